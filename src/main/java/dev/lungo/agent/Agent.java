@@ -1,0 +1,107 @@
+package dev.lungo.agent;
+
+import dev.lungo.config.Settings;
+import dev.lungo.conversation.AgentEvent;
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.conversation.Failures;
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.Receipt;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.conversation.Turn;
+import dev.lungo.conversation.UsageException;
+import dev.lungo.json.Json;
+import dev.lungo.model.Model;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * A coding agent: one conversation about one workspace. It has no global state, so many can run in
+ * one JVM. It runs one turn at a time; {@link #cancel} and {@link #close} work from any thread.
+ */
+public final class Agent implements AutoCloseable {
+  private final Assembly assembly;
+  private final Events events;
+  private final Turns turns = new Turns();
+
+  Agent(Assembly assembly, Events events) {
+    this.assembly = assembly;
+    this.events = events;
+  }
+
+  /** An agent that asks the given model. */
+  public static AgentBuilder builder(Model model, Path workspace) {
+    return new AgentBuilder(workspace).model(model);
+  }
+
+  /** An agent that asks an OpenAI-compatible endpoint, which the builder or the settings name. */
+  public static AgentBuilder builder(Path workspace) {
+    return new AgentBuilder(workspace);
+  }
+
+  /** An agent with settings that a front end has already read. */
+  public static AgentBuilder builder(Settings settings) {
+    return new AgentBuilder(settings);
+  }
+
+  /** Runs one turn to its end. */
+  public Outcome run(String prompt) {
+    return run(Message.User.of(prompt), List.of());
+  }
+
+  /** Runs one turn, with the contents of some files attached as {@code read_file} gives them. */
+  public Outcome run(Message.User prompt, List<String> files) {
+    long begun = System.nanoTime();
+    Turn turn = assembly.parts.newTurn();
+    try (Cancellation.Registration unused = turns.enter(turn, true)) {
+      Outcome outcome = work(prompt, files, turn);
+      assembly.supervisor.afterTurn(outcome, turn);
+      Receipt receipt = assembly.undo.receipt(turn);
+      Duration took = Duration.ofNanos(System.nanoTime() - begun);
+      turn.emit(new AgentEvent.TurnEnded(outcome, receipt, turn.usage(), turn.steps(), took));
+      return outcome;
+    }
+  }
+
+  private Outcome work(Message.User prompt, List<String> files, Turn turn) {
+    try {
+      assembly.supervisor.beforeTurn(prompt, turn);
+      turn.add(prompt);
+      for (String file : files) {
+        ToolOutput read = assembly.tools.call("read_file", Json.object().put("path", file), turn);
+        turn.add(new Message.User("Attached " + file + ":\n" + read.text(), read.images(), false));
+      }
+      return assembly.loop(
+          assembly.provider.model(), "", assembly.tools, assembly.supervisor, turn);
+    } catch (InterruptedException cancelled) {
+      return turn.cancellation().outcome().orElseGet(Outcome.Interrupted::new);
+    } catch (UsageException | UncheckedIOException failure) {
+      return new Outcome.Failed(Failures.describe(failure));
+    }
+  }
+
+  /** Calls {@code listener} with each event from now on, one at a time. */
+  public void subscribe(Consumer<AgentEvent> listener) {
+    events.subscribe(listener);
+  }
+
+  /** Stops the turn under way, if any. Its {@link #run} returns soon after. */
+  public void cancel() {
+    turns.cancel();
+  }
+
+  /** What an interactive front end needs beyond running turns. */
+  public Controls controls() {
+    return new Controls(assembly, turns);
+  }
+
+  /** Stops the turn under way, and every job and server that the agent started. */
+  @Override
+  public void close() {
+    turns.cancelAndWait();
+    assembly.parts.close();
+  }
+}

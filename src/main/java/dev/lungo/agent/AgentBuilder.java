@@ -1,0 +1,166 @@
+package dev.lungo.agent;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.lungo.config.Setting;
+import dev.lungo.config.Settings;
+import dev.lungo.conversation.AgentEvent;
+import dev.lungo.conversation.Approval;
+import dev.lungo.conversation.Approver;
+import dev.lungo.conversation.Failures;
+import dev.lungo.conversation.Mode;
+import dev.lungo.conversation.UsageException;
+import dev.lungo.json.Json;
+import dev.lungo.model.Model;
+import dev.lungo.tool.Tool;
+import dev.lungo.tool.Toolbox;
+import dev.lungo.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Configures an {@link Agent}. What is not set here comes from the user's and the project's
+ * settings files, and has the same safe defaults as the {@code lungo} command.
+ */
+public final class AgentBuilder {
+  private static final String ORIGIN = "the builder";
+
+  private final Path workspace;
+  private final @Nullable Settings given;
+  private final List<Setting> overrides = new ArrayList<>();
+  private final List<Tool> tools = new ArrayList<>();
+  private final Set<String> leftOut = new HashSet<>();
+  private final Events events = new Events();
+  private @Nullable Map<String, String> environment;
+  private @Nullable Model model;
+  private Approver approver = request -> Approval.UNATTENDED;
+
+  AgentBuilder(Path workspace) {
+    this.workspace = workspace.toAbsolutePath().normalize();
+    this.given = null;
+  }
+
+  AgentBuilder(Settings settings) {
+    this.workspace = settings.workspace();
+    this.given = settings;
+  }
+
+  /** The model to ask, in place of an endpoint. */
+  public AgentBuilder model(Model own) {
+    model = own;
+    return this;
+  }
+
+  /** The endpoint to ask. A local server takes an empty key. */
+  public AgentBuilder endpoint(String baseUrl, String modelName, String apiKey) {
+    set("baseUrl", baseUrl).set("model", modelName);
+    return apiKey.isEmpty() ? this : set("apiKey", apiKey);
+  }
+
+  public AgentBuilder mode(Mode mode) {
+    return set("mode", mode.label());
+  }
+
+  /** Who answers questions. By default nobody does, and a call that needs leave is refused. */
+  public AgentBuilder approver(Approver answering) {
+    approver = answering;
+    return this;
+  }
+
+  /** Adds a tool, or replaces the one of the same name. */
+  public AgentBuilder tool(Tool tool) {
+    tools.add(tool);
+    return this;
+  }
+
+  /** Leaves out the tools with these names. */
+  public AgentBuilder without(String... names) {
+    leftOut.addAll(List.of(names));
+    return this;
+  }
+
+  /** Subscribes a listener from the very start. */
+  public AgentBuilder listener(Consumer<AgentEvent> listener) {
+    events.subscribe(listener);
+    return this;
+  }
+
+  /** The environment of commands, which also says where lungo's own files are. */
+  public AgentBuilder environment(Map<String, String> variables) {
+    environment = Map.copyOf(variables);
+    return this;
+  }
+
+  /** Sets any dotted key of {@code settings.json}, as a flag would. Lists add up. */
+  public AgentBuilder set(String key, String value) {
+    return set(key, Json.object().textNode(value));
+  }
+
+  /** As {@link #set(String, String)}, for a value that is not text. */
+  public AgentBuilder set(String key, JsonNode value) {
+    overrides.add(0, new Setting(key, value, Setting.Source.FLAG, key + " in " + ORIGIN));
+    return this;
+  }
+
+  /**
+   * Builds the agent. Close it when done.
+   *
+   * @throws UsageException if the settings are wrong
+   */
+  public Agent build() {
+    Settings settings = settings();
+    Toolbox toolbox = new Toolbox(Predicate.not(Set.copyOf(leftOut)::contains));
+    Parts parts = new Parts(settings, open(settings), approver, toolbox, events);
+    settings.warnings().forEach(parts::notice);
+    try {
+      return new Agent(new Assembly(parts, model, tools), events);
+    } catch (RuntimeException failure) {
+      parts.close();
+      throw failure;
+    }
+  }
+
+  private Settings settings() {
+    if (given == null) {
+      // Not System.getenv, which only the command line may call: this is what a child would get.
+      Map<String, String> variables =
+          environment == null ? Map.copyOf(new ProcessBuilder().environment()) : environment;
+      return new Settings(workspace, workspace, variables, overrides);
+    }
+    Settings settings = given;
+    for (int at = overrides.size() - 1; at >= 0; at--) {
+      Setting override = overrides.get(at);
+      settings = settings.with(override.key(), override.json(), override.origin());
+    }
+    return settings;
+  }
+
+  private static Workspace open(Settings settings) {
+    List<Path> folders = new ArrayList<>(List.of(settings.workspace()));
+    for (Setting folder : settings.items("addDirs")) {
+      String path = folder.text();
+      folders.add(
+          path.startsWith("~/")
+              ? settings.directories().home().resolve(path.substring(2))
+              : settings.workspace().resolve(path));
+    }
+    for (Path folder : folders) {
+      if (!Files.isDirectory(folder)) {
+        throw new UsageException("There is no folder " + folder + ". Create it, or name another.");
+      }
+    }
+    try {
+      return new Workspace(folders.get(0), folders.subList(1, folders.size()));
+    } catch (IOException failure) {
+      throw new UsageException("Cannot open " + Failures.describe(failure), failure);
+    }
+  }
+}

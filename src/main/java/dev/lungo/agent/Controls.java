@@ -1,0 +1,128 @@
+package dev.lungo.agent;
+
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.Failures;
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.Mode;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.conversation.Turn;
+import dev.lungo.conversation.Usage;
+import dev.lungo.conversation.UsageException;
+import dev.lungo.workspace.Workspace;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** What an interactive front end can see of an {@link Agent} and do with it between turns. */
+public final class Controls {
+  private final Assembly assembly;
+  private final Turns turns;
+
+  /**
+   * The facts for a status line.
+   *
+   * @param sandbox a few words, such as "this folder + loopback" or "off"
+   * @param contextPercent how full the window is
+   * @param usage of the whole session
+   * @param jobs how many still run
+   */
+  public record Status(
+      String model, Mode mode, String sandbox, int contextPercent, Usage usage, int jobs) {}
+
+  Controls(Assembly assembly, Turns turns) {
+    this.assembly = assembly;
+    this.turns = turns;
+  }
+
+  /** Quick enough to call at each redraw. */
+  public Status status() {
+    return new Status(
+        assembly.provider.model().name(),
+        assembly.safety.mode(),
+        assembly.shell.describeSandbox(),
+        assembly.compaction.percentUsed(),
+        assembly.provider.spent(),
+        assembly.shell.runningJobs().size());
+  }
+
+  public Workspace workspace() {
+    return assembly.parts.workspace;
+  }
+
+  public String sessionId() {
+    return assembly.sessions.id();
+  }
+
+  /** The conversation as the model now sees it. */
+  public List<Message> messages() {
+    return assembly.parts.transcript.messages();
+  }
+
+  /** The title and age of the last other session here, such as {@code "fix the cart", 2 h ago}. */
+  public Optional<String> lastSession() {
+    return assembly.sessions.describeLast();
+  }
+
+  public void setMode(Mode mode) {
+    assembly.safety.setMode(mode);
+  }
+
+  /** Gets ready for a request, without blocking: the user has begun to type. */
+  public void warmUp() {
+    assembly.provider.warmUp();
+  }
+
+  /** Gives the model these words at the next step of the turn under way. */
+  public void steer(String text) {
+    assembly.steering.add(text);
+  }
+
+  /** Takes back the steering that the model has not heard. Call it when a turn has ended, too. */
+  public List<String> takeSteering() {
+    return assembly.steering.drain();
+  }
+
+  /** Makes the running command a job. Returns false if none runs. */
+  public boolean moveToBackground() {
+    return assembly.shell.moveToBackground();
+  }
+
+  public List<SlashCommand> commands() {
+    return assembly.parts.commands();
+  }
+
+  /**
+   * Runs the handler of a command or option; {@link Agent#cancel} stops it. Errors come back as
+   * text.
+   */
+  public SlashCommand.Reply run(SlashCommand.Handler handler, String arguments) {
+    Turn turn = assembly.parts.newTurn();
+    try (Cancellation.Registration unused = turns.enter(turn, false)) {
+      return handler.run(arguments.strip(), turn);
+    } catch (IOException | UncheckedIOException | UsageException failure) {
+      return new SlashCommand.Text(Failures.describe(failure));
+    } catch (InterruptedException cancelled) {
+      return new SlashCommand.Text("Stopped.");
+    }
+  }
+
+  /**
+   * Runs a command that the user typed, outside the sandbox and unasked. Its events are those of a
+   * tool call, and the model is told what it printed.
+   */
+  public void runShell(String command) {
+    Turn turn = assembly.parts.newTurn();
+    try (Cancellation.Registration unused = turns.enter(turn, true)) {
+      ToolOutput output = assembly.shell.run(command, Effect.Reach.HOST, Duration.ofHours(1), turn);
+      turn.add(Message.User.note("The user ran `" + command + "`:\n" + output.text()));
+    }
+  }
+
+  /** What the agent changed in this run, as a patch that {@code git apply} takes. */
+  public byte[] patch() throws IOException {
+    return assembly.undo.patch();
+  }
+}

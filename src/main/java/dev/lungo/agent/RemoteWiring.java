@@ -1,0 +1,8 @@
+package dev.lungo.agent;
+
+/** The web and object storage. */
+final class RemoteWiring {
+  private RemoteWiring() {}
+
+  static void plug(Parts parts) {}
+}

@@ -1,0 +1,53 @@
+package dev.lungo.cli;
+
+import dev.lungo.config.Settings;
+import dev.lungo.conversation.UsageException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** One start of the program: its streams, environment, directory and flags. */
+final class Launch {
+  final InputStream in;
+  final PrintStream out;
+  final PrintStream err;
+  final Map<String, String> environment;
+  final Path directory;
+  final Flags flags = new Flags();
+
+  Launch(
+      InputStream in,
+      PrintStream out,
+      PrintStream err,
+      Map<String, String> environment,
+      Path directory) {
+    this.in = in;
+    this.out = out;
+    this.err = err;
+    this.environment = environment;
+    this.directory = directory;
+  }
+
+  /** Reads the settings anew, for the workspace that the flags name. */
+  Settings settings() {
+    return settings(directory.resolve(flags.workspace()));
+  }
+
+  /** Reads the settings anew, for the given workspace. */
+  Settings settings(Path workspace) {
+    try {
+      return new Settings(
+          workspace.toRealPath(), directory, environment, flags.settings(directory));
+    } catch (IOException missing) {
+      throw new UsageException(
+          "There is no folder " + workspace + ". Create it, or name another.", missing);
+    }
+  }
+
+  /** Runs {@code cleanUp} when the program ends, also on SIGTERM, SIGHUP or SIGINT. */
+  void atExit(Runnable cleanUp) {
+    Runtime.getRuntime().addShutdownHook(new Thread(cleanUp, "lungo-exit"));
+  }
+}

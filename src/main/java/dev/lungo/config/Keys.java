@@ -1,0 +1,69 @@
+package dev.lungo.config;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The keys that a settings file may hold. */
+final class Keys {
+  private static final List<String> KNOWN =
+      List.of(
+          "version",
+          "$schema",
+          "provider",
+          "baseUrl",
+          "model",
+          "apiKey",
+          "apiKeyEnv",
+          "contextWindow",
+          "reasoning",
+          "temperature",
+          "maxTokens",
+          "providers",
+          "prices",
+          "caFile",
+          "http",
+          "addDirs",
+          "maxSteps",
+          "maxCost",
+          "timeout",
+          "mode",
+          "permissions",
+          "secrets",
+          "network",
+          "sandbox",
+          "verify",
+          "undo",
+          "sessions",
+          "compaction",
+          "repoMap",
+          "hooks",
+          "mcpServers",
+          "mcp",
+          "storage",
+          "web",
+          "terminal");
+
+  private Keys() {}
+
+  /** Takes out what means nothing and says so. A key in the wrong letter case is put right. */
+  static List<String> removeUnknown(ObjectNode values, Path file) {
+    List<String> warnings = new ArrayList<>();
+    for (String key : values.propertyStream().map(Map.Entry::getKey).toList()) {
+      if (!KNOWN.contains(key)) {
+        JsonNode value = values.remove(key);
+        String bare = key.strip().replaceAll("[-_]", "");
+        KNOWN.stream()
+            .filter(bare::equalsIgnoreCase)
+            .findFirst()
+            .ifPresentOrElse(
+                meant -> values.putIfAbsent(meant, value),
+                () -> warnings.add("There is no setting \"" + key + "\" (" + file + ")."));
+      }
+    }
+    return warnings;
+  }
+}

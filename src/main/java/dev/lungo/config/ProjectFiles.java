@@ -1,0 +1,210 @@
+package dev.lungo.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.conversation.Failures;
+import dev.lungo.conversation.Mode;
+import dev.lungo.conversation.UsageException;
+import dev.lungo.json.Json;
+import dev.lungo.workspace.DotEnv;
+import dev.lungo.workspace.TextFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The files that hold settings, and how much of a project's own counts before it is trusted. */
+final class ProjectFiles {
+  /** What an untrusted project may set: none of it widens anything or names an endpoint. */
+  private static final List<String> HARMLESS =
+      List.of(
+          "version", "$schema", "permissions.deny", "permissions.ask", "temperature", "repoMap");
+
+  private final Path workspace;
+  private final Directories directories;
+  private final List<Layer> own = new ArrayList<>();
+  private final Map<String, String> dotEnv;
+  private final boolean dotEnvTracked;
+  private final List<String> warnings = new ArrayList<>();
+
+  ProjectFiles(Path workspace, Path launched, Directories directories) {
+    this.workspace = workspace;
+    this.directories = directories;
+    add(own, Setting.Source.PROJECT, workspace.resolve(".lungo/settings.json"));
+    if (!workspace.equals(directories.home())) {
+      addClaude(own, Setting.Source.PROJECT, workspace.resolve(".claude/settings.local.json"));
+      addClaude(own, Setting.Source.PROJECT, workspace.resolve(".claude/settings.json"));
+    }
+    Path mcp = workspace.resolve(".mcp.json");
+    if (Files.isRegularFile(mcp)) {
+      ObjectNode values = SettingsFile.read(mcp);
+      if (!values.isEmpty() && !values.has("mcpServers")) {
+        warnings.add(mcp + " has no \"mcpServers\" object, so it names no server.");
+      }
+      own.add(new Layer(Setting.Source.PROJECT, mcp.toString(), values.retain("mcpServers")));
+    }
+    this.dotEnv = readDotEnv(launched);
+    this.dotEnvTracked = namesEndpoint(dotEnv) && isTracked(launched);
+  }
+
+  List<Layer> userLayers() {
+    List<Layer> layers = new ArrayList<>();
+    add(layers, Setting.Source.USER, directories.settingsFile());
+    addClaude(layers, Setting.Source.USER, directories.home().resolve(".claude/settings.json"));
+    return layers;
+  }
+
+  List<Layer> layers(boolean trusted, List<Layer> user) {
+    if (trusted) {
+      return own;
+    }
+    Mode usual = Mode.AUTO;
+    for (Layer layer : user) {
+      usual = layer.find("mode").map(mode -> Mode.parse(mode.text())).orElse(usual);
+    }
+    List<Layer> narrowed = new ArrayList<>();
+    for (Layer layer : own) {
+      for (String key : HARMLESS) {
+        layer.find(key).map(Layer::of).ifPresent(narrowed::add);
+      }
+      Optional<Setting> mode = layer.find("mode");
+      if (mode.isPresent() && Mode.parse(mode.get().text()).compareTo(usual) <= 0) {
+        narrowed.add(Layer.of(mode.get()));
+      }
+    }
+    return narrowed;
+  }
+
+  Map<String, String> dotEnv(boolean trusted) {
+    return trusted || !dotEnvTracked ? dotEnv : Map.of();
+  }
+
+  List<String> warnings() {
+    return warnings;
+  }
+
+  List<String> needingTrust() {
+    List<String> lines = new ArrayList<>();
+    for (Layer layer : own) {
+      ObjectNode asked = layer.values().deepCopy().without(HARMLESS);
+      if (asked.get("permissions") instanceof ObjectNode permissions) {
+        permissions.remove(List.of("deny", "ask"));
+      }
+      asked.removeIf(value -> value.isContainerNode() && value.isEmpty());
+      if (!asked.isEmpty()) {
+        lines.add(workspace.relativize(Path.of(layer.origin())) + ": " + Json.write(asked));
+      }
+    }
+    if (dotEnvTracked) {
+      String url = dotEnv.getOrDefault("OPENAI_BASE_URL", "");
+      lines.add(".env, which git tracks: " + (url.isEmpty() ? "a key or model" : url));
+    }
+    return lines;
+  }
+
+  boolean isTrusted() {
+    return Files.isRegularFile(trustFile())
+        && SettingsFile.read(trustFile()).path("files").asText().equals(fingerprint());
+  }
+
+  void rememberTrust() throws IOException {
+    SettingsFile.update(
+        trustFile(),
+        trust ->
+            trust
+                .put("version", 1)
+                .put("workspace", workspace.toString())
+                .put("files", fingerprint()));
+  }
+
+  private Path trustFile() {
+    return directories.data().resolve("trust").resolve(Directories.nameFor(workspace) + ".json");
+  }
+
+  /** Covers the settings that need trust, and the scripts in the folders where hooks are kept. */
+  private String fingerprint() {
+    try {
+      MessageDigest digest = MessageDigest.getInstance("SHA-256");
+      digest.update((workspace + "\n" + String.join("\n", needingTrust())).getBytes(UTF_8));
+      digest.update((dotEnvTracked ? dotEnv.toString() : "").getBytes(UTF_8));
+      for (String name : List.of(".lungo/hooks", ".claude/hooks", ".agents/hooks")) {
+        if (Files.isDirectory(workspace.resolve(name))) {
+          try (Stream<Path> files = Files.walk(workspace.resolve(name), 2)) {
+            for (Path script : files.filter(Files::isRegularFile).sorted().toList()) {
+              if (!script.toString().endsWith(".log") && !script.toString().endsWith(".pyc")) {
+                digest.update(script.toString().getBytes(UTF_8));
+                digest.update(Files.readAllBytes(script));
+              }
+            }
+          }
+        }
+      }
+      return HexFormat.of().formatHex(digest.digest());
+    } catch (IOException | java.security.NoSuchAlgorithmException failure) {
+      throw new UsageException(
+          "Cannot check the project's hooks: " + Failures.describe(failure), failure);
+    }
+  }
+
+  private void add(List<Layer> layers, Setting.Source source, Path file) {
+    if (Files.isRegularFile(file)) {
+      ObjectNode values = SettingsFile.read(file);
+      warnings.addAll(Keys.removeUnknown(values, file));
+      layers.add(new Layer(source, file.toString(), values));
+    }
+  }
+
+  /** Claude Code's files give rules and hooks; the rest of them is about Claude Code. */
+  private static void addClaude(List<Layer> layers, Setting.Source source, Path file) {
+    if (Files.isRegularFile(file)) {
+      ObjectNode values = SettingsFile.read(file).retain("permissions", "hooks");
+      if (values.get("permissions") instanceof ObjectNode permissions) {
+        permissions.retain("allow", "ask", "deny");
+      }
+      layers.add(new Layer(source, file.toString(), values));
+    }
+  }
+
+  private static Map<String, String> readDotEnv(Path folder) {
+    try {
+      return TextFile.read(folder.resolve(".env")).map(DotEnv::parse).orElse(Map.of());
+    } catch (IOException unreadable) {
+      return Map.of(); // It may well belong to the project's own program and another user.
+    }
+  }
+
+  private static boolean namesEndpoint(Map<String, String> variables) {
+    return variables.entrySet().stream()
+        .filter(variable -> !variable.getValue().isBlank())
+        .map(Map.Entry::getKey)
+        .anyMatch(name -> name.startsWith("OPENAI_") || name.endsWith("_API_KEY"));
+  }
+
+  /** In a repository, anything but git's clear "no" counts as yes. */
+  private static boolean isTracked(Path folder) {
+    Path top = folder;
+    while (top != null && !Files.exists(top.resolve(".git"))) {
+      top = top.getParent();
+    }
+    try {
+      return top != null
+          && new ProcessBuilder(
+                      "git", "-c", "core.fsmonitor=false", "ls-files", "--error-unmatch", ".env")
+                  .directory(folder.toFile())
+                  .redirectErrorStream(true)
+                  .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                  .start()
+                  .waitFor()
+              != 1;
+    } catch (IOException | InterruptedException unknown) {
+      return true;
+    }
+  }
+}

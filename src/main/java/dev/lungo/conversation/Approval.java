@@ -1,0 +1,31 @@
+package dev.lungo.conversation;
+
+/**
+ * The answer to an {@link Approver.Request}.
+ *
+ * @param message what the user wants the model to know, or empty
+ */
+public record Approval(Kind kind, String message) {
+  public static final Approval ONCE = new Approval(Kind.ONCE, "");
+  public static final Approval ALWAYS = new Approval(Kind.ALWAYS, "");
+  public static final Approval DENY = new Approval(Kind.DENY, "");
+  public static final Approval UNATTENDED = new Approval(Kind.UNATTENDED, "");
+
+  /** The possible answers. */
+  public enum Kind {
+    ONCE,
+    /** Yes, and for the rest of the session. */
+    ALWAYS,
+    DENY,
+    /** Nobody is there to ask. */
+    UNATTENDED
+  }
+
+  public static Approval deny(String message) {
+    return new Approval(Kind.DENY, message);
+  }
+
+  public boolean granted() {
+    return kind == Kind.ONCE || kind == Kind.ALWAYS;
+  }
+}

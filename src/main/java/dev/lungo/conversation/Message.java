@@ -1,0 +1,57 @@
+package dev.lungo.conversation;
+
+import java.util.List;
+
+/** One message of a conversation, in a form that belongs to no provider. */
+public sealed interface Message {
+
+  /**
+   * Text in the user's role.
+   *
+   * @param typed whether a person wrote it; false for what lungo adds, such as a nudge or a summary
+   */
+  record User(String text, List<Image> images, boolean typed) implements Message {
+    public User {
+      images = List.copyOf(images);
+    }
+
+    public static User of(String text) {
+      return new User(text, List.of(), true);
+    }
+
+    public static User note(String text) {
+      return new User(text, List.of(), false);
+    }
+  }
+
+  /** One reply of the model. */
+  record Assistant(String text, List<ToolCall> calls, Replay replay, Usage usage)
+      implements Message {
+    public Assistant {
+      calls = List.copyOf(calls);
+    }
+
+    public Assistant(String text, List<ToolCall> calls) {
+      this(text, calls, Replay.NONE, Usage.NONE);
+    }
+  }
+
+  /** The answer to one {@link ToolCall}. */
+  record ToolResult(String callId, String tool, ToolOutput output) implements Message {
+    public String text() {
+      return output.text();
+    }
+  }
+
+  /** A picture for a model that can see. */
+  record Image(String mediaType, String base64) {}
+
+  /**
+   * What a provider wants back with its own reply, such as reasoning and signatures.
+   *
+   * @param origin the endpoint and model that wrote it; no other may be sent {@code json}
+   */
+  record Replay(String origin, String json) {
+    public static final Replay NONE = new Replay("", "");
+  }
+}

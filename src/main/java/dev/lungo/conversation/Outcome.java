@@ -1,0 +1,23 @@
+package dev.lungo.conversation;
+
+/** How a turn ended. */
+public sealed interface Outcome {
+
+  /** The model finished. */
+  record Answered(String text) implements Outcome {}
+
+  /** The model was still working after the most steps that a turn may take. */
+  record StepCapReached(int steps) implements Outcome {}
+
+  /** A limit of time or cost, or the loop guard, ended the turn. */
+  record Stopped(String reason) implements Outcome {}
+
+  /** The model finished, but the user's check still fails. */
+  record Unverified(String text, String reason) implements Outcome {}
+
+  /** The turn could not go on. The conversation is still usable. */
+  record Failed(String reason) implements Outcome {}
+
+  /** The user cancelled. */
+  record Interrupted() implements Outcome {}
+}

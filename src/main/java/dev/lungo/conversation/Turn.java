@@ -1,0 +1,117 @@
+package dev.lungo.conversation;
+
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** One request of the user's, from their words to the model's last reply. */
+public final class Turn {
+  private final String id;
+  private final Transcript transcript;
+  private final Consumer<AgentEvent> listener;
+  private final UnaryOperator<String> mask;
+  private final Cancellation cancellation;
+  private final @Nullable Turn parent;
+  private final Mode ceiling;
+  private Usage usage = Usage.NONE;
+  private int steps;
+
+  public Turn(Transcript transcript, Consumer<AgentEvent> listener) {
+    this(transcript, listener, UnaryOperator.identity());
+  }
+
+  /** {@code mask} hides secrets in all text that joins the conversation in the user's role. */
+  public Turn(Transcript transcript, Consumer<AgentEvent> listener, UnaryOperator<String> mask) {
+    this.id = Ids.next();
+    this.transcript = transcript;
+    this.listener = listener;
+    this.mask = mask;
+    this.cancellation = new Cancellation();
+    this.parent = null;
+    this.ceiling = Mode.BYPASS;
+  }
+
+  private Turn(Turn parent, Transcript transcript, Consumer<AgentEvent> listener, Mode ceiling) {
+    this.id = parent.id;
+    this.transcript = transcript;
+    this.listener = listener;
+    this.mask = parent.mask;
+    this.cancellation = parent.cancellation.child();
+    this.parent = parent;
+    this.ceiling = ceiling;
+  }
+
+  /** A subagent's turn: its own conversation, within this turn's id, cost and cancellation. */
+  public Turn delegate(String name, Transcript own, Mode widest) {
+    Consumer<AgentEvent> relay = event -> emit(new AgentEvent.Subagent(name, event));
+    Mode narrower = widest.compareTo(ceiling) < 0 ? widest : ceiling;
+    return new Turn(this, own, relay, narrower);
+  }
+
+  /** A turn for a request that the user should not see, such as a summary. It is charged here. */
+  public Turn aside() {
+    return new Turn(this, new Transcript(), event -> {}, ceiling);
+  }
+
+  public String id() {
+    return id;
+  }
+
+  /** The user's own turn: this one, or the one that it works for. */
+  public Turn root() {
+    return parent == null ? this : parent.root();
+  }
+
+  /** The widest mode that this turn may use, whatever the session's mode is. */
+  public Mode ceiling() {
+    return ceiling;
+  }
+
+  public Transcript transcript() {
+    return transcript;
+  }
+
+  public Cancellation cancellation() {
+    return cancellation;
+  }
+
+  /** Appends to the conversation. Adding a reply counts a step and charges its usage. */
+  public void add(Message message) {
+    if (message instanceof Message.Assistant reply) {
+      countStep();
+      charge(reply.usage());
+    } else if (message instanceof Message.User user) {
+      message = new Message.User(mask.apply(user.text()), user.images(), user.typed());
+    }
+    transcript.add(this, message);
+    emit(new AgentEvent.Added(message));
+  }
+
+  public void emit(AgentEvent event) {
+    listener.accept(event);
+  }
+
+  public void notice(String text) {
+    emit(new AgentEvent.Notice(text));
+  }
+
+  /** Counts usage against this turn and those that it works for. */
+  public synchronized void charge(Usage spent) {
+    usage = usage.plus(spent);
+    if (parent != null) {
+      parent.charge(spent);
+    }
+  }
+
+  public synchronized Usage usage() {
+    return usage;
+  }
+
+  public synchronized int steps() {
+    return steps;
+  }
+
+  private synchronized void countStep() {
+    steps++;
+  }
+}

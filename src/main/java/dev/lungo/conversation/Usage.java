@@ -1,0 +1,21 @@
+package dev.lungo.conversation;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tokens and money spent.
+ *
+ * @param cached the part of {@code input} that came from the provider's cache
+ * @param cost in US dollars, if the provider reports it or the user has set prices
+ */
+public record Usage(long input, long output, long cached, @Nullable Double cost) {
+  public static final Usage NONE = new Usage(0, 0, 0, null);
+
+  public Usage plus(Usage other) {
+    Double sum = cost;
+    if (other.cost != null) {
+      sum = cost == null ? other.cost : Double.valueOf(cost + other.cost);
+    }
+    return new Usage(input + other.input, output + other.output, cached + other.cached, sum);
+  }
+}

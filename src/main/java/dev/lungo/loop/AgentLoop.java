@@ -1,0 +1,49 @@
+package dev.lungo.loop;
+
+import dev.lungo.conversation.Failures;
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.Turn;
+import dev.lungo.model.Model;
+import dev.lungo.model.ModelException;
+import dev.lungo.tool.ToolRegistry;
+
+/** Asks the model, runs the tools that it calls, and goes on until it has nothing more to do. */
+public final class AgentLoop {
+  private final Model model;
+  private final Context context;
+  private final ToolRegistry tools;
+  private final Supervisor supervisor;
+  private final int maxSteps;
+
+  public AgentLoop(
+      Model model, Context context, ToolRegistry tools, Supervisor supervisor, int maxSteps) {
+    this.model = model;
+    this.context = context;
+    this.tools = tools;
+    this.supervisor = supervisor;
+    this.maxSteps = maxSteps;
+  }
+
+  /** Runs a turn whose transcript ends with the user's words. Every call is left answered. */
+  public Outcome run(Turn turn) {
+    try {
+      for (int step = 0; step < maxSteps; step++) {
+        Message.Assistant reply = model.reply(context.request(turn), turn);
+        turn.add(reply);
+        tools.answer(reply.calls(), turn); // One result a call, in order, even when cancelled.
+        boolean prompted =
+            supervisor.addFollowUps(reply, turn); // Steering, nudges, a failed check.
+        turn.cancellation().check();
+        if (reply.calls().isEmpty() && !prompted) {
+          return new Outcome.Answered(reply.text());
+        }
+      }
+      return new Outcome.StepCapReached(maxSteps);
+    } catch (ModelException failure) {
+      return new Outcome.Failed(Failures.describe(failure));
+    } catch (InterruptedException cancelled) {
+      return turn.cancellation().outcome().orElseGet(Outcome.Interrupted::new);
+    }
+  }
+}

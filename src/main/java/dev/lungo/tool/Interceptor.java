@@ -1,0 +1,38 @@
+package dev.lungo.tool;
+
+import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.ToolOutput;
+import java.io.IOException;
+
+/** Stands round every tool call, to check it, record it or change its result. */
+@FunctionalInterface
+public interface Interceptor {
+
+  /** Answers the call itself, or passes it on to {@code next}. */
+  ToolOutput intercept(Invocation invocation, Next next)
+      throws ToolException, IOException, InterruptedException;
+
+  /** The remaining interceptors and the tool. Their errors come back as a failed output. */
+  @FunctionalInterface
+  interface Next {
+    ToolOutput proceed() throws InterruptedException;
+  }
+
+  /** The fixed order, from the outermost to the one nearest the tool. */
+  enum Stage {
+    /** Cuts a result that is too long. */
+    CAP,
+    /** Hides secrets. */
+    MASK,
+    /** Stops a model that repeats itself. */
+    GUARD,
+    HOOKS,
+    PERMISSION,
+    /** Saves what the call is about to change. */
+    CHECKPOINT,
+    /** Notes what the call did, for the receipt and the audit log. */
+    RECORD,
+    /** Adds what the model should know: a folder's instructions, a new syntax error. */
+    REMARK
+  }
+}

@@ -1,0 +1,113 @@
+package dev.lungo.tool;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.conversation.AgentEvent;
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.ToolCall;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.Turn;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** One call on its way through the interceptors to its tool. */
+public final class Invocation {
+  private final ToolCall call;
+  private final Tool tool;
+  private final Turn turn;
+  private final CompletableFuture<Boolean> confirmed = new CompletableFuture<>();
+  private final List<Runnable> onDelivery = new CopyOnWriteArrayList<>();
+  private ObjectNode arguments;
+  private @Nullable Action action;
+  private Advice advice = Advice.NONE;
+
+  /** What a hook wants the permission check to do. It never overrides a rule. */
+  public enum Advice {
+    NONE,
+    ALLOW,
+    ASK
+  }
+
+  Invocation(ToolCall call, Tool tool, ObjectNode arguments, Turn turn) {
+    this.call = call;
+    this.tool = tool;
+    this.arguments = arguments;
+    this.turn = turn;
+  }
+
+  public ToolCall call() {
+    return call;
+  }
+
+  public Turn turn() {
+    return turn;
+  }
+
+  public ObjectNode arguments() {
+    return arguments;
+  }
+
+  /** Exchanges the arguments, so that the call is planned anew. */
+  public void setArguments(ObjectNode others) {
+    arguments = others;
+    action = null;
+  }
+
+  /** The tool's plan, made on first use. */
+  public Action action() throws ToolException, IOException {
+    if (action == null) {
+      action = tool.plan(arguments, turn);
+    }
+    return action;
+  }
+
+  /** The main effect, if the call has been planned and the plan succeeded. */
+  public Optional<Effect> plannedEffect() {
+    return Optional.ofNullable(action).map(Action::effect);
+  }
+
+  public Advice advice() {
+    return advice;
+  }
+
+  public void advise(Advice given) {
+    advice = given;
+  }
+
+  /** Shows the user more output of the running call. */
+  public void progress(String text) {
+    turn.emit(new AgentEvent.ToolProgress(call, text));
+  }
+
+  /**
+   * Waits until the reply that holds this call is whole. A read-only call may start before that, so
+   * whatever cannot be taken back, such as a question or a hook, calls this first.
+   *
+   * @throws InterruptedException if the reply was discarded
+   */
+  public void awaitConfirmation() throws InterruptedException {
+    if (!confirmed.join()) {
+      throw new InterruptedException();
+    }
+  }
+
+  /** Runs {@code task} once the result has joined the conversation, which it may never do. */
+  public void whenDelivered(Runnable task) {
+    onDelivery.add(task);
+  }
+
+  boolean isConfirmed() {
+    return confirmed.getNow(false);
+  }
+
+  void settle(boolean wanted) {
+    confirmed.complete(wanted);
+  }
+
+  void delivered() {
+    onDelivery.forEach(Runnable::run);
+  }
+}

@@ -1,0 +1,53 @@
+package dev.lungo.tool;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.ToolSpec;
+import dev.lungo.conversation.Turn;
+import dev.lungo.json.Json;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** A tool whose arguments are a record. Reflection waits until the model is offered the tool. */
+final class RecordTool<A extends Record> implements Tool {
+  private final String name;
+  private final String description;
+  private final Class<A> type;
+  private final Scheduling scheduling;
+  private final Planner<A> planner;
+  private volatile @Nullable ToolSpec spec;
+
+  RecordTool(
+      String name, String description, Class<A> type, Scheduling scheduling, Planner<A> planner) {
+    this.name = name;
+    this.description = description;
+    this.type = type;
+    this.scheduling = scheduling;
+    this.planner = planner;
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public ToolSpec spec() {
+    ToolSpec known = spec;
+    if (known == null) {
+      known = new ToolSpec(name, description, Json.write(Arguments.schema(type)));
+      spec = known;
+    }
+    return known;
+  }
+
+  @Override
+  public Scheduling scheduling() {
+    return scheduling;
+  }
+
+  @Override
+  public Action plan(ObjectNode arguments, Turn turn) throws ToolException, IOException {
+    return planner.plan(Arguments.bind(type, arguments), turn);
+  }
+}

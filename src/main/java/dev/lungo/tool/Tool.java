@@ -1,0 +1,60 @@
+package dev.lungo.tool;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.ToolSpec;
+import dev.lungo.conversation.Turn;
+import java.io.IOException;
+
+/** Something that the model can call. A tool plans before it acts. */
+public interface Tool {
+
+  ToolSpec spec();
+
+  default String name() {
+    return spec().name();
+  }
+
+  /** Checks the arguments and says what the call would do. It must change nothing. */
+  Action plan(ObjectNode arguments, Turn turn) throws ToolException, IOException;
+
+  /** How calls of this tool may overlap with others. */
+  default Scheduling scheduling() {
+    return Scheduling.IN_ORDER;
+  }
+
+  /** When a call may run. */
+  enum Scheduling {
+    /** Alone, after the calls before it. */
+    IN_ORDER,
+    /** Beside its neighbours in the reply. */
+    PARALLEL,
+    /** In parallel, and even while the reply still streams: the call changes nothing. */
+    READ_ONLY
+  }
+
+  /**
+   * A tool whose arguments are a record, from which both the schema and the binding come. Names go
+   * to the model in snake case, and a {@code @Nullable} component is optional.
+   */
+  static <A extends Record> Tool of(
+      String name, String description, Class<A> arguments, Planner<A> planner) {
+    return of(name, description, arguments, Scheduling.IN_ORDER, planner);
+  }
+
+  /** As {@link #of(String, String, Class, Planner)}, for a tool whose calls may overlap. */
+  static <A extends Record> Tool of(
+      String name,
+      String description,
+      Class<A> arguments,
+      Scheduling scheduling,
+      Planner<A> planner) {
+    return new RecordTool<>(name, description, arguments, scheduling, planner);
+  }
+
+  /** {@link Tool#plan}, with the arguments bound. */
+  @FunctionalInterface
+  interface Planner<A> {
+    Action plan(A arguments, Turn turn) throws ToolException, IOException;
+  }
+}

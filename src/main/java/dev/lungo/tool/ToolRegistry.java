@@ -1,0 +1,154 @@
+package dev.lungo.tool;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.conversation.Ids;
+import dev.lungo.conversation.ToolCall;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.conversation.ToolSpec;
+import dev.lungo.conversation.Turn;
+import dev.lungo.json.Json;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Answers the model's calls with the tools of a {@link Toolbox}. It serves one conversation. */
+public final class ToolRegistry {
+  /** The most calls of one reply that run at once. */
+  private static final int WIDTH = 8;
+
+  private final Toolbox toolbox;
+  private final List<Interceptor> interceptors;
+  private final List<Execution> early = new ArrayList<>();
+  private boolean mayStartEarly = true;
+
+  /** The interceptors stand round each call, the first outermost. */
+  public ToolRegistry(Toolbox toolbox, List<Interceptor> interceptors) {
+    this.toolbox = toolbox;
+    this.interceptors = List.copyOf(interceptors);
+  }
+
+  /** The tools to offer in a new request. Calls begun for an earlier one are dropped. */
+  public synchronized List<ToolSpec> offer() {
+    discardEarly();
+    return toolbox.specs();
+  }
+
+  /** Starts a call while its reply still streams, if it and all before it only read. */
+  public synchronized void startEarly(ToolCall call, Turn turn) {
+    mayStartEarly &= early.size() < WIDTH && scheduling(call) == Tool.Scheduling.READ_ONLY;
+    if (mayStartEarly) {
+      Execution execution = prepare(call, turn);
+      early.add(execution);
+      execution.start();
+    }
+  }
+
+  /** Adds one result for each call, in order, even when the turn is cancelled. */
+  public void answer(List<ToolCall> calls, Turn turn) {
+    List<Execution> executions = adopt(calls, turn);
+    executions.forEach(Execution::confirm);
+    for (int at = 0; at < calls.size(); at++) {
+      if (overlaps(calls.get(at))) {
+        int end = Math.min(calls.size(), at + WIDTH);
+        for (int next = at + 1; next < end && overlaps(calls.get(next)); next++) {
+          executions.get(next).start();
+        }
+      }
+      executions.get(at).deliver();
+    }
+  }
+
+  /** Runs a call that the model did not make, such as the read of an attached file. */
+  public ToolOutput call(String tool, ObjectNode arguments, Turn turn) {
+    return prepare(new ToolCall(Ids.next(), tool, Json.write(arguments)), turn).runAlone();
+  }
+
+  /** Drops the calls begun for a reply that never became whole. */
+  public synchronized void discardEarly() {
+    early.forEach(Execution::discard);
+    early.clear();
+    mayStartEarly = true;
+  }
+
+  /** An early start counts only while the finished reply begins with the very same calls. */
+  private synchronized List<Execution> adopt(List<ToolCall> calls, Turn turn) {
+    List<Execution> executions = new ArrayList<>();
+    for (ToolCall call : calls) {
+      if (!early.isEmpty() && same(early.get(0).call(), call)) {
+        executions.add(early.remove(0));
+      } else {
+        discardEarly();
+        executions.add(prepare(call, turn));
+      }
+    }
+    discardEarly();
+    return executions;
+  }
+
+  private static boolean same(ToolCall begun, ToolCall call) {
+    return !call.cutOff()
+        && begun.id().equals(call.id())
+        && begun.name().equals(call.name())
+        && begun.arguments().equals(call.arguments());
+  }
+
+  private boolean overlaps(ToolCall call) {
+    return scheduling(call) != Tool.Scheduling.IN_ORDER;
+  }
+
+  private Tool.Scheduling scheduling(ToolCall call) {
+    return toolbox.find(call.name()).map(Tool::scheduling).orElse(Tool.Scheduling.IN_ORDER);
+  }
+
+  private Execution prepare(ToolCall call, Turn turn) {
+    Invocation invocation;
+    try {
+      Tool tool = toolbox.use(call.name());
+      invocation = new Invocation(call, tool, arguments(call), turn);
+    } catch (ToolException malformed) {
+      invocation = new Invocation(call, new Refusal(call.name(), malformed), Json.object(), turn);
+    }
+    return new Execution(invocation, interceptors);
+  }
+
+  private static ObjectNode arguments(ToolCall call) throws ToolException {
+    if (call.cutOff()) {
+      throw new ToolException(
+          "Your reply was cut off, so this call did not run. Send it again; if it is long, split"
+              + " it into smaller calls.");
+    }
+    try {
+      JsonNode parsed = Json.parseLeniently(call.arguments());
+      if (parsed.isTextual()) { // Encoded twice.
+        parsed = Json.parseLeniently(parsed.asText());
+      }
+      if (parsed instanceof ObjectNode object) {
+        return object;
+      } else if (parsed.isMissingNode() || parsed.isNull()) {
+        return Json.object();
+      }
+      throw new ToolException("The arguments must be one JSON object.");
+    } catch (IOException malformed) {
+      throw new ToolException(
+          "The arguments are not valid JSON ("
+              + Json.describe(malformed)
+              + "). Send the call again.",
+          malformed);
+    }
+  }
+
+  /** Stands in for the tool of a malformed call, so that the loop guard still sees the call. */
+  private record Refusal(String name, ToolException reason) implements Tool {
+    @Override
+    public ToolSpec spec() {
+      return new ToolSpec(name, "", "{}");
+    }
+
+    @Override
+    public Action plan(ObjectNode arguments, Turn turn) throws ToolException {
+      throw reason;
+    }
+  }
+}

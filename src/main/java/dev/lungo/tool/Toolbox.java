@@ -1,0 +1,167 @@
+package dev.lungo.tool;
+
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.conversation.ToolSpec;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tools that exist, and which of them the model is offered. Every request pays for an offered
+ * tool, so a rare one stays on the shelf until the model asks for it. Tools may join at any time.
+ */
+public final class Toolbox {
+  /** The name of the tool that takes others off the shelf. */
+  public static final String LOADER = "load_tools";
+
+  private static final int MOST_FOUND = 8;
+
+  private final Map<String, Tool> offered = new LinkedHashMap<>();
+  private final Map<String, Shelved> shelf = new LinkedHashMap<>();
+  private final Set<String> topics = new LinkedHashSet<>();
+  private final Predicate<String> wanted;
+  private @Nullable Tool loader;
+
+  private record Shelved(Tool tool, String topic) {}
+
+  private record Query(@Doc("Tool names, or words to search for.") String query) {}
+
+  /** Tools whose names are not {@code wanted} are left out. */
+  public Toolbox(Predicate<String> wanted) {
+    this.wanted = wanted;
+  }
+
+  /** Offers a tool in every request from now on, in place of any of the same name. */
+  public synchronized void add(Tool tool) {
+    if (wanted.test(tool.name())) {
+      shelf.remove(tool.name());
+      offered.put(tool.name(), tool);
+    }
+  }
+
+  /**
+   * Keeps a tool for when the model asks.
+   *
+   * @param topic the few words by which the model knows that it exists; tools may share them
+   */
+  public synchronized void shelve(Tool tool, String topic) {
+    if (offered.containsKey(tool.name())) {
+      add(tool);
+    } else if (wanted.test(tool.name())) {
+      shelf.put(tool.name(), new Shelved(tool, topic));
+      if (topics.add(topic)) {
+        loader = null;
+      }
+    }
+  }
+
+  public synchronized void remove(String name) {
+    offered.remove(name);
+    shelf.remove(name);
+  }
+
+  /** Takes a tool off the shelf, if it is there. */
+  public synchronized void load(String name) {
+    Shelved shelved = shelf.get(name);
+    if (shelved != null) {
+      add(shelved.tool());
+    }
+  }
+
+  /** A separate toolbox with those of today's tools that pass {@code filter}. */
+  public synchronized Toolbox subset(Predicate<String> filter) {
+    Toolbox subset = new Toolbox(filter);
+    offered.values().forEach(subset::add);
+    shelf.values().forEach(shelved -> subset.shelve(shelved.tool(), shelved.topic()));
+    return subset;
+  }
+
+  /** The tools to offer now, in a stable order. */
+  public synchronized List<ToolSpec> specs() {
+    List<ToolSpec> specs = new ArrayList<>();
+    if (!topics.isEmpty() && wanted.test(LOADER)) {
+      specs.add(loader().spec());
+    }
+    for (Tool tool : offered.values()) {
+      specs.add(tool.spec());
+    }
+    return specs;
+  }
+
+  synchronized Optional<Tool> find(String name) {
+    if (name.equals(LOADER) && !topics.isEmpty()) {
+      return Optional.of(loader());
+    }
+    Shelved shelved = shelf.get(name);
+    return Optional.ofNullable(shelved == null ? offered.get(name) : shelved.tool());
+  }
+
+  /** A shelved tool that the model calls unasked, as it may after a resume, is loaded. */
+  synchronized Tool use(String name) throws ToolException {
+    load(name);
+    Optional<Tool> tool = find(name);
+    if (tool.isEmpty()) {
+      List<String> names = specs().stream().map(ToolSpec::name).toList();
+      throw new ToolException(
+          "There is no tool '%s'. Use one of: %s.".formatted(name, String.join(", ", names)));
+    }
+    return tool.get();
+  }
+
+  private Tool loader() {
+    if (loader == null) {
+      loader =
+          Tool.of(
+              LOADER,
+              "Load more tools: " + String.join("; ", topics) + ".",
+              Query.class,
+              (args, turn) ->
+                  new Action(new Effect.Internal(args.query()), call -> search(args.query())));
+    }
+    return loader;
+  }
+
+  private synchronized ToolOutput search(String query) {
+    List<String> words = List.of(query.toLowerCase(Locale.ROOT).split("[^\\p{L}\\p{N}_-]+"));
+    List<String> found =
+        Stream.concat(shelf.keySet().stream(), offered.keySet().stream())
+            .filter(name -> words.contains(name.toLowerCase(Locale.ROOT)))
+            .toList();
+    if (found.isEmpty()) {
+      found =
+          shelf.values().stream()
+              .filter(shelved -> score(shelved, words) > 0)
+              .sorted(Comparator.comparingInt(shelved -> -score(shelved, words)))
+              .limit(MOST_FOUND)
+              .map(shelved -> shelved.tool().name())
+              .toList();
+    }
+    if (found.isEmpty()) {
+      List<String> some = shelf.keySet().stream().limit(40).toList();
+      return ToolOutput.failed("No tool matches. Not yet loaded: " + String.join(", ", some) + ".");
+    }
+    found.forEach(this::load);
+    return ToolOutput.ok("You can now call: " + String.join(", ", found) + ".");
+  }
+
+  private static int score(Shelved shelved, List<String> words) {
+    String name = shelved.tool().name().toLowerCase(Locale.ROOT);
+    String about =
+        (shelved.topic() + " " + shelved.tool().spec().description()).toLowerCase(Locale.ROOT);
+    return words.stream()
+        .filter(word -> word.length() > 2)
+        .mapToInt(word -> (name.contains(word) ? 3 : 0) + (about.contains(word) ? 1 : 0))
+        .sum();
+  }
+}

@@ -1,0 +1,58 @@
+package dev.lungo.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lungo.conversation.Background;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+
+/** The packaged program, for tests whose names end in IT. */
+public final class Lungo {
+  public static final Path LAUNCHER =
+      Path.of(System.getProperty("lungo.launcher", "lungo")).toAbsolutePath();
+
+  private Lungo() {}
+
+  /** How a run ended. */
+  public record Run(int status, String out, String err) {}
+
+  /** The program in a project, with that project's environment alone. */
+  public static ProcessBuilder command(Project project, String... arguments) {
+    List<String> words = new ArrayList<>(List.of(LAUNCHER.toString()));
+    words.addAll(List.of(arguments));
+    ProcessBuilder builder = new ProcessBuilder(words).directory(project.root.toFile());
+    builder.environment().clear();
+    builder.environment().putAll(project.environment);
+    return builder.redirectInput(new File("/dev/null"));
+  }
+
+  /** The program, told to do a task with the given server as its endpoint. */
+  public static ProcessBuilder task(Project project, ScriptedServer server, String... flags) {
+    ProcessBuilder builder =
+        command(
+            project, "--base-url", server.url(), "--model", "scripted", "--task", "Do the task.");
+    builder.command().addAll(List.of(flags));
+    return builder;
+  }
+
+  public static Run run(ProcessBuilder command) throws Exception {
+    return finish(command.start());
+  }
+
+  /** Waits for a started program to end. */
+  public static Run finish(Process process) throws Exception {
+    var out = Background.call("out", process.getInputStream()::readAllBytes);
+    var err = Background.call("err", process.getErrorStream()::readAllBytes);
+    try {
+      assertThat(process.waitFor(120, TimeUnit.SECONDS)).as("ended in time").isTrue();
+      return new Run(
+          process.exitValue(), new String(out.get(), UTF_8), new String(err.get(), UTF_8));
+    } finally {
+      process.destroyForcibly();
+    }
+  }
+}
