@@ -10,6 +10,7 @@ import dev.lungo.conversation.Failures;
 import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.json.Json;
+import dev.lungo.loop.Supervisor;
 import dev.lungo.model.Model;
 import dev.lungo.tool.Tool;
 import dev.lungo.tool.Toolbox;
@@ -37,6 +38,7 @@ public final class AgentBuilder {
   private final @Nullable Settings given;
   private final List<Setting> overrides = new ArrayList<>();
   private final List<Tool> tools = new ArrayList<>();
+  private final List<Supervisor> supervisors = new ArrayList<>();
   private final Set<String> leftOut = new HashSet<>();
   private final Events events = new Events();
   private @Nullable Map<String, String> environment;
@@ -87,6 +89,12 @@ public final class AgentBuilder {
     return this;
   }
 
+  /** Adds a supervisor, which is consulted after lungo's own. */
+  public AgentBuilder supervisor(Supervisor supervisor) {
+    supervisors.add(supervisor);
+    return this;
+  }
+
   /** Subscribes a listener from the very start. */
   public AgentBuilder listener(Consumer<AgentEvent> listener) {
     events.subscribe(listener);
@@ -121,7 +129,7 @@ public final class AgentBuilder {
     Parts parts = new Parts(settings, open(settings), approver, toolbox, events);
     settings.warnings().forEach(parts::notice);
     try {
-      return new Agent(new Assembly(parts, model, tools), events);
+      return new Agent(new Assembly(parts, model, tools, supervisors), events);
     } catch (RuntimeException failure) {
       parts.close();
       throw failure;

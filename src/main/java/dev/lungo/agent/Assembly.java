@@ -28,12 +28,12 @@ final class Assembly {
   private final int maxSteps;
 
   /** With no {@code model}, the settings name the endpoint. */
-  Assembly(Parts parts, @Nullable Model model, List<Tool> own) {
+  Assembly(Parts parts, @Nullable Model model, List<Tool> own, List<Supervisor> judges) {
     this.parts = parts;
     maxSteps = parts.settings.find("maxSteps").map(Setting::count).orElse(100);
     provider = new ProviderWiring(parts, model);
     sessions = new SessionWiring(parts, provider);
-    PromptWiring.plug(parts);
+    PromptWiring.plug(parts, provider);
     FileWiring.plug(parts, provider);
     shell = new ShellWiring(parts, provider);
     safety = new SafetyWiring(parts, provider, shell);
@@ -43,8 +43,11 @@ final class Assembly {
     RepoMapWiring.plug(parts, provider);
     RemoteWiring.plug(parts);
     McpWiring.plug(parts, provider, shell);
+    SubagentWiring.plug(this);
+    SkillWiring.plug(parts);
     parts.supervise(Parts.Rank.NEWS, steering);
     own.forEach(parts.toolbox::add);
+    judges.forEach(judge -> parts.supervise(Parts.Rank.VERDICT, judge));
     supervisor = parts.supervisor(Parts.Rank.values());
     tools = parts.registry(parts.toolbox);
   }

@@ -1,5 +1,6 @@
 package dev.lungo.agent;
 
+import dev.lungo.config.Directories;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Approver;
@@ -10,15 +11,21 @@ import dev.lungo.loop.Supervisor;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.ToolRegistry;
 import dev.lungo.tool.Toolbox;
+import dev.lungo.workspace.Definition;
+import dev.lungo.workspace.Repository;
 import dev.lungo.workspace.Workspace;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.EnumMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -39,6 +46,7 @@ final class Parts {
   private final List<Supplier<String>> sections = new ArrayList<>();
   private final List<Supplier<List<SlashCommand>>> commands = new CopyOnWriteArrayList<>();
   private final Deque<Runnable> closers = new ArrayDeque<>();
+  private final Set<String> said = ConcurrentHashMap.newKeySet();
   private UnaryOperator<String> mask = UnaryOperator.identity();
 
   /** The order in which supervisors are consulted. */
@@ -99,6 +107,31 @@ final class Parts {
   /** Tells the user something, at any time. */
   void notice(String text) {
     listener.accept(new AgentEvent.Notice(text));
+  }
+
+  /** The project's and the user's Markdown files of one kind: skills, commands or agents. */
+  List<Definition> definitions(String kind) {
+    List<Definition.Home> homes = new ArrayList<>();
+    Directories own = settings.directories();
+    Path top = Repository.rootOf(workspace.root());
+    for (Path folder : new LinkedHashSet<>(List.of(workspace.root(), top))) {
+      for (String name :
+          folder.equals(own.home()) ? List.<String>of() : List.of(".lungo", ".agents", ".claude")) {
+        homes.add(new Definition.Home(folder.resolve(name), top));
+      }
+    }
+    for (Path folder :
+        List.of(own.config(), own.home().resolve(".agents"), own.home().resolve(".claude"))) {
+      homes.add(new Definition.Home(folder, null));
+    }
+    return Definition.findAll(homes, kind, this::noticeOnce);
+  }
+
+  /** As {@link #notice}, for something that may be found out again and again. */
+  void noticeOnce(String text) {
+    if (said.add(text)) {
+      notice(text);
+    }
   }
 
   String mask(String text) {

@@ -4,7 +4,6 @@ import dev.lungo.config.Setting;
 import dev.lungo.json.Json;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,8 +12,8 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /**
- * The flags that stand for settings, which every subcommand takes too. They are a table, not
- * annotations, because reading annotations would slow every start.
+ * The flags that stand for settings. They are a table, not annotations, because reading annotations
+ * would slow every start.
  */
 final class Flags {
   private final Map<String, OptionSpec> byKey = new LinkedHashMap<>();
@@ -60,15 +59,15 @@ final class Flags {
         "verify", "COMMAND", "A check that must pass before the task counts as done.", "--verify");
   }
 
-  /** Adds the flags to a command, but for those whose names it uses itself. */
-  void addTo(CommandSpec command) {
-    List<OptionSpec> options = new ArrayList<>(byKey.values());
-    options.add(workspace);
-    for (OptionSpec option : options) {
-      if (Collections.disjoint(command.optionsMap().keySet(), List.of(option.names()))) {
+  /** Adds {@code --workspace} and {@code --trust} to a command, and with {@code all} the rest. */
+  void addTo(CommandSpec command, boolean all) {
+    for (OptionSpec option :
+        all ? byKey.values() : List.of(Objects.requireNonNull(byKey.get("trust")))) {
+      if (command.findOption(option.longestName()) == null) {
         command.addOption(option);
       }
     }
+    command.addOption(workspace);
   }
 
   String workspace() {

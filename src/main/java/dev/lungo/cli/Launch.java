@@ -13,6 +13,7 @@ final class Launch {
   final InputStream in;
   final PrintStream out;
   final PrintStream err;
+  final Stdin.Kind stdin;
   final Map<String, String> environment;
   final Path directory;
   final Flags flags = new Flags();
@@ -21,13 +22,20 @@ final class Launch {
       InputStream in,
       PrintStream out,
       PrintStream err,
+      Stdin.Kind stdin,
       Map<String, String> environment,
       Path directory) {
     this.in = in;
     this.out = out;
     this.err = err;
+    this.stdin = stdin;
     this.environment = environment;
     this.directory = directory;
+  }
+
+  /** The same start, with flags that belong to no command yet. */
+  Launch withNewFlags() {
+    return new Launch(in, out, err, stdin, environment, directory);
   }
 
   /** Reads the settings anew, for the workspace that the flags name. */

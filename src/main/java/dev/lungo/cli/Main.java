@@ -3,22 +3,25 @@ package dev.lungo.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lungo.conversation.Failures;
+import dev.lungo.conversation.Plain;
 import dev.lungo.conversation.UsageException;
+import dev.lungo.conversation.Version;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
 import picocli.CommandLine;
-import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The {@code lungo} command. */
 public final class Main {
-  private static final List<String> SUBCOMMANDS =
-      List.of("undo", "redo", "sessions", "doctor", "mcp", "acp");
-
   private Main() {}
 
   public static void main(String[] args) {
@@ -27,38 +30,59 @@ public final class Main {
             System.in,
             new PrintStream(new FileOutputStream(FileDescriptor.out), false, UTF_8),
             new PrintStream(new FileOutputStream(FileDescriptor.err), false, UTF_8),
-            System.getenv(),
+            Stdin.kind(),
+            usersEnvironment(),
             Path.of("").toAbsolutePath());
     System.exit(run(launch, args));
   }
 
   static int run(Launch launch, String... args) {
-    boolean sub = args.length > 0 && SUBCOMMANDS.contains(args[0]);
-    CommandSpec spec =
-        sub
-            ? CommandSpec.forAnnotatedObject(subcommand(args[0], launch)).name("lungo " + args[0])
-            : new RootCommand(launch).spec();
-    launch.flags.addTo(spec);
-    return new CommandLine(spec)
-        .setExpandAtFiles(false)
-        .setOut(new PrintWriter(launch.out, true, UTF_8))
-        .setErr(new PrintWriter(launch.err, true, UTF_8))
-        .setExecutionExceptionHandler(
-            (failure, command, parsed) -> {
-              launch.err.println("lungo: " + Failures.describe(failure));
-              return failure instanceof UsageException ? Exit.USAGE : Exit.FAILED;
-            })
-        .execute(sub ? Arrays.copyOfRange(args, 1, args.length) : args);
+    boolean sub = args.length > 0 && Commands.NAMES.contains(args[0]);
+    try {
+      CommandLine command = sub ? Commands.subcommand(args[0], launch) : Commands.root(launch);
+      command.setCommandName(sub ? "lungo " + args[0] : "lungo");
+      command
+          .setExpandAtFiles(false)
+          .setInterpolateVariables(false)
+          .setOverwrittenOptionsAllowed(true);
+      ParseResult parsed = command.parseArgs(sub ? Arrays.copyOfRange(args, 1, args.length) : args);
+      if (parsed.isVersionHelpRequested()) {
+        launch.out.println("lungo " + Version.CURRENT);
+        return Exit.DONE;
+      } else if (!sub && parsed.isUsageHelpRequested()) {
+        Commands.whole(launch).usage(launch.out);
+        return Exit.DONE;
+      }
+      command
+          .setOut(new PrintWriter(launch.out, true, UTF_8))
+          .setErr(new PrintWriter(launch.err, true, UTF_8));
+      return new CommandLine.RunLast().execute(parsed);
+    } catch (ParameterException wrong) {
+      launch.err.println("lungo: " + Plain.strip(Failures.describe(wrong)));
+      UnmatchedArgumentException.printSuggestions(wrong, launch.err);
+      launch.err.println(
+          "See `" + wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
+      return Exit.USAGE;
+    } catch (RuntimeException | OutOfMemoryError | LinkageError wrapped) {
+      Throwable failure =
+          wrapped instanceof CommandLine.ExecutionException && wrapped.getCause() != null
+              ? wrapped.getCause()
+              : wrapped;
+      launch.err.println("lungo: " + Plain.strip(Failures.describe(failure)));
+      if (launch.environment.containsKey("LUNGO_DEBUG")) {
+        failure.printStackTrace(launch.err);
+      }
+      return failure instanceof UsageException ? Exit.USAGE : Exit.FAILED;
+    }
   }
 
-  private static Object subcommand(String name, Launch launch) {
-    return switch (name) {
-      case "undo" -> new UndoCommand(launch);
-      case "redo" -> new RedoCommand(launch);
-      case "sessions" -> new SessionsCommand(launch);
-      case "doctor" -> new DoctorCommand(launch);
-      case "mcp" -> new McpCommand(launch);
-      default -> new AcpCommand(launch);
-    };
+  /** The launcher gives the JVM a UTF-8 locale, for file names, and says what the user had. */
+  private static Map<String, String> usersEnvironment() {
+    Map<String, String> environment = new HashMap<>(System.getenv());
+    String own = System.getProperty("lungo.LC_ALL");
+    if (own != null) {
+      environment.compute("LC_ALL", (name, forced) -> own.isEmpty() ? null : own);
+    }
+    return Collections.unmodifiableMap(environment);
   }
 }

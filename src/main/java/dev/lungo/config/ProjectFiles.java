@@ -8,6 +8,7 @@ import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.json.Json;
 import dev.lungo.workspace.DotEnv;
+import dev.lungo.workspace.Repository;
 import dev.lungo.workspace.TextFile;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -189,12 +190,8 @@ final class ProjectFiles {
 
   /** In a repository, anything but git's clear "no" counts as yes. */
   private static boolean isTracked(Path folder) {
-    Path top = folder;
-    while (top != null && !Files.exists(top.resolve(".git"))) {
-      top = top.getParent();
-    }
     try {
-      return top != null
+      return Repository.find(folder).isPresent()
           && new ProcessBuilder(
                       "git", "-c", "core.fsmonitor=false", "ls-files", "--error-unmatch", ".env")
                   .directory(folder.toFile())

@@ -42,7 +42,12 @@ public sealed interface AgentEvent {
     public enum State {
       PENDING,
       ACTIVE,
-      DONE
+      DONE;
+
+      /** The state as a check box in plain text. */
+      public String box() {
+        return this == DONE ? "[x]" : this == ACTIVE ? "[>]" : "[ ]";
+      }
     }
   }
 

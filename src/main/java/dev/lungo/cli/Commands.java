@@ -1,0 +1,69 @@
+package dev.lungo.cli;
+
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** The tree of commands. A run builds only the branch that it takes, to start sooner. */
+final class Commands {
+  static final List<String> NAMES =
+      List.of("undo", "redo", "sessions", "doctor", "mcp", "acp", "completion");
+
+  private Commands() {}
+
+  /** {@code lungo} without its subcommands. */
+  static CommandLine root(Launch launch) {
+    CommandSpec spec = new RootCommand(launch).spec();
+    launch.flags.addTo(spec, true);
+    spec.addOption(
+        OptionSpec.builder("-V", "--version")
+            .versionHelp(true)
+            .description("Print the version.")
+            .build());
+    return new CommandLine(withHelp(spec));
+  }
+
+  /** One of the {@link #NAMES}. */
+  static CommandLine subcommand(String name, Launch launch) {
+    CommandSpec spec =
+        CommandSpec.forAnnotatedObject(
+            switch (name) {
+              case "undo" -> new UndoCommand(launch);
+              case "redo" -> new RedoCommand(launch);
+              case "sessions" -> new SessionsCommand(launch);
+              case "doctor" -> new DoctorCommand(launch);
+              case "mcp" -> new McpCommand(launch);
+              case "acp" -> new AcpCommand(launch);
+              default -> new CompletionCommand(launch);
+            });
+    launch.flags.addTo(spec, name.equals("doctor") || name.equals("acp"));
+    return new CommandLine(withHelp(spec));
+  }
+
+  /** Every command, for help, completion and the man page. */
+  static CommandLine whole(Launch launch) {
+    CommandLine root = root(launch.withNewFlags());
+    for (String name : NAMES) {
+      root.addSubcommand(name, subcommand(name, launch.withNewFlags()));
+    }
+    return root;
+  }
+
+  private static CommandSpec withHelp(CommandSpec spec) {
+    if (spec.findOption("--help") == null) {
+      spec.addOption(
+          OptionSpec.builder("-h", "--help")
+              .usageHelp(true)
+              .description("Print this help.")
+              .build());
+    }
+    spec.usageMessage()
+        .sortOptions(false)
+        .abbreviateSynopsis(true)
+        .width(100)
+        .longOptionsMaxWidth(28);
+    spec.subcommands().values().forEach(sub -> withHelp(sub.getCommandSpec()));
+    return spec;
+  }
+}

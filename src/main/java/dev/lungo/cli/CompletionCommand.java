@@ -1,0 +1,30 @@
+package dev.lungo.cli;
+
+import dev.lungo.conversation.UsageException;
+import java.util.concurrent.Callable;
+import picocli.AutoComplete;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "completion",
+    description = "Print a completion script, as in: source <(lungo completion)")
+final class CompletionCommand implements Callable<Integer> {
+  private final Launch launch;
+
+  @Parameters(paramLabel = "SHELL", arity = "0..1", description = "bash (default) or zsh.")
+  String shell = "bash";
+
+  CompletionCommand(Launch launch) {
+    this.launch = launch;
+  }
+
+  @Override
+  public Integer call() {
+    if (!shell.equals("bash") && !shell.equals("zsh")) {
+      throw new UsageException("There is completion for bash and zsh, not for " + shell + ".");
+    }
+    launch.out.print(AutoComplete.bash("lungo", Commands.whole(launch))); // It serves both shells.
+    return Exit.DONE;
+  }
+}

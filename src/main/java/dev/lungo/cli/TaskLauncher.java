@@ -1,0 +1,79 @@
+package dev.lungo.cli;
+
+import dev.lungo.agent.Agent;
+import dev.lungo.config.Settings;
+import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.UsageException;
+import dev.lungo.headless.AnswerSchema;
+import dev.lungo.headless.Format;
+import dev.lungo.headless.Task;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Runs {@code --task}. */
+final class TaskLauncher {
+  private final Launch launch;
+  private final Task task;
+  private final @Nullable Path patch;
+
+  TaskLauncher(Launch launch, Format format, @Nullable Path schema, @Nullable Path patch) {
+    this.launch = launch;
+    this.task =
+        new Task(launch.out, launch.err, format, schema == null ? null : new AnswerSchema(schema));
+    this.patch = patch;
+    if (patch != null
+        && (Files.isDirectory(patch) || !Files.isDirectory(patch.resolveSibling("")))) {
+      throw new UsageException("--patch needs a file in a folder that exists, not " + patch + ".");
+    }
+  }
+
+  /** With {@code words} of "-", the task itself is on stdin. */
+  int run(Settings settings, String words) throws IOException, InterruptedException {
+    if (settings.text("resume").filter(String::isEmpty).isPresent()) {
+      throw new UsageException(
+          "With --task, --resume needs an id: see `lungo sessions`, or use --continue.");
+    }
+    String text = words.equals("-") ? Stdin.read(launch.in).strip() : words;
+    if (text.isBlank()) {
+      throw new UsageException(
+          "The task is empty. Give one, as in: lungo --task 'fix the failing test'");
+    }
+    if (!settings.withheld().isEmpty()) {
+      launch.err.println(
+          "lungo: This project's own settings are not in use, since you have not trusted them. Read"
+              + " them, then pass --trust or answer the question in the REPL.");
+    }
+    CountDownLatch reported = new CountDownLatch(1);
+    try (Agent agent = task.open(Agent.builder(settings))) {
+      boolean piped = !words.equals("-") && launch.stdin == Stdin.Kind.DATA;
+      launch.atExit(() -> stop(agent, reported));
+      Outcome outcome =
+          task.run(agent, text, piped ? Stdin.readUnlessSilent(launch.in, launch.err) : "");
+      if (patch != null) {
+        Files.write(patch, agent.controls().patch());
+      }
+      if (launch.out.checkError()) {
+        throw new IOException("The answer could not be written to stdout.");
+      }
+      return Exit.of(outcome);
+    } finally {
+      reported.countDown();
+    }
+  }
+
+  /** On a signal, the interrupted turn still gets its receipt, its result and its patch. */
+  private static void stop(Agent agent, CountDownLatch reported) {
+    try {
+      agent.cancel();
+      if (!reported.await(3, TimeUnit.SECONDS)) {
+        agent.close();
+      }
+    } catch (InterruptedException impatient) {
+      agent.close();
+    }
+  }
+}

@@ -1,0 +1,70 @@
+package dev.lungo.skill;
+
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.Plain;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.tool.Action;
+import dev.lungo.tool.Tool;
+import dev.lungo.workspace.Definition;
+import dev.lungo.workspace.FrontMatter;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The tool by which the model loads a skill. Until then it pays for a name and a description. */
+public final class Skills {
+  private static final int CATALOGUE_CHARACTERS = 8000;
+
+  private record Args(String name) {}
+
+  private Skills() {}
+
+  /** Empty if no skill is open to the model. */
+  public static Optional<Tool> tool(List<Definition> all) {
+    Map<String, Definition> skills = new LinkedHashMap<>();
+    for (Definition skill : all) {
+      if (!skill.page().flag("disable-model-invocation", false)) {
+        skills.put(skill.name(), skill);
+      }
+    }
+    if (skills.isEmpty()) {
+      return Optional.empty();
+    }
+    StringBuilder about =
+        new StringBuilder("Load a skill's instructions before a task that it fits.");
+    int each = Math.max(40, CATALOGUE_CHARACTERS / skills.size());
+    skills.forEach(
+        (name, skill) -> about.append("\n" + name + ": " + Plain.line(skill.description(), each)));
+    return Optional.of(
+        Tool.of(
+            "skill",
+            about.toString(),
+            Args.class,
+            Tool.Scheduling.PARALLEL,
+            (args, turn) -> {
+              Definition skill = skills.get(args.name());
+              if (skill == null) {
+                throw new ToolException(
+                    "There is no such skill. Use one of: "
+                        + String.join(", ", skills.keySet())
+                        + ".");
+              }
+              return new Action(
+                  new Effect.Internal(skill.name()),
+                  call -> ToolOutput.ok(located(skill, FrontMatter.read(skill.file()).body())));
+            }));
+  }
+
+  /** A skill's text with the folder that its relative paths start from. */
+  public static String located(Definition skill, String text) {
+    String folder = String.valueOf(skill.file().getParent());
+    return "Skill "
+        + skill.name()
+        + " (its files are in "
+        + folder
+        + "):\n"
+        + text.replace("${CLAUDE_SKILL_DIR}", folder);
+  }
+}

@@ -1,0 +1,80 @@
+package dev.lungo.subagent;
+
+import dev.lungo.conversation.Mode;
+import dev.lungo.conversation.Plain;
+import dev.lungo.tool.ClaudeNames;
+import dev.lungo.workspace.Definition;
+import dev.lungo.workspace.FrontMatter;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * A kind of subagent.
+ *
+ * @param tools which tools it has, out of its parent's
+ * @param model empty for the parent's
+ * @param mode the widest mode that it may use; the parent's still binds it
+ */
+public record Role(
+    String name,
+    String description,
+    String prompt,
+    Predicate<String> tools,
+    String model,
+    Mode mode) {
+
+  /** In Claude Code's files these name no model that another endpoint has. */
+  private static final Set<String> INHERITED = Set.of("inherit", "sonnet", "opus", "haiku");
+
+  static List<Role> builtIn() {
+    Set<String> reading = Set.of("read_file", "list_files", "search_code", "outline");
+    return List.of(
+        new Role(
+            "explorer",
+            "finds things out, read-only",
+            "Find out what is asked, and change nothing. Give paths and line numbers.",
+            reading::contains,
+            "",
+            Mode.ASK),
+        new Role(
+            "implementer",
+            "makes one well-defined change",
+            "Make the change that is asked, and no other. Check it, and name the files that you changed.",
+            tool -> true,
+            "",
+            Mode.BYPASS),
+        new Role(
+            "tester",
+            "runs and writes tests",
+            "Run or write the tests that are asked for; change no other code. Give each command, its"
+                + " result and the cause of each failure.",
+            tool -> true,
+            "",
+            Mode.BYPASS));
+  }
+
+  /** An untrusted project may not choose the model, since that can name an endpoint. */
+  public static Role of(Definition definition, boolean trusted) {
+    FrontMatter page = definition.page();
+    List<String> allowed = page.names("tools");
+    List<String> denied = page.names("disallowedtools");
+    String model = page.text("model");
+    String mode = page.text(page.text("mode").isEmpty() ? "permissionmode" : "mode");
+    return new Role(
+        page.text("name").isEmpty() ? definition.name() : page.text("name"),
+        Plain.line(definition.description(), 300),
+        page.body(),
+        tool ->
+            (allowed.isEmpty() || allowed.contains("*") || names(allowed, tool))
+                && !names(denied, tool),
+        INHERITED.contains(model) || (definition.fromProject() && !trusted) ? "" : model,
+        mode.isEmpty() || mode.equals("default") ? Mode.BYPASS : Mode.parse(mode));
+  }
+
+  /** Whoever may start a job may also look at it and stop it. */
+  private static boolean names(List<String> list, String tool) {
+    String asked = tool.equals("job") ? "run_command" : tool;
+    return list.stream().anyMatch(name -> ClaudeNames.means(name, asked));
+  }
+}
