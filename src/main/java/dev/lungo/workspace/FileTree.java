@@ -1,0 +1,159 @@
+package dev.lungo.workspace;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.lungo.conversation.Cancellation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Walks folders on several threads, and knows what git would ignore in them, with or without a
+ * repository. It never follows a link, opens a pipe or reports a {@code .git}.
+ */
+public final class FileTree {
+  private final Path root;
+  private final Map<String, String> environment;
+
+  /** What an entry is. */
+  public enum Kind {
+    FILE,
+    FOLDER,
+    LINK,
+    /** A pipe, a socket or a device. */
+    SPECIAL
+  }
+
+  /**
+   * One thing in a folder.
+   *
+   * @param relative its path from the folder that is being walked
+   * @param mode its permission bits
+   * @param changed its ctime in nanoseconds, which unlike its mtime no program can set back
+   */
+  public record Entry(
+      Path path, String relative, Kind kind, long size, int mode, long changed, boolean ignored) {
+
+    public String name() {
+      return relative.substring(relative.lastIndexOf('/') + 1);
+    }
+
+    public boolean isFile() {
+      return kind == Kind.FILE;
+    }
+
+    public boolean isFolder() {
+      return kind == Kind.FOLDER;
+    }
+  }
+
+  /** Sees every entry, ignored ones too, on several threads at once and in no fixed order. */
+  @FunctionalInterface
+  public interface Visitor {
+    /** Returns whether to enter the entry, if it is a folder. */
+    boolean visit(Entry entry) throws IOException;
+
+    /** Hears of what could not be read, which the walk passes over. */
+    default void failed(Path path, IOException failure) {}
+  }
+
+  /**
+   * Entries in the order of their paths.
+   *
+   * @param complete false if there are more
+   */
+  public record Listing(List<Entry> entries, boolean complete) {}
+
+  /**
+   * @param root outside a repository, the highest folder whose {@code .gitignore} counts
+   * @param environment says where the user's own ignore file is
+   */
+  public FileTree(Path root, Map<String, String> environment) {
+    this.root = root;
+    this.environment = environment;
+  }
+
+  /** The first {@code limit} files below a folder that are not ignored. */
+  public Listing files(Path folder, int limit, Cancellation cancellation)
+      throws IOException, InterruptedException {
+    Firsts<Entry> found = new Firsts<>(limit);
+    boolean whole =
+        walk(
+            folder,
+            cancellation,
+            entry -> {
+              boolean wanted = !entry.ignored() && !found.isPast(entry.relative());
+              if (wanted && entry.isFile()) {
+                found.add(entry.relative(), entry, 1);
+              }
+              return wanted;
+            });
+    return new Listing(found.values(), whole && !found.hasMore());
+  }
+
+  /**
+   * Shows the visitor what lies below a folder. A folder that is itself ignored was asked for by
+   * name, so the rules from above it do not count.
+   *
+   * @return false if the walk gave up, after two million entries
+   */
+  public boolean walk(Path folder, Cancellation cancellation, Visitor visitor)
+      throws IOException, InterruptedException {
+    return new Walk(folder, environment, cancellation, visitor).run(rulesAbove(folder));
+  }
+
+  /** Looks at one path, without following a link. */
+  public static Entry entry(Path path, String relative) throws IOException {
+    return entry(path, relative, IgnoreRules.NONE, false);
+  }
+
+  static Entry entry(Path path, String relative, IgnoreRules rules, boolean inIgnored)
+      throws IOException {
+    Map<String, Object> stat = Files.readAttributes(path, "unix:mode,size,ctime", NOFOLLOW_LINKS);
+    int mode = (Integer) Objects.requireNonNull(stat.get("mode"));
+    Kind kind =
+        switch (mode >> 12) {
+          case 010 -> Kind.FILE;
+          case 004 -> Kind.FOLDER;
+          case 012 -> Kind.LINK;
+          default -> Kind.SPECIAL;
+        };
+    return new Entry(
+        path,
+        relative,
+        kind,
+        (Long) Objects.requireNonNull(stat.get("size")),
+        mode & 07777,
+        ((FileTime) Objects.requireNonNull(stat.get("ctime"))).to(TimeUnit.NANOSECONDS),
+        inIgnored || rules.ignore(path.toString(), kind == Kind.FOLDER));
+  }
+
+  /** How many characters of a path below this folder name the folder. */
+  static int prefixLength(Path folder) {
+    return folder.getParent() == null ? 1 : folder.toString().length() + 1;
+  }
+
+  private IgnoreRules rulesAbove(Path folder) {
+    Path top = folder;
+    while (top != null && !Files.exists(top.resolve(".git"))) {
+      top = top.getParent();
+    }
+    if (top == null) {
+      top = folder.startsWith(root) ? root : folder;
+    }
+    IgnoreRules rules = IgnoreRules.outermost(top, environment);
+    for (Path at = top; !at.equals(folder); ) {
+      rules = rules.plus(at.resolve(".gitignore"), at);
+      at = at.resolve(folder.getName(at.getNameCount()));
+      if (rules.ignore(at.toString(), true)) {
+        rules = IgnoreRules.NONE;
+      }
+    }
+    return rules;
+  }
+}
