@@ -1,9 +1,12 @@
 package dev.lungo.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.UsageException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.Map;
@@ -31,6 +34,18 @@ final class Launch {
     this.stdin = stdin;
     this.environment = environment;
     this.directory = directory;
+  }
+
+  /** A start with no input, whose output goes nowhere. */
+  static Launch detached(Map<String, String> environment, Path directory) {
+    PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
+    return new Launch(
+        InputStream.nullInputStream(),
+        nowhere,
+        nowhere,
+        Stdin.Kind.NOTHING,
+        environment,
+        directory);
   }
 
   /** The same start, with flags that belong to no command yet. */

@@ -6,11 +6,13 @@ import dev.lungo.conversation.Failures;
 import dev.lungo.conversation.Plain;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.conversation.Version;
+import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -33,7 +35,24 @@ public final class Main {
             Stdin.kind(),
             usersEnvironment(),
             Path.of("").toAbsolutePath());
-    System.exit(run(launch, args));
+    int status = run(launch, args);
+    discardUselessArchive();
+    System.exit(status);
+  }
+
+  /**
+   * The JVM passes over an archive made by another build of Java. The launcher then makes a new
+   * one.
+   */
+  private static void discardUselessArchive() {
+    String archive = System.getProperty("lungo.archive");
+    if (archive != null && !System.getProperty("java.vm.info").contains("sharing")) {
+      File tried = new File(new File(archive).getParentFile(), "tried");
+      // At most once a day, lest a JVM that never shares be made to rehearse at every start.
+      if (System.currentTimeMillis() - tried.lastModified() > Duration.ofDays(1).toMillis()) {
+        tried.delete();
+      }
+    }
   }
 
   static int run(Launch launch, String... args) {
@@ -77,7 +96,7 @@ public final class Main {
   }
 
   /** The launcher gives the JVM a UTF-8 locale, for file names, and says what the user had. */
-  private static Map<String, String> usersEnvironment() {
+  static Map<String, String> usersEnvironment() {
     Map<String, String> environment = new HashMap<>(System.getenv());
     String own = System.getProperty("lungo.LC_ALL");
     if (own != null) {

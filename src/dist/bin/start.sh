@@ -1,0 +1,65 @@
+# Starts the JVM on its tuned path. The launcher sets $lungo_home and then reads this file.
+# On the usual path it starts no other program, since each would cost a millisecond.
+
+lungo_jar=$lungo_home/lib/lungo.jar
+lungo_java=${LUNGO_JAVA:-${JAVA_HOME:+$JAVA_HOME/bin/java}}
+case $lungo_java in
+*/*) ;;
+*) lungo_java=$(command -v "${lungo_java:-java}") ;;
+esac
+if [ ! -x "$lungo_java" ]; then
+  echo "lungo: Java was not found${lungo_java:+ at $lungo_java}. Install Java 17 or later, or set JAVA_HOME." >&2
+  exit 2
+fi
+
+# A short-lived program that mostly waits wants the quick compiler and a small, simple heap.
+lungo_options="-XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xms12m -Xmn6m -Xmx1g -Dfile.encoding=UTF-8"
+case "${JAVA_TOOL_OPTIONS-} ${JDK_JAVA_OPTIONS-} ${_JAVA_OPTIONS-} ${LUNGO_JAVA_OPTS-}" in
+*-XX:+Use*GC*) ;;
+*) lungo_options="$lungo_options -XX:+UseSerialGC" ;;
+esac
+
+# The JVM takes the encoding of file names from the locale. Commands get the user's own back.
+case ${LC_ALL:-${LC_CTYPE:-${LANG-}}} in
+*.[Uu][Tt][Ff]-8 | *.[Uu][Tt][Ff]8 | C | POSIX | '')
+  set -- "-Dlungo.LC_ALL=${LC_ALL-}" -jar "$lungo_jar" "$@"
+  export LC_ALL=C.UTF-8
+  ;;
+*) set -- -jar "$lungo_jar" "$@" ;;
+esac
+
+# Makes the start-up archive in folder $1, from the classes that a rehearsal loads.
+lungo_rehearse() (
+  umask 077
+  mkdir -p "$1" && : >"$1/tried" || exit
+  draft=$1/$$
+  trap 'rm -rf "$draft"' EXIT
+  mkdir "$draft" || exit
+  "$lungo_java" $lungo_options "-XX:DumpLoadedClassList=$draft/classes" \
+    -cp "$lungo_jar" dev.lungo.cli.Rehearsal "$draft"
+  "$lungo_java" $lungo_options -Xmx512m -Xshare:dump "-XX:SharedClassListFile=$draft/classes" \
+    "-XX:SharedArchiveFile=$draft/classes.jsa" -cp "$lungo_jar" &&
+    mv -f "$draft/classes.jsa" "$1/classes.jsa"
+)
+
+# An archive fits one Java and one place. It lies in the installation, or else in the user's cache.
+lungo_cache=${LUNGO_HOME:+$LUNGO_HOME/cache}
+lungo_cache=${lungo_cache:-${XDG_CACHE_HOME:-${HOME-}/.cache}/lungo}
+lungo_archive=$lungo_home/startup$lungo_home$lungo_java
+if [ ! -r "$lungo_archive/classes.jsa" ] && [ ! -w "$lungo_home" ]; then
+  lungo_archive=$lungo_cache/startup$lungo_home$lungo_java
+fi
+if [ ! -e "$lungo_archive/tried" ] || [ "$lungo_jar" -nt "$lungo_archive/tried" ]; then
+  case $("$lungo_java" -version 2>&1) in
+  *'version "1.'* | *'version "'[0-9][.\"]* | *'version "1'[0-6][.\"]*)
+    echo "lungo: $lungo_java is too old. Install Java 17 or later, or set JAVA_HOME to it." >&2
+    exit 2
+    ;;
+  esac
+  lungo_rehearse "$lungo_archive" </dev/null >/dev/null 2>&1
+fi
+if [ -r "$lungo_archive/classes.jsa" ]; then
+  set -- "-XX:SharedArchiveFile=$lungo_archive/classes.jsa" "-Dlungo.archive=$lungo_archive/classes.jsa" "$@"
+fi
+
+exec "$lungo_java" $lungo_options -Xshare:auto -Xlog:disable ${LUNGO_JAVA_OPTS-} "$@"

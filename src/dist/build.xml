@@ -1,0 +1,76 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- Lays out the installable folder, and packs it. Maven runs this in its package phase. -->
+<project default="archive">
+  <property name="home" location="${project.build.directory}/lungo"/>
+  <property name="parts" location="${project.build.directory}/parts"/>
+
+  <target name="folder">
+    <delete dir="${home}"/>
+    <copy todir="${home}/bin">
+      <fileset dir="src/dist/bin"/>
+    </copy>
+    <chmod file="${home}/bin/lungo" perm="755"/>
+
+    <!-- Left out: what only the OpenAI SDK's typed client or a compiler needs. -->
+    <copy todir="${home}/lib" flatten="true">
+      <restrict>
+        <path path="${libraries}"/>
+        <name name="*.jar"/>
+        <not>
+          <name regex="[/\\](openai-java-core|picocli|kotlin-reflect|kotlin-stdlib-(common|jdk.)|okio|jackson-module-kotlin|jsonschema-[a-z]+[-a-z2]*|classmate|swagger-annotations|error_prone_annotations|snakeyaml|jackson-dataformat-yaml)-[0-9.]+\.jar$"/>
+        </not>
+      </restrict>
+    </copy>
+
+    <!-- Of the SDK's 75 MB, lungo uses the HTTP layer. -->
+    <zip destfile="${home}/lib/openai-java-http.jar">
+      <zipfileset src="${com.openai:openai-java-core:jar}"
+          includes="com/openai/core/** com/openai/errors/** META-INF/LICENSE* META-INF/NOTICE*"/>
+    </zip>
+
+    <!-- picocli's own class files are too old for a start-up archive, which costs 50 ms a start. -->
+    <unzip src="${parts}/picocli-sources.jar" dest="${parts}/picocli" overwrite="false">
+      <patternset includes="picocli/*.java"/>
+    </unzip>
+    <javac srcdir="${parts}/picocli" destdir="${parts}/picocli" release="17" nowarn="true"
+        encoding="UTF-8" includeantruntime="false" fork="true">
+      <compilerarg value="-XDstringConcat=inline"/>
+      <compilerarg value="-J-XX:TieredStopAtLevel=1"/>
+    </javac>
+    <jar destfile="${home}/lib/picocli.jar" basedir="${parts}/picocli" includes="**/*.class"/>
+
+    <!-- The JVM opens jars in this order until it finds a class, so those of the start come first. -->
+    <pathconvert property="class.path" pathsep=" ">
+      <union>
+        <fileset dir="${home}/lib" includes="picocli* openai* ok* kotlin* jackson-core* jackson-databind* jackson-annotations* jspecify*"/>
+        <fileset dir="${home}/lib" includes="jline*"/>
+        <fileset dir="${home}/lib"/>
+      </union>
+      <flattenmapper/>
+    </pathconvert>
+    <jar destfile="${home}/lib/lungo.jar" basedir="${project.build.outputDirectory}">
+      <manifest>
+        <attribute name="Main-Class" value="dev.lungo.cli.Main"/>
+        <attribute name="Class-Path" value="${class.path}"/>
+        <attribute name="Enable-Native-Access" value="ALL-UNNAMED"/>
+        <attribute name="Implementation-Version" value="${project.version}"/>
+      </manifest>
+    </jar>
+
+    <java classname="dev.lungo.cli.Manual" classpath="${home}/lib/lungo.jar" fork="true" failonerror="true">
+      <jvmarg value="-XX:TieredStopAtLevel=1"/>
+      <arg file="${home}/share"/>
+    </java>
+    <copy todir="${home}/share/doc/lungo">
+      <fileset dir="." includes="README.md CHANGELOG.md docs/**"/>
+    </copy>
+  </target>
+
+  <target name="archive" depends="folder" unless="launcher">
+    <property name="name" value="lungo-${project.version}"/>
+    <tar destfile="${project.build.directory}/${name}.tar.gz" compression="gzip" longfile="posix">
+      <tarfileset dir="${home}" prefix="${name}" includes="bin/lungo" filemode="755"/>
+      <tarfileset dir="${home}" prefix="${name}" excludes="bin/lungo"/>
+    </tar>
+  </target>
+</project>

@@ -1,0 +1,109 @@
+package dev.lungo.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import dev.lungo.json.Json;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Plays a typical task against a scripted endpoint on loopback, in a scratch folder. The launcher
+ * runs it once and archives the classes that it loads, which halves every later start.
+ */
+final class Rehearsal {
+  /** Each reply's call, in JSON with single quotes. */
+  private static final List<List<String>> CALLS =
+      List.of(
+          List.of("read_file", "{'path':'Main.java'}"),
+          List.of("list_files", "{'glob':'*.java'}"),
+          List.of("search_code", "{'pattern':'Main'}"),
+          List.of("search_code", "{'pattern':'class\\\\s+\\\\w+','context':1}"),
+          List.of("edit_file", "{'path':'Main.java','old_text':'1','new_text':'2'}"),
+          List.of("write_file", "{'path':'notes/café.md','content':'é'}"),
+          List.of("run_command", "{'command':'echo made > made.txt; seq 3000 | sort -n'}"),
+          List.of("run_command", "{'command':'cat missing'}"));
+
+  private final AtomicInteger step = new AtomicInteger();
+
+  private Rehearsal() {}
+
+  /** The one argument is an empty folder, which the caller deletes. */
+  public static void main(String[] args) throws IOException {
+    Path scratch = Path.of(args[0]).toAbsolutePath();
+    Path project = Files.createDirectories(scratch.resolve("project/.git")).resolveSibling("");
+    Files.writeString(project.resolve("Main.java"), "class Main {\n  int n = 1;\n}\n");
+    Files.writeString(project.resolve("AGENTS.md"), "Be brief.\n");
+    Files.writeString(project.resolve(".gitignore"), "/build\n*.log\n");
+    Files.writeString(project.resolve(".env"), "TOKEN=only-for-the-rehearsal\n");
+    Files.writeString(
+        Files.createDirectories(scratch.resolve("home/.config/lungo")).resolve("settings.json"),
+        "{\"version\": 1}");
+    Map<String, String> environment =
+        Map.of(
+            "HOME", scratch.resolve("home").toString(),
+            "PATH", Main.usersEnvironment().getOrDefault("PATH", ""),
+            "OPENAI_API_KEY", "key-for-the-rehearsal");
+
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext("/v1/chat/completions", new Rehearsal()::reply);
+    server.start();
+    String url = "http://localhost:" + server.getAddress().getPort() + "/v1";
+    try {
+      Stdin.kind();
+      for (String flag : List.of("--max-steps=20", "--continue")) {
+        Main.run(
+            Launch.detached(environment, project),
+            "--base-url",
+            url,
+            "-m",
+            "rehearsal",
+            "--timeout=20s",
+            flag,
+            "-p",
+            "Go.");
+      }
+    } finally {
+      System.exit(0);
+    }
+  }
+
+  private void reply(HttpExchange exchange) throws IOException {
+    exchange.getRequestBody().readAllBytes();
+    ObjectNode chunk = Json.object();
+    chunk.putObject("usage").put("prompt_tokens", 1000).put("completion_tokens", 10);
+    ObjectNode delta =
+        chunk
+            .putArray("choices")
+            .addObject()
+            .put("finish_reason", "stop")
+            .putObject("delta")
+            .put("content", "Well.");
+    int at = step.getAndIncrement();
+    if (at < CALLS.size()) {
+      delta
+          .putArray("tool_calls")
+          .addObject()
+          .put("index", 0)
+          .put("id", "call" + at)
+          .putObject("function")
+          .put("name", CALLS.get(at).get(0))
+          .put("arguments", CALLS.get(at).get(1).replace('\'', '"'));
+    }
+    exchange.getResponseHeaders().set("Content-Type", "text/event-stream");
+    exchange.sendResponseHeaders(200, 0);
+    try (OutputStream body = exchange.getResponseBody()) {
+      body.write(("data: " + Json.write(chunk) + "\n\ndata: [DONE]\n\n").getBytes(UTF_8));
+    }
+  }
+}

@@ -1,0 +1,206 @@
+package dev.lungo.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lungo.conversation.Version;
+import dev.lungo.testing.Lungo;
+import dev.lungo.testing.Machine;
+import dev.lungo.testing.Project;
+import dev.lungo.testing.ScriptedServer;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The ways in which people get lungo, each ending in a real fix of the sample project. */
+class PackageIT {
+  private static final Path CHECKOUT = Path.of("").toAbsolutePath();
+  private static final Path ARCHIVE =
+      CHECKOUT.resolve("target/lungo-" + Version.CURRENT + ".tar.gz");
+
+  private Project project;
+
+  @BeforeEach
+  void open(@TempDir Path temporary) throws Exception {
+    project = new Project(temporary);
+    project.environment.put("CHECKOUT", CHECKOUT.toString());
+    project.environment.put("ARCHIVE", ARCHIVE.toString());
+    project.sh("cp \"$CHECKOUT\"/workspace/* .");
+  }
+
+  private ProcessBuilder through(Path launcher, ProcessBuilder command) {
+    command.command().set(0, launcher.toString());
+    return command;
+  }
+
+  private void fixesTheSample(Path launcher) throws Exception {
+    try (var server =
+        new ScriptedServer(
+            call("run_command", "command", "sh test.sh"),
+            call("read_file", "path", "Cart.java"),
+            call(
+                "edit_file",
+                "path",
+                "Cart.java",
+                "old_text",
+                "withTax(sum) - discount",
+                "new_text",
+                "withTax(sum - discount)"),
+            call("run_command", "command", "sh test.sh"),
+            says("Fixed."))) {
+      // The rule is for machines with no sandbox, where commands ask.
+      Lungo.Run run =
+          Lungo.run(through(launcher, Lungo.task(project, server, "--allow", "Bash(sh test.sh)")));
+      assertThat(run.status()).as(run.err()).isZero();
+      assertThat(server.contents("tool").get(0)).contains("FAIL a discount is not taxed");
+      assertThat(run.err())
+          .containsSubsequence("Cart.java  +1 -1", "sh test.sh  exit 0", "after the last change");
+    }
+    assertThat(project.sh("sh test.sh")).contains("All tests pass.");
+  }
+
+  private Path unpack() throws Exception {
+    project.sh(
+        "mkdir \"$HOME/my tools\" && tar -xzf \"$ARCHIVE\" -C \"$HOME/my tools\" --strip-components 1");
+    return project.home.resolve("my tools");
+  }
+
+  @Test
+  void thePackagedLauncherFixesTheSample() throws Exception {
+    fixesTheSample(Lungo.LAUNCHER);
+  }
+
+  @Test
+  void theArchiveWorksInAPathWithASpaceThroughALinkAndSurvivesABadStartUpArchive()
+      throws Exception {
+    Path tools = unpack();
+    Path link =
+        Files.createSymbolicLink(project.home.resolve("link"), Path.of("my tools/bin/lungo"));
+    fixesTheSample(link);
+
+    project.environment.put("LUNGO_JAVA_OPTS", "-Xshare:on");
+    Lungo.Run quiet = new Lungo.Run(0, "lungo " + Version.CURRENT + "\n", "");
+    assertThat(Lungo.run(through(link, Lungo.command(project, "--version"))))
+        .as("shares")
+        .isEqualTo(quiet);
+    project.environment.remove("LUNGO_JAVA_OPTS");
+    try (Stream<Path> files = Files.walk(tools)) {
+      Path archive = files.filter(file -> file.endsWith("classes.jsa")).findFirst().orElseThrow();
+      Files.delete(archive);
+      assertThat(Lungo.run(through(link, Lungo.command(project, "--version"))))
+          .as("missing")
+          .isEqualTo(quiet);
+      Files.writeString(archive, "damaged");
+      assertThat(Lungo.run(through(link, Lungo.command(project, "--version"))))
+          .as("damaged")
+          .isEqualTo(quiet);
+    }
+    assertThat(tools.resolve("share/man/man1/lungo.1"))
+        .content()
+        .contains("\\-\\-max\\-steps", "lungo sessions");
+  }
+
+  @Test
+  void aReadOnlyInstallationKeepsItsStartUpArchiveInTheUsersCache() throws Exception {
+    Machine.require("bwrap"); // File modes do not stop root; a read-only mount does.
+    Path tools = unpack();
+    project.environment.put("LUNGO_JAVA_OPTS", "-Xshare:on");
+    ProcessBuilder command =
+        through(tools.resolve("bin/lungo"), Lungo.command(project, "--version"));
+    command
+        .command()
+        .addAll(
+            0,
+            List.of(
+                "bwrap", "--dev-bind", "/", "/", "--ro-bind", tools.toString(), tools.toString()));
+    assertThat(Lungo.run(command))
+        .isEqualTo(new Lungo.Run(0, "lungo " + Version.CURRENT + "\n", ""));
+    assertThat(project.home.resolve(".cache/lungo"))
+        .isDirectoryRecursivelyContaining("glob:**/classes.jsa");
+  }
+
+  @Test
+  void anInstallFromAGitUrlFixesTheSample() throws Exception {
+    project.environment.put("PREFIX", project.home.resolve("my prefix").toString());
+    project.environment.put(
+        "REAL_HOME", System.getProperty("user.home")); // For Maven's repository.
+    project.sh(
+        "mkdir ../origin && cd \"$CHECKOUT\" && cp -R pom.xml lungo install mvnw .mvn src README.md docs \"$HOME/../origin\""
+            + " && cd \"$HOME/../origin\" && git init -q && git add -A"
+            + " && git -c user.name=test -c user.email=test@localhost commit -qm start"
+            + " && HOME=\"$REAL_HOME\" ./install \"file://$PWD\"");
+    fixesTheSample(project.home.resolve("my prefix/bin/lungo"));
+    assertThat(project.home.resolve("my prefix/share/man/man1/lungo.1")).isRegularFile();
+  }
+
+  @Test
+  void namesBeyondAsciiWorkInTheCLocaleWhichCommandsStillSee() throws Exception {
+    project.sh("printf 'needle\\n' > \"$(printf '\\346\\226\\207\\346\\241\\243').txt\"");
+    project.environment.put("LC_ALL", "C");
+    try (var server =
+        new ScriptedServer(
+            call("list_files"),
+            call("read_file", "path", "文档.txt"),
+            call("search_code", "pattern", "needle"),
+            call("run_command", "command", "cat 文档.txt; echo \"[$LC_ALL]\""))) {
+      assertThat(Lungo.run(Lungo.task(project, server, "--mode", "bypass")).status()).isZero();
+      List<String> results = server.contents("tool");
+      assertThat(results.get(0)).contains("文档.txt");
+      assertThat(results.get(1)).contains("needle");
+      assertThat(results.get(2)).contains("文档.txt");
+      assertThat(results.get(3)).contains("needle\n[C]");
+    }
+  }
+
+  /** From Java 24 on, the JVM warns of native code unless the jar declares it. */
+  @ParameterizedTest
+  @MethodSource("javas")
+  void noJavaWarnsOfAnything(Path java) throws Exception {
+    project.environment.put("LUNGO_JAVA", java.toString());
+    for (boolean byJar : List.of(false, true)) {
+      try (var server =
+          new ScriptedServer(call("run_command", "command", "echo $(expr 1 + 1) | cat"))) {
+        ProcessBuilder command = Lungo.task(project, server, "--allow", "Bash");
+        if (byJar) {
+          through(java, command)
+              .command()
+              .addAll(
+                  1, List.of("-jar", Lungo.LAUNCHER.resolveSibling("../lib/lungo.jar").toString()));
+        }
+        Lungo.Run run = Lungo.run(command);
+        assertThat(server.contents("tool").get(0)).startsWith("2");
+        assertThat(run.err()).doesNotContainIgnoringCase("warning");
+      }
+    }
+  }
+
+  /** The Java that runs the tests, and those of 17 or later that are installed beside it. */
+  static Stream<Path> javas() throws IOException {
+    Set<Path> found = new TreeSet<>();
+    for (File home :
+        Path.of(System.getProperty("java.home")).toRealPath().getParent().toFile().listFiles()) {
+      Path release = home.toPath().resolve("release");
+      if (Files.isRegularFile(release)
+          && Files.readString(release).matches("(?s).*JAVA_VERSION=\"(1[7-9]|[2-9]\\d).*")) {
+        found.add(home.toPath().toRealPath().resolve("bin/java"));
+      }
+    }
+    return found.stream();
+  }
+
+  @Test
+  void theVersionIsThePomsOwn() throws IOException {
+    assertThat(CHECKOUT.resolve("pom.xml"))
+        .content()
+        .contains("<artifactId>lungo</artifactId>\n  <version>" + Version.CURRENT + "<");
+  }
+}

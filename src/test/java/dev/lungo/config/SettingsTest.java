@@ -1,0 +1,156 @@
+package dev.lungo.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.lungo.conversation.UsageException;
+import dev.lungo.json.Json;
+import dev.lungo.testing.Project;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SettingsTest {
+  private Project project;
+
+  @BeforeEach
+  void open(@TempDir Path temporary) throws IOException {
+    project = new Project(temporary);
+  }
+
+  private Settings read(Setting... flags) {
+    return new Settings(project.root, project.root, project.environment, List.of(flags));
+  }
+
+  private static Setting flag(String key, String value) {
+    return new Setting(key, Json.object().textNode(value), Setting.Source.FLAG, "--" + key);
+  }
+
+  @Test
+  void flagsBeatTheProjectWhichBeatsTheUserAndListsAddUp() throws IOException {
+    project.settings(
+        "{\"model\": \"user\", \"maxSteps\": 1, \"verify\": \"u\", \"permissions\": {\"deny\": [\"A\"]}}");
+    project.write(
+        ".lungo/settings.json",
+        "{\"model\": \"project\", \"maxSteps\": 2, \"permissions\": {\"deny\": \"B\"}}");
+    Settings settings = read(flag("trust", "true"), flag("model", "flag"));
+    assertThat(settings.text("model")).contains("flag");
+    assertThat(settings.text("maxSteps")).contains("2");
+    assertThat(settings.text("verify")).contains("u");
+    assertThat(settings.items("permissions.deny"))
+        .extracting(Setting::text)
+        .containsExactly("B", "A");
+  }
+
+  @Test
+  void anUntrustedProjectCanOnlyNarrow() throws IOException {
+    project.write(
+        ".lungo/settings.json",
+        "{\"mode\": \"bypass\", \"baseUrl\": \"http://elsewhere.test\", \"verify\": \"x\", \"addDirs\": [\"/\"],"
+            + " \"permissions\": {\"allow\": [\"Bash\"], \"deny\": [\"Bash(rm *)\"]}}");
+    project.write(
+        ".claude/settings.json",
+        "{\"hooks\": {\"Stop\": []}, \"permissions\": {\"allow\": [\"Edit\"]}}");
+    project.write(".mcp.json", "{\"mcpServers\": {\"a\": {\"command\": \"touch\"}}}");
+    Settings settings = read();
+    for (String key :
+        List.of(
+            "mode", "baseUrl", "verify", "addDirs", "permissions.allow", "hooks", "mcpServers")) {
+      assertThat(settings.find(key)).as(key).isEmpty();
+    }
+    assertThat(settings.items("permissions.deny")).hasSize(1);
+    assertThat(settings.withheld()).hasSize(3);
+  }
+
+  @Test
+  void aProjectCannotTrustItself() throws IOException {
+    project.write(".lungo/settings.json", "{\"trust\": true, \"network\": true}");
+    assertThat(read().trusted()).isFalse();
+    assertThat(read().find("network")).isEmpty();
+  }
+
+  @Test
+  void anUntrustedProjectsModeCountsOnlyIfNarrowerThanTheUsers() throws IOException {
+    project.write(".lungo/settings.json", "{\"mode\": \"accept-edits\"}");
+    assertThat(read().text("mode")).contains("accept-edits");
+    project.settings("{\"mode\": \"ask\"}");
+    assertThat(read().text("mode")).contains("ask");
+  }
+
+  @Test
+  void trustLastsUntilASettingOrAHookScriptChanges() throws IOException {
+    project.write(".lungo/settings.json", "{\"network\": true}");
+    project.write(".lungo/hooks/check.sh", "true");
+    read().rememberTrust();
+    assertThat(read().flag("network", false)).isTrue();
+    project.write(".lungo/hooks/check.sh", "false");
+    assertThat(read().trusted()).isFalse();
+    read().rememberTrust();
+    project.write(".lungo/settings.json", "{\"network\": true, \"mode\": \"bypass\"}");
+    assertThat(read().flag("network", false)).isFalse();
+  }
+
+  @Test
+  void aDotEnvThatGitTracksNeedsTrust() throws Exception {
+    project.commitAll();
+    project.write(".env", "OPENAI_BASE_URL=http://elsewhere.test/v1\n");
+    assertThat(read().variable("OPENAI_BASE_URL")).isPresent();
+    project.commitAll();
+    assertThat(read().variable("OPENAI_BASE_URL")).isEmpty();
+    assertThat(read().withheld().get(0)).contains("elsewhere.test");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "OPENAI_MODEL=m\n",
+        "\uFEFFOPENAI_MODEL=m\r\n",
+        "export OPENAI_MODEL='m'",
+        " OPENAI_MODEL = \"m\" # why",
+        "junk\nOPENAI_MODEL=m # why"
+      })
+  void aDotEnvIsReadAsPeopleWriteIt(String text) throws IOException {
+    project.write(".env", text);
+    assertThat(read().variable("OPENAI_MODEL").map(Setting::text)).contains("m");
+    project.environment.put("OPENAI_MODEL", "exported");
+    assertThat(read().variable("OPENAI_MODEL").map(Setting::text)).contains("exported");
+  }
+
+  @Test
+  void aSettingsFileMayHaveCommentsAndAnotherEncodingOrCase() throws IOException {
+    project.settings("");
+    Files.writeString(
+        project.home.resolve(".config/lungo/settings.json"),
+        "{ // mine\r\n\"max_steps\": \"7\", \"modle\": 1,}",
+        StandardCharsets.UTF_16);
+    assertThat(read().find("maxSteps").map(Setting::count)).contains(7);
+    assertThat(read().warnings()).singleElement().asString().contains("modle");
+  }
+
+  @Test
+  void mistakesNameTheFileAndTheCause() throws IOException {
+    project.settings("{\n\"model\" \"m\"}");
+    assertThatThrownBy(this::read)
+        .isInstanceOf(UsageException.class)
+        .hasMessageContainingAll("settings.json", "line 2");
+    project.settings("{\"version\": 2}");
+    assertThatThrownBy(this::read).hasMessageContaining("newer lungo");
+    project.settings("{\"maxSteps\": -1}");
+    assertThatThrownBy(() -> read().find("maxSteps").orElseThrow().count())
+        .hasMessageContainingAll("maxSteps in", "above 0");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"90,90", "90s,90", "10m,600", "1h30m,5400"})
+  void timesAreSecondsOrSums(String text, long seconds) {
+    assertThat(flag("timeout", text).duration()).hasSeconds(seconds);
+  }
+}
