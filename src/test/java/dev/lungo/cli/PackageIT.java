@@ -1,5 +1,7 @@
 package dev.lungo.cli;
 
+import static dev.lungo.testing.ScriptedModel.call;
+import static dev.lungo.testing.ScriptedModel.says;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.conversation.Version;
