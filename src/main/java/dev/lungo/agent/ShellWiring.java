@@ -3,14 +3,28 @@ package dev.lungo.agent;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
+import dev.lungo.workspace.HostShell;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** Commands, their sandbox and their jobs. */
 final class ShellWiring {
 
-  ShellWiring(Parts parts, ProviderWiring provider) {}
+  private final HostShell host;
+
+  ShellWiring(Parts parts, ProviderWiring provider) {
+    Map<String, String> variables = new HashMap<>(parts.settings.environment());
+    variables.keySet().removeAll(provider.keyVariables());
+    host = new HostShell(variables);
+    parts.onClose(host::close);
+  }
+
+  /** Starts hooks and MCP servers. They get {@link #environment}, and end with the agent. */
+  HostShell host() {
+    return host;
+  }
 
   /** Whether a command of {@code Reach.SANDBOX} is really confined. May block on first use. */
   boolean sandboxed() {
@@ -24,7 +38,7 @@ final class ShellWiring {
 
   /** The environment for any child, such as a hook or an MCP server: the user's, less the keys. */
   Map<String, String> environment() {
-    return Map.of();
+    return host.environment();
   }
 
   /**

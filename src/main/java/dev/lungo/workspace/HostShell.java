@@ -1,0 +1,214 @@
+package dev.lungo.workspace;
+
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+
+import dev.lungo.conversation.Ids;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Starts processes with the user's own rights. Each is in a session of its own, so it cannot touch
+ * the terminal and Ctrl-C does not reach it, and none outlives lungo, even if lungo is killed.
+ */
+public final class HostShell implements Shell, AutoCloseable {
+  public static final boolean WINDOWS = File.separatorChar == '\\';
+
+  private static final List<String> SYSTEM = List.of("/usr/bin", "/bin");
+
+  private final Map<String, String> environment;
+  private final String markPrefix = Ids.next();
+  private final Set<Child> children = new HashSet<>();
+  private final Runners runners = new Runners(this);
+  private @Nullable Reaper reaper;
+  private boolean closed;
+
+  /** Children get {@code environment}, and inherit nothing. */
+  public HostShell(Map<String, String> environment) {
+    this.environment = environment;
+  }
+
+  public Map<String, String> environment() {
+    return environment;
+  }
+
+  /**
+   * Starts a program, with a pipe for each of its three streams.
+   *
+   * @param words the program, which is looked for on the child's {@code PATH}, and its arguments
+   * @param variables what to add to the environment
+   */
+  public Child spawn(List<String> words, Path directory, Map<String, String> variables)
+      throws IOException {
+    String name = words.get(0);
+    Optional<Path> program =
+        name.contains("/") || name.contains(File.separator)
+            ? runnable(directory.resolve(name))
+            : find(name, folders(variables.containsKey("PATH") ? variables : environment));
+    if (!Files.isDirectory(directory)) {
+      throw new IOException("The folder " + directory + " no longer exists.");
+    } else if (program.isEmpty()) {
+      throw new IOException("Cannot run " + name + ": there is no such program.");
+    }
+    List<String> line = new ArrayList<>(words);
+    line.set(0, program.get().toString());
+    ProcessBuilder builder = inNewSession(line).directory(directory.toFile());
+    builder.environment().putAll(environment);
+    builder.environment().putAll(variables);
+    return launch(builder);
+  }
+
+  /** The words that run a script in bash, or sh where there is none, or PowerShell on Windows. */
+  public List<String> script(String text) {
+    if (!WINDOWS) {
+      return List.of(
+          find("bash", SYSTEM).or(() -> find("bash")).map(Path::toString).orElse("/bin/sh"),
+          "-c",
+          text);
+    }
+    return List.of(
+        find("pwsh").isPresent() ? "pwsh" : "powershell",
+        "-NoProfile",
+        "-NonInteractive",
+        "-OutputFormat",
+        "Text",
+        "-EncodedCommand",
+        Base64.getEncoder().encodeToString(text.getBytes(UTF_16LE)));
+  }
+
+  @Override
+  public Running start(String command, Path directory, OutputStream output) throws IOException {
+    return runners.start(List.of(), command, directory, output);
+  }
+
+  /** The absolute folders of the children's {@code PATH}. */
+  public List<String> path() {
+    return folders(environment);
+  }
+
+  /** A program on the children's {@code PATH}. */
+  public Optional<Path> find(String program) {
+    return find(program, path());
+  }
+
+  /** Has a folder deleted once every child has ended. It does nothing on Windows. */
+  public synchronized void deleteAtExit(Path folder) throws IOException {
+    prepareReaper();
+    if (reaper != null) {
+      reaper.deleteAtExit(folder);
+    }
+  }
+
+  /** Ends every child. */
+  @Override
+  public void close() {
+    List<Child> all;
+    synchronized (this) {
+      closed = true;
+      all = List.copyOf(children);
+    }
+    Processes.end(
+        () -> {
+          List<ProcessHandle> members = new ArrayList<>();
+          all.forEach(child -> members.addAll(child.members(Set.of())));
+          return members;
+        });
+    synchronized (this) {
+      children.clear();
+      if (reaper != null) {
+        reaper.watch(children);
+        reaper.close();
+      }
+    }
+  }
+
+  private synchronized Child launch(ProcessBuilder builder) throws IOException {
+    prepareReaper();
+    String mark = markPrefix + Ids.next();
+    builder.environment().put(Processes.MARK, mark);
+    Child child = new Child(builder.start(), mark);
+    children.add(child);
+    if (reaper != null) {
+      reaper.watch(children);
+    }
+    var unused = child.process().onExit().thenRun(() -> forgetIfGone(child));
+    return child;
+  }
+
+  /** The system may give the number of an empty session to a stranger, who must not be killed. */
+  private void forgetIfGone(Child child) {
+    if (child.members(Set.of()).isEmpty()) {
+      synchronized (this) {
+        if (children.remove(child) && reaper != null) {
+          reaper.watch(children);
+        }
+      }
+    }
+  }
+
+  private void prepareReaper() throws IOException {
+    if (closed) {
+      throw new IOException("lungo is closing.");
+    } else if (reaper == null && !WINDOWS) {
+      ProcessBuilder shell = inNewSession(List.of("/bin/sh")).directory(new File("/"));
+      shell.environment().put("PATH", String.join(":", SYSTEM) + ":" + String.join(":", path()));
+      reaper = new Reaper(shell, markPrefix);
+    }
+  }
+
+  /** The JDK cannot start a session, and macOS has no {@code setsid} program. */
+  private ProcessBuilder inNewSession(List<String> words) {
+    List<String> line = new ArrayList<>();
+    Optional<Path> setsid = find("setsid", SYSTEM).or(() -> find("setsid"));
+    if (setsid.isPresent() && !WINDOWS) {
+      line.add(setsid.get().toString());
+    } else if (find("perl", SYSTEM).isPresent()) {
+      line.addAll(List.of("/usr/bin/perl", "-MPOSIX", "-e", "setsid; exec {$ARGV[0]} @ARGV", "--"));
+    }
+    line.addAll(words);
+    ProcessBuilder builder = new ProcessBuilder(line);
+    builder.environment().clear();
+    return builder;
+  }
+
+  private static List<String> folders(Map<String, String> variables) {
+    String path = variables.getOrDefault("PATH", variables.getOrDefault("Path", "/usr/bin:/bin"));
+    List<String> folders = new ArrayList<>();
+    for (String folder : path.split(File.pathSeparator, -1)) {
+      if (new File(folder).isAbsolute()) {
+        folders.add(folder);
+      }
+    }
+    return folders;
+  }
+
+  private static Optional<Path> find(String program, List<String> folders) {
+    for (String folder : folders) {
+      Optional<Path> found = runnable(Path.of(folder, program));
+      if (found.isPresent()) {
+        return found;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<Path> runnable(Path program) {
+    for (String ending : WINDOWS ? List.of(".exe", ".cmd", ".bat", "") : List.of("")) {
+      File file = new File(program + ending);
+      if (file.isFile() && file.canExecute()) {
+        return Optional.of(file.toPath());
+      }
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,106 @@
+package dev.lungo.workspace;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
+
+/** Finds and ends all the processes that stem from one child. */
+final class Processes {
+  /** A variable that marks a child's descendants, so that even a daemon can be found. */
+  static final String MARK = "LUNGO_CHILD";
+
+  private static final File PROC = new File("/proc");
+  private static final boolean LINUX = new File(PROC, "self/stat").exists();
+  private static final Duration GRACE = Duration.ofSeconds(1);
+
+  private Processes() {}
+
+  /** The processes that exist now, if that is cheap to tell: a later search can pass them over. */
+  static Set<String> census() {
+    String[] names = LINUX ? PROC.list() : null;
+    return names == null ? Set.of() : new HashSet<>(Arrays.asList(names));
+  }
+
+  /** The live processes, but for {@code known} ones, of a session or with its mark. */
+  static List<ProcessHandle> of(Process leader, String mark, Set<String> known) {
+    if (!LINUX) {
+      return withoutProc(leader);
+    }
+    List<ProcessHandle> found = new ArrayList<>();
+    for (String pid : census()) {
+      if (Character.isDigit(pid.charAt(0)) && !known.contains(pid) && belongs(pid, leader, mark)) {
+        ProcessHandle.of(Long.parseLong(pid)).ifPresent(found::add);
+      }
+    }
+    return found;
+  }
+
+  /** Asks the processes to end, and kills those that are still there after a moment. */
+  static void end(Supplier<List<ProcessHandle>> processes) {
+    long start = System.nanoTime();
+    List<ProcessHandle> left = processes.get();
+    left.forEach(ProcessHandle::destroy);
+    for (long pause = 1_000_000; !left.isEmpty(); pause = Math.min(2 * pause, 50_000_000)) {
+      long waited = System.nanoTime() - start;
+      if (waited > GRACE.toNanos()) {
+        left.forEach(ProcessHandle::destroyForcibly);
+      }
+      if (waited > 4 * GRACE.toNanos()) {
+        return; // Stuck in the kernel, or another user's.
+      }
+      LockSupport.parkNanos(pause);
+      left = processes.get();
+    }
+  }
+
+  private static boolean belongs(String pid, Process leader, String mark) {
+    try {
+      String stat = read(pid, "stat");
+      // After the name: state, parent, group, session.
+      String[] fields = stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", 5);
+      if (fields.length < 5 || fields[0].equals("Z") || fields[3].equals("0")) {
+        return false;
+      }
+      return Long.parseLong(pid) == leader.pid()
+          || Long.parseLong(fields[3]) == leader.pid()
+          || read(pid, "environ").contains(MARK + "=" + mark);
+    } catch (IOException goneOrForeign) {
+      return false;
+    }
+  }
+
+  private static String read(String pid, String file) throws IOException {
+    try (InputStream in = new FileInputStream("/proc/" + pid + "/" + file)) {
+      return new String(in.readAllBytes(), ISO_8859_1);
+    }
+  }
+
+  private static List<ProcessHandle> withoutProc(Process leader) {
+    Set<ProcessHandle> found = new LinkedHashSet<>();
+    if (leader.isAlive()) {
+      found.add(leader.toHandle());
+      leader.descendants().forEach(found::add);
+    }
+    try {
+      Process group = new ProcessBuilder("/usr/bin/pgrep", "-g", "" + leader.pid()).start();
+      new String(group.getInputStream().readAllBytes(), ISO_8859_1)
+          .lines()
+          .forEach(pid -> ProcessHandle.of(Long.parseLong(pid)).ifPresent(found::add));
+    } catch (IOException noGroups) {
+      // On Windows, the descendants are all that can be found.
+    }
+    return new ArrayList<>(found);
+  }
+}

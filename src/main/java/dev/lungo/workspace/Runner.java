@@ -1,0 +1,199 @@
+package dev.lungo.workspace;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lungo.conversation.Background;
+import dev.lungo.conversation.Ids;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * A long-lived {@code sh} that runs one command at a time, each in a fresh bash. It serves another
+ * only if the last left no process behind, so whatever else is in its session is the command's. On
+ * Windows it is a PowerShell that runs a single command.
+ */
+final class Runner {
+  private static final String POWERSHELL =
+      """
+      [Console]::InputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new($false)
+      $ProgressPreference = 'SilentlyContinue'
+      $report = { param($text) [Console]::Out.Write("$([char]30)%s$text$([char]0)") }
+      & $report =0
+      Set-Location -LiteralPath ([Console]::In.ReadLine())
+      $script = [Console]::In.ReadToEnd() + "`n" + '$global:succeeded = $?'
+      try { & ([ScriptBlock]::Create($script)) *>&1 | Out-String -Stream | %% { [Console]::Out.WriteLine($_) } }
+      catch { [Console]::Out.WriteLine($_) }
+      & $report "@$PWD"
+      exit $(if ($succeeded) { 0 } elseif ($LASTEXITCODE) { $LASTEXITCODE } else { 1 })
+      """;
+
+  private final String token = Ids.next();
+  private final String bash;
+  private final Child child;
+  private final Set<String> own = new HashSet<>();
+  private volatile Task task;
+
+  /** Returns once the shell is ready. */
+  Runner(HostShell host, List<String> wrapper) throws IOException {
+    bash = host.script("").get(0);
+    List<String> words = new ArrayList<>(wrapper);
+    words.addAll(HostShell.WINDOWS ? host.script(POWERSHELL.formatted(token)) : List.of("/bin/sh"));
+    ByteArrayOutputStream said = new ByteArrayOutputStream();
+    Task greeting = new Task(said, () -> {});
+    task = greeting;
+    child = host.spawn(words, new File("/").getAbsoluteFile().toPath(), Map.of());
+    Background.run("shell", this::pump);
+    send(HostShell.WINDOWS ? "" : "exec 2>&1; " + report("=0") + "\n");
+    greeting.exit.completeOnTimeout(new Shell.Exit(-1, "", false), 30, TimeUnit.SECONDS);
+    if (greeting.exit.join().status() != 0) {
+      said.write(
+          child
+              .process()
+              .getErrorStream()
+              .readNBytes(child.process().getErrorStream().available()));
+      child.close();
+      throw new IOException("The shell did not start: " + said.toString(UTF_8).strip());
+    }
+    for (ProcessHandle process : child.members(greeting.before)) {
+      own.add(Long.toString(process.pid()));
+    }
+  }
+
+  /** {@code release} is called if the runner is fit for another command after this one. */
+  Shell.Running run(String command, Path directory, OutputStream output, Runnable release) {
+    Task next = new Task(output, release);
+    task = next;
+    if (HostShell.WINDOWS) {
+      send(directory + "\n" + command);
+      retire();
+    } else {
+      send(line(command, directory));
+    }
+    return next;
+  }
+
+  boolean isAlive() {
+    return child.process().isAlive();
+  }
+
+  /** Ends the shell's input, and so the shell. */
+  void retire() {
+    try {
+      child.process().getOutputStream().close();
+    } catch (IOException gone) {
+      // It has ended already.
+    }
+  }
+
+  /**
+   * The command travels in a variable, so that {@code pkill -f} does not find it in the shell's own
+   * arguments. Its last directory is reported on a descriptor that it is unlikely to redirect.
+   */
+  private String line(String command, Path directory) {
+    String spare = bash.endsWith("bash") ? "87" : "7";
+    String farewell = "{ " + report("\"@$PWD\"") + " >&" + spare + "; } 2>/dev/null";
+    String prelude =
+        ("exec " + spare + ">&1; trap " + Shell.quote(farewell) + " EXIT; ")
+            + "eval \"unset LUNGO_SCRIPT; $LUNGO_SCRIPT\"";
+    return ("cd " + Shell.quote(directory.toString()))
+        + (" && LUNGO_SCRIPT=" + Shell.quote(command))
+        + (" " + Shell.quote(bash) + " -c " + Shell.quote(prelude) + " bash </dev/null; ")
+        + (report("=$?") + "; cd /\n");
+  }
+
+  /** Shell code that prints one of the {@link Reports}. */
+  private String report(String word) {
+    return "printf '\\036" + token + "%s\\0' " + word;
+  }
+
+  private void send(String text) {
+    try {
+      child.process().getOutputStream().write(text.getBytes(UTF_8));
+      child.process().getOutputStream().flush();
+    } catch (IOException gone) {
+      // The pump sees the end of the output, and reports the shell's status.
+    }
+  }
+
+  private void pump() {
+    Reports reports = new Reports(token, () -> task.output, report -> task.hear(report));
+    int status = -1;
+    try (InputStream output = child.process().getInputStream()) {
+      output.transferTo(reports);
+      status = child.process().waitFor();
+    } catch (IOException | InterruptedException broken) {
+      child.close();
+    } finally {
+      task.exit.complete(new Shell.Exit(status, task.directory, true));
+    }
+  }
+
+  private final class Task implements Shell.Running {
+    final CompletableFuture<Shell.Exit> exit = new CompletableFuture<>();
+    final Set<String> before = Processes.census();
+    final OutputStream output;
+    private final Runnable release;
+    volatile String directory = "";
+    private boolean released;
+    private boolean stopped;
+
+    Task(OutputStream output, Runnable release) {
+      this.output = output;
+      this.release = release;
+    }
+
+    void hear(String report) {
+      if (report.startsWith("@")) {
+        directory = report.substring(1);
+      } else if (report.startsWith("=")) {
+        boolean survivors = !others(before).isEmpty();
+        synchronized (this) {
+          if (!survivors && !stopped && !released) {
+            released = true;
+            release.run();
+          }
+        }
+        exit.complete(new Shell.Exit(Integer.parseInt(report.substring(1)), directory, survivors));
+      }
+    }
+
+    @Override
+    public CompletableFuture<Shell.Exit> exit() {
+      return exit;
+    }
+
+    @Override
+    public synchronized List<ProcessHandle> processes() {
+      return released ? List.of() : others(Set.of());
+    }
+
+    @Override
+    public void stop() {
+      synchronized (this) {
+        if (released) {
+          return;
+        }
+        stopped = true;
+      }
+      Processes.end(this::processes);
+      child.close();
+    }
+
+    private List<ProcessHandle> others(Set<String> known) {
+      List<ProcessHandle> others = child.members(known);
+      others.removeIf(process -> own.contains(Long.toString(process.pid())));
+      return others;
+    }
+  }
+}

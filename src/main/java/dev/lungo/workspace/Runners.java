@@ -1,0 +1,61 @@
+package dev.lungo.workspace;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps a shell waiting for the next command, so that the cost of starting it, and the sandbox
+ * round it, is paid once and not for each command.
+ */
+public final class Runners {
+  private final HostShell host;
+  private @Nullable Runner idle;
+  private Object idleKey = "";
+
+  public Runners(HostShell host) {
+    this.host = host;
+  }
+
+  /** Starts a command in a shell that {@code wrapper}, a program and its arguments, has started. */
+  public Shell.Running start(
+      List<String> wrapper, String command, Path directory, OutputStream output)
+      throws IOException {
+    return start(wrapper, wrapper, command, directory, output);
+  }
+
+  /** As the other {@code start}, but the waiting shell serves only if its {@code key} is equal. */
+  public Shell.Running start(
+      List<String> wrapper, Object key, String command, Path directory, OutputStream output)
+      throws IOException {
+    Runner runner = take(key);
+    Runner ready = runner == null ? new Runner(host, wrapper) : runner;
+    return ready.run(command, directory, output, () -> keep(ready, key));
+  }
+
+  /** Starts a shell ahead of its first command. It throws what the wrapper said if that fails. */
+  public void prepare(List<String> wrapper, Object key) throws IOException {
+    Runner runner = take(key);
+    keep(runner == null ? new Runner(host, wrapper) : runner, key);
+  }
+
+  private synchronized @Nullable Runner take(Object key) {
+    Runner runner = idle;
+    idle = null;
+    if (runner != null && !(runner.isAlive() && key.equals(idleKey))) {
+      runner.retire();
+      return null;
+    }
+    return runner;
+  }
+
+  private synchronized void keep(Runner runner, Object key) {
+    if (idle != null) {
+      idle.retire();
+    }
+    idle = runner;
+    idleKey = key;
+  }
+}

@@ -1,0 +1,42 @@
+package dev.lungo.workspace;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Runs command lines, on the host or in a sandbox. Commands have no input and no terminal. */
+public interface Shell {
+  /** The longest command in bytes: Linux passes no longer string to a program. */
+  int LONGEST = 120_000;
+
+  /** Starts a command. Both of its streams go to {@code output}, from another thread. */
+  Running start(String command, Path directory, OutputStream output) throws IOException;
+
+  /** A command that has been started. */
+  interface Running {
+
+    /** Completes when the command's shell has ended and all that it printed has been passed on. */
+    CompletableFuture<Exit> exit();
+
+    /** The command's live processes, even those that have lost their parent. */
+    List<ProcessHandle> processes();
+
+    /** Ends all of {@link #processes}, gently at first, and waits for that. */
+    void stop();
+  }
+
+  /**
+   * How a command ended.
+   *
+   * @param directory where its shell was at the end; empty if it did not say
+   * @param survivors whether it left processes behind, which live until they are stopped
+   */
+  record Exit(int status, String directory, boolean survivors) {}
+
+  /** Makes one word of any text, for a POSIX shell. */
+  static String quote(String text) {
+    return "'" + text.replace("'", "'\\''") + "'";
+  }
+}
