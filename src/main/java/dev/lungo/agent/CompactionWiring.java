@@ -1,5 +1,6 @@
 package dev.lungo.agent;
 
+import dev.lungo.conversation.Receipt;
 import dev.lungo.loop.Context;
 import dev.lungo.model.Model;
 
@@ -18,6 +19,9 @@ final class CompactionWiring {
   Model recovering(Model model, Context context) {
     return model;
   }
+
+  /** Notes the files that a turn changed, for the next summary. */
+  void note(Receipt receipt) {}
 
   /** How full the window is. Never blocks. */
   int percentUsed() {

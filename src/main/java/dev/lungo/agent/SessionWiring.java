@@ -1,43 +1,169 @@
 package dev.lungo.agent;
 
-import dev.lungo.conversation.Ids;
+import dev.lungo.config.Directories;
+import dev.lungo.conversation.AgentEvent;
+import dev.lungo.conversation.Failures;
+import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.Turn;
+import dev.lungo.conversation.UsageException;
+import dev.lungo.loop.Supervisor;
+import dev.lungo.session.Audit;
+import dev.lungo.session.Saved;
+import dev.lungo.session.Session;
+import dev.lungo.session.SessionStore;
+import dev.lungo.tool.Interceptor;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The saved conversation. */
-final class SessionWiring {
-  private final String id = Ids.next();
+final class SessionWiring implements Supervisor {
   private final Parts parts;
+  private final ProviderWiring provider;
+  private final SessionStore store;
+  private final Session.Host host;
+  private final List<Switch> listeners = new ArrayList<>();
+  private final boolean resumed;
+  private volatile Session session;
 
   /** A turn of the user's that can be gone back to. */
   record Past(String turnId, String prompt, Instant at) {}
 
+  /** Hears that the user exchanges the session; {@code cause} is "clear" or "resume". */
+  interface Switch {
+    void ending(String cause, Turn turn) throws InterruptedException;
+
+    void started(String cause, Turn turn) throws InterruptedException;
+  }
+
   SessionWiring(Parts parts, ProviderWiring provider) {
     this.parts = parts;
+    this.provider = provider;
+    Path root = parts.workspace.root();
+    store = new SessionStore(parts.settings.directories().data(), Directories.nameFor(root), root);
+    host = new Session.Host(parts.transcript, () -> provider.model().name(), parts::notice);
+    try {
+      Saved wanted = wanted();
+      resumed = wanted != null;
+      session =
+          wanted == null
+              ? Session.begin(store, host)
+              : open(wanted, parts.settings.flag("fork", false));
+    } catch (IOException failure) {
+      throw new UsageException("Cannot open the session: " + Failures.describe(failure), failure);
+    }
+    enter();
+    parts.onClose(this::leave);
+    parts.supervise(Parts.Rank.BOOKKEEPING, this);
+    parts.intercept(Interceptor.Stage.RECORD, new Audit(parts.workspace));
+    parts.commands(() -> new SessionCommands(parts, this, store).all());
   }
 
   /** The current session's id; {@code /clear} and {@code /resume} change it. */
   String id() {
-    return id;
+    return session.id();
   }
 
-  /** The current session's file. */
+  /** The current session's file. It exists once there is a message. */
   Path file() {
-    return parts.settings.directories().data().resolve(id + ".jsonl");
+    return session.file();
+  }
+
+  Session current() {
+    return session;
+  }
+
+  /** Whether the agent began with a saved session. */
+  boolean resumed() {
+    return resumed;
+  }
+
+  void onSwitch(Switch listener) {
+    listeners.add(listener);
   }
 
   Optional<String> describeLast() {
-    return Optional.empty();
+    return store.latest(id()).map(saved -> '"' + saved.title() + "\", " + saved.age());
   }
 
   /** The user's turns on the current branch, the oldest first, compacted ones included. */
   List<Past> turns() throws IOException {
-    return List.of();
+    return session.prompts().stream()
+        .map(prompt -> new Past(prompt.turnId(), prompt.text(), prompt.at()))
+        .toList();
   }
 
   /** Makes the conversation what it was just before that turn. */
-  void rewindTo(String turnId) throws IOException {}
+  void rewindTo(String turnId) throws IOException {
+    session.rewindTo(turnId);
+  }
+
+  /** Closes a turn's records in the audit log. */
+  void record(AgentEvent.TurnEnded ended) {
+    parts.transcript.record("turn", Audit.facts(ended, Summaries.label(ended.outcome())));
+  }
+
+  /** Goes on in a saved session, a {@code fork} of it or, given none, a new one. */
+  void switchTo(@Nullable Saved saved, boolean fork, Turn turn)
+      throws IOException, InterruptedException {
+    String cause = saved == null ? "clear" : "resume";
+    for (Switch listener : listeners) {
+      listener.ending(cause, turn);
+    }
+    session.catchUp();
+    Session next = saved == null ? Session.begin(store, host) : open(saved, fork);
+    session.close();
+    session = next;
+    enter();
+    for (Switch listener : listeners) {
+      listener.started(cause, turn);
+    }
+  }
+
+  @Override
+  public void afterTurn(Outcome outcome, Turn turn) {
+    session.catchUp();
+  }
+
+  private @Nullable Saved wanted() throws IOException {
+    Optional<String> id = parts.settings.text("resume");
+    if (id.isPresent()) {
+      return id.get().isEmpty() ? null : store.find(id.get());
+    } else if (parts.settings.flag("continue", false)) {
+      return store
+          .latest("")
+          .orElseThrow(
+              () ->
+                  new UsageException(
+                      "There is no session to continue in "
+                          + parts.workspace.root()
+                          + ". `lungo sessions --all` lists those of other folders."));
+    } else if (parts.settings.flag("fork", false)) {
+      throw new UsageException("--fork needs --continue or --resume, to say which session.");
+    }
+    return null;
+  }
+
+  private Session open(Saved saved, boolean fork) throws IOException {
+    Session opened = fork ? Session.fork(store, host, saved) : Session.resume(store, host, saved);
+    String root = parts.workspace.root().toString();
+    if (!saved.workspace().isEmpty() && !saved.workspace().equals(root)) {
+      parts.notice("This session began in " + saved.workspace() + "; it goes on in " + root + ".");
+    }
+    return opened;
+  }
+
+  private void enter() {
+    parts.workspace.allowReading(session.outputs());
+    provider.restore(session.spentBefore());
+  }
+
+  private void leave() {
+    session.catchUp();
+    session.close();
+  }
 }

@@ -1,15 +1,108 @@
 package dev.lungo.cli;
 
+import dev.lungo.config.Directories;
+import dev.lungo.config.Settings;
 import dev.lungo.conversation.UsageException;
+import dev.lungo.session.Export;
+import dev.lungo.session.Saved;
+import dev.lungo.session.SessionStore;
+import dev.lungo.session.Stats;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ScopeType;
 
+/** {@code lungo sessions}. */
 @Command(name = "sessions", description = "List, show, export, count and delete sessions.")
 final class SessionsCommand implements Callable<Integer> {
-  SessionsCommand(Launch launch) {}
+  private static final String ID = "A session's id, or its start. Default: the latest here.";
+
+  private final Launch launch;
+
+  @Option(
+      names = "--all",
+      scope = ScopeType.INHERIT,
+      description = "List or count the sessions of every folder.")
+  private boolean all;
+
+  SessionsCommand(Launch launch) {
+    this.launch = launch;
+  }
 
   @Override
   public Integer call() {
-    throw new UsageException("Not available.");
+    list();
+    return Exit.DONE;
+  }
+
+  @Command(description = "List this folder's sessions, the latest first. The default.")
+  void list() {
+    List<Saved> sessions = store().list(all);
+    if (sessions.isEmpty()) {
+      launch.err.println(all ? "No sessions." : "No sessions here. --all lists every folder's.");
+    }
+    for (Saved saved : sessions) {
+      launch.out.println(saved.line() + (all ? "  (" + saved.workspace() + ")" : ""));
+    }
+  }
+
+  @Command(description = "Print what was said in a session, with a line for each call.")
+  void show(@Parameters(paramLabel = "ID", arity = "0..1", description = ID) @Nullable String id)
+      throws IOException {
+    launch.out.print(Export.brief(find(id)));
+  }
+
+  @Command(description = "Print a whole session as Markdown.")
+  void export(@Parameters(paramLabel = "ID", arity = "0..1", description = ID) @Nullable String id)
+      throws IOException {
+    launch.out.print(Export.markdown(find(id)));
+    if (launch.out.checkError()) {
+      throw new IOException("The session could not be written to stdout.");
+    }
+  }
+
+  @Command(description = "Print tokens, cost, cache hits and how each tool's calls fared.")
+  void stats(
+      @Parameters(paramLabel = "ID", arity = "0..1", description = "Default: all sessions here.")
+          @Nullable String id)
+      throws IOException {
+    launch.out.print(Stats.of(id == null ? store().list(all) : List.of(find(id))));
+  }
+
+  @Command(description = "Delete sessions for good.")
+  void delete(
+      @Parameters(paramLabel = "ID", arity = "1..*", description = "An id, or its start.")
+          List<String> ids)
+      throws IOException {
+    Map<String, Saved> doomed = new LinkedHashMap<>();
+    for (String id : ids) { // One wrong id, and nothing is deleted.
+      Saved saved = find(id);
+      doomed.put(saved.id(), saved);
+    }
+    for (Saved saved : doomed.values()) {
+      store().delete(saved);
+      launch.out.println("Deleted " + saved.line());
+    }
+  }
+
+  private Saved find(@Nullable String id) throws IOException {
+    return id != null
+        ? store().find(id)
+        : store()
+            .latest("")
+            .orElseThrow(() -> new UsageException("There is no session here. Give an id."));
+  }
+
+  private SessionStore store() {
+    Settings settings = launch.settings();
+    Path root = settings.workspace();
+    return new SessionStore(settings.directories().data(), Directories.nameFor(root), root);
   }
 }

@@ -10,13 +10,38 @@ import java.util.function.Supplier;
 public final class Transcript {
   private final List<Message> messages = new ArrayList<>();
   private final Map<Class<?>, Object> state = new ConcurrentHashMap<>();
+  private Sink sink = new Sink() {};
+  private int generation;
 
-  public synchronized void add(Turn turn, Message message) {
-    messages.add(message);
+  /** Hears of each change before anything else does. It must not throw. */
+  public interface Sink {
+    default void added(Turn turn, Message message) {}
+
+    /** From now on the model sees {@code messages} in place of all before. */
+    default void compacted(Turn turn, List<Message> messages) {}
+
+    default void recorded(String kind, Map<String, ?> facts) {}
   }
 
-  /** Records something for the audit log that the model never sees, such as an approval. */
-  public synchronized void record(String kind, Map<String, ?> facts) {}
+  /**
+   * Appends a message. That of a subagent also goes to the audit log of the user's conversation.
+   */
+  public synchronized void add(Turn turn, Message message) {
+    Transcript users = turn.root().transcript();
+    if (users != this && messages.isEmpty()) {
+      sink = new Relay(users);
+    }
+    messages.add(message);
+    sink.added(turn, message);
+  }
+
+  /**
+   * Records something for the audit log that the model never sees, such as an approval. Values may
+   * be text, numbers, booleans, {@link Usage}, messages, and lists or maps of those.
+   */
+  public synchronized void record(String kind, Map<String, ?> facts) {
+    sink.recorded(kind, facts);
+  }
 
   public synchronized List<Message> messages() {
     return List.copyOf(messages);
@@ -30,8 +55,40 @@ public final class Transcript {
     return type.cast(state.computeIfAbsent(type, unused -> initial.get()));
   }
 
+  /** Rises with each compaction: what the model was shown before then, it may no longer see. */
+  public synchronized int generation() {
+    return generation;
+  }
+
+  /** Exchanges the messages for a shorter account of the same conversation. */
+  public synchronized void compact(Turn turn, List<Message> shorter) {
+    messages.clear();
+    messages.addAll(shorter);
+    generation++;
+    sink.compacted(turn, shorter);
+  }
+
+  /** Becomes another conversation, whose {@code earlier} messages the sink already has. */
+  public synchronized void restore(List<Message> earlier, Sink next) {
+    clear();
+    messages.addAll(earlier);
+    sink = next;
+  }
+
   public synchronized void clear() {
     messages.clear();
     state.clear();
+  }
+
+  private record Relay(Transcript users) implements Sink {
+    @Override
+    public void added(Turn turn, Message message) {
+      users.record("subagent", Map.of("message", message));
+    }
+
+    @Override
+    public void recorded(String kind, Map<String, ?> facts) {
+      users.record(kind, facts);
+    }
   }
 }

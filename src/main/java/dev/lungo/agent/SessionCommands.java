@@ -1,0 +1,106 @@
+package dev.lungo.agent;
+
+import dev.lungo.conversation.Turn;
+import dev.lungo.conversation.UsageException;
+import dev.lungo.session.Export;
+import dev.lungo.session.Saved;
+import dev.lungo.session.SessionStore;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Optional;
+
+/** The commands that exchange, name and export the session. */
+final class SessionCommands {
+  private final Parts parts;
+  private final SessionWiring sessions;
+  private final SessionStore store;
+
+  SessionCommands(Parts parts, SessionWiring sessions, SessionStore store) {
+    this.parts = parts;
+    this.sessions = sessions;
+    this.store = store;
+  }
+
+  List<SlashCommand> all() {
+    return List.of(
+        new SlashCommand("clear", "", "Begin a new session; this one is kept", false, this::clear),
+        new SlashCommand("resume", "[ID]", "Go on with a saved session", false, this::resume),
+        new SlashCommand("fork", "[ID]", "Go on in a copy of this session", false, this::fork),
+        new SlashCommand("title", "[TEXT]", "Show or set this session's title", true, this::title),
+        new SlashCommand("export", "[FILE]", "Save this session as Markdown", true, this::export));
+  }
+
+  private SlashCommand.Reply clear(String unused, Turn turn)
+      throws IOException, InterruptedException {
+    Optional<Saved> old = sessions.current().saved();
+    sessions.switchTo(null, false, turn);
+    return new SlashCommand.Switched(
+        "New session." + old.map(saved -> " /resume " + saved.id() + " goes back.").orElse(""));
+  }
+
+  private SlashCommand.Reply resume(String id, Turn turn) throws IOException, InterruptedException {
+    if (!id.isEmpty()) {
+      return open(store.find(id), false, turn);
+    }
+    // `lungo --resume --fork` comes here to pick, before anything has been said.
+    boolean fork = parts.settings.flag("fork", false) && parts.transcript.messages().isEmpty();
+    List<SlashCommand.Option> options =
+        store.list(false).stream()
+            .filter(saved -> !saved.id().equals(sessions.id()))
+            .map(saved -> new SlashCommand.Option(saved.line(), (no, in) -> open(saved, fork, in)))
+            .toList();
+    return options.isEmpty()
+        ? new SlashCommand.Text("There is no other session in this folder.")
+        : new SlashCommand.Choice("Resume which session?", options);
+  }
+
+  private SlashCommand.Reply fork(String id, Turn turn) throws IOException, InterruptedException {
+    return open(id.isEmpty() ? current() : store.find(id), true, turn);
+  }
+
+  private SlashCommand.Reply open(Saved saved, boolean fork, Turn turn)
+      throws IOException, InterruptedException {
+    if (!fork && saved.id().equals(sessions.id())) {
+      return new SlashCommand.Text("That is this session.");
+    }
+    sessions.switchTo(saved, fork, turn);
+    return new SlashCommand.Switched(
+        (fork ? "Forked \"" : "Resumed \"")
+            + saved.title()
+            + "\" as session "
+            + sessions.id()
+            + ".");
+  }
+
+  private SlashCommand.Reply title(String text, Turn turn) throws IOException {
+    if (text.isEmpty()) {
+      return new SlashCommand.Text(current().line());
+    }
+    sessions.current().setTitle(parts.mask(text));
+    return new SlashCommand.Text("Title set.");
+  }
+
+  private SlashCommand.Reply export(String name, Turn turn) throws IOException {
+    String markdown = Export.markdown(current());
+    Path file =
+        name.startsWith("~/")
+            ? parts.settings.directories().home().resolve(name.substring(2))
+            : parts.workspace.root().resolve(name.isEmpty() ? sessions.id() + ".md" : name);
+    if (Files.exists(file)) {
+      throw new UsageException(file + " exists. Name another file: /export FILE");
+    }
+    Files.write(file, markdown.getBytes(StandardCharsets.UTF_8), StandardOpenOption.CREATE_NEW);
+    return new SlashCommand.Text("Wrote " + parts.workspace.display(file) + ".");
+  }
+
+  private Saved current() throws IOException {
+    return sessions
+        .current()
+        .saved()
+        .orElseThrow(() -> new UsageException("Nothing has been saved in this session yet."));
+  }
+}

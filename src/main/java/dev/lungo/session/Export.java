@@ -1,0 +1,84 @@
+package dev.lungo.session;
+
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.Plain;
+import dev.lungo.conversation.ToolCall;
+import dev.lungo.conversation.ToolOutput;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+
+/** A session for people to read, compacted turns included. The text is safe to print. */
+public final class Export {
+  private static final int WIDTH = 120;
+
+  private Export() {}
+
+  /** Everything that was said, called and returned. */
+  public static String markdown(Saved saved) throws IOException {
+    String head = "# %s\n\nSession `%s` in `%s`.\n\n";
+    return head.formatted(saved.title(), saved.id(), saved.workspace())
+        + render(saved, Export::inFull);
+  }
+
+  /** What was said, with a line for each call and each failure. */
+  public static String brief(Saved saved) throws IOException {
+    return saved.line() + "\n" + render(saved, Export::inBrief);
+  }
+
+  private static String render(Saved saved, Function<Message, String> style) throws IOException {
+    List<String> parts = Branch.of(saved.file(), record -> Codec.decode(record).map(style));
+    return Plain.strip(String.join("", parts)).stripTrailing() + "\n";
+  }
+
+  private static String inFull(Message message) {
+    StringBuilder text = new StringBuilder();
+    if (message instanceof Message.User user) {
+      text.append(user.typed() ? "## User\n\n" + user.text() + "\n\n" : "Note from lungo:\n\n");
+      text.append(user.typed() ? "" : fenced(user.text()));
+      text.append("(picture)\n\n".repeat(user.images().size()));
+    } else if (message instanceof Message.Assistant reply) {
+      text.append(reply.text().isBlank() ? "" : "## Assistant\n\n" + reply.text() + "\n\n");
+      for (ToolCall call : reply.calls()) {
+        text.append("Call of `" + call.name() + "`:\n\n").append(fenced(call.arguments()));
+      }
+    } else if (message instanceof Message.ToolResult result) {
+      text.append("Result of `" + result.tool() + "` (" + status(result) + "):\n\n");
+      text.append(fenced(result.text()));
+    }
+    return text.toString();
+  }
+
+  private static String inBrief(Message message) {
+    StringBuilder text = new StringBuilder();
+    if (message instanceof Message.User user && user.typed()) {
+      text.append("\n> ").append(user.text().strip().replace("\n", "\n> ")).append('\n');
+    } else if (message instanceof Message.Assistant reply) {
+      text.append(reply.text().isBlank() ? "" : reply.text().strip() + "\n");
+      for (ToolCall call : reply.calls()) {
+        text.append("  " + Plain.line(call.name() + " " + call.arguments(), WIDTH) + "\n");
+      }
+    } else if (message instanceof Message.ToolResult result
+        && result.output().status() != ToolOutput.Status.OK) {
+      text.append("    " + status(result) + ": " + Plain.line(result.text(), WIDTH) + "\n");
+    }
+    return text.toString();
+  }
+
+  private static String status(Message.ToolResult result) {
+    return result.output().status().name().toLowerCase(Locale.ROOT).replace('_', ' ');
+  }
+
+  /** The fence is longer than any run of backticks inside, so the text cannot end it. */
+  private static String fenced(String text) {
+    String plain = Plain.strip(text).stripTrailing();
+    int longest = 2;
+    for (int at = 0, run = 0; at < plain.length(); at++) {
+      run = plain.charAt(at) == '`' ? run + 1 : 0;
+      longest = Math.max(longest, run);
+    }
+    String fence = "`".repeat(longest + 1);
+    return fence + "\n" + plain + "\n" + fence + "\n\n";
+  }
+}

@@ -1,0 +1,98 @@
+package dev.lungo.session;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.lungo.conversation.Plain;
+import dev.lungo.conversation.Usage;
+import java.io.IOException;
+import java.util.Formatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** What sessions cost and how their calls fared, subagents and summaries included. */
+public final class Stats {
+  private final Map<String, Tally> tools = new TreeMap<>();
+  private Usage usage = Usage.NONE;
+  private long turns;
+  private long steps;
+  private long millis;
+  private long compactions;
+  private long changes;
+  private String lastChangingCall = "";
+
+  private record Tally(long calls, long failed, long notRun) {
+    Tally plus(Tally other) {
+      return new Tally(calls + other.calls, failed + other.failed, notRun + other.notRun);
+    }
+  }
+
+  private Stats() {}
+
+  /** A report on these sessions together. */
+  public static String of(List<Saved> sessions) throws IOException {
+    Stats total = new Stats();
+    for (Saved saved : sessions) {
+      try (Records records = new Records(saved.file())) {
+        boolean copied = false; // What a fork copied is counted with the original.
+        for (JsonNode record = records.next(); record != null; record = records.next()) {
+          if (Codec.type(record).equals("session")) {
+            copied = !record.path("family").asText(saved.id()).equals(saved.id());
+          } else if (copied) {
+            copied = !record.path("into").asText().equals(saved.id());
+          } else {
+            total.count(Codec.unwrap(record));
+          }
+        }
+      }
+    }
+    return total.report(sessions.size());
+  }
+
+  private void count(JsonNode record) {
+    usage = usage.plus(Codec.usage(record));
+    switch (Codec.type(record)) {
+      case "assistant" -> steps++;
+      case "compaction" -> compactions++;
+      case "turn" -> {
+        turns++;
+        millis += record.path("ms").asLong();
+      }
+      case "change" -> {
+        changes += record.path("call").asText().equals(lastChangingCall) ? 0 : 1;
+        lastChangingCall = record.path("call").asText();
+      }
+      case "result" -> {
+        String status = record.path("status").asText();
+        Tally one = new Tally(1, status.equals("failed") ? 1 : 0, status.equals("not_run") ? 1 : 0);
+        tools.merge(Plain.line(record.path("tool").asText(), 64), one, Tally::plus);
+        lastChangingCall = "";
+      }
+      default -> {}
+    }
+  }
+
+  private String report(int sessions) {
+    long calls = tools.values().stream().mapToLong(Tally::calls).sum();
+    Formatter out = new Formatter(Locale.ROOT);
+    out.format("sessions     %,d\nturns        %,d, in %,d s\n", sessions, turns, millis / 1000);
+    out.format("steps        %,d\ncompactions  %,d\n", steps, compactions);
+    out.format("tokens       %,d in, %,d out\n", usage.input(), usage.output());
+    out.format("cache hits   %d%% of input\n", percent(usage.cached(), usage.input()));
+    out.format(
+        usage.cost() == null ? "cost         not known\n" : "cost         $%.4f\n", usage.cost());
+    out.format(
+        "calls        %,d, of which %d%% changed something (commands aside)\n",
+        calls, percent(changes, calls));
+    if (calls > 0) {
+      String row = "%-24s %7s %7s %8s\n";
+      out.format("\n").format(row, "tool", "calls", "failed", "not run");
+      tools.forEach((tool, its) -> out.format(row, tool, its.calls(), its.failed(), its.notRun()));
+    }
+    return out.toString();
+  }
+
+  private static long percent(long part, long whole) {
+    return whole == 0 ? 0 : Math.round(100.0 * part / whole);
+  }
+}
