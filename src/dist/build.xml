@@ -39,12 +39,18 @@
     </javac>
     <jar destfile="${home}/lib/picocli.jar" basedir="${parts}/picocli" includes="**/*.class"/>
 
+    <!-- JLine would otherwise unpack its library into a temporary folder at each start. -->
+    <unzip src="${org.jline:jline-native:jar}" dest="${home}/lib/jline">
+      <globmapper from="org/jline/nativ/*" to="*"/>
+      <patternset includes="**/Linux/**/* **/Mac/**/* **/FreeBSD/**/*"/>
+    </unzip>
+
     <!-- The JVM opens jars in this order until it finds a class, so those of the start come first. -->
     <pathconvert property="class.path" pathsep=" ">
       <union>
         <fileset dir="${home}/lib" includes="picocli* openai* ok* kotlin* jackson-core* jackson-databind* jackson-annotations* jspecify*"/>
-        <fileset dir="${home}/lib" includes="jline*"/>
-        <fileset dir="${home}/lib"/>
+        <fileset dir="${home}/lib" includes="jline*.jar"/>
+        <fileset dir="${home}/lib" includes="*.jar"/>
       </union>
       <flattenmapper/>
     </pathconvert>

@@ -62,4 +62,5 @@ if [ -r "$lungo_archive/classes.jsa" ]; then
   set -- "-XX:SharedArchiveFile=$lungo_archive/classes.jsa" "-Dlungo.archive=$lungo_archive/classes.jsa" "$@"
 fi
 
-exec "$lungo_java" $lungo_options -Xshare:auto -Xlog:disable ${LUNGO_JAVA_OPTS-} "$@"
+exec "$lungo_java" $lungo_options -Xshare:auto -Xlog:disable "-Dlibrary.jline.path=$lungo_home/lib/jline" \
+  ${LUNGO_JAVA_OPTS-} "$@"

@@ -66,6 +66,11 @@ public final class Controls {
     return assembly.sessions.describeLast();
   }
 
+  /** The text with every known secret hidden, for whatever a front end stores. */
+  public String mask(String text) {
+    return assembly.parts.mask(text);
+  }
+
   public void setMode(Mode mode) {
     assembly.safety.setMode(mode);
   }

@@ -37,7 +37,6 @@ final class Keys {
           "sandbox",
           "verify",
           "undo",
-          "sessions",
           "compaction",
           "repoMap",
           "hooks",

@@ -13,6 +13,7 @@ public final class Turn {
   private final Cancellation cancellation;
   private final @Nullable Turn parent;
   private final Mode ceiling;
+  private final StringBuffer unfinished = new StringBuffer();
   private Usage usage = Usage.NONE;
   private int steps;
 
@@ -78,6 +79,7 @@ public final class Turn {
   /** Appends to the conversation. Adding a reply counts a step and charges its usage. */
   public void add(Message message) {
     if (message instanceof Message.Assistant reply) {
+      unfinished.setLength(0);
       countStep();
       charge(reply.usage());
     } else if (message instanceof Message.User user) {
@@ -87,7 +89,17 @@ public final class Turn {
     emit(new AgentEvent.Added(message));
   }
 
+  /** The text of a reply that is still streaming, or that never ended. */
+  public String unfinishedText() {
+    return unfinished.toString();
+  }
+
   public void emit(AgentEvent event) {
+    if (event instanceof AgentEvent.Text text) {
+      unfinished.append(text.delta());
+    } else if (event instanceof AgentEvent.Retrying) {
+      unfinished.setLength(0);
+    }
     listener.accept(event);
   }
 

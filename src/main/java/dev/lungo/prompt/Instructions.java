@@ -3,6 +3,7 @@ package dev.lungo.prompt;
 import dev.lungo.conversation.Failures;
 import dev.lungo.workspace.FrontMatter;
 import dev.lungo.workspace.Repository;
+import dev.lungo.workspace.SecretFiles;
 import dev.lungo.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -132,7 +133,7 @@ public final class Instructions {
     }
     try {
       Path real = file.toRealPath();
-      if (!real.startsWith(fence)) {
+      if (!real.startsWith(fence) || SecretFiles.holdsSecrets(real)) {
         warn.accept(
             workspace.display(file)
                 + " is left out: it leads to "

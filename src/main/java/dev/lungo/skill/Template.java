@@ -1,5 +1,6 @@
 package dev.lungo.skill;
 
+import dev.lungo.workspace.Shell;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -93,8 +94,7 @@ public final class Template {
                     return Matcher.quoteReplacement(place.group());
                   }
                   String name = "ARG" + (position(place.group()) + 1);
-                  assignments.add(
-                      name + "='" + argument(place.group()).replace("'", "'\\''") + "'; ");
+                  assignments.add(name + "=" + Shell.quote(argument(place.group())) + "; ");
                   return "\\${" + name + "}";
                 });
     return String.join("", assignments) + body;

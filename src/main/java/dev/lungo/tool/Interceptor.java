@@ -24,8 +24,6 @@ public interface Interceptor {
     CAP,
     /** Hides secrets. */
     MASK,
-    /** Stops a model that repeats itself. */
-    GUARD,
     HOOKS,
     PERMISSION,
     /** Saves what the call is about to change. */

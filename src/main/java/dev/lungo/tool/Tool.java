@@ -1,10 +1,13 @@
 package dev.lungo.tool;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.ToolSpec;
 import dev.lungo.conversation.Turn;
 import java.io.IOException;
+import java.util.function.Function;
 
 /** Something that the model can call. A tool plans before it acts. */
 public interface Tool {
@@ -50,6 +53,15 @@ public interface Tool {
       Scheduling scheduling,
       Planner<A> planner) {
     return new RecordTool<>(name, description, arguments, scheduling, planner);
+  }
+
+  /** A tool that only looks something up. It runs unasked, and beside other such calls. */
+  static <A extends Record> Tool answering(
+      String name, String description, Class<A> arguments, Function<A, String> answer) {
+    Planner<A> planner =
+        (args, turn) ->
+            new Action(new Effect.Internal(""), call -> ToolOutput.ok(answer.apply(args)));
+    return of(name, description, arguments, Scheduling.PARALLEL, planner);
   }
 
   /** {@link Tool#plan}, with the arguments bound. */

@@ -1,0 +1,51 @@
+package dev.lungo.hook;
+
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.Turn;
+import dev.lungo.json.Json;
+import dev.lungo.loop.Supervisor;
+import java.util.List;
+
+/** The hooks before a turn: the start of a conversation, and each prompt. */
+public final class PromptHooks implements Supervisor {
+  private final Hooks hooks;
+  private boolean begun;
+
+  /** Dropped with the conversation, so a cleared or resumed one starts anew. */
+  private static final class Greeted {
+    boolean yet;
+  }
+
+  public PromptHooks(Hooks hooks) {
+    this.hooks = hooks;
+  }
+
+  @Override
+  public void beforeTurn(Message.User prompt, Turn turn) throws InterruptedException {
+    Greeted greeted = turn.transcript().state(Greeted.class, Greeted::new);
+    if (!greeted.yet) {
+      String source =
+          !turn.transcript().messages().isEmpty() ? "resume" : begun ? "clear" : "startup";
+      greeted.yet = true;
+      begun = true;
+      Verdict start =
+          hooks.fire("SessionStart", List.of(source), Json.object().put("source", source), turn);
+      start.objection().ifPresent(turn::notice);
+      start.context().ifPresent(text -> turn.add(Message.User.note(text)));
+    }
+    Verdict verdict =
+        hooks.fire("UserPromptSubmit", List.of(), Json.object().put("prompt", prompt.text()), turn);
+    if (verdict.objection().isPresent()) {
+      turn.cancellation()
+          .cancel(new Outcome.Failed("A hook refused the prompt: " + verdict.objection().get()));
+    } else {
+      verdict.context().ifPresent(text -> turn.add(Message.User.note(text)));
+    }
+  }
+
+  /** Whether any conversation has started, and so has an end to announce. */
+  public boolean hasBegun() {
+    return begun;
+  }
+}
