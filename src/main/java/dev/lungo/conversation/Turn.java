@@ -13,7 +13,7 @@ public final class Turn {
   private final Cancellation cancellation;
   private final @Nullable Turn parent;
   private final Mode ceiling;
-  private final StringBuffer unfinished = new StringBuffer();
+  private final StringBuilder unfinished = new StringBuilder();
   private Usage usage = Usage.NONE;
   private int steps;
 
@@ -79,7 +79,6 @@ public final class Turn {
   /** Appends to the conversation. Adding a reply counts a step and charges its usage. */
   public void add(Message message) {
     if (message instanceof Message.Assistant reply) {
-      unfinished.setLength(0);
       countStep();
       charge(reply.usage());
     } else if (message instanceof Message.User user) {
@@ -90,16 +89,12 @@ public final class Turn {
   }
 
   /** The text of a reply that is still streaming, or that never ended. */
-  public String unfinishedText() {
+  public synchronized String unfinishedText() {
     return unfinished.toString();
   }
 
   public void emit(AgentEvent event) {
-    if (event instanceof AgentEvent.Text text) {
-      unfinished.append(text.delta());
-    } else if (event instanceof AgentEvent.Retrying) {
-      unfinished.setLength(0);
-    }
+    follow(event);
     listener.accept(event);
   }
 
@@ -125,5 +120,14 @@ public final class Turn {
 
   private synchronized void countStep() {
     steps++;
+    unfinished.setLength(0);
+  }
+
+  private synchronized void follow(AgentEvent event) {
+    if (event instanceof AgentEvent.Text text) {
+      unfinished.append(text.delta());
+    } else if (event instanceof AgentEvent.Retrying) {
+      unfinished.setLength(0);
+    }
   }
 }
