@@ -37,7 +37,14 @@ public final class FileTree {
    * @param changed its ctime in nanoseconds, which unlike its mtime no program can set back
    */
   public record Entry(
-      Path path, String relative, Kind kind, long size, int mode, long changed, boolean ignored) {
+      Path path,
+      String relative,
+      Kind kind,
+      long size,
+      int mode,
+      long inode,
+      long changed,
+      boolean ignored) {
 
     public String name() {
       return relative.substring(relative.lastIndexOf('/') + 1);
@@ -107,6 +114,21 @@ public final class FileTree {
     return new Walk(folder, environment, cancellation, visitor).run(rulesAbove(folder));
   }
 
+  /** Whether a walk of the root would find a file, or a folder above it, ignored. */
+  public boolean ignores(Path file) {
+    Path at = file.startsWith(root) ? root : Objects.requireNonNull(file.getRoot());
+    IgnoreRules rules = rulesAbove(at);
+    while (!at.equals(file)) {
+      rules = Files.exists(at.resolve(".git")) ? IgnoreRules.outermost(at, environment) : rules;
+      rules = rules.plus(at.resolve(".gitignore"), at);
+      at = at.resolve(file.getName(at.getNameCount()));
+      if (rules.ignore(at.toString(), !at.equals(file))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Looks at one path, without following a link. */
   public static Entry entry(Path path, String relative) throws IOException {
     return entry(path, relative, IgnoreRules.NONE, false);
@@ -114,7 +136,8 @@ public final class FileTree {
 
   static Entry entry(Path path, String relative, IgnoreRules rules, boolean inIgnored)
       throws IOException {
-    Map<String, Object> stat = Files.readAttributes(path, "unix:mode,size,ctime", NOFOLLOW_LINKS);
+    Map<String, Object> stat =
+        Files.readAttributes(path, "unix:mode,size,ino,ctime", NOFOLLOW_LINKS);
     int mode = (Integer) Objects.requireNonNull(stat.get("mode"));
     Kind kind =
         switch (mode >> 12) {
@@ -129,6 +152,7 @@ public final class FileTree {
         kind,
         (Long) Objects.requireNonNull(stat.get("size")),
         mode & 07777,
+        (Long) Objects.requireNonNull(stat.get("ino")),
         ((FileTime) Objects.requireNonNull(stat.get("ctime"))).to(TimeUnit.NANOSECONDS),
         inIgnored || rules.ignore(path.toString(), kind == Kind.FOLDER));
   }

@@ -96,9 +96,9 @@ public final class TextFile {
     for (Splice wide : splices) {
       Splice splice = narrow(wide);
       out.write(bytes, copied, cursor.moveTo(splice.start()) - copied);
-      String replacement = withLineEnds(splice.replacement(), cursor);
       int rawStart = cursor.inRaw;
       copied = cursor.moveTo(splice.end());
+      String replacement = withLineEnds(splice.replacement(), rawStart, cursor.inRaw);
       if (replacement.indexOf(UNDECODABLE) >= 0
           && raw.substring(rawStart, cursor.inRaw).indexOf(UNDECODABLE) >= 0) {
         throw new ToolException(
@@ -134,14 +134,22 @@ public final class TextFile {
         splice.start() + head, splice.end() - tail, other.substring(head, other.length() - tail));
   }
 
-  /** Gives new lines the end of the line that they start in, or of the one before the last. */
-  private String withLineEnds(String replacement, Cursor at) {
+  /** Gives each line the end of the raw line in its place, or of the last that is replaced. */
+  private String withLineEnds(String replacement, int rawStart, int rawEnd) {
     if (replacement.indexOf('\n') < 0 || raw.length() == text.length()) {
       return replacement;
     }
-    int end = raw.indexOf('\n', at.inRaw);
-    boolean crlf = raw.startsWith("\r", (end < 0 ? raw.lastIndexOf('\n') : end) - 1);
-    return crlf ? replacement.replace("\n", "\r\n") : replacement;
+    StringBuilder ended = new StringBuilder();
+    int model = raw.indexOf('\n', rawStart);
+    model = model < 0 ? raw.lastIndexOf('\n') : model;
+    for (int at = 0; at < replacement.length(); at++) {
+      if (replacement.charAt(at) == '\n') {
+        ended.append(raw.startsWith("\r", model - 1) ? "\r" : "");
+        model = model < rawEnd ? Math.max(model, raw.indexOf('\n', model + 1)) : model;
+      }
+      ended.append(replacement.charAt(at));
+    }
+    return ended.toString();
   }
 
   private byte[] encode(String part) throws ToolException {

@@ -1,0 +1,94 @@
+package dev.lungo.document;
+
+import dev.lungo.conversation.Plain;
+import dev.lungo.conversation.ToolException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.apache.fontbox.FontBoxFont;
+import org.apache.fontbox.ttf.TTFParser;
+import org.apache.fontbox.ttf.TrueTypeFont;
+import org.apache.pdfbox.Loader;
+import org.apache.pdfbox.io.RandomAccessReadBuffer;
+import org.apache.pdfbox.io.RandomAccessReadBufferedFile;
+import org.apache.pdfbox.pdmodel.PDDocument;
+import org.apache.pdfbox.pdmodel.encryption.InvalidPasswordException;
+import org.apache.pdfbox.pdmodel.font.CIDFontMapping;
+import org.apache.pdfbox.pdmodel.font.FontMapper;
+import org.apache.pdfbox.pdmodel.font.FontMappers;
+import org.apache.pdfbox.pdmodel.font.FontMapping;
+import org.apache.pdfbox.pdmodel.font.PDCIDSystemInfo;
+import org.apache.pdfbox.pdmodel.font.PDFontDescriptor;
+import org.apache.pdfbox.text.PDFTextStripper;
+
+/** The text of a PDF, page by page. */
+final class Pdf {
+  private static final int MOST_PAGE_CHARS = 200_000;
+
+  private Pdf() {}
+
+  static String text(Path file, Documents.Pages pages) throws ToolException, IOException {
+    FontMappers.set(new OneFont());
+    try (PDDocument document = Loader.loadPDF(new RandomAccessReadBufferedFile(file))) {
+      int count = document.getNumberOfPages();
+      StringBuilder text = new StringBuilder("PDF, " + count + (count == 1 ? " page." : " pages."));
+      if (pages.first() > Math.max(count, 1)) {
+        throw new ToolException(text + " There is no page " + pages.first() + ".");
+      }
+      int next = pages.first();
+      for (; next <= count && next - pages.first() < pages.most(); next++) {
+        String page = "\n--- page " + next + " ---\n" + page(document, next);
+        if (next > pages.first() && text.length() + page.length() > pages.mostChars()) {
+          break;
+        }
+        text.append(page);
+      }
+      return text + (next <= count ? "\n[More with offset=" + next + "]" : "");
+    } catch (InvalidPasswordException encrypted) {
+      throw new ToolException(
+          "The PDF is encrypted. Ask for a copy without a password.", encrypted);
+    }
+  }
+
+  private static String page(PDDocument document, int number) throws IOException {
+    PDFTextStripper stripper = new PDFTextStripper();
+    stripper.setStartPage(number);
+    stripper.setEndPage(number);
+    String text = Plain.strip(stripper.getText(document)).strip();
+    if (text.length() > MOST_PAGE_CHARS) {
+      return text.substring(0, MOST_PAGE_CHARS) + "\n[The rest of the page is left out.]";
+    }
+    return text.isEmpty() ? "[No text: blank, or a scan.]" : text;
+  }
+
+  /** Text needs no glyphs, and PDFBox would scan the system's fonts into a file in the home. */
+  private static final class OneFont implements FontMapper {
+    private static final String BUNDLED =
+        "/org/apache/pdfbox/resources/ttf/LiberationSans-Regular.ttf";
+
+    private final TrueTypeFont font;
+
+    OneFont() throws IOException {
+      try (InputStream in = Objects.requireNonNull(Loader.class.getResourceAsStream(BUNDLED))) {
+        font = new TTFParser().parse(new RandomAccessReadBuffer(in));
+      }
+    }
+
+    @Override
+    public FontMapping<TrueTypeFont> getTrueTypeFont(String name, PDFontDescriptor descriptor) {
+      return new FontMapping<>(font, false);
+    }
+
+    @Override
+    public FontMapping<FontBoxFont> getFontBoxFont(String name, PDFontDescriptor descriptor) {
+      return new FontMapping<>(font, false);
+    }
+
+    @Override
+    public CIDFontMapping getCIDFont(
+        String name, PDFontDescriptor descriptor, PDCIDSystemInfo info) {
+      return new CIDFontMapping(null, font, false);
+    }
+  }
+}

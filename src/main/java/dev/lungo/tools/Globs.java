@@ -1,0 +1,68 @@
+package dev.lungo.tools;
+
+import dev.lungo.conversation.ToolException;
+import dev.lungo.workspace.Glob;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code glob} argument: a {@link Glob} that may have {@code {a,b}} choices or a leading !. */
+final class Globs {
+  static final Globs ALL = new Globs(List.of(), true, "");
+
+  private static final int MOST_CHOICES = 100;
+  private static final int MOST_CHARS = 1000;
+
+  private final List<Glob> choices;
+  private final boolean negated;
+  private final String folder;
+
+  private Globs(List<Glob> choices, boolean negated, String folder) {
+    this.choices = choices;
+    this.negated = negated;
+    this.folder = folder;
+  }
+
+  /** A pattern may start from the folder in question or, as models often write, from the root. */
+  static Globs of(@Nullable String pattern, String folder) throws ToolException {
+    if (pattern == null || pattern.isBlank()) {
+      return ALL;
+    }
+    boolean negated = pattern.startsWith("!");
+    Deque<String> open = new ArrayDeque<>(List.of(pattern.substring(negated ? 1 : 0)));
+    List<Glob> choices = new ArrayList<>();
+    while (!open.isEmpty()) {
+      String next = open.pop();
+      int close = next.indexOf('}');
+      int start = next.lastIndexOf('{', close);
+      if (next.length() > MOST_CHARS || choices.size() + open.size() > MOST_CHOICES) {
+        throw new ToolException("The glob is too long or has too many choices.");
+      } else if (start < 0) {
+        String rooted = next.startsWith("./") ? next.substring(1) : next;
+        choices.add(new Glob(rooted.endsWith("/") ? rooted + "**" : rooted));
+      } else {
+        for (String choice : next.substring(start + 1, close).split(",", -1)) {
+          open.add(next.substring(0, start) + choice + next.substring(close + 1));
+        }
+      }
+    }
+    return new Globs(choices, negated, folder.equals(".") ? "" : folder + "/");
+  }
+
+  boolean matches(String relative) {
+    for (int at = 0; at < choices.size(); at++) {
+      Glob glob = choices.get(at);
+      if (glob.matches(relative) || (!folder.isEmpty() && glob.matches(folder + relative))) {
+        return !negated;
+      }
+    }
+    return negated;
+  }
+
+  /** Whether a folder is ruled out with all that it holds. */
+  boolean excludes(String relative) {
+    return negated && !matches(relative);
+  }
+}

@@ -1,0 +1,94 @@
+package dev.lungo.tools;
+
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+import dev.lungo.conversation.ToolException;
+import java.util.Locale;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** A search's pattern. Matching takes linear time, and stops when the search is over. */
+final class Query {
+  private static final int MOST_CHARS = 4000;
+  private static final int MOST_STATES = 10_000;
+  private static final int LONG_LINE = 1000;
+
+  private final RegexShape shape;
+  private final String text;
+
+  /** Null if the pattern is plain text. */
+  private final @Nullable Pattern regex;
+
+  private Query(RegexShape shape, String text, @Nullable Pattern regex) {
+    this.shape = shape;
+    this.text = text;
+    this.regex = regex;
+  }
+
+  static Query of(String pattern) throws ToolException {
+    if (pattern.isEmpty()) {
+      throw new ToolException("The pattern is empty. To find files by name, use list_files.");
+    } else if (pattern.length() > MOST_CHARS || RegexShape.of(pattern).states() > MOST_STATES) {
+      throw new ToolException("The pattern is too long, or repeats too much. Simplify it.");
+    }
+    boolean plain = pattern.chars().noneMatch(letter -> "\\.[(){^$*+?|".indexOf(letter) >= 0);
+    try {
+      return new Query(RegexShape.of(pattern), pattern, plain ? null : Pattern.compile(pattern));
+    } catch (PatternSyntaxException invalid) {
+      throw new ToolException(
+          "The pattern is not valid: "
+              + invalid.getDescription()
+              + ". Put \\ before a literal ( [ * + or ?. RE2 has no lookaround or backreferences.",
+          invalid);
+    }
+  }
+
+  Required required() {
+    return shape.required();
+  }
+
+  /** Where the first match in a line starts; -1 if there is none, or if {@code over} comes true. */
+  int find(String line, BooleanSupplier over) {
+    if (regex == null) {
+      return line.indexOf(text);
+    }
+    String folded = shape.ignoresCase() ? line.toLowerCase(Locale.ROOT) : line;
+    if (!shape.required().isMet(folded::contains)) {
+      return -1;
+    }
+    try {
+      Matcher matcher = regex.matcher(line.length() < LONG_LINE ? line : new Watched(line, over));
+      return matcher.find() ? matcher.start() : -1;
+    } catch (CancellationException stopped) {
+      return -1;
+    }
+  }
+
+  /** The only way to stop RE2/J within a line is from the text that it reads. */
+  private record Watched(String line, BooleanSupplier over) implements CharSequence {
+    @Override
+    public char charAt(int index) {
+      if (index % LONG_LINE == 0 && over.getAsBoolean()) {
+        throw new CancellationException();
+      }
+      return line.charAt(index);
+    }
+
+    @Override
+    public int length() {
+      return line.length();
+    }
+
+    @Override
+    public CharSequence subSequence(int start, int end) {
+      return line.subSequence(start, end);
+    }
+
+    @Override
+    public String toString() {
+      return line;
+    }
+  }
+}

@@ -1,0 +1,96 @@
+package dev.lungo.tools;
+
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.conversation.Turn;
+import dev.lungo.document.Documents;
+import dev.lungo.document.Notebook;
+import dev.lungo.tool.Action;
+import dev.lungo.tool.Doc;
+import dev.lungo.tool.Invocation;
+import dev.lungo.tool.Tool;
+import dev.lungo.workspace.Encodings;
+import dev.lungo.workspace.FileTree;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The tool {@code read_file}. */
+final class ReadFile implements Tool.Planner<ReadFile.Args> {
+  private static final String NOTEBOOK_HELP =
+      "[edit_file works on this text. A line `--- cell new: code ---` adds a cell.]";
+
+  private final Places places;
+  private final Budget budget;
+  private final UnaryOperator<String> mask;
+
+  record Args(
+      String path,
+      @Doc("First line, from 1.") @Nullable Integer offset,
+      @Nullable Integer limit,
+      @Nullable Integer column) {}
+
+  ReadFile(Places places, Budget budget, UnaryOperator<String> mask) {
+    this.places = places;
+    this.budget = budget;
+    this.mask = mask;
+  }
+
+  @Override
+  public Action plan(Args args, Turn turn) throws ToolException, IOException {
+    int offset = Objects.requireNonNullElse(args.offset(), 1);
+    int limit = Objects.requireNonNullElse(args.limit(), 0);
+    if (offset < 0 || limit < 0) {
+      throw new ToolException("offset and limit cannot be negative. The first line is 1.");
+    }
+    Page.Range range =
+        new Page.Range(
+            Math.max(1, offset),
+            limit == 0 ? Integer.MAX_VALUE : limit,
+            args.column(),
+            budget.page());
+    Places.Place place = places.resolve(args.path());
+    return new Action(new Effect.Read(place.file()), call -> read(place, range, call));
+  }
+
+  private ToolOutput read(Places.Place place, Page.Range range, Invocation call)
+      throws ToolException, IOException, InterruptedException {
+    Cancellation cancellation = call.turn().cancellation();
+    try (Source source = places.open(place, cancellation)) {
+      FileTree.Entry file = source.top();
+      if (file.isFolder()) {
+        return ToolOutput.ok(ListFiles.list(source, Globs.ALL, 1, budget.found(), cancellation));
+      } else if (!file.isFile()) {
+        throw new ToolException(place.name() + " is not a regular file, but a pipe or a device.");
+      }
+      try (InputStream in = source.open(file)) {
+        byte[] head = in.readNBytes(Lines.HEAD);
+        if (place.inside() == null && Documents.isDocument(head)) {
+          Documents.Pages pages =
+              new Documents.Pages(range.first(), range.most(), range.mostChars());
+          return Documents.read(place.file(), pages, cancellation).orElseThrow();
+        } else if (Encodings.isBinary(head, head.length)) {
+          return ToolOutput.ok(
+              "A binary file of " + Math.max(file.size(), head.length) + " bytes.");
+        }
+        boolean notebook = Notebook.isNotebook(source.name(file));
+        Lines lines = notebook ? Lines.ofNotebook(head, in) : Lines.of(head, in);
+        Page page = Page.of(lines, range, mask, cancellation);
+        if (place.inside() == null) {
+          // Of a notebook or a very big file, the model never sees all that is there.
+          int total = notebook || head.length == Lines.HEAD ? -1 : page.total();
+          long fingerprint = Seen.fingerprint(head);
+          Turn turn = call.turn();
+          call.whenDelivered(
+              () -> Seen.in(turn).read(place.file(), fingerprint, page.shown(), total, turn));
+        }
+        ToolOutput output = ToolOutput.ok(page.text());
+        return notebook ? output.withNote(NOTEBOOK_HELP) : output;
+      }
+    }
+  }
+}

@@ -1,0 +1,155 @@
+package dev.lungo.tools;
+
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.conversation.Turn;
+import dev.lungo.document.Notebook;
+import dev.lungo.tool.Action;
+import dev.lungo.tool.Doc;
+import dev.lungo.tool.Tool;
+import dev.lungo.workspace.Encodings;
+import dev.lungo.workspace.FileTree;
+import dev.lungo.workspace.Firsts;
+import dev.lungo.workspace.SecretFiles;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The tool {@code search_code}. */
+final class SearchCode implements Tool.Planner<SearchCode.Args> {
+  private static final int MOST_CONTEXT = 20;
+  private static final int MOST_SECONDS = 30;
+
+  /** In a search of a folder, so that one file does not crowd out the others. */
+  private static final int MOST_MATCHES_A_FILE = 20;
+
+  private final Places places;
+  private final Budget budget;
+  private final UnaryOperator<String> mask;
+  private final TrigramCache cache = new TrigramCache();
+
+  record Args(
+      String pattern,
+      @Nullable String path,
+      @Nullable String glob,
+      @Doc("Lines around each match.") @Nullable Integer context,
+      @Nullable Boolean namesOnly) {}
+
+  SearchCode(Places places, Budget budget, UnaryOperator<String> mask) {
+    this.places = places;
+    this.budget = budget;
+    this.mask = mask;
+  }
+
+  @Override
+  public Action plan(Args args, Turn turn) throws ToolException, IOException {
+    Query query = Query.of(args.pattern());
+    Places.Place place = places.resolve(args.path());
+    Globs globs = Globs.of(args.glob(), place.name());
+    return new Action(
+        new Effect.Read(place.file()),
+        call -> {
+          try (Source source = places.open(place, turn.cancellation())) {
+            return ToolOutput.ok(new Search(args, query, globs, source, turn.cancellation()).run());
+          }
+        });
+  }
+
+  /** One search, which visits files on several threads. */
+  private final class Search extends Survey {
+    private final Args args;
+    private final Query query;
+    private final Globs globs;
+    private final Source source;
+    private final Cancellation cancellation;
+    private final Matches matches;
+    private final boolean filtered;
+    private final int mostChars = budget.found();
+    private final Firsts<String> found = new Firsts<>(mostChars);
+    private final long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(MOST_SECONDS);
+    private final BooleanSupplier over = this::isOver;
+
+    Search(Args args, Query query, Globs globs, Source source, Cancellation cancellation) {
+      this.args = args;
+      this.query = query;
+      this.globs = globs;
+      this.source = source;
+      this.cancellation = cancellation;
+      int context = Math.min(MOST_CONTEXT, Objects.requireNonNullElse(args.context(), 0));
+      matches = new Matches(query, context, mask, over);
+      filtered = source instanceof DiskSource && source.top().isFolder();
+    }
+
+    String run() throws IOException, InterruptedException {
+      if (filtered) {
+        cache.begin(source.top().path());
+      }
+      boolean complete = source.walk(cancellation, this) && !isOver();
+      cancellation.check();
+      List<String> files = found.values();
+      String none =
+          args.pattern().contains("\\n") || args.pattern().contains("\n")
+              ? "No matches. A match cannot span lines."
+              : "No matches.";
+      return (files.isEmpty() ? none : String.join("\n", files))
+          + (found.hasMore() ? "\n[More files match. Narrow the search, or set names_only.]" : "")
+          + remarks(files.isEmpty(), complete);
+    }
+
+    @Override
+    public boolean visit(FileTree.Entry entry) throws IOException {
+      if (entry.ignored()) {
+        passOver(entry);
+        return false;
+      } else if (found.isPast(entry.relative()) || isOver()) {
+        return false;
+      } else if (entry.isFile() && globs.matches(entry.relative()) && mayMatch(entry)) {
+        search(entry);
+      }
+      return entry.isFolder() && !globs.excludes(entry.relative());
+    }
+
+    /** The cells of a notebook are spelled otherwise in its bytes. */
+    private boolean mayMatch(FileTree.Entry file) throws IOException {
+      if (!filtered || Notebook.isNotebook(file.relative())) {
+        return true;
+      }
+      Trigrams filter = cache.of(file, source, over);
+      return !filter.isBinary() && query.required().isMet(filter);
+    }
+
+    private void search(FileTree.Entry file) throws IOException {
+      try (InputStream in = source.open(file)) {
+        byte[] head = in.readNBytes(Lines.HEAD);
+        if (Encodings.isBinary(head, head.length)) {
+          if (source.top().isFile()) {
+            throw new IOException(source.name(file) + " is a binary file.");
+          }
+          return;
+        }
+        Lines lines =
+            Notebook.isNotebook(file.relative()) ? Lines.ofNotebook(head, in) : Lines.of(head, in);
+        UnaryOperator<String> view =
+            SecretFiles.kind(file.name()).isPresent() ? SecretFiles::nameOnly : line -> line;
+        int most = source.top().isFile() ? Integer.MAX_VALUE : MOST_MATCHES_A_FILE;
+        String text =
+            matches.in(lines, view, Boolean.TRUE.equals(args.namesOnly()) ? 0 : most, mostChars);
+        if (text != null) {
+          String block = oneLine(source.name(file)) + text;
+          found.add(file.relative(), block, block.length() + 1);
+        }
+      }
+    }
+
+    private boolean isOver() {
+      return cancellation.isCancelled() || System.nanoTime() - deadline > 0;
+    }
+  }
+}

@@ -1,0 +1,61 @@
+package dev.lungo.tools;
+
+import dev.lungo.workspace.FileTree;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Remembers the {@link Trigrams} of files between searches, within a fixed amount of memory. Every
+ * search still looks at each file's inode, size and ctime, so no result is ever stale.
+ */
+final class TrigramCache {
+  private static final long MOST_BYTES = 40 << 20;
+
+  /** A file changed this recently might change again within the same tick of its ctime. */
+  private static final long SETTLED_MILLIS = 2000;
+
+  /** By the hash of the path, to save memory: a filter of another file is simply not used. */
+  private final Map<Integer, Trigrams> filters = new ConcurrentHashMap<>();
+
+  private final AtomicLong bytes = new AtomicLong();
+  private final Queue<byte[]> buffers = new ConcurrentLinkedQueue<>();
+  private @Nullable Path lastFolder;
+
+  /** Says where a search starts. A full cache makes room when that is somewhere new. */
+  synchronized void begin(Path folder) {
+    if (bytes.get() >= MOST_BYTES && !folder.equals(lastFolder)) {
+      filters.clear();
+      bytes.set(0);
+    }
+    lastFolder = folder;
+  }
+
+  Trigrams of(FileTree.Entry file, Source source, BooleanSupplier over) throws IOException {
+    Integer key = file.path().hashCode();
+    Trigrams known = filters.get(key);
+    if (known != null && known.describes(file)) {
+      return known;
+    }
+    boolean settled = System.currentTimeMillis() - file.changed() / 1_000_000 > SETTLED_MILLIS;
+    byte[] buffer = Objects.requireNonNullElseGet(buffers.poll(), () -> new byte[1 << 16]);
+    try (InputStream in = source.open(file)) {
+      Trigrams filter = Trigrams.of(file, in, buffer, over);
+      if (settled && (known != null || bytes.get() < MOST_BYTES)) {
+        Trigrams replaced = filters.put(key, filter);
+        bytes.addAndGet(filter.weight() - (replaced == null ? 0 : replaced.weight()));
+      }
+      return filter;
+    } finally {
+      buffers.add(buffer);
+    }
+  }
+}

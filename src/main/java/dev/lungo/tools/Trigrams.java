@@ -1,0 +1,114 @@
+package dev.lungo.tools;
+
+import dev.lungo.workspace.Encodings;
+import dev.lungo.workspace.FileTree;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+
+/**
+ * A Bloom filter of the three-byte runs in one version of a file, in any letter case. It can tell
+ * that the file lacks a text without reading it again.
+ */
+final class Trigrams implements Predicate<String> {
+  private static final int MULTIPLIER = 0x9E3779B1;
+  private static final int FOLD = 0x20;
+  private static final int MOST_WORDS = 4096;
+
+  private final long size;
+  private final long inode;
+  private final long changed;
+  private final long[] bits;
+  private boolean ascii;
+  private boolean binary;
+
+  /** The number of distinct runs in a text grows about with the root of its length. */
+  private Trigrams(FileTree.Entry file) {
+    size = file.size();
+    inode = file.inode();
+    changed = file.changed();
+    bits = new long[(int) Math.min(MOST_WORDS, Math.sqrt((double) size) + 1)];
+  }
+
+  /** Reads a file through {@code buffer}, unless it is binary or {@code over} comes true. */
+  static Trigrams of(FileTree.Entry file, InputStream in, byte[] buffer, BooleanSupplier over)
+      throws IOException {
+    Trigrams filter = new Trigrams(file);
+    int length = in.read(buffer);
+    filter.binary = Encodings.isBinary(buffer, length);
+    boolean unknown = Encodings.isUtf16(buffer, length);
+    int high = 0;
+    int kept = 0;
+    for (long read = length; length > kept && !filter.binary && !unknown; read += length - kept) {
+      high |= add(filter.bits, buffer, length);
+      if (read == file.size()) {
+        break;
+      }
+      kept = Math.min(2, length);
+      System.arraycopy(buffer, length - kept, buffer, 0, kept);
+      length = kept + in.read(buffer, kept, buffer.length - kept);
+      unknown = over.getAsBoolean();
+    }
+    filter.ascii = high >= 0 && !unknown;
+    if (unknown) {
+      Arrays.fill(filter.bits, -1);
+    }
+    return filter;
+  }
+
+  /** Whether this is the filter of the file as it is now. */
+  boolean describes(FileTree.Entry file) {
+    return file.changed() == changed && file.size() == size && file.inode() == inode;
+  }
+
+  boolean isBinary() {
+    return binary;
+  }
+
+  /** About how much memory it takes, with its place in a map. */
+  int weight() {
+    return 128 + 8 * bits.length;
+  }
+
+  /** Whether the file may hold the text. Only ASCII has the same bytes in every encoding. */
+  @Override
+  public boolean test(String text) {
+    int run = 0;
+    int known = 0;
+    for (int at = 0; at < text.length(); at++) {
+      char letter = text.charAt(at);
+      if (letter > 127 && ascii) {
+        return false;
+      }
+      known = letter > 127 ? 0 : known + 1;
+      run = (run | letter | FOLD) << 8;
+      int bit = bit(run, bits.length);
+      if (known >= 3 && (bits[bit >>> 6] & 1L << bit) == 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The hot loop of a first search. Returns a negative number if any byte is not ASCII. */
+  private static int add(long[] bits, byte[] bytes, int length) {
+    int words = bits.length;
+    int run = 0;
+    int high = 0;
+    for (int at = 0; at < length; at++) {
+      int next = bytes[at];
+      high |= next;
+      run = (run | (next & 0xFF) | FOLD) << 8;
+      int bit = bit(run, words);
+      bits[bit >>> 6] |= 1L << bit;
+    }
+    return high;
+  }
+
+  /** Spreads a run, held in the upper three bytes, over 64 times {@code words} bits. */
+  private static int bit(int run, int words) {
+    return (((run * MULTIPLIER) >>> 13) * words) >>> 13;
+  }
+}

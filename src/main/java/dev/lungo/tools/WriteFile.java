@@ -1,0 +1,58 @@
+package dev.lungo.tools;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.conversation.Turn;
+import dev.lungo.tool.Action;
+import dev.lungo.tool.Tool;
+import dev.lungo.workspace.TextFile;
+import dev.lungo.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** The tool {@code write_file}. A file that exists keeps its encoding, BOM and line ends. */
+final class WriteFile implements Tool.Planner<WriteFile.Args> {
+  private final Workspace workspace;
+  private final Places places;
+  private final Placeholders placeholders;
+
+  record Args(String path, String content) {}
+
+  WriteFile(Workspace workspace, Places places, Placeholders placeholders) {
+    this.workspace = workspace;
+    this.places = places;
+    this.placeholders = placeholders;
+  }
+
+  @Override
+  public Action plan(Args args, Turn turn) throws ToolException, IOException {
+    Path file = places.resolveForWriting(args.path());
+    String name = workspace.display(file);
+    if (args.path().endsWith("/")) {
+      throw new ToolException(args.path() + " names a folder. Give the path of a file in it.");
+    }
+    Seen seen = Seen.in(turn);
+    byte[] before = workspace.current(file);
+    if (before != null && before.length > 0) {
+      Optional<String> objection = seen.objection(file, before, turn);
+      if (objection.isPresent()) {
+        throw new ToolException(name + " " + objection.get());
+      }
+    }
+    TextFile old = before == null ? TextFile.of(new byte[0], UTF_8) : TextFile.of(before);
+    TextFile now = old.withText(args.content());
+    placeholders.check(file, old.text(), now.text());
+    Effect.Edit edit = new Effect.Edit(file, before, now.bytes(), now.charset());
+    return new Action(
+        edit,
+        call -> {
+          workspace.apply(edit);
+          call.whenDelivered(() -> seen.changed(edit, true));
+          return ToolOutput.ok((before == null ? "Created " : "Wrote ") + name + ".");
+        });
+  }
+}
