@@ -1,0 +1,126 @@
+package dev.lungo.permission;
+
+import dev.lungo.conversation.ToolException;
+import dev.lungo.workspace.Protected;
+import dev.lungo.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What sort of place a path is. Paths are absolute, with links resolved. */
+public final class Places {
+  private final Workspace workspace;
+  private final Path home;
+  private final List<Path> own;
+  private final List<String> hooks;
+  private volatile @Nullable List<Path> credentials;
+
+  /**
+   * @param own lungo's own folders
+   * @param hooks the command lines of the user's hooks
+   */
+  public Places(Workspace workspace, Path home, List<Path> own, List<String> hooks) {
+    this.workspace = workspace;
+    this.home = real(home);
+    this.own = own;
+    this.hooks = hooks;
+  }
+
+  Workspace workspace() {
+    return workspace;
+  }
+
+  Path home() {
+    return home;
+  }
+
+  Path real(Path path) {
+    try {
+      return workspace.resolve(path.toString());
+    } catch (ToolException | IOException unresolvable) {
+      return path.normalize();
+    }
+  }
+
+  /** Whether the workspace is so wide that credentials may lie in it. */
+  public boolean workspaceHoldsCredentials() {
+    for (Path root : workspace.roots()) {
+      if (home.startsWith(root) || root.startsWith(home.resolve(".config"))) {
+        return true;
+      }
+      for (Path folder : own) {
+        if (folder.startsWith(root)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Whether it is among the user's credentials or lungo's own files, and not opened on purpose. */
+  public boolean isCredential(Path path) {
+    if (workspace.contains(path) ? !workspaceHoldsCredentials() : workspace.isReadable(path)) {
+      return false;
+    }
+    for (Path store : credentials()) {
+      if (path.startsWith(store)
+          && workspace.roots().stream().noneMatch(r -> r.startsWith(store) && path.startsWith(r))) {
+        return true;
+      }
+    }
+    return path.startsWith("/proc") && path.endsWith("environ");
+  }
+
+  /** Whether a program that reads all of this folder would come upon credentials. */
+  boolean holdsCredentials(Path folder) {
+    return credentials().stream()
+        .anyMatch(store -> store.startsWith(folder) && Files.exists(store));
+  }
+
+  /** Whether what the file says may come to run outside the sandbox, or widen what is allowed. */
+  boolean isConfiguration(Path path) {
+    Path inner = path; // A workspace may itself lie below such a name, as a worktree does.
+    for (Path root : workspace.roots()) {
+      inner = path.startsWith(root) && inner.isAbsolute() ? root.relativize(path) : inner;
+    }
+    for (Path name : inner) {
+      if (Protected.CONFIGURATION.contains(name.toString().toLowerCase(Locale.ROOT))) {
+        return true;
+      }
+    }
+    return isLinkedConfiguration(path)
+        || isHook(inner.toString())
+        || Protected.START_UP.stream().anyMatch(name -> path.startsWith(home.resolve(name)));
+  }
+
+  private boolean isLinkedConfiguration(Path path) {
+    return Protected.CONFIGURATION.stream()
+        .map(workspace.root()::resolve)
+        .anyMatch(link -> Files.isSymbolicLink(link) && path.startsWith(real(link)));
+  }
+
+  /** A hook's script is the first or second word of its command: {@code python3 check.py}. */
+  private boolean isHook(String relative) {
+    return !relative.isEmpty()
+        && hooks.stream()
+            .flatMap(hook -> Stream.of(hook.replaceAll("[\"']", "").split("[;&|]+")))
+            .flatMap(command -> Stream.of(command.strip().split("\\s+")).limit(2))
+            .anyMatch(word -> word.equals(relative) || word.endsWith("/" + relative));
+  }
+
+  private List<Path> credentials() {
+    List<Path> known = credentials;
+    if (known == null) {
+      Stream<Path> inHome =
+          Stream.concat(Protected.CREDENTIALS.stream(), Protected.BUILD_LOGINS.stream())
+              .map(home::resolve);
+      known = Stream.concat(own.stream(), inHome).map(this::real).toList();
+      credentials = known;
+    }
+    return known;
+  }
+}

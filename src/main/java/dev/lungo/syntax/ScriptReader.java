@@ -1,0 +1,376 @@
+package dev.lungo.syntax;
+
+import dev.lungo.syntax.Script.Certainty;
+import dev.lungo.syntax.Script.Command;
+import dev.lungo.syntax.Script.Move;
+import dev.lungo.syntax.Script.Redirect;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Collects the commands of one syntax tree of bash. What it does not know, it doubts. */
+final class ScriptReader {
+  private static final int MOST_DEPTH = 200;
+  private static final int MOST_MOVES = 32;
+
+  /** Expansions that only take text from a variable. The others can evaluate that text as code. */
+  private static final Pattern INERT =
+      Pattern.compile("(?s)\\$\\{#?[\\w@*?#]+(}|(:?[-+?]|[#%/^,]).*)|\\$?\\(\\([-+*/%\\d\\s()]*");
+
+  private static final Pattern EVALUATING_TEST =
+      Pattern.compile("\\s-(v|R|eq|ne|lt|le|gt|ge)\\s|^\\(\\(");
+
+  private final String source;
+  private final WordReader words;
+  private final List<Draft> drafts = new ArrayList<>();
+  private List<Move> moves = List.of();
+  private String doubt = "";
+  private int depth;
+  private int statementDepth;
+  private boolean looping;
+
+  /** A {@link Command} that redirections further up the tree may still add to. */
+  private final class Draft {
+    final List<Word> assignments = new ArrayList<>();
+    final List<Word> words = new ArrayList<>();
+    final List<Redirect> redirects = new ArrayList<>();
+    final List<Move> before = moves;
+    @Nullable Word input;
+    boolean captured;
+  }
+
+  ScriptReader(String source, Map<String, String> variables) {
+    this.source = source;
+    this.words = new WordReader(source, variables, this::visit, this::doubt);
+  }
+
+  Script read(Node root) {
+    if (root.hasError()) {
+      doubt("its syntax is wrong or unusual");
+    } else if (source.indexOf(Word.UNKNOWN) >= 0) {
+      doubt("it holds a NUL character");
+    }
+    requireBlank(0, root.start(), true);
+    requireBlank(root.end(), source.length(), true);
+    visit(root);
+    return new Script(
+        drafts.stream()
+            .map(
+                d ->
+                    new Command(d.assignments, d.words, d.redirects, d.input, d.before, d.captured))
+            .toList(),
+        doubt);
+  }
+
+  private void visit(Node node) {
+    if (++depth > MOST_DEPTH) {
+      doubt("it is nested too deeply");
+    } else if (node.isNamed()) {
+      visitNamed(node);
+    }
+    depth--;
+  }
+
+  private void visitNamed(Node node) {
+    switch (node.type()) {
+      case "program", "compound_statement", "do_group", "ERROR" -> statements(node);
+      case "list", "negated_command" -> list(node);
+      case "command", "declaration_command", "unset_command" -> command(node);
+      case "variable_assignment", "variable_assignments" -> assignment(node);
+      case "redirected_statement" -> redirected(node);
+      case "file_redirect", "herestring_redirect", "heredoc_redirect" -> redirect(node, add());
+      case "subshell" -> apart(() -> statements(node));
+      case "pipeline" -> pipeline(node);
+      case "command_substitution", "process_substitution" -> substitution(node);
+      case "if_statement", "elif_clause", "else_clause", "case_statement", "case_item" ->
+          perhaps(() -> statements(node));
+      case "for_statement", "c_style_for_statement", "while_statement", "function_definition" ->
+          repeated(node);
+      case "test_command", "expansion", "arithmetic_expansion" -> expression(node);
+      case "comment" -> {
+        if (node.start() > 0 && " \t\n;&|(".indexOf(source.charAt(node.start() - 1)) < 0) {
+          doubt("it has a # in an unusual place");
+        }
+      }
+      default -> words.skim(List.of(node), node.start(), node.end());
+    }
+  }
+
+  /** Commands that run whether or not the one before has failed. */
+  private void statements(Node node) {
+    int outer = statementDepth;
+    statementDepth = node.type().equals("program") ? depth + 1 : 0;
+    int first = moves.size();
+    for (Node child : children(node, true)) {
+      int known = moves.size();
+      visit(child);
+      weaken(known, child.type().equals("command") ? Certainty.IF_IT_EXISTS : Certainty.MAYBE);
+      if (child.type().equals("&")) {
+        weaken(first, Certainty.MAYBE);
+      }
+    }
+    statementDepth = outer;
+  }
+
+  private void list(Node node) {
+    int known = moves.size();
+    boolean always = depth == statementDepth;
+    for (Node child : children(node, true)) {
+      statementDepth += always ? 1 : 0; // What begins a statement is as sure to run as that is.
+      visit(child);
+      statementDepth -= always ? 1 : 0;
+      always = false;
+      if (child.type().equals("||") || node.type().equals("negated_command")) {
+        weaken(known, Certainty.MAYBE);
+      }
+    }
+  }
+
+  private void pipeline(Node node) {
+    List<Node> stages = children(node, true);
+    for (Node stage : stages) {
+      int first = drafts.size();
+      apart(() -> visit(stage));
+      if (stage.end() < node.end()) {
+        capture(first);
+      }
+    }
+  }
+
+  private void substitution(Node node) {
+    if (node.text().strip().startsWith("`") && node.text().matches("(?s).*[\\\\'\"#].*")) {
+      doubt("it has quoting inside backquotes"); // Bash ends them by other rules than the tree.
+    }
+    int first = drafts.size();
+    apart(() -> statements(node));
+    capture(first);
+  }
+
+  private void repeated(Node node) {
+    if (node.type().equals("for_statement")) {
+      node.field("variable")
+          .ifPresent(
+              name -> add().assignments.add(new Word(name.text() + "=…", name.text() + "=\0")));
+    } else if (!node.type().equals("while_statement")) {
+      add().words.add(Word.literal(node.text()));
+    }
+    boolean outer = looping;
+    looping = true;
+    perhaps(() -> statements(node));
+    looping = outer;
+  }
+
+  private void expression(Node node) {
+    String text = node.text().strip();
+    if (text.startsWith("[") && !text.startsWith("[[") && !text.matches("[^<>;&|\n]*")) {
+      doubt("it has an operator inside [ ]");
+    }
+    words.skim(node.children(), node.start() + node.text().indexOf(text) + 1, node.end());
+    boolean evaluates =
+        text.startsWith("[")
+            ? EVALUATING_TEST.matcher(text).find() || text.contains("<(") || text.contains(">(")
+            : !INERT.matcher(text).matches() || text.contains("<(") || text.contains(">(");
+    if (evaluates) {
+      add().words.add(Word.literal(text));
+    }
+  }
+
+  private void assignment(Node node) {
+    Draft draft = new Draft();
+    for (Node one : node.type().endsWith("s") ? children(node, false) : List.of(node)) {
+      Word assignment = assigned(one);
+      draft.assignments.add(assignment);
+      if (depth == statementDepth && !source.substring(node.end()).matches("(?s)\\s*&[^&].*")) {
+        words.assign(assignment);
+      }
+    }
+    drafts.add(draft);
+  }
+
+  private Word assigned(Node node) {
+    if (node.field("value").filter(value -> value.type().equals("array")).isEmpty()) {
+      return words.read(List.of(node));
+    }
+    words.skim(List.of(node), node.start(), node.end());
+    return Word.unknown(node.text());
+  }
+
+  private void command(Node node) {
+    Draft draft = new Draft();
+    List<Node> spelling = new ArrayList<>();
+    for (Node child : children(node, false)) {
+      if (child.type().endsWith("_redirect")) {
+        redirect(child, draft);
+      } else if (child.type().equals("variable_assignment") && spelling.isEmpty()) {
+        draft.assignments.add(assigned(child));
+      } else if (child.type().equals("subshell")) { // As in `time (a; b)`.
+        visit(child);
+      } else {
+        spelling.add(child);
+      }
+    }
+    draft.words.addAll(read(spelling));
+    drafts.add(draft);
+    move(draft.words.stream().map(Word::value).toList(), draft.words);
+  }
+
+  /** Nodes with nothing but a line continuation between them are one word. */
+  private List<Word> read(List<Node> nodes) {
+    List<Word> read = new ArrayList<>();
+    for (int from = 0, to = 1; to <= nodes.size(); to++) {
+      if (to == nodes.size() || !gap(nodes.get(to - 1).end(), nodes.get(to).start()).isEmpty()) {
+        List<Node> one = nodes.subList(from, to);
+        read.addAll((one.size() == 1 ? assigned(one.get(0)) : words.read(one)).alternatives());
+        from = to;
+      }
+    }
+    return read;
+  }
+
+  private void move(List<String> values, List<Word> spelled) {
+    String name = values.isEmpty() ? "" : values.get(0);
+    boolean plain = name.equals("cd") || name.equals("pushd");
+    boolean hidden = List.of("builtin", "command", "time").contains(name) && values.contains("cd");
+    if ((plain || hidden || name.equals("popd") || name.equals("eval"))
+        && moves.size() <= MOST_MOVES) {
+      boolean known =
+          plain
+              && values.size() == 2
+              && !values.get(1).startsWith("-")
+              && !looping
+              && moves.size() < MOST_MOVES;
+      moves = new ArrayList<>(moves);
+      moves.add(new Move(known ? spelled.get(1) : Word.unknown(""), Certainty.SURE));
+    }
+  }
+
+  /** The tree hangs a redirection on the whole list or pipeline; bash, on its last command. */
+  private void redirected(Node node) {
+    int first = drafts.size();
+    Draft target = new Draft();
+    boolean simple = false;
+    for (Node child : children(node, false)) {
+      if (child.type().endsWith("_redirect")) {
+        redirect(child, target);
+      } else {
+        visit(child);
+        simple = endsInCommand(child) && drafts.size() > first;
+        target = simple ? drafts.get(drafts.size() - 1) : target;
+      }
+    }
+    if (!simple) {
+      capture(target.captured ? first : drafts.size());
+      drafts.add(target);
+    }
+  }
+
+  private static boolean endsInCommand(Node node) {
+    Node last = node;
+    while (List.of("list", "pipeline", "negated_command").contains(last.type())) {
+      List<Node> children = last.children();
+      last = children.get(children.size() - 1);
+    }
+    return last.type().equals("command");
+  }
+
+  private void redirect(Node node, Draft draft) {
+    if (node.type().equals("heredoc_redirect")) {
+      hereDocument(node, draft);
+      return;
+    }
+    List<Node> children = children(node, false);
+    int at = children.get(0).type().equals("file_descriptor") && children.size() > 1 ? 1 : 0;
+    String operator = children.get(at).text();
+    List<Word> rest = read(children.subList(at + 1, children.size()));
+    if (!operator.endsWith("-") && !rest.isEmpty()) {
+      Word file = rest.remove(0);
+      if (operator.equals("<<<")) {
+        draft.input = file;
+      } else if (!operator.endsWith("&") || !file.value().matches("\\d+-?|-")) {
+        draft.redirects.add(new Redirect(file, operator.contains(">")));
+        draft.captured |= operator.contains(">") && !file.value().equals("/dev/null");
+      }
+    }
+    draft.words.addAll(rest);
+  }
+
+  /** The rest of the line on which a here-document begins hangs inside its node. */
+  private void hereDocument(Node node, Draft draft) {
+    List<Node> children = node.children();
+    HereDocument document = new HereDocument(source, children);
+    if (!document.isSound()) {
+      doubt("its here-document is unusual");
+    }
+    for (Node child : children) {
+      switch (child.type()) {
+        case "heredoc_start", "heredoc_end", "file_descriptor" -> {}
+        case "heredoc_body" -> draft.input = document.read(child, words);
+        case "file_redirect", "herestring_redirect" -> redirect(child, draft);
+        case "word", "string", "raw_string", "number", "concatenation", "simple_expansion" ->
+            draft.words.addAll(read(List.of(child)));
+        default -> {
+          draft.captured |= child.type().equals("pipeline");
+          perhaps(() -> visit(child));
+        }
+      }
+    }
+  }
+
+  /** The children, once it is clear that the tree has passed over nothing between them. */
+  private List<Node> children(Node node, boolean overLines) {
+    List<Node> children = node.children();
+    for (int at = 1; at < children.size(); at++) {
+      requireBlank(children.get(at - 1).end(), children.get(at).start(), overLines);
+    }
+    return children;
+  }
+
+  private void requireBlank(int from, int to, boolean overLines) {
+    if (!gap(from, to).matches(overLines ? "[ \t\n]*" : "[ \t]*")) {
+      doubt("its spacing is unusual");
+    }
+  }
+
+  private String gap(int from, int to) {
+    return source.substring(from, Math.max(from, to)).replace("\\\n", "");
+  }
+
+  /** Reads what runs in a shell of its own, whose changes of directory end with it. */
+  private void apart(Runnable reading) {
+    List<Move> before = moves;
+    boolean outer = looping;
+    looping = false;
+    reading.run();
+    looping = outer;
+    moves = before;
+  }
+
+  private void perhaps(Runnable reading) {
+    int known = moves.size();
+    reading.run();
+    weaken(known, Certainty.MAYBE);
+  }
+
+  private void weaken(int from, Certainty most) {
+    moves = new ArrayList<>(moves);
+    moves
+        .subList(from, moves.size())
+        .replaceAll(
+            move -> move.certainty().compareTo(most) < 0 ? new Move(move.folder(), most) : move);
+  }
+
+  private void capture(int from) {
+    drafts.subList(from, drafts.size()).forEach(draft -> draft.captured = true);
+  }
+
+  private Draft add() {
+    drafts.add(new Draft());
+    return drafts.get(drafts.size() - 1);
+  }
+
+  private void doubt(String why) {
+    doubt = doubt.isEmpty() ? why : doubt;
+  }
+}
