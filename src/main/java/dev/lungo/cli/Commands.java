@@ -10,6 +10,13 @@ final class Commands {
   static final List<String> NAMES =
       List.of("undo", "redo", "sessions", "doctor", "mcp", "acp", "completion");
 
+  static {
+    // Unless told not to, picocli looks for Groovy in every jar and loads JDBC: 30 ms of each
+    // start.
+    System.setProperty("picocli.disable.closures", "true");
+    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+  }
+
   private Commands() {}
 
   /** {@code lungo} without its subcommands. */
