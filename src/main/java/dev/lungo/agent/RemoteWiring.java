@@ -5,4 +5,6 @@ final class RemoteWiring {
   private RemoteWiring() {}
 
   static void plug(Parts parts) {}
+
+  static void plug(Parts parts, ProviderWiring provider, SafetyWiring safety) {}
 }

@@ -1,15 +1,25 @@
 package dev.lungo.cli;
 
-import dev.lungo.conversation.UsageException;
+import dev.lungo.agent.UndoSettings;
+import dev.lungo.checkpoint.History;
+import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
-@Command(name = "redo", description = "Put back what the last undo took away.")
+@Command(name = "redo", description = "Take back the last undo here.")
 final class RedoCommand implements Callable<Integer> {
-  RedoCommand(Launch launch) {}
+  private final Launch launch;
+
+  @Mixin ConflictFlags conflicts = new ConflictFlags();
+
+  RedoCommand(Launch launch) {
+    this.launch = launch;
+  }
 
   @Override
-  public Integer call() {
-    throw new UsageException("Not available.");
+  public Integer call() throws IOException {
+    History history = UndoSettings.history(launch.settings());
+    return ConflictFlags.show(history.redo(conflicts.onConflict()), launch);
   }
 }

@@ -1,0 +1,235 @@
+package dev.lungo.checkpoint;
+
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.Failures;
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.Plain;
+import dev.lungo.conversation.ToolCall;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.conversation.Turn;
+import dev.lungo.loop.Supervisor;
+import dev.lungo.tool.Interceptor;
+import dev.lungo.tool.Invocation;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+
+/**
+ * Saves what each call is about to change. A run that only reads does no work here. An edit saves
+ * its one file, and starts the snapshot that a command will need while the model replies.
+ */
+public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable {
+  private final Scope scope;
+  private final Policy policy;
+  private final Recorder recorder;
+  private final Set<String> turns = ConcurrentHashMap.newKeySet();
+  private final Set<String> risks = ConcurrentHashMap.newKeySet();
+  private volatile String prompt = "";
+
+  /** What checkpoints need to know from other features. */
+  public interface Policy {
+    /** Whether a call other than an edit may write files. */
+    boolean mayWrite(ToolCall call, Effect effect);
+
+    boolean jobsRun();
+
+    /** Hides secrets. */
+    String mask(String text);
+
+    /** Returns only if the user accepts that undo cannot cover the call, and why. */
+    void confirm(Invocation invocation, String risk)
+        throws ToolException, IOException, InterruptedException;
+  }
+
+  /**
+   * What a turn did to files.
+   *
+   * @param lastChange when the last call that changed a file began
+   * @param warnings what undo will not bring back
+   */
+  public record Work(List<ChangedFile> files, Instant lastChange, List<String> warnings) {}
+
+  public Checkpoints(Scope scope, Store store, Policy policy) {
+    this.scope = scope;
+    this.policy = policy;
+    this.recorder = new Recorder(scope, store, policy::jobsRun);
+  }
+
+  /** Whether this object has kept a journal for the turn. */
+  public boolean recorded(String turnId) {
+    return turns.contains(turnId);
+  }
+
+  @Override
+  public void beforeTurn(Message.User words, Turn turn) {
+    prompt = words.text();
+  }
+
+  @Override
+  public ToolOutput intercept(Invocation invocation, Next next)
+      throws ToolException, IOException, InterruptedException {
+    for (Effect effect : invocation.action().effects()) {
+      if (effect instanceof Effect.Edit edit) {
+        return edit(edit, invocation, next);
+      } else if (policy.mayWrite(invocation.call(), effect)) {
+        return command(effect, invocation, next);
+      }
+    }
+    return next.proceed();
+  }
+
+  /** Runs something of the user's own, such as a check or a hook, as a command of the turn. */
+  public <T, X extends Exception> T covering(Turn turn, Cancellation.Blocking<T, X> work)
+      throws X, InterruptedException {
+    try {
+      recorder.beforeCommand(snapshot(turn));
+    } catch (IOException failure) {
+      warnOnce(turn, cannotSave(failure));
+      return work.call();
+    }
+    try {
+      return work.call();
+    } finally {
+      recorder.afterCommand();
+    }
+  }
+
+  /** Ends the turn under way. */
+  public Work finish() {
+    Recorder.Ended turn = recorder.finish().orElse(null);
+    if (turn == null) {
+      return new Work(List.of(), Instant.EPOCH, List.of());
+    }
+    List<Change> changes = turn.journal().changes(false);
+    List<String> warnings = new ArrayList<>();
+    List<Path> uncovered = new ArrayList<>();
+    for (List<Change> steps : Change.byPath(changes).values()) {
+      if (steps.stream().anyMatch(step -> !step.isCovered() && !step.isRoutine())) {
+        uncovered.add(steps.get(0).path());
+      }
+    }
+    if (!uncovered.isEmpty()) {
+      warnings.add("changed, but too big or ignored for undo: " + scope.name(uncovered));
+    }
+    Set<Path> doubtful = Change.byPath(turn.journal().doubtful()).keySet();
+    if (!doubtful.isEmpty()) {
+      warnings.add("may be your own work, so only `/undo all` takes back: " + scope.name(doubtful));
+    }
+    List<ChangedFile> files = List.of();
+    IOException failure = turn.failure();
+    try {
+      files = ChangedFile.sum(changes, turn.blobs());
+    } catch (IOException damaged) {
+      failure = damaged;
+    }
+    if (failure != null) {
+      warnings.add("more may have changed: " + Failures.describe(failure));
+    }
+    return new Work(files, turn.lastChange(), warnings);
+  }
+
+  @Override
+  public void close() {
+    recorder.close();
+  }
+
+  private ToolOutput edit(Effect.Edit edit, Invocation invocation, Next next)
+      throws ToolException, IOException, InterruptedException {
+    List<Change> planned;
+    try {
+      open(invocation.turn());
+      planned = recorder.beforeEdit(edit);
+    } catch (IOException failure) {
+      confirm(invocation, cannotSave(failure));
+      return next.proceed();
+    }
+    try {
+      ToolOutput output = next.proceed();
+      if (output.status() == ToolOutput.Status.OK) {
+        audit(planned.get(planned.size() - 1), invocation);
+      }
+      return output;
+    } finally {
+      recorder.afterEdit(planned);
+      var unused = recorder.snapshot();
+    }
+  }
+
+  private ToolOutput command(Effect effect, Invocation invocation, Next next)
+      throws ToolException, IOException, InterruptedException {
+    try {
+      Snapshot snapshot = snapshot(invocation.turn());
+      if (effect instanceof Effect.Run && !snapshot.gaps().isEmpty()) {
+        confirm(invocation, leftOut(snapshot.gaps()));
+      }
+      recorder.beforeCommand(snapshot);
+    } catch (IOException failure) {
+      confirm(invocation, cannotSave(failure));
+      return next.proceed();
+    }
+    try {
+      return next.proceed();
+    } finally {
+      recorder.afterCommand();
+    }
+  }
+
+  private void open(Turn turn) throws IOException {
+    if (!turns.contains(turn.id())) {
+      recorder.open(turn.id(), Plain.line(policy.mask(prompt), 60).replace('\t', ' '));
+      turns.add(turn.id());
+    }
+  }
+
+  private Snapshot snapshot(Turn turn) throws IOException, InterruptedException {
+    open(turn);
+    try {
+      return turn.cancellation().interruptibly(recorder.snapshot()::get);
+    } catch (ExecutionException failure) {
+      throw new IOException(Failures.describe(Objects.requireNonNull(failure.getCause())), failure);
+    }
+  }
+
+  private void confirm(Invocation invocation, String risk)
+      throws ToolException, IOException, InterruptedException {
+    warnOnce(invocation.turn(), risk);
+    policy.confirm(invocation, risk);
+  }
+
+  private void warnOnce(Turn turn, String risk) {
+    if (risks.add(risk.substring(0, risk.indexOf('(')))) {
+      turn.root().notice("Careful: " + risk + ".");
+    }
+  }
+
+  private String leftOut(List<Path> gaps) {
+    return "undo does not cover what commands do in a home directory or past its limits (here: "
+        + scope.name(gaps)
+        + "); start in a project's folder, or raise undo.maxFiles and undo.maxMegabytes";
+  }
+
+  private static String cannotSave(IOException failure) {
+    return "undo cannot save a snapshot ("
+        + Failures.describe(failure)
+        + "); free some space, set LUNGO_HOME to a writable folder, or set undo.enabled to false";
+  }
+
+  private static void audit(Change edit, Invocation invocation) {
+    Map<String, String> facts = new LinkedHashMap<>();
+    facts.put("call", invocation.call().id());
+    facts.put("path", edit.path().toString());
+    facts.put("before", edit.before().id());
+    facts.put("after", edit.after().id());
+    invocation.turn().root().transcript().record("edit", facts);
+  }
+}

@@ -1,0 +1,202 @@
+package dev.lungo.checkpoint;
+
+import dev.lungo.conversation.Failures;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+
+/**
+ * The turns that changed a workspace, and the ways back and forth. All of it is read from the store
+ * each time, so it works the same in a session, after it, and after a crash. Whatever is replaced
+ * is saved first: every undo can be redone.
+ */
+public final class History {
+  private final Scope scope;
+  private final Store store;
+  private final Predicate<String> turns;
+  private final Reporter reporter;
+
+  /** What to do where a later edit cannot be merged. */
+  public enum OnConflict {
+    /** Touch no file at all. */
+    STOP,
+    SKIP,
+    OVERWRITE
+  }
+
+  /** Sees only the turns whose ids pass {@code turns}. */
+  public History(Scope scope, Store store, Predicate<String> turns) {
+    this.scope = scope;
+    this.store = store;
+    this.turns = turns;
+    this.reporter = new Reporter(scope);
+  }
+
+  /**
+   * Takes back the last turn that stands; if {@code doubtfulToo}, with what a job may have done.
+   */
+  public Report undo(OnConflict onConflict, boolean doubtfulToo)
+      throws IOException, InterruptedException {
+    return undo(1, onConflict, doubtfulToo);
+  }
+
+  /** Takes back every turn that stands. */
+  public Report undoAll(OnConflict onConflict) throws IOException, InterruptedException {
+    return undo(Integer.MAX_VALUE, onConflict, false);
+  }
+
+  private Report undo(int most, OnConflict onConflict, boolean doubtfulToo)
+      throws IOException, InterruptedException {
+    List<Path> files = newestFirst();
+    if (files.isEmpty()) {
+      return nothing("undo");
+    }
+    try (Blobs blobs = blobs()) {
+      Plan plan = new Plan(blobs, onConflict == OnConflict.OVERWRITE);
+      Map<Journal, List<Change>> steps = new LinkedHashMap<>();
+      SortedSet<Path> doubtful = new TreeSet<>();
+      for (int at = 0; at < files.size() && steps.size() < most; at++) {
+        Journal journal = Journal.read(files.get(at));
+        if (journal.baseline().isPresent()) {
+          Recovery.complete(journal, journal.baseline().get(), scope, store.limits(), blobs);
+        }
+        if (!journal.isUndone() && journal.matters()) {
+          steps.put(journal, plan.revert(journal.changes(doubtfulToo)));
+          journal.doubtful().forEach(change -> doubtful.add(change.path()));
+        }
+      }
+      if (steps.isEmpty()) {
+        return nothing("undo");
+      } else if (onConflict == OnConflict.STOP && !plan.conflicts.isEmpty()) {
+        return reporter.conflict(plan, blobs);
+      }
+      List<Change> all = new ArrayList<>();
+      for (Map.Entry<Journal, List<Change>> turn : steps.entrySet()) {
+        turn.getKey().addReversal(turn.getValue());
+        restore(turn.getValue(), blobs);
+        turn.getKey().markUndone(ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()));
+        all.addAll(turn.getValue());
+      }
+      String what =
+          steps.size() == 1
+              ? '"' + steps.keySet().iterator().next().title() + '"'
+              : steps.size() + " turns";
+      return reporter.done("Undid " + what + ":", all, plan, doubtfulToo ? Set.of() : doubtful);
+    }
+  }
+
+  /** Takes back the last undo, unless a later turn stands. */
+  public Report redo(OnConflict onConflict) throws IOException {
+    Journal last = null;
+    for (Path file : newestFirst()) {
+      Journal journal = Journal.read(file);
+      if (!journal.isUndone() && journal.matters()) {
+        break;
+      } else if (journal.undoneAt() > (last == null ? 0 : last.undoneAt())) {
+        last = journal;
+      }
+    }
+    if (last == null) {
+      return nothing("redo");
+    }
+    try (Blobs blobs = blobs()) {
+      Plan plan = new Plan(blobs, onConflict == OnConflict.OVERWRITE);
+      List<Change> steps = plan.revert(last.reversal());
+      if (onConflict == OnConflict.STOP && !plan.conflicts.isEmpty()) {
+        return reporter.conflict(plan, blobs);
+      }
+      restore(steps, blobs);
+      last.markRedone();
+      return reporter.done("Redid \"" + last.title() + "\":", steps, plan, Set.of());
+    }
+  }
+
+  /** What the last {@code most} turns that stand did to files. */
+  public List<ChangedFile> changes(int most) throws IOException {
+    List<Change> changes = new ArrayList<>();
+    for (Path file : newestFirst()) {
+      Journal journal = Journal.read(file);
+      if (!journal.isUndone() && most-- > 0) {
+        changes.addAll(0, journal.changes(false));
+      }
+    }
+    if (changes.isEmpty()) {
+      return List.of();
+    }
+    try (Blobs blobs = blobs()) {
+      return ChangedFile.sum(changes, blobs);
+    }
+  }
+
+  /** The same as a unified diff, for people. */
+  public String diff(int most) throws IOException {
+    StringBuilder diff = new StringBuilder();
+    for (ChangedFile file : changes(most)) {
+      diff.append(file.show(scope.name(file.path())));
+    }
+    return diff.toString();
+  }
+
+  /** The undos and redos that the model has not been told of. They now count as told. */
+  public List<String> takeNews() throws IOException {
+    List<String> news = new ArrayList<>();
+    for (Path file : newestFirst()) {
+      Journal journal = Journal.read(file);
+      if (journal.isNews()) {
+        news.add(reporter.news(journal));
+        journal.markTold();
+      }
+    }
+    return news;
+  }
+
+  private static void restore(List<Change> steps, Blobs blobs) throws IOException {
+    for (Change step : steps) {
+      if (step.after().hasContent()) {
+        blobs.get(step.after().id()); // Damage must show before the first file is touched.
+      }
+    }
+    try {
+      Restore.apply(steps, blobs);
+    } catch (IOException failure) {
+      throw new IOException(
+          "Stopped part of the way, with nothing lost: "
+              + Failures.describe(failure)
+              + ". Put that right and try again.",
+          failure);
+    }
+  }
+
+  private List<Path> newestFirst() {
+    return store.generations().stream()
+        .flatMap(generation -> Journal.filesIn(generation).stream())
+        .filter(file -> turns.test(Journal.turnId(file)))
+        .sorted(Comparator.comparing(Path::getFileName).reversed())
+        .toList();
+  }
+
+  private Blobs blobs() throws IOException {
+    Blobs blobs = null;
+    for (Path generation : store.generations()) {
+      blobs = new Blobs(generation, blobs);
+    }
+    if (blobs == null) {
+      throw new IOException("The snapshots have just been deleted.");
+    }
+    return blobs;
+  }
+
+  private static Report nothing(String verb) {
+    return new Report(Report.Result.NOTHING_TO_DO, "Nothing to " + verb + ".");
+  }
+}

@@ -1,0 +1,61 @@
+package dev.lungo.checkpoint;
+
+import dev.lungo.conversation.Ids;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * A snapshot's list of paths on disk, kept up to date by appending. After a crash it says what the
+ * files were like before the last command, and it spares the next process from reading them again.
+ */
+final class Manifest {
+  private final Path file;
+  private final Lines pending = new Lines();
+
+  /** What was at a path when its {@link Stat#stamp} was this. */
+  record Seen(long stamp, State state) {}
+
+  Manifest(Path generation) {
+    file = generation.resolve(Ids.next() + ".manifest");
+  }
+
+  /** The manifest that the last process to end left for the next. */
+  static Path shared(Path generation) {
+    return generation.resolve("manifest");
+  }
+
+  static Map<Path, Seen> read(Path file) throws IOException {
+    Map<Path, Seen> paths = new HashMap<>();
+    Lines.read(
+        file,
+        fields ->
+            paths.put(
+                Lines.path(fields[0]),
+                new Seen(Long.parseLong(fields[1]), State.parse(fields[2]))));
+    return paths;
+  }
+
+  Path file() {
+    return file;
+  }
+
+  void note(Path path, long stamp, State state) {
+    pending.add(path, stamp, state);
+  }
+
+  void flush() throws IOException {
+    pending.appendTo(file);
+  }
+
+  void share() throws IOException {
+    if (Files.exists(file)) {
+      Path generation = Objects.requireNonNull(file.getParent());
+      Files.move(file, shared(generation), StandardCopyOption.ATOMIC_MOVE);
+    }
+  }
+}

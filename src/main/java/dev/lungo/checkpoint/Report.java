@@ -1,0 +1,16 @@
+package dev.lungo.checkpoint;
+
+/**
+ * What came of an undo or a redo.
+ *
+ * @param text for the user; after a conflict, it says what conflicts and how
+ */
+public record Report(Result result, String text) {
+
+  /** Unless it is {@code DONE}, no file was touched. */
+  public enum Result {
+    DONE,
+    NOTHING_TO_DO,
+    CONFLICT
+  }
+}

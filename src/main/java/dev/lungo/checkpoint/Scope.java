@@ -1,0 +1,31 @@
+package dev.lungo.checkpoint;
+
+import dev.lungo.conversation.Plain;
+import dev.lungo.workspace.Workspace;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a snapshot looks at.
+ *
+ * @param home neither it nor a root above it is ever snapshotted
+ * @param own lungo's own folders, which are passed over if they lie in a root
+ * @param environment says where the user's own ignore file is
+ */
+public record Scope(
+    Workspace workspace, Path home, List<Path> own, Map<String, String> environment) {
+
+  /** Names a few of some paths, on one line. */
+  String name(Collection<Path> paths) {
+    int most = 5;
+    List<String> names = paths.stream().limit(most).map(this::name).toList();
+    return String.join(", ", names)
+        + (paths.size() > most ? " and " + (paths.size() - most) + " more" : "");
+  }
+
+  String name(Path path) {
+    return Plain.line(workspace.display(path), 200);
+  }
+}

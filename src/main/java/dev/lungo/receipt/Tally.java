@@ -1,0 +1,76 @@
+package dev.lungo.receipt;
+
+import dev.lungo.conversation.Receipt;
+import dev.lungo.workspace.Diff;
+import dev.lungo.workspace.Encodings;
+import dev.lungo.workspace.TextFile;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Adds up a turn's changed files for its receipt. */
+public final class Tally {
+  private final List<Receipt.Change> changes = new ArrayList<>();
+  private final TestWatch tests = new TestWatch();
+
+  /** A version is null if the file did not exist. */
+  public void add(String path, byte @Nullable [] before, byte @Nullable [] after, boolean byShell) {
+    Receipt.Kind kind =
+        before == null
+            ? Receipt.Kind.ADDED
+            : after == null ? Receipt.Kind.DELETED : Receipt.Kind.MODIFIED;
+    String old = text(before);
+    String now = text(after);
+    if (old == null || now == null) {
+      changes.add(new Receipt.Change(path, kind, 0, 0, byShell));
+    } else {
+      Diff diff = Diff.of(old, now);
+      changes.add(new Receipt.Change(path, kind, diff.added(), diff.removed(), byShell));
+      tests.add(path, old, now);
+    }
+  }
+
+  public Receipt receipt(
+      Receipt.@Nullable Check lastCheck, List<String> warnings, List<String> jobs) {
+    List<String> all = new ArrayList<>(tests.warnings());
+    all.addAll(warnings);
+    return new Receipt(List.copyOf(changes), lastCheck, List.copyOf(all), jobs);
+  }
+
+  /** The receipt as plain maps and lists, for the audit log. */
+  public static Map<String, ?> facts(Receipt receipt) {
+    Map<String, Object> facts = new LinkedHashMap<>();
+    List<Map<String, ?>> files = new ArrayList<>();
+    for (Receipt.Change change : receipt.changes()) {
+      files.add(
+          Map.of(
+              "path", change.path(),
+              "kind", change.kind().name().toLowerCase(Locale.ROOT),
+              "added", change.added(),
+              "removed", change.removed(),
+              "byShell", change.byShell()));
+    }
+    facts.put("changes", files);
+    Receipt.Check check = receipt.lastCheck();
+    if (check != null) {
+      facts.put("check", check.command());
+      facts.put("stale", check.stale());
+      if (check.exitCode() != null) {
+        facts.put("exitCode", check.exitCode());
+      }
+    }
+    facts.put("warnings", receipt.warnings());
+    facts.put("jobs", receipt.jobs());
+    return facts;
+  }
+
+  private static @Nullable String text(byte @Nullable [] bytes) {
+    if (bytes == null) {
+      return "";
+    }
+    return Encodings.isBinary(bytes, bytes.length) ? null : TextFile.decode(bytes);
+  }
+}
