@@ -61,7 +61,10 @@ public final class Agent implements AutoCloseable {
       assembly.supervisor.afterTurn(outcome, turn);
       Receipt receipt = assembly.undo.receipt(turn);
       Duration took = Duration.ofNanos(System.nanoTime() - begun);
-      turn.emit(new AgentEvent.TurnEnded(outcome, receipt, turn.usage(), turn.steps(), took));
+      var ended = new AgentEvent.TurnEnded(outcome, receipt, turn.usage(), turn.steps(), took);
+      assembly.compaction.note(receipt);
+      assembly.sessions.record(ended);
+      turn.emit(ended);
       return outcome;
     }
   }

@@ -37,11 +37,11 @@ final class Assembly {
     FileWiring.plug(parts, provider);
     shell = new ShellWiring(parts, provider);
     safety = new SafetyWiring(parts, provider, shell);
-    hooks = new HookWiring(parts, sessions, safety, shell);
-    undo = new UndoWiring(parts, sessions, shell);
+    undo = new UndoWiring(parts, sessions, shell, safety);
+    hooks = new HookWiring(parts, sessions, safety, shell, undo);
     compaction = new CompactionWiring(parts, provider, sessions, hooks);
     RepoMapWiring.plug(parts, provider);
-    RemoteWiring.plug(parts);
+    RemoteWiring.plug(parts, provider, safety);
     McpWiring.plug(parts, provider, shell);
     SubagentWiring.plug(this);
     SkillWiring.plug(parts);

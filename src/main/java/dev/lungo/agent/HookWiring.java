@@ -30,7 +30,12 @@ final class HookWiring {
   private final HostShell host;
   private final @Nullable Hooks hooks;
 
-  HookWiring(Parts parts, SessionWiring sessions, SafetyWiring safety, ShellWiring shell) {
+  HookWiring(
+      Parts parts,
+      SessionWiring sessions,
+      SafetyWiring safety,
+      ShellWiring shell,
+      UndoWiring undo) {
     this.parts = parts;
     this.host = shell.host();
     List<Hook> configured = new ArrayList<>();
@@ -41,7 +46,13 @@ final class HookWiring {
       hooks = null;
       return;
     }
-    Hooks all = new Hooks(configured, this::run, () -> describe(parts, sessions, safety.mode()));
+    // Formatters run after a tool or at the end, and undo must take their changes back too.
+    Hooks.Runner runner =
+        (hook, input, turn) ->
+            !hook.async() && (hook.event().startsWith("Post") || hook.event().endsWith("Stop"))
+                ? undo.covering(turn, () -> run(hook, input, turn))
+                : run(hook, input, turn);
+    Hooks all = new Hooks(configured, runner, () -> describe(parts, sessions, safety.mode()));
     hooks = all;
     ToolHooks round = new ToolHooks(all, parts.workspace.root());
     PromptHooks before = new PromptHooks(all);

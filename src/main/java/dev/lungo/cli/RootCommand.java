@@ -1,12 +1,17 @@
 package dev.lungo.cli;
 
+import dev.lungo.config.Directories;
+import dev.lungo.config.Settings;
+import dev.lungo.conversation.Plain;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.headless.Format;
+import dev.lungo.worktree.Worktree;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -36,13 +41,20 @@ final class RootCommand implements Callable<Integer> {
   private final OptionSpec patch =
       Flags.option("FILE", "For a task: write its changes here, for git apply.", "--patch").build();
 
+  private final OptionSpec worktree =
+      Flags.option(
+              "NAME", "Work in a git worktree, and leave this checkout alone.", "-w", "--worktree")
+          .arity("0..1")
+          .fallbackValue("")
+          .build();
+
   RootCommand(Launch launch) {
     this.launch = launch;
   }
 
   CommandSpec spec() {
     CommandSpec spec = CommandSpec.wrapWithoutInspection(this).name("lungo").addPositional(prompt);
-    for (OptionSpec option : List.of(task, format, schema, patch)) {
+    for (OptionSpec option : List.of(task, format, schema, patch, worktree)) {
       spec.addOption(option);
     }
     spec.usageMessage()
@@ -64,17 +76,40 @@ final class RootCommand implements Callable<Integer> {
     } else if (text == null && launch.stdin != Stdin.Kind.TERMINAL) {
       text = words.isEmpty() ? "-" : first;
     }
-    if (text != null) {
-      Format output = Format.parse(Objects.requireNonNullElse(format.getValue(), "text"));
-      return new TaskLauncher(launch, output, path(schema), path(patch))
-          .run(launch.settings(), text);
-    }
     for (OptionSpec option : List.of(format, schema, patch)) {
-      if (option.getValue() != null) {
+      if (text == null && option.getValue() != null) {
         throw new UsageException(option.longestName() + " goes with --task.");
       }
     }
-    return ReplLauncher.run(launch, launch::settings, first);
+    String name = worktree.getValue();
+    return name == null ? start(launch::settings, text, first) : startInWorktree(name, text, first);
+  }
+
+  private int start(Supplier<Settings> settings, @Nullable String text, String first)
+      throws IOException, InterruptedException {
+    if (text == null) {
+      return ReplLauncher.run(launch, settings, first);
+    }
+    Format output = Format.parse(Objects.requireNonNullElse(format.getValue(), "text"));
+    return new TaskLauncher(launch, output, path(schema), path(patch)).run(settings.get(), text);
+  }
+
+  /** Settings and trust are the checkout's. */
+  private int startInWorktree(String name, @Nullable String text, String first)
+      throws IOException, InterruptedException {
+    Settings here = launch.settings();
+    Path home =
+        here.directories()
+            .data()
+            .resolve("worktrees")
+            .resolve(Directories.nameFor(here.workspace()));
+    Worktree copy = Worktree.open(here.workspace(), home, name, here.environment());
+    launch.err.println("lungo: " + Plain.strip(copy.describe()));
+    try {
+      return start(() -> launch.settings().in(copy.folder()), text, first);
+    } finally {
+      Plain.strip(copy.tidy()).lines().forEach(line -> launch.err.println("lungo: " + line));
+    }
   }
 
   private @Nullable Path path(OptionSpec option) {

@@ -39,7 +39,7 @@ public final class NestedInstructions implements Interceptor {
     invocation.awaitConfirmation(); // A folder is marked only for a result that the model will get.
     Transcript transcript = invocation.turn().transcript();
     Shown shown = transcript.state(Shown.class, Shown::new);
-    Integer generation = 0;
+    Integer generation = transcript.generation();
     Path folder = workspace.root();
     for (Path name : workspace.root().relativize(path)) {
       folder = folder.resolve(name);
