@@ -34,40 +34,39 @@ final class SessionCommands {
         new SlashCommand("export", "[FILE]", "Save this session as Markdown", true, this::export));
   }
 
-  private SlashCommand.Reply clear(String unused, Turn turn)
-      throws IOException, InterruptedException {
+  private SlashCommand.Reply clear(String unused, Turn turn) throws IOException {
     Optional<Saved> old = sessions.current().saved();
-    sessions.switchTo(null, false, turn);
+    sessions.switchTo(null, false);
     return new SlashCommand.Switched(
         "New session." + old.map(saved -> " /resume " + saved.id() + " goes back.").orElse(""));
   }
 
-  private SlashCommand.Reply resume(String id, Turn turn) throws IOException, InterruptedException {
+  private SlashCommand.Reply resume(String id, Turn turn) throws IOException {
     if (!id.isEmpty()) {
-      return open(store.find(id), false, turn);
+      return open(store.find(id), false);
     }
     // `lungo --resume --fork` comes here to pick, before anything has been said.
     boolean fork = parts.settings.flag("fork", false) && parts.transcript.messages().isEmpty();
     List<SlashCommand.Option> options =
         store.list(false).stream()
             .filter(saved -> !saved.id().equals(sessions.id()))
-            .map(saved -> new SlashCommand.Option(saved.line(), (no, in) -> open(saved, fork, in)))
+            .map(
+                saved -> new SlashCommand.Option(saved.line(), (words, later) -> open(saved, fork)))
             .toList();
     return options.isEmpty()
         ? new SlashCommand.Text("There is no other session in this folder.")
         : new SlashCommand.Choice("Resume which session?", options);
   }
 
-  private SlashCommand.Reply fork(String id, Turn turn) throws IOException, InterruptedException {
-    return open(id.isEmpty() ? current() : store.find(id), true, turn);
+  private SlashCommand.Reply fork(String id, Turn turn) throws IOException {
+    return open(id.isEmpty() ? current() : store.find(id), true);
   }
 
-  private SlashCommand.Reply open(Saved saved, boolean fork, Turn turn)
-      throws IOException, InterruptedException {
+  private SlashCommand.Reply open(Saved saved, boolean fork) throws IOException {
     if (!fork && saved.id().equals(sessions.id())) {
       return new SlashCommand.Text("That is this session.");
     }
-    sessions.switchTo(saved, fork, turn);
+    sessions.switchTo(saved, fork);
     return new SlashCommand.Switched(
         (fork ? "Forked \"" : "Resumed \"")
             + saved.title()

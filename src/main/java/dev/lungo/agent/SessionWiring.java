@@ -3,6 +3,7 @@ package dev.lungo.agent;
 import dev.lungo.config.Directories;
 import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Failures;
+import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.UsageException;
@@ -15,7 +16,6 @@ import dev.lungo.tool.Interceptor;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -26,19 +26,10 @@ final class SessionWiring implements Supervisor {
   private final ProviderWiring provider;
   private final SessionStore store;
   private final Session.Host host;
-  private final List<Switch> listeners = new ArrayList<>();
-  private final boolean resumed;
   private volatile Session session;
 
   /** A turn of the user's that can be gone back to. */
   record Past(String turnId, String prompt, Instant at) {}
-
-  /** Hears that the user exchanges the session; {@code cause} is "clear" or "resume". */
-  interface Switch {
-    void ending(String cause, Turn turn) throws InterruptedException;
-
-    void started(String cause, Turn turn) throws InterruptedException;
-  }
 
   SessionWiring(Parts parts, ProviderWiring provider) {
     this.parts = parts;
@@ -48,7 +39,6 @@ final class SessionWiring implements Supervisor {
     host = new Session.Host(parts.transcript, () -> provider.model().name(), parts::notice);
     try {
       Saved wanted = wanted();
-      resumed = wanted != null;
       session =
           wanted == null
               ? Session.begin(store, host)
@@ -77,15 +67,6 @@ final class SessionWiring implements Supervisor {
     return session;
   }
 
-  /** Whether the agent began with a saved session. */
-  boolean resumed() {
-    return resumed;
-  }
-
-  void onSwitch(Switch listener) {
-    listeners.add(listener);
-  }
-
   Optional<String> describeLast() {
     return store.latest(id()).map(saved -> '"' + saved.title() + "\", " + saved.age());
   }
@@ -108,24 +89,22 @@ final class SessionWiring implements Supervisor {
   }
 
   /** Goes on in a saved session, a {@code fork} of it or, given none, a new one. */
-  void switchTo(@Nullable Saved saved, boolean fork, Turn turn)
-      throws IOException, InterruptedException {
-    String cause = saved == null ? "clear" : "resume";
-    for (Switch listener : listeners) {
-      listener.ending(cause, turn);
-    }
+  void switchTo(@Nullable Saved saved, boolean fork) throws IOException {
     session.catchUp();
     Session next = saved == null ? Session.begin(store, host) : open(saved, fork);
     session.close();
     session = next;
     enter();
-    for (Switch listener : listeners) {
-      listener.started(cause, turn);
-    }
   }
 
+  /** An answer that was cut short stays in the conversation, since the user has read it. */
   @Override
   public void afterTurn(Outcome outcome, Turn turn) {
+    String partial = turn.unfinishedText();
+    if (turn.cancellation().isCancelled() && !partial.isBlank()) {
+      parts.transcript.add(turn, new Message.Assistant(partial, List.of()));
+      parts.transcript.add(turn, Message.User.note("That reply was interrupted."));
+    }
     session.catchUp();
   }
 
