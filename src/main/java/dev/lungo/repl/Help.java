@@ -1,0 +1,64 @@
+package dev.lungo.repl;
+
+import dev.lungo.agent.SlashCommand;
+import dev.lungo.repl.text.Ink;
+import dev.lungo.repl.text.Line;
+import dev.lungo.repl.view.Scrollback;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The lists of keys and commands. */
+final class Help {
+  private static final List<List<String>> KEYS =
+      List.of(
+          List.of("Enter", "send, or steer"),
+          List.of("Tab", "complete, or queue"),
+          List.of("Ctrl-J", "new line"),
+          List.of("Esc", "stop the work"),
+          List.of("@file", "attach a file"),
+          List.of("/name", "run a command"),
+          List.of("!command", "run in the shell"),
+          List.of("Shift-Tab", "next mode"),
+          List.of("Up", "earlier drafts"),
+          List.of("Ctrl-R", "search history"),
+          List.of("Ctrl-G", "draft in $EDITOR"),
+          List.of("Ctrl-O", "page the output"),
+          List.of("Ctrl-B", "command to a job"),
+          List.of("Ctrl-C", "clear, or stop"),
+          List.of("Ctrl-Z", "suspend"),
+          List.of("Ctrl-D", "exit"));
+  private static final int KEY_WIDTH = 10;
+  private static final int CELL_WIDTH = 28;
+  private static final int USAGE_WIDTH = 22;
+
+  private Help() {}
+
+  /** The keys, in as many columns as fit. */
+  static List<Line> brief(int columns) {
+    int across = Math.max(1, Math.min(4, (columns - 2) / CELL_WIDTH));
+    List<Line> rows = new ArrayList<>();
+    for (int first = 0; first < KEYS.size(); first += across) {
+      Line row = Line.EMPTY;
+      for (int at = first; at < Math.min(KEYS.size(), first + across); at++) {
+        Line cell = Ink.ACCENT.of(KEYS.get(at).get(0)).padTo(KEY_WIDTH).plus(KEYS.get(at).get(1));
+        row = row.padTo(2 + (at - first) * CELL_WIDTH).plus(cell);
+      }
+      rows.add(row);
+    }
+    return rows;
+  }
+
+  static void print(List<SlashCommand> commands, Scrollback out) {
+    for (SlashCommand command : commands) {
+      Line usage =
+          Ink.ACCENT.of("  /" + command.name()).plus(Ink.DIM.of(" " + command.hint() + " "));
+      if (usage.width() > USAGE_WIDTH) {
+        out.print(usage);
+        usage = Line.EMPTY;
+      }
+      out.print(Line.of(command.description()).hang(usage.padTo(USAGE_WIDTH), out.columns()));
+    }
+    out.gap();
+    out.print(brief(out.columns()));
+  }
+}

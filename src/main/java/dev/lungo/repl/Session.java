@@ -1,0 +1,261 @@
+package dev.lungo.repl;
+
+import dev.lungo.agent.Agent;
+import dev.lungo.agent.Controls;
+import dev.lungo.agent.Summaries;
+import dev.lungo.config.Settings;
+import dev.lungo.conversation.AgentEvent;
+import dev.lungo.conversation.Background;
+import dev.lungo.conversation.Failures;
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.Mode;
+import dev.lungo.conversation.Outcome;
+import dev.lungo.repl.input.Completions;
+import dev.lungo.repl.input.FileIndex;
+import dev.lungo.repl.input.Mentions;
+import dev.lungo.repl.input.Pastes;
+import dev.lungo.repl.markdown.Highlighter;
+import dev.lungo.repl.text.Ink;
+import dev.lungo.repl.text.Line;
+import dev.lungo.repl.view.TurnView;
+import dev.lungo.syntax.Parsers;
+import dev.lungo.workspace.Repository;
+import dev.lungo.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * An agent at the prompt. It does one piece of work at a time, on a thread of its own: a turn, a
+ * slash command or a {@code !command}. Its methods belong to the console's thread.
+ */
+final class Session {
+  final TurnView view;
+
+  private final Ui ui;
+  private final Agent agent;
+  private final Controls controls;
+  private final Settings settings;
+  private final Pastes pastes;
+  private final Commands commands;
+  private final FileIndex files;
+  private final Memo memo;
+  private boolean busy;
+  private long busySince;
+  private volatile boolean stopping;
+  private boolean cutShort;
+  private boolean warm;
+
+  /** What a worker thread does. */
+  private interface Work {
+    void run() throws InterruptedException;
+  }
+
+  Session(Ui ui, Agent agent, Settings settings) {
+    this.ui = ui;
+    this.agent = agent;
+    this.controls = agent.controls();
+    this.settings = settings;
+    this.pastes = ui.composer.pastes();
+    Highlighter highlighter = new Highlighter(new Parsers(settings.directories().cache()));
+    this.view = new TurnView(ui.out, controls, highlighter);
+    this.commands = new Commands(ui, controls, view, this::leave);
+    this.files = new FileIndex(root(), settings.environment(), () -> ui.console.post(() -> {}));
+    this.memo = new Memo(ui, settings, controls);
+  }
+
+  void begin() {
+    ui.composer.connect(new Completions(commands::all, files), memo.earlier());
+    ui.outbox.later.forEach(memo::keep);
+    view.replay(controls.messages());
+    if (settings.text("resume").filter(String::isEmpty).isPresent()) {
+      ui.outbox.later.addFirst("/resume");
+    }
+    ui.out.gap();
+    agent.subscribe(
+        event -> {
+          if (!view.absorb(event)) {
+            ui.console.post(() -> hear(event));
+          }
+        });
+  }
+
+  boolean isBusy() {
+    return busy;
+  }
+
+  /** Takes a draft: now if it can be, else at the turn's next step or when the work has ended. */
+  void send(String draft, boolean afterwards) {
+    memo.keep(draft);
+    Optional<Commands.Typed> command = Commands.parse(draft);
+    if (!busy || afterwards || draft.startsWith("!")) {
+      ui.outbox.later.add(draft);
+      startNext();
+    } else if (command.isEmpty()) {
+      ui.outbox.steering.add(draft);
+      controls.steer(pastes.expand(draft).strip());
+    } else if (commands.mustWait(command.get())) {
+      ui.outbox.later.add(draft);
+    } else {
+      echo(draft);
+      Background.run("command", () -> guard(() -> commands.run(command.get())));
+    }
+  }
+
+  /** Starts on the first draft that waits, if nothing is under way. */
+  void startNext() {
+    if (!busy && !ui.outbox.later.isEmpty()) {
+      String draft = ui.outbox.later.remove();
+      echo(draft);
+      Work work = workFor(draft);
+      busy = true;
+      busySince = ui.console.now();
+      commands.forget();
+      Background.run(
+          "turn",
+          () -> {
+            guard(work);
+            ui.console.post(this::ended);
+          });
+    }
+  }
+
+  private Work workFor(String draft) {
+    String text = pastes.expand(draft).stripTrailing();
+    Optional<Commands.Typed> command = Commands.parse(draft);
+    if (command.isPresent()) {
+      return () -> commands.run(command.get()).ifPresent(agent::run);
+    } else if (draft.startsWith("!") && text.length() > 1) {
+      view.beginOwnCommand();
+      return () -> controls.runShell(text.substring(1).strip());
+    }
+    String message = draft.startsWith(" ") ? text.substring(1) : text;
+    return () -> agent.run(Message.User.of(message), Mentions.files(draft, root()));
+  }
+
+  /** Whatever goes wrong with one piece of work, the prompt comes back. */
+  private void guard(Work work) {
+    try {
+      work.run();
+    } catch (InterruptedException | RuntimeException | Error failure) {
+      ui.tell(Failures.describe(failure), Ink.BAD);
+      ui.console.post(() -> cutShort = busy);
+    }
+  }
+
+  private void hear(AgentEvent event) {
+    if (stopping) {
+      agent.cancel(); // The key may have come before the turn began.
+    }
+    if (event instanceof AgentEvent.TurnEnded turn) {
+      cutShort |= !(turn.outcome() instanceof Outcome.Answered);
+    } else if (event instanceof AgentEvent.Added added
+        && added.message() instanceof Message.User heard
+        && isSteering(heard)) {
+      echo(ui.outbox.steering.remove());
+    }
+    view.show(event);
+  }
+
+  private boolean isSteering(Message.User heard) {
+    String next = ui.outbox.steering.peek();
+    return next != null && controls.mask(pastes.expand(next).strip()).equals(heard.text());
+  }
+
+  /** What was queued counted on the work going well; if it did not, it returns to the draft. */
+  private void ended() throws IOException {
+    view.endWork();
+    ui.outbox.postpone(controls.takeSteering().size());
+    ui.outbox.steering.clear();
+    if (stopping || cutShort) {
+      giveBack(ui.outbox.takeLater());
+    }
+    busy = stopping = cutShort = warm = false;
+    commands.forget();
+    if (ui.outbox.isEmpty()) {
+      ui.callUser();
+    }
+  }
+
+  private void giveBack(List<String> drafts) {
+    if (ui.console.room().plain()) {
+      drafts.forEach(draft -> ui.out.say("Not sent: " + draft, Ink.PLAIN));
+    } else {
+      ui.composer.restore(drafts);
+    }
+  }
+
+  /** Any thread may call it. */
+  void stop() {
+    stopping = true;
+    agent.cancel();
+  }
+
+  /** Takes back every draft that the model has not heard. */
+  List<String> takeBack() {
+    ui.outbox.postpone(controls.takeSteering().size());
+    return ui.outbox.takeLater();
+  }
+
+  boolean moveToBackground() {
+    return busy && controls.moveToBackground();
+  }
+
+  /** Goes round the everyday modes. A stray key never turns the checks off. */
+  void nextMode() {
+    controls.setMode(
+        switch (controls.status().mode()) {
+          case ASK -> Mode.ACCEPT_EDITS;
+          case ACCEPT_EDITS, BYPASS -> Mode.AUTO;
+          case AUTO -> Mode.PLAN;
+          case PLAN, DONT_ASK -> Mode.ASK;
+        });
+  }
+
+  /** The user has begun to type: gets the connection and, in a project, the file list ready. */
+  void warmUp() {
+    if (!warm && !busy) {
+      warm = true;
+      controls.warmUp();
+      if (files.isEmpty() && Repository.find(root()).isPresent()) {
+        files.refresh();
+      }
+    }
+  }
+
+  Line status(int columns) {
+    Controls.Status status = controls.status();
+    return busy
+        ? StatusLine.working(
+            status, ui.console.now() - busySince, stopping, view.runsCommand(), columns)
+        : StatusLine.idle(status, columns);
+  }
+
+  void leave() {
+    int jobs = controls.status().jobs();
+    if (jobs > 0) {
+      ui.out.say("Stopped " + Summaries.count(jobs, "job") + ".", Ink.NOTABLE);
+    }
+    ui.console.stop();
+  }
+
+  /** Any thread may call it. */
+  void close() {
+    agent.close();
+  }
+
+  private void echo(String draft) {
+    if (!ui.console.room().plain()) { // There the terminal has shown it.
+      ui.out.echo(pastes.label(draft).strip());
+    }
+  }
+
+  Workspace workspace() {
+    return controls.workspace();
+  }
+
+  private Path root() {
+    return workspace().root();
+  }
+}

@@ -1,0 +1,115 @@
+package dev.lungo.repl.markdown;
+
+import dev.lungo.repl.text.Ink;
+import dev.lungo.repl.text.Line;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.commonmark.ext.gfm.strikethrough.Strikethrough;
+import org.commonmark.ext.gfm.strikethrough.StrikethroughExtension;
+import org.commonmark.node.Code;
+import org.commonmark.node.Emphasis;
+import org.commonmark.node.HtmlInline;
+import org.commonmark.node.Image;
+import org.commonmark.node.Link;
+import org.commonmark.node.Node;
+import org.commonmark.node.StrongEmphasis;
+import org.commonmark.node.Text;
+import org.commonmark.parser.Parser;
+
+/** Emphasis, code spans and links within one line. */
+final class Inlines {
+  private static final String MARKS = "*_`[~\\&<";
+  private static final int LONGEST = 2000;
+
+  /** Put before the text, so that its spaces are kept and it cannot define a link. */
+  private static final String GUARD = "\u00a0";
+
+  private final StringBuilder leftOver = new StringBuilder();
+  private final Line line;
+
+  Inlines(String source) {
+    boolean marked = source.chars().anyMatch(letter -> MARKS.indexOf(letter) >= 0);
+    if (marked && source.length() <= LONGEST) {
+      Line guarded = children(Commonmark.PARSER.parse(GUARD + source + GUARD));
+      line = guarded.part(1, guarded.text().length() - 1);
+    } else {
+      line = Line.of(source);
+    }
+  }
+
+  Line line() {
+    return line;
+  }
+
+  /** Whether it holds a mark that more text could still close. */
+  boolean isOpen() {
+    for (int at = 0; at < leftOver.length(); at++) {
+      char letter = leftOver.charAt(at);
+      boolean inWord = at > 0 && Character.isLetterOrDigit(leftOver.charAt(at - 1));
+      boolean beforeText = at + 1 < leftOver.length() && leftOver.charAt(at + 1) != ' ';
+      if (letter == '`'
+          || (letter == '[' && leftOver.indexOf("]", at) < 0)
+          || (beforeText && (letter == '*' || letter == '~' || (letter == '_' && !inWord)))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Line children(Node parent) {
+    List<Line> parts = new ArrayList<>();
+    for (Node child = parent.getFirstChild(); child != null; child = child.getNext()) {
+      parts.add(render(child));
+    }
+    return Line.join(Line.EMPTY, parts);
+  }
+
+  private Line render(Node node) {
+    if (node instanceof Text text) {
+      leftOver.append(text.getLiteral());
+      return Line.of(text.getLiteral());
+    } else if (node instanceof Code code) {
+      return Ink.ACCENT.of(code.getLiteral());
+    } else if (node instanceof HtmlInline html) {
+      return Line.of(html.getLiteral());
+    } else if (node instanceof StrongEmphasis strong) {
+      return emphasis(strong, strong.getOpeningDelimiter(), Ink.BOLD);
+    } else if (node instanceof Emphasis emphasis) {
+      return emphasis(emphasis, emphasis.getOpeningDelimiter(), Ink.ITALIC);
+    } else if (node instanceof Strikethrough) {
+      return children(node).in(Ink.STRUCK);
+    } else if (node instanceof Link link) {
+      return link(link, link.getDestination());
+    } else if (node instanceof Image image) {
+      return link(image, image.getDestination());
+    }
+    return children(node);
+  }
+
+  /** Marks that are likely to be code, as in {@code __init__.py} or {@code 2*3*4}, are kept. */
+  private Line emphasis(Node node, String mark, Ink ink) {
+    Line inside = children(node);
+    boolean name = mark.equals("__") && !inside.text().contains(" ");
+    boolean product =
+        mark.equals("*")
+            && node.getPrevious() instanceof Text before
+            && before.getLiteral().matches(".*[\\w/]");
+    return name || product ? Line.of(mark).plus(inside).plus(mark) : inside.in(ink);
+  }
+
+  /** The address is always shown, so a link cannot pass for another. */
+  private Line link(Node node, String address) {
+    Line label = children(node).in(Ink.UNDERLINED);
+    return label.text().equals(address) ? label : label.plus(Ink.DIM.of(" (" + address + ")"));
+  }
+
+  /** Loaded with the first mark. */
+  private static final class Commonmark {
+    static final Parser PARSER =
+        Parser.builder()
+            .enabledBlockTypes(Set.of())
+            .extensions(List.of(StrikethroughExtension.builder().requireTwoTildes(true).build()))
+            .build();
+  }
+}

@@ -1,0 +1,211 @@
+package dev.lungo.repl.terminal;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.lungo.conversation.Background;
+import dev.lungo.repl.text.Line;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+
+/**
+ * The one thread that owns the terminal. Keys, signals and other threads' news reach it as tasks,
+ * and it draws a frame after each batch of them. Only {@link #post} and {@link #close} may be
+ * called from another thread.
+ */
+public final class Console implements AutoCloseable {
+  private static final long NEVER = Long.MAX_VALUE;
+  private static final int FRAME_MILLIS = 20;
+
+  /** How long a terminal may take to say where its cursor is. */
+  private static final int REPORT_MILLIS = 1000;
+
+  private final Device device;
+  private final KeyReader keys;
+  private final Display display;
+  private final Map<String, String> environment;
+  private final BlockingQueue<Task> inbox = new LinkedBlockingQueue<>();
+  private final long opened = System.nanoTime();
+  private volatile boolean lent;
+  private boolean running = true;
+  private long nextFrame = NEVER;
+  private long reportDue = NEVER;
+  private int reportsAwaited;
+
+  /** What the console shows, and gives keys to. */
+  public interface App {
+    void press(Key key) throws IOException;
+
+    /** Called after each batch of keys and tasks, before the next frame. */
+    default void settle() {}
+
+    Frame frame(Frame.Room room);
+  }
+
+  /** Work for the console's thread. If it throws, {@link #run} does. */
+  @FunctionalInterface
+  public interface Task {
+    void run() throws IOException;
+  }
+
+  public Console(Device device, InputStream in, OutputStream out, Map<String, String> environment)
+      throws IOException {
+    this.device = device;
+    this.keys = new KeyReader(in);
+    this.display = new Display(device, out, environment);
+    this.environment = environment;
+  }
+
+  /**
+   * Shows the app until {@link #stop}.
+   *
+   * @param whenShown runs once the first frame is on the screen
+   */
+  public void run(App app, Runnable whenShown) throws IOException, InterruptedException {
+    display.take();
+    Background.run("keys", () -> readKeys(app));
+    display.show(app.frame(room()));
+    whenShown.run();
+    device.on("WINCH", () -> post(this::beginResize));
+    device.on("INT", () -> post(lent ? () -> {} : () -> interrupt(app)));
+    while (running) {
+      if (now() >= reportDue) {
+        endResize(Integer.MAX_VALUE);
+      }
+      nextFrame = reportDue;
+      display.show(app.frame(room()));
+      runTasks();
+      app.settle();
+    }
+  }
+
+  /** Waits for a task or the next frame. Tasks that come thick and fast share a frame. */
+  private void runTasks() throws IOException, InterruptedException {
+    long earliest = now() + FRAME_MILLIS;
+    Task task = nextFrame == NEVER ? inbox.take() : inbox.poll(nextFrame - now(), MILLISECONDS);
+    long latest = now() + 2 * FRAME_MILLIS;
+    while (task != null) {
+      task.run();
+      task = running && now() < latest ? inbox.poll(earliest - now(), MILLISECONDS) : null;
+    }
+  }
+
+  public void post(Task task) {
+    inbox.add(task);
+  }
+
+  public void stop() {
+    running = false;
+  }
+
+  /** Milliseconds since the console was opened. */
+  public long now() {
+    return (System.nanoTime() - opened) / 1_000_000;
+  }
+
+  /** Called while a frame is made: asks for another by then, even if nothing happens. */
+  public void redrawIn(long millis) {
+    nextFrame = Math.min(nextFrame, now() + millis);
+  }
+
+  public Frame.Room room() {
+    return display.room();
+  }
+
+  public Map<String, String> environment() {
+    return environment;
+  }
+
+  /** Adds a line to the scrollback, for good. */
+  public void print(Line line) {
+    display.print(line);
+  }
+
+  public void bell() throws IOException {
+    display.control("\u0007");
+  }
+
+  /** Gives a fresh page. What was on the screen is still in the scrollback. */
+  public void scrollAway() throws IOException {
+    display.scrollAway();
+  }
+
+  /** Keeps what is typed off a plain screen, where the terminal would show it. */
+  public void hideTyping(boolean hidden) throws IOException {
+    display.hideTyping(hidden);
+  }
+
+  /** Lets a shell command have the terminal until it ends, and returns whether it succeeded. */
+  public boolean lend(String script, String... arguments) throws IOException {
+    ProcessBuilder builder = new ProcessBuilder("sh", "-c", script, "sh").inheritIO();
+    builder.command().addAll(List.of(arguments));
+    builder.environment().clear();
+    builder.environment().putAll(environment);
+    lent = true;
+    display.release();
+    try {
+      return builder.start().onExit().join().exitValue() == 0;
+    } finally {
+      display.take();
+      lent = false;
+    }
+  }
+
+  /** Puts the terminal back as it was found. */
+  @Override
+  public void close() {
+    display.close();
+  }
+
+  private void readKeys(App app) {
+    boolean plain = room().plain();
+    Semaphore handled = new Semaphore(0);
+    try {
+      for (Key key = read(plain); key.name() != Key.Name.CLOSED; key = read(plain)) {
+        Key pressed = key;
+        post(() -> dispatch(pressed, app));
+        if (key.mayLendTerminal()) {
+          post(handled::release);
+          handled.acquire();
+        }
+      }
+    } catch (IOException | InterruptedException hungUp) {
+      // The same as the end of input.
+    }
+    post(() -> app.press(new Key(Key.Name.CLOSED)));
+  }
+
+  private Key read(boolean plain) throws IOException, InterruptedException {
+    return plain ? keys.line() : keys.key();
+  }
+
+  private void dispatch(Key key, App app) throws IOException {
+    if (key.name() != Key.Name.CURSOR_REPORT) {
+      display.lineEntered();
+      app.press(key);
+    } else if (key.text().matches("[0-9]{1,5}") && reportsAwaited > 0 && --reportsAwaited == 0) {
+      endResize(Integer.parseInt(key.text()) - 1);
+    }
+  }
+
+  private void interrupt(App app) throws IOException {
+    app.press(new Key(Key.Name.CTRL_C));
+  }
+
+  private void beginResize() throws IOException {
+    display.beginResize();
+    reportsAwaited++;
+    reportDue = now() + REPORT_MILLIS;
+  }
+
+  private void endResize(int reach) throws IOException {
+    reportsAwaited = 0;
+    reportDue = NEVER;
+    display.endResize(reach);
+  }
+}

@@ -1,0 +1,28 @@
+package dev.lungo.repl.terminal;
+
+import java.io.IOException;
+import org.jline.terminal.Size;
+
+/** The modes, size and signals of a terminal. */
+public interface Device {
+  /** How the terminal treats what is typed. */
+  enum Input {
+    /** As it was found. */
+    ORIGINAL,
+    /** As it was found, but showing nothing. */
+    HIDDEN,
+    /** Each key at once, unshown, with no signals. */
+    RAW
+  }
+
+  /** Whether what lungo prints goes to a terminal. */
+  boolean showsOutput();
+
+  void set(Input input) throws IOException;
+
+  /** Zero by zero if it is not known. */
+  Size size() throws IOException;
+
+  /** Runs {@code handler}, on another thread, at each signal of a name such as {@code INT}. */
+  void on(String signal, Runnable handler);
+}

@@ -1,0 +1,159 @@
+package dev.lungo.repl.terminal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lungo.repl.text.Line;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jline.terminal.Size;
+
+/**
+ * All that is written to the terminal, and the modes that it is put in. Its methods are
+ * synchronized only so that a shutdown hook can {@link #close} it in the middle of a frame.
+ */
+final class Display {
+  /** Narrower than this, nothing is drawn until the terminal grows again. */
+  private static final int NARROWEST = 12;
+
+  private final Device device;
+  private final OutputStream out;
+  private final Screen screen;
+  private final List<Line> finished = new ArrayList<>();
+  private Size size = new Size(80, 24);
+  private boolean resizing;
+  private boolean held;
+  private boolean closed;
+
+  Display(Device device, OutputStream out, Map<String, String> environment) throws IOException {
+    this.device = device;
+    this.out = out;
+    measure();
+    if (device.showsOutput() && !environment.getOrDefault("TERM", "dumb").equals("dumb")) {
+      boolean colour = environment.getOrDefault("NO_COLOR", "").isEmpty();
+      // Of the terminals in use, only xterm itself cuts rows off instead of re-wrapping them.
+      boolean rewraps =
+          !environment.containsKey("XTERM_VERSION")
+              || !environment.getOrDefault("TERM", "").startsWith("xterm");
+      screen = new InlineScreen(columns(), size.getRows(), colour, rewraps);
+    } else {
+      screen = new PlainScreen(columns());
+    }
+  }
+
+  Frame.Room room() {
+    return screen.room();
+  }
+
+  /** Takes the terminal over: raw keys and bracketed paste. */
+  synchronized void take() throws IOException {
+    held = !closed;
+    if (held && screen instanceof InlineScreen) {
+      device.set(Device.Input.RAW);
+      control("\u001b[?2004h");
+    }
+  }
+
+  /** Leaves the terminal as it was found, with the cursor below the last finished line. */
+  synchronized void release() throws IOException {
+    if (held) {
+      try {
+        finishResize(Integer.MAX_VALUE);
+        write(screen.show(finished, Frame.EMPTY));
+        finished.clear();
+        control("\u001b[?2004l");
+      } finally {
+        held = false;
+        device.set(Device.Input.ORIGINAL);
+      }
+    }
+  }
+
+  synchronized void close() {
+    closed = true;
+    try {
+      release();
+    } catch (IOException hungUp) {
+      // There is no terminal left to put right.
+    }
+  }
+
+  synchronized void print(Line line) {
+    finished.add(line);
+  }
+
+  synchronized void show(Frame live) throws IOException {
+    if (held && !resizing) {
+      write(screen.show(finished, live));
+      finished.clear();
+    }
+  }
+
+  /** Stops drawing, and asks the terminal where the resize has left the cursor. */
+  synchronized void beginResize() throws IOException {
+    measure();
+    resizing = screen instanceof InlineScreen;
+    control("\u001b[6n");
+  }
+
+  /** Goes on drawing, now that the cursor is known to be so many rows from the top. */
+  synchronized void endResize(int reach) throws IOException {
+    measure();
+    if (size.getColumns() >= NARROWEST) {
+      finishResize(reach);
+    }
+  }
+
+  synchronized void scrollAway() throws IOException {
+    if (screen instanceof InlineScreen inline) {
+      show(Frame.EMPTY);
+      write(inline.scrollAway());
+    }
+  }
+
+  synchronized void lineEntered() {
+    if (screen instanceof PlainScreen plain) {
+      plain.lineEntered();
+    }
+  }
+
+  /** Stops or resumes the echo of a terminal that shows what is typed by itself. */
+  synchronized void hideTyping(boolean hidden) throws IOException {
+    if (held && screen instanceof PlainScreen) {
+      device.set(hidden ? Device.Input.HIDDEN : Device.Input.ORIGINAL);
+      write(hidden ? "" : "\n");
+    }
+  }
+
+  /** Writes a control sequence, unless the screen is plain. */
+  synchronized void control(String sequence) throws IOException {
+    if (held && screen instanceof InlineScreen) {
+      write(sequence);
+    }
+  }
+
+  private void finishResize(int reach) throws IOException {
+    if (resizing && screen instanceof InlineScreen inline) {
+      write(inline.resize(columns(), size.getRows(), reach));
+    }
+    resizing = false;
+  }
+
+  private void measure() throws IOException {
+    Size now = device.size();
+    if (now.getColumns() > 0 && now.getRows() > 0) {
+      size = now;
+    }
+  }
+
+  private int columns() {
+    return Math.max(NARROWEST, size.getColumns());
+  }
+
+  private void write(String text) throws IOException {
+    out.write(text.getBytes(UTF_8));
+    out.flush();
+  }
+}
