@@ -162,6 +162,6 @@ class ScreenIT extends AtTheTerminal {
   }
 
   private long cpuMillis() throws Exception {
-    return terminal.java().info().totalCpuDuration().orElseThrow().toMillis();
+    return terminal.cpu().toMillis();
   }
 }

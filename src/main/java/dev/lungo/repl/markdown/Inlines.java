@@ -5,6 +5,7 @@ import dev.lungo.repl.text.Line;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.commonmark.ext.gfm.strikethrough.Strikethrough;
 import org.commonmark.ext.gfm.strikethrough.StrikethroughExtension;
 import org.commonmark.node.Code;
@@ -22,8 +23,11 @@ final class Inlines {
   private static final String MARKS = "*_`[~\\&<";
   private static final int LONGEST = 2000;
 
-  /** Put before the text, so that its spaces are kept and it cannot define a link. */
-  private static final String GUARD = "\u00a0";
+  /** A rare space at both ends keeps the text's own spaces, and stops it defining a link. */
+  private static final String EDGE = "\u205f";
+
+  /** Parts {@code **} from Chinese punctuation, beside which CommonMark would not honour it. */
+  private static final String WEDGE = "\u2060";
 
   private final StringBuilder leftOver = new StringBuilder();
   private final Line line;
@@ -31,8 +35,8 @@ final class Inlines {
   Inlines(String source) {
     boolean marked = source.chars().anyMatch(letter -> MARKS.indexOf(letter) >= 0);
     if (marked && source.length() <= LONGEST) {
-      Line guarded = children(Commonmark.PARSER.parse(GUARD + source + GUARD));
-      line = guarded.part(1, guarded.text().length() - 1);
+      String wedged = Commonmark.BY_PUNCTUATION.matcher(source).replaceAll(WEDGE);
+      line = children(Commonmark.PARSER.parse(EDGE + wedged + EDGE));
     } else {
       line = Line.of(source);
     }
@@ -67,10 +71,10 @@ final class Inlines {
 
   private Line render(Node node) {
     if (node instanceof Text text) {
-      leftOver.append(text.getLiteral());
-      return Line.of(text.getLiteral());
+      leftOver.append(restored(text.getLiteral()));
+      return Line.of(restored(text.getLiteral()));
     } else if (node instanceof Code code) {
-      return Ink.ACCENT.of(code.getLiteral());
+      return Ink.ACCENT.of(restored(code.getLiteral()));
     } else if (node instanceof HtmlInline html) {
       return Line.of(html.getLiteral());
     } else if (node instanceof StrongEmphasis strong) {
@@ -85,6 +89,10 @@ final class Inlines {
       return link(image, image.getDestination());
     }
     return children(node);
+  }
+
+  private static String restored(String literal) {
+    return literal.replace(EDGE, "").replace(WEDGE, "");
   }
 
   /** Marks that are likely to be code, as in {@code __init__.py} or {@code 2*3*4}, are kept. */
@@ -106,6 +114,8 @@ final class Inlines {
 
   /** Loaded with the first mark. */
   private static final class Commonmark {
+    static final Pattern BY_PUNCTUATION =
+        Pattern.compile("(?<=[，。：；！？）》」】”])(?=\\*\\*)|(?<=\\*\\*)(?=[（《「【“])");
     static final Parser PARSER =
         Parser.builder()
             .enabledBlockTypes(Set.of())

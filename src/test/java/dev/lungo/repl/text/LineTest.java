@@ -1,0 +1,42 @@
+package dev.lungo.repl.text;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.Chars;
+import net.jqwik.api.constraints.IntRange;
+import org.junit.jupiter.api.Test;
+
+class LineTest {
+  @Test
+  void chineseWrapsAnywhereButBeforeItsPunctuation() {
+    assertThat(Line.of("一二三，四五").wrap(6).stream().map(Line::text))
+        .containsExactly("一二", "三，四", "五");
+  }
+
+  @Test
+  void anAddressIsLeftWhole() {
+    assertThat(Line.of("at https://example.com/long ok").wrap(10).stream().map(Line::text))
+        .containsExactly("at", "https://example.com/long", "ok");
+  }
+
+  @Property(seed = "1")
+  void foldingAndClippingStayWithinTheWidthAndWrappingLosesOnlySpaces(
+      @ForAll @Chars({'a', ' ', '中', '\u0301', '✅', '。'}) String text,
+      @ForAll @IntRange(min = 2, max = 30) int columns) {
+    Line line = Ink.BOLD.of(text);
+
+    assertThat(line.clip(columns).width()).isLessThanOrEqualTo(columns);
+    assertThat(line.fold(columns)).allMatch(row -> row.width() <= columns);
+    assertThat(Line.join(Line.EMPTY, line.fold(columns))).isEqualTo(line);
+    assertThat(Line.join(Line.EMPTY, line.wrap(columns)).text().replace(" ", ""))
+        .isEqualTo(text.replace(" ", ""));
+  }
+
+  @Property(seed = "1")
+  void noControlCharacterGetsIn(@ForAll String text) {
+    assertThat(Line.of(text).ansi().chars())
+        .noneMatch(letter -> letter != '\t' && Character.isISOControl(letter));
+  }
+}
