@@ -3,7 +3,6 @@ package dev.lungo.repl.view;
 import dev.lungo.agent.Summaries;
 import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Effect;
-import dev.lungo.conversation.Plain;
 import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.repl.text.Ink;
@@ -23,12 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Tool calls: live while they run, then a few lines for good, in the words of their result. */
 final class Calls {
   private static final int LIVE_TAIL = 5;
-  private static final int PASSED_TAIL = 3;
-  private static final int FAILED_TAIL = 6;
-  private static final int OWN_TAIL = 200;
   private static final int DIFF_ROWS = 20;
-  private static final String ERROR = "(?i).*(error|fail|exception|panic|fatal|not found).*";
-  private static final Line BAR = Ink.DIM.of("      | ");
 
   private final Scrollback out;
   private final Workspace workspace;
@@ -74,15 +68,11 @@ final class Calls {
     List<Line> lines = new ArrayList<>();
     for (Running one : running) {
       long seconds = Duration.ofNanos(System.nanoTime() - one.begun()).toSeconds();
-      String facts =
-          (seconds == 0 ? "" : " · " + Timer.words(seconds))
-              + (one.tail().lines() == 0
-                  ? ""
-                  : " · " + Summaries.count(one.tail().lines(), "line"));
+      String facts = (seconds == 0 ? "" : " · " + Timer.words(seconds)) + one.tail().size();
       Line head = lead(Summaries.verb(one.call()), Ink.ACCENT).plus(one.subject());
       lines.add(head.clip(Math.max(8, out.columns() - facts.length())).plus(Ink.DIM.of(facts)));
       for (String text : one.tail().last(Math.min(LIVE_TAIL, rows - running.size()))) {
-        lines.add(BAR.plus(Ink.DIM.of(text)));
+        lines.add(Results.BAR.plus(Ink.DIM.of(text)));
       }
     }
     return lines;
@@ -102,7 +92,9 @@ final class Calls {
     Line subject = subject(event.call(), event.effect());
     subject = by.isEmpty() ? subject : subject.plus(Ink.DIM.of(" · by " + by));
     if (event.effect() instanceof Effect.Run && output.status() != ToolOutput.Status.NOT_RUN) {
-      printCommand(event, subject, tail, own);
+      printHead(event, subject.plus(Results.verdict(event, tail)));
+      out.print(own ? Results.whole(tail) : Results.excerpt(output, tail, out.columns()));
+      Results.remarks(output).forEach(remark -> out.say("    " + remark, Ink.NOTABLE));
       return () -> Line.split(tail.lines() == 0 ? output.text() : tail.text(), Ink.PLAIN);
     } else if (output.status() != ToolOutput.Status.OK) {
       printHead(event, subject.plus(Ink.BAD.of(" · " + Summaries.trouble(output))));
@@ -135,48 +127,6 @@ final class Calls {
           Ink.DIM.of(
               "    … " + Summaries.count(diff.size() - DIFF_ROWS, "more line") + " · Ctrl-O"));
     }
-  }
-
-  private void printCommand(AgentEvent.ToolFinished event, Line subject, Tail tail, boolean own) {
-    ToolOutput output = event.output();
-    boolean passed = output.status() == ToolOutput.Status.OK;
-    String verdict = passed ? verdict(output) : Summaries.trouble(output);
-    String lines = tail.lines() == 0 ? "" : " · " + Summaries.count(tail.lines(), "line");
-    printHead(
-        event,
-        subject
-            .plus(Ink.DIM.of(" · "))
-            .plus((passed ? Ink.DIM : Ink.BAD).of(verdict))
-            .plus(Ink.DIM.of(" · " + Summaries.time(event.took()) + lines)));
-    List<String> last = tail.last(own ? OWN_TAIL : passed ? PASSED_TAIL : FAILED_TAIL);
-    if (!passed && tail.lines() > last.size()) {
-      firstError(output.text())
-          .filter(error -> !last.contains(error))
-          .ifPresent(
-              error -> {
-                out.print(BAR.plus(Ink.BAD.of(error)).clip(2 * out.columns()));
-                out.print(BAR.plus(Ink.DIM.of("…")));
-              });
-    }
-    for (String text : last) {
-      out.print(
-          own
-              ? Line.of(text)
-              : BAR.plus((passed ? Ink.DIM : Ink.PLAIN).of(text)).clip(out.columns()));
-    }
-  }
-
-  /** A command with no exit status has become a job, as the first line of its result says. */
-  private static String verdict(ToolOutput output) {
-    return output.exitCode() == null ? Plain.line(output.text(), 60) : "exit " + output.exitCode();
-  }
-
-  private static Optional<String> firstError(String output) {
-    return Plain.strip(output)
-        .lines()
-        .map(String::stripTrailing)
-        .filter(line -> line.matches(ERROR))
-        .findFirst();
   }
 
   private static String hits(AgentEvent.ToolFinished event) {

@@ -1,5 +1,6 @@
 package dev.lungo.repl.view;
 
+import dev.lungo.agent.Summaries;
 import dev.lungo.conversation.Plain;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -10,11 +11,16 @@ final class Tail {
   private static final int KEPT = 256 * 1024;
   private static final int LONGEST_LINE = 2000;
 
+  /** The shell passes over output that comes too fast. Before a piece this long, it may have. */
+  private static final int FLOOD = 10_000;
+
   private final StringBuilder text = new StringBuilder();
   private long lineEnds;
   private boolean cut;
+  private boolean flooded;
 
   synchronized void add(String more) {
+    flooded |= more.length() >= FLOOD;
     for (int at = more.indexOf('\n'); at >= 0; at = more.indexOf('\n', at + 1)) {
       lineEnds++;
     }
@@ -27,6 +33,14 @@ final class Tail {
   /** How many lines there have been in all. */
   synchronized long lines() {
     return lineEnds + (text.isEmpty() || text.charAt(text.length() - 1) == '\n' ? 0 : 1);
+  }
+
+  /** Such as " · 81 lines"; empty if there are none. */
+  synchronized String size() {
+    if (flooded) {
+      return " · " + lines() + "+ lines";
+    }
+    return lines() == 0 ? "" : " · " + Summaries.count(lines(), "line");
   }
 
   synchronized String text() {

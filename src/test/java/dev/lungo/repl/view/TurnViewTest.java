@@ -99,7 +99,7 @@ class TurnViewTest {
         .endsWith("      | 50%")
         .first()
         .asString()
-        .endsWith("4000001 lines");
+        .endsWith("4000001+ lines");
     assertThat(view.output()).hasSizeLessThan(300_000);
   }
 
