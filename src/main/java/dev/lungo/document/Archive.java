@@ -8,14 +8,13 @@ import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.PrintWriter;
-import java.io.StringWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
@@ -28,9 +27,14 @@ public final class Archive implements Closeable {
   private static final List<String> SUFFIXES =
       List.of(".jar", ".zip", ".war", ".ear", ".aar", ".whl");
   private static final int MOST_ENTRIES = 200_000;
+  private static final int MOST_NAME_CHARS = 1000;
   private static final int MOST_ENTRY_MEGABYTES = 16;
 
+  private static final int CLASSES_AT_ONCE = 300;
+  private static final int BYTES_AT_ONCE = 2 << 20;
+
   private final ZipFile zip;
+  private final Map<String, String> signatures = new HashMap<>();
 
   private Archive(ZipFile zip) {
     this.zip = zip;
@@ -56,9 +60,12 @@ public final class Archive implements Closeable {
     } catch (OutOfMemoryError huge) { // The index is one allocation, so nothing else suffers.
       throw new ToolException("The archive's index is too large to read.", huge);
     }
-    if (zip.size() > MOST_ENTRIES) {
+    if (zip.size() > MOST_ENTRIES
+        || zip.stream().anyMatch(entry -> entry.getName().length() > MOST_NAME_CHARS)) {
       zip.close();
-      throw new ToolException("The archive has more than the limit of " + MOST_ENTRIES + " files.");
+      throw new ToolException(
+          "The archive is past the limit of %d files, with names of %d characters."
+              .formatted(MOST_ENTRIES, MOST_NAME_CHARS));
     }
     return new Archive(zip);
   }
@@ -82,16 +89,22 @@ public final class Archive implements Closeable {
 
   /** A file's bytes; for a class file, the text of its signatures. */
   public byte[] read(String name) throws IOException {
-    try (InputStream in = zip.getInputStream(zip.getEntry(name))) {
-      byte[] bytes = in.readNBytes(MOST_ENTRY_MEGABYTES << 20);
-      if (in.read() >= 0) {
-        throw new IOException(
-            name + " unpacks to more than the limit of " + MOST_ENTRY_MEGABYTES + " MB.");
+    if (!name.endsWith(".class")) {
+      return unpack(name);
+    } else if (!signatures.containsKey(name)) {
+      // A run of javap costs as much as many classes. Who reads a second one is reading them all.
+      List<String> following =
+          signatures.isEmpty()
+              ? List.of(name)
+              : names().stream()
+                  .filter(each -> each.endsWith(".class") && each.compareTo(name) >= 0)
+                  .limit(CLASSES_AT_ONCE)
+                  .toList();
+      if (!describe(following) && !describe(List.of(name))) {
+        throw new IOException(name + " is corrupt: not a class file");
       }
-      return name.endsWith(".class") ? signatures(bytes).getBytes(UTF_8) : bytes;
-    } catch (ZipException | EOFException broken) {
-      throw new IOException(name + " is corrupt: " + broken.getMessage(), broken);
     }
+    return signatures.getOrDefault(name, "").getBytes(UTF_8);
   }
 
   @Override
@@ -108,21 +121,31 @@ public final class Archive implements Closeable {
     }
   }
 
-  private static String signatures(byte[] classFile) throws IOException {
-    ToolProvider javap =
-        ToolProvider.findFirst("javap")
-            .orElseThrow(() -> new IOException("Reading a class file needs a JDK with javap."));
-    Path copy = Files.createTempFile("lungo-", ".class");
-    try {
-      StringWriter text = new StringWriter();
-      PrintWriter out = new PrintWriter(text);
-      if (javap.run(out, out, "-protected", "-constants", Files.write(copy, classFile).toString())
-          != 0) {
-        throw new ZipException("not a class file");
+  private byte[] unpack(String name) throws IOException {
+    try (InputStream in = zip.getInputStream(zip.getEntry(name))) {
+      byte[] bytes = in.readNBytes(MOST_ENTRY_MEGABYTES << 20);
+      if (in.read() >= 0) {
+        throw new IOException(
+            name + " unpacks to more than the limit of " + MOST_ENTRY_MEGABYTES + " MB.");
       }
-      return text.toString().replaceAll("\\bjava\\.lang\\.(?=[A-Z])", "");
-    } finally {
-      Files.deleteIfExists(copy);
+      return bytes;
+    } catch (ZipException | EOFException broken) {
+      throw new IOException(name + " is corrupt: " + broken.getMessage(), broken);
     }
+  }
+
+  /** Fills {@link #signatures} anew, with the first of the classes at least, if it can. */
+  private boolean describe(List<String> classes) throws IOException {
+    List<byte[]> files = new ArrayList<>();
+    for (long bytes = 0; files.size() < classes.size() && bytes < BYTES_AT_ONCE; ) {
+      files.add(unpack(classes.get(files.size())));
+      bytes += files.get(files.size() - 1).length;
+    }
+    List<String> texts = Signatures.of(files);
+    signatures.clear();
+    for (int at = 0; at < texts.size(); at++) {
+      signatures.put(classes.get(at), texts.get(at));
+    }
+    return !texts.isEmpty();
   }
 }

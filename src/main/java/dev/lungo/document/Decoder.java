@@ -34,7 +34,7 @@ final class Decoder {
           return true;
         });
     try (InputStream parent = new FileInputStream(FileDescriptor.in)) {
-      parent.readAllBytes(); // Returns when lungo ends, however it does.
+      parent.read(); // Returns when lungo ends, however it does.
     }
   }
 
@@ -48,9 +48,7 @@ final class Decoder {
             Integer.parseInt(arguments[4]));
     String problem;
     try {
-      return type.equals(PDF)
-          ? Json.object().put("text", Pdf.text(file, pages))
-          : Picture.fit(file, type);
+      return type.equals(PDF) ? Pdf.read(file, pages) : Picture.fit(file, type);
     } catch (ToolException refused) {
       problem = refused.getMessage();
     } catch (OutOfMemoryError | StackOverflowError bomb) {

@@ -26,10 +26,11 @@ import org.jspecify.annotations.Nullable;
  * run in a small JVM of their own, the {@link Decoder}.
  */
 public final class Documents {
-  /** How many of a file's first bytes {@link #isDocument} needs. */
+  /** How many of a file's first bytes tell its type. */
   private static final int MAGIC = 16;
 
   private static final int MOST_MEGABYTES = 200;
+  private static final int MOST_CHARS = 8_000_000;
   private static final int MOST_SECONDS = 30;
 
   /**
@@ -56,21 +57,55 @@ public final class Documents {
     }
     if (type == null) {
       return Optional.empty();
-    } else if (Files.size(file) > (long) MOST_MEGABYTES << 20) {
-      throw new ToolException(
-          "The document is larger than the limit of " + MOST_MEGABYTES + " MB.");
     }
     JsonNode result = decode(file, type, pages, cancellation);
-    if (result.has("error")) {
-      throw new ToolException(result.path("error").asText());
+    if (type.equals(Decoder.PDF)) {
+      return Optional.of(ToolOutput.ok(layOut(result, pages.first())));
     }
-    List<Message.Image> images =
-        result.has("image")
-            ? List.of(
-                new Message.Image(result.path("type").asText(), result.path("image").asText()))
-            : List.of();
+    Message.Image image =
+        new Message.Image(result.path("type").asText(), result.path("image").asText());
     return Optional.of(
-        new ToolOutput(ToolOutput.Status.OK, result.path("text").asText(), images, null));
+        new ToolOutput(ToolOutput.Status.OK, result.path("text").asText(), List.of(image), null));
+  }
+
+  /** The text of each page of a PDF. */
+  public static List<String> pages(Path pdf, Cancellation cancellation)
+      throws ToolException, IOException, InterruptedException {
+    JsonNode result =
+        decode(pdf, Decoder.PDF, new Pages(1, Integer.MAX_VALUE, MOST_CHARS), cancellation);
+    if (result.path("pages").size() < result.path("count").asInt()) {
+      throw new ToolException("The PDF has too much text to take at once. Read it by page.");
+    }
+    return result.path("pages").valueStream().map(JsonNode::asText).toList();
+  }
+
+  /** An image that came as bytes, checked and made fit to send as {@link #read} does. */
+  public static ToolOutput image(byte[] bytes, Cancellation cancellation)
+      throws ToolException, IOException, InterruptedException {
+    String type = mediaType(bytes);
+    if (type == null || type.equals(Decoder.PDF)) {
+      throw new ToolException("The image is not a PNG, JPEG, GIF or WebP.");
+    }
+    Path copy = Files.createTempFile("lungo-", ".image");
+    try {
+      return read(Files.write(copy, bytes), new Pages(1, 1, 0), cancellation).orElseThrow();
+    } finally {
+      Files.deleteIfExists(copy);
+    }
+  }
+
+  private static String layOut(JsonNode pdf, int first) throws ToolException {
+    int count = pdf.path("count").asInt();
+    StringBuilder text = new StringBuilder("PDF, " + count + (count == 1 ? " page." : " pages."));
+    if (first > Math.max(count, 1)) {
+      throw new ToolException(text + " There is no page " + first + ".");
+    }
+    int next = first;
+    for (JsonNode page : pdf.path("pages")) {
+      text.append("\n--- page ").append(next++).append(" ---\n");
+      text.append(page.asText().isEmpty() ? "[No text: blank, or a scan.]" : page.asText());
+    }
+    return text + (next <= count ? "\n[More with offset=" + next + "]" : "");
   }
 
   private static @Nullable String mediaType(byte[] head) {
@@ -89,6 +124,10 @@ public final class Documents {
 
   private static JsonNode decode(Path file, String type, Pages pages, Cancellation cancellation)
       throws ToolException, IOException, InterruptedException {
+    if (Files.size(file) > (long) MOST_MEGABYTES << 20) {
+      throw new ToolException(
+          "The document is larger than the limit of " + MOST_MEGABYTES + " MB.");
+    }
     ProcessBuilder builder =
         new ProcessBuilder(
             Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -117,7 +156,11 @@ public final class Documents {
       if (answer.length == 0) {
         throw new ToolException("The document could not be read: its decoder crashed.");
       }
-      return Json.parse(new String(answer, UTF_8));
+      JsonNode result = Json.parse(new String(answer, UTF_8));
+      if (result.has("error")) {
+        throw new ToolException(result.path("error").asText());
+      }
+      return result;
     } catch (TimeoutException | ExecutionException stopped) {
       cancellation.check();
       throw new ToolException(

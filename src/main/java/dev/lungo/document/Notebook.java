@@ -198,7 +198,9 @@ public final class Notebook {
     }
     String shown = Plain.strip(output.toString()).strip();
     if (shown.length() > MOST_OUTPUT_CHARS) {
-      shown = shown.substring(0, MOST_OUTPUT_CHARS) + "\n[The rest of the output is left out.]";
+      shown =
+          shown.substring(0, shown.offsetByCodePoints(MOST_OUTPUT_CHARS + 1, -1))
+              + "\n[The rest of the output is left out.]";
     }
     return new Cell(
         new Span(start, start(in) + 1),

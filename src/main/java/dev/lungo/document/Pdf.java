@@ -1,7 +1,10 @@
 package dev.lungo.document;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.conversation.Plain;
 import dev.lungo.conversation.ToolException;
+import dev.lungo.json.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -24,27 +27,28 @@ import org.apache.pdfbox.text.PDFTextStripper;
 
 /** The text of a PDF, page by page. */
 final class Pdf {
+  private static final int HEADING_CHARS = 50;
   private static final int MOST_PAGE_CHARS = 200_000;
 
   private Pdf() {}
 
-  static String text(Path file, Documents.Pages pages) throws ToolException, IOException {
+  /** Its "count" of pages, and the text of the "pages" that were asked for. */
+  static ObjectNode read(Path file, Documents.Pages pages) throws ToolException, IOException {
     FontMappers.set(new OneFont());
     try (PDDocument document = Loader.loadPDF(new RandomAccessReadBufferedFile(file))) {
       int count = document.getNumberOfPages();
-      StringBuilder text = new StringBuilder("PDF, " + count + (count == 1 ? " page." : " pages."));
-      if (pages.first() > Math.max(count, 1)) {
-        throw new ToolException(text + " There is no page " + pages.first() + ".");
-      }
-      int next = pages.first();
-      for (; next <= count && next - pages.first() < pages.most(); next++) {
-        String page = "\n--- page " + next + " ---\n" + page(document, next);
-        if (next > pages.first() && text.length() + page.length() > pages.mostChars()) {
+      ObjectNode result = Json.object().put("count", count);
+      ArrayNode texts = result.putArray("pages");
+      long chars = 0;
+      for (int next = pages.first(); next <= count && texts.size() < pages.most(); next++) {
+        String page = page(document, next);
+        chars += page.length() + HEADING_CHARS;
+        if (!texts.isEmpty() && chars > pages.mostChars()) {
           break;
         }
-        text.append(page);
+        texts.add(page);
       }
-      return text + (next <= count ? "\n[More with offset=" + next + "]" : "");
+      return result;
     } catch (InvalidPasswordException encrypted) {
       throw new ToolException(
           "The PDF is encrypted. Ask for a copy without a password.", encrypted);
@@ -57,9 +61,10 @@ final class Pdf {
     stripper.setEndPage(number);
     String text = Plain.strip(stripper.getText(document)).strip();
     if (text.length() > MOST_PAGE_CHARS) {
-      return text.substring(0, MOST_PAGE_CHARS) + "\n[The rest of the page is left out.]";
+      return text.substring(0, text.offsetByCodePoints(MOST_PAGE_CHARS + 1, -1))
+          + "\n[The rest of the page is left out.]";
     }
-    return text.isEmpty() ? "[No text: blank, or a scan.]" : text;
+    return text;
   }
 
   /** Text needs no glyphs, and PDFBox would scan the system's fonts into a file in the home. */

@@ -10,6 +10,8 @@ public final class FileTools {
   private FileTools() {}
 
   /**
+   * The tools, in the order in which they are offered.
+   *
    * @param mask hides secrets in a text; it is applied before a line is cut, since half a secret
    *     would no longer be recognised
    */

@@ -10,7 +10,9 @@ import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.SequenceInputStream;
 import java.io.StringReader;
+import java.nio.charset.Charset;
 import java.util.Arrays;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the lines of a text as {@link TextFile} shows them, in bounded memory at any length. */
@@ -22,31 +24,38 @@ final class Lines {
   private static final int PIECE = 1 << 20;
 
   private final Reader in;
+  private final boolean cells;
   private final char[] buffer = new char[4096];
   private int at;
   private int end;
   private int number;
   private boolean continues;
 
-  private Lines(Reader in) {
+  private Lines(Reader in, boolean cells) {
     this.in = in;
+    this.cells = cells;
   }
 
   static Lines of(String text) {
-    return new Lines(new StringReader(text));
+    return new Lines(new StringReader(text), false);
   }
 
   /** The lines of a file of which the first {@link #HEAD} bytes have been read. */
-  static Lines of(byte[] head, InputStream rest) {
+  static Lines of(String name, byte[] head, InputStream rest) throws IOException {
+    if (Notebook.isNotebook(name)) {
+      return ofNotebook(head, rest);
+    }
+    Charset charset = Encodings.detect(head);
     if (head.length < HEAD) {
-      return of(new String(head, Encodings.detect(head)));
+      String text = new String(head, charset);
+      return of(TextFile.endsLinesWithCr(text) ? text.replace('\r', '\n') : text);
     }
     InputStream all = new SequenceInputStream(new ByteArrayInputStream(head), rest);
-    return new Lines(new InputStreamReader(all, Encodings.detect(head)));
+    return new Lines(new InputStreamReader(all, charset), false);
   }
 
   /** The cells of a notebook; or, if it is corrupt, its lines, so that it can be mended. */
-  static Lines ofNotebook(byte[] head, InputStream rest) throws IOException {
+  private static Lines ofNotebook(byte[] head, InputStream rest) throws IOException {
     byte[] more = rest.readNBytes(TextFile.MOST_BYTES - head.length);
     if (rest.read() >= 0) {
       throw new IOException(
@@ -55,38 +64,38 @@ final class Lines {
     byte[] bytes = Arrays.copyOf(head, head.length + more.length);
     System.arraycopy(more, 0, bytes, head.length, more.length);
     String json = TextFile.decode(bytes);
-    return of(Notebook.parse(json).map(Notebook::view).orElse(json));
+    Optional<String> view = Notebook.parse(json).map(Notebook::view);
+    return new Lines(new StringReader(view.orElse(json)), view.isPresent());
+  }
+
+  /** Whether these are a notebook's cells, and not the file's own lines. */
+  boolean areCells() {
+    return cells;
   }
 
   /** The next line without its end, or the next piece of a very long one; null after the last. */
   @Nullable String next() throws IOException {
-    boolean first = number == 0;
-    StringBuilder parts = null;
-    String line = null;
-    boolean ended = false;
-    while (line == null && (at < end || fill())) {
-      int start = at;
-      at = endOfLine(buffer, at, end);
-      ended = at < end;
-      if (ended && parts == null) {
-        line = new String(buffer, start, at - start);
-      } else {
-        parts = (parts == null ? new StringBuilder() : parts).append(buffer, start, at - start);
-        line = ended || parts.length() >= PIECE ? parts.toString() : null;
-      }
-      at += ended ? 1 : 0;
+    if (at == end && !fill()) {
+      continues = false;
+      return null;
+    } else if (number == 0 && buffer[at] == '\uFEFF') {
+      at++;
     }
-    boolean cut = line != null && !ended;
-    if (line == null && parts != null) {
+    number += continues ? 0 : 1;
+    String line = take();
+    if (at == end) {
+      StringBuilder parts = new StringBuilder(line);
+      while (at == end && parts.length() < PIECE && fill()) {
+        parts.append(take());
+      }
       line = parts.toString();
     }
-    number += line == null || continues ? 0 : 1;
-    continues = cut;
-    if (line == null) {
-      return null;
+    continues = at == end && line.length() >= PIECE;
+    if (at == end) {
+      return line;
     }
-    int from = first && line.startsWith("\uFEFF") ? 1 : 0;
-    return line.substring(from, line.length() - (ended && line.endsWith("\r") ? 1 : 0));
+    at++;
+    return line.endsWith("\r") ? line.substring(0, line.length() - 1) : line;
   }
 
   /** The number, from 1, of the line that was read last. */
@@ -106,12 +115,16 @@ final class Lines {
         : index;
   }
 
-  private static int endOfLine(char[] text, int from, int to) {
-    int index = from;
-    while (index < to && text[index] != '\n') {
+  /** Takes what the buffer holds before its next line feed. */
+  private String take() {
+    char[] text = buffer;
+    int start = at;
+    int index = start;
+    for (int limit = end; index < limit && text[index] != '\n'; ) {
       index++;
     }
-    return index;
+    at = index;
+    return new String(text, start, index - start);
   }
 
   private boolean fill() throws IOException {

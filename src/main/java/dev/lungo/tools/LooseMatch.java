@@ -1,6 +1,7 @@
 package dev.lungo.tools;
 
 import dev.lungo.workspace.TextFile;
+import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
@@ -19,7 +20,7 @@ final class LooseMatch {
 
   /** Empty unless the lines are there just once, and the new ones' indentation is beyond doubt. */
   static Optional<TextFile.Splice> find(String text, String old, String now) {
-    if (squeeze(old).isEmpty()) {
+    if (old.isBlank()) {
       return Optional.empty();
     }
     boolean ended = old.endsWith("\n");
@@ -51,8 +52,8 @@ final class LooseMatch {
     return Arrays.asList(text.split("\n", -1));
   }
 
-  /** A line without its outer white space, and with one space for each run within it. */
-  static String squeeze(String line) {
+  /** A line with no outer white space, one space for each run within it, and accents composed. */
+  private static String squeeze(String line) {
     StringBuilder squeezed = new StringBuilder(line.length());
     boolean gap = false;
     for (int at = 0; at < line.length(); at++) {
@@ -64,7 +65,7 @@ final class LooseMatch {
         gap = false;
       }
     }
-    return squeezed.toString();
+    return Normalizer.normalize(squeezed, Normalizer.Form.NFC);
   }
 
   /** Lines that the model left alone stay as the file has them; the others are indented anew. */

@@ -20,16 +20,19 @@ final class Placeholders {
   /** Compiled on first use. */
   private static final class Patterns {
     static final Pattern SECRETS = Pattern.compile("\\[secret(:[^\\]\\s]{1,100})?]");
+
+    /** A comment, or words after an ellipsis; but not a spread such as {@code ...rest}. */
     static final Pattern ASIDE =
-        Pattern.compile("(//|/\\*|\\{/\\*|#|--|<!--|;|%|\\*|\\(|\\[|\\.{3}|…).*");
+        Pattern.compile("(//|\\{?/\\*|#|--|<!--|;|%|[(\\[]?(\\.{3} |…)).*");
+
+    /** Words that begin by naming what is left, and that trail off or call it unchanged. */
     static final Pattern OMISSION =
         Pattern.compile(
-            "(?i)(\\.{3}|…).*\\b(rest|remaining|existing|other|previous|same|unchanged|omitted)\\b"
-                + "|\\b(rest|remaining|existing|other|previous|same|unchanged)\\b.*(\\.{3}|…)"
-                + "|\\b(rest|remainder) of (the )?\\w+( here)?\\W*$"
-                + "|\\b(rest|code|methods|functions|lines|contents?|file|class|tests|else)\\b.*"
-                + "\\b(unchanged|as before|the same|omitted|as is|for brevity)\\W*$"
-                + "|^(//|#|/\\*|<!--)\\s*(\\.{3}|…)\\W*$");
+            "(?i)(?=.*(\\.{3}|…|unchanged|as before|the same|omitted|as is|brevity|here\\W*$))"
+                + "\\W*((the|all|keep|your) )*"
+                + "(rest|remain\\w*|existing|other|previous|original|same|unchanged|everything)\\b.*"
+                + "|\\W*rest of (the )?(file|code|class|methods)\\W*"
+                + "|\\W*(\\.{3}|…)(\\W*|.*(unchanged|omitted).*)");
   }
 
   Placeholders(UnaryOperator<String> mask) {
@@ -57,7 +60,7 @@ final class Placeholders {
       if (!old.contains(line)
           && line.length() < 120
           && Patterns.ASIDE.matcher(line).matches()
-          && Patterns.OMISSION.matcher(line).find()) {
+          && Patterns.OMISSION.matcher(line).matches()) {
         throw new ToolException(
             "The line `"
                 + line

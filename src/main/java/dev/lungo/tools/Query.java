@@ -4,7 +4,7 @@ import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import dev.lungo.conversation.ToolException;
-import java.util.Locale;
+import java.text.Normalizer;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -15,27 +15,32 @@ final class Query {
   private static final int MOST_STATES = 10_000;
   private static final int LONG_LINE = 1000;
 
-  private final RegexShape shape;
+  private final Required required;
   private final String text;
+  private final boolean ascii;
 
   /** Null if the pattern is plain text. */
   private final @Nullable Pattern regex;
 
-  private Query(RegexShape shape, String text, @Nullable Pattern regex) {
-    this.shape = shape;
+  private Query(Required required, String text, @Nullable Pattern regex) {
+    this.required = required;
     this.text = text;
     this.regex = regex;
+    ascii = text.chars().allMatch(letter -> letter < 128);
   }
 
-  static Query of(String pattern) throws ToolException {
+  static Query of(String given) throws ToolException {
+    String pattern = composed(given);
     if (pattern.isEmpty()) {
       throw new ToolException("The pattern is empty. To find files by name, use list_files.");
-    } else if (pattern.length() > MOST_CHARS || RegexShape.of(pattern).states() > MOST_STATES) {
-      throw new ToolException("The pattern is too long, or repeats too much. Simplify it.");
     }
     boolean plain = pattern.chars().noneMatch(letter -> "\\.[(){^$*+?|".indexOf(letter) >= 0);
     try {
-      return new Query(RegexShape.of(pattern), pattern, plain ? null : Pattern.compile(pattern));
+      RegexShape shape = pattern.length() > MOST_CHARS ? null : RegexShape.of(pattern);
+      if (shape == null || shape.states() > MOST_STATES) {
+        throw new ToolException("The pattern is too long, or repeats too much. Simplify it.");
+      }
+      return new Query(shape.required(), pattern, plain ? null : Pattern.compile(pattern));
     } catch (PatternSyntaxException invalid) {
       throw new ToolException(
           "The pattern is not valid: "
@@ -46,16 +51,16 @@ final class Query {
   }
 
   Required required() {
-    return shape.required();
+    return required;
   }
 
   /** Where the first match in a line starts; -1 if there is none, or if {@code over} comes true. */
-  int find(String line, BooleanSupplier over) {
+  int find(String raw, BooleanSupplier over) {
+    String line = ascii ? raw : composed(raw);
     if (regex == null) {
       return line.indexOf(text);
     }
-    String folded = shape.ignoresCase() ? line.toLowerCase(Locale.ROOT) : line;
-    if (!shape.required().isMet(folded::contains)) {
+    if (!required.isMet(run -> run.isIn(line))) {
       return -1;
     }
     try {
@@ -64,6 +69,11 @@ final class Query {
     } catch (CancellationException stopped) {
       return -1;
     }
+  }
+
+  /** An accent may be saved as part of its letter or after it. */
+  private static String composed(String text) {
+    return Normalizer.normalize(text, Normalizer.Form.NFC);
   }
 
   /** The only way to stop RE2/J within a line is from the text that it reads. */

@@ -6,7 +6,6 @@ import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
 import dev.lungo.document.Documents;
-import dev.lungo.document.Notebook;
 import dev.lungo.tool.Action;
 import dev.lungo.tool.Doc;
 import dev.lungo.tool.Invocation;
@@ -77,19 +76,18 @@ final class ReadFile implements Tool.Planner<ReadFile.Args> {
           return ToolOutput.ok(
               "A binary file of " + Math.max(file.size(), head.length) + " bytes.");
         }
-        boolean notebook = Notebook.isNotebook(source.name(file));
-        Lines lines = notebook ? Lines.ofNotebook(head, in) : Lines.of(head, in);
+        Lines lines = Lines.of(source.name(file), head, in);
         Page page = Page.of(lines, range, mask, cancellation);
         if (place.inside() == null) {
           // Of a notebook or a very big file, the model never sees all that is there.
-          int total = notebook || head.length == Lines.HEAD ? -1 : page.total();
+          int total = lines.areCells() || head.length == Lines.HEAD ? -1 : page.total();
           long fingerprint = Seen.fingerprint(head);
           Turn turn = call.turn();
           call.whenDelivered(
               () -> Seen.in(turn).read(place.file(), fingerprint, page.shown(), total, turn));
         }
         ToolOutput output = ToolOutput.ok(page.text());
-        return notebook ? output.withNote(NOTEBOOK_HELP) : output;
+        return lines.areCells() ? output.withNote(NOTEBOOK_HELP) : output;
       }
     }
   }

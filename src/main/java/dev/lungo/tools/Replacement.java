@@ -45,7 +45,9 @@ record Replacement(List<TextFile.Splice> splices, String where) {
     Optional<TextFile.Splice> loose = LooseMatch.find(text, old, now);
     if (loose.isEmpty()) {
       throw new ToolException(
-          "old_text was not found." + hint(text, old, now) + NearestLines.show(text, old));
+          text.isEmpty()
+              ? "The file is empty. Use write_file."
+              : "old_text was not found." + hint(text, old, now) + NearestLines.show(text, old));
     }
     splices.add(loose.get());
     return new Replacement(splices, where(text, splices) + ", keeping the file's own white space");

@@ -5,6 +5,7 @@ import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
+import dev.lungo.document.Documents;
 import dev.lungo.document.Notebook;
 import dev.lungo.tool.Action;
 import dev.lungo.tool.Doc;
@@ -15,7 +16,9 @@ import dev.lungo.workspace.Firsts;
 import dev.lungo.workspace.SecretFiles;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -87,11 +90,17 @@ final class SearchCode implements Tool.Planner<SearchCode.Args> {
       filtered = source instanceof DiskSource && source.top().isFolder();
     }
 
-    String run() throws IOException, InterruptedException {
-      if (filtered) {
-        cache.begin(source.top().path());
+    String run() throws ToolException, IOException, InterruptedException {
+      Path top = source.top().path();
+      boolean complete = true;
+      if (source.top().isFile() && top.toString().toLowerCase(Locale.ROOT).endsWith(".pdf")) {
+        searchPages(top);
+      } else {
+        if (filtered) {
+          cache.begin(top);
+        }
+        complete = source.walk(cancellation, this) && !isOver();
       }
-      boolean complete = source.walk(cancellation, this) && !isOver();
       cancellation.check();
       List<String> files = found.values();
       String none =
@@ -110,17 +119,21 @@ final class SearchCode implements Tool.Planner<SearchCode.Args> {
         return false;
       } else if (found.isPast(entry.relative()) || isOver()) {
         return false;
-      } else if (entry.isFile() && globs.matches(entry.relative()) && mayMatch(entry)) {
+      } else if (entry.isFolder()) {
+        return !globs.excludes(entry.relative());
+      } else if (!entry.isFile() || !globs.matches(entry.relative())) {
+        return false;
+      } else if (Notebook.isNotebook(entry.relative())) {
+        synchronized (this) { // Each is held in memory whole, and no filter knows its cells.
+          search(entry);
+        }
+      } else if (!filtered || mayMatch(entry)) {
         search(entry);
       }
-      return entry.isFolder() && !globs.excludes(entry.relative());
+      return false;
     }
 
-    /** The cells of a notebook are spelled otherwise in its bytes. */
     private boolean mayMatch(FileTree.Entry file) throws IOException {
-      if (!filtered || Notebook.isNotebook(file.relative())) {
-        return true;
-      }
       Trigrams filter = cache.of(file, source, over);
       return !filter.isBinary() && query.required().isMet(filter);
     }
@@ -128,23 +141,34 @@ final class SearchCode implements Tool.Planner<SearchCode.Args> {
     private void search(FileTree.Entry file) throws IOException {
       try (InputStream in = source.open(file)) {
         byte[] head = in.readNBytes(Lines.HEAD);
-        if (Encodings.isBinary(head, head.length)) {
-          if (source.top().isFile()) {
-            throw new IOException(source.name(file) + " is a binary file.");
-          }
-          return;
+        if (!Encodings.isBinary(head, head.length)) {
+          report(
+              file.relative(),
+              oneLine(source.name(file)),
+              Lines.of(file.relative(), head, in),
+              SecretFiles.kind(file.name()).isPresent() ? SecretFiles::nameOnly : line -> line);
+        } else if (source.top().isFile()) {
+          throw new IOException(source.name(file) + " is a binary file.");
         }
-        Lines lines =
-            Notebook.isNotebook(file.relative()) ? Lines.ofNotebook(head, in) : Lines.of(head, in);
-        UnaryOperator<String> view =
-            SecretFiles.kind(file.name()).isPresent() ? SecretFiles::nameOnly : line -> line;
-        int most = source.top().isFile() ? Integer.MAX_VALUE : MOST_MATCHES_A_FILE;
-        String text =
-            matches.in(lines, view, Boolean.TRUE.equals(args.namesOnly()) ? 0 : most, mostChars);
-        if (text != null) {
-          String block = oneLine(source.name(file)) + text;
-          found.add(file.relative(), block, block.length() + 1);
-        }
+      }
+    }
+
+    /** A PDF is slow to decode, so it is searched only when it is named. */
+    private void searchPages(Path pdf) throws ToolException, IOException, InterruptedException {
+      List<String> pages = Documents.pages(pdf, cancellation);
+      for (int page = 1; page <= pages.size(); page++) {
+        Lines lines = Lines.of(pages.get(page - 1));
+        report(Integer.toString(1_000_000 + page), "page " + page, lines, line -> line);
+      }
+    }
+
+    private void report(String rank, String heading, Lines lines, UnaryOperator<String> view)
+        throws IOException {
+      int most = source.top().isFile() ? Integer.MAX_VALUE : MOST_MATCHES_A_FILE;
+      String text =
+          matches.in(lines, view, Boolean.TRUE.equals(args.namesOnly()) ? 0 : most, mostChars);
+      if (text != null) {
+        found.add(rank, heading + text, heading.length() + text.length() + 1);
       }
     }
 

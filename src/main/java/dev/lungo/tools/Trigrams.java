@@ -12,7 +12,7 @@ import java.util.function.Predicate;
  * A Bloom filter of the three-byte runs in one version of a file, in any letter case. It can tell
  * that the file lacks a text without reading it again.
  */
-final class Trigrams implements Predicate<String> {
+final class Trigrams implements Predicate<Required.Run> {
   private static final int MULTIPLIER = 0x9E3779B1;
   private static final int FOLD = 0x20;
   private static final int MOST_WORDS = 4096;
@@ -72,9 +72,10 @@ final class Trigrams implements Predicate<String> {
     return 128 + 8 * bits.length;
   }
 
-  /** Whether the file may hold the text. Only ASCII has the same bytes in every encoding. */
+  /** Whether the file may hold a run. Only ASCII has the same bytes in every encoding. */
   @Override
-  public boolean test(String text) {
+  public boolean test(Required.Run wanted) {
+    String text = wanted.letters();
     int run = 0;
     int known = 0;
     for (int at = 0; at < text.length(); at++) {
@@ -82,7 +83,7 @@ final class Trigrams implements Predicate<String> {
       if (letter > 127 && ascii) {
         return false;
       }
-      known = letter > 127 ? 0 : known + 1;
+      known = letter > 127 || letter == Required.Slot.SEVERAL ? 0 : known + 1;
       run = (run | letter | FOLD) << 8;
       int bit = bit(run, bits.length);
       if (known >= 3 && (bits[bit >>> 6] & 1L << bit) == 0) {

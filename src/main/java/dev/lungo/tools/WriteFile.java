@@ -8,6 +8,7 @@ import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
 import dev.lungo.tool.Action;
 import dev.lungo.tool.Tool;
+import dev.lungo.workspace.Encodings;
 import dev.lungo.workspace.TextFile;
 import dev.lungo.workspace.Workspace;
 import java.io.IOException;
@@ -38,7 +39,10 @@ final class WriteFile implements Tool.Planner<WriteFile.Args> {
     Seen seen = Seen.in(turn);
     byte[] before = workspace.current(file);
     if (before != null && before.length > 0) {
-      Optional<String> objection = seen.objection(file, before, turn);
+      Optional<String> objection =
+          Encodings.isBinary(before, before.length)
+              ? Optional.of("is a binary file. To replace it, delete it first.")
+              : seen.objection(file, before, turn);
       if (objection.isPresent()) {
         throw new ToolException(name + " " + objection.get());
       }

@@ -38,7 +38,9 @@ public final class TextFile {
     this.bytes = bytes;
     this.charset = charset;
     raw = new String(bytes, charset);
-    text = (raw.startsWith(BOM) ? raw.substring(1) : raw).replace("\r\n", "\n");
+    text =
+        (raw.startsWith(BOM) ? raw.substring(1) : raw)
+            .replace(endsLinesWithCr(raw) ? "\r" : "\r\n", "\n");
   }
 
   public static TextFile of(byte[] bytes) {
@@ -66,6 +68,11 @@ public final class TextFile {
           file.toString(), null, "larger than the limit of " + (MOST_BYTES >> 20) + " MB");
     }
     return Files.readAllBytes(file);
+  }
+
+  /** Whether a text has the line ends of the classic Mac OS: CR, and never LF. */
+  public static boolean endsLinesWithCr(String raw) {
+    return raw.indexOf('\n') < 0 && raw.indexOf('\r') >= 0;
   }
 
   public String text() {
@@ -136,8 +143,10 @@ public final class TextFile {
 
   /** Gives each line the end of the raw line in its place, or of the last that is replaced. */
   private String withLineEnds(String replacement, int rawStart, int rawEnd) {
-    if (replacement.indexOf('\n') < 0 || raw.length() == text.length()) {
+    if (replacement.indexOf('\n') < 0) {
       return replacement;
+    } else if (endsLinesWithCr(raw)) {
+      return replacement.replace('\n', '\r');
     }
     StringBuilder ended = new StringBuilder();
     int model = raw.indexOf('\n', rawStart);

@@ -138,7 +138,8 @@ public final class Workspace {
         SafeWrite.replace(file, before, edit.after());
       }
     } catch (FileAlreadyExistsException blocked) {
-      throw new ToolException(blocked.getFile() + " is a file, and is in the way.", blocked);
+      throw new ToolException(
+          display(Path.of(blocked.getFile())) + " is a file, and is in the way.", blocked);
     } catch (IOException failure) {
       throw new ToolException(
           "Could not write " + display(file) + ": " + Failures.describe(failure), failure);
