@@ -1,61 +1,182 @@
 package dev.lungo.agent;
 
 import dev.lungo.config.Setting;
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.Usage;
-import dev.lungo.conversation.UsageException;
 import dev.lungo.model.Model;
+import dev.lungo.model.ModelException;
+import dev.lungo.model.Request;
+import dev.lungo.provider.Client;
+import dev.lungo.provider.Endpoint;
+import dev.lungo.provider.Meter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The endpoint, its retries and its cost. */
 final class ProviderWiring {
-  private final Model model;
+  private final Parts parts;
+  private final Meter meter;
+  private final Map<String, Client> clients = new ConcurrentHashMap<>();
+  private volatile Current current;
+
+  /** With a model that the builder was given, there is neither endpoint nor client. */
+  private record Current(
+      Model metered, @Nullable EndpointSettings endpoint, @Nullable Client client) {}
 
   ProviderWiring(Parts parts, @Nullable Model given) {
-    model =
+    this.parts = parts;
+    meter = Clients.meter(parts.settings);
+    parts.onClose(() -> clients.values().forEach(Client::close));
+    current =
         given != null
-            ? given
-            : new dev.lungo.provider.ChatModel(
-                parts
-                    .settings
-                    .text("baseUrl")
-                    .orElseThrow(() -> new UsageException("Set --base-url.")),
-                parts.settings.text("model").orElseThrow(() -> new UsageException("Set --model.")),
-                parts
-                    .settings
-                    .text("apiKey")
-                    .or(() -> parts.settings.variable("OPENAI_API_KEY").map(Setting::text))
-                    .orElse("none"));
+            ? new Current(meter.around(windowed(given)), null, null)
+            : open(new EndpointSettings(parts.settings, Naming.strongest(parts.settings)), "");
+    parts.commands(
+        () ->
+            List.of(
+                new SlashCommand(
+                    "model",
+                    "[PROVIDER] [NAME]",
+                    "Switch to another model.",
+                    false,
+                    this::switchModel),
+                new SlashCommand(
+                    "cost",
+                    "",
+                    "Show the session's tokens and cost.",
+                    true,
+                    (arguments, turn) -> new SlashCommand.Text(meter.report()))));
   }
 
   /** The model in use now; {@code /model} changes it. */
   Model model() {
-    return model;
+    return current.metered();
   }
 
   /** Another model, by the name that {@code /model} takes; its cost counts with the session's. */
   Model model(String name) {
-    return model();
+    return current.endpoint() == null && !name.contains(" ") ? model() : named(name).metered();
   }
 
   /** Usage of the whole session. */
   Usage spent() {
-    return Usage.NONE;
+    return meter.total();
   }
 
   /** Makes the session's usage that of a resumed session, or {@code Usage.NONE} for a new one. */
-  void restore(Usage usage) {}
+  void restore(Usage usage) {
+    meter.restart(usage);
+  }
 
   /** Opens the connection in the background. */
-  void warmUp() {}
+  void warmUp() {
+    Client client = current.client();
+    if (client != null) {
+      client.warmUp();
+    }
+  }
 
   /** The environment variables that hold a provider's key; no command may inherit them. */
   Set<String> keyVariables() {
-    return Set.of("OPENAI_API_KEY");
+    return ProviderKeys.variables(parts.settings);
   }
 
   /** The keys themselves, from wherever they came; they must reach no transcript. */
   Set<String> keys() {
-    return Set.of();
+    return ProviderKeys.values(parts.settings);
+  }
+
+  private SlashCommand.Reply switchModel(String arguments, Turn turn) throws InterruptedException {
+    Client client = current.client();
+    if (!arguments.isEmpty()) {
+      return use(named(arguments));
+    } else if (client == null) {
+      return new SlashCommand.Text("The model is " + model().name() + ".");
+    }
+    String now = "The model is " + client.name() + " at " + client.endpoint().name() + ".";
+    List<SlashCommand.Option> options = new ArrayList<>();
+    for (Profile profile : Profile.all(parts.settings).values()) {
+      if (profile.find("model").isPresent() && !profile.name.equals(client.endpoint().name())) {
+        String name = profile.name + " " + profile.find("model").get().text();
+        options.add(new SlashCommand.Option(name, (none, unused) -> use(named(name))));
+      }
+    }
+    try {
+      EndpointSettings here = Objects.requireNonNull(current.endpoint());
+      for (String name : client.models(turn.cancellation())) {
+        options.add(new SlashCommand.Option(name, (none, unused) -> use(open(here, name))));
+      }
+    } catch (ModelException unlisted) {
+      now += " Its models cannot be listed: " + unlisted.getMessage();
+    }
+    return options.isEmpty()
+        ? new SlashCommand.Text(now + " To switch: /model NAME, or /model PROVIDER NAME.")
+        : new SlashCommand.Choice(now, options);
+  }
+
+  private SlashCommand.Reply use(Current other) {
+    current = other;
+    warmUp();
+    Endpoint endpoint = Objects.requireNonNull(other.client()).endpoint();
+    return new SlashCommand.Text("Now asking " + endpoint.model() + " at " + endpoint.name() + ".");
+  }
+
+  /**
+   * Reads {@code MODEL}, {@code PROVIDER MODEL}, {@code URL MODEL}, or a profile that has a model.
+   * A space parts them because the names of models hold slashes and colons.
+   */
+  private Current named(String name) {
+    String[] words = name.strip().split("\\s+", 2);
+    EndpointSettings here = current.endpoint();
+    boolean profile =
+        Profile.all(parts.settings).getOrDefault(words[0], Profile.NONE).find("model").isPresent();
+    if (words.length == 1 && !profile && here != null) {
+      return open(here, words[0]);
+    }
+    Endpoints.Choice place = Endpoints.Choice.of(words[0]);
+    Naming naming = Naming.picked(parts.settings, place.provider(), place.baseUrl());
+    return open(new EndpointSettings(parts.settings, naming), words.length == 1 ? "" : words[1]);
+  }
+
+  private Current open(EndpointSettings settings, String model) {
+    Endpoint endpoint = settings.usable(model);
+    Client client =
+        clients.computeIfAbsent(
+            endpoint.name() + " " + endpoint,
+            unused -> Clients.open(parts.settings, endpoint, meter, parts::notice));
+    return new Current(meter.around(client), settings, client);
+  }
+
+  /** The given model, with the window that the settings give it. */
+  private Model windowed(Model given) {
+    Optional<Integer> window = parts.settings.find("contextWindow").map(Setting::count);
+    return new Model() {
+      @Override
+      public Message.Assistant reply(Request request, Turn turn)
+          throws ModelException, InterruptedException {
+        return given.reply(request, turn);
+      }
+
+      @Override
+      public String name() {
+        return given.name();
+      }
+
+      @Override
+      public OptionalInt contextWindow() {
+        OptionalInt own = given.contextWindow();
+        return window.isEmpty()
+            ? own
+            : OptionalInt.of(Math.min(window.get(), own.orElse(window.get())));
+      }
+    };
   }
 }

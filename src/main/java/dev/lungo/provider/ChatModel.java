@@ -1,159 +1,133 @@
 package dev.lungo.provider;
 
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.lungo.conversation.AgentEvent;
-import dev.lungo.conversation.Cancellation;
-import dev.lungo.conversation.Failures;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.ToolCall;
-import dev.lungo.conversation.ToolSpec;
-import dev.lungo.conversation.Turn;
-import dev.lungo.conversation.Usage;
 import dev.lungo.json.Json;
-import dev.lungo.model.Model;
-import dev.lungo.model.ModelException;
 import dev.lungo.model.Request;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** Streaming Chat Completions. */
-public final class ChatModel implements Model {
-  private final okhttp3.OkHttpClient client =
-      new okhttp3.OkHttpClient.Builder()
-          .connectionSpecs(List.of(okhttp3.ConnectionSpec.CLEARTEXT))
-          .readTimeout(java.time.Duration.ofMinutes(5))
-          .build();
-  private final String url;
-  private final String model;
-  private final String key;
+/** Chat Completions. It sends as little as it can, since many servers refuse unknown fields. */
+final class ChatModel extends WireModel {
 
-  public ChatModel(String url, String model, String key) {
-    this.url = url;
-    this.model = model;
-    this.key = key;
+  ChatModel(Line line, Dialect dialect) {
+    super(line, dialect, "chat/completions");
   }
 
   @Override
-  public String name() {
-    return model;
-  }
-
-  @Override
-  public Message.Assistant reply(Request request, Turn turn)
-      throws ModelException, InterruptedException {
-    try {
-      okhttp3.Call call =
-          client.newCall(
-              new okhttp3.Request.Builder()
-                  .url(url + "/chat/completions")
-                  .header("Authorization", "Bearer " + key)
-                  .post(
-                      okhttp3.RequestBody.create(
-                          body(request), okhttp3.MediaType.get("application/json")))
-                  .build());
-      try (Cancellation.Registration unused = turn.cancellation().onCancel(call::cancel);
-          okhttp3.Response response = call.execute()) {
-        request.observer().sent();
-        okhttp3.ResponseBody body = Objects.requireNonNull(response.body());
-        if (response.code() != 200) {
-          throw new ModelException("HTTP " + response.code() + ": " + body.string());
-        }
-        return read(new BufferedReader(body.charStream()), turn);
-      }
-    } catch (IOException failure) {
-      turn.cancellation().check();
-      throw new ModelException(Failures.describe(failure), failure);
+  ObjectNode wishes() {
+    Endpoint endpoint = line.endpoint();
+    Endpoint.Tuning tuning = endpoint.tuning();
+    ObjectNode wishes = Json.object();
+    wishes.putObject("stream_options").put("include_usage", true);
+    if (tuning.temperature() != null) {
+      wishes.put("temperature", tuning.temperature());
     }
+    if (tuning.maxTokens() > 0) {
+      boolean newer = dialect.has(Quirk.MAX_COMPLETION_TOKENS);
+      String usual = newer ? "max_completion_tokens" : "max_tokens";
+      String other = newer ? "max_tokens" : "max_completion_tokens";
+      JsonNode cap = wishes.numberNode(tuning.maxTokens());
+      wishes.set(dialect.refuses(usual, cap) ? other : usual, cap);
+    }
+    if (dialect.has(Quirk.EFFORT_NONE)) {
+      wishes.put("reasoning_effort", "none");
+    } else if (!tuning.reasoning().isEmpty()) {
+      wishes.setAll(endpoint.preset().reasoning().fields(tuning.reasoning()));
+    }
+    if (dialect.has(Quirk.CACHE_KEY)) {
+      wishes.put("prompt_cache_key", line.session());
+    }
+    if (dialect.has(Quirk.CACHE_MARKERS)) {
+      wishes.put("session_id", line.session());
+      if (endpoint.model().contains("claude")) {
+        wishes.putObject("cache_control").put("type", "ephemeral");
+      }
+    }
+    return wishes;
   }
 
-  private String body(Request request) throws IOException {
-    ObjectNode body = Json.object().put("model", model).put("stream", true);
-    for (ToolSpec tool : request.tools()) {
-      body.withArray("tools")
-          .addObject()
-          .put("type", "function")
-          .putObject("function")
-          .put("name", tool.name())
-          .put("description", tool.description())
-          .set("parameters", Json.parse(tool.schema()));
+  @Override
+  ArrayNode open(ObjectNode body, Request request) {
+    ArrayNode tools = Json.array();
+    for (ObjectNode function : ToolForms.functions(request.tools(), dialect)) {
+      tools.addObject().put("type", "function").set("function", function);
+    }
+    if (!tools.isEmpty()) {
+      body.set("tools", tools);
     }
     ArrayNode messages = body.putArray("messages");
-    messages.addObject().put("role", "system").put("content", request.system());
-    for (Message message : request.messages()) {
-      ObjectNode out = messages.addObject();
-      if (message instanceof Message.User user) {
-        out.put("role", "user").put("content", user.text());
-      } else if (message instanceof Message.ToolResult result) {
-        out.put("role", "tool").put("tool_call_id", result.callId()).put("content", result.text());
-      } else if (message instanceof Message.Assistant reply) {
-        out.put("role", "assistant").put("content", reply.text());
-        for (ToolCall call : reply.calls()) {
-          out.withArray("tool_calls")
-              .addObject()
-              .put("id", call.id())
-              .put("type", "function")
-              .putObject("function")
-              .put("name", call.name())
-              .put("arguments", call.arguments());
-        }
-      }
+    if (!request.system().isEmpty() && !dialect.has(Quirk.NO_SYSTEM_ROLE)) {
+      String role = dialect.has(Quirk.DEVELOPER_ROLE) ? "developer" : "system";
+      messages.addObject().put("role", role).put("content", request.system());
     }
-    return Json.write(body);
+    return messages;
   }
 
-  private static Message.Assistant read(BufferedReader lines, Turn turn) throws IOException {
-    StringBuilder text = new StringBuilder();
-    List<JsonNode> heads = new ArrayList<>();
-    List<StringBuilder> arguments = new ArrayList<>();
-    String finish = "";
-    Usage usage = Usage.NONE;
-    for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-      if (line.startsWith("data: {")) {
-        JsonNode chunk = Json.parse(line.substring(5));
-        JsonNode choice = chunk.path("choices").path(0);
-        finish += choice.path("finish_reason").asText("");
-        if (chunk.hasNonNull("usage")) {
-          usage =
-              new Usage(
-                  chunk.at("/usage/prompt_tokens").asLong(),
-                  chunk.at("/usage/completion_tokens").asLong(),
-                  0,
-                  null);
-        }
-        String piece = choice.path("delta").path("content").asText("");
-        if (!piece.isEmpty()) {
-          text.append(piece);
-          turn.emit(new AgentEvent.Text(piece));
-        }
-        for (JsonNode part : choice.path("delta").path("tool_calls")) {
-          if (part.hasNonNull("id")) {
-            heads.add(part);
-            arguments.add(new StringBuilder());
-          }
-          arguments
-              .get(arguments.size() - 1)
-              .append(part.path("function").path("arguments").asText(""));
+  @Override
+  void add(ArrayNode messages, Message message, @Nullable ObjectNode replay) {
+    ObjectNode out = messages.addObject();
+    if (message instanceof Message.User user) {
+      out.put("role", "user").put("content", user.text());
+      if (!user.images().isEmpty()) {
+        ArrayNode parts = out.putArray("content");
+        parts.addObject().put("type", "text").put("text", user.text());
+        for (Message.Image image : user.images()) {
+          parts
+              .addObject()
+              .put("type", "image_url")
+              .putObject("image_url")
+              .put("url", dataUrl(image));
         }
       }
+    } else if (message instanceof Message.ToolResult result) {
+      out.put("role", "tool").put("tool_call_id", result.callId()).put("content", result.text());
+    } else if (message instanceof Message.Assistant reply) {
+      addReply(out, reply, replay);
     }
-    if (finish.isEmpty()) {
-      throw new IOException("The reply ended early.");
+  }
+
+  private void addReply(ObjectNode out, Message.Assistant reply, @Nullable ObjectNode replay) {
+    JsonNode own = replay == null ? Json.object() : replay;
+    boolean replaying = !dialect.has(Quirk.NO_REPLAY);
+    String text = reply.text();
+    if (replaying && own.has(Draft.TAGGED)) {
+      text = Prose.OPEN + own.path(Draft.TAGGED).asText() + Prose.CLOSE + "\n\n" + text;
     }
-    List<ToolCall> calls = new ArrayList<>();
-    for (int at = 0; at < heads.size(); at++) {
-      JsonNode head = heads.get(at);
-      calls.add(
-          new ToolCall(
-              head.path("id").asText(),
-              head.at("/function/name").asText(),
-              arguments.get(at).toString(),
-              finish.equals("length")));
+    String blank = dialect.has(Quirk.EMPTY_CONTENT) ? "" : null;
+    out.put("role", "assistant").put("content", text.isBlank() ? blank : text);
+    if (replaying && own.path(Draft.FIELDS) instanceof ObjectNode fields) {
+      out.setAll(fields);
     }
-    return new Message.Assistant(text.toString(), calls, Message.Replay.NONE, usage);
+    if (replaying && dialect.has(Quirk.REASONING_ALWAYS)) {
+      out.putIfAbsent("reasoning_content", out.textNode(""));
+    }
+    ArrayNode calls = Json.array();
+    for (ToolCall call : reply.calls()) {
+      JsonNode extra = own.path(Draft.CALLS).path(calls.size());
+      ObjectNode entry = calls.addObject().put("id", call.id()).put("type", "function");
+      entry.putObject("function").put("name", call.name()).put("arguments", call.arguments());
+      if (extra instanceof ObjectNode fields) {
+        entry.setAll(fields);
+      }
+      if (calls.size() == 1 && dialect.has(Quirk.SIGNED_CALLS) && !entry.has("extra_content")) {
+        entry
+            .putObject("extra_content")
+            .putObject("google")
+            .put("thought_signature", "skip_thought_signature_validator");
+      }
+    }
+    if (!calls.isEmpty()) {
+      out.set("tool_calls", calls);
+    }
+  }
+
+  @Override
+  void read(JsonParser event, Draft draft) throws IOException, Fault {
+    ChatChunk.read(event, draft);
   }
 }

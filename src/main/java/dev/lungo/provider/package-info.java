@@ -1,4 +1,8 @@
-/** Asks OpenAI-compatible endpoints: their wire formats, quirks, faults and cost. */
+/**
+ * Asks OpenAI-compatible endpoints. A {@link dev.lungo.provider.Client} stacks three models: one
+ * retries, one adapts to what the server refuses, and one speaks Chat Completions or Responses. How
+ * servers differ is data, in {@code Preset}, {@code Quirk} and {@code Fault}.
+ */
 @NullMarked
 package dev.lungo.provider;
 

@@ -1,0 +1,355 @@
+package dev.lungo.agent;
+
+import dev.lungo.config.Setting;
+import dev.lungo.config.Settings;
+import dev.lungo.conversation.UsageException;
+import dev.lungo.provider.BaseUrl;
+import dev.lungo.provider.Endpoint;
+import dev.lungo.provider.Preset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Works out an endpoint from the settings. The strongest source that names one decides. A key, a
+ * model or a window that another source sets beside another endpoint stays with that endpoint.
+ */
+final class EndpointSettings {
+  private static final List<String> LEVELS =
+      List.of("none", "minimal", "low", "medium", "high", "xhigh", "max");
+  private static final String OPENAI_KEY = "OPENAI_API_KEY";
+
+  final Naming naming;
+  final Profile profile;
+  final Preset preset;
+  final BaseUrl url;
+  private final Settings settings;
+
+  /** How a top-level value stands to this endpoint. */
+  private enum Bond {
+    /** Its source names this endpoint, or is stronger than the one that does. */
+    FIRM,
+    /** Its source is weaker, and names no endpoint. */
+    LOOSE,
+    /** Its source names another endpoint. */
+    FOREIGN
+  }
+
+  EndpointSettings(Settings settings, Naming naming) {
+    this.settings = settings;
+    this.naming = naming;
+    Map<String, Profile> profiles = Profile.all(settings);
+    Optional<Preset> named = Preset.named(naming.provider());
+    BaseUrl given = naming.url();
+    if (naming.provider().isEmpty()) {
+      profile =
+          naming.isFromDotEnv() ? Profile.NONE : profileAt(Objects.requireNonNull(given), profiles);
+    } else {
+      profile =
+          profiles.getOrDefault(named.map(Preset::name).orElse(naming.provider()), Profile.NONE);
+      if (named.isEmpty() && profile.name.isEmpty()) {
+        throw new UsageException(
+            "There is no provider \""
+                + naming.provider()
+                + "\" ("
+                + naming.origin()
+                + "). Use one of "
+                + String.join(", ", providerNames(settings))
+                + ", or --base-url.");
+      }
+    }
+    Optional<Preset> base = profile.name.isEmpty() ? named : profile.preset();
+    BaseUrl address = given != null ? given : profile.url().orElseGet(() -> usualUrl(base));
+    preset = base.orElse(Preset.at(address));
+    url = preset.complete(address);
+  }
+
+  static List<String> providerNames(Settings settings) {
+    return Stream.concat(
+            Preset.ALL.stream().map(Preset::name), Profile.all(settings).keySet().stream())
+        .distinct()
+        .toList();
+  }
+
+  /** The endpoint with the given model and key, whether or not they are usable. */
+  Endpoint endpoint(String model, Endpoint.Key key) {
+    Optional<Setting> temperature = preference("temperature");
+    Endpoint.Tuning tuning =
+        new Endpoint.Tuning(
+            own("contextWindow").map(Setting::count).orElse(0),
+            preference("reasoning").map(EndpointSettings::level).orElse(""),
+            temperature.isEmpty() ? null : Double.valueOf(temperature.get().number()),
+            preference("maxTokens").map(Setting::count).orElse(0),
+            profile.body(),
+            profile.quirks());
+    return new Endpoint(name(), preset, url, key, profile.headers(settings), model, tuning);
+  }
+
+  /**
+   * The endpoint with the given model; an empty name means the one in the settings.
+   *
+   * @throws UsageException if the key or the model is missing
+   */
+  Endpoint usable(String model) {
+    String name = model.isEmpty() ? model() : model;
+    String missing = missing(name);
+    if (!missing.isEmpty()) {
+      throw new UsageException(missing);
+    }
+    return endpoint(name, key());
+  }
+
+  /** Empty if none is set. */
+  String model() {
+    return own("model").map(Setting::text).orElse("");
+  }
+
+  /** What the user must still set in order to ask that model; empty if nothing. */
+  String missing(String model) {
+    List<String> missing = new ArrayList<>();
+    if (lacksKey()) {
+      missing.add(
+          "There is no key for "
+              + name()
+              + ": set "
+              + key().origin()
+              + " in the environment or in .env.");
+    }
+    if (model.isEmpty()) {
+      String example = preset.suggestedModel().isEmpty() ? "NAME" : preset.suggestedModel();
+      missing.add("No model is set: pass --model " + example + ", or set OPENAI_MODEL.");
+    }
+    if (naming.isDefault() && lacksKey()) {
+      missing.add(otherProviders());
+    }
+    return String.join(" ", missing);
+  }
+
+  /** The preset, the profile or else the server. */
+  String name() {
+    return !profile.name.isEmpty() ? profile.name : isBare() ? url.server() : preset.name();
+  }
+
+  /** Whether a key is known to be needed, and none is set. */
+  boolean lacksKey() {
+    boolean needed =
+        keyVariable().isPresent()
+            || (Preset.at(url).isHosted() && profile.find("headers").isEmpty());
+    return needed && key().value().isEmpty();
+  }
+
+  Endpoint.Key key() {
+    Optional<Setting> variable = keyVariable();
+    List<String> variables =
+        variable.isPresent() ? List.of(variable.get().text()) : usualVariables();
+    Optional<Setting> key;
+    if (naming.isFromDotEnv()) {
+      key = first(variables, Setting.Source.DOTENV);
+    } else {
+      Optional<Setting> saved =
+          variable.isPresent()
+              ? Optional.empty()
+              : bound("apiKey", Bond.FIRM).or(() -> profile.find("apiKey"));
+      // What is exported for a provider outranks a saved key only at that provider's own address.
+      boolean savedFirst =
+          saved.isPresent()
+              && (saved.get().source() == Setting.Source.FLAG || !Preset.at(url).isHosted());
+      List<String> own = variable.isPresent() ? variables : preset.keyVariables();
+      key = savedFirst ? saved : first(own, Setting.Source.ENVIRONMENT).or(() -> saved);
+      key =
+          key.or(() -> first(own, Setting.Source.DOTENV).filter(unused -> !variables.equals(own)))
+              .or(() -> first(variables, Setting.Source.ENVIRONMENT))
+              .or(
+                  () ->
+                      variable.isEmpty() && takesLooseKeys()
+                          ? bound("apiKey", Bond.LOOSE)
+                          : Optional.empty())
+              .or(() -> first(variables, Setting.Source.DOTENV));
+    }
+    if (key.isPresent()) {
+      return checked(key.get().json().asText(), Naming.describe(key.get()));
+    }
+    String place = variables.isEmpty() ? "--api-key-env VAR" : variables.get(0);
+    return new Endpoint.Key(
+        "", naming.isFromDotEnv() ? place + " (beside the URL, in .env)" : place);
+  }
+
+  /** A key that can stand in a header. Quotes pasted with it are dropped. */
+  static Endpoint.Key checked(String written, String origin) {
+    String key = written.strip();
+    key =
+        key.length() > 2 && key.startsWith("\"") && key.endsWith("\"")
+            ? key.substring(1, key.length() - 1)
+            : key;
+    for (int at = 0; at < key.length(); at++) {
+      if (key.charAt(at) <= ' ' || key.charAt(at) > '~') {
+        throw new UsageException(
+            "The key from "
+                + origin
+                + " has a space or another character that no key has, at position "
+                + (at + 1)
+                + ". Copy it again.");
+      }
+    }
+    return new Endpoint.Key(key, origin);
+  }
+
+  /** A value that belongs to one endpoint, such as the model. */
+  Optional<Setting> own(String key) {
+    return bound(key, Bond.FIRM)
+        .or(() -> profile.find(key))
+        .or(() -> bound(key, Bond.LOOSE))
+        .or(() -> isBare() ? bound(key, Bond.FOREIGN) : Optional.empty());
+  }
+
+  /** A value that holds for any endpoint whose profile does not say otherwise. */
+  Optional<Setting> preference(String key) {
+    Optional<Setting> general = settings.find(key);
+    return general.isPresent() && general.get().source() == Setting.Source.FLAG
+        ? general
+        : profile.find(key).or(() -> general);
+  }
+
+  /** The setting that names the key's variable, unless a stronger one gives the key itself. */
+  private Optional<Setting> keyVariable() {
+    Optional<Setting> key = bound("apiKey", Bond.FIRM);
+    Optional<Setting> variable = bound("apiKeyEnv", Bond.FIRM);
+    if (key.isPresent()
+        && (variable.isEmpty() || key.get().source().compareTo(variable.get().source()) < 0)) {
+      return Optional.empty();
+    }
+    variable = variable.or(() -> profile.find("apiKeyEnv"));
+    if (variable.isEmpty() && takesLooseKeys() && profile.find("apiKey").isEmpty()) {
+      variable = bound("apiKeyEnv", Bond.LOOSE);
+    }
+    if (variable.isPresent() && !variable.get().text().matches("[A-Za-z_]\\w*")) {
+      throw new UsageException(
+          Naming.describe(variable.get()) + " must be the name of a variable, not the key itself.");
+    }
+    return variable;
+  }
+
+  private List<String> usualVariables() {
+    List<String> variables = new ArrayList<>(preset.keyVariables());
+    if (isBare() && !variables.contains(OPENAI_KEY)) {
+      variables.add(OPENAI_KEY);
+    }
+    return variables;
+  }
+
+  private Optional<Setting> first(List<String> variables, Setting.Source source) {
+    for (String name : variables) {
+      Optional<Setting> value = Naming.variable(settings, name, source);
+      // Beside an OPENAI_BASE_URL, OPENAI_API_KEY is the key of whoever is at that URL.
+      if (value.isPresent()
+          && (isBare() || !name.equals(OPENAI_KEY) || bond(source) != Bond.FOREIGN)) {
+        return value;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<Setting> bound(String key, Bond bond) {
+    List<Setting> values = new ArrayList<>(settings.every(key));
+    if (key.equals("model")) {
+      Naming.variable(settings, "OPENAI_MODEL", Setting.Source.ENVIRONMENT).ifPresent(values::add);
+      Naming.variable(settings, "OPENAI_MODEL", Setting.Source.DOTENV).ifPresent(values::add);
+    }
+    Setting best = null;
+    for (Setting value : values) {
+      boolean stronger = best == null || value.source().compareTo(best.source()) < 0;
+      if (stronger
+          && !(value.json().isTextual() && value.text().isEmpty())
+          && bond(value.source()) == bond) {
+        best = value;
+      }
+    }
+    return Optional.ofNullable(best);
+  }
+
+  private Bond bond(Setting.Source source) {
+    if (!naming.outranks(source)) {
+      return Bond.FIRM;
+    }
+    Optional<Naming> theirs = Naming.by(settings, source);
+    if (theirs.isEmpty()) {
+      return Bond.LOOSE;
+    }
+    BaseUrl address = theirs.get().url();
+    boolean same =
+        address == null
+            ? theirs.get().provider().equalsIgnoreCase(name()) && naming.url() == null
+            : preset.complete(address).isSameAs(url);
+    return same ? Bond.FIRM : Bond.FOREIGN;
+  }
+
+  /** A key set beside no endpoint is taken to be OpenAI's, like {@code OPENAI_API_KEY}. */
+  private boolean takesLooseKeys() {
+    return usualVariables().contains(OPENAI_KEY);
+  }
+
+  private boolean isBare() {
+    return naming.provider().isEmpty();
+  }
+
+  /** The profile that a bare URL is the address of. */
+  private static Profile profileAt(BaseUrl url, Map<String, Profile> profiles) {
+    Preset preset = Preset.at(url);
+    for (Profile profile : profiles.values()) {
+      Optional<BaseUrl> address = profile.url();
+      if (address.isPresent()
+          ? preset.complete(address.get()).isSameAs(preset.complete(url))
+          : preset.isHosted() && profile.name.equals(preset.name())) {
+        return profile;
+      }
+    }
+    return Profile.NONE;
+  }
+
+  private BaseUrl usualUrl(Optional<Preset> base) {
+    if (base.isEmpty()) {
+      throw new UsageException(
+          "The profile " + naming.provider() + " needs a baseUrl or a preset.");
+    }
+    String variable = base.get().name().toUpperCase(Locale.ROOT) + "_OPENAI_ENDPOINT";
+    return BaseUrl.parse(
+        base.get()
+            .url()
+            .or(
+                () ->
+                    Naming.variable(settings, variable, Setting.Source.ENVIRONMENT)
+                        .map(Setting::text))
+            .orElseThrow(
+                () ->
+                    new UsageException(
+                        base.get().title()
+                            + " needs your resource's address: pass --base-url"
+                            + " https://RESOURCE.openai.azure.com, or export "
+                            + variable
+                            + ".")),
+        variable);
+  }
+
+  private String otherProviders() {
+    for (Preset other : Preset.ALL) {
+      for (String variable : other.keyVariables()) {
+        if (settings.variable(variable).isPresent()) {
+          return "To use your " + variable + ", pass --provider " + other.name() + ".";
+        }
+      }
+    }
+    return "For another provider, pass --provider NAME or --base-url URL. `lungo` alone asks for all this.";
+  }
+
+  private static String level(Setting reasoning) {
+    String level = reasoning.text().toLowerCase(Locale.ROOT).replace("off", "none");
+    if (!LEVELS.contains(level)) {
+      throw reasoning.invalid("one of " + String.join(", ", LEVELS));
+    }
+    return level;
+  }
+}

@@ -1,0 +1,180 @@
+package dev.lungo.provider;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.Turn;
+import dev.lungo.json.Json;
+import dev.lungo.model.Model;
+import dev.lungo.model.Request;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One attempt at a reply, in one wire format and one dialect. The conversation comes last in the
+ * body and each part of it is encoded once, so every request extends the last byte for byte.
+ */
+abstract class WireModel implements Model {
+  private static final byte[] END = {']', '}'};
+
+  final Line line;
+  final Dialect dialect;
+  private final String path;
+  private final String origin;
+
+  /** A conversation's last request. It goes when the conversation does. */
+  private static final class Encoded {
+    volatile @Nullable Encoding last;
+  }
+
+  private record Encoding(WireModel by, Request request, List<Round> rounds, List<byte[]> pieces) {}
+
+  WireModel(Line line, Dialect dialect, String path) {
+    this.line = line;
+    this.dialect = dialect;
+    this.path = path;
+    this.origin = line.endpoint() + " " + path;
+  }
+
+  /** The optional fields that the settings and the dialect call for. */
+  abstract ObjectNode wishes();
+
+  /** Adds the tools and the instructions to a body, and returns the array for the conversation. */
+  abstract ArrayNode open(ObjectNode body, Request request);
+
+  /**
+   * Adds a message to the conversation.
+   *
+   * @param replay what this model wants back with a reply of its own; null for any other message
+   */
+  abstract void add(ArrayNode conversation, Message message, @Nullable ObjectNode replay);
+
+  /** Reads the event that begins at the parser's current token. */
+  abstract void read(JsonParser event, Draft draft) throws IOException, Fault;
+
+  /** The wishes that the server has not refused. */
+  final ObjectNode options() {
+    ObjectNode options = Json.object();
+    for (Map.Entry<String, JsonNode> wish : wishes().properties()) {
+      if (!dialect.refuses(wish.getKey(), wish.getValue())) {
+        options.set(wish.getKey(), wish.getValue());
+      }
+    }
+    return options;
+  }
+
+  @Override
+  public final Message.Assistant reply(Request request, Turn turn)
+      throws Fault, InterruptedException {
+    Encoded kept = turn.transcript().state(Encoded.class, Encoded::new);
+    Encoding encoding = encode(request, kept.last);
+    kept.last = encoding;
+    Draft draft = new Draft(line, dialect, origin, request, turn);
+    Runnable sent =
+        () -> {
+          request.observer().sent();
+          line.window().requestSent();
+        };
+    try {
+      line.http()
+          .post(path, encoding.pieces(), sent, turn.cancellation(), body -> read(body, draft));
+      turn.cancellation().check();
+      return draft.complete();
+    } catch (Fault | InterruptedException failure) {
+      draft.discard();
+      throw failure;
+    }
+  }
+
+  /** Reads a whole stream into the draft, with one parser. */
+  final Draft read(InputStream body, Draft draft) throws IOException, Fault {
+    EventStream events = new EventStream(body, line.network().silence());
+    try (JsonParser in = Json.FACTORY.createParser(events)) {
+      for (JsonToken token = in.nextToken(); token != null; token = in.nextToken()) {
+        if (token == JsonToken.START_OBJECT) {
+          read(in, draft);
+        }
+      }
+    } catch (IOException broken) {
+      if (!draft.isFinished()) { // After the finish, only the usage can have been lost.
+        throw broken;
+      }
+    }
+    line.streams().set(!events.isPlain());
+    draft.ended(events.stray());
+    return draft;
+  }
+
+  /** Whether both would send the same bytes to the same place. */
+  final boolean wordsAlike(WireModel other, Request request) {
+    return path.equals(other.path)
+        && Arrays.deepEquals(
+            encode(request, null).pieces().toArray(),
+            other.encode(request, null).pieces().toArray());
+  }
+
+  /** The first piece is all before the conversation; each round is one more. */
+  private Encoding encode(Request request, @Nullable Encoding last) {
+    List<Round> rounds = Round.split(request, dialect);
+    boolean extending = last != null && last.by() == this && opensAlike(last.request(), request);
+    List<Round> before = last != null && extending ? last.rounds() : List.of();
+    List<byte[]> reusable = last != null && extending ? last.pieces() : List.of();
+    List<byte[]> pieces = new ArrayList<>(rounds.size() + 2);
+    pieces.add(extending ? reusable.get(0) : opening(request));
+    byte[] opening = pieces.get(0);
+    boolean first = opening[opening.length - 1] == '[';
+    for (int at = 0; at < rounds.size(); at++) {
+      boolean same = !first && at < before.size() && before.get(at).isSameAs(rounds.get(at));
+      pieces.add(same ? reusable.get(at + 1) : encode(rounds.get(at), first));
+      first &= pieces.get(at + 1).length == 0;
+    }
+    pieces.add(END);
+    return new Encoding(this, request.withMessages(List.of()), rounds, pieces);
+  }
+
+  private byte[] opening(Request request) {
+    ObjectNode body = Json.object().put("model", line.endpoint().model()).put("stream", true);
+    body.setAll(options());
+    body.setAll(line.endpoint().tuning().body());
+    open(body, request);
+    String json = Json.write(body);
+    return json.substring(0, json.length() - END.length).getBytes(UTF_8);
+  }
+
+  private byte[] encode(Round round, boolean first) {
+    ArrayNode items = Json.array();
+    for (Message message : round.valid(dialect, origin)) {
+      boolean own =
+          message instanceof Message.Assistant reply && reply.replay().origin().equals(origin);
+      add(items, message, own ? Trees.object(((Message.Assistant) message).replay().json()) : null);
+    }
+    String json = Json.write(items);
+    String comma = first || items.isEmpty() ? "" : ",";
+    // Encoding also replaces lone surrogates, which servers refuse.
+    return (comma + json.substring(1, json.length() - 1)).getBytes(UTF_8);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A record's equals is slow to start.
+  private static boolean opensAlike(Request one, Request other) {
+    boolean alike =
+        one.system().equals(other.system()) && one.tools().size() == other.tools().size();
+    for (int at = 0; alike && at < one.tools().size(); at++) {
+      alike = one.tools().get(at) == other.tools().get(at);
+    }
+    return alike;
+  }
+
+  static String dataUrl(Message.Image image) {
+    return "data:" + image.mediaType() + ";base64," + image.base64();
+  }
+}
