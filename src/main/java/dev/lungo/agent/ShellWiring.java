@@ -1,24 +1,73 @@
 package dev.lungo.agent;
 
+import dev.lungo.config.Directories;
+import dev.lungo.config.Setting;
+import dev.lungo.config.Settings;
+import dev.lungo.conversation.Background;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
+import dev.lungo.jobs.Commands;
+import dev.lungo.jobs.Environment;
+import dev.lungo.jobs.Jobs;
+import dev.lungo.loop.Supervisor;
+import dev.lungo.sandbox.Bounds;
+import dev.lungo.sandbox.Sandbox;
 import dev.lungo.workspace.HostShell;
+import dev.lungo.workspace.Shell;
+import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** Commands, their sandbox and their jobs. */
-final class ShellWiring {
-
+final class ShellWiring implements Supervisor {
+  private final Parts parts;
   private final HostShell host;
+  private final Jobs jobs;
+  private final Commands commands;
+  private final @Nullable Sandbox sandbox;
+  private final boolean network;
+  private final AtomicBoolean prepared = new AtomicBoolean();
+  private final AtomicBoolean warned = new AtomicBoolean();
 
   ShellWiring(Parts parts, ProviderWiring provider) {
-    Map<String, String> variables = new HashMap<>(parts.settings.environment());
-    variables.keySet().removeAll(provider.keyVariables());
-    host = new HostShell(variables);
-    parts.onClose(host::close);
+    this.parts = parts;
+    Settings settings = parts.settings;
+    List<String> passed = new ArrayList<>();
+    for (Setting name : settings.items("sandbox.passEnv")) {
+      passed.add(name.text());
+    }
+    Environment environment =
+        new Environment(settings.environment(), provider.keyVariables(), provider.keys(), passed);
+    host = new HostShell(environment.variables());
+    network = settings.flag("network", false);
+    sandbox = isWanted(settings) ? new Sandbox(host, bounds()) : null;
+    jobs = new Jobs(parts::notice, () -> parts.toolbox.load("job"));
+    commands = new Commands(parts.workspace, host, this::shell, jobs, environment);
+    Effect.Reach usual = network ? Effect.Reach.NETWORK : Effect.Reach.SANDBOX;
+    parts.toolbox.add(commands.tool(usual, sandbox != null && !HostShell.WINDOWS));
+    parts.toolbox.shelve(jobs.tool(), "jobs");
+    parts.supervise(Parts.Rank.BOOKKEEPING, this);
+    parts.supervise(Parts.Rank.NEWS, jobs);
+    parts.commands(this::slashCommands);
+    parts.onClose(
+        () -> {
+          jobs.close();
+          host.close();
+        });
+  }
+
+  @Override
+  public void whileWaiting(Turn turn) {
+    Sandbox wanted = sandbox;
+    if (wanted != null && !prepared.getAndSet(true)) {
+      Background.run("sandbox", () -> wanted.prepare(network));
+    }
   }
 
   /** Starts hooks and MCP servers. They get {@link #environment}, and end with the agent. */
@@ -28,12 +77,27 @@ final class ShellWiring {
 
   /** Whether a command of {@code Reach.SANDBOX} is really confined. May block on first use. */
   boolean sandboxed() {
-    return false;
+    if (sandbox == null) {
+      return false;
+    }
+    Optional<String> problem = sandbox.prepare(network);
+    if (problem.isPresent() && !warned.getAndSet(true)) {
+      parts.notice(
+          "No sandbox: "
+              + problem.get()
+              + " Until then, only commands known to be read-only run unasked.");
+    }
+    return problem.isEmpty();
   }
 
   /** A few words for the banner. Never blocks for long. */
   String describeSandbox() {
-    return "off";
+    if (sandbox == null || !sandbox.seemsToWork()) {
+      return sandbox == null ? "off" : "unavailable";
+    }
+    int folders = parts.workspace.roots().size();
+    return (folders == 1 ? "this folder" : folders + " folders")
+        + (network ? " + network" : " + loopback");
   }
 
   /** The environment for any child, such as a hook or an MCP server: the user's, less the keys. */
@@ -47,15 +111,77 @@ final class ShellWiring {
    * call, and its output is cut in the same way.
    */
   ToolOutput run(String command, Effect.Reach reach, Duration timeout, Turn turn) {
-    return ToolOutput.notRun("No shell.");
+    return commands.run(command, reach, timeout, turn);
   }
 
   /** A line for each job that still runs, such as "job 1 npm run dev". */
   List<String> runningJobs() {
-    return List.of();
+    return jobs.running();
   }
 
   boolean moveToBackground() {
-    return false;
+    return commands.moveToBackground();
+  }
+
+  private Shell shell(Effect.Reach reach) {
+    return sandbox != null && reach != Effect.Reach.HOST && sandboxed()
+        ? sandbox.shell(network || reach == Effect.Reach.NETWORK)
+        : host;
+  }
+
+  private List<SlashCommand> slashCommands() {
+    return List.of(
+        new SlashCommand(
+            "jobs",
+            "[N | stop N | open N]",
+            "List background jobs; show, stop or open one for your browser",
+            true,
+            (arguments, turn) -> new SlashCommand.Text(jobs.command(arguments))),
+        new SlashCommand(
+            "bg",
+            "",
+            "Move the running command to the background",
+            true,
+            (arguments, turn) ->
+                new SlashCommand.Text(
+                    moveToBackground() ? "Moved to the background." : "No command is running.")));
+  }
+
+  /** Both {@code "sandbox": false} and {@code "sandbox": {"enabled": false}} switch it off. */
+  private static boolean isWanted(Settings settings) {
+    for (Setting whole : settings.every("sandbox")) {
+      if (!whole.json().isObject()) {
+        return whole.isTrue();
+      } else if (whole.json().has("enabled")) {
+        return settings.flag("sandbox.enabled", true);
+      }
+    }
+    return true;
+  }
+
+  private Bounds bounds() {
+    Directories own = parts.settings.directories();
+    List<Path> hidden = paths("sandbox.hide");
+    hidden.addAll(List.of(own.config(), own.data(), own.cache()));
+    return new Bounds(
+        parts.workspace.roots(),
+        own.home(),
+        paths("sandbox.write"),
+        paths("sandbox.read"),
+        hidden,
+        own.cache().resolve("sandbox"),
+        parts.settings.flag("sandbox.caches", true));
+  }
+
+  private List<Path> paths(String key) {
+    List<Path> paths = new ArrayList<>();
+    for (Setting setting : parts.settings.items(key)) {
+      String text = setting.text();
+      paths.add(
+          text.startsWith("~/")
+              ? parts.settings.directories().home().resolve(text.substring(2))
+              : parts.workspace.root().resolve(text));
+    }
+    return paths;
   }
 }

@@ -64,9 +64,13 @@ public final class Child implements AutoCloseable {
     Processes.end(() -> members(Set.of()));
   }
 
+  void endInput() {
+    feed("");
+  }
+
   /** The live processes, but for those of an earlier {@link Processes#census}. */
   List<ProcessHandle> members(Set<String> known) {
-    return Processes.of(process, mark, known);
+    return Processes.of(List.of(process), mark, known);
   }
 
   private void feed(String input) {

@@ -2,6 +2,7 @@ package dev.lungo.workspace;
 
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 
+import dev.lungo.conversation.Background;
 import dev.lungo.conversation.Ids;
 import java.io.File;
 import java.io.IOException;
@@ -31,7 +32,7 @@ public final class HostShell implements Shell, AutoCloseable {
   private final Set<Child> children = new HashSet<>();
   private final Runners runners = new Runners(this);
   private @Nullable Reaper reaper;
-  private boolean closed;
+  private volatile boolean closed;
 
   /** Children get {@code environment}, and inherit nothing. */
   public HostShell(Map<String, String> environment) {
@@ -88,7 +89,7 @@ public final class HostShell implements Shell, AutoCloseable {
 
   @Override
   public Running start(String command, Path directory, OutputStream output) throws IOException {
-    return runners.start(List.of(), command, directory, output);
+    return runners.start(List.of(), "", command, directory, output);
   }
 
   /** The absolute folders of the children's {@code PATH}. */
@@ -117,12 +118,11 @@ public final class HostShell implements Shell, AutoCloseable {
       closed = true;
       all = List.copyOf(children);
     }
-    Processes.end(
-        () -> {
-          List<ProcessHandle> members = new ArrayList<>();
-          all.forEach(child -> members.addAll(child.members(Set.of())));
-          return members;
-        });
+    if (!all.isEmpty()) {
+      Background.run("close", () -> all.forEach(Child::endInput)); // A stuck writer could block it.
+      List<Process> leaders = all.stream().map(Child::process).toList();
+      Processes.end(() -> Processes.of(leaders, markPrefix, Set.of()));
+    }
     synchronized (this) {
       children.clear();
       if (reaper != null) {
@@ -147,7 +147,7 @@ public final class HostShell implements Shell, AutoCloseable {
 
   /** The system may give the number of an empty session to a stranger, who must not be killed. */
   private void forgetIfGone(Child child) {
-    if (child.members(Set.of()).isEmpty()) {
+    if (!closed && child.members(Set.of()).isEmpty()) {
       synchronized (this) {
         if (children.remove(child) && reaper != null) {
           reaper.watch(children);

@@ -33,14 +33,20 @@ final class Processes {
     return names == null ? Set.of() : new HashSet<>(Arrays.asList(names));
   }
 
-  /** The live processes, but for {@code known} ones, of a session or with its mark. */
-  static List<ProcessHandle> of(Process leader, String mark, Set<String> known) {
-    if (!LINUX) {
-      return withoutProc(leader);
-    }
+  /** The live processes, but for {@code known} ones, in these sessions or with this mark. */
+  static List<ProcessHandle> of(List<Process> leaders, String mark, Set<String> known) {
     List<ProcessHandle> found = new ArrayList<>();
+    Set<String> sessions = new HashSet<>();
+    for (Process leader : leaders) {
+      sessions.add(Long.toString(leader.pid()));
+      if (!LINUX) {
+        found.addAll(withoutProc(leader));
+      }
+    }
     for (String pid : census()) {
-      if (Character.isDigit(pid.charAt(0)) && !known.contains(pid) && belongs(pid, leader, mark)) {
+      if (Character.isDigit(pid.charAt(0))
+          && !known.contains(pid)
+          && belongs(pid, sessions, mark)) {
         ProcessHandle.of(Long.parseLong(pid)).ifPresent(found::add);
       }
     }
@@ -65,17 +71,17 @@ final class Processes {
     }
   }
 
-  private static boolean belongs(String pid, Process leader, String mark) {
+  private static boolean belongs(String pid, Set<String> sessions, String mark) {
     try {
       String stat = read(pid, "stat");
       // After the name: state, parent, group, session.
       String[] fields = stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", 5);
-      if (fields.length < 5 || fields[0].equals("Z") || fields[3].equals("0")) {
+      if (fields.length < 5 || fields[0].equals("Z")) {
         return false;
       }
-      return Long.parseLong(pid) == leader.pid()
-          || Long.parseLong(fields[3]) == leader.pid()
-          || read(pid, "environ").contains(MARK + "=" + mark);
+      return sessions.contains(pid) // It may not have begun its session yet.
+          || sessions.contains(fields[3])
+          || (!fields[3].equals("0") && read(pid, "environ").contains(MARK + "=" + mark));
     } catch (IOException goneOrForeign) {
       return false;
     }
@@ -87,7 +93,7 @@ final class Processes {
     }
   }
 
-  private static List<ProcessHandle> withoutProc(Process leader) {
+  private static Set<ProcessHandle> withoutProc(Process leader) {
     Set<ProcessHandle> found = new LinkedHashSet<>();
     if (leader.isAlive()) {
       found.add(leader.toHandle());
@@ -101,6 +107,6 @@ final class Processes {
     } catch (IOException noGroups) {
       // On Windows, the descendants are all that can be found.
     }
-    return new ArrayList<>(found);
+    return found;
   }
 }

@@ -24,6 +24,20 @@ import java.util.concurrent.TimeUnit;
  * Windows it is a PowerShell that runs a single command.
  */
 final class Runner {
+  /** Nobody can page, edit or type a password. Git takes an unedited message as the user's word. */
+  private static final Map<String, String> UNATTENDED =
+      Map.of(
+          "TERM", "dumb",
+          "PAGER", "cat",
+          "GIT_PAGER", "cat",
+          "MANPAGER", "cat",
+          "EDITOR", "false",
+          "VISUAL", "false",
+          "GIT_EDITOR", "true",
+          "GIT_SEQUENCE_EDITOR", "true",
+          "GIT_TERMINAL_PROMPT", "0",
+          "PYTHONUNBUFFERED", "1");
+
   private static final String POWERSHELL =
       """
       [Console]::InputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new($false)
@@ -37,6 +51,8 @@ final class Runner {
       & $report "@$PWD"
       exit $(if ($succeeded) { 0 } elseif ($LASTEXITCODE) { $LASTEXITCODE } else { 1 })
       """;
+
+  private static final Shell.Exit LOST = new Shell.Exit(-1, "", false);
 
   private final String token = Ids.next();
   private final String bash;
@@ -52,10 +68,10 @@ final class Runner {
     ByteArrayOutputStream said = new ByteArrayOutputStream();
     Task greeting = new Task(said, () -> {});
     task = greeting;
-    child = host.spawn(words, new File("/").getAbsoluteFile().toPath(), Map.of());
+    child = host.spawn(words, new File("/").getAbsoluteFile().toPath(), UNATTENDED);
     Background.run("shell", this::pump);
     send(HostShell.WINDOWS ? "" : "exec 2>&1; " + report("=0") + "\n");
-    greeting.exit.completeOnTimeout(new Shell.Exit(-1, "", false), 30, TimeUnit.SECONDS);
+    greeting.exit.completeOnTimeout(LOST, 30, TimeUnit.SECONDS);
     if (greeting.exit.join().status() != 0) {
       said.write(
           child
@@ -89,11 +105,7 @@ final class Runner {
 
   /** Ends the shell's input, and so the shell. */
   void retire() {
-    try {
-      child.process().getOutputStream().close();
-    } catch (IOException gone) {
-      // It has ended already.
-    }
+    child.endInput();
   }
 
   /**
@@ -187,6 +199,8 @@ final class Runner {
         stopped = true;
       }
       Processes.end(this::processes);
+      // The shell's report follows the last of the output.
+      exit.copy().completeOnTimeout(LOST, 1, TimeUnit.SECONDS).join();
       child.close();
     }
 

@@ -13,22 +13,20 @@ import org.jspecify.annotations.Nullable;
 public final class Runners {
   private final HostShell host;
   private @Nullable Runner idle;
-  private Object idleKey = "";
+  private String idleKey = "";
 
   public Runners(HostShell host) {
     this.host = host;
   }
 
-  /** Starts a command in a shell that {@code wrapper}, a program and its arguments, has started. */
+  /**
+   * Starts a command.
+   *
+   * @param wrapper a program and its arguments, which start the shell
+   * @param key the waiting shell serves only if it was started under an equal key
+   */
   public Shell.Running start(
-      List<String> wrapper, String command, Path directory, OutputStream output)
-      throws IOException {
-    return start(wrapper, wrapper, command, directory, output);
-  }
-
-  /** As the other {@code start}, but the waiting shell serves only if its {@code key} is equal. */
-  public Shell.Running start(
-      List<String> wrapper, Object key, String command, Path directory, OutputStream output)
+      List<String> wrapper, String key, String command, Path directory, OutputStream output)
       throws IOException {
     Runner runner = take(key);
     Runner ready = runner == null ? new Runner(host, wrapper) : runner;
@@ -36,12 +34,12 @@ public final class Runners {
   }
 
   /** Starts a shell ahead of its first command. It throws what the wrapper said if that fails. */
-  public void prepare(List<String> wrapper, Object key) throws IOException {
+  public void prepare(List<String> wrapper, String key) throws IOException {
     Runner runner = take(key);
     keep(runner == null ? new Runner(host, wrapper) : runner, key);
   }
 
-  private synchronized @Nullable Runner take(Object key) {
+  private synchronized @Nullable Runner take(String key) {
     Runner runner = idle;
     idle = null;
     if (runner != null && !(runner.isAlive() && key.equals(idleKey))) {
@@ -51,7 +49,7 @@ public final class Runners {
     return runner;
   }
 
-  private synchronized void keep(Runner runner, Object key) {
+  private synchronized void keep(Runner runner, String key) {
     if (idle != null) {
       idle.retire();
     }

@@ -25,6 +25,21 @@ public interface Shell {
 
     /** Ends all of {@link #processes}, gently at first, and waits for that. */
     void stop();
+
+    /**
+     * What the model should know of how the command was confined, or nothing. It is asked once,
+     * when the command has ended or gone to the background.
+     *
+     * @param trouble the part of its output that may tell of a failure
+     */
+    default String review(String trouble) {
+      return "";
+    }
+
+    /** Lets the host reach a port of the command's, and returns the port to use there. */
+    default int share(int port) throws IOException {
+      return port;
+    }
   }
 
   /**

@@ -1,0 +1,73 @@
+package dev.lungo.jobs;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Judges by what a command does, never by its name, when to stop waiting for it. */
+final class Readiness {
+  /** Ports from here up are those that the system hands to tests and build daemons. */
+  private static final int EPHEMERAL = 32_768;
+
+  private static final Duration SETTLED = Duration.ofSeconds(2);
+  private static final Duration SETTLED_BUT_PRINTING = Duration.ofSeconds(10);
+  private static final Duration QUIET = Duration.ofSeconds(1);
+
+  private final Job job;
+  private final Duration interval;
+  private Duration sampled = Duration.ZERO;
+  private Duration idleSince = Duration.ZERO;
+  private Duration quietSince = Duration.ZERO;
+  private long printed;
+  private @Nullable Activity latest;
+
+  Readiness(Job job, boolean background) {
+    this.job = job;
+    this.interval = Duration.ofMillis(background ? 200 : 700);
+  }
+
+  /** For a command sent to the background: whether it listens or has gone quiet. */
+  boolean hasStarted() {
+    Activity now = sample();
+    return now != null && (serves(now) || (lasted(quietSince, QUIET) && lasted(idleSince, QUIET)));
+  }
+
+  /** For a command in the foreground: whether it only waits for requests or for changes. */
+  boolean waitsForever() {
+    Activity now = sample();
+    return now != null
+        && (serves(now) || now.watching())
+        && !now.pausing()
+        && lasted(idleSince, SETTLED)
+        && (lasted(quietSince, SETTLED) || lasted(idleSince, SETTLED_BUT_PRINTING));
+  }
+
+  /** A server wants to be found: it takes a fixed port, or says which one it got. */
+  private boolean serves(Activity now) {
+    return now.ports().stream()
+        .anyMatch(port -> port < EPHEMERAL || job.log.since(0).contains(port.toString()));
+  }
+
+  private boolean lasted(Duration since, Duration least) {
+    return sampled.minus(since).compareTo(least) >= 0;
+  }
+
+  /** Null if it is too soon to look again. */
+  private @Nullable Activity sample() {
+    Duration age = job.age();
+    Duration passed = age.minus(sampled);
+    if (passed.compareTo(interval) < 0) {
+      return null;
+    }
+    Activity now = job.activity();
+    if (latest == null || !now.idleSince(latest, passed)) {
+      idleSince = age;
+    }
+    if (job.log.size() != printed) {
+      printed = job.log.size();
+      quietSince = age;
+    }
+    sampled = age;
+    latest = now;
+    return now;
+  }
+}

@@ -1,0 +1,96 @@
+package dev.lungo.jobs;
+
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.conversation.Failures;
+import dev.lungo.workspace.Child;
+import dev.lungo.workspace.HostShell;
+import dev.lungo.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+
+/** Asks the JVMs of a command that has timed out what their threads are doing. */
+final class ThreadDumps {
+  private static final int MOST_JVMS = 3;
+  private static final int MOST_LINES_A_THREAD = 16;
+  private static final int BUDGET = 6000;
+
+  private ThreadDumps() {}
+
+  /** The dumps, cut to the threads that run the program's own code; empty if there is no JVM. */
+  static String of(
+      List<ProcessHandle> processes, HostShell host, Workspace workspace, Cancellation cancellation)
+      throws InterruptedException {
+    List<ProcessHandle> jvms =
+        processes.stream()
+            .filter(
+                process -> process.info().command().orElse("").matches(".*[/\\\\]java(\\.exe)?"))
+            .sorted(
+                Comparator.comparing(ThreadDumps::started).reversed()) // A forked test comes first.
+            .limit(MOST_JVMS)
+            .toList();
+    // lungo's own jcmd: the one beside the command's JVM is not to be run outside the sandbox.
+    Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
+    StringJoiner dumps = new StringJoiner("\n");
+    for (ProcessHandle jvm : jvms) {
+      try {
+        Child.Result result =
+            host.spawn(
+                    List.of(jcmd.toString(), "" + jvm.pid(), "Thread.print"),
+                    workspace.root(),
+                    Map.of())
+                .finish("", Duration.ofSeconds(15), cancellation);
+        if (result.out().contains("Full thread dump")) {
+          dumps.add(
+              "[Thread dump; read_file " + workspace.saved().save(result.out()) + " has all]");
+          dumps.add(condense(result.out(), BUDGET / jvms.size()));
+        } else {
+          dumps.add("[No thread dump: the JVM did not answer.]");
+        }
+      } catch (IOException failure) {
+        return "[No thread dump. " + Failures.describe(failure) + "]";
+      }
+    }
+    return dumps.toString();
+  }
+
+  /** A deadlock comes first, then the main thread and those with a frame from outside the JDK. */
+  static String condense(String dump, int budget) {
+    String text = dump.replace("\r", "");
+    int deadlock = text.indexOf("Found one Java-level deadlock");
+    int stacks = text.indexOf("Java stack information", Math.max(deadlock, 0));
+    StringBuilder kept = new StringBuilder();
+    if (deadlock >= 0 && stacks > deadlock) {
+      kept.append(text.substring(deadlock, stacks).replaceAll("=+\n|(?<=\n)\n", ""));
+    }
+    for (String thread :
+        text.substring(0, deadlock < 0 ? text.length() : deadlock).split("\n\n", -1)) {
+      List<String> lines = thread.lines().toList();
+      if (thread.startsWith("\"main\"") || lines.stream().anyMatch(ThreadDumps::isOwnFrame)) {
+        kept.append(lines.get(0).replaceFirst("\" #.*", "\"")).append('\n');
+        lines.stream()
+            .skip(1)
+            .limit(MOST_LINES_A_THREAD)
+            .forEach(
+                line ->
+                    kept.append(' ')
+                        .append(line.strip().replaceFirst("\\([\\w.]+@[^/]*/", "("))
+                        .append('\n'));
+      }
+    }
+    return kept.substring(0, Math.max(0, kept.lastIndexOf("\n", budget)));
+  }
+
+  private static boolean isOwnFrame(String line) {
+    return line.strip().matches("at (?!java\\.|jdk\\.|sun\\.|com\\.sun\\.).*");
+  }
+
+  private static Instant started(ProcessHandle process) {
+    return process.info().startInstant().orElse(Instant.EPOCH);
+  }
+}

@@ -1,0 +1,134 @@
+package dev.lungo.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lungo.sandbox.View.Rule;
+import dev.lungo.workspace.HostShell;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Confines commands on Linux. A keeper process holds the namespaces that a session's commands
+ * share: one loopback, and one list of processes, all of which the kernel kills when the keeper's
+ * input ends. Each shell joins those, and gets mounts of its own.
+ */
+final class Bubblewrap implements Jailer {
+  /** As process 1 it also collects orphans, and a stray {@code pkill cat} does not end it. */
+  private static final String KEEPER = "echo; while cat; [ $? -gt 128 ]; do :; done";
+
+  private static final int CAP_SYS_ADMIN = 21;
+
+  private final HostShell host;
+  private final String bwrap;
+  private final String nsenter;
+  private final boolean privileged;
+  private @Nullable ProcessHandle keeper;
+
+  Bubblewrap(HostShell host, Path bwrap, Path nsenter) throws IOException {
+    this.host = host;
+    this.bwrap = bwrap.toString();
+    this.nsenter = nsenter.toString();
+    String status = Files.readString(Path.of("/proc/self/status"));
+    int at = status.indexOf("CapEff:\t") + 8;
+    privileged = (Long.parseUnsignedLong(status, at, at + 16, 16) >> CAP_SYS_ADMIN & 1) == 1;
+  }
+
+  /**
+   * No process that a command can see may have a wider view and be open to it, or {@code /proc}
+   * would be a way out. A user namespace for each shell ensures that. Root would lose its access to
+   * other users' files in one, so there the keeper is shielded by having more capabilities, and
+   * bubblewrap's own process stays out of sight.
+   */
+  @Override
+  public List<String> wrapper(View view, Guarded guarded, boolean network) throws IOException {
+    long pid = keeper();
+    List<String> words = enter(pid);
+    add(words, network ? "-i" : "-i -n");
+    if (privileged) {
+      words.addAll(
+          List.of("/bin/sh", "-c", "exec \"$@\" 3<\"$0\"", "/proc/" + pid + "/ns/pid", bwrap));
+      add(words, "--pidns 3 --cap-drop ALL");
+      // The last is of no use, but keeps the other commands from attaching to one with the network.
+      for (String right :
+          ("CHOWN DAC_OVERRIDE FOWNER NET_BIND_SERVICE" + (network ? " LEASE" : ""))
+              .split(" ", -1)) {
+        add(words, "--cap-add CAP_" + right);
+      }
+    } else {
+      words.addAll(List.of("-m", "-p", bwrap));
+      add(words, "--unshare-user --cap-drop ALL");
+    }
+    mount(view, words);
+    add(words, "--chdir / --setenv TMPDIR /tmp --unsetenv XDG_RUNTIME_DIR --");
+    return words;
+  }
+
+  @Override
+  public Relay relay(int port) throws IOException {
+    List<String> words = enter(keeper());
+    words.add("-n");
+    return new Relay(host, words, port);
+  }
+
+  private static void mount(View view, List<String> words) {
+    Path top = Path.of("/");
+    add(words, view.access(top) == View.Access.WRITE ? "--bind / /" : "--ro-bind / /");
+    add(words, "--dev /dev --proc /proc");
+    for (String kernel :
+        List.of("/proc/sys", "/proc/sysrq-trigger", "/sys")) { // Root could write these.
+      words.addAll(List.of("--ro-bind-try", kernel, kernel));
+    }
+    List<String> last = new ArrayList<>();
+    for (Rule rule : view.settle()) {
+      String path = rule.path().toString();
+      if (rule.source() == null) {
+        words.addAll(List.of("--tmpfs", path));
+        last.addAll(List.of("--remount-ro", path));
+      } else if (!rule.path().equals(top)) {
+        boolean readOnly = rule.access() == View.Access.READ || rule.access() == View.Access.HIDDEN;
+        words.addAll(
+            List.of(readOnly ? "--ro-bind" : "--bind-try", rule.source().toString(), path));
+      }
+    }
+    words.addAll(last);
+  }
+
+  private List<String> enter(long pid) {
+    List<String> words = new ArrayList<>(List.of(nsenter, "-t", Long.toString(pid)));
+    if (!privileged) {
+      add(words, "-U --preserve-credentials");
+    }
+    return words;
+  }
+
+  private synchronized long keeper() throws IOException {
+    if (keeper == null || !keeper.isAlive()) {
+      List<String> words = new ArrayList<>(List.of(bwrap));
+      if (!privileged) {
+        words.add("--unshare-user");
+      }
+      add(
+          words,
+          "--unshare-pid --unshare-net --unshare-ipc --as-pid-1 --dev-bind / / --proc /proc");
+      words.addAll(List.of("/bin/sh", "-c", KEEPER));
+      Process process =
+          host.spawn(words, Path.of("/"), Map.of("PATH", Sandbox.trustedPath(host))).process();
+      keeper =
+          process.getInputStream().read() < 0 ? null : process.children().findFirst().orElse(null);
+      if (keeper == null) {
+        throw new IOException(new String(process.getErrorStream().readNBytes(1000), UTF_8).strip());
+      }
+    }
+    return keeper.pid();
+  }
+
+  private static void add(List<String> words, String spaced) {
+    Collections.addAll(words, spaced.split(" ", -1));
+  }
+}

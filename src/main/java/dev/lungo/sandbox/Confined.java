@@ -1,0 +1,54 @@
+package dev.lungo.sandbox;
+
+import dev.lungo.workspace.Shell;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/** A command that runs in the sandbox. */
+final class Confined implements Shell.Running {
+  private final Shell.Running running;
+  private final Guarded guarded;
+  private final Jailer jailer;
+  private final boolean network;
+  private final List<Relay> relays = new CopyOnWriteArrayList<>();
+
+  Confined(Shell.Running running, Guarded guarded, Jailer jailer, boolean network) {
+    this.running = running;
+    this.guarded = guarded;
+    this.jailer = jailer;
+    this.network = network;
+  }
+
+  @Override
+  public CompletableFuture<Shell.Exit> exit() {
+    return running.exit();
+  }
+
+  @Override
+  public List<ProcessHandle> processes() {
+    return running.processes();
+  }
+
+  @Override
+  public void stop() {
+    relays.forEach(Relay::close);
+    running.stop();
+  }
+
+  @Override
+  public String review(String trouble) {
+    return (guarded.setAside() + " " + Blame.of(trouble, network)).strip();
+  }
+
+  @Override
+  public int share(int port) throws IOException {
+    Relay relay = network ? null : jailer.relay(port);
+    if (relay == null) {
+      return port;
+    }
+    relays.add(relay);
+    return relay.port();
+  }
+}

@@ -1,0 +1,172 @@
+package dev.lungo.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lungo.sandbox.View.Access;
+import dev.lungo.workspace.HostShell;
+import dev.lungo.workspace.Protected;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Decides the {@link View}. It looks at the disk anew for each command, so it is never stale. */
+final class Policy {
+  /** Variables that move a store of credentials away from its usual place. */
+  private static final List<String> MOVED_CREDENTIALS =
+      List.of(
+          "AWS_SHARED_CREDENTIALS_FILE",
+          "AWS_WEB_IDENTITY_TOKEN_FILE",
+          "AZURE_CONFIG_DIR",
+          "CLOUDSDK_CONFIG",
+          "GH_CONFIG_DIR",
+          "GNUPGHOME",
+          "GOOGLE_APPLICATION_CREDENTIALS",
+          "KUBECONFIG",
+          "NETRC",
+          "XAUTHORITY");
+
+  private final Bounds bounds;
+  private final HostShell host;
+  private final Scratch scratch;
+  private final boolean mounts;
+  private final List<Path> credentials = new ArrayList<>();
+  private final List<Path> logins = new ArrayList<>();
+
+  /** {@code mounts} says whether one path can stand in for another, as it can on Linux. */
+  Policy(Bounds bounds, HostShell host, Scratch scratch, boolean mounts) {
+    this.bounds = bounds;
+    this.host = host;
+    this.scratch = scratch;
+    this.mounts = mounts;
+    for (Path home :
+        new HashSet<>(List.of(bounds.home(), Path.of(System.getProperty("user.home"))))) {
+      Protected.CREDENTIALS.forEach(name -> credentials.add(home.resolve(name)));
+      Protected.BUILD_LOGINS.forEach(name -> logins.add(home.resolve(name)));
+    }
+    for (String variable : MOVED_CREDENTIALS) {
+      for (String path : host.environment().getOrDefault(variable, "").split(":", -1)) {
+        if (path.startsWith("/") && !path.startsWith("/dev/")) {
+          credentials.add(Path.of(path));
+        }
+      }
+    }
+    credentials.addAll(List.of(Path.of("/etc/shadow"), Path.of("/etc/ssl/private")));
+    credentials.addAll(bounds.hidden());
+  }
+
+  View view(Guarded guarded, boolean network) throws IOException {
+    View view = new View();
+    if (mounts) {
+      coverSharedPlaces(view, guarded);
+    } else {
+      view.allowWriting(scratch.parent());
+    }
+    for (Path root : bounds.roots()) {
+      view.put(root, Access.WRITE, root);
+    }
+    guarded.paths().forEach(view::guard);
+    for (Path path : credentials) {
+      hide(view, View.real(path));
+    }
+    for (Path file : logins) {
+      redact(view, View.real(file));
+    }
+    genuine(bounds.writable()).forEach(view::allowWriting);
+    view.allowWriting(Caches.own(bounds));
+    if (bounds.buildCaches()) {
+      Caches.shared(bounds, host, network).forEach(view::allowWriting);
+    }
+    if (mounts) {
+      hide(view, scratch.folder());
+      for (Path socket : sockets()) {
+        hide(view, view.shows(socket) ? View.real(socket) : null);
+      }
+    }
+    for (Path path : genuine(bounds.readable())) {
+      view.reveal(Objects.requireNonNullElse(View.real(path), path));
+    }
+    return view;
+  }
+
+  /** Other programs keep their sockets and their secrets here. What commands need is put back. */
+  private void coverSharedPlaces(View view, Guarded guarded) {
+    for (String name : List.of("/tmp", "/var/tmp", "/run")) {
+      Path place = View.real(Path.of(name));
+      if (place != null) {
+        boolean temporary = name.endsWith("tmp");
+        view.put(
+            place,
+            temporary ? Access.PRIVATE : Access.HIDDEN,
+            temporary ? scratch.temporary() : null);
+      }
+    }
+    view.reveal(bounds.home());
+    guarded.repositories().forEach(view::reveal);
+    for (String folder : host.path()) {
+      Path programs = Path.of(folder).normalize();
+      // A command could turn a folder of the workspace into a link to anything.
+      if (!view.shows(programs) && bounds.roots().stream().noneMatch(programs::startsWith)) {
+        view.reveal(programs.endsWith("bin") ? programs.resolve("..").normalize() : programs);
+        view.reveal(programs);
+      }
+    }
+    Optional.ofNullable(View.real(Path.of("/etc/resolv.conf"))).ifPresent(view::reveal);
+  }
+
+  private void hide(View view, @Nullable Path path) throws IOException {
+    if (path != null && needsCover(view, path)) {
+      view.put(path, Access.HIDDEN, Files.isDirectory(path) ? null : scratch.empty());
+    }
+  }
+
+  private void redact(View view, @Nullable Path file) throws IOException {
+    if (file != null && needsCover(view, file)) {
+      scratch.withoutLogins(file).ifPresent(copy -> view.put(file, Access.HIDDEN, copy));
+    }
+  }
+
+  private boolean needsCover(View view, Path path) {
+    for (List<Path> allowed : List.of(bounds.readable(), bounds.writable())) {
+      for (Path one : genuine(allowed)) {
+        if (path.equals(View.real(one))) {
+          return false;
+        }
+      }
+    }
+    return view.shows(path);
+  }
+
+  private List<Path> genuine(List<Path> paths) {
+    List<Path> genuine = new ArrayList<>(paths);
+    genuine.removeIf(bounds::couldBeForged);
+    return genuine;
+  }
+
+  /** The host's named sockets, to which a read-only mount would not stop anyone connecting. */
+  private static Set<Path> sockets() throws IOException {
+    Set<Path> sockets = new HashSet<>();
+    try (InputStream in = new FileInputStream("/proc/net/unix")) {
+      String table = new String(in.readAllBytes(), UTF_8);
+      for (String row : table.split("\n", -1)) {
+        int name = row.indexOf(" /");
+        if (name > 0 && !row.startsWith("/dev/", name + 1) && !row.startsWith("/proc/", name + 1)) {
+          File file = new File(row.substring(name + 1));
+          if (file.exists() && !file.isFile() && !file.isDirectory()) {
+            sockets.add(file.toPath());
+          }
+        }
+      }
+    }
+    return sockets;
+  }
+}
