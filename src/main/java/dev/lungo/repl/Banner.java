@@ -20,7 +20,7 @@ import java.util.concurrent.TimeoutException;
 
 /** The first lines: where lungo works, how it is confined, and what was last done here. */
 final class Banner {
-  private static final long GIT_MILLIS = 300;
+  private static final long GIT_MILLIS = 200;
 
   /**
    * A repository's own configuration can name programs that {@code git status} would run. The file

@@ -11,6 +11,9 @@ import java.util.List;
 
 /** Keeps what is typed for later runs, with its secrets masked. If it cannot, it says so once. */
 final class Memo {
+  /** What was typed in earlier runs, the oldest first. */
+  final List<String> earlier;
+
   private final Ui ui;
   private final Controls controls;
   private final History history;
@@ -22,9 +25,10 @@ final class Memo {
     String name = Directories.nameFor(settings.workspace()) + ".jsonl";
     this.history = new History(settings.directories().data().resolve("history").resolve(name));
     this.enabled = settings.flag("terminal.history", true);
+    this.earlier = load();
   }
 
-  List<String> earlier() {
+  private List<String> load() {
     try {
       return enabled ? history.load() : List.of();
     } catch (IOException failure) {

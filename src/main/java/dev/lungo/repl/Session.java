@@ -31,6 +31,9 @@ import java.util.Optional;
  * slash command or a {@code !command}. Its methods belong to the console's thread.
  */
 final class Session {
+  private static final int SPINNER_MILLIS = 100;
+  private static final int JOBS_MILLIS = 2000;
+
   final TurnView view;
 
   private final Ui ui;
@@ -46,6 +49,7 @@ final class Session {
   private volatile boolean stopping;
   private boolean cutShort;
   private boolean warm;
+  private boolean left;
 
   /** What a worker thread does. */
   private interface Work {
@@ -66,7 +70,7 @@ final class Session {
   }
 
   void begin() {
-    ui.composer.connect(new Completions(commands::all, files), memo.earlier());
+    ui.composer.connect(new Completions(commands::all, files), memo.earlier);
     ui.outbox.later.forEach(memo::keep);
     view.replay(controls.messages());
     if (settings.text("resume").filter(String::isEmpty).isPresent()) {
@@ -105,7 +109,7 @@ final class Session {
 
   /** Starts on the first draft that waits, if nothing is under way. */
   void startNext() {
-    if (!busy && !ui.outbox.later.isEmpty()) {
+    if (!busy && !left && !ui.outbox.later.isEmpty()) {
       String draft = ui.outbox.later.remove();
       echo(draft);
       Work work = workFor(draft);
@@ -226,6 +230,9 @@ final class Session {
 
   Line status(int columns) {
     Controls.Status status = controls.status();
+    if (busy || status.jobs() > 0) { // Only then can it change with no event.
+      ui.console.redrawIn(busy ? SPINNER_MILLIS : JOBS_MILLIS);
+    }
     return busy
         ? StatusLine.working(
             status, ui.console.now() - busySince, stopping, view.runsCommand(), columns)
@@ -233,11 +240,16 @@ final class Session {
   }
 
   void leave() {
+    if (left) {
+      return;
+    }
+    left = true;
     int jobs = controls.status().jobs();
     if (jobs > 0) {
       ui.out.say("Stopped " + Summaries.count(jobs, "job") + ".", Ink.NOTABLE);
     }
-    ui.console.stop();
+    agent.close();
+    ui.console.post(ui.console::stop); // After whatever the agent had to say as it closed.
   }
 
   /** Any thread may call it. */

@@ -1,6 +1,7 @@
 package dev.lungo.repl;
 
 import dev.lungo.agent.Agent;
+import dev.lungo.agent.Endpoints;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.Failures;
 import dev.lungo.repl.dialog.Question;
@@ -21,6 +22,11 @@ final class Startup {
       settings = source.get();
     }
 
+    Endpoints endpoints = new Endpoints(settings);
+    if (endpoints.missing().isPresent()) {
+      new Setup(ui, endpoints).run();
+      settings = source.get();
+    }
     boolean bell = settings.flag("terminal.bell", true);
     Approvals approvals = new Approvals(ui);
     Agent agent = Agent.builder(settings).approver(approvals).build();

@@ -71,8 +71,7 @@ public final class Console implements AutoCloseable {
     Background.run("keys", () -> readKeys(app));
     display.show(app.frame(room()));
     whenShown.run();
-    device.on("WINCH", () -> post(this::beginResize));
-    device.on("INT", () -> post(lent ? () -> {} : () -> interrupt(app)));
+    Background.run("signals", () -> listen(app));
     while (running) {
       if (now() >= reportDue) {
         endResize(Integer.MAX_VALUE);
@@ -193,8 +192,10 @@ public final class Console implements AutoCloseable {
     }
   }
 
-  private void interrupt(App app) throws IOException {
-    app.press(new Key(Key.Name.CTRL_C));
+  /** Ctrl-C is a signal on a plain screen, and while another program, whose it then is, runs. */
+  private void listen(App app) {
+    device.on("WINCH", () -> post(this::beginResize));
+    device.on("INT", () -> post(lent ? () -> {} : () -> app.press(new Key(Key.Name.CTRL_C))));
   }
 
   private void beginResize() throws IOException {

@@ -15,7 +15,7 @@ public interface Device {
     RAW
   }
 
-  /** Whether what lungo prints goes to a terminal. */
+  /** Whether what lungo prints goes to this terminal, and may hold escape codes. */
   boolean showsOutput();
 
   void set(Input input) throws IOException;

@@ -52,7 +52,9 @@ public final class TurnView {
 
   public void show(AgentEvent event) {
     if (event instanceof AgentEvent.Text text) {
-      answer().add(text.delta());
+      if (answer != null || !text.delta().isBlank()) {
+        answer().add(text.delta());
+      }
     } else if (event instanceof AgentEvent.Reasoning reasoning) {
       thinking = thinking == null ? new Thinking() : thinking;
       thinking.add(reasoning.delta());

@@ -1,0 +1,32 @@
+package dev.lungo.repl.terminal;
+
+import dev.lungo.conversation.UsageException;
+import org.jline.terminal.Size;
+import org.jline.utils.Signals;
+
+/** A terminal whose modes cannot be set, as on Windows. It gets plain lines. */
+public final class Teletype implements Device {
+  @Override
+  public boolean showsOutput() {
+    return false;
+  }
+
+  @Override
+  public void set(Input input) {
+    if (input == Input.HIDDEN) {
+      throw new UsageException(
+          "This terminal would show the key as you type it. Set OPENAI_API_KEY, or your provider's"
+              + " own variable, and name a model with --model.");
+    }
+  }
+
+  @Override
+  public Size size() {
+    return new Size();
+  }
+
+  @Override
+  public void on(String signal, Runnable handler) {
+    Signals.register(signal, handler);
+  }
+}
