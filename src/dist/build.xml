@@ -17,7 +17,7 @@
         <path path="${libraries}"/>
         <name name="*.jar"/>
         <not>
-          <name regex="[/\\](openai-java-core|picocli|kotlin-reflect|kotlin-stdlib-(common|jdk.)|okio|jackson-module-kotlin|jsonschema-[a-z]+[-a-z2]*|classmate|swagger-annotations|error_prone_annotations|snakeyaml|jackson-dataformat-yaml)-[0-9.]+\.jar$"/>
+          <name regex="[/\\](openai-java-core|picocli|kotlin-reflect|kotlin-stdlib-(common|jdk.)|okio|jsonschema-[a-z]+[-a-z2]*|classmate|swagger-annotations|error_prone_annotations|snakeyaml|jackson-dataformat-yaml)-[0-9.]+\.jar$"/>
         </not>
       </restrict>
     </copy>
@@ -48,7 +48,7 @@
     <!-- The JVM opens jars in this order until it finds a class, so those of the start come first. -->
     <pathconvert property="class.path" pathsep=" ">
       <union>
-        <fileset dir="${home}/lib" includes="picocli* openai* ok* kotlin* jackson-core* jackson-databind* jackson-annotations* jspecify*"/>
+        <fileset dir="${home}/lib" includes="picocli* openai* ok* kotlin* jackson-* jspecify*"/>
         <fileset dir="${home}/lib" includes="jline*.jar"/>
         <fileset dir="${home}/lib" includes="*.jar"/>
       </union>

@@ -2,6 +2,8 @@ package dev.lungo.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.lungo.agent.Endpoints;
+import dev.lungo.conversation.Background;
 import dev.lungo.conversation.Failures;
 import dev.lungo.conversation.Plain;
 import dev.lungo.conversation.UsageException;
@@ -27,6 +29,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    Background.run("preload", Endpoints::preload); // On the other core, while picocli parses.
     Launch launch =
         new Launch(
             System.in,

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.lungo.agent.Endpoints;
 import dev.lungo.json.Json;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -12,6 +13,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -38,7 +40,7 @@ final class Rehearsal {
   private Rehearsal() {}
 
   /** The one argument is an empty folder, which the caller deletes. */
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) throws IOException, InterruptedException {
     Path scratch = Path.of(args[0]).toAbsolutePath();
     Path project = Files.createDirectories(scratch.resolve("project/.git")).resolveSibling("");
     Files.writeString(project.resolve("Main.java"), "class Main {\n  int n = 1;\n}\n");
@@ -49,17 +51,20 @@ final class Rehearsal {
         Files.createDirectories(scratch.resolve("home/.config/lungo")).resolve("settings.json"),
         "{\"version\": 1}");
     Map<String, String> environment =
-        Map.of(
-            "HOME", scratch.resolve("home").toString(),
-            "PATH", Main.usersEnvironment().getOrDefault("PATH", ""),
-            "OPENAI_API_KEY", "key-for-the-rehearsal");
+        new HashMap<>(
+            Map.of(
+                "HOME", scratch.resolve("home").toString(),
+                "PATH", Main.usersEnvironment().getOrDefault("PATH", ""),
+                "OPENAI_API_KEY", "key-for-the-rehearsal"));
 
+    Rehearsal rehearsal = new Rehearsal();
     HttpServer server =
         HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    server.createContext("/v1/chat/completions", new Rehearsal()::reply);
+    server.createContext("/v1/chat/completions", rehearsal::reply);
     server.start();
     String url = "http://localhost:" + server.getAddress().getPort() + "/v1";
     try {
+      Endpoints.preload();
       Stdin.kind();
       for (String flag : List.of("--max-steps=20", "--continue")) {
         Main.run(
@@ -73,6 +78,9 @@ final class Rehearsal {
             "-p",
             "Go.");
       }
+      rehearsal.step.set(0);
+      environment.putAll(Map.of("OPENAI_BASE_URL", url, "OPENAI_MODEL", "rehearsal"));
+      dev.lungo.repl.Rehearsal.run(Launch.detached(environment, project).settings());
     } finally {
       System.exit(0);
     }
@@ -88,7 +96,7 @@ final class Rehearsal {
             .addObject()
             .put("finish_reason", "stop")
             .putObject("delta")
-            .put("content", "Well.");
+            .put("content", "**Well**, `done`.\n");
     int at = step.getAndIncrement();
     if (at < CALLS.size()) {
       delta
