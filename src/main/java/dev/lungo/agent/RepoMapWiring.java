@@ -1,8 +1,53 @@
 package dev.lungo.agent;
 
+import dev.lungo.config.Directories;
+import dev.lungo.config.Setting;
+import dev.lungo.repomap.Mapper;
+import dev.lungo.repomap.OutlineTool;
+import dev.lungo.repomap.RepoMap;
+import dev.lungo.repomap.SyntaxCheck;
+import dev.lungo.syntax.Parsers;
+import dev.lungo.tool.Interceptor;
+import dev.lungo.workspace.FileTree;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Supplier;
+
 /** The repository map, outlines and syntax errors. */
 final class RepoMapWiring {
+  private static final int MOST_TOKENS = 2000;
+  private static final int WINDOW_SHARE = 32;
+  private static final int USUAL_WINDOW = 32_000;
+
   private RepoMapWiring() {}
 
-  static void plug(Parts parts, ProviderWiring provider) {}
+  static void plug(Parts parts, ProviderWiring provider) {
+    Directories directories = parts.settings.directories();
+    Path root = parts.workspace.root();
+    Parsers parsers = new Parsers(directories.cache());
+    Supplier<Mapper> mapper =
+        () ->
+            new Mapper(
+                parts.workspace,
+                new FileTree(root, parts.settings.environment()),
+                parsers,
+                directories.cache().resolve("map").resolve(Directories.nameFor(root)));
+    parts.toolbox.shelve(new OutlineTool(parts.workspace, parsers, mapper).tool(), "outline");
+    parts.intercept(Interceptor.Stage.REMARK, new SyntaxCheck(parsers));
+
+    // A home directory, or a folder above it, is no project.
+    if (parts.settings.flag("repoMap.enabled", !directories.home().startsWith(root))) {
+      Optional<Integer> chosen = parts.settings.find("repoMap.tokens").map(Setting::count);
+      RepoMap map = new RepoMap(root, mapper, () -> chosen.orElseGet(() -> budget(provider)));
+      parts.supervise(Parts.Rank.BOOKKEEPING, map);
+      parts.intercept(Interceptor.Stage.RECORD, map);
+      parts.onClose(map::close);
+      map.prepare(parts.transcript);
+    }
+  }
+
+  private static int budget(ProviderWiring provider) {
+    return Math.min(
+        MOST_TOKENS, provider.model().contextWindow().orElse(USUAL_WINDOW) / WINDOW_SHARE);
+  }
 }

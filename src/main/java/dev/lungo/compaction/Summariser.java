@@ -87,11 +87,14 @@ final class Summariser {
     String earlier = notes.isEmpty() ? "" : "<earlier-notes>\n" + notes + "\n</earlier-notes>\n";
     Message question = Message.User.of(earlier + "<log>" + log + "</log>\nWrite the notes.");
     lastSize = Tokens.of(system) + Tokens.of(question);
-    Message.Assistant reply =
-        model.reply(new Request(system, List.of(question), List.of()), turn.aside());
+    Turn aside = turn.aside();
+    Message.Assistant reply = model.reply(new Request(system, List.of(question), List.of()), aside);
     turn.charge(reply.usage());
     turn.transcript().record("summary", Map.of("usage", reply.usage()));
-    if (reply.text().isBlank()) {
+    turn.cancellation().check();
+    if (aside.cancellation().isCancelled()) {
+      throw new ModelException("The model's summary was cut off. Raise --max-tokens.");
+    } else if (reply.text().isBlank()) {
       throw new ModelException("The model's summary was empty.");
     }
     return Tokens.cut(reply.text().strip(), length, GAP);

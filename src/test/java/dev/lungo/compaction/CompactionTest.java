@@ -195,7 +195,7 @@ class CompactionTest {
   void aSubagentIsCompactedWithoutTouchingTheSession() {
     var model = new SmallModel(16_000, true);
     List<Step> steps = new ArrayList<>(emits(30, 4000));
-    steps.add(0, call("subagent", "agent", "general", "prompt", "Dig."));
+    steps.add(0, call("subagent", "agent", "implementer", "prompt", "Dig."));
     model.script(steps);
     try (Agent agent = agent(model).build()) {
       assertThat(agent.run("Delegate.")).isInstanceOf(Outcome.Answered.class);

@@ -211,7 +211,7 @@ class SessionTest {
   @Test
   void theLogHoldsHashesOfAnEditAndWhatASubagentDid() throws IOException {
     project.play(
-        call("subagent", "agent", "general", "prompt", "Write it."),
+        call("subagent", "agent", "implementer", "prompt", "Write it."),
         call("write_file", "path", "a.txt", "content", "abc"),
         request ->
             new Message.Assistant("Did.", List.of(), Message.Replay.NONE, new Usage(8, 1, 2, 0.5)));
