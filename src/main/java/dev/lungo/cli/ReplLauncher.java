@@ -3,10 +3,7 @@ package dev.lungo.cli;
 import dev.lungo.config.Settings;
 import dev.lungo.repl.Repl;
 import dev.lungo.repl.terminal.Console;
-import dev.lungo.repl.terminal.Device;
-import dev.lungo.repl.terminal.Teletype;
 import dev.lungo.repl.terminal.Tty;
-import java.io.File;
 import java.io.IOException;
 import java.util.function.Supplier;
 
@@ -19,8 +16,8 @@ final class ReplLauncher {
    * @param prompt the first turn, or empty
    */
   static int run(Launch launch, Supplier<Settings> settings, String prompt) throws IOException {
-    Device device = File.separatorChar == '/' ? Tty.open() : new Teletype();
-    try (Repl repl = new Repl(new Console(device, launch.in, launch.out, launch.environment))) {
+
+    try (Repl repl = new Repl(new Console(Tty.open(), launch.in, launch.out, launch.environment))) {
       launch.atExit(repl::close);
       repl.run(settings, prompt);
       return Exit.DONE;

@@ -31,7 +31,7 @@ final class Approvals implements Approver {
   public Approval ask(Approver.Request request) throws InterruptedException {
     asking.lockInterruptibly();
     try {
-      Proposal proposal = Proposal.of(request, session.join().workspace());
+      Proposal proposal = Proposal.of(request, session.join().workspace(), ui.out.columns());
       ui.console.post(
           () -> {
             proposal.print(request.reason(), ui.out);

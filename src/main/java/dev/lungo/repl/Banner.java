@@ -35,7 +35,8 @@ final class Banner {
 
   private Banner() {}
 
-  static List<Line> of(Controls controls, Settings settings) throws InterruptedException {
+  static List<Line> of(Controls controls, Settings settings, int columns)
+      throws InterruptedException {
     Path root = controls.workspace().root();
     Path home = settings.directories().home();
     String place =
@@ -43,9 +44,11 @@ final class Banner {
             ? Path.of("~").resolve(home.relativize(root)).toString()
             : root.toString();
     String git = Repository.find(root).isPresent() ? git(root, settings.environment()) : "";
-    String facts =
-        " " + Version.CURRENT + " · " + place + git + " · sandbox: " + controls.status().sandbox();
-    List<Line> lines = new ArrayList<>(List.of(Ink.BOLD.of("lungo").plus(Ink.DIM.of(facts))));
+    Line title = Ink.BOLD.of("lungo").plus(Ink.DIM.of(" " + Version.CURRENT + " · " + place + git));
+    Line sandbox = Ink.DIM.of("sandbox: " + controls.status().sandbox());
+    Line both = title.plus(Ink.DIM.of(" · ")).plus(sandbox);
+    List<Line> lines =
+        new ArrayList<>(both.width() <= columns ? List.of(both) : List.of(title, sandbox));
     if (controls.messages().isEmpty()) {
       controls
           .lastSession()

@@ -28,14 +28,14 @@ final class Help {
           List.of("Ctrl-Z", "suspend"),
           List.of("Ctrl-D", "exit"));
   private static final int KEY_WIDTH = 10;
-  private static final int CELL_WIDTH = 28;
-  private static final int USAGE_WIDTH = 22;
+  private static final int CELL_WIDTH = 29;
+  private static final int WIDEST_USAGE = 32;
 
   private Help() {}
 
   /** The keys, in as many columns as fit. */
   static List<Line> brief(int columns) {
-    int across = Math.max(1, Math.min(4, (columns - 2) / CELL_WIDTH));
+    int across = Math.max(1, Math.min(4, columns / CELL_WIDTH));
     List<Line> rows = new ArrayList<>();
     for (int first = 0; first < KEYS.size(); first += across) {
       Line row = Line.EMPTY;
@@ -49,14 +49,15 @@ final class Help {
   }
 
   static void print(List<SlashCommand> commands, Scrollback out) {
+    int width = Math.min(WIDEST_USAGE, out.columns() / 3);
     for (SlashCommand command : commands) {
       Line usage =
           Ink.ACCENT.of("  /" + command.name()).plus(Ink.DIM.of(" " + command.hint() + " "));
-      if (usage.width() > USAGE_WIDTH) {
+      if (usage.width() > width) {
         out.print(usage);
         usage = Line.EMPTY;
       }
-      out.print(Line.of(command.description()).hang(usage.padTo(USAGE_WIDTH), out.columns()));
+      out.print(Line.of(command.description()).hang(usage.padTo(width), out.columns()));
     }
     out.gap();
     out.print(brief(out.columns()));

@@ -15,13 +15,17 @@ import org.jline.terminal.Size;
 /** Runs the REPL with no terminal, so that the start-up archive can learn its classes. */
 public final class Rehearsal implements Device {
   private static final String KEYS =
-      "/he\t\r\u001b[200~a\nb\u001b[201~ @a\u007f\u001b[D\u001b[F**go**\r";
+      "/help\r\u001b[200~a\nb\u001b[201~ @a\u007f\u001b[D\u001b[F**go**\r";
 
   private Rehearsal() {}
 
   /** Types a command and one message to the endpoint that the settings name, then leaves. */
   public static void run(Settings settings) throws IOException, InterruptedException {
-    Tty.load();
+    try {
+      Tty.open().size();
+    } catch (IOException noTerminal) {
+      // Its classes have been loaded all the same.
+    }
     Console console =
         new Console(
             new Rehearsal(),
@@ -47,5 +51,7 @@ public final class Rehearsal implements Device {
   }
 
   @Override
-  public void on(String signal, Runnable handler) {}
+  public void on(String signal, Runnable handler) {
+    Device.super.on("WINCH", () -> {}); // Harmless, and it loads what any signal needs.
+  }
 }

@@ -33,7 +33,7 @@ final class Startup {
     try {
       Session session = new Session(ui, agent, settings);
       approvals.serve(session);
-      List<Line> banner = Banner.of(agent.controls(), settings);
+      List<Line> banner = Banner.of(agent.controls(), settings, ui.out.columns());
       ui.console.post(
           () -> {
             ui.setBell(bell);

@@ -72,7 +72,7 @@ class ScreenIT extends AtTheTerminal {
     terminal.await("then some");
 
     terminal.resize(20, 24);
-    terminal.awaitCursorRow("  d then some");
+    terminal.awaitCursorRow("  nd then some");
     terminal.stty("cols 0 rows 0");
     terminal.resize(2, 24);
     terminal.resize(120, 24);

@@ -163,9 +163,12 @@ class StartAndEndIT extends AtTheTerminal {
   void itWorksWithNoFolderForTemporaryFilesAndNoNativeLibrary() throws Exception {
     project.environment.put(
         "LUNGO_JAVA_OPTS", "-Djava.io.tmpdir=/dev/null/none -Dlibrary.jline.path=/dev/null");
+    open(80, 24);
+    String before = terminal.stty("-g");
     start("");
     turn("hello");
     exit();
+    assertThat(terminal.stty("-g")).isEqualTo(before);
     assertThat(terminal.raw()).doesNotContain("SEVERE", "org.jline", "Exception");
   }
 }

@@ -15,8 +15,8 @@ import java.util.concurrent.Semaphore;
 
 /**
  * The one thread that owns the terminal. Keys, signals and other threads' news reach it as tasks,
- * and it draws a frame after each batch of them. Only {@link #post} and {@link #close} may be
- * called from another thread.
+ * and it draws a frame after each batch of them. Only {@link #post}, {@link #room} and {@link
+ * #close} may be called from another thread.
  */
 public final class Console implements AutoCloseable {
   private static final long NEVER = Long.MAX_VALUE;

@@ -2,6 +2,7 @@ package dev.lungo.repl.terminal;
 
 import java.io.IOException;
 import org.jline.terminal.Size;
+import org.jline.utils.Signals;
 
 /** The modes, size and signals of a terminal. */
 public interface Device {
@@ -24,5 +25,7 @@ public interface Device {
   Size size() throws IOException;
 
   /** Runs {@code handler}, on another thread, at each signal of a name such as {@code INT}. */
-  void on(String signal, Runnable handler);
+  default void on(String signal, Runnable handler) {
+    Signals.register(signal, handler);
+  }
 }

@@ -12,7 +12,7 @@ import org.jline.terminal.Size;
 
 /**
  * All that is written to the terminal, and the modes that it is put in. Its methods are
- * synchronized only so that a shutdown hook can {@link #close} it in the middle of a frame.
+ * synchronized so that a shutdown hook can {@link #close} it in the middle of a frame.
  */
 final class Display {
   /** Narrower than this, nothing is drawn until the terminal grows again. */
@@ -43,7 +43,7 @@ final class Display {
     }
   }
 
-  Frame.Room room() {
+  synchronized Frame.Room room() {
     return screen.room();
   }
 

@@ -2,10 +2,9 @@ package dev.lungo.repl.terminal;
 
 import dev.lungo.conversation.UsageException;
 import org.jline.terminal.Size;
-import org.jline.utils.Signals;
 
 /** A terminal whose modes cannot be set, as on Windows. It gets plain lines. */
-public final class Teletype implements Device {
+final class Teletype implements Device {
   @Override
   public boolean showsOutput() {
     return false;
@@ -23,10 +22,5 @@ public final class Teletype implements Device {
   @Override
   public Size size() {
     return new Size();
-  }
-
-  @Override
-  public void on(String signal, Runnable handler) {
-    Signals.register(signal, handler);
   }
 }

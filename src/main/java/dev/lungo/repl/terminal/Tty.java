@@ -1,88 +1,90 @@
 package dev.lungo.repl.terminal;
 
+import java.io.File;
 import java.io.IOException;
-import java.util.EnumSet;
+import java.util.Set;
 import java.util.logging.Level;
 import java.util.logging.Logger;
-import org.jline.terminal.Attributes;
-import org.jline.terminal.Attributes.ControlChar;
-import org.jline.terminal.Attributes.InputFlag;
-import org.jline.terminal.Attributes.LocalFlag;
+import org.jline.nativ.CLibrary;
 import org.jline.terminal.Size;
-import org.jline.terminal.impl.exec.ExecTerminalProvider;
-import org.jline.terminal.impl.jni.JniTerminalProvider;
-import org.jline.terminal.spi.Pty;
-import org.jline.terminal.spi.SystemStream;
-import org.jline.utils.Signals;
 
 /**
- * The terminal on this process's standard input. It uses JLine's layer below {@code Terminal},
- * which would run {@code infocmp} at each start and poll for keys ten times a second.
+ * The terminal on this process's standard input, through JLine's native library. JLine's own {@code
+ * Terminal} would run {@code infocmp} at each start, poll for keys ten times a second, and put the
+ * modes back without the line's speed.
  */
 public final class Tty implements Device {
+  private static final int STDIN = 0;
+  private static final int STDOUT = 1;
+
+  // From termios.h. Linux differs from macOS and the BSDs, which agree.
+  private static final boolean LINUX = System.getProperty("os.name").equals("Linux");
+  private static final int ECHO = 0x8;
+  private static final int ISIG = LINUX ? 0x1 : 0x80;
+  private static final int ICANON = LINUX ? 0x2 : 0x100;
+  private static final int IEXTEN = LINUX ? 0x8000 : 0x400;
+  private static final int INLCR = 0x40;
+  private static final int ICRNL = 0x100;
+  private static final int IXON = LINUX ? 0x400 : 0x200;
+  private static final int VMIN = LINUX ? 6 : 16;
+  private static final int VTIME = LINUX ? 5 : 17;
+
   /** Held here because a logger that nobody holds forgets its level. */
   private static final Logger JLINE_LOG = Logger.getLogger("org.jline");
 
-  private final Pty pty;
-  private final boolean showsOutput;
-  private final Attributes original;
+  private final CLibrary.Termios original = new CLibrary.Termios();
 
-  private Tty(Pty pty, boolean showsOutput) throws IOException {
-    this.pty = pty;
-    this.showsOutput = showsOutput;
-    this.original = pty.getAttr();
+  private Tty() throws IOException {
+    check(CLibrary.tcgetattr(STDIN, original));
   }
 
-  /** Uses JLine's native library, or {@code stty} where that cannot be unpacked or loaded. */
-  public static Tty open() throws IOException {
+  /** The best way to this process's terminal that the machine has. */
+  public static Device open() throws IOException {
     JLINE_LOG.setLevel(Level.OFF);
-    try {
-      JniTerminalProvider jni = new JniTerminalProvider();
-      return new Tty(jni.current(SystemStream.Output), jni.isSystemStream(SystemStream.Output));
-    } catch (IOException | RuntimeException | LinkageError unavailable) {
-      ExecTerminalProvider stty = new ExecTerminalProvider();
-      return new Tty(stty.current(SystemStream.Output), stty.isSystemStream(SystemStream.Output));
+    if (File.separatorChar != '/') {
+      return new Teletype();
     }
-  }
-
-  /** Loads what {@link #open} needs, and changes nothing. There need be no terminal. */
-  public static void load() {
     try {
-      Tty tty = open();
-      tty.size();
-      tty.on("WINCH", () -> {});
-    } catch (IOException | RuntimeException noTerminal) {
-      // Most of it has been loaded all the same.
+      boolean usualFlags =
+          Set.of("amd64", "x86_64", "aarch64").contains(System.getProperty("os.arch"));
+      return usualFlags ? new Tty() : new Stty();
+    } catch (LinkageError noLibrary) {
+      return new Stty();
     }
   }
 
   @Override
   public boolean showsOutput() {
-    return showsOutput;
+    return CLibrary.isatty(STDOUT) == 1;
   }
 
   @Override
   public void set(Input input) throws IOException {
-    Attributes wanted = new Attributes(original);
+    CLibrary.Termios wanted = original;
     if (input != Input.ORIGINAL) {
-      wanted.setLocalFlag(LocalFlag.ECHO, false);
+      wanted = new CLibrary.Termios();
+      check(CLibrary.tcgetattr(STDIN, wanted));
+      wanted.c_lflag &= ~ECHO;
     }
     if (input == Input.RAW) {
-      wanted.setLocalFlags(EnumSet.of(LocalFlag.ICANON, LocalFlag.IEXTEN, LocalFlag.ISIG), false);
-      wanted.setInputFlags(EnumSet.of(InputFlag.IXON, InputFlag.ICRNL, InputFlag.INLCR), false);
-      wanted.setControlChar(ControlChar.VMIN, 1);
-      wanted.setControlChar(ControlChar.VTIME, 0);
+      wanted.c_lflag &= ~(ICANON | IEXTEN | ISIG);
+      wanted.c_iflag &= ~(IXON | ICRNL | INLCR);
+      wanted.c_cc[VMIN] = 1;
+      wanted.c_cc[VTIME] = 0;
     }
-    pty.setAttr(wanted);
+    check(CLibrary.tcsetattr(STDIN, CLibrary.TCSANOW, wanted));
   }
 
   @Override
-  public Size size() throws IOException {
-    return pty.getSize();
+  public Size size() {
+    CLibrary.WinSize size = new CLibrary.WinSize();
+    CLibrary.ioctl(STDIN, CLibrary.TIOCGWINSZ, size);
+    return new Size(size.ws_col, size.ws_row);
   }
 
-  @Override
-  public void on(String signal, Runnable handler) {
-    Signals.register(signal, handler);
+  private static void check(int result) throws IOException {
+    if (result != 0) {
+      throw new IOException("Standard input is not a terminal. Give a task with --task.");
+    }
   }
 }

@@ -31,7 +31,7 @@ public enum Ink {
       case ITALIC -> style.italic();
       case UNDERLINED -> style.underline();
       case STRUCK -> style.crossedOut();
-      case ACCENT -> style.foreground(AttributedStyle.CYAN);
+      case ACCENT -> style.foreground(AttributedStyle.CYAN).faintOff();
       case GOOD -> style.foreground(AttributedStyle.GREEN);
       case BAD -> style.foreground(AttributedStyle.RED);
       case NOTABLE -> style.foreground(AttributedStyle.MAGENTA);

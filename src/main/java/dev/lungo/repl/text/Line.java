@@ -94,8 +94,16 @@ public final class Line {
     return styled.toString();
   }
 
+  /** Not JLine's {@code toAnsi}, which would turn box-drawing characters into ASCII. */
   public String ansi() {
-    return styled.toAnsi();
+    StringBuilder ansi = new StringBuilder();
+    for (int at = 0; at < styled.length(); at = styled.runLimit(at)) {
+      AttributedStyle look = styled.styleAt(at);
+      String style = look.equals(AttributedStyle.DEFAULT) ? "" : look.toAnsi();
+      String run = styled.subSequence(at, styled.runLimit(at)).toString();
+      ansi.append(style.isBlank() ? run : "\u001b[" + style + "m" + run + "\u001b[0m");
+    }
+    return ansi.toString();
   }
 
   public boolean isEmpty() {

@@ -101,8 +101,8 @@ final class Calls {
     } else if (event.effect() instanceof Effect.Edit edit) {
       Diff diff = Diff.of(edit);
       printHead(event, subject.plus(Diffs.extent(edit, diff)));
-      printSome(Diffs.numbered(diff, false));
-      return () -> Diffs.numbered(diff, true);
+      printSome(Diffs.numbered(diff, false, out.columns()));
+      return () -> Diffs.numbered(diff, true, out.columns());
     } else if (event.effect() instanceof Effect.Read && by.isEmpty()) {
       out.gather(Summaries.verb(event.call()), subject.plus(Ink.DIM.of(hits(event))));
     } else if (by.isEmpty() && !event.call().name().equals("update_plan")) {
@@ -121,7 +121,7 @@ final class Calls {
   }
 
   private void printSome(List<Line> diff) {
-    diff.stream().limit(DIFF_ROWS).forEach(row -> out.print(row.clip(4 * out.columns())));
+    out.print(diff.subList(0, Math.min(diff.size(), DIFF_ROWS)));
     if (diff.size() > DIFF_ROWS) {
       out.print(
           Ink.DIM.of(

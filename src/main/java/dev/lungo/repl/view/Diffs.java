@@ -29,7 +29,7 @@ public final class Diffs {
   }
 
   /** The changed lines with their numbers, and if asked for, the lines round them. */
-  static List<Line> numbered(Diff diff, boolean context) {
+  static List<Line> numbered(Diff diff, boolean context, int columns) {
     int highest = 0;
     for (Diff.Hunk hunk : diff.hunks()) {
       highest = Math.max(hunk.oldStart() + hunk.oldCount(), hunk.newStart() + hunk.newCount()) - 1;
@@ -46,10 +46,15 @@ public final class Diffs {
         char sign = line.charAt(0);
         String number = sign == '\\' ? "" : Integer.toString(sign == '-' ? before : after);
         if (context || sign == '+' || sign == '-') {
-          rows.add(
+          Line gutter =
               Ink.DIM
                   .of(" ".repeat(4 + digits - number.length()) + number + " ")
-                  .plus(inkOf(sign).of(sign + " " + Plain.reveal(line.substring(1)))));
+                  .plus(inkOf(sign).of(sign + " "));
+          Line text = inkOf(sign).of(Plain.reveal(line.substring(1)));
+          for (Line piece : text.fold(columns - gutter.width())) {
+            rows.add(gutter.plus(piece));
+            gutter = Line.spaces(gutter.width());
+          }
         }
         before += sign == '-' || sign == ' ' ? 1 : 0;
         after += sign == '+' || sign == ' ' ? 1 : 0;

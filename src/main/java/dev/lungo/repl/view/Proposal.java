@@ -18,13 +18,13 @@ import java.util.List;
  * @param wish completes "wants to …"
  */
 public record Proposal(Line wish, List<Line> details, String question) {
-  public static Proposal of(Approver.Request request, Workspace workspace) {
+  public static Proposal of(Approver.Request request, Workspace workspace, int columns) {
     Effect effect = request.effect();
     if (effect instanceof Effect.Edit edit) {
       Diff diff = Diff.of(edit);
       String verb = edit.before() == null ? "create " : "edit ";
       Line wish = exact(verb + workspace.display(edit.path())).plus(Diffs.extent(edit, diff));
-      return new Proposal(wish, Diffs.numbered(diff, true), "Apply this edit?");
+      return new Proposal(wish, Diffs.numbered(diff, true, columns), "Apply this edit?");
     } else if (effect instanceof Effect.Run run) {
       return new Proposal(
           exact("run a command" + terms(run, workspace)),

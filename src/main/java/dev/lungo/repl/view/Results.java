@@ -96,6 +96,9 @@ final class Results {
 
   private static List<Line> quote(Line line, int columns) {
     int room = columns - BAR.width();
-    return line.clip(3 * room).fold(room).stream().map(BAR::plus).toList();
+    return line.clip(3 * room).wrap(room).stream()
+        .flatMap(row -> row.fold(room).stream())
+        .map(BAR::plus)
+        .toList();
   }
 }

@@ -16,6 +16,12 @@ class LineTest {
   }
 
   @Test
+  void boxDrawingIsPrintedAsItIs() {
+    assertThat(Line.of("├─ ").plus(Ink.GOOD.of("│").in(Ink.BOLD)).plus("x").ansi())
+        .isEqualTo("├─ \u001b[32;1m│\u001b[0mx");
+  }
+
+  @Test
   void anAddressIsLeftWhole() {
     assertThat(Line.of("at https://example.com/long ok").wrap(10).stream().map(Line::text))
         .containsExactly("at", "https://example.com/long", "ok");

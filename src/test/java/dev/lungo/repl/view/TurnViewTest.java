@@ -90,7 +90,7 @@ class TurnViewTest {
         new AgentEvent.ToolStarted(
             call, new Effect.Run("yes", Path.of("/"), Effect.Reach.HOST, false)));
     for (int chunk = 0; chunk < 1000; chunk++) {
-      view.absorb(new AgentEvent.ToolProgress(call, "y\n".repeat(4000)));
+      view.absorb(new AgentEvent.ToolProgress(call, "y\n".repeat(8000)));
     }
     view.absorb(new AgentEvent.ToolProgress(call, "10%\r50%\r"));
 
@@ -99,7 +99,7 @@ class TurnViewTest {
         .endsWith("      | 50%")
         .first()
         .asString()
-        .endsWith("4000001+ lines");
+        .endsWith("8000001+ lines");
     assertThat(view.output()).hasSizeLessThan(300_000);
   }
 
