@@ -71,12 +71,14 @@ class ScreenIT extends AtTheTerminal {
     terminal.type("half typed 中文 and then some");
     terminal.await("then some");
 
-    terminal.resize(20, 24);
-    terminal.awaitCursorRow("  nd then some");
-    terminal.stty("cols 0 rows 0");
-    terminal.resize(2, 24);
-    terminal.resize(120, 24);
-    terminal.awaitCursorRow("> half typed 中文 and then some");
+    resizeAndAwaitQuestion(20);
+    int before = terminal.raw().length();
+    terminal.stty("cols 0");
+    awaitQuestion(before);
+    resizeAndAwaitQuestion(2);
+    resizeAndAwaitQuestion(120);
+    terminal.type("!");
+    terminal.awaitCursorRow("> half typed 中文 and then some!");
     release.countDown();
     awaitTurns(1);
 
@@ -84,6 +86,17 @@ class ScreenIT extends AtTheTerminal {
         .containsOnlyOnce("> go开头" + CHINESE.repeat(3) + "结尾  -- done")
         .containsOnlyOnce("half typed")
         .doesNotContain("Esc stop");
+  }
+
+  /** Waits until lungo has asked where the cursor is, and so has seen this width. */
+  private void resizeAndAwaitQuestion(int columns) throws Exception {
+    int before = terminal.raw().length();
+    terminal.resize(columns, 24);
+    awaitQuestion(before);
+  }
+
+  private void awaitQuestion(int before) throws Exception {
+    terminal.await("the question", () -> terminal.raw().indexOf(ESC + "[6n", before) >= 0);
   }
 
   @Test

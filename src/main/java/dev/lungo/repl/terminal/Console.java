@@ -19,23 +19,19 @@ import java.util.concurrent.Semaphore;
  * #close} may be called from another thread.
  */
 public final class Console implements AutoCloseable {
-  private static final long NEVER = Long.MAX_VALUE;
-  private static final int FRAME_MILLIS = 20;
 
-  /** How long a terminal may take to say where its cursor is. */
-  private static final int REPORT_MILLIS = 1000;
+  private static final int FRAME_MILLIS = 20;
 
   private final Device device;
   private final KeyReader keys;
   private final Display display;
+  private final Resizes resizes;
   private final Map<String, String> environment;
   private final BlockingQueue<Task> inbox = new LinkedBlockingQueue<>();
   private final long opened = System.nanoTime();
   private volatile boolean lent;
   private boolean running = true;
-  private long nextFrame = NEVER;
-  private long reportDue = NEVER;
-  private int reportsAwaited;
+  private long nextFrame;
 
   /** What the console shows, and gives keys to. */
   public interface App {
@@ -58,6 +54,7 @@ public final class Console implements AutoCloseable {
     this.device = device;
     this.keys = new KeyReader(in);
     this.display = new Display(device, out, environment);
+    this.resizes = new Resizes(display);
     this.environment = environment;
   }
 
@@ -73,10 +70,7 @@ public final class Console implements AutoCloseable {
     whenShown.run();
     Background.run("signals", () -> listen(app));
     while (running) {
-      if (now() >= reportDue) {
-        endResize(Integer.MAX_VALUE);
-      }
-      nextFrame = reportDue;
+      nextFrame = resizes.check(now());
       display.show(app.frame(room()));
       runTasks();
       app.settle();
@@ -86,7 +80,8 @@ public final class Console implements AutoCloseable {
   /** Waits for a task or the next frame. Tasks that come thick and fast share a frame. */
   private void runTasks() throws IOException, InterruptedException {
     long earliest = now() + FRAME_MILLIS;
-    Task task = nextFrame == NEVER ? inbox.take() : inbox.poll(nextFrame - now(), MILLISECONDS);
+    Task task =
+        nextFrame == Resizes.NEVER ? inbox.take() : inbox.poll(nextFrame - now(), MILLISECONDS);
     long latest = now() + 2 * FRAME_MILLIS;
     while (task != null) {
       task.run();
@@ -184,29 +179,18 @@ public final class Console implements AutoCloseable {
   }
 
   private void dispatch(Key key, App app) throws IOException {
-    if (key.name() != Key.Name.CURSOR_REPORT) {
+    if (key.name() == Key.Name.CURSOR_REPORT) {
+      resizes.report(Cursor.parse(key.text()), now());
+    } else {
+      resizes.hurry();
       display.lineEntered();
       app.press(key);
-    } else if (key.text().matches("[0-9]{1,5}") && reportsAwaited > 0 && --reportsAwaited == 0) {
-      endResize(Integer.parseInt(key.text()) - 1);
     }
   }
 
   /** Ctrl-C is a signal on a plain screen, and while another program, whose it then is, runs. */
   private void listen(App app) {
-    device.on("WINCH", () -> post(this::beginResize));
+    device.on("WINCH", () -> post(() -> resizes.begin(now())));
     device.on("INT", () -> post(lent ? () -> {} : () -> app.press(new Key(Key.Name.CTRL_C))));
-  }
-
-  private void beginResize() throws IOException {
-    display.beginResize();
-    reportsAwaited++;
-    reportDue = now() + REPORT_MILLIS;
-  }
-
-  private void endResize(int reach) throws IOException {
-    reportsAwaited = 0;
-    reportDue = NEVER;
-    display.endResize(reach);
   }
 }

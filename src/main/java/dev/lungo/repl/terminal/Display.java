@@ -60,7 +60,7 @@ final class Display {
   synchronized void release() throws IOException {
     if (held) {
       try {
-        finishResize(Integer.MAX_VALUE);
+        eraseResized();
         write(screen.show(finished, Frame.EMPTY));
         finished.clear();
         control("\u001b[?2004l");
@@ -85,7 +85,7 @@ final class Display {
   }
 
   synchronized void show(Frame live) throws IOException {
-    if (held && !resizing) {
+    if (held && !(resizing && screen instanceof InlineScreen)) {
       write(screen.show(finished, live));
       finished.clear();
     }
@@ -93,17 +93,28 @@ final class Display {
 
   /** Stops drawing, and asks the terminal where the resize has left the cursor. */
   synchronized void beginResize() throws IOException {
-    measure();
-    resizing = screen instanceof InlineScreen;
+    resizing = true;
+    locate(Cursor.UNKNOWN);
     control("\u001b[6n");
   }
 
-  /** Goes on drawing, now that the cursor is known to be so many rows from the top. */
-  synchronized void endResize(int reach) throws IOException {
+  /** Takes the terminal's answer. Returns whether drawing can go on and leave nothing behind. */
+  synchronized boolean locate(Cursor cursor) throws IOException {
     measure();
+    return resizing
+        && screen instanceof InlineScreen inline
+        && inline.resized(columns(), size.getRows(), cursor);
+  }
+
+  /** Goes on drawing, if the terminal is wide enough. */
+  synchronized void endResize() throws IOException {
     if (size.getColumns() >= NARROWEST) {
-      finishResize(reach);
+      eraseResized();
     }
+  }
+
+  synchronized boolean hasNewLines() {
+    return !finished.isEmpty();
   }
 
   synchronized void scrollAway() throws IOException {
@@ -134,9 +145,9 @@ final class Display {
     }
   }
 
-  private void finishResize(int reach) throws IOException {
+  private void eraseResized() throws IOException {
     if (resizing && screen instanceof InlineScreen inline) {
-      write(inline.resize(columns(), size.getRows(), reach));
+      write(inline.eraseResized());
     }
     resizing = false;
   }

@@ -24,6 +24,9 @@ final class InlineScreen implements Screen {
   private int rows;
   private Frame drawn = Frame.EMPTY;
 
+  /** How many of the screen's rows lay above the cursor after the last resize. */
+  private int reach = Integer.MAX_VALUE;
+
   /** Live rows that re-wrapping pushed off the top. They are erased if they come back in reach. */
   private List<Line> stranded = List.of();
 
@@ -85,19 +88,26 @@ final class InlineScreen implements Screen {
   }
 
   /**
-   * Erases the live zone of a terminal whose size has changed.
-   *
-   * @param reach how many of the screen's rows lie above the cursor
+   * Learns the terminal's new size and where that has left the cursor. Returns whether all of the
+   * live zone is still on the screen.
    */
-  String resize(int newColumns, int newRows, int reach) {
+  boolean resized(int newColumns, int newRows, Cursor cursor) {
     columns = newColumns;
     rows = newRows;
-    List<Line> above = new ArrayList<>(stranded);
-    above.addAll(drawn.rows().subList(0, drawn.cursorRow()));
-    Line current = drawn.rows().get(drawn.cursorRow());
-    above.add(current.part(0, Math.min(drawn.cursorIndex() + 1, current.text().length())));
-    int up = above.stream().mapToInt(line -> rewrap(line).size()).sum() - 1;
+    reach = cursor.row();
+    int next = drawn.cursorRow() + 1;
+    boolean atEnd = drawn.cursorIndex() == drawn.rows().get(next - 1).text().length();
+    if (cursor.row() == 0 && cursor.column() == 0 && atEnd && next < drawn.rows().size()) {
+      // Its own row has gone off the top, so tmux has left it in the corner, on a later one.
+      drawn = new Frame(drawn.rows(), next, 0);
+    }
+    return rowsUp() <= reach;
+  }
 
+  /** Erases what can be reached of the live zone, as the terminal has re-wrapped it. */
+  String eraseResized() {
+    int up = rowsUp();
+    List<Line> above = upToCursor();
     stranded = new ArrayList<>();
     for (int at = 0, lost = up - reach; lost > 0; at++) {
       List<Line> pieces = rewrap(above.get(at));
@@ -106,6 +116,18 @@ final class InlineScreen implements Screen {
     }
     drawn = Frame.EMPTY;
     return move(-up) + ERASE_DOWN;
+  }
+
+  private int rowsUp() {
+    return upToCursor().stream().mapToInt(line -> rewrap(line).size()).sum() - 1;
+  }
+
+  private List<Line> upToCursor() {
+    List<Line> above = new ArrayList<>(stranded);
+    above.addAll(drawn.rows().subList(0, drawn.cursorRow()));
+    Line current = drawn.rows().get(drawn.cursorRow());
+    above.add(current.part(0, Math.min(drawn.cursorIndex() + 1, current.text().length())));
+    return above;
   }
 
   /** Scrolls all that is shown out of sight. The live zone must be empty. */

@@ -40,7 +40,7 @@ public record Key(Name name, String text) {
     CTRL_O,
     CTRL_R,
     CTRL_Z,
-    /** The terminal's answer to where the cursor is. Its text is the row, from 1. */
+    /** The terminal's answer to where the cursor is, which is its text. */
     CURSOR_REPORT,
     /** No more keys will come. */
     CLOSED,

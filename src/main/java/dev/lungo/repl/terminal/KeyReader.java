@@ -108,8 +108,8 @@ final class KeyReader {
     String parameters = read.toString();
     if (last == '~' && parameters.equals("200")) {
       return paste();
-    } else if (last == 'R' && parameters.contains(";")) {
-      return new Key(Name.CURSOR_REPORT, parameters.substring(0, parameters.indexOf(';')));
+    } else if (last == 'R') {
+      return new Key(Name.CURSOR_REPORT, parameters);
     }
     return new Key(
         switch (parameters + (char) last) {

@@ -31,7 +31,7 @@ class KeyReaderTest {
             new Key(Name.TEXT, "😀"),
             new Key(Name.ESCAPE),
             new Key(Name.UP),
-            new Key(Name.CURSOR_REPORT, "12"),
+            new Key(Name.CURSOR_REPORT, "12;40"),
             new Key(Name.ESCAPE));
   }
 

@@ -1,0 +1,58 @@
+package dev.lungo.repl.terminal;
+
+import java.io.IOException;
+
+/**
+ * Decides when drawing goes on after a resize. It waits for the terminal to say where the cursor
+ * is. If live rows have gone off the top, where they cannot be erased, it waits a while longer for
+ * the terminal to grow again, unless there is something new to show.
+ */
+final class Resizes {
+  static final long NEVER = Long.MAX_VALUE;
+
+  private static final int REPORT_MILLIS = 1000;
+  private static final int REGROWTH_MILLIS = 5000;
+
+  private final Display display;
+  private int reportsAwaited;
+  private long due = NEVER;
+
+  Resizes(Display display) {
+    this.display = display;
+  }
+
+  void begin(long now) throws IOException {
+    display.beginResize();
+    reportsAwaited++;
+    due = now + REPORT_MILLIS;
+  }
+
+  void report(Cursor cursor, long now) throws IOException {
+    if (reportsAwaited > 0) {
+      boolean clean = display.locate(cursor);
+      if (--reportsAwaited == 0) {
+        due = clean ? now : now + REGROWTH_MILLIS;
+      }
+    }
+  }
+
+  /** The user has typed, and must see it. */
+  void hurry() {
+    if (due != NEVER && reportsAwaited == 0) {
+      due = 0;
+    }
+  }
+
+  /** Lets drawing go on if it is time, and returns when to ask again. */
+  long check(long now) throws IOException {
+    if (display.hasNewLines()) {
+      hurry();
+    }
+    if (now >= due) {
+      reportsAwaited = 0;
+      due = NEVER;
+      display.endResize();
+    }
+    return due;
+  }
+}
