@@ -1,15 +1,27 @@
 package dev.lungo.cli;
 
-import dev.lungo.conversation.UsageException;
+import dev.lungo.acp.AcpServer;
+import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 
 @Command(name = "acp", description = "Serve an editor over the Agent Client Protocol.")
 final class AcpCommand implements Callable<Integer> {
-  AcpCommand(Launch launch) {}
+  private final Launch launch;
+
+  AcpCommand(Launch launch) {
+    this.launch = launch;
+  }
 
   @Override
-  public Integer call() {
-    throw new UsageException("Not available.");
+  public Integer call() throws IOException {
+    if (launch.stdin == Stdin.Kind.TERMINAL) {
+      launch.err.println("lungo: This command is for an editor to start. Press Ctrl-D to leave.");
+    }
+    try (AcpServer server = new AcpServer(launch.out, launch::settings)) {
+      launch.atExit(server::close);
+      server.serve(launch.in);
+    }
+    return Exit.DONE;
   }
 }
