@@ -33,7 +33,8 @@ final class RepoMapWiring {
                 parsers,
                 directories.cache().resolve("map").resolve(Directories.nameFor(root)));
     parts.toolbox.shelve(new OutlineTool(parts.workspace, parsers, mapper).tool(), "outline");
-    parts.intercept(Interceptor.Stage.REMARK, new SyntaxCheck(parsers));
+    // Just inside the permission check, so that parsing overlaps the checkpoint.
+    parts.intercept(Interceptor.Stage.PERMISSION, new SyntaxCheck(parsers));
 
     // A home directory, or a folder above it, is no project.
     if (parts.settings.flag("repoMap.enabled", !directories.home().startsWith(root))) {

@@ -100,6 +100,6 @@ final class SessionCommands {
     return sessions
         .current()
         .saved()
-        .orElseThrow(() -> new UsageException("Nothing has been saved in this session yet."));
+        .orElseThrow(() -> new UsageException("This session is empty, or could not be saved."));
   }
 }

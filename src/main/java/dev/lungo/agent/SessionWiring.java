@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -85,7 +86,9 @@ final class SessionWiring implements Supervisor {
 
   /** Closes a turn's records in the audit log. */
   void record(AgentEvent.TurnEnded ended) {
-    parts.transcript.record("turn", Audit.facts(ended, Summaries.label(ended.outcome())));
+    String outcome = Summaries.label(ended.outcome());
+    parts.transcript.record(
+        "turn", Map.of("outcome", outcome, "steps", ended.steps(), "ms", ended.took().toMillis()));
   }
 
   /** Goes on in a saved session, a {@code fork} of it or, given none, a new one. */

@@ -18,6 +18,8 @@ public final class Compaction {
   private final Setup setup;
 
   /**
+   * What compaction needs of its agent.
+   *
    * @param ceiling the window when the model's is larger or unknown; it also bounds memory
    * @param outputs the folder for text that leaves the conversation, which the model may read
    * @param root the workspace

@@ -1,17 +1,19 @@
 package dev.lungo.conversation;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
 /** The messages that the model sees, and the sink that records how they came about. */
 public final class Transcript {
-  private final List<Message> messages = new ArrayList<>();
   private final Map<Class<?>, Object> state = new ConcurrentHashMap<>();
+  private final AtomicInteger generation = new AtomicInteger();
   private Sink sink = new Sink() {};
-  private int generation;
+  // Readers take no lock, so a listener may look while the sink is busy, or is telling it
+  // something.
+  private volatile List<Message> messages = List.of();
 
   /** Hears of each change before anything else does. It must not throw. */
   public interface Sink {
@@ -31,7 +33,9 @@ public final class Transcript {
     if (users != this && messages.isEmpty()) {
       sink = new Relay(users);
     }
-    messages.add(message);
+    Message[] longer = messages.toArray(new Message[messages.size() + 1]);
+    longer[longer.length - 1] = message;
+    messages = List.of(longer);
     sink.added(turn, message);
   }
 
@@ -43,8 +47,8 @@ public final class Transcript {
     sink.recorded(kind, facts);
   }
 
-  public synchronized List<Message> messages() {
-    return List.copyOf(messages);
+  public List<Message> messages() {
+    return messages;
   }
 
   /**
@@ -56,27 +60,26 @@ public final class Transcript {
   }
 
   /** Rises with each compaction: what the model was shown before then, it may no longer see. */
-  public synchronized int generation() {
-    return generation;
+  public int generation() {
+    return generation.get();
   }
 
   /** Exchanges the messages for a shorter account of the same conversation. */
   public synchronized void compact(Turn turn, List<Message> shorter) {
-    messages.clear();
-    messages.addAll(shorter);
-    generation++;
+    messages = List.copyOf(shorter);
+    generation.incrementAndGet();
     sink.compacted(turn, shorter);
   }
 
   /** Becomes another conversation, whose {@code earlier} messages the sink already has. */
   public synchronized void restore(List<Message> earlier, Sink next) {
     clear();
-    messages.addAll(earlier);
+    messages = List.copyOf(earlier);
     sink = next;
   }
 
   public synchronized void clear() {
-    messages.clear();
+    messages = List.of();
     state.clear();
   }
 

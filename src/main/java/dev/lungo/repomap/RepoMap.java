@@ -146,7 +146,6 @@ public final class RepoMap implements Supervisor, Interceptor, AutoCloseable {
   }
 
   private static Given given(Transcript transcript) {
-    List<Message> messages = transcript.messages();
-    return transcript.state(Given.class, () -> new Given(messages));
+    return transcript.state(Given.class, () -> new Given(transcript.messages()));
   }
 }

@@ -1,6 +1,8 @@
 package dev.lungo.repomap;
 
+import dev.lungo.conversation.Background;
 import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.syntax.Grammar;
 import dev.lungo.syntax.Parsers;
@@ -8,11 +10,16 @@ import dev.lungo.syntax.SyntaxErrors;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Invocation;
 import dev.lungo.workspace.TextFile;
+import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Names, in the result of an edit, the syntax errors that it brought in. */
+/**
+ * Names, in the result of an edit, the syntax errors that it brought in. It parses while the edit
+ * is being checkpointed and written, which takes about as long.
+ */
 public final class SyntaxCheck implements Interceptor {
   private final Parsers parsers;
 
@@ -21,20 +28,28 @@ public final class SyntaxCheck implements Interceptor {
   }
 
   @Override
-  public ToolOutput intercept(Invocation invocation, Next next) throws InterruptedException {
-    ToolOutput output = next.proceed();
-    if (output.status() != ToolOutput.Status.OK
-        || !(invocation.plannedEffect().orElse(null) instanceof Effect.Edit edit)) {
-      return output;
+  public ToolOutput intercept(Invocation invocation, Next next)
+      throws ToolException, IOException, InterruptedException {
+    if (!(invocation.action().effect() instanceof Effect.Edit edit)) {
+      return next.proceed();
     }
     Charset charset = edit.charset();
     Grammar grammar = Grammar.ofFile(edit.path().toString()).orElse(null);
     if (charset == null || grammar == null) {
-      return output;
+      return next.proceed();
     }
+    CompletableFuture<List<String>> check =
+        Background.call(
+            "syntax",
+            () ->
+                SyntaxErrors.broughtIn(
+                    parsers, grammar, text(edit.before(), charset), text(edit.after(), charset)));
+    ToolOutput output = next.proceed();
+    // A check that fails must not make a finished edit look failed.
     List<String> errors =
-        SyntaxErrors.broughtIn(
-            parsers, grammar, text(edit.before(), charset), text(edit.after(), charset));
+        output.status() == ToolOutput.Status.OK
+            ? check.exceptionally(failure -> List.of()).join()
+            : List.of();
     return errors.isEmpty()
         ? output
         : output.withNote(

@@ -1,8 +1,6 @@
 package dev.lungo.session;
 
-import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Effect;
-import dev.lungo.conversation.Receipt;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.tool.Interceptor;
@@ -47,15 +45,6 @@ public final class Audit implements Interceptor {
       }
     }
     return output;
-  }
-
-  /** The facts of a turn's end, with the files that changed, by a command too. */
-  public static Map<String, ?> facts(AgentEvent.TurnEnded ended, String outcome) {
-    return Map.of(
-        "outcome", outcome,
-        "steps", ended.steps(),
-        "ms", ended.took().toMillis(),
-        "changed", ended.receipt().changes().stream().map(Receipt.Change::path).toList());
   }
 
   private static String sha256(byte[] bytes) {

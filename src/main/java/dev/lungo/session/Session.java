@@ -134,9 +134,11 @@ public final class Session implements Transcript.Sink, AutoCloseable {
     return spentBefore;
   }
 
-  /** Empty until the first message has been written. */
-  public Optional<Saved> saved() throws IOException {
-    return Files.exists(file) ? Optional.of(Saved.read(file)) : Optional.empty();
+  /** Empty until the first message has been written, and while the file lacks some. */
+  public synchronized Optional<Saved> saved() throws IOException {
+    return state == State.SAVED && Files.exists(file)
+        ? Optional.of(Saved.read(file))
+        : Optional.empty();
   }
 
   public synchronized void setTitle(String text) throws IOException {

@@ -79,8 +79,10 @@ public final class Stats {
     out.format("steps        %,d\ncompactions  %,d\n", steps, compactions);
     out.format("tokens       %,d in, %,d out\n", usage.input(), usage.output());
     out.format("cache hits   %d%% of input\n", percent(usage.cached(), usage.input()));
+    Double cost = usage.cost();
     out.format(
-        usage.cost() == null ? "cost         not known\n" : "cost         $%.4f\n", usage.cost());
+        "cost         %s\n",
+        cost == null ? "not known" : String.format(Locale.ROOT, "$%.4f", cost));
     out.format(
         "calls        %,d, of which %d%% changed something (commands aside)\n",
         calls, percent(changes, calls));

@@ -19,20 +19,25 @@ public final class SyntaxErrors {
   private static final int MOST_NAMED = 3;
   private static final int MOST_FOUND = 200;
   private static final int WIDTH = 80;
+  private static final int LONGEST_LINE = 400;
 
   /** Macros, conditional compilation or an old grammar make errors of much sound code in these. */
   private static final Set<Grammar> DOUBTFUL =
       EnumSet.of(Grammar.C, Grammar.CPP, Grammar.KOTLIN, Grammar.C_SHARP);
 
-  /** Sound syntax that the other grammars lack, on the line of an error. */
+  /** Sound syntax that the other grammars lack, on the line of an error. It upsets others too. */
   private static final Pattern GAPS =
       Pattern.compile(
-          "^import (?:module|defer) |^export (?:type \\*|default function\\b.*;)|\\b(?:super|this|import)\\(|\\bcase\\b.*[(_]|<(?:in|out) "
+          // Java, TypeScript, Python.
+          "^import module |\\b(?:super|this)\\(|\\bcase\\b.*[(_]"
+              + "|^import defer |^export type \\*|^export default function\\b.*;|\\bimport\\(|<(?:in|out) "
               + "|^(?:type|def|async def|class) \\w+\\[.*=|\\bt['\"]");
 
   private SyntaxErrors() {}
 
   /**
+   * One error.
+   *
    * @param text the line, which is how an error is known again after lines have moved
    */
   private record Fault(int line, String text, String missing) {
@@ -52,7 +57,7 @@ public final class SyntaxErrors {
   /** A line for each of the first few errors of {@code after} that {@code before} lacks. */
   public static List<String> broughtIn(
       Parsers parsers, Grammar grammar, String before, String after) {
-    boolean doubtful = DOUBTFUL.contains(grammar);
+    boolean doubtful = DOUBTFUL.contains(grammar) || hasImportTypes(after);
     boolean lopsided = imbalance(after) > imbalance(before);
     if (grammar == Grammar.BASH || (doubtful && !lopsided)) {
       return List.of(); // In a shell script even brackets need not pair up.
@@ -63,17 +68,22 @@ public final class SyntaxErrors {
     }
     Verdict old = judge(parsers, grammar, before);
     boolean unpaired = lopsided && !now.paired();
+    doubtful |= now.faults().stream().anyMatch(fault -> GAPS.matcher(fault.text()).find());
     if (!unpaired && (doubtful || now.faults().size() <= old.faults().size())) {
       return List.of();
     }
     List<String> known = new ArrayList<>(old.faults().stream().map(Fault::text).toList());
     return now.faults().stream()
         .filter(fault -> !known.remove(fault.text()))
-        .filter(fault -> unpaired || !GAPS.matcher(fault.text()).find())
         .map(Fault::describe)
         .distinct()
         .limit(MOST_NAMED)
         .toList();
+  }
+
+  /** TypeScript's {@code import("a").B<C>} throws its grammar off for many lines. */
+  private static boolean hasImportTypes(String source) {
+    return source.contains(" import(\"") || source.contains(" import('");
   }
 
   private static Verdict judge(Parsers parsers, Grammar grammar, String source) {
@@ -103,7 +113,10 @@ public final class SyntaxErrors {
       if (faulty.isEmpty()) {
         int line = node.isError() ? node.line() : node.endLine();
         faults.add(
-            new Fault(line, lines.get(line - 1).strip(), node.isMissing() ? node.type() : ""));
+            new Fault(
+                line,
+                Plain.line(lines.get(line - 1), LONGEST_LINE),
+                node.isMissing() ? node.type() : ""));
       }
     }
     return new Verdict(faults, !waiting.isEmpty() || Arrays.equals(open, new int[3]));

@@ -47,7 +47,7 @@ public final class SmallModel implements Model {
   @Override
   public Message.Assistant reply(Request request, Turn turn) throws ModelException {
     assertThat(Sessions.pairUp(request.messages())).as("calls and results pair up").isTrue();
-    long bytes = request.system().length() + request.tools().toString().length();
+    int bytes = request.system().length() + request.tools().toString().length();
     for (Message message : request.messages()) {
       bytes += 40 + Tokens.text(message).getBytes(UTF_8).length;
       bytes += message instanceof Message.Assistant reply ? reply.calls().toString().length() : 0;

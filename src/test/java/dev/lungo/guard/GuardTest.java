@@ -96,6 +96,15 @@ class GuardTest {
   }
 
   @Test
+  void soIsPollingAJob() {
+    spared(
+        step ->
+            step == 0
+                ? call("run_command", "command", "sleep 100", "background", true)
+                : call("job", "action", "read", "id", 1));
+  }
+
+  @Test
   void theUsersWordsBeginTheCountAnew() {
     Step same = call("probe", "what", "a");
     var model = new ScriptedModel();

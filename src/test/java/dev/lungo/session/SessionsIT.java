@@ -2,6 +2,7 @@ package dev.lungo.session;
 
 import static dev.lungo.testing.ScriptedModel.call;
 import static dev.lungo.testing.ScriptedModel.calls;
+import static dev.lungo.testing.ScriptedModel.says;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.agent.Agent;
@@ -91,6 +92,23 @@ class SessionsIT {
     }
     assertThat(project.read("begun")).isEqualTo("x\n");
     assertThat(project.root.resolve("second")).doesNotExist();
+  }
+
+  @Test
+  void aDiskThatFillsMidRecordGivesOneNoticeAndSpoilsNothing() throws Exception {
+    try (var server = new ScriptedServer(says("word ".repeat(60_000)))) {
+      ProcessBuilder limited = Lungo.task(project, server);
+      limited.command().addAll(0, List.of("sh", "-c", "ulimit -f 200; exec \"$@\"", "sh"));
+      Lungo.Run full = Lungo.run(limited);
+      assertThat(full.status()).as(full.err()).isZero();
+      assertThat(full.out()).hasSizeGreaterThan(299_000);
+      assertThat(full.err()).containsOnlyOnce("not being saved");
+
+      Lungo.Run later = Lungo.run(Lungo.task(project, server, "--continue"));
+      assertThat(later.err()).contains("damaged");
+      assertThat(later.out()).isEqualTo("Done.\n");
+    }
+    assertThat(sessions("show").out()).contains("> Do the task.\n\n> Do the task.\nDone.");
   }
 
   @Test
