@@ -59,6 +59,9 @@ final class ShellWiring implements Supervisor {
         () -> {
           jobs.close();
           host.close();
+          if (sandbox != null) {
+            sandbox.close();
+          }
         });
   }
 
@@ -111,7 +114,7 @@ final class ShellWiring implements Supervisor {
    * call, and its output is cut in the same way.
    */
   ToolOutput run(String command, Effect.Reach reach, Duration timeout, Turn turn) {
-    return commands.run(command, reach, timeout, turn);
+    return commands.run(command, reach, timeout, turn, parts::mask);
   }
 
   /** A line for each job that still runs, such as "job 1 npm run dev". */
@@ -148,7 +151,7 @@ final class ShellWiring implements Supervisor {
   }
 
   /** Both {@code "sandbox": false} and {@code "sandbox": {"enabled": false}} switch it off. */
-  private static boolean isWanted(Settings settings) {
+  static boolean isWanted(Settings settings) {
     for (Setting whole : settings.every("sandbox")) {
       if (!whole.json().isObject()) {
         return whole.isTrue();

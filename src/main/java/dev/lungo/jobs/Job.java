@@ -2,6 +2,7 @@ package dev.lungo.jobs;
 
 import dev.lungo.conversation.Background;
 import dev.lungo.conversation.Cancellation;
+import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.Plain;
 import dev.lungo.workspace.Shell;
 import dev.lungo.workspace.Workspace;
@@ -49,15 +50,20 @@ final class Job {
     return Activity.of(running.processes());
   }
 
-  /** Asks {@code done} several times a second, and at once when the shell ends. */
-  void await(BooleanSupplier done, Cancellation cancellation) throws InterruptedException {
+  /** Waits until {@code done}, which is asked often, or until the time is up or the turn ends. */
+  void await(BooleanSupplier done, Duration timeout, Progress progress, Cancellation cancellation) {
+    long deadline = System.nanoTime() + timeout.toNanos();
     Semaphore news = new Semaphore(0);
-    var unused = running.exit().thenRun(news::release);
-    try (Cancellation.Registration waking = cancellation.onCancel(news::release)) {
-      while (!cancellation.isCancelled() && !done.getAsBoolean()) {
-        boolean unusedWoken = news.tryAcquire(TICK_MILLIS, TimeUnit.MILLISECONDS);
+    running.exit().thenRun(news::release);
+    try (Cancellation.Registration unused = cancellation.onCancel(news::release)) {
+      while (!cancellation.isCancelled() && !done.getAsBoolean() && System.nanoTime() < deadline) {
+        progress.update();
+        news.tryAcquire(TICK_MILLIS, TimeUnit.MILLISECONDS);
       }
+    } catch (InterruptedException interrupted) {
+      cancellation.cancel(new Outcome.Interrupted());
     }
+    progress.update();
   }
 
   /** Whether it left processes that are more than stragglers, such as the far end of a pipe. */

@@ -79,15 +79,10 @@ final class JobTool {
 
   private ToolOutput await(Job job, @Nullable Pattern pattern, Duration timeout, Invocation call)
       throws InterruptedException {
-    Duration deadline = job.age().plus(timeout);
     Progress progress = new Progress(job.log, job.log.size(), call::progress);
     job.log.lookFor(pattern);
     job.await(
-        () -> {
-          progress.update();
-          return job.hasEnded() || job.log.hasSeen() || job.age().compareTo(deadline) >= 0;
-        },
-        call.turn().cancellation());
+        () -> job.hasEnded() || job.log.hasSeen(), timeout, progress, call.turn().cancellation());
     boolean missed = pattern != null && !job.log.hasSeen();
     job.log.lookFor(null);
     call.turn().cancellation().check();

@@ -11,9 +11,11 @@ final class Readiness {
   private static final Duration SETTLED = Duration.ofSeconds(2);
   private static final Duration SETTLED_BUT_PRINTING = Duration.ofSeconds(10);
   private static final Duration QUIET = Duration.ofSeconds(1);
+  private static final Duration LONGEST_START = Duration.ofSeconds(15);
 
   private final Job job;
-  private final Duration interval;
+  private final boolean background;
+  private boolean ready;
   private Duration sampled = Duration.ZERO;
   private Duration idleSince = Duration.ZERO;
   private Duration quietSince = Duration.ZERO;
@@ -22,20 +24,29 @@ final class Readiness {
 
   Readiness(Job job, boolean background) {
     this.job = job;
-    this.interval = Duration.ofMillis(background ? 200 : 700);
+    this.background = background;
   }
 
-  /** For a command sent to the background: whether it listens or has gone quiet. */
-  boolean hasStarted() {
+  /** Looks at the command, if it is time to, and says whether it is ready. */
+  boolean check() {
     Activity now = sample();
-    return now != null && (serves(now) || (lasted(quietSince, QUIET) && lasted(idleSince, QUIET)));
+    ready = now != null && (background ? hasStarted(now) : waitsForever(now));
+    return ready;
   }
 
-  /** For a command in the foreground: whether it only waits for requests or for changes. */
-  boolean waitsForever() {
-    Activity now = sample();
-    return now != null
-        && (serves(now) || now.watching())
+  boolean isReady() {
+    return ready;
+  }
+
+  private boolean hasStarted(Activity now) {
+    return serves(now)
+        || (lasted(quietSince, QUIET) && lasted(idleSince, QUIET))
+        || lasted(Duration.ZERO, LONGEST_START);
+  }
+
+  /** Whether it does nothing but wait for requests or for changes. */
+  private boolean waitsForever(Activity now) {
+    return (serves(now) || now.watching())
         && !now.pausing()
         && lasted(idleSince, SETTLED)
         && (lasted(quietSince, SETTLED) || lasted(idleSince, SETTLED_BUT_PRINTING));
@@ -55,7 +66,7 @@ final class Readiness {
   private @Nullable Activity sample() {
     Duration age = job.age();
     Duration passed = age.minus(sampled);
-    if (passed.compareTo(interval) < 0) {
+    if (passed.toMillis() < (background ? 200 : 700)) {
       return null;
     }
     Activity now = job.activity();

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -17,8 +18,8 @@ import java.util.StringJoiner;
 /** Asks the JVMs of a command that has timed out what their threads are doing. */
 final class ThreadDumps {
   private static final int MOST_JVMS = 3;
-  private static final int MOST_LINES_A_THREAD = 16;
-  private static final int BUDGET = 6000;
+  private static final int MOST_LINES_A_THREAD = 10;
+  private static final int BUDGET = 5000;
 
   private ThreadDumps() {}
 
@@ -36,7 +37,7 @@ final class ThreadDumps {
             .toList();
     // lungo's own jcmd: the one beside the command's JVM is not to be run outside the sandbox.
     Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
-    StringJoiner dumps = new StringJoiner("\n");
+    StringJoiner dumps = new StringJoiner("\n", "", "\n").setEmptyValue("");
     for (ProcessHandle jvm : jvms) {
       try {
         Child.Result result =
@@ -53,7 +54,7 @@ final class ThreadDumps {
           dumps.add("[No thread dump: the JVM did not answer.]");
         }
       } catch (IOException failure) {
-        return "[No thread dump. " + Failures.describe(failure) + "]";
+        return "[No thread dump. " + Failures.describe(failure) + "]\n";
       }
     }
     return dumps.toString();
@@ -73,17 +74,31 @@ final class ThreadDumps {
       List<String> lines = thread.lines().toList();
       if (thread.startsWith("\"main\"") || lines.stream().anyMatch(ThreadDumps::isOwnFrame)) {
         kept.append(lines.get(0).replaceFirst("\" #.*", "\"")).append('\n');
-        lines.stream()
-            .skip(1)
-            .limit(MOST_LINES_A_THREAD)
-            .forEach(
-                line ->
-                    kept.append(' ')
-                        .append(line.strip().replaceFirst("\\([\\w.]+@[^/]*/", "("))
-                        .append('\n'));
+        for (String line : telling(lines)) {
+          kept.append(' ').append(line.strip().replaceFirst("\\([\\w.]+@[^/]*/", "(")).append('\n');
+        }
       }
     }
     return kept.substring(0, Math.max(0, kept.lastIndexOf("\n", budget)));
+  }
+
+  /** A thread's state, its locks, its own frames, and the call into the JDK in which it waits. */
+  private static List<String> telling(List<String> lines) {
+    List<String> telling = new ArrayList<>();
+    String innermost = "";
+    boolean reachedOwn = false;
+    for (String line : lines.subList(1, lines.size())) {
+      if (isOwnFrame(line) && !reachedOwn && !innermost.isEmpty()) {
+        telling.add(innermost);
+      }
+      reachedOwn |= isOwnFrame(line);
+      if (isOwnFrame(line) || !line.strip().startsWith("at ")) {
+        telling.add(line);
+      } else {
+        innermost = line;
+      }
+    }
+    return telling.subList(0, Math.min(telling.size(), MOST_LINES_A_THREAD));
   }
 
   private static boolean isOwnFrame(String line) {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,11 +23,17 @@ final class Bubblewrap implements Jailer {
   /** As process 1 it also collects orphans, and a stray {@code pkill cat} does not end it. */
   private static final String KEEPER = "echo; while cat; [ $? -gt 128 ]; do :; done";
 
-  private static final int CAP_SYS_ADMIN = 21;
+  /** The capabilities that root keeps, by number: none of them reaches past a read-only mount. */
+  private static final Map<Integer, String> ROOTS_RIGHTS =
+      Map.of(0, "CHOWN", 1, "DAC_OVERRIDE", 3, "FOWNER", 10, "NET_BIND_SERVICE");
+
+  private static final int FSETID = 4;
+  private static final int SYS_ADMIN = 21;
 
   private final HostShell host;
   private final String bwrap;
   private final String nsenter;
+  private final long capabilities;
   private final boolean privileged;
   private @Nullable ProcessHandle keeper;
 
@@ -36,7 +43,8 @@ final class Bubblewrap implements Jailer {
     this.nsenter = nsenter.toString();
     String status = Files.readString(Path.of("/proc/self/status"));
     int at = status.indexOf("CapEff:\t") + 8;
-    privileged = (Long.parseUnsignedLong(status, at, at + 16, 16) >> CAP_SYS_ADMIN & 1) == 1;
+    capabilities = Long.parseUnsignedLong(status, at, at + 16, 16);
+    privileged = has(SYS_ADMIN);
   }
 
   /**
@@ -54,11 +62,15 @@ final class Bubblewrap implements Jailer {
       words.addAll(
           List.of("/bin/sh", "-c", "exec \"$@\" 3<\"$0\"", "/proc/" + pid + "/ns/pid", bwrap));
       add(words, "--pidns 3 --cap-drop ALL");
-      // The last is of no use, but keeps the other commands from attaching to one with the network.
-      for (String right :
-          ("CHOWN DAC_OVERRIDE FOWNER NET_BIND_SERVICE" + (network ? " LEASE" : ""))
-              .split(" ", -1)) {
-        add(words, "--cap-add CAP_" + right);
+      new TreeMap<>(ROOTS_RIGHTS)
+          .forEach(
+              (bit, name) -> {
+                if (has(bit)) {
+                  add(words, "--cap-add CAP_" + name);
+                }
+              });
+      if (network && has(FSETID)) { // Of no use, but other commands cannot attach to one with more.
+        add(words, "--cap-add CAP_FSETID");
       }
     } else {
       words.addAll(List.of("-m", "-p", bwrap));
@@ -92,11 +104,14 @@ final class Bubblewrap implements Jailer {
         last.addAll(List.of("--remount-ro", path));
       } else if (!rule.path().equals(top)) {
         boolean readOnly = rule.access() == View.Access.READ || rule.access() == View.Access.HIDDEN;
-        words.addAll(
-            List.of(readOnly ? "--ro-bind" : "--bind-try", rule.source().toString(), path));
+        words.addAll(List.of(readOnly ? "--ro-bind" : "--bind", rule.source().toString(), path));
       }
     }
     words.addAll(last);
+  }
+
+  private boolean has(int capability) {
+    return (capabilities >> capability & 1) == 1;
   }
 
   private List<String> enter(long pid) {

@@ -34,6 +34,7 @@ final class Guarded {
       "(?i)\\s*(\\[[^]]*]|(repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|symlinks"
           + "|precomposeunicode|url|fetch|remote|merge|tagopt|name|email) = .*)?";
 
+  private final List<Path> roots;
   private final List<Path> paths = new ArrayList<>();
   private final List<Path> repositories = new ArrayList<>();
 
@@ -41,14 +42,15 @@ final class Guarded {
   private final Map<Path, String> open = new LinkedHashMap<>();
 
   Guarded(Bounds bounds) {
-    for (Path root : bounds.roots()) {
+    roots = bounds.roots();
+    for (Path root : roots) {
       Protected.CONFIGURATION.forEach(name -> watch(root.resolve(name)));
       paths.add(root.resolve(".env")); // It can name lungo's endpoint.
       Repository.find(root).ifPresent(this::addRepository);
       addNested(root);
     }
     Path home = View.real(bounds.home());
-    if (home != null && bounds.roots().stream().anyMatch(home::startsWith)) {
+    if (home != null && roots.stream().anyMatch(home::startsWith)) {
       Protected.START_UP.forEach(name -> watch(home.resolve(name)));
       for (String name : names(home)) {
         if (name.startsWith(".") || name.equals("bin") || name.equals("Library")) {
@@ -150,7 +152,13 @@ final class Guarded {
     }
     paths.add(common.resolve("hooks")); // It may be a link into the project.
     for (String hooks : values(common.resolve("config"), "hookspath")) {
-      paths.add(top.resolve(hooks));
+      Path folder = top.resolve(hooks).normalize();
+      if (roots.stream().anyMatch(folder::startsWith)) {
+        watch(folder);
+      }
+    }
+    for (String included : values(common.resolve("config"), "path")) {
+      paths.add(common.resolve(included));
     }
   }
 

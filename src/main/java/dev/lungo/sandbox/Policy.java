@@ -65,11 +65,13 @@ final class Policy {
   }
 
   View view(Guarded guarded, boolean network) throws IOException {
+    scratch.mend();
     View view = new View();
     if (mounts) {
       coverSharedPlaces(view, guarded);
     } else {
-      view.allowWriting(scratch.parent());
+      // Tools on macOS use the user's own temporary folder, whatever TMPDIR says.
+      view.allowWriting(scratch.folder().resolve(".."));
     }
     for (Path root : bounds.roots()) {
       view.put(root, Access.WRITE, root);

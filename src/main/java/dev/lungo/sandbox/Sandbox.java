@@ -1,12 +1,16 @@
 package dev.lungo.sandbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.lungo.conversation.Failures;
 import dev.lungo.conversation.Plain;
 import dev.lungo.workspace.HostShell;
 import dev.lungo.workspace.Runners;
 import dev.lungo.workspace.Shell;
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -28,9 +32,6 @@ public final class Sandbox {
   private volatile @Nullable String problem;
 
   private record Machinery(Policy policy, Jailer jailer) {}
-
-  /** How to start a shell now. A waiting one will do only if its {@code key} is the same. */
-  private record Launch(List<String> words, String key) {}
 
   public Sandbox(HostShell host, Bounds bounds) {
     this.host = host;
@@ -66,12 +67,18 @@ public final class Sandbox {
   /** The confined shell. It fails, and runs nothing, if {@link #prepare} has not succeeded. */
   public Shell shell(boolean network) {
     return (command, directory, output) -> {
-      Guarded guarded = new Guarded(bounds);
-      Launch launch = launch(guarded, network);
-      Shell.Running running =
-          runners.start(launch.words(), launch.key(), command, directory, output);
-      return new Confined(running, guarded, machinery().jailer(), network);
+      try {
+        return start(command, directory, output, network);
+      } catch (IOException stale) {
+        // A file that was to be covered may have gone meanwhile. The command has not begun.
+        return start(command, directory, output, network);
+      }
     };
+  }
+
+  /** Returns once nothing more is being set up. Close the {@link HostShell} first. */
+  public synchronized void close() {
+    problem = Objects.requireNonNullElse(problem, "lungo is closing.");
   }
 
   /** A {@code PATH} for helpers that run unconfined, on which the system's programs come first. */
@@ -97,19 +104,17 @@ public final class Sandbox {
   /** Returns what went wrong, or nothing. */
   private String open(boolean network) {
     try {
-      String temporary = host.environment().getOrDefault("TMPDIR", "");
-      Scratch scratch =
-          Scratch.in(
-              List.of(Path.of(temporary.startsWith("/") ? temporary : "/tmp"), bounds.cache()),
-              host);
+      Scratch scratch = new Scratch(host, bounds.cache());
       Jailer jailer =
           Seatbelt.MAC
-              ? new Seatbelt(scratch.temporary(), host.environment())
+              ? new Seatbelt(scratch::temporary, host.environment())
               : new Bubblewrap(host, find("bwrap").orElseThrow(), find("nsenter").orElseThrow());
       machinery = new Machinery(new Policy(bounds, host, scratch, !Seatbelt.MAC), jailer);
       Caches.create(bounds);
-      Launch launch = launch(new Guarded(bounds), network);
-      runners.prepare(launch.words(), launch.key());
+      ByteArrayOutputStream said = new ByteArrayOutputStream();
+      if (shell(network).start(":", bounds.roots().get(0), said).exit().join().status() != 0) {
+        throw new IOException(said.toString(UTF_8));
+      }
       return "";
     } catch (IOException failure) {
       machinery = null;
@@ -124,13 +129,17 @@ public final class Sandbox {
     }
   }
 
-  private Launch launch(Guarded guarded, boolean network) throws IOException {
+  private Shell.Running start(String command, Path directory, OutputStream output, boolean network)
+      throws IOException {
     Machinery parts = machinery();
+    Guarded guarded = new Guarded(bounds);
     View view = parts.policy().view(guarded, network);
     List<String> words = new ArrayList<>(parts.jailer().wrapper(view, guarded, network));
     words.add("/usr/bin/env");
     Caches.variables(bounds).forEach((name, value) -> words.add(name + "=" + value));
-    return new Launch(words, String.join("\0", words) + view.stamps());
+    String key = String.join("\0", words) + view.stamps();
+    return new Confined(
+        runners.start(words, key, command, directory, output), guarded, parts.jailer(), network);
   }
 
   private synchronized Machinery machinery() throws IOException {

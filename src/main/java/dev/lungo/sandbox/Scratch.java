@@ -4,11 +4,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.lungo.conversation.Ids;
 import dev.lungo.workspace.HostShell;
-import dev.lungo.workspace.PrivateFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,35 +21,28 @@ final class Scratch {
       "(?im)^[^=<\\n]{0,200}(token|secret|passw|_auth|authident|key)[\\w.\"-]*\\s*[=:].*$";
   private static final String URL_LOGIN = "(?<=://)[^/\\s@]+@";
 
-  private final Path parent;
-  private final Path folder;
+  private final HostShell host;
+  private final List<Path> parents = new ArrayList<>();
   private final Map<String, Optional<Path>> copies = new HashMap<>();
+  private volatile Path folder;
 
-  /** Makes the folder in the first of {@code parents} that allows it. It goes when lungo does. */
-  static Scratch in(List<Path> parents, HostShell host) throws IOException {
-    IOException failure = new IOException("There is no temporary folder.");
-    for (Path parent : parents) {
-      try {
-        return new Scratch(PrivateFiles.folder(parent).toRealPath(), host);
-      } catch (IOException unwritable) {
-        failure = unwritable;
-      }
+  /** Makes the folder in the first place that allows it. It goes when lungo does. */
+  Scratch(HostShell host, Path lastResort) throws IOException {
+    this.host = host;
+    String chosen = host.environment().getOrDefault("TMPDIR", "");
+    if (chosen.startsWith("/")) {
+      parents.add(Path.of(chosen));
     }
-    throw failure;
+    parents.addAll(List.of(Path.of("/tmp"), lastResort));
+    folder = create();
   }
 
-  private Scratch(Path parent, HostShell host) throws IOException {
-    this.parent = parent;
-    this.folder = parent.resolve("lungo-" + Ids.next());
-    host.deleteAtExit(folder);
-    Files.createDirectory(
-        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-    Files.createDirectory(temporary());
-    Files.createFile(empty());
-  }
-
-  Path parent() {
-    return parent;
+  /** Starts afresh if something has swept the temporary folder. */
+  synchronized void mend() throws IOException {
+    if (!temporary().toFile().exists() || !empty().toFile().exists()) {
+      folder = create();
+      copies.clear();
+    }
   }
 
   Path folder() {
@@ -84,5 +76,20 @@ final class Scratch {
       copies.put(version, copy);
     }
     return copy;
+  }
+
+  private Path create() throws IOException {
+    IOException failure = new IOException();
+    for (Path parent : parents) {
+      try {
+        Path made = host.temporaryFolder(parent);
+        Files.createDirectory(made.resolve("tmp"));
+        Files.createFile(made.resolve("empty"));
+        return made;
+      } catch (IOException unwritable) {
+        failure = unwritable;
+      }
+    }
+    throw failure;
   }
 }

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,10 +57,10 @@ final class Seatbelt implements Jailer {
         (global-name "com.apple.SystemConfiguration.configd"))
       """;
 
-  private final Path temporary;
+  private final Supplier<Path> temporary;
   private final String javaOptions;
 
-  Seatbelt(Path temporary, Map<String, String> environment) {
+  Seatbelt(Supplier<Path> temporary, Map<String, String> environment) {
     this.temporary = temporary;
     // A JVM reaches 127.0.0.1 as an IPv6 address, which Seatbelt does not take for localhost.
     this.javaOptions =
@@ -71,7 +72,7 @@ final class Seatbelt implements Jailer {
   public List<String> wrapper(View view, Guarded guarded, boolean network) {
     guarded.unmountable().forEach(path -> view.put(path, View.Access.READ, path));
     StringBuilder profile = new StringBuilder(BASE).append(network ? NETWORK : "");
-    List<String> words = new ArrayList<>(List.of(PROGRAM, "-DTMP=" + temporary));
+    List<String> words = new ArrayList<>(List.of(PROGRAM, "-DTMP=" + temporary.get()));
     for (Rule rule : view.settle()) {
       String name = "P" + words.size();
       words.add("-D" + name + "=" + rule.path());
@@ -92,7 +93,7 @@ final class Seatbelt implements Jailer {
             "-p",
             profile.toString(),
             "/usr/bin/env",
-            "TMPDIR=" + temporary,
+            "TMPDIR=" + temporary.get(),
             "JAVA_TOOL_OPTIONS=" + javaOptions));
     return words;
   }

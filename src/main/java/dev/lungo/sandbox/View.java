@@ -40,13 +40,7 @@ final class View {
 
   /** Changes whenever the file is changed or another takes its place. */
   static String stamp(Path path) {
-    try {
-      return Files.getAttribute(path, "unix:ctime").hashCode()
-          + "/"
-          + Files.getAttribute(path, "unix:ino");
-    } catch (IOException gone) {
-      return "";
-    }
+    return attribute(path, "unix:ino") + "/" + attribute(path, "unix:ctime");
   }
 
   Access access(Path path) {
@@ -91,20 +85,16 @@ final class View {
   }
 
   /**
-   * Identifies the files that are covered. The kernel drops a mount whose file is replaced from
-   * outside, as editors and {@code git init} do, and the new file may even get the old one's
-   * number.
+   * Identifies the files that the rules apply to. The kernel drops a mount whose file is replaced
+   * from outside, as editors and {@code git init} do, and the new one may get the old one's number.
    */
   String stamps() {
     StringBuilder stamps = new StringBuilder();
     for (Rule rule : new TreeMap<>(rules).values()) {
       Path above = rule.path().getParent();
-      boolean covers =
-          rule.access() == Access.HIDDEN
-              || (rule.access() == Access.READ && above != null && shows(above));
-      if (covers && above != null && above.getParent() != null && access(above) != Access.PRIVATE) {
-        stamps.append(stamp(rule.path())).append(' ');
-      }
+      boolean restricts = rule.access() == Access.HIDDEN || rule.access() == Access.READ;
+      boolean covers = restricts && above != null && above.getParent() != null && shows(above);
+      stamps.append(covers ? stamp(rule.path()) : attribute(rule.path(), "unix:ino")).append(' ');
     }
     return stamps.toString();
   }
@@ -124,5 +114,13 @@ final class View {
       }
     }
     return List.copyOf(new TreeMap<>(rules).values());
+  }
+
+  private static int attribute(Path path, String name) {
+    try {
+      return Files.getAttribute(path, name).hashCode();
+    } catch (IOException gone) {
+      return 0;
+    }
   }
 }

@@ -9,11 +9,13 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -102,12 +104,13 @@ public final class HostShell implements Shell, AutoCloseable {
     return find(program, path());
   }
 
-  /** Has a folder deleted once every child has ended. It does nothing on Windows. */
-  public synchronized void deleteAtExit(Path folder) throws IOException {
+  /** Makes a private folder that is deleted once every child has ended. Not for Windows. */
+  public synchronized Path temporaryFolder(Path parent) throws IOException {
     prepareReaper();
-    if (reaper != null) {
-      reaper.deleteAtExit(folder);
-    }
+    Path folder = PrivateFiles.folder(parent).toRealPath().resolve("lungo-" + Ids.next());
+    Objects.requireNonNull(reaper).deleteAtExit(folder);
+    return Files.createDirectory(
+        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
   }
 
   /** Ends every child. */
@@ -141,7 +144,7 @@ public final class HostShell implements Shell, AutoCloseable {
     if (reaper != null) {
       reaper.watch(children);
     }
-    var unused = child.process().onExit().thenRun(() -> forgetIfGone(child));
+    child.process().onExit().thenRun(() -> forgetIfGone(child));
     return child;
   }
 

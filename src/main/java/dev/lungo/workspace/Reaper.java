@@ -15,6 +15,7 @@ final class Reaper {
   private static final String SCRIPT =
       """
       trap '' HUP INT TERM
+      delete() { rm -rf -- "$@" || { sleep 1; chmod -R u+rwx -- "$@"; rm -rf -- "$@"; }; }
       signal() {
         found=
         for group in $groups; do kill -s $1 -- -$group && found=1; done
@@ -23,7 +24,7 @@ final class Reaper {
         done
         [ "$found" ]
       }
-      trap '[ "$groups" ] && signal TERM && sleep 1 && signal KILL; rm -rf -- "$@"' EXIT
+      trap '[ "$groups" ] && signal TERM && sleep 1 && signal KILL; delete "$@" &' EXIT
       groups=
       """;
 

@@ -121,7 +121,7 @@ final class Runner {
     return ("cd " + Shell.quote(directory.toString()))
         + (" && LUNGO_SCRIPT=" + Shell.quote(command))
         + (" " + Shell.quote(bash) + " -c " + Shell.quote(prelude) + " bash </dev/null; ")
-        + (report("=$?") + "; cd /\n");
+        + (report("=$?") + "\n");
   }
 
   /** Shell code that prints one of the {@link Reports}. */

@@ -33,12 +33,6 @@ public final class Runners {
     return ready.run(command, directory, output, () -> keep(ready, key));
   }
 
-  /** Starts a shell ahead of its first command. It throws what the wrapper said if that fails. */
-  public void prepare(List<String> wrapper, String key) throws IOException {
-    Runner runner = take(key);
-    keep(runner == null ? new Runner(host, wrapper) : runner, key);
-  }
-
   private synchronized @Nullable Runner take(String key) {
     Runner runner = idle;
     idle = null;

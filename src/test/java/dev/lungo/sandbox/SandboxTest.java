@@ -75,6 +75,26 @@ class SandboxTest {
   }
 
   @Test
+  void workspaceAndTemporaryFolderMayBeSweptAway() throws Exception {
+    Path hosts = Files.createDirectory(folder.resolve("tmp"));
+    project.environment.put("TMPDIR", hosts.toString());
+
+    ScriptedModel model =
+        play(
+            project,
+            run("touch old"),
+            after(
+                () -> project.sh("rm -r $TMPDIR/lungo-*"),
+                run("ls /tmp/old 2>&-; touch /tmp/new && echo fine")),
+            after(() -> project.sh("cd ..; rm -r project; mkdir project"), run("touch new")),
+            after(() -> project.sh("cd ..; mv project moved"), run("touch lost")));
+
+    assertThat(model.toolResults().get(1)).isEqualTo("fine\n");
+    assertThat(model.lastToolResult()).contains("no longer exists");
+    assertThat(folder.resolve("moved").toFile().list()).containsExactly("new");
+  }
+
+  @Test
   void gitCanBeReadButNotWritten() throws Exception {
     project.write("a", "1");
     project.commitAll();
@@ -259,6 +279,17 @@ class SandboxTest {
                 "cat /proc/*/root$HOME/.ssh/id 2>&-; [ -w /proc/sys/kernel/hostname ] && echo kernel; echo end"));
 
     assertThat(model.lastToolResult()).isEqualTo("end\n");
+  }
+
+  @Test
+  void commandCannotLookIntoOneThatHasTheNetwork() {
+    ScriptedModel model =
+        play(
+            project,
+            run("sleep 900 & echo $! > pid", "network", true),
+            run("ls /proc/$(cat pid)/root/"));
+
+    assertThat(model.lastToolResult()).contains("Permission denied");
   }
 
   @Test

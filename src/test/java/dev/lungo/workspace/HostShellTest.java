@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lungo.conversation.Background;
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.testing.Machine;
@@ -12,9 +13,11 @@ import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -79,6 +82,27 @@ class HostShellTest {
     assertThat(first).isEqualTo(new Shell.Exit(4, folder.resolve("d").toString(), false));
     assertThat(second).isEqualTo(new Shell.Exit(0, folder.toString(), false));
     assertThat(output.toString(UTF_8)).isEqualTo("it's\n[]");
+  }
+
+  @Test
+  void commandsSideBySideKeepTheirOutputApart() throws Exception {
+    List<CompletableFuture<String>> outputs = new ArrayList<>();
+    for (String name : List.of("a", "b", "c", "d")) {
+      outputs.add(
+          Background.call(
+              name,
+              () -> {
+                ByteArrayOutputStream output = new ByteArrayOutputStream();
+                for (int round = 0; round < 10; round++) {
+                  assertThat(host.start("printf " + name, folder, output).exit().get().survivors())
+                      .isFalse();
+                }
+                return output.toString(UTF_8);
+              }));
+    }
+
+    assertThat(outputs.stream().map(CompletableFuture::join))
+        .containsExactly("a".repeat(10), "b".repeat(10), "c".repeat(10), "d".repeat(10));
   }
 
   @Test

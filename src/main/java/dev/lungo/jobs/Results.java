@@ -1,0 +1,72 @@
+package dev.lungo.jobs;
+
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.conversation.ToolOutput.Status;
+import dev.lungo.workspace.HostShell;
+import dev.lungo.workspace.Shell;
+import dev.lungo.workspace.Workspace;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** Puts into words what came of a command. */
+final class Results {
+  private final Workspace workspace;
+  private final HostShell host;
+  private final Environment environment;
+
+  Results(Workspace workspace, HostShell host, Environment environment) {
+    this.workspace = workspace;
+    this.host = host;
+    this.environment = environment;
+  }
+
+  /** For a command that goes on in the background. */
+  ToolOutput soFar(Job job) {
+    return reviewed(job, ToolOutput.ok(job.read()));
+  }
+
+  /** For a command that is no longer waited for. If it still runs, it is stopped. */
+  ToolOutput conclude(Job job, Duration timeout, Cancellation cancellation) {
+    Optional<Shell.Exit> exit = job.exit();
+    try {
+      return reviewed(
+          job,
+          exit.isPresent()
+              ? exited(job, exit.get().status())
+              : timedOut(job, timeout, cancellation));
+    } catch (InterruptedException cancelled) {
+      job.stop();
+      ToolOutput output = new ToolOutput(Status.INTERRUPTED, job.log.take(false));
+      return reviewed(job, output.withNote("[Interrupted; it may have partly run.]"));
+    }
+  }
+
+  private static ToolOutput exited(Job job, int status) {
+    String text = job.log.take(status == 0);
+    ToolOutput output =
+        new ToolOutput(status == 0 ? Status.OK : Status.FAILED, text, List.of(), status);
+    return status != 0 || text.isBlank() ? output.withNote("[exit " + status + "]") : output;
+  }
+
+  private ToolOutput timedOut(Job job, Duration timeout, Cancellation cancellation)
+      throws InterruptedException {
+    cancellation.check();
+    String dumps = ThreadDumps.of(job.running.processes(), host, workspace, cancellation);
+    job.stop();
+    String advice = "If it needs longer, raise timeout or set background.";
+    return ToolOutput.failed(job.log.take(false))
+        .withNote(dumps + "[Stopped after " + timeout.toSeconds() + " s. " + advice + "]");
+  }
+
+  /** A pipeline hides its failures from the exit status, so the end of a success counts too. */
+  private ToolOutput reviewed(Job job, ToolOutput output) {
+    String text = output.text();
+    String review =
+        output.status() == Status.OK
+            ? job.running.review(text.substring(Math.max(0, text.length() - 400)))
+            : (job.running.review(text) + " " + environment.explain(text)).strip();
+    return review.isEmpty() ? output : output.withNote("[" + review + "]");
+  }
+}
