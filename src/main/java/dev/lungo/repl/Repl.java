@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The prompt and its keys. It is usable at once, while the agent is still being built. */
 public final class Repl implements Console.App, AutoCloseable {
-
   private final Console console;
   private final Ui ui;
   private final Composer composer;
@@ -182,7 +181,6 @@ public final class Repl implements Console.App, AutoCloseable {
         composer.text().equals("?") ? Help.brief(room.columns()) : List.of(status(open, room));
     List<Line> above = new ArrayList<>(ui.outbox.rows(composer.pastes()::label, room.columns()));
     if (open != null && working) {
-
       above.addAll(0, open.view.live(room.rows() - prompt.rows().size() - above.size() - 1));
     }
     return prompt.between(above, below, room);

@@ -43,7 +43,7 @@ final class Session {
   private final Pastes pastes;
   private final Commands commands;
   private final FileIndex files;
-  private final Memo memo;
+  private final SavedHistory history;
   private boolean busy;
   private long busySince;
   private volatile boolean stopping;
@@ -66,12 +66,12 @@ final class Session {
     this.view = new TurnView(ui.out, controls, highlighter);
     this.commands = new Commands(ui, controls, view, this::leave);
     this.files = new FileIndex(root(), settings.environment(), () -> ui.console.post(() -> {}));
-    this.memo = new Memo(ui, settings, controls);
+    this.history = new SavedHistory(ui, settings, controls);
   }
 
   void begin() {
-    ui.composer.connect(new Completions(commands::all, files), memo.earlier);
-    ui.outbox.later.forEach(memo::keep);
+    ui.composer.connect(new Completions(commands::all, files), history.earlier);
+    ui.outbox.later.forEach(history::keep);
     view.replay(controls.messages());
     if (settings.text("resume").filter(String::isEmpty).isPresent()) {
       ui.outbox.later.addFirst("/resume");
@@ -91,7 +91,7 @@ final class Session {
 
   /** Takes a draft: now if it can be, else at the turn's next step or when the work has ended. */
   void send(String draft, boolean afterwards) {
-    memo.keep(draft);
+    history.keep(draft);
     Optional<Commands.Typed> command = Commands.parse(draft);
     if (!busy || afterwards || draft.startsWith("!")) {
       ui.outbox.later.add(draft);
@@ -114,13 +114,14 @@ final class Session {
       echo(draft);
       Work work = workFor(draft);
       busy = true;
+      stopping = false;
       busySince = ui.console.now();
       commands.forget();
       Background.run(
           "turn",
           () -> {
-            guard(work);
-            ui.console.post(this::ended);
+            boolean ran = guard(work);
+            ui.console.post(() -> ended(ran));
           });
     }
   }
@@ -138,13 +139,16 @@ final class Session {
     return () -> agent.run(Message.User.of(message), Mentions.files(draft, root()));
   }
 
-  /** Whatever goes wrong with one piece of work, the prompt comes back. */
-  private void guard(Work work) {
+  /**
+   * Whatever goes wrong with one piece of work, the prompt comes back. Returns false if it threw.
+   */
+  private boolean guard(Work work) {
     try {
       work.run();
+      return true;
     } catch (InterruptedException | RuntimeException | Error failure) {
       ui.tell(Failures.describe(failure), Ink.BAD);
-      ui.console.post(() -> cutShort = busy);
+      return false;
     }
   }
 
@@ -153,7 +157,7 @@ final class Session {
       agent.cancel(); // The key may have come before the turn began.
     }
     if (event instanceof AgentEvent.TurnEnded turn) {
-      cutShort |= !(turn.outcome() instanceof Outcome.Answered);
+      cutShort = !(turn.outcome() instanceof Outcome.Answered);
     } else if (event instanceof AgentEvent.Added added
         && added.message() instanceof Message.User heard
         && isSteering(heard)) {
@@ -168,11 +172,11 @@ final class Session {
   }
 
   /** What was queued counted on the work going well; if it did not, it returns to the draft. */
-  private void ended() throws IOException {
+  private void ended(boolean ran) throws IOException {
     view.endWork();
     ui.outbox.postpone(controls.takeSteering().size());
     ui.outbox.steering.clear();
-    if (stopping || cutShort) {
+    if (stopping || cutShort || !ran) {
       giveBack(ui.outbox.takeLater());
     }
     busy = stopping = cutShort = warm = false;

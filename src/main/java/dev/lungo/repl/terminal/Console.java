@@ -31,6 +31,7 @@ public final class Console implements AutoCloseable {
   private final long opened = System.nanoTime();
   private volatile boolean lent;
   private boolean running = true;
+  private long earliestFrame;
   private long nextFrame;
 
   /** What the console shows, and gives keys to. */
@@ -79,13 +80,13 @@ public final class Console implements AutoCloseable {
 
   /** Waits for a task or the next frame. Tasks that come thick and fast share a frame. */
   private void runTasks() throws IOException, InterruptedException {
-    long earliest = now() + FRAME_MILLIS;
+    earliestFrame = now() + FRAME_MILLIS;
     Task task =
         nextFrame == Resizes.NEVER ? inbox.take() : inbox.poll(nextFrame - now(), MILLISECONDS);
     long latest = now() + 2 * FRAME_MILLIS;
     while (task != null) {
       task.run();
-      task = running && now() < latest ? inbox.poll(earliest - now(), MILLISECONDS) : null;
+      task = running && now() < latest ? inbox.poll(earliestFrame - now(), MILLISECONDS) : null;
     }
   }
 
@@ -182,6 +183,7 @@ public final class Console implements AutoCloseable {
     if (key.name() == Key.Name.CURSOR_REPORT) {
       resizes.report(Cursor.parse(key.text()), now());
     } else {
+      earliestFrame = 0; // What is typed shows at once.
       resizes.hurry();
       display.lineEntered();
       app.press(key);

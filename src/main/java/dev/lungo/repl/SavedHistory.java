@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.util.List;
 
 /** Keeps what is typed for later runs, with its secrets masked. If it cannot, it says so once. */
-final class Memo {
+final class SavedHistory {
   /** What was typed in earlier runs, the oldest first. */
   final List<String> earlier;
 
@@ -19,7 +19,7 @@ final class Memo {
   private final History history;
   private boolean enabled;
 
-  Memo(Ui ui, Settings settings, Controls controls) {
+  SavedHistory(Ui ui, Settings settings, Controls controls) {
     this.ui = ui;
     this.controls = controls;
     String name = Directories.nameFor(settings.workspace()) + ".jsonl";
