@@ -1,18 +1,261 @@
 package dev.lungo.agent;
 
+import dev.lungo.config.Directories;
+import dev.lungo.config.Setting;
+import dev.lungo.config.Settings;
+import dev.lungo.conversation.Approval;
+import dev.lungo.conversation.Approver;
+import dev.lungo.conversation.Background;
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Mode;
+import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.conversation.Turn;
+import dev.lungo.conversation.UsageException;
+import dev.lungo.loop.Supervisor;
+import dev.lungo.permission.Classifier;
+import dev.lungo.permission.Gate;
+import dev.lungo.permission.GitStatus;
+import dev.lungo.permission.Judge;
+import dev.lungo.permission.Modes;
+import dev.lungo.permission.Places;
+import dev.lungo.permission.Rule;
+import dev.lungo.permission.Rules;
+import dev.lungo.permission.Surroundings;
+import dev.lungo.secret.Masking;
+import dev.lungo.secret.Vault;
+import dev.lungo.syntax.Grammar;
+import dev.lungo.syntax.Parsers;
+import dev.lungo.tool.Interceptor;
+import dev.lungo.tool.Invocation;
+import dev.lungo.workspace.FileTree;
+import dev.lungo.workspace.Repository;
+import dev.lungo.workspace.Workspace;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Permissions and secrets. */
 final class SafetyWiring {
-  private volatile Mode mode = Mode.AUTO;
+  private final Parts parts;
+  private final Modes modes;
+  private final Rules rules = new Rules();
+  private final List<Rule> doubtful = new ArrayList<>();
+  private final Vault vault;
+  private final Places places;
+  private final Parsers parsers;
+  private final Judge judge;
+  private final Gate gate;
+  private final AtomicBoolean parserWanted = new AtomicBoolean();
 
-  SafetyWiring(Parts parts, ProviderWiring provider, ShellWiring shell) {}
+  SafetyWiring(Parts parts, ProviderWiring provider, ShellWiring shell) {
+    this.parts = parts;
+    Settings settings = parts.settings;
+    Workspace workspace = parts.workspace;
+    Directories own = settings.directories();
+    Optional<String> mode = settings.text("mode");
+    modes = new Modes(mode.isPresent() ? Mode.parse(mode.get()) : Mode.AUTO);
+    vault = new Vault(workspace.roots(), provider::keys, parts::notice);
+    places =
+        new Places(
+            workspace,
+            new FileTree(workspace.root(), settings.environment()),
+            own.home(),
+            List.of(own.config(), own.data(), own.cache()),
+            hookCommands(settings),
+            new Places.Secrets() {
+              @Override
+              public boolean areIn(Path file) {
+                return vault.holdsSecrets(file);
+              }
+
+              @Override
+              public boolean exist() {
+                return vault.hasFiles();
+              }
+            });
+    parsers = new Parsers(own.cache());
+    GitStatus status = new GitStatus(workspace.root(), settings.environment());
+    judge =
+        new Judge(
+            rules,
+            places,
+            new Surroundings(parsers, shell::sandboxed, settings.flag("network", false), status));
+    gate = new Gate(judge, places, modes, parts.approver, vault::mask);
+    plugPermissions(provider);
+    plugSecrets();
+    parts.supervise(Parts.Rank.GATE, new FirstTurn());
+    parts.commands(() -> new SafetyCommands(this, rules, gate, vault).all());
+  }
 
   Mode mode() {
-    return mode;
+    return modes.current();
   }
 
   void setMode(Mode next) {
-    mode = next;
+    modes.set(next);
+  }
+
+  /** Lets {@code deputy} answer each question before the user is asked, or pass. */
+  void beforeAsking(Gate.Deputy deputy) {
+    gate.beforeAsking(deputy);
+  }
+
+  /**
+   * Has one more effect of a running call checked, such as a redirect to another host.
+   *
+   * @throws ToolException with what to tell the model, if it is refused
+   */
+  void check(Invocation invocation, Effect effect) throws ToolException, InterruptedException {
+    check(invocation, invocation.call().name(), effect);
+  }
+
+  /** As {@link #check(Invocation, Effect)}, by the rules for another name than the tool's own. */
+  void check(Invocation invocation, String tool, Effect effect)
+      throws ToolException, InterruptedException {
+    Optional<String> refusal = gate.refusal(invocation, tool, List.of(effect));
+    if (refusal.isPresent()) {
+      throw new ToolException(refusal.get());
+    }
+  }
+
+  /** Asks the user a question of lungo's own, in turn with all others, and records the answer. */
+  Approval ask(Approver.Request request, Turn turn) throws InterruptedException {
+    return gate.ask(request, turn);
+  }
+
+  /** Whether a command is known to change nothing. */
+  boolean onlyReads(Effect.Run run) {
+    return judge.onlyReads(run);
+  }
+
+  /** Adds a rule for this session. */
+  Rule addRule(Rule.Kind kind, String text, String origin) {
+    Rule rule = new Rule(kind, text, origin, places);
+    rules.add(rule);
+    return rule;
+  }
+
+  private void plugPermissions(ProviderWiring provider) {
+    for (Rule.Kind kind : Rule.Kind.values()) {
+      for (Setting rule : parts.settings.items("permissions." + kind.label())) {
+        readRule(kind, rule);
+      }
+    }
+    Optional<String> classifier = parts.settings.text("permissions.classifier");
+    if (classifier.isPresent() && !classifier.get().equalsIgnoreCase("false")) {
+      String name = classifier.get();
+      gate.classifyWith(
+          new Classifier(
+              () -> name.equalsIgnoreCase("true") ? provider.model() : provider.model(name)));
+    }
+    Path plain = places.workspaceHoldsCredentials() ? null : parts.workspace.root();
+    parts.workspace.hide(
+        path ->
+            rules.restrictReading(path)
+                || ((plain == null || !path.startsWith(plain)) && places.isCredential(path)));
+    parts.intercept(Interceptor.Stage.PERMISSION, gate);
+    parts.intercept(Interceptor.Stage.PERMISSION, this::loadParserAhead);
+    parts.supervise(Parts.Rank.VERDICT, modes.supervisor(gate));
+  }
+
+  /** Claude Code's files may hold rules that only it understands. */
+  private void readRule(Rule.Kind kind, Setting rule) {
+    boolean foreign = rule.origin().contains("/.claude/settings");
+    try {
+      Rule read = addRule(kind, rule.text(), rule.origin());
+      if (!foreign && read.foreignTool().isPresent()) {
+        doubtful.add(read);
+      }
+    } catch (UsageException unusable) {
+      if (!foreign) {
+        throw unusable;
+      } else if (kind != Rule.Kind.ALLOW) {
+        parts.notice("Passed over: " + unusable.getMessage());
+      }
+    }
+  }
+
+  /** A rule for a tool that does not exist does nothing, and its author should know. */
+  private void warnOfUnknownTools() {
+    for (Rule rule : doubtful) {
+      String tool = rule.foreignTool().orElseThrow();
+      if (parts.toolbox.specs().stream().noneMatch(spec -> spec.name().equalsIgnoreCase(tool))) {
+        parts.notice(
+            "The rule "
+                + rule
+                + " ("
+                + rule.origin()
+                + ") names no tool. For a command, write Bash("
+                + tool
+                + " *).");
+      }
+    }
+  }
+
+  /** A run that has begun to change things will soon have a command to parse; others may never. */
+  private ToolOutput loadParserAhead(Invocation invocation, Interceptor.Next next)
+      throws InterruptedException {
+    ToolOutput output = next.proceed();
+    Effect effect = invocation.plannedEffect().orElse(null);
+    if ((effect instanceof Effect.Edit || effect instanceof Effect.Run)
+        && !parserWanted.getAndSet(true)) {
+      Background.run("parser", () -> parsers.unavailable(Grammar.BASH));
+    }
+    return output;
+  }
+
+  private void plugSecrets() {
+    vault.learnEnvironment(parts.settings.environment());
+    vault.learnEnvironment(parts.settings.dotEnv());
+    Path top = Repository.rootOf(parts.workspace.root());
+    for (Path above = parts.workspace.root().getParent();
+        above != null && above.startsWith(top);
+        above = above.getParent()) {
+      vault.watch(above.resolve(".env"));
+    }
+    for (Setting name : parts.settings.items("secrets.reveal")) {
+      vault.reveal(name.text());
+    }
+    parts.maskWith(vault::mask);
+    parts.intercept(Interceptor.Stage.MASK, new Masking(vault));
+  }
+
+  /** The search for secrets overlaps the first reply. */
+  private final class FirstTurn implements Supervisor {
+    private boolean over;
+
+    @Override
+    public void beforeTurn(Message.User prompt, Turn turn) {
+      if (!over) {
+        vault.hurry(true);
+        warnOfUnknownTools();
+      }
+    }
+
+    @Override
+    public void whileWaiting(Turn turn) {
+      if (!over) {
+        Background.run("secrets", vault::catchUp);
+      }
+    }
+
+    @Override
+    public void afterTurn(Outcome outcome, Turn turn) {
+      over = true;
+      vault.hurry(false);
+    }
+  }
+
+  private static List<String> hookCommands(Settings settings) {
+    List<String> commands = new ArrayList<>();
+    for (Setting hooks : settings.every("hooks")) {
+      commands.addAll(hooks.json().findValuesAsText("command"));
+    }
+    return commands;
   }
 }

@@ -47,7 +47,11 @@ public record Concern(Weight weight, String reason, String flag, String always) 
         : ruled(what + " matches the ask rule " + rule + " (" + rule.origin() + ")");
   }
 
-  private static String allowing(String rule) {
+  Concern explained(String preface) {
+    return new Concern(weight, preface + reason, flag, always);
+  }
+
+  static String allowing(String rule) {
     return "--allow '" + rule.replace("'", "'\\''") + "'";
   }
 }

@@ -1,6 +1,7 @@
 package dev.lungo.permission;
 
 import dev.lungo.conversation.ToolException;
+import dev.lungo.workspace.FileTree;
 import dev.lungo.workspace.Protected;
 import dev.lungo.workspace.Workspace;
 import java.io.IOException;
@@ -14,20 +15,53 @@ import org.jspecify.annotations.Nullable;
 /** What sort of place a path is. Paths are absolute, with links resolved. */
 public final class Places {
   private final Workspace workspace;
+  private final FileTree tree;
   private final Path home;
   private final List<Path> own;
   private final List<String> hooks;
+  private final Secrets secrets;
   private volatile @Nullable List<Path> credentials;
+
+  /** What the permission check needs to know of the workspace's secrets. */
+  public interface Secrets {
+    boolean areIn(Path file);
+
+    /** Whether any file of the workspace holds some. */
+    boolean exist();
+  }
 
   /**
    * @param own lungo's own folders
    * @param hooks the command lines of the user's hooks
    */
-  public Places(Workspace workspace, Path home, List<Path> own, List<String> hooks) {
+  public Places(
+      Workspace workspace,
+      FileTree tree,
+      Path home,
+      List<Path> own,
+      List<String> hooks,
+      Secrets secrets) {
     this.workspace = workspace;
+    this.tree = tree;
     this.home = real(home);
     this.own = own;
     this.hooks = hooks;
+    this.secrets = secrets;
+  }
+
+  FileTree tree() {
+    return tree;
+  }
+
+  Secrets secrets() {
+    return secrets;
+  }
+
+  /** Whether a sandboxed command would find its private temporary folder there. */
+  boolean isTemporary(Path path) {
+    return path.startsWith(real(Path.of("/tmp")))
+        && !path.startsWith(home)
+        && workspace.roots().stream().noneMatch(root -> root.startsWith(path));
   }
 
   Workspace workspace() {

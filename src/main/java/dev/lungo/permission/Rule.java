@@ -129,9 +129,12 @@ public final class Rule {
     return origin;
   }
 
-  /** The one built-in or embedded tool that it needs to mean anything, if there is such. */
-  public Optional<String> neededTool() {
-    return subject == Subject.TOOL && !tool.startsWith("mcp__") && !tool.contains("*")
+  /** The tool that it is about, unless that is one of lungo's own, a server's or a pattern. */
+  public Optional<String> foreignTool() {
+    boolean own =
+        TOOLS.containsValue(tool)
+            || Arguments.setOf("read_file storage remember skill outline undo").contains(tool);
+    return subject == Subject.TOOL && !own && !tool.startsWith("mcp__") && !tool.contains("*")
         ? Optional.of(tool)
         : Optional.empty();
   }

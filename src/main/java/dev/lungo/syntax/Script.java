@@ -50,8 +50,12 @@ public record Script(List<Command> commands, String doubt) {
     if (isPlain(source)) {
       return new Script(List.of(split(source)), "");
     }
+    HereDocuments documents = new HereDocuments(source);
     return parsers
-        .parse(Grammar.BASH, source, root -> new ScriptReader(source, variables).read(root))
+        .parse(
+            Grammar.BASH,
+            documents.rewritten(),
+            root -> new ScriptReader(documents, variables).read(root))
         .orElseGet(() -> guess(source, variables, parsers));
   }
 

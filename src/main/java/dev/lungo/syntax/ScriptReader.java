@@ -7,6 +7,7 @@ import dev.lungo.syntax.Script.Redirect;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -17,11 +18,13 @@ final class ScriptReader {
 
   /** Expansions that only take text from a variable. The others can evaluate that text as code. */
   private static final Pattern INERT =
-      Pattern.compile("(?s)\\$\\{#?[\\w@*?#]+(}|(:?[-+?]|[#%/^,]).*)|\\$?\\(\\([-+*/%\\d\\s()]*");
+      Pattern.compile(
+          "(?s)\\$\\{#?(\\w+|[@*?#])(}|(:?[-+?]|[#%/^,]).*)|\\$?\\(\\([-+*/%\\d\\s()]*");
 
   private static final Pattern EVALUATING_TEST =
       Pattern.compile("\\s-(v|R|eq|ne|lt|le|gt|ge)\\s|^\\(\\(");
 
+  private final HereDocuments documents;
   private final String source;
   private final WordReader words;
   private final List<Draft> drafts = new ArrayList<>();
@@ -41,8 +44,9 @@ final class ScriptReader {
     boolean captured;
   }
 
-  ScriptReader(String source, Map<String, String> variables) {
-    this.source = source;
+  ScriptReader(HereDocuments documents, Map<String, String> variables) {
+    this.documents = documents;
+    this.source = documents.rewritten();
     this.words = new WordReader(source, variables, this::visit, this::doubt);
   }
 
@@ -55,6 +59,9 @@ final class ScriptReader {
     requireBlank(0, root.start(), true);
     requireBlank(root.end(), source.length(), true);
     visit(root);
+    if (!documents.areSettled()) {
+      doubt("its here-document is unusual: quote the delimiter, as in <<'EOF'");
+    }
     return new Script(
         drafts.stream()
             .map(
@@ -90,7 +97,7 @@ final class ScriptReader {
           repeated(node);
       case "test_command", "expansion", "arithmetic_expansion" -> expression(node);
       case "comment" -> {
-        if (node.start() > 0 && " \t\n;&|(".indexOf(source.charAt(node.start() - 1)) < 0) {
+        if (!lookBack(node).matches("(?s)|.*[ \t\n;&|(]")) {
           doubt("it has a # in an unusual place");
         }
       }
@@ -211,7 +218,7 @@ final class ScriptReader {
         spelling.add(child);
       }
     }
-    draft.words.addAll(read(spelling));
+    read(spelling).forEach(word -> draft.words.addAll(word.alternatives()));
     drafts.add(draft);
     move(draft.words.stream().map(Word::value).toList(), draft.words);
   }
@@ -222,7 +229,7 @@ final class ScriptReader {
     for (int from = 0, to = 1; to <= nodes.size(); to++) {
       if (to == nodes.size() || !gap(nodes.get(to - 1).end(), nodes.get(to).start()).isEmpty()) {
         List<Node> one = nodes.subList(from, to);
-        read.addAll((one.size() == 1 ? assigned(one.get(0)) : words.read(one)).alternatives());
+        read.add(one.size() == 1 ? assigned(one.get(0)) : words.read(one));
         from = to;
       }
     }
@@ -276,54 +283,43 @@ final class ScriptReader {
   }
 
   private void redirect(Node node, Draft draft) {
-    if (node.type().equals("heredoc_redirect")) {
-      hereDocument(node, draft);
-      return;
+    if (node.type().equals("heredoc_redirect") || lookBack(node).matches("(?s).*\\s\\d+")) {
+      doubt("it has an unusual redirection");
     }
     List<Node> children = children(node, false);
     int at = children.get(0).type().equals("file_descriptor") && children.size() > 1 ? 1 : 0;
     String operator = children.get(at).text();
     List<Word> rest = read(children.subList(at + 1, children.size()));
     if (!operator.endsWith("-") && !rest.isEmpty()) {
-      Word file = rest.remove(0);
-      if (operator.equals("<<<")) {
-        draft.input = file;
+      Word first = rest.remove(0);
+      Word file =
+          first.alternatives().equals(List.of(first)) ? first : Word.unknown(first.source());
+      Optional<Word> document = documents.claim(children.get(at).start());
+      if (document.isPresent() || operator.equals("<<<")) {
+        draft.input = document.orElse(file);
       } else if (!operator.endsWith("&") || !file.value().matches("\\d+-?|-")) {
         draft.redirects.add(new Redirect(file, operator.contains(">")));
         draft.captured |= operator.contains(">") && !file.value().equals("/dev/null");
       }
     }
-    draft.words.addAll(rest);
-  }
-
-  /** The rest of the line on which a here-document begins hangs inside its node. */
-  private void hereDocument(Node node, Draft draft) {
-    List<Node> children = node.children();
-    HereDocument document = new HereDocument(source, children);
-    if (!document.isSound()) {
-      doubt("its here-document is unusual");
-    }
-    for (Node child : children) {
-      switch (child.type()) {
-        case "heredoc_start", "heredoc_end", "file_descriptor" -> {}
-        case "heredoc_body" -> draft.input = document.read(child, words);
-        case "file_redirect", "herestring_redirect" -> redirect(child, draft);
-        case "word", "string", "raw_string", "number", "concatenation", "simple_expansion" ->
-            draft.words.addAll(read(List.of(child)));
-        default -> {
-          draft.captured |= child.type().equals("pipeline");
-          perhaps(() -> visit(child));
-        }
-      }
-    }
+    rest.forEach(word -> draft.words.addAll(word.alternatives()));
   }
 
   /** The children, once it is clear that the tree has passed over nothing between them. */
   private List<Node> children(Node node, boolean overLines) {
     List<Node> children = node.children();
-    for (int at = 1; at < children.size(); at++) {
-      requireBlank(children.get(at - 1).end(), children.get(at).start(), overLines);
+    int from = node.start();
+    boolean unfinished = false; // Whether a word that touches the last child belongs to it.
+    for (Node child : children) {
+      requireBlank(from, child.start(), overLines);
+      boolean word = child.isNamed() && !child.type().endsWith("_redirect");
+      if (unfinished && word && gap(from, child.start()).isEmpty()) {
+        doubt("its spacing is unusual");
+      }
+      unfinished = child.type().endsWith("_redirect") || child.type().equals("variable_assignment");
+      from = child.end();
     }
+    requireBlank(from, node.end(), overLines);
     return children;
   }
 
@@ -331,6 +327,12 @@ final class ScriptReader {
     if (!gap(from, to).matches(overLines ? "[ \t\n]*" : "[ \t]*")) {
       doubt("its spacing is unusual");
     }
+  }
+
+  /** The text that leads up to a node, as far back as matters. */
+  private String lookBack(Node node) {
+    String text = gap(Math.max(0, node.start() - 16), node.start());
+    return text.isEmpty() && node.start() > 0 ? "\\" : text;
   }
 
   private String gap(int from, int to) {
