@@ -40,7 +40,8 @@ final class Compactor {
    */
   void makeRoom() throws ModelException, InterruptedException {
     Split split = Split.of(messages, room(), handles);
-    if (split.older().isEmpty() || split.prunedSize() <= room() * 3 / 5) {
+    boolean enough = !split.recent().isEmpty() && split.prunedSize() <= room() * 3 / 5;
+    if (enough || split.older().isEmpty()) {
       commit(split.pruned(handles), "Moved long output to files").ifPresent(turn::notice);
       return;
     }
@@ -93,9 +94,10 @@ final class Compactor {
   /** What stands for the older messages: the user's words, the summary and lungo's own facts. */
   private List<Message> account(Split split, String summary, int room) {
     List<Message> older = new ArrayList<>(split.older());
-    int budget = (room() - Tokens.of(split.recent())) / 4;
+    int free = room() - Tokens.of(split.recent()) - Tokens.of(summary);
+    int budget = free / 4;
     if (Carried.words(split.recent(), Integer.MAX_VALUE).isEmpty()) {
-      budget = Math.max(budget, keepTask(older));
+      budget = Math.max(budget, keepTask(older, Math.max(room() / 4, free * 3 / 4)));
     }
     StringBuilder log = new StringBuilder();
     split.older().forEach(message -> log.append(Summariser.render(message, Integer.MAX_VALUE)));
@@ -109,11 +111,11 @@ final class Compactor {
   }
 
   /** The user's latest words are the task in hand: clips them if need be, and gives their size. */
-  private int keepTask(List<Message> older) {
+  private int keepTask(List<Message> older, int most) {
     for (int at = older.size() - 1; at >= 0; at--) {
       if (older.get(at) instanceof Message.User task && task.typed()) {
-        boolean fits = Tokens.of(task) <= room() / 2;
-        older.set(at, fits ? task : handles.clip(Message.User.of(task.text()), room() / 2 - 10));
+        boolean fits = Tokens.of(task) <= most;
+        older.set(at, fits ? task : handles.clip(Message.User.of(task.text()), most));
         return Tokens.of(older.get(at));
       }
     }

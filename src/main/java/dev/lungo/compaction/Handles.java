@@ -40,7 +40,7 @@ final class Handles {
   /** The message with at most so many tokens of text, and a handle in place of the middle. */
   Message clip(Message message, int most) {
     String text = Tokens.text(message);
-    if (message instanceof Message.Assistant || Tokens.of(text) <= most) {
+    if (Tokens.of(text) <= most) {
       return message;
     }
     String gap = save("Too long for the window, so cut here. All of it", text);

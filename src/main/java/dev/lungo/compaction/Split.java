@@ -14,12 +14,18 @@ record Split(List<Message> older, List<Message> recent) {
 
   /**
    * Keeps a fifth of the room, and always what the model has yet to answer. That is clipped if it
-   * would crowd out all else.
+   * would crowd out all else; if even that fails, nothing is kept.
    */
   static Split of(List<Message> messages, int room, Handles handles) {
     int start = unanswered(messages);
-    List<Message> fresh = fit(messages.subList(start, messages.size()), room, handles);
+    boolean midTurn = start < messages.size() && messages.get(start) instanceof Message.Assistant;
+    int budget = midTurn ? room / 2 : room * 3 / 4;
+    List<Message> fresh = fit(messages.subList(start, messages.size()), budget, handles);
     int used = Tokens.of(fresh);
+    boolean hopeless = midTurn && fresh.stream().mapToInt(Split::sizeOfText).sum() > room * 3 / 5;
+    if (hopeless) {
+      return new Split(messages, List.of());
+    }
     List<Message> all = new ArrayList<>(messages.subList(0, start));
     all.addAll(fresh);
     for (int at = start - 1; at >= 0; at--) {
@@ -29,10 +35,6 @@ record Split(List<Message> older, List<Message> recent) {
       } else if (!(all.get(at) instanceof Message.ToolResult)) {
         start = at;
       }
-    }
-    if (start < all.size() && all.get(start) instanceof Message.Assistant reply) {
-      // A reply cannot be clipped: one that fills the room alone can only be summarised.
-      start = Tokens.of(reply) > room * 3 / 4 ? all.size() : start;
     }
     return new Split(all.subList(0, start), all.subList(start, all.size()));
   }
@@ -67,15 +69,25 @@ record Split(List<Message> older, List<Message> recent) {
     return 0;
   }
 
-  /** Lowers the longest that a message may be until together they fit two thirds of the room. */
-  private static List<Message> fit(List<Message> fresh, int room, Handles handles) {
-    int[] sizes = fresh.stream().mapToInt(Tokens::of).toArray();
-    int most = room * 2 / 3;
-    while (most > 2 * Handles.SIZE && sumOfClipped(sizes, most) > room * 2 / 3) {
+  /** Lowers the longest that a message may be until together they fit. A reply is never clipped. */
+  private static List<Message> fit(List<Message> fresh, int budget, Handles handles) {
+    int[] sizes = fresh.stream().filter(Split::canBeClipped).mapToInt(Tokens::of).toArray();
+    int left = budget - Tokens.of(fresh) + Arrays.stream(sizes).sum();
+    int most = budget;
+    while (most > 2 * Handles.SIZE && sumOfClipped(sizes, most) > left) {
       most -= most / 8;
     }
     int longest = most;
-    return fresh.stream().map(message -> handles.clip(message, longest)).toList();
+    return fresh.stream().map(one -> canBeClipped(one) ? handles.clip(one, longest) : one).toList();
+  }
+
+  /** Pictures are left out: the model should see a new one, however large. */
+  private static int sizeOfText(Message message) {
+    return canBeClipped(message) ? Tokens.of(Tokens.text(message)) : Tokens.of(message);
+  }
+
+  private static boolean canBeClipped(Message message) {
+    return !(message instanceof Message.Assistant);
   }
 
   private static int sumOfClipped(int[] sizes, int most) {

@@ -136,7 +136,7 @@ final class Ranking {
             owner.score()
                 * (UNUSED + mentions.count(name, type, file))
                 / (1 + mentions.count(type, type, file));
-        uses *= name.equals(type) ? CONSTRUCTOR : 1;
+        uses *= name.equals(type) || name.equals("constructor") ? CONSTRUCTOR : 1;
       }
       Entry entry = new Entry(file, symbol, owner, isPrivate(symbol) ? 0 : uses);
       enclosing.add(entry);

@@ -38,7 +38,7 @@ class SessionsIT {
     AtomicInteger calls = new AtomicInteger();
     Step next =
         request ->
-            call("run_command", "command", "echo n" + calls.incrementAndGet() + ". >> ran")
+            call("run_command", "command", "echo n" + calls.incrementAndGet() + ". | tee -a ran")
                 .reply(request);
     project.play();
     List<String> seen = List.of();
