@@ -59,9 +59,6 @@ final class ShellWiring implements Supervisor {
         () -> {
           jobs.close();
           host.close();
-          if (sandbox != null) {
-            sandbox.close();
-          }
         });
   }
 

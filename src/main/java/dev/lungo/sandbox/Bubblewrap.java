@@ -3,6 +3,7 @@ package dev.lungo.sandbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lungo.sandbox.View.Rule;
+import dev.lungo.workspace.Child;
 import dev.lungo.workspace.HostShell;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -132,8 +133,9 @@ final class Bubblewrap implements Jailer {
           words,
           "--unshare-pid --unshare-net --unshare-ipc --as-pid-1 --dev-bind / / --proc /proc");
       words.addAll(List.of("/bin/sh", "-c", KEEPER));
-      Process process =
-          host.spawn(words, Path.of("/"), Map.of("PATH", Sandbox.trustedPath(host))).process();
+      Child child = host.spawn(words, Path.of("/"), Map.of("PATH", Sandbox.trustedPath(host)));
+      child.setIdle(true);
+      Process process = child.process();
       keeper =
           process.getInputStream().read() < 0 ? null : process.children().findFirst().orElse(null);
       if (keeper == null) {

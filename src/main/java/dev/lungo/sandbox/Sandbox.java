@@ -76,11 +76,6 @@ public final class Sandbox {
     };
   }
 
-  /** Returns once nothing more is being set up. Close the {@link HostShell} first. */
-  public synchronized void close() {
-    problem = Objects.requireNonNullElse(problem, "lungo is closing.");
-  }
-
   /** A {@code PATH} for helpers that run unconfined, on which the system's programs come first. */
   static String trustedPath(HostShell host) {
     return "/usr/bin:/bin:" + String.join(":", host.path());
@@ -110,7 +105,7 @@ public final class Sandbox {
               ? new Seatbelt(scratch::temporary, host.environment())
               : new Bubblewrap(host, find("bwrap").orElseThrow(), find("nsenter").orElseThrow());
       machinery = new Machinery(new Policy(bounds, host, scratch, !Seatbelt.MAC), jailer);
-      Caches.create(bounds);
+      host.whileOpen(() -> Caches.create(bounds));
       ByteArrayOutputStream said = new ByteArrayOutputStream();
       if (shell(network).start(":", bounds.roots().get(0), said).exit().join().status() != 0) {
         throw new IOException(said.toString(UTF_8));

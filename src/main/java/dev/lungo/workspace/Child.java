@@ -19,6 +19,7 @@ public final class Child implements AutoCloseable {
 
   private final Process process;
   private final String mark;
+  private volatile boolean idle;
 
   /** What a process printed, up to 1 MiB of each stream. After a timeout the status is -1. */
   public record Result(int status, String out, String err, boolean timedOut) {}
@@ -62,6 +63,15 @@ public final class Child implements AutoCloseable {
   @Override
   public void close() {
     Processes.end(() -> members(Set.of()));
+  }
+
+  /** Says that the process has started nothing and ends with its input, so none need be sought. */
+  public void setIdle(boolean waitingForInput) {
+    idle = waitingForInput;
+  }
+
+  boolean isIdle() {
+    return idle;
   }
 
   void endInput() {

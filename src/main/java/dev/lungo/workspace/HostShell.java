@@ -113,6 +113,13 @@ public final class HostShell implements Shell, AutoCloseable {
         folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
   }
 
+  /** Runs {@code work} unless this is closed, and holds up {@link #close} meanwhile. */
+  public synchronized void whileOpen(Runnable work) {
+    if (!closed) {
+      work.run();
+    }
+  }
+
   /** Ends every child. */
   @Override
   public void close() {
@@ -123,8 +130,15 @@ public final class HostShell implements Shell, AutoCloseable {
     }
     if (!all.isEmpty()) {
       Background.run("close", () -> all.forEach(Child::endInput)); // A stuck writer could block it.
-      List<Process> leaders = all.stream().map(Child::process).toList();
-      Processes.end(() -> Processes.of(leaders, markPrefix, Set.of()));
+    }
+    List<Process> busy = new ArrayList<>();
+    for (Child child : all) {
+      if (!child.isIdle()) {
+        busy.add(child.process());
+      }
+    }
+    if (!busy.isEmpty()) {
+      Processes.end(() -> Processes.of(busy, markPrefix, Set.of()));
     }
     synchronized (this) {
       children.clear();

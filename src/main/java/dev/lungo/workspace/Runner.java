@@ -69,15 +69,13 @@ final class Runner {
     Task greeting = new Task(said, () -> {});
     task = greeting;
     child = host.spawn(words, new File("/").getAbsoluteFile().toPath(), UNATTENDED);
+    child.setIdle(true);
     Background.run("shell", this::pump);
     send(HostShell.WINDOWS ? "" : "exec 2>&1; " + report("=0") + "\n");
     greeting.exit.completeOnTimeout(LOST, 30, TimeUnit.SECONDS);
     if (greeting.exit.join().status() != 0) {
-      said.write(
-          child
-              .process()
-              .getErrorStream()
-              .readNBytes(child.process().getErrorStream().available()));
+      InputStream complaints = child.process().getErrorStream();
+      said.write(complaints.readNBytes(complaints.available()));
       child.close();
       throw new IOException("The shell did not start: " + said.toString(UTF_8).strip());
     }
@@ -90,6 +88,7 @@ final class Runner {
   Shell.Running run(String command, Path directory, OutputStream output, Runnable release) {
     Task next = new Task(output, release);
     task = next;
+    child.setIdle(false);
     if (HostShell.WINDOWS) {
       send(directory + "\n" + command);
       retire();
@@ -173,6 +172,7 @@ final class Runner {
         synchronized (this) {
           if (!survivors && !stopped && !released) {
             released = true;
+            child.setIdle(true);
             release.run();
           }
         }
