@@ -46,7 +46,7 @@ final class Approvals implements Approver {
   private Approval decide(String question, String always) throws InterruptedException {
     List<String> answers = new ArrayList<>(List.of("y once", "n no", "t no, and say why"));
     if (!always.isEmpty()) {
-      answers.add(1, "a " + always + ", this session");
+      answers.add(1, "a allow " + always + " this session");
     }
     while (true) {
       Optional<Character> answer = ui.dialogs.ask(new Question(question, answers));

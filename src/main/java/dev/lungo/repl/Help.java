@@ -11,8 +11,8 @@ import java.util.List;
 final class Help {
   private static final List<List<String>> KEYS =
       List.of(
-          List.of("Enter", "send, or steer"),
-          List.of("Tab", "complete, or queue"),
+          List.of("Enter", "send / steer"),
+          List.of("Tab", "complete / queue"),
           List.of("Ctrl-J", "new line"),
           List.of("Esc", "stop the work"),
           List.of("@file", "attach a file"),
@@ -24,7 +24,7 @@ final class Help {
           List.of("Ctrl-G", "draft in $EDITOR"),
           List.of("Ctrl-O", "page the output"),
           List.of("Ctrl-B", "command to a job"),
-          List.of("Ctrl-C", "clear, or stop"),
+          List.of("Ctrl-C", "clear / stop"),
           List.of("Ctrl-Z", "suspend"),
           List.of("Ctrl-D", "exit"));
   private static final int KEY_WIDTH = 10;

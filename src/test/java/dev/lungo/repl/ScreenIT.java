@@ -117,7 +117,7 @@ class ScreenIT extends AtTheTerminal {
         .contains("\ndef f():\n    return 1\n");
     assertThat(terminal.coloured()).contains("[35mdef");
 
-    terminal.resize(42, 24);
+    resizeAndAwaitQuestion(42);
     terminal.enter("narrow");
     terminal.await("名称: 苹果汁\nPrice: 1,234,567.89\nQuantity in stock: 12\nWarehouse: Rotterdam");
   }

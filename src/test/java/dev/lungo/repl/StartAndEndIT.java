@@ -45,6 +45,22 @@ class StartAndEndIT extends AtTheTerminal {
   }
 
   @Test
+  void theBannerRunsNoProgramThatTheRepositoryNames() throws Exception {
+    project.write("a.txt", "old\n");
+    project.write(".gitattributes", "* filter=own\n");
+    project.commitAll();
+    project.sh("git config core.fsmonitor 'touch ran #'; echo new > a.txt");
+    start("");
+    exit();
+    project.sh("git config filter.own.clean 'touch ran; cat'");
+    start("");
+
+    assertThat(project.root.resolve("ran")).doesNotExist();
+    project.sh("git status");
+    assertThat(project.root.resolve("ran")).exists();
+  }
+
+  @Test
   void leavingSetUpSaysWhatToSet() throws Exception {
     open(120, 24);
     terminal.enter("\"$LUNGO\"; echo status $?");

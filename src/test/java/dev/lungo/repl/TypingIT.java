@@ -101,10 +101,15 @@ class TypingIT extends AtTheTerminal {
 
   @Test
   void historyOutlivesTheProgramAndCanBeSearched() throws Exception {
+    project.environment.put("OPENAI_API_KEY", "t0ken-that-stays-here");
     start("");
     turn("fix the cart");
+    turn("the token is t0ken-that-stays-here");
     turn("write the docs");
     exit();
+    assertThat(project.sh("cat ~/.local/share/lungo/history/*"))
+        .contains("the token is")
+        .doesNotContain("t0ken");
 
     start("");
     terminal.type(UP + UP);

@@ -10,6 +10,8 @@ import java.util.Locale;
 
 /** A question that one letter answers. It has no default, so Enter does nothing. */
 public final class Question extends Dialog<Character> {
+  private static final Line INDENT = Line.spaces(2);
+
   private final String question;
   private final List<String> answers;
 
@@ -37,7 +39,7 @@ public final class Question extends Dialog<Character> {
   }
 
   Line title() {
-    return Line.spaces(2).plus(Ink.BOLD.of(question));
+    return INDENT.plus(Ink.BOLD.of(question));
   }
 
   @Override
@@ -46,12 +48,12 @@ public final class Question extends Dialog<Character> {
     Line row = Line.EMPTY;
     for (String answer : answers) {
       Line next = Ink.ACCENT.of(answer.substring(0, 1)).in(Ink.BOLD).plus(answer.substring(1));
-      if (!row.isEmpty() && row.width() + next.width() + 4 > room.columns()) {
-        rows.add(row);
+      if (!row.isEmpty() && row.width() + next.width() + 6 > room.columns()) {
+        rows.addAll(row.hang(INDENT, room.columns()));
         row = Line.EMPTY;
       }
-      row = row.plus(row.isEmpty() ? Line.spaces(2) : Ink.DIM.of(" · ")).plus(next);
+      row = row.plus(Ink.DIM.of(row.isEmpty() ? "" : " · ")).plus(next);
     }
-    return Frame.of(List.of(row.plus(" "))).between(rows, List.of(), room);
+    return Frame.of(row.plus(" ").hang(INDENT, room.columns())).between(rows, List.of(), room);
   }
 }

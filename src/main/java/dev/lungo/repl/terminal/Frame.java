@@ -41,6 +41,10 @@ public record Frame(List<Line> rows, int cursorRow, int cursorIndex) {
     return new Frame(all, cursorRow + over, cursorIndex);
   }
 
+  Line beforeCursor() {
+    return rows.get(cursorRow).part(0, cursorIndex);
+  }
+
   Frame clip(int columns) {
     List<Line> clipped = new ArrayList<>();
     for (Line row : rows) {

@@ -11,6 +11,14 @@ import java.util.List;
  */
 final class InlineScreen implements Screen {
   private static final String CSI = "\u001b[";
+  private static final String SAVE_CURSOR = "\u001b7";
+  private static final String RESTORE_CURSOR = "\u001b8";
+  private static final String NO_WRAP = CSI + "?7l";
+
+  /** A frame is shown all at once and without the cursor, so that nothing flickers. */
+  private static final String BEGIN_FRAME = CSI + "?2026h" + CSI + "?25l";
+
+  private static final String END_FRAME = CSI + "?7h" + CSI + "?25h" + CSI + "?2026l";
   private static final String ERASE_ROW = "\r" + CSI + "2K";
 
   /** From the second column: tmux takes an erase from the corner as a page to keep in history. */
@@ -46,36 +54,36 @@ final class InlineScreen implements Screen {
   @Override
   public String show(List<Line> finished, Frame live) {
     Frame next = live.clip(columns - 1);
-    boolean sameShape = finished.isEmpty() && next.rows().size() == drawn.rows().size();
-    if (sameShape
-        && next.rows().equals(drawn.rows())
-        && next.cursorRow() == drawn.cursorRow()
-        && next.cursorIndex() == drawn.cursorIndex()) {
-      return "";
+    StringBuilder out = new StringBuilder();
+    if (finished.isEmpty() && next.rows().size() == drawn.rows().size()) {
+      patch(next, out);
+    } else {
+      redraw(finished, next, out);
     }
-    StringBuilder out = new StringBuilder(CSI + "?2026h" + CSI + "?25l"); // No flicker.
-    int row = sameShape ? patch(next, out) : redraw(finished, next, out);
-    // Writing the text before the cursor again puts it right even where widths are disputed.
-    Line beforeCursor = next.rows().get(next.cursorRow()).part(0, next.cursorIndex());
-    out.append(move(next.cursorRow() - row)).append('\r').append(ansi(beforeCursor));
     drawn = next;
-    return out.append(CSI + "?7h" + CSI + "?25h" + CSI + "?2026l").toString();
+    return out.isEmpty() ? "" : BEGIN_FRAME + out + END_FRAME;
   }
 
-  /** Rewrites changed rows. With wrapping off, a resize not yet heard of cannot add any. */
-  private int patch(Frame next, StringBuilder out) {
-    out.append(CSI + "?7l");
+  /** Touches only changed rows, with wrapping off: a resize may have come that is not yet known. */
+  private void patch(Frame next, StringBuilder out) {
     int row = drawn.cursorRow();
     for (int at = 0; at < next.rows().size(); at++) {
       if (!next.rows().get(at).equals(drawn.rows().get(at))) {
-        out.append(move(at - row)).append(ERASE_ROW).append(ansi(next.rows().get(at)));
-        row = at;
+        out.append(SAVE_CURSOR).append(move(at - row)).append(ERASE_ROW).append(NO_WRAP);
+        out.append(ansi(next.rows().get(at))).append(RESTORE_CURSOR);
       }
     }
-    return row;
+    if (next.cursorRow() != row || !next.beforeCursor().equals(drawn.beforeCursor())) {
+      placeCursor(next, row, out);
+    }
   }
 
-  private int redraw(List<Line> finished, Frame next, StringBuilder out) {
+  /** Writing the text before the cursor again puts it right even where widths are disputed. */
+  private void placeCursor(Frame frame, int fromRow, StringBuilder out) {
+    out.append(move(frame.cursorRow() - fromRow)).append('\r').append(ansi(frame.beforeCursor()));
+  }
+
+  private void redraw(List<Line> finished, Frame next, StringBuilder out) {
     out.append(move(-drawn.cursorRow())).append(ERASE_DOWN);
     for (Line line : finished) {
       out.append(ansi(line)).append("\r\n");
@@ -84,7 +92,7 @@ final class InlineScreen implements Screen {
     for (int at = 0; at < next.rows().size(); at++) {
       out.append(at == 0 ? "" : "\r\n").append(ansi(next.rows().get(at)));
     }
-    return next.rows().size() - 1;
+    placeCursor(next, next.rows().size() - 1, out);
   }
 
   /**

@@ -10,11 +10,15 @@ import java.io.IOException;
 final class Resizes {
   static final long NEVER = Long.MAX_VALUE;
 
-  private static final int REPORT_MILLIS = 1000;
+  /** For 250 ms after one resize, tmux carries further ones out without telling of them. */
+  private static final int SETTLE_MILLIS = 350;
+
+  private static final int REPORT_MILLIS = 2000;
   private static final int REGROWTH_MILLIS = 5000;
 
   private final Display display;
   private int reportsAwaited;
+  private long settled;
   private long due = NEVER;
 
   Resizes(Display display) {
@@ -24,6 +28,7 @@ final class Resizes {
   void begin(long now) throws IOException {
     display.beginResize();
     reportsAwaited++;
+    settled = now + SETTLE_MILLIS;
     due = now + REPORT_MILLIS;
   }
 
@@ -31,7 +36,7 @@ final class Resizes {
     if (reportsAwaited > 0) {
       boolean clean = display.locate(cursor);
       if (--reportsAwaited == 0) {
-        due = clean ? now : now + REGROWTH_MILLIS;
+        due = clean ? settled : now + REGROWTH_MILLIS;
       }
     }
   }
@@ -39,7 +44,7 @@ final class Resizes {
   /** The user has typed, and must see it. */
   void hurry() {
     if (due != NEVER && reportsAwaited == 0) {
-      due = 0;
+      due = settled;
     }
   }
 

@@ -22,7 +22,7 @@ public final class Line {
   /** A word is left whole, for the terminal to wrap, so that a long address can be copied. */
   private static final int LONGEST_WORD = 500;
 
-  private static final String NEVER_FIRST = "，。、；：？！）》」』】”’";
+  private static final String NEVER_FIRST = "·，。、；：？！）》」』】”’";
 
   private final AttributedString styled;
 

@@ -97,7 +97,9 @@ final class Calls {
       Results.remarks(output).forEach(remark -> out.say("    " + remark, Ink.NOTABLE));
       return () -> Line.split(tail.lines() == 0 ? output.text() : tail.text(), Ink.PLAIN);
     } else if (output.status() != ToolOutput.Status.OK) {
-      printHead(event, subject.plus(Ink.BAD.of(" · " + Summaries.trouble(output))));
+      String cause =
+          Summaries.trouble(output).split("(?<=\\.) ", 2)[0]; // The rest is for the model.
+      printHead(event, subject.plus(Ink.BAD.of(" · " + cause)));
     } else if (event.effect() instanceof Effect.Edit edit) {
       Diff diff = Diff.of(edit);
       printHead(event, subject.plus(Diffs.extent(edit, diff)));

@@ -40,6 +40,9 @@ public record Proposal(Line wish, List<Line> details, String question) {
       return new Proposal(exact(external.description()), details, "Allow this?");
     }
     String description = ((Effect.Internal) effect).description();
+    if (request.call().name().equals("exit_plan_mode")) {
+      return new Proposal(exact(description), List.of(), "Go ahead?");
+    }
     return new Proposal(
         exact("use " + request.call().name()), quote(description, Ink.PLAIN), "Go ahead?");
   }
