@@ -62,5 +62,6 @@ if [ -r "$lungo_archive/classes.jsa" ]; then
   set -- "-XX:SharedArchiveFile=$lungo_archive/classes.jsa" "-Dlungo.archive=$lungo_archive/classes.jsa" "$@"
 fi
 
-exec "$lungo_java" $lungo_options -Xshare:auto -Xlog:disable "-Dlibrary.jline.path=$lungo_home/lib/jline" \
-  ${LUNGO_JAVA_OPTS-} "$@"
+# Mapped at the address that it was made for, only the parts of the archive in use take memory.
+exec "$lungo_java" $lungo_options -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 \
+  -Xshare:auto -Xlog:disable "-Dlibrary.jline.path=$lungo_home/lib/jline" ${LUNGO_JAVA_OPTS-} "$@"

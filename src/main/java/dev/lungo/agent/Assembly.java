@@ -44,7 +44,7 @@ final class Assembly {
     RemoteWiring.plug(parts, provider, safety);
     McpWiring.plug(parts, provider, shell);
     SubagentWiring.plug(this);
-    SkillWiring.plug(parts);
+    SkillWiring.plug(parts, safety);
     parts.supervise(Parts.Rank.NEWS, steering);
     own.forEach(parts.toolbox::add);
     judges.forEach(judge -> parts.supervise(Parts.Rank.VERDICT, judge));

@@ -57,6 +57,7 @@ final class HookWiring {
     ToolHooks round = new ToolHooks(all, parts.workspace.root());
     PromptHooks before = new PromptHooks(all);
     parts.intercept(Interceptor.Stage.HOOKS, round);
+    safety.beforeAsking(round::beforeAsking);
     parts.supervise(Parts.Rank.GATE, before);
     parts.supervise(Parts.Rank.VERDICT, new StopHooks(all, "Stop"));
     parts.onClose(() -> farewell(all, before, parts.newTurn()));

@@ -8,6 +8,7 @@ import dev.lungo.conversation.Failures;
 import dev.lungo.conversation.Transcript;
 import dev.lungo.conversation.Turn;
 import dev.lungo.loop.Supervisor;
+import dev.lungo.syntax.Parsers;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.ToolRegistry;
 import dev.lungo.tool.Toolbox;
@@ -37,6 +38,7 @@ final class Parts {
   final Workspace workspace;
   final Approver approver;
   final Toolbox toolbox;
+  final Parsers parsers;
   final Transcript transcript = new Transcript();
 
   private final Consumer<AgentEvent> listener;
@@ -73,6 +75,7 @@ final class Parts {
     this.workspace = workspace;
     this.approver = approver;
     this.toolbox = toolbox;
+    this.parsers = new Parsers(settings.directories().cache());
     this.listener = listener;
   }
 

@@ -22,19 +22,21 @@ import java.util.function.UnaryOperator;
 /** Skills and custom commands. */
 final class SkillWiring {
   private final Parts parts;
+  private final SafetyWiring safety;
 
-  private SkillWiring(Parts parts) {
+  private SkillWiring(Parts parts, SafetyWiring safety) {
     this.parts = parts;
+    this.safety = safety;
   }
 
   /** Call it after lungo's own commands are in, so that no file can take one's name. */
-  static void plug(Parts parts) {
+  static void plug(Parts parts, SafetyWiring safety) {
     List<Definition> skills = parts.definitions("skills");
     for (Definition skill : skills) {
       parts.workspace.allowReading(skill.file().resolveSibling(""));
     }
     Skills.tool(skills).ifPresent(parts.toolbox::add);
-    parts.commands(() -> new SkillWiring(parts).commands(skills));
+    parts.commands(() -> new SkillWiring(parts, safety).commands(skills));
   }
 
   private List<SlashCommand> commands(List<Definition> skills) {
@@ -98,6 +100,6 @@ final class SkillWiring {
             "it comes with a project that you have not trusted",
             "",
             "--trust");
-    return turn.cancellation().interruptibly(() -> parts.approver.ask(request)).granted();
+    return safety.ask(request, turn).granted();
   }
 }

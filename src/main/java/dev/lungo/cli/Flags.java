@@ -18,7 +18,9 @@ import picocli.CommandLine.Model.OptionSpec;
 final class Flags {
   private final Map<String, OptionSpec> byKey = new LinkedHashMap<>();
   private final OptionSpec workspace =
-      option("DIR", "The folder to work in. Default: this one.", "--workspace").build();
+      option("DIR", "The folder to work in. Default: this one.", "--workspace")
+          .hasInitialValue(false) // Or a subcommand would wipe what was given before its name.
+          .build();
 
   Flags() {
     value(
@@ -59,7 +61,10 @@ final class Flags {
         "verify", "COMMAND", "A check that must pass before the task counts as done.", "--verify");
   }
 
-  /** Adds {@code --workspace} and {@code --trust} to a command, and with {@code all} the rest. */
+  /**
+   * Adds {@code --workspace} and {@code --trust} to a command and its subcommands, and with {@code
+   * all} the rest.
+   */
   void addTo(CommandSpec command, boolean all) {
     for (OptionSpec option :
         all ? byKey.values() : List.of(Objects.requireNonNull(byKey.get("trust")))) {
@@ -68,6 +73,9 @@ final class Flags {
       }
     }
     command.addOption(workspace);
+    command.subcommands().values().stream()
+        .distinct()
+        .forEach(sub -> addTo(sub.getCommandSpec(), all));
   }
 
   String workspace() {

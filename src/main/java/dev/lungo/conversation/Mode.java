@@ -14,7 +14,7 @@ public enum Mode {
   ACCEPT_EDITS,
   /** Edits the workspace and runs sandboxed commands; asks for the rest. */
   AUTO,
-  /** Does all that no rule denies. */
+  /** Does all that no rule restricts. */
   BYPASS;
 
   /** The name that users type, such as {@code accept-edits}. */

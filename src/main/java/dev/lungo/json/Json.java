@@ -67,7 +67,7 @@ public final class Json {
               json.getLocation().getLineNr(),
               json.getLocation().getColumnNr(),
               json.getOriginalMessage()
-                  .replaceAll(" \\((start marker|for \\w+ starting) at .*", ""));
+                  .replaceAll("( \\((start marker|for \\w+ starting) at|: enable `).*", ""));
     }
     return String.valueOf(failure.getMessage());
   }

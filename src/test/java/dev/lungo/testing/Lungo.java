@@ -1,7 +1,6 @@
 package dev.lungo.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.conversation.Background;
 import java.io.File;
@@ -48,7 +47,13 @@ public final class Lungo {
     var out = Background.call("out", process.getInputStream()::readAllBytes);
     var err = Background.call("err", process.getErrorStream()::readAllBytes);
     try {
-      assertThat(process.waitFor(120, TimeUnit.SECONDS)).as("ended in time").isTrue();
+      if (!process.waitFor(120, TimeUnit.SECONDS)) {
+        new ProcessBuilder("sh", "-c", "kill -QUIT $0; sleep 2; kill -KILL $0", "" + process.pid())
+            .start()
+            .waitFor();
+        throw new AssertionError(
+            "It did not end:\n" + new String(err.get(), UTF_8) + new String(out.get(), UTF_8));
+      }
       return new Run(
           process.exitValue(), new String(out.get(), UTF_8), new String(err.get(), UTF_8));
     } finally {
