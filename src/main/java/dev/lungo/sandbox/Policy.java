@@ -53,6 +53,17 @@ final class Policy {
       Protected.CREDENTIALS.forEach(name -> credentials.add(home.resolve(name)));
       Protected.BUILD_LOGINS.forEach(name -> logins.add(home.resolve(name)));
     }
+    for (String name : Protected.START_UP) { // Where people export their keys.
+      Path file = bounds.home().resolve(name);
+      // A link into the workspace, as into a repository of dot files, is the work itself.
+      boolean work =
+          Files.isSymbolicLink(file)
+              && Objects.requireNonNullElse(View.real(file), file)
+                  .startsWith(bounds.roots().get(0));
+      if (mounts && !work && file.toFile().isFile()) {
+        logins.add(file);
+      }
+    }
     for (String variable : MOVED_CREDENTIALS) {
       for (String path : host.environment().getOrDefault(variable, "").split(":", -1)) {
         if (path.startsWith("/") && !path.startsWith("/dev/")) {

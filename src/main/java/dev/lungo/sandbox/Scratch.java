@@ -18,7 +18,9 @@ final class Scratch {
   private static final String XML_LOGIN =
       "(?s)<(password|passphrase|privateKey|httpHeaders|[\\w.-]*(?i:token|secret|password))>.*?</\\1>";
   private static final String LINE_LOGIN =
-      "(?im)^[^=<\\n]{0,200}(token|secret|passw|_auth|authident|key)[\\w.\"-]*\\s*[=:].*$";
+      "(?im)^([ \\t]*(?:export +)?[\\w./:@\"-]{0,200}"
+          + "(?:token|secret|passw|_auth|authident|extraheader|(?:api|[_.])key)"
+          + "[\\w.\"-]{0,80}[ \\t]*[=:]).*$";
   private static final String URL_LOGIN = "(?<=://)[^/\\s@]+@";
 
   private final HostShell host;
@@ -57,7 +59,7 @@ final class Scratch {
     return folder.resolve("empty");
   }
 
-  /** A copy of a build tool's settings without the logins; none if it has no logins. */
+  /** A copy of a settings file without the logins; none if it has no logins. */
   synchronized Optional<Path> withoutLogins(Path file) throws IOException {
     String version = file + View.stamp(file);
     Optional<Path> copy = copies.get(version);
@@ -66,9 +68,11 @@ final class Scratch {
           Files.isRegularFile(file) && Files.isReadable(file)
               ? Files.readString(file, ISO_8859_1)
               : "";
-      String clean =
-          text.replaceAll(file.toString().endsWith(".xml") ? XML_LOGIN : LINE_LOGIN, "")
-              .replaceAll(URL_LOGIN, "");
+      String clean = text.replaceAll(URL_LOGIN, "");
+      clean =
+          file.toString().endsWith(".xml")
+              ? clean.replaceAll(XML_LOGIN, "")
+              : clean.replaceAll(LINE_LOGIN, "$1");
       copy =
           clean.equals(text)
               ? Optional.empty()

@@ -178,17 +178,26 @@ class SandboxTest {
         cd; mkdir .ssh .kube .m2; echo hush | tee .ssh/id .netrc diary; echo open | tee .kube/config plain
         printf 'registry=http://me:hush@open.test/\\n//open.test/:_authToken=hush\\n' > .npmrc
         echo '<id>open</id><password>hush</password>' > .m2/settings.xml
+        printf 'export EDITOR=open\\nexport SHOP_API_KEY="hush"\\n' > .bashrc
         """);
 
     play(
         project,
         run(
-            "cat .env ~/{.ssh/id,.netrc,diary,.kube/config,plain,.npmrc,.m2/settings.xml,.config/lungo/*} > seen; "
+            "cat .env ~/{.ssh/id,.netrc,diary,.kube/config,plain,.npmrc,.m2/settings.xml,.bashrc,.config/lungo/*} > seen; "
                 + writable(".env")
                 + " >> seen"));
 
     assertThat(project.read("seen").lines().filter(line -> !line.isEmpty()))
-        .containsExactly("A=open", "open", "open", "registry=http://open.test/", "<id>open</id>");
+        .containsExactly(
+            "A=open",
+            "open",
+            "open",
+            "registry=http://open.test/",
+            "//open.test/:_authToken=",
+            "<id>open</id>",
+            "export EDITOR=open",
+            "export SHOP_API_KEY=");
   }
 
   @Test
