@@ -187,7 +187,7 @@ class EditFileTest {
                 "private word.",
                 "new_text",
                 ""));
-    assertThat(model.lastToolResult()).contains("Read ").doesNotContain("private words");
+    assertThat(model.lastToolResult()).contains("first").doesNotContain("private words");
   }
 
   @Test
