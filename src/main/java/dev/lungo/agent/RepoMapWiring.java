@@ -24,7 +24,7 @@ final class RepoMapWiring {
   static void plug(Parts parts, ProviderWiring provider) {
     Directories directories = parts.settings.directories();
     Path root = parts.workspace.root();
-    Parsers parsers = new Parsers(directories.cache());
+    Parsers parsers = parts.parsers;
     Supplier<Mapper> mapper =
         () ->
             new Mapper(
