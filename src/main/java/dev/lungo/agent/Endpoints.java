@@ -9,6 +9,7 @@ import dev.lungo.model.ModelException;
 import dev.lungo.provider.BaseUrl;
 import dev.lungo.provider.Client;
 import dev.lungo.provider.Endpoint;
+import dev.lungo.provider.Preload;
 import dev.lungo.provider.Preset;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -58,7 +59,7 @@ public final class Endpoints {
 
   /** Loads the HTTP stack, so that a first request need not. Call it on a spare thread. */
   public static void preload() {
-    Client.preload();
+    Preload.run();
   }
 
   public static List<Provider> presets() {

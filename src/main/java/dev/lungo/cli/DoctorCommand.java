@@ -1,15 +1,62 @@
 package dev.lungo.cli;
 
-import dev.lungo.conversation.UsageException;
+import dev.lungo.agent.Doctor;
+import dev.lungo.conversation.Plain;
+import dev.lungo.conversation.Version;
+import dev.lungo.provider.Finding;
+import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 
 @Command(name = "doctor", description = "Check the settings, the endpoint and the sandbox.")
 final class DoctorCommand implements Callable<Integer> {
-  DoctorCommand(Launch launch) {}
+  private final Launch launch;
+  private boolean failed;
+
+  DoctorCommand(Launch launch) {
+    this.launch = launch;
+  }
 
   @Override
-  public Integer call() {
-    throw new UsageException("Not available.");
+  public Integer call() throws InterruptedException {
+    Doctor doctor = new Doctor(launch.settings(), this::print);
+    launch.out.println("Settings");
+    doctor.showSettings();
+    launch.out.println("\nEndpoint");
+    doctor.checkEndpoint();
+    launch.out.println("\nThis machine");
+    print(Finding.ok("version", "lungo " + Version.CURRENT + " on Java " + Runtime.version()));
+    doctor.checkSandbox();
+    print(archive());
+    return failed ? Exit.FAILED : Exit.DONE;
+  }
+
+  private static Finding archive() {
+    String file = System.getProperty("lungo.archive");
+    if (file == null) {
+      return Finding.warning(
+          "start-up",
+          "There is no archive of classes, so every start is slower. Start lungo by its launcher,"
+              + " with its own folder or your cache folder writable.");
+    }
+    return System.getProperty("java.vm.info").contains("sharing")
+        ? Finding.ok("start-up", "from the archive " + file)
+        : Finding.warning(
+            "start-up",
+            "Java does not use the archive, so every start is slower. To have it made anew, delete "
+                + Path.of(file).getParent()
+                + ".");
+  }
+
+  private void print(Finding finding) {
+    failed |= finding.verdict() == Finding.Verdict.FAILED;
+    String mark =
+        switch (finding.verdict()) {
+          case OK -> "ok";
+          case WARNING -> "warn";
+          case FAILED -> "FAIL";
+        };
+    launch.out.printf(
+        "  %-4s  %-13s  %s%n", mark, finding.subject(), Plain.strip(finding.detail()));
   }
 }

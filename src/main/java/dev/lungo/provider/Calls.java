@@ -42,13 +42,21 @@ final class Calls {
       if (fragment.id().isEmpty() && fragment.name().isEmpty() && fragment.arguments().isEmpty()) {
         return;
       }
-      call = new Call(fragment.index());
-      calls.add(call);
+      call = begin(fragment, "");
+    } else if (call.namedAgain && !fragment.arguments().isBlank() && !call.isRepeatedBy(fragment)) {
+      call = begin(fragment, call.name); // Only now is it clear that the name began another call.
     }
     call.take(fragment);
     while (announced < calls.size() && calls.get(announced).isWhole()) {
       request.observer().wholeCall(finished(calls.get(announced++), false));
     }
+  }
+
+  private Call begin(Fragment fragment, String name) {
+    Call call = new Call(fragment.index());
+    call.name = name;
+    calls.add(call);
+    return call;
   }
 
   int size() {
@@ -131,6 +139,7 @@ final class Calls {
     String id = "";
     String name = "";
     boolean closed;
+    boolean namedAgain;
     private int depth;
     private boolean inString;
     private boolean escaped;
@@ -159,6 +168,7 @@ final class Calls {
     void take(Fragment fragment) {
       String piece = fragment.arguments();
       boolean nothingNew = closed && (piece.isBlank() || isRepeatedBy(fragment));
+      namedAgain |= isWhole() && piece.isBlank() && !fragment.name().isEmpty();
       givenId = givenId.isEmpty() ? fragment.id() : givenId;
       name = name.isEmpty() ? fragment.name() : name;
       if (fragment.extra() != null) {

@@ -56,11 +56,6 @@ public final class Client implements Model, AutoCloseable {
     }
   }
 
-  /** Loads the HTTP stack, so that a first request need not. */
-  public static void preload() {
-    okhttp3.internal.platform.Platform.get();
-  }
-
   @Override
   public Message.Assistant reply(Request request, Turn turn)
       throws ModelException, InterruptedException {

@@ -7,7 +7,7 @@ import java.net.Socket;
 import javax.net.SocketFactory;
 
 /** Sockets that send at once. With Nagle's algorithm each step would wait some 25 ms for an ACK. */
-final class Sockets extends SocketFactory {
+class Sockets extends SocketFactory {
 
   @Override
   public Socket createSocket() throws IOException {

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * body and each part of it is encoded once, so every request extends the last byte for byte.
  */
 abstract class WireModel implements Model {
+  private static final byte[] COMMA = {','};
   private static final byte[] END = {']', '}'};
 
   final Line line;
@@ -37,7 +38,25 @@ abstract class WireModel implements Model {
     volatile @Nullable Encoding last;
   }
 
-  private record Encoding(WireModel by, Request request, List<Round> rounds, List<byte[]> pieces) {}
+  /** {@code opening} is the body up to the conversation, made from {@code head}. */
+  private record Encoding(
+      WireModel by, Request head, byte[] opening, List<Round> rounds, List<byte[]> encoded) {
+    List<byte[]> pieces() {
+      List<byte[]> pieces = new ArrayList<>(List.of(opening));
+      boolean first = opening[opening.length - 1] == '[';
+      for (byte[] round : encoded) {
+        if (round.length > 0) {
+          if (!first) {
+            pieces.add(COMMA);
+          }
+          pieces.add(round);
+          first = false;
+        }
+      }
+      pieces.add(END);
+      return pieces;
+    }
+  }
 
   WireModel(Line line, Dialect dialect, String path) {
     this.line = line;
@@ -123,23 +142,20 @@ abstract class WireModel implements Model {
             other.encode(request, null).pieces().toArray());
   }
 
-  /** The first piece is all before the conversation; each round is one more. */
+  /** Takes from the last encoding what has not changed. */
   private Encoding encode(Request request, @Nullable Encoding last) {
+    Encoding base =
+        last != null && last.by() == this && opensAlike(last.head(), request)
+            ? last
+            : new Encoding(
+                this, request.withMessages(List.of()), opening(request), List.of(), List.of());
     List<Round> rounds = Round.split(request, dialect);
-    boolean extending = last != null && last.by() == this && opensAlike(last.request(), request);
-    List<Round> before = last != null && extending ? last.rounds() : List.of();
-    List<byte[]> reusable = last != null && extending ? last.pieces() : List.of();
-    List<byte[]> pieces = new ArrayList<>(rounds.size() + 2);
-    pieces.add(extending ? reusable.get(0) : opening(request));
-    byte[] opening = pieces.get(0);
-    boolean first = opening[opening.length - 1] == '[';
+    List<byte[]> encoded = new ArrayList<>(rounds.size());
     for (int at = 0; at < rounds.size(); at++) {
-      boolean same = !first && at < before.size() && before.get(at).isSameAs(rounds.get(at));
-      pieces.add(same ? reusable.get(at + 1) : encode(rounds.get(at), first));
-      first &= pieces.get(at + 1).length == 0;
+      boolean same = at < base.rounds().size() && base.rounds().get(at).isSameAs(rounds.get(at));
+      encoded.add(same ? base.encoded().get(at) : encode(rounds.get(at)));
     }
-    pieces.add(END);
-    return new Encoding(this, request.withMessages(List.of()), rounds, pieces);
+    return new Encoding(this, base.head(), base.opening(), rounds, encoded);
   }
 
   private byte[] opening(Request request) {
@@ -151,7 +167,7 @@ abstract class WireModel implements Model {
     return json.substring(0, json.length() - END.length).getBytes(UTF_8);
   }
 
-  private byte[] encode(Round round, boolean first) {
+  private byte[] encode(Round round) {
     ArrayNode items = Json.array();
     for (Message message : round.valid(dialect, origin)) {
       boolean own =
@@ -159,9 +175,9 @@ abstract class WireModel implements Model {
       add(items, message, own ? Trees.object(((Message.Assistant) message).replay().json()) : null);
     }
     String json = Json.write(items);
-    String comma = first || items.isEmpty() ? "" : ",";
+
     // Encoding also replaces lone surrogates, which servers refuse.
-    return (comma + json.substring(1, json.length() - 1)).getBytes(UTF_8);
+    return json.substring(1, json.length() - 1).getBytes(UTF_8);
   }
 
   @SuppressWarnings("ReferenceEquality") // A record's equals is slow to start.

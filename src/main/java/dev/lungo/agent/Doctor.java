@@ -1,0 +1,139 @@
+package dev.lungo.agent;
+
+import dev.lungo.config.Setting;
+import dev.lungo.config.Settings;
+import dev.lungo.conversation.Failures;
+import dev.lungo.conversation.UsageException;
+import dev.lungo.json.Json;
+import dev.lungo.provider.Client;
+import dev.lungo.provider.Endpoint;
+import dev.lungo.provider.Finding;
+import dev.lungo.sandbox.Sandbox;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * Shows where the settings came from, and checks what lungo depends on. It asks the user nothing.
+ */
+public final class Doctor {
+  /** Settings whose values are shown. The others may hold secrets, or are too long for a line. */
+  private static final List<String> SHOWN =
+      List.of("maxCost", "maxSteps", "timeout", "mode", "network", "addDirs", "verify", "http");
+
+  private static final List<String> ONLY_PLACED =
+      List.of(
+          "providers",
+          "prices",
+          "permissions",
+          "secrets",
+          "sandbox",
+          "undo",
+          "compaction",
+          "repoMap",
+          "hooks",
+          "mcpServers",
+          "mcp",
+          "storage",
+          "web",
+          "terminal");
+
+  private final Settings settings;
+  private final Consumer<Finding> findings;
+
+  /** {@code findings} is given each result as soon as it is known. */
+  public Doctor(Settings settings, Consumer<Finding> findings) {
+    this.settings = settings;
+    this.findings = findings;
+  }
+
+  /** The settings in force, each with its source. No key is shown. */
+  public void showSettings() {
+    try {
+      showEndpoint(new EndpointSettings(settings, Naming.strongest(settings)));
+    } catch (UsageException wrong) {
+      // The check of the endpoint reports it.
+    }
+    Clients.caFile(settings).ifPresent(file -> show("caFile", file));
+    for (String key : SHOWN) {
+      settings.find(key).ifPresent(value -> show(key, value));
+    }
+    for (String key : ONLY_PLACED) {
+      List<String> places = settings.every(key).stream().map(Setting::origin).distinct().toList();
+      if (!places.isEmpty()) {
+        findings.accept(Finding.ok(key, "set in " + String.join(", ", places)));
+      }
+    }
+    settings.warnings().forEach(warning -> findings.accept(Finding.warning("settings", warning)));
+    if (!settings.withheld().isEmpty()) {
+      findings.accept(
+          Finding.warning(
+              "project",
+              "Some of its settings or its .env are left out until you trust it, in the REPL or with --trust."));
+    }
+  }
+
+  /** Sends the endpoint one small request. */
+  public void checkEndpoint() throws InterruptedException {
+    try {
+      EndpointSettings named = new EndpointSettings(settings, Naming.strongest(settings));
+      String missing = named.missing(named.model());
+      if (!missing.isEmpty()) {
+        findings.accept(Finding.failed("set-up", missing));
+      }
+      if (!named.lacksKey()) {
+        Endpoint endpoint = named.endpoint(named.model(), named.key());
+        Consumer<String> notes = notice -> findings.accept(Finding.warning("note", notice));
+        try (Client client = Clients.open(impatient(), endpoint, Clients.meter(settings), notes)) {
+          client.check(findings);
+        }
+      }
+    } catch (UsageException wrong) {
+      findings.accept(Finding.failed("set-up", Failures.describe(wrong)));
+    }
+  }
+
+  public void checkSandbox() {
+    if (!ShellWiring.isWanted(settings)) {
+      findings.accept(Finding.warning("sandbox", "The settings switch it off."));
+      return;
+    }
+
+    findings.accept(
+        Sandbox.check(settings.environment(), settings.workspace())
+            .map(problem -> Finding.failed("sandbox", "No sandbox: " + problem))
+            .orElse(Finding.ok("sandbox", "works")));
+  }
+
+  private void showEndpoint(EndpointSettings named) {
+    String origin = named.naming.isDefault() ? "the default" : named.naming.origin();
+    findings.accept(
+        Finding.ok("endpoint", named.name() + " at " + named.url + " (" + origin + ")"));
+    Endpoint.Key key = named.key();
+    findings.accept(
+        Finding.ok("key", key.value().isEmpty() ? "none" : "set (" + key.origin() + ")"));
+    for (String name : List.of("model", "contextWindow")) {
+      named.own(name).ifPresent(value -> show(name, value));
+    }
+    for (String name : List.of("reasoning", "temperature", "maxTokens")) {
+      named.preference(name).ifPresent(value -> show(name, value));
+    }
+    java.net.Proxy proxy =
+        Clients.network(settings)
+            .proxies()
+            .select(java.net.URI.create(named.url.toString()))
+            .get(0);
+    if (proxy.address() instanceof java.net.InetSocketAddress address) {
+      findings.accept(Finding.ok("proxy", address.getHostString() + ":" + address.getPort()));
+    }
+  }
+
+  private void show(String key, Setting value) {
+    String text = value.json().isValueNode() ? value.text() : Json.write(value.json());
+    findings.accept(Finding.ok(key, text + " (" + value.origin() + ")"));
+  }
+
+  /** A check should report a fault, not wait it out. */
+  private Settings impatient() {
+    return settings.with("http.retries", Json.object().numberNode(1), "lungo doctor");
+  }
+}

@@ -1,0 +1,43 @@
+package dev.lungo.cli;
+
+import com.sun.net.httpserver.HttpHandler;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
+import dev.lungo.provider.SelfSigned;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Rehearses a task over https, whose 900 classes every hosted provider needs at the start. */
+final class TlsRehearsal {
+  private TlsRehearsal() {}
+
+  static void run(Map<String, String> environment, Path project, HttpHandler endpoint) {
+    try {
+      SelfSigned certificate = SelfSigned.in(project, "localhost");
+      HttpsServer server =
+          HttpsServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+      server.setHttpsConfigurator(new HttpsConfigurator(certificate.context()));
+      server.createContext("/v1/chat/completions", endpoint);
+      server.start();
+      Map<String, String> trusting = new HashMap<>(environment);
+      trusting.put("SSL_CERT_FILE", certificate.pem().toString());
+      String url = "https://localhost:" + server.getAddress().getPort() + "/v1";
+      Main.run(
+          Launch.detached(trusting, project),
+          "--provider=openai",
+          "--base-url=" + url,
+          "-m",
+          "rehearsal",
+          "--timeout=20s",
+          "-p",
+          "Go.");
+    } catch (IOException | GeneralSecurityException | InterruptedException noKeytool) {
+      // The archive does without these classes.
+    }
+  }
+}

@@ -1,0 +1,23 @@
+package dev.lungo.fuzz;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lungo.provider.Streams;
+
+/** A Jazzer target: chunking changes nothing, and no text inside a fence becomes a call. */
+public final class LeakedCallFuzzer {
+  private LeakedCallFuzzer() {}
+
+  public static void fuzzerTestOneInput(byte[] bytes) throws Exception {
+    String text = new String(bytes, UTF_8);
+    Streams.Read whole = Streams.text(text, text.length() + 1);
+    Streams.Read chunked = Streams.text(text, 1 + bytes.length % 7);
+    if (!whole.calls().equals(chunked.calls())
+        || !whole.reply().text().equals(chunked.reply().text())) {
+      throw new AssertionError("Chunking matters.");
+    }
+    if (!text.contains("````") && !Streams.text("````\n" + text, 50).calls().isEmpty()) {
+      throw new AssertionError("A quoted call ran.");
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package dev.lungo.provider;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.openai.core.ObjectMappers;
+import com.openai.models.chat.completions.ChatCompletionCreateParams;
+import com.openai.models.responses.ResponseCreateParams;
+import dev.lungo.agent.Agent;
+import dev.lungo.agent.AgentBuilder;
+import dev.lungo.conversation.AgentEvent;
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.Outcome;
+import dev.lungo.json.Json;
+import dev.lungo.testing.Project;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * An agent before a fake endpoint. The SDK's typed models judge every request that a test causes.
+ */
+abstract class AtAnEndpoint {
+  static final String KEY = "sk-test-0123456789";
+  static final Message.Image PICTURE = new Message.Image("image/png", "aGVsbG8=");
+
+  Project project;
+  FakeEndpoint server;
+
+  @BeforeEach
+  void start(@TempDir Path temporary) throws IOException {
+    project = new Project(temporary);
+    project.write("a.txt", "alpha\n");
+    project.write("b.txt", "beta\n");
+    server = new FakeEndpoint();
+  }
+
+  @AfterEach
+  void judgeRequests() throws IOException {
+    server.close();
+    for (FakeEndpoint.Post post : server.posts) {
+      // The SDK knows only OpenAI's models.
+      String body = Json.write(Trees.object(post.text()).put("model", "gpt-4o"));
+      if (post.target().contains("/responses")) {
+        ObjectMappers.jsonMapper().readValue(body, ResponseCreateParams.Body.class).validate();
+      } else {
+        ObjectMappers.jsonMapper()
+            .readValue(body, ChatCompletionCreateParams.Body.class)
+            .validate();
+      }
+    }
+  }
+
+  /** Settings are given as key, value, key, value, and outrank the usual ones. */
+  AgentBuilder builder(String... settings) {
+    Map<String, String> all =
+        new LinkedHashMap<>(
+            Map.of(
+                "baseUrl", server.url(), "model", "m", "apiKey", KEY, "http.retryDelay", "0.001s"));
+    for (int at = 0; at < settings.length; at += 2) {
+      all.put(settings[at], settings[at + 1]);
+    }
+    AgentBuilder builder =
+        Agent.builder(project.root).environment(project.environment).listener(project.events::add);
+    all.forEach(builder::set);
+    return builder;
+  }
+
+  Outcome run(String... settings) {
+    try (Agent agent = builder(settings).build()) {
+      return agent.run("Do the task.");
+    }
+  }
+
+  /** The reason of a turn that must fail. */
+  String failure(String... settings) {
+    Outcome outcome = run(settings);
+    assertThat(outcome).isInstanceOf(Outcome.Failed.class);
+    return ((Outcome.Failed) outcome).reason();
+  }
+
+  /** The model alone, with nothing round it. */
+  Client client(Preset preset, Quirk... quirks) {
+    return Streams.client(server.url(), preset, project.home.resolve("lessons"), quirks);
+  }
+
+  /** Gives the server's URL a profile with these fields. */
+  void profile(String fields) throws IOException {
+    project.settings(
+        FakeEndpoint.json(
+            "{'providers':{'own':{'baseUrl':'" + server.url() + "'," + fields + "}}}"));
+  }
+
+  List<Message.Assistant> replies() {
+    return project.events(AgentEvent.Added.class).stream()
+        .map(AgentEvent.Added::message)
+        .filter(Message.Assistant.class::isInstance)
+        .map(Message.Assistant.class::cast)
+        .toList();
+  }
+
+  List<AgentEvent.Retrying> retries() {
+    return project.events(AgentEvent.Retrying.class);
+  }
+
+  static Outcome done() {
+    return new Outcome.Answered("Done.");
+  }
+
+  static JsonNode tree(String quoted) throws IOException {
+    return Json.parse(FakeEndpoint.json(quoted));
+  }
+}

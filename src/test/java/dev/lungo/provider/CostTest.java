@@ -1,0 +1,102 @@
+package dev.lungo.provider;
+
+import static dev.lungo.provider.FakeEndpoint.events;
+import static dev.lungo.provider.FakeEndpoint.finish;
+import static dev.lungo.provider.FakeEndpoint.json;
+import static dev.lungo.provider.FakeEndpoint.read;
+import static dev.lungo.provider.FakeEndpoint.usage;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.lungo.agent.Agent;
+import dev.lungo.agent.SlashCommand;
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.Usage;
+import dev.lungo.conversation.UsageException;
+import dev.lungo.testing.Project;
+import dev.lungo.testing.ScriptedModel;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class CostTest extends AtAnEndpoint {
+  private static final String PRICES =
+      json(
+          "{'prices':{'gpt-5.5':{'input':10,'output':100,'cached':1},'scripted':{'input':1000,'output':0}}}");
+
+  /** At those prices: 0.004 for fresh input, 0.0006 for cached and 0.01 for output. */
+  private void step(String id) {
+    server.then(
+        events(
+            read(id, "a.txt"),
+            finish("tool_calls"),
+            usage("{'prompt_tokens':1000,'completion_tokens':100,'cached_tokens':600}")));
+  }
+
+  @Test
+  void theLimitStopsTheTurnBeforeTheNextRequest() throws IOException {
+    project.settings(PRICES);
+    List.of("c1", "c2", "c3").forEach(this::step);
+
+    try (Agent agent = builder("model", "gpt-5.5", "maxCost", "0.02").build()) {
+      Outcome stopped =
+          new Outcome.Stopped("The session has cost $0.0292, and --max-cost is $0.0200.");
+      assertThat(agent.run("One.")).isEqualTo(stopped);
+      assertThat(agent.run("Two.")).isEqualTo(stopped);
+      assertThat(Project.slash(agent, "cost", ""))
+          .isEqualTo(
+              new SlashCommand.Text(
+                  "Session: 2,000 tokens in (1,200 cached), 200 out, $0.0292\nLimit: $0.0200"));
+    }
+    assertThat(server.posts).hasSize(2);
+  }
+
+  @Test
+  void aLimitThatCannotBeKeptStopsTheTurn() {
+    step("c1");
+
+    assertThat(run("maxCost", "5"))
+        .isInstanceOfSatisfying(
+            Outcome.Stopped.class,
+            stop -> assertThat(stop.reason()).contains("no price is known for m", "\"prices\""));
+    assertThat(server.posts).hasSize(1);
+  }
+
+  @Test
+  void aResumedSessionCountsOnFromWhatItHadSpent() throws IOException {
+    project.settings(PRICES);
+    step("c1");
+    run("model", "gpt-5.5");
+
+    assertThat(run("model", "gpt-5.5", "continue", "true", "maxCost", "0.01"))
+        .isInstanceOf(Outcome.Stopped.class);
+    assertThat(server.posts).hasSize(2);
+  }
+
+  @Test
+  void aModelGivenToTheBuilderIsMeteredToo() throws IOException {
+    project.settings(PRICES);
+    ScriptedModel model =
+        new ScriptedModel(
+            request ->
+                new Message.Assistant(
+                    "Hi.", List.of(), Message.Replay.NONE, new Usage(2000, 1, 0, null)));
+
+    try (Agent agent = project.agent(model).set("maxCost", "1").build()) {
+      agent.run("One.");
+      assertThat(agent.controls().status().usage().cost()).isEqualTo(2.0);
+      assertThat(agent.run("Two.")).isInstanceOf(Outcome.Stopped.class);
+    }
+  }
+
+  @Test
+  void aPriceInTheWrongShapeIsRefused() throws IOException {
+    project.settings(json("{'prices':{'m':{'in':1,'out':2}}}"));
+
+    assertThatThrownBy(this::run)
+        .isInstanceOf(UsageException.class)
+        .hasMessageContaining("prices.m")
+        .hasMessageContaining("million tokens");
+  }
+}
