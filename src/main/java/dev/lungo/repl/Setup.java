@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
-import java.util.function.Function;
 
 /** The first run: asks for a provider or a URL, a key and a model, and saves them. */
 final class Setup {
@@ -67,9 +66,9 @@ final class Setup {
 
   private String askProvider() throws InterruptedException {
     List<String> names = Endpoints.presets().stream().map(Endpoints.Provider::name).toList();
-    Function<String, String> label =
-        name -> preset(name).map(known -> name + " · " + known.title()).orElse(name);
-    return ask(new Picker<>("Provider, or a server's URL:", names, label).orTyped(typed -> typed));
+
+    return ask(
+        new Picker<>("Provider, or a server's URL:", names, Setup::label).orTyped(typed -> typed));
   }
 
   private Endpoints.Choice withUrl(String provider) throws InterruptedException {
@@ -108,6 +107,12 @@ final class Setup {
       models.add(0, suggested);
     }
     return Optional.of(ask(new Picker<>("Model:", models, name -> name).orTyped(typed -> typed)));
+  }
+
+  /** A provider's title, and the name that {@code --provider} takes if that is another. */
+  private static String label(String name) {
+    String title = preset(name).map(Endpoints.Provider::title).orElse(name);
+    return title.equalsIgnoreCase(name) ? title : title + " (" + name + ")";
   }
 
   private static Optional<Endpoints.Provider> preset(String name) {

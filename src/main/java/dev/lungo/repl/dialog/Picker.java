@@ -62,7 +62,8 @@ public final class Picker<T> extends Dialog<T> {
       matches.add(other.apply(typed));
     }
     for (int at = 0; at < matches.size(); at++) {
-      if (label.apply(matches.get(at)).equals(typed) && options.contains(matches.get(at))) {
+      if (label.apply(matches.get(at)).equalsIgnoreCase(typed)
+          && options.contains(matches.get(at))) {
         matches.add(0, matches.remove(at));
       }
     }

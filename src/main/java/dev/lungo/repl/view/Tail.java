@@ -44,7 +44,7 @@ final class Tail {
   }
 
   synchronized String text() {
-    return (cut ? "[The start is left out.]\n" : "") + text;
+    return (cut || flooded ? "[Parts of a long output may be left out.]\n" : "") + text;
   }
 
   /** The last lines that have text, oldest first. Of a progress bar, only its latest state. */
