@@ -9,7 +9,6 @@ import dev.lungo.conversation.Background;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Mode;
-import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
@@ -24,33 +23,32 @@ import dev.lungo.permission.Places;
 import dev.lungo.permission.Rule;
 import dev.lungo.permission.Rules;
 import dev.lungo.permission.Surroundings;
-import dev.lungo.secret.Masking;
 import dev.lungo.secret.Vault;
 import dev.lungo.syntax.Grammar;
-import dev.lungo.syntax.Parsers;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Invocation;
 import dev.lungo.workspace.FileTree;
-import dev.lungo.workspace.Repository;
 import dev.lungo.workspace.Workspace;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** Permissions and secrets. */
 final class SafetyWiring {
+  private static final long MOST_LOADING_MILLIS = 3000;
+
   private final Parts parts;
   private final Modes modes;
   private final Rules rules = new Rules();
   private final List<Rule> doubtful = new ArrayList<>();
-  private final Vault vault;
+
   private final Places places;
-  private final Parsers parsers;
+
   private final Judge judge;
   private final Gate gate;
-  private final AtomicBoolean parserWanted = new AtomicBoolean();
+  private @Nullable Thread parserLoading;
 
   SafetyWiring(Parts parts, ProviderWiring provider, ShellWiring shell) {
     this.parts = parts;
@@ -59,7 +57,8 @@ final class SafetyWiring {
     Directories own = settings.directories();
     Optional<String> mode = settings.text("mode");
     modes = new Modes(mode.isPresent() ? Mode.parse(mode.get()) : Mode.AUTO);
-    vault = new Vault(workspace.roots(), provider::keys, parts::notice);
+    SecretWiring secrets = new SecretWiring(parts, provider);
+    Vault vault = secrets.vault;
     places =
         new Places(
             workspace,
@@ -67,28 +66,24 @@ final class SafetyWiring {
             own.home(),
             List.of(own.config(), own.data(), own.cache()),
             hookCommands(settings),
-            new Places.Secrets() {
-              @Override
-              public boolean areIn(Path file) {
-                return vault.holdsSecrets(file);
-              }
-
-              @Override
-              public boolean exist() {
-                return vault.hasFiles();
-              }
-            });
-    parsers = new Parsers(own.cache());
+            secrets);
     GitStatus status = new GitStatus(workspace.root(), settings.environment());
     judge =
         new Judge(
             rules,
             places,
-            new Surroundings(parsers, shell::sandboxed, settings.flag("network", false), status));
+            new Surroundings(
+                parts.parsers, shell::sandboxed, settings.flag("network", false), status));
     gate = new Gate(judge, places, modes, parts.approver, vault::mask);
     plugPermissions(provider);
-    plugSecrets();
-    parts.supervise(Parts.Rank.GATE, new FirstTurn());
+    parts.supervise(
+        Parts.Rank.BOOKKEEPING,
+        new Supervisor() {
+          @Override
+          public void beforeTurn(Message.User prompt, Turn turn) {
+            warnOfUnknownTools();
+          }
+        });
     parts.commands(() -> new SafetyCommands(this, rules, gate, vault).all());
   }
 
@@ -160,6 +155,7 @@ final class SafetyWiring {
                 || ((plain == null || !path.startsWith(plain)) && places.isCredential(path)));
     parts.intercept(Interceptor.Stage.PERMISSION, gate);
     parts.intercept(Interceptor.Stage.PERMISSION, this::loadParserAhead);
+    parts.onClose(this::finishLoadingParser);
     parts.supervise(Parts.Rank.VERDICT, modes.supervisor(gate));
   }
 
@@ -195,6 +191,7 @@ final class SafetyWiring {
                 + " *).");
       }
     }
+    doubtful.clear();
   }
 
   /** A run that has begun to change things will soon have a command to parse; others may never. */
@@ -202,52 +199,26 @@ final class SafetyWiring {
       throws InterruptedException {
     ToolOutput output = next.proceed();
     Effect effect = invocation.plannedEffect().orElse(null);
-    if ((effect instanceof Effect.Edit || effect instanceof Effect.Run)
-        && !parserWanted.getAndSet(true)) {
-      Background.run("parser", () -> parsers.unavailable(Grammar.BASH));
+    if (effect instanceof Effect.Edit || effect instanceof Effect.Run) {
+      startLoadingParser();
     }
     return output;
   }
 
-  private void plugSecrets() {
-    vault.learnEnvironment(parts.settings.environment());
-    vault.learnEnvironment(parts.settings.dotEnv());
-    Path top = Repository.rootOf(parts.workspace.root());
-    for (Path above = parts.workspace.root().getParent();
-        above != null && above.startsWith(top);
-        above = above.getParent()) {
-      vault.watch(above.resolve(".env"));
+  private synchronized void startLoadingParser() {
+    if (parserLoading == null) {
+      parserLoading = Background.run("parser", () -> parts.parsers.unavailable(Grammar.BASH));
     }
-    for (Setting name : parts.settings.items("secrets.reveal")) {
-      vault.reveal(name.text());
-    }
-    parts.maskWith(vault::mask);
-    parts.intercept(Interceptor.Stage.MASK, new Masking(vault));
   }
 
-  /** The search for secrets overlaps the first reply. */
-  private final class FirstTurn implements Supervisor {
-    private boolean over;
-
-    @Override
-    public void beforeTurn(Message.User prompt, Turn turn) {
-      if (!over) {
-        vault.hurry(true);
-        warnOfUnknownTools();
+  /** A closed agent writes nothing more, not even to the cache. */
+  private synchronized void finishLoadingParser() {
+    try {
+      if (parserLoading != null) {
+        parserLoading.join(MOST_LOADING_MILLIS);
       }
-    }
-
-    @Override
-    public void whileWaiting(Turn turn) {
-      if (!over) {
-        Background.run("secrets", vault::catchUp);
-      }
-    }
-
-    @Override
-    public void afterTurn(Outcome outcome, Turn turn) {
-      over = true;
-      vault.hurry(false);
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
     }
   }
 

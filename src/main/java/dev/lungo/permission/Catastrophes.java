@@ -30,7 +30,7 @@ final class Catastrophes {
     Arguments arguments = part.arguments();
     if (FORK_BOMB.matcher(part.invoked().replaceAll("\\s", "")).matches()) {
       return Optional.of("start processes until the machine stops");
-    } else if (List.of("shutdown", "reboot", "halt", "poweroff").contains(program)
+    } else if (part.invoked().matches("(/(usr/)?s?bin/)?(shutdown|reboot|halt|poweroff)")
         || (program.equals("systemctl") && arguments.get(0).matches("reboot|halt|poweroff"))) {
       return Optional.of("shut the machine down");
     } else if (program.equals("kill") && arguments.from(1).all().contains("-1")) {

@@ -219,7 +219,16 @@ final class CommandJudge {
     Optional<String> loss = new Losses(places, around.status(), conditions).of(part);
     if (loss.isPresent()) {
       String reason = part.shown() + " would " + loss.get() + ", which undo may not bring back";
-      return Optional.of(Concern.grave(reason, part.exactRule(), ""));
+      // Only a plain rm is sure to lose no more the next time.
+      boolean repeatable =
+          part.program().equals("rm")
+              && part.words().stream()
+                  .allMatch(word -> word.source().equals(word.value()) && !word.isGlob());
+      String always =
+          repeatable && part.directory() != null
+              ? "`" + part.text() + "` in " + part.directory()
+              : "";
+      return Optional.of(Concern.grave(reason, part.exactRule(), always));
     }
     boolean socket =
         part.command().redirects().stream()

@@ -1,7 +1,9 @@
 package dev.lungo.permission;
 
+import dev.lungo.syntax.Word;
 import dev.lungo.workspace.Glob;
 import dev.lungo.workspace.Repository;
+import dev.lungo.workspace.TextFile;
 import dev.lungo.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,7 +24,7 @@ final class Losses {
       Arguments.setOf("__pycache__ .pytest_cache .mypy_cache .ruff_cache");
 
   /** Undo keeps no copy of files larger than these. */
-  private static final long LARGEST_KEPT = 16 << 20;
+  private static final long LARGEST_KEPT = TextFile.MOST_BYTES;
 
   private static final long LARGEST_IGNORED_KEPT = 1 << 20;
   private static final int MOST_NAMED = 5;
@@ -45,7 +47,20 @@ final class Losses {
       case "git" -> {
         return ofGit(part);
       }
-      case "rm", "unlink", "shred" -> {
+      case "mv" -> {
+        Arguments operands = new Arguments(arguments.operands());
+        int last = operands.all().size() - 1;
+        // The sandbox's temporary folder goes away with the session.
+        if (part.path(operands.get(last) + "/_")
+            .map(places::real)
+            .filter(this::isScratch)
+            .isPresent()) {
+          for (String source : operands.all().subList(0, Math.max(0, last))) {
+            lost.addAll(deleted(part, source, true, name -> true));
+          }
+        }
+      }
+      case "rm", "unlink", "shred", "truncate" -> {
         boolean recursive = arguments.has("rR", "--recursive");
         for (String target : arguments.operands()) {
           lost.addAll(deleted(part, target, recursive, name -> true));
@@ -107,24 +122,29 @@ final class Losses {
     Optional<Path> named = part.path(target);
     if (named.isEmpty()) {
 
-      boolean weighedWithFind = target.equals(CommandLine.FOUND);
-      return recursive && !weighedWithFind
-          ? List.of("folders whose names are only known when it runs")
-          : List.of();
+      boolean harmless =
+          target.equals(CommandLine.FOUND) // It is weighed with the find.
+              || part.path(target.replace(Word.UNKNOWN, '_'))
+                  .filter(path -> target.startsWith("/") && isScratch(places.real(path)))
+                  .isPresent();
+      return harmless ? List.of() : List.of("files whose names are only known when it runs");
     }
     Path path = target.endsWith("/") ? places.real(named.get()) : entry(named.get(), places);
     Workspace workspace = places.workspace();
     if (target.isEmpty() || !Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
       return List.of();
     } else if (!workspace.contains(path)) {
-      boolean scratch = conditions.confined() && places.isTemporary(path);
-      return scratch ? List.of() : List.of(path + " (outside the workspace)");
+      return isScratch(path) ? List.of() : List.of(path + " (outside the workspace)");
     }
     try {
       return recursive || !Files.isDirectory(path) ? unsaved(path, names) : List.of();
     } catch (IOException unreadable) {
       return List.of(workspace.display(path) + " (which cannot be read)");
     }
+  }
+
+  private boolean isScratch(Path path) {
+    return conditions.confined() && places.isTemporary(path);
   }
 
   /** What undo has no copy of, at or below a path of the workspace. */

@@ -61,6 +61,7 @@ public final class Places {
   boolean isTemporary(Path path) {
     return path.startsWith(real(Path.of("/tmp")))
         && !path.startsWith(home)
+        && !workspace.contains(path)
         && workspace.roots().stream().noneMatch(root -> root.startsWith(path));
   }
 

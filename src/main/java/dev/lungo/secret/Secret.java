@@ -7,6 +7,7 @@ import java.util.Set;
 
 /** A value to hide, and how readily it can be told from ordinary text. */
 record Secret(String name, String value, Strength strength) {
+  private static final int LONGEST_SIMPLE = 256;
   private static final List<String> SENSITIVE_ENDS =
       List.of(
           "KEY",
@@ -15,10 +16,12 @@ record Secret(String name, String value, Strength strength) {
           "PASS",
           "PWD",
           "_PW",
-          "PASSPHRASE",
+          "PHRASE",
+          "MNEMONIC",
           "_PIN",
           "SALT",
           "AUTH",
+          "AUTHORIZATION",
           "CREDENTIALS");
   private static final List<String> PLAIN_ENDS =
       List.of("PATH", "FILE", "DIR", "URL", "NAME", "_ID", "LENGTH", "TTL", "ENABLED");
@@ -60,16 +63,18 @@ record Secret(String name, String value, Strength strength) {
     RANDOM
   }
 
-  /** The secrets in one variable: its value, and any password or token within a URL. */
+  /** The secrets in one variable: its value, and those within it if it is a URL, a path or JSON. */
   static List<Secret> in(String name, String value) {
+    if (value.isBlank()) {
+      return List.of();
+    } else if (!isComposite(name, value)) {
+      return List.of(new Secret(name, value, strength(name, value)));
+    }
     List<Secret> secrets = new ArrayList<>();
     int scheme = value.indexOf("://");
-    if (scheme < 0 || scheme > 24 || value.indexOf('\n') >= 0) {
-      return value.isBlank() ? List.of() : List.of(new Secret(name, value, strength(name, value)));
-    }
     int at = value.lastIndexOf('@');
     int colon = value.indexOf(':', scheme + 3);
-    if (colon > 0 && colon < at - 1) {
+    if (scheme > 0 && colon > 0 && colon < at - 1 && value.lastIndexOf('/', colon) == scheme + 2) {
       String password = value.substring(colon + 1, at);
       Strength strength = strength("PASSWORD", password);
       secrets.add(
@@ -77,21 +82,45 @@ record Secret(String name, String value, Strength strength) {
               ? new Secret(name, value.substring(scheme + 1, at + 1), Strength.WORDS)
               : new Secret(name, password, strength));
     }
-    for (String piece : value.substring(scheme + 3).split("[/?&;:@=]")) {
-      if (piece.length() >= 8 && isRandom(piece)) {
+    String label = "";
+    boolean slashed = value.length() <= LONGEST_SIMPLE || value.indexOf(' ') < 0;
+    for (String piece :
+        value.split(slashed ? "[\\s\"',;&?=:@{}\\\\/]+" : "[\\s\"',;&?=:@{}\\\\]+")) {
+      if (isSensitive(label) && isAssigned(value, label, piece)) {
+        secrets.add(new Secret(name, piece, strength(label, piece)));
+      } else if (piece.length() >= 8 && isRandom(piece)) {
         secrets.add(new Secret(name, piece, Strength.RANDOM));
       }
-    }
-    for (String parameter : value.split("[?&;]")) {
-      String[] sides = parameter.split("=", 2);
-      if (sides.length == 2 && isSensitive(sides[0]) && !sides[1].isEmpty()) {
-        secrets.add(new Secret(name, sides[1], strength(sides[0], sides[1])));
-      }
+      label = piece;
     }
     boolean local = value.contains("://localhost") || value.contains("://127.0.0.1");
     secrets.add(
         new Secret(name, value, local && secrets.isEmpty() ? Strength.TRIVIAL : Strength.WEAK));
     return secrets;
+  }
+
+  private static boolean isAssigned(String text, String name, String value) {
+    return text.length() <= LONGEST_SIMPLE
+        && !value.isEmpty()
+        && (text.contains(name + "=" + value)
+            || text.replace(" ", "").contains(name + "\":\"" + value));
+  }
+
+  /** Such a value has ordinary text in it, which must not be hidden wherever else it stands. */
+  private static boolean isComposite(String name, String value) {
+    boolean structured =
+        value.contains("://")
+            || value.contains("-----BEGIN")
+            || value.contains("\n")
+            || value.startsWith("{\"");
+    if (isSensitive(name)) {
+      return structured || (value.length() > LONGEST_SIMPLE && value.contains(" "));
+    }
+    return structured
+        || value.contains(" ")
+        || value.contains(";")
+        || value.startsWith("/")
+        || (value.contains("/") && value.contains("."));
   }
 
   private static Strength strength(String name, String value) {
@@ -159,7 +188,7 @@ record Secret(String name, String value, Strength strength) {
       }
       if ((changes >= 6 && length >= 5)
           || (changes > 0 && digits > 4)
-          || digits > 8
+          || digits > 10
           || length > 20) {
         return true;
       }

@@ -66,7 +66,10 @@ final class SecretFile {
       return List.of(line.substring(1));
     }
     String quoted = text.substring(start + 1, close);
-    return List.of(quoted, quoted.replace("\\n", "\n").replaceAll("\\\\(.)", "$1"));
+    String unescaped = quoted.replace("\\n", "\n").replaceAll("\\\\(.)", "$1");
+    // A quote that only closes on a later line may never have been meant to.
+    boolean stray = quoted.contains("\n") && !line.contains(" ");
+    return stray ? List.of(quoted, line.substring(1)) : List.of(quoted, unescaped);
   }
 
   private static List<Secret> logins(String fileName, String text) {

@@ -17,7 +17,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Every secret that lungo knows of. A value once seen stays hidden, even when its file is gone. */
@@ -30,14 +29,13 @@ public final class Vault {
   private static final long FRESH_NANOS = 250_000_000;
 
   private final Survey survey;
-  private final Supplier<Set<String>> keys;
+  private final Set<String> keys;
   private final Consumer<String> notices;
   private final Set<String> revealed = ConcurrentHashMap.newKeySet();
 
   /** By name and value. */
   private final Map<String, Secret> secrets = new LinkedHashMap<>();
 
-  private final Set<String> knownKeys = new HashSet<>();
   private final Map<Path, Source> sources = new LinkedHashMap<>();
   private final Set<String> warned = new HashSet<>();
   private volatile @Nullable Masker masker;
@@ -51,23 +49,26 @@ public final class Vault {
     long size;
     boolean holdsAny;
 
+    /** Whether it has turned out to hold only settings or certificates. */
+    boolean harmless;
+
     Source(SecretFiles.Kind kind) {
       this.kind = kind;
     }
   }
 
   /** {@code keys} are lungo's own, which can never be revealed. */
-  public Vault(List<Path> roots, Supplier<Set<String>> keys, Consumer<String> notices) {
+  public Vault(List<Path> roots, Set<String> keys, Consumer<String> notices) {
     this.survey = new Survey(roots);
     this.keys = keys;
     this.notices = notices;
   }
 
-  /** Hides those of the user's exported variables that are plainly credentials. */
-  public synchronized void learnEnvironment(Map<String, String> variables) {
+  /** Hides those of some variables or headers that are plainly credentials. */
+  public synchronized void learnCredentials(Map<String, String> variables) {
     for (Map.Entry<String, String> variable : variables.entrySet()) {
-      String value = variable.getValue();
-      if (Secret.isSensitive(variable.getKey()) && !value.startsWith("/")) {
+      String value = variable.getValue().replace("Bearer ", "");
+      if (Secret.isSensitive(variable.getKey()) && !isPathOrReference(value)) {
         for (Secret secret : Secret.in(variable.getKey(), value)) {
           if (secret.strength() == Strength.RANDOM
               || (secret.strength() == Strength.WORDS && value.length() >= 12)) {
@@ -76,6 +77,11 @@ public final class Vault {
         }
       }
     }
+  }
+
+  /** A random key may begin with a slash, too. */
+  private static boolean isPathOrReference(String value) {
+    return value.contains("${") || (value.startsWith("/") && new File(value).exists());
   }
 
   /** Lets the model see the variable or key file of this name; {@code *} stands for all. */
@@ -97,12 +103,13 @@ public final class Vault {
     return masker().mask(text, Strength.WEAK);
   }
 
-  /** Whether a file holds secrets that are hidden. If it does, they are known from now on. */
+  /** Whether a file holds secrets, or by its name will. If it does, they are known from now on. */
   public synchronized boolean holdsSecrets(Path file) {
     if (SecretFiles.holdsSecrets(file) && Files.isRegularFile(file)) {
       watch(file);
     }
-    return SecretFiles.holdsSecrets(file) || sources.containsKey(file);
+    Source source = sources.get(file);
+    return source == null ? SecretFiles.holdsSecrets(file) : !source.harmless;
   }
 
   /** Whether any known file holds secrets. */
@@ -132,9 +139,7 @@ public final class Vault {
     for (Map.Entry<Path, Source> source : sources.entrySet()) {
       read(source.getKey(), source.getValue());
     }
-    if (knownKeys.addAll(keys.get())) {
-      masker = null;
-    }
+
     if (survey.isPartial()) {
       warn(
           "This workspace has too many folders to search them all for secrets. Start lungo in a narrower one.");
@@ -183,7 +188,7 @@ public final class Vault {
         hidden.add(secret);
       }
     }
-    for (String key : knownKeys) {
+    for (String key : keys) {
       hidden.addAll(Secret.in("API_KEY", key));
     }
     Masker built = new Masker(hidden);
@@ -219,6 +224,12 @@ public final class Vault {
         source.holdsAny |= secret.strength() != Strength.TRIVIAL;
         learn(secret);
       }
+      source.harmless =
+          !source.holdsAny
+              && (source.kind == SecretFiles.Kind.LOGINS
+                  || (source.kind == SecretFiles.Kind.PRIVATE_KEY
+                      && text.contains("-----BEGIN")
+                      && !text.contains("PRIVATE KEY")));
     } catch (IOException unreadable) {
       source.stamp = -1; // No tool can read it either, until its mode changes.
     }

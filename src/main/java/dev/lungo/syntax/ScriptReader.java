@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 /** Collects the commands of one syntax tree of bash. What it does not know, it doubts. */
 final class ScriptReader {
   private static final int MOST_DEPTH = 200;
-  private static final int MOST_MOVES = 32;
 
   /** Expansions that only take text from a variable. The others can evaluate that text as code. */
   private static final Pattern INERT =
@@ -28,18 +27,17 @@ final class ScriptReader {
   private final String source;
   private final WordReader words;
   private final List<Draft> drafts = new ArrayList<>();
-  private List<Move> moves = List.of();
+  private final Moves moves = new Moves();
   private String doubt = "";
   private int depth;
   private int statementDepth;
-  private boolean looping;
 
   /** A {@link Command} that redirections further up the tree may still add to. */
   private final class Draft {
     final List<Word> assignments = new ArrayList<>();
     final List<Word> words = new ArrayList<>();
     final List<Redirect> redirects = new ArrayList<>();
-    final List<Move> before = moves;
+    final List<Move> before = moves.soFar();
     @Nullable Word input;
     boolean captured;
   }
@@ -88,11 +86,11 @@ final class ScriptReader {
       case "variable_assignment", "variable_assignments" -> assignment(node);
       case "redirected_statement" -> redirected(node);
       case "file_redirect", "herestring_redirect", "heredoc_redirect" -> redirect(node, add());
-      case "subshell" -> apart(() -> statements(node));
+      case "subshell" -> moves.apart(() -> statements(node));
       case "pipeline" -> pipeline(node);
       case "command_substitution", "process_substitution" -> substitution(node);
       case "if_statement", "elif_clause", "else_clause", "case_statement", "case_item" ->
-          perhaps(() -> statements(node));
+          moves.perhaps(() -> statements(node));
       case "for_statement", "c_style_for_statement", "while_statement", "function_definition" ->
           repeated(node);
       case "test_command", "expansion", "arithmetic_expansion" -> expression(node);
@@ -109,20 +107,21 @@ final class ScriptReader {
   private void statements(Node node) {
     int outer = statementDepth;
     statementDepth = node.type().equals("program") ? depth + 1 : 0;
-    int first = moves.size();
+    int first = moves.soFar().size();
     for (Node child : children(node, true)) {
-      int known = moves.size();
+      int known = moves.soFar().size();
       visit(child);
-      weaken(known, child.type().equals("command") ? Certainty.IF_IT_EXISTS : Certainty.MAYBE);
+      moves.weaken(
+          known, child.type().equals("command") ? Certainty.IF_IT_EXISTS : Certainty.MAYBE);
       if (child.type().equals("&")) {
-        weaken(first, Certainty.MAYBE);
+        moves.weaken(first, Certainty.MAYBE);
       }
     }
     statementDepth = outer;
   }
 
   private void list(Node node) {
-    int known = moves.size();
+    int known = moves.soFar().size();
     boolean always = depth == statementDepth;
     for (Node child : children(node, true)) {
       statementDepth += always ? 1 : 0; // What begins a statement is as sure to run as that is.
@@ -130,7 +129,7 @@ final class ScriptReader {
       statementDepth -= always ? 1 : 0;
       always = false;
       if (child.type().equals("||") || node.type().equals("negated_command")) {
-        weaken(known, Certainty.MAYBE);
+        moves.weaken(known, Certainty.MAYBE);
       }
     }
   }
@@ -139,7 +138,7 @@ final class ScriptReader {
     List<Node> stages = children(node, true);
     for (Node stage : stages) {
       int first = drafts.size();
-      apart(() -> visit(stage));
+      moves.apart(() -> visit(stage));
       if (stage.end() < node.end()) {
         capture(first);
       }
@@ -151,7 +150,7 @@ final class ScriptReader {
       doubt("it has quoting inside backquotes"); // Bash ends them by other rules than the tree.
     }
     int first = drafts.size();
-    apart(() -> statements(node));
+    moves.apart(() -> statements(node));
     capture(first);
   }
 
@@ -163,10 +162,7 @@ final class ScriptReader {
     } else if (!node.type().equals("while_statement")) {
       add().words.add(Word.literal(node.text()));
     }
-    boolean outer = looping;
-    looping = true;
-    perhaps(() -> statements(node));
-    looping = outer;
+    moves.repeatedly(() -> statements(node));
   }
 
   private void expression(Node node) {
@@ -220,7 +216,7 @@ final class ScriptReader {
     }
     read(spelling).forEach(word -> draft.words.addAll(word.alternatives()));
     drafts.add(draft);
-    move(draft.words.stream().map(Word::value).toList(), draft.words);
+    moves.note(draft.words);
   }
 
   /** Nodes with nothing but a line continuation between them are one word. */
@@ -234,23 +230,6 @@ final class ScriptReader {
       }
     }
     return read;
-  }
-
-  private void move(List<String> values, List<Word> spelled) {
-    String name = values.isEmpty() ? "" : values.get(0);
-    boolean plain = name.equals("cd") || name.equals("pushd");
-    boolean hidden = List.of("builtin", "command", "time").contains(name) && values.contains("cd");
-    if ((plain || hidden || name.equals("popd") || name.equals("eval"))
-        && moves.size() <= MOST_MOVES) {
-      boolean known =
-          plain
-              && values.size() == 2
-              && !values.get(1).startsWith("-")
-              && !looping
-              && moves.size() < MOST_MOVES;
-      moves = new ArrayList<>(moves);
-      moves.add(new Move(known ? spelled.get(1) : Word.unknown(""), Certainty.SURE));
-    }
   }
 
   /** The tree hangs a redirection on the whole list or pipeline; bash, on its last command. */
@@ -337,30 +316,6 @@ final class ScriptReader {
 
   private String gap(int from, int to) {
     return source.substring(from, Math.max(from, to)).replace("\\\n", "");
-  }
-
-  /** Reads what runs in a shell of its own, whose changes of directory end with it. */
-  private void apart(Runnable reading) {
-    List<Move> before = moves;
-    boolean outer = looping;
-    looping = false;
-    reading.run();
-    looping = outer;
-    moves = before;
-  }
-
-  private void perhaps(Runnable reading) {
-    int known = moves.size();
-    reading.run();
-    weaken(known, Certainty.MAYBE);
-  }
-
-  private void weaken(int from, Certainty most) {
-    moves = new ArrayList<>(moves);
-    moves
-        .subList(from, moves.size())
-        .replaceAll(
-            move -> move.certainty().compareTo(most) < 0 ? new Move(move.folder(), most) : move);
   }
 
   private void capture(int from) {

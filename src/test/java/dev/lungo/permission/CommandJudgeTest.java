@@ -56,7 +56,7 @@ class CommandJudgeTest {
         find src -name '*.tmp' -exec rm -rf {} +
         find . -name '*.pyc' -delete
         rm -rf src/__pycache__ a.txt missing/ src/{x,y}
-        rm -rf src
+        rm -rf src; rm -f /tmp/out.$$; mv data old; ./shutdown
         d=$(mktemp -d); cp -r src "$d"; rm -rf "$d"
         OUT=src; rm -rf $OUT
         mkdir -p /tmp/t && cd /tmp/t && rm -rf *
@@ -257,6 +257,8 @@ class CommandJudgeTest {
         cd nowhere; rm -rf d*
         rm -rf "$DIR"
         ls | xargs rm -rf
+        for f in data/*; do rm "$f"; done
+        mv data /tmp/
         find . -name '*.sqlite' -delete
         find . -name data -exec rm -rf {} \\;
         rm -rf ~/notes.txt

@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 /** A judge on its own, in a project with a few telling files. Nothing that it weighs ever runs. */
 public final class JudgeFixture {
   final Project project;
-  final Rules rules = new Rules();
+  private Rules rules = new Rules();
   final Places places;
   private final Parsers parsers;
   Mode mode = Mode.AUTO;
@@ -63,6 +63,15 @@ public final class JudgeFixture {
                 return true;
               }
             });
+  }
+
+  public void sandboxed(boolean on) {
+    sandboxed = on;
+  }
+
+  public JudgeFixture withoutRules() {
+    rules = new Rules();
+    return this;
   }
 
   public JudgeFixture with(Rule.Kind kind, String... texts) {

@@ -43,6 +43,7 @@ class MaskerTest {
           .env    | DB=pg://app:tigers9@db/shop      | for app:tigers9 at db | for app:[secret:DB] at db
           .env    | DB=pg://app:app@db/shop          | pg://app:app@db app   | pg:[secret:DB]db app
           .env    | HOOK=https://h.test/s/T0a1B2c3D4 | h.test/s/T0a1B2c3D4   | h.test/s/[secret:HOOK]
+          .env    | DB=Server=db;Password=tigers9    | db tigers9            | db [secret:DB]
           .env    | A_KEY=x1                         | -A_KEY=Old9k3Y77z     | -A_KEY=[secret:A_KEY]
           .env    | PASS=correct-horse-battery       | a correct-horse-ba…   | a [secret:PASS]…
           .env    | SECRET_KEY=SECRET_KEY            | [secret:SECRET_KEY]   | [secret:SECRET_KEY]
@@ -71,12 +72,16 @@ class MaskerTest {
         AUTH_PROVIDER=google
         TOKEN_TTL=3600000
         KEY_PATH=./certs/server.pem
+        JAVA_OPTS=-Xmx512m -Dspring.profiles.active=dev
+        MAX_SIZE=1073741824
+        SIGNING_KEY="-----BEGIN PRIVATE KEY-----\\nMIIEvQIBADANBgkqhkiG9w0BAQEFAASC\\n-----END PRIVATE KEY-----"
         JWT_SECRET=your-secret-key-here
         """;
     String text =
         """
         my-shop listens on localhost:3000 (DEBUG=true, NODE_ENV=development) in us-east-1 with gpt-4o-mini
         GET https://api.example.com/v1 via google; postgres and redis://localhost:6379/0; 3600000 ms
+        spring.profiles.active allows 1073741824 bytes
         secret = os.environ["JWT_SECRET"]; JWT_SECRET=readSecret2(); ./certs/server.pem
         if (pem.startsWith("-----BEGIN PRIVATE KEY-----")) strip("-----END PRIVATE KEY-----");
         """;
@@ -87,7 +92,7 @@ class MaskerTest {
   void noCommonEncodingKeepsAValue(
       @ForAll @CharRange(from = ' ', to = 'ÿ') @StringLength(min = 10, max = 80) String value,
       @ForAll @CharRange(from = 'a', to = 'z') @StringLength(max = 7) String before) {
-    Assume.that(!value.isBlank() && !value.contains("://"));
+    Assume.that(!value.isBlank() && !value.contains("://") && !value.startsWith("{"));
     Masker masker = new Masker(Secret.in("TOKEN", value));
     String line = before + value + "\n";
     for (String text :

@@ -152,6 +152,17 @@ class SecretsTest {
   }
 
   @Test
+  void keysInTheSettingsOfAServerAreMasked() throws Exception {
+    project.settings(
+        """
+        {"mcpServers": {"docs": {"command": "true", "env": {"DOCS_KEY": "dk81Lm42Qp"},
+                                 "headers": {"Authorization": "Bearer b7Tn55Xa90"}}}}""");
+    project.write("log", "dk81Lm42Qp b7Tn55Xa90");
+    assertThat(play(call("read_file", "path", "log")).lastToolResult())
+        .contains("[secret:DOCS_KEY] [secret:Authorization]");
+  }
+
+  @Test
   void theUserCanRevealOne() {
     var model = new ScriptedModel(call("read_file", "path", ".env"));
     try (Agent agent = project.agent(model).set("secrets.reveal", "PORT").build()) {
@@ -170,6 +181,35 @@ class SecretsTest {
     assertThat(play(run("echo '[secret:SHOP_TOKEN]' > config")).lastToolResult())
         .contains("not the value");
     assertThat(project.read("config")).isEqualTo(TOKEN);
+  }
+
+  @Test
+  void aCertificateIsNoSecretWhateverItsFileIsCalled() throws Exception {
+    project.write("ca.pem", "-----BEGIN CERTIFICATE-----\nMIIB\n-----END CERTIFICATE-----\n");
+    assertThat(
+            project
+                .play(
+                    call("read_file", "path", "ca.pem"),
+                    call("write_file", "path", "ca.pem", "content", ""))
+                .toolResults()
+                .get(0))
+        .contains("MIIB");
+    assertThat(project.read("ca.pem")).isEmpty();
+  }
+
+  @Test
+  void aValueThatTheCutOfALongOutputGoesThroughIsStillHidden() throws Exception {
+    project.write("long.sh", ". ./.env; for i in $(seq 9000); do printf %s $SHOP_TOKEN; done");
+    ScriptedModel model =
+        play(
+            run("sh long.sh"),
+            run("printf 1234567; sh long.sh"),
+            run("printf 1234567890123; sh long.sh; echo 1234567"));
+    for (int at = 0; at + 6 <= TOKEN.length(); at++) {
+      assertThat(String.join("", model.toolResults()))
+          .contains("[secret:SHOP_TOKEN]")
+          .doesNotContain(TOKEN.substring(at, at + 6));
+    }
   }
 
   @Test
