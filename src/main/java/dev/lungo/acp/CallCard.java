@@ -120,6 +120,7 @@ final class CallCard {
       case "run_command" -> ToolKind.EXECUTE;
       case "web_fetch" -> ToolKind.FETCH;
       case "update_plan" -> ToolKind.THINK;
+      case "exit_plan_mode" -> ToolKind.SWITCH_MODE;
       default -> effect instanceof Effect.Edit ? ToolKind.EDIT : ToolKind.OTHER;
     };
   }

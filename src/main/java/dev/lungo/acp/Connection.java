@@ -12,6 +12,8 @@ import com.agentclientprotocol.sdk.spec.AcpSchema.JSONRPCMessage;
 import com.agentclientprotocol.sdk.spec.AcpSchema.JSONRPCNotification;
 import com.agentclientprotocol.sdk.spec.AcpSchema.JSONRPCRequest;
 import com.agentclientprotocol.sdk.spec.AcpSchema.JSONRPCResponse;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.lungo.conversation.Background;
 import dev.lungo.conversation.Failures;
@@ -37,12 +39,20 @@ import org.jspecify.annotations.Nullable;
  * used because it allows one running prompt for all sessions together.
  */
 final class Connection {
-  private final AcpJsonMapper mapper = new JacksonAcpJsonMapper(new ObjectMapper());
+  /** Above the largest image that lungo takes, so that a larger one gets its own clear refusal. */
+  private static final int LONGEST_STRING = 100_000_000;
+
+  private final AcpJsonMapper mapper;
   private final Map<Object, CompletableFuture<JSONRPCResponse>> awaited = new ConcurrentHashMap<>();
   private final PrintStream out;
 
   Connection(PrintStream out) {
     this.out = out;
+    StreamReadConstraints limits =
+        StreamReadConstraints.builder().maxStringLength(LONGEST_STRING).build();
+    mapper =
+        new JacksonAcpJsonMapper(
+            new ObjectMapper(JsonFactory.builder().streamReadConstraints(limits).build()));
   }
 
   /** Hands each call to {@code handler}, in order and on this thread, until the input ends. */

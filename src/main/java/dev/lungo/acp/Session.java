@@ -153,13 +153,25 @@ final class Session implements Supervisor {
     untrusted = null;
     if (picked == 0) {
       shown.rememberTrust();
-      Controls old = agent.controls();
-      Mode chosen = old.status().mode();
-      String resumed = old.messages().isEmpty() ? null : old.sessionId();
-      agent.close();
+      reopen(shown);
+    }
+  }
+
+  /**
+   * Exchanges the agent for one with the settings as they now are, or if they are wrong the old.
+   */
+  private void reopen(Settings before) {
+    Controls old = agent.controls();
+    Mode shown = old.status().mode();
+    String resumed = old.messages().isEmpty() ? null : old.sessionId();
+    agent.close();
+    try {
       agent = build(setup.settings(), resumed);
-      // The mode that the user saw when they sent the prompt is never widened behind their back.
-      agent.controls().setMode(chosen);
+    } catch (UsageException wrong) {
+      agent = build(before, resumed);
+      throw wrong;
+    } finally {
+      agent.controls().setMode(shown); // The prompt was sent under this mode.
       greet();
     }
   }

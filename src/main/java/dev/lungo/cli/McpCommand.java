@@ -94,6 +94,7 @@ final class McpCommand implements Callable<Integer> {
   }
 
   private int list(Settings settings) throws InterruptedException {
+    settings.warnings().forEach(warning -> launch.err.println("lungo: " + Plain.strip(warning)));
     try (McpServers servers = McpServers.alone(settings)) {
       servers.start();
       servers.awaitStart();

@@ -1,7 +1,9 @@
 package dev.lungo.mcp;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.conversation.UsageException;
+import dev.lungo.json.Json;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
@@ -20,21 +22,23 @@ import org.jspecify.annotations.Nullable;
  * One entry of {@code mcpServers}, in Claude Code's form. Its parts are checked, and their
  * variables filled in, as they are asked for; a wrong one throws {@link UsageException}.
  */
-public final class Entry {
+final class Entry {
   private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)(?::-([^}]*))?}");
 
-  private final JsonNode json;
+  /** With its keys in lower case. */
+  private final ObjectNode json = Json.object();
+
   private final Map<String, String> variables;
 
   /** How a server is reached. */
-  public enum Transport {
+  enum Transport {
     STDIO,
     HTTP,
     SSE
   }
 
-  public Entry(JsonNode json, Map<String, String> variables) {
-    this.json = json;
+  Entry(JsonNode json, Map<String, String> variables) {
+    json.forEachEntry((key, value) -> this.json.set(key.strip().toLowerCase(Locale.ROOT), value));
     this.variables = variables;
   }
 
@@ -42,7 +46,7 @@ public final class Entry {
     return json.path("disabled").asBoolean(false) || !json.path("enabled").asBoolean(true);
   }
 
-  public Transport transport() {
+  Transport transport() {
     String type = json.path("type").asText("");
     return switch (type.strip().toLowerCase(Locale.ROOT).replaceAll("[-_]", "")) {
       case "stdio" -> Transport.STDIO;
@@ -117,7 +121,7 @@ public final class Entry {
   }
 
   private JsonNode address() {
-    return json.path(json.has("httpUrl") ? "httpUrl" : "url");
+    return json.path(json.has("httpurl") ? "httpurl" : "url");
   }
 
   private Map<String, String> table(String key) {

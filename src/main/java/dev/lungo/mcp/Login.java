@@ -72,39 +72,26 @@ final class Login {
       throw new IOException("its authorization server lacks PKCE with S256");
     }
     String verifier = random();
-
     URI endpoint = web.checked(authority.get("authorization_endpoint"));
     String query =
         Web.encode(
-            Map.of(
-                "response_type",
-                "code",
-                "client_id",
-                login.at("/client/client_id").asText(),
-                "redirect_uri",
-                callback.address(),
-                "scope",
-                login.path("scope").asText(),
-                "state",
-                callback.state(),
-                "resource",
-                authority.resource(),
-                "code_challenge",
-                digest(verifier),
-                "code_challenge_method",
-                "S256"));
+            Map.ofEntries(
+                Map.entry("response_type", "code"),
+                Map.entry("client_id", login.at("/client/client_id").asText()),
+                Map.entry("redirect_uri", callback.address()),
+                Map.entry("scope", login.path("scope").asText()),
+                Map.entry("state", callback.state()),
+                Map.entry("resource", authority.resource()),
+                Map.entry("code_challenge", digest(verifier)),
+                Map.entry("code_challenge_method", "S256")));
     String address = endpoint + (endpoint.getRawQuery() == null ? "?" : "&") + query;
     show.accept("To log in, open this address if no browser does:\n" + address);
     browse(address);
-    return Map.of(
-        "grant_type",
-        "authorization_code",
-        "code",
-        code(callback.await(), authority),
-        "redirect_uri",
-        callback.address(),
-        "code_verifier",
-        verifier);
+    return Map.ofEntries(
+        Map.entry("grant_type", "authorization_code"),
+        Map.entry("code", code(callback.await(), authority)),
+        Map.entry("redirect_uri", callback.address()),
+        Map.entry("code_verifier", verifier));
   }
 
   /** What the server said when it last refused a request, or else says to one without a token. */

@@ -139,7 +139,8 @@ public final class Server implements AutoCloseable {
     listing.lockInterruptibly();
     try {
       stale.set(false);
-      if (!refresh() && !closed) {
+      // News from a server that has since died must not start it again, perhaps for ever.
+      if (!failed && line.loss().isEmpty() && !refresh() && !closed) {
         notices.accept("MCP server " + name + " " + state + ".");
       }
       started.countDown();

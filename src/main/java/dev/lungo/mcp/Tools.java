@@ -76,7 +76,7 @@ final class Tools {
       public Action plan(ObjectNode arguments, Turn turn) {
         ObjectNode params = Json.object().put("name", name).set("arguments", arguments);
         return action(
-            Json.write(arguments),
+            "send " + Json.write(arguments) + " to " + server,
             readOnly,
             call ->
                 Contents.ofCall(
@@ -96,9 +96,9 @@ final class Tools {
         (args, turn) -> {
           String uri = Objects.requireNonNullElse(args.uri(), "");
           return uri.isBlank()
-              ? action("list", true, call -> listResources())
+              ? action("list the resources of " + server, true, call -> listResources())
               : action(
-                  uri,
+                  "read " + uri + " from " + server,
                   true,
                   call ->
                       Contents.ofResource(

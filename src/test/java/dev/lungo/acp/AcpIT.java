@@ -117,6 +117,23 @@ class AcpIT {
   }
 
   @Test
+  void approvedPlanChangesTheModeAndClosesItsQuestion() throws Exception {
+    server.then(says("1. Write a file."), write("planned"));
+    try (PlainEditor editor = editor("--mode", "plan")) {
+      editor.answers.add("once");
+      editor.prompt(editor.newSession(), "Plan it.");
+      JsonNode question = editor.questions().get(0).path("toolCall");
+      assertThat(question.path("kind").asText()).isEqualTo("switch_mode");
+      assertThat(editor.updates("tool_call_update").get(0).path("toolCallId"))
+          .isEqualTo(question.path("toolCallId"));
+      assertThat(editor.updates("tool_call_update").get(0).path("status").asText())
+          .isEqualTo("completed");
+      assertThat(editor.updates("current_mode_update")).hasSize(1);
+    }
+    assertThat(project.root.resolve("planned")).exists();
+  }
+
+  @Test
   void cancelStopsOneSessionWhileAnotherWorks() throws Exception {
     server.then(write("never"), says("Second."));
     try (PlainEditor editor = editor("--mode", "ask")) {
@@ -243,6 +260,19 @@ class AcpIT {
       editor.prompt(trusting, "hi");
       assertThat(editor.questions()).hasSize(2);
     }
+  }
+
+  @Test
+  void wrongSettingsOfATrustedProjectLeaveTheSessionUsable() throws Exception {
+    project.write(".mcp.json", "{\"mcpServers\": [\"a list\"]}");
+    server.then(call("run_command", "command", "touch ran"));
+    try (PlainEditor editor = editor("--mode", "bypass")) {
+      String session = editor.newSession();
+      editor.answers.add("pick-0");
+      assertThat(editor.prompt(session, "hi")).contains(".mcp.json must be an object");
+      assertThat(editor.prompt(session, "hi")).isEqualTo("end_turn");
+    }
+    assertThat(project.root.resolve("ran")).exists();
   }
 
   @Test

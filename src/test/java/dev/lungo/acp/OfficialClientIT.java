@@ -32,7 +32,7 @@ class OfficialClientIT {
             call("update_plan", "steps", List.of(Map.of("text", "Write", "state", "active"))),
             call("write_file", "path", "a.txt", "content", "é\n"),
             says("Written."),
-            call("run_command", "command", "sleep 600"))) {
+            call("run_command", "command", "touch b; sleep 600"))) {
       ProcessBuilder command =
           Lungo.command(project, "acp", "--base-url", server.url(), "-m", "scripted");
       String sdk = Machine.peer("acp").resolve("node_modules/@agentclientprotocol/sdk").toString();
@@ -50,7 +50,7 @@ class OfficialClientIT {
               "tool_call_update completed diff",
               "agent_message_chunk Written.",
               "stopped end_turn",
-              "asked run sleep 600",
+              "asked run touch b; sleep 600",
               "stopped cancelled",
               "user_message_chunk Write it.",
               "user_message_chunk Now wait.",

@@ -46,6 +46,22 @@ class StdioServersTest extends McpFixture {
   }
 
   @Test
+  void serverThatAnnouncesAChangeAndDiesIsNotStartedOverAndOver() throws Exception {
+    servers
+        .putObject("s")
+        .put("command", "sh")
+        .putArray("args")
+        .add("-c")
+        .add(
+            "echo start >> starts; echo '{\"jsonrpc\":\"2.0\",\"method\":\"notifications/tools/list_changed\"}'");
+    try (Agent agent = agent()) {
+      offered(agent);
+      Thread.sleep(600); // Room for two more starts.
+      assertThat(project.read("starts")).hasLineCount(1);
+    }
+  }
+
+  @Test
   void taskWaitsOnlySoLong() throws Exception {
     servers.set("never", json("{'command':'sleep','args':['600']}"));
     try (Agent agent = attended().set("unattended", "true").set("mcp.wait", "0.2").build()) {
@@ -139,6 +155,7 @@ class StdioServersTest extends McpFixture {
         "{'command':'sh','args':'-c true'} | must be a list",
         "{'type':'ws','url':'ws://localhost'} | must be stdio, http or sse",
         "{'url':'localhost/mcp'} | must be an http:// or https:// address",
+        "{'Command':'sh','ARGS':['-c','exit 9']} | exited with status 9",
         "[] | needs a \"command\" or a \"url\""
       })
   void wrongEntryIsExplainedAndTheTurnGoesOn(String entry, String explanation) throws Exception {
