@@ -58,6 +58,7 @@ final class Runner {
   private final String bash;
   private final Child child;
   private final Set<String> own = new HashSet<>();
+  private final CompletableFuture<Integer> death = new CompletableFuture<>();
   private volatile Task task;
 
   /** Returns once the shell is ready. */
@@ -89,6 +90,9 @@ final class Runner {
     Task next = new Task(output, release);
     task = next;
     child.setIdle(false);
+    if (death.isDone()) { // Too early for the pump to have told this task.
+      next.orphan(death.join());
+    }
     if (HostShell.WINDOWS) {
       send(directory + "\n" + command);
       retire();
@@ -146,7 +150,8 @@ final class Runner {
     } catch (IOException | InterruptedException broken) {
       child.close();
     } finally {
-      task.exit.complete(new Shell.Exit(status, task.directory, true));
+      death.complete(status);
+      task.orphan(status);
     }
   }
 
@@ -162,6 +167,11 @@ final class Runner {
     Task(OutputStream output, Runnable release) {
       this.output = output;
       this.release = release;
+    }
+
+    /** The shell has ended without a report. */
+    void orphan(int status) {
+      exit.complete(new Shell.Exit(status, directory, true));
     }
 
     void hear(String report) {

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -103,6 +104,17 @@ class HostShellTest {
 
     assertThat(outputs.stream().map(CompletableFuture::join))
         .containsExactly("a".repeat(10), "b".repeat(10), "c".repeat(10), "d".repeat(10));
+  }
+
+  @Test
+  void commandForAShellThatHasJustDiedStillEnds() throws Exception {
+    Runner runner = new Runner(host, List.of());
+    OutputStream nowhere = OutputStream.nullOutputStream();
+    runner.run("kill -9 $PPID", folder, nowhere, () -> {}).exit().get();
+
+    assertThat(
+            runner.run("true", folder, nowhere, () -> {}).exit().get(60, TimeUnit.SECONDS).status())
+        .isEqualTo(137);
   }
 
   @Test
