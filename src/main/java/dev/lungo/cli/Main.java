@@ -26,6 +26,12 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The {@code lungo} command. */
 public final class Main {
+  static {
+    // With no configuration to read, java.util.logging, which OkHttp starts, stays silent and does
+    // not search every jar for a logger.
+    System.setProperty("java.util.logging.config.file", "/dev/null/none");
+  }
+
   private Main() {}
 
   public static void main(String[] args) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.lungo.agent.Endpoints;
+import dev.lungo.conversation.Background;
 import dev.lungo.json.Json;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -16,6 +17,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -40,7 +42,7 @@ final class Rehearsal {
   private Rehearsal() {}
 
   /** The one argument is an empty folder, which the caller deletes. */
-  public static void main(String[] args) throws IOException, InterruptedException {
+  public static void main(String[] args) throws Exception {
     Path scratch = Path.of(args[0]).toAbsolutePath();
     Path project = Files.createDirectories(scratch.resolve("project/.git")).resolveSibling("");
     Files.writeString(project.resolve("Main.java"), "class Main {\n  int n = 1;\n}\n");
@@ -57,33 +59,45 @@ final class Rehearsal {
                 "PATH", Main.usersEnvironment().getOrDefault("PATH", ""),
                 "OPENAI_API_KEY", "key-for-the-rehearsal"));
 
-    Rehearsal rehearsal = new Rehearsal();
-    HttpServer server =
-        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    server.createContext("/v1/chat/completions", rehearsal::reply);
-    server.start();
-    String url = "http://localhost:" + server.getAddress().getPort() + "/v1";
+    var played = Background.call("rehearsal", () -> new Rehearsal().play(environment, project));
     try {
-      Endpoints.preload();
-      Stdin.kind();
-      for (String flag : List.of("--max-steps=20", "--continue")) {
-        Main.run(
-            Launch.detached(environment, project),
-            "--base-url",
-            url,
-            "-m",
-            "rehearsal",
-            "--timeout=20s",
-            flag,
-            "-p",
-            "Go.");
-      }
-      rehearsal.step.set(0);
-      environment.putAll(Map.of("OPENAI_BASE_URL", url, "OPENAI_MODEL", "rehearsal"));
-      dev.lungo.repl.Rehearsal.run(Launch.detached(environment, project).settings());
+      played.get(
+          1, TimeUnit.MINUTES); // The user is waiting, and half an archive is better than none.
     } finally {
       System.exit(0);
     }
+  }
+
+  /** Goes through each front end. */
+  private boolean play(Map<String, String> environment, Path project)
+      throws IOException, InterruptedException {
+    Endpoints.preload();
+    Stdin.kind();
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    server.createContext("/v1/chat/completions", this::reply);
+    server.start();
+    String url = "http://localhost:" + server.getAddress().getPort() + "/v1";
+    for (String flag : List.of("--timeout=20s", "--continue")) {
+      Main.run(
+          Launch.detached(environment, project),
+          "--base-url",
+          url,
+          "-m",
+          "rehearsal",
+          flag,
+          "-p",
+          "Go.");
+    }
+    TlsRehearsal.run(environment, project, this::reply);
+
+    environment.putAll(Map.of("OPENAI_BASE_URL", url, "OPENAI_MODEL", "rehearsal"));
+    step.set(0);
+    dev.lungo.repl.Rehearsal.run(Launch.detached(environment, project).settings());
+    step.set(0);
+    Main.run(Launch.detached(environment, project), "acp");
+    dev.lungo.acp.Rehearsal.run(Launch.detached(environment, project).settings());
+    return Main.run(Launch.detached(environment, project), "undo") == Exit.DONE;
   }
 
   private void reply(HttpExchange exchange) throws IOException {

@@ -45,7 +45,12 @@ final class ProjectFiles {
     }
     Path mcp = workspace.resolve(".mcp.json");
     if (Files.isRegularFile(mcp)) {
-      ObjectNode values = SettingsFile.read(mcp);
+      ObjectNode values = Json.object();
+      try {
+        values = SettingsFile.read(mcp);
+      } catch (UsageException malformed) { // Unlike a file of rules, it is safe to do without.
+        warnings.add(malformed.getMessage() + " Its servers are not started.");
+      }
       if (!values.isEmpty() && !values.has("mcpServers")) {
         warnings.add(mcp + " has no \"mcpServers\" object, so it names no server.");
       }
