@@ -4,7 +4,6 @@ import dev.lungo.checkpoint.ChangedFile;
 import dev.lungo.checkpoint.Checkpoints;
 import dev.lungo.checkpoint.GitPatch;
 import dev.lungo.checkpoint.History;
-import dev.lungo.conversation.Approver;
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Failures;
@@ -17,6 +16,7 @@ import dev.lungo.loop.Supervisor;
 import dev.lungo.receipt.Commands;
 import dev.lungo.receipt.Tally;
 import dev.lungo.receipt.Verifier;
+import dev.lungo.storage.Storage;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Invocation;
 import dev.lungo.workspace.FileTree;
@@ -37,19 +37,17 @@ final class UndoWiring {
   private final Parts parts;
   private final SessionWiring sessions;
   private final ShellWiring shell;
+  private final SafetyWiring safety;
   private final boolean enabled;
   private final UndoSettings kept;
   private final Checkpoints checkpoints;
   private final Commands commands = new Commands();
 
   UndoWiring(Parts parts, SessionWiring sessions, ShellWiring shell, SafetyWiring safety) {
-    this(parts, sessions, shell);
-  }
-
-  UndoWiring(Parts parts, SessionWiring sessions, ShellWiring shell) {
     this.parts = parts;
     this.sessions = sessions;
     this.shell = shell;
+    this.safety = safety;
     enabled = parts.settings.flag("undo.enabled", true);
     kept = new UndoSettings(parts.settings, parts.workspace);
     checkpoints = new Checkpoints(kept.scope, kept.store, new Policy());
@@ -154,10 +152,10 @@ final class UndoWiring {
 
     @Override
     public boolean mayWrite(ToolCall call, Effect effect) {
-      if (effect instanceof Effect.Run) {
-        return true;
+      if (effect instanceof Effect.Run run) {
+        return !safety.onlyReads(run);
       } else if (effect instanceof Effect.External external) {
-        return !external.readOnly() && !call.name().equals("storage");
+        return !external.readOnly() && !call.name().equals(Storage.NAME);
       }
       // While the model waits for a job, what changes is the job's doing.
       return call.name().equals("job") && jobsRun();
@@ -176,13 +174,12 @@ final class UndoWiring {
     @Override
     public void confirm(Invocation invocation, String risk)
         throws ToolException, IOException, InterruptedException {
-      Effect effect = invocation.action().effect();
-      if (!parts
-          .approver
-          .ask(new Approver.Request(invocation.call(), effect, risk, "", ""))
-          .granted()) {
-        throw new ToolException("Not run: " + risk + ".");
-      }
+      String what =
+          invocation.action().effect() instanceof Effect.Run run ? run.command() : "this change";
+      safety.check(
+          invocation,
+          "undo",
+          new Effect.External("uncovered", what + ", without undo", false, risk));
     }
   }
 }

@@ -16,9 +16,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -154,11 +152,7 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
       return next.proceed();
     }
     try {
-      ToolOutput output = next.proceed();
-      if (output.status() == ToolOutput.Status.OK) {
-        audit(planned.get(planned.size() - 1), invocation);
-      }
-      return output;
+      return next.proceed();
     } finally {
       recorder.afterEdit(planned);
       var unused = recorder.snapshot();
@@ -222,14 +216,5 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
     return "undo cannot save a snapshot ("
         + Failures.describe(failure)
         + "); free some space, set LUNGO_HOME to a writable folder, or set undo.enabled to false";
-  }
-
-  private static void audit(Change edit, Invocation invocation) {
-    Map<String, String> facts = new LinkedHashMap<>();
-    facts.put("call", invocation.call().id());
-    facts.put("path", edit.path().toString());
-    facts.put("before", edit.before().id());
-    facts.put("after", edit.after().id());
-    invocation.turn().root().transcript().record("edit", facts);
   }
 }

@@ -3,8 +3,6 @@ package dev.lungo.checkpoint;
 import dev.lungo.conversation.Failures;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -84,7 +82,7 @@ public final class History {
       for (Map.Entry<Journal, List<Change>> turn : steps.entrySet()) {
         turn.getKey().addReversal(turn.getValue());
         restore(turn.getValue(), blobs);
-        turn.getKey().markUndone(ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()));
+        turn.getKey().markUndone();
         all.addAll(turn.getValue());
       }
       String what =

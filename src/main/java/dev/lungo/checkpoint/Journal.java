@@ -3,6 +3,8 @@ package dev.lungo.checkpoint;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -27,9 +29,8 @@ final class Journal {
 
   /** Files are named by time and turn, so they sort, and can be picked without being read. */
   static Journal start(Path generation, String turnId, String title) throws IOException {
-    Journal journal =
-        new Journal(generation.resolve(System.currentTimeMillis() + "-" + turnId + SUFFIX));
-    journal.write(new Lines().add("title", title));
+    Journal journal = new Journal(generation.resolve(microseconds() + "-" + turnId + SUFFIX));
+    journal.mark("title", title);
     return journal;
   }
 
@@ -120,12 +121,12 @@ final class Journal {
   }
 
   void add(List<Change> more) throws IOException {
-    write(lines("change", more));
+    lines("change", more).appendTo(file);
     changes.addAll(more);
   }
 
   void addReversal(List<Change> steps) throws IOException {
-    write(lines("reversal", steps));
+    lines("reversal", steps).appendTo(file);
     reversal.addAll(steps);
   }
 
@@ -137,8 +138,8 @@ final class Journal {
     mark("idle");
   }
 
-  void markUndone(long order) throws IOException {
-    mark("undone", Long.toString(order));
+  void markUndone() throws IOException {
+    mark("undone", Long.toString(microseconds()));
   }
 
   void markRedone() throws IOException {
@@ -150,12 +151,12 @@ final class Journal {
   }
 
   private void mark(String... fields) throws IOException {
-    write(new Lines().add((Object[]) fields));
+    new Lines().add((Object[]) fields).appendTo(file);
     replay(fields);
   }
 
-  private void write(Lines lines) throws IOException {
-    lines.appendTo(file);
+  private static long microseconds() {
+    return ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
   }
 
   private static Lines lines(String kind, List<Change> changes) {

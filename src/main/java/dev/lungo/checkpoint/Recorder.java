@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -124,7 +125,7 @@ final class Recorder {
   /**
    * Writes down an edit before it is made, so that no crash can part the two.
    *
-   * @return the changes to hand to {@link #afterEdit}; the file's own is the last
+   * @return the changes to hand to {@link #afterEdit}
    */
   synchronized List<Change> beforeEdit(Effect.Edit edit) throws IOException {
     Open turn = Objects.requireNonNull(open);
@@ -193,6 +194,9 @@ final class Recorder {
 
   synchronized void close() {
     closing.cancel(new Outcome.Interrupted());
+    if (snapshot != null) { // It stops at the next file.
+      snapshot.handle((done, stopped) -> true).completeOnTimeout(false, 1, TimeUnit.SECONDS).join();
+    }
     if (open == null) { // Otherwise the turn's recovery needs the manifest where it is.
       release();
     }
