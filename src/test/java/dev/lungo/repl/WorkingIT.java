@@ -12,7 +12,6 @@ import dev.lungo.testing.Machine;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
-import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Test;
 
@@ -141,7 +140,7 @@ class WorkingIT extends AtTheTerminal {
       port = free.getLocalPort();
     }
     project.write("page.txt", "served from the job\n");
-    project.environment.put("PYENV_ROOT", Objects.toString(System.getenv("PYENV_ROOT"), ""));
+
     String curl = "curl -s --retry 20 --retry-connrefused --retry-delay 1 127.0.0.1:" + port;
     server.then(
         call(
