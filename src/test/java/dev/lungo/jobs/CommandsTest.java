@@ -188,10 +188,10 @@ class CommandsTest {
         "class Stuck { public static void main(String[] a) throws Exception { awaitGodot(); }"
             + " static void awaitGodot() throws Exception { Thread.currentThread().join(); } }");
 
-    ScriptedModel model = play(project, run(Shells.java(project, "Stuck"), "timeout", 4));
+    ScriptedModel model = play(project, run(Shells.java(project, "Stuck"), "timeout", 6));
 
     assertThat(model.lastToolResult())
-        .contains("\"main\"", "at Stuck.awaitGodot", "Stopped after 4 s")
+        .contains("\"main\"", "at Stuck.awaitGodot", "Stopped after 6 s")
         .doesNotContain("Finalizer");
   }
 

@@ -92,6 +92,7 @@ class SandboxTest {
     assertThat(model.toolResults().get(1)).isEqualTo("fine\n");
     assertThat(model.lastToolResult()).contains("no longer exists");
     assertThat(folder.resolve("moved").toFile().list()).containsExactly("new");
+    Project.await("the clean-up", () -> hosts.toFile().list().length == 0);
   }
 
   @Test
