@@ -9,6 +9,8 @@ import dev.lungo.provider.Client;
 import dev.lungo.provider.Endpoint;
 import dev.lungo.provider.Finding;
 import dev.lungo.sandbox.Sandbox;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -117,12 +119,8 @@ public final class Doctor {
     for (String name : List.of("reasoning", "temperature", "maxTokens")) {
       named.preference(name).ifPresent(value -> show(name, value));
     }
-    java.net.Proxy proxy =
-        Clients.network(settings)
-            .proxies()
-            .select(java.net.URI.create(named.url.toString()))
-            .get(0);
-    if (proxy.address() instanceof java.net.InetSocketAddress address) {
+    Proxy proxy = Clients.network(settings).proxies().select(named.url.uri()).get(0);
+    if (proxy.address() instanceof InetSocketAddress address) {
       findings.accept(Finding.ok("proxy", address.getHostString() + ":" + address.getPort()));
     }
   }

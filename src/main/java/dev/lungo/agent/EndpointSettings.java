@@ -1,5 +1,8 @@
 package dev.lungo.agent;
 
+import static dev.lungo.config.Setting.Source.DOTENV;
+import static dev.lungo.config.Setting.Source.ENVIRONMENT;
+
 import dev.lungo.config.Setting;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.UsageException;
@@ -21,16 +24,15 @@ import java.util.stream.Stream;
 final class EndpointSettings {
   private static final List<String> LEVELS =
       List.of("none", "minimal", "low", "medium", "high", "xhigh", "max");
-  private static final String OPENAI_KEY = "OPENAI_API_KEY";
 
   final Naming naming;
   final Profile profile;
   final Preset preset;
   final BaseUrl url;
-  private final Settings settings;
+  final Settings settings;
 
   /** How a top-level value stands to this endpoint. */
-  private enum Bond {
+  enum Bond {
     /** Its source names this endpoint, or is stronger than the one that does. */
     FIRM,
     /** Its source is weaker, and names no endpoint. */
@@ -112,12 +114,8 @@ final class EndpointSettings {
   String missing(String model) {
     List<String> missing = new ArrayList<>();
     if (lacksKey()) {
-      missing.add(
-          "There is no key for "
-              + name()
-              + ": set "
-              + key().origin()
-              + " in the environment or in .env.");
+      String where = naming.isFromDotEnv() ? "." : " in the environment or in .env.";
+      missing.add("There is no key for " + name() + ": set " + key().origin() + where);
     }
     if (model.isEmpty()) {
       String example = preset.suggestedModel().isEmpty() ? "NAME" : preset.suggestedModel();
@@ -134,68 +132,13 @@ final class EndpointSettings {
     return !profile.name.isEmpty() ? profile.name : isBare() ? url.server() : preset.name();
   }
 
+  Endpoint.Key key() {
+    return new KeySearch(this).find();
+  }
+
   /** Whether a key is known to be needed, and none is set. */
   boolean lacksKey() {
-    boolean needed =
-        keyVariable().isPresent()
-            || (Preset.at(url).isHosted() && profile.find("headers").isEmpty());
-    return needed && key().value().isEmpty();
-  }
-
-  Endpoint.Key key() {
-    Optional<Setting> variable = keyVariable();
-    List<String> variables =
-        variable.isPresent() ? List.of(variable.get().text()) : usualVariables();
-    Optional<Setting> key;
-    if (naming.isFromDotEnv()) {
-      key = first(variables, Setting.Source.DOTENV);
-    } else {
-      Optional<Setting> saved =
-          variable.isPresent()
-              ? Optional.empty()
-              : bound("apiKey", Bond.FIRM).or(() -> profile.find("apiKey"));
-      // What is exported for a provider outranks a saved key only at that provider's own address.
-      boolean savedFirst =
-          saved.isPresent()
-              && (saved.get().source() == Setting.Source.FLAG || !Preset.at(url).isHosted());
-      List<String> own = variable.isPresent() ? variables : preset.keyVariables();
-      key = savedFirst ? saved : first(own, Setting.Source.ENVIRONMENT).or(() -> saved);
-      key =
-          key.or(() -> first(own, Setting.Source.DOTENV).filter(unused -> !variables.equals(own)))
-              .or(() -> first(variables, Setting.Source.ENVIRONMENT))
-              .or(
-                  () ->
-                      variable.isEmpty() && takesLooseKeys()
-                          ? bound("apiKey", Bond.LOOSE)
-                          : Optional.empty())
-              .or(() -> first(variables, Setting.Source.DOTENV));
-    }
-    if (key.isPresent()) {
-      return checked(key.get().json().asText(), Naming.describe(key.get()));
-    }
-    String place = variables.isEmpty() ? "--api-key-env VAR" : variables.get(0);
-    return new Endpoint.Key(
-        "", naming.isFromDotEnv() ? place + " (beside the URL, in .env)" : place);
-  }
-
-  /** A key that can stand in a header. Quotes pasted with it are dropped. */
-  static Endpoint.Key checked(String written, String origin) {
-    String key = written.strip();
-    key =
-        key.length() > 2 && key.startsWith("\"") && key.endsWith("\"")
-            ? key.substring(1, key.length() - 1)
-            : key;
-    for (int at = 0; at < key.length(); at++) {
-      if (key.charAt(at) <= ' ' || key.charAt(at) > '~') {
-        throw new UsageException(
-            "The key from "
-                + origin
-                + " has a space or another character that no key has, at position "
-                + (at + 1)
-                + ". Copy it again.");
-      }
-    }
-    return new Endpoint.Key(key, origin);
+    return new KeySearch(this).isNeeded() && key().value().isEmpty();
   }
 
   /** A value that belongs to one endpoint, such as the model. */
@@ -214,50 +157,12 @@ final class EndpointSettings {
         : profile.find(key).or(() -> general);
   }
 
-  /** The setting that names the key's variable, unless a stronger one gives the key itself. */
-  private Optional<Setting> keyVariable() {
-    Optional<Setting> key = bound("apiKey", Bond.FIRM);
-    Optional<Setting> variable = bound("apiKeyEnv", Bond.FIRM);
-    if (key.isPresent()
-        && (variable.isEmpty() || key.get().source().compareTo(variable.get().source()) < 0)) {
-      return Optional.empty();
-    }
-    variable = variable.or(() -> profile.find("apiKeyEnv"));
-    if (variable.isEmpty() && takesLooseKeys() && profile.find("apiKey").isEmpty()) {
-      variable = bound("apiKeyEnv", Bond.LOOSE);
-    }
-    if (variable.isPresent() && !variable.get().text().matches("[A-Za-z_]\\w*")) {
-      throw new UsageException(
-          Naming.describe(variable.get()) + " must be the name of a variable, not the key itself.");
-    }
-    return variable;
-  }
-
-  private List<String> usualVariables() {
-    List<String> variables = new ArrayList<>(preset.keyVariables());
-    if (isBare() && !variables.contains(OPENAI_KEY)) {
-      variables.add(OPENAI_KEY);
-    }
-    return variables;
-  }
-
-  private Optional<Setting> first(List<String> variables, Setting.Source source) {
-    for (String name : variables) {
-      Optional<Setting> value = Naming.variable(settings, name, source);
-      // Beside an OPENAI_BASE_URL, OPENAI_API_KEY is the key of whoever is at that URL.
-      if (value.isPresent()
-          && (isBare() || !name.equals(OPENAI_KEY) || bond(source) != Bond.FOREIGN)) {
-        return value;
-      }
-    }
-    return Optional.empty();
-  }
-
-  private Optional<Setting> bound(String key, Bond bond) {
+  /** The strongest top-level value of a key that stands so to this endpoint. */
+  Optional<Setting> bound(String key, Bond bond) {
     List<Setting> values = new ArrayList<>(settings.every(key));
     if (key.equals("model")) {
-      Naming.variable(settings, "OPENAI_MODEL", Setting.Source.ENVIRONMENT).ifPresent(values::add);
-      Naming.variable(settings, "OPENAI_MODEL", Setting.Source.DOTENV).ifPresent(values::add);
+      Naming.variable(settings, "OPENAI_MODEL", ENVIRONMENT).ifPresent(values::add);
+      Naming.variable(settings, "OPENAI_MODEL", DOTENV).ifPresent(values::add);
     }
     Setting best = null;
     for (Setting value : values) {
@@ -271,7 +176,7 @@ final class EndpointSettings {
     return Optional.ofNullable(best);
   }
 
-  private Bond bond(Setting.Source source) {
+  Bond bond(Setting.Source source) {
     if (!naming.outranks(source)) {
       return Bond.FIRM;
     }
@@ -287,12 +192,8 @@ final class EndpointSettings {
     return same ? Bond.FIRM : Bond.FOREIGN;
   }
 
-  /** A key set beside no endpoint is taken to be OpenAI's, like {@code OPENAI_API_KEY}. */
-  private boolean takesLooseKeys() {
-    return usualVariables().contains(OPENAI_KEY);
-  }
-
-  private boolean isBare() {
+  /** Whether a URL alone names the endpoint. */
+  boolean isBare() {
     return naming.provider().isEmpty();
   }
 
@@ -319,10 +220,7 @@ final class EndpointSettings {
     return BaseUrl.parse(
         base.get()
             .url()
-            .or(
-                () ->
-                    Naming.variable(settings, variable, Setting.Source.ENVIRONMENT)
-                        .map(Setting::text))
+            .or(() -> Naming.variable(settings, variable, ENVIRONMENT).map(Setting::text))
             .orElseThrow(
                 () ->
                     new UsageException(

@@ -166,6 +166,6 @@ public final class Endpoints {
   }
 
   private static Endpoint.Key typedKey(Choice choice) {
-    return EndpointSettings.checked(choice.key(), "what you typed");
+    return KeySearch.checked(choice.key(), "what you typed");
   }
 }

@@ -114,6 +114,15 @@ final class AdaptingModel implements Model {
       remedies.add(
           wire.dialect.with(Set.of(), images(request).stream().map(Dialect::label).toList()));
     }
+    if (complaint.says("encrypted.content")) { // Sealed for another account, or too long ago.
+      List<String> replays = new ArrayList<>();
+      for (Message message : request.messages()) {
+        if (message instanceof Message.Assistant reply) {
+          replays.add(Dialect.label(reply.replay()));
+        }
+      }
+      remedies.add(wire.dialect.with(Set.of(), replays));
+    }
     return remedies;
   }
 

@@ -1,6 +1,7 @@
 package dev.lungo.provider;
 
 import dev.lungo.conversation.UsageException;
+import java.net.URI;
 import java.util.List;
 import okhttp3.HttpUrl;
 
@@ -53,6 +54,10 @@ public final class BaseUrl {
   /** With its query, for saving. */
   public String whole() {
     return url.toString();
+  }
+
+  public URI uri() {
+    return url.uri();
   }
 
   public boolean isSameAs(BaseUrl other) {

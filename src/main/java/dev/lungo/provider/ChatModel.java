@@ -9,7 +9,6 @@ import dev.lungo.conversation.ToolCall;
 import dev.lungo.json.Json;
 import dev.lungo.model.Request;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 
 /** Chat Completions. It sends as little as it can, since many servers refuse unknown fields. */
 final class ChatModel extends WireModel {
@@ -69,7 +68,7 @@ final class ChatModel extends WireModel {
   }
 
   @Override
-  void add(ArrayNode messages, Message message, @Nullable ObjectNode replay) {
+  void add(ArrayNode messages, Message message, ObjectNode replay) {
     ObjectNode out = messages.addObject();
     if (message instanceof Message.User user) {
       out.put("role", "user").put("content", user.text());
@@ -91,8 +90,7 @@ final class ChatModel extends WireModel {
     }
   }
 
-  private void addReply(ObjectNode out, Message.Assistant reply, @Nullable ObjectNode replay) {
-    JsonNode own = replay == null ? Json.object() : replay;
+  private void addReply(ObjectNode out, Message.Assistant reply, JsonNode own) {
     boolean replaying = !dialect.has(Quirk.NO_REPLAY);
     String text = reply.text();
     if (replaying && own.has(Draft.TAGGED)) {

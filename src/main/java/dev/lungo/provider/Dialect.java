@@ -40,6 +40,14 @@ record Dialect(Set<Quirk> quirks, Set<String> refused) {
     return "image=" + Integer.toHexString(image.base64().hashCode());
   }
 
+  static String label(Message.Replay replay) {
+    return "replay=" + Integer.toHexString(replay.json().hashCode());
+  }
+
+  boolean refuses(Message.Replay replay) {
+    return !refused.isEmpty() && refused.contains(label(replay));
+  }
+
   boolean refuses(String field, JsonNode value) {
     return !refused.isEmpty() && refused.contains(label(field, value));
   }

@@ -111,7 +111,13 @@ final class Draft {
   }
 
   /** Charges what a reply that is not used has cost. */
-  void discard() {
+  void discard(Exception why) {
+    // These are asked again from further out, where nobody knows that text has been shown.
+    if (characters > 0
+        && why instanceof Fault fault
+        && (fault.kind == Kind.OVERFLOW || fault.kind == Kind.REFUSED)) {
+      turn.emit(new AgentEvent.Retrying(fault.reason, 1, Duration.ZERO));
+    }
     if (characters > 0 || !usage.isEmpty()) {
       line.waste().accept(Tokens.usage(usage, request, characters), turn);
     }
@@ -150,11 +156,7 @@ final class Draft {
         window > 0 && used.input() > window / 2 && used.input() + used.output() >= window - 16;
     String how = " (" + Plain.line(finish, 60) + ").";
     if (end == Finish.WINDOW || (end == Finish.LENGTH && full)) {
-      String reason = "The context window filled up during the reply" + how;
-      if (characters > 0) {
-        turn.emit(new AgentEvent.Retrying(reason, 1, Duration.ZERO));
-      }
-      throw new Fault(Kind.OVERFLOW, reason, "");
+      throw new Fault(Kind.OVERFLOW, "The context window filled up during the reply" + how, "");
     } else if (end == Finish.FILTERED) {
       throw new Fault(
           Kind.FINAL,

@@ -103,6 +103,7 @@ final class Fault extends ModelException {
     } else if (failure instanceof JsonProcessingException) {
       return new Fault(Kind.PASSING, "The reply of " + server + " is cut or malformed.", "");
     }
-    return new Fault(Kind.PASSING, "The connection to " + server + " broke: " + detail, "");
+    String how = failure.getMessage() == null ? "." : ": " + detail;
+    return new Fault(Kind.PASSING, "The connection to " + server + " broke" + how, "");
   }
 }

@@ -22,7 +22,7 @@ public enum Quirk {
   REASONING_ALWAYS(
       "reasoning_content.{0,60}(must be passed|is missing)|missing .?reasoning_content"),
   /** Reasoning must not be sent back. */
-  NO_REPLAY("reasoning_(content|details|text)|messages.{0,60}\\breasoning\\b|encrypted.content"),
+  NO_REPLAY("reasoning_(content|details|text)|messages.{0,60}\\breasoning\\b"),
   /** A call that another model made needs a stand-in for Google's thought signature. */
   SIGNED_CALLS("thought.?signature"),
   /** Call ids must be nine letters or digits. */

@@ -9,7 +9,6 @@ import dev.lungo.conversation.ToolCall;
 import dev.lungo.json.Json;
 import dev.lungo.model.Request;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The Responses API, which OpenAI's newest models need in order to call tools. Nothing is stored at
@@ -54,7 +53,7 @@ final class ResponsesModel extends WireModel {
   }
 
   @Override
-  void add(ArrayNode input, Message message, @Nullable ObjectNode replay) {
+  void add(ArrayNode input, Message message, ObjectNode replay) {
     if (message instanceof Message.User user) {
       ArrayNode parts =
           input.addObject().put("type", MESSAGE).put("role", "user").putArray("content");
@@ -73,8 +72,7 @@ final class ResponsesModel extends WireModel {
           .put("call_id", result.callId())
           .put("output", result.text());
     } else if (message instanceof Message.Assistant reply) {
-      addReply(
-          input, reply, replay == null || dialect.has(Quirk.NO_REPLAY) ? Json.object() : replay);
+      addReply(input, reply, dialect.has(Quirk.NO_REPLAY) ? Json.object() : replay);
     }
   }
 

@@ -74,9 +74,9 @@ abstract class WireModel implements Model {
   /**
    * Adds a message to the conversation.
    *
-   * @param replay what this model wants back with a reply of its own; null for any other message
+   * @param replay what this model wants back with a reply of its own; else empty
    */
-  abstract void add(ArrayNode conversation, Message message, @Nullable ObjectNode replay);
+  abstract void add(ArrayNode conversation, Message message, ObjectNode replay);
 
   /** Reads the event that begins at the parser's current token. */
   abstract void read(JsonParser event, Draft draft) throws IOException, Fault;
@@ -110,7 +110,7 @@ abstract class WireModel implements Model {
       turn.cancellation().check();
       return draft.complete();
     } catch (Fault | InterruptedException failure) {
-      draft.discard();
+      draft.discard(failure);
       throw failure;
     }
   }
@@ -170,9 +170,10 @@ abstract class WireModel implements Model {
   private byte[] encode(Round round) {
     ArrayNode items = Json.array();
     for (Message message : round.valid(dialect, origin)) {
-      boolean own =
-          message instanceof Message.Assistant reply && reply.replay().origin().equals(origin);
-      add(items, message, own ? Trees.object(((Message.Assistant) message).replay().json()) : null);
+      Message.Replay replay =
+          message instanceof Message.Assistant reply ? reply.replay() : Message.Replay.NONE;
+      boolean own = replay.origin().equals(origin) && !dialect.refuses(replay);
+      add(items, message, Trees.object(own ? replay.json() : ""));
     }
     String json = Json.write(items);
 

@@ -114,6 +114,19 @@ class ResponsesTest extends AtAnEndpoint {
   }
 
   @Test
+  void reasoningThatTheServerCannotUnsealIsDroppedButLaterReasoningIsNot() throws IOException {
+    String stream = FakeEndpoint.fixture("responses");
+    server.then(
+        raw(200, stream),
+        error(400, "The encrypted content for item rs_1 could not be verified."),
+        raw(200, stream.replace("c2VjcmV0", "bmV3")),
+        DONE);
+
+    assertThat(run("provider", "openai", "model", "gpt-6-astra")).isEqualTo(done());
+    assertThat(server.last().json().findValuesAsText("encrypted_content")).containsExactly("bmV3");
+  }
+
+  @Test
   void aRefusalThatPointsToResponsesIsFollowedAndRemembered() {
     server.then(FakeEndpoint.reads("c1", "a.txt"), error(400, NO_TOOLS), DONE, DONE);
 
