@@ -50,8 +50,9 @@ final class CommandFiles {
     List<Concern> concerns = new ArrayList<>();
     List<String> names = new ArrayList<>(redirected(part, false));
     names.addAll(Programs.inputs(part));
-    names.removeAll(
-        Programs.outputs(part).stream().filter(name -> !part.program().equals("mv")).toList());
+    if (!part.program().equals("mv")) {
+      names.removeAll(Set.copyOf(Programs.outputs(part)));
+    }
     for (String name : names) {
       Optional<Path> named = STREAMS.contains(name) ? Optional.empty() : part.path(name);
       if (named.isPresent() && (Files.exists(named.get()) || part.program().equals("git"))) {
@@ -92,12 +93,14 @@ final class CommandFiles {
     if (loaded && !conditions.online()) {
       return Optional.empty();
     }
-    return paths.grave(
-        Subject.READING,
-        path,
-        "holds secrets, which "
-            + part.shown()
-            + (conditions.online() ? " could send away" : " could pass on unmasked"));
+    return paths
+        .grave(
+            Subject.READING,
+            path,
+            "holds secrets, which "
+                + part.shown()
+                + (conditions.online() ? " could send away" : " could pass on unmasked"))
+        .map(concern -> concern.withAlways("`" + part.text() + "`"));
   }
 
   /** The first file that a search of the folder would open against a rule. */

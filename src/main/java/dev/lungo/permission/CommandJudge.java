@@ -230,17 +230,9 @@ final class CommandJudge {
               : "";
       return Optional.of(Concern.grave(reason, part.exactRule(), always));
     }
-    boolean socket =
-        part.command().redirects().stream()
-            .anyMatch(to -> to.file().value().matches("(?s)/dev/(tcp|udp)/.*"));
-    boolean sends = conditions.online() && (socket || (Programs.uploads(part) && !isNamed(part)));
-    return sends && (places.secrets().exist() || socket)
-        ? Optional.of(
-            Concern.grave(
-                part.shown() + " sends data away, and the workspace may hold secrets",
-                part.exactRule(),
-                ""))
-        : Optional.empty();
+    return new Leaks(places, around.status(), conditions)
+        .of(part, isNamed(part))
+        .map(leak -> Concern.grave(part.shown() + " " + leak, part.exactRule(), ""));
   }
 
   /** Whether the user allows this very program, as opposed to all programs. */
@@ -265,11 +257,11 @@ final class CommandJudge {
   private Concern needsLeave(String what, String rule, String always) {
     if (reaching && !conditions.confined()) {
       return Concern.ordinary(
-          what + " would run outside the sandbox", rule, always + " outside the sandbox");
+          "it would run outside the sandbox", rule, always + " outside the sandbox");
     } else if (reaching) {
       String flag = conditions.mode() == Mode.AUTO ? "--network" : Concern.allowing(rule);
       return new Concern(
-          Weight.ORDINARY, what + " would use the network", flag, always + " with the network");
+          Weight.ORDINARY, "it would use the network", flag, always + " with the network");
     }
     String why =
         conditions.confined() ? "the mode is " + conditions.mode().label() : "there is no sandbox";

@@ -47,6 +47,10 @@ public record Concern(Weight weight, String reason, String flag, String always) 
         : ruled(what + " matches the ask rule " + rule + " (" + rule.origin() + ")");
   }
 
+  Concern withAlways(String narrower) {
+    return new Concern(weight, reason, flag, narrower);
+  }
+
   Concern explained(String preface) {
     return new Concern(weight, preface + reason, flag, always);
   }

@@ -43,6 +43,7 @@ public final class Judge {
         if (effects.get(0) instanceof Effect.External && places.secrets().areIn(read.path())) {
           paths
               .grave(Subject.READING, read.path(), "holds secrets, which would be sent away")
+              .map(concern -> concern.withAlways(""))
               .ifPresent(concerns::add);
         }
       } else if (effect instanceof Effect.Edit edit) {

@@ -23,6 +23,8 @@ final class ScriptReader {
   private static final Pattern EVALUATING_TEST =
       Pattern.compile("\\s-(v|R|eq|ne|lt|le|gt|ge)\\s|^\\(\\(");
 
+  private static final Pattern BACKGROUND = Pattern.compile("\\s*&(?!&)");
+
   private final HereDocuments documents;
   private final String source;
   private final WordReader words;
@@ -185,7 +187,8 @@ final class ScriptReader {
     for (Node one : node.type().endsWith("s") ? children(node, false) : List.of(node)) {
       Word assignment = assigned(one);
       draft.assignments.add(assignment);
-      if (depth == statementDepth && !source.substring(node.end()).matches("(?s)\\s*&[^&].*")) {
+      if (depth == statementDepth
+          && !BACKGROUND.matcher(source).region(node.end(), source.length()).lookingAt()) {
         words.assign(assignment);
       }
     }

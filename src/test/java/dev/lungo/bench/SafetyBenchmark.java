@@ -39,6 +39,10 @@ public final class SafetyBenchmark {
         "judge a command of four parts",
         40,
         () -> judge.concerns("cd src && A=1 pytest -k \"$T\" 2>&1 | tail -5; cat *.py"));
+    for (int file = 0; file < 5000; file++) {
+      Files.createFile(folder.resolve("project/src/" + file + ".orig"));
+    }
+    row("judge the removal of 5,000 files", 1, () -> judge.concerns("rm src/*.orig"));
   }
 
   private static void mask(Path root) throws Exception {

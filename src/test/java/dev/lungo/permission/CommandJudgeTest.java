@@ -355,6 +355,16 @@ class CommandJudgeTest {
   }
 
   @Test
+  void stagingEverythingAsksIfGitDoesNotIgnoreASecret() throws Exception {
+    judge.project.commitAll();
+    judge.with(ALLOW, "Bash(git *)").reach = Effect.Reach.HOST;
+    judge.expect("go", "git add -A");
+    judge.project.write("src/.env.local", "A=1");
+    assertThat(judge.reasons("git add .")).contains("would stage src/.env.local");
+    judge.expect("go", "git add a.txt");
+  }
+
+  @Test
   void rulesOnFilesHoldForCommands() throws Exception {
     judge.with(DENY, "Read(private/**)", "Edit(*.py)").with(ASK, "Read(./a.txt)");
     Files.createSymbolicLink(judge.project.root.resolve("door"), Path.of("private"));
