@@ -4,6 +4,7 @@ import dev.lungo.config.Setting;
 import dev.lungo.config.Settings;
 import dev.lungo.storage.Account;
 import dev.lungo.storage.Storage;
+import dev.lungo.tool.Viewer;
 import dev.lungo.web.WebFetch;
 import dev.lungo.web.WebTool;
 import java.util.List;
@@ -22,13 +23,14 @@ final class RemoteWiring {
 
   static void plug(Parts parts, ProviderWiring provider, SafetyWiring safety) {
     RemoteWiring remote = new RemoteWiring(parts);
+    Viewer viewer = new Fetched(parts.workspace);
     parts.toolbox.shelve(
-        WebTool.of(
-            () -> new WebFetch(remote.client(), parts.workspace, parts::mask, safety::check)),
+        WebTool.of(() -> new WebFetch(remote.client(), viewer, parts::mask, safety::check)),
         "web pages");
     if (parts.settings.find("storage").isPresent()) {
       Storage storage =
-          new Storage(account(parts.settings), remote::client, parts.workspace, parts::mask);
+          new Storage(
+              account(parts.settings), remote::client, parts.workspace, viewer, parts::mask);
       parts.toolbox.add(storage.tool());
       parts.onClose(storage::close);
     }

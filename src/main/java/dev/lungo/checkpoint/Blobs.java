@@ -1,5 +1,6 @@
 package dev.lungo.checkpoint;
 
+import dev.lungo.conversation.Failures;
 import dev.lungo.conversation.Ids;
 import java.io.Closeable;
 import java.io.File;
@@ -103,7 +104,7 @@ final class Blobs implements Closeable {
       appender.out.write(record.put(hash).putInt(bytes.length).put(bytes).array());
     } catch (IOException full) {
       close(); // Nothing may follow half a record.
-      throw full;
+      throw new IOException(Failures.describe(full) + " for " + folder, full);
     }
     return place;
   }

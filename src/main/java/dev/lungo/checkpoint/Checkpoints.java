@@ -71,6 +71,10 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
   @Override
   public void beforeTurn(Message.User words, Turn turn) {
     prompt = words.text();
+    Path root = scope.workspace().root();
+    if (scope.home().startsWith(root)) {
+      warnOnce(turn, leftOut(List.of(root)));
+    }
   }
 
   @Override
@@ -95,11 +99,7 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
       warnOnce(turn, cannotSave(failure));
       return work.call();
     }
-    try {
-      return work.call();
-    } finally {
-      recorder.afterCommand();
-    }
+    return watched(work);
   }
 
   /** Ends the turn under way. */
@@ -171,8 +171,13 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
       confirm(invocation, cannotSave(failure));
       return next.proceed();
     }
+    return watched(next::proceed);
+  }
+
+  private <T, X extends Exception> T watched(Cancellation.Blocking<T, X> begun)
+      throws X, InterruptedException {
     try {
-      return next.proceed();
+      return begun.call();
     } finally {
       recorder.afterCommand();
     }

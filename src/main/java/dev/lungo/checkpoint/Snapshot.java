@@ -13,6 +13,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
@@ -40,7 +41,7 @@ final class Snapshot {
   private final Blobs blobs;
   private final Manifest manifest;
   private final FileTree tree;
-  private final Map<Path, Node> nodes = new HashMap<>();
+  private final Map<Path, Node> nodes = new LinkedHashMap<>();
   private final SortedSet<Path> gaps = new TreeSet<>();
   private final Set<Path> own = new HashSet<>();
   private Map<Path, Manifest.Seen> hints = Map.of();

@@ -4,10 +4,10 @@ import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
-import dev.lungo.document.Fetched;
 import dev.lungo.tool.Action;
 import dev.lungo.tool.Doc;
 import dev.lungo.tool.Tool;
+import dev.lungo.tool.Viewer;
 import dev.lungo.workspace.FileTree;
 import dev.lungo.workspace.SecretFiles;
 import dev.lungo.workspace.TextFile;
@@ -38,6 +38,7 @@ public final class Storage implements AutoCloseable {
   private final Account account;
   private final Supplier<OkHttpClient> network;
   private final Workspace workspace;
+  private final Viewer viewer;
   private final UnaryOperator<String> mask;
   private @Nullable S3Client s3;
 
@@ -60,10 +61,12 @@ public final class Storage implements AutoCloseable {
       Account account,
       Supplier<OkHttpClient> network,
       Workspace workspace,
+      Viewer viewer,
       UnaryOperator<String> mask) {
     this.account = account;
     this.network = network;
     this.workspace = workspace;
+    this.viewer = viewer;
     this.mask = mask;
   }
 
@@ -138,10 +141,8 @@ public final class Storage implements AutoCloseable {
     return new Action(
         target.reading("read"),
         call ->
-            Fetched.show(
-                target.bucket.get(target.key, MOST_READ_MEGABYTES),
-                workspace,
-                call.turn().cancellation()));
+            viewer.show(
+                target.bucket.get(target.key, MOST_READ_MEGABYTES), call.turn().cancellation()));
   }
 
   /** The bytes are fetched first, so that the write is an edit like any other. */

@@ -9,10 +9,9 @@ import dev.lungo.conversation.Plain;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.document.Documents;
-import dev.lungo.document.Fetched;
 import dev.lungo.tool.Action;
 import dev.lungo.tool.Invocation;
-import dev.lungo.workspace.Workspace;
+import dev.lungo.tool.Viewer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Proxy;
@@ -44,7 +43,7 @@ public final class WebFetch {
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
   private final OkHttpClient client;
-  private final Workspace workspace;
+  private final Viewer viewer;
   private final UnaryOperator<String> mask;
   private final Gate gate;
 
@@ -58,9 +57,9 @@ public final class WebFetch {
   }
 
   /** {@code client} brings proxies, certificates and the resolver; {@code mask} hides secrets. */
-  public WebFetch(OkHttpClient client, Workspace workspace, UnaryOperator<String> mask, Gate gate) {
+  public WebFetch(OkHttpClient client, Viewer viewer, UnaryOperator<String> mask, Gate gate) {
     this.client = client;
-    this.workspace = workspace;
+    this.viewer = viewer;
     this.mask = mask;
     this.gate = gate;
   }
@@ -195,8 +194,6 @@ public final class WebFetch {
       return ToolOutput.failed("HTTP " + response.code() + ".")
           .withNote(said.substring(0, Math.min(said.length(), MOST_ERROR_CHARS)));
     }
-    return text == null
-        ? Fetched.show(bytes, workspace, cancellation)
-        : Fetched.show(text, workspace);
+    return viewer.show(text == null ? bytes : text.getBytes(UTF_8), cancellation);
   }
 }

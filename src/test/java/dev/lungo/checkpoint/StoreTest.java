@@ -11,6 +11,7 @@ import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import java.io.File;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -82,7 +83,9 @@ class StoreTest {
     project.write("z.txt", "original");
     try (Session session = new Session(project)) {
       session.turn("Change", run("rm z.txt; touch a.txt"));
-      project.sh("perl -pi -e s/original/ORIGINAL/ '" + files(".pack").get(0) + "'");
+      Path pack = files(".pack").get(0).toPath();
+      String bytes = Files.readString(pack, StandardCharsets.ISO_8859_1);
+      Files.writeString(pack, bytes.replace("original", "ORIGINAL"), StandardCharsets.ISO_8859_1);
       assertThat(session.text("undo")).contains("damaged");
     }
     assertThat(project.root.toFile().list()).containsExactly("a.txt");
@@ -117,6 +120,8 @@ class StoreTest {
     project.environment.put("HOME", project.root.toString());
     project.write("diary.txt", "dear diary");
     try (Session session = new Session(project, agent -> agent)) {
+      session.turn("Hello");
+      assertThat(project.notices()).anyMatch(notice -> notice.contains("home directory"));
       session.turn("Work", run("cat diary.txt"), run("rm diary.txt"), write("note.txt", "n"));
       assertThat(session.model.toolResults().get(0)).contains("dear diary");
       assertThat(session.model.toolResults().get(1)).contains("home directory");

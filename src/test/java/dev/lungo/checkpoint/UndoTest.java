@@ -5,11 +5,19 @@ import static dev.lungo.checkpoint.Session.run;
 import static dev.lungo.checkpoint.Session.write;
 import static dev.lungo.testing.ScriptedModel.call;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
+import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.Receipt;
+import dev.lungo.conversation.ToolOutput;
 import dev.lungo.testing.Project;
+import dev.lungo.testing.ScriptedModel;
+import dev.lungo.tool.Action;
+import dev.lungo.tool.Tool;
+import dev.lungo.workspace.Workspace;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -193,6 +201,56 @@ class UndoTest {
     assertThat(project.root).isEmptyDirectory();
     assertThat(session.agent.controls().messages()).isEmpty();
   }
+
+  @Test
+  void overlappingCallsAsOfSubagentsAreEachCountedOnce() throws Exception {
+    project.write("a.txt", "1\n");
+    Tool slow =
+        Tool.of(
+            "slow",
+            "",
+            Nothing.class,
+            Tool.Scheduling.PARALLEL,
+            (none, turn) ->
+                new Action(
+                    new Effect.External("", "slow", false, ""),
+                    call -> {
+                      project.sh(
+                          "echo 2 >> a.txt; until grep -q 3 a.txt; do sleep 0.02; done; echo 4 >> a.txt");
+                      return ToolOutput.ok("");
+                    }));
+    Tool edit =
+        Tool.of(
+            "edit",
+            "",
+            Nothing.class,
+            Tool.Scheduling.PARALLEL,
+            (none, turn) -> {
+              assertThatCode(
+                      () -> Project.await("the command", () -> project.read("a.txt").contains("2")))
+                  .doesNotThrowAnyException();
+              Workspace workspace = new Workspace(project.root, List.of());
+              Effect.Edit planned =
+                  workspace.planWrite(
+                      project.root.resolve("a.txt"), "3\n".getBytes(StandardCharsets.UTF_8));
+              return new Action(
+                  planned,
+                  call -> {
+                    workspace.apply(planned);
+                    return ToolOutput.ok("");
+                  });
+            });
+    try (Session both =
+        new Session(project, agent -> agent.mode(Mode.BYPASS).tool(slow).tool(edit))) {
+      Receipt receipt = both.turn("Both", ScriptedModel.calls(call("slow"), call("edit")));
+      assertThat(receipt.changes())
+          .containsExactly(new Receipt.Change("a.txt", Receipt.Kind.MODIFIED, 2, 1, true));
+      both.text("undo");
+    }
+    assertThat(project.read("a.txt")).isEqualTo("1\n");
+  }
+
+  record Nothing() {}
 
   @Test
   void aSessionUndoesOnlyItsOwnTurns() {

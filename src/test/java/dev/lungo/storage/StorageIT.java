@@ -189,6 +189,13 @@ class StorageIT {
   }
 
   @Test
+  void binaryDataIsOnlyDescribed() {
+    put("zeros", "\0\0\0");
+    assertThat(project.play(call("storage", "action", "read", "key", "zeros")).lastToolResult())
+        .isEqualTo("Binary data, 3 bytes.");
+  }
+
+  @Test
   void listsInPages() {
     for (int at = 100; at < 205; at++) {
       put("many/" + at, "");

@@ -10,10 +10,10 @@ import dev.lungo.agent.Agent;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.ToolOutput;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import dev.lungo.tool.Tool;
-import dev.lungo.workspace.Workspace;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -42,7 +42,7 @@ class WebFetchTest {
   private final Map<String, String> names =
       new HashMap<>(Map.of("a.test", "203.0.113.1", "b.test", "203.0.113.2"));
   private Project project;
-  private Workspace workspace;
+
   private HttpServer server;
   private Proxy route;
   private boolean allowed = true;
@@ -50,7 +50,7 @@ class WebFetchTest {
   @BeforeEach
   void start(@TempDir Path temporary) throws IOException {
     project = new Project(temporary);
-    workspace = new Workspace(project.root, List.of());
+
     server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
     server.start();
     route = new Proxy(Proxy.Type.HTTP, server.getAddress());
@@ -144,12 +144,12 @@ class WebFetchTest {
   void failuresAreShortAndClear() {
     serve("/gone", 404, "text/html", ("<p>" + "Not here. ".repeat(500)).getBytes(UTF_8));
     serve("/huge", 200, "text/plain", new byte[11 << 20]);
-    serve("/binary", 200, "application/octet-stream", new byte[100]);
+
     redirect("/loop", "/loop");
     redirect("/file", "file:///notes.txt");
     assertThat(fetch("http://a.test/gone")).startsWith("HTTP 404.\nNot here.").hasSizeLessThan(600);
     assertThat(fetch("http://a.test/huge")).contains("limit of 10 MB");
-    assertThat(fetch("http://a.test/binary")).isEqualTo("Binary data, 100 bytes.");
+
     assertThat(fetch("http://a.test/loop")).contains("10 redirects");
     assertThat(fetch("http://a.test/file")).contains("not to a web page");
     assertThat(fetch("file:///notes.txt")).contains("http or https");
@@ -183,7 +183,12 @@ class WebFetchTest {
         };
     Tool tool =
         WebTool.of(
-            () -> new WebFetch(client, workspace, text -> text.replace("hunter2", "*"), gate));
+            () ->
+                new WebFetch(
+                    client,
+                    (bytes, cancellation) -> ToolOutput.ok(new String(bytes, UTF_8)),
+                    text -> text.replace("hunter2", "*"),
+                    gate));
     ScriptedModel model = new ScriptedModel(call("web_fetch", "url", url));
     try (Agent agent = project.agent(model).mode(Mode.BYPASS).tool(tool).build()) {
       agent.run("Fetch it.");

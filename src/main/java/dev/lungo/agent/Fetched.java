@@ -1,8 +1,10 @@
-package dev.lungo.document;
+package dev.lungo.agent;
 
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
+import dev.lungo.document.Documents;
+import dev.lungo.tool.Viewer;
 import dev.lungo.workspace.Encodings;
 import dev.lungo.workspace.TextFile;
 import dev.lungo.workspace.Workspace;
@@ -11,13 +13,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Shows the model the start of something fetched from elsewhere, and how to read on. */
-public final class Fetched {
+final class Fetched implements Viewer {
   private static final int PAGE = 12_000;
 
-  private Fetched() {}
+  private final Workspace workspace;
+
+  Fetched(Workspace workspace) {
+    this.workspace = workspace;
+  }
 
   /** Keeps the bytes as saved output, so that later pages and searches need no second fetch. */
-  public static ToolOutput show(byte[] bytes, Workspace workspace, Cancellation cancellation)
+  @Override
+  public ToolOutput show(byte[] bytes, Cancellation cancellation)
       throws ToolException, IOException, InterruptedException {
     if (Documents.isDocument(bytes)) {
       Path file = Files.write(workspace.saved().create(), bytes);
@@ -27,11 +34,10 @@ public final class Fetched {
     } else if (Encodings.isBinary(bytes, bytes.length)) {
       return ToolOutput.ok("Binary data, " + bytes.length + " bytes.");
     }
-    return show(TextFile.decode(bytes), workspace);
+    return firstPage(TextFile.decode(bytes));
   }
 
-  /** As above, for what is text already. */
-  public static ToolOutput show(String text, Workspace workspace) throws IOException {
+  private ToolOutput firstPage(String text) throws IOException {
     if (text.length() <= PAGE) {
       return ToolOutput.ok(text.isBlank() ? "(no text)" : text);
     }
