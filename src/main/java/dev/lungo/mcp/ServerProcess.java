@@ -53,7 +53,10 @@ final class ServerProcess implements AutoCloseable {
     }
     // Node prints the error first and the stack after it; Python the other way round.
     List<String> lines =
-        Plain.strip(lastWords.get()).lines().filter(line -> !line.isBlank()).toList();
+        Plain.strip(String.valueOf(lastWords.get()))
+            .lines()
+            .filter(line -> !line.isBlank())
+            .toList();
     String said =
         lines.stream()
             .filter(line -> line.matches("\\w*(Error|Exception)\\b.*"))

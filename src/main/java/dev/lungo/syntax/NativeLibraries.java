@@ -67,6 +67,7 @@ final class NativeLibraries {
         : Optional.ofNullable(failures.get(grammar));
   }
 
+  @SuppressWarnings("LockOnNonEnclosingClassLiteral")
   private void load(String library) throws IOException {
     Path unpacked = unpack("lib/" + fileName(library));
     synchronized (NativeUtils.class) { // The binding's own lock: the property is the whole JVM's.
