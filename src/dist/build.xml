@@ -50,6 +50,7 @@
       <union>
         <fileset dir="${home}/lib" includes="picocli* openai* ok* kotlin* jackson-* jspecify*"/>
         <fileset dir="${home}/lib" includes="jline*.jar"/>
+        <fileset dir="${home}/lib" includes="tree-sitter*"/>
         <fileset dir="${home}/lib" includes="*.jar"/>
       </union>
       <flattenmapper/>

@@ -154,11 +154,7 @@ public final class AgentBuilder {
   private static Workspace open(Settings settings) {
     List<Path> folders = new ArrayList<>(List.of(settings.workspace()));
     for (Setting folder : settings.items("addDirs")) {
-      String path = folder.text();
-      folders.add(
-          path.startsWith("~/")
-              ? settings.directories().home().resolve(path.substring(2))
-              : settings.workspace().resolve(path));
+      folders.add(settings.directories().resolve(settings.workspace(), folder.text()));
     }
     for (Path folder : folders) {
       if (!Files.isDirectory(folder)) {

@@ -1,5 +1,6 @@
 package dev.lungo.agent;
 
+import dev.lungo.config.Directories;
 import dev.lungo.config.Setting;
 import dev.lungo.config.Settings;
 import dev.lungo.provider.Client;
@@ -84,12 +85,8 @@ final class Clients {
   }
 
   private static Path path(Setting file, Settings settings) {
-    String text = file.text();
-    return text.startsWith("~/")
-        ? settings.directories().home().resolve(text.substring(2))
-        : (file.source() == Setting.Source.USER
-                ? settings.directories().config()
-                : settings.workspace())
-            .resolve(text);
+    Directories own = settings.directories();
+    return own.resolve(
+        file.source() == Setting.Source.USER ? own.config() : settings.workspace(), file.text());
   }
 }

@@ -1,5 +1,6 @@
 package dev.lungo.agent;
 
+import dev.lungo.config.Keys;
 import dev.lungo.config.Setting;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.Failures;
@@ -18,27 +19,6 @@ import java.util.function.Consumer;
  * Shows where the settings came from, and checks what lungo depends on. It asks the user nothing.
  */
 public final class Doctor {
-  /** Settings whose values are shown. The others may hold secrets, or are too long for a line. */
-  private static final List<String> SHOWN =
-      List.of("maxCost", "maxSteps", "timeout", "mode", "network", "addDirs", "verify", "http");
-
-  private static final List<String> ONLY_PLACED =
-      List.of(
-          "providers",
-          "prices",
-          "permissions",
-          "secrets",
-          "sandbox",
-          "undo",
-          "compaction",
-          "repoMap",
-          "hooks",
-          "mcpServers",
-          "mcp",
-          "storage",
-          "web",
-          "terminal");
-
   private final Settings settings;
   private final Consumer<Finding> findings;
 
@@ -56,10 +36,10 @@ public final class Doctor {
       // The check of the endpoint reports it.
     }
     Clients.caFile(settings).ifPresent(file -> show("caFile", file));
-    for (String key : SHOWN) {
+    for (String key : Keys.PLAIN) {
       settings.find(key).ifPresent(value -> show(key, value));
     }
-    for (String key : ONLY_PLACED) {
+    for (String key : Keys.TABLES) {
       List<String> places = settings.every(key).stream().map(Setting::origin).distinct().toList();
       if (!places.isEmpty()) {
         findings.accept(Finding.ok(key, "set in " + String.join(", ", places)));

@@ -161,7 +161,7 @@ final class SafetyWiring {
 
   /** Claude Code's files may hold rules that only it understands. */
   private void readRule(Rule.Kind kind, Setting rule) {
-    boolean foreign = rule.origin().contains("/.claude/settings");
+    boolean foreign = rule.origin().contains(".claude" + java.io.File.separator + "settings");
     try {
       Rule read = addRule(kind, rule.text(), rule.origin());
       if (!foreign && read.foreignTool().isPresent()) {

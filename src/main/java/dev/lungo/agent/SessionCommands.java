@@ -86,9 +86,10 @@ final class SessionCommands {
   private SlashCommand.Reply export(String name, Turn turn) throws IOException {
     String markdown = Export.markdown(current());
     Path file =
-        name.startsWith("~/")
-            ? parts.settings.directories().home().resolve(name.substring(2))
-            : parts.workspace.root().resolve(name.isEmpty() ? sessions.id() + ".md" : name);
+        parts
+            .settings
+            .directories()
+            .resolve(parts.workspace.root(), name.isEmpty() ? sessions.id() + ".md" : name);
     if (Files.exists(file)) {
       throw new UsageException(file + " exists. Name another file: /export FILE");
     }

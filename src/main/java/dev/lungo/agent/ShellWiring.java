@@ -176,11 +176,7 @@ final class ShellWiring implements Supervisor {
   private List<Path> paths(String key) {
     List<Path> paths = new ArrayList<>();
     for (Setting setting : parts.settings.items(key)) {
-      String text = setting.text();
-      paths.add(
-          text.startsWith("~/")
-              ? parts.settings.directories().home().resolve(text.substring(2))
-              : parts.workspace.root().resolve(text));
+      paths.add(parts.settings.directories().resolve(parts.workspace.root(), setting.text()));
     }
     return paths;
   }

@@ -2,6 +2,7 @@ package dev.lungo.checkpoint;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.lungo.workspace.Workspace;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -59,7 +60,7 @@ public final class GitPatch {
   public static byte[] of(List<ChangedFile> files, Path top) throws IOException {
     GitPatch patch = new GitPatch();
     for (ChangedFile file : files) {
-      String name = top.relativize(file.path()).toString();
+      String name = Workspace.slashed(top.relativize(file.path()));
       Side before = Side.of(file.change().before(), file.before());
       Side after = Side.of(file.change().after(), file.after());
       if (before.exists()

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.lungo.conversation.Ids;
+import dev.lungo.workspace.HostShell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -100,12 +101,14 @@ final class Restore {
       for (String id : List.of("unix:uid", "unix:gid")) {
         Files.setAttribute(path, id, Files.getAttribute(model, id, NOFOLLOW_LINKS), NOFOLLOW_LINKS);
       }
-    } catch (IOException notRoot) {
+    } catch (IOException | UnsupportedOperationException notRoot) {
       // It stays the user's own.
     }
   }
 
   private static void setMode(Path path, int mode) throws IOException {
-    Files.setAttribute(path, "unix:mode", mode);
+    if (!HostShell.WINDOWS) {
+      Files.setAttribute(path, "unix:mode", mode);
+    }
   }
 }

@@ -34,6 +34,14 @@ public record Directories(Path home, Path config, Path data, Path cache) {
     return config.resolve("settings.json");
   }
 
+  /**
+   * A path as the user wrote it: in the home folder if it begins {@code ~/}, else from {@code
+   * base}.
+   */
+  public Path resolve(Path base, String path) {
+    return path.startsWith("~/") ? home.resolve(path.substring(2)) : base.resolve(path);
+  }
+
   /** A folder name that stands for one workspace, and that people can recognise. */
   public static String nameFor(Path workspace) {
     String path = workspace.toString();

@@ -8,34 +8,19 @@ import java.util.List;
 import java.util.Map;
 
 /** The keys that a settings file may hold. */
-final class Keys {
-  private static final List<String> KNOWN =
+public final class Keys {
+  /** Short values that hold no secret, so they may be shown. */
+  public static final List<String> PLAIN =
+      List.of("maxCost", "maxSteps", "timeout", "mode", "network", "addDirs", "verify", "http");
+
+  /** Objects, which may be long or hold secrets. */
+  public static final List<String> TABLES =
       List.of(
-          "version",
-          "$schema",
-          "provider",
-          "baseUrl",
-          "model",
-          "apiKey",
-          "apiKeyEnv",
-          "contextWindow",
-          "reasoning",
-          "temperature",
-          "maxTokens",
           "providers",
           "prices",
-          "caFile",
-          "http",
-          "addDirs",
-          "maxSteps",
-          "maxCost",
-          "timeout",
-          "mode",
           "permissions",
           "secrets",
-          "network",
           "sandbox",
-          "verify",
           "undo",
           "compaction",
           "repoMap",
@@ -45,6 +30,27 @@ final class Keys {
           "storage",
           "web",
           "terminal");
+
+  private static final List<String> KNOWN =
+      new ArrayList<>(
+          List.of(
+              "version",
+              "$schema",
+              "provider",
+              "baseUrl",
+              "model",
+              "apiKey",
+              "apiKeyEnv",
+              "contextWindow",
+              "reasoning",
+              "temperature",
+              "maxTokens",
+              "caFile"));
+
+  static {
+    KNOWN.addAll(PLAIN);
+    KNOWN.addAll(TABLES);
+  }
 
   private Keys() {}
 

@@ -1,9 +1,11 @@
 package dev.lungo.permission;
 
 import dev.lungo.workspace.Glob;
+import dev.lungo.workspace.Workspace;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +14,6 @@ import org.jspecify.annotations.Nullable;
  * contents.
  */
 final class PathPattern {
-  private static final Path TOP = Path.of("/");
 
   /** The folders that the part before the first wildcard may mean. */
   private final List<Path> bases = new ArrayList<>();
@@ -32,7 +33,7 @@ final class PathPattern {
     exact = plain >= text.length();
     if (!text.contains("/") && !List.of("~", ".", "..").contains(text)) {
       rest = new Glob(text);
-      bases.addAll(wide ? List.of(TOP) : places.workspace().roots());
+      bases.addAll(wide ? top(places) : places.workspace().roots());
       return;
     }
     int cut = exact ? text.length() : text.lastIndexOf('/', plain) + 1;
@@ -47,9 +48,16 @@ final class PathPattern {
     } else {
       add(Path.of(root + "/" + head), wide, places);
       if (wide && (head.length() > 1 ? head.startsWith("/") : text.startsWith("**/"))) {
-        add(TOP.resolve(head), true, places);
+        add(top(places).get(0).resolve(head), true, places);
       }
     }
+  }
+
+  /** On Windows each drive has a top of its own. */
+  private static List<Path> top(Places places) {
+    return places.workspace().roots().stream()
+        .map(root -> Objects.requireNonNull(root.getRoot()))
+        .toList();
   }
 
   /** A link in the workspace, which a command may have made, must not widen what is allowed. */
@@ -78,7 +86,7 @@ final class PathPattern {
   }
 
   private static boolean matchesBelow(Glob glob, Path base, Path path) {
-    String relative = base.relativize(path).toString();
+    String relative = Workspace.slashed(base.relativize(path));
     for (int end = relative.length(); end > 0; end = relative.lastIndexOf('/', end - 1)) {
       if (glob.matches(relative.substring(0, end))) {
         return true;

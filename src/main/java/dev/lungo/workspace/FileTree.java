@@ -6,6 +6,7 @@ import dev.lungo.conversation.Cancellation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
@@ -122,7 +123,7 @@ public final class FileTree {
       rules = Files.exists(at.resolve(".git")) ? IgnoreRules.outermost(at, environment) : rules;
       rules = rules.plus(at.resolve(".gitignore"), at);
       at = at.resolve(file.getName(at.getNameCount()));
-      if (rules.ignore(at.toString(), !at.equals(file))) {
+      if (rules.ignore(Workspace.slashed(at), !at.equals(file))) {
         return true;
       }
     }
@@ -137,7 +138,9 @@ public final class FileTree {
   static Entry entry(Path path, String relative, IgnoreRules rules, boolean inIgnored)
       throws IOException {
     Map<String, Object> stat =
-        Files.readAttributes(path, "unix:mode,size,ino,ctime", NOFOLLOW_LINKS);
+        HostShell.WINDOWS
+            ? windowsStat(path)
+            : Files.readAttributes(path, "unix:mode,size,ino,ctime", NOFOLLOW_LINKS);
     int mode = (Integer) Objects.requireNonNull(stat.get("mode"));
     Kind kind =
         switch (mode >> 12) {
@@ -154,12 +157,31 @@ public final class FileTree {
         mode & 07777,
         (Long) Objects.requireNonNull(stat.get("ino")),
         ((FileTime) Objects.requireNonNull(stat.get("ctime"))).to(TimeUnit.NANOSECONDS),
-        inIgnored || rules.ignore(path.toString(), kind == Kind.FOLDER));
+        inIgnored || rules.ignore(Workspace.slashed(path), kind == Kind.FOLDER));
+  }
+
+  /** Windows has no modes, inodes or ctime; the times of creation and of writing stand in. */
+  private static Map<String, Object> windowsStat(Path path) throws IOException {
+    BasicFileAttributes file =
+        Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS);
+    int mode =
+        file.isSymbolicLink()
+            ? 0120777
+            : file.isOther() ? 0 : file.isDirectory() ? 040755 : 0100644;
+    return Map.of(
+        "mode",
+        mode,
+        "size",
+        file.size(),
+        "ino",
+        file.creationTime().toMillis(),
+        "ctime",
+        file.lastModifiedTime());
   }
 
   /** How many characters of a path below this folder name the folder. */
   static int prefixLength(Path folder) {
-    return folder.getParent() == null ? 1 : folder.toString().length() + 1;
+    return folder.toString().length() + (folder.getParent() == null ? 0 : 1);
   }
 
   private IgnoreRules rulesAbove(Path folder) {
@@ -174,7 +196,7 @@ public final class FileTree {
     for (Path at = top; !at.equals(folder); ) {
       rules = rules.plus(at.resolve(".gitignore"), at);
       at = at.resolve(folder.getName(at.getNameCount()));
-      if (rules.ignore(at.toString(), true)) {
+      if (rules.ignore(Workspace.slashed(at), true)) {
         rules = IgnoreRules.NONE;
       }
     }

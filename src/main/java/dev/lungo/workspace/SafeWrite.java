@@ -18,7 +18,8 @@ import java.util.Objects;
 
 /** Writes the user's files so that neither a crash nor a full disk loses the old bytes. */
 final class SafeWrite {
-  private static final String IDENTITY = "unix:mode,uid,gid,nlink";
+  private static final String IDENTITY =
+      HostShell.WINDOWS ? "dos:hidden,system" : "unix:mode,uid,gid,nlink";
 
   private SafeWrite() {}
 

@@ -81,7 +81,7 @@ final class Walk {
     boolean hasRules = false;
     try (DirectoryStream<Path> stream = Files.newDirectoryStream(folder)) {
       for (Path child : stream) {
-        String path = child.toString();
+        String path = Workspace.slashed(child);
         hasRules |= path.endsWith("/.gitignore");
         if (path.endsWith("/.git")) {
           repository = true;
@@ -111,7 +111,7 @@ final class Walk {
       }
       try {
         FileTree.Entry entry =
-            FileTree.entry(path, path.toString().substring(prefix), rules, inIgnored);
+            FileTree.entry(path, Workspace.slashed(path).substring(prefix), rules, inIgnored);
         if (visitor.visit(entry) && entry.isFolder()) {
           add(new Task(path, () -> descend(entry, rules)));
         }

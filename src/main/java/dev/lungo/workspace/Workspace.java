@@ -99,7 +99,12 @@ public final class Workspace {
     }
     return resolved.equals(root)
         ? "."
-        : (resolved.startsWith(root) ? root.relativize(resolved) : resolved).toString();
+        : slashed(resolved.startsWith(root) ? root.relativize(resolved) : resolved);
+  }
+
+  /** A path as globs and git spell it: with forward slashes, on Windows too. */
+  public static String slashed(Path path) {
+    return path.toString().replace(java.io.File.separatorChar, '/');
   }
 
   /** The bytes of a file that is to be changed; null if it does not exist yet. */
