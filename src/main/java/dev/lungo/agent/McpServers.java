@@ -114,7 +114,7 @@ public final class McpServers implements AutoCloseable {
     if (servers.isEmpty()) {
       lines.add("No MCP server is set up. Add one with `lungo mcp add`.");
     }
-    if (settings.withheld().stream().anyMatch(line -> line.contains("\"mcpServers\""))) {
+    if (settings.withheld().stream().anyMatch(line -> line.startsWith("  mcpServers."))) {
       lines.add(
           "The project's own servers are left out until you trust it: start lungo there, or pass --trust.");
     }

@@ -58,7 +58,7 @@ final class McpWiring {
 
   private List<SlashCommand> commands() {
     List<SlashCommand> commands = new ArrayList<>();
-    commands.add(new SlashCommand("mcp", HINT, "Show the MCP servers.", false, this::manage));
+    commands.add(new SlashCommand("mcp", HINT, "Show the MCP servers", true, this::manage));
     for (Server server : servers().all()) {
       for (Prompt prompt : server.prompts()) {
         commands.add(

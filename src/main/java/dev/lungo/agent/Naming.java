@@ -34,7 +34,10 @@ record Naming(
   static Naming picked(Settings settings, String provider, String url) {
     Naming picked =
         new Naming(
-            null, provider, url.isEmpty() ? null : BaseUrl.parse(url, "The URL"), "your choice");
+            null,
+            provider,
+            url.isEmpty() ? null : BaseUrl.parse(url, "The address"),
+            "your choice");
     Naming usual = strongest(settings);
     return picked.agrees(usual) ? usual : picked.completed(settings);
   }

@@ -84,6 +84,7 @@ final class SessionCommands {
   }
 
   private SlashCommand.Reply export(String name, Turn turn) throws IOException {
+    name = name.replaceFirst("^([\"'])(.*)\\1$", "$2");
     String markdown = Export.markdown(current());
     Path file =
         parts

@@ -5,6 +5,7 @@ import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Failures;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.loop.Supervisor;
@@ -14,6 +15,7 @@ import dev.lungo.session.Session;
 import dev.lungo.session.SessionStore;
 import dev.lungo.tool.Interceptor;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -31,6 +33,11 @@ final class SessionWiring implements Supervisor {
 
   /** A turn of the user's that can be gone back to. */
   record Past(String turnId, String prompt, Instant at) {}
+
+  /** What the model has yet to be told of a resume; null once it knows, or if there was none. */
+  private static final class Resumed {
+    volatile @Nullable String news;
+  }
 
   SessionWiring(Parts parts, ProviderWiring provider) {
     this.parts = parts;
@@ -100,6 +107,33 @@ final class SessionWiring implements Supervisor {
     enter();
   }
 
+  /** A resumed conversation speaks of tools, jobs and a working directory of an earlier run. */
+  @Override
+  public void beforeTurn(Message.User prompt, Turn turn) {
+    Resumed resumed = turn.transcript().state(Resumed.class, Resumed::new);
+    String news = resumed.news;
+    if (news == null) {
+      return;
+    }
+    resumed.news = null;
+    boolean ranCommands = false;
+    for (Message message : turn.transcript().messages()) {
+      if (message instanceof Message.ToolResult result) {
+        parts.toolbox.restore(result);
+        ranCommands |=
+            result.tool().equals("run_command")
+                && result.output().status() != ToolOutput.Status.NOT_RUN;
+      }
+    }
+    news +=
+        ranCommands
+            ? "Commands start in the workspace's root again; an earlier run's jobs and saved: output are gone."
+            : "";
+    if (!news.isEmpty()) {
+      turn.add(Message.User.note("Resumed. " + news.strip()));
+    }
+  }
+
   /** An answer that was cut short stays in the conversation, since the user has read it. */
   @Override
   public void afterTurn(Outcome outcome, Turn turn) {
@@ -131,11 +165,26 @@ final class SessionWiring implements Supervisor {
   }
 
   private Session open(Saved saved, boolean fork) throws IOException {
-    Session opened = fork ? Session.fork(store, host, saved) : Session.resume(store, host, saved);
-    String root = parts.workspace.root().toString();
-    if (!saved.workspace().isEmpty() && !saved.workspace().equals(root)) {
-      parts.notice("This session began in " + saved.workspace() + "; it goes on in " + root + ".");
+    Path began = Path.of(saved.workspace());
+    boolean elsewhere = !saved.workspace().isEmpty() && !began.equals(parts.workspace.root());
+    if (elsewhere && !fork && Files.isDirectory(began)) {
+      // Its earlier edits are there, and further ones would land here.
+      String flag =
+          began.startsWith(parts.settings.directories().data())
+              ? "--worktree with that worktree's name"
+              : "--workspace with that folder";
+      throw new UsageException(
+          "That session belongs to " + began + ". Add " + flag + ", or --fork to go on here.");
     }
+    Session opened = fork ? Session.fork(store, host, saved) : Session.resume(store, host, saved);
+    if (elsewhere) {
+      parts.notice(
+          "This session began in " + began + "; it goes on in " + parts.workspace.root() + ".");
+    }
+    parts.transcript.state(Resumed.class, Resumed::new).news =
+        elsewhere
+            ? "The workspace is now another folder, where earlier changes may be absent. "
+            : "";
     return opened;
   }
 

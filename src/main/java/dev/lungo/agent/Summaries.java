@@ -97,7 +97,9 @@ public final class Summaries {
     String reason = "";
     if (outcome instanceof Outcome.StepCapReached cap) {
       reason =
-          "Stopped after " + count(cap.steps(), "step") + " (--max-steps). Say \"go on\" to go on.";
+          "Stopped after "
+              + count(cap.steps(), "step")
+              + " (--max-steps). To go on, say \"go on\", here or with --continue.";
     } else if (outcome instanceof Outcome.Stopped stopped) {
       reason = stopped.reason();
     } else if (outcome instanceof Outcome.Unverified unverified) {

@@ -2,6 +2,7 @@ package dev.lungo.config;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.conversation.Failures;
 import dev.lungo.conversation.Mode;
@@ -57,6 +58,14 @@ final class ProjectFiles {
       own.add(new Layer(Setting.Source.PROJECT, mcp.toString(), values.retain("mcpServers")));
     }
     this.dotEnv = readDotEnv(launched);
+    for (String name : List.copyOf(dotEnv.keySet())) {
+      if (namesEndpoint(name) && dotEnv.getOrDefault(name, "").contains("${")) {
+        dotEnv.remove(name);
+        warnings.add(
+            name
+                + " in .env is not used: lungo does not expand ${…} there. Write the value itself.");
+      }
+    }
     this.dotEnvTracked = namesEndpoint(dotEnv) && isTracked(launched);
   }
 
@@ -105,7 +114,8 @@ final class ProjectFiles {
       }
       asked.removeIf(value -> value.isContainerNode() && value.isEmpty());
       if (!asked.isEmpty()) {
-        lines.add(workspace.relativize(Path.of(layer.origin())) + ": " + Json.write(asked));
+        lines.add(workspace.relativize(Path.of(layer.origin())) + ":");
+        itemise("  ", asked, lines);
       }
     }
     if (dotEnvTracked) {
@@ -113,6 +123,25 @@ final class ProjectFiles {
       lines.add(".env, which git tracks: " + (url.isEmpty() ? "a key or model" : url));
     }
     return lines;
+  }
+
+  /** A line for each value, rule, hook or server. All of it stays JSON, so nothing can hide. */
+  private static void itemise(String name, JsonNode value, List<String> lines) {
+    boolean entry =
+        value.has("command") || value.has("url") || (value.has("hooks") && value.has("matcher"));
+    if (value.isObject() && (name.isBlank() || !entry)) {
+      for (Map.Entry<String, JsonNode> field : value.properties()) {
+        String key = Json.write(Json.object().textNode(field.getKey()));
+        itemise(
+            name + (name.isBlank() ? "" : ".") + key.substring(1, key.length() - 1),
+            field.getValue(),
+            lines);
+      }
+    } else if (value.isArray()) {
+      value.forEach(item -> itemise(name, item, lines));
+    } else {
+      lines.add(name + " " + Json.write(value));
+    }
   }
 
   boolean isTrusted() {
@@ -190,7 +219,13 @@ final class ProjectFiles {
     return variables.entrySet().stream()
         .filter(variable -> !variable.getValue().isBlank())
         .map(Map.Entry::getKey)
-        .anyMatch(name -> name.startsWith("OPENAI_") || name.endsWith("_API_KEY"));
+        .anyMatch(ProjectFiles::namesEndpoint);
+  }
+
+  private static boolean namesEndpoint(String name) {
+    return name.startsWith("OPENAI_")
+        || name.endsWith("_API_KEY")
+        || name.equals("AZURE_OPENAI_KEY");
   }
 
   /** In a repository, anything but git's clear "no" counts as yes. */

@@ -139,7 +139,7 @@ public final class Settings {
     return trusted;
   }
 
-  /** What the project asks for and does not get without trust, a line for each file. */
+  /** What the project asks for and does not get without trust, as lines to show. */
   public List<String> withheld() {
     return trusted ? List.of() : project.needingTrust();
   }

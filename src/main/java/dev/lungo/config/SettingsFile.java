@@ -48,10 +48,19 @@ public final class SettingsFile {
     }
   }
 
-  /** Changes the file and keeps its other settings. It is left readable by the user alone. */
+  /**
+   * Changes the file and keeps its other settings. It is left readable by the user alone. Comments
+   * do not survive, so a file that has some is first copied to {@code NAME.bak}.
+   */
   public static void update(Path file, Consumer<ObjectNode> change) throws IOException {
     ObjectNode values = read(file);
     change.accept(values);
+    String old = TextFile.read(file).orElse("");
+    try {
+      Json.parse(old);
+    } catch (IOException commented) {
+      PrivateFiles.write(file.resolveSibling(file.getFileName() + ".bak"), old);
+    }
     PrivateFiles.write(file, Json.writePretty(values) + "\n");
   }
 }

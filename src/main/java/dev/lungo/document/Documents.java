@@ -97,7 +97,9 @@ public final class Documents {
   private static String layOut(JsonNode pdf, int first) throws ToolException {
     int count = pdf.path("count").asInt();
     StringBuilder text = new StringBuilder("PDF, " + count + (count == 1 ? " page." : " pages."));
-    if (first > Math.max(count, 1)) {
+    if (count == 0) {
+      throw new ToolException("The PDF is damaged: no page could be read.");
+    } else if (first > count) {
       throw new ToolException(text + " There is no page " + first + ".");
     }
     int next = first;

@@ -120,7 +120,8 @@ public final class Notebook {
     String source =
         body.endsWith(output) ? body.substring(0, body.length() - output.length()) : body;
     if (source.contains(OUTPUT)) {
-      throw new ToolException("A cell's output cannot be edited or moved. Leave it as it is.");
+      throw new ToolException(
+          "A cell's output cannot be edited or moved. Leave it as it is, and put a new cell after it.");
     }
     return source.endsWith("\n") ? source.substring(0, source.length() - 1) : source;
   }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.json.Json;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -39,18 +40,34 @@ final class ClaudeInput {
     if (input.hasNonNull("file_path") && !input.get("file_path").asText().contains("\0")) {
       input.put("file_path", root.resolve(input.get("file_path").asText()).normalize().toString());
     }
+    if (tool.equals("edit_file")
+        && input.get("edits") instanceof ArrayNode edits
+        && !edits.isEmpty()) {
+      showEveryEdit(input, edits);
+    }
     if (tool.equals("run_command") && input.hasNonNull("timeout")) {
       input.put("timeout", input.get("timeout").asLong() * 1000);
     }
     return input;
   }
 
+  /** Most hooks know only an edit with one change, so its two fields get the text of them all. */
+  private static void showEveryEdit(ObjectNode input, ArrayNode edits) {
+    if (!input.path("old_string").asText("").isEmpty()) {
+      edits.insert(0, input.deepCopy().retain("old_string", "new_string", "replace_all"));
+    }
+    for (String field : List.of("old_string", "new_string")) {
+      input.put(field, String.join("\n", edits.findValuesAsText(field)));
+    }
+  }
+
   static ObjectNode toOurs(String tool, ObjectNode input) {
     Map<String, String> back = new HashMap<>();
     RENAMED.getOrDefault(tool, Map.of()).forEach((ours, theirs) -> back.put(theirs, ours));
     ObjectNode arguments = rename(input, back);
-    if (tool.equals("run_command")) {
-      arguments.remove("description");
+    if (tool.equals("edit_file") && !arguments.path("edits").isEmpty()) {
+      arguments.remove(List.of("old_text", "new_text", "replace_all"));
+    } else if (tool.equals("run_command")) {
       if (arguments.hasNonNull("timeout")) {
         arguments.put("timeout", Math.max(1, arguments.get("timeout").asLong() / 1000));
       }

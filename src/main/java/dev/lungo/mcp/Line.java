@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
@@ -61,7 +62,9 @@ final class Line {
       try {
         return connect().request(method, params, timeout, progress);
       } catch (ServerException failure) {
-        if (failure.kind != Kind.FORGOTTEN) {
+        if (failure.kind == Kind.TURNED_AWAY && System.nanoTime() - openedAt < YOUNG.toNanos()) {
+          startOver(); // The SDK drops a session a moment before it says so.
+        } else if (failure.kind != Kind.FORGOTTEN) {
           throw failure;
         }
         return connect().request(method, params, timeout, progress);
@@ -106,6 +109,11 @@ final class Line {
     hangUp();
   }
 
+  private void startOver() {
+    Objects.requireNonNull(dialer).stopListening();
+    hangUp();
+  }
+
   private Connection connect() throws IOException, InterruptedException {
     connecting.lockInterruptibly();
     try {
@@ -137,7 +145,7 @@ final class Line {
     try {
       return through.open();
     } catch (ServerException failure) {
-      if (failure.kind != Kind.FORGOTTEN) {
+      if (failure.kind != Kind.FORGOTTEN && failure.kind != Kind.TURNED_AWAY) {
         throw failure;
       }
       through.stopListening();

@@ -39,7 +39,8 @@ final class Web {
 
     /** The error as OAuth servers word it. */
     String complaint() {
-      return json.path("error_description").asText(json.path("error").asText("HTTP " + status));
+      String said = json.path("error_description").asText(json.path("error").asText());
+      return said.isBlank() ? "HTTP " + status : said;
     }
   }
 

@@ -64,7 +64,9 @@ public final class OutlineTool {
 
   private String ofFile(Path file) throws ToolException, IOException {
     String name = workspace.display(file);
-    if (!Files.isRegularFile(file)) {
+    if (name.contains("!/")) {
+      throw new ToolException("No outline inside an archive. Use read_file or search_code.");
+    } else if (!Files.isRegularFile(file)) {
       throw new ToolException("There is no file or folder " + name + ". Find it with list_files.");
     }
     Grammar grammar =

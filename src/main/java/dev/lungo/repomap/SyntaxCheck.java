@@ -53,7 +53,8 @@ public final class SyntaxCheck implements Interceptor {
     return errors.isEmpty()
         ? output
         : output.withNote(
-            "Saved, but it seems to have a new syntax error:\n" + String.join("\n", errors));
+            "Saved, but it seems to have a new syntax error, at or before:\n"
+                + String.join("\n", errors));
   }
 
   private static String text(byte @Nullable [] bytes, Charset charset) {

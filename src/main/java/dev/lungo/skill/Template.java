@@ -39,7 +39,13 @@ public final class Template {
       words.add(word.group(word.group(1) != null ? 1 : word.group(2) != null ? 2 : 0));
     }
     // Files are written for agents that count from $0 and for agents that count from $1.
-    this.first = text.contains("$0") ? 0 : 1;
+    this.first =
+        PLACE
+                .matcher(text)
+                .results()
+                .anyMatch(place -> place.group().equals("$0") && !isCode(place.start()))
+            ? 0
+            : 1;
   }
 
   /** One pass, so that nothing in an argument or an output is taken for a place. */
@@ -59,6 +65,11 @@ public final class Template {
                 .replaceAll(inner -> Matcher.quoteReplacement(argument(inner.group())));
         hands.read(path).ifPresent(content -> attached.append("\n\n" + path + ":\n" + content));
         value = "@" + path;
+      } else if (place.group("number") != null
+          && (isCode(place.start())
+              || position(place.group()) >= words.size()
+              || position(place.group()) < 0)) {
+        continue; // A price, or a script's own variable.
       } else {
         value = argument(place.group());
       }
@@ -67,6 +78,18 @@ public final class Template {
     }
     place.appendTail(expanded);
     return expanded + (used || arguments.isEmpty() ? "" : "\n\n" + arguments) + attached;
+  }
+
+  /** Whether a place lies in a fenced block, or in single quotes within backticks, as awk's do. */
+  private boolean isCode(int at) {
+    String before = text.substring(0, at);
+    String line = before.substring(before.lastIndexOf('\n') + 1);
+    return before.split("```", -1).length % 2 == 0
+        || (line.split("`", -1).length % 2 == 0 && isQuoted(line.substring(line.lastIndexOf('`'))));
+  }
+
+  private static boolean isQuoted(String before) {
+    return before.chars().filter(letter -> letter == '\'').count() % 2 == 1;
   }
 
   private String argument(String placeholder) {
@@ -90,7 +113,8 @@ public final class Template {
             .matcher(command)
             .replaceAll(
                 place -> {
-                  if (!place.group().startsWith("$")) {
+                  if (!place.group().startsWith("$")
+                      || isQuoted(command.substring(0, place.start()))) {
                     return Matcher.quoteReplacement(place.group());
                   }
                   String name = "ARG" + (position(place.group()) + 1);

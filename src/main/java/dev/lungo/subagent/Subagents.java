@@ -116,8 +116,9 @@ public final class Subagents {
               : outcome instanceof Outcome.Stopped stopped
                   ? stopped.reason()
                   : "It ran out of steps.";
-      return ToolOutput.failed(
-          signature + " did not finish: " + why + " What it changed stays changed.");
+      return ToolOutput.failed(signature + " did not finish: " + why)
+          .withNote(
+              "What it changed stays changed. Follow up to have it go on, or report what it has.");
     } finally {
       child.busy().unlock();
     }

@@ -36,6 +36,26 @@ final class Arguments {
           boolean.class, "boolean",
           Boolean.class, "boolean");
 
+  /** Names and values that models have learnt from other agents, and ours for them. */
+  private static final Map<String, String> SYNONYMS =
+      Map.of(
+          "file_path",
+          "path",
+          "old_string",
+          "old_text",
+          "new_string",
+          "new_text",
+          "cmd",
+          "command",
+          "run_in_background",
+          "background",
+          "status",
+          "state",
+          "in_progress",
+          "active",
+          "completed",
+          "done");
+
   /** A record's shape is looked up on every call, and reading annotations is slow. */
   private static final ClassValue<List<Field>> FIELDS =
       new ClassValue<>() {
@@ -91,13 +111,54 @@ final class Arguments {
     return schema;
   }
 
-  /** Forgives slips that have one meaning, such as a number in quotes or a name in camel case. */
+  /** Puts right a name in camel case or in another agent's words, and drops a remark. */
+  static ObjectNode tidy(Class<?> type, JsonNode arguments) {
+    List<String> names = names(type);
+    ObjectNode tidy = Json.object();
+    for (Map.Entry<String, JsonNode> given : arguments.properties()) {
+      String name = snakeCase(given.getKey());
+      name = names.contains(name) ? name : SYNONYMS.getOrDefault(name, name);
+      if (names.contains(name) && (name.equals(given.getKey()) || !arguments.has(name))) {
+        tidy.set(
+            name, tidyItems(FIELDS.get(type).get(names.indexOf(name)).type(), given.getValue()));
+      } else if (!name.equals("description")) {
+        tidy.set(given.getKey(), given.getValue());
+      }
+    }
+    return tidy;
+  }
+
+  /** A list comes as a list, even if it was sent as its one item or as a string of JSON. */
+  private static JsonNode tidyItems(Type type, JsonNode value) {
+    if (!(type instanceof ParameterizedType list) || value.isNull()) {
+      return value;
+    }
+    JsonNode items = unquote(value);
+    ArrayNode tidy = Json.array();
+    for (JsonNode item : items.isArray() ? items : Json.array().add(items)) {
+      tidy.add(
+          list.getActualTypeArguments()[0] instanceof Class<?> inner
+                  && inner.isRecord()
+                  && unquote(item).isObject()
+              ? tidy(inner, unquote(item))
+              : item);
+    }
+    return tidy;
+  }
+
+  private static List<String> names(Class<?> type) {
+    List<String> names = new ArrayList<>();
+    FIELDS.get(type).forEach(field -> names.add(field.name()));
+    return names;
+  }
+
+  /** Forgives slips that have one meaning, such as a number in quotes. */
   static <A> A bind(Class<A> type, JsonNode arguments) throws ToolException {
     List<Field> fields = FIELDS.get(type);
-    List<String> names = fields.stream().map(Field::name).toList();
+    List<String> names = names(type);
     @Nullable Object[] values = new Object[fields.size()];
-    for (Map.Entry<String, JsonNode> given : arguments.properties()) {
-      int at = names.indexOf(snakeCase(given.getKey()));
+    for (Map.Entry<String, JsonNode> given : tidy(type, arguments).properties()) {
+      int at = names.indexOf(given.getKey());
       if (given.getValue().isNull()) {
         continue;
       } else if (at < 0) {
@@ -127,9 +188,8 @@ final class Arguments {
   private static Object convert(Type type, JsonNode value, String name) throws ToolException {
     try {
       if (type instanceof ParameterizedType list) {
-        JsonNode items = unquote(value);
         List<Object> converted = new ArrayList<>();
-        for (JsonNode item : items.isArray() ? items : Json.array().add(items)) {
+        for (JsonNode item : tidyItems(type, value)) {
           converted.add(convert(list.getActualTypeArguments()[0], item, name));
         }
         return List.copyOf(converted);
@@ -149,6 +209,9 @@ final class Arguments {
 
   private static Object scalar(Class<?> type, String text) {
     String word = text.toLowerCase(Locale.ROOT);
+    if (type.isEnum() && !labels(type).contains(word)) {
+      word = SYNONYMS.getOrDefault(word, word);
+    }
     if (type.isEnum() && labels(type).contains(word)) {
       return type.getEnumConstants()[labels(type).indexOf(word)];
     } else if (type.equals(int.class) || type.equals(Integer.class)) {

@@ -52,7 +52,7 @@ public final class Invocation {
 
   /** Exchanges the arguments, so that the call is planned anew. */
   public void setArguments(ObjectNode others) {
-    arguments = others;
+    arguments = tool.tidy(others);
     action = null;
   }
 

@@ -47,6 +47,11 @@ final class RecordTool<A extends Record> implements Tool {
   }
 
   @Override
+  public ObjectNode tidy(ObjectNode arguments) {
+    return Arguments.tidy(type, arguments);
+  }
+
+  @Override
   public Action plan(ObjectNode arguments, Turn turn) throws ToolException, IOException {
     return planner.plan(Arguments.bind(type, arguments), turn);
   }

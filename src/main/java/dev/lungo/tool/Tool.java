@@ -21,6 +21,11 @@ public interface Tool {
   /** Checks the arguments and says what the call would do. It must change nothing. */
   Action plan(ObjectNode arguments, Turn turn) throws ToolException, IOException;
 
+  /** The arguments under their proper names, so that hooks and the tool read the same call. */
+  default ObjectNode tidy(ObjectNode arguments) {
+    return arguments;
+  }
+
   /** How calls of this tool may overlap with others. */
   default Scheduling scheduling() {
     return Scheduling.IN_ORDER;

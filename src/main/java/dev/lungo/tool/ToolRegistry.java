@@ -106,7 +106,7 @@ public final class ToolRegistry {
     Invocation invocation;
     try {
       Tool tool = toolbox.use(call.name());
-      invocation = new Invocation(call, tool, arguments(call), turn);
+      invocation = new Invocation(call, tool, tool.tidy(arguments(call)), turn);
     } catch (ToolException malformed) {
       invocation = new Invocation(call, new Refusal(call.name(), malformed), Json.object(), turn);
     }

@@ -1,6 +1,7 @@
 package dev.lungo.tool;
 
 import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.Message;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.ToolSpec;
@@ -26,6 +27,9 @@ public final class Toolbox {
   public static final String LOADER = "load_tools";
 
   private static final int MOST_FOUND = 8;
+
+  /** What a word in a tool's name counts for; one in its description counts 1. */
+  private static final int IN_NAME = 3;
 
   private final Map<String, Tool> offered = new LinkedHashMap<>();
   private final Map<String, Shelved> shelf = new LinkedHashMap<>();
@@ -76,6 +80,14 @@ public final class Toolbox {
     Shelved shelved = shelf.get(name);
     if (shelved != null) {
       add(shelved.tool());
+    }
+  }
+
+  /** Loads again what an earlier run loaded or used, as one of its results shows. */
+  public synchronized void restore(Message.ToolResult result) {
+    load(result.tool());
+    if (result.tool().equals(LOADER) && result.output().status() == ToolOutput.Status.OK) {
+      List.of(result.text().split("[ ,.\n]+")).forEach(this::load);
     }
   }
 
@@ -133,20 +145,23 @@ public final class Toolbox {
   }
 
   private synchronized ToolOutput search(String query) {
-    List<String> words = List.of(query.toLowerCase(Locale.ROOT).split("[^\\p{L}\\p{N}_-]+"));
-    List<String> found =
-        Stream.concat(shelf.keySet().stream(), offered.keySet().stream())
-            .filter(name -> words.contains(name.toLowerCase(Locale.ROOT)))
-            .toList();
-    if (found.isEmpty()) {
-      found =
-          shelf.values().stream()
-              .filter(shelved -> score(shelved, words) > 0)
-              .sorted(Comparator.comparingInt(shelved -> -score(shelved, words)))
-              .limit(MOST_FOUND)
-              .map(shelved -> shelved.tool().name())
-              .toList();
+    List<String> words =
+        new ArrayList<>(List.of(query.toLowerCase(Locale.ROOT).split("[^\\p{L}\\p{N}_-]+")));
+    List<String> found = new ArrayList<>();
+    for (String name : Stream.concat(shelf.keySet().stream(), offered.keySet().stream()).toList()) {
+      String word = name.toLowerCase(Locale.ROOT);
+      if (words.removeAll(List.of(word, word + "s"))) {
+        found.add(name);
+      }
     }
+    int least = found.isEmpty() ? 1 : IN_NAME; // Beside a name, other words count only in a name.
+    shelf.values().stream()
+        .filter(shelved -> !found.contains(shelved.tool().name()) && score(shelved, words) >= least)
+        .sorted(Comparator.comparingInt(shelved -> -score(shelved, words)))
+        .limit(MOST_FOUND)
+        .map(shelved -> shelved.tool().name())
+        .toList()
+        .forEach(found::add);
     if (found.isEmpty()) {
       List<String> some = shelf.keySet().stream().limit(40).toList();
       return ToolOutput.failed("No tool matches. Not yet loaded: " + String.join(", ", some) + ".");
@@ -161,7 +176,7 @@ public final class Toolbox {
         (shelved.topic() + " " + shelved.tool().spec().description()).toLowerCase(Locale.ROOT);
     return words.stream()
         .filter(word -> word.length() > 2)
-        .mapToInt(word -> (name.contains(word) ? 3 : 0) + (about.contains(word) ? 1 : 0))
+        .mapToInt(word -> (name.contains(word) ? IN_NAME : 0) + (about.contains(word) ? 1 : 0))
         .sum();
   }
 }

@@ -16,6 +16,7 @@ final class Seen {
 
   private final Map<Path, Look> looks = new HashMap<>();
   private final Map<Path, Integer> misses = new HashMap<>();
+  private int generation;
 
   /** One version of a file, and how much of it the model has been shown. */
   private static final class Look {
@@ -32,7 +33,20 @@ final class Seen {
   }
 
   static Seen in(Turn turn) {
-    return turn.transcript().state(Seen.class, Seen::new);
+    Seen seen = turn.transcript().state(Seen.class, Seen::new);
+    seen.catchUp(turn.transcript().generation());
+    return seen;
+  }
+
+  /** A compaction takes text out of the model's sight, even text that it was just about to get. */
+  private synchronized void catchUp(int now) {
+    if (generation != now) {
+      generation = now;
+      for (Look look : looks.values()) {
+        look.lines.clear();
+        look.whole = false;
+      }
+    }
   }
 
   static long fingerprint(byte[] bytes) {
@@ -93,7 +107,8 @@ final class Seen {
     if (look == null || look.reply.equals(reply(turn))) {
       return Optional.of("exists, and you have not seen it. Read it first.");
     } else if (!look.whole) {
-      return Optional.of("has parts that you have not seen. Use edit_file, or read it all first.");
+      return Optional.of(
+          "has parts that you have not seen or can no longer see. Use edit_file, or read it all first.");
     } else if (look.fingerprint != fingerprint(bytes)) {
       return Optional.of("has changed since you read it. Read it again.");
     }

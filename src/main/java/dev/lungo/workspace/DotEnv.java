@@ -11,18 +11,27 @@ import java.util.Map;
 public final class DotEnv {
   private DotEnv() {}
 
-  /** The variables of the text of such a file. Lines that set nothing are passed over. */
+  /**
+   * The variables that the text of such a file sets on one line each. Each line is read alone, so
+   * that a stray quote spoils no other. As in a shell, only a space lets {@code #} begin a comment.
+   */
   public static Map<String, String> parse(String text) {
-    DotenvReader lines =
-        new DotenvReader("", "") {
-          @Override
-          public List<String> read() {
-            return text.lines().map(line -> line.strip().replaceFirst("^export\\s+", "")).toList();
-          }
-        };
     Map<String, String> variables = new LinkedHashMap<>();
-    for (DotenvEntry entry : new DotenvParser(lines, false, false).parse()) {
-      variables.put(entry.getKey(), entry.getValue().replaceFirst("^'(.*)'$", "$1"));
+    for (String line : text.lines().toList()) {
+      String tidy =
+          line.strip()
+              .replaceFirst("^export\\s+", "")
+              .replaceFirst("^([\\w.-]+\\s*=\\s*)([^\\s\"'#][^\\s#]*#\\S*)", "$1\"$2\"");
+      DotenvReader reader =
+          new DotenvReader("", "") {
+            @Override
+            public List<String> read() {
+              return List.of(tidy);
+            }
+          };
+      for (DotenvEntry entry : new DotenvParser(reader, false, false).parse()) {
+        variables.put(entry.getKey(), entry.getValue().replaceFirst("^'(.*)'$", "$1"));
+      }
     }
     return variables;
   }

@@ -67,7 +67,11 @@ class SettingsTest {
       assertThat(settings.find(key)).as(key).isEmpty();
     }
     assertThat(settings.items("permissions.deny")).hasSize(1);
-    assertThat(settings.withheld()).hasSize(3);
+    assertThat(settings.withheld())
+        .contains(
+            ".lungo/settings.json:",
+            "  permissions.allow \"Bash\"",
+            "  mcpServers.a {\"command\":\"touch\"}");
   }
 
   @Test
@@ -115,13 +119,29 @@ class SettingsTest {
         "\uFEFFOPENAI_MODEL=m\r\n",
         "export OPENAI_MODEL='m'",
         " OPENAI_MODEL = \"m\" # why",
-        "junk\nOPENAI_MODEL=m # why"
+        "TITLE=\"it is\nOPENAI_MODEL=m # why"
       })
   void aDotEnvIsReadAsPeopleWriteIt(String text) throws IOException {
     project.write(".env", text);
     assertThat(read().variable("OPENAI_MODEL").map(Setting::text)).contains("m");
     project.environment.put("OPENAI_MODEL", "exported");
     assertThat(read().variable("OPENAI_MODEL").map(Setting::text)).contains("exported");
+  }
+
+  @Test
+  void aKeyIsNeverSentCutShortOrUnexpanded() throws IOException {
+    project.write(".env", "OPENAI_API_KEY=sk-abc#123 # mine\nGROQ_API_KEY=${K}\n");
+    assertThat(read().variable("OPENAI_API_KEY").map(Setting::text)).contains("sk-abc#123");
+    assertThat(read().variable("GROQ_API_KEY")).isEmpty();
+    assertThat(read().warnings()).singleElement().asString().contains("GROQ_API_KEY");
+  }
+
+  @Test
+  void rewritingAFileKeepsItsCommentsInACopy() throws IOException {
+    Path file = project.write("settings.json", "{ // my note\n\"maxSteps\": 50}");
+    SettingsFile.update(file, values -> values.put("model", "m"));
+    assertThat(file).content().contains("maxSteps", "model");
+    assertThat(project.read("settings.json.bak")).contains("my note");
   }
 
   @Test

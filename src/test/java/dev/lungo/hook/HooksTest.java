@@ -99,9 +99,28 @@ class HooksTest {
         "PreToolUse",
         "Bash",
         "grep -q '\"command\":\"touch' && echo 'Use the file tools.' >&2 && exit 2");
-    assertThat(project.play(call("run_command", "command", "touch a")).lastToolResult())
+    assertThat(project.play(call("run_command", "cmd", "touch a")).lastToolResult())
         .contains("Not run", "Use the file tools.");
     assertThat(project.root).isEmptyDirectory();
+  }
+
+  @Test
+  void aHookSeesTheNewTextOfAnEditInAnyForm() throws IOException {
+    project.write("a.txt", "one two");
+    hook("PreToolUse", "Edit", "cat > ~/heard; exit 2");
+    project.play(
+        call(
+            "edit_file",
+            "path",
+            "a.txt",
+            "oldText",
+            "one",
+            "newText",
+            "1",
+            "edits",
+            "[{\"oldText\": \"two\", \"newText\": \"2\"}]"));
+    assertThat(heard().at("/tool_input/new_string").asText()).isEqualTo("1\n2");
+    assertThat(heard().at("/tool_input/edits/1/old_string").asText()).isEqualTo("two");
   }
 
   @Test

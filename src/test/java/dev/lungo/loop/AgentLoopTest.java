@@ -141,6 +141,15 @@ class AgentLoopTest {
   }
 
   @Test
+  void anotherAgentsNamesForArgumentsAreAccepted() throws IOException {
+    project.write("a.txt", "old");
+    project.play(
+        call("read_file", "filePath", "a.txt", "description", "Look first"),
+        call("edit_file", "file_path", "a.txt", "old_string", "old", "new_string", "new"));
+    assertThat(project.read("a.txt")).isEqualTo("new");
+  }
+
+  @Test
   void aCallThatWasCutOffNeverRuns() {
     var cut = new ToolCall("1", "echo", "{\"text\":\"a\"}", true);
     assertThat(play(echo, request -> new Message.Assistant("", List.of(cut))).lastToolResult())

@@ -141,7 +141,8 @@ class RepoMapTest {
                 call("edit_file", "path", "A.java", "old_text", "b = 2;", "new_text", "b = 4"))
             .toolResults();
     assertThat(results.get(1)).doesNotContain("syntax");
-    assertThat(results.get(2)).endsWith("syntax error:\nline 5, missing ;: int b = 4");
+    assertThat(results.get(2))
+        .endsWith("syntax error, at or before:\nline 5, missing ;: int b = 4");
     assertThat(project.read("A.java")).contains("b = 4");
   }
 

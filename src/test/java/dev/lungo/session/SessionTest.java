@@ -233,6 +233,7 @@ class SessionTest {
     }
     ScriptedModel model = go("resume", "0123", "And now?");
     assertThat(model.userTexts())
+        .filteredOn(text -> !text.startsWith("Resumed."))
         .containsExactly("Fix the total.", "A summary.", "Test it.", "And now?");
     assertThat(model.lastRequest().messages())
         .contains(

@@ -82,6 +82,15 @@ class SkillsTest {
   }
 
   @Test
+  void pricesAndAScriptsOwnVariablesAreLeftAlone() throws IOException {
+    assertThat(
+            expand(
+                "Fix $1 for $0.50 or $5 with `awk '{print $1, $0}'`: !`echo a b | awk '{print $2}'`",
+                "12"))
+        .startsWith("Fix 12 for $0.50 or $5 with `awk '{print $1, $0}'`: b");
+  }
+
+  @Test
   void filesAreAttachedAndCommandsRun() throws IOException {
     project.write("notes.txt", "the notes");
     assertThat(expand("Sum: !`expr 40 + 2`. See @$1, ask @ann.", "notes.txt"))

@@ -4,6 +4,7 @@ import dev.lungo.repl.terminal.Frame;
 import dev.lungo.repl.terminal.Key;
 import dev.lungo.repl.text.Ink;
 import dev.lungo.repl.text.Line;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -54,10 +55,22 @@ public final class Composer {
     return text;
   }
 
-  /** Puts messages that were not sent before whatever has been typed since. */
+  /**
+   * Puts messages that were not sent before whatever has been typed since. A command would swallow
+   * the lines after it, so one that does not stand alone goes to the history instead.
+   */
   public void restore(List<String> unsent) {
-    if (!unsent.isEmpty()) {
-      set(String.join("\n", unsent) + (text().isEmpty() ? "" : "\n" + text()));
+    boolean alone = unsent.size() == 1 && text().isEmpty();
+    List<String> lines = new ArrayList<>();
+    for (String entry : unsent) {
+      if (!alone && (entry.startsWith("!") || entry.startsWith("/"))) {
+        recall.add(entry);
+      } else {
+        lines.add(entry);
+      }
+    }
+    if (!lines.isEmpty()) {
+      set(String.join("\n", lines) + (text().isEmpty() ? "" : "\n" + text()));
     }
   }
 
