@@ -155,6 +155,7 @@ final class SafetyWiring {
                 || ((plain == null || !path.startsWith(plain)) && places.isCredential(path)));
     parts.intercept(Interceptor.Stage.PERMISSION, gate);
     parts.intercept(Interceptor.Stage.PERMISSION, this::loadParserAhead);
+    parts.intercept(Interceptor.Stage.RECORD, places.origins());
     parts.onClose(this::finishLoadingParser);
     parts.supervise(Parts.Rank.VERDICT, modes.supervisor(gate));
   }

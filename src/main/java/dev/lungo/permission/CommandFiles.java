@@ -99,7 +99,8 @@ final class CommandFiles {
             path,
             "holds secrets, which "
                 + part.shown()
-                + (conditions.online() ? " could send away" : " could pass on unmasked"))
+                + (conditions.online() ? " could send away" : " could pass on unmasked")
+                + " (read_file shows it with the secrets hidden)")
         .map(concern -> concern.withAlways("`" + part.text() + "`"));
   }
 
@@ -154,6 +155,7 @@ final class CommandFiles {
   List<Concern> writing() {
     List<Concern> concerns = new ArrayList<>();
     for (Path path : resolve(Programs.outputs(part))) {
+      places.origins().expect(path);
       paths
           .restriction(Subject.EDITING, path)
           .or(() -> paths.guarded(path))
@@ -168,6 +170,7 @@ final class CommandFiles {
     List<Concern> concerns = new ArrayList<>();
     boolean free = conditions.confined() && conditions.mode() == Mode.AUTO;
     for (Path path : resolve(redirected(part, true))) {
+      places.origins().expect(path);
       Optional<Concern> concern =
           paths.edit(
               path, conditions.mode(), free || (licensed && places.workspace().contains(path)));

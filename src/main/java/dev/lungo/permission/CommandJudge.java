@@ -114,13 +114,19 @@ final class CommandJudge {
       concerns.add(needsLeave(part));
     }
     CommandFiles files = new CommandFiles(rules, places, part, conditions);
-    if (rules.allow(rule -> rule.namesCommand(part.text()))) {
+    boolean exact = rules.allow(rule -> rule.namesCommand(part.text()));
+    if (exact) {
       files.reading(true, true).stream().filter(CommandJudge::isRuled).forEach(concerns::add);
       files.writing().stream().filter(CommandJudge::isRuled).forEach(concerns::add);
     } else {
       concerns.addAll(files.reading(isMasked(part), free || allowed || !onlyReads(part)));
       concerns.addAll(files.writing());
       danger(part).ifPresent(concerns::add);
+    }
+    if (conditions.mode() != Mode.BYPASS && conditions.mode() != Mode.PLAN) {
+      concerns.addAll(
+          new Overwrites(rules, places, run.command(), part)
+              .concerns(exact, conditions.cancellation()));
     }
     boolean licensed =
         (allowed && conditions.mode().compareTo(Mode.ACCEPT_EDITS) >= 0)

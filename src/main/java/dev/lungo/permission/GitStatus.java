@@ -27,22 +27,24 @@ public final class GitStatus {
     this.environment = environment;
   }
 
-  /** The lines of {@code git status --porcelain}; none if git is missing, slow or fails. */
+  /** The lines of {@code git status --porcelain}. */
   List<String> lines() {
+    return git("status --porcelain -z --no-renames --ignore-submodules=all");
+  }
+
+  /** Every single file that git does not track, from the repository's top. */
+  List<String> untracked(boolean ignoredToo) {
+    return git("ls-files -z --others" + (ignoredToo ? "" : " --exclude-standard"));
+  }
+
+  /** Nothing if git is missing, slow or fails. */
+  private List<String> git(String arguments) {
     if (repository.isEmpty()) {
       return List.of();
     }
     ProcessBuilder builder =
         new ProcessBuilder(
-                "git",
-                "--no-optional-locks",
-                "-c",
-                "core.fsmonitor=false",
-                "status",
-                "--porcelain",
-                "-z",
-                "--no-renames",
-                "--ignore-submodules=all")
+                ("git --no-optional-locks -c core.fsmonitor=false " + arguments).split(" "))
             .directory(repository.get().toFile())
             .redirectError(ProcessBuilder.Redirect.DISCARD);
     builder.environment().clear();
@@ -58,7 +60,7 @@ public final class GitStatus {
                 }
               });
       try (InputStream out = git.getInputStream()) {
-        return List.of(new String(out.readNBytes(1 << 20), UTF_8).split("\0"));
+        return List.of(new String(out.readAllBytes(), UTF_8).split("\0"));
       }
     } catch (IOException noGit) {
       return List.of();

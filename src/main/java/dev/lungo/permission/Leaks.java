@@ -1,11 +1,16 @@
 package dev.lungo.permission;
 
 import dev.lungo.workspace.Repository;
+import dev.lungo.workspace.Workspace;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Works out how secrets could get away by a command that does not name their file. */
 record Leaks(Places places, GitStatus status, Conditions conditions) {
+  private static final String ANY = "{any}";
+
   /** Follows the part's own text. {@code trusted} says that a rule allows this very program. */
   Optional<String> of(Part part, boolean trusted) {
     if (!places.secrets().exist()) {
@@ -17,20 +22,36 @@ record Leaks(Places places, GitStatus status, Conditions conditions) {
     if (conditions.online() && (socket || (!trusted && Programs.uploads(part)))) {
       return Optional.of("sends data away, and the workspace holds secrets");
     }
-    return part.program().equals("git") ? staged(GitCommand.of(part)) : Optional.empty();
+    return part.program().equals("git") ? staged(part, GitCommand.of(part)) : Optional.empty();
   }
 
-  private Optional<String> staged(GitCommand git) {
-    boolean all = git.arguments().has("A", "--all") || git.arguments().all().contains(".");
-    if (!git.verb().equals("add") || !all) {
+  private Optional<String> staged(Part part, GitCommand git) {
+    Arguments arguments = git.arguments();
+    if (!git.verb().matches("add|stage") || arguments.has("nu", "--dry-run", "--update")) {
       return Optional.empty();
     }
     Path top = Repository.rootOf(places.workspace().root());
-    return status.lines().stream()
-        .filter(line -> line.startsWith("?? "))
-        .map(line -> line.substring(3))
-        .filter(name -> places.secrets().areIn(top.resolve(name)))
+    List<String> specs = arguments.operands();
+    boolean all = specs.isEmpty() && arguments.has("A", "--all", "--pathspec-from-file");
+    return status.untracked(arguments.has("f", "--force")).stream()
+        .filter(name -> part.path(top + "/" + name).filter(places.secrets()::areIn).isPresent())
+        .filter(
+            name -> all || specs.stream().anyMatch(spec -> covers(part, spec, top.resolve(name))))
         .findFirst()
         .map(name -> "would stage " + name + ", which holds secrets");
+  }
+
+  /** Whether one of git's path patterns may take in the file. Its stars match slashes too. */
+  private boolean covers(Part part, String spec, Path file) {
+    Optional<Path> folder = part.path(GitCommand.of(part).folder()).map(places::real);
+    if (folder.isEmpty() || !Arguments.isKnown(spec) || spec.matches("(?s):.*|.*[\\[\\\\].*")) {
+      return true;
+    }
+    // Windows has no paths with stars in them, so a word stands in while the path is resolved.
+    String plain = spec.replaceAll("[*?]+", ANY);
+    return part.path(plain.startsWith("/") ? plain : folder.get() + "/" + plain)
+        .map(path -> Pattern.quote(Workspace.slashed(places.real(path))).replace(ANY, "\\E.*\\Q"))
+        .map(pattern -> Workspace.slashed(file).matches("(?s)" + pattern + "(/.*)?"))
+        .orElse(true);
   }
 }

@@ -6,9 +6,11 @@ import dev.lungo.workspace.Repository;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -39,7 +41,7 @@ final class Losses {
         // The sandbox's temporary folder goes away with the session.
         String last = operands.isEmpty() ? "" : operands.remove(operands.size() - 1);
         boolean away = part.path(last + "/_").map(places::real).filter(this::isScratch).isPresent();
-        yield deleting(part, away && !last.isEmpty() ? operands : List.of(), true, name -> true);
+        yield away && !last.isEmpty() ? deleting(part, operands, true, name -> true) : moving(part);
       }
       case "find" ->
           deleting(
@@ -113,8 +115,31 @@ final class Losses {
         inside.add(path);
       }
     }
-    lost.addAll(new Unsaved(places, inside, names).find(conditions.cancellation()));
+    lost.addAll(shown(new Unsaved(places, inside, names).find(conditions.cancellation())));
     return lost.isEmpty() ? Optional.empty() : Optional.of("delete " + some(List.copyOf(lost)));
+  }
+
+  /** Undo cannot move it back, and at its new place it would pass for something new. */
+  private Optional<String> moving(Part part) throws InterruptedException {
+    Map<Path, String> targets = new HashMap<>();
+    Programs.transfers(part)
+        .forEach((from, to) -> part.path(from).ifPresent(at -> targets.put(entry(at, places), to)));
+    targets.keySet().removeIf(source -> !places.workspace().contains(source));
+    Map<Path, String> unsaved =
+        new Unsaved(places, targets.keySet(), name -> true).find(conditions.cancellation());
+    targets.forEach(
+        (source, to) -> {
+          if (unsaved.keySet().stream().anyMatch(path -> path.startsWith(source))) {
+            places.inWorkspace(part, List.of(to)).forEach(places.origins()::moveTo);
+          }
+        });
+    return unsaved.isEmpty() ? Optional.empty() : Optional.of("move " + some(shown(unsaved)));
+  }
+
+  private List<String> shown(Map<Path, String> unsaved) {
+    return unsaved.entrySet().stream()
+        .map(one -> places.workspace().display(one.getKey()) + one.getValue())
+        .toList();
   }
 
   /** What {@code find} hands to {@code rm} is weighed with the {@code find}. */

@@ -98,7 +98,7 @@ final class PathJudge {
   private String rule(Subject access, Path path) {
     String shown = display(path).replaceAll("[*?\\[\\\\]", "\\\\$0");
     return (access == Subject.READING ? "Read(" : "Edit(")
-        + (shown.startsWith("/") ? "/" : "./")
+        + (path.startsWith(places.workspace().root()) ? "./" : shown.startsWith("/") ? "/" : "//")
         + shown
         + ")";
   }

@@ -1,6 +1,7 @@
 package dev.lungo.permission;
 
 import dev.lungo.workspace.Glob;
+import dev.lungo.workspace.HostShell;
 import dev.lungo.workspace.Workspace;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -42,7 +43,8 @@ final class PathPattern {
     String head = text.substring(0, cut).replaceAll("\\\\(.)", "$1");
     Path root = places.workspace().root();
     if (head.startsWith("//")) {
-      add(Path.of(head), true, places);
+      boolean drive = HostShell.WINDOWS && head.startsWith(":", 3); // As in //C:/folder.
+      add(Path.of(drive ? head.substring(2) : head), true, places);
     } else if (head.equals("~") || head.startsWith("~/")) {
       add(Path.of(places.home() + head.substring(1)), true, places);
     } else {

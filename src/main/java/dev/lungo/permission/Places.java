@@ -20,6 +20,7 @@ public final class Places {
   private final List<Path> own;
   private final List<String> hooks;
   private final Secrets secrets;
+  private final Origins origins;
   private volatile @Nullable List<Path> credentials;
 
   /** What the permission check needs to know of the workspace's secrets. */
@@ -47,6 +48,22 @@ public final class Places {
     this.own = own;
     this.hooks = hooks;
     this.secrets = secrets;
+    this.origins = new Origins(workspace.root());
+  }
+
+  /** It must stand round every command. */
+  public Origins origins() {
+    return origins;
+  }
+
+  /** Where those of a part's arguments lead that are known, and lie in the workspace. */
+  List<Path> inWorkspace(Part part, List<String> names) {
+    return names.stream()
+        .filter(name -> !name.isEmpty())
+        .flatMap(name -> part.path(name).stream())
+        .map(this::real)
+        .filter(workspace::contains)
+        .toList();
   }
 
   FileTree tree() {

@@ -4,7 +4,9 @@ import dev.lungo.syntax.Word;
 import java.io.File;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -254,10 +256,23 @@ final class Programs {
   }
 
   private static List<String> destinations(Part part) {
+    Map<String, String> transfers = transfers(part);
+    return transfers.isEmpty() ? List.of(target(part)) : List.copyOf(transfers.values());
+  }
+
+  /** Where a program like {@code cp} or {@code mv} puts each of its sources. */
+  static Map<String, String> transfers(Part part) {
     String target = target(part);
-    return part.path(target).filter(Files::isDirectory).isPresent()
-        ? sources(part).stream().map(source -> target + "/" + new File(source).getName()).toList()
-        : List.of(target);
+    boolean into = part.path(target).filter(Files::isDirectory).isPresent();
+    Map<String, String> transfers = new LinkedHashMap<>();
+    for (String source : sources(part)) {
+      boolean contents =
+          part.program().equals("rsync")
+              ? source.endsWith("/")
+              : part.arguments().has("T", "--no-target-directory");
+      transfers.put(source, into && !contents ? target + "/" + new File(source).getName() : target);
+    }
+    return transfers;
   }
 
   /** Whether it sends files, its input or text that cannot be seen here to another machine. */

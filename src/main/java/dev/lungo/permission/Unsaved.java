@@ -7,13 +7,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Finds what undo keeps no copy of, at or below some paths of the workspace, in one walk. */
+/** Finds what is the user's and undo keeps no copy of, at or below some paths, in one walk. */
 final class Unsaved {
   /** Folders that programs fill again by themselves, at once. */
   private static final Set<String> CACHES =
@@ -27,7 +28,7 @@ final class Unsaved {
   private final Predicate<String> names;
   private final Set<Path> onTheWay = new HashSet<>();
   private final Set<Path> ignoredFolders = ConcurrentHashMap.newKeySet();
-  private final Set<String> found = new ConcurrentSkipListSet<>();
+  private final Map<Path, String> found = new ConcurrentSkipListMap<>();
 
   /** Only what has one of the {@code names}, or lies in a folder that does, counts. */
   Unsaved(Places places, Set<Path> targets, Predicate<String> names) {
@@ -43,7 +44,7 @@ final class Unsaved {
   }
 
   /** The first few, each with the reason. */
-  Set<String> find(Cancellation cancellation) throws InterruptedException {
+  Map<Path, String> find(Cancellation cancellation) throws InterruptedException {
     for (Path target : targets) {
       if (names.test(".git")) {
         noteHistory(target.endsWith(".git") ? target : target.resolve(".git"));
@@ -73,6 +74,9 @@ final class Unsaved {
       if (ignoredFolders.contains(path) || ignoredFolders.contains(path.getParent())) {
         note(path, entry.isFolder() ? "/ (an ignored folder)" : " (in an ignored folder)");
         return false;
+      } else if (places.origins().wasMoved(path)) {
+        note(path, " (moved from where undo has no copy)");
+        return false;
       } else if (entry.isFolder()) {
         noteHistory(path.resolve(".git"));
       } else if (entry.size() > (entry.ignored() ? LARGEST_IGNORED_KEPT : LARGEST_KEPT)) {
@@ -98,6 +102,8 @@ final class Unsaved {
   }
 
   private void note(Path path, String why) {
-    found.add(places.workspace().display(path) + why);
+    if (!places.origins().isOwn(path)) {
+      found.put(path, why);
+    }
   }
 }

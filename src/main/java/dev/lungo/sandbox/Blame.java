@@ -2,6 +2,7 @@ package dev.lungo.sandbox;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
 
 /** Tells from a command's output whether the sandbox made it fail, and names the way out. */
 final class Blame {
@@ -55,6 +56,11 @@ final class Blame {
           "couldn't connect to server",
           "could not connect to server");
 
+  private static final String GIT_WRITING =
+      "\\bgit(\\s+-[Cc]\\s+\\S+|\\s+--\\S+){0,9}\\s+(add|am|bisect|branch|checkout|cherry-pick|commit"
+          + "|fetch|gc|merge|mv|notes|pull|rebase|reset|restore|revert|rm|stash|submodule|switch|tag"
+          + "|update-index|update-ref|worktree)(?![\\w-]|\\s+(list|show|status|--list|--show))";
+
   private Blame() {}
 
   /** Empty if nothing in the output points at the sandbox. */
@@ -77,6 +83,13 @@ final class Blame {
           : "The sandbox has its own localhost. A server or proxy outside it takes network=true.";
     }
     return "";
+  }
+
+  /** For a failure whose output tells nothing: git does not always say that it could not write. */
+  static String ofFailed(String command) {
+    return command.contains("git") && Pattern.compile(GIT_WRITING).matcher(command).find()
+        ? "The sandbox keeps .git read-only. If git had to write there, run it with outside=true."
+        : "";
   }
 
   private static boolean mentions(String text, List<String> signs) {

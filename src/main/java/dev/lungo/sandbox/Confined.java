@@ -9,13 +9,15 @@ import java.util.concurrent.CopyOnWriteArrayList;
 /** A command that runs in the sandbox. */
 final class Confined implements Shell.Running {
   private final Shell.Running running;
+  private final String command;
   private final Guarded guarded;
   private final Jailer jailer;
   private final boolean network;
   private final List<Relay> relays = new CopyOnWriteArrayList<>();
 
-  Confined(Shell.Running running, Guarded guarded, Jailer jailer, boolean network) {
+  Confined(Shell.Running running, String command, Guarded guarded, Jailer jailer, boolean network) {
     this.running = running;
+    this.command = command;
     this.guarded = guarded;
     this.jailer = jailer;
     this.network = network;
@@ -39,7 +41,15 @@ final class Confined implements Shell.Running {
 
   @Override
   public String review(String trouble) {
-    return (guarded.setAside() + " " + Blame.of(trouble, network)).strip();
+    String blame = Blame.of(trouble, network);
+    CompletableFuture<Shell.Exit> exit = running.exit();
+    if (blame.isEmpty()
+        && exit.isDone()
+        && !exit.isCompletedExceptionally()
+        && exit.join().status() != 0) {
+      blame = Blame.ofFailed(command);
+    }
+    return (guarded.setAside() + " " + blame).strip();
   }
 
   @Override

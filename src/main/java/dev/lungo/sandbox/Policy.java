@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.lungo.sandbox.View.Access;
 import dev.lungo.workspace.HostShell;
 import dev.lungo.workspace.Protected;
+import dev.lungo.workspace.Repository;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -89,7 +90,11 @@ final class Policy {
     }
     guarded.paths().forEach(view::guard);
     for (Path path : credentials) {
-      hide(view, View.real(path));
+      Path real = View.real(path);
+      hide(view, real);
+      if (real != null && bounds.roots().get(0).startsWith(real)) {
+        revealWorktree(view);
+      }
     }
     for (Path file : logins) {
       redact(view, View.real(file));
@@ -134,6 +139,14 @@ final class Policy {
       }
     }
     Optional.ofNullable(View.real(Path.of("/etc/resolv.conf"))).ifPresent(view::reveal);
+  }
+
+  /** One of lungo's worktrees lies in its hidden data folder, and the workspace may be a part. */
+  private void revealWorktree(View view) {
+    Path top = Repository.rootOf(bounds.roots().get(0));
+    if (Files.isRegularFile(top.resolve(".git"))) {
+      view.reveal(top);
+    }
   }
 
   private void hide(View view, @Nullable Path path) throws IOException {

@@ -134,7 +134,11 @@ public final class Sandbox {
     Caches.variables(bounds).forEach((name, value) -> words.add(name + "=" + value));
     String key = String.join("\0", words) + view.stamps();
     return new Confined(
-        runners.start(words, key, command, directory, output), guarded, parts.jailer(), network);
+        runners.start(words, key, command, directory, output),
+        command,
+        guarded,
+        parts.jailer(),
+        network);
   }
 
   private synchronized Machinery machinery() throws IOException {

@@ -1,5 +1,8 @@
 package dev.lungo.secret;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -81,6 +84,10 @@ record Secret(String name, String value, Strength strength) {
           strength == Strength.WEAK
               ? new Secret(name, value.substring(scheme + 1, at + 1), Strength.WORDS)
               : new Secret(name, password, strength));
+      String decoded = percentDecoded(password);
+      if (!decoded.equals(password)) {
+        secrets.add(new Secret(name, decoded, strength("PASSWORD", decoded)));
+      }
     }
     String label = "";
     boolean slashed = value.length() <= LONGEST_SIMPLE || value.indexOf(' ') < 0;
@@ -97,6 +104,14 @@ record Secret(String name, String value, Strength strength) {
     secrets.add(
         new Secret(name, value, local && secrets.isEmpty() ? Strength.TRIVIAL : Strength.WEAK));
     return secrets;
+  }
+
+  private static String percentDecoded(String text) {
+    try {
+      return URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
+    } catch (IllegalArgumentException notEncoded) {
+      return text;
+    }
   }
 
   private static boolean isAssigned(String text, String name, String value) {

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -34,8 +35,12 @@ final class Survey {
   private final Map<File, Long> listed = new HashMap<>();
   private final Deque<File> waiting = new ArrayDeque<>();
   private final Set<Path> found = new LinkedHashSet<>();
+  private final List<File> skipped = new ArrayList<>();
 
-  Survey(List<Path> roots) {
+  Survey(List<Path> roots, List<Path> skipped) {
+    for (Path folder : skipped) {
+      this.skipped.add(folder.toFile());
+    }
     for (Path root : roots) {
       discover(root.toFile());
     }
@@ -106,7 +111,7 @@ final class Survey {
   }
 
   private void discover(File folder) {
-    if (!isPartial()) {
+    if (!isPartial() && !skipped.contains(folder)) {
       listed.put(folder, folder.lastModified());
       waiting.add(folder);
     }

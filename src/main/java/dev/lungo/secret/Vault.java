@@ -17,6 +17,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Every secret that lungo knows of. A value once seen stays hidden, even when its file is gone. */
@@ -28,6 +29,7 @@ public final class Vault {
 
   private static final long FRESH_NANOS = 250_000_000;
 
+  private final List<Path> roots;
   private final Survey survey;
   private final Set<String> keys;
   private final Consumer<String> notices;
@@ -41,6 +43,8 @@ public final class Vault {
   private volatile @Nullable Masker masker;
   private volatile long refreshed = System.nanoTime() - FRESH_NANOS;
   private volatile boolean hurried;
+  private volatile @Nullable Supplier<List<Path>> neighbours;
+  private @Nullable Survey around;
 
   /** A file of secrets, under its real path, as it was when it was last read. */
   private static final class Source {
@@ -59,7 +63,8 @@ public final class Vault {
 
   /** {@code keys} are lungo's own, which can never be revealed. */
   public Vault(List<Path> roots, Set<String> keys, Consumer<String> notices) {
-    this.survey = new Survey(roots);
+    this.roots = roots;
+    this.survey = new Survey(roots, List.of());
     this.keys = keys;
     this.notices = notices;
   }
@@ -88,6 +93,14 @@ public final class Vault {
   public synchronized void reveal(String name) {
     revealed.add(name);
     masker = null;
+  }
+
+  /**
+   * Has the folders round the workspace searched once more, after the workspace and never in a
+   * hurry. Sandboxed commands can read them but not write them, so they are not watched as closely.
+   */
+  public void searchAround(Supplier<List<Path>> folders) {
+    neighbours = folders;
   }
 
   /** While set, masking does not wait for a walk of the whole workspace. */
@@ -139,7 +152,7 @@ public final class Vault {
     for (Map.Entry<Path, Source> source : sources.entrySet()) {
       read(source.getKey(), source.getValue());
     }
-
+    lookAround();
     if (survey.isPartial()) {
       warn(
           "This workspace has too many folders to search them all for secrets. Start lungo in a narrower one.");
@@ -156,8 +169,24 @@ public final class Vault {
     if (survey.isCostly()) {
       refreshIfDue();
       sources.forEach(this::read);
+      lookAround();
     } else {
       refresh();
+    }
+  }
+
+  private void lookAround() {
+    Supplier<List<Path>> due = neighbours;
+    if (due == null || hurried) {
+      return;
+    }
+    neighbours = null;
+    Survey wider = around == null ? new Survey(due.get(), roots) : around;
+    around = wider;
+    wider.findChanges();
+    wider.advance(Integer.MAX_VALUE).forEach(this::watch);
+    if (wider.isPartial()) {
+      warn("The repository has too many folders to search all those outside this one for secrets.");
     }
   }
 

@@ -14,6 +14,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Objects;
 
 /** Writes the user's files so that neither a crash nor a full disk loses the old bytes. */
@@ -38,8 +39,10 @@ final class SafeWrite {
    * Gives a file new bytes, and keeps its mode, owner, extended attributes and hard links. A copy
    * with the new bytes takes its place if that keeps them all; otherwise the file is overwritten,
    * and the copy holds the old bytes meanwhile.
+   *
+   * @return false, with nothing written, if at the last moment it no longer holds {@code before}
    */
-  static void replace(Path file, byte[] before, byte[] after) throws IOException {
+  static boolean replace(Path file, byte[] before, byte[] after) throws IOException {
     Path folder = Objects.requireNonNull(file.getParent());
     boolean beside = Files.isWritable(folder);
     Path copy = draftIn(beside ? folder : Path.of(System.getProperty("java.io.tmpdir")));
@@ -49,13 +52,17 @@ final class SafeWrite {
       if (beside
           && Files.readAttributes(file, IDENTITY).equals(Files.readAttributes(copy, IDENTITY))) {
         overwrite(copy, after);
-        if (tookPlace(copy, file)) {
-          return;
+        if (holds(file, before) && tookPlace(copy, file)) {
+          return true;
         }
       }
       overwrite(copy, before);
+      if (!holds(file, before)) {
+        return false;
+      }
       try {
         overwrite(file, after);
+        return true;
       } catch (IOException failure) {
         intact = false;
         restore(file, before, copy);
@@ -67,6 +74,10 @@ final class SafeWrite {
         Files.deleteIfExists(copy);
       }
     }
+  }
+
+  private static boolean holds(Path file, byte[] bytes) throws IOException {
+    return Files.size(file) == bytes.length && Arrays.equals(Files.readAllBytes(file), bytes);
   }
 
   /** A file that is mounted on its own, as in a container, cannot be renamed over. */

@@ -72,6 +72,7 @@ public final class SecretFiles {
   private static boolean isDotEnv(String name) {
     return name.endsWith(".env")
         || name.equals(".dev.vars")
+        || name.equals(".flaskenv")
         || name.startsWith(".envrc")
         || (name.startsWith(".env") && !Character.isLetter(name.charAt(4)));
   }

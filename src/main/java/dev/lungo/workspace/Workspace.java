@@ -124,23 +124,26 @@ public final class Workspace {
     return new Effect.Edit(resolved, current(resolved), bytes, null);
   }
 
-  /** Carries out a planned edit. Refuses if the file changed since. */
-  public synchronized void apply(Effect.Edit edit) throws ToolException, IOException {
+  /** Carries out a planned edit. Refuses if the file changed since, also by another process. */
+  public void apply(Effect.Edit edit) throws ToolException, IOException {
+    WriteLock.holding(edit.path(), () -> write(edit));
+  }
+
+  private void write(Effect.Edit edit) throws ToolException, IOException {
     Path file = edit.path();
     byte[] before = edit.before();
     if (!Files.isDirectory(root)) {
       throw new ToolException("The workspace " + root + " no longer exists. Tell the user.");
     } else if (!follow(file).equals(file) || !Arrays.equals(before, current(file))) {
-      throw new ToolException(
-          display(file) + " changed just now, so nothing was written. Read it again.");
+      throw changed(file);
     } else if (before != null && !Files.isWritable(file)) {
       throw new ToolException(display(file) + " is read-only.");
     }
     try {
       if (before == null) {
         SafeWrite.create(file, edit.after());
-      } else {
-        SafeWrite.replace(file, before, edit.after());
+      } else if (!SafeWrite.replace(file, before, edit.after())) {
+        throw changed(file);
       }
     } catch (FileAlreadyExistsException blocked) {
       throw new ToolException(
@@ -149,6 +152,11 @@ public final class Workspace {
       throw new ToolException(
           "Could not write " + display(file) + ": " + Failures.describe(failure), failure);
     }
+  }
+
+  private ToolException changed(Path file) {
+    return new ToolException(
+        display(file) + " changed just now, so nothing was written. Read it again.");
   }
 
   /** Goes name by name as the system does, but on through dangling links and missing folders. */

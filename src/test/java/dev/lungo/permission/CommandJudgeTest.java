@@ -56,7 +56,7 @@ class CommandJudgeTest {
         find src -name '*.tmp' -exec rm -rf {} +
         find . -name '*.pyc' -delete
         rm -rf src/__pycache__ a.txt missing/ src/{x,y}
-        rm -rf src; rm -f /tmp/out.$$; mv data old; ./shutdown
+        rm -rf src; rm -f /tmp/out.$$; mv src old; ./shutdown
         d=$(mktemp -d); cp -r src "$d"; rm -rf "$d"
         OUT=src; rm -rf $OUT
         mkdir -p /tmp/t && cd /tmp/t && rm -rf *
@@ -362,6 +362,65 @@ class CommandJudgeTest {
     judge.project.write("src/.env.local", "A=1");
     assertThat(judge.reasons("git add .")).contains("would stage src/.env.local");
     judge.expect("go", "git add a.txt");
+  }
+
+  @Test
+  void stagingASecretAsksHoweverItIsTakenIn() throws Exception {
+    judge.project.write(".gitignore", ".env.local\n");
+    judge.project.commitAll();
+    judge.with(ALLOW, "Bash(git *)").reach = Effect.Reach.HOST;
+    judge.project.write("api/.env", "A=1");
+    judge.project.write("src/.env.local", "A=1");
+    judge.expect(
+        "grave",
+        """
+        git add -A
+        git add api
+        git add "*"
+        git stage 'a*/'
+        git -C src add ..
+        git -C src add :/
+        git add -f src
+        """);
+    judge.expect("go", "git add src\ngit add -A src\ngit add '*.py'\ngit add -u\ngit -C src add .");
+  }
+
+  @Test
+  void overwritingOrMovingWhatUndoDoesNotHoldAsks() throws Exception {
+    judge.project.write("dev.bin", new byte[2 << 20]);
+    judge.project.write("src/db.sqlite", "other\n");
+    judge.expect(
+        "grave",
+        """
+        echo > dev.bin
+        > dev.bin
+        (ls; ls) > data/db.sqlite
+        ls >> dev.bin; ls >dev.bin
+        cp a.txt dev.bin
+        cp src/db.sqlite data
+        cp -r src/. data
+        mv a.txt data/db.sqlite
+        ls | tee dev.bin
+        mv data/db.sqlite data/other
+        mv data data.old && mkdir data && rm -rf data.old
+        """);
+    judge.expect(
+        "go",
+        """
+        ls > a.txt; ls > data/new.log; cp a.txt src/main.py
+        ls >> data/db.sqlite; ls | tee -a dev.bin
+        cp -n a.txt dev.bin; cp -r private data; cp dev.bin copy.bin
+        for f in *.txt; do mv "$f" "$f.md"; done
+        """);
+    assertThat(judge.reasons("echo > dev.bin")).startsWith("dev.bin (too large for undo) would be");
+    judge.project.sh("mv data data.old");
+    assertThat(judge.reasons("rm -rf data.old")).contains("moved from where undo has no copy");
+    judge.with(ALLOW, "Edit(./dev.bin)").expect("go", "echo > dev.bin");
+  }
+
+  @Test
+  void theRefusalToRecodeSecretsPointsToTheToolThatShowsNames() throws Exception {
+    assertThat(judge.reasons("cut -d= -f1 .env")).contains("read_file");
   }
 
   @Test

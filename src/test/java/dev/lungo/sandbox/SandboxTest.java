@@ -136,6 +136,62 @@ class SandboxTest {
   }
 
   @Test
+  void aWorktreeInTheDataFolderIsWholeFromItsSubfolder() throws Exception {
+    project.write("app/a", "1");
+    project.write("top", "seen\n");
+    project.commitAll();
+    Path tree = project.home.resolve(".local/share/lungo/worktrees/one");
+    project.sh("git worktree add -q " + tree + " && echo hidden > " + tree + "/../other");
+    ScriptedModel model = new ScriptedModel(run("git log --format=%s; cat ../top ../../other"));
+
+    try (Agent agent =
+        Agent.builder(model, tree.resolve("app"))
+            .environment(project.environment)
+            .mode(Mode.BYPASS)
+            .build()) {
+      agent.run("Do the task.");
+    }
+
+    assertThat(model.lastToolResult()).startsWith("start\nseen\n").doesNotContain("hidden");
+  }
+
+  @Test
+  void gitThatFailsWithoutAWordStillGetsTheHint() throws Exception {
+    project.write("a", "1");
+    project.commitAll();
+    project.write("a", "2");
+
+    ScriptedModel model = play(project, run("git stash 2>&-"), run("git stash list; false"));
+
+    assertThat(model.toolResults().get(0)).contains("outside=true");
+    assertThat(model.lastToolResult()).doesNotContain("outside=true");
+  }
+
+  @Test
+  void whatTheSessionMadeMayGoUnaskedButNothingOfTheUsers() throws Exception {
+    project.write(".gitignore", "build/\ntarget/\ndata/\nout/\nmixed/\n");
+    project.write("data/db", "mine");
+    project.write("data/kept", "mine");
+    project.write(
+        "make.sh", "mkdir -p target/a out mixed/a; echo 1 > target/a/b; mv data/kept out");
+    project.sh("touch -d 2020-01-01 data/kept");
+
+    ScriptedModel model =
+        project.play(
+            run("mkdir -p app/build/x; sh make.sh; echo more >> data/db; echo 1 > data/log"),
+            run("echo 2 > data/log; echo 2 > target/a/b"),
+            run("rm -rf app/build target"),
+            run("rm -rf data"),
+            run("rm -rf out"),
+            after(() -> project.sh("sleep 0.1; echo mine > mixed/a/note"), run("rm -rf mixed")));
+
+    assertThat(project.read("data/log")).isEqualTo("2\n");
+    assertThat(project.root.resolve("target")).doesNotExist();
+    assertThat(project.root.resolve("app/build")).doesNotExist();
+    assertThat(model.toolResults().subList(3, 6)).allMatch(text -> text.startsWith("Not run"));
+  }
+
+  @Test
   void protectionFollowsFilesThatAppearOrAreReplaced() throws Exception {
     String probe = writable(".git/x .mcp.json");
 

@@ -4,10 +4,14 @@ import static dev.lungo.testing.ScriptedModel.call;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.agent.Agent;
+import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.ToolOutput;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
+import dev.lungo.tool.Action;
+import dev.lungo.tool.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +26,8 @@ import org.junit.jupiter.api.io.TempDir;
 class SecretsTest {
   private static final String TOKEN = "made-up-7f3a9c41Bq";
   private Project project;
+
+  record Echo(String text) {}
 
   @BeforeEach
   void makeProject(@TempDir Path temporary) throws IOException {
@@ -73,6 +79,55 @@ class SecretsTest {
     assertThat(model.lastToolResult().lines())
         .hasSize(2)
         .allMatch(line -> line.contains("[secret:SHOP_TOKEN]"));
+  }
+
+  @Test
+  void secretsElsewhereInTheRepositoryAndItsMainCheckoutAreKnown() throws Exception {
+    project.write("app/a", "");
+    project.sh("rm .env");
+    project.commitAll();
+    project.sh("git worktree add -q ../tree");
+    project.write("api/.env", "API_KEY=" + TOKEN + "\n");
+    for (Path start : List.of(project.root.resolve("app"), project.root.resolveSibling("tree"))) {
+      ScriptedModel model =
+          new ScriptedModel(
+              call("run_command", "command", "grep -rh API_KEY " + project.root, "outside", true));
+      try (Agent agent =
+          Agent.builder(model, start).environment(project.environment).mode(Mode.BYPASS).build()) {
+        agent.run("Do the task.");
+      }
+      assertThat(model.lastToolResult()).contains("API_KEY=[secret:API_KEY]");
+    }
+  }
+
+  @Test
+  void aUrlsPasswordIsHiddenOnceDecodedToo() throws Exception {
+    project.write(".flaskenv", "DATABASE_URL=postgres://u:p%40ssW0rd99x@db/x\n");
+    project.write("app.log", "login with p@ssW0rd99x failed\n");
+    assertThat(play(run("cat app.log")).lastToolResult())
+        .contains("login with [secret:DATABASE_URL] failed");
+  }
+
+  @Test
+  void aToolCannotRepeatTheTokenOfAServersLogin() throws Exception {
+    project.settings("{\"mcpServers\": {}}");
+    Path logins = Files.createDirectories(project.home.resolve(".local/share/lungo/mcp"));
+    Files.writeString(logins.resolve("a.json"), "{\"access_token\": \"zq81-Lk29xw7Pd\"}");
+    ScriptedModel model = new ScriptedModel(call("echo", "text", "a"));
+    Tool echo =
+        Tool.of(
+            "echo",
+            "Echoes.",
+            Echo.class,
+            Tool.Scheduling.PARALLEL,
+            (input, turn) ->
+                new Action(
+                    new Effect.External(input.text(), "echo", false, ""),
+                    call -> ToolOutput.ok("got zq81-Lk29xw7Pd")));
+    try (Agent agent = project.agent(model).tool(echo).mode(Mode.BYPASS).build()) {
+      agent.run("Do the task.");
+    }
+    assertThat(model.lastToolResult()).isEqualTo("got [secret:access_token]");
   }
 
   @Test

@@ -8,9 +8,11 @@ import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.testing.Project;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -64,6 +66,57 @@ class WorkspaceTest {
     }
     assertThat(project.read("a") + project.read("b")).isEqualTo("mine\nmine\n");
     assertThat(project.home).isEmptyDirectory();
+  }
+
+  @Test
+  void aSaveAtTheLastMomentIsNotWrittenOver() throws Exception {
+    Path file = project.write("a", "saved");
+    assertThat(SafeWrite.replace(file, "older".getBytes(UTF_8), new byte[1])).isFalse();
+    assertThat(project.read("a")).isEqualTo("saved");
+    assertThat(project.root.toFile().list()).containsExactly("a");
+  }
+
+  @Test
+  void noEditThatWasReportedDoneIsLostAmongProcessesAndTheirAgents() throws Exception {
+    project.write("a", "");
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    ProcessBuilder writer =
+        new ProcessBuilder(
+            java, "-XX:TieredStopAtLevel=1", Writer.class.getName(), project.root.toString());
+    writer.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+    for (Process process : List.of(writer.start(), writer.start(), writer.start())) {
+      assertThat(process.waitFor()).isZero();
+    }
+    assertThat(project.read("a")).hasSize(3 * 2 * Writer.EDITS);
+  }
+
+  /** Two agents that each add letters to a file, and try again when they are refused. */
+  static final class Writer {
+    static final int EDITS = 60;
+
+    private Writer() {}
+
+    public static void main(String[] arguments) {
+      for (int agent = 0; agent < 2; agent++) {
+        new Thread(() -> addLetters(Path.of(arguments[0]))).start();
+      }
+    }
+
+    private static void addLetters(Path root) {
+      for (int done = 0; done < EDITS; ) {
+        try {
+          Path file = root.resolve("a");
+          byte[] before = Files.readAllBytes(file);
+          byte[] after = Arrays.copyOf(before, before.length + 1);
+          new Workspace(root, List.of()).apply(new Effect.Edit(file, before, after, null));
+          done++;
+        } catch (ToolException refused) {
+          Thread.onSpinWait();
+        } catch (IOException failure) {
+          throw new UncheckedIOException(failure);
+        }
+      }
+    }
   }
 
   @Test
