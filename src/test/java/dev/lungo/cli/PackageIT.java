@@ -9,13 +9,10 @@ import dev.lungo.testing.Lungo;
 import dev.lungo.testing.Machine;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedServer;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -165,7 +162,7 @@ class PackageIT {
 
   /** From Java 24 on, the JVM warns of native code unless the jar declares it. */
   @ParameterizedTest
-  @MethodSource("javas")
+  @MethodSource("dev.lungo.testing.Machine#javas")
   void noJavaWarnsOfAnything(Path java) throws Exception {
     project.environment.put("LUNGO_JAVA", java.toString());
     for (boolean byJar : List.of(false, true)) {
@@ -183,20 +180,6 @@ class PackageIT {
         assertThat(run.err()).doesNotContainIgnoringCase("warning");
       }
     }
-  }
-
-  /** The Java that runs the tests, and those of 17 or later that are installed beside it. */
-  static Stream<Path> javas() throws IOException {
-    Set<Path> found = new TreeSet<>();
-    for (File home :
-        Path.of(System.getProperty("java.home")).toRealPath().getParent().toFile().listFiles()) {
-      Path release = home.toPath().resolve("release");
-      if (Files.isRegularFile(release)
-          && Files.readString(release).matches("(?s).*JAVA_VERSION=\"(1[7-9]|[2-9]\\d).*")) {
-        found.add(home.toPath().toRealPath().resolve("bin/java"));
-      }
-    }
-    return found.stream();
   }
 
   @Test

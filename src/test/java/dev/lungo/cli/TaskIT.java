@@ -83,6 +83,16 @@ class TaskIT {
   }
 
   @Test
+  void theLoopGuardExitsWithThree() throws Exception {
+    var server = new ScriptedServer();
+    for (int time = 0; time < 30; time++) {
+      server.then(call("run_command", "command", "cat missing.txt"));
+    }
+    assertThat(run(server).status()).isEqualTo(3);
+    assertThat(server.requests()).hasSizeLessThan(15);
+  }
+
+  @Test
   void pipedTextIsAttachedOrIsTheTask() throws Exception {
     File diff = Files.writeString(project.home.resolve("in"), "+ a line, café\r\n").toFile();
     try (var server = new ScriptedServer()) {
