@@ -26,7 +26,7 @@ final class RemoteWiring {
     Viewer viewer = new Fetched(parts.workspace);
     parts.toolbox.shelve(
         WebTool.of(() -> new WebFetch(remote.client(), viewer, parts::mask, safety::check)),
-        "web pages");
+        "web_fetch");
     if (parts.settings.find("storage").isPresent()) {
       Storage storage =
           new Storage(

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Commands, their sandbox and their jobs. */
@@ -51,7 +52,7 @@ final class ShellWiring implements Supervisor {
     commands = new Commands(parts.workspace, host, this::shell, jobs, environment);
     Effect.Reach usual = network ? Effect.Reach.NETWORK : Effect.Reach.SANDBOX;
     parts.toolbox.add(commands.tool(usual, sandbox != null && !HostShell.WINDOWS));
-    parts.toolbox.shelve(jobs.tool(), "jobs");
+    parts.toolbox.shelve(jobs.tool(), "job");
     parts.supervise(Parts.Rank.BOOKKEEPING, this);
     parts.supervise(Parts.Rank.NEWS, jobs);
     parts.commands(this::slashCommands);
@@ -112,6 +113,10 @@ final class ShellWiring implements Supervisor {
    */
   ToolOutput run(String command, Effect.Reach reach, Duration timeout, Turn turn) {
     return commands.run(command, reach, timeout, turn, parts::mask);
+  }
+
+  void onCommandEnd(Consumer<Shell.Ran> listener) {
+    commands.onEnd(listener);
   }
 
   /** A line for each job that still runs, such as "job 1 npm run dev". */

@@ -167,7 +167,7 @@ public final class Summaries {
   public static String check(Receipt.Check check, boolean anyChange) {
     String order = anyChange ? ", after the last change" : "";
     return Plain.line(check.command(), 80)
-        + (check.exitCode() == null ? "  did not finish, " : "  exit " + check.exitCode() + ", ")
+        + ("  " + check.ending() + ", ")
         + time(check.took())
         + (check.stale() ? ", but files changed after it" : order);
   }

@@ -2,7 +2,6 @@ package dev.lungo.agent;
 
 import dev.lungo.checkpoint.ChangedFile;
 import dev.lungo.checkpoint.Checkpoints;
-import dev.lungo.checkpoint.GitPatch;
 import dev.lungo.checkpoint.History;
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.Effect;
@@ -19,11 +18,7 @@ import dev.lungo.receipt.Verifier;
 import dev.lungo.storage.Storage;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Invocation;
-import dev.lungo.workspace.FileTree;
-import dev.lungo.workspace.Repository;
-import dev.lungo.workspace.SecretFiles;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -51,7 +46,7 @@ final class UndoWiring {
     enabled = parts.settings.flag("undo.enabled", true);
     kept = new UndoSettings(parts.settings, parts.workspace);
     checkpoints = new Checkpoints(kept.scope, kept.store, new Policy());
-    parts.intercept(Interceptor.Stage.RECORD, commands);
+    shell.onCommandEnd(commands::add);
     if (enabled) {
       parts.intercept(Interceptor.Stage.CHECKPOINT, checkpoints);
       parts.supervise(Parts.Rank.BOOKKEEPING, checkpoints);
@@ -76,9 +71,11 @@ final class UndoWiring {
   /** What happened in a turn that has ended. */
   Receipt receipt(Turn turn) {
     Checkpoints.Work work = checkpoints.finish();
-    Receipt.Check check = commands.takeLastCheck(work.lastChange()).orElse(null);
-    List<String> warnings = new ArrayList<>(work.warnings());
-    Tally tally = new Tally();
+    Commands.Verdict verdict = commands.take(work.lastChange(), work.lastEdit());
+    Receipt.Check check = verdict.last();
+    List<String> warnings = new ArrayList<>(verdict.warnings());
+    warnings.addAll(work.warnings());
+    Tally tally = new Tally(parts::mask);
     try {
       for (ChangedFile file : work.files()) {
         tally.add(
@@ -102,17 +99,7 @@ final class UndoWiring {
     if (!enabled) {
       throw new IOException("There can be no patch while undo.enabled is false.");
     }
-    Path top = Repository.rootOf(parts.workspace.root());
-    FileTree tree = new FileTree(top, parts.settings.environment());
-    List<ChangedFile> files = new ArrayList<>();
-    for (ChangedFile file : kept.history(checkpoints::recorded).changes(Integer.MAX_VALUE)) {
-      if (!file.path().startsWith(top) || SecretFiles.holdsSecrets(file.path())) {
-        parts.notice("The patch leaves out " + parts.workspace.display(file.path()) + ".");
-      } else if (!tree.ignores(file.path())) {
-        files.add(file);
-      }
-    }
-    return GitPatch.of(files, top);
+    return kept.history(checkpoints::recorded).patch(parts::mask, parts::notice);
   }
 
   /** The turns of this conversation, and any that this agent ran before a {@code /clear}. */

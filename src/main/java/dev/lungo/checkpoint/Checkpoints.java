@@ -13,6 +13,7 @@ import dev.lungo.loop.Supervisor;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Invocation;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -52,10 +53,12 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
   /**
    * What a turn did to files.
    *
-   * @param lastChange when the last call that changed a file began
+   * @param lastChange when the last command that changed a file began, or a job last changed one
+   * @param lastEdit when a file tool last changed one
    * @param warnings what undo will not bring back
    */
-  public record Work(List<ChangedFile> files, Instant lastChange, List<String> warnings) {}
+  public record Work(
+      List<ChangedFile> files, Instant lastChange, Instant lastEdit, List<String> warnings) {}
 
   public Checkpoints(Scope scope, Store store, Policy policy) {
     this.scope = scope;
@@ -106,10 +109,20 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
   public Work finish() {
     Recorder.Ended turn = recorder.finish().orElse(null);
     if (turn == null) {
-      return new Work(List.of(), Instant.EPOCH, List.of());
+      return new Work(List.of(), Instant.EPOCH, Instant.EPOCH, List.of());
     }
-    List<Change> changes = turn.journal().changes(false);
+    List<Change> changes = new ArrayList<>(turn.journal().changes(false));
+    changes.removeIf(
+        change ->
+            change.by() != Change.By.TOOL
+                && change.after().hasContent()
+                && turn.cache().test(change.path()));
     List<String> warnings = new ArrayList<>();
+    Path root = scope.workspace().root();
+    if (!Files.isDirectory(root)) {
+      warnings.add("the workspace no longer exists: " + root);
+      changes.removeIf(change -> change.path().startsWith(root));
+    }
     List<Path> uncovered = new ArrayList<>();
     for (List<Change> steps : Change.byPath(changes).values()) {
       if (steps.stream().anyMatch(step -> !step.isCovered() && !step.isRoutine())) {
@@ -120,6 +133,7 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
       warnings.add("changed, but too big or ignored for undo: " + scope.name(uncovered));
     }
     Set<Path> doubtful = Change.byPath(turn.journal().doubtful()).keySet();
+    doubtful.removeIf(turn.cache());
     if (!doubtful.isEmpty()) {
       warnings.add("may be your own work, so only `/undo all` takes back: " + scope.name(doubtful));
     }
@@ -133,7 +147,7 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
     if (failure != null) {
       warnings.add("more may have changed: " + Failures.describe(failure));
     }
-    return new Work(files, turn.lastChange(), warnings);
+    return new Work(files, turn.lastChange(), turn.lastEdit(), warnings);
   }
 
   @Override

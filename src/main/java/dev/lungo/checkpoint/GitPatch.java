@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.List;
 import java.util.zip.DeflaterOutputStream;
 import org.eclipse.jgit.diff.DiffFormatter;
 import org.eclipse.jgit.diff.HistogramDiff;
@@ -22,7 +21,7 @@ import org.eclipse.jgit.util.io.BinaryHunkOutputStream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes changes as {@code git diff --binary} would, to the byte. */
-public final class GitPatch {
+final class GitPatch {
   private static final String LINK = "120000";
   private static final Side NOTHING = new Side("", new byte[0]);
 
@@ -56,21 +55,17 @@ public final class GitPatch {
 
   private GitPatch() {}
 
-  /** The files must lie below {@code top}, from where they are named. */
-  public static byte[] of(List<ChangedFile> files, Path top) throws IOException {
+  /** The file must lie below {@code top}, from where it is named. */
+  static byte[] of(ChangedFile file, Path top) throws IOException {
     GitPatch patch = new GitPatch();
-    for (ChangedFile file : files) {
-      String name = Workspace.slashed(top.relativize(file.path()));
-      Side before = Side.of(file.change().before(), file.before());
-      Side after = Side.of(file.change().after(), file.after());
-      if (before.exists()
-          && after.exists()
-          && before.mode.equals(LINK) != after.mode.equals(LINK)) {
-        patch.add(name, before, NOTHING);
-        patch.add(name, NOTHING, after);
-      } else {
-        patch.add(name, before, after);
-      }
+    String name = Workspace.slashed(top.relativize(file.path()));
+    Side before = Side.of(file.change().before(), file.before());
+    Side after = Side.of(file.change().after(), file.after());
+    if (before.exists() && after.exists() && before.mode.equals(LINK) != after.mode.equals(LINK)) {
+      patch.add(name, before, NOTHING);
+      patch.add(name, NOTHING, after);
+    } else {
+      patch.add(name, before, after);
     }
     return patch.out.toByteArray();
   }

@@ -8,10 +8,13 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /**
  * The turns that changed a workspace, and the ways back and forth. All of it is read from the store
@@ -19,6 +22,8 @@ import java.util.function.Predicate;
  * is saved first: every undo can be redone.
  */
 public final class History {
+  private static final int MOST_SEARCHED = 200;
+
   private final Scope scope;
   private final Store store;
   private final Predicate<String> turns;
@@ -119,30 +124,50 @@ public final class History {
     }
   }
 
-  /** What the last {@code most} turns that stand did to files. */
-  public List<ChangedFile> changes(int most) throws IOException {
-    List<Change> changes = new ArrayList<>();
-    for (Path file : newestFirst()) {
-      Journal journal = Journal.read(file);
-      if (!journal.isUndone() && most-- > 0) {
-        changes.addAll(0, journal.changes(false));
+  /** What the last {@code most} turns that stand did to files, as a unified diff for people. */
+  public String diff(int most) throws IOException {
+    List<Change> changes = changes(most, false);
+    if (changes.isEmpty()) {
+      return "";
+    }
+    StringBuilder diff = new StringBuilder();
+    try (Blobs blobs = blobs()) {
+      for (ChangedFile file : ChangedFile.sum(changes, blobs)) {
+        diff.append(file.show(scope.name(file.path())));
       }
     }
+    return diff.toString();
+  }
+
+  /**
+   * What all the turns that stand did, and their jobs, for {@code git apply}.
+   *
+   * @param mask hides secrets; a file whose part it would change is left out
+   * @param notices hear of all that is left out
+   */
+  public byte[] patch(UnaryOperator<String> mask, Consumer<String> notices) throws IOException {
+    List<Change> changes = changes(Integer.MAX_VALUE, true);
     if (changes.isEmpty()) {
-      return List.of();
+      return new byte[0];
     }
     try (Blobs blobs = blobs()) {
-      return ChangedFile.sum(changes, blobs);
+      return new Export(scope, mask).patch(changes, blobs, notices);
     }
   }
 
-  /** The same as a unified diff, for people. */
-  public String diff(int most) throws IOException {
-    StringBuilder diff = new StringBuilder();
-    for (ChangedFile file : changes(most)) {
-      diff.append(file.show(scope.name(file.path())));
+  /** The folder of the newest turn that stands in another part or worktree of this project. */
+  public Optional<Path> elsewhere() throws IOException {
+    List<Path> files = store.otherJournals();
+    files.sort(Comparator.comparing(Path::getFileName).reversed());
+    for (Path file : files.subList(0, Math.min(files.size(), MOST_SEARCHED))) {
+      Journal journal = Journal.read(file);
+      if (journal.workspace().filter(scope::isRelated).isPresent()
+          && !journal.isUndone()
+          && journal.matters()) {
+        return journal.workspace();
+      }
     }
-    return diff.toString();
+    return Optional.empty();
   }
 
   /** The undos and redos that the model has not been told of. They now count as told. */
@@ -156,6 +181,17 @@ public final class History {
       }
     }
     return news;
+  }
+
+  private List<Change> changes(int most, boolean doubtfulToo) throws IOException {
+    List<Change> changes = new ArrayList<>();
+    for (Path file : newestFirst()) {
+      Journal journal = Journal.read(file);
+      if (!journal.isUndone() && most-- > 0) {
+        changes.addAll(0, journal.changes(doubtfulToo));
+      }
+    }
+    return changes;
   }
 
   private static void restore(List<Change> steps, Blobs blobs) throws IOException {

@@ -20,6 +20,7 @@ final class Journal {
   private final List<Change> reversal = new ArrayList<>();
   private String title = "";
   private @Nullable Path baseline;
+  private @Nullable Path workspace;
   private long undoneAt;
   private boolean knownAsUndone;
 
@@ -28,9 +29,11 @@ final class Journal {
   }
 
   /** Files are named by time and turn, so they sort, and can be picked without being read. */
-  static Journal start(Path generation, String turnId, String title) throws IOException {
+  static Journal start(Path generation, String turnId, String title, Path workspace)
+      throws IOException {
     Journal journal = new Journal(generation.resolve(microseconds() + "-" + turnId + SUFFIX));
-    journal.mark("title", title);
+    new Lines().add("title", title).add("workspace", workspace).appendTo(journal.file);
+    journal.title = title;
     return journal;
   }
 
@@ -55,6 +58,7 @@ final class Journal {
   private void replay(String[] fields) {
     switch (fields[0]) {
       case "title" -> title = fields[1];
+      case "workspace" -> workspace = Lines.path(fields[1]);
       case "change" -> {
         changes.add(change(fields));
         undoneAt = 0; // The turn was still under way when another process undid it.
@@ -78,6 +82,11 @@ final class Journal {
 
   String title() {
     return title;
+  }
+
+  /** Where the turn ran, if the file says. */
+  Optional<Path> workspace() {
+    return Optional.ofNullable(workspace);
   }
 
   /** The turn's changes, with or without those that may be the user's. */

@@ -30,6 +30,7 @@ final class Plan {
   final SortedMap<Path, Change> conflicts = new TreeMap<>();
 
   final SortedSet<Path> uncovered = new TreeSet<>();
+  final SortedSet<Path> repositories = new TreeSet<>();
   final Set<Path> merged = new HashSet<>();
 
   /** With {@code overwrite}, a conflict goes against the later edit wherever that can be saved. */
@@ -109,6 +110,9 @@ final class Plan {
       try (Stream<Path> listed = Files.list(path)) {
         listed.forEach(children::add);
       }
+    }
+    if (children.contains(path.resolve(".git"))) {
+      repositories.add(path.resolve(".git"));
     }
     for (Path child : children) {
       if (!after(child, targets).is(State.Kind.ABSENT)) {

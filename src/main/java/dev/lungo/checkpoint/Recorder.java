@@ -9,7 +9,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -18,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,6 +50,7 @@ final class Recorder {
     Instant commandBegan = Instant.EPOCH;
     boolean jobsRan;
     Instant lastChange = Instant.EPOCH;
+    Instant lastEdit = Instant.EPOCH;
 
     /** From a command's start until the look after its end. */
     volatile boolean owed;
@@ -75,7 +76,9 @@ final class Recorder {
         release();
         generation = new Generation(folder, new Blobs(folder, null));
       }
-      open = new Open(Journal.start(folder, turnId, title), generation.blobs);
+      open =
+          new Open(
+              Journal.start(folder, turnId, title, scope.workspace().root()), generation.blobs);
     }
   }
 
@@ -155,7 +158,7 @@ final class Recorder {
           turn.journal.add(List.of(new Change(change.path(), change.after(), real, change.by())));
         }
         if (!real.equals(change.before())) {
-          turn.lastChange = Instant.now();
+          turn.lastEdit = Instant.now();
           edited.add(change.path());
         }
       }
@@ -186,11 +189,19 @@ final class Recorder {
     } else if (!turn.journal.matters()) {
       turn.journal.file().toFile().delete();
     }
-    return Optional.of(new Ended(turn.journal, turn.blobs, turn.lastChange, turn.failure));
+    Predicate<Path> cache = turn.watched == null ? path -> false : turn.watched::isCache;
+    return Optional.of(
+        new Ended(turn.journal, turn.blobs, turn.lastChange, turn.lastEdit, cache, turn.failure));
   }
 
   /** A turn that has ended. */
-  record Ended(Journal journal, Blobs blobs, Instant lastChange, @Nullable IOException failure) {}
+  record Ended(
+      Journal journal,
+      Blobs blobs,
+      Instant lastChange,
+      Instant lastEdit,
+      Predicate<Path> cache,
+      @Nullable IOException failure) {}
 
   synchronized void close() {
     closing.cancel(new Outcome.Interrupted());
@@ -242,13 +253,16 @@ final class Recorder {
     changes.removeIf(change -> edited.contains(change.path()));
     if (turn.owed) {
       turn.journal.add(doubtingMoves(changes, turn.commandBegan.toEpochMilli()));
-      if (!changes.stream().allMatch(Change::isRoutine)) {
-        turn.lastChange = Collections.max(List.of(turn.lastChange, turn.commandBegan));
-      }
     } else if (turn.jobsRan) {
       changes.removeIf(Change::isRoutine);
       changes.replaceAll(change -> change.by(Change.By.UNKNOWN));
       turn.journal.add(changes);
+    }
+    for (Change change : turn.owed || turn.jobsRan ? changes : List.<Change>of()) {
+      if (!change.isRoutine() && !watched.isCache(change.path())) {
+        Instant when = turn.owed ? turn.commandBegan : timeOf(change.path());
+        turn.lastChange = when.isAfter(turn.lastChange) ? when : turn.lastChange;
+      }
     }
     turn.jobsRan = jobsNow;
     watched.manifest().flush();
@@ -256,6 +270,15 @@ final class Recorder {
       turn.journal.markIdle();
       turn.owed = false;
     }
+  }
+
+  /** When a path last changed. A deletion leaves its time on the folder above. */
+  private static Instant timeOf(Path path) throws IOException {
+    Stat stat = Stat.of(path);
+    Path parent = path.getParent();
+    return stat.exists() || parent == null
+        ? Instant.EPOCH.plusNanos(stat.changed())
+        : timeOf(parent);
   }
 
   /**

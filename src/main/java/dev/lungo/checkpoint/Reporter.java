@@ -37,6 +37,7 @@ final class Reporter {
     }
     note(lines, "Left alone, because of later edits: ", plan.conflicts.keySet());
     note(lines, "Left alone, because the change may be yours: ", doubtful);
+    note(lines, "Left where it is, because undo never moves a repository: ", plan.repositories);
     note(lines, "Not covered (an ignored folder, or too big or unreadable): ", plan.uncovered);
     return new Report(Report.Result.DONE, String.join("\n", lines));
   }

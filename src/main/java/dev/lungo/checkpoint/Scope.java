@@ -1,7 +1,10 @@
 package dev.lungo.checkpoint;
 
 import dev.lungo.conversation.Plain;
+import dev.lungo.workspace.Repository;
 import dev.lungo.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
@@ -16,6 +19,21 @@ import java.util.Map;
  */
 public record Scope(
     Workspace workspace, Path home, List<Path> own, Map<String, String> environment) {
+
+  /** Whether a folder lies in the workspace, or in any worktree of its repository. */
+  boolean isRelated(Path folder) {
+    try {
+      return Files.isDirectory(folder)
+          && (folder.startsWith(workspace.root())
+              || Files.isSameFile(gitFolder(folder), gitFolder(workspace.root())));
+    } catch (IOException noRepository) {
+      return false;
+    }
+  }
+
+  private static Path gitFolder(Path folder) {
+    return Repository.sharedFolder(Repository.rootOf(folder));
+  }
 
   /** Names a few of some paths, on one line. */
   String name(Collection<Path> paths) {

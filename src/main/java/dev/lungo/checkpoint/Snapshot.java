@@ -2,10 +2,12 @@ package dev.lungo.checkpoint;
 
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.workspace.FileTree;
+import dev.lungo.workspace.Tracked;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -16,11 +18,13 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /**
@@ -41,6 +45,8 @@ final class Snapshot {
   private final Blobs blobs;
   private final Manifest manifest;
   private final FileTree tree;
+  private final Tracked tracked = new Tracked();
+  private final Set<Path> caches = ConcurrentHashMap.newKeySet();
   private final Map<Path, Node> nodes = new LinkedHashMap<>();
   private final SortedSet<Path> gaps = new TreeSet<>();
   private final Set<Path> own = new HashSet<>();
@@ -127,6 +133,13 @@ final class Snapshot {
     return gapsAtFirst;
   }
 
+  /** Whether a path is, or is in, a folder that ignores itself, as {@code .pytest_cache} does. */
+  boolean isCache(Path path) {
+    return (caches.contains(path)
+            || caches.contains(Objects.requireNonNullElse(path.getParent(), path)))
+        && !isTrackedFile(path);
+  }
+
   Map<Path, State> states() {
     Map<Path, State> states = new HashMap<>();
     nodes.forEach((path, node) -> states.put(path, node.state));
@@ -181,7 +194,7 @@ final class Snapshot {
 
   private State folder(Node node, Stat stat, Queue<Node> queue, Consumer<Change> changes)
       throws InterruptedException {
-    if (node.ignored || node.closed) {
+    if (node.closed || (node.ignored && !tracked.holds(node.path))) {
       return State.unsaved(stat);
     }
     Map<Path, Boolean> listed;
@@ -190,6 +203,10 @@ final class Snapshot {
     } catch (IOException unreadable) {
       node.closed = !node.state.is(State.Kind.FOLDER);
       return node.closed ? State.unsaved(stat) : State.folder(stat.permissions());
+    }
+    if (listed.getOrDefault(node.path.resolve(".gitignore"), false)
+        && !listed.containsValue(false)) {
+      caches.add(node.path);
     }
     List<Node> children = new ArrayList<>();
     for (Node child : node.children) {
@@ -207,13 +224,18 @@ final class Snapshot {
     }
     listed.forEach(
         (path, ignored) -> {
-          Node child = new Node(path, ignored);
+          Node child = new Node(path, (ignored || node.ignored) && !isTrackedFile(path));
           if (!own.contains(path) && nodes.putIfAbsent(path, child) == null) {
             children.add(child);
             queue.add(child);
           }
         });
     return State.folder(stat.permissions());
+  }
+
+  /** A folder with tracked files in it stays ignored, and so does all else that it holds. */
+  private boolean isTrackedFile(Path path) {
+    return tracked.holds(path) && !Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS);
   }
 
   /** What is directly in a folder, and whether it is ignored. */

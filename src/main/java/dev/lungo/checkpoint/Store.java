@@ -48,6 +48,19 @@ public final class Store {
     return found;
   }
 
+  /** The journals of every other workspace. */
+  List<Path> otherJournals() {
+    List<Path> found = new ArrayList<>();
+    for (File workspace : children(all)) {
+      for (File generation : children(workspace.toPath())) {
+        if (!generation.toPath().startsWith(own)) {
+          found.addAll(Journal.filesIn(generation.toPath()));
+        }
+      }
+    }
+    return found;
+  }
+
   /** The generation to write to. */
   Path current() throws IOException {
     List<Path> found = generations();

@@ -2,7 +2,10 @@ package dev.lungo.cli;
 
 import dev.lungo.agent.UndoSettings;
 import dev.lungo.checkpoint.History;
+import dev.lungo.checkpoint.Report;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -24,6 +27,17 @@ final class UndoCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException, InterruptedException {
     History history = UndoSettings.history(launch.settings());
-    return ConflictFlags.show(history.undo(conflicts.onConflict(), all), launch);
+    Report report = history.undo(conflicts.onConflict(), all);
+    Optional<Path> other =
+        report.result() == Report.Result.NOTHING_TO_DO ? history.elsewhere() : Optional.empty();
+    if (other.isPresent()) {
+      report =
+          new Report(
+              report.result(),
+              "Nothing to undo here. There is a turn in "
+                  + other.get()
+                  + ": run lungo undo there.");
+    }
+    return ConflictFlags.show(report, launch);
   }
 }

@@ -32,8 +32,16 @@ public record Receipt(
   /**
    * A command that ran.
    *
-   * @param exitCode null if it timed out or was stopped
+   * @param exitCode null if it timed out or was stopped, or is hidden
+   * @param hidden whether the command line hides the check's status, as {@code check || true} does
    * @param stale whether files changed after it
    */
-  public record Check(String command, @Nullable Integer exitCode, Duration took, boolean stale) {}
+  public record Check(
+      String command, @Nullable Integer exitCode, boolean hidden, Duration took, boolean stale) {
+
+    /** Such as "exit 1". */
+    public String ending() {
+      return exitCode != null ? "exit " + exitCode : hidden ? "status hidden" : "did not finish";
+    }
+  }
 }

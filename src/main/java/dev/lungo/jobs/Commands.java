@@ -23,6 +23,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,8 @@ public final class Commands {
   private final Jobs jobs;
   private final Results results;
   private final Set<Job> attended = ConcurrentHashMap.newKeySet();
+
+  private volatile Consumer<Shell.Ran> listener = ran -> {};
 
   record Args(
       String command,
@@ -105,6 +108,11 @@ public final class Commands {
     return output;
   }
 
+  /** Names who hears of each command of the model's as it ends, in the foreground or as a job. */
+  public void onEnd(Consumer<Shell.Ran> listener) {
+    this.listener = listener;
+  }
+
   /** Makes jobs of the commands that the model is waiting for. Returns false if there are none. */
   public boolean moveToBackground() {
     return attended.removeIf(job -> true);
@@ -162,14 +170,13 @@ public final class Commands {
     boolean moved = !attended.remove(job);
 
     if (job.exit().isEmpty() && !cancellation.isCancelled()) {
-      if (moved) {
-        return detach(job, results.soFar(job), "The user moved it to the background");
-      } else if (run.background()) {
-        return detach(job, results.soFar(job), "Started");
-      } else if (readiness.isReady()) {
-        return detach(job, results.soFar(job), "It waits for requests or changes");
+      if (moved || run.background() || readiness.isReady()) {
+        String why = run.background() ? "Started" : "It waits for requests or changes";
+        job.whenExited(listener);
+        return detach(job, results.soFar(job), moved ? "The user moved it to the background" : why);
       }
     }
+    listener.accept(job.ran());
     boolean survivors = !cancellation.isCancelled() && job.leftSurvivors();
     ToolOutput output = results.conclude(job, timeout, cancellation);
     if (survivors) {

@@ -1,5 +1,7 @@
 package dev.lungo.jobs;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.lungo.conversation.Plain;
 import java.util.HashSet;
 import java.util.Set;
@@ -16,12 +18,35 @@ record Excerpt(String start, String end, long bytes, long lines) {
   private static final int LONGEST_ERROR = 300;
   private static final int LINES_AFTER_ERROR = 3;
   private static final int ERROR_BUDGET = 4000;
+  private static final int SAMPLE = 8000;
+  private static final int PAGE_HEAD = Log.WHOLE * 3 / 4;
+  private static final int PAGE_TAIL = Log.WHOLE / 6;
 
-  /** For a success, of which only the summary at the end is likely to matter. */
+  /** Whether it is mostly lines that differ only in their numbers, or that report progress. */
+  boolean isLog() {
+    Set<String> shapes = new HashSet<>();
+    int routine = 0;
+    String sample = Plain.strip(tail(SAMPLE));
+    for (String line : sample.split("\n", -1)) {
+      String shape = Steps.NO_LETTERS.matcher(line).replaceAll("");
+      boolean repeats = !shape.isEmpty() && !shapes.add(shape);
+      routine += repeats || Steps.SIGN.matcher(line).lookingAt() ? line.length() + 1 : 0;
+    }
+    return routine > sample.length() * 0.85;
+  }
+
+  /** For a log of a success, of which only the summary at the end is likely to matter. */
   String brief(String where) {
-    String head = head(120);
-    String tail = tail(400);
-    return head + gap(head, tail, where) + "]\n" + tail;
+    return ends(120, 400, where);
+  }
+
+  /** For what was printed to be read: nearly as much as would have been sent whole. */
+  String page(String where) {
+    byte[] last = end.getBytes(UTF_8);
+    return ends(
+        new String(start.getBytes(UTF_8), 0, PAGE_HEAD, UTF_8).length(),
+        new String(last, last.length - PAGE_TAIL, PAGE_TAIL, UTF_8).length(),
+        where);
   }
 
   /** For a failure: more of both ends, and the errors that {@code whole} has between them. */
@@ -33,6 +58,12 @@ record Excerpt(String start, String end, long bytes, long lines) {
         + gap(head, tail, where)
         + (errors.isEmpty() ? "]\n" : ". Errors among them:]\n" + errors + "[The end:]\n")
         + tail;
+  }
+
+  private String ends(int first, int last, String where) {
+    String head = head(first);
+    String tail = tail(last);
+    return head + gap(head, tail, where) + "]\n" + tail;
   }
 
   private String head(int most) {
@@ -89,6 +120,16 @@ record Excerpt(String start, String end, long bytes, long lines) {
       count++;
     }
     return count;
+  }
+
+  /** How builds, installers and test runners say that one more thing went well. */
+  private static final class Steps {
+    static final Pattern NO_LETTERS = Pattern.compile("\\P{L}+");
+    static final Pattern SIGN =
+        Pattern.compile(
+            "\\s{0,20}(\\[(INFO|DEBUG|WARN|[ \\d]+[%/])|> Task |ok\\s|PASS\\b|[✓✔]|=== RUN|--- PASS"
+                + "|(Compiling|Download(ing|ed)|Collecting|Installing|Requirement|Unpacking) )"
+                + "|.{0,200}( PASSED\\b|\\.\\.\\. ok$|\\[[ \\d]+%]$)");
   }
 
   /** Compiled on the first long failure. "Errors: 0" and "0 failed" are good news. */

@@ -9,13 +9,16 @@ import dev.lungo.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /** A command that has been started. It gets a number if it goes on in the background. */
 final class Job {
@@ -25,8 +28,10 @@ final class Job {
   final Log log;
   final Shell.Running running;
 
+  private final Instant began = Instant.now();
   private final long begun = System.nanoTime();
   private final Map<Integer, Integer> shared = new ConcurrentHashMap<>();
+  private volatile CompletableFuture<?> told = CompletableFuture.completedFuture(null);
   private volatile int number;
   private volatile boolean stopped;
   private volatile boolean ended;
@@ -44,6 +49,26 @@ final class Job {
   /** How the command's own shell ended, if it has. */
   Optional<Shell.Exit> exit() {
     return Optional.ofNullable(running.exit().getNow(null));
+  }
+
+  /** The command and how it has ended, as of now. */
+  Shell.Ran ran() {
+    return new Shell.Ran(command, exit().orElse(null), began, Instant.now());
+  }
+
+  /**
+   * Tells how the command's own shell ends, before the job counts as ended, unless it is stopped.
+   */
+  void whenExited(Consumer<Shell.Ran> listener) {
+    told =
+        running
+            .exit()
+            .thenRun(
+                () -> {
+                  if (!stopped) {
+                    listener.accept(ran());
+                  }
+                });
   }
 
   Activity activity() {
@@ -84,6 +109,7 @@ final class Job {
         "job",
         () -> {
           running.exit().join();
+          told.join();
           for (var left = running.processes(); !left.isEmpty(); left = running.processes()) {
             // Asking after one process is cheaper than a search, but takes a zombie for alive.
             for (int look = 0; look < 25 && left.get(0).isAlive(); look++) {
@@ -124,7 +150,7 @@ final class Job {
 
   /** Takes the output that the model has not read. */
   String read() {
-    return log.take(ended && exit().filter(exit -> exit.status() == 0).isPresent());
+    return log.take(ended && exit().filter(exit -> exit.worst() == 0).isPresent());
   }
 
   /** Such as "job 1 npm run dev". */
@@ -140,7 +166,7 @@ final class Job {
       // The status of what the shell left behind goes to no one.
       return exit()
           .filter(exit -> !exit.survivors() || exit.status() != 0)
-          .map(exit -> "exit " + exit.status())
+          .map(Results::describe)
           .orElse("ended");
     }
     StringBuilder state = new StringBuilder("still running");

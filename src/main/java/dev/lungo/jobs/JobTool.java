@@ -80,6 +80,11 @@ final class JobTool {
   private ToolOutput await(Job job, @Nullable Pattern pattern, Duration timeout, Invocation call)
       throws InterruptedException {
     Progress progress = new Progress(job.log, job.log.size(), call::progress);
+    if (pattern != null && job.log.hasShown(pattern)) {
+      return ToolOutput.ok(jobs.report(job))
+          .withNote(
+              "[The pattern is in output that you already have. Wait again for a new match.]");
+    }
     job.log.lookFor(pattern);
     job.await(
         () -> job.hasEnded() || job.log.hasSeen(), timeout, progress, call.turn().cancellation());

@@ -13,6 +13,8 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,7 @@ final class Log extends OutputStream {
 
   private final Workspace workspace;
   private final byte[] recent = new byte[32_768];
+  private final Set<String> asked = new HashSet<>();
   private int held;
   private long total;
   private long taken;
@@ -87,15 +90,27 @@ final class Log extends OutputStream {
     if (overflow != null) {
       overflow.close();
       Excerpt excerpt = new Excerpt(overflow.start, text, total - taken, lines);
-      text =
-          succeeded
-              ? excerpt.brief(overflow.where())
-              : excerpt.withErrors(overflow.where(), overflow.read());
+      if (!succeeded) {
+        text = excerpt.withErrors(overflow.where(), overflow.read());
+      } else {
+        text = excerpt.isLog() ? excerpt.brief(overflow.where()) : excerpt.page(overflow.where());
+      }
     }
     overflow = null;
     taken = total;
     lines = 0;
     return Plain.strip(text);
+  }
+
+  /**
+   * Whether only output that has been read holds the pattern. Whoever asks for one a second time
+   * means its next match, as of a watcher's "compiled", and gets false.
+   */
+  synchronized boolean hasShown(Pattern pattern) {
+    return asked.add(pattern.pattern())
+        && overflow == null
+        && pattern.matcher(Plain.strip(since(0))).find()
+        && !pattern.matcher(Plain.strip(since(taken))).find();
   }
 
   /** Looks for a pattern in the unread output and in all that follows; null stops looking. */

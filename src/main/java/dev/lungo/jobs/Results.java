@@ -9,6 +9,7 @@ import dev.lungo.workspace.Workspace;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
 
 /** Puts into words what came of a command. */
 final class Results {
@@ -32,10 +33,7 @@ final class Results {
     Optional<Shell.Exit> exit = job.exit();
     try {
       return reviewed(
-          job,
-          exit.isPresent()
-              ? exited(job, exit.get().status())
-              : timedOut(job, timeout, cancellation));
+          job, exit.isPresent() ? exited(job, exit.get()) : timedOut(job, timeout, cancellation));
     } catch (InterruptedException cancelled) {
       job.stop();
       ToolOutput output = new ToolOutput(Status.INTERRUPTED, job.log.take(false));
@@ -43,11 +41,23 @@ final class Results {
     }
   }
 
-  private static ToolOutput exited(Job job, int status) {
-    String text = job.log.take(status == 0);
-    ToolOutput output =
-        new ToolOutput(status == 0 ? Status.OK : Status.FAILED, text, List.of(), status);
-    return status != 0 || text.isBlank() ? output.withNote("[exit " + status + "]") : output;
+  /** Such as "exit 1", or "exit 0, but the pipeline's statuses were 1 | 0". */
+  static String describe(Shell.Exit exit) {
+    if (exit.worst() == exit.status()) {
+      return "exit " + exit.status();
+    }
+    StringJoiner stages = new StringJoiner(" | ", "exit 0, but the pipeline's statuses were ", "");
+    exit.stages().forEach(stage -> stages.add(stage.toString()));
+    return stages.toString();
+  }
+
+  private static ToolOutput exited(Job job, Shell.Exit exit) {
+    String text = job.log.take(exit.worst() == 0);
+    Status status = exit.status() == 0 ? Status.OK : Status.FAILED;
+    ToolOutput output = new ToolOutput(status, text, List.of(), exit.status());
+    return exit.worst() != 0 || text.isBlank()
+        ? output.withNote("[" + describe(exit) + "]")
+        : output;
   }
 
   private ToolOutput timedOut(Job job, Duration timeout, Cancellation cancellation)

@@ -41,8 +41,12 @@ final class WorkingDirectory {
       }
       current = end;
     }
-    boolean plain = current.equals(before) && current.equals(workspace.root());
-    return plain ? output : output.withNote("[In " + name() + ".]");
+    boolean atRoot = current.equals(workspace.root());
+    if (current.equals(before)) {
+      return atRoot ? output : output.withNote("[In " + name() + ".]");
+    }
+    return output.withNote(
+        "[In " + name() + (atRoot ? ".]" : "; file tools still start at the root.]"));
   }
 
   private String name() {

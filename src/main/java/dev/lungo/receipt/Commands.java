@@ -1,137 +1,135 @@
 package dev.lungo.receipt;
 
-import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.Plain;
 import dev.lungo.conversation.Receipt;
-import dev.lungo.conversation.ToolException;
-import dev.lungo.conversation.ToolOutput;
-import dev.lungo.tool.Interceptor;
-import dev.lungo.tool.Invocation;
-import java.io.IOException;
+import dev.lungo.workspace.Shell;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
-import java.util.StringTokenizer;
 import org.jspecify.annotations.Nullable;
 
-/** Notes the commands of a turn, to tell which of them was the last check. */
-public final class Commands implements Interceptor {
-  /** Programs that build or test whatever their arguments, and the words that tell other runs. */
-  private static final Set<String> CHECKS =
-      Set.of(
-          "test",
-          "tests",
-          "check",
-          "verify",
-          "build",
-          "compile",
-          "lint",
-          "typecheck",
-          "spec",
-          "make",
-          "mvn",
-          "mvnw",
-          "gradle",
-          "gradlew",
-          "sbt",
-          "bazel",
-          "ninja",
-          "cmake",
-          "ctest",
-          "javac",
-          "kotlinc",
-          "gcc",
-          "clang",
-          "rustc",
-          "clippy",
-          "vet",
-          "tsc",
-          "eslint",
-          "jest",
-          "vitest",
-          "mocha",
-          "pytest",
-          "unittest",
-          "tox",
-          "nox",
-          "mypy",
-          "pyright",
-          "ruff",
-          "rspec",
-          "phpunit",
-          "bats",
-          "nextest",
-          "ci");
+/** Notes the commands of a turn, to tell which of them were checks and how those ended. */
+public final class Commands {
+  private final List<Noted> noted = new ArrayList<>();
 
-  /** Programs that check nothing, though their arguments may name tests. */
-  private static final Set<String> LOOKING =
-      Set.of(
-          "ls", "cat", "cd", "echo", "printf", "grep", "rg", "find", "head", "tail", "sed", "awk",
-          "wc", "git", "mkdir", "rm", "mv", "cp", "touch", "chmod", "tee", "tree", "which", "test");
+  /** {@code sure} says that the command as a whole is a check, whatever it looks like. */
+  private record Noted(Shell.Ran ran, boolean sure) {}
 
-  private final List<Ran> ran = new ArrayList<>();
-
-  private record Ran(
-      String command, @Nullable Integer exitCode, Instant began, Instant ended, boolean sure) {}
-
-  @Override
-  public ToolOutput intercept(Invocation invocation, Next next)
-      throws ToolException, IOException, InterruptedException {
-    if (!(invocation.action().effect() instanceof Effect.Run run) || run.background()) {
-      return next.proceed();
-    }
-    Instant began = Instant.now();
-    Integer exitCode = null;
-    try {
-      ToolOutput output = next.proceed();
-      exitCode = output.exitCode();
-      return output;
-    } finally {
-      add(run.command(), exitCode, began, false);
+  /** A check within a command. It has no status if that is hidden, or it did not finish. */
+  private record Result(Call call, @Nullable Integer status, Shell.Ran ran) {
+    boolean failed() {
+      return status != null && status != 0;
     }
   }
 
-  /** {@code sure} says that the command is a check, whatever it looks like. */
-  synchronized void add(String command, @Nullable Integer exitCode, Instant began, boolean sure) {
-    ran.add(new Ran(command, exitCode, began, Instant.now(), sure));
+  /**
+   * What the commands showed.
+   *
+   * @param last the last that looks like a test or a build, else the last of all
+   * @param warnings of other checks that failed
+   */
+  public record Verdict(Receipt.@Nullable Check last, List<String> warnings) {}
+
+  public synchronized void add(Shell.Ran ran) {
+    noted.add(new Noted(ran, false));
   }
 
-  /** The last command that looks like a test or a build, else the last of all. Forgets them. */
-  public synchronized Optional<Receipt.Check> takeLastCheck(Instant lastChange) {
-    if (ran.isEmpty()) {
-      return Optional.empty();
-    }
-    Ran last = ran.get(ran.size() - 1);
-    for (int at = ran.size() - 1; at >= 0; at--) {
-      if (ran.get(at).sure || looksLikeCheck(ran.get(at).command)) {
-        last = ran.get(at);
-        break;
-      }
-    }
-    ran.clear();
-    Duration took = Duration.between(last.began, last.ended);
-    return Optional.of(
-        new Receipt.Check(last.command, last.exitCode, took, lastChange.isAfter(last.ended)));
+  synchronized void addVerification(String command, @Nullable Integer status, Instant began) {
+    Shell.Exit exit = status == null ? null : new Shell.Exit(status, "", false);
+    noted.add(new Noted(new Shell.Ran(command, exit, began, Instant.now()), true));
   }
 
-  static boolean looksLikeCheck(String command) {
-    String line = command.lines().findFirst().orElse("");
-    // The lines after a here-document's first are data.
-    StringTokenizer parts = new StringTokenizer(line.contains("<<") ? line : command, ";&|\n");
-    while (parts.hasMoreTokens()) {
-      String part = parts.nextToken().strip().toLowerCase(Locale.ROOT);
-      if (!part.isEmpty() && !LOOKING.contains(new StringTokenizer(part).nextToken())) {
-        for (StringTokenizer words = new StringTokenizer(part, " \t/._-:()");
-            words.hasMoreTokens(); ) {
-          if (CHECKS.contains(words.nextToken())) {
-            return true;
-          }
+  /** Forgets the commands. An edit outdates even a check that was under way; its own output not. */
+  public synchronized Verdict take(Instant lastChange, Instant lastEdit) {
+    if (noted.isEmpty()) {
+      return new Verdict(null, List.of());
+    }
+    Shell.Ran last = noted.get(noted.size() - 1).ran;
+    Integer status = last.exit() == null ? null : last.exit().worst();
+    List<Result> failures = new ArrayList<>();
+    for (Noted one : noted) {
+      List<Result> results = results(one);
+      for (Result result : results) {
+        if (result.status != null) {
+          failures.removeIf(failure -> result.call.covers(failure.call));
         }
       }
+      results.stream().filter(Result::failed).forEach(failures::add);
+      if (!results.isEmpty()) {
+        last = one.ran;
+        status = worst(results);
+      }
     }
-    return false;
+    noted.clear();
+    Set<String> warnings = new LinkedHashSet<>();
+    for (Result failure : failures) {
+      if (!failure.ran.command().equals(last.command())) {
+        String command = Plain.line(failure.ran.command(), 80);
+        warnings.add("failed, and not seen to pass since: " + command + "  exit " + failure.status);
+      }
+    }
+    boolean hidden = status == null && last.exit() != null;
+    boolean stale = lastChange.isAfter(last.ended()) || lastEdit.isAfter(last.began());
+    Duration took = Duration.between(last.began(), last.ended());
+    return new Verdict(
+        new Receipt.Check(last.command(), status, hidden, took, stale), List.copyOf(warnings));
+  }
+
+  private static List<Result> results(Noted one) {
+    Shell.Exit exit = one.ran.exit();
+    List<Call> calls = Call.parse(one.ran.command());
+    List<Result> results = new ArrayList<>();
+    for (int at = 0; at < calls.size(); at++) {
+      if (calls.get(at).isCheck() || (one.sure && at == 0)) {
+        Integer status = null;
+        if (exit != null) {
+          status = one.sure ? Integer.valueOf(exit.status()) : status(calls, at, exit);
+        }
+        results.add(new Result(calls.get(at), status, one.ran));
+      }
+    }
+    return results;
+  }
+
+  /** A failure if there is one, else unknown if any is, else a pass. */
+  private static @Nullable Integer worst(List<Result> results) {
+    Integer worst = 0;
+    for (Result result : results) {
+      if (result.failed()) {
+        return result.status;
+      } else if (result.status == null) {
+        worst = null;
+      }
+    }
+    return worst;
+  }
+
+  /** The status of one call of a line. It is 0 only if the line's end proves that. */
+  private static @Nullable Integer status(List<Call> calls, int at, Shell.Exit exit) {
+    int last = calls.size() - 1;
+    int pipeline = last;
+    while (pipeline > 0 && calls.get(pipeline - 1).isPiped()) {
+      pipeline--;
+    }
+    // If the last pipeline may have been skipped, the stages may be those of an earlier one.
+    boolean doubtful =
+        pipeline > 0
+            && calls.get(pipeline - 1).then().equals(exit.status() == 0 ? "||" : "&&")
+            && calls.subList(0, pipeline).stream().anyMatch(Call::isPiped);
+    boolean staged = !doubtful && exit.stages().size() == calls.size() - pipeline;
+    if (calls.get(last).then().equals("&")) {
+      return null;
+    } else if (at >= pipeline && at < last && staged) {
+      int own = exit.stages().get(at - pipeline);
+      return own == Shell.Exit.BROKEN_PIPE ? null : own;
+    }
+    boolean decisive = at == 0 || !calls.get(at - 1).then().equals("||") || exit.status() != 0;
+    for (int next = at; next < last; next++) {
+      decisive &= calls.get(next).then().equals("&&") || (next >= pipeline && staged);
+    }
+    return decisive ? Integer.valueOf(exit.worst()) : null;
   }
 }

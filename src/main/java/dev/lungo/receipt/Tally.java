@@ -3,18 +3,28 @@ package dev.lungo.receipt;
 import dev.lungo.conversation.Receipt;
 import dev.lungo.workspace.Diff;
 import dev.lungo.workspace.Encodings;
+import dev.lungo.workspace.SecretFiles;
 import dev.lungo.workspace.TextFile;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Adds up a turn's changed files for its receipt. */
 public final class Tally {
   private final List<Receipt.Change> changes = new ArrayList<>();
   private final TestWatch tests = new TestWatch();
+  private final List<String> leaks = new ArrayList<>();
+  private final UnaryOperator<String> mask;
+
+  /** {@code mask} hides secrets. */
+  public Tally(UnaryOperator<String> mask) {
+    this.mask = mask;
+  }
 
   /** A version is null if the file did not exist. */
   public void add(String path, byte @Nullable [] before, byte @Nullable [] after, boolean byShell) {
@@ -30,12 +40,18 @@ public final class Tally {
       Diff diff = Diff.of(old, now);
       changes.add(new Receipt.Change(path, kind, diff.added(), diff.removed(), byShell));
       tests.add(path, old, now);
+      if (holdsSecret(now) && !holdsSecret(old) && !SecretFiles.holdsSecrets(Path.of(path))) {
+        leaks.add(path);
+      }
     }
   }
 
   public Receipt receipt(
       Receipt.@Nullable Check lastCheck, List<String> warnings, List<String> jobs) {
     List<String> all = new ArrayList<>(tests.warnings());
+    if (!leaks.isEmpty()) {
+      all.add("now holds a secret: " + TestWatch.name(leaks));
+    }
     all.addAll(warnings);
     return new Receipt(List.copyOf(changes), lastCheck, List.copyOf(all), jobs);
   }
@@ -65,6 +81,10 @@ public final class Tally {
     facts.put("warnings", receipt.warnings());
     facts.put("jobs", receipt.jobs());
     return facts;
+  }
+
+  private boolean holdsSecret(String text) {
+    return !mask.apply(text).equals(text);
   }
 
   private static @Nullable String text(byte @Nullable [] bytes) {

@@ -73,7 +73,7 @@ final class TestWatch {
     return count + (count == 1 ? " test" : " tests");
   }
 
-  private static String name(List<String> paths) {
+  static String name(List<String> paths) {
     return String.join(", ", paths.subList(0, Math.min(paths.size(), MOST_NAMED)))
         + (paths.size() > MOST_NAMED ? ", ..." : "");
   }

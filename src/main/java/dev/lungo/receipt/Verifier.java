@@ -41,7 +41,7 @@ public final class Verifier implements Supervisor {
     Instant began = Instant.now();
     ToolOutput output = runner.run(turn);
     Integer exitCode = output.exitCode();
-    commands.add(command, exitCode, began, true);
+    commands.addVerification(command, exitCode, began);
     turn.cancellation().check();
     if (exitCode != null && exitCode == 0) {
       return false;

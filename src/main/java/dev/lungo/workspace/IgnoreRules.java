@@ -32,7 +32,7 @@ final class IgnoreRules {
     Path home = Path.of(environment.getOrDefault("HOME", "/"));
     String xdg = environment.getOrDefault("XDG_CONFIG_HOME", "");
     Path git = (xdg.isEmpty() ? home.resolve(".config") : Path.of(xdg)).resolve("git");
-    Path repository = repository(top);
+    Path repository = Repository.sharedFolder(top);
     Path global = git.resolve("ignore");
     for (Path config :
         List.of(git.resolve("config"), home.resolve(".gitconfig"), repository.resolve("config"))) {
@@ -72,20 +72,8 @@ final class IgnoreRules {
     return false;
   }
 
-  /** In a linked worktree or a submodule, {@code .git} is a file that says where to look. */
-  private static Path repository(Path top) {
-    Path folder = top.resolve(".git");
-    for (String line : lines(folder)) {
-      if (line.startsWith("gitdir: ")) {
-        folder = top.resolve(line.substring("gitdir: ".length()));
-      }
-    }
-    List<String> common = lines(folder.resolve("commondir"));
-    return common.isEmpty() ? folder : folder.resolve(common.get(0));
-  }
-
   /** As in git, a file that cannot be read has no rules. */
-  private static List<String> lines(Path file) {
+  static List<String> lines(Path file) {
     try {
       return TextFile.read(file).map(text -> List.of(text.split("\n"))).orElse(List.of());
     } catch (IOException unreadable) {

@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringTokenizer;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
@@ -118,13 +119,29 @@ final class Runner {
   private String line(String command, Path directory) {
     String spare = bash.endsWith("bash") ? "87" : "7";
     String farewell = "{ " + report("\"@$PWD\"") + " >&" + spare + "; } 2>/dev/null";
+    String script = command;
+    String piped = "";
+    if (bash.endsWith("bash") && mayEndInPipeline(command)) {
+      // Only the next command within the same eval can see the statuses.
+      script += "\n{ lungo_piped ${PIPESTATUS[@]}; } 2>/dev/null";
+      piped = "lungo_piped() { local s=$? IFS=,; " + report("\"|$*\"") + " >&87; return $s; }; ";
+    }
     String prelude =
         ("exec " + spare + ">&1; trap " + Shell.quote(farewell) + " EXIT; ")
+            + piped
             + "eval \"unset LUNGO_SCRIPT; $LUNGO_SCRIPT\"";
     return ("cd " + Shell.quote(directory.toString()))
-        + (" && LUNGO_SCRIPT=" + Shell.quote(command))
+        + (" && LUNGO_SCRIPT=" + Shell.quote(script))
         + (" " + Shell.quote(bash) + " -c " + Shell.quote(prelude) + " bash </dev/null; ")
         + (report("=$?") + "\n");
+  }
+
+  /** False too wherever a further line could become part of the command. */
+  private static boolean mayEndInPipeline(String command) {
+    String text = command.strip();
+    return text.contains("|")
+        && !text.contains("<<")
+        && "\\|&".indexOf(text.charAt(text.length() - 1)) < 0;
   }
 
   /** Shell code that prints one of the {@link Reports}. */
@@ -161,6 +178,7 @@ final class Runner {
     final OutputStream output;
     private final Runnable release;
     volatile String directory = "";
+    private final List<Integer> stages = new ArrayList<>();
     private boolean released;
     private boolean stopped;
 
@@ -177,6 +195,10 @@ final class Runner {
     void hear(String report) {
       if (report.startsWith("@")) {
         directory = report.substring(1);
+      } else if (report.startsWith("|")) {
+        for (StringTokenizer each = new StringTokenizer(report, "|,"); each.hasMoreTokens(); ) {
+          stages.add(Integer.valueOf(each.nextToken()));
+        }
       } else if (report.startsWith("=")) {
         boolean survivors = !others(before).isEmpty();
         synchronized (this) {
@@ -186,7 +208,8 @@ final class Runner {
             release.run();
           }
         }
-        exit.complete(new Shell.Exit(Integer.parseInt(report.substring(1)), directory, survivors));
+        int status = Integer.parseInt(report.substring(1));
+        exit.complete(new Shell.Exit(status, directory, survivors, List.copyOf(stages)));
       }
     }
 

@@ -3,8 +3,10 @@ package dev.lungo.workspace;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** Runs command lines, on the host or in a sandbox. Commands have no input and no terminal. */
 public interface Shell {
@@ -47,8 +49,33 @@ public interface Shell {
    *
    * @param directory where its shell was at the end; empty if it did not say
    * @param survivors whether it left processes behind, which live until they are stopped
+   * @param stages the status of each program in its last pipeline; empty if it did not say
    */
-  record Exit(int status, String directory, boolean survivors) {}
+  record Exit(int status, String directory, boolean survivors, List<Integer> stages) {
+    /** The status of a program whose reader had seen enough, as {@code head} does. */
+    public static final int BROKEN_PIPE = 141;
+
+    public Exit(int status, String directory, boolean survivors) {
+      this(status, directory, survivors, List.of());
+    }
+
+    /** The status, or that of a failure which the end of a pipeline covered up. */
+    public int worst() {
+      for (int stage : stages) {
+        if (status == 0 && stage != 0 && stage != BROKEN_PIPE) {
+          return stage;
+        }
+      }
+      return status;
+    }
+  }
+
+  /**
+   * A command that is over.
+   *
+   * @param exit null if it timed out or was stopped
+   */
+  record Ran(String command, @Nullable Exit exit, Instant began, Instant ended) {}
 
   /** Makes one word of any text, for a POSIX shell. */
   static String quote(String text) {

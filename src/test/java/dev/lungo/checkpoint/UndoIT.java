@@ -95,6 +95,21 @@ class UndoIT {
         .containsKey("random bytes");
   }
 
+  @Test
+  void undoNamesThePartOrWorktreeOfTheProjectThatHasTheTurn() throws Exception {
+    project.write("app/c.txt", "c");
+    project.commitAll();
+    try (ScriptedServer server = new ScriptedServer(write("new.txt", "new"))) {
+      Lungo.run(
+          Lungo.task(project, server, "--mode", "bypass")
+              .directory(project.root.resolve("app").toFile()));
+    }
+    assertThat(lungo("undo").err()).contains("a turn in " + project.root.resolve("app"));
+
+    task(List.of("--worktree", "side"), write("new.txt", "new"));
+    assertThat(lungo("undo").err()).containsPattern("a turn in .*side");
+  }
+
   private void task(List<String> flags, ScriptedModel.Step... steps) throws Exception {
     try (ScriptedServer server = new ScriptedServer(steps)) {
       ProcessBuilder task = Lungo.task(project, server, "--mode", "bypass");

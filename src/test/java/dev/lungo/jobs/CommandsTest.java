@@ -88,7 +88,7 @@ class CommandsTest {
 
     assertThat(model.toolResults())
         .containsExactly(
-            "[exit 1]\n[In a b.]",
+            "[exit 1]\n[In a b; file tools still start at the root.]",
             "here\n[In a b.]",
             "[exit 0]\n[cd lasts only within the workspace: still in a b.]",
             "[exit 0]\n[In the workspace's root.]",

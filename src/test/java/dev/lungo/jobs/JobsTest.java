@@ -47,8 +47,10 @@ class JobsTest {
         play(
             project,
             run("sleep " + seconds + " & echo ready"),
-            run("(while :; do echo t; sleep 0.1; done) & echo ready"),
-            call("job", "action", "wait", "id", 2, "pattern", "^t$"),
+            run("(" + UNTIL_GO + "; while :; do echo t; sleep 0.1; done) & echo ready"),
+            after(
+                () -> project.write("go", ""),
+                call("job", "action", "wait", "id", 2, "pattern", "^t$")),
             call("job", "action", "stop", "id", 1),
             after(() -> left.addAll(sleepers(seconds)), call("job", "action", "list")));
 
@@ -63,6 +65,19 @@ class JobsTest {
     assertThat(left).isEmpty();
     assertThat(model.requests().get(0).tools()).noneMatch(tool -> tool.name().equals("job"));
     assertThat(model.requests().get(1).tools()).anyMatch(tool -> tool.name().equals("job"));
+  }
+
+  @Test
+  void waitingForWhatWasShownReturnsAtOnceTheFirstTime() {
+    ScriptedModel model =
+        play(
+            project,
+            run("echo ready; sleep 60 &"),
+            call("job", "action", "wait", "pattern", "ready", "timeout", 20),
+            call("job", "action", "wait", "pattern", "ready", "timeout", 1));
+
+    assertThat(model.toolResults().get(1)).contains("already have");
+    assertThat(model.toolResults().get(2)).contains("did not appear");
   }
 
   @Test

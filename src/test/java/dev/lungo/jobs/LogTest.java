@@ -64,8 +64,25 @@ class LogTest {
       assertThat(log.take(true))
           .startsWith("first😀")
           .endsWith("😀last")
-          .contains("😀\n[399 KB left out")
-          .hasSizeLessThan(600);
+          .contains(" KB left out")
+          .hasSizeLessThan(Log.WHOLE);
+    }
+  }
+
+  @Test
+  void contentGetsAPageAndALogItsEnds() throws IOException {
+    Workspace workspace = new Workspace(Path.of("src"), List.of());
+    Log log = new Log(workspace);
+    try (SavedOutput unused = workspace.saved()) {
+      for (int line = 0; line < 900; line++) {
+        log.write(("  int " + Integer.toString(line * 7919, 36) + " = 1;\n").getBytes(UTF_8));
+      }
+      assertThat(log.take(true)).contains("left out").hasSizeBetween(10_000, Log.WHOLE);
+
+      for (int line = 0; line < 900; line++) {
+        log.write(("a.py::" + Integer.toString(line * 7919, 36) + " PASSED\n").getBytes(UTF_8));
+      }
+      assertThat(log.take(true)).hasSizeLessThan(600);
     }
   }
 

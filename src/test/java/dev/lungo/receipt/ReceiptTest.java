@@ -11,8 +11,10 @@ import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.Receipt;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
+import dev.lungo.testing.Shells;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -58,6 +60,92 @@ class ReceiptTest {
         .isFalse();
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      value = {
+        "sh test.sh 2>&1 | tail -5 # exit 1",
+        "cd . && (sh test.sh) | cat | tail # exit 1",
+        "touch fixed; sh test.sh | grep FAIL # exit 0",
+        "touch fixed && sh test.sh && echo ok # exit 0",
+        "sh test.sh || true # status hidden",
+        "sh test.sh; echo done # status hidden",
+        "sh test.sh | tail && echo ok # status hidden",
+        "(sh test.sh | tail) # status hidden",
+        "true || sh test.sh # status hidden",
+        "true | false && sh test.sh | tail # status hidden",
+        "seq 999999 | head -1 # exit 0"
+      })
+  void showsTheChecksOwnStatusOrNone(String command, String ending) {
+    assertThat(play("", run(command)).lastCheck().ending()).isEqualTo(ending);
+  }
+
+  @Test
+  void theModelHearsOfAFailureInAPipeline() {
+    play("", run("sh test.sh | tail"), run("seq 999999 | head -1"), run("true | (exit 3)"));
+    assertThat(model.toolResults())
+        .containsExactly(
+            "checking\n[exit 0, but the pipeline's statuses were 1 | 0]", "1\n", "[exit 3]");
+  }
+
+  @Test
+  void aHereDocumentIsNoCommand() {
+    assertThat(Call.parse("cat > a <<'E'\nmake\nE\npytest # make"))
+        .containsExactly(new Call(List.of("cat"), ";"), new Call(List.of("pytest"), ""));
+  }
+
+  @Test
+  void warnsOfAFailedCheckUntilItPasses() throws Exception {
+    project.write("lint.sh", "");
+    assertThat(play("", run("sh test.sh"), run("sh lint.sh")).warnings())
+        .containsExactly("failed, and not seen to pass since: sh test.sh  exit 1");
+    assertThat(
+            play("", run("sh test.sh | cat"), write("fixed"), run("sh test.sh"), run("sh lint.sh"))
+                .warnings())
+        .isEmpty();
+  }
+
+  @Test
+  void aCheckInTheBackgroundCountsWhenItExits() throws Exception {
+    project.write("test.sh", "until [ -e go ]; do sleep 0.05; done; exit 2");
+    Receipt receipt =
+        play(
+            "",
+            call("run_command", "command", "sh test.sh", "background", true, "timeout", 1),
+            Shells.after(() -> project.write("go", ""), call("job", "action", "wait")));
+    assertThat(receipt.lastCheck().ending()).isEqualTo("exit 2");
+  }
+
+  @Test
+  void aChangeWhileAJobRunsOutdatesTheCheck() {
+    Receipt receipt =
+        play(
+            "",
+            run("sleep 60 &"),
+            run("sh test.sh"),
+            Shells.after(() -> project.sh("sleep 0.1; touch late"), says("Done.")));
+    assertThat(receipt.lastCheck().stale()).isTrue();
+  }
+
+  @Test
+  void aFolderThatIgnoresItselfIsNoChange() {
+    Receipt receipt =
+        play("", run("sh test.sh"), run("mkdir c; echo '*' > c/.gitignore; touch c/README"));
+    assertThat(receipt.changes()).isEmpty();
+    assertThat(receipt.lastCheck().stale()).isFalse();
+  }
+
+  @Test
+  void warnsThatTheWorkspaceIsGone() {
+    Receipt receipt =
+        play(
+            "",
+            write("a"),
+            Shells.after(() -> project.sh("mv ../project ../moved"), says("Done.")));
+    assertThat(receipt.changes()).isEmpty();
+    assertThat(receipt.warnings()).anyMatch(text -> text.contains("no longer exists"));
+  }
+
   @Test
   void aTurnThatOnlyReadsHasNone() {
     assertThat(play("", call("read_file", "path", "test.sh")).isEmpty()).isTrue();
@@ -97,13 +185,20 @@ class ReceiptTest {
         "python3 -m pytest # true",
         "python3 test_cart.py # true",
         "cargo build # true",
+        "CI=1 timeout 60 uv run pytest # true",
+        "npm --prefix web test # true",
+        "diff tests/x tests/x # false",
+        "python3 -m json.tool tests/d.json # false",
+        "npm install jest # false",
+        "test -f a # false",
+        "echo 'a; make' > build # false",
         "ls src/test # false",
         "git diff test.sh # false",
         "cat build.gradle | grep test # false",
         "python3 main.py # false"
       })
   void tellsChecksFromOtherCommands(String command, boolean check) {
-    assertThat(Commands.looksLikeCheck(command)).isEqualTo(check);
+    assertThat(Call.parse(command).stream().anyMatch(Call::isCheck)).isEqualTo(check);
   }
 
   @ParameterizedTest

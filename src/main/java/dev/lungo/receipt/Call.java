@@ -1,0 +1,88 @@
+package dev.lungo.receipt;
+
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.StringTokenizer;
+
+/**
+ * One program in a command line. The line is read only as far as it takes to tell checks from other
+ * programs, and to see what follows them.
+ *
+ * @param then the operator after it, with a line's end as ";"; empty after the last
+ */
+record Call(List<String> words, String then) {
+  /** Programs that build or test, and the words that say so in a script's name or a subcommand. */
+  private static final Set<String> CHECKS =
+      names(
+          """
+          test tests check verify build compile lint typecheck spec ci make mvn mvnw gradle gradlew
+          sbt bazel ninja cmake ctest javac kotlinc gcc clang rustc clippy vet tsc eslint jest vitest
+          mocha pytest unittest tox nox mypy pyright ruff rspec phpunit bats nextest
+          """);
+
+  /** Words that leave it to the next one to say what is run. */
+  private static final Set<String> LAUNCHERS =
+      names(
+          """
+          if then else do { time timeout env nice sudo xvfb-run exec run sh bash zsh pwsh python py
+          node deno bun bunx npm npx pnpm yarn turbo nx ng playwright uv uvx poetry pipenv pdm hatch
+          coverage manage.py ruby bundle rake rails php composer artisan perl cargo go dotnet swift
+          zig mix dart flutter stack cabal dune lein meson just task ant
+          """);
+
+  /** Options of launchers that are followed by a folder or a package. */
+  private static final Set<String> PLACES =
+      names("-C --prefix --cwd --dir --directory --project --filter --workspace --with");
+
+  static List<Call> parse(String line) {
+    return new Splitter(line).calls();
+  }
+
+  /** Judges by the program, the script's name and the subcommand, never by other arguments. */
+  boolean isCheck() {
+    for (int at = 0; at < words.size(); at++) {
+      String word = words.get(at);
+      String name = word.substring(word.lastIndexOf('/') + 1).toLowerCase(Locale.ROOT);
+      if (PLACES.contains(word)) {
+        at++;
+      } else if (!leadsOn(word, name)) {
+        boolean condition = word.equals("test") && (at == 0 || words.get(0).equals("if"));
+        return !condition && !word.contains(" ") && !Collections.disjoint(names(name), CHECKS);
+      }
+    }
+    return false;
+  }
+
+  /** Whether this runs all that {@code other} does, as "pytest -q" does of "pytest a.py". */
+  boolean covers(Call other) {
+    return words.stream()
+        .allMatch(
+            word -> other.words.contains(word) || (word.startsWith("-") && !word.contains("=")));
+  }
+
+  boolean isPiped() {
+    return then.equals("|") || then.equals("|&");
+  }
+
+  private static boolean leadsOn(String word, String name) {
+    return name.isEmpty()
+        || LAUNCHERS.contains(name)
+        || name.startsWith("python")
+        || word.contains("=")
+        || (word.startsWith("-") && !word.equals("--test"))
+        || Character.isDigit(word.charAt(0));
+  }
+
+  /** The words of a list, or the parts of one name. */
+  private static Set<String> names(String text) {
+    Set<String> names = new HashSet<>();
+    String marks = text.contains(" ") ? " \n" : "._-:";
+    for (StringTokenizer each = new StringTokenizer(text, marks); each.hasMoreTokens(); ) {
+      names.add(each.nextToken());
+    }
+    return names;
+  }
+}
