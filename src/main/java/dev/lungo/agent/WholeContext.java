@@ -45,6 +45,11 @@ final class WholeContext implements Context {
           }
 
           @Override
+          public void callBegun(String tool, String arguments) {
+            tools.expect(tool, arguments);
+          }
+
+          @Override
           public void wholeCall(ToolCall call) {
             tools.startEarly(call, turn);
           }

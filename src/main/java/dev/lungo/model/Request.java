@@ -23,6 +23,9 @@ public record Request(
     /** The request has been written. A retry calls this again, and voids the calls before it. */
     default void sent() {}
 
+    /** A call has begun to stream, and these are the first of its arguments, as unfinished JSON. */
+    default void callBegun(String tool, String arguments) {}
+
     /** The next call has all its arguments, though the reply still streams and may yet fail. */
     default void wholeCall(ToolCall call) {}
   }

@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 final class Calls {
   static final int MOST = 1000;
 
+  /** So many characters of arguments mark a call as long enough to get ready for. */
+  private static final int OPENING = 300;
+
   private final Request request;
   private final List<Call> calls = new ArrayList<>();
   private int announced;
@@ -46,7 +49,11 @@ final class Calls {
     } else if (call.namedAgain && !fragment.arguments().isBlank() && !call.isRepeatedBy(fragment)) {
       call = begin(fragment, call.name); // Only now is it clear that the name began another call.
     }
+    int had = call.arguments.length();
     call.take(fragment);
+    if (had < OPENING && call.arguments.length() >= OPENING) {
+      request.observer().callBegun(call.name, call.arguments.substring(0, OPENING));
+    }
     while (announced < calls.size() && calls.get(announced).isWhole()) {
       request.observer().wholeCall(finished(calls.get(announced++), false));
     }

@@ -14,6 +14,8 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +27,22 @@ public final class SyntaxCheck implements Interceptor {
 
   public SyntaxCheck(Parsers parsers) {
     this.parsers = parsers;
+  }
+
+  /** Loads the grammar while the file's text is still streaming. */
+  @Override
+  public void expect(String tool, String arguments) {
+    if (tool.equals("write_file") || tool.equals("edit_file")) {
+      Background.run(
+          "syntax",
+          () -> {
+            Matcher path = Pattern.compile("path\"\\s*:\\s*\"([^\"]+)\"").matcher(arguments);
+            if (path.find()) {
+              Grammar.ofFile(path.group(1))
+                  .ifPresent(grammar -> parsers.parse(grammar, "", root -> true));
+            }
+          });
+    }
   }
 
   @Override

@@ -12,6 +12,9 @@ public interface Interceptor {
   ToolOutput intercept(Invocation invocation, Next next)
       throws ToolException, IOException, InterruptedException;
 
+  /** Hears, without blocking, of a call that may come. The arguments are unfinished JSON. */
+  default void expect(String tool, String arguments) {}
+
   /** The remaining interceptors and the tool. Their errors come back as a failed output. */
   @FunctionalInterface
   interface Next {

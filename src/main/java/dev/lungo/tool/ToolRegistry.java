@@ -35,6 +35,11 @@ public final class ToolRegistry {
     return toolbox.specs();
   }
 
+  /** Lets the interceptors get ready for a call that is still streaming. */
+  public void expect(String tool, String arguments) {
+    interceptors.forEach(interceptor -> interceptor.expect(tool, arguments));
+  }
+
   /** Starts a call while its reply still streams, if it and all before it only read. */
   public synchronized void startEarly(ToolCall call, Turn turn) {
     mayStartEarly &= early.size() < WIDTH && scheduling(call) == Tool.Scheduling.READ_ONLY;
