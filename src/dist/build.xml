@@ -45,12 +45,12 @@
       <patternset includes="**/Linux/**/* **/Mac/**/* **/FreeBSD/**/*"/>
     </unzip>
 
-    <!-- The JVM opens jars in this order until it finds a class, so those of the start come first. -->
+    <!-- The JVM opens jars in this order until it finds what the start-up archive lacks. -->
     <pathconvert property="class.path" pathsep=" ">
       <union>
+        <fileset dir="${home}/lib" includes="tree-sitter*"/>
         <fileset dir="${home}/lib" includes="picocli* openai* ok* kotlin* jackson-* jspecify*"/>
         <fileset dir="${home}/lib" includes="jline*.jar"/>
-        <fileset dir="${home}/lib" includes="tree-sitter*"/>
         <fileset dir="${home}/lib" includes="*.jar"/>
       </union>
       <flattenmapper/>

@@ -13,7 +13,8 @@ if [ ! -x "$lungo_java" ]; then
 fi
 
 # A short-lived program that mostly waits wants the quick compiler and a small, simple heap.
-lungo_options="-XX:TieredStopAtLevel=1 -XX:-UsePerfData -Xms12m -Xmn6m -Xmx1g -Dfile.encoding=UTF-8"
+lungo_options="-XX:TieredStopAtLevel=1 -XX:CICompilerCount=1 -XX:-UseDynamicNumberOfCompilerThreads
+  -XX:Tier3BackEdgeThreshold=3000 -XX:-UsePerfData -Xms24m -Xmn6m -Xmx1g -Dfile.encoding=UTF-8"
 case "${JAVA_TOOL_OPTIONS-} ${JDK_JAVA_OPTIONS-} ${_JAVA_OPTIONS-} ${LUNGO_JAVA_OPTS-}" in
 *-XX:+Use*GC*) ;;
 *) lungo_options="$lungo_options -XX:+UseSerialGC" ;;

@@ -29,7 +29,7 @@ import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Invocation;
 import dev.lungo.workspace.FileTree;
 import dev.lungo.workspace.Workspace;
-import java.nio.file.Path;
+import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -148,11 +148,14 @@ final class SafetyWiring {
           new Classifier(
               () -> name.equalsIgnoreCase("true") ? provider.model() : provider.model(name)));
     }
-    Path plain = places.workspaceHoldsCredentials() ? null : parts.workspace.root();
+    // Compared as text, since this runs for every file of a search.
+    String plain =
+        places.workspaceHoldsCredentials() ? null : parts.workspace.root() + File.separator;
     parts.workspace.hide(
         path ->
             rules.restrictReading(path)
-                || ((plain == null || !path.startsWith(plain)) && places.isCredential(path)));
+                || ((plain == null || !path.toString().startsWith(plain))
+                    && places.isCredential(path)));
     parts.intercept(Interceptor.Stage.PERMISSION, gate);
     parts.intercept(Interceptor.Stage.PERMISSION, this::loadParserAhead);
     parts.intercept(Interceptor.Stage.RECORD, places.origins());

@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  */
 record Stat(FileTree.@Nullable Kind kind, int permissions, long size, long changed, long inode) {
   private static final Stat NOTHING = new Stat(null, 0, 0, 0, 0);
-  private static final long SECOND = 1_000_000_000;
 
   static Stat of(Path path) throws IOException {
     try {
@@ -57,9 +56,7 @@ record Stat(FileTree.@Nullable Kind kind, int permissions, long size, long chang
     return ((changed * prime + size) * prime + inode) * prime + permissions;
   }
 
-  /** Whether the file system's clock has ticked since. Until then a change may leave no trace. */
   boolean isSettled() {
-    long tick = changed % (SECOND / 100) == 0 ? 2 * SECOND : SECOND / 50;
-    return Math.abs(System.currentTimeMillis() * 1_000_000 - changed) > tick;
+    return FileTree.isSettled(changed);
   }
 }

@@ -58,7 +58,7 @@ final class Commands {
   }
 
   private static CommandSpec withHelp(CommandSpec spec) {
-    if (spec.findOption("--help") == null) {
+    if (!spec.optionsMap().containsKey("--help")) {
       spec.addOption(
           OptionSpec.builder("-h", "--help")
               .usageHelp(true)

@@ -68,7 +68,7 @@ final class Flags {
   void addTo(CommandSpec command, boolean all) {
     for (OptionSpec option :
         all ? byKey.values() : List.of(Objects.requireNonNull(byKey.get("trust")))) {
-      if (command.findOption(option.longestName()) == null) {
+      if (!command.optionsMap().containsKey(option.longestName())) {
         command.addOption(option);
       }
     }

@@ -53,7 +53,9 @@ final class RootCommand implements Callable<Integer> {
   }
 
   CommandSpec spec() {
-    CommandSpec spec = CommandSpec.wrapWithoutInspection(this).name("lungo").addPositional(prompt);
+    CommandSpec spec =
+        CommandSpec.wrapWithoutInspection(this).interpolateVariables(false).name("lungo");
+    spec.addPositional(prompt);
     for (OptionSpec option : List.of(task, format, schema, patch, worktree)) {
       spec.addOption(option);
     }

@@ -1,6 +1,7 @@
 package dev.lungo.provider;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.Proxy;
 import java.net.Socket;
@@ -11,7 +12,14 @@ class Sockets extends SocketFactory {
 
   @Override
   public Socket createSocket() throws IOException {
-    Socket socket = new Socket(Proxy.NO_PROXY);
+    Socket socket =
+        new Socket(Proxy.NO_PROXY) {
+          /** OkHttp writes 8 KB at a time, and flushes when it is done. */
+          @Override
+          public OutputStream getOutputStream() throws IOException {
+            return new java.io.BufferedOutputStream(super.getOutputStream(), 128 << 10);
+          }
+        };
     socket.setTcpNoDelay(true);
     return socket;
   }

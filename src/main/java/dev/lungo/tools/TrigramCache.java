@@ -20,11 +20,8 @@ import org.jspecify.annotations.Nullable;
 final class TrigramCache {
   private static final long MOST_BYTES = 40 << 20;
 
-  /** A file changed this recently might change again within the same tick of its ctime. */
-  private static final long SETTLED_MILLIS = 2000;
-
-  /** By the hash of the path, to save memory: a filter of another file is simply not used. */
-  private final Map<Integer, Trigrams> filters = new ConcurrentHashMap<>();
+  /** By inode, so that the files of a folder lie together. Another file's filter is not used. */
+  private final Map<Long, Trigrams> filters = new ConcurrentHashMap<>();
 
   private final AtomicLong bytes = new AtomicLong();
   private final Queue<byte[]> buffers = new ConcurrentLinkedQueue<>();
@@ -40,12 +37,12 @@ final class TrigramCache {
   }
 
   Trigrams of(FileTree.Entry file, Source source, BooleanSupplier over) throws IOException {
-    Integer key = file.path().hashCode();
+    Long key = file.inode();
     Trigrams known = filters.get(key);
     if (known != null && known.describes(file)) {
       return known;
     }
-    boolean settled = System.currentTimeMillis() - file.changed() / 1_000_000 > SETTLED_MILLIS;
+    boolean settled = file.isSettled();
     byte[] buffer = Objects.requireNonNullElseGet(buffers.poll(), () -> new byte[1 << 16]);
     try (InputStream in = source.open(file)) {
       Trigrams filter = Trigrams.of(file, in, buffer, over);

@@ -18,7 +18,7 @@ final class Trigrams implements Predicate<Required.Run> {
   private static final int MOST_WORDS = 4096;
 
   private final long size;
-  private final long inode;
+  private final int pathHash;
   private final long changed;
   private final long[] bits;
   private boolean ascii;
@@ -27,9 +27,11 @@ final class Trigrams implements Predicate<Required.Run> {
   /** The number of distinct runs in a text grows about with the root of its length. */
   private Trigrams(FileTree.Entry file) {
     size = file.size();
-    inode = file.inode();
+    pathHash = file.path().hashCode();
     changed = file.changed();
-    bits = new long[(int) Math.min(MOST_WORDS, Math.sqrt((double) size) + 1)];
+    bits =
+        new long
+            [Integer.highestOneBit((int) Math.min(MOST_WORDS, 1.5 * Math.sqrt((double) size) + 1))];
   }
 
   /** Reads a file through {@code buffer}, unless it is binary or {@code over} comes true. */
@@ -60,7 +62,7 @@ final class Trigrams implements Predicate<Required.Run> {
 
   /** Whether this is the filter of the file as it is now. */
   boolean describes(FileTree.Entry file) {
-    return file.changed() == changed && file.size() == size && file.inode() == inode;
+    return file.changed() == changed && file.size() == size && file.path().hashCode() == pathHash;
   }
 
   boolean isBinary() {
@@ -85,7 +87,7 @@ final class Trigrams implements Predicate<Required.Run> {
       }
       known = letter > 127 || letter == Required.Slot.SEVERAL ? 0 : known + 1;
       run = (run | letter | FOLD) << 8;
-      int bit = bit(run, bits.length);
+      int bit = bit(run, shift(bits));
       if (known >= 3 && (bits[bit >>> 6] & 1L << bit) == 0) {
         return false;
       }
@@ -95,21 +97,26 @@ final class Trigrams implements Predicate<Required.Run> {
 
   /** The hot loop of a first search. Returns a negative number if any byte is not ASCII. */
   private static int add(long[] bits, byte[] bytes, int length) {
-    int words = bits.length;
+    int shift = shift(bits);
     int run = 0;
     int high = 0;
     for (int at = 0; at < length; at++) {
       int next = bytes[at];
       high |= next;
       run = (run | (next & 0xFF) | FOLD) << 8;
-      int bit = bit(run, words);
+      int bit = bit(run, shift);
       bits[bit >>> 6] |= 1L << bit;
     }
     return high;
   }
 
-  /** Spreads a run, held in the upper three bytes, over 64 times {@code words} bits. */
-  private static int bit(int run, int words) {
-    return (((run * MULTIPLIER) >>> 13) * words) >>> 13;
+  /** Spreads a run, held in the upper three bytes, over a filter's bits. */
+  private static int bit(int run, int shift) {
+    return (run * MULTIPLIER) >>> shift;
+  }
+
+  /** What leaves, of 32 bits, an index into a filter. Its length is a power of two. */
+  private static int shift(long[] bits) {
+    return Integer.numberOfLeadingZeros(Long.SIZE * bits.length - 1);
   }
 }

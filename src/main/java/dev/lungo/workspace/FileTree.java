@@ -51,6 +51,11 @@ public final class FileTree {
       return relative.substring(relative.lastIndexOf('/') + 1);
     }
 
+    /** Whether the file system's clock has ticked since. Until then a change may leave no trace. */
+    public boolean isSettled() {
+      return FileTree.isSettled(changed);
+    }
+
     public boolean isFile() {
       return kind == Kind.FILE;
     }
@@ -128,6 +133,15 @@ public final class FileTree {
       }
     }
     return false;
+  }
+
+  /**
+   * {@link Entry#isSettled} for a ctime. A round one comes from a file system with a coarse clock.
+   */
+  public static boolean isSettled(long changed) {
+    long second = TimeUnit.SECONDS.toNanos(1);
+    long tick = changed % (second / 100) == 0 ? 2 * second : second / 50;
+    return Math.abs(System.currentTimeMillis() * 1_000_000 - changed) > tick;
   }
 
   /** Looks at one path, without following a link. */
