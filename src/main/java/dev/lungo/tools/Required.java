@@ -2,6 +2,7 @@ package dev.lungo.tools;
 
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
@@ -15,7 +16,14 @@ sealed interface Required {
   /** Whether the requirement is met, given a test for each run. */
   boolean isMet(Predicate<Run> holds);
 
+  void forEachRun(Consumer<Run> action);
+
   record All(List<Required> parts) implements Required {
+    @Override
+    public void forEachRun(Consumer<Run> action) {
+      parts.forEach(part -> part.forEachRun(action));
+    }
+
     @Override
     public boolean isMet(Predicate<Run> holds) {
       for (int at = 0; at < parts.size(); at++) {
@@ -28,6 +36,11 @@ sealed interface Required {
   }
 
   record Any(List<Required> choices) implements Required {
+    @Override
+    public void forEachRun(Consumer<Run> action) {
+      choices.forEach(choice -> choice.forEachRun(action));
+    }
+
     @Override
     public boolean isMet(Predicate<Run> holds) {
       for (int at = 0; at < choices.size(); at++) {
@@ -73,6 +86,16 @@ sealed interface Required {
     /** The {@link Slot#letter} of each slot. */
     String letters() {
       return letters;
+    }
+
+    /** The slots that an ASCII character, or {@link Slot#OTHER}, fits: a bit for each. */
+    long fits(int letter) {
+      return fits[letter];
+    }
+
+    @Override
+    public void forEachRun(Consumer<Run> action) {
+      action.accept(this);
     }
 
     boolean isIn(String line) {

@@ -20,6 +20,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
@@ -73,6 +75,8 @@ final class SearchCode implements Tool.Planner<SearchCode.Args> {
     private final Source source;
     private final Cancellation cancellation;
     private final Matches matches;
+    private final Sieve sieve;
+    private final Queue<byte[]> buffers = new ConcurrentLinkedQueue<>();
     private final boolean filtered;
     private final int mostChars = budget.found();
     private final Firsts<String> found = new Firsts<>(mostChars);
@@ -87,6 +91,7 @@ final class SearchCode implements Tool.Planner<SearchCode.Args> {
       this.cancellation = cancellation;
       int context = Math.min(MOST_CONTEXT, Objects.requireNonNullElse(args.context(), 0));
       matches = new Matches(query, context, mask, over);
+      sieve = new Sieve(query.required());
       filtered = source instanceof DiskSource && source.top().isFolder();
     }
 
@@ -133,9 +138,20 @@ final class SearchCode implements Tool.Planner<SearchCode.Args> {
       return false;
     }
 
+    /** Two tests, each far cheaper than the next: what is remembered, then the raw bytes. */
     private boolean mayMatch(FileTree.Entry file) throws IOException {
-      Trigrams filter = cache.of(file, source, over);
-      return !filter.isBinary() && query.required().isMet(filter);
+      byte[] buffer = Objects.requireNonNullElseGet(buffers.poll(), () -> new byte[1 << 16]);
+      try {
+        if (file.size() <= Trigrams.MOST_BYTES
+            && !cache.of(file, source, buffer).allows(query.required())) {
+          return false;
+        }
+        try (InputStream in = source.open(file)) {
+          return sieve.mayMatch(in, buffer, over);
+        }
+      } finally {
+        buffers.add(buffer);
+      }
     }
 
     private void search(FileTree.Entry file) throws IOException {

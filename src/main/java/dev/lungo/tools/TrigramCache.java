@@ -5,12 +5,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +20,6 @@ final class TrigramCache {
   private final Map<Long, Trigrams> filters = new ConcurrentHashMap<>();
 
   private final AtomicLong bytes = new AtomicLong();
-  private final Queue<byte[]> buffers = new ConcurrentLinkedQueue<>();
   private @Nullable Path lastFolder;
 
   /** Says where a search starts. A full cache makes room when that is somewhere new. */
@@ -36,23 +31,20 @@ final class TrigramCache {
     lastFolder = folder;
   }
 
-  Trigrams of(FileTree.Entry file, Source source, BooleanSupplier over) throws IOException {
+  Trigrams of(FileTree.Entry file, Source source, byte[] buffer) throws IOException {
     Long key = file.inode();
     Trigrams known = filters.get(key);
     if (known != null && known.describes(file)) {
       return known;
     }
     boolean settled = file.isSettled();
-    byte[] buffer = Objects.requireNonNullElseGet(buffers.poll(), () -> new byte[1 << 16]);
     try (InputStream in = source.open(file)) {
-      Trigrams filter = Trigrams.of(file, in, buffer, over);
+      Trigrams filter = Trigrams.of(file, in, buffer);
       if (settled && (known != null || bytes.get() < MOST_BYTES)) {
         Trigrams replaced = filters.put(key, filter);
         bytes.addAndGet(filter.weight() - (replaced == null ? 0 : replaced.weight()));
       }
       return filter;
-    } finally {
-      buffers.add(buffer);
     }
   }
 }

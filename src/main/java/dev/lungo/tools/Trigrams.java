@@ -5,7 +5,6 @@ import dev.lungo.workspace.FileTree;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
-import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 
 /**
@@ -13,9 +12,11 @@ import java.util.function.Predicate;
  * that the file lacks a text without reading it again.
  */
 final class Trigrams implements Predicate<Required.Run> {
+  /** A larger file is sooner scanned at each search than filtered once. */
+  static final int MOST_BYTES = 16 << 10;
+
   private static final int MULTIPLIER = 0x9E3779B1;
   private static final int FOLD = 0x20;
-  private static final int MOST_WORDS = 4096;
 
   private final long size;
   private final int pathHash;
@@ -29,33 +30,18 @@ final class Trigrams implements Predicate<Required.Run> {
     size = file.size();
     pathHash = file.path().hashCode();
     changed = file.changed();
-    bits =
-        new long
-            [Integer.highestOneBit((int) Math.min(MOST_WORDS, 1.5 * Math.sqrt((double) size) + 1))];
+    bits = new long[Integer.highestOneBit((int) (1.5 * Math.sqrt((double) size) + 1))];
   }
 
-  /** Reads a file through {@code buffer}, unless it is binary or {@code over} comes true. */
-  static Trigrams of(FileTree.Entry file, InputStream in, byte[] buffer, BooleanSupplier over)
-      throws IOException {
+  /** Reads a file of at most {@link #MOST_BYTES} through a larger {@code buffer}. */
+  static Trigrams of(FileTree.Entry file, InputStream in, byte[] buffer) throws IOException {
     Trigrams filter = new Trigrams(file);
-    int length = in.read(buffer);
+    int length = Math.max(0, in.read(buffer));
     filter.binary = Encodings.isBinary(buffer, length);
-    boolean unknown = Encodings.isUtf16(buffer, length);
-    int high = 0;
-    int kept = 0;
-    for (long read = length; length > kept && !filter.binary && !unknown; read += length - kept) {
-      high |= add(filter.bits, buffer, length);
-      if (read == file.size()) {
-        break;
-      }
-      kept = Math.min(2, length);
-      System.arraycopy(buffer, length - kept, buffer, 0, kept);
-      length = kept + in.read(buffer, kept, buffer.length - kept);
-      unknown = over.getAsBoolean();
-    }
-    filter.ascii = high >= 0 && !unknown;
-    if (unknown) {
-      Arrays.fill(filter.bits, -1);
+    if (length != file.size() || Encodings.isUtf16(buffer, length)) {
+      Arrays.fill(filter.bits, -1); // It may hold anything.
+    } else if (!filter.binary) {
+      filter.ascii = add(filter.bits, buffer, length) >= 0;
     }
     return filter;
   }
@@ -65,8 +51,8 @@ final class Trigrams implements Predicate<Required.Run> {
     return file.changed() == changed && file.size() == size && file.path().hashCode() == pathHash;
   }
 
-  boolean isBinary() {
-    return binary;
+  boolean allows(Required required) {
+    return !binary && required.isMet(this);
   }
 
   /** About how much memory it takes, with its place in a map. */

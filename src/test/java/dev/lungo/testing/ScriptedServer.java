@@ -6,10 +6,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.ToolCall;
 import dev.lungo.json.Json;
 import dev.lungo.model.Request;
+import dev.lungo.provider.SelfSigned;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -37,10 +40,24 @@ public final class ScriptedServer implements AutoCloseable {
     void send(HttpExchange exchange, JsonNode request) throws Exception;
   }
 
-  public ScriptedServer(ScriptedModel.Step... steps) throws IOException {
-    then(steps);
+  static {
     System.setProperty("sun.net.httpserver.nodelay", "true");
-    server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+  }
+
+  public ScriptedServer(ScriptedModel.Step... steps) throws IOException {
+    this(HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0));
+    then(steps);
+  }
+
+  /** One that serves https, under a certificate for localhost. */
+  public static ScriptedServer secure(SelfSigned certificate) throws IOException {
+    HttpsServer server = HttpsServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    server.setHttpsConfigurator(new HttpsConfigurator(certificate.context()));
+    return new ScriptedServer(server);
+  }
+
+  private ScriptedServer(HttpServer server) {
+    this.server = server;
     server.createContext("/", this::handle);
     server.setExecutor(threads);
     server.start();
@@ -59,7 +76,9 @@ public final class ScriptedServer implements AutoCloseable {
   }
 
   public String url() {
-    return "http://127.0.0.1:" + server.getAddress().getPort() + "/v1";
+    return (server instanceof HttpsServer ? "https://localhost:" : "http://127.0.0.1:")
+        + server.getAddress().getPort()
+        + "/v1";
   }
 
   /** The body of each chat request so far. */

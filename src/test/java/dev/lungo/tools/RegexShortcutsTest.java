@@ -60,8 +60,23 @@ class RegexShortcutsTest {
       FileTree.Entry file =
           new FileTree.Entry(Path.of("f"), "f", FileTree.Kind.FILE, bytes.length, 0, 0, 0, false);
       Trigrams filter =
-          Trigrams.of(file, new ByteArrayInputStream(bytes), new byte[4], () -> false);
-      assertThat(!matches || query.required().isMet(filter)).as(line).isTrue();
+          Trigrams.of(file, new ByteArrayInputStream(bytes), new byte[Trigrams.MOST_BYTES]);
+      assertThat(!matches || filter.allows(query.required())).as(line).isTrue();
+      Sieve sieve = new Sieve(query.required());
+      for (int blanks = 60; matches && blanks < 72; blanks++) { // The line crosses a buffer's end.
+        byte[] longer = ("\n".repeat(blanks) + line + "\n".repeat(80)).getBytes(UTF_8);
+        assertThat(sieve.mayMatch(new ByteArrayInputStream(longer), new byte[70], () -> false))
+            .as(line)
+            .isTrue();
+      }
     }
+  }
+
+  @net.jqwik.api.Example
+  void theSieveRulesOutAFileThatLacksARequiredPart() throws Exception {
+    Sieve sieve = new Sieve(Query.of("class\\s+Order").required());
+    byte[] bytes = "class Cart {}\n".repeat(100).getBytes(UTF_8);
+    assertThat(sieve.mayMatch(new ByteArrayInputStream(bytes), new byte[128], () -> false))
+        .isFalse();
   }
 }
