@@ -55,7 +55,12 @@
       </union>
       <flattenmapper/>
     </pathconvert>
-    <jar destfile="${home}/lib/lungo.jar" basedir="${project.build.outputDirectory}">
+    <!-- With an index, Java 17 need not open every jar whenever it looks for a service. -->
+    <jar destfile="${home}/lib/lungo.jar" basedir="${project.build.outputDirectory}"
+        index="true" indexMetaInf="true">
+      <indexjars>
+        <fileset dir="${home}/lib" includes="*.jar" excludes="lungo.jar"/>
+      </indexjars>
       <manifest>
         <attribute name="Main-Class" value="dev.lungo.cli.Main"/>
         <attribute name="Class-Path" value="${class.path}"/>

@@ -14,7 +14,8 @@ fi
 
 # A short-lived program that mostly waits wants the quick compiler and a small, simple heap.
 lungo_options="-XX:TieredStopAtLevel=1 -XX:CICompilerCount=1 -XX:-UseDynamicNumberOfCompilerThreads
-  -XX:Tier3BackEdgeThreshold=3000 -XX:-UsePerfData -Xms24m -Xmn6m -Xmx1g -Dfile.encoding=UTF-8"
+  -XX:Tier3BackEdgeThreshold=3000 -XX:-UsePerfData -Xms24m -Xmn6m -Xmx1g -Dfile.encoding=UTF-8
+  -Dsun.reflect.inflationThreshold=1000"
 case "${JAVA_TOOL_OPTIONS-} ${JDK_JAVA_OPTIONS-} ${_JAVA_OPTIONS-} ${LUNGO_JAVA_OPTS-}" in
 *-XX:+Use*GC*) ;;
 *) lungo_options="$lungo_options -XX:+UseSerialGC" ;;

@@ -52,7 +52,7 @@ public final class TaskBenchmark {
             }
           });
     } finally {
-      org.assertj.core.util.Files.delete(project.root.getParent().toFile());
+      project.sh("rm -rf \"$HOME\" \"$PWD\" && rmdir \"${HOME%/*}\"");
     }
   }
 
