@@ -3,6 +3,7 @@ package dev.lungo.checkpoint;
 import dev.lungo.workspace.PrivateFiles;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -79,9 +80,15 @@ public final class Store {
   }
 
   /** Deletes what is too old and, the least recently used first, what is over the caps. */
-  private void prune() {
+  private void prune() throws IOException {
     List<Path> mine = generations();
     mine.subList(0, Math.max(0, mine.size() - GENERATIONS)).forEach(Store::delete);
+    File pruned =
+        all.resolveSibling("pruned").toFile(); // Looking at every workspace takes a while.
+    if (Math.abs(System.currentTimeMillis() - pruned.lastModified()) < IN_USE.toMillis()) {
+      return;
+    }
+    Files.write(pruned.toPath(), new byte[0]);
     List<Use> uses = new ArrayList<>();
     for (File workspace : children(all)) {
       for (File generation : children(workspace.toPath())) {

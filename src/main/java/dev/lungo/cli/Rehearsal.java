@@ -35,6 +35,7 @@ final class Rehearsal {
           List.of("edit_file", "{'path':'Main.java','old_text':'1','new_text':'2'}"),
           List.of("write_file", "{'path':'notes/café.md','content':'é'}"),
           List.of("run_command", "{'command':'echo made > made.txt; seq 3000 | sort -n'}"),
+          List.of("write_file", "{'path':'B.java','content':'" + "class B {}".repeat(40) + "'}"),
           List.of("run_command", "{'command':'cat missing'}"));
 
   private final AtomicInteger step = new AtomicInteger();
@@ -76,6 +77,8 @@ final class Rehearsal {
     HttpServer server =
         HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext("/v1/chat/completions", this::reply);
+    server.createContext(
+        "/v1/models", exchange -> send(exchange, "{\"data\":[{\"id\":\"rehearsal\"}]}"));
     server.start();
     String url = "http://localhost:" + server.getAddress().getPort() + "/v1";
     for (String flag : List.of("--timeout=20s", "--continue")) {
@@ -123,9 +126,13 @@ final class Rehearsal {
           .put("arguments", CALLS.get(at).get(1).replace('\'', '"'));
     }
     exchange.getResponseHeaders().set("Content-Type", "text/event-stream");
+    send(exchange, "data: " + Json.write(chunk) + "\n\ndata: [DONE]\n\n");
+  }
+
+  private static void send(HttpExchange exchange, String text) throws IOException {
     exchange.sendResponseHeaders(200, 0);
     try (OutputStream body = exchange.getResponseBody()) {
-      body.write(("data: " + Json.write(chunk) + "\n\ndata: [DONE]\n\n").getBytes(UTF_8));
+      body.write(text.getBytes(UTF_8));
     }
   }
 }
