@@ -120,7 +120,7 @@ record RegexShape(Required required, double states) {
       for (char letter = 0; letter < Slot.OTHER; letter++) {
         set.set(letter, engine.matches(String.valueOf(letter)));
       }
-      boolean onlyAscii = source.matches("\\\\[dsw]|\\[(\\\\[dsw]|[ -~&&[^\\\\^]])++]");
+      boolean onlyAscii = source.matches("\\\\[dsw]|\\[(\\\\[dsw]|[ -~&&[^\\\\^\\]]])++]");
       set.set(Slot.OTHER, ignoresCase || !onlyAscii);
       return new Slot(Slot.SEVERAL, set);
     }

@@ -74,7 +74,7 @@ class RegexShortcutsTest {
 
   @net.jqwik.api.Example
   void theSieveRulesOutAFileThatLacksARequiredPart() throws Exception {
-    Sieve sieve = new Sieve(Query.of("class\\s+Order").required());
+    Sieve sieve = new Sieve(Query.of("class\\s+Order|[0-9a-f]{5}").required());
     byte[] bytes = "class Cart {}\n".repeat(100).getBytes(UTF_8);
     assertThat(sieve.mayMatch(new ByteArrayInputStream(bytes), new byte[128], () -> false))
         .isFalse();
