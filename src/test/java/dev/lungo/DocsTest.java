@@ -18,6 +18,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -63,7 +64,7 @@ class DocsTest {
   }
 
   @Test
-  @org.junit.jupiter.api.Tag("peers")
+  @Tag("peers")
   void theWorkflowPassesActionlint(@TempDir Path temporary) throws Exception {
     Project project = new Project(temporary);
     project.write("lungo.yml", block("scripting.md", "yaml") + "\n");

@@ -165,7 +165,7 @@ final class SafetyWiring {
 
   /** Claude Code's files may hold rules that only it understands. */
   private void readRule(Rule.Kind kind, Setting rule) {
-    boolean foreign = rule.origin().contains(".claude" + java.io.File.separator + "settings");
+    boolean foreign = rule.origin().contains(".claude" + File.separator + "settings");
     try {
       Rule read = addRule(kind, rule.text(), rule.origin());
       if (!foreign && read.foreignTool().isPresent()) {

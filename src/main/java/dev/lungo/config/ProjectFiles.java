@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -182,7 +183,7 @@ final class ProjectFiles {
         }
       }
       return HexFormat.of().formatHex(digest.digest());
-    } catch (IOException | java.security.NoSuchAlgorithmException failure) {
+    } catch (IOException | NoSuchAlgorithmException failure) {
       throw new UsageException(
           "Cannot check the project's hooks: " + Failures.describe(failure), failure);
     }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.json.Json;
 import java.time.Duration;
+import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -74,7 +75,7 @@ public record Setting(String key, JsonNode json, Source source, String origin) {
       if (duration.compareTo(Duration.ZERO) > 0) {
         return duration;
       }
-    } catch (java.time.format.DateTimeParseException notDuration) {
+    } catch (DateTimeParseException notDuration) {
       // Reported below.
     }
     throw invalid("a time such as 90s, 10m or 1h30m");

@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 
 /** Finds and reads AGENTS.md and its kin, within a budget. */
 public final class Instructions {
@@ -37,7 +38,7 @@ public final class Instructions {
 
   private final Workspace workspace;
   private final List<Path> usersOwn;
-  private final java.util.function.IntSupplier budget;
+  private final IntSupplier budget;
   private final Consumer<String> warn;
 
   /**
@@ -45,10 +46,7 @@ public final class Instructions {
    * @param budget how many characters to send at most
    */
   public Instructions(
-      Workspace workspace,
-      List<Path> usersOwn,
-      java.util.function.IntSupplier budget,
-      Consumer<String> warn) {
+      Workspace workspace, List<Path> usersOwn, IntSupplier budget, Consumer<String> warn) {
     this.workspace = workspace;
     this.usersOwn = usersOwn;
     this.budget = budget;

@@ -2,6 +2,7 @@ package dev.lungo.prompt;
 
 import dev.lungo.workspace.Workspace;
 import java.nio.file.Path;
+import java.time.LocalDate;
 
 /** How the model should work. Every request pays for each word here. */
 public final class SystemPrompt {
@@ -35,8 +36,7 @@ public final class SystemPrompt {
       prompt.append(", ").append(added);
     }
     // In UTC: loading the time zones would slow the start.
-    java.time.LocalDate today =
-        java.time.LocalDate.ofEpochDay(System.currentTimeMillis() / 86_400_000);
+    LocalDate today = LocalDate.ofEpochDay(System.currentTimeMillis() / 86_400_000);
     return prompt + " (" + System.getProperty("os.name") + "). Date: " + today + ".";
   }
 }

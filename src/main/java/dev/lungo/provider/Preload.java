@@ -12,6 +12,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.net.Proxy;
 import java.net.Socket;
 import java.net.SocketAddress;
 import java.time.Duration;
@@ -66,7 +67,7 @@ public final class Preload {
   private static final class InMemory extends Sockets {
     @Override
     public Socket createSocket() {
-      return new Socket(java.net.Proxy.NO_PROXY) {
+      return new Socket(Proxy.NO_PROXY) {
         @Override
         public void connect(SocketAddress address, int timeout) {}
 

@@ -1,5 +1,6 @@
 package dev.lungo.provider;
 
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.InetAddress;
@@ -17,7 +18,7 @@ class Sockets extends SocketFactory {
           /** OkHttp writes 8 KB at a time, and flushes when it is done. */
           @Override
           public OutputStream getOutputStream() throws IOException {
-            return new java.io.BufferedOutputStream(super.getOutputStream(), 128 << 10);
+            return new BufferedOutputStream(super.getOutputStream(), 128 << 10);
           }
         };
     socket.setTcpNoDelay(true);

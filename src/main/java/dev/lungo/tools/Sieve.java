@@ -4,6 +4,7 @@ import dev.lungo.workspace.Encodings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
@@ -16,7 +17,7 @@ import java.util.function.BooleanSupplier;
  */
 final class Sieve {
   private final Required required;
-  private final Map<Required.Run, Needle> needles = new java.util.IdentityHashMap<>();
+  private final Map<Required.Run, Needle> needles = new HashMap<>();
 
   Sieve(Required required) {
     this.required = required;

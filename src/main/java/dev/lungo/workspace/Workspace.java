@@ -5,6 +5,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Failures;
 import dev.lungo.conversation.ToolException;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
@@ -104,7 +105,7 @@ public final class Workspace {
 
   /** A path as globs and git spell it: with forward slashes, on Windows too. */
   public static String slashed(Path path) {
-    return path.toString().replace(java.io.File.separatorChar, '/');
+    return path.toString().replace(File.separatorChar, '/');
   }
 
   /** The bytes of a file that is to be changed; null if it does not exist yet. */

@@ -13,6 +13,7 @@ import dev.lungo.testing.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -191,9 +192,7 @@ class EndpointsTest {
     assertThat(resolved("")).isEqualTo("api.groq.com key=new model=g");
     assertThat(resolved("provider=deepseek")).isEqualTo("api.deepseek.com key=old model=");
     assertThat(settings("").text("maxSteps")).contains("7");
-    assertThat(
-            java.nio.file.attribute.PosixFilePermissions.toString(
-                Files.getPosixFilePermissions(file)))
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
         .isEqualTo("rw-------");
   }
 

@@ -11,6 +11,7 @@ import dev.lungo.provider.Preset;
 import dev.lungo.provider.Streams;
 import java.io.OutputStream;
 import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -53,15 +54,13 @@ public final class ProviderBenchmark {
               FakeEndpoint.delta(
                   "{'tool_calls':[{'index':0,'id':'c','function':{'name':'write_file'}}]}"))
           .send(exchange);
-      byte[] event = FakeEndpoint.sse(CHUNK).getBytes(java.nio.charset.StandardCharsets.UTF_8);
+      byte[] event = FakeEndpoint.sse(CHUNK).getBytes(StandardCharsets.UTF_8);
       OutputStream body = exchange.getResponseBody();
       for (int at = 0; at < chunks; at++) {
         body.write(event);
         body.flush();
       }
-      body.write(
-          FakeEndpoint.sse(FakeEndpoint.finish("stop"))
-              .getBytes(java.nio.charset.StandardCharsets.UTF_8));
+      body.write(FakeEndpoint.sse(FakeEndpoint.finish("stop")).getBytes(StandardCharsets.UTF_8));
     };
   }
 

@@ -23,6 +23,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -186,9 +187,7 @@ class AdaptingTest extends AtAnEndpoint {
     server.then(
         error(400, "Invalid 'tools': array too long. Expected an array with maximum length 128"));
     List<ToolSpec> many =
-        java.util.stream.IntStream.range(0, 130)
-            .mapToObj(at -> new ToolSpec("t" + at, "T.", "{}"))
-            .toList();
+        IntStream.range(0, 130).mapToObj(at -> new ToolSpec("t" + at, "T.", "{}")).toList();
     try (Client client = client(Preset.UNKNOWN)) {
       client.reply(
           new Request("", List.of(Message.User.of("Hi.")), many),

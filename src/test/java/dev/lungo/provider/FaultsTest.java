@@ -17,6 +17,7 @@ import dev.lungo.conversation.Background;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.testing.Project;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
@@ -225,9 +226,7 @@ class FaultsTest extends AtAnEndpoint {
         exchange -> {
           raw(200, "").send(exchange);
           while (true) {
-            exchange
-                .getResponseBody()
-                .write(": keep-alive\n\n".getBytes(java.nio.charset.StandardCharsets.UTF_8));
+            exchange.getResponseBody().write(": keep-alive\n\n".getBytes(StandardCharsets.UTF_8));
             exchange.getResponseBody().flush();
             Thread.sleep(20);
           }

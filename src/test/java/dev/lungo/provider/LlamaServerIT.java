@@ -18,6 +18,7 @@ import dev.lungo.testing.ScriptedModel;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -72,11 +73,8 @@ class LlamaServerIT {
         "llama-server",
         () ->
             !server.isAlive()
-                || Files.readString(log, java.nio.charset.StandardCharsets.ISO_8859_1)
-                    .contains("is listening"));
-    assertThat(server.isAlive())
-        .as(Files.readString(log, java.nio.charset.StandardCharsets.ISO_8859_1))
-        .isTrue();
+                || Files.readString(log, StandardCharsets.ISO_8859_1).contains("is listening"));
+    assertThat(server.isAlive()).as(Files.readString(log, StandardCharsets.ISO_8859_1)).isTrue();
   }
 
   @AfterAll

@@ -7,6 +7,7 @@ import dev.lungo.model.ModelException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Random;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -51,7 +52,7 @@ class StreamProperties {
       @ForAll @IntRange(min = 1, max = 60) int most)
       throws Exception {
     byte[] bytes = FakeEndpoint.fixture(name).getBytes(UTF_8);
-    java.util.Random random = new java.util.Random(seed);
+    Random random = new Random(seed);
     InputStream split =
         new ByteArrayInputStream(bytes) {
           @Override

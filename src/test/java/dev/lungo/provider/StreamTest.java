@@ -15,6 +15,7 @@ import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Usage;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -190,7 +191,7 @@ class StreamTest {
   }
 
   private static InputStream endless(byte[] piece) {
-    return new java.io.SequenceInputStream(
+    return new SequenceInputStream(
         Collections.enumeration(
             Stream.generate(() -> new ByteArrayInputStream(piece)).limit(10_000).toList()));
   }

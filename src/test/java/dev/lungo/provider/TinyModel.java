@@ -8,6 +8,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -107,8 +108,7 @@ final class TinyModel {
     return text(facts, name).putInt(type);
   }
 
-  private void tensor(
-      String name, int columns, int rows, java.util.function.IntToDoubleFunction valueOfRow) {
+  private void tensor(String name, int columns, int rows, IntToDoubleFunction valueOfRow) {
     tensorCount++;
     text(index, name + ".weight")
         .putInt(2)

@@ -1,5 +1,6 @@
 package dev.lungo.testing;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.ToolCall;
@@ -48,9 +49,7 @@ public final class ScriptedModel implements Model {
     for (int at = 0; at < arguments.length; at += 2) {
       map.put(arguments[at], arguments[at + 1]);
     }
-    return request ->
-        rawCall(tool, new com.fasterxml.jackson.databind.ObjectMapper().writeValueAsString(map))
-            .reply(request);
+    return request -> rawCall(tool, new ObjectMapper().writeValueAsString(map)).reply(request);
   }
 
   public static Step rawCall(String tool, String json) {

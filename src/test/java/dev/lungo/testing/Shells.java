@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
+import javax.tools.ToolProvider;
 
 /** For tests of commands, jobs and the sandbox. */
 public final class Shells {
@@ -99,8 +100,7 @@ public final class Shells {
   /** Compiles a class in the project's root, and returns the command that runs it. */
   public static String java(Project project, String name) {
     String source = project.root.resolve(name + ".java").toString();
-    assertThat(javax.tools.ToolProvider.getSystemJavaCompiler().run(null, null, null, source))
-        .isZero();
+    assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, source)).isZero();
     return "\"$JAVA_HOME/bin/java\" -XX:TieredStopAtLevel=1 -cp . " + name;
   }
 }

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -72,7 +73,7 @@ class RegexShortcutsTest {
     }
   }
 
-  @net.jqwik.api.Example
+  @Example
   void theSieveRulesOutAFileThatLacksARequiredPart() throws Exception {
     Sieve sieve = new Sieve(Query.of("class\\s+Order|[0-9a-f]{5}").required());
     byte[] bytes = "class Cart {}\n".repeat(100).getBytes(UTF_8);
