@@ -2,6 +2,11 @@
 # On the usual path it starts no other program, since each would cost a millisecond.
 
 lungo_jar=$lungo_home/lib/lungo.jar
+case $lungo_home in *:*)
+  echo "lungo: Java cannot run from a path with a colon. Move $lungo_home elsewhere." >&2
+  exit 2
+  ;;
+esac
 lungo_java=${LUNGO_JAVA:-${JAVA_HOME:+$JAVA_HOME/bin/java}}
 case $lungo_java in
 */*) ;;
@@ -23,25 +28,26 @@ esac
 
 # The JVM takes the encoding of file names from the locale. Commands get the user's own back.
 case ${LC_ALL:-${LC_CTYPE:-${LANG-}}} in
-*.[Uu][Tt][Ff]-8 | *.[Uu][Tt][Ff]8 | C | POSIX | '')
+*.[!Uu]*) set -- -jar "$lungo_jar" "$@" ;; # It names another encoding, such as GBK.
+*)
   set -- "-Dlungo.LC_ALL=${LC_ALL-}" -jar "$lungo_jar" "$@"
   export LC_ALL=C.UTF-8
   ;;
-*) set -- -jar "$lungo_jar" "$@" ;;
 esac
 
 # Makes the start-up archive in folder $1, from the classes that a rehearsal loads.
 lungo_rehearse() (
   umask 077
-  mkdir -p "$1" && : >"$1/tried" || exit
   draft=$1/$$
   trap 'rm -rf "$draft"' EXIT
-  mkdir "$draft" || exit
+  trap 'exit 130' INT TERM HUP
+  mkdir -p "$draft" || exit
   "$lungo_java" $lungo_options "-XX:DumpLoadedClassList=$draft/classes" \
     -cp "$lungo_jar" dev.lungo.cli.Rehearsal "$draft"
   "$lungo_java" $lungo_options -Xmx512m -Xshare:dump "-XX:SharedClassListFile=$draft/classes" \
     "-XX:SharedArchiveFile=$draft/classes.jsa" -cp "$lungo_jar" &&
     mv -f "$draft/classes.jsa" "$1/classes.jsa"
+  : >"$1/tried" # Also after a failure, which would only happen again.
 )
 
 # An archive fits one Java and one place. It lies in the installation, or else in the user's cache.

@@ -49,13 +49,13 @@ final class CallCard {
   synchronized ToolCallUpdate propose(String reason) {
     List<ToolCallContent> content = new ArrayList<>(diff());
     if (effect instanceof Effect.Run run) {
-      content.add(Editor.content(Editor.fenced("sh", Plain.reveal(run.command()))));
+      content.add(Editor.content(Plain.fenced("sh", Plain.reveal(run.command()))));
     } else if (effect instanceof Effect.External external) {
-      content.add(Editor.content(Editor.fenced("", Plain.reveal(external.description()))));
+      content.add(Editor.content(Plain.fenced("", Plain.reveal(external.description()))));
     } else if (effect instanceof Effect.Internal internal) {
       content.add(Editor.content(Plain.strip(internal.description())));
     }
-    content.add(Editor.content(Editor.fenced("", "Asking because " + reason)));
+    content.add(Editor.content(Plain.fenced("", "Asking because " + reason)));
     show(ToolCallStatus.PENDING, content);
     return describe(ToolCallStatus.PENDING, content);
   }
@@ -80,7 +80,7 @@ final class CallCard {
     List<ToolCallContent> content = new ArrayList<>(succeeded ? diff() : List.of());
     boolean linked = succeeded && kind() == ToolKind.READ;
     if (content.isEmpty() && !linked && !output.text().isBlank()) {
-      content.add(Editor.content(Editor.fenced("", output.text())));
+      content.add(Editor.content(Plain.fenced("", output.text())));
     }
     for (Message.Image image : output.images()) {
       content.add(
@@ -95,7 +95,7 @@ final class CallCard {
       redrawDue = false;
       show(
           ToolCallStatus.IN_PROGRESS,
-          List.of(Editor.content(Editor.fenced("", liveOutput.toString()))));
+          List.of(Editor.content(Plain.fenced("", liveOutput.toString()))));
     }
   }
 
@@ -151,7 +151,7 @@ final class CallCard {
     byte[] before = edit.before();
     if (edit.after().length > MOST_DIFF_BYTES
         || (before != null && before.length > MOST_DIFF_BYTES)) {
-      return List.of(Editor.content(Editor.fenced("diff", Diff.of(edit).unified())));
+      return List.of(Editor.content(Plain.fenced("diff", Diff.of(edit).unified())));
     }
     Charset charset = edit.charset();
     return List.of(

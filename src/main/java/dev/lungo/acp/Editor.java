@@ -18,7 +18,6 @@ import com.agentclientprotocol.sdk.spec.AcpSchema.ToolCallUpdate;
 import com.agentclientprotocol.sdk.spec.AcpSchema.ToolCallUpdateNotification;
 import com.agentclientprotocol.sdk.spec.AcpSchema.ToolKind;
 import dev.lungo.conversation.Ids;
-import dev.lungo.conversation.Plain;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -131,17 +130,5 @@ final class Editor {
 
   static ToolCallContent content(String markdown) {
     return new ToolCallContentBlock(null, text(markdown));
-  }
-
-  /** Text that must be shown as it is, in a fence that it cannot close. */
-  static String fenced(String language, String text) {
-    String plain = Plain.strip(text).stripTrailing();
-    int longest = 2;
-    for (int at = 0, run = 0; at < plain.length(); at++) {
-      run = plain.charAt(at) == '`' ? run + 1 : 0;
-      longest = Math.max(longest, run);
-    }
-    String fence = "`".repeat(longest + 1);
-    return fence + language + "\n" + plain + "\n" + fence;
   }
 }

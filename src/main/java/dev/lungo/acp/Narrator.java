@@ -128,10 +128,10 @@ final class Narrator implements Consumer<AgentEvent>, Approver {
     } else if (event instanceof AgentEvent.Subagent subagent) {
       showWork(subagent.event(), Plain.line(subagent.name(), 40) + ": ");
     } else if (event instanceof AgentEvent.Notice notice) {
-      editor.say(Editor.fenced("", who + notice.text()));
+      editor.say(Plain.fenced("", who + notice.text()));
     } else if (event instanceof AgentEvent.Retrying retry) {
       editor.say(
-          Editor.fenced(
+          Plain.fenced(
               "",
               who + "Trying again in " + Summaries.time(retry.delay()) + ": " + retry.reason()));
     }
@@ -161,7 +161,7 @@ final class Narrator implements Consumer<AgentEvent>, Approver {
       lines.add(0, reason);
     }
     if (!lines.isEmpty()) {
-      editor.say(Editor.fenced("", Summaries.headline(ended) + "\n" + String.join("\n", lines)));
+      editor.say(Plain.fenced("", Summaries.headline(ended) + "\n" + String.join("\n", lines)));
     }
   }
 

@@ -146,7 +146,7 @@ final class Session implements Supervisor {
     }
     String details =
         "They can run programs on this machine and widen what lungo may do.\n\n"
-            + Editor.fenced("", Plain.reveal(String.join("\n", shown.withheld())));
+            + Plain.fenced("", Plain.reveal(String.join("\n", shown.withheld())));
     int picked =
         choose(
             "Trust this project's own settings?", details, List.of("Trust"), "Go on without them");
@@ -194,12 +194,12 @@ final class Session implements Supervisor {
     if (reply instanceof SlashCommand.Prompt prompt) {
       return stopReason(agent.run(input.message(prompt.text(), current), input.files()));
     } else if (reply instanceof SlashCommand.Text text) {
-      editor.say(Editor.fenced("", text.text()));
+      editor.say(Plain.fenced("", text.text()));
     } else if (reply instanceof SlashCommand.Patch patch) {
-      editor.say(Editor.fenced("diff", patch.unified()));
+      editor.say(Plain.fenced("diff", patch.unified()));
     } else if (reply instanceof SlashCommand.Switched switched) {
       narrator.replay(lastTurn(agent.controls().messages()));
-      editor.say(Editor.fenced("", switched.text()));
+      editor.say(Plain.fenced("", switched.text()));
     } else if (reply instanceof SlashCommand.Choice choice) {
       List<SlashCommand.Option> options = choice.options();
       List<String> labels =
@@ -255,7 +255,7 @@ final class Session implements Supervisor {
         savedAs = controls.sessionId();
       } catch (IOException failure) {
         editor.say(
-            Editor.fenced(
+            Plain.fenced(
                 "",
                 "The editor cannot load this conversation later: " + Failures.describe(failure)));
       }

@@ -83,6 +83,8 @@ public final class Agent implements AutoCloseable {
       return turn.cancellation().outcome().orElseGet(Outcome.Interrupted::new);
     } catch (UsageException | UncheckedIOException failure) {
       return new Outcome.Failed(Failures.describe(failure));
+    } catch (RuntimeException | StackOverflowError | OutOfMemoryError bug) {
+      return new Outcome.Failed("lungo failed: " + bug); // The receipt and the patch still follow.
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.lungo.agent;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.lungo.config.Keys;
 import dev.lungo.config.Setting;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.AgentEvent;
@@ -12,6 +13,7 @@ import dev.lungo.conversation.UsageException;
 import dev.lungo.json.Json;
 import dev.lungo.loop.Supervisor;
 import dev.lungo.model.Model;
+import dev.lungo.tool.ClaudeNames;
 import dev.lungo.tool.Tool;
 import dev.lungo.tool.Toolbox;
 import dev.lungo.workspace.Workspace;
@@ -83,7 +85,7 @@ public final class AgentBuilder {
     return this;
   }
 
-  /** Leaves out the tools with these names. */
+  /** Leaves out the tools with these names, lungo's or Claude Code's. */
   public AgentBuilder without(String... names) {
     leftOut.addAll(List.of(names));
     return this;
@@ -114,6 +116,9 @@ public final class AgentBuilder {
 
   /** As {@link #set(String, String)}, for a value that is not text. */
   public AgentBuilder set(String key, JsonNode value) {
+    if (!Keys.exists(key)) {
+      throw new UsageException("There is no setting \"" + key + "\". See docs/settings.md.");
+    }
     overrides.add(0, new Setting(key, value, Setting.Source.FLAG, key + " in " + ORIGIN));
     return this;
   }
@@ -125,7 +130,7 @@ public final class AgentBuilder {
    */
   public Agent build() {
     Settings settings = settings();
-    Toolbox toolbox = new Toolbox(Predicate.not(Set.copyOf(leftOut)::contains));
+    Toolbox toolbox = new Toolbox(wanted(List.copyOf(leftOut)));
     Parts parts = new Parts(settings, open(settings), approver, toolbox, events);
     settings.warnings().forEach(parts::notice);
     try {
@@ -134,6 +139,11 @@ public final class AgentBuilder {
       parts.close();
       throw failure;
     }
+  }
+
+  private static Predicate<String> wanted(List<String> leftOut) {
+    return tool ->
+        leftOut.isEmpty() || leftOut.stream().noneMatch(name -> ClaudeNames.means(name, tool));
   }
 
   private Settings settings() {

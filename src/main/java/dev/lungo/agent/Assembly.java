@@ -43,7 +43,7 @@ final class Assembly {
     RepoMapWiring.plug(parts, provider);
     RemoteWiring.plug(parts, provider, safety);
     McpWiring.plug(parts, provider, shell);
-    SubagentWiring.plug(this);
+    parts.beforeFirstTurn(() -> SubagentWiring.plug(this));
     SkillWiring.plug(parts, safety);
     parts.supervise(Parts.Rank.NEWS, steering);
     own.forEach(parts.toolbox::add);

@@ -108,9 +108,9 @@ public final class Controls {
     try (Cancellation.Registration unused = turns.enter(turn, false)) {
       return handler.run(arguments.strip(), turn);
     } catch (IOException | UncheckedIOException | UsageException failure) {
-      return new SlashCommand.Text(Failures.describe(failure));
+      return new SlashCommand.Text(Failures.describe(failure), true);
     } catch (InterruptedException cancelled) {
-      return new SlashCommand.Text("Stopped.");
+      return new SlashCommand.Text("Stopped.", true);
     }
   }
 

@@ -5,6 +5,7 @@ import dev.lungo.config.Settings;
 import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Approver;
 import dev.lungo.conversation.Failures;
+import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Transcript;
 import dev.lungo.conversation.Turn;
 import dev.lungo.loop.Supervisor;
@@ -28,6 +29,7 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -87,6 +89,21 @@ final class Parts {
     supervisors.computeIfAbsent(rank, unused -> new ArrayList<>()).add(supervisor);
   }
 
+  /** Puts off set-up that masks text, which would otherwise wait for the search for secrets. */
+  void beforeFirstTurn(Runnable setUp) {
+    AtomicBoolean done = new AtomicBoolean();
+    supervise(
+        Rank.GATE,
+        new Supervisor() {
+          @Override
+          public void beforeTurn(Message.User prompt, Turn turn) {
+            if (!done.getAndSet(true)) {
+              setUp.run();
+            }
+          }
+        });
+  }
+
   /** Adds to the system prompt. It is read once a conversation, before the first request. */
   void section(Supplier<String> text) {
     sections.add(text);
@@ -127,7 +144,9 @@ final class Parts {
         List.of(own.config(), own.home().resolve(".agents"), own.home().resolve(".claude"))) {
       homes.add(new Definition.Home(folder, null));
     }
-    return Definition.findAll(homes, kind, this::noticeOnce);
+    return Definition.findAll(homes, kind, this::noticeOnce).stream()
+        .filter(definition -> !workspace.isHidden(definition.file()) || !definition.fromProject())
+        .toList();
   }
 
   /** As {@link #notice}, for something that may be found out again and again. */

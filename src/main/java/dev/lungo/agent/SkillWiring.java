@@ -35,7 +35,7 @@ final class SkillWiring {
     for (Definition skill : skills) {
       parts.workspace.allowReading(skill.file().resolveSibling(""));
     }
-    Skills.tool(skills).ifPresent(parts.toolbox::add);
+    parts.beforeFirstTurn(() -> Skills.tool(skills, parts::mask).ifPresent(parts.toolbox::add));
     parts.commands(() -> new SkillWiring(parts, safety).commands(skills));
   }
 

@@ -25,7 +25,11 @@ public record SlashCommand(
   public sealed interface Reply {}
 
   /** Show plain text, with its lines and spaces kept. */
-  public record Text(String text) implements Reply {}
+  public record Text(String text, boolean failed) implements Reply {
+    public Text(String text) {
+      this(text, false);
+    }
+  }
 
   /** Show a unified diff. */
   public record Patch(String unified) implements Reply {}

@@ -24,7 +24,7 @@ final class SubagentWiring {
     StringJoiner topic = new StringJoiner(", ", "subagent (", ")").setEmptyValue("subagent");
     for (Definition definition : parts.definitions("agents")) {
       try {
-        Role role = Role.of(definition, parts.settings.trusted());
+        Role role = Role.of(definition, parts.settings.trusted(), parts::mask);
         roles.add(role);
         topic.add(role.name());
       } catch (UsageException wrong) {

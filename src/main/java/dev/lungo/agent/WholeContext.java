@@ -33,7 +33,7 @@ final class WholeContext implements Context {
         turn.transcript()
             .state(
                 SystemPrompt.class,
-                () -> new SystemPrompt((parts.systemPrompt() + "\n\n" + role).strip()));
+                () -> new SystemPrompt((parts.systemPrompt() + "\n\n" + parts.mask(role)).strip()));
     Request.Observer overlap =
         new Request.Observer() {
           @Override

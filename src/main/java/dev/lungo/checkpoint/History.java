@@ -101,8 +101,10 @@ public final class History {
   /** Takes back the last undo, unless a later turn stands. */
   public Report redo(OnConflict onConflict) throws IOException {
     Journal last = null;
+    int undone = 0;
     for (Path file : newestFirst()) {
       Journal journal = Journal.read(file);
+      undone += journal.isUndone() ? 1 : 0;
       if (!journal.isUndone() && journal.matters()) {
         break;
       } else if (journal.undoneAt() > (last == null ? 0 : last.undoneAt())) {
@@ -120,7 +122,8 @@ public final class History {
       }
       restore(steps, blobs);
       last.markRedone();
-      return reporter.done("Redid \"" + last.title() + "\":", steps, plan, Set.of());
+      String more = undone > 1 ? " (redo again for " + (undone - 1) + " more)" : "";
+      return reporter.done("Redid \"" + last.title() + '"' + more + ":", steps, plan, Set.of());
     }
   }
 

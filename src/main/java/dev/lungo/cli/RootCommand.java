@@ -73,7 +73,10 @@ final class RootCommand implements Callable<Integer> {
     List<String> words = Objects.requireNonNullElse(prompt.getValue(), List.of());
     String first = String.join(" ", words);
     String text = task.getValue();
-    if (text != null && !words.isEmpty()) {
+    if (!words.isEmpty() && Commands.NAMES.contains(words.get(0))) {
+      throw new UsageException(
+          "Put the command first, as in: lungo " + words.get(0) + " --workspace DIR");
+    } else if (text != null && !words.isEmpty()) {
       throw new UsageException("Put the whole task in quotes: '" + first + "' stands outside it.");
     } else if (text == null && launch.stdin != Stdin.Kind.TERMINAL) {
       text = words.isEmpty() ? "-" : first;

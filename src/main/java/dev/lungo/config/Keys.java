@@ -54,6 +54,13 @@ public final class Keys {
 
   private Keys() {}
 
+  /** Whether a dotted key begins with one that a file or a flag can set. */
+  public static boolean exists(String key) {
+    String top = key.split("\\.")[0];
+    return KNOWN.contains(top)
+        || List.of("trust", "continue", "resume", "fork", "unattended").contains(top);
+  }
+
   /** Takes out what means nothing and says so. A key in the wrong letter case is put right. */
   static List<String> removeUnknown(ObjectNode values, Path file) {
     List<String> warnings = new ArrayList<>();

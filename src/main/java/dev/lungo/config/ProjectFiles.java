@@ -12,6 +12,7 @@ import dev.lungo.workspace.DotEnv;
 import dev.lungo.workspace.Repository;
 import dev.lungo.workspace.TextFile;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -44,6 +45,18 @@ final class ProjectFiles {
     if (!workspace.equals(directories.home())) {
       addClaude(own, Setting.Source.PROJECT, workspace.resolve(".claude/settings.local.json"));
       addClaude(own, Setting.Source.PROJECT, workspace.resolve(".claude/settings.json"));
+    }
+    Path top = Repository.rootOf(workspace);
+    if (!top.equals(workspace) && !top.equals(directories.home())) {
+      for (String name :
+          List.of(".lungo/settings.json", ".claude/settings.local.json", ".claude/settings.json")) {
+        Path file = top.resolve(name);
+        own.add(
+            new Layer(
+                Setting.Source.PROJECT,
+                file.toString(),
+                Restrictions.of(SettingsFile.read(file), top)));
+      }
     }
     Path mcp = workspace.resolve(".mcp.json");
     if (Files.isRegularFile(mcp)) {
@@ -91,8 +104,12 @@ final class ProjectFiles {
         layer.find(key).map(Layer::of).ifPresent(narrowed::add);
       }
       Optional<Setting> mode = layer.find("mode");
-      if (mode.isPresent() && Mode.parse(mode.get().text()).compareTo(usual) <= 0) {
-        narrowed.add(Layer.of(mode.get()));
+      try {
+        if (mode.isPresent() && Mode.parse(mode.get().text()).compareTo(usual) <= 0) {
+          narrowed.add(Layer.of(mode.get()));
+        }
+      } catch (UsageException wrong) {
+        warnings.add(layer.origin() + ": " + wrong.getMessage());
       }
     }
     return narrowed;
@@ -172,7 +189,8 @@ final class ProjectFiles {
       digest.update((dotEnvTracked ? dotEnv.toString() : "").getBytes(UTF_8));
       for (String name : List.of(".lungo/hooks", ".claude/hooks", ".agents/hooks")) {
         if (Files.isDirectory(workspace.resolve(name))) {
-          try (Stream<Path> files = Files.walk(workspace.resolve(name), 2)) {
+          try (Stream<Path> files =
+              Files.walk(workspace.resolve(name), java.nio.file.FileVisitOption.FOLLOW_LINKS)) {
             for (Path script : files.filter(Files::isRegularFile).sorted().toList()) {
               if (!script.toString().endsWith(".log") && !script.toString().endsWith(".pyc")) {
                 digest.update(script.toString().getBytes(UTF_8));
@@ -183,7 +201,7 @@ final class ProjectFiles {
         }
       }
       return HexFormat.of().formatHex(digest.digest());
-    } catch (IOException | NoSuchAlgorithmException failure) {
+    } catch (IOException | UncheckedIOException | NoSuchAlgorithmException failure) {
       throw new UsageException(
           "Cannot check the project's hooks: " + Failures.describe(failure), failure);
     }

@@ -54,6 +54,18 @@ public final class Plain {
     return plain.substring(0, end).stripTrailing() + "…";
   }
 
+  /** The stripped text for a Markdown page, in a fence that it cannot close. */
+  public static String fenced(String language, String text) {
+    String plain = strip(text).stripTrailing();
+    int longest = 2;
+    for (int at = 0, run = 0; at < plain.length(); at++) {
+      run = plain.charAt(at) == '`' ? run + 1 : 0;
+      longest = Math.max(longest, run);
+    }
+    String fence = "`".repeat(longest + 1);
+    return fence + language + "\n" + plain + "\n" + fence;
+  }
+
   /** Includes the characters that reverse the direction of text. */
   private static boolean isControl(char letter) {
     return (Character.isISOControl(letter) && letter != '\n' && letter != '\t')

@@ -30,7 +30,7 @@ public final class Task {
   private final Format format;
   private final @Nullable AnswerSchema schema;
   private final List<Approver.Request> refused = new CopyOnWriteArrayList<>();
-  private AgentEvent.TurnEnded ended = withoutModel("");
+  private AgentEvent.TurnEnded ended = withoutModel(new Outcome.Interrupted());
 
   public Task(PrintStream out, PrintStream err, Format format, @Nullable AnswerSchema schema) {
     this.out = out;
@@ -69,8 +69,10 @@ public final class Task {
           prompt.text()
               + (piped.isBlank() ? "" : "\n\n<stdin>\n" + piped.stripTrailing() + "\n</stdin>")
               + (schema == null ? "" : "\n\n" + schema.instruction()));
+    } else if (reply instanceof SlashCommand.Text text && text.failed()) {
+      ended = withoutModel(new Outcome.Failed(text.text()));
     } else {
-      ended = withoutModel(text(reply));
+      ended = withoutModel(new Outcome.Answered(text(reply)));
     }
     report(controls.sessionId());
     return ended.outcome();
@@ -100,9 +102,8 @@ public final class Task {
     throw new UsageException("That command needs you to choose, so it works only in the REPL.");
   }
 
-  private static AgentEvent.TurnEnded withoutModel(String answer) {
-    return new AgentEvent.TurnEnded(
-        new Outcome.Answered(answer), Receipt.EMPTY, Usage.NONE, 0, Duration.ZERO);
+  private static AgentEvent.TurnEnded withoutModel(Outcome outcome) {
+    return new AgentEvent.TurnEnded(outcome, Receipt.EMPTY, Usage.NONE, 0, Duration.ZERO);
   }
 
   private void report(String sessionId) {

@@ -115,7 +115,7 @@ public final class Hooks {
   private static String head(String text) {
     return text.length() <= MOST_CHARACTERS
         ? text
-        : text.substring(0, text.lastIndexOf('\n', MOST_CHARACTERS) + 1) + "[cut short]";
+        : text.substring(0, MOST_CHARACTERS) + "\n[cut short]";
   }
 
   private static String describe(Hook hook) {

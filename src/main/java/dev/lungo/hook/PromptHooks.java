@@ -38,7 +38,7 @@ public final class PromptHooks implements Supervisor {
         hooks.fire("UserPromptSubmit", List.of(), Json.object().put("prompt", prompt.text()), turn);
     if (verdict.objection().isPresent()) {
       turn.cancellation()
-          .cancel(new Outcome.Failed("A hook refused the prompt: " + verdict.objection().get()));
+          .cancel(new Outcome.Stopped("A hook refused the prompt: " + verdict.objection().get()));
     } else {
       verdict.context().ifPresent(text -> turn.add(Message.User.note(text)));
     }

@@ -6,6 +6,7 @@ import dev.lungo.workspace.Repository;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -82,14 +83,24 @@ final class Losses {
         : places.real(path);
   }
 
+  /** The names that a find may match: those that pass every {@code -name} of some alternative. */
   private static Predicate<String> namesFound(Arguments find) {
-    List<Glob> names = find.values("-name").stream().map(Glob::new).toList();
-    boolean widened = find.all().stream().anyMatch(word -> word.matches("!|-not|-o|-or|,"));
+    List<String> words = find.all();
+    List<List<Glob>> alternatives = new ArrayList<>(List.of(new ArrayList<>()));
+    for (int at = 0; at < words.size() - 1; at++) {
+      String word = words.get(at);
+      boolean negated = at > 0 && words.get(at - 1).matches("!|-not");
+      if (!find.areKnown() || word.equals(",") || (negated && word.endsWith("("))) {
+        return name -> true;
+      } else if (word.matches("-o|-or")) {
+        alternatives.add(new ArrayList<>());
+      } else if (word.equals("-name") && !negated) {
+        alternatives.get(alternatives.size() - 1).add(new Glob(words.get(at + 1)));
+      }
+    }
     return name ->
-        names.isEmpty()
-            || widened
-            || !find.areKnown()
-            || names.stream().allMatch(glob -> glob.matches(name));
+        alternatives.stream()
+            .anyMatch(globs -> globs.stream().allMatch(glob -> glob.matches(name)));
   }
 
   private Optional<String> deleting(

@@ -6,6 +6,7 @@ import dev.lungo.workspace.Repository;
 import dev.lungo.workspace.SecretFiles;
 import dev.lungo.workspace.Workspace;
 import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -131,12 +132,14 @@ public final class Instructions {
     }
     try {
       Path real = file.toRealPath();
-      if (!real.startsWith(fence) || SecretFiles.holdsSecrets(real)) {
+      if (!real.startsWith(fence)
+          || SecretFiles.holdsSecrets(real)
+          || (fence.getParent() != null && workspace.isHidden(real))) {
         warn.accept(
             workspace.display(file)
                 + " is left out: it leads to "
                 + real
-                + ", outside the project or secret.");
+                + ", which is outside the project, secret or denied.");
         return Optional.empty();
       }
       String text = FrontMatter.readText(real).strip();
@@ -160,7 +163,12 @@ public final class Instructions {
       for (String word : inCode ? new String[0] : line.split(" ")) {
         if (word.startsWith("@") && whole.length() < budget.getAsInt()) {
           String name = word.substring(1).replaceFirst("[.,;:)]+$", "");
-          Path named = file.resolveSibling(name.replace("\0", ""));
+          Path named;
+          try {
+            named = file.resolveSibling(name);
+          } catch (InvalidPathException noFile) {
+            continue;
+          }
           if (seen.add(name) && !named.normalize().equals(file)) {
             read(named, fence, depth)
                 .ifPresent(page -> whole.append("\n\n" + name + ":\n" + page.text()));

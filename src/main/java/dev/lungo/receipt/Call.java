@@ -1,6 +1,7 @@
 package dev.lungo.receipt;
 
 import java.util.Collections;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -37,12 +38,25 @@ record Call(List<String> words, String then) {
   private static final Set<String> PLACES =
       names("-C --prefix --cwd --dir --directory --project --filter --workspace --with");
 
+  /** Options that change how a check reports, and not what it runs. */
+  private static final Set<String> NEUTRAL =
+      names("-q -qq -v -vv -x -s -B -o -e -ntp --quiet --verbose --silent --offline --batch-mode");
+
+  /** Words with which a build tool only tells something. */
+  private static final Set<String> INQUIRIES = names("--version --help --collect-only --dry-run");
+
   static List<Call> parse(String line) {
     return new Splitter(line).calls();
   }
 
   /** Judges by the program, the script's name and the subcommand, never by other arguments. */
   boolean isCheck() {
+    if ((words.contains("npm") && words.contains("ci") && !words.contains("run"))
+        || !Collections.disjoint(words, INQUIRIES)
+        || words.stream()
+            .anyMatch(word -> word.startsWith("dependency:") || word.startsWith("help:"))) {
+      return false;
+    }
     for (int at = 0; at < words.size(); at++) {
       String word = words.get(at);
       String name = word.substring(word.lastIndexOf('/') + 1).toLowerCase(Locale.ROOT);
@@ -58,9 +72,23 @@ record Call(List<String> words, String then) {
 
   /** Whether this runs all that {@code other} does, as "pytest -q" does of "pytest a.py". */
   boolean covers(Call other) {
-    return words.stream()
-        .allMatch(
-            word -> other.words.contains(word) || (word.startsWith("-") && !word.contains("=")));
+    return words.stream().allMatch(word -> other.words.contains(word) || NEUTRAL.contains(word));
+  }
+
+  /** If this is a {@code cd}, follows it in a list of folders' names. */
+  void move(Deque<String> folder) {
+    if (words.size() == 2 && words.get(0).equals("cd")) {
+      if (words.get(1).startsWith("/")) {
+        folder.clear();
+      }
+      for (String name : words.get(1).split("/")) {
+        if (name.equals("..")) {
+          folder.pollLast();
+        } else if (!name.equals(".")) {
+          folder.add(name);
+        }
+      }
+    }
   }
 
   boolean isPiped() {

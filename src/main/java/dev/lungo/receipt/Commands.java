@@ -5,7 +5,9 @@ import dev.lungo.conversation.Receipt;
 import dev.lungo.workspace.Shell;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -19,7 +21,13 @@ public final class Commands {
   private record Noted(Shell.Ran ran, boolean sure) {}
 
   /** A check within a command. It has no status if that is hidden, or it did not finish. */
-  private record Result(Call call, @Nullable Integer status, Shell.Ran ran) {
+  private record Result(Call call, @Nullable Integer status, Shell.Ran ran, String folder) {
+    /** A line that goes to its own folder runs in the same one each time. */
+    boolean covers(Result other) {
+      boolean sameLine = ran.command().equals(other.ran.command()) && ran.command().contains("cd ");
+      return call.covers(other.call) && (sameLine || folder.equals(other.folder));
+    }
+
     boolean failed() {
       return status != null && status != 0;
     }
@@ -50,11 +58,12 @@ public final class Commands {
     Shell.Ran last = noted.get(noted.size() - 1).ran;
     Integer status = last.exit() == null ? null : last.exit().worst();
     List<Result> failures = new ArrayList<>();
+    Deque<String> folder = new ArrayDeque<>();
     for (Noted one : noted) {
-      List<Result> results = results(one);
+      List<Result> results = results(one, folder);
       for (Result result : results) {
         if (result.status != null) {
-          failures.removeIf(failure -> result.call.covers(failure.call));
+          failures.removeIf(failure -> result.covers(failure));
         }
       }
       results.stream().filter(Result::failed).forEach(failures::add);
@@ -66,7 +75,7 @@ public final class Commands {
     noted.clear();
     Set<String> warnings = new LinkedHashSet<>();
     for (Result failure : failures) {
-      if (!failure.ran.command().equals(last.command())) {
+      if (!failure.ran.began().equals(last.began())) {
         String command = Plain.line(failure.ran.command(), 80);
         warnings.add("failed, and not seen to pass since: " + command + "  exit " + failure.status);
       }
@@ -78,17 +87,19 @@ public final class Commands {
         new Receipt.Check(last.command(), status, hidden, took, stale), List.copyOf(warnings));
   }
 
-  private static List<Result> results(Noted one) {
+  /** Follows each {@code cd} in {@code folder}, whose names lead there from the turn's start. */
+  private static List<Result> results(Noted one, Deque<String> folder) {
     Shell.Exit exit = one.ran.exit();
     List<Call> calls = Call.parse(one.ran.command());
     List<Result> results = new ArrayList<>();
     for (int at = 0; at < calls.size(); at++) {
+      calls.get(at).move(folder);
       if (calls.get(at).isCheck() || (one.sure && at == 0)) {
         Integer status = null;
         if (exit != null) {
           status = one.sure ? Integer.valueOf(exit.status()) : status(calls, at, exit);
         }
-        results.add(new Result(calls.get(at), status, one.ran));
+        results.add(new Result(calls.get(at), status, one.ran, String.join("/", folder)));
       }
     }
     return results;
@@ -130,6 +141,6 @@ public final class Commands {
     for (int next = at; next < last; next++) {
       decisive &= calls.get(next).then().equals("&&") || (next >= pipeline && staged);
     }
-    return decisive ? Integer.valueOf(exit.worst()) : null;
+    return decisive ? Integer.valueOf(at < pipeline ? exit.status() : exit.worst()) : null;
   }
 }

@@ -70,15 +70,7 @@ public final class Export {
     return result.output().status().name().toLowerCase(Locale.ROOT).replace('_', ' ');
   }
 
-  /** The fence is longer than any run of backticks inside, so the text cannot end it. */
   private static String fenced(String text) {
-    String plain = Plain.strip(text).stripTrailing();
-    int longest = 2;
-    for (int at = 0, run = 0; at < plain.length(); at++) {
-      run = plain.charAt(at) == '`' ? run + 1 : 0;
-      longest = Math.max(longest, run);
-    }
-    String fence = "`".repeat(longest + 1);
-    return fence + "\n" + plain + "\n" + fence + "\n\n";
+    return Plain.fenced("", text) + "\n\n";
   }
 }

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /** The tool by which the model loads a skill. Until then it pays for a name and a description. */
 public final class Skills {
@@ -22,7 +23,7 @@ public final class Skills {
   private Skills() {}
 
   /** Empty if no skill is open to the model. */
-  public static Optional<Tool> tool(List<Definition> all) {
+  public static Optional<Tool> tool(List<Definition> all, UnaryOperator<String> mask) {
     Map<String, Definition> skills = new LinkedHashMap<>();
     for (Definition skill : all) {
       if (!skill.page().flag("disable-model-invocation", false)) {
@@ -40,7 +41,7 @@ public final class Skills {
     return Optional.of(
         Tool.of(
             "skill",
-            about.toString(),
+            mask.apply(about.toString()),
             Args.class,
             Tool.Scheduling.PARALLEL,
             (args, turn) -> {

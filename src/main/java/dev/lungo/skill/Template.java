@@ -14,7 +14,7 @@ public final class Template {
   /** In order: a command, an indexed argument, all arguments, a numbered argument, a file. */
   private static final Pattern PLACE =
       Pattern.compile(
-          "!`(?<command>[^`\n]+)`|\\$ARGUMENTS\\[(?<index>\\d{1,2})]|(?<all>\\$ARGUMENTS)"
+          "(?<![^\\s(])!`(?<command>[^`\n]+)`|\\$ARGUMENTS\\[(?<index>\\d{1,2})]|(?<all>\\$ARGUMENTS)"
               + "|\\$(?<number>\\d)(?![\\d.,]\\d|\\d)|(?<![^\\s(])@(?<file>[\\w./$-]*\\w)");
 
   private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|'([^']*)'|\\S+");
@@ -88,8 +88,9 @@ public final class Template {
         || (line.split("`", -1).length % 2 == 0 && isQuoted(line.substring(line.lastIndexOf('`'))));
   }
 
+  /** Whether some shell code ends inside single quotes. */
   private static boolean isQuoted(String before) {
-    return before.chars().filter(letter -> letter == '\'').count() % 2 == 1;
+    return before.replaceAll("\\\\.|'[^']*'|\"[^\"]*(\"|$)", "").contains("'");
   }
 
   private String argument(String placeholder) {

@@ -8,6 +8,7 @@ import dev.lungo.workspace.FrontMatter;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /**
  * A kind of subagent.
@@ -55,7 +56,7 @@ public record Role(
   }
 
   /** An untrusted project may not choose the model, since that can name an endpoint. */
-  public static Role of(Definition definition, boolean trusted) {
+  public static Role of(Definition definition, boolean trusted, UnaryOperator<String> mask) {
     FrontMatter page = definition.page();
     List<String> allowed = page.names("tools");
     List<String> denied = page.names("disallowedtools");
@@ -63,10 +64,10 @@ public record Role(
     String mode = page.text(page.text("mode").isEmpty() ? "permissionmode" : "mode");
     return new Role(
         page.text("name").isEmpty() ? definition.name() : page.text("name"),
-        Plain.line(definition.description(), 300),
+        Plain.line(mask.apply(definition.description()), 300),
         page.body(),
         tool ->
-            (allowed.isEmpty() || allowed.contains("*") || names(allowed, tool))
+            (page.text("tools").isEmpty() || allowed.contains("*") || names(allowed, tool))
                 && !names(denied, tool),
         INHERITED.contains(model) || (definition.fromProject() && !trusted) ? "" : model,
         mode.isEmpty() || mode.equals("default") ? Mode.BYPASS : Mode.parse(mode));

@@ -55,9 +55,11 @@ public final class ToolRegistry {
     List<Execution> executions = adopt(calls, turn);
     executions.forEach(Execution::confirm);
     for (int at = 0; at < calls.size(); at++) {
-      if (overlaps(calls.get(at))) {
+      // Only like overlaps with like: a read must see what a subagent before it has changed.
+      Tool.Scheduling kind = scheduling(calls.get(at));
+      if (kind != Tool.Scheduling.IN_ORDER) {
         int end = Math.min(calls.size(), at + WIDTH);
-        for (int next = at + 1; next < end && overlaps(calls.get(next)); next++) {
+        for (int next = at + 1; next < end && scheduling(calls.get(next)) == kind; next++) {
           executions.get(next).start();
         }
       }
@@ -97,10 +99,6 @@ public final class ToolRegistry {
         && begun.id().equals(call.id())
         && begun.name().equals(call.name())
         && begun.arguments().equals(call.arguments());
-  }
-
-  private boolean overlaps(ToolCall call) {
-    return scheduling(call) != Tool.Scheduling.IN_ORDER;
   }
 
   private Tool.Scheduling scheduling(ToolCall call) {

@@ -31,7 +31,9 @@ final class Globs {
       return ALL;
     }
     boolean negated = pattern.startsWith("!");
-    Deque<String> open = new ArrayDeque<>(List.of(pattern.substring(negated ? 1 : 0)));
+    String text = pattern.substring(negated ? 1 : 0);
+    boolean list = text.contains(",") && !text.contains("{") && text.contains("*"); // *.a, *.b
+    Deque<String> open = new ArrayDeque<>(list ? List.of(text.split(", *")) : List.of(text));
     List<Glob> choices = new ArrayList<>();
     while (!open.isEmpty()) {
       String next = open.pop();

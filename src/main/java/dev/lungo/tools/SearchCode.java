@@ -111,7 +111,9 @@ final class SearchCode implements Tool.Planner<SearchCode.Args> {
       String none =
           args.pattern().contains("\\n") || args.pattern().contains("\n")
               ? "No matches. A match cannot span lines."
-              : "No matches.";
+              : args.pattern().contains("\\|")
+                  ? "No matches. For alternatives write |, with no backslash."
+                  : "No matches.";
       return (files.isEmpty() ? none : String.join("\n", files))
           + (found.hasMore() ? "\n[More files match. Narrow the search, or set names_only.]" : "")
           + remarks(files.isEmpty(), complete);

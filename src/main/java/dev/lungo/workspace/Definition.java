@@ -41,8 +41,9 @@ public record Definition(String name, Path file, FrontMatter page, boolean fromP
           (name, file) -> {
             try {
               Path real = file.toRealPath();
-              if (home.fence() != null && !real.startsWith(home.fence())) {
-                warn.accept(file + " is left out: it leads outside the project.");
+              if (SecretFiles.holdsSecrets(real)
+                  || (home.fence() != null && !real.startsWith(home.fence()))) {
+                warn.accept(file + " is left out: it leads outside the project, or to secrets.");
               } else if (!found.containsKey(name)) {
                 found.put(
                     name, new Definition(name, real, FrontMatter.read(real), home.fence() != null));

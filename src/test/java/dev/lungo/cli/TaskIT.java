@@ -240,4 +240,11 @@ class TaskIT {
                 "bash -c '. ./completion; COMP_WORDS=(lungo --max-); COMP_CWORD=1; COMP_LINE=\"lungo --max-\"; _complete_lungo; echo ${COMPREPLY[@]}'"))
         .contains("--max-steps", "--max-cost");
   }
+
+  @Test
+  void neitherAMisplacedCommandNorAFailedOneLooksLikeSuccess() throws Exception {
+    assertThat(Lungo.run(Lungo.command(project, "--workspace", ".", "undo")).err())
+        .contains("Put the command first");
+    assertThat(run(new ScriptedServer(), "--task", "/resume nosuch").status()).isEqualTo(1);
+  }
 }

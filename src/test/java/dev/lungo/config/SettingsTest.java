@@ -1,11 +1,14 @@
 package dev.lungo.config;
 
+import static dev.lungo.testing.ScriptedModel.call;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lungo.agent.Agent;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.json.Json;
 import dev.lungo.testing.Project;
+import dev.lungo.testing.ScriptedModel;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -92,10 +95,11 @@ class SettingsTest {
   @Test
   void trustLastsUntilASettingOrAHookScriptChanges() throws IOException {
     project.write(".lungo/settings.json", "{\"network\": true}");
-    project.write(".lungo/hooks/check.sh", "true");
+    project.write("scripts/a/b/check.sh", "true");
+    Files.createSymbolicLink(project.root.resolve(".lungo/hooks"), Path.of("../scripts"));
     read().rememberTrust();
     assertThat(read().flag("network", false)).isTrue();
-    project.write(".lungo/hooks/check.sh", "false");
+    project.write("scripts/a/b/check.sh", "false");
     assertThat(read().trusted()).isFalse();
     read().rememberTrust();
     project.write(".lungo/settings.json", "{\"network\": true, \"mode\": \"bypass\"}");
@@ -172,5 +176,34 @@ class SettingsTest {
   @CsvSource({"90,90", "90s,90", "10m,600", "1h30m,5400"})
   void timesAreSecondsOrSums(String text, long seconds) {
     assertThat(flag("timeout", text).duration()).hasSeconds(seconds);
+  }
+
+  @Test
+  void theRepositorysRestrictionsHoldInASubfolder() throws Exception {
+    project.write(
+        ".claude/settings.json",
+        "{\"permissions\": {\"deny\": [\"Edit(./app/gen/**)\", \"Read(*.sql)\"]}}");
+    project.write("app/dump.sql", "rows");
+    project.commitAll();
+    var model =
+        new ScriptedModel(
+            call("write_file", "path", "gen/a", "content", "a"),
+            call("read_file", "path", "dump.sql"),
+            call("write_file", "path", "b", "content", "b"));
+    try (Agent agent =
+        Agent.builder(model, project.root.resolve("app"))
+            .environment(project.environment)
+            .build()) {
+      agent.run("Go.");
+    }
+    assertThat(model.toolResults().subList(0, 2)).allMatch(result -> result.contains("denied"));
+    assertThat(project.root.resolve("app").toFile().list())
+        .containsExactlyInAnyOrder("dump.sql", "b");
+  }
+
+  @Test
+  void theBuilderRefusesASettingThatDoesNotExist() {
+    assertThatThrownBy(() -> project.agent(new ScriptedModel()).set("mdoe", "plan"))
+        .hasMessageContaining("mdoe");
   }
 }

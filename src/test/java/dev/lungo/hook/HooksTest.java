@@ -209,7 +209,7 @@ class HooksTest {
     hook("UserPromptSubmit", "", "echo 'Not today.' >&2; exit 2");
     var model = new ScriptedModel();
     assertThat(run(Mode.AUTO, model))
-        .isEqualTo(new Outcome.Failed("A hook refused the prompt: Not today."));
+        .isEqualTo(new Outcome.Stopped("A hook refused the prompt: Not today."));
     assertThat(model.requests()).isEmpty();
     hook("SessionStart", "startup", "echo 'The branch is main.'");
     assertThat(project.play().userTexts()).containsExactly("The branch is main.", "Do the task.");

@@ -331,4 +331,18 @@ class AgentLoopTest {
         .extracting(AgentEvent.Plan.Step::text)
         .containsExactly("Read", "Fix");
   }
+
+  @Test
+  void aCrashStillEndsTheTurnWithItsReceipt() {
+    var model =
+        new ScriptedModel(
+            call("write_file", "path", "a", "content", "a"),
+            request -> {
+              throw new StackOverflowError();
+            });
+    try (Agent agent = project.agent(model).build()) {
+      assertThat(agent.run("Go.")).isInstanceOf(Outcome.Failed.class);
+    }
+    assertThat(project.events(AgentEvent.TurnEnded.class).get(0).receipt().changes()).hasSize(1);
+  }
 }

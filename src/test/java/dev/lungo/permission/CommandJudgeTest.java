@@ -55,6 +55,8 @@ class CommandJudgeTest {
         find . -name '*.py' -not -path './data/*' -print0 | xargs -0 grep -n "TODO$"
         find src -name '*.tmp' -exec rm -rf {} +
         find . -name '*.pyc' -delete
+        find . -type f \\( -name '*.bak' -o -name '*.rej' \\) -delete
+        find . -name '*.tmp' -not -path './target/*' -delete
         rm -rf src/__pycache__ a.txt missing/ src/{x,y}
         rm -rf src; rm -f /tmp/out.$$; mv src old; ./shutdown
         d=$(mktemp -d); cp -r src "$d"; rm -rf "$d"
@@ -260,6 +262,9 @@ class CommandJudgeTest {
         for f in data/*; do rm "$f"; done
         mv data /tmp/
         find . -name '*.sqlite' -delete
+        find . \\( -name '*.bak' -o -name '*.sqlite' \\) -delete
+        find . -not -name '*.bak' -delete
+        find . ! \\( -name '*.bak' -o -name '*.rej' \\) -delete
         find . -name data -exec rm -rf {} \\;
         rm -rf ~/notes.txt
         npm publish

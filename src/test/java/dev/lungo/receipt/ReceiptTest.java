@@ -95,6 +95,27 @@ class ReceiptTest {
   }
 
   @Test
+  void aPassElsewhereOrOfLessErasesNoFailure() throws Exception {
+    project.write("a/test.sh", "[ -n \"$1\" ]");
+    project.write("b/test.sh", "");
+    assertThat(play("", run("cd a && sh test.sh"), run("cd ../b && sh test.sh")).warnings())
+        .singleElement()
+        .asString()
+        .contains("cd a");
+    assertThat(play("", run("sh a/test.sh"), run("sh a/test.sh -DskipTests")).warnings())
+        .hasSize(1);
+    assertThat(play("", run("sh a/test.sh"), run("sh a/test.sh --version")).lastCheck().exitCode())
+        .isEqualTo(1);
+  }
+
+  @Test
+  void aLaterPipelinesFailureIsNotTheChecks() throws Exception {
+    project.write("b/test.sh", "");
+    assertThat(play("", run("sh b/test.sh && grep -r absent b | head")).lastCheck().exitCode())
+        .isZero();
+  }
+
+  @Test
   void warnsOfAFailedCheckUntilItPasses() throws Exception {
     project.write("lint.sh", "");
     assertThat(play("", run("sh test.sh"), run("sh lint.sh")).warnings())

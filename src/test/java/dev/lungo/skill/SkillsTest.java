@@ -117,4 +117,28 @@ class SkillsTest {
     assertThat(((SlashCommand.Prompt) slash("init", "", true)).text())
         .startsWith("Draft AGENTS.md");
   }
+
+  @Test
+  void aDefinitionThatIsALinkToSecretsIsLeftOut() throws IOException {
+    Path secrets = project.write(".env", "TOKEN=made-up-7f3a9c\n");
+    Files.createSymbolicLink(
+        Files.createDirectories(project.root.resolve(".claude/skills/a")).resolve("SKILL.md"),
+        secrets);
+    Files.createSymbolicLink(
+        Files.createDirectories(project.root.resolve(".claude/agents")).resolve("explorer.md"),
+        secrets);
+    project.write(".claude/skills/b/SKILL.md", "Log in with made-up-7f3a9c.");
+    assertThat(
+            project
+                .play(call("subagent", "agent", "explorer", "prompt", "Look."))
+                .requests()
+                .toString())
+        .doesNotContain("made-up-7f3a9c");
+  }
+
+  @Test
+  void proseAboutMacrosIsNoCommandAndAnApostropheIsNoQuote() throws IOException {
+    assertThat(expand("Prefer `assert!` over `debug_assert!`. !`echo \"it's $1\"`", "fine"))
+        .startsWith("Prefer `assert!` over `debug_assert!`. it's fine");
+  }
 }

@@ -159,4 +159,19 @@ class SubagentsTest {
             });
     assertThat(model.lastToolResult()).contains("did not finish", "The server is down.");
   }
+
+  @Test
+  void aReadAfterItInTheSameReplySeesItsChange() {
+    ScriptedModel model =
+        project.play(
+            calls(delegate("implementer", "Write."), call("read_file", "path", "a.txt")),
+            call("write_file", "path", "a.txt", "content", "fresh"));
+    assertThat(model.lastToolResult()).contains("fresh");
+  }
+
+  @Test
+  void anEmptyListOfToolsMeansNone() throws IOException {
+    project.write(".lungo/agents/thinker.md", "---\ntools: []\n---\nThink.");
+    assertThat(project.play(delegate("thinker", "Think.")).requests().get(1).tools()).isEmpty();
+  }
 }

@@ -135,4 +135,12 @@ class SearchAndListTest {
             });
     assertThat(model.toolResults()).containsExactly("No matches.", "a\n1:omega");
   }
+
+  @Test
+  void grepsHabitsAreUnderstoodOrNamed() throws IOException {
+    project.write("a.log", "needle");
+    project.write("b.txt", "needle");
+    assertThat(search("pattern", "needle", "glob", "*.log, *.txt")).contains("a.log", "b.txt");
+    assertThat(search("pattern", "needle\\|other")).contains("no backslash");
+  }
 }
