@@ -18,6 +18,7 @@
     <mcp.version>2.2.0</mcp.version>
     <aws.version>2.59.7</aws.version>
     <picocli.version>4.7.7</picocli.version>
+    <formatter.version>1.28.0</formatter.version>
     <output.directory>${project.basedir}/target</output.directory>
     <excludedGroups>peers</excludedGroups>
     <errorprone>-Xplugin:ErrorProne -XepOpt:NullAway:AnnotatedPackages=dev.lungo -Xep:StringSplitter:OFF -Xep:ArrayRecordComponent:OFF -Xep:FutureReturnValueIgnored:OFF -Xep:AddressSelection:OFF</errorprone>
@@ -392,6 +393,17 @@
       </properties>
     </profile>
 
+    <!-- No one release of google-java-format runs on both 17 and 25. -->
+    <profile>
+      <id>java25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <formatter.version>1.30.0</formatter.version>
+      </properties>
+    </profile>
+
     <profile>
       <id>checks</id>
       <activation>
@@ -450,7 +462,7 @@
             <configuration>
               <java>
                 <googleJavaFormat>
-                  <version>1.28.0</version>
+                  <version>${formatter.version}</version>
                   <reorderImports>true</reorderImports>
                 </googleJavaFormat>
               </java>
