@@ -252,7 +252,7 @@ class StdioServersTest extends McpFixture {
               new SlashCommand.Prompt(
                   "Filled: {\"city\":\"New York\",\"note\":\"by train, please\"}"));
       assertThat(Project.slash(agent, "mcp__s__trip", ""))
-          .isEqualTo(new SlashCommand.Text("Use /mcp__s__trip CITY [NOTE]"));
+          .isEqualTo(new SlashCommand.Text("Use /mcp__s__trip CITY [NOTE]", true));
     }
   }
 
