@@ -90,7 +90,15 @@ final class Credentials {
   }
 
   /** Saves a login with the tokens of a token endpoint's answer. */
-  void save(ObjectNode login, JsonNode tokens) throws IOException {
+  void save(ObjectNode login, JsonNode tokens) throws IOException, InterruptedException {
+    locked(
+        saved -> {
+          write(login, tokens);
+          return true;
+        });
+  }
+
+  private void write(ObjectNode login, JsonNode tokens) throws IOException {
     String access = tokens.path("access_token").asText();
     if (!access.matches("[!-~]+")) {
       throw new IOException("the answer holds no usable access token");
@@ -130,15 +138,27 @@ final class Credentials {
     }
     Web.Answer answer = new Web(host, url).requestTokens(saved, grant);
     if (answer.isOk()) {
-      save(saved, answer.json());
+      write(saved, answer.json());
     } else if (answer.json().path("error").asText().equals("invalid_grant")) {
       write(saved.without("refresh_token"));
     }
     return answer.isOk();
   }
 
-  /** A refresh token works once, so processes take turns. False if the change failed. */
+  /** False if the change failed. */
   private boolean change(Change change) {
+    try {
+      return locked(change);
+    } catch (IOException failure) {
+      return false;
+    } catch (InterruptedException cancelled) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+
+  /** Writers take turns: a refresh token works once, and a late refusal must not undo a login. */
+  private boolean locked(Change change) throws IOException, InterruptedException {
     try (FileChannel lock =
         FileChannel.open(
             PrivateFiles.folder(host.logins()).resolve(file.getFileName() + ".lock"),
@@ -148,11 +168,6 @@ final class Credentials {
         Thread.sleep(20);
       }
       return change.apply(read());
-    } catch (IOException failure) {
-      return false;
-    } catch (InterruptedException cancelled) {
-      Thread.currentThread().interrupt();
-      return false;
     }
   }
 
