@@ -57,11 +57,11 @@ final class Processes {
   static void end(Supplier<List<ProcessHandle>> processes) {
     long start = System.nanoTime();
     List<ProcessHandle> left = processes.get();
-    left.forEach(ProcessHandle::destroy);
+    parentsFirst(left).forEach(ProcessHandle::destroy);
     for (long pause = 1_000_000; !left.isEmpty(); pause = Math.min(2 * pause, 50_000_000)) {
       long waited = System.nanoTime() - start;
       if (waited > GRACE.toNanos()) {
-        left.forEach(ProcessHandle::destroyForcibly);
+        parentsFirst(left).forEach(ProcessHandle::destroyForcibly);
       }
       if (waited > 4 * GRACE.toNanos()) {
         return; // Stuck in the kernel, or another user's.
@@ -69,6 +69,21 @@ final class Processes {
       LockSupport.parkNanos(pause);
       left = processes.get();
     }
+  }
+
+  /** A shell that outlived its child by a moment would go on to its next command. */
+  private static List<ProcessHandle> parentsFirst(List<ProcessHandle> processes) {
+    Set<ProcessHandle> waiting = new HashSet<>(processes);
+    List<ProcessHandle> ordered = new ArrayList<>();
+    for (ProcessHandle process : processes) {
+      int end = ordered.size();
+      for (ProcessHandle up = process;
+          up != null && waiting.remove(up);
+          up = up.parent().orElse(null)) {
+        ordered.add(end, up);
+      }
+    }
+    return ordered;
   }
 
   private static boolean belongs(String pid, Set<String> sessions, String mark) {
