@@ -2,6 +2,7 @@ package dev.lungo.agent;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.config.Keys;
 import dev.lungo.config.Setting;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.UsageException;
@@ -24,20 +25,12 @@ import java.util.stream.Stream;
 final class Profile {
   static final Profile NONE = new Profile("");
 
-  private static final List<String> FIELDS =
-      List.of(
-          "preset",
-          "baseUrl",
-          "model",
-          "apiKey",
-          "apiKeyEnv",
-          "contextWindow",
-          "reasoning",
-          "temperature",
-          "maxTokens",
-          "headers",
-          "body",
-          "quirks");
+  private static final List<String> FIELDS = new ArrayList<>(List.of("preset"));
+
+  static {
+    FIELDS.addAll(Keys.ENDPOINT);
+    FIELDS.addAll(List.of("headers", "body", "quirks"));
+  }
 
   /** What lungo itself puts in a body. */
   private static final List<String> RESERVED =

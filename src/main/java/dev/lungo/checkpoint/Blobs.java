@@ -2,14 +2,13 @@ package dev.lungo.checkpoint;
 
 import dev.lungo.conversation.Failures;
 import dev.lungo.conversation.Ids;
+import dev.lungo.conversation.Sha256;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
@@ -47,7 +46,7 @@ final class Blobs implements Closeable {
 
   /** Stores some bytes and returns their id. */
   String put(byte[] bytes) throws IOException {
-    byte[] hash = hash(bytes);
+    byte[] hash = Sha256.of(bytes);
     String id = HexFormat.of().formatHex(hash);
     synchronized (this) {
       if (!places.containsKey(id)) {
@@ -70,7 +69,7 @@ final class Blobs implements Closeable {
         in.seek(place.offset);
         in.readFully(bytes);
       }
-      if (HexFormat.of().formatHex(hash(bytes)).equals(id)) {
+      if (HexFormat.of().formatHex(Sha256.of(bytes)).equals(id)) {
         return bytes;
       }
     } else if (older != null) {
@@ -125,14 +124,6 @@ final class Blobs implements Closeable {
         at += (long) length + HEADER;
       }
       size += end;
-    }
-  }
-
-  private static byte[] hash(byte[] bytes) {
-    try {
-      return MessageDigest.getInstance("SHA-256").digest(bytes);
-    } catch (NoSuchAlgorithmException impossible) {
-      throw new AssertionError(impossible);
     }
   }
 }

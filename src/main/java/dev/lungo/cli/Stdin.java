@@ -2,8 +2,8 @@ package dev.lungo.cli;
 
 import dev.lungo.conversation.Background;
 import dev.lungo.conversation.UsageException;
+import dev.lungo.workspace.HostShell;
 import dev.lungo.workspace.TextFile;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
@@ -32,7 +32,7 @@ final class Stdin {
   /** {@code System.console()} would not do: it also depends on where stdout goes. */
   @SuppressWarnings("SystemConsoleNull")
   static Kind kind() {
-    if (File.separatorChar == '\\') {
+    if (HostShell.WINDOWS) {
       return System.console() == null ? Kind.DATA : Kind.TERMINAL;
     }
     try {

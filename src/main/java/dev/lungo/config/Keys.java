@@ -31,23 +31,23 @@ public final class Keys {
           "web",
           "terminal");
 
+  /** What names and tunes an endpoint, at the top of a file or in one of its profiles. */
+  public static final List<String> ENDPOINT =
+      List.of(
+          "baseUrl",
+          "model",
+          "apiKey",
+          "apiKeyEnv",
+          "contextWindow",
+          "reasoning",
+          "temperature",
+          "maxTokens");
+
   private static final List<String> KNOWN =
-      new ArrayList<>(
-          List.of(
-              "version",
-              "$schema",
-              "provider",
-              "baseUrl",
-              "model",
-              "apiKey",
-              "apiKeyEnv",
-              "contextWindow",
-              "reasoning",
-              "temperature",
-              "maxTokens",
-              "caFile"));
+      new ArrayList<>(List.of("version", "$schema", "provider", "caFile"));
 
   static {
+    KNOWN.addAll(ENDPOINT);
     KNOWN.addAll(PLAIN);
     KNOWN.addAll(TABLES);
   }

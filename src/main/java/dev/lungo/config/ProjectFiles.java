@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.conversation.Failures;
 import dev.lungo.conversation.Mode;
+import dev.lungo.conversation.Sha256;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.json.Json;
 import dev.lungo.workspace.DotEnv;
@@ -16,7 +17,6 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -184,7 +184,7 @@ final class ProjectFiles {
   /** Covers the settings that need trust, and the scripts in the folders where hooks are kept. */
   private String fingerprint() {
     try {
-      MessageDigest digest = MessageDigest.getInstance("SHA-256");
+      MessageDigest digest = Sha256.digest();
       digest.update((workspace + "\n" + String.join("\n", needingTrust())).getBytes(UTF_8));
       digest.update((dotEnvTracked ? dotEnv.toString() : "").getBytes(UTF_8));
       for (String name : List.of(".lungo/hooks", ".claude/hooks", ".agents/hooks")) {
@@ -201,7 +201,7 @@ final class ProjectFiles {
         }
       }
       return HexFormat.of().formatHex(digest.digest());
-    } catch (IOException | UncheckedIOException | NoSuchAlgorithmException failure) {
+    } catch (IOException | UncheckedIOException failure) {
       throw new UsageException(
           "Cannot check the project's hooks: " + Failures.describe(failure), failure);
     }

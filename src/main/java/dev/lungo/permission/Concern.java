@@ -1,5 +1,7 @@
 package dev.lungo.permission;
 
+import dev.lungo.workspace.Shell;
+
 /**
  * One reason not to go straight ahead with a call.
  *
@@ -56,6 +58,6 @@ public record Concern(Weight weight, String reason, String flag, String always) 
   }
 
   static String allowing(String rule) {
-    return "--allow '" + rule.replace("'", "'\\''") + "'";
+    return "--allow " + Shell.quote(rule);
   }
 }

@@ -1,14 +1,13 @@
 package dev.lungo.session;
 
 import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.Sha256;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Invocation;
 import dev.lungo.workspace.Workspace;
 import java.io.IOException;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -48,10 +47,6 @@ public final class Audit implements Interceptor {
   }
 
   private static String sha256(byte[] bytes) {
-    try {
-      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(bytes));
-    } catch (NoSuchAlgorithmException impossible) {
-      throw new IllegalStateException(impossible);
-    }
+    return HexFormat.of().formatHex(Sha256.of(bytes));
   }
 }

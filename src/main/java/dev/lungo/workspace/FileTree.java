@@ -199,13 +199,7 @@ public final class FileTree {
   }
 
   private IgnoreRules rulesAbove(Path folder) {
-    Path top = folder;
-    while (top != null && !Files.exists(top.resolve(".git"))) {
-      top = top.getParent();
-    }
-    if (top == null) {
-      top = folder.startsWith(root) ? root : folder;
-    }
+    Path top = Repository.find(folder).orElse(folder.startsWith(root) ? root : folder);
     IgnoreRules rules = IgnoreRules.outermost(top, environment);
     for (Path at = top; !at.equals(folder); ) {
       rules = rules.plus(at.resolve(".gitignore"), at);

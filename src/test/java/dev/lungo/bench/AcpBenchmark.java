@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lungo.acp.PlainEditor;
 import dev.lungo.json.Json;
 import dev.lungo.testing.Project;
-import dev.lungo.testing.ScriptedModel;
 import dev.lungo.testing.ScriptedServer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 
 /** How long an editor waits for {@code lungo acp}. Run it with {@code -Dlungo.launcher=PATH}. */
@@ -50,17 +48,8 @@ public final class AcpBenchmark {
   }
 
   private static double[] run(Project project) throws Exception {
-    List<Long> requests = new CopyOnWriteArrayList<>();
     try (ScriptedServer server = new ScriptedServer()) {
-      for (int at = 0; at < READS; at++) {
-        ScriptedModel.Step read =
-            ScriptedModel.rawCall("read_file", "{\"path\":\"f" + at + ".txt\"}");
-        server.then(
-            request -> {
-              requests.add(System.nanoTime());
-              return read.reply(request);
-            });
-      }
+      List<Long> requests = Reads.script(server, READS);
       long launched = System.nanoTime();
       try (PlainEditor editor =
           new PlainEditor(project, "--base-url", server.url(), "-m", "scripted")) {

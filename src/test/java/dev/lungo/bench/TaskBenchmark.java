@@ -7,14 +7,12 @@ import dev.lungo.conversation.Outcome;
 import dev.lungo.provider.SelfSigned;
 import dev.lungo.testing.Lungo;
 import dev.lungo.testing.Project;
-import dev.lungo.testing.ScriptedModel;
 import dev.lungo.testing.ScriptedServer;
 import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CopyOnWriteArrayList;
 
 /** The start and a read step of {@code --task}, over http and https, and of the Java API. */
 public final class TaskBenchmark {
@@ -62,17 +60,8 @@ public final class TaskBenchmark {
     double[] starts = new double[RUNS + 1];
     double[] steps = new double[RUNS + 1];
     for (int run = 0; run <= RUNS; run++) {
-      List<Long> requests = new CopyOnWriteArrayList<>();
       try (ScriptedServer server = servers.call()) {
-        for (int at = 0; at < READS; at++) {
-          ScriptedModel.Step read =
-              ScriptedModel.rawCall("read_file", "{\"path\":\"f" + at + ".txt\"}");
-          server.then(
-              request -> {
-                requests.add(System.nanoTime());
-                return read.reply(request);
-              });
-        }
+        List<Long> requests = Reads.script(server, READS);
         long launched = System.nanoTime();
         lungo.run(server);
         starts[run] = (requests.get(0) - launched) / 1e6;
