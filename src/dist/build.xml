@@ -69,7 +69,7 @@
       </manifest>
     </jar>
 
-    <java classname="dev.lungo.cli.Manual" classpath="${home}/lib/lungo.jar" fork="true" failonerror="true">
+    <java classname="dev.lungo.cli.ManPage" classpath="${home}/lib/lungo.jar" fork="true" failonerror="true">
       <jvmarg value="-XX:TieredStopAtLevel=1"/>
       <arg file="${home}/share"/>
     </java>

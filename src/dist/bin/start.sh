@@ -43,7 +43,7 @@ lungo_rehearse() (
   trap 'exit 130' INT TERM HUP
   mkdir -p "$draft" || exit
   "$lungo_java" $lungo_options "-XX:DumpLoadedClassList=$draft/classes" \
-    -cp "$lungo_jar" dev.lungo.cli.Rehearsal "$draft"
+    -cp "$lungo_jar" dev.lungo.cli.warmup.StartupRehearsal "$draft"
   "$lungo_java" $lungo_options -Xmx512m -Xshare:dump "-XX:SharedClassListFile=$draft/classes" \
     "-XX:SharedArchiveFile=$draft/classes.jsa" -cp "$lungo_jar" &&
     mv -f "$draft/classes.jsa" "$1/classes.jsa"

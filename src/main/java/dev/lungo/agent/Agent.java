@@ -3,15 +3,15 @@ package dev.lungo.agent;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Cancellation;
-import dev.lungo.conversation.Failures;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.Receipt;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.UsageException;
-import dev.lungo.json.Json;
 import dev.lungo.model.Model;
+import dev.lungo.platform.json.Json;
+import dev.lungo.platform.text.ErrorMessages;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,10 +24,10 @@ import java.util.function.Consumer;
  */
 public final class Agent implements AutoCloseable {
   private final Assembly assembly;
-  private final Events events;
-  private final Turns turns = new Turns();
+  private final EventDispatcher events;
+  private final RunningTurns turns = new RunningTurns();
 
-  Agent(Assembly assembly, Events events) {
+  Agent(Assembly assembly, EventDispatcher events) {
     this.assembly = assembly;
     this.events = events;
   }
@@ -82,7 +82,7 @@ public final class Agent implements AutoCloseable {
     } catch (InterruptedException cancelled) {
       return turn.cancellation().outcome().orElseGet(Outcome.Interrupted::new);
     } catch (UsageException | UncheckedIOException failure) {
-      return new Outcome.Failed(Failures.describe(failure));
+      return new Outcome.Failed(ErrorMessages.describe(failure));
     } catch (RuntimeException | StackOverflowError | OutOfMemoryError bug) {
       return new Outcome.Failed("lungo failed: " + bug); // The receipt and the patch still follow.
     }

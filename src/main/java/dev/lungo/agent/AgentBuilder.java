@@ -2,21 +2,21 @@ package dev.lungo.agent;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lungo.config.Keys;
-import dev.lungo.config.Setting;
+import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Approval;
 import dev.lungo.conversation.Approver;
-import dev.lungo.conversation.Failures;
 import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.UsageException;
-import dev.lungo.json.Json;
 import dev.lungo.loop.Supervisor;
 import dev.lungo.model.Model;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.json.Json;
+import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.tool.ClaudeNames;
 import dev.lungo.tool.Tool;
 import dev.lungo.tool.Toolbox;
-import dev.lungo.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,11 +38,11 @@ public final class AgentBuilder {
 
   private final Path workspace;
   private final @Nullable Settings given;
-  private final List<Setting> overrides = new ArrayList<>();
+  private final List<SettingValue> overrides = new ArrayList<>();
   private final List<Tool> tools = new ArrayList<>();
   private final List<Supervisor> supervisors = new ArrayList<>();
   private final Set<String> leftOut = new HashSet<>();
-  private final Events events = new Events();
+  private final EventDispatcher events = new EventDispatcher();
   private @Nullable Map<String, String> environment;
   private @Nullable Model model;
   private Approver approver = request -> Approval.UNATTENDED;
@@ -119,7 +119,7 @@ public final class AgentBuilder {
     if (!Keys.exists(key)) {
       throw new UsageException("There is no setting \"" + key + "\". See docs/settings.md.");
     }
-    overrides.add(0, new Setting(key, value, Setting.Source.FLAG, key + " in " + ORIGIN));
+    overrides.add(0, new SettingValue(key, value, SettingValue.Source.FLAG, key + " in " + ORIGIN));
     return this;
   }
 
@@ -155,7 +155,7 @@ public final class AgentBuilder {
     }
     Settings settings = given;
     for (int at = overrides.size() - 1; at >= 0; at--) {
-      Setting override = overrides.get(at);
+      SettingValue override = overrides.get(at);
       settings = settings.with(override.key(), override.json(), override.origin());
     }
     return settings;
@@ -163,7 +163,7 @@ public final class AgentBuilder {
 
   private static Workspace open(Settings settings) {
     List<Path> folders = new ArrayList<>(List.of(settings.workspace()));
-    for (Setting folder : settings.items("addDirs")) {
+    for (SettingValue folder : settings.items("addDirs")) {
       folders.add(settings.directories().resolve(settings.workspace(), folder.text()));
     }
     for (Path folder : folders) {
@@ -174,7 +174,7 @@ public final class AgentBuilder {
     try {
       return new Workspace(folders.get(0), folders.subList(1, folders.size()));
     } catch (IOException failure) {
-      throw new UsageException("Cannot open " + Failures.describe(failure), failure);
+      throw new UsageException("Cannot open " + ErrorMessages.describe(failure), failure);
     }
   }
 }

@@ -1,6 +1,6 @@
 package dev.lungo.agent;
 
-import dev.lungo.config.Setting;
+import dev.lungo.config.SettingValue;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.Turn;
 import dev.lungo.loop.AgentLoop;
@@ -30,7 +30,7 @@ final class Assembly {
   /** With no {@code model}, the settings name the endpoint. */
   Assembly(Parts parts, @Nullable Model model, List<Tool> own, List<Supervisor> judges) {
     this.parts = parts;
-    maxSteps = parts.settings.find("maxSteps").map(Setting::count).orElse(100);
+    maxSteps = parts.settings.find("maxSteps").map(SettingValue::count).orElse(100);
     provider = new ProviderWiring(parts, model);
     sessions = new SessionWiring(parts, provider);
     PromptWiring.plug(parts, provider);
@@ -54,7 +54,7 @@ final class Assembly {
 
   /** Runs the one loop, for the user's conversation or a subagent's. */
   Outcome loop(Model model, String role, ToolRegistry registry, Supervisor overseer, Turn turn) {
-    Context context = compaction.context(new WholeContext(parts, role, registry, overseer), model);
+    Context context = compaction.context(new FullContext(parts, role, registry, overseer), model);
     try {
       return new AgentLoop(
               compaction.recovering(model, context), context, registry, overseer, maxSteps)

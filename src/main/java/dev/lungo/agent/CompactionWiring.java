@@ -1,15 +1,16 @@
 package dev.lungo.agent;
 
-import dev.lungo.compaction.Compaction;
-import dev.lungo.config.Setting;
-import dev.lungo.conversation.Failures;
+import dev.lungo.config.SettingValue;
+import dev.lungo.context.compaction.Compaction;
 import dev.lungo.conversation.Receipt;
+import dev.lungo.conversation.SlashCommand;
 import dev.lungo.conversation.Turn;
-import dev.lungo.guard.Deadline;
-import dev.lungo.guard.LoopGuard;
 import dev.lungo.loop.Context;
 import dev.lungo.model.Model;
 import dev.lungo.model.ModelException;
+import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.safety.guard.LoopGuard;
+import dev.lungo.safety.guard.TurnDeadline;
 import java.util.List;
 import java.util.Optional;
 
@@ -27,16 +28,20 @@ final class CompactionWiring {
     compaction =
         new Compaction(
             new Compaction.Setup(
-                parts.settings.find("compaction.maxTokens").map(Setting::count).orElse(CEILING),
+                parts
+                    .settings
+                    .find("compaction.maxTokens")
+                    .map(SettingValue::count)
+                    .orElse(CEILING),
                 () -> sessions.current().outputs(),
                 parts.workspace.root(),
                 hooks::beforeCompaction));
     parts.commands(this::commands);
     parts.supervise(Parts.Rank.GUARD, new LoopGuard());
-    Optional<Setting> timeout = parts.settings.find("timeout");
+    Optional<SettingValue> timeout = parts.settings.find("timeout");
     if (timeout.isPresent()) {
       parts.supervise(
-          Parts.Rank.GATE, new Deadline(timeout.get().duration(), timeout.get().text()));
+          Parts.Rank.GATE, new TurnDeadline(timeout.get().duration(), timeout.get().text()));
     }
   }
 
@@ -80,11 +85,11 @@ final class CompactionWiring {
       return new SlashCommand.Text(
           compaction.compact(whole(), provider.model(), parts.mask(focus), turn));
     } catch (ModelException failure) {
-      return new SlashCommand.Text("Nothing has changed. " + Failures.describe(failure));
+      return new SlashCommand.Text("Nothing has changed. " + ErrorMessages.describe(failure));
     }
   }
 
-  private WholeContext whole() {
-    return new WholeContext(parts, "", parts.registry(parts.toolbox), parts.supervisor());
+  private FullContext whole() {
+    return new FullContext(parts, "", parts.registry(parts.toolbox), parts.supervisor());
   }
 }

@@ -2,14 +2,15 @@ package dev.lungo.agent;
 
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.Effect;
-import dev.lungo.conversation.Failures;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Mode;
+import dev.lungo.conversation.SlashCommand;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.Usage;
 import dev.lungo.conversation.UsageException;
-import dev.lungo.workspace.Workspace;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.text.ErrorMessages;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -19,7 +20,7 @@ import java.util.Optional;
 /** What an interactive front end can see of an {@link Agent} and do with it between turns. */
 public final class Controls {
   private final Assembly assembly;
-  private final Turns turns;
+  private final RunningTurns turns;
 
   /**
    * The facts for a status line.
@@ -32,7 +33,7 @@ public final class Controls {
   public record Status(
       String model, Mode mode, String sandbox, int contextPercent, Usage usage, int jobs) {}
 
-  Controls(Assembly assembly, Turns turns) {
+  Controls(Assembly assembly, RunningTurns turns) {
     this.assembly = assembly;
     this.turns = turns;
   }
@@ -108,7 +109,7 @@ public final class Controls {
     try (Cancellation.Registration unused = turns.enter(turn, false)) {
       return handler.run(arguments.strip(), turn);
     } catch (IOException | UncheckedIOException | UsageException failure) {
-      return new SlashCommand.Text(Failures.describe(failure), true);
+      return new SlashCommand.Text(ErrorMessages.describe(failure), true);
     } catch (InterruptedException cancelled) {
       return new SlashCommand.Text("Stopped.", true);
     }

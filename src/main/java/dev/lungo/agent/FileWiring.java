@@ -1,14 +1,14 @@
 package dev.lungo.agent;
 
+import dev.lungo.builtin.files.FileTools;
+import dev.lungo.builtin.files.OutputBudget;
+import dev.lungo.builtin.files.OutputCap;
+import dev.lungo.builtin.files.PathResolver;
 import dev.lungo.config.Directories;
-import dev.lungo.document.Dependencies;
+import dev.lungo.platform.document.DependencyJars;
+import dev.lungo.platform.files.FileTree;
+import dev.lungo.platform.files.Workspace;
 import dev.lungo.tool.Interceptor;
-import dev.lungo.tools.Budget;
-import dev.lungo.tools.FileTools;
-import dev.lungo.tools.OutputCap;
-import dev.lungo.tools.Places;
-import dev.lungo.workspace.FileTree;
-import dev.lungo.workspace.Workspace;
 import java.util.Map;
 
 /** The file tools, and the cap on every tool's output. */
@@ -22,11 +22,11 @@ final class FileWiring {
     workspace.saved().keepIn(directories.cache().resolve("output"));
     parts.onClose(workspace.saved()::close);
 
-    Dependencies dependencies = new Dependencies(directories.home(), environment);
+    DependencyJars dependencies = new DependencyJars(directories.home(), environment);
     dependencies.folders().forEach(workspace::allowReading);
     FileTree tree = new FileTree(workspace.root(), environment);
-    Places places = new Places(workspace, tree, directories.home(), dependencies);
-    Budget budget = new Budget(() -> provider.model().contextWindow());
+    PathResolver places = new PathResolver(workspace, tree, directories.home(), dependencies);
+    OutputBudget budget = new OutputBudget(() -> provider.model().contextWindow());
     FileTools.all(workspace, places, budget, parts::mask).forEach(parts.toolbox::add);
     parts.intercept(Interceptor.Stage.CAP, new OutputCap(budget, workspace.saved()));
   }

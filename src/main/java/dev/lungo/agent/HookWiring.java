@@ -1,19 +1,20 @@
 package dev.lungo.agent;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.lungo.config.Setting;
+import dev.lungo.config.SettingValue;
 import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.Turn;
-import dev.lungo.hook.Hook;
-import dev.lungo.hook.Hooks;
-import dev.lungo.hook.PromptHooks;
-import dev.lungo.hook.StopHooks;
-import dev.lungo.hook.ToolHooks;
-import dev.lungo.json.Json;
+import dev.lungo.extension.hook.HookDefinition;
+import dev.lungo.extension.hook.HookDispatcher;
+import dev.lungo.extension.hook.PromptHooks;
+import dev.lungo.extension.hook.StopHooks;
+import dev.lungo.extension.hook.ToolHooks;
+import dev.lungo.frontend.Summaries;
 import dev.lungo.loop.Supervisor;
+import dev.lungo.platform.json.Json;
+import dev.lungo.platform.process.ChildProcess;
+import dev.lungo.platform.process.HostShell;
 import dev.lungo.tool.Interceptor;
-import dev.lungo.workspace.Child;
-import dev.lungo.workspace.HostShell;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -28,7 +29,7 @@ final class HookWiring {
 
   private final Parts parts;
   private final HostShell host;
-  private final @Nullable Hooks hooks;
+  private final @Nullable HookDispatcher hooks;
 
   HookWiring(
       Parts parts,
@@ -38,21 +39,22 @@ final class HookWiring {
       UndoWiring undo) {
     this.parts = parts;
     this.host = shell.host();
-    List<Hook> configured = new ArrayList<>();
-    for (Setting events : parts.settings.every("hooks")) {
-      configured.addAll(Hook.parse(events.json(), events.origin(), parts::notice));
+    List<HookDefinition> configured = new ArrayList<>();
+    for (SettingValue events : parts.settings.every("hooks")) {
+      configured.addAll(HookDefinition.parse(events.json(), events.origin(), parts::notice));
     }
     if (configured.isEmpty()) {
       hooks = null;
       return;
     }
     // Formatters run after a tool or at the end, and undo must take their changes back too.
-    Hooks.Runner runner =
+    HookDispatcher.Runner runner =
         (hook, input, turn) ->
             !hook.async() && (hook.event().startsWith("Post") || hook.event().endsWith("Stop"))
                 ? undo.covering(turn, () -> run(hook, input, turn))
                 : run(hook, input, turn);
-    Hooks all = new Hooks(configured, runner, () -> describe(parts, sessions, safety.mode()));
+    HookDispatcher all =
+        new HookDispatcher(configured, runner, () -> describe(parts, sessions, safety.mode()));
     hooks = all;
     ToolHooks round = new ToolHooks(all, parts.workspace.root());
     PromptHooks before = new PromptHooks(all);
@@ -75,7 +77,7 @@ final class HookWiring {
     return hooks == null ? new Supervisor() {} : new StopHooks(hooks, "SubagentStop");
   }
 
-  private Hooks.Ending run(Hook hook, String input, Turn turn)
+  private HookDispatcher.Ending run(HookDefinition hook, String input, Turn turn)
       throws IOException, InterruptedException {
     Path root = parts.workspace.root();
     Map<String, String> variables =
@@ -83,16 +85,16 @@ final class HookWiring {
     boolean leaving =
         hook.event().equals("SessionEnd") && hook.timeout().compareTo(LONGEST_FAREWELL) > 0;
     Duration timeout = leaving ? LONGEST_FAREWELL : hook.timeout();
-    Child.Result result =
+    ChildProcess.Result result =
         host.spawn(host.script(hook.command()), root, variables)
             .finish(input, timeout, turn.cancellation());
     if (result.timedOut()) {
       throw new IOException("it was stopped after " + Summaries.time(timeout) + ".");
     }
-    return new Hooks.Ending(result.status(), result.out(), result.err());
+    return new HookDispatcher.Ending(result.status(), result.out(), result.err());
   }
 
-  private static void farewell(Hooks hooks, PromptHooks before, Turn turn) {
+  private static void farewell(HookDispatcher hooks, PromptHooks before, Turn turn) {
     try {
       if (before.hasBegun()) {
         hooks.announce("SessionEnd", "reason", "other", Json.object(), turn);

@@ -1,12 +1,14 @@
 package dev.lungo.agent;
 
-import dev.lungo.config.Setting;
+import dev.lungo.config.SettingValue;
 import dev.lungo.conversation.Message;
+import dev.lungo.conversation.SlashCommand;
 import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.UsageException;
+import dev.lungo.extension.mcp.McpPrompt;
+import dev.lungo.extension.mcp.McpServer;
+import dev.lungo.extension.mcp.McpServers;
 import dev.lungo.loop.Supervisor;
-import dev.lungo.mcp.Prompt;
-import dev.lungo.mcp.Server;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +30,7 @@ final class McpWiring {
   static void plug(Parts parts, ProviderWiring provider, ShellWiring shell) {
     McpWiring wiring = new McpWiring(parts, shell);
     parts.commands(wiring::commands);
-    for (Setting table : parts.settings.every("mcpServers")) {
+    for (SettingValue table : parts.settings.every("mcpServers")) {
       if (!table.json().isEmpty() || !table.json().isObject()) {
         wiring.start();
         return;
@@ -59,8 +61,8 @@ final class McpWiring {
   private List<SlashCommand> commands() {
     List<SlashCommand> commands = new ArrayList<>();
     commands.add(new SlashCommand("mcp", HINT, "Show the MCP servers", true, this::manage));
-    for (Server server : servers().all()) {
-      for (Prompt prompt : server.prompts()) {
+    for (McpServer server : servers().all()) {
+      for (McpPrompt prompt : server.prompts()) {
         commands.add(
             new SlashCommand(
                 prompt.name(),
@@ -79,7 +81,7 @@ final class McpWiring {
       throws IOException, InterruptedException {
     String[] words = arguments.split("\\s+", 2);
     if (words.length == 2 && List.of("restart", "login", "logout").contains(words[0])) {
-      Server server = servers().named(words[1]);
+      McpServer server = servers().named(words[1]);
       turn.cancellation()
           .interruptibly(
               () -> {

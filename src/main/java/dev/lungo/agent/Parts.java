@@ -4,18 +4,19 @@ import dev.lungo.config.Directories;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Approver;
-import dev.lungo.conversation.Failures;
 import dev.lungo.conversation.Message;
+import dev.lungo.conversation.SlashCommand;
 import dev.lungo.conversation.Transcript;
 import dev.lungo.conversation.Turn;
 import dev.lungo.loop.Supervisor;
-import dev.lungo.syntax.Parsers;
+import dev.lungo.platform.files.MarkdownDefinition;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.git.GitRepository;
+import dev.lungo.platform.syntax.Parsers;
+import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.ToolRegistry;
 import dev.lungo.tool.Toolbox;
-import dev.lungo.workspace.Definition;
-import dev.lungo.workspace.Repository;
-import dev.lungo.workspace.Workspace;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -130,21 +131,21 @@ final class Parts {
   }
 
   /** The project's and the user's Markdown files of one kind: skills, commands or agents. */
-  List<Definition> definitions(String kind) {
-    List<Definition.Home> homes = new ArrayList<>();
+  List<MarkdownDefinition> definitions(String kind) {
+    List<MarkdownDefinition.Home> homes = new ArrayList<>();
     Directories own = settings.directories();
-    Path top = Repository.rootOf(workspace.root());
+    Path top = GitRepository.rootOf(workspace.root());
     for (Path folder : new LinkedHashSet<>(List.of(workspace.root(), top))) {
       for (String name :
           folder.equals(own.home()) ? List.<String>of() : List.of(".lungo", ".agents", ".claude")) {
-        homes.add(new Definition.Home(folder.resolve(name), top));
+        homes.add(new MarkdownDefinition.Home(folder.resolve(name), top));
       }
     }
     for (Path folder :
         List.of(own.config(), own.home().resolve(".agents"), own.home().resolve(".claude"))) {
-      homes.add(new Definition.Home(folder, null));
+      homes.add(new MarkdownDefinition.Home(folder, null));
     }
-    return Definition.findAll(homes, kind, this::noticeOnce).stream()
+    return MarkdownDefinition.findAll(homes, kind, this::noticeOnce).stream()
         .filter(definition -> !workspace.isHidden(definition.file()) || !definition.fromProject())
         .toList();
   }
@@ -202,7 +203,7 @@ final class Parts {
       try {
         closers.pop().run();
       } catch (RuntimeException failure) {
-        notice("While closing: " + Failures.describe(failure));
+        notice("While closing: " + ErrorMessages.describe(failure));
       }
     }
   }

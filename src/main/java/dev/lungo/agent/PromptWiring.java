@@ -1,14 +1,15 @@
 package dev.lungo.agent;
 
-import dev.lungo.checklist.Checklist;
+import dev.lungo.builtin.checklist.Checklist;
 import dev.lungo.config.Directories;
-import dev.lungo.conversation.Failures;
+import dev.lungo.context.prompt.InstructionFiles;
+import dev.lungo.context.prompt.MemoryFiles;
+import dev.lungo.context.prompt.NestedInstructions;
+import dev.lungo.context.prompt.SystemPrompt;
 import dev.lungo.conversation.Message;
+import dev.lungo.conversation.SlashCommand;
 import dev.lungo.conversation.Turn;
-import dev.lungo.prompt.Instructions;
-import dev.lungo.prompt.Memory;
-import dev.lungo.prompt.NestedInstructions;
-import dev.lungo.prompt.SystemPrompt;
+import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.tool.Interceptor;
 import java.io.IOException;
 import java.util.List;
@@ -21,8 +22,8 @@ final class PromptWiring {
 
   static void plug(Parts parts, ProviderWiring provider) {
     Directories own = parts.settings.directories();
-    Instructions instructions =
-        new Instructions(
+    InstructionFiles instructions =
+        new InstructionFiles(
             parts.workspace,
             List.of(
                 own.config().resolve("AGENTS.md"),
@@ -35,8 +36,8 @@ final class PromptWiring {
                     INSTRUCTION_CHARACTERS,
                     provider.model().contextWindow().orElse(Integer.MAX_VALUE)),
             parts::notice);
-    Memory memory =
-        new Memory(
+    MemoryFiles memory =
+        new MemoryFiles(
             own.data()
                 .resolve("memory")
                 .resolve(Directories.nameFor(parts.workspace.root()) + ".md"),
@@ -67,16 +68,16 @@ final class PromptWiring {
                     (words, turn) -> remember(memory, parts.mask(words), turn))));
   }
 
-  private static String recall(Memory memory, Parts parts) {
+  private static String recall(MemoryFiles memory, Parts parts) {
     try {
       return memory.recall();
     } catch (IOException unreadable) {
-      parts.notice("Cannot read " + Failures.describe(unreadable));
+      parts.notice("Cannot read " + ErrorMessages.describe(unreadable));
       return "";
     }
   }
 
-  private static SlashCommand.Reply remember(Memory memory, String words, Turn turn)
+  private static SlashCommand.Reply remember(MemoryFiles memory, String words, Turn turn)
       throws IOException {
     boolean everywhere = (words + " ").startsWith("--user ");
     String fact = everywhere ? words.substring("--user".length()).strip() : words;
@@ -84,12 +85,12 @@ final class PromptWiring {
       return new SlashCommand.Text(
           (memory.recall()
                   + "\nThis project: "
-                  + memory.file(Memory.Scope.PROJECT)
+                  + memory.file(MemoryFiles.Scope.PROJECT)
                   + "\nAll projects: "
-                  + memory.file(Memory.Scope.USER))
+                  + memory.file(MemoryFiles.Scope.USER))
               .strip());
     }
-    Memory.Scope scope = everywhere ? Memory.Scope.USER : Memory.Scope.PROJECT;
+    MemoryFiles.Scope scope = everywhere ? MemoryFiles.Scope.USER : MemoryFiles.Scope.PROJECT;
     memory.add(scope, fact);
     if (!turn.transcript().messages().isEmpty()) { // The system prompt has been sent, and stays.
       turn.add(Message.User.note("The user asks you to remember: " + fact));

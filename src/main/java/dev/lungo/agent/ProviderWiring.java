@@ -1,15 +1,22 @@
 package dev.lungo.agent;
 
-import dev.lungo.config.Setting;
+import dev.lungo.config.SettingValue;
 import dev.lungo.conversation.Message;
+import dev.lungo.conversation.SlashCommand;
 import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.Usage;
 import dev.lungo.model.Model;
 import dev.lungo.model.ModelException;
 import dev.lungo.model.Request;
-import dev.lungo.provider.Client;
-import dev.lungo.provider.Endpoint;
-import dev.lungo.provider.Meter;
+import dev.lungo.provider.Clients;
+import dev.lungo.provider.CostMeter;
+import dev.lungo.provider.EndpointSetup;
+import dev.lungo.provider.ModelClient;
+import dev.lungo.provider.endpoint.Endpoint;
+import dev.lungo.provider.endpoint.EndpointChoice;
+import dev.lungo.provider.endpoint.EndpointSettings;
+import dev.lungo.provider.endpoint.ProviderKeys;
+import dev.lungo.provider.endpoint.ProviderProfile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,22 +30,23 @@ import org.jspecify.annotations.Nullable;
 /** The endpoint, its retries and its cost. */
 final class ProviderWiring {
   private final Parts parts;
-  private final Meter meter;
-  private final Map<String, Client> clients = new ConcurrentHashMap<>();
+  private final CostMeter meter;
+  private final Map<String, ModelClient> clients = new ConcurrentHashMap<>();
   private volatile Current current;
 
   /** With a model that the builder was given, there is neither endpoint nor client. */
   private record Current(
-      Model metered, @Nullable EndpointSettings endpoint, @Nullable Client client) {}
+      Model metered, @Nullable EndpointSettings endpoint, @Nullable ModelClient client) {}
 
   ProviderWiring(Parts parts, @Nullable Model given) {
     this.parts = parts;
     meter = Clients.meter(parts.settings);
-    parts.onClose(() -> clients.values().forEach(Client::close));
+    parts.onClose(() -> clients.values().forEach(ModelClient::close));
     current =
         given != null
             ? new Current(meter.around(windowed(given)), null, null)
-            : open(new EndpointSettings(parts.settings, Naming.strongest(parts.settings)), "");
+            : open(
+                new EndpointSettings(parts.settings, EndpointChoice.strongest(parts.settings)), "");
     parts.commands(
         () ->
             List.of(
@@ -78,7 +86,7 @@ final class ProviderWiring {
 
   /** Opens the connection in the background. */
   void warmUp() {
-    Client client = current.client();
+    ModelClient client = current.client();
     if (client != null) {
       client.warmUp();
     }
@@ -95,7 +103,7 @@ final class ProviderWiring {
   }
 
   private SlashCommand.Reply switchModel(String arguments, Turn turn) throws InterruptedException {
-    Client client = current.client();
+    ModelClient client = current.client();
     if (!arguments.isEmpty()) {
       return use(named(arguments));
     } else if (client == null) {
@@ -103,7 +111,7 @@ final class ProviderWiring {
     }
     String now = "The model is " + client.name() + " at " + client.endpoint().name() + ".";
     List<SlashCommand.Option> options = new ArrayList<>();
-    for (Profile profile : Profile.all(parts.settings).values()) {
+    for (ProviderProfile profile : ProviderProfile.all(parts.settings).values()) {
       if (profile.find("model").isPresent() && !profile.name.equals(client.endpoint().name())) {
         String name = profile.name + " " + profile.find("model").get().text();
         options.add(new SlashCommand.Option(name, (none, unused) -> use(named(name))));
@@ -137,18 +145,22 @@ final class ProviderWiring {
     String[] words = name.strip().split("\\s+", 2);
     EndpointSettings here = current.endpoint();
     boolean profile =
-        Profile.all(parts.settings).getOrDefault(words[0], Profile.NONE).find("model").isPresent();
+        ProviderProfile.all(parts.settings)
+            .getOrDefault(words[0], ProviderProfile.NONE)
+            .find("model")
+            .isPresent();
     if (words.length == 1 && !profile && here != null) {
       return open(here, words[0]);
     }
-    Endpoints.Choice place = Endpoints.Choice.of(words[0]);
-    Naming naming = Naming.picked(parts.settings, place.provider(), place.baseUrl());
+    EndpointSetup.Choice place = EndpointSetup.Choice.of(words[0]);
+    EndpointChoice naming =
+        EndpointChoice.picked(parts.settings, place.provider(), place.baseUrl());
     return open(new EndpointSettings(parts.settings, naming), words.length == 1 ? "" : words[1]);
   }
 
   private Current open(EndpointSettings settings, String model) {
     Endpoint endpoint = settings.usable(model);
-    Client client =
+    ModelClient client =
         clients.computeIfAbsent(
             endpoint.name() + " " + endpoint,
             unused -> Clients.open(parts.settings, endpoint, meter, parts::notice));
@@ -157,7 +169,7 @@ final class ProviderWiring {
 
   /** The given model, with the window that the settings give it. */
   private Model windowed(Model given) {
-    Optional<Integer> window = parts.settings.find("contextWindow").map(Setting::count);
+    Optional<Integer> window = parts.settings.find("contextWindow").map(SettingValue::count);
     return new Model() {
       @Override
       public Message.Assistant reply(Request request, Turn turn)

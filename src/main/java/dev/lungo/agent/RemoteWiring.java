@@ -1,12 +1,14 @@
 package dev.lungo.agent;
 
-import dev.lungo.config.Setting;
+import dev.lungo.builtin.storage.StorageAccount;
+import dev.lungo.builtin.storage.StorageTool;
+import dev.lungo.builtin.web.FetchedContent;
+import dev.lungo.builtin.web.WebFetch;
+import dev.lungo.builtin.web.WebTool;
+import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
-import dev.lungo.storage.Account;
-import dev.lungo.storage.Storage;
-import dev.lungo.tool.Viewer;
-import dev.lungo.web.WebFetch;
-import dev.lungo.web.WebTool;
+import dev.lungo.provider.Clients;
+import dev.lungo.tool.ContentViewer;
 import java.util.List;
 import java.util.Optional;
 import okhttp3.OkHttpClient;
@@ -23,35 +25,35 @@ final class RemoteWiring {
 
   static void plug(Parts parts, ProviderWiring provider, SafetyWiring safety) {
     RemoteWiring remote = new RemoteWiring(parts);
-    Viewer viewer = new Fetched(parts.workspace);
+    ContentViewer viewer = new FetchedContent(parts.workspace);
     parts.toolbox.shelve(
         WebTool.of(() -> new WebFetch(remote.client(), viewer, parts::mask, safety::check)),
         "web_fetch");
     if (parts.settings.find("storage").isPresent()) {
-      Storage storage =
-          new Storage(
+      StorageTool storage =
+          new StorageTool(
               account(parts.settings), remote::client, parts.workspace, viewer, parts::mask);
       parts.toolbox.add(storage.tool());
       parts.onClose(storage::close);
     }
   }
 
-  private static Account account(Settings settings) {
-    Setting whole = settings.find("storage").orElseThrow();
+  private static StorageAccount account(Settings settings) {
+    SettingValue whole = settings.find("storage").orElseThrow();
     List<String> buckets =
-        settings.find("storage.bucket").map(Setting::items).orElse(List.of()).stream()
-            .map(Setting::text)
+        settings.find("storage.bucket").map(SettingValue::items).orElse(List.of()).stream()
+            .map(SettingValue::text)
             .toList();
     if (buckets.isEmpty() || buckets.contains("")) {
       throw whole.invalid("such as {\"bucket\": \"NAME\"}");
     }
-    Optional<Setting> endpoint = settings.find("storage.endpoint");
+    Optional<SettingValue> endpoint = settings.find("storage.endpoint");
     if (endpoint.isPresent() && !endpoint.get().text().matches("https?://\\S+")) {
       throw endpoint.get().invalid("an http or https URL");
     }
-    return new Account(
+    return new StorageAccount(
         buckets,
-        endpoint.map(Setting::text).orElse(""),
+        endpoint.map(SettingValue::text).orElse(""),
         settings.text("storage.region").orElse(""),
         settings.text("storage.profile").orElse(""),
         settings.environment(),

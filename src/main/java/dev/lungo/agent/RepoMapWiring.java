@@ -1,14 +1,14 @@
 package dev.lungo.agent;
 
+import dev.lungo.builtin.compiler.SyntaxCheck;
 import dev.lungo.config.Directories;
-import dev.lungo.config.Setting;
-import dev.lungo.repomap.Mapper;
-import dev.lungo.repomap.OutlineTool;
-import dev.lungo.repomap.RepoMap;
-import dev.lungo.repomap.SyntaxCheck;
-import dev.lungo.syntax.Parsers;
+import dev.lungo.config.SettingValue;
+import dev.lungo.context.repomap.MapBuilder;
+import dev.lungo.context.repomap.OutlineTool;
+import dev.lungo.context.repomap.RepoMap;
+import dev.lungo.platform.files.FileTree;
+import dev.lungo.platform.syntax.Parsers;
 import dev.lungo.tool.Interceptor;
-import dev.lungo.workspace.FileTree;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -25,9 +25,9 @@ final class RepoMapWiring {
     Directories directories = parts.settings.directories();
     Path root = parts.workspace.root();
     Parsers parsers = parts.parsers;
-    Supplier<Mapper> mapper =
+    Supplier<MapBuilder> mapper =
         () ->
-            new Mapper(
+            new MapBuilder(
                 parts.workspace,
                 new FileTree(root, parts.settings.environment()),
                 parsers,
@@ -38,7 +38,7 @@ final class RepoMapWiring {
 
     // A home directory, or a folder above it, is no project.
     if (parts.settings.flag("repoMap.enabled", !directories.home().startsWith(root))) {
-      Optional<Integer> chosen = parts.settings.find("repoMap.tokens").map(Setting::count);
+      Optional<Integer> chosen = parts.settings.find("repoMap.tokens").map(SettingValue::count);
       RepoMap map = new RepoMap(root, mapper, () -> chosen.orElseGet(() -> budget(provider)));
       parts.supervise(Parts.Rank.BOOKKEEPING, map);
       parts.intercept(Interceptor.Stage.RECORD, map);

@@ -1,17 +1,18 @@
 package dev.lungo.agent;
 
 import dev.lungo.conversation.Mode;
+import dev.lungo.conversation.SlashCommand;
 import dev.lungo.conversation.UsageException;
-import dev.lungo.permission.Gate;
-import dev.lungo.permission.Rule;
-import dev.lungo.permission.Rules;
-import dev.lungo.secret.Vault;
+import dev.lungo.safety.permission.PermissionGate;
+import dev.lungo.safety.permission.PermissionRule;
+import dev.lungo.safety.permission.RuleSet;
+import dev.lungo.safety.secret.SecretStore;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /** {@code /mode}, {@code /permissions} and {@code /secrets}. What they change lasts the session. */
-record SafetyCommands(SafetyWiring safety, Rules rules, Gate gate, Vault vault) {
+record SafetyCommands(SafetyWiring safety, RuleSet rules, PermissionGate gate, SecretStore vault) {
   List<SlashCommand> all() {
     return List.of(
         new SlashCommand(
@@ -64,8 +65,8 @@ record SafetyCommands(SafetyWiring safety, Rules rules, Gate gate, Vault vault) 
     if (arguments.equalsIgnoreCase("forget")) {
       gate.forgetGrants();
     } else if (!arguments.isEmpty()) {
-      Rule.Kind kind =
-          Stream.of(Rule.Kind.values())
+      PermissionRule.Kind kind =
+          Stream.of(PermissionRule.Kind.values())
               .filter(one -> words.length == 2 && one.label().equalsIgnoreCase(words[0]))
               .findFirst()
               .orElseThrow(
@@ -75,7 +76,7 @@ record SafetyCommands(SafetyWiring safety, Rules rules, Gate gate, Vault vault) 
       safety.addRule(kind, words[1].replaceFirst("^(['\"])(.*)\\1$", "$2"), "this session");
     }
     StringJoiner lines = new StringJoiner("\n").add("mode   " + describe(safety.mode()));
-    for (Rule.Kind kind : Rule.Kind.values()) {
+    for (PermissionRule.Kind kind : PermissionRule.Kind.values()) {
       rules.all().stream()
           .filter(rule -> rule.kind() == kind)
           .forEach(rule -> lines.add("%-6s %s  (%s)".formatted(kind.label(), rule, rule.origin())));

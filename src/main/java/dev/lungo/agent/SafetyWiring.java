@@ -1,11 +1,10 @@
 package dev.lungo.agent;
 
 import dev.lungo.config.Directories;
-import dev.lungo.config.Setting;
+import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.Approval;
 import dev.lungo.conversation.Approver;
-import dev.lungo.conversation.Background;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Mode;
@@ -14,21 +13,22 @@ import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.loop.Supervisor;
-import dev.lungo.permission.Classifier;
-import dev.lungo.permission.Gate;
-import dev.lungo.permission.GitStatus;
-import dev.lungo.permission.Judge;
-import dev.lungo.permission.Modes;
-import dev.lungo.permission.Places;
-import dev.lungo.permission.Rule;
-import dev.lungo.permission.Rules;
-import dev.lungo.permission.Surroundings;
-import dev.lungo.secret.Vault;
-import dev.lungo.syntax.Grammar;
+import dev.lungo.platform.files.FileTree;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.process.BackgroundThreads;
+import dev.lungo.platform.syntax.Grammar;
+import dev.lungo.safety.permission.ApprovalClassifier;
+import dev.lungo.safety.permission.GitStatus;
+import dev.lungo.safety.permission.ModeSwitch;
+import dev.lungo.safety.permission.PathClassifier;
+import dev.lungo.safety.permission.PermissionGate;
+import dev.lungo.safety.permission.PermissionJudge;
+import dev.lungo.safety.permission.PermissionRule;
+import dev.lungo.safety.permission.RuleSet;
+import dev.lungo.safety.permission.ShellFacts;
+import dev.lungo.safety.secret.SecretStore;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Invocation;
-import dev.lungo.workspace.FileTree;
-import dev.lungo.workspace.Workspace;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,14 +40,14 @@ final class SafetyWiring {
   private static final long MOST_LOADING_MILLIS = 3000;
 
   private final Parts parts;
-  private final Modes modes;
-  private final Rules rules = new Rules();
-  private final List<Rule> doubtful = new ArrayList<>();
+  private final ModeSwitch modes;
+  private final RuleSet rules = new RuleSet();
+  private final List<PermissionRule> doubtful = new ArrayList<>();
 
-  private final Places places;
+  private final PathClassifier places;
 
-  private final Judge judge;
-  private final Gate gate;
+  private final PermissionJudge judge;
+  private final PermissionGate gate;
   private @Nullable Thread parserLoading;
 
   SafetyWiring(Parts parts, ProviderWiring provider, ShellWiring shell) {
@@ -56,11 +56,11 @@ final class SafetyWiring {
     Workspace workspace = parts.workspace;
     Directories own = settings.directories();
     Optional<String> mode = settings.text("mode");
-    modes = new Modes(mode.isPresent() ? Mode.parse(mode.get()) : Mode.AUTO);
+    modes = new ModeSwitch(mode.isPresent() ? Mode.parse(mode.get()) : Mode.AUTO);
     SecretWiring secrets = new SecretWiring(parts, provider);
-    Vault vault = secrets.vault;
+    SecretStore vault = secrets.vault;
     places =
-        new Places(
+        new PathClassifier(
             workspace,
             new FileTree(workspace.root(), settings.environment()),
             own.home(),
@@ -69,12 +69,12 @@ final class SafetyWiring {
             secrets);
     GitStatus status = new GitStatus(workspace.root(), settings.environment());
     judge =
-        new Judge(
+        new PermissionJudge(
             rules,
             places,
-            new Surroundings(
+            new ShellFacts(
                 parts.parsers, shell::sandboxed, settings.flag("network", false), status));
-    gate = new Gate(judge, places, modes, parts.approver, vault::mask);
+    gate = new PermissionGate(judge, places, modes, parts.approver, vault::mask);
     plugPermissions(provider);
     parts.supervise(
         Parts.Rank.BOOKKEEPING,
@@ -96,7 +96,7 @@ final class SafetyWiring {
   }
 
   /** Lets {@code deputy} answer each question before the user is asked, or pass. */
-  void beforeAsking(Gate.Deputy deputy) {
+  void beforeAsking(PermissionGate.Deputy deputy) {
     gate.beforeAsking(deputy);
   }
 
@@ -129,15 +129,15 @@ final class SafetyWiring {
   }
 
   /** Adds a rule for this session. */
-  Rule addRule(Rule.Kind kind, String text, String origin) {
-    Rule rule = new Rule(kind, text, origin, places);
+  PermissionRule addRule(PermissionRule.Kind kind, String text, String origin) {
+    PermissionRule rule = new PermissionRule(kind, text, origin, places);
     rules.add(rule);
     return rule;
   }
 
   private void plugPermissions(ProviderWiring provider) {
-    for (Rule.Kind kind : Rule.Kind.values()) {
-      for (Setting rule : parts.settings.items("permissions." + kind.label())) {
+    for (PermissionRule.Kind kind : PermissionRule.Kind.values()) {
+      for (SettingValue rule : parts.settings.items("permissions." + kind.label())) {
         readRule(kind, rule);
       }
     }
@@ -145,7 +145,7 @@ final class SafetyWiring {
     if (classifier.isPresent() && !classifier.get().equalsIgnoreCase("false")) {
       String name = classifier.get();
       gate.classifyWith(
-          new Classifier(
+          new ApprovalClassifier(
               () -> name.equalsIgnoreCase("true") ? provider.model() : provider.model(name)));
     }
     // Compared as text, since this runs for every file of a search.
@@ -164,17 +164,17 @@ final class SafetyWiring {
   }
 
   /** Claude Code's files may hold rules that only it understands. */
-  private void readRule(Rule.Kind kind, Setting rule) {
+  private void readRule(PermissionRule.Kind kind, SettingValue rule) {
     boolean foreign = rule.origin().contains(".claude" + File.separator + "settings");
     try {
-      Rule read = addRule(kind, rule.text(), rule.origin());
+      PermissionRule read = addRule(kind, rule.text(), rule.origin());
       if (!foreign && read.foreignTool().isPresent()) {
         doubtful.add(read);
       }
     } catch (UsageException unusable) {
       if (!foreign) {
         throw unusable;
-      } else if (kind != Rule.Kind.ALLOW) {
+      } else if (kind != PermissionRule.Kind.ALLOW) {
         parts.notice("Passed over: " + unusable.getMessage());
       }
     }
@@ -182,7 +182,7 @@ final class SafetyWiring {
 
   /** A rule for a tool that does not exist does nothing, and its author should know. */
   private void warnOfUnknownTools() {
-    for (Rule rule : doubtful) {
+    for (PermissionRule rule : doubtful) {
       String tool = rule.foreignTool().orElseThrow();
       if (parts.toolbox.specs().stream().noneMatch(spec -> spec.name().equalsIgnoreCase(tool))) {
         parts.notice(
@@ -211,7 +211,8 @@ final class SafetyWiring {
 
   private synchronized void startLoadingParser() {
     if (parserLoading == null) {
-      parserLoading = Background.run("parser", () -> parts.parsers.unavailable(Grammar.BASH));
+      parserLoading =
+          BackgroundThreads.run("parser", () -> parts.parsers.unavailable(Grammar.BASH));
     }
   }
 
@@ -228,7 +229,7 @@ final class SafetyWiring {
 
   private static List<String> hookCommands(Settings settings) {
     List<String> commands = new ArrayList<>();
-    for (Setting hooks : settings.every("hooks")) {
+    for (SettingValue hooks : settings.every("hooks")) {
       commands.addAll(hooks.json().findValuesAsText("command"));
     }
     return commands;

@@ -2,22 +2,22 @@ package dev.lungo.agent;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lungo.config.Directories;
-import dev.lungo.config.Setting;
+import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
-import dev.lungo.conversation.Background;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
-import dev.lungo.json.Json;
 import dev.lungo.loop.Supervisor;
-import dev.lungo.permission.Places;
-import dev.lungo.secret.Masking;
-import dev.lungo.secret.Vault;
+import dev.lungo.platform.git.GitRepository;
+import dev.lungo.platform.json.Json;
+import dev.lungo.platform.process.BackgroundThreads;
+import dev.lungo.safety.permission.PathClassifier;
+import dev.lungo.safety.secret.MaskingInterceptor;
+import dev.lungo.safety.secret.SecretStore;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Invocation;
-import dev.lungo.workspace.Repository;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -31,34 +31,34 @@ import java.util.Map;
 /**
  * Where secrets come from, and where they are masked. The search for them overlaps the first reply.
  */
-final class SecretWiring implements Supervisor, Places.Secrets {
-  final Vault vault;
+final class SecretWiring implements Supervisor, PathClassifier.Secrets {
+  final SecretStore vault;
   private final Path top;
   private final Directories directories;
   private boolean firstTurn = true;
 
   SecretWiring(Parts parts, ProviderWiring provider) {
     Settings settings = parts.settings;
-    vault = new Vault(parts.workspace.roots(), provider.keys(), parts::notice);
+    vault = new SecretStore(parts.workspace.roots(), provider.keys(), parts::notice);
     vault.learnCredentials(settings.environment());
     vault.learnCredentials(settings.dotEnv());
-    for (Setting servers : settings.every("mcpServers")) {
+    for (SettingValue servers : settings.every("mcpServers")) {
       for (JsonNode server : servers.json()) {
         server.forEach(table -> vault.learnCredentials(texts(table)));
       }
     }
     directories = settings.directories();
-    top = Repository.rootOf(parts.workspace.root());
+    top = GitRepository.rootOf(parts.workspace.root());
     for (Path above = parts.workspace.root().getParent();
         above != null && above.startsWith(top);
         above = above.getParent()) {
       vault.watch(above.resolve(".env"));
     }
-    for (Setting name : settings.items("secrets.reveal")) {
+    for (SettingValue name : settings.items("secrets.reveal")) {
       vault.reveal(name.text());
     }
     parts.maskWith(vault::mask);
-    parts.intercept(Interceptor.Stage.MASK, new Masking(vault));
+    parts.intercept(Interceptor.Stage.MASK, new MaskingInterceptor(vault));
     if (!settings.every("mcpServers").isEmpty()) {
       parts.intercept(Interceptor.Stage.MASK, this::learnLogins);
     }
@@ -75,7 +75,7 @@ final class SecretWiring implements Supervisor, Places.Secrets {
   @Override
   public void whileWaiting(Turn turn) {
     if (firstTurn) {
-      Background.run("secrets", vault::catchUp);
+      BackgroundThreads.run("secrets", vault::catchUp);
     }
   }
 

@@ -1,10 +1,11 @@
 package dev.lungo.agent;
 
+import dev.lungo.conversation.SlashCommand;
 import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.UsageException;
-import dev.lungo.session.Export;
-import dev.lungo.session.Saved;
-import dev.lungo.session.SessionStore;
+import dev.lungo.history.session.MarkdownExport;
+import dev.lungo.history.session.SavedSession;
+import dev.lungo.history.session.SessionStore;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -35,7 +36,7 @@ final class SessionCommands {
   }
 
   private SlashCommand.Reply clear(String unused, Turn turn) throws IOException {
-    Optional<Saved> old = sessions.current().saved();
+    Optional<SavedSession> old = sessions.current().saved();
     sessions.switchTo(null, false);
     return new SlashCommand.Switched(
         "New session." + old.map(saved -> " /resume " + saved.id() + " goes back.").orElse(""));
@@ -62,7 +63,7 @@ final class SessionCommands {
     return open(id.isEmpty() ? current() : store.find(id), true);
   }
 
-  private SlashCommand.Reply open(Saved saved, boolean fork) throws IOException {
+  private SlashCommand.Reply open(SavedSession saved, boolean fork) throws IOException {
     if (!fork && saved.id().equals(sessions.id())) {
       return new SlashCommand.Text("That is this session.");
     }
@@ -85,7 +86,7 @@ final class SessionCommands {
 
   private SlashCommand.Reply export(String name, Turn turn) throws IOException {
     name = name.replaceFirst("^([\"'])(.*)\\1$", "$2");
-    String markdown = Export.markdown(current());
+    String markdown = MarkdownExport.markdown(current());
     Path file =
         parts
             .settings
@@ -98,7 +99,7 @@ final class SessionCommands {
     return new SlashCommand.Text("Wrote " + parts.workspace.display(file) + ".");
   }
 
-  private Saved current() throws IOException {
+  private SavedSession current() throws IOException {
     return sessions
         .current()
         .saved()

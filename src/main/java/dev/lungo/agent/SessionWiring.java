@@ -2,17 +2,18 @@ package dev.lungo.agent;
 
 import dev.lungo.config.Directories;
 import dev.lungo.conversation.AgentEvent;
-import dev.lungo.conversation.Failures;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.UsageException;
+import dev.lungo.frontend.Summaries;
+import dev.lungo.history.session.AuditLog;
+import dev.lungo.history.session.OpenSession;
+import dev.lungo.history.session.SavedSession;
+import dev.lungo.history.session.SessionStore;
 import dev.lungo.loop.Supervisor;
-import dev.lungo.session.Audit;
-import dev.lungo.session.Saved;
-import dev.lungo.session.Session;
-import dev.lungo.session.SessionStore;
+import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.tool.Interceptor;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,8 +29,8 @@ final class SessionWiring implements Supervisor {
   private final Parts parts;
   private final ProviderWiring provider;
   private final SessionStore store;
-  private final Session.Host host;
-  private volatile Session session;
+  private final OpenSession.Host host;
+  private volatile OpenSession session;
 
   /** A turn of the user's that can be gone back to. */
   record Past(String turnId, String prompt, Instant at) {}
@@ -44,20 +45,21 @@ final class SessionWiring implements Supervisor {
     this.provider = provider;
     Path root = parts.workspace.root();
     store = new SessionStore(parts.settings.directories().data(), Directories.nameFor(root), root);
-    host = new Session.Host(parts.transcript, () -> provider.model().name(), parts::notice);
+    host = new OpenSession.Host(parts.transcript, () -> provider.model().name(), parts::notice);
     try {
-      Saved wanted = wanted();
+      SavedSession wanted = wanted();
       session =
           wanted == null
-              ? Session.begin(store, host)
+              ? OpenSession.begin(store, host)
               : open(wanted, parts.settings.flag("fork", false));
     } catch (IOException failure) {
-      throw new UsageException("Cannot open the session: " + Failures.describe(failure), failure);
+      throw new UsageException(
+          "Cannot open the session: " + ErrorMessages.describe(failure), failure);
     }
     enter();
     parts.onClose(this::leave);
     parts.supervise(Parts.Rank.BOOKKEEPING, this);
-    parts.intercept(Interceptor.Stage.RECORD, new Audit(parts.workspace));
+    parts.intercept(Interceptor.Stage.RECORD, new AuditLog(parts.workspace));
     parts.commands(() -> new SessionCommands(parts, this, store).all());
   }
 
@@ -71,7 +73,7 @@ final class SessionWiring implements Supervisor {
     return session.file();
   }
 
-  Session current() {
+  OpenSession current() {
     return session;
   }
 
@@ -99,9 +101,9 @@ final class SessionWiring implements Supervisor {
   }
 
   /** Goes on in a saved session, a {@code fork} of it or, given none, a new one. */
-  void switchTo(@Nullable Saved saved, boolean fork) throws IOException {
+  void switchTo(@Nullable SavedSession saved, boolean fork) throws IOException {
     session.catchUp();
-    Session next = saved == null ? Session.begin(store, host) : open(saved, fork);
+    OpenSession next = saved == null ? OpenSession.begin(store, host) : open(saved, fork);
     session.close();
     session = next;
     enter();
@@ -145,7 +147,7 @@ final class SessionWiring implements Supervisor {
     session.catchUp();
   }
 
-  private @Nullable Saved wanted() throws IOException {
+  private @Nullable SavedSession wanted() throws IOException {
     Optional<String> id = parts.settings.text("resume");
     if (id.isPresent()) {
       return id.get().isEmpty() ? null : store.find(id.get());
@@ -164,7 +166,7 @@ final class SessionWiring implements Supervisor {
     return null;
   }
 
-  private Session open(Saved saved, boolean fork) throws IOException {
+  private OpenSession open(SavedSession saved, boolean fork) throws IOException {
     Path began = Path.of(saved.workspace());
     boolean elsewhere = !saved.workspace().isEmpty() && !began.equals(parts.workspace.root());
     if (elsewhere && !fork && Files.isDirectory(began)) {
@@ -176,7 +178,8 @@ final class SessionWiring implements Supervisor {
       throw new UsageException(
           "That session belongs to " + began + ". Add " + flag + ", or --fork to go on here.");
     }
-    Session opened = fork ? Session.fork(store, host, saved) : Session.resume(store, host, saved);
+    OpenSession opened =
+        fork ? OpenSession.fork(store, host, saved) : OpenSession.resume(store, host, saved);
     if (elsewhere) {
       parts.notice(
           "This session began in " + began + "; it goes on in " + parts.workspace.root() + ".");

@@ -1,20 +1,21 @@
 package dev.lungo.agent;
 
+import dev.lungo.builtin.shell.BackgroundJobs;
+import dev.lungo.builtin.shell.ChildEnvironment;
+import dev.lungo.builtin.shell.RunCommandTool;
 import dev.lungo.config.Directories;
-import dev.lungo.config.Setting;
+import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
-import dev.lungo.conversation.Background;
 import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.SlashCommand;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
-import dev.lungo.jobs.Commands;
-import dev.lungo.jobs.Environment;
-import dev.lungo.jobs.Jobs;
 import dev.lungo.loop.Supervisor;
-import dev.lungo.sandbox.Bounds;
-import dev.lungo.sandbox.Sandbox;
-import dev.lungo.workspace.HostShell;
-import dev.lungo.workspace.Shell;
+import dev.lungo.platform.process.BackgroundThreads;
+import dev.lungo.platform.process.HostShell;
+import dev.lungo.platform.process.Shell;
+import dev.lungo.safety.sandbox.Sandbox;
+import dev.lungo.safety.sandbox.SandboxConfig;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -26,11 +27,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Commands, their sandbox and their jobs. */
-final class ShellWiring implements Supervisor {
+public final class ShellWiring implements Supervisor {
   private final Parts parts;
   private final HostShell host;
-  private final Jobs jobs;
-  private final Commands commands;
+  private final BackgroundJobs jobs;
+  private final RunCommandTool commands;
   private final @Nullable Sandbox sandbox;
   private final boolean network;
   private final AtomicBoolean prepared = new AtomicBoolean();
@@ -40,16 +41,17 @@ final class ShellWiring implements Supervisor {
     this.parts = parts;
     Settings settings = parts.settings;
     List<String> passed = new ArrayList<>();
-    for (Setting name : settings.items("sandbox.passEnv")) {
+    for (SettingValue name : settings.items("sandbox.passEnv")) {
       passed.add(name.text());
     }
-    Environment environment =
-        new Environment(settings.environment(), provider.keyVariables(), provider.keys(), passed);
+    ChildEnvironment environment =
+        new ChildEnvironment(
+            settings.environment(), provider.keyVariables(), provider.keys(), passed);
     host = new HostShell(environment.variables());
     network = settings.flag("network", false);
     sandbox = isWanted(settings) ? new Sandbox(host, bounds()) : null;
-    jobs = new Jobs(parts::notice, () -> parts.toolbox.load("job"));
-    commands = new Commands(parts.workspace, host, this::shell, jobs, environment);
+    jobs = new BackgroundJobs(parts::notice, () -> parts.toolbox.load("job"));
+    commands = new RunCommandTool(parts.workspace, host, this::shell, jobs, environment);
     Effect.Reach usual = network ? Effect.Reach.NETWORK : Effect.Reach.SANDBOX;
     parts.toolbox.add(commands.tool(usual, sandbox != null && !HostShell.WINDOWS));
     parts.toolbox.shelve(jobs.tool(), "job");
@@ -67,7 +69,7 @@ final class ShellWiring implements Supervisor {
   public void whileWaiting(Turn turn) {
     Sandbox wanted = sandbox;
     if (wanted != null && !prepared.getAndSet(true)) {
-      Background.run("sandbox", () -> wanted.prepare(network));
+      BackgroundThreads.run("sandbox", () -> wanted.prepare(network));
     }
   }
 
@@ -153,8 +155,8 @@ final class ShellWiring implements Supervisor {
   }
 
   /** Both {@code "sandbox": false} and {@code "sandbox": {"enabled": false}} switch it off. */
-  static boolean isWanted(Settings settings) {
-    for (Setting whole : settings.every("sandbox")) {
+  public static boolean isWanted(Settings settings) {
+    for (SettingValue whole : settings.every("sandbox")) {
       if (!whole.json().isObject()) {
         return whole.isTrue();
       } else if (whole.json().has("enabled")) {
@@ -164,11 +166,11 @@ final class ShellWiring implements Supervisor {
     return true;
   }
 
-  private Bounds bounds() {
+  private SandboxConfig bounds() {
     Directories own = parts.settings.directories();
     List<Path> hidden = paths("sandbox.hide");
     hidden.addAll(List.of(own.config(), own.data(), own.cache()));
-    return new Bounds(
+    return new SandboxConfig(
         parts.workspace.roots(),
         own.home(),
         paths("sandbox.write"),
@@ -180,7 +182,7 @@ final class ShellWiring implements Supervisor {
 
   private List<Path> paths(String key) {
     List<Path> paths = new ArrayList<>();
-    for (Setting setting : parts.settings.items(key)) {
+    for (SettingValue setting : parts.settings.items(key)) {
       paths.add(parts.settings.directories().resolve(parts.workspace.root(), setting.text()));
     }
     return paths;

@@ -3,16 +3,17 @@ package dev.lungo.agent;
 import dev.lungo.conversation.Approver;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Ids;
-import dev.lungo.conversation.Plain;
+import dev.lungo.conversation.SlashCommand;
 import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.UsageException;
-import dev.lungo.json.Json;
-import dev.lungo.skill.Skills;
-import dev.lungo.skill.Template;
+import dev.lungo.extension.skill.CommandTemplate;
+import dev.lungo.extension.skill.SkillTool;
+import dev.lungo.platform.files.FrontMatter;
+import dev.lungo.platform.files.MarkdownDefinition;
+import dev.lungo.platform.json.Json;
+import dev.lungo.platform.text.PlainText;
 import dev.lungo.tool.ToolRegistry;
-import dev.lungo.workspace.Definition;
-import dev.lungo.workspace.FrontMatter;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,19 +32,19 @@ final class SkillWiring {
 
   /** Call it after lungo's own commands are in, so that no file can take one's name. */
   static void plug(Parts parts, SafetyWiring safety) {
-    List<Definition> skills = parts.definitions("skills");
-    for (Definition skill : skills) {
+    List<MarkdownDefinition> skills = parts.definitions("skills");
+    for (MarkdownDefinition skill : skills) {
       parts.workspace.allowReading(skill.file().resolveSibling(""));
     }
-    parts.beforeFirstTurn(() -> Skills.tool(skills, parts::mask).ifPresent(parts.toolbox::add));
+    parts.beforeFirstTurn(() -> SkillTool.tool(skills, parts::mask).ifPresent(parts.toolbox::add));
     parts.commands(() -> new SkillWiring(parts, safety).commands(skills));
   }
 
-  private List<SlashCommand> commands(List<Definition> skills) {
+  private List<SlashCommand> commands(List<MarkdownDefinition> skills) {
     List<SlashCommand> commands = new ArrayList<>();
-    for (Definition skill : skills) {
+    for (MarkdownDefinition skill : skills) {
       if (skill.page().flag("user-invocable", true)) {
-        commands.add(command(skill, text -> Skills.located(skill, text)));
+        commands.add(command(skill, text -> SkillTool.located(skill, text)));
       }
     }
     parts
@@ -52,22 +53,22 @@ final class SkillWiring {
     return commands;
   }
 
-  private SlashCommand command(Definition definition, UnaryOperator<String> frame) {
+  private SlashCommand command(MarkdownDefinition definition, UnaryOperator<String> frame) {
     return new SlashCommand(
         definition.name(),
-        Plain.line(definition.page().text("argument-hint"), 60),
+        PlainText.line(definition.page().text("argument-hint"), 60),
         definition.description(),
         false,
         (words, turn) -> {
-          Template template =
-              new Template(frame.apply(FrontMatter.read(definition.file()).body()), words);
+          CommandTemplate template =
+              new CommandTemplate(frame.apply(FrontMatter.read(definition.file()).body()), words);
           return new SlashCommand.Prompt(template.expand(hands(definition, turn)));
         });
   }
 
-  private Template.Hands hands(Definition definition, Turn turn) {
+  private CommandTemplate.Hands hands(MarkdownDefinition definition, Turn turn) {
     ToolRegistry tools = parts.registry(parts.toolbox);
-    return new Template.Hands() {
+    return new CommandTemplate.Hands() {
       @Override
       public String run(String command) throws InterruptedException {
         if (definition.fromProject() && !parts.settings.trusted() && !approved(command, turn)) {

@@ -1,14 +1,14 @@
 package dev.lungo.agent;
 
-import dev.lungo.checklist.Checklist;
+import dev.lungo.builtin.checklist.Checklist;
+import dev.lungo.builtin.subagent.SubagentRole;
+import dev.lungo.builtin.subagent.SubagentTool;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.loop.Supervisor;
 import dev.lungo.model.Model;
-import dev.lungo.subagent.Role;
-import dev.lungo.subagent.Subagents;
+import dev.lungo.platform.files.MarkdownDefinition;
 import dev.lungo.tool.ToolRegistry;
 import dev.lungo.tool.Toolbox;
-import dev.lungo.workspace.Definition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -20,11 +20,11 @@ final class SubagentWiring {
 
   static void plug(Assembly assembly) {
     Parts parts = assembly.parts;
-    List<Role> roles = new ArrayList<>();
+    List<SubagentRole> roles = new ArrayList<>();
     StringJoiner topic = new StringJoiner(", ", "subagent (", ")").setEmptyValue("subagent");
-    for (Definition definition : parts.definitions("agents")) {
+    for (MarkdownDefinition definition : parts.definitions("agents")) {
       try {
-        Role role = Role.of(definition, parts.settings.trusted(), parts::mask);
+        SubagentRole role = SubagentRole.of(definition, parts.settings.trusted(), parts::mask);
         roles.add(role);
         topic.add(role.name());
       } catch (UsageException wrong) {
@@ -32,12 +32,12 @@ final class SubagentWiring {
       }
     }
     parts.toolbox.shelve(
-        new Subagents(roles, role -> loop(assembly, role)).tool(), topic.toString());
+        new SubagentTool(roles, role -> loop(assembly, role)).tool(), topic.toString());
   }
 
-  private static Subagents.Loop loop(Assembly assembly, Role role) {
+  private static SubagentTool.Loop loop(Assembly assembly, SubagentRole role) {
     Parts parts = assembly.parts;
-    Set<String> parentsOnly = Set.of(Subagents.TOOL, Checklist.TOOL, "remember");
+    Set<String> parentsOnly = Set.of(SubagentTool.TOOL, Checklist.TOOL, "remember");
     Toolbox toolbox =
         parts.toolbox.subset(
             tool ->

@@ -1,15 +1,17 @@
 package dev.lungo.agent;
 
-import dev.lungo.agent.SlashCommand.Choice;
-import dev.lungo.agent.SlashCommand.Option;
-import dev.lungo.agent.SlashCommand.Reply;
-import dev.lungo.agent.SlashCommand.Text;
-import dev.lungo.checkpoint.History;
-import dev.lungo.checkpoint.History.OnConflict;
-import dev.lungo.checkpoint.Report;
-import dev.lungo.conversation.Plain;
+import dev.lungo.conversation.SlashCommand;
+import dev.lungo.conversation.SlashCommand.Choice;
+import dev.lungo.conversation.SlashCommand.Option;
+import dev.lungo.conversation.SlashCommand.Reply;
+import dev.lungo.conversation.SlashCommand.Text;
 import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.UsageException;
+import dev.lungo.history.undo.UndoHistory;
+import dev.lungo.history.undo.UndoHistory.OnConflict;
+import dev.lungo.history.undo.UndoReport;
+import dev.lungo.history.undo.UndoSettings;
+import dev.lungo.platform.text.PlainText;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,11 +26,11 @@ final class UndoCommands {
   private final Parts parts;
 
   private interface Attempt {
-    Report run(OnConflict onConflict) throws IOException, InterruptedException;
+    UndoReport run(OnConflict onConflict) throws IOException, InterruptedException;
   }
 
   private interface Ending {
-    Reply after(Report report, Turn turn) throws IOException;
+    Reply after(UndoReport report, Turn turn) throws IOException;
   }
 
   UndoCommands(UndoWiring undo, UndoSettings kept, SessionWiring sessions, Parts parts) {
@@ -55,7 +57,7 @@ final class UndoCommands {
 
   private Reply undo(String arguments, Turn turn) throws IOException, InterruptedException {
     boolean all = isAll("undo", arguments);
-    History history = undo.history();
+    UndoHistory history = undo.history();
     return attempt(onConflict -> history.undo(onConflict, all), this::tell, turn);
   }
 
@@ -76,7 +78,7 @@ final class UndoCommands {
     List<Option> options = new ArrayList<>();
     for (int at = turns.size() - 1; at >= 0; at--) {
       List<SessionWiring.Past> dropped = turns.subList(at, turns.size());
-      String label = (at + 1) + ". " + Plain.line(turns.get(at).prompt(), 70);
+      String label = (at + 1) + ". " + PlainText.line(turns.get(at).prompt(), 70);
       options.add(new Option(label, (none, picked) -> whatToRewind(dropped)));
     }
     return options.isEmpty()
@@ -86,15 +88,15 @@ final class UndoCommands {
 
   private Reply whatToRewind(List<SessionWiring.Past> dropped) {
     Set<String> ids = dropped.stream().map(SessionWiring.Past::turnId).collect(Collectors.toSet());
-    History files = kept.history(ids::contains);
+    UndoHistory files = kept.history(ids::contains);
     SessionWiring.Past first = dropped.get(0);
     String rewound =
-        "The conversation is back to before \"" + Plain.line(first.prompt(), 70) + "\".";
+        "The conversation is back to before \"" + PlainText.line(first.prompt(), 70) + "\".";
     Ending both =
         (report, turn) -> {
           sessions.rewindTo(first.turnId());
           files.takeNews(); // The model no longer knows of these turns.
-          boolean any = report.result() == Report.Result.DONE;
+          boolean any = report.result() == UndoReport.Result.DONE;
           return new SlashCommand.Switched(any ? report.text() + "\n" + rewound : rewound);
         };
     return new Choice(
@@ -114,8 +116,8 @@ final class UndoCommands {
   /** Tries without harm first. Each answer to a conflict looks at the files afresh. */
   private Reply attempt(Attempt attempt, Ending ending, Turn turn)
       throws IOException, InterruptedException {
-    Report report = attempt.run(OnConflict.STOP);
-    if (report.result() != Report.Result.CONFLICT) {
+    UndoReport report = attempt.run(OnConflict.STOP);
+    if (report.result() != UndoReport.Result.CONFLICT) {
       return ending.after(report, turn);
     }
     return new Choice(
@@ -131,7 +133,7 @@ final class UndoCommands {
                 (none, later) -> ending.after(attempt.run(OnConflict.OVERWRITE), later))));
   }
 
-  private Reply tell(Report report, Turn turn) throws IOException {
+  private Reply tell(UndoReport report, Turn turn) throws IOException {
     undo.tell(undo.history(), turn);
     return new Text(report.text());
   }

@@ -1,21 +1,22 @@
 package dev.lungo.agent;
 
-import dev.lungo.checkpoint.ChangedFile;
-import dev.lungo.checkpoint.Checkpoints;
-import dev.lungo.checkpoint.History;
+import dev.lungo.builtin.storage.StorageTool;
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.Effect;
-import dev.lungo.conversation.Failures;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Receipt;
 import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.Turn;
+import dev.lungo.history.receipt.ChangeTally;
+import dev.lungo.history.receipt.CheckTracker;
+import dev.lungo.history.receipt.Verifier;
+import dev.lungo.history.undo.ChangedFile;
+import dev.lungo.history.undo.Checkpoints;
+import dev.lungo.history.undo.UndoHistory;
+import dev.lungo.history.undo.UndoSettings;
 import dev.lungo.loop.Supervisor;
-import dev.lungo.receipt.Commands;
-import dev.lungo.receipt.Tally;
-import dev.lungo.receipt.Verifier;
-import dev.lungo.storage.Storage;
+import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Invocation;
 import java.io.IOException;
@@ -36,7 +37,7 @@ final class UndoWiring {
   private final boolean enabled;
   private final UndoSettings kept;
   private final Checkpoints checkpoints;
-  private final Commands commands = new Commands();
+  private final CheckTracker commands = new CheckTracker();
 
   UndoWiring(Parts parts, SessionWiring sessions, ShellWiring shell, SafetyWiring safety) {
     this.parts = parts;
@@ -71,25 +72,25 @@ final class UndoWiring {
   /** What happened in a turn that has ended. */
   Receipt receipt(Turn turn) {
     Checkpoints.Work work = checkpoints.finish();
-    Commands.Verdict verdict = commands.take(work.lastChange(), work.lastEdit());
+    CheckTracker.Verdict verdict = commands.take(work.lastChange(), work.lastEdit());
     Receipt.Check check = verdict.last();
     List<String> warnings = new ArrayList<>(verdict.warnings());
     warnings.addAll(work.warnings());
-    Tally tally = new Tally(parts::mask);
+    ChangeTally tally = new ChangeTally(parts::mask);
     try {
       for (ChangedFile file : work.files()) {
         tally.add(
             parts.workspace.display(file.path()), file.before(), file.after(), file.byShell());
       }
     } catch (IOException failure) {
-      warnings.add("more files changed: " + Failures.describe(failure));
+      warnings.add("more files changed: " + ErrorMessages.describe(failure));
     }
     if (!enabled && check != null) {
       warnings.add("undo is off, so changes to files are not tracked");
     }
     Receipt receipt = tally.receipt(check, warnings, shell.runningJobs());
     if (!receipt.isEmpty()) {
-      turn.transcript().record("receipt", Tally.facts(receipt));
+      turn.transcript().record("receipt", ChangeTally.facts(receipt));
     }
     return receipt;
   }
@@ -103,14 +104,14 @@ final class UndoWiring {
   }
 
   /** The turns of this conversation, and any that this agent ran before a {@code /clear}. */
-  History history() throws IOException {
+  UndoHistory history() throws IOException {
     Set<String> past = new HashSet<>();
     sessions.turns().forEach(turn -> past.add(turn.turnId()));
     return kept.history(id -> past.contains(id) || checkpoints.recorded(id));
   }
 
   /** Tells the model of undos and redos that it has not heard of. */
-  void tell(History history, Turn turn) throws IOException {
+  void tell(UndoHistory history, Turn turn) throws IOException {
     List<String> news = history.takeNews();
     if (!news.isEmpty()) {
       turn.add(Message.User.note(String.join("\n", news)));
@@ -130,7 +131,7 @@ final class UndoWiring {
           tell(history(), turn);
         }
       } catch (IOException failure) {
-        turn.notice("Cannot tell what was undone: " + Failures.describe(failure));
+        turn.notice("Cannot tell what was undone: " + ErrorMessages.describe(failure));
       }
     }
   }
@@ -142,7 +143,7 @@ final class UndoWiring {
       if (effect instanceof Effect.Run run) {
         return !safety.onlyReads(run);
       } else if (effect instanceof Effect.External external) {
-        return !external.readOnly() && !call.name().equals(Storage.NAME);
+        return !external.readOnly() && !call.name().equals(StorageTool.NAME);
       }
       // While the model waits for a job, what changes is the job's doing.
       return call.name().equals("job") && jobsRun();

@@ -1,8 +1,4 @@
-/**
- * The embedding API, and all the wiring. {@link dev.lungo.agent.Agent} is what front ends and
- * programs call. {@code Assembly} lists the features, and each {@code …Wiring} class turns one
- * feature's settings into objects and plugs them into {@code Parts}.
- */
+/** The Java API, and the one place where all features are put together. */
 @NullMarked
 package dev.lungo.agent;
 

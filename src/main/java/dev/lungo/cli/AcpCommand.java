@@ -1,27 +1,27 @@
 package dev.lungo.cli;
 
-import dev.lungo.acp.AcpServer;
+import dev.lungo.frontend.acp.AcpServer;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 
 @Command(name = "acp", description = "Serve an editor over the Agent Client Protocol.")
 final class AcpCommand implements Callable<Integer> {
-  private final Launch launch;
+  private final LaunchContext launch;
 
-  AcpCommand(Launch launch) {
+  AcpCommand(LaunchContext launch) {
     this.launch = launch;
   }
 
   @Override
   public Integer call() throws IOException {
-    if (launch.stdin == Stdin.Kind.TERMINAL) {
+    if (launch.stdin == PipedInput.Kind.TERMINAL) {
       launch.err.println("lungo: This command is for an editor to start. Press Ctrl-D to leave.");
     }
     try (AcpServer server = new AcpServer(launch.out, launch::settings)) {
       launch.atExit(server::close);
       server.serve(launch.in);
     }
-    return Exit.DONE;
+    return ExitStatus.DONE;
   }
 }

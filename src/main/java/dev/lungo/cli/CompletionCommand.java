@@ -10,12 +10,12 @@ import picocli.CommandLine.Parameters;
     name = "completion",
     description = "Print a completion script, as in: source <(lungo completion)")
 final class CompletionCommand implements Callable<Integer> {
-  private final Launch launch;
+  private final LaunchContext launch;
 
   @Parameters(paramLabel = "SHELL", arity = "0..1", description = "bash (default) or zsh.")
   String shell = "bash";
 
-  CompletionCommand(Launch launch) {
+  CompletionCommand(LaunchContext launch) {
     this.launch = launch;
   }
 
@@ -24,7 +24,8 @@ final class CompletionCommand implements Callable<Integer> {
     if (!shell.equals("bash") && !shell.equals("zsh")) {
       throw new UsageException("There is completion for bash and zsh, not for " + shell + ".");
     }
-    launch.out.print(AutoComplete.bash("lungo", Commands.whole(launch))); // It serves both shells.
-    return Exit.DONE;
+    launch.out.print(
+        AutoComplete.bash("lungo", CommandTree.whole(launch))); // It serves both shells.
+    return ExitStatus.DONE;
   }
 }

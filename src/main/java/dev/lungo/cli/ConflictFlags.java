@@ -1,9 +1,9 @@
 package dev.lungo.cli;
 
-import dev.lungo.checkpoint.History;
-import dev.lungo.checkpoint.Report;
-import dev.lungo.conversation.Plain;
 import dev.lungo.conversation.UsageException;
+import dev.lungo.history.undo.UndoHistory;
+import dev.lungo.history.undo.UndoReport;
+import dev.lungo.platform.text.PlainText;
 import picocli.CommandLine.Option;
 
 /** What {@code lungo undo} and {@code lungo redo} do about later edits, and how they end. */
@@ -14,22 +14,22 @@ final class ConflictFlags {
   @Option(names = "--force", description = "Overwrite conflicting edits.")
   boolean force;
 
-  History.OnConflict onConflict() {
+  UndoHistory.OnConflict onConflict() {
     if (skip && force) {
       throw new UsageException("Give --skip or --force, not both.");
     }
     return force
-        ? History.OnConflict.OVERWRITE
-        : skip ? History.OnConflict.SKIP : History.OnConflict.STOP;
+        ? UndoHistory.OnConflict.OVERWRITE
+        : skip ? UndoHistory.OnConflict.SKIP : UndoHistory.OnConflict.STOP;
   }
 
-  static int show(Report report, Launch launch) {
-    boolean done = report.result() == Report.Result.DONE;
-    (done ? launch.out : launch.err).println(Plain.strip(report.text()));
-    if (report.result() == Report.Result.CONFLICT) {
+  static int show(UndoReport report, LaunchContext launch) {
+    boolean done = report.result() == UndoReport.Result.DONE;
+    (done ? launch.out : launch.err).println(PlainText.strip(report.text()));
+    if (report.result() == UndoReport.Result.CONFLICT) {
       launch.err.println(
           "Add --skip to keep those edits and do the rest, or --force to overwrite them.");
     }
-    return done ? Exit.DONE : Exit.FAILED;
+    return done ? ExitStatus.DONE : ExitStatus.FAILED;
   }
 }

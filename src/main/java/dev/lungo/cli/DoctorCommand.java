@@ -1,19 +1,18 @@
 package dev.lungo.cli;
 
-import dev.lungo.agent.Doctor;
-import dev.lungo.conversation.Plain;
-import dev.lungo.conversation.Version;
-import dev.lungo.provider.Finding;
+import dev.lungo.config.LungoVersion;
+import dev.lungo.platform.text.PlainText;
+import dev.lungo.provider.CheckResult;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 
 @Command(name = "doctor", description = "Check the settings, the endpoint and the sandbox.")
 final class DoctorCommand implements Callable<Integer> {
-  private final Launch launch;
+  private final LaunchContext launch;
   private boolean failed;
 
-  DoctorCommand(Launch launch) {
+  DoctorCommand(LaunchContext launch) {
     this.launch = launch;
   }
 
@@ -25,31 +24,33 @@ final class DoctorCommand implements Callable<Integer> {
     launch.out.println("\nEndpoint");
     doctor.checkEndpoint();
     launch.out.println("\nThis machine");
-    print(Finding.ok("version", "lungo " + Version.CURRENT + " on Java " + Runtime.version()));
+    print(
+        CheckResult.ok(
+            "version", "lungo " + LungoVersion.CURRENT + " on Java " + Runtime.version()));
     doctor.checkSandbox();
     print(archive());
-    return failed ? Exit.FAILED : Exit.DONE;
+    return failed ? ExitStatus.FAILED : ExitStatus.DONE;
   }
 
-  private static Finding archive() {
+  private static CheckResult archive() {
     String file = System.getProperty("lungo.archive");
     if (file == null) {
-      return Finding.warning(
+      return CheckResult.warning(
           "start-up",
           "There is no archive of classes, so every start is slower. Start lungo by its launcher,"
               + " with its own folder or your cache folder writable.");
     }
     return System.getProperty("java.vm.info").contains("sharing")
-        ? Finding.ok("start-up", "from the archive " + file)
-        : Finding.warning(
+        ? CheckResult.ok("start-up", "from the archive " + file)
+        : CheckResult.warning(
             "start-up",
             "Java does not use the archive, so every start is slower. To have it made anew, delete "
                 + Path.of(file).getParent()
                 + ".");
   }
 
-  private void print(Finding finding) {
-    failed |= finding.verdict() == Finding.Verdict.FAILED;
+  private void print(CheckResult finding) {
+    failed |= finding.verdict() == CheckResult.Verdict.FAILED;
     String mark =
         switch (finding.verdict()) {
           case OK -> "ok";
@@ -57,6 +58,6 @@ final class DoctorCommand implements Callable<Integer> {
           case FAILED -> "FAIL";
         };
     launch.out.printf(
-        "  %-4s  %-13s  %s%n", mark, finding.subject(), Plain.strip(finding.detail()));
+        "  %-4s  %-13s  %s%n", mark, finding.subject(), PlainText.strip(finding.detail()));
   }
 }

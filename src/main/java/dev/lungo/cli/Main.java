@@ -2,12 +2,12 @@ package dev.lungo.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.lungo.agent.Endpoints;
-import dev.lungo.conversation.Background;
-import dev.lungo.conversation.Failures;
-import dev.lungo.conversation.Plain;
+import dev.lungo.config.LungoVersion;
 import dev.lungo.conversation.UsageException;
-import dev.lungo.conversation.Version;
+import dev.lungo.platform.process.BackgroundThreads;
+import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.platform.text.PlainText;
+import dev.lungo.provider.EndpointSetup;
 import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -35,13 +35,14 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    Background.run("preload", Endpoints::preload); // On the other core, while picocli parses.
-    Launch launch =
-        new Launch(
+    BackgroundThreads.run(
+        "preload", EndpointSetup::preload); // On the other core, while picocli parses.
+    LaunchContext launch =
+        new LaunchContext(
             System.in,
             new PrintStream(new FileOutputStream(FileDescriptor.out), false, UTF_8),
             new PrintStream(new FileOutputStream(FileDescriptor.err), false, UTF_8),
-            Stdin.kind(),
+            PipedInput.kind(),
             usersEnvironment(),
             Path.of("").toAbsolutePath());
     int status = run(launch, args);
@@ -64,10 +65,11 @@ public final class Main {
     }
   }
 
-  static int run(Launch launch, String... args) {
-    boolean sub = args.length > 0 && Commands.NAMES.contains(args[0]);
+  public static int run(LaunchContext launch, String... args) {
+    boolean sub = args.length > 0 && CommandTree.NAMES.contains(args[0]);
     try {
-      CommandLine command = sub ? Commands.subcommand(args[0], launch) : Commands.root(launch);
+      CommandLine command =
+          sub ? CommandTree.subcommand(args[0], launch) : CommandTree.root(launch);
       command.setCommandName(sub ? "lungo " + args[0] : "lungo");
       command
           .setExpandAtFiles(false)
@@ -75,37 +77,37 @@ public final class Main {
           .setOverwrittenOptionsAllowed(true);
       ParseResult parsed = command.parseArgs(sub ? Arrays.copyOfRange(args, 1, args.length) : args);
       if (parsed.isVersionHelpRequested()) {
-        launch.out.println("lungo " + Version.CURRENT);
-        return Exit.DONE;
+        launch.out.println("lungo " + LungoVersion.CURRENT);
+        return ExitStatus.DONE;
       } else if (!sub && parsed.isUsageHelpRequested()) {
-        Commands.whole(launch).usage(launch.out);
-        return Exit.DONE;
+        CommandTree.whole(launch).usage(launch.out);
+        return ExitStatus.DONE;
       }
       command
           .setOut(new PrintWriter(launch.out, true, UTF_8))
           .setErr(new PrintWriter(launch.err, true, UTF_8));
       return new CommandLine.RunLast().execute(parsed);
     } catch (ParameterException wrong) {
-      launch.err.println("lungo: " + Plain.strip(Failures.describe(wrong)));
+      launch.err.println("lungo: " + PlainText.strip(ErrorMessages.describe(wrong)));
       UnmatchedArgumentException.printSuggestions(wrong, launch.err);
       launch.err.println(
           "See `" + wrong.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
-      return Exit.USAGE;
+      return ExitStatus.USAGE;
     } catch (RuntimeException | OutOfMemoryError | LinkageError wrapped) {
       Throwable failure =
           wrapped instanceof CommandLine.ExecutionException && wrapped.getCause() != null
               ? wrapped.getCause()
               : wrapped;
-      launch.err.println("lungo: " + Plain.strip(Failures.describe(failure)));
+      launch.err.println("lungo: " + PlainText.strip(ErrorMessages.describe(failure)));
       if (launch.environment.containsKey("LUNGO_DEBUG")) {
         failure.printStackTrace(launch.err);
       }
-      return failure instanceof UsageException ? Exit.USAGE : Exit.FAILED;
+      return failure instanceof UsageException ? ExitStatus.USAGE : ExitStatus.FAILED;
     }
   }
 
   /** The launcher gives the JVM a UTF-8 locale, for file names, and says what the user had. */
-  static Map<String, String> usersEnvironment() {
+  public static Map<String, String> usersEnvironment() {
     Map<String, String> environment = new HashMap<>(System.getenv());
     String own = System.getProperty("lungo.LC_ALL");
     if (own != null) {

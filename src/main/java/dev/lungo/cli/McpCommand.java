@@ -1,13 +1,13 @@
 package dev.lungo.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.lungo.agent.McpServers;
 import dev.lungo.config.Settings;
 import dev.lungo.config.SettingsFile;
-import dev.lungo.conversation.Plain;
 import dev.lungo.conversation.UsageException;
-import dev.lungo.json.Json;
-import dev.lungo.mcp.Server;
+import dev.lungo.extension.mcp.McpServer;
+import dev.lungo.extension.mcp.McpServers;
+import dev.lungo.platform.json.Json;
+import dev.lungo.platform.text.PlainText;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ import picocli.CommandLine.Parameters;
 final class McpCommand implements Callable<Integer> {
   private static final String TABLE = "mcpServers";
 
-  private final Launch launch;
+  private final LaunchContext launch;
 
   @Parameters(hidden = true)
   private List<String> words = List.of();
@@ -59,7 +59,7 @@ final class McpCommand implements Callable<Integer> {
       description = "A header for the URL.")
   private List<String> headers = new ArrayList<>();
 
-  McpCommand(Launch launch) {
+  McpCommand(LaunchContext launch) {
     this.launch = launch;
   }
 
@@ -75,7 +75,7 @@ final class McpCommand implements Callable<Integer> {
       return list(settings);
     } else if (List.of("login", "logout").contains(action) && words.size() == 2) {
       try (McpServers servers = McpServers.alone(settings)) {
-        Server server = servers.named(words.get(1));
+        McpServer server = servers.named(words.get(1));
         if (action.equals("login")) {
           server.login(launch.err::println);
           say("Logged in to " + server.name() + ".");
@@ -90,16 +90,20 @@ final class McpCommand implements Callable<Integer> {
       throw new UsageException(
           "Use add NAME URL, add NAME -- COMMAND, list, or remove, login or logout NAME. See `lungo mcp --help`.");
     }
-    return Exit.DONE;
+    return ExitStatus.DONE;
   }
 
   private int list(Settings settings) throws InterruptedException {
-    settings.warnings().forEach(warning -> launch.err.println("lungo: " + Plain.strip(warning)));
+    settings
+        .warnings()
+        .forEach(warning -> launch.err.println("lungo: " + PlainText.strip(warning)));
     try (McpServers servers = McpServers.alone(settings)) {
       servers.start();
       servers.awaitStart();
       say(servers.report());
-      return servers.all().stream().anyMatch(Server::hasFailed) ? Exit.FAILED : Exit.DONE;
+      return servers.all().stream().anyMatch(McpServer::hasFailed)
+          ? ExitStatus.FAILED
+          : ExitStatus.DONE;
     }
   }
 
@@ -196,6 +200,6 @@ final class McpCommand implements Callable<Integer> {
   }
 
   private void say(String text) {
-    launch.out.println(Plain.strip(text));
+    launch.out.println(PlainText.strip(text));
   }
 }

@@ -1,7 +1,7 @@
 package dev.lungo.cli;
 
-import dev.lungo.agent.UndoSettings;
-import dev.lungo.checkpoint.History;
+import dev.lungo.history.undo.UndoHistory;
+import dev.lungo.history.undo.UndoSettings;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -9,17 +9,17 @@ import picocli.CommandLine.Mixin;
 
 @Command(name = "redo", description = "Take back the last undo here.")
 final class RedoCommand implements Callable<Integer> {
-  private final Launch launch;
+  private final LaunchContext launch;
 
   @Mixin ConflictFlags conflicts = new ConflictFlags();
 
-  RedoCommand(Launch launch) {
+  RedoCommand(LaunchContext launch) {
     this.launch = launch;
   }
 
   @Override
   public Integer call() throws IOException {
-    History history = UndoSettings.history(launch.settings());
+    UndoHistory history = UndoSettings.history(launch.settings());
     return ConflictFlags.show(history.redo(conflicts.onConflict()), launch);
   }
 }

@@ -1,9 +1,9 @@
 package dev.lungo.cli;
 
 import dev.lungo.config.Settings;
-import dev.lungo.repl.Repl;
-import dev.lungo.repl.terminal.Console;
-import dev.lungo.repl.terminal.Tty;
+import dev.lungo.frontend.repl.Repl;
+import dev.lungo.frontend.repl.terminal.Console;
+import dev.lungo.frontend.repl.terminal.NativeDevice;
 import java.io.IOException;
 import java.util.function.Supplier;
 
@@ -15,14 +15,16 @@ final class ReplLauncher {
    * @param settings reads the settings anew, as is needed after set-up or a grant of trust
    * @param prompt the first turn, or empty
    */
-  static int run(Launch launch, Supplier<Settings> settings, String prompt) throws IOException {
+  static int run(LaunchContext launch, Supplier<Settings> settings, String prompt)
+      throws IOException {
 
-    try (Repl repl = new Repl(new Console(Tty.open(), launch.in, launch.out, launch.environment))) {
+    try (Repl repl =
+        new Repl(new Console(NativeDevice.open(), launch.in, launch.out, launch.environment))) {
       launch.atExit(repl::close);
       repl.run(settings, prompt);
-      return Exit.DONE;
+      return ExitStatus.DONE;
     } catch (InterruptedException interrupted) {
-      return Exit.INTERRUPTED;
+      return ExitStatus.INTERRUPTED;
     }
   }
 }

@@ -2,10 +2,10 @@ package dev.lungo.cli;
 
 import dev.lungo.config.Directories;
 import dev.lungo.config.Settings;
-import dev.lungo.conversation.Plain;
 import dev.lungo.conversation.UsageException;
-import dev.lungo.headless.Format;
-import dev.lungo.worktree.Worktree;
+import dev.lungo.frontend.headless.OutputFormat;
+import dev.lungo.history.worktree.Worktree;
+import dev.lungo.platform.text.PlainText;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -19,7 +19,7 @@ import picocli.CommandLine.Model.PositionalParamSpec;
 
 /** {@code lungo} with no subcommand: the REPL, or one task. */
 final class RootCommand implements Callable<Integer> {
-  private final Launch launch;
+  private final LaunchContext launch;
   private final PositionalParamSpec prompt =
       PositionalParamSpec.builder()
           .type(List.class)
@@ -30,25 +30,29 @@ final class RootCommand implements Callable<Integer> {
           .description("The first turn of the REPL.")
           .build();
   private final OptionSpec task =
-      Flags.option("TEXT", "Do one task, then exit. With -, read it from stdin.", "-p", "--task")
+      SettingFlags.option(
+              "TEXT", "Do one task, then exit. With -, read it from stdin.", "-p", "--task")
           .build();
   private final OptionSpec format =
-      Flags.option("FORMAT", "For a task: text (default), json or stream-json.", "--output-format")
+      SettingFlags.option(
+              "FORMAT", "For a task: text (default), json or stream-json.", "--output-format")
           .build();
   private final OptionSpec schema =
-      Flags.option("FILE", "For a task: a JSON Schema that the answer must fit.", "--json-schema")
+      SettingFlags.option(
+              "FILE", "For a task: a JSON Schema that the answer must fit.", "--json-schema")
           .build();
   private final OptionSpec patch =
-      Flags.option("FILE", "For a task: write its changes here, for git apply.", "--patch").build();
+      SettingFlags.option("FILE", "For a task: write its changes here, for git apply.", "--patch")
+          .build();
 
   private final OptionSpec worktree =
-      Flags.option(
+      SettingFlags.option(
               "NAME", "Work in a git worktree, and leave this checkout alone.", "-w", "--worktree")
           .arity("0..1")
           .fallbackValue("")
           .build();
 
-  RootCommand(Launch launch) {
+  RootCommand(LaunchContext launch) {
     this.launch = launch;
   }
 
@@ -73,12 +77,12 @@ final class RootCommand implements Callable<Integer> {
     List<String> words = Objects.requireNonNullElse(prompt.getValue(), List.of());
     String first = String.join(" ", words);
     String text = task.getValue();
-    if (!words.isEmpty() && Commands.NAMES.contains(words.get(0))) {
+    if (!words.isEmpty() && CommandTree.NAMES.contains(words.get(0))) {
       throw new UsageException(
           "Put the command first, as in: lungo " + words.get(0) + " --workspace DIR");
     } else if (text != null && !words.isEmpty()) {
       throw new UsageException("Put the whole task in quotes: '" + first + "' stands outside it.");
-    } else if (text == null && launch.stdin != Stdin.Kind.TERMINAL) {
+    } else if (text == null && launch.stdin != PipedInput.Kind.TERMINAL) {
       text = words.isEmpty() ? "-" : first;
     }
     for (OptionSpec option : List.of(format, schema, patch)) {
@@ -95,7 +99,7 @@ final class RootCommand implements Callable<Integer> {
     if (text == null) {
       return ReplLauncher.run(launch, settings, first);
     }
-    Format output = Format.parse(Objects.requireNonNullElse(format.getValue(), "text"));
+    OutputFormat output = OutputFormat.parse(Objects.requireNonNullElse(format.getValue(), "text"));
     return new TaskLauncher(launch, output, path(schema), path(patch)).run(settings.get(), text);
   }
 
@@ -109,11 +113,11 @@ final class RootCommand implements Callable<Integer> {
             .resolve("worktrees")
             .resolve(Directories.nameFor(here.workspace()));
     Worktree copy = Worktree.open(here.workspace(), home, name, here.environment());
-    launch.err.println("lungo: " + Plain.strip(copy.describe()));
+    launch.err.println("lungo: " + PlainText.strip(copy.describe()));
     try {
       return start(() -> launch.settings().in(copy.folder()), text, first);
     } finally {
-      Plain.strip(copy.tidy()).lines().forEach(line -> launch.err.println("lungo: " + line));
+      PlainText.strip(copy.tidy()).lines().forEach(line -> launch.err.println("lungo: " + line));
     }
   }
 

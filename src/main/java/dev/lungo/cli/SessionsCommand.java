@@ -3,10 +3,10 @@ package dev.lungo.cli;
 import dev.lungo.config.Directories;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.UsageException;
-import dev.lungo.session.Export;
-import dev.lungo.session.Saved;
-import dev.lungo.session.SessionStore;
-import dev.lungo.session.Stats;
+import dev.lungo.history.session.MarkdownExport;
+import dev.lungo.history.session.SavedSession;
+import dev.lungo.history.session.SessionStats;
+import dev.lungo.history.session.SessionStore;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -24,7 +24,7 @@ import picocli.CommandLine.ScopeType;
 final class SessionsCommand implements Callable<Integer> {
   private static final String ID = "A session's id, or its start. Default: the latest here.";
 
-  private final Launch launch;
+  private final LaunchContext launch;
 
   @Option(
       names = "--all",
@@ -32,23 +32,23 @@ final class SessionsCommand implements Callable<Integer> {
       description = "List or count the sessions of every folder.")
   private boolean all;
 
-  SessionsCommand(Launch launch) {
+  SessionsCommand(LaunchContext launch) {
     this.launch = launch;
   }
 
   @Override
   public Integer call() {
     list();
-    return Exit.DONE;
+    return ExitStatus.DONE;
   }
 
   @Command(description = "List this folder's sessions, the latest first. The default.")
   void list() {
-    List<Saved> sessions = store().list(all);
+    List<SavedSession> sessions = store().list(all);
     if (sessions.isEmpty()) {
       launch.err.println(all ? "No sessions." : "No sessions here. --all lists every folder's.");
     }
-    for (Saved saved : sessions) {
+    for (SavedSession saved : sessions) {
       launch.out.println(saved.line() + (all ? "  (" + saved.workspace() + ")" : ""));
     }
   }
@@ -56,13 +56,13 @@ final class SessionsCommand implements Callable<Integer> {
   @Command(description = "Print what was said in a session, with a line for each call.")
   void show(@Parameters(paramLabel = "ID", arity = "0..1", description = ID) @Nullable String id)
       throws IOException {
-    launch.out.print(Export.brief(find(id)));
+    launch.out.print(MarkdownExport.brief(find(id)));
   }
 
   @Command(description = "Print a whole session as Markdown.")
   void export(@Parameters(paramLabel = "ID", arity = "0..1", description = ID) @Nullable String id)
       throws IOException {
-    launch.out.print(Export.markdown(find(id)));
+    launch.out.print(MarkdownExport.markdown(find(id)));
     if (launch.out.checkError()) {
       throw new IOException("The session could not be written to stdout.");
     }
@@ -73,7 +73,7 @@ final class SessionsCommand implements Callable<Integer> {
       @Parameters(paramLabel = "ID", arity = "0..1", description = "Default: all sessions here.")
           @Nullable String id)
       throws IOException {
-    launch.out.print(Stats.of(id == null ? store().list(all) : List.of(find(id))));
+    launch.out.print(SessionStats.of(id == null ? store().list(all) : List.of(find(id))));
   }
 
   @Command(description = "Delete sessions for good.")
@@ -81,18 +81,18 @@ final class SessionsCommand implements Callable<Integer> {
       @Parameters(paramLabel = "ID", arity = "1..*", description = "An id, or its start.")
           List<String> ids)
       throws IOException {
-    Map<String, Saved> doomed = new LinkedHashMap<>();
+    Map<String, SavedSession> doomed = new LinkedHashMap<>();
     for (String id : ids) { // One wrong id, and nothing is deleted.
-      Saved saved = find(id);
+      SavedSession saved = find(id);
       doomed.put(saved.id(), saved);
     }
-    for (Saved saved : doomed.values()) {
+    for (SavedSession saved : doomed.values()) {
       store().delete(saved);
       launch.out.println("Deleted " + saved.line());
     }
   }
 
-  private Saved find(@Nullable String id) throws IOException {
+  private SavedSession find(@Nullable String id) throws IOException {
     return id != null
         ? store().find(id)
         : store()

@@ -4,9 +4,9 @@ import dev.lungo.agent.Agent;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.UsageException;
-import dev.lungo.headless.AnswerSchema;
-import dev.lungo.headless.Format;
-import dev.lungo.headless.Task;
+import dev.lungo.frontend.headless.AnswerSchema;
+import dev.lungo.frontend.headless.HeadlessTask;
+import dev.lungo.frontend.headless.OutputFormat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,14 +16,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs {@code --task}. */
 final class TaskLauncher {
-  private final Launch launch;
-  private final Task task;
+  private final LaunchContext launch;
+  private final HeadlessTask task;
   private final @Nullable Path patch;
 
-  TaskLauncher(Launch launch, Format format, @Nullable Path schema, @Nullable Path patch) {
+  TaskLauncher(
+      LaunchContext launch, OutputFormat format, @Nullable Path schema, @Nullable Path patch) {
     this.launch = launch;
     this.task =
-        new Task(launch.out, launch.err, format, schema == null ? null : new AnswerSchema(schema));
+        new HeadlessTask(
+            launch.out, launch.err, format, schema == null ? null : new AnswerSchema(schema));
     this.patch = patch;
     if (patch != null
         && (Files.isDirectory(patch) || !Files.isDirectory(patch.resolveSibling("")))) {
@@ -37,7 +39,7 @@ final class TaskLauncher {
       throw new UsageException(
           "With --task, --resume needs an id: see `lungo sessions`, or use --continue.");
     }
-    String text = words.equals("-") ? Stdin.read(launch.in).strip() : words;
+    String text = words.equals("-") ? PipedInput.read(launch.in).strip() : words;
     if (text.isBlank()) {
       throw new UsageException(
           "The task is empty. Give one, as in: lungo --task 'fix the failing test'");
@@ -49,17 +51,17 @@ final class TaskLauncher {
     }
     CountDownLatch reported = new CountDownLatch(1);
     try (Agent agent = task.open(Agent.builder(settings))) {
-      boolean piped = !words.equals("-") && launch.stdin == Stdin.Kind.DATA;
+      boolean piped = !words.equals("-") && launch.stdin == PipedInput.Kind.DATA;
       launch.atExit(() -> stop(agent, reported));
       Outcome outcome =
-          task.run(agent, text, piped ? Stdin.readUnlessSilent(launch.in, launch.err) : "");
+          task.run(agent, text, piped ? PipedInput.readUnlessSilent(launch.in, launch.err) : "");
       if (patch != null) {
         Files.write(patch, agent.controls().patch());
       }
       if (launch.out.checkError()) {
         throw new IOException("The answer could not be written to stdout.");
       }
-      return Exit.of(outcome);
+      return ExitStatus.of(outcome);
     } finally {
       reported.countDown();
     }

@@ -1,8 +1,8 @@
 package dev.lungo.cli;
 
-import dev.lungo.agent.UndoSettings;
-import dev.lungo.checkpoint.History;
-import dev.lungo.checkpoint.Report;
+import dev.lungo.history.undo.UndoHistory;
+import dev.lungo.history.undo.UndoReport;
+import dev.lungo.history.undo.UndoSettings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -13,26 +13,26 @@ import picocli.CommandLine.Option;
 
 @Command(name = "undo", description = "Take back what the last turn here did to files.")
 final class UndoCommand implements Callable<Integer> {
-  private final Launch launch;
+  private final LaunchContext launch;
 
   @Mixin ConflictFlags conflicts = new ConflictFlags();
 
   @Option(names = "--all", description = "Also what changed while a job ran, or after a crash.")
   boolean all;
 
-  UndoCommand(Launch launch) {
+  UndoCommand(LaunchContext launch) {
     this.launch = launch;
   }
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    History history = UndoSettings.history(launch.settings());
-    Report report = history.undo(conflicts.onConflict(), all);
+    UndoHistory history = UndoSettings.history(launch.settings());
+    UndoReport report = history.undo(conflicts.onConflict(), all);
     Optional<Path> other =
-        report.result() == Report.Result.NOTHING_TO_DO ? history.elsewhere() : Optional.empty();
+        report.result() == UndoReport.Result.NOTHING_TO_DO ? history.elsewhere() : Optional.empty();
     if (other.isPresent()) {
       report =
-          new Report(
+          new UndoReport(
               report.result(),
               "Nothing to undo here. There is a turn in "
                   + other.get()

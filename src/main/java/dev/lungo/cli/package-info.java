@@ -1,4 +1,7 @@
-/** The command line and the exit status. Only this package touches the process's own streams. */
+/**
+ * The {@code lungo} command: its flags, subcommands and exit status. Only this package touches the
+ * process's own streams and environment.
+ */
 @NullMarked
 package dev.lungo.cli;
 

@@ -1,7 +1,7 @@
 package dev.lungo.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.lungo.json.Json;
+import dev.lungo.platform.json.Json;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,12 +17,12 @@ public final class Settings {
   private final Path workspace;
   private final Map<String, String> environment;
   private final Directories directories;
-  private final ProjectFiles project;
+  private final ProjectSettings project;
   private final boolean trusted;
-  private final List<Layer> layers;
+  private final List<SettingsLayer> layers;
   private final Map<String, String> dotEnv;
 
-  private Settings(Settings base, Path workspace, List<Layer> layers) {
+  private Settings(Settings base, Path workspace, List<SettingsLayer> layers) {
     this.workspace = workspace;
     this.environment = base.environment;
     this.directories = base.directories;
@@ -39,15 +39,15 @@ public final class Settings {
    * @param flags the strongest settings
    */
   public Settings(
-      Path workspace, Path launched, Map<String, String> environment, List<Setting> flags) {
+      Path workspace, Path launched, Map<String, String> environment, List<SettingValue> flags) {
     this.workspace = workspace;
     this.environment = environment;
     this.directories = Directories.of(environment);
-    this.project = new ProjectFiles(workspace, launched, directories);
+    this.project = new ProjectSettings(workspace, launched, directories);
     this.layers = new ArrayList<>();
-    flags.forEach(flag -> layers.add(Layer.of(flag)));
+    flags.forEach(flag -> layers.add(SettingsLayer.of(flag)));
     this.trusted = flag("trust", false) || project.isTrusted();
-    List<Layer> user = project.userLayers();
+    List<SettingsLayer> user = project.userLayers();
     layers.addAll(project.layers(trusted, user));
     layers.addAll(user);
     this.dotEnv = project.dotEnv(trusted);
@@ -55,8 +55,8 @@ public final class Settings {
 
   /** These settings with one more, stronger than all. */
   public Settings with(String key, JsonNode value, String origin) {
-    List<Layer> more = new ArrayList<>(layers);
-    more.add(0, Layer.of(new Setting(key, value, Setting.Source.FLAG, origin)));
+    List<SettingsLayer> more = new ArrayList<>(layers);
+    more.add(0, SettingsLayer.of(new SettingValue(key, value, SettingValue.Source.FLAG, origin)));
     return new Settings(this, workspace, more);
   }
 
@@ -66,9 +66,9 @@ public final class Settings {
   }
 
   /** The strongest value of a key. */
-  public Optional<Setting> find(String key) {
-    for (Layer layer : layers) {
-      Optional<Setting> found = layer.find(key);
+  public Optional<SettingValue> find(String key) {
+    for (SettingsLayer layer : layers) {
+      Optional<SettingValue> found = layer.find(key);
       if (found.isPresent()) {
         return found;
       }
@@ -77,42 +77,42 @@ public final class Settings {
   }
 
   /** Every value of a key, the strongest first: for lists and tables that add up. */
-  public List<Setting> every(String key) {
-    List<Setting> found = new ArrayList<>();
-    for (Layer layer : layers) {
+  public List<SettingValue> every(String key) {
+    List<SettingValue> found = new ArrayList<>();
+    for (SettingsLayer layer : layers) {
       layer.find(key).ifPresent(found::add);
     }
     return found;
   }
 
   /** The items of every list under a key. */
-  public List<Setting> items(String key) {
-    List<Setting> items = new ArrayList<>();
-    for (Setting list : every(key)) {
+  public List<SettingValue> items(String key) {
+    List<SettingValue> items = new ArrayList<>();
+    for (SettingValue list : every(key)) {
       items.addAll(list.items());
     }
     return items;
   }
 
   public Optional<String> text(String key) {
-    return find(key).map(Setting::text);
+    return find(key).map(SettingValue::text);
   }
 
   public boolean flag(String key, boolean otherwise) {
-    return find(key).map(Setting::isTrue).orElse(otherwise);
+    return find(key).map(SettingValue::isTrue).orElse(otherwise);
   }
 
   /** A variable that names an endpoint, model or key: from the environment, else {@code .env}. */
-  public Optional<Setting> variable(String name) {
+  public Optional<SettingValue> variable(String name) {
     boolean exported = !environment.getOrDefault(name, "").isBlank();
     String value = (exported ? environment : dotEnv).getOrDefault(name, "");
     return value.isBlank()
         ? Optional.empty()
         : Optional.of(
-            new Setting(
+            new SettingValue(
                 name,
                 Json.object().textNode(value),
-                exported ? Setting.Source.ENVIRONMENT : Setting.Source.DOTENV,
+                exported ? SettingValue.Source.ENVIRONMENT : SettingValue.Source.DOTENV,
                 exported ? name : name + " in .env"));
   }
 

@@ -2,11 +2,11 @@ package dev.lungo.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.lungo.conversation.Failures;
 import dev.lungo.conversation.UsageException;
-import dev.lungo.json.Json;
-import dev.lungo.workspace.PrivateFiles;
-import dev.lungo.workspace.TextFile;
+import dev.lungo.platform.files.PrivateFiles;
+import dev.lungo.platform.files.TextFile;
+import dev.lungo.platform.json.Json;
+import dev.lungo.platform.text.ErrorMessages;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -32,7 +32,7 @@ public final class SettingsFile {
       }
       values = Json.parseLeniently(TextFile.decode(Files.readAllBytes(file)));
     } catch (FileSystemException unreadable) {
-      throw new UsageException("Cannot read " + Failures.describe(unreadable), unreadable);
+      throw new UsageException("Cannot read " + ErrorMessages.describe(unreadable), unreadable);
     } catch (IOException malformed) {
       throw new UsageException(
           file + " is not valid JSON: " + Json.describe(malformed) + ".", malformed);

@@ -1,11 +1,11 @@
 package dev.lungo.loop;
 
-import dev.lungo.conversation.Failures;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.Turn;
 import dev.lungo.model.Model;
 import dev.lungo.model.ModelException;
+import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.tool.ToolRegistry;
 
 /** Asks the model, runs the tools that it calls, and goes on until it has nothing more to do. */
@@ -41,7 +41,7 @@ public final class AgentLoop {
       }
       return new Outcome.StepCapReached(maxSteps);
     } catch (ModelException failure) {
-      return new Outcome.Failed(Failures.describe(failure));
+      return new Outcome.Failed(ErrorMessages.describe(failure));
     } catch (InterruptedException cancelled) {
       return turn.cancellation().outcome().orElseGet(Outcome.Interrupted::new);
     }

@@ -6,6 +6,9 @@ import dev.lungo.conversation.Turn;
 import dev.lungo.model.Model;
 import dev.lungo.model.ModelException;
 import dev.lungo.model.Request;
+import dev.lungo.provider.http.NetworkSettings;
+import dev.lungo.provider.http.RequestFailure;
+import dev.lungo.provider.http.ServerError;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,10 +25,10 @@ final class RetryingModel implements Model {
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
 
   private final Model model;
-  private final Network network;
+  private final NetworkSettings network;
   private volatile boolean everAnswered;
 
-  RetryingModel(Model model, Network network) {
+  RetryingModel(Model model, NetworkSettings network) {
     this.model = model;
     this.network = network;
   }
@@ -34,14 +37,15 @@ final class RetryingModel implements Model {
   public Message.Assistant reply(Request request, Turn turn)
       throws ModelException, InterruptedException {
     Request next = request;
-    List<Fault.Kind> suffered = new ArrayList<>();
+    List<RequestFailure.Kind> suffered = new ArrayList<>();
     while (true) {
       try {
         Message.Assistant reply = model.reply(next, turn);
         everAnswered = true;
         return reply;
-      } catch (Fault fault) {
-        int worth = fault.kind == Fault.Kind.UNREACHABLE && !everAnswered ? 1 : fault.kind.retries;
+      } catch (RequestFailure fault) {
+        int worth =
+            fault.kind == RequestFailure.Kind.UNREACHABLE && !everAnswered ? 1 : fault.kind.retries;
         if (suffered.size() >= network.retries()
             || Collections.frequency(suffered, fault.kind) >= worth) {
           throw suffered.size() < 2
@@ -52,18 +56,18 @@ final class RetryingModel implements Model {
         }
         suffered.add(fault.kind);
         pause(fault, suffered.size(), turn);
-        next = fault.kind == Fault.Kind.BAD_CALL ? telling(request, fault) : request;
+        next = fault.kind == RequestFailure.Kind.BAD_CALL ? telling(request, fault) : request;
       }
     }
   }
 
-  private void pause(Fault fault, int attempt, Turn turn)
+  private void pause(RequestFailure fault, int attempt, Turn turn)
       throws ModelException, InterruptedException {
     Duration backoff = network.retryDelay().multipliedBy(1L << Math.min(attempt - 1, 20));
     long usual = Collections.min(List.of(backoff, LONGEST_BACKOFF)).toMillis();
     Duration delay =
         Optional.ofNullable(fault.complaint)
-            .flatMap(Complaint::delay)
+            .flatMap(ServerError::delay)
             .orElse(Duration.ofMillis(usual * 3 / 4))
             .plusMillis(ThreadLocalRandom.current().nextLong(usual / 4 + 1));
     if (delay.compareTo(LONGEST_WAIT) > 0) {
@@ -79,7 +83,7 @@ final class RetryingModel implements Model {
         .interruptibly(() -> new CountDownLatch(1).await(delay.toMillis(), TimeUnit.MILLISECONDS));
   }
 
-  private static Request telling(Request request, Fault fault) {
+  private static Request telling(Request request, RequestFailure fault) {
     List<Message> messages = new ArrayList<>(request.messages());
     messages.add(
         Message.User.note(

@@ -1,8 +1,4 @@
-/**
- * Asks OpenAI-compatible endpoints. A {@link dev.lungo.provider.Client} stacks three models: one
- * retries, one adapts to what the server refuses, and one speaks Chat Completions or Responses. How
- * servers differ is data, in {@code Preset}, {@code Quirk} and {@code Fault}.
- */
+/** Models behind an HTTP endpoint: switching between them, retries and cost. */
 @NullMarked
 package dev.lungo.provider;
 

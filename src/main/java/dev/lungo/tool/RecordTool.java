@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolSpec;
 import dev.lungo.conversation.Turn;
-import dev.lungo.json.Json;
+import dev.lungo.platform.json.Json;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +35,7 @@ final class RecordTool<A extends Record> implements Tool {
   public ToolSpec spec() {
     ToolSpec known = spec;
     if (known == null) {
-      known = new ToolSpec(name, description, Json.write(Arguments.schema(type)));
+      known = new ToolSpec(name, description, Json.write(RecordArguments.schema(type)));
       spec = known;
     }
     return known;
@@ -48,11 +48,11 @@ final class RecordTool<A extends Record> implements Tool {
 
   @Override
   public ObjectNode tidy(ObjectNode arguments) {
-    return Arguments.tidy(type, arguments);
+    return RecordArguments.tidy(type, arguments);
   }
 
   @Override
   public Action plan(ObjectNode arguments, Turn turn) throws ToolException, IOException {
-    return planner.plan(Arguments.bind(type, arguments), turn);
+    return planner.plan(RecordArguments.bind(type, arguments), turn);
   }
 }

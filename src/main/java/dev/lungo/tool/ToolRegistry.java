@@ -8,7 +8,7 @@ import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.ToolSpec;
 import dev.lungo.conversation.Turn;
-import dev.lungo.json.Json;
+import dev.lungo.platform.json.Json;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ public final class ToolRegistry {
 
   private final Toolbox toolbox;
   private final List<Interceptor> interceptors;
-  private final List<Execution> early = new ArrayList<>();
+  private final List<ToolExecution> early = new ArrayList<>();
   private boolean mayStartEarly = true;
 
   /** The interceptors stand round each call, the first outermost. */
@@ -44,7 +44,7 @@ public final class ToolRegistry {
   public synchronized void startEarly(ToolCall call, Turn turn) {
     mayStartEarly &= early.size() < WIDTH && scheduling(call) == Tool.Scheduling.READ_ONLY;
     if (mayStartEarly) {
-      Execution execution = prepare(call, turn);
+      ToolExecution execution = prepare(call, turn);
       early.add(execution);
       execution.start();
     }
@@ -52,8 +52,8 @@ public final class ToolRegistry {
 
   /** Adds one result for each call, in order, even when the turn is cancelled. */
   public void answer(List<ToolCall> calls, Turn turn) {
-    List<Execution> executions = adopt(calls, turn);
-    executions.forEach(Execution::confirm);
+    List<ToolExecution> executions = adopt(calls, turn);
+    executions.forEach(ToolExecution::confirm);
     for (int at = 0; at < calls.size(); at++) {
       // Only like overlaps with like: a read must see what a subagent before it has changed.
       Tool.Scheduling kind = scheduling(calls.get(at));
@@ -74,14 +74,14 @@ public final class ToolRegistry {
 
   /** Drops the calls begun for a reply that never became whole. */
   public synchronized void discardEarly() {
-    early.forEach(Execution::discard);
+    early.forEach(ToolExecution::discard);
     early.clear();
     mayStartEarly = true;
   }
 
   /** An early start counts only while the finished reply begins with the very same calls. */
-  private synchronized List<Execution> adopt(List<ToolCall> calls, Turn turn) {
-    List<Execution> executions = new ArrayList<>();
+  private synchronized List<ToolExecution> adopt(List<ToolCall> calls, Turn turn) {
+    List<ToolExecution> executions = new ArrayList<>();
     for (ToolCall call : calls) {
       if (!early.isEmpty() && same(early.get(0).call(), call)) {
         executions.add(early.remove(0));
@@ -105,7 +105,7 @@ public final class ToolRegistry {
     return toolbox.find(call.name()).map(Tool::scheduling).orElse(Tool.Scheduling.IN_ORDER);
   }
 
-  private Execution prepare(ToolCall call, Turn turn) {
+  private ToolExecution prepare(ToolCall call, Turn turn) {
     Invocation invocation;
     try {
       Tool tool = toolbox.use(call.name());
@@ -113,7 +113,7 @@ public final class ToolRegistry {
     } catch (ToolException malformed) {
       invocation = new Invocation(call, new Refusal(call.name(), malformed), Json.object(), turn);
     }
-    return new Execution(invocation, interceptors);
+    return new ToolExecution(invocation, interceptors);
   }
 
   private static ObjectNode arguments(ToolCall call) throws ToolException {

@@ -3,7 +3,7 @@ package dev.lungo.agent;
 import static dev.lungo.testing.ScriptedModel.call;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lungo.conversation.Background;
+import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import java.nio.file.Path;
@@ -25,7 +25,7 @@ class ManyAgentsTest {
     for (int at = 0; at < count; at++) {
       String name = "agent" + at;
       runs.add(
-          Background.call(
+          BackgroundThreads.call(
               name,
               () -> {
                 Project project = new Project(temporary.resolve(name));

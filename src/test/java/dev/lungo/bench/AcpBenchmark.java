@@ -2,8 +2,8 @@ package dev.lungo.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lungo.acp.PlainEditor;
-import dev.lungo.json.Json;
+import dev.lungo.frontend.acp.PlainEditor;
+import dev.lungo.platform.json.Json;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedServer;
 import java.nio.file.Files;

@@ -4,7 +4,7 @@ import static dev.lungo.testing.ScriptedModel.call;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.lungo.json.Json;
+import dev.lungo.platform.json.Json;
 import dev.lungo.testing.Lungo;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedServer;

@@ -3,13 +3,13 @@ package dev.lungo.bench;
 import static dev.lungo.testing.Shells.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lungo.sandbox.Sandbox;
+import dev.lungo.platform.process.Shell;
+import dev.lungo.safety.sandbox.Sandbox;
 import dev.lungo.testing.Lungo;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import dev.lungo.testing.ScriptedServer;
 import dev.lungo.testing.Shells;
-import dev.lungo.workspace.Shell;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -5,10 +5,11 @@ import static dev.lungo.provider.FakeEndpoint.json;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Transcript;
 import dev.lungo.conversation.Turn;
-import dev.lungo.provider.Client;
+import dev.lungo.model.Request;
 import dev.lungo.provider.FakeEndpoint;
-import dev.lungo.provider.Preset;
-import dev.lungo.provider.Streams;
+import dev.lungo.provider.ModelClient;
+import dev.lungo.provider.endpoint.ProviderPreset;
+import dev.lungo.provider.wire.SampleStreams;
 import java.io.OutputStream;
 import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
@@ -28,13 +29,13 @@ public final class ProviderBenchmark {
   public static void main(String[] args) throws Exception {
     Path lessons = Files.createTempDirectory("lungo-bench");
     try (FakeEndpoint server = new FakeEndpoint();
-        Client client = Streams.client(server.url(), Preset.OPENAI, lessons)) {
+        ModelClient client = SampleStreams.client(server.url(), ProviderPreset.OPENAI, lessons)) {
       Message ask = Message.User.of("Write.");
-      Streams.ask(client, ask);
+      SampleStreams.ask(client, ask);
       for (int chunks : new int[] {13_000, 130_000}) {
         server.then(writing(chunks));
         long begun = cpu();
-        int read = Streams.ask(client, ask).calls().get(0).arguments().length();
+        int read = SampleStreams.ask(client, ask).calls().get(0).arguments().length();
         row("Reading a call of %,d KB in %,d chunks".formatted(read / 1000, chunks), cpu() - begun);
       }
       for (int steps : new int[] {100, 1000}) {
@@ -64,14 +65,14 @@ public final class ProviderBenchmark {
     };
   }
 
-  private static long converse(Client client, FakeEndpoint server, int steps) throws Exception {
+  private static long converse(ModelClient client, FakeEndpoint server, int steps)
+      throws Exception {
     Turn turn = new Turn(new Transcript(), event -> {});
     long begun = cpu();
     for (int step = 0; step < steps; step++) {
       turn.add(Message.User.of("x".repeat(1000)));
       turn.add(
-          client.reply(
-              new dev.lungo.model.Request("", turn.transcript().messages(), Streams.TOOLS), turn));
+          client.reply(new Request("", turn.transcript().messages(), SampleStreams.TOOLS), turn));
       server.posts.clear();
     }
     return cpu() - begun;

@@ -3,11 +3,11 @@ package dev.lungo.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.config.Directories;
+import dev.lungo.context.repomap.MapBuilder;
 import dev.lungo.conversation.Cancellation;
-import dev.lungo.repomap.Mapper;
-import dev.lungo.syntax.Parsers;
-import dev.lungo.workspace.FileTree;
-import dev.lungo.workspace.Workspace;
+import dev.lungo.platform.files.FileTree;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.syntax.Parsers;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,15 +50,15 @@ public final class RepoMapBenchmark {
   }
 
   private static void measure(Path root, Path scratch) throws Exception {
-    Mapper mapper =
-        new Mapper(
+    MapBuilder mapper =
+        new MapBuilder(
             new Workspace(root, List.of()),
             new FileTree(root, Map.of()),
             new Parsers(scratch),
             scratch.resolve(Directories.nameFor(root)));
     for (String when : List.of("first", "cached")) {
       long begun = System.nanoTime();
-      Mapper.Survey survey = mapper.survey(root, () -> {}, new Cancellation());
+      MapBuilder.Survey survey = mapper.survey(root, () -> {}, new Cancellation());
       assertThat(mapper.draw(survey, 2000, () -> {}, new Cancellation())).isNotBlank();
       System.out.printf(
           "| map of %,d source files, %s, ms | %d |%n",

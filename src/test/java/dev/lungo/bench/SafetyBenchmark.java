@@ -1,9 +1,9 @@
 package dev.lungo.bench;
 
-import dev.lungo.permission.JudgeFixture;
-import dev.lungo.secret.Vault;
-import dev.lungo.syntax.Grammar;
-import dev.lungo.syntax.Parsers;
+import dev.lungo.platform.syntax.Grammar;
+import dev.lungo.platform.syntax.Parsers;
+import dev.lungo.safety.permission.JudgeFixture;
+import dev.lungo.safety.secret.SecretStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -56,7 +56,7 @@ public final class SafetyBenchmark {
       variables.append("KEY_" + at + "=" + Long.toHexString(random.nextLong()) + "\n");
     }
     Files.writeString(root.resolve("m7/.env"), variables);
-    Vault vault = new Vault(List.of(root), Set.of(), notice -> {});
+    SecretStore vault = new SecretStore(List.of(root), Set.of(), notice -> {});
     row("find the secrets in 30,000 files", 1, vault::names);
     row("look for new ones", 40, vault::names);
     for (int megabytes : new int[] {1, 10}) {

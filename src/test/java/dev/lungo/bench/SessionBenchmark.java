@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.lungo.agent.Agent;
-import dev.lungo.compaction.SmallModel;
+import dev.lungo.context.compaction.SmallModel;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Transcript;
 import dev.lungo.conversation.Turn;
-import dev.lungo.session.Session;
-import dev.lungo.session.Sessions;
+import dev.lungo.history.session.OpenSession;
+import dev.lungo.history.session.SessionFixture;
 import dev.lungo.testing.Lungo;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedServer;
@@ -65,9 +65,9 @@ public final class SessionBenchmark {
 
   private static void resume(Project project) throws Exception {
     Transcript transcript = new Transcript();
-    var host = new Session.Host(transcript, () -> "scripted", System.err::println);
+    var host = new OpenSession.Host(transcript, () -> "scripted", System.err::println);
     long begun = System.nanoTime();
-    try (Session unused = Session.begin(Sessions.store(project), host)) {
+    try (OpenSession unused = OpenSession.begin(SessionFixture.store(project), host)) {
       Turn turn = new Turn(transcript, event -> {});
       for (int at = 0; at < MESSAGES / 4; at++) {
         var call =
@@ -101,7 +101,7 @@ public final class SessionBenchmark {
     server.start();
     try {
       String url = "http://127.0.0.1:" + server.getAddress().getPort() + "/v1";
-      double megabytes = Files.size(Sessions.only(project)) / 1e6;
+      double megabytes = Files.size(SessionFixture.only(project)) / 1e6;
       long[] millis = new long[3];
       for (int run = 0; run < millis.length; run++) {
         begun = System.nanoTime();

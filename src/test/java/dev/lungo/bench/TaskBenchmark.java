@@ -3,8 +3,8 @@ package dev.lungo.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.agent.Agent;
+import dev.lungo.cli.warmup.SelfSignedCertificate;
 import dev.lungo.conversation.Outcome;
-import dev.lungo.provider.SelfSigned;
 import dev.lungo.testing.Lungo;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedServer;
@@ -31,7 +31,7 @@ public final class TaskBenchmark {
       for (int at = 0; at < READS; at++) {
         project.write("f" + at + ".txt", ("line of file " + at + "\n").repeat(50));
       }
-      SelfSigned certificate = SelfSigned.in(project.home, "localhost");
+      SelfSignedCertificate certificate = SelfSignedCertificate.in(project.home, "localhost");
       project.environment.put("SSL_CERT_FILE", certificate.pem().toString());
       Interface task =
           server -> assertThat(Lungo.run(Lungo.task(project, server)).status()).isZero();

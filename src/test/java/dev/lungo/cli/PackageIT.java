@@ -4,7 +4,7 @@ import static dev.lungo.testing.ScriptedModel.call;
 import static dev.lungo.testing.ScriptedModel.says;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lungo.conversation.Version;
+import dev.lungo.config.LungoVersion;
 import dev.lungo.testing.Lungo;
 import dev.lungo.testing.Machine;
 import dev.lungo.testing.Project;
@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class PackageIT {
   private static final Path CHECKOUT = Path.of("").toAbsolutePath();
   private static final Path ARCHIVE =
-      CHECKOUT.resolve("target/lungo-" + Version.CURRENT + ".tar.gz");
+      CHECKOUT.resolve("target/lungo-" + LungoVersion.CURRENT + ".tar.gz");
 
   private Project project;
 
@@ -87,7 +87,7 @@ class PackageIT {
     fixesTheSample(link);
 
     project.environment.put("LUNGO_JAVA_OPTS", "-Xshare:on");
-    Lungo.Run quiet = new Lungo.Run(0, "lungo " + Version.CURRENT + "\n", "");
+    Lungo.Run quiet = new Lungo.Run(0, "lungo " + LungoVersion.CURRENT + "\n", "");
     assertThat(Lungo.run(through(link, Lungo.command(project, "--version"))))
         .as("shares")
         .isEqualTo(quiet);
@@ -122,7 +122,7 @@ class PackageIT {
             List.of(
                 "bwrap", "--dev-bind", "/", "/", "--ro-bind", tools.toString(), tools.toString()));
     assertThat(Lungo.run(command))
-        .isEqualTo(new Lungo.Run(0, "lungo " + Version.CURRENT + "\n", ""));
+        .isEqualTo(new Lungo.Run(0, "lungo " + LungoVersion.CURRENT + "\n", ""));
     assertThat(project.home.resolve(".cache/lungo"))
         .isDirectoryRecursivelyContaining("glob:**/classes.jsa");
   }
@@ -186,6 +186,6 @@ class PackageIT {
   void theVersionIsThePomsOwn() throws IOException {
     assertThat(CHECKOUT.resolve("pom.xml"))
         .content()
-        .contains("<artifactId>lungo</artifactId>\n  <version>" + Version.CURRENT + "<");
+        .contains("<artifactId>lungo</artifactId>\n  <version>" + LungoVersion.CURRENT + "<");
   }
 }

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lungo.agent.Agent;
 import dev.lungo.conversation.UsageException;
-import dev.lungo.json.Json;
+import dev.lungo.platform.json.Json;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import java.io.IOException;
@@ -29,12 +29,13 @@ class SettingsTest {
     project = new Project(temporary);
   }
 
-  private Settings read(Setting... flags) {
+  private Settings read(SettingValue... flags) {
     return new Settings(project.root, project.root, project.environment, List.of(flags));
   }
 
-  private static Setting flag(String key, String value) {
-    return new Setting(key, Json.object().textNode(value), Setting.Source.FLAG, "--" + key);
+  private static SettingValue flag(String key, String value) {
+    return new SettingValue(
+        key, Json.object().textNode(value), SettingValue.Source.FLAG, "--" + key);
   }
 
   @Test
@@ -49,7 +50,7 @@ class SettingsTest {
     assertThat(settings.text("maxSteps")).contains("2");
     assertThat(settings.text("verify")).contains("u");
     assertThat(settings.items("permissions.deny"))
-        .extracting(Setting::text)
+        .extracting(SettingValue::text)
         .containsExactly("B", "A");
   }
 
@@ -127,15 +128,15 @@ class SettingsTest {
       })
   void aDotEnvIsReadAsPeopleWriteIt(String text) throws IOException {
     project.write(".env", text);
-    assertThat(read().variable("OPENAI_MODEL").map(Setting::text)).contains("m");
+    assertThat(read().variable("OPENAI_MODEL").map(SettingValue::text)).contains("m");
     project.environment.put("OPENAI_MODEL", "exported");
-    assertThat(read().variable("OPENAI_MODEL").map(Setting::text)).contains("exported");
+    assertThat(read().variable("OPENAI_MODEL").map(SettingValue::text)).contains("exported");
   }
 
   @Test
   void aKeyIsNeverSentCutShortOrUnexpanded() throws IOException {
     project.write(".env", "OPENAI_API_KEY=sk-abc#123 # mine\nGROQ_API_KEY=${K}\n");
-    assertThat(read().variable("OPENAI_API_KEY").map(Setting::text)).contains("sk-abc#123");
+    assertThat(read().variable("OPENAI_API_KEY").map(SettingValue::text)).contains("sk-abc#123");
     assertThat(read().variable("GROQ_API_KEY")).isEmpty();
     assertThat(read().warnings()).singleElement().asString().contains("GROQ_API_KEY");
   }
@@ -155,7 +156,7 @@ class SettingsTest {
         project.home.resolve(".config/lungo/settings.json"),
         "{ // mine\r\n\"max_steps\": \"7\", \"modle\": 1,}",
         StandardCharsets.UTF_16);
-    assertThat(read().find("maxSteps").map(Setting::count)).contains(7);
+    assertThat(read().find("maxSteps").map(SettingValue::count)).contains(7);
     assertThat(read().warnings()).singleElement().asString().contains("modle");
   }
 

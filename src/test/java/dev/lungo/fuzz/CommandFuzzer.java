@@ -2,9 +2,9 @@ package dev.lungo.fuzz;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.lungo.permission.JudgeFixture;
-import dev.lungo.permission.Rule;
-import dev.lungo.syntax.Parsers;
+import dev.lungo.platform.syntax.Parsers;
+import dev.lungo.safety.permission.JudgeFixture;
+import dev.lungo.safety.permission.PermissionRule;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,7 +19,7 @@ public final class CommandFuzzer {
     Path folder = Files.createTempDirectory("lungo-fuzz");
     judge =
         new JudgeFixture(folder, new Parsers(folder))
-            .with(Rule.Kind.DENY, "Bash(git push *)", "Read(private/**)");
+            .with(PermissionRule.Kind.DENY, "Bash(git push *)", "Read(private/**)");
   }
 
   public static void fuzzerTestOneInput(byte[] bytes) throws InterruptedException {

@@ -2,9 +2,9 @@ package dev.lungo.fuzz;
 
 import com.code_intelligence.jazzer.api.FuzzedDataProvider;
 import dev.lungo.conversation.UsageException;
-import dev.lungo.permission.JudgeFixture;
-import dev.lungo.permission.Rule;
-import dev.lungo.syntax.Parsers;
+import dev.lungo.platform.syntax.Parsers;
+import dev.lungo.safety.permission.JudgeFixture;
+import dev.lungo.safety.permission.PermissionRule;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +24,7 @@ public final class RuleFuzzer {
   }
 
   public static void fuzzerTestOneInput(FuzzedDataProvider data) throws InterruptedException {
-    Rule.Kind kind = data.pickValue(Rule.Kind.values());
+    PermissionRule.Kind kind = data.pickValue(PermissionRule.Kind.values());
     String start = data.pickValue(TOOLS);
     try {
       judge

@@ -3,7 +3,7 @@ package dev.lungo.fuzz;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.code_intelligence.jazzer.api.FuzzedDataProvider;
-import dev.lungo.secret.Vault;
+import dev.lungo.safety.secret.SecretStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +24,9 @@ public final class SecretFileFuzzer {
   public static void fuzzerTestOneInput(FuzzedDataProvider data) throws IOException {
     String text = data.consumeRemainingAsString() + "\nTOKEN=" + TOKEN + "\n";
     Files.write(folder.resolve(".env"), ("#   \n" + text.replace('\0', ' ')).getBytes(UTF_8));
-    if (new Vault(List.of(folder), Set.of(), notice -> {}).mask(text).endsWith(TOKEN + "\n")) {
+    if (new SecretStore(List.of(folder), Set.of(), notice -> {})
+        .mask(text)
+        .endsWith(TOKEN + "\n")) {
       throw new AssertionError("The token was not masked in: " + text);
     }
   }

@@ -1,7 +1,7 @@
 package dev.lungo.fuzz;
 
 import dev.lungo.conversation.UsageException;
-import dev.lungo.session.Sessions;
+import dev.lungo.history.session.SessionFixture;
 import java.io.IOException;
 
 /** A Jazzer target: any bytes load as a conversation that a provider would accept. */
@@ -10,7 +10,7 @@ public final class SessionFuzzer {
 
   public static void fuzzerTestOneInput(byte[] file) throws IOException {
     try {
-      if (!Sessions.pairUp(Sessions.load(file))) {
+      if (!SessionFixture.pairUp(SessionFixture.load(file))) {
         throw new AssertionError("Calls and results do not pair up.");
       }
     } catch (UsageException newerVersion) {

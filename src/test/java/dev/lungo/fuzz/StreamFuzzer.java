@@ -2,7 +2,7 @@ package dev.lungo.fuzz;
 
 import dev.lungo.conversation.ToolCall;
 import dev.lungo.model.ModelException;
-import dev.lungo.provider.Streams;
+import dev.lungo.provider.wire.SampleStreams;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.List;
@@ -15,7 +15,7 @@ public final class StreamFuzzer {
     for (boolean responses : List.of(false, true)) {
       try {
         List<ToolCall> calls =
-            Streams.read(new ByteArrayInputStream(stream), responses).reply().calls();
+            SampleStreams.read(new ByteArrayInputStream(stream), responses).reply().calls();
         if (calls.stream().map(ToolCall::id).filter(id -> !id.isEmpty()).distinct().count()
             < calls.size()) {
           throw new AssertionError("Calls lack ids of their own: " + calls);

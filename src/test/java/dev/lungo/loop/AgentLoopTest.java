@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lungo.agent.Agent;
 import dev.lungo.conversation.AgentEvent;
-import dev.lungo.conversation.Background;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Outcome;
@@ -17,6 +16,7 @@ import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.ToolSpec;
 import dev.lungo.model.ModelException;
+import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import dev.lungo.tool.Action;
@@ -255,7 +255,7 @@ class AgentLoopTest {
                         }));
     var model = new ScriptedModel(calls(call("hang", "text", "1"), call("echo", "text", "2")));
     try (Agent agent = project.agent(model).tool(echo).tool(hang).build()) {
-      var outcome = Background.call("turn", () -> agent.run("Go."));
+      var outcome = BackgroundThreads.call("turn", () -> agent.run("Go."));
       begun.await();
       assertThatThrownBy(() -> agent.run("Again.")).hasMessageContaining("still running");
       agent.cancel();

@@ -11,7 +11,11 @@ import dev.lungo.agent.AgentBuilder;
 import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Outcome;
-import dev.lungo.json.Json;
+import dev.lungo.platform.json.Json;
+import dev.lungo.provider.endpoint.ProviderPreset;
+import dev.lungo.provider.endpoint.Quirk;
+import dev.lungo.provider.http.LenientJson;
+import dev.lungo.provider.wire.SampleStreams;
 import dev.lungo.testing.Project;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -25,11 +29,11 @@ import org.junit.jupiter.api.io.TempDir;
 /**
  * An agent before a fake endpoint. The SDK's typed models judge every request that a test causes.
  */
-abstract class AtAnEndpoint {
-  static final String KEY = "sk-test-0123456789";
+public abstract class AtAnEndpoint {
+  public static final String KEY = "sk-test-0123456789";
   static final Message.Image PICTURE = new Message.Image("image/png", "aGVsbG8=");
 
-  Project project;
+  public Project project;
   FakeEndpoint server;
 
   @BeforeEach
@@ -45,7 +49,7 @@ abstract class AtAnEndpoint {
     server.close();
     for (FakeEndpoint.Post post : server.posts) {
       // The SDK knows only OpenAI's models.
-      String body = Json.write(Trees.object(post.text()).put("model", "gpt-4o"));
+      String body = Json.write(LenientJson.object(post.text()).put("model", "gpt-4o"));
       if (post.target().contains("/responses")) {
         ObjectMappers.jsonMapper().readValue(body, ResponseCreateParams.Body.class).validate();
       } else {
@@ -71,22 +75,22 @@ abstract class AtAnEndpoint {
     return builder;
   }
 
-  Outcome run(String... settings) {
+  public Outcome run(String... settings) {
     try (Agent agent = builder(settings).build()) {
       return agent.run("Do the task.");
     }
   }
 
   /** The reason of a turn that must fail. */
-  String failure(String... settings) {
+  public String failure(String... settings) {
     Outcome outcome = run(settings);
     assertThat(outcome).isInstanceOf(Outcome.Failed.class);
     return ((Outcome.Failed) outcome).reason();
   }
 
   /** The model alone, with nothing round it. */
-  Client client(Preset preset, Quirk... quirks) {
-    return Streams.client(server.url(), preset, project.home.resolve("lessons"), quirks);
+  ModelClient client(ProviderPreset preset, Quirk... quirks) {
+    return SampleStreams.client(server.url(), preset, project.home.resolve("lessons"), quirks);
   }
 
   /** Gives the server's URL a profile with these fields. */
@@ -104,11 +108,11 @@ abstract class AtAnEndpoint {
         .toList();
   }
 
-  List<AgentEvent.Retrying> retries() {
+  public List<AgentEvent.Retrying> retries() {
     return project.events(AgentEvent.Retrying.class);
   }
 
-  static Outcome done() {
+  public static Outcome done() {
     return new Outcome.Answered("Done.");
   }
 

@@ -9,9 +9,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lungo.agent.Agent;
-import dev.lungo.agent.SlashCommand;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.SlashCommand;
 import dev.lungo.conversation.Usage;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.testing.Project;

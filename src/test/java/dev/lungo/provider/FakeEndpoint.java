@@ -6,7 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
-import dev.lungo.json.Json;
+import dev.lungo.platform.json.Json;
+import dev.lungo.provider.http.LenientJson;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
@@ -38,7 +39,7 @@ public final class FakeEndpoint implements AutoCloseable {
   /** A request as it arrived. {@code port} is the client's, and tells connections apart. */
   public record Post(String target, Headers headers, String text, int port) {
     public JsonNode json() {
-      return Trees.value(text);
+      return LenientJson.value(text);
     }
 
     public JsonNode at(String pointer) {
@@ -63,7 +64,7 @@ public final class FakeEndpoint implements AutoCloseable {
     this(HttpServer.create());
   }
 
-  FakeEndpoint(HttpServer unbound) throws IOException {
+  public FakeEndpoint(HttpServer unbound) throws IOException {
     server = unbound;
     server.bind(new InetSocketAddress("127.0.0.1", 0), 0);
     server.createContext("/", this::handle);
@@ -173,7 +174,7 @@ public final class FakeEndpoint implements AutoCloseable {
   }
 
   /** A stream from the resources, written from the provider's documented behaviour. */
-  static String fixture(String name) throws IOException {
+  public static String fixture(String name) throws IOException {
     try (InputStream in = FakeEndpoint.class.getResourceAsStream(name + ".sse")) {
       return new String(in.readAllBytes(), UTF_8);
     }

@@ -13,8 +13,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.agent.Agent;
 import dev.lungo.conversation.AgentEvent;
-import dev.lungo.conversation.Background;
 import dev.lungo.conversation.Outcome;
+import dev.lungo.platform.process.BackgroundThreads;
+import dev.lungo.provider.endpoint.Endpoint;
+import dev.lungo.provider.endpoint.ProviderPreset;
+import dev.lungo.provider.http.RequestFailure;
+import dev.lungo.provider.http.ServerError;
+import dev.lungo.provider.wire.SampleStreams;
 import dev.lungo.testing.Project;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -33,11 +38,12 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class FaultsTest extends AtAnEndpoint {
 
-  private static Complaint complaint(
+  private static ServerError complaint(
       String provider, int status, String body, Map<String, List<String>> headers) {
     Endpoint endpoint =
-        Streams.endpoint("http://unused.invalid", Preset.named(provider).orElseThrow());
-    return new Complaint(endpoint, status, headers, json(body));
+        SampleStreams.endpoint(
+            "http://unused.invalid", ProviderPreset.named(provider).orElseThrow());
+    return new ServerError(endpoint, status, headers, json(body));
   }
 
   @ParameterizedTest
@@ -77,7 +83,8 @@ class FaultsTest extends AtAnEndpoint {
       llama.cpp  | 500 | REFUSED     | {'error':{'code':500,'message':'image input is not supported'}}
       llama.cpp  | 503 | PASSING     | {'error':{'code':503,'message':'Loading model'}}
       """)
-  void anErrorIsJudgedByItsWords(String provider, int status, Fault.Kind kind, String body) {
+  void anErrorIsJudgedByItsWords(
+      String provider, int status, RequestFailure.Kind kind, String body) {
     assertThat(complaint(provider, status, body, Map.of()).fault().kind).isEqualTo(kind);
   }
 
@@ -105,10 +112,10 @@ class FaultsTest extends AtAnEndpoint {
       400 | 0       | prompt too long; exceeded max context length by 1000 tokens
       """)
   void anOverflowIsKnownAndNamesTheWindow(int status, int window, String message) {
-    Complaint complaint =
+    ServerError complaint =
         complaint("openai", status, "{'error':{'message':'" + message + "'}}", Map.of());
 
-    assertThat(complaint.fault().kind).isEqualTo(Fault.Kind.OVERFLOW);
+    assertThat(complaint.fault().kind).isEqualTo(RequestFailure.Kind.OVERFLOW);
     assertThat(complaint.window()).isEqualTo(window);
   }
 
@@ -247,7 +254,7 @@ class FaultsTest extends AtAnEndpoint {
           default -> error(429, "Wait", "Retry-After", "300");
         });
     try (Agent agent = builder().build()) {
-      CompletableFuture<Outcome> turn = Background.call("turn", () -> agent.run("One."));
+      CompletableFuture<Outcome> turn = BackgroundThreads.call("turn", () -> agent.run("One."));
       Project.await(
           when,
           () ->

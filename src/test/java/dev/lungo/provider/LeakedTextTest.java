@@ -4,16 +4,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.ToolOutput;
+import dev.lungo.provider.wire.SampleStreams;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Reasoning and calls that local models print as text. */
-class LeakedTextTest {
-  static final String HERMES =
+public class LeakedTextTest {
+  public static final String HERMES =
       "<tool_call>\n{\"name\": \"read_file\", \"arguments\": {\"path\": \"a\"}}\n</tool_call>";
-  static final String QWEN = "<function=read_file>\n<parameter=path>\na\n</parameter>\n</function>";
+  public static final String QWEN =
+      "<function=read_file>\n<parameter=path>\na\n</parameter>\n</function>";
   private static final String A = "read_file {\"path\":\"a\"}";
 
   private static String fill(String text) {
@@ -32,7 +34,7 @@ class LeakedTextTest {
         "Look.\nQWEN\n</tool_call>"
       })
   void aPrintedCallIsRecoveredAndNeverShown(String text) throws Exception {
-    Streams.Read read = Streams.text(fill(text), 3);
+    SampleStreams.Read read = SampleStreams.text(fill(text), 3);
 
     assertThat(read.calls()).containsExactly(A);
     assertThat(read.reply().text()).isEqualTo("Look.");
@@ -41,7 +43,7 @@ class LeakedTextTest {
 
   @Test
   void callsMayFollowClosedCodeAndEachOther() throws Exception {
-    assertThat(Streams.text(fill("See `x` and\n```\ny\n```\nHERMES\nQWEN"), 2).calls())
+    assertThat(SampleStreams.text(fill("See `x` and\n```\ny\n```\nHERMES\nQWEN"), 2).calls())
         .containsExactly(A, A);
   }
 
@@ -59,7 +61,7 @@ class LeakedTextTest {
         </parameter>
         </function>""";
 
-    assertThat(Streams.text(text, 5).calls())
+    assertThat(SampleStreams.text(text, 5).calls())
         .containsExactly(
             "read_file {\"path\":\"12\",\"limit\":12,\"all\":true,\"tags\":[\"x\"]}",
             "write_file {\"content\":\"  ```<b></function>\\n\"}");
@@ -86,7 +88,7 @@ class LeakedTextTest {
         "Ends in <tool_"
       })
   void anExampleOrAFragmentStaysText(String text) throws Exception {
-    Streams.Read read = Streams.text(fill(text), 4);
+    SampleStreams.Read read = SampleStreams.text(fill(text), 4);
 
     assertThat(read.calls()).isEmpty();
     assertThat(read.reply().text()).isEqualTo(read.shown()).isEqualTo(fill(text));
@@ -97,7 +99,7 @@ class LeakedTextTest {
     Message file =
         new Message.ToolResult("c", "read_file", ToolOutput.ok(QWEN.replaceAll("(?m)^", "7\t")));
 
-    assertThat(Streams.text("The file says:\n" + QWEN, 9, file).calls()).isEmpty();
+    assertThat(SampleStreams.text("The file says:\n" + QWEN, 9, file).calls()).isEmpty();
   }
 
   @Test
@@ -105,23 +107,24 @@ class LeakedTextTest {
     String text = FakeEndpoint.text(HERMES);
 
     assertThat(
-            Streams.chunks(text, FakeEndpoint.read("x", "b"), FakeEndpoint.finish("stop")).calls())
+            SampleStreams.chunks(text, FakeEndpoint.read("x", "b"), FakeEndpoint.finish("stop"))
+                .calls())
         .containsExactly("read_file {\"path\":\"b\"}");
-    assertThat(Streams.chunks(text, FakeEndpoint.finish("length")).calls()).isEmpty();
+    assertThat(SampleStreams.chunks(text, FakeEndpoint.finish("length")).calls()).isEmpty();
   }
 
   @Test
   void aCallAtTheEndOfTheReasoningCountsOnlyIfThereIsNoAnswer() throws Exception {
     String apart = FakeEndpoint.text("Hm.\n" + QWEN).replace("content", "reasoning_content");
 
-    assertThat(Streams.chunks(apart, FakeEndpoint.finish("stop")).calls()).containsExactly(A);
-    assertThat(Streams.text("<think>Hm.\n" + QWEN, 4).calls()).containsExactly(A);
-    assertThat(Streams.text("<think>Hm.\n" + QWEN + "</think>No need.", 4).calls()).isEmpty();
+    assertThat(SampleStreams.chunks(apart, FakeEndpoint.finish("stop")).calls()).containsExactly(A);
+    assertThat(SampleStreams.text("<think>Hm.\n" + QWEN, 4).calls()).containsExactly(A);
+    assertThat(SampleStreams.text("<think>Hm.\n" + QWEN + "</think>No need.", 4).calls()).isEmpty();
   }
 
   @Test
   void thinkTagsHoldReasoning() throws Exception {
-    Streams.Read read = Streams.text("\n<think>Hm <b>.</think>\n\nYes.", 2);
+    SampleStreams.Read read = SampleStreams.text("\n<think>Hm <b>.</think>\n\nYes.", 2);
 
     assertThat(List.of(read.reasoning(), read.shown(), read.reply().text()))
         .containsExactly("Hm <b>.", "Yes.", "Yes.");
@@ -130,7 +133,7 @@ class LeakedTextTest {
   @ParameterizedTest
   @ValueSource(strings = {"Hm.\n</think>\n\nYes.", "Hm.</think>Yes.", "</think>Yes."})
   void aClosingTagAloneEndsReasoning(String text) throws Exception {
-    assertThat(Streams.text(text, 2).reply().text()).isEqualTo("Yes.");
+    assertThat(SampleStreams.text(text, 2).reply().text()).isEqualTo("Yes.");
   }
 
   @ParameterizedTest
@@ -143,6 +146,6 @@ class LeakedTextTest {
         "<think> is a tag."
       })
   void tagsThatAnAnswerSpeaksOfAreSpared(String text) throws Exception {
-    assertThat(Streams.text(text, 2).reply().text()).isEqualTo(text);
+    assertThat(SampleStreams.text(text, 2).reply().text()).isEqualTo(text);
   }
 }

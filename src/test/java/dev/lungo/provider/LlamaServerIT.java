@@ -6,11 +6,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.lungo.agent.Agent;
 import dev.lungo.agent.AgentBuilder;
 import dev.lungo.conversation.AgentEvent;
-import dev.lungo.conversation.Background;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.Usage;
 import dev.lungo.model.ModelException;
+import dev.lungo.platform.process.BackgroundThreads;
+import dev.lungo.provider.endpoint.ProviderPreset;
+import dev.lungo.provider.wire.SampleStreams;
 import dev.lungo.testing.Lungo;
 import dev.lungo.testing.Machine;
 import dev.lungo.testing.Project;
@@ -150,7 +152,8 @@ class LlamaServerIT {
   @Test
   void cancellingFreesTheServersOnlySlot() throws Exception {
     try (Agent agent = agent().build()) {
-      CompletableFuture<Outcome> turn = Background.call("turn", () -> agent.run("Go on for ever."));
+      CompletableFuture<Outcome> turn =
+          BackgroundThreads.call("turn", () -> agent.run("Go on for ever."));
       Project.await("text", () -> !project.events(AgentEvent.Text.class).isEmpty());
       agent.cancel();
       assertThat(turn.get(30, TimeUnit.SECONDS)).isEqualTo(new Outcome.Interrupted());
@@ -163,7 +166,7 @@ class LlamaServerIT {
 
   @Test
   void theWindowIsLearnedFromTheListOfModels() throws Exception {
-    try (Client client = Streams.client(url, Preset.UNKNOWN, project.home)) {
+    try (ModelClient client = SampleStreams.client(url, ProviderPreset.UNKNOWN, project.home)) {
       client.warmUp();
       Project.await("the window", () -> client.contextWindow().isPresent());
       assertThat(client.contextWindow()).hasValue(WINDOW);
@@ -172,8 +175,8 @@ class LlamaServerIT {
 
   @Test
   void anOverflowIsKnownAndNamesTheWindow() {
-    try (Client client = Streams.client(url, Preset.UNKNOWN, project.home)) {
-      assertThatThrownBy(() -> Streams.ask(client, Message.User.of("x".repeat(2 * WINDOW))))
+    try (ModelClient client = SampleStreams.client(url, ProviderPreset.UNKNOWN, project.home)) {
+      assertThatThrownBy(() -> SampleStreams.ask(client, Message.User.of("x".repeat(2 * WINDOW))))
           .isInstanceOf(ModelException.Overflow.class);
       assertThat(client.contextWindow()).hasValue(WINDOW);
     }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Usage;
+import dev.lungo.provider.endpoint.ProviderPreset;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -17,10 +18,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Each preset against a stream in its provider's manner. All say "Lööking." and read two files. */
-class ProvidersTest extends AtAnEndpoint {
+public class ProvidersTest extends AtAnEndpoint {
 
-  static Stream<String> presets() {
-    return Preset.ALL.stream().map(Preset::name);
+  public static Stream<String> presets() {
+    return ProviderPreset.ALL.stream().map(ProviderPreset::name);
   }
 
   private void play(String provider) throws IOException {

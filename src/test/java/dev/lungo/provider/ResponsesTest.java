@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lungo.agent.Agent;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Usage;
+import dev.lungo.provider.endpoint.ProviderPreset;
+import dev.lungo.provider.endpoint.Quirk;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -41,8 +43,8 @@ class ResponsesTest extends AtAnEndpoint {
     "o3, false"
   })
   void openAisModelsThatNeedItAreKnownByName(String model, boolean responses) {
-    assertThat(Preset.OPENAI.quirks(model).contains(Quirk.RESPONSES)).isEqualTo(responses);
-    assertThat(Preset.UNKNOWN.quirks(model)).isEmpty();
+    assertThat(ProviderPreset.OPENAI.quirks(model).contains(Quirk.RESPONSES)).isEqualTo(responses);
+    assertThat(ProviderPreset.UNKNOWN.quirks(model)).isEmpty();
   }
 
   @Test

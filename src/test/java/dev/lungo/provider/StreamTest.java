@@ -13,6 +13,8 @@ import dev.lungo.conversation.Message;
 import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Usage;
+import dev.lungo.provider.http.RequestFailure;
+import dev.lungo.provider.wire.SampleStreams;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
@@ -30,14 +32,14 @@ class StreamTest {
   private static final String A = "read_file {\"path\":\"a\"}";
   private static final String B = "read_file {\"path\":\"b\"}";
 
-  private static Streams.Read body(String body) throws Exception {
-    return Streams.read(new ByteArrayInputStream(body.getBytes(UTF_8)), false);
+  private static SampleStreams.Read body(String body) throws Exception {
+    return SampleStreams.read(new ByteArrayInputStream(body.getBytes(UTF_8)), false);
   }
 
   /**
    * Each fragment is index,id,name,arguments; A and B stand for a whole object, < and > for halves.
    */
-  private static Streams.Read fragments(String fragments) throws Exception {
+  private static SampleStreams.Read fragments(String fragments) throws Exception {
     List<String> chunks = new ArrayList<>();
     for (String fragment : fragments.split(" ")) {
       String[] parts = fragment.split(",", -1);
@@ -61,7 +63,7 @@ class StreamTest {
                   + "'}}]}"));
     }
     chunks.add(finish("stop"));
-    return Streams.chunks(chunks.toArray(String[]::new));
+    return SampleStreams.chunks(chunks.toArray(String[]::new));
   }
 
   @ParameterizedTest
@@ -88,7 +90,7 @@ class StreamTest {
       empty fragments             | 0,x,r,A 1,y,r,B 2,,,
       """)
   void twoCallsAreToldApart(String shape, String fragments) throws Exception {
-    Streams.Read read = fragments(fragments);
+    SampleStreams.Read read = fragments(fragments);
 
     assertThat(read.calls()).as(shape).containsExactly(A, B);
     assertThat(read.reply().calls())
@@ -99,7 +101,7 @@ class StreamTest {
 
   @Test
   void aCallIsAnnouncedOnlyOnceItsBracesCloseOutsideStrings() throws Exception {
-    Streams.Read read = fragments("0,x,r,<} 0,,,\\\\\\'} 0,,,> 1,y,r,<b");
+    SampleStreams.Read read = fragments("0,x,r,<} 0,,,\\\\\\'} 0,,,> 1,y,r,<b");
 
     assertThat(read.early()).containsExactly(read.reply().calls().get(0));
     assertThat(read.calls().get(0)).isEqualTo("read_file {\"path\":\"}\\\"}\"}");
@@ -108,8 +110,8 @@ class StreamTest {
   @Test
   void anIdThatTheConversationHasUsedIsReplaced() throws Exception {
     String stream = FakeEndpoint.sse(read("call_0", "a"), finish("stop"));
-    Streams.Read read =
-        Streams.read(
+    SampleStreams.Read read =
+        SampleStreams.read(
             new ByteArrayInputStream(stream.getBytes(UTF_8)),
             false,
             new Message.ToolResult("call_0", "read_file", ToolOutput.ok("")));
@@ -121,7 +123,7 @@ class StreamTest {
   @Test
   void argumentsMayBeAnObjectOrMissing() throws Exception {
     assertThat(
-            Streams.chunks(
+            SampleStreams.chunks(
                     delta(
                         "{'tool_calls':[{'id':'x','function':{'name':'read_file','arguments':{'path':'a'}}},{'id':'y','function':{'name':'write_file'}}]}"),
                     finish("stop"))
@@ -148,7 +150,8 @@ class StreamTest {
 
   @Test
   void everyCallOfAReplyThatTheLengthLimitCutIsMarked() throws Exception {
-    Streams.Read read = Streams.chunks(read("x", "a"), finish("length"), finish("stop"));
+    SampleStreams.Read read =
+        SampleStreams.chunks(read("x", "a"), finish("length"), finish("stop"));
 
     assertThat(read.reply().calls()).extracting(ToolCall::cutOff).containsExactly(true);
   }
@@ -166,16 +169,17 @@ class StreamTest {
     "'function_call_filter: MALFORMED_FUNCTION_CALL', BAD_CALL",
     "'', PASSING"
   })
-  void aReplyThatFailedYieldsNoCalls(String reason, Fault.Kind kind) {
-    assertThatThrownBy(() -> Streams.chunks(read("x", "a"), finish(reason), "[DONE]"))
-        .isInstanceOfSatisfying(Fault.class, fault -> assertThat(fault.kind).isEqualTo(kind))
+  void aReplyThatFailedYieldsNoCalls(String reason, RequestFailure.Kind kind) {
+    assertThatThrownBy(() -> SampleStreams.chunks(read("x", "a"), finish(reason), "[DONE]"))
+        .isInstanceOfSatisfying(
+            RequestFailure.class, fault -> assertThat(fault.kind).isEqualTo(kind))
         .hasMessageContaining(reason);
   }
 
   @Test
   void usageIsEstimatedWhenThereIsNone() throws Exception {
     Usage usage =
-        Streams.text("x".repeat(400), 50, Message.User.of("y".repeat(4000))).reply().usage();
+        SampleStreams.text("x".repeat(400), 50, Message.User.of("y".repeat(4000))).reply().usage();
 
     assertThat(usage.output()).isEqualTo(100);
     assertThat(usage.input()).isBetween(1000L, 1100L);
@@ -185,8 +189,9 @@ class StreamTest {
   void aReplyWithoutEndIsRefused() {
     byte[] chunk = FakeEndpoint.sse(text("x".repeat(10_000))).getBytes(UTF_8);
 
-    assertThatThrownBy(() -> Streams.read(endless(chunk), false)).hasMessageContaining("no end");
-    assertThatThrownBy(() -> Streams.read(endless("x".repeat(10_000).getBytes(UTF_8)), false))
+    assertThatThrownBy(() -> SampleStreams.read(endless(chunk), false))
+        .hasMessageContaining("no end");
+    assertThatThrownBy(() -> SampleStreams.read(endless("x".repeat(10_000).getBytes(UTF_8)), false))
         .hasMessageContaining("16 MiB");
   }
 

@@ -11,6 +11,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.lungo.agent.Agent;
 import dev.lungo.conversation.Message;
 import dev.lungo.model.ModelException;
+import dev.lungo.provider.endpoint.ProviderPreset;
+import dev.lungo.provider.wire.SampleStreams;
 import dev.lungo.testing.Project;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,10 +37,10 @@ class WindowTest extends AtAnEndpoint {
       """)
   void theServerIsAskedWhileTheSecondRequestIsAwaited(String path, String page) throws Exception {
     server.page("/v1/models", "{'data':[{'id':'m'}]}").page(path, page);
-    try (Client client = client(Preset.UNKNOWN)) {
-      Streams.ask(client, HI);
+    try (ModelClient client = client(ProviderPreset.UNKNOWN)) {
+      SampleStreams.ask(client, HI);
       assertThat(server.gets).isEmpty();
-      Streams.ask(client, HI);
+      SampleStreams.ask(client, HI);
 
       Project.await("the window", () -> client.contextWindow().isPresent());
       assertThat(client.contextWindow()).hasValue(50_000);
@@ -48,7 +50,7 @@ class WindowTest extends AtAnEndpoint {
   @Test
   void warmingUpAsksAtOnce() throws Exception {
     server.page("/v1/models", "{'data':[{'id':'m','context_length':50000}]}");
-    try (Client client = client(Preset.OPENAI)) {
+    try (ModelClient client = client(ProviderPreset.OPENAI)) {
       client.warmUp();
       Project.await("the window", () -> client.contextWindow().isPresent());
     }
@@ -58,11 +60,12 @@ class WindowTest extends AtAnEndpoint {
   @Test
   void anOverflowTeachesTheWindowToLaterRunsToo() {
     server.then(error(400, "This model's maximum context length is 64000 tokens."));
-    try (Client client = client(Preset.OPENAI)) {
-      assertThatThrownBy(() -> Streams.ask(client, HI)).isInstanceOf(ModelException.Overflow.class);
+    try (ModelClient client = client(ProviderPreset.OPENAI)) {
+      assertThatThrownBy(() -> SampleStreams.ask(client, HI))
+          .isInstanceOf(ModelException.Overflow.class);
       assertThat(client.contextWindow()).hasValue(64_000);
     }
-    try (Client later = client(Preset.OPENAI)) {
+    try (ModelClient later = client(ProviderPreset.OPENAI)) {
       assertThat(later.contextWindow()).hasValue(64_000);
     }
   }
@@ -75,9 +78,9 @@ class WindowTest extends AtAnEndpoint {
             text("Half"),
             finish("length"),
             usage("{'prompt_tokens':63000,'completion_tokens':1000}")));
-    try (Client client = client(Preset.OPENAI)) {
-      assertThatThrownBy(() -> Streams.ask(client, HI)).hasMessageContaining("64000");
-      assertThatThrownBy(() -> Streams.ask(client, HI))
+    try (ModelClient client = client(ProviderPreset.OPENAI)) {
+      assertThatThrownBy(() -> SampleStreams.ask(client, HI)).hasMessageContaining("64000");
+      assertThatThrownBy(() -> SampleStreams.ask(client, HI))
           .isInstanceOf(ModelException.Overflow.class)
           .hasMessageContaining("filled up");
     }
@@ -86,8 +89,9 @@ class WindowTest extends AtAnEndpoint {
   @Test
   void lmStudiosEmptyStreamIsAnOverflow() {
     server.then(events("[DONE]"));
-    try (Client client = client(Preset.named("LM-Studio").orElseThrow())) {
-      assertThatThrownBy(() -> Streams.ask(client, HI)).isInstanceOf(ModelException.Overflow.class);
+    try (ModelClient client = client(ProviderPreset.named("LM-Studio").orElseThrow())) {
+      assertThatThrownBy(() -> SampleStreams.ask(client, HI))
+          .isInstanceOf(ModelException.Overflow.class);
     }
   }
 

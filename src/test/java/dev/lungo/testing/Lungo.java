@@ -2,7 +2,7 @@ package dev.lungo.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.lungo.conversation.Background;
+import dev.lungo.platform.process.BackgroundThreads;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -44,8 +44,8 @@ public final class Lungo {
 
   /** Waits for a started program to end. */
   public static Run finish(Process process) throws Exception {
-    var out = Background.call("out", process.getInputStream()::readAllBytes);
-    var err = Background.call("err", process.getErrorStream()::readAllBytes);
+    var out = BackgroundThreads.call("out", process.getInputStream()::readAllBytes);
+    var err = BackgroundThreads.call("err", process.getErrorStream()::readAllBytes);
     try {
       if (!process.waitFor(120, TimeUnit.SECONDS)) {
         new ProcessBuilder("sh", "-c", "kill -QUIT $0; sleep 2; kill -KILL $0", "" + process.pid())

@@ -2,7 +2,7 @@ package dev.lungo.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lungo.workspace.TextFile;
+import dev.lungo.platform.files.TextFile;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

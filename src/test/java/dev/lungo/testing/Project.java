@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.agent.Agent;
 import dev.lungo.agent.AgentBuilder;
-import dev.lungo.agent.SlashCommand;
 import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.SlashCommand;
 import dev.lungo.model.Model;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -8,11 +8,11 @@ import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import dev.lungo.cli.warmup.SelfSignedCertificate;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.ToolCall;
-import dev.lungo.json.Json;
 import dev.lungo.model.Request;
-import dev.lungo.provider.SelfSigned;
+import dev.lungo.platform.json.Json;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -50,7 +50,7 @@ public final class ScriptedServer implements AutoCloseable {
   }
 
   /** One that serves https, under a certificate for localhost. */
-  public static ScriptedServer secure(SelfSigned certificate) throws IOException {
+  public static ScriptedServer secure(SelfSignedCertificate certificate) throws IOException {
     HttpsServer server = HttpsServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
     server.setHttpsConfigurator(new HttpsConfigurator(certificate.context()));
     return new ScriptedServer(server);

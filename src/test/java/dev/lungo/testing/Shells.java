@@ -7,7 +7,7 @@ import dev.lungo.agent.Agent;
 import dev.lungo.conversation.Approval;
 import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.Outcome;
-import dev.lungo.sandbox.Sandbox;
+import dev.lungo.safety.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,0 +1,59 @@
+package dev.lungo.agent;
+
+import dev.lungo.conversation.ToolCall;
+import dev.lungo.conversation.Turn;
+import dev.lungo.loop.Context;
+import dev.lungo.loop.Supervisor;
+import dev.lungo.model.Request;
+import dev.lungo.tool.ToolRegistry;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** One turn's requests before any compaction: the system prompt, every message and the tools. */
+final class FullContext implements Context {
+  private final Parts parts;
+  private final String role;
+  private final ToolRegistry tools;
+  private final Supervisor supervisor;
+  private final AtomicBoolean firstSent = new AtomicBoolean();
+
+  /** Fixed for a conversation, so that each request extends the last. */
+  private record SystemPrompt(String text) {}
+
+  /** {@code role} is added to the system prompt of a subagent. */
+  FullContext(Parts parts, String role, ToolRegistry tools, Supervisor supervisor) {
+    this.parts = parts;
+    this.role = role;
+    this.tools = tools;
+    this.supervisor = supervisor;
+  }
+
+  @Override
+  public Request request(Turn turn) {
+    SystemPrompt system =
+        turn.transcript()
+            .state(
+                SystemPrompt.class,
+                () -> new SystemPrompt((parts.systemPrompt() + "\n\n" + parts.mask(role)).strip()));
+    Request.Observer overlap =
+        new Request.Observer() {
+          @Override
+          public void sent() {
+            tools.discardEarly();
+            if (!firstSent.getAndSet(true)) {
+              supervisor.whileWaiting(turn);
+            }
+          }
+
+          @Override
+          public void callBegun(String tool, String arguments) {
+            tools.expect(tool, arguments);
+          }
+
+          @Override
+          public void wholeCall(ToolCall call) {
+            tools.startEarly(call, turn);
+          }
+        };
+    return new Request(system.text(), turn.transcript().messages(), tools.offer(), overlap);
+  }
+}

@@ -1,0 +1,81 @@
+package dev.lungo.builtin.compiler;
+
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.platform.files.TextFile;
+import dev.lungo.platform.process.BackgroundThreads;
+import dev.lungo.platform.syntax.Grammar;
+import dev.lungo.platform.syntax.Parsers;
+import dev.lungo.platform.syntax.SyntaxErrors;
+import dev.lungo.tool.Interceptor;
+import dev.lungo.tool.Invocation;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Names, in the result of an edit, the syntax errors that it brought in. It parses while the edit
+ * is being checkpointed and written, which takes about as long.
+ */
+public final class SyntaxCheck implements Interceptor {
+  private final Parsers parsers;
+
+  public SyntaxCheck(Parsers parsers) {
+    this.parsers = parsers;
+  }
+
+  /** Loads the grammar while the file's text is still streaming. */
+  @Override
+  public void expect(String tool, String arguments) {
+    if (tool.equals("write_file") || tool.equals("edit_file")) {
+      BackgroundThreads.run(
+          "syntax",
+          () -> {
+            Matcher path = Pattern.compile("path\"\\s*:\\s*\"([^\"]+)\"").matcher(arguments);
+            if (path.find()) {
+              Grammar.ofFile(path.group(1))
+                  .ifPresent(grammar -> parsers.parse(grammar, "", root -> true));
+            }
+          });
+    }
+  }
+
+  @Override
+  public ToolOutput intercept(Invocation invocation, Next next)
+      throws ToolException, IOException, InterruptedException {
+    if (!(invocation.action().effect() instanceof Effect.Edit edit)) {
+      return next.proceed();
+    }
+    Charset charset = edit.charset();
+    Grammar grammar = Grammar.ofFile(edit.path().toString()).orElse(null);
+    if (charset == null || grammar == null) {
+      return next.proceed();
+    }
+    CompletableFuture<List<String>> check =
+        BackgroundThreads.call(
+            "syntax",
+            () ->
+                SyntaxErrors.broughtIn(
+                    parsers, grammar, text(edit.before(), charset), text(edit.after(), charset)));
+    ToolOutput output = next.proceed();
+    // A check that fails must not make a finished edit look failed.
+    List<String> errors =
+        output.status() == ToolOutput.Status.OK
+            ? check.exceptionally(failure -> List.of()).join()
+            : List.of();
+    return errors.isEmpty()
+        ? output
+        : output.withNote(
+            "Saved, but it seems to have a new syntax error, at or before:\n"
+                + String.join("\n", errors));
+  }
+
+  private static String text(byte @Nullable [] bytes, Charset charset) {
+    return bytes == null ? "" : TextFile.of(bytes, charset).text();
+  }
+}

@@ -1,0 +1,5 @@
+/** Tells the model of the errors that its edit brought in. */
+@NullMarked
+package dev.lungo.builtin.compiler;
+
+import org.jspecify.annotations.NullMarked;

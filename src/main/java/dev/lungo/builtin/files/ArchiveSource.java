@@ -1,0 +1,126 @@
+package dev.lungo.builtin.files;
+
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.platform.document.ZipArchive;
+import dev.lungo.platform.files.FileTree;
+import dev.lungo.platform.files.SecretFiles;
+import dev.lungo.platform.files.TextFile;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** A file or folder in an archive. Its entries have the archive's path, and a size of zero. */
+final class ArchiveSource implements FileSource {
+  private final ZipArchive archive;
+  private final Path file;
+  private final String name;
+
+  /** What the paths of the entries start with: empty, or a folder and a slash. */
+  private final String base;
+
+  private final FileTree.Entry top;
+
+  private ArchiveSource(ZipArchive archive, Path file, String name, String base, String fileName) {
+    this.archive = archive;
+    this.file = file;
+    this.name = name;
+    this.base = base;
+    top = entry(fileName, fileName.isEmpty() ? FileTree.Kind.FOLDER : FileTree.Kind.FILE);
+  }
+
+  static FileSource open(Path file, String name, String inside) throws ToolException, IOException {
+    ZipArchive archive = ZipArchive.open(file);
+    String found = archive.find(inside).orElse(null);
+    if (found != null) {
+      int slash = found.lastIndexOf('/') + 1;
+      return new ArchiveSource(
+          archive, file, name, found.substring(0, slash), found.substring(slash));
+    }
+    String base = inside.isEmpty() ? "" : inside + "/";
+    List<String> names = archive.names();
+    if (inside.isEmpty() || names.stream().anyMatch(each -> each.startsWith(base))) {
+      return new ArchiveSource(archive, file, name, base, "");
+    }
+    archive.close();
+    NearestNames nearest = new NearestNames(inside);
+    names.forEach(nearest::consider);
+    throw new ToolException(name + " holds no " + inside + "." + nearest.suggestion());
+  }
+
+  @Override
+  public FileTree.Entry top() {
+    return top;
+  }
+
+  @Override
+  public String name(FileTree.Entry entry) {
+    return name + "!/" + base + entry.relative();
+  }
+
+  /** Nobody has looked for secrets in an archive, so their values are left out here. */
+  @Override
+  public InputStream open(FileTree.Entry entry) throws IOException {
+    byte[] bytes = archive.read(base + entry.relative());
+    if (SecretFiles.kind(entry.name()).isPresent()) {
+      bytes =
+          TextFile.decode(bytes)
+              .lines()
+              .map(SecretFiles::nameOnly)
+              .collect(Collectors.joining("\n"))
+              .getBytes(StandardCharsets.UTF_8);
+    }
+    return new ByteArrayInputStream(bytes);
+  }
+
+  @Override
+  public boolean walk(Cancellation cancellation, FileTree.Visitor visitor)
+      throws IOException, InterruptedException {
+    if (top.isFile()) {
+      visitor.visit(top);
+      return true;
+    }
+    Map<String, Boolean> entered = new HashMap<>();
+    for (String path : archive.names()) {
+      cancellation.check();
+      if (path.startsWith(base)) {
+        try {
+          visit(path.substring(base.length()), entered, visitor);
+        } catch (IOException failure) {
+          visitor.failed(file, failure);
+        }
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public void close() throws IOException {
+    archive.close();
+  }
+
+  /** An archive need not list its folders, so each is visited before its first file. */
+  private void visit(String relative, Map<String, Boolean> entered, FileTree.Visitor visitor)
+      throws IOException {
+    for (int end = relative.indexOf('/'); end > 0; end = relative.indexOf('/', end + 1)) {
+      String folder = relative.substring(0, end);
+      if (!entered.containsKey(folder)) {
+        entered.put(folder, visitor.visit(entry(folder, FileTree.Kind.FOLDER)));
+      }
+      if (!entered.getOrDefault(folder, false)) {
+        return;
+      }
+    }
+    visitor.visit(entry(relative, FileTree.Kind.FILE));
+  }
+
+  private FileTree.Entry entry(String relative, FileTree.Kind kind) {
+    return new FileTree.Entry(file, relative, kind, 0, 0, 0, 0, false);
+  }
+}

@@ -1,0 +1,48 @@
+package dev.lungo.builtin.files;
+
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.platform.files.FileTree;
+import dev.lungo.platform.files.Workspace;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+
+/** A file or folder on disk, less what the user's rules hide. */
+public record DiskSource(FileTree.Entry top, FileTree tree, Workspace workspace)
+    implements FileSource {
+
+  @Override
+  public String name(FileTree.Entry entry) {
+    return workspace.display(entry.path());
+  }
+
+  @Override
+  public InputStream open(FileTree.Entry file) throws IOException {
+    return Files.newInputStream(file.path(), LinkOption.NOFOLLOW_LINKS);
+  }
+
+  @Override
+  public boolean walk(Cancellation cancellation, FileTree.Visitor visitor)
+      throws IOException, InterruptedException {
+    if (!top.isFolder()) {
+      visitor.visit(FileTree.entry(top.path(), top.path().getFileName().toString()));
+      return true;
+    }
+    return tree.walk(
+        top.path(),
+        cancellation,
+        new FileTree.Visitor() {
+          @Override
+          public boolean visit(FileTree.Entry entry) throws IOException {
+            return !workspace.isHidden(entry.path()) && visitor.visit(entry);
+          }
+
+          @Override
+          public void failed(Path path, IOException failure) {
+            visitor.failed(path, failure);
+          }
+        });
+  }
+}

@@ -1,0 +1,171 @@
+package dev.lungo.builtin.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.conversation.Turn;
+import dev.lungo.platform.document.Notebook;
+import dev.lungo.platform.files.TextEncodings;
+import dev.lungo.platform.files.TextFile;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.tool.Action;
+import dev.lungo.tool.Doc;
+import dev.lungo.tool.Tool;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The tool {@code edit_file}. All of a call's changes are made, in order, or none. */
+final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
+  private final Workspace workspace;
+  private final PathResolver places;
+  private final Placeholders placeholders;
+  private final UnaryOperator<String> mask;
+
+  record Args(
+      String path,
+      @Nullable String oldText,
+      @Nullable String newText,
+      @Nullable Boolean replaceAll,
+      @Doc("Several changes, in order.") @Nullable List<Change> edits) {}
+
+  record Change(String oldText, String newText, @Nullable Boolean replaceAll) {}
+
+  private record Edited(TextFile file, String where) {}
+
+  EditFileTool(
+      Workspace workspace,
+      PathResolver places,
+      Placeholders placeholders,
+      UnaryOperator<String> mask) {
+    this.workspace = workspace;
+    this.places = places;
+    this.placeholders = placeholders;
+    this.mask = mask;
+  }
+
+  @Override
+  public Action plan(Args args, Turn turn) throws ToolException, IOException {
+    List<Change> changes = changes(args);
+    Path file = places.resolveForWriting(args.path());
+    String name = workspace.display(file);
+    ReadTracker seen = ReadTracker.in(turn);
+    if (seen.needsFreshRead(file)) {
+      throw new ToolException("Two edits of " + name + " have failed. Read it again first.");
+    } else if (!seen.hasRead(file) && (!workspace.contains(file) || workspace.isHidden(file))) {
+      // Whether an edit matches would tell what the file holds, before anyone is asked.
+      throw new ToolException("Read " + name + " first.");
+    }
+    byte[] before = workspace.current(file);
+    if (before == null) {
+      return new Action(
+          new Effect.Read(file),
+          call -> {
+            throw places.missing(file, turn.cancellation());
+          });
+    } else if (TextEncodings.isBinary(before, before.length)) {
+      throw new ToolException(name + " is a binary file.");
+    }
+    try {
+      return plan(file, TextFile.of(before), changes, seen);
+    } catch (ToolException miss) {
+      // The answer quotes the file, so it goes the way of a read.
+      return new Action(
+          new Effect.Read(file),
+          call -> {
+            call.whenDelivered(() -> seen.missed(file));
+            throw miss;
+          });
+    }
+  }
+
+  private Action plan(Path file, TextFile old, List<Change> changes, ReadTracker seen)
+      throws ToolException {
+    Notebook notebook =
+        Notebook.isNotebook(file.toString()) ? Notebook.parse(old.text()).orElse(null) : null;
+    TextFile shown = notebook == null ? old : textFile(notebook.view());
+    Edited edited = editAroundSecrets(shown, changes);
+    placeholders.check(file, shown.text(), edited.file().text());
+    TextFile now =
+        notebook == null ? edited.file() : old.withText(notebook.withView(edited.file().text()));
+    if (Arrays.equals(old.bytes(), now.bytes())) {
+      throw new ToolException("That would change nothing: the old and the new text are the same.");
+    }
+    Effect.Edit edit = new Effect.Edit(file, old.bytes(), now.bytes(), now.charset());
+    return new Action(
+        edit,
+        call -> {
+          workspace.apply(edit);
+          call.whenDelivered(() -> seen.changed(edit, false));
+          return ToolOutput.ok("Edited " + workspace.display(file) + " at " + edited.where() + ".");
+        });
+  }
+
+  /**
+   * The changes must fit the text as the model sees it, with secrets masked, and have the same
+   * effect on the real one. So an edit can neither probe a secret nor damage it.
+   */
+  private Edited editAroundSecrets(TextFile file, List<Change> changes) throws ToolException {
+    String masked = mask.apply(file.text());
+    if (masked.equals(file.text())) {
+      return edit(file, changes);
+    }
+    String intended = edit(textFile(masked), changes).file().text();
+    try {
+      Edited edited = edit(file, changes);
+      if (mask.apply(edited.file().text()).equals(mask.apply(intended))) {
+        return edited;
+      }
+    } catch (ToolException touchesSecret) {
+      // Its message could quote the secret.
+    }
+    throw new ToolException(
+        "The edit touches a value that is hidden from you as [secret:…]. Choose an old_text that"
+            + " leaves it out, or ask the user.");
+  }
+
+  private static Edited edit(TextFile file, List<Change> changes) throws ToolException {
+    TextFile edited = file;
+    StringJoiner where = new StringJoiner("; ");
+    for (int at = 0; at < changes.size(); at++) {
+      try {
+        Replacement replacement = Replacement.find(edited.text(), changes.get(at));
+        edited = edited.splice(replacement.splices());
+        where.add(replacement.where());
+      } catch (ToolException miss) {
+        throw changes.size() == 1
+            ? miss
+            : new ToolException(
+                "Nothing was changed. Edit " + (at + 1) + ": " + miss.getMessage(), miss);
+      }
+    }
+    return new Edited(edited, where.toString());
+  }
+
+  private static TextFile textFile(String text) {
+    return TextFile.of(text.getBytes(UTF_8), UTF_8);
+  }
+
+  /** Some models fill in every argument, the unused ones with empty values. */
+  private static List<Change> changes(Args args) throws ToolException {
+    List<Change> changes = new ArrayList<>(Objects.requireNonNullElse(args.edits(), List.of()));
+    String old = args.oldText();
+    String now = args.newText();
+    boolean unused = (old == null || old.isEmpty()) && (now == null || now.isEmpty());
+    if (changes.isEmpty() || !unused) {
+      if (old == null || now == null) {
+        throw new ToolException("Give both old_text and new_text, or a list of edits.");
+      }
+      changes.add(0, new Change(old, now, args.replaceAll()));
+    }
+    return changes;
+  }
+}

@@ -1,0 +1,48 @@
+package dev.lungo.builtin.files;
+
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.platform.files.SavedOutput;
+import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.tool.Interceptor;
+import dev.lungo.tool.Invocation;
+import java.io.IOException;
+
+/** Cuts the middle out of a result that is too long, and saves the whole for the model to read. */
+public final class OutputCap implements Interceptor {
+  private final OutputBudget budget;
+  private final SavedOutput saved;
+
+  public OutputCap(OutputBudget budget, SavedOutput saved) {
+    this.budget = budget;
+    this.saved = saved;
+  }
+
+  @Override
+  public ToolOutput intercept(Invocation invocation, Next next) throws InterruptedException {
+    ToolOutput output = next.proceed();
+    String text = output.text();
+    if (text.length() <= budget.cap()) {
+      return output;
+    }
+    int third = budget.page() / 3;
+    int head = boundary(text, 2 * third);
+    int tail = boundary(text, text.length() - third);
+    long line = text.chars().limit(head).filter(letter -> letter == '\n').count() + 1;
+    String whole;
+    try {
+      whole = "read_file " + saved.save(text) + " with offset=" + line + " has them";
+    } catch (IOException failure) {
+      whole = "they could not be saved: " + ErrorMessages.describe(failure);
+    }
+    return output
+        .withText(text.substring(0, head))
+        .withNote("[" + (tail - head) + " characters left out; " + whole + "]")
+        .withNote(text.substring(tail));
+  }
+
+  /** The start of the line at {@code at} if that is near, else the start of the character. */
+  private static int boundary(String text, int at) {
+    int line = text.lastIndexOf('\n', at - 1) + 1;
+    return at - line < 200 ? line : LineReader.whole(text, at);
+  }
+}

@@ -1,0 +1,99 @@
+package dev.lungo.builtin.files;
+
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.platform.document.DependencyJars;
+import dev.lungo.platform.document.ZipArchive;
+import dev.lungo.platform.files.FileTree;
+import dev.lungo.platform.files.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what a path from the model names: something on disk, in an archive or in a dependency. */
+public final class PathResolver {
+  private final Workspace workspace;
+  private final FileTree tree;
+  private final Path home;
+  private final DependencyJars dependencies;
+
+  /**
+   * A path that has been resolved, though not yet opened.
+   *
+   * @param name how the model is to spell {@code file}
+   * @param inside the path within it, if the file is to be opened as an archive
+   */
+  public record Place(Path file, String name, @Nullable String inside) {}
+
+  public PathResolver(Workspace workspace, FileTree tree, Path home, DependencyJars dependencies) {
+    this.workspace = workspace;
+    this.tree = tree;
+    this.home = home;
+    this.dependencies = dependencies;
+  }
+
+  public Place resolve(@Nullable String given) throws ToolException, IOException {
+    String path = given == null ? "." : given;
+    path = path.startsWith("~/") ? home + path.substring(1) : path;
+    int bang = (path + "/").indexOf("!/");
+    String outer = bang < 0 ? path : path.substring(0, bang);
+    String inside = bang < 0 ? "" : path.substring(bang + 1).replaceAll("^/+|/+$", "");
+    Path file = workspace.resolve(outer);
+    if (DependencyJars.areCoordinates(outer) && !Files.exists(file)) {
+      return new Place(workspace.resolve(dependencies.find(outer).toString()), outer, inside);
+    } else if (ZipArchive.isArchive(outer) && Files.isRegularFile(file)) {
+      if (inside.endsWith(".java")) {
+        file = workspace.resolve(DependencyJars.sourcesOr(file).toString());
+      }
+      return new Place(file, workspace.display(file), inside);
+    }
+    file = bang < 0 ? file : workspace.resolve(path);
+    return new Place(file, workspace.display(file), null);
+  }
+
+  /** The file that an edit of this path would change. */
+  Path resolveForWriting(String path) throws ToolException, IOException {
+    Place place = resolve(path);
+    if (place.inside() != null) {
+      throw new ToolException("An archive can be read, but not changed. Use a command.");
+    }
+    return place.file();
+  }
+
+  /** Opens a place, which must exist. Call it only once reading has been allowed. */
+  public FileSource open(Place place, Cancellation cancellation)
+      throws ToolException, IOException, InterruptedException {
+    if (place.inside() != null) {
+      return ArchiveSource.open(place.file(), place.name(), place.inside());
+    }
+    try {
+      return new DiskSource(FileTree.entry(place.file(), ""), tree, workspace);
+    } catch (NoSuchFileException absent) {
+      throw missing(place.file(), cancellation);
+    }
+  }
+
+  /** Says that a file does not exist, and which ones in the workspace have a name like it. */
+  ToolException missing(Path file, Cancellation cancellation)
+      throws IOException, InterruptedException {
+    if (!Files.isDirectory(workspace.root())) {
+      return new ToolException("The workspace " + workspace.root() + " no longer exists.");
+    }
+    NearestNames nearest = new NearestNames(workspace.display(file));
+    if (workspace.contains(file)) {
+      tree.walk(
+          workspace.root(),
+          cancellation,
+          entry -> {
+            boolean shown = !entry.ignored() && !workspace.isHidden(entry.path());
+            if (shown) {
+              nearest.consider(entry.relative());
+            }
+            return shown;
+          });
+    }
+    return new ToolException(workspace.display(file) + " does not exist." + nearest.suggestion());
+  }
+}

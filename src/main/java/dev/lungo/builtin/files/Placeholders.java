@@ -1,0 +1,82 @@
+package dev.lungo.builtin.files;
+
+import dev.lungo.conversation.ToolException;
+import dev.lungo.platform.files.SecretFiles;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+
+/** Keeps text that only stands for something from being saved over the real thing. */
+final class Placeholders {
+  /** Fewer lost lines than this are taken for an ordinary change. */
+  private static final int LOST_LINES = 3;
+
+  private static final String SECRET = "[secret";
+
+  private final UnaryOperator<String> mask;
+
+  /** Compiled on first use. */
+  private static final class Patterns {
+    static final Pattern SECRETS = Pattern.compile("\\[secret(:[^\\]\\s]{1,100})?]");
+
+    /** A comment, or words after an ellipsis; but not a spread such as {@code ...rest}. */
+    static final Pattern ASIDE =
+        Pattern.compile("(//|\\{?/\\*|#|--|<!--|;|%|[(\\[]?(\\.{3} |…)).*");
+
+    /** Words that begin by naming what is left, and that trail off or call it unchanged. */
+    static final Pattern OMISSION =
+        Pattern.compile(
+            "(?i)(?=.*(\\.{3}|…|unchanged|as before|the same|omitted|as is|brevity|here\\W*$))"
+                + "\\W*((the|all|keep|your) )*"
+                + "(rest|remain\\w*|existing|other|previous|original|same|unchanged|everything)\\b.*"
+                + "|\\W*rest of (the )?(file|code|class|methods)\\W*"
+                + "|\\W*(\\.{3}|…)(\\W*|.*(unchanged|omitted).*)");
+  }
+
+  Placeholders(UnaryOperator<String> mask) {
+    this.mask = mask;
+  }
+
+  /** Refuses a change from {@code before} to {@code after} that puts in a placeholder. */
+  void check(Path file, String before, String after) throws ToolException {
+    if (after.contains(SECRET)
+        && secrets(after) > secrets(before)
+        && (SecretFiles.holdsSecrets(file) || !mask.apply(before).equals(before))) {
+      throw new ToolException(
+          "[secret:…] only stands for a value that is hidden from you, and must not be saved in its"
+              + " place. Use edit_file on text that leaves it out, or ask the user.");
+    }
+    if (before.isEmpty()) {
+      return;
+    }
+    Set<String> old = lines(before);
+    Set<String> now = lines(after);
+    if (old.stream().filter(line -> !now.contains(line)).count() < LOST_LINES) {
+      return;
+    }
+    for (String line : now) {
+      if (!old.contains(line)
+          && line.length() < 120
+          && Patterns.ASIDE.matcher(line).matches()
+          && Patterns.OMISSION.matcher(line).matches()) {
+        throw new ToolException(
+            "The line `"
+                + line
+                + "` looks like a placeholder, and would be saved in place of real code. Send the"
+                + " text in full, or change only parts with edit_file.");
+      }
+    }
+  }
+
+  private static long secrets(String text) {
+    return Patterns.SECRETS.matcher(text).results().count();
+  }
+
+  private static Set<String> lines(String text) {
+    Set<String> lines = new LinkedHashSet<>();
+    text.lines().forEach(line -> lines.add(line.strip()));
+    return lines;
+  }
+}

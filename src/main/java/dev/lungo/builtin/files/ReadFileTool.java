@@ -1,0 +1,98 @@
+package dev.lungo.builtin.files;
+
+import dev.lungo.builtin.search.GlobArgument;
+import dev.lungo.builtin.search.ListFilesTool;
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.conversation.Turn;
+import dev.lungo.platform.document.DocumentReader;
+import dev.lungo.platform.files.FileTree;
+import dev.lungo.platform.files.TextEncodings;
+import dev.lungo.tool.Action;
+import dev.lungo.tool.Doc;
+import dev.lungo.tool.Invocation;
+import dev.lungo.tool.Tool;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The tool {@code read_file}. */
+final class ReadFileTool implements Tool.Planner<ReadFileTool.Args> {
+  private static final String NOTEBOOK_HELP =
+      "[edit_file works on this text. A line `--- cell new: code ---` adds a cell.]";
+
+  private final PathResolver places;
+  private final OutputBudget budget;
+  private final UnaryOperator<String> mask;
+
+  record Args(
+      String path,
+      @Doc("First line, from 1.") @Nullable Integer offset,
+      @Nullable Integer limit,
+      @Nullable Integer column) {}
+
+  ReadFileTool(PathResolver places, OutputBudget budget, UnaryOperator<String> mask) {
+    this.places = places;
+    this.budget = budget;
+    this.mask = mask;
+  }
+
+  @Override
+  public Action plan(Args args, Turn turn) throws ToolException, IOException {
+    int offset = Objects.requireNonNullElse(args.offset(), 1);
+    int limit = Objects.requireNonNullElse(args.limit(), 0);
+    if (offset < 0 || limit < 0) {
+      throw new ToolException("offset and limit cannot be negative. The first line is 1.");
+    }
+    FilePage.Range range =
+        new FilePage.Range(
+            Math.max(1, offset),
+            limit == 0 ? Integer.MAX_VALUE : limit,
+            args.column(),
+            budget.page());
+    PathResolver.Place place = places.resolve(args.path());
+    return new Action(new Effect.Read(place.file()), call -> read(place, range, call));
+  }
+
+  private ToolOutput read(PathResolver.Place place, FilePage.Range range, Invocation call)
+      throws ToolException, IOException, InterruptedException {
+    Cancellation cancellation = call.turn().cancellation();
+    try (FileSource source = places.open(place, cancellation)) {
+      FileTree.Entry file = source.top();
+      if (file.isFolder()) {
+        return ToolOutput.ok(
+            ListFilesTool.list(source, GlobArgument.ALL, 1, budget.found(), cancellation));
+      } else if (!file.isFile()) {
+        throw new ToolException(place.name() + " is not a regular file, but a pipe or a device.");
+      }
+      try (InputStream in = source.open(file)) {
+        byte[] head = in.readNBytes(LineReader.HEAD);
+        if (place.inside() == null && DocumentReader.isDocument(head)) {
+          DocumentReader.Pages pages =
+              new DocumentReader.Pages(range.first(), range.most(), range.mostChars());
+          return DocumentReader.read(place.file(), pages, cancellation).orElseThrow();
+        } else if (TextEncodings.isBinary(head, head.length)) {
+          return ToolOutput.ok(
+              "A binary file of " + Math.max(file.size(), head.length) + " bytes.");
+        }
+        LineReader lines = LineReader.of(source.name(file), head, in);
+        FilePage page = FilePage.of(lines, range, mask, cancellation);
+        if (place.inside() == null) {
+          // Of a notebook or a very big file, the model never sees all that is there.
+          int total = lines.areCells() || head.length == LineReader.HEAD ? -1 : page.total();
+          long fingerprint = ReadTracker.fingerprint(head);
+          Turn turn = call.turn();
+          call.whenDelivered(
+              () ->
+                  ReadTracker.in(turn).read(place.file(), fingerprint, page.shown(), total, turn));
+        }
+        ToolOutput output = ToolOutput.ok(page.text());
+        return lines.areCells() ? output.withNote(NOTEBOOK_HELP) : output;
+      }
+    }
+  }
+}

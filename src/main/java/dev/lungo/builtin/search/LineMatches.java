@@ -1,0 +1,115 @@
+package dev.lungo.builtin.search;
+
+import dev.lungo.builtin.files.LineReader;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the lines of one file that match a query, and lays them out as grep does. */
+final class LineMatches {
+  private static final int WIDTH = 240;
+
+  /** The pieces of a very long line overlap by this much, so that no short match is split. */
+  private static final int OVERLAP = 2000;
+
+  private final SearchQuery query;
+  private final int context;
+  private final UnaryOperator<String> mask;
+  private final BooleanSupplier over;
+
+  /**
+   * @param mask hides secrets; a match that is only in a secret does not count, since it would tell
+   *     of the value
+   */
+  LineMatches(SearchQuery query, int context, UnaryOperator<String> mask, BooleanSupplier over) {
+    this.query = query;
+    this.context = context;
+    this.mask = mask;
+    this.over = over;
+  }
+
+  /**
+   * Null if no line matches. Matches past either limit are only counted.
+   *
+   * @param view what may be seen, and so matched, of a line
+   */
+  @Nullable String in(LineReader lines, UnaryOperator<String> view, int mostMatches, int mostChars)
+      throws IOException {
+    StringBuilder text = new StringBuilder();
+    Deque<String> before = new ArrayDeque<>();
+    int matches = 0;
+    int unshown = 0;
+    int lastMatch = 0;
+    int lastShown = 0;
+    for (String line = lines.next(); line != null && !isOver(lines); line = lines.next()) {
+      int number = lines.number();
+      String match = match(view.apply(line), lines);
+      if (match != null && (++matches > mostMatches || text.length() > mostChars)) {
+        unshown++;
+      } else if (match != null) {
+        int first = number - before.size();
+        text.append(context > 0 && lastShown > 0 && first > lastShown + 1 ? "\n--" : "");
+        while (!before.isEmpty()) {
+          text.append('\n').append(first++).append('-').append(excerpt(before.poll()));
+        }
+        text.append('\n').append(number).append(':').append(match);
+        lastMatch = number;
+        lastShown = number;
+      } else if (unshown == 0 && lastMatch > 0 && number <= lastMatch + context) {
+        text.append('\n').append(number).append('-').append(excerpt(view.apply(line)));
+        lastShown = number;
+      } else if (context > 0) {
+        before.add(view.apply(line));
+        if (before.size() > context) {
+          before.poll();
+        }
+      }
+    }
+    if (unshown > 0) {
+      text.append(
+          mostMatches == 0 ? " (" + unshown + ")" : "\n[" + unshown + " more in this file]");
+    }
+    return matches == 0 ? null : text.toString();
+  }
+
+  private boolean isOver(LineReader lines) {
+    return lines.number() % 16 == 0 && over.getAsBoolean();
+  }
+
+  /** The part of a line around its first match, or null. Reads a very long line to its end. */
+  private @Nullable String match(String start, LineReader lines) throws IOException {
+    String found = matchIn(start);
+    for (String piece = start; lines.continues() && !over.getAsBoolean(); ) {
+      piece =
+          piece.substring(Math.max(0, piece.length() - OVERLAP))
+              + Objects.requireNonNullElse(lines.next(), "");
+      found = found == null ? matchIn(piece) : found;
+    }
+    return found;
+  }
+
+  private @Nullable String matchIn(String line) {
+    int at = query.find(line, over);
+    if (at < 0) {
+      return null;
+    }
+    String masked = mask.apply(line);
+    at = masked.equals(line) ? at : query.find(masked, over);
+    return at < 0 ? null : around(masked, at);
+  }
+
+  private String excerpt(String line) {
+    return around(line.length() > WIDTH ? mask.apply(line) : line, 0);
+  }
+
+  private static String around(String line, int at) {
+    int start =
+        LineReader.whole(line, Math.max(0, Math.min(at - WIDTH / 3, line.length() - WIDTH)));
+    int end = LineReader.whole(line, Math.min(line.length(), start + WIDTH));
+    return (start > 0 ? "…" : "") + line.substring(start, end) + (end < line.length() ? "…" : "");
+  }
+}

@@ -1,0 +1,104 @@
+package dev.lungo.builtin.search;
+
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
+import com.google.re2j.PatternSyntaxException;
+import dev.lungo.conversation.ToolException;
+import java.text.Normalizer;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** A search's pattern. Matching takes linear time, and stops when the search is over. */
+final class SearchQuery {
+  private static final int MOST_CHARS = 4000;
+  private static final int MOST_STATES = 10_000;
+  private static final int LONG_LINE = 1000;
+
+  private final RequiredLiterals required;
+  private final String text;
+  private final boolean ascii;
+
+  /** Null if the pattern is plain text. */
+  private final @Nullable Pattern regex;
+
+  private SearchQuery(RequiredLiterals required, String text, @Nullable Pattern regex) {
+    this.required = required;
+    this.text = text;
+    this.regex = regex;
+    ascii = text.chars().allMatch(letter -> letter < 128);
+  }
+
+  static SearchQuery of(String given) throws ToolException {
+    String pattern = composed(given);
+    if (pattern.isEmpty()) {
+      throw new ToolException("The pattern is empty. To find files by name, use list_files.");
+    }
+    boolean plain = pattern.chars().noneMatch(letter -> "\\.[(){^$*+?|".indexOf(letter) >= 0);
+    try {
+      RegexShape shape = pattern.length() > MOST_CHARS ? null : RegexShape.of(pattern);
+      if (shape == null || shape.states() > MOST_STATES) {
+        throw new ToolException("The pattern is too long, or repeats too much. Simplify it.");
+      }
+      return new SearchQuery(shape.required(), pattern, plain ? null : Pattern.compile(pattern));
+    } catch (PatternSyntaxException invalid) {
+      throw new ToolException(
+          "The pattern is not valid: "
+              + invalid.getDescription()
+              + ". Put \\ before a literal ( [ * + or ?. RE2 has no lookaround or backreferences.",
+          invalid);
+    }
+  }
+
+  RequiredLiterals required() {
+    return required;
+  }
+
+  /** Where the first match in a line starts; -1 if there is none, or if {@code over} comes true. */
+  int find(String raw, BooleanSupplier over) {
+    String line = ascii ? raw : composed(raw);
+    if (regex == null) {
+      return line.indexOf(text);
+    }
+    if (!required.isMet(run -> run.isIn(line))) {
+      return -1;
+    }
+    try {
+      Matcher matcher = regex.matcher(line.length() < LONG_LINE ? line : new Watched(line, over));
+      return matcher.find() ? matcher.start() : -1;
+    } catch (CancellationException stopped) {
+      return -1;
+    }
+  }
+
+  /** An accent may be saved as part of its letter or after it. */
+  private static String composed(String text) {
+    return Normalizer.normalize(text, Normalizer.Form.NFC);
+  }
+
+  /** The only way to stop RE2/J within a line is from the text that it reads. */
+  private record Watched(String line, BooleanSupplier over) implements CharSequence {
+    @Override
+    public char charAt(int index) {
+      if (index % LONG_LINE == 0 && over.getAsBoolean()) {
+        throw new CancellationException();
+      }
+      return line.charAt(index);
+    }
+
+    @Override
+    public int length() {
+      return line.length();
+    }
+
+    @Override
+    public CharSequence subSequence(int start, int end) {
+      return line.subSequence(start, end);
+    }
+
+    @Override
+    public String toString() {
+      return line;
+    }
+  }
+}

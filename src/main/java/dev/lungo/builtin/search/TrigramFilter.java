@@ -1,0 +1,108 @@
+package dev.lungo.builtin.search;
+
+import dev.lungo.platform.files.FileTree;
+import dev.lungo.platform.files.TextEncodings;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.function.Predicate;
+
+/**
+ * A Bloom filter of the three-byte runs in one version of a file, in any letter case. It can tell
+ * that the file lacks a text without reading it again.
+ */
+final class TrigramFilter implements Predicate<RequiredLiterals.Run> {
+  /** A larger file is sooner scanned at each search than filtered once. */
+  static final int MOST_BYTES = 16 << 10;
+
+  private static final int MULTIPLIER = 0x9E3779B1;
+  private static final int FOLD = 0x20;
+
+  private final long size;
+  private final int pathHash;
+  private final long changed;
+  private final long[] bits;
+  private boolean ascii;
+  private boolean binary;
+
+  /** The number of distinct runs in a text grows about with the root of its length. */
+  private TrigramFilter(FileTree.Entry file) {
+    size = file.size();
+    pathHash = file.path().hashCode();
+    changed = file.changed();
+    bits = new long[Integer.highestOneBit((int) (1.5 * Math.sqrt((double) size) + 1))];
+  }
+
+  /** Reads a file of at most {@link #MOST_BYTES} through a larger {@code buffer}. */
+  static TrigramFilter of(FileTree.Entry file, InputStream in, byte[] buffer) throws IOException {
+    TrigramFilter filter = new TrigramFilter(file);
+    int length = Math.max(0, in.read(buffer));
+    filter.binary = TextEncodings.isBinary(buffer, length);
+    if (length != file.size() || TextEncodings.isUtf16(buffer, length)) {
+      Arrays.fill(filter.bits, -1); // It may hold anything.
+    } else if (!filter.binary) {
+      filter.ascii = add(filter.bits, buffer, length) >= 0;
+    }
+    return filter;
+  }
+
+  /** Whether this is the filter of the file as it is now. */
+  boolean describes(FileTree.Entry file) {
+    return file.changed() == changed && file.size() == size && file.path().hashCode() == pathHash;
+  }
+
+  boolean allows(RequiredLiterals required) {
+    return !binary && required.isMet(this);
+  }
+
+  /** About how much memory it takes, with its place in a map. */
+  int weight() {
+    return 128 + 8 * bits.length;
+  }
+
+  /** Whether the file may hold a run. Only ASCII has the same bytes in every encoding. */
+  @Override
+  public boolean test(RequiredLiterals.Run wanted) {
+    String text = wanted.letters();
+    int run = 0;
+    int known = 0;
+    for (int at = 0; at < text.length(); at++) {
+      char letter = text.charAt(at);
+      if (letter > 127 && ascii) {
+        return false;
+      }
+      known = letter > 127 || letter == RequiredLiterals.Slot.SEVERAL ? 0 : known + 1;
+      run = (run | letter | FOLD) << 8;
+      int bit = bit(run, shift(bits));
+      if (known >= 3 && (bits[bit >>> 6] & 1L << bit) == 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The hot loop of a first search. Returns a negative number if any byte is not ASCII. */
+  private static int add(long[] bits, byte[] bytes, int length) {
+    int shift = shift(bits);
+    int run = 0;
+    int high = 0;
+    for (int at = 0; at < length; at++) {
+      int next = bytes[at];
+      high |= next;
+      run = (run | (next & 0xFF) | FOLD) << 8;
+      int bit = bit(run, shift);
+      bits[bit >>> 6] |= 1L << bit;
+    }
+    return high;
+  }
+
+  /** Spreads a run, held in the upper three bytes, over a filter's bits. */
+  private static int bit(int run, int shift) {
+    return (run * MULTIPLIER) >>> shift;
+  }
+
+  /** What leaves, of 32 bits, an index into a filter. Its length is a power of two. */
+  private static int shift(long[] bits) {
+    return Integer.numberOfLeadingZeros(Long.SIZE * bits.length - 1);
+  }
+}

@@ -1,0 +1,75 @@
+package dev.lungo.builtin.shell;
+
+import java.io.File;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The environment that lungo's children get. */
+public final class ChildEnvironment {
+  private static final Set<String> SECRET_WORDS =
+      Set.of("TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "APIKEY", "CREDENTIALS");
+  private static final Set<String> SECRET_ENDINGS =
+      Set.of("KEY", "PAT", "PASS", "PWD", "AUTH", "JWT");
+
+  /** Such a variable says something about a secret, and holds none. */
+  private static final Set<String> HARMLESS_ENDINGS =
+      Set.of("FILE", "PATH", "DIR", "HELPER", "COMMAND", "LIMIT", "TTL", "LENGTH", "ENABLED");
+
+  private final Map<String, String> kept = new HashMap<>();
+  private final Set<String> withheld = new TreeSet<>();
+
+  /**
+   * Keeps the user's variables, less those that plainly hold a credential.
+   *
+   * @param keyNames variables that hold a provider's key, whatever they are called
+   * @param keys the keys themselves, which go under any name
+   * @param passed names that the user wants kept all the same
+   */
+  public ChildEnvironment(
+      Map<String, String> user, Set<String> keyNames, Set<String> keys, Collection<String> passed) {
+    for (Map.Entry<String, String> variable : user.entrySet()) {
+      String name = variable.getKey();
+      String value = variable.getValue();
+      // A local server's key may be a word such as "ollama", which other variables hold too.
+      boolean isKey = keyNames.contains(name) || (value.length() >= 12 && keys.contains(value));
+      if (passed.contains(name) || !(isKey || namesCredential(name, value))) {
+        kept.put(name, value);
+      } else {
+        withheld.add(name);
+      }
+    }
+  }
+
+  public Map<String, String> variables() {
+    return Collections.unmodifiableMap(kept);
+  }
+
+  /** What to tell the model if a failure names a variable that was taken out; else nothing. */
+  String explain(String failure) {
+    for (String name : withheld) {
+      if (failure.contains(name)) {
+        return name
+            + " is kept from commands. The user can list it in the setting sandbox.passEnv.";
+      }
+    }
+    return "";
+  }
+
+  private static boolean namesCredential(String name, String value) {
+    List<String> words = List.of(name.toUpperCase(Locale.ROOT).split("_", -1));
+    String last = words.get(words.size() - 1);
+    if (HARMLESS_ENDINGS.contains(last) || (value.startsWith("/") && new File(value).exists())) {
+      return false;
+    }
+    return !Collections.disjoint(words, SECRET_WORDS)
+        || (words.size() > 1 && SECRET_ENDINGS.contains(last) && !words.contains("PUBLIC"))
+        || last.endsWith("PASSWORD")
+        || last.endsWith("TOKEN");
+  }
+}

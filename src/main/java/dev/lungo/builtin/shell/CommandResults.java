@@ -1,0 +1,82 @@
+package dev.lungo.builtin.shell;
+
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.conversation.ToolOutput.Status;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.process.HostShell;
+import dev.lungo.platform.process.Shell;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+
+/** Puts into words what came of a command. */
+final class CommandResults {
+  private final Workspace workspace;
+  private final HostShell host;
+  private final ChildEnvironment environment;
+
+  CommandResults(Workspace workspace, HostShell host, ChildEnvironment environment) {
+    this.workspace = workspace;
+    this.host = host;
+    this.environment = environment;
+  }
+
+  /** For a command that goes on in the background. */
+  ToolOutput soFar(Job job) {
+    return reviewed(job, ToolOutput.ok(job.read()));
+  }
+
+  /** For a command that is no longer waited for. If it still runs, it is stopped. */
+  ToolOutput conclude(Job job, Duration timeout, Cancellation cancellation) {
+    Optional<Shell.Exit> exit = job.exit();
+    try {
+      return reviewed(
+          job, exit.isPresent() ? exited(job, exit.get()) : timedOut(job, timeout, cancellation));
+    } catch (InterruptedException cancelled) {
+      job.stop();
+      ToolOutput output = new ToolOutput(Status.INTERRUPTED, job.log.take(false));
+      return reviewed(job, output.withNote("[Interrupted; it may have partly run.]"));
+    }
+  }
+
+  /** Such as "exit 1", or "exit 0, but the pipeline's statuses were 1 | 0". */
+  static String describe(Shell.Exit exit) {
+    if (exit.worst() == exit.status()) {
+      return "exit " + exit.status();
+    }
+    StringJoiner stages = new StringJoiner(" | ", "exit 0, but the pipeline's statuses were ", "");
+    exit.stages().forEach(stage -> stages.add(stage.toString()));
+    return stages.toString();
+  }
+
+  private static ToolOutput exited(Job job, Shell.Exit exit) {
+    String text = job.log.take(exit.worst() == 0);
+    Status status = exit.status() == 0 ? Status.OK : Status.FAILED;
+    ToolOutput output = new ToolOutput(status, text, List.of(), exit.status());
+    return exit.worst() != 0 || text.isBlank()
+        ? output.withNote("[" + describe(exit) + "]")
+        : output;
+  }
+
+  private ToolOutput timedOut(Job job, Duration timeout, Cancellation cancellation)
+      throws InterruptedException {
+    cancellation.check();
+    String dumps = ThreadDumps.of(job.running.processes(), host, workspace, cancellation);
+    job.stop();
+    String advice = "If it needs longer, raise timeout or set background.";
+    return ToolOutput.failed(job.log.take(false))
+        .withNote(dumps + "[Stopped after " + timeout.toSeconds() + " s. " + advice + "]");
+  }
+
+  /** A pipeline hides its failures from the exit status, so the end of a success counts too. */
+  private ToolOutput reviewed(Job job, ToolOutput output) {
+    String text = output.text();
+    String review =
+        output.status() == Status.OK
+            ? job.running.review(text.substring(Math.max(0, text.length() - 400)))
+            : (job.running.review(text) + " " + environment.explain(text)).strip();
+    return review.isEmpty() ? output : output.withNote("[" + review + "]");
+  }
+}

@@ -1,0 +1,182 @@
+package dev.lungo.builtin.shell;
+
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.conversation.Outcome;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.process.BackgroundThreads;
+import dev.lungo.platform.process.Shell;
+import dev.lungo.platform.text.PlainText;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** A command that has been started. It gets a number if it goes on in the background. */
+final class Job {
+  private static final long TICK_MILLIS = 100;
+
+  final String command;
+  final OutputLog log;
+  final Shell.Running running;
+
+  private final Instant began = Instant.now();
+  private final long begun = System.nanoTime();
+  private final Map<Integer, Integer> shared = new ConcurrentHashMap<>();
+  private volatile CompletableFuture<?> told = CompletableFuture.completedFuture(null);
+  private volatile int number;
+  private volatile boolean stopped;
+  private volatile boolean ended;
+
+  Job(String command, Path directory, Shell shell, Workspace workspace) throws IOException {
+    this.command = command;
+    this.log = new OutputLog(workspace);
+    this.running = shell.start(command, directory, log);
+  }
+
+  Duration age() {
+    return Duration.ofNanos(System.nanoTime() - begun);
+  }
+
+  /** How the command's own shell ended, if it has. */
+  Optional<Shell.Exit> exit() {
+    return Optional.ofNullable(running.exit().getNow(null));
+  }
+
+  /** The command and how it has ended, as of now. */
+  Shell.Ran ran() {
+    return new Shell.Ran(command, exit().orElse(null), began, Instant.now());
+  }
+
+  /**
+   * Tells how the command's own shell ends, before the job counts as ended, unless it is stopped.
+   */
+  void whenExited(Consumer<Shell.Ran> listener) {
+    told =
+        running
+            .exit()
+            .thenRun(
+                () -> {
+                  if (!stopped) {
+                    listener.accept(ran());
+                  }
+                });
+  }
+
+  ProcessActivity activity() {
+    return ProcessActivity.of(running.processes());
+  }
+
+  /** Waits until {@code done}, which is asked often, or until the time is up or the turn ends. */
+  void await(
+      BooleanSupplier done, Duration timeout, LiveOutput progress, Cancellation cancellation) {
+    long deadline = System.nanoTime() + timeout.toNanos();
+    Semaphore news = new Semaphore(0);
+    running.exit().thenRun(news::release);
+    try (Cancellation.Registration unused = cancellation.onCancel(news::release)) {
+      while (!cancellation.isCancelled() && !done.getAsBoolean() && System.nanoTime() < deadline) {
+        progress.update();
+        news.tryAcquire(TICK_MILLIS, TimeUnit.MILLISECONDS);
+      }
+    } catch (InterruptedException interrupted) {
+      cancellation.cancel(new Outcome.Interrupted());
+    }
+    progress.update();
+  }
+
+  /** Whether it left processes that are more than stragglers, such as the far end of a pipe. */
+  boolean leftSurvivors() {
+    if (exit().filter(Shell.Exit::survivors).isEmpty()) {
+      return false;
+    }
+    for (int look = 0; look < 4 && !running.processes().isEmpty(); look++) {
+      LockSupport.parkNanos(50_000_000);
+    }
+    return !running.processes().isEmpty();
+  }
+
+  /** Gives the job a number, and calls {@code onEnd} when the last of its processes has ended. */
+  void detach(int given, Runnable onEnd) {
+    number = given;
+    BackgroundThreads.run(
+        "job",
+        () -> {
+          running.exit().join();
+          told.join();
+          for (var left = running.processes(); !left.isEmpty(); left = running.processes()) {
+            // Asking after one process is cheaper than a search, but takes a zombie for alive.
+            for (int look = 0; look < 25 && left.get(0).isAlive(); look++) {
+              LockSupport.parkNanos(200_000_000);
+            }
+          }
+          running.stop();
+          ended = true;
+          onEnd.run();
+        });
+  }
+
+  void stop() {
+    stopped |= !ended;
+    running.stop();
+    ended = true;
+  }
+
+  /** Lets the user's browser reach a port, and returns its address. */
+  String share(int port) throws IOException {
+    if (!shared.containsKey(port)) {
+      shared.put(port, running.share(port));
+    }
+    return "http://localhost:" + shared.get(port);
+  }
+
+  int number() {
+    return number;
+  }
+
+  boolean hasEnded() {
+    return ended;
+  }
+
+  boolean wasStopped() {
+    return stopped;
+  }
+
+  /** Takes the output that the model has not read. */
+  String read() {
+    return log.take(ended && exit().filter(exit -> exit.worst() == 0).isPresent());
+  }
+
+  /** Such as "job 1 npm run dev". */
+  String title() {
+    return "job " + number + " " + PlainText.line(command, 60);
+  }
+
+  /** Such as "still running, port 3000" or "exit 1". */
+  String state() {
+    if (stopped) {
+      return "stopped";
+    } else if (ended) {
+      // The status of what the shell left behind goes to no one.
+      return exit()
+          .filter(exit -> !exit.survivors() || exit.status() != 0)
+          .map(CommandResults::describe)
+          .orElse("ended");
+    }
+    StringBuilder state = new StringBuilder("still running");
+    for (int port : activity().ports()) {
+      state.append(", port ").append(port);
+      if (shared.containsKey(port)) {
+        state.append(" (shared at http://localhost:").append(shared.get(port)).append(')');
+      }
+    }
+    return state.toString();
+  }
+}

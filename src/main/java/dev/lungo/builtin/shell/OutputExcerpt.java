@@ -1,0 +1,142 @@
+package dev.lungo.builtin.shell;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lungo.platform.text.PlainText;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * Cuts long output to what matters. Cuts fall at line ends where there are any, so that a secret is
+ * still whole when it is masked.
+ *
+ * @param start the output's first few thousand characters
+ * @param end its last few thousand
+ */
+record OutputExcerpt(String start, String end, long bytes, long lines) {
+  private static final int LONGEST_ERROR = 300;
+  private static final int LINES_AFTER_ERROR = 3;
+  private static final int ERROR_BUDGET = 4000;
+  private static final int SAMPLE = 8000;
+  private static final int PAGE_HEAD = OutputLog.WHOLE * 3 / 4;
+  private static final int PAGE_TAIL = OutputLog.WHOLE / 6;
+
+  /** Whether it is mostly lines that differ only in their numbers, or that report progress. */
+  boolean isLog() {
+    Set<String> shapes = new HashSet<>();
+    int routine = 0;
+    String sample = PlainText.strip(tail(SAMPLE));
+    for (String line : sample.split("\n", -1)) {
+      String shape = Steps.NO_LETTERS.matcher(line).replaceAll("");
+      boolean repeats = !shape.isEmpty() && !shapes.add(shape);
+      routine += repeats || Steps.SIGN.matcher(line).lookingAt() ? line.length() + 1 : 0;
+    }
+    return routine > sample.length() * 0.85;
+  }
+
+  /** For a log of a success, of which only the summary at the end is likely to matter. */
+  String brief(String where) {
+    return ends(120, 400, where);
+  }
+
+  /** For what was printed to be read: nearly as much as would have been sent whole. */
+  String page(String where) {
+    byte[] last = end.getBytes(UTF_8);
+    return ends(
+        new String(start.getBytes(UTF_8), 0, PAGE_HEAD, UTF_8).length(),
+        new String(last, last.length - PAGE_TAIL, PAGE_TAIL, UTF_8).length(),
+        where);
+  }
+
+  /** For a failure: more of both ends, and the errors that {@code whole} has between them. */
+  String withErrors(String where, String whole) {
+    String head = head(800);
+    String tail = tail(5000);
+    String errors = errors(whole, countLines(head), lines - countLines(tail));
+    return head
+        + gap(head, tail, where)
+        + (errors.isEmpty() ? "]\n" : ". Errors among them:]\n" + errors + "[The end:]\n")
+        + tail;
+  }
+
+  private String ends(int first, int last, String where) {
+    String head = head(first);
+    String tail = tail(last);
+    return head + gap(head, tail, where) + "]\n" + tail;
+  }
+
+  private String head(int most) {
+    int cut = start.lastIndexOf('\n', most);
+    return start.substring(0, cut > 0 ? cut : between(start, most)) + "\n";
+  }
+
+  private String tail(int most) {
+    int from = Math.max(0, end.length() - most);
+    int cut = end.indexOf('\n', from) + 1;
+    // A long last line is not given up for a few short ones after it.
+    return end.substring(cut > 0 && cut < from + most * 3 / 4 ? cut : between(end, from));
+  }
+
+  private String gap(String head, String tail, String where) {
+    long left = Math.max(0, lines - countLines(head) - countLines(tail));
+    long kilobytes = (bytes - head.length() - tail.length()) / 1000;
+    return "[" + (left == 0 ? "" : left + " lines, ") + kilobytes + " KB left out; " + where;
+  }
+
+  /** Numbered lines that look like errors, each with the few that follow it. */
+  private static String errors(String whole, long after, long last) {
+    StringBuilder found = new StringBuilder();
+    Set<String> known = new HashSet<>();
+    int following = 0;
+    int at = 0;
+    for (long number = 1;
+        number <= last && at < whole.length() && found.length() < ERROR_BUDGET;
+        number++) {
+      int next = whole.indexOf('\n', at) < 0 ? whole.length() : whole.indexOf('\n', at);
+      String line =
+          PlainText.strip(whole.substring(at, between(whole, Math.min(next, at + LONGEST_ERROR))));
+      at = next + 1;
+      if (number > after && Errors.SIGN.matcher(line).find() && known.add(line)) {
+        following = LINES_AFTER_ERROR + 1;
+      }
+      if (following > 0) {
+        following--;
+        found.append(number).append(": ").append(line).append('\n');
+      }
+    }
+    return found.toString();
+  }
+
+  /** The nearest index that does not split a character. */
+  private static int between(String text, int index) {
+    int at = Math.min(index, text.length());
+    return at < text.length() && at > 0 && Character.isLowSurrogate(text.charAt(at)) ? at - 1 : at;
+  }
+
+  private static int countLines(String text) {
+    int count = 0;
+    for (int at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) {
+      count++;
+    }
+    return count;
+  }
+
+  /** How builds, installers and test runners say that one more thing went well. */
+  private static final class Steps {
+    static final Pattern NO_LETTERS = Pattern.compile("\\P{L}+");
+    static final Pattern SIGN =
+        Pattern.compile(
+            "\\s{0,20}(\\[(INFO|DEBUG|WARN|[ \\d]+[%/])|> Task |ok\\s|PASS\\b|[✓✔]|=== RUN|--- PASS"
+                + "|(Compiling|Download(ing|ed)|Collecting|Installing|Requirement|Unpacking) )"
+                + "|.{0,200}( PASSED\\b|\\.\\.\\. ok$|\\[[ \\d]+%]$)");
+  }
+
+  /** Compiled on the first long failure. "Errors: 0" and "0 failed" are good news. */
+  private static final class Errors {
+    static final Pattern SIGN =
+        Pattern.compile(
+            "(?i)(?<!\\b0 )(error|exception|fail(ed|ure|ing)?|fatal|panic(ked)?|traceback)\\b"
+                + "(?![:=] ?0\\b)|assert|^\\s*not ok\\b|[✗✘✕✖●]");
+  }
+}

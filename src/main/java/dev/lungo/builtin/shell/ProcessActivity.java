@@ -1,0 +1,123 @@
+package dev.lungo.builtin.shell;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/**
+ * What a command's processes are doing at one moment. Linux tells all of it; macOS tells the ports
+ * and the time.
+ *
+ * @param ports the TCP ports that they listen on
+ * @param watching whether one waits for files to change
+ * @param pausing whether one that does neither sleeps for a set time, as a script does between
+ *     steps
+ * @param cpu the processor time that they have used
+ */
+record ProcessActivity(
+    Set<Long> pids, SortedSet<Integer> ports, boolean watching, boolean pausing, Duration cpu) {
+  private static final String LISTEN = "0A";
+
+  static ProcessActivity of(List<ProcessHandle> processes) {
+    Set<Long> pids = new HashSet<>();
+    SortedSet<Integer> ports = new TreeSet<>();
+    boolean watching = false;
+    boolean pausing = false;
+    Duration cpu = Duration.ZERO;
+    for (ProcessHandle process : processes) {
+      pids.add(process.pid());
+      cpu = cpu.plus(process.info().totalCpuDuration().orElse(Duration.ZERO));
+      String folder = "/proc/" + process.pid();
+      Map<String, String> descriptors = descriptors(folder);
+      Set<Integer> own = listening(folder, descriptors.values());
+      boolean watches = watches(folder, descriptors);
+      ports.addAll(own);
+      watching |= watches;
+      pausing |= own.isEmpty() && !watches && read(folder + "/wchan").contains("nanosleep");
+    }
+    if (!pids.isEmpty() && !new File("/proc/self").exists()) {
+      ports.addAll(askLsof(pids));
+    }
+    return new ProcessActivity(pids, ports, watching, pausing, cpu);
+  }
+
+  /** Whether the same processes have done next to nothing since {@code earlier}. */
+  boolean idleSince(ProcessActivity earlier, Duration passed) {
+    return pids.equals(earlier.pids) && cpu.minus(earlier.cpu).compareTo(passed.dividedBy(20)) <= 0;
+  }
+
+  /** What each open descriptor stands for, by its number. */
+  private static Map<String, String> descriptors(String folder) {
+    Map<String, String> targets = new HashMap<>();
+    for (String number : Objects.requireNonNullElse(new File(folder, "fd").list(), new String[0])) {
+      try {
+        targets.put(number, Files.readSymbolicLink(Path.of(folder, "fd", number)).toString());
+      } catch (IOException closed) {
+        // Since the listing.
+      }
+    }
+    return targets;
+  }
+
+  private static Set<Integer> listening(String folder, Collection<String> open) {
+    Set<Integer> ports = new HashSet<>();
+    if (open.stream().anyMatch(target -> target.startsWith("socket:"))) {
+      for (String row : (read(folder + "/net/tcp") + read(folder + "/net/tcp6")).lines().toList()) {
+        String[] cells = row.strip().split(" +", -1); // Number, address, peer, state, …, inode.
+        if (cells.length > 9
+            && cells[3].equals(LISTEN)
+            && open.contains("socket:[" + cells[9] + "]")) {
+          ports.add(Integer.parseInt(cells[1].substring(cells[1].indexOf(':') + 1), 16));
+        }
+      }
+    }
+    return ports;
+  }
+
+  private static boolean watches(String folder, Map<String, String> descriptors) {
+    return descriptors.entrySet().stream()
+        .filter(open -> open.getValue().equals("anon_inode:inotify"))
+        .anyMatch(open -> read(folder + "/fdinfo/" + open.getKey()).contains("inotify wd"));
+  }
+
+  private static List<Integer> askLsof(Set<Long> pids) {
+    String list = pids.stream().map(String::valueOf).collect(Collectors.joining(","));
+    try {
+      Process lsof =
+          new ProcessBuilder("/usr/sbin/lsof", "-nPa", "-p", list, "-iTCP", "-sTCP:LISTEN", "-Fn")
+              .redirectError(ProcessBuilder.Redirect.DISCARD)
+              .start();
+      return new String(lsof.getInputStream().readAllBytes(), ISO_8859_1)
+          .lines()
+          .filter(line -> line.matches("n.*:\\d+"))
+          .map(line -> Integer.valueOf(line.substring(line.lastIndexOf(':') + 1)))
+          .toList();
+    } catch (IOException noLsof) {
+      return List.of();
+    }
+  }
+
+  private static String read(String file) {
+    try (InputStream in = new FileInputStream(file)) {
+      return new String(in.readAllBytes(), ISO_8859_1);
+    } catch (IOException ended) {
+      return "";
+    }
+  }
+}

@@ -1,0 +1,200 @@
+package dev.lungo.builtin.shell;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lungo.conversation.AgentEvent;
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.Ids;
+import dev.lungo.conversation.ToolCall;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.conversation.Turn;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.json.Json;
+import dev.lungo.platform.process.HostShell;
+import dev.lungo.platform.process.Shell;
+import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.tool.Action;
+import dev.lungo.tool.Doc;
+import dev.lungo.tool.Invocation;
+import dev.lungo.tool.Tool;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code run_command} tool, and the commands that the user runs in the same way. */
+public final class RunCommandTool {
+  private static final String NAME = "run_command";
+  private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(2);
+  private static final Duration LONGEST_TIMEOUT = Duration.ofHours(4);
+
+  private final Workspace workspace;
+
+  private final Function<Effect.Reach, Shell> shells;
+  private final BackgroundJobs jobs;
+  private final CommandResults results;
+  private final Set<Job> attended = ConcurrentHashMap.newKeySet();
+
+  private volatile Consumer<Shell.Ran> listener = ran -> {};
+
+  record Args(
+      String command,
+      @Doc("Seconds, default 120.") @Nullable Integer timeout,
+      @Doc("For servers and watchers.") @Nullable Boolean background,
+      @Doc("Needs the network, as installs do.") @Nullable Boolean network,
+      @Doc("No sandbox: for git add/commit/checkout/push, logins, docker.")
+          @Nullable Boolean outside) {}
+
+  public RunCommandTool(
+      Workspace workspace,
+      HostShell host,
+      Function<Effect.Reach, Shell> shells,
+      BackgroundJobs jobs,
+      ChildEnvironment environment) {
+
+    this.workspace = workspace;
+
+    this.shells = shells;
+    this.jobs = jobs;
+    this.results = new CommandResults(workspace, host, environment);
+  }
+
+  /**
+   * The tool.
+   *
+   * @param usual the reach of a command that asks for nothing more
+   * @param confined whether commands are meant to run in a sandbox
+   */
+  public Tool tool(Effect.Reach usual, boolean confined) {
+    String network = usual == Effect.Reach.NETWORK ? "." : "; no network.";
+    String description =
+        (HostShell.WINDOWS ? "Run a PowerShell command." : "Run a bash command.")
+            + " cd persists; no stdin; long output is cut."
+            + (confined ? " Sandboxed: writes only the workspace, not .git" + network : "");
+    return Tool.of(NAME, description, Args.class, (args, turn) -> plan(args, usual, turn));
+  }
+
+  /** Runs a command of the user's in the workspace's root, with the events of a tool call. */
+  public ToolOutput run(
+      String command, Effect.Reach reach, Duration timeout, Turn turn, UnaryOperator<String> mask) {
+    ToolCall call =
+        new ToolCall("user_" + Ids.next(), NAME, Json.write(Json.object().put("command", command)));
+    Effect.Run effect = new Effect.Run(command, workspace.root(), reach, false);
+    long begun = System.nanoTime();
+    turn.emit(new AgentEvent.ToolStarted(call, effect));
+    ToolOutput output;
+    try {
+      check(command);
+      Job job = new Job(command, workspace.root(), shells.apply(reach), workspace);
+      LiveOutput progress =
+          new LiveOutput(job.log, 0, text -> turn.emit(new AgentEvent.ToolProgress(call, text)));
+      job.await(() -> job.exit().isPresent(), timeout, progress, turn.cancellation());
+      output = results.conclude(job, timeout, turn.cancellation());
+      output = output.withText(mask.apply(output.text()));
+      if (reach != Effect.Reach.HOST) {
+        job.stop(); // A check must not leave a server in the way of its next run.
+      }
+    } catch (ToolException | IOException failure) {
+      output = ToolOutput.failed("Error: " + ErrorMessages.describe(failure));
+    }
+    Duration took = Duration.ofNanos(System.nanoTime() - begun);
+    turn.emit(new AgentEvent.ToolFinished(call, effect, output, took));
+    return output;
+  }
+
+  /** Names who hears of each command of the model's as it ends, in the foreground or as a job. */
+  public void onEnd(Consumer<Shell.Ran> listener) {
+    this.listener = listener;
+  }
+
+  /** Makes jobs of the commands that the model is waiting for. Returns false if there are none. */
+  public boolean moveToBackground() {
+    return attended.removeIf(job -> true);
+  }
+
+  static Duration timeout(@Nullable Integer seconds) throws ToolException {
+    if (seconds != null && seconds < 0) {
+      throw new ToolException("timeout must be a number of seconds above 0.");
+    }
+    return seconds == null || seconds == 0
+        ? DEFAULT_TIMEOUT
+        : Duration.ofSeconds(Math.min(seconds, LONGEST_TIMEOUT.toSeconds()));
+  }
+
+  private Action plan(Args args, Effect.Reach usual, Turn turn) throws ToolException, IOException {
+    check(args.command());
+    if (jobs.isFull()) {
+      throw new ToolException("Too many jobs are running. Stop some with the job tool first.");
+    }
+    WorkingDirectory directory =
+        turn.transcript().state(WorkingDirectory.class, () -> new WorkingDirectory(workspace));
+    Effect.Reach reach =
+        Boolean.TRUE.equals(args.outside())
+            ? Effect.Reach.HOST
+            : Boolean.TRUE.equals(args.network()) ? Effect.Reach.NETWORK : usual;
+    Effect.Run run =
+        new Effect.Run(
+            args.command(), directory.get(), reach, Boolean.TRUE.equals(args.background()));
+    Duration timeout = timeout(args.timeout());
+    return new Action(run, call -> execute(run, timeout, directory, call));
+  }
+
+  private static void check(String command) throws ToolException {
+    if (command.isBlank() || command.indexOf(0) >= 0) {
+      throw new ToolException("The command is empty or holds a NUL character.");
+    } else if (command.getBytes(UTF_8).length > Shell.LONGEST) {
+      throw new ToolException(
+          "The command is over " + Shell.LONGEST + " bytes. Put it in a file with write_file.");
+    }
+  }
+
+  private ToolOutput execute(
+      Effect.Run run, Duration timeout, WorkingDirectory directory, Invocation call)
+      throws IOException {
+    Cancellation cancellation = call.turn().cancellation();
+    Job job = new Job(run.command(), run.directory(), shells.apply(run.reach()), workspace);
+    LiveOutput progress = new LiveOutput(job.log, 0, call::progress);
+    JobReadiness readiness = new JobReadiness(job, run.background());
+    attended.add(job);
+    job.await(
+        () -> hasExited(job, run) || !attended.contains(job) || readiness.check(),
+        timeout,
+        progress,
+        cancellation);
+    boolean moved = !attended.remove(job);
+
+    if (job.exit().isEmpty() && !cancellation.isCancelled()) {
+      if (moved || run.background() || readiness.isReady()) {
+        String why = run.background() ? "Started" : "It waits for requests or changes";
+        job.whenExited(listener);
+        return detach(job, results.soFar(job), moved ? "The user moved it to the background" : why);
+      }
+    }
+    listener.accept(job.ran());
+    boolean survivors = !cancellation.isCancelled() && job.leftSurvivors();
+    ToolOutput output = results.conclude(job, timeout, cancellation);
+    if (survivors) {
+      output = detach(job, output, "It left something running");
+    } else {
+      job.stop();
+    }
+    String end = job.exit().map(Shell.Exit::directory).orElse("");
+    return run.background() ? output : directory.follow(end, output);
+  }
+
+  /** In the background, {@code server &} is waited for just as {@code server} is. */
+  private static boolean hasExited(Job job, Effect.Run run) {
+    return job.exit().isPresent() && !(run.background() && job.leftSurvivors());
+  }
+
+  private ToolOutput detach(Job job, ToolOutput output, String why) {
+    jobs.add(job);
+    return output.withNote("[" + why + "; now job " + job.number() + ": " + job.state() + ".]");
+  }
+}

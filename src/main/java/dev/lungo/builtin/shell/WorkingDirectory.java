@@ -1,0 +1,55 @@
+package dev.lungo.builtin.shell;
+
+import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.platform.files.Workspace;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Where a conversation's next command starts. It never leaves the workspace. */
+final class WorkingDirectory {
+  private final Workspace workspace;
+  private volatile Path current;
+
+  WorkingDirectory(Workspace workspace) {
+    this.workspace = workspace;
+    this.current = workspace.root();
+  }
+
+  /** Refuses once if the folder has gone: a command meant for it must not run in another. */
+  Path get() throws ToolException, IOException {
+    if (Files.isDirectory(current)) {
+      return current.toRealPath();
+    } else if (!Files.isDirectory(workspace.root())) {
+      throw new ToolException("Not run: the workspace " + workspace.root() + " no longer exists.");
+    }
+    String gone = name();
+    current = workspace.root();
+    throw new ToolException(
+        "Not run: the working directory " + gone + " is gone. Now in " + name() + ".");
+  }
+
+  /** Moves to where a command's shell ended, and says so unless that is the root as before. */
+  ToolOutput follow(String reported, ToolOutput output) throws IOException {
+    Path before = current;
+    if (!reported.isEmpty()) {
+      Path end = new File(reported).isDirectory() ? Path.of(reported).toRealPath() : null;
+      if (end == null || !workspace.contains(end)) {
+        return output.withNote("[cd lasts only within the workspace: still in " + name() + ".]");
+      }
+      current = end;
+    }
+    boolean atRoot = current.equals(workspace.root());
+    if (current.equals(before)) {
+      return atRoot ? output : output.withNote("[In " + name() + ".]");
+    }
+    return output.withNote(
+        "[In " + name() + (atRoot ? ".]" : "; file tools still start at the root.]"));
+  }
+
+  private String name() {
+    return current.equals(workspace.root()) ? "the workspace's root" : workspace.display(current);
+  }
+}

@@ -1,0 +1,82 @@
+package dev.lungo.builtin.subagent;
+
+import dev.lungo.conversation.Mode;
+import dev.lungo.platform.files.FrontMatter;
+import dev.lungo.platform.files.MarkdownDefinition;
+import dev.lungo.platform.text.PlainText;
+import dev.lungo.tool.ClaudeNames;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+
+/**
+ * A kind of subagent.
+ *
+ * @param tools which tools it has, out of its parent's
+ * @param model empty for the parent's
+ * @param mode the widest mode that it may use; the parent's still binds it
+ */
+public record SubagentRole(
+    String name,
+    String description,
+    String prompt,
+    Predicate<String> tools,
+    String model,
+    Mode mode) {
+
+  /** In Claude Code's files these name no model that another endpoint has. */
+  private static final Set<String> INHERITED = Set.of("inherit", "sonnet", "opus", "haiku");
+
+  static List<SubagentRole> builtIn() {
+    Set<String> reading = Set.of("read_file", "list_files", "search_code", "outline");
+    return List.of(
+        new SubagentRole(
+            "explorer",
+            "finds things out, read-only",
+            "Find out what is asked, and change nothing. Give paths and line numbers.",
+            reading::contains,
+            "",
+            Mode.ASK),
+        new SubagentRole(
+            "implementer",
+            "makes one well-defined change",
+            "Make the change that is asked, and no other. Check it, and name the files that you changed.",
+            tool -> true,
+            "",
+            Mode.BYPASS),
+        new SubagentRole(
+            "tester",
+            "runs and writes tests",
+            "Run or write the tests that are asked for; change no other code. Give each command, its"
+                + " result and the cause of each failure.",
+            tool -> true,
+            "",
+            Mode.BYPASS));
+  }
+
+  /** An untrusted project may not choose the model, since that can name an endpoint. */
+  public static SubagentRole of(
+      MarkdownDefinition definition, boolean trusted, UnaryOperator<String> mask) {
+    FrontMatter page = definition.page();
+    List<String> allowed = page.names("tools");
+    List<String> denied = page.names("disallowedtools");
+    String model = page.text("model");
+    String mode = page.text(page.text("mode").isEmpty() ? "permissionmode" : "mode");
+    return new SubagentRole(
+        page.text("name").isEmpty() ? definition.name() : page.text("name"),
+        PlainText.line(mask.apply(definition.description()), 300),
+        page.body(),
+        tool ->
+            (page.text("tools").isEmpty() || allowed.contains("*") || names(allowed, tool))
+                && !names(denied, tool),
+        INHERITED.contains(model) || (definition.fromProject() && !trusted) ? "" : model,
+        mode.isEmpty() || mode.equals("default") ? Mode.BYPASS : Mode.parse(mode));
+  }
+
+  /** Whoever may start a job may also look at it and stop it. */
+  private static boolean names(List<String> list, String tool) {
+    String asked = tool.equals("job") ? "run_command" : tool;
+    return list.stream().anyMatch(name -> ClaudeNames.means(name, asked));
+  }
+}

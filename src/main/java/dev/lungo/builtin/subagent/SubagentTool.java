@@ -1,0 +1,126 @@
+package dev.lungo.builtin.subagent;
+
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.conversation.Transcript;
+import dev.lungo.conversation.Turn;
+import dev.lungo.tool.Action;
+import dev.lungo.tool.Doc;
+import dev.lungo.tool.Tool;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+
+/** Starts subagents, and keeps their conversations for a follow-up. */
+public final class SubagentTool {
+  /** The tool's name. */
+  public static final String TOOL = "subagent";
+
+  private static final int MOST_KEPT = 16;
+  private static final String PREAMBLE =
+      "You are a subagent. Nobody can answer questions. Your last reply is your report, and all"
+          + " that the other agent sees: make it short and complete.\n";
+
+  private final Map<String, SubagentRole> roles = new LinkedHashMap<>();
+  private final Function<SubagentRole, Loop> loops;
+
+  /** The agent loop, set up with one role's model and tools. */
+  public interface Loop {
+    Outcome run(String rolePrompt, Turn turn);
+  }
+
+  private record Args(
+      @Doc("A role to start one, or an earlier one's id to follow up.") String agent,
+      @Doc("The whole task: it sees nothing of this conversation.") String prompt) {}
+
+  private record Child(
+      String id, SubagentRole role, Loop loop, Transcript transcript, ReentrantLock busy) {}
+
+  /** The subagents of one conversation, the latest last. */
+  private static final class Family {
+    final Map<String, Child> children = new LinkedHashMap<>();
+    int born;
+  }
+
+  /** The user's {@code own} roles replace built-in ones of the same name. */
+  public SubagentTool(List<SubagentRole> own, Function<SubagentRole, Loop> loops) {
+    this.loops = loops;
+    SubagentRole.builtIn().forEach(role -> roles.put(role.name(), role));
+    own.forEach(role -> roles.put(role.name(), role));
+  }
+
+  public Tool tool() {
+    StringBuilder about =
+        new StringBuilder(
+            "Hand a task to an agent with a fresh context, and get its report. Calls in one reply run in parallel. Roles:");
+    roles.forEach((name, role) -> about.append("\n" + name + ": " + role.description()));
+    return Tool.of(TOOL, about.toString(), Args.class, Tool.Scheduling.PARALLEL, this::plan);
+  }
+
+  private Action plan(Args args, Turn turn) {
+    return new Action(
+        new Effect.Internal(args.agent() + ": " + args.prompt()),
+        call -> run(child(args.agent(), turn), args.prompt(), turn));
+  }
+
+  private Child child(String name, Turn turn) throws ToolException {
+    Family family = turn.transcript().state(Family.class, Family::new);
+    synchronized (family) {
+      Child child = family.children.remove(name);
+      if (child == null) {
+        SubagentRole role = roles.get(name);
+        if (role == null) {
+          Set<String> known = new LinkedHashSet<>(roles.keySet());
+          known.addAll(family.children.keySet());
+          throw new ToolException(
+              "There is no agent '" + name + "'. Use one of: " + String.join(", ", known) + ".");
+        }
+        child =
+            new Child(
+                name + "-" + ++family.born,
+                role,
+                loops.apply(role),
+                new Transcript(),
+                new ReentrantLock());
+      }
+      family.children.put(child.id(), child);
+      if (family.children.size() > MOST_KEPT) {
+        family.children.remove(family.children.keySet().iterator().next());
+      }
+      return child;
+    }
+  }
+
+  private static ToolOutput run(Child child, String prompt, Turn parent)
+      throws InterruptedException {
+    child.busy().lock(); // Two follow-ups in one reply take turns.
+    try {
+      Turn turn = parent.delegate(child.id(), child.transcript(), child.role().mode());
+      turn.add(Message.User.of(prompt));
+      Outcome outcome = child.loop().run(PREAMBLE + child.role().prompt(), turn);
+      parent.cancellation().check();
+      String signature = "[" + child.id() + "]";
+      if (outcome instanceof Outcome.Answered answered) {
+        return ToolOutput.ok(answered.text()).withNote(signature);
+      }
+      String why =
+          outcome instanceof Outcome.Failed failed
+              ? failed.reason()
+              : outcome instanceof Outcome.Stopped stopped
+                  ? stopped.reason()
+                  : "It ran out of steps.";
+      return ToolOutput.failed(signature + " did not finish: " + why)
+          .withNote(
+              "What it changed stays changed. Follow up to have it go on, or report what it has.");
+    } finally {
+      child.busy().unlock();
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** The plan that the model keeps as a checklist, and that the user sees. */
-@NullMarked
-package dev.lungo.checklist;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,58 @@
+package dev.lungo.cli.warmup;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lungo.config.Settings;
+import dev.lungo.frontend.repl.Repl;
+import dev.lungo.frontend.repl.terminal.Console;
+import dev.lungo.frontend.repl.terminal.NativeDevice;
+import dev.lungo.frontend.repl.terminal.TerminalDevice;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Map;
+import org.jline.terminal.Size;
+
+/** Runs the REPL with no terminal, so that the start-up archive can learn its classes. */
+public final class ReplRehearsal implements TerminalDevice {
+  private static final String KEYS =
+      "/help\r\u001b[200~a\nb\u001b[201~ @a\u007f\u001b[D\u001b[F**go**\r";
+
+  private ReplRehearsal() {}
+
+  /** Types a command and one message to the endpoint that the settings name, then leaves. */
+  public static void run(Settings settings) throws IOException, InterruptedException {
+    try {
+      NativeDevice.open().size();
+    } catch (IOException noTerminal) {
+      // Its classes have been loaded all the same.
+    }
+    Console console =
+        new Console(
+            new ReplRehearsal(),
+            new ByteArrayInputStream(KEYS.getBytes(UTF_8)),
+            OutputStream.nullOutputStream(),
+            Map.of("TERM", "xterm"));
+    try (Repl repl = new Repl(console)) {
+      repl.run(() -> settings, "");
+    }
+  }
+
+  @Override
+  public boolean showsOutput() {
+    return true;
+  }
+
+  @Override
+  public void set(Input input) {}
+
+  @Override
+  public Size size() {
+    return new Size(80, 24);
+  }
+
+  @Override
+  public void on(String signal, Runnable handler) {
+    TerminalDevice.super.on("WINCH", () -> {}); // Harmless, and it loads what any signal needs.
+  }
+}

@@ -1,0 +1,269 @@
+package dev.lungo.config;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.conversation.Mode;
+import dev.lungo.conversation.UsageException;
+import dev.lungo.platform.files.DotEnv;
+import dev.lungo.platform.files.Sha256;
+import dev.lungo.platform.files.TextFile;
+import dev.lungo.platform.git.GitRepository;
+import dev.lungo.platform.json.Json;
+import dev.lungo.platform.text.ErrorMessages;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The files that hold settings, and how much of a project's own counts before it is trusted. */
+final class ProjectSettings {
+  /** What an untrusted project may set: none of it widens anything or names an endpoint. */
+  private static final List<String> HARMLESS =
+      List.of(
+          "version", "$schema", "permissions.deny", "permissions.ask", "temperature", "repoMap");
+
+  private final Path workspace;
+  private final Directories directories;
+  private final List<SettingsLayer> own = new ArrayList<>();
+  private final Map<String, String> dotEnv;
+  private final boolean dotEnvTracked;
+  private final List<String> warnings = new ArrayList<>();
+
+  ProjectSettings(Path workspace, Path launched, Directories directories) {
+    this.workspace = workspace;
+    this.directories = directories;
+    add(own, SettingValue.Source.PROJECT, workspace.resolve(".lungo/settings.json"));
+    if (!workspace.equals(directories.home())) {
+      addClaude(own, SettingValue.Source.PROJECT, workspace.resolve(".claude/settings.local.json"));
+      addClaude(own, SettingValue.Source.PROJECT, workspace.resolve(".claude/settings.json"));
+    }
+    Path top = GitRepository.rootOf(workspace);
+    if (!top.equals(workspace) && !top.equals(directories.home())) {
+      for (String name :
+          List.of(".lungo/settings.json", ".claude/settings.local.json", ".claude/settings.json")) {
+        Path file = top.resolve(name);
+        own.add(
+            new SettingsLayer(
+                SettingValue.Source.PROJECT,
+                file.toString(),
+                InheritedRules.of(SettingsFile.read(file), top)));
+      }
+    }
+    Path mcp = workspace.resolve(".mcp.json");
+    if (Files.isRegularFile(mcp)) {
+      ObjectNode values = Json.object();
+      try {
+        values = SettingsFile.read(mcp);
+      } catch (UsageException malformed) { // Unlike a file of rules, it is safe to do without.
+        warnings.add(malformed.getMessage() + " Its servers are not started.");
+      }
+      if (!values.isEmpty() && !values.has("mcpServers")) {
+        warnings.add(mcp + " has no \"mcpServers\" object, so it names no server.");
+      }
+      own.add(
+          new SettingsLayer(
+              SettingValue.Source.PROJECT, mcp.toString(), values.retain("mcpServers")));
+    }
+    this.dotEnv = readDotEnv(launched);
+    for (String name : List.copyOf(dotEnv.keySet())) {
+      if (namesEndpoint(name) && dotEnv.getOrDefault(name, "").contains("${")) {
+        dotEnv.remove(name);
+        warnings.add(
+            name
+                + " in .env is not used: lungo does not expand ${…} there. Write the value itself.");
+      }
+    }
+    this.dotEnvTracked = namesEndpoint(dotEnv) && isTracked(launched);
+  }
+
+  List<SettingsLayer> userLayers() {
+    List<SettingsLayer> layers = new ArrayList<>();
+    add(layers, SettingValue.Source.USER, directories.settingsFile());
+    addClaude(
+        layers, SettingValue.Source.USER, directories.home().resolve(".claude/settings.json"));
+    return layers;
+  }
+
+  List<SettingsLayer> layers(boolean trusted, List<SettingsLayer> user) {
+    if (trusted) {
+      return own;
+    }
+    Mode usual = Mode.AUTO;
+    for (SettingsLayer layer : user) {
+      usual = layer.find("mode").map(mode -> Mode.parse(mode.text())).orElse(usual);
+    }
+    List<SettingsLayer> narrowed = new ArrayList<>();
+    for (SettingsLayer layer : own) {
+      for (String key : HARMLESS) {
+        layer.find(key).map(SettingsLayer::of).ifPresent(narrowed::add);
+      }
+      Optional<SettingValue> mode = layer.find("mode");
+      try {
+        if (mode.isPresent() && Mode.parse(mode.get().text()).compareTo(usual) <= 0) {
+          narrowed.add(SettingsLayer.of(mode.get()));
+        }
+      } catch (UsageException wrong) {
+        warnings.add(layer.origin() + ": " + wrong.getMessage());
+      }
+    }
+    return narrowed;
+  }
+
+  Map<String, String> dotEnv(boolean trusted) {
+    return trusted || !dotEnvTracked ? dotEnv : Map.of();
+  }
+
+  List<String> warnings() {
+    return warnings;
+  }
+
+  List<String> needingTrust() {
+    List<String> lines = new ArrayList<>();
+    for (SettingsLayer layer : own) {
+      ObjectNode asked = layer.values().deepCopy().without(HARMLESS);
+      if (asked.get("permissions") instanceof ObjectNode permissions) {
+        permissions.remove(List.of("deny", "ask"));
+      }
+      asked.removeIf(value -> value.isContainerNode() && value.isEmpty());
+      if (!asked.isEmpty()) {
+        lines.add(workspace.relativize(Path.of(layer.origin())) + ":");
+        itemise("  ", asked, lines);
+      }
+    }
+    if (dotEnvTracked) {
+      String url = dotEnv.getOrDefault("OPENAI_BASE_URL", "");
+      lines.add(".env, which git tracks: " + (url.isEmpty() ? "a key or model" : url));
+    }
+    return lines;
+  }
+
+  /** A line for each value, rule, hook or server. All of it stays JSON, so nothing can hide. */
+  private static void itemise(String name, JsonNode value, List<String> lines) {
+    boolean entry =
+        value.has("command") || value.has("url") || (value.has("hooks") && value.has("matcher"));
+    if (value.isObject() && (name.isBlank() || !entry)) {
+      for (Map.Entry<String, JsonNode> field : value.properties()) {
+        String key = Json.write(Json.object().textNode(field.getKey()));
+        itemise(
+            name + (name.isBlank() ? "" : ".") + key.substring(1, key.length() - 1),
+            field.getValue(),
+            lines);
+      }
+    } else if (value.isArray()) {
+      value.forEach(item -> itemise(name, item, lines));
+    } else {
+      lines.add(name + " " + Json.write(value));
+    }
+  }
+
+  boolean isTrusted() {
+    return Files.isRegularFile(trustFile())
+        && SettingsFile.read(trustFile()).path("files").asText().equals(fingerprint());
+  }
+
+  void rememberTrust() throws IOException {
+    SettingsFile.update(
+        trustFile(),
+        trust ->
+            trust
+                .put("version", 1)
+                .put("workspace", workspace.toString())
+                .put("files", fingerprint()));
+  }
+
+  private Path trustFile() {
+    return directories.data().resolve("trust").resolve(Directories.nameFor(workspace) + ".json");
+  }
+
+  /** Covers the settings that need trust, and the scripts in the folders where hooks are kept. */
+  private String fingerprint() {
+    try {
+      MessageDigest digest = Sha256.digest();
+      digest.update((workspace + "\n" + String.join("\n", needingTrust())).getBytes(UTF_8));
+      digest.update((dotEnvTracked ? dotEnv.toString() : "").getBytes(UTF_8));
+      for (String name : List.of(".lungo/hooks", ".claude/hooks", ".agents/hooks")) {
+        if (Files.isDirectory(workspace.resolve(name))) {
+          try (Stream<Path> files =
+              Files.walk(workspace.resolve(name), java.nio.file.FileVisitOption.FOLLOW_LINKS)) {
+            for (Path script : files.filter(Files::isRegularFile).sorted().toList()) {
+              if (!script.toString().endsWith(".log") && !script.toString().endsWith(".pyc")) {
+                digest.update(script.toString().getBytes(UTF_8));
+                digest.update(Files.readAllBytes(script));
+              }
+            }
+          }
+        }
+      }
+      return HexFormat.of().formatHex(digest.digest());
+    } catch (IOException | UncheckedIOException failure) {
+      throw new UsageException(
+          "Cannot check the project's hooks: " + ErrorMessages.describe(failure), failure);
+    }
+  }
+
+  private void add(List<SettingsLayer> layers, SettingValue.Source source, Path file) {
+    if (Files.isRegularFile(file)) {
+      ObjectNode values = SettingsFile.read(file);
+      warnings.addAll(Keys.removeUnknown(values, file));
+      layers.add(new SettingsLayer(source, file.toString(), values));
+    }
+  }
+
+  /** Claude Code's files give rules and hooks; the rest of them is about Claude Code. */
+  private static void addClaude(List<SettingsLayer> layers, SettingValue.Source source, Path file) {
+    if (Files.isRegularFile(file)) {
+      ObjectNode values = SettingsFile.read(file).retain("permissions", "hooks");
+      if (values.get("permissions") instanceof ObjectNode permissions) {
+        permissions.retain("allow", "ask", "deny");
+      }
+      layers.add(new SettingsLayer(source, file.toString(), values));
+    }
+  }
+
+  private static Map<String, String> readDotEnv(Path folder) {
+    try {
+      return TextFile.read(folder.resolve(".env")).map(DotEnv::parse).orElse(Map.of());
+    } catch (IOException unreadable) {
+      return Map.of(); // It may well belong to the project's own program and another user.
+    }
+  }
+
+  private static boolean namesEndpoint(Map<String, String> variables) {
+    return variables.entrySet().stream()
+        .filter(variable -> !variable.getValue().isBlank())
+        .map(Map.Entry::getKey)
+        .anyMatch(ProjectSettings::namesEndpoint);
+  }
+
+  private static boolean namesEndpoint(String name) {
+    return name.startsWith("OPENAI_")
+        || name.endsWith("_API_KEY")
+        || name.equals("AZURE_OPENAI_KEY");
+  }
+
+  /** In a repository, anything but git's clear "no" counts as yes. */
+  private static boolean isTracked(Path folder) {
+    try {
+      return GitRepository.find(folder).isPresent()
+          && new ProcessBuilder(
+                      "git", "-c", "core.fsmonitor=false", "ls-files", "--error-unmatch", ".env")
+                  .directory(folder.toFile())
+                  .redirectErrorStream(true)
+                  .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                  .start()
+                  .waitFor()
+              != 1;
+    } catch (IOException | InterruptedException unknown) {
+      return true;
+    }
+  }
+}

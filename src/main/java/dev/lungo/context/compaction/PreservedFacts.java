@@ -1,0 +1,143 @@
+package dev.lungo.context.compaction;
+
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.ToolCall;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.platform.json.Json;
+import dev.lungo.platform.text.PlainText;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * What lungo itself carries past a summary, because a model may get it wrong. It is read from the
+ * messages, those of an earlier compaction included, so it also outlasts a resume.
+ */
+final class PreservedFacts {
+  static final String SUMMARY =
+      "To fit the window, lungo has kept only the user's words above, some already dealt with,"
+          + " and this summary of the rest:\n";
+
+  private static final String CHANGED = "Files changed so far, as lungo saw:\n";
+  private static final String FAILED = "Commands that failed when last run:\n";
+  private static final String PLAN = "Your checklist, from your last update_plan call:\n";
+  private static final List<String> HEADINGS = List.of(SUMMARY, CHANGED, FAILED, PLAN);
+  private static final int LINE = 200;
+
+  private final Path root;
+  private final Set<String> changed = new LinkedHashSet<>();
+  private final Set<String> failed = new LinkedHashSet<>();
+  private String plan = "";
+
+  /** Reads the facts from a conversation about the workspace at {@code root}. */
+  PreservedFacts(List<Message> messages, Collection<String> alsoChanged, Path root) {
+    this.root = root;
+    Map<String, ToolCall> calls = new HashMap<>();
+    for (Message message : messages) {
+      if (message instanceof Message.Assistant reply) {
+        reply.calls().forEach(call -> calls.put(call.id(), call));
+      } else if (message instanceof Message.User note && !note.typed()) {
+        recall(note.text());
+      } else if (message instanceof Message.ToolResult result) {
+        ToolCall call = calls.remove(result.callId());
+        if (call != null) {
+          observe(call, result.output());
+        }
+      }
+    }
+    alsoChanged.forEach(path -> changed.add(PlainText.line(path, LINE)));
+  }
+
+  static boolean isOurs(Message.User note) {
+    return !note.typed() && HEADINGS.stream().anyMatch(note.text()::startsWith);
+  }
+
+  /** The user's own messages, in order: as many as fit, the latest first. */
+  static List<Message> words(List<Message> messages, int budget) {
+    Deque<Message> kept = new ArrayDeque<>();
+    for (int at = messages.size() - 1; at >= 0; at--) {
+      if (messages.get(at) instanceof Message.User user
+          && user.typed()
+          && TokenEstimate.of(user) <= budget) {
+        kept.addFirst(user);
+        budget -= TokenEstimate.of(user);
+      }
+    }
+    return List.copyOf(kept);
+  }
+
+  /** The facts as notes. Each list keeps its latest entries within {@code budget} tokens. */
+  List<Message> notes(int budget) {
+    return Stream.of(
+            list(CHANGED, changed, budget),
+            list(FAILED, failed, budget / 2),
+            plan.isEmpty() ? "" : PLAN + plan)
+        .filter(text -> !text.isEmpty())
+        .<Message>map(Message.User::note)
+        .toList();
+  }
+
+  private void recall(String note) {
+    if (note.startsWith(PLAN)) {
+      plan = note.substring(PLAN.length());
+    } else if (note.startsWith(CHANGED) || note.startsWith(FAILED)) {
+      note.lines()
+          .filter(line -> line.startsWith("- "))
+          .forEach(line -> (note.startsWith(CHANGED) ? changed : failed).add(line.substring(2)));
+    }
+  }
+
+  private void observe(ToolCall call, ToolOutput output) {
+    boolean ok = output.status() == ToolOutput.Status.OK;
+    switch (call.name()) {
+      case "update_plan" -> plan = ok ? call.arguments() : plan;
+      case "write_file", "edit_file" -> {
+        if (ok) {
+          String path = argument(call, "path").replace(root + "/", "");
+          changed.remove(path);
+          changed.add(path);
+        }
+      }
+      case "run_command" -> {
+        String command = argument(call, "command");
+        if (ok || output.status() == ToolOutput.Status.FAILED) {
+          failed.remove(command);
+          if (!ok) {
+            failed.add(command);
+          }
+        }
+      }
+      default -> {}
+    }
+  }
+
+  private static String argument(ToolCall call, String name) {
+    try {
+      String value = Json.parseLeniently(call.arguments()).path(name).asText("?");
+      return PlainText.line(value.replace('\n', ' '), LINE);
+    } catch (IOException malformed) {
+      return "?";
+    }
+  }
+
+  private static String list(String heading, Set<String> entries, int budget) {
+    List<String> lines = entries.stream().map(entry -> "- " + entry).toList();
+    int first = lines.size();
+    while (first > 0 && budget > 0) {
+      budget -= TokenEstimate.of(lines.get(--first));
+    }
+    return lines.isEmpty()
+        ? ""
+        : heading
+            + (first > 0 ? "(older ones are left out)\n" : "")
+            + String.join("\n", lines.subList(first, lines.size()));
+  }
+}

@@ -1,0 +1,55 @@
+package dev.lungo.context.prompt;
+
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.conversation.Transcript;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.tool.Interceptor;
+import dev.lungo.tool.Invocation;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Adds a folder's own AGENTS.md to the result of the first call that touches the folder. */
+public final class NestedInstructions implements Interceptor {
+  private final Workspace workspace;
+  private final InstructionFiles instructions;
+
+  /** The folders looked at, each with the compaction since which the model has known of it. */
+  private static final class Shown {
+    final Map<Path, Integer> folders = new ConcurrentHashMap<>();
+  }
+
+  public NestedInstructions(Workspace workspace, InstructionFiles instructions) {
+    this.workspace = workspace;
+    this.instructions = instructions;
+  }
+
+  @Override
+  public ToolOutput intercept(Invocation invocation, Next next) throws InterruptedException {
+    ToolOutput output = next.proceed();
+    Effect effect = invocation.plannedEffect().orElse(null);
+    Path path =
+        effect instanceof Effect.Edit edit
+            ? edit.path()
+            : effect instanceof Effect.Read read ? read.path() : null;
+    if (path == null || !path.startsWith(workspace.root()) || path.equals(workspace.root())) {
+      return output;
+    }
+    invocation.awaitConfirmation(); // A folder is marked only for a result that the model will get.
+    Transcript transcript = invocation.turn().transcript();
+    Shown shown = transcript.state(Shown.class, Shown::new);
+    Integer generation = transcript.generation();
+    Path folder = workspace.root();
+    for (Path name : workspace.root().relativize(path)) {
+      folder = folder.resolve(name);
+      if (name.toString().equals("node_modules") || !folder.toFile().isDirectory()) {
+        break;
+      } else if (!generation.equals(shown.folders.put(folder, generation))) {
+        String text = instructions.of(folder).strip();
+        output = text.isEmpty() ? output : output.withNote("\n" + text);
+      }
+    }
+    return output;
+  }
+}

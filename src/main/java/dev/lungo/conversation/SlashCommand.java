@@ -1,0 +1,47 @@
+package dev.lungo.conversation;
+
+import java.io.IOException;
+import java.util.List;
+
+/**
+ * Something that the user asks of lungo itself, such as {@code /undo}. Every front end offers the
+ * same commands, and draws their replies in its own way.
+ *
+ * @param name without the slash
+ * @param hint its arguments, such as {@code [NAME]}; empty if it takes none
+ * @param anytime whether it is safe to run while a turn is under way
+ */
+public record SlashCommand(
+    String name, String hint, String description, boolean anytime, Handler handler) {
+
+  /** Carries a command out. It throws {@code UsageException} for wrong arguments. */
+  @FunctionalInterface
+  public interface Handler {
+    Reply run(String arguments, Turn turn) throws IOException, InterruptedException;
+  }
+
+  /** What the front end should do next. */
+  public sealed interface Reply {}
+
+  /** Show plain text, with its lines and spaces kept. */
+  public record Text(String text, boolean failed) implements Reply {
+    public Text(String text) {
+      this(text, false);
+    }
+  }
+
+  /** Show a unified diff. */
+  public record Patch(String unified) implements Reply {}
+
+  /** Run a turn with these words. */
+  public record Prompt(String text) implements Reply {}
+
+  /** The conversation is now another one: show its end, then this text. */
+  public record Switched(String text) implements Reply {}
+
+  /** Show {@code title}, and let the user search the options and pick one, or none. */
+  public record Choice(String title, List<Option> options) implements Reply {}
+
+  /** One option of a {@link Choice}. Its handler is given no arguments. */
+  public record Option(String label, Handler handler) {}
+}

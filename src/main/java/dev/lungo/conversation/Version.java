@@ -1,8 +1,0 @@
-package dev.lungo.conversation;
-
-/** The release that this is. A test holds it equal to the one in {@code pom.xml}. */
-public final class Version {
-  public static final String CURRENT = "0.1.0";
-
-  private Version() {}
-}

@@ -1,5 +1,0 @@
-/** Files that are not plain text: images, PDFs, notebooks, archives and Java's dependencies. */
-@NullMarked
-package dev.lungo.document;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,92 @@
+package dev.lungo.extension.hook;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.platform.json.Json;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Translates a tool's arguments to the fields that hooks written for Claude Code read, and back.
+ */
+final class ClaudeToolInput {
+  private static final Map<String, String> FILE_FIELDS =
+      Map.of("path", "file_path", "old_text", "old_string", "new_text", "new_string");
+
+  /** Our name and theirs, for each tool that differs. */
+  private static final Map<String, Map<String, String>> RENAMED =
+      Map.of(
+          "read_file",
+          FILE_FIELDS,
+          "write_file",
+          FILE_FIELDS,
+          "edit_file",
+          FILE_FIELDS,
+          "run_command",
+          Map.of("background", "run_in_background"),
+          "list_files",
+          Map.of("glob", "pattern"),
+          "subagent",
+          Map.of("agent", "subagent_type"));
+
+  private ClaudeToolInput() {}
+
+  /** As there, a file's path is absolute and a command's timeout is in milliseconds. */
+  static ObjectNode toTheirs(String tool, ObjectNode arguments, Path root) {
+    ObjectNode input = rename(arguments, RENAMED.getOrDefault(tool, Map.of()));
+    if (input.hasNonNull("file_path") && !input.get("file_path").asText().contains("\0")) {
+      input.put("file_path", root.resolve(input.get("file_path").asText()).normalize().toString());
+    }
+    if (tool.equals("edit_file")
+        && input.get("edits") instanceof ArrayNode edits
+        && !edits.isEmpty()) {
+      showEveryEdit(input, edits);
+    }
+    if (tool.equals("run_command") && input.hasNonNull("timeout")) {
+      input.put("timeout", input.get("timeout").asLong() * 1000);
+    }
+    return input;
+  }
+
+  /** Most hooks know only an edit with one change, so its two fields get the text of them all. */
+  private static void showEveryEdit(ObjectNode input, ArrayNode edits) {
+    if (!input.path("old_string").asText("").isEmpty()) {
+      edits.insert(0, input.deepCopy().retain("old_string", "new_string", "replace_all"));
+    }
+    for (String field : List.of("old_string", "new_string")) {
+      input.put(field, String.join("\n", edits.findValuesAsText(field)));
+    }
+  }
+
+  static ObjectNode toOurs(String tool, ObjectNode input) {
+    Map<String, String> back = new HashMap<>();
+    RENAMED.getOrDefault(tool, Map.of()).forEach((ours, theirs) -> back.put(theirs, ours));
+    ObjectNode arguments = rename(input, back);
+    if (tool.equals("edit_file") && !arguments.path("edits").isEmpty()) {
+      arguments.remove(List.of("old_text", "new_text", "replace_all"));
+    } else if (tool.equals("run_command")) {
+      if (arguments.hasNonNull("timeout")) {
+        arguments.put("timeout", Math.max(1, arguments.get("timeout").asLong() / 1000));
+      }
+    }
+    return arguments;
+  }
+
+  private static ObjectNode rename(ObjectNode fields, Map<String, String> names) {
+    ObjectNode renamed = Json.object();
+    for (Map.Entry<String, JsonNode> field : fields.properties()) {
+      JsonNode value = field.getValue();
+      if (value.isArray()) {
+        ArrayNode items = Json.array();
+        value.forEach(
+            item -> items.add(item instanceof ObjectNode inner ? rename(inner, names) : item));
+        value = items;
+      }
+      renamed.set(names.getOrDefault(field.getKey(), field.getKey()), value);
+    }
+    return renamed;
+  }
+}

@@ -1,0 +1,77 @@
+package dev.lungo.extension.hook;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.tool.Invocation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What the hooks of one event said, taken together. */
+final class HookVerdict {
+  private final List<String> objections = new ArrayList<>();
+  private final List<String> context = new ArrayList<>();
+  private Invocation.Advice advice = Invocation.Advice.NONE;
+  private @Nullable ObjectNode updatedInput;
+
+  /** Takes in what a hook printed as JSON. */
+  void hear(JsonNode said) {
+    JsonNode specific = said.path("hookSpecificOutput");
+    JsonNode answer = specific.path("decision"); // Of a PermissionRequest.
+    String decision =
+        answer
+            .path("behavior")
+            .asText(specific.path("permissionDecision").asText(said.path("decision").asText()));
+    switch (decision) {
+      case "block", "deny" ->
+          object(
+              answer
+                  .path("message")
+                  .asText(
+                      specific
+                          .path("permissionDecisionReason")
+                          .asText(said.path("reason").asText())));
+      case "ask" -> advice = Invocation.Advice.ASK;
+      case "allow", "approve" ->
+          advice = advice == Invocation.Advice.ASK ? advice : Invocation.Advice.ALLOW;
+      default -> {}
+    }
+    addContext(specific.path("additionalContext").asText());
+    if (specific.get("updatedInput") instanceof ObjectNode input) {
+      updatedInput = input;
+    }
+  }
+
+  void object(String reason) {
+    objections.add(reason.isBlank() ? "(no reason given)" : reason.strip());
+  }
+
+  void addContext(String text) {
+    if (!text.isBlank()) {
+      context.add(text.strip());
+    }
+  }
+
+  /** Why the hooks block, if any does. */
+  Optional<String> objection() {
+    return joined(objections);
+  }
+
+  /** What the hooks want the model to know. */
+  Optional<String> context() {
+    return joined(context);
+  }
+
+  Invocation.Advice advice() {
+    return advice;
+  }
+
+  Optional<ObjectNode> updatedInput() {
+    return Optional.ofNullable(updatedInput);
+  }
+
+  private static Optional<String> joined(List<String> texts) {
+    return texts.isEmpty() ? Optional.empty() : Optional.of(String.join("\n", texts));
+  }
+}

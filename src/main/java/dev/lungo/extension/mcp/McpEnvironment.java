@@ -1,0 +1,24 @@
+package dev.lungo.extension.mcp;
+
+import dev.lungo.platform.process.HostShell;
+import java.net.http.HttpClient;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/**
+ * What lungo lends to its servers.
+ *
+ * @param variables what {@code ${NAME}} stands for
+ * @param logins the private folder of OAuth tokens
+ * @param http makes clients with the user's proxy and certificates
+ * @param callTimeout for a server that sets none
+ */
+public record McpEnvironment(
+    HostShell shell,
+    Path workspace,
+    Map<String, String> variables,
+    Path logins,
+    Supplier<HttpClient.Builder> http,
+    Duration callTimeout) {}

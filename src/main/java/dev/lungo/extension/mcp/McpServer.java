@@ -1,0 +1,218 @@
+package dev.lungo.extension.mcp;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.UsageException;
+import dev.lungo.extension.mcp.oauth.OAuthLogin;
+import dev.lungo.extension.mcp.oauth.ServerCredentials;
+import dev.lungo.platform.process.BackgroundThreads;
+import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.platform.text.PlainText;
+import dev.lungo.tool.Tool;
+import dev.lungo.tool.Toolbox;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** One configured server. It never makes its caller wait unasked, and its failures are notices. */
+public final class McpServer implements AutoCloseable {
+  /** A server that never stops announcing changes is asked for its lists no faster than this. */
+  private static final Duration PAUSE = Duration.ofMillis(250);
+
+  private final String name;
+  private final ServerConfig entry;
+  private final McpEnvironment host;
+  private final Consumer<String> notices;
+  private final ReconnectingClient line;
+  private final ToolPublisher shelving;
+  private final ReentrantLock listing = new ReentrantLock();
+  private final AtomicBoolean stale = new AtomicBoolean();
+  private final CountDownLatch started = new CountDownLatch(1);
+  private volatile List<McpPrompt> prompts = List.of();
+  private volatile String state = "starting";
+  private volatile boolean failed;
+  private volatile boolean closed;
+
+  /** Up to {@code budget} characters of tools are offered in each request; more are shelved. */
+  public McpServer(
+      String name,
+      JsonNode json,
+      McpEnvironment host,
+      Toolbox toolbox,
+      int budget,
+      Consumer<String> notices) {
+    this.name = name;
+    this.entry = new ServerConfig(json, host.variables());
+    this.host = host;
+    this.notices = notices;
+    this.line = new ReconnectingClient(name, entry, host, this::changed);
+    this.shelving = new ToolPublisher(name, toolbox, budget);
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** Connects in the background. Its tools join the toolbox when it is ready. */
+  public void start() {
+    if (entry.isDisabled()) {
+      state = "disabled";
+      started.countDown();
+    } else {
+      changed();
+    }
+  }
+
+  /** Returns whether it has started or failed. */
+  public boolean awaitStart(Duration limit) throws InterruptedException {
+    return started.await(limit.toNanos(), TimeUnit.NANOSECONDS);
+  }
+
+  /** Such as "3 tools, 1 prompt", or what went wrong. */
+  public String state() {
+    return failed
+        ? state
+        : line.loss().map(why -> "stopped until it is next used: " + why).orElse(state);
+  }
+
+  public boolean hasFailed() {
+    return failed;
+  }
+
+  public List<McpPrompt> prompts() {
+    return prompts;
+  }
+
+  /** Connects anew, and waits for that. */
+  public void restart() throws InterruptedException {
+    line.hangUp();
+    listing.lockInterruptibly();
+    try {
+      refresh();
+    } finally {
+      listing.unlock();
+    }
+  }
+
+  /**
+   * Logs in with OAuth, through the user's browser.
+   *
+   * @param show tells the user where to go
+   */
+  public void login(Consumer<String> show) throws IOException, InterruptedException {
+    try {
+      if (entry.transport() == ServerConfig.Transport.STDIO) {
+        throw new UsageException("it is a local program, and takes its keys from \"env\"");
+      }
+      new OAuthLogin(entry, host).run(show);
+    } catch (IOException | UsageException failure) {
+      throw new IOException(
+          "Cannot log in to "
+              + name
+              + ": "
+              + PlainText.line(ErrorMessages.describe(failure), 400)
+              + ".",
+          failure);
+    }
+  }
+
+  /** Forgets its tokens. Returns whether it had any. */
+  public boolean logout() throws IOException {
+    return entry.transport() != ServerConfig.Transport.STDIO
+        && new ServerCredentials(entry, host).forget();
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    line.close();
+  }
+
+  private void changed() {
+    if (!stale.getAndSet(true)) {
+      var unused = BackgroundThreads.call("mcp", this::catchUp);
+    }
+  }
+
+  private boolean catchUp() throws InterruptedException {
+    listing.lockInterruptibly();
+    try {
+      stale.set(false);
+      // News from a server that has since died must not start it again, perhaps for ever.
+      if (!failed && line.loss().isEmpty() && !refresh() && !closed) {
+        notices.accept("MCP server " + name + " " + state + ".");
+      }
+      started.countDown();
+      Thread.sleep(PAUSE.toMillis());
+      return true;
+    } finally {
+      listing.unlock();
+    }
+  }
+
+  /** Fetches its lists, and returns whether that worked. */
+  private boolean refresh() throws InterruptedException {
+    try {
+      JsonNode capabilities = line.greeting().path("capabilities");
+      McpTools maker = new McpTools(name, line);
+      Map<String, Tool> tools = new TreeMap<>();
+      for (JsonNode item :
+          capabilities.has("tools") ? line.list("tools/list", "tools") : List.<JsonNode>of()) {
+        try {
+          Tool tool = maker.listed(item);
+          tools.putIfAbsent(tool.name(), tool);
+        } catch (ToolException odd) {
+          notices.accept(
+              "MCP server "
+                  + name
+                  + ": left out the tool "
+                  + PlainText.line(item.path("name").asText(), 80)
+                  + ", since "
+                  + odd.getMessage()
+                  + ".");
+        }
+      }
+      boolean resources = capabilities.has("resources");
+      shelving.place(
+          tools.values(),
+          Stream.of(maker.resources())
+              .filter(reader -> resources && !tools.containsKey(reader.name()))
+              .toList());
+      prompts = capabilities.has("prompts") ? listPrompts() : List.of();
+      state =
+          count(tools.size(), "tool")
+              + (prompts.isEmpty() ? "" : ", " + count(prompts.size(), "prompt"))
+              + (resources ? ", resources" : "");
+      failed = false;
+    } catch (IOException | RuntimeException failure) {
+      state =
+          "failed: "
+              + PlainText.line(ErrorMessages.describe(failure), 400).replaceFirst("\\.$", "");
+      failed = true;
+    }
+    return !failed;
+  }
+
+  /** A server whose prompts are broken may still have good tools. */
+  private List<McpPrompt> listPrompts() throws InterruptedException {
+    try {
+      return line.list("prompts/list", "prompts").stream()
+          .map(listed -> new McpPrompt(name, listed, line))
+          .toList();
+    } catch (IOException failure) {
+      return List.of();
+    }
+  }
+
+  private static String count(int number, String noun) {
+    return number + " " + noun + (number == 1 ? "" : "s");
+  }
+}

@@ -1,0 +1,161 @@
+package dev.lungo.extension.mcp;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.lungo.config.SettingValue;
+import dev.lungo.config.Settings;
+import dev.lungo.conversation.UsageException;
+import dev.lungo.platform.process.BackgroundThreads;
+import dev.lungo.platform.process.HostShell;
+import dev.lungo.platform.text.PlainText;
+import dev.lungo.provider.Clients;
+import dev.lungo.provider.endpoint.ProviderKeys;
+import dev.lungo.tool.Toolbox;
+import java.net.http.HttpClient;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/** The MCP servers that the settings name, for an agent or for {@code lungo mcp}. */
+public final class McpServers implements AutoCloseable {
+  private static final int MOST_SERVERS = 64;
+
+  private final Map<String, McpServer> servers = new TreeMap<>();
+  private final Map<String, String> origins = new HashMap<>();
+  private final Settings settings;
+  private Runnable afterwards = () -> {};
+
+  public McpServers(Settings settings, HostShell shell, Toolbox toolbox, Consumer<String> notices) {
+    this.settings = settings;
+    Map<String, JsonNode> entries = new HashMap<>();
+    for (SettingValue table : settings.every("mcpServers")) {
+      if (!table.json().isObject()) {
+        throw new UsageException(
+            "mcpServers in " + table.origin() + " must be an object with a key for each server.");
+      }
+      table.json().forEachEntry(entries::putIfAbsent);
+      table.json().forEachEntry((name, entry) -> origins.putIfAbsent(name, table.origin()));
+    }
+    if (entries.size() > MOST_SERVERS) {
+      throw new UsageException(
+          "The settings name "
+              + entries.size()
+              + " MCP servers; lungo takes "
+              + MOST_SERVERS
+              + ".");
+    }
+    McpEnvironment host = host(settings, shell);
+    int budget =
+        settings.find("mcp.inlineChars").map(SettingValue::number).orElse(4000.0).intValue()
+            / Math.max(1, entries.size());
+    entries.forEach(
+        (name, entry) ->
+            servers.put(name, new McpServer(name, entry, host, toolbox, budget, notices)));
+  }
+
+  /** The servers without an agent: their tools and notices go nowhere. */
+  public static McpServers alone(Settings settings) {
+    Map<String, String> environment = new HashMap<>(settings.environment());
+    environment.keySet().removeAll(ProviderKeys.variables(settings));
+    HostShell shell = new HostShell(environment);
+    McpServers servers = new McpServers(settings, shell, new Toolbox(name -> false), notice -> {});
+    servers.afterwards = shell::close;
+    return servers;
+  }
+
+  /** Starts each in the background. */
+  public void start() {
+    servers.values().forEach(McpServer::start);
+  }
+
+  /** Waits a bounded time, and returns the names of those that are still starting. */
+  public List<String> awaitStart() throws InterruptedException {
+    Duration wait =
+        settings.find("mcp.wait").map(SettingValue::duration).orElse(Duration.ofSeconds(15));
+    long deadline = System.nanoTime() + wait.toNanos();
+    List<String> slow = new ArrayList<>();
+    for (McpServer server : servers.values()) {
+      if (!server.awaitStart(Duration.ofNanos(deadline - System.nanoTime()))) {
+        slow.add(server.name());
+      }
+    }
+    return slow;
+  }
+
+  public Collection<McpServer> all() {
+    return servers.values();
+  }
+
+  public McpServer named(String name) {
+    McpServer server = servers.get(name);
+    if (server == null) {
+      throw new UsageException("There is no MCP server '" + name + "'.\n" + report());
+    }
+    return server;
+  }
+
+  /** A line for each server, with its state and where it is defined. Safe to print. */
+  public String report() {
+    StringJoiner lines = new StringJoiner("\n");
+    int width = servers.keySet().stream().mapToInt(String::length).max().orElse(0);
+    servers.forEach(
+        (name, server) ->
+            lines.add(
+                name
+                    + " ".repeat(width + 2 - name.length())
+                    + server.state()
+                    + "  ("
+                    + origins.get(name)
+                    + ")"));
+    if (servers.isEmpty()) {
+      lines.add("No MCP server is set up. Add one with `lungo mcp add`.");
+    }
+    if (settings.withheld().stream().anyMatch(line -> line.startsWith("  mcpServers."))) {
+      lines.add(
+          "The project's own servers are left out until you trust it: start lungo there, or pass --trust.");
+    }
+    return PlainText.strip(lines.toString());
+  }
+
+  /** Ends them side by side, since each may take a moment. */
+  @Override
+  public void close() {
+    List<Thread> closing =
+        servers.values().stream()
+            .map(server -> BackgroundThreads.run("mcp-close", server::close))
+            .toList();
+    try {
+      for (Thread thread : closing) {
+        thread.join();
+      }
+    } catch (InterruptedException impatient) {
+      Thread.currentThread().interrupt();
+    }
+    afterwards.run();
+  }
+
+  private static HttpClient.Builder httpClient(Settings settings) {
+    var network = Clients.network(settings);
+    HttpClient.Builder builder =
+        HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).proxy(network.proxies());
+    network.tls().ifPresent(builder::sslContext);
+    return builder;
+  }
+
+  private static McpEnvironment host(Settings settings, HostShell shell) {
+    Map<String, String> variables = new HashMap<>(settings.environment());
+    variables.put("CLAUDE_PROJECT_DIR", settings.workspace().toString());
+    return new McpEnvironment(
+        shell,
+        settings.workspace(),
+        variables,
+        settings.directories().data().resolve("mcp"),
+        () -> httpClient(settings),
+        settings.find("mcp.timeout").map(SettingValue::duration).orElse(Duration.ofMinutes(10)));
+  }
+}

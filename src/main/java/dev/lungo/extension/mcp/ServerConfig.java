@@ -1,0 +1,158 @@
+package dev.lungo.extension.mcp;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.conversation.UsageException;
+import dev.lungo.platform.json.Json;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One entry of {@code mcpServers}, in Claude Code's form. Its parts are checked, and their
+ * variables filled in, as they are asked for; a wrong one throws {@link UsageException}.
+ */
+public final class ServerConfig {
+  private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)(?::-([^}]*))?}");
+
+  /** With its keys in lower case. */
+  private final ObjectNode json = Json.object();
+
+  private final Map<String, String> variables;
+
+  /** How a server is reached. */
+  public enum Transport {
+    STDIO,
+    HTTP,
+    SSE
+  }
+
+  ServerConfig(JsonNode json, Map<String, String> variables) {
+    json.forEachEntry((key, value) -> this.json.set(key.strip().toLowerCase(Locale.ROOT), value));
+    this.variables = variables;
+  }
+
+  boolean isDisabled() {
+    return json.path("disabled").asBoolean(false) || !json.path("enabled").asBoolean(true);
+  }
+
+  public Transport transport() {
+    String type = json.path("type").asText("");
+    return switch (type.strip().toLowerCase(Locale.ROOT).replaceAll("[-_]", "")) {
+      case "stdio" -> Transport.STDIO;
+      case "http", "streamablehttp" -> Transport.HTTP;
+      case "sse" -> Transport.SSE;
+      case "" ->
+          address().isMissingNode()
+              ? Transport.STDIO
+              : address().asText().endsWith("/sse") ? Transport.SSE : Transport.HTTP;
+      default -> throw new UsageException("\"type\" must be stdio, http or sse, not " + type);
+    };
+  }
+
+  /** The program and its arguments. */
+  List<String> command() {
+    String program = text("command", json.path("command")).strip();
+    if (program.isEmpty()) {
+      throw new UsageException("it needs a \"command\" or a \"url\"");
+    } else if (json.hasNonNull("args") && !json.path("args").isArray()) {
+      throw new UsageException("\"args\" must be a list, such as [\"--port\", \"80\"]");
+    }
+    List<String> words = new ArrayList<>(List.of(program));
+    json.path("args").forEach(argument -> words.add(text("args", argument)));
+    return words;
+  }
+
+  Map<String, String> environment() {
+    return table("env");
+  }
+
+  /** Where the program runs, from the workspace. */
+  String folder() {
+    return text("cwd", json.path("cwd"));
+  }
+
+  public URI url() {
+    try {
+      URI url = new URI(text("url", address()).strip());
+      if (url.getHost() != null && String.valueOf(url.getScheme()).matches("(?i)https?")) {
+        return url;
+      }
+    } catch (URISyntaxException malformed) {
+      // Reported below, without the address, which may hold a key.
+    }
+    throw new UsageException("\"url\" must be an http:// or https:// address");
+  }
+
+  public Map<String, String> headers() {
+    Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    table("headers")
+        .forEach(
+            (name, value) -> {
+              if (!value.strip().matches("[\\t -~]*")) {
+                throw new UsageException("the header " + name + " must be one line of ASCII");
+              }
+              headers.put(name.strip(), value.strip());
+            });
+    return headers;
+  }
+
+  /** A key of the {@code oauth} object; empty if it is not set. */
+  public String oauth(String key) {
+    return text("oauth." + key, json.path("oauth").path(key)).strip();
+  }
+
+  /** Claude Code counts milliseconds and pi seconds; nobody means less than a second. */
+  Optional<Duration> timeout() {
+    long number = json.path("timeout").asLong();
+    return number <= 0
+        ? Optional.empty()
+        : Optional.of(number < 1000 ? Duration.ofSeconds(number) : Duration.ofMillis(number));
+  }
+
+  private JsonNode address() {
+    return json.path(json.has("httpurl") ? "httpurl" : "url");
+  }
+
+  private Map<String, String> table(String key) {
+    if (json.hasNonNull(key) && !json.path(key).isObject()) {
+      throw new UsageException("\"" + key + "\" must be an object of names and values");
+    }
+    Map<String, String> table = new LinkedHashMap<>();
+    json.path(key).forEachEntry((name, value) -> table.put(name, text(key, value)));
+    return table;
+  }
+
+  private String text(String key, JsonNode value) {
+    if (value.isContainerNode()) {
+      throw new UsageException("\"" + key + "\" holds a list or object where text is due");
+    }
+    String text = value.asText("");
+    return json.path("expand").asBoolean(true)
+        ? VARIABLE
+            .matcher(text)
+            .replaceAll(use -> Matcher.quoteReplacement(value(use.group(1), use.group(2))))
+        : text;
+  }
+
+  private String value(String name, @Nullable String otherwise) {
+    String value = variables.get(name);
+    if (otherwise != null && (value == null || value.isEmpty())) {
+      return otherwise;
+    } else if (value == null) {
+      throw new UsageException(
+          "the variable " + name + " is not set; export it, or write ${" + name + ":-default}");
+    }
+    return value;
+  }
+}

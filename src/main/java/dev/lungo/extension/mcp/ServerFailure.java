@@ -1,0 +1,84 @@
+package dev.lungo.extension.mcp;
+
+import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.platform.text.PlainText;
+import io.modelcontextprotocol.client.transport.McpHttpClientTransportAuthorizationException;
+import io.modelcontextprotocol.modern.McpException;
+import io.modelcontextprotocol.modern.client.McpTimeoutException;
+import io.modelcontextprotocol.modern.client.transport.McpHttpStatusException;
+import io.modelcontextprotocol.spec.McpError;
+import io.modelcontextprotocol.spec.McpTransportSessionNotFoundException;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.util.concurrent.TimeoutException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A server's failure, in words, and classified by what may be done about it. */
+public final class ServerFailure extends IOException {
+  private static final long serialVersionUID = 1;
+
+  /** For most statuses the SDK has no exception of its own. */
+  private static final Pattern STATUS = Pattern.compile("(?:code:|SSE stream:) ?(\\d{3})");
+
+  private static final Pattern SSE_GONE = Pattern.compile("non-OK HTTP code: 40[04]");
+
+  final Kind kind;
+
+  enum Kind {
+    /** It heard the request, and said no. */
+    REJECTED,
+    /** An HTTP status that finds fault with the request. */
+    TURNED_AWAY,
+    UNAUTHORIZED,
+    REDIRECTED,
+    /** It no longer knows the session, and did not act on the request. */
+    FORGOTTEN,
+    UNREACHABLE,
+    BROKEN
+  }
+
+  ServerFailure(Kind kind, String message) {
+    super(message);
+    this.kind = kind;
+  }
+
+  /** Finds the telling one among the causes. */
+  public static ServerFailure of(Throwable failure) {
+    Throwable root = failure;
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      root = cause;
+      String message = String.valueOf(cause.getMessage());
+      Matcher status = STATUS.matcher(message);
+      if (cause instanceof ServerFailure known) {
+        return known;
+      } else if (cause instanceof McpError || cause instanceof McpException) {
+        return new ServerFailure(Kind.REJECTED, ErrorMessages.describe(cause));
+      } else if (cause instanceof McpTransportSessionNotFoundException
+          || SSE_GONE.matcher(message).find()) {
+        return new ServerFailure(Kind.FORGOTTEN, "it no longer knows the session");
+      } else if (cause instanceof McpHttpClientTransportAuthorizationException refused) {
+        return of(refused.getResponseInfo().statusCode());
+      } else if (cause instanceof McpHttpStatusException refused) {
+        return of(refused.statusCode());
+      } else if (cause instanceof TimeoutException || cause instanceof McpTimeoutException) {
+        return new ServerFailure(Kind.BROKEN, "it did not answer in time");
+      } else if (cause instanceof ConnectException) {
+        return new ServerFailure(Kind.UNREACHABLE, "nothing answers at its address");
+      } else if (status.find()) {
+        return of(Integer.parseInt(status.group(1)));
+      }
+    }
+    return new ServerFailure(Kind.BROKEN, PlainText.line(ErrorMessages.describe(root), 300));
+  }
+
+  private static ServerFailure of(int status) {
+    String answer = "it answered HTTP " + status;
+    if (status == 401 || status == 403) {
+      return new ServerFailure(Kind.UNAUTHORIZED, answer);
+    } else if (status / 100 == 3) {
+      return new ServerFailure(Kind.REDIRECTED, answer + "; give the address that it redirects to");
+    }
+    return new ServerFailure(status / 100 == 4 ? Kind.TURNED_AWAY : Kind.BROKEN, answer);
+  }
+}

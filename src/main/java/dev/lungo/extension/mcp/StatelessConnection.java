@@ -1,0 +1,140 @@
+package dev.lungo.extension.mcp;
+
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.config.LungoVersion;
+import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
+import io.modelcontextprotocol.modern.McpSchema;
+import io.modelcontextprotocol.modern.client.McpClient;
+import io.modelcontextprotocol.modern.client.McpSyncClient;
+import io.modelcontextprotocol.modern.client.SubscriptionEvent;
+import io.modelcontextprotocol.modern.client.transport.McpClientTransport;
+import io.modelcontextprotocol.modern.client.transport.StdioMcpClientTransport;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A connection to a server that knows only the protocol of 2026-07-28, which has no handshake. */
+final class StatelessConnection implements McpConnection {
+  private static final Duration DISCOVERY = Duration.ofSeconds(30);
+
+  private final McpClientTransport transport;
+  private final @Nullable ServerProcess process;
+  private final ObjectMapper mapper;
+  private final McpSyncClient client;
+  private final JsonNode greeting;
+  private McpSyncClient.@Nullable Listening listening;
+
+  /** The connection takes charge of {@code process}, even if it cannot be opened. */
+  StatelessConnection(
+      McpClientTransport transport,
+      @Nullable ServerProcess process,
+      ObjectMapper mapper,
+      Runnable changed)
+      throws ServerFailure {
+    this.transport = transport;
+    this.process = process;
+    this.mapper = mapper;
+    client =
+        McpClient.sync(transport)
+            .jsonMapper(new JacksonMcpJsonMapper(mapper))
+            .clientInfo(McpSchema.Implementation.builder("lungo", LungoVersion.CURRENT).build())
+            .roundTimeout(DISCOVERY)
+            .build();
+    try {
+      greeting = mapper.valueToTree(client.discover());
+    } catch (RuntimeException failure) {
+      close();
+      throw ServerFailure.of(failure);
+    }
+    if (greeting.path("capabilities").findValuesAsText("listChanged").contains("true")) {
+      listen(changed);
+    }
+  }
+
+  @Override
+  public JsonNode greeting() {
+    return greeting;
+  }
+
+  @Override
+  public JsonNode request(
+      String method, ObjectNode params, Duration timeout, Consumer<JsonNode> progress)
+      throws ServerFailure, InterruptedException {
+    String name = params.path("name").asText();
+    String cursor = params.path("cursor").textValue();
+    JsonNode arguments = params.get("arguments");
+    try {
+      return mapper.valueToTree(
+          switch (method) {
+            case "tools/list" -> client.tools().cursor(cursor).list();
+            case "prompts/list" -> client.prompts().cursor(cursor).list();
+            case "resources/list" -> client.resources().cursor(cursor).list();
+            case "resources/templates/list" -> client.resourceTemplates().cursor(cursor).list();
+            case "resources/read" ->
+                client.resource(params.path("uri").asText()).roundTimeout(timeout).read();
+            case "prompts/get" ->
+                client
+                    .prompt(name)
+                    .arguments(
+                        mapper.convertValue(arguments, new TypeReference<Map<String, String>>() {}))
+                    .roundTimeout(timeout)
+                    .get();
+            case "tools/call" ->
+                client
+                    .tool(name)
+                    .arguments(
+                        mapper.convertValue(arguments, new TypeReference<Map<String, Object>>() {}))
+                    .progress(step -> progress.accept(mapper.valueToTree(step)))
+                    .roundTimeout(timeout)
+                    .call();
+            default -> throw new IllegalArgumentException(method);
+          });
+    } catch (RuntimeException failure) {
+      if (Thread.interrupted()) {
+        throw new InterruptedException();
+      }
+      throw loss().orElseGet(() -> ServerFailure.of(failure));
+    }
+  }
+
+  @Override
+  public Optional<ServerFailure> loss() {
+    return process == null || process.isAlive() ? Optional.empty() : Optional.of(process.epitaph());
+  }
+
+  @Override
+  public void close() {
+    if (listening != null) {
+      listening.close();
+    }
+    if (process != null) {
+      process.close();
+    }
+    if (transport instanceof StdioMcpClientTransport pipes) {
+      pipes.close();
+    }
+  }
+
+  private void listen(Runnable changed) {
+    try {
+      listening =
+          client
+              .listen()
+              .toolsChanged()
+              .promptsChanged()
+              .open(
+                  event -> {
+                    if (!(event instanceof SubscriptionEvent.Subscribed)) {
+                      changed.run();
+                    }
+                  });
+    } catch (RuntimeException refused) {
+      // Its lists stay as they are until it is restarted.
+    }
+  }
+}

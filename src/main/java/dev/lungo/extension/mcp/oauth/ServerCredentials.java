@@ -1,0 +1,196 @@
+package dev.lungo.extension.mcp.oauth;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.extension.mcp.McpEnvironment;
+import dev.lungo.extension.mcp.McpNames;
+import dev.lungo.extension.mcp.ServerConfig;
+import dev.lungo.platform.files.PrivateFiles;
+import dev.lungo.platform.json.Json;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpHeaders;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What lungo sends to be let in by a remote server: its configured headers and an OAuth token.
+ * Tokens are filed under the server's address, never its name, so that a project cannot get at them
+ * by taking the name. The file is read for each request, since any lungo process may renew it.
+ */
+public final class ServerCredentials {
+  /** The grant with which a client logs in on its own behalf, with no user. */
+  static final String AS_ITSELF = "client_credentials";
+
+  private static final int VERSION = 1;
+  private static final String AUTHORIZATION = "Authorization";
+  private static final Duration MARGIN = Duration.ofSeconds(30);
+
+  private final McpEnvironment host;
+  private final URI url;
+  private final Map<String, String> configured;
+  private final Path file;
+
+  public ServerCredentials(ServerConfig entry, McpEnvironment host) {
+    this.host = host;
+    this.url = entry.url();
+    this.configured = entry.headers();
+    this.file = host.logins().resolve(McpNames.hash(url.toString()) + ".json");
+  }
+
+  public Map<String, String> headers() {
+    Map<String, String> headers = new HashMap<>(configured);
+    if (!configured.containsKey(AUTHORIZATION)) {
+      ObjectNode saved = read();
+      long expires = saved.path("expires").asLong(Long.MAX_VALUE);
+      if (expires < Instant.now().plus(MARGIN).getEpochSecond() && renew(bearer(saved))) {
+        saved = read();
+      }
+      if (saved.has("access_token")) {
+        headers.put(AUTHORIZATION, bearer(saved));
+      }
+    }
+    return headers;
+  }
+
+  /** After a refusal: returns whether there is a new token to try. */
+  public boolean recover(HttpHeaders sent, int status, HttpHeaders answered) {
+    if (configured.containsKey(AUTHORIZATION)) {
+      return false;
+    } else if (status == 401 && renew(sent.firstValue(AUTHORIZATION).orElse(""))) {
+      return true;
+    }
+    // The next login asks for the scope that this request lacked.
+    String challenge = String.join(", ", answered.allValues("WWW-Authenticate"));
+    return !challenge.isEmpty()
+        && change(
+            saved -> {
+              write(saved.put("challenge", challenge));
+              return false;
+            });
+  }
+
+  /** What is saved; nothing if the file is damaged, newer, or another server's. */
+  ObjectNode read() {
+    try {
+      if (Json.parse(Files.readString(file)) instanceof ObjectNode saved
+          && saved.path("version").asInt() == VERSION
+          && saved.path("url").asText().equals(url.toString())) {
+        return saved;
+      }
+    } catch (IOException none) {
+      // The server will ask for a login.
+    }
+    return Json.object();
+  }
+
+  /** Saves a login with the tokens of a token endpoint's answer. */
+  void save(ObjectNode login, JsonNode tokens) throws IOException, InterruptedException {
+    locked(
+        saved -> {
+          write(login, tokens);
+          return true;
+        });
+  }
+
+  private void write(ObjectNode login, JsonNode tokens) throws IOException {
+    String access = tokens.path("access_token").asText();
+    if (!access.matches("[!-~]+")) {
+      throw new IOException("the answer holds no usable access token");
+    }
+    login.put("access_token", access).remove(List.of("expires", "challenge"));
+    if (tokens.hasNonNull("refresh_token")) {
+      login.set("refresh_token", tokens.path("refresh_token"));
+    }
+    if (tokens.path("expires_in").asLong() > 0) {
+      login.put("expires", Instant.now().getEpochSecond() + tokens.path("expires_in").asLong());
+    }
+    write(login);
+  }
+
+  public boolean forget() throws IOException {
+    boolean had = read().has("access_token");
+    Files.deleteIfExists(file);
+    return had;
+  }
+
+  /** Returns whether the saved token is now another than {@code stale}. */
+  private boolean renew(String stale) {
+    return read().has("access_token")
+        && change(saved -> !bearer(saved).equals(stale) || refresh(saved));
+  }
+
+  private boolean refresh(ObjectNode saved) throws IOException, InterruptedException {
+    Map<String, String> grant;
+    if (saved.path("grant").asText().equals(AS_ITSELF)) {
+      grant = Map.of("grant_type", AS_ITSELF, "scope", saved.path("scope").asText());
+    } else if (saved.has("refresh_token")) {
+      grant =
+          Map.of(
+              "grant_type", "refresh_token", "refresh_token", saved.path("refresh_token").asText());
+    } else {
+      return false;
+    }
+    OAuthHttp.Answer answer = new OAuthHttp(host, url).requestTokens(saved, grant);
+    if (answer.isOk()) {
+      write(saved, answer.json());
+    } else if (answer.json().path("error").asText().equals("invalid_grant")) {
+      write(saved.without("refresh_token"));
+    }
+    return answer.isOk();
+  }
+
+  /** False if the change failed. */
+  private boolean change(Change change) {
+    try {
+      return locked(change);
+    } catch (IOException failure) {
+      return false;
+    } catch (InterruptedException cancelled) {
+      Thread.currentThread().interrupt();
+      return false;
+    }
+  }
+
+  /** Writers take turns: a refresh token works once, and a late refusal must not undo a login. */
+  private boolean locked(Change change) throws IOException, InterruptedException {
+    try (FileChannel lock =
+        FileChannel.open(
+            PrivateFiles.folder(host.logins()).resolve(file.getFileName() + ".lock"),
+            StandardOpenOption.CREATE,
+            StandardOpenOption.WRITE)) {
+      while (!tryLock(lock)) {
+        Thread.sleep(20);
+      }
+      return change.apply(read());
+    }
+  }
+
+  private static boolean tryLock(FileChannel lock) throws IOException {
+    try {
+      return lock.tryLock() != null;
+    } catch (OverlappingFileLockException heldInThisProcess) {
+      return false;
+    }
+  }
+
+  private void write(ObjectNode login) throws IOException {
+    PrivateFiles.write(file, Json.write(login.put("version", VERSION).put("url", url.toString())));
+  }
+
+  private static String bearer(JsonNode saved) {
+    return "Bearer " + saved.path("access_token").asText();
+  }
+
+  private interface Change {
+    boolean apply(ObjectNode saved) throws IOException, InterruptedException;
+  }
+}

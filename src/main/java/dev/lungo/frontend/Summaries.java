@@ -1,0 +1,213 @@
+package dev.lungo.frontend;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.lungo.conversation.AgentEvent;
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.Receipt;
+import dev.lungo.conversation.ToolCall;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.conversation.Usage;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.json.Json;
+import dev.lungo.platform.text.PlainText;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** The words in which every front end describes what happened. All of it is safe to print. */
+public final class Summaries {
+  private static final int WIDTH = 200;
+  private static final int MOST_CHANGES = 20;
+  private static final Map<String, String> VERBS =
+      Map.of(
+          "read_file", "read",
+          "write_file", "write",
+          "edit_file", "edit",
+          "run_command", "run",
+          "list_files", "list",
+          "search_code", "search",
+          "web_fetch", "fetch",
+          "update_plan", "plan",
+          "load_tools", "load");
+
+  private Summaries() {}
+
+  /** One word for a call, such as "read" or "run". */
+  public static String verb(ToolCall call) {
+    return VERBS.getOrDefault(call.name(), PlainText.line(call.name(), 64));
+  }
+
+  /** What a call acts on: a path, a pattern, a command. Empty if that is not known. */
+  public static String subject(ToolCall call, @Nullable Effect effect, Workspace workspace) {
+    String subject;
+    if (effect instanceof Effect.Run run) {
+      subject = run.command();
+    } else if (effect instanceof Effect.Edit edit) {
+      subject = workspace.display(edit.path());
+    } else if (effect instanceof Effect.External external) {
+      subject = external.description();
+    } else if (effect instanceof Effect.Internal internal) {
+      subject = internal.description();
+    } else {
+      JsonNode arguments = arguments(call);
+      subject =
+          effect instanceof Effect.Read read
+              ? workspace.display(read.path())
+              : arguments.path("path").asText(arguments.path("command").asText());
+      String pattern = arguments.path("pattern").asText(arguments.path("glob").asText());
+      if (!pattern.isEmpty()) {
+        boolean everywhere = subject.isEmpty() || subject.equals(".");
+        subject = '"' + pattern + '"' + (everywhere ? "" : " in " + subject);
+      }
+    }
+    return PlainText.line(subject, WIDTH);
+  }
+
+  /** What went wrong with a call, such as "exit 1" or "not run: …". Empty if nothing did. */
+  public static String trouble(ToolOutput output) {
+    String first = PlainText.line(output.text(), WIDTH);
+    return switch (output.status()) {
+      case OK -> "";
+      case FAILED -> output.exitCode() == null ? first : "exit " + output.exitCode();
+      case NOT_RUN -> "not run: " + first.replaceFirst("(?i)^not run[:.] *", "");
+      case INTERRUPTED -> "interrupted";
+    };
+  }
+
+  /** One word for how a turn ended. */
+  public static String label(Outcome outcome) {
+    if (outcome instanceof Outcome.Answered) {
+      return "done";
+    } else if (outcome instanceof Outcome.Failed) {
+      return "failed";
+    } else if (outcome instanceof Outcome.Unverified) {
+      return "unverified";
+    }
+    return outcome instanceof Outcome.Interrupted ? "interrupted" : "stopped";
+  }
+
+  /** Why a turn ended other than with an answer. Empty if it was answered. */
+  public static String reason(Outcome outcome) {
+    String reason = "";
+    if (outcome instanceof Outcome.StepCapReached cap) {
+      reason =
+          "Stopped after "
+              + count(cap.steps(), "step")
+              + " (--max-steps). To go on, say \"go on\", here or with --continue.";
+    } else if (outcome instanceof Outcome.Stopped stopped) {
+      reason = stopped.reason();
+    } else if (outcome instanceof Outcome.Unverified unverified) {
+      reason = unverified.reason();
+    } else if (outcome instanceof Outcome.Failed failed) {
+      reason = failed.reason();
+    } else if (outcome instanceof Outcome.Interrupted) {
+      reason = "Interrupted.";
+    }
+    return PlainText.strip(reason);
+  }
+
+  /** Such as "done · 41s · 6 steps · 12k tokens (9k cached) · $0.02". */
+  public static String headline(AgentEvent.TurnEnded ended) {
+    Usage usage = ended.usage();
+    StringJoiner line = new StringJoiner(" · ");
+    line.add(label(ended.outcome())).add(time(ended.took())).add(count(ended.steps(), "step"));
+    if (usage.input() + usage.output() > 0) {
+      String cached = usage.cached() > 0 ? " (" + tokens(usage.cached()) + " cached)" : "";
+      line.add(
+          tokens(usage.input()) + " tokens in" + cached + ", " + tokens(usage.output()) + " out");
+    }
+    if (usage.cost() != null) {
+      line.add(money(usage.cost()));
+    }
+    return line.toString();
+  }
+
+  /** The receipt, as lines that begin with a label nine columns wide. */
+  public static List<String> receipt(Receipt receipt) {
+    List<String> lines = new ArrayList<>();
+    List<Receipt.Change> changes = receipt.changes();
+    for (Receipt.Change change : changes.subList(0, Math.min(changes.size(), MOST_CHANGES))) {
+      lines.add(
+          (lines.isEmpty() ? "changed  " : "         ")
+              + PlainText.line(change.path(), WIDTH)
+              + "  "
+              + extent(change)
+              + (change.byShell() ? "  by shell" : ""));
+    }
+    if (changes.size() > MOST_CHANGES) {
+      lines.add("         and " + (changes.size() - MOST_CHANGES) + " more");
+    }
+    if (receipt.lastCheck() != null) {
+      lines.add("last run " + check(receipt.lastCheck(), !changes.isEmpty()));
+    } else if (!changes.isEmpty()) {
+      lines.add("last run nothing was run to check this");
+    }
+    receipt
+        .warnings()
+        .forEach(warning -> lines.add("warning  " + PlainText.line(warning, 2 * WIDTH)));
+    receipt.jobs().forEach(job -> lines.add("running  " + PlainText.line(job, WIDTH)));
+    return lines;
+  }
+
+  /** Such as "+3 -1", "new +3" or "deleted". */
+  public static String extent(Receipt.Change change) {
+    boolean counted = change.added() + change.removed() > 0;
+    return switch (change.kind()) {
+      case ADDED -> counted ? "new +" + change.added() : "new";
+      case DELETED -> "deleted";
+      case MODIFIED -> counted ? "+" + change.added() + " -" + change.removed() : "modified";
+    };
+  }
+
+  /** Such as "sh test.sh exit 0, 6s, after the last change". */
+  public static String check(Receipt.Check check, boolean anyChange) {
+    String order = anyChange ? ", after the last change" : "";
+    return PlainText.line(check.command(), 80)
+        + ("  " + check.ending() + ", ")
+        + time(check.took())
+        + (check.stale() ? ", but files changed after it" : order);
+  }
+
+  /** Such as "0.4s", "41s" or "2m 5s". */
+  public static String time(Duration took) {
+    long seconds = took.toSeconds();
+    if (seconds < 10) {
+      return seconds + "." + took.toMillisPart() / 100 + "s";
+    }
+    return seconds < 60 ? seconds + "s" : seconds / 60 + "m " + seconds % 60 + "s";
+  }
+
+  /** Such as "950", "1.2k", "12k" or "1.5M". */
+  public static String tokens(long count) {
+    if (count < 1000) {
+      return Long.toString(count);
+    }
+    long unit = count < 1_000_000 ? 1000 : 1_000_000;
+    String tenths = count < 10 * unit ? "." + count % unit * 10 / unit : "";
+    return count / unit + tenths + (unit == 1000 ? "k" : "M");
+  }
+
+  /** Such as "$0.0042" or "$1.20". */
+  public static String money(double dollars) {
+    return String.format(Locale.ROOT, dollars < 0.1 ? "$%.4f" : "$%.2f", dollars);
+  }
+
+  /** Such as "1 step" or "3 steps". */
+  public static String count(long count, String noun) {
+    return count + " " + noun + (count == 1 ? "" : "s");
+  }
+
+  private static JsonNode arguments(ToolCall call) {
+    try {
+      return Json.parseLeniently(call.arguments());
+    } catch (IOException malformed) {
+      return Json.object();
+    }
+  }
+}

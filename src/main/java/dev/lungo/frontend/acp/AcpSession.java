@@ -1,0 +1,268 @@
+package dev.lungo.frontend.acp;
+
+import com.agentclientprotocol.sdk.spec.AcpSchema.PromptResponse;
+import com.agentclientprotocol.sdk.spec.AcpSchema.SessionModeState;
+import com.agentclientprotocol.sdk.spec.AcpSchema.StopReason;
+import dev.lungo.agent.Agent;
+import dev.lungo.agent.AgentBuilder;
+import dev.lungo.agent.Controls;
+import dev.lungo.config.Settings;
+import dev.lungo.conversation.Approval;
+import dev.lungo.conversation.Approver;
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.Mode;
+import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.SlashCommand;
+import dev.lungo.conversation.Turn;
+import dev.lungo.conversation.UsageException;
+import dev.lungo.frontend.Summaries;
+import dev.lungo.frontend.acp.AcpConnection.Call;
+import dev.lungo.loop.Supervisor;
+import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.platform.text.PlainText;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** One thread of the editor's: an agent, and the prompt that it is working on. */
+final class AcpSession implements Supervisor {
+  private static final int MOST_OPTIONS = 20;
+
+  private final SessionSettings setup;
+  private final String id;
+  private final EditorPanel editor;
+  private final EditorMenus menus;
+  private final SessionAliases aliases;
+  private final EventForwarder narrator;
+  private final AtomicBoolean busy = new AtomicBoolean();
+  private volatile Cancellation current = new Cancellation();
+  private volatile Agent agent;
+  private String savedAs;
+  private @Nullable Settings untrusted;
+
+  /** Opens the session with this id, or with none a new one. */
+  AcpSession(AcpConnection connection, SessionSettings setup, @Nullable String known) {
+    this.setup = setup;
+    Settings settings = setup.settings();
+    untrusted = settings.withheld().isEmpty() ? null : settings;
+    aliases = new SessionAliases(settings.directories());
+    agent = build(settings, known == null ? null : aliases.savedAs(known));
+    savedAs = agent.controls().sessionId();
+    id = known == null ? savedAs : known;
+    editor = new EditorPanel(connection, id);
+    narrator = new EventForwarder(editor, agent.controls().workspace());
+    menus = new EditorMenus(editor, agent.controls().status().mode());
+  }
+
+  String id() {
+    return id;
+  }
+
+  SessionModeState modes() {
+    return menus.modes();
+  }
+
+  void replay() {
+    narrator.replay(agent.controls().messages());
+  }
+
+  /** Begins to send updates. The editor drops those of a session that it does not know yet. */
+  void greet() {
+    agent.subscribe(narrator);
+    agent.controls().warmUp();
+    menus.showCommands(agent.controls().commands());
+  }
+
+  void setMode(Mode mode) {
+    agent.controls().setMode(mode);
+    menus.showMode(mode);
+  }
+
+  /** Starts on a prompt. A {@link #cancel} that comes after this call stops it, however soon. */
+  void prompt(PromptInput input, Call call) {
+    if (!busy.compareAndSet(false, true)) {
+      throw AcpConnection.invalid("This session is still at work. Wait for it, or stop it first.");
+    }
+    current = new Cancellation();
+    call.later(unused -> call.answer(new PromptResponse(work(input))));
+  }
+
+  void cancel() {
+    current.cancel(new Outcome.Interrupted());
+    agent.cancel();
+  }
+
+  void close() {
+    cancel();
+    agent.close();
+  }
+
+  @Override
+  public void beforeTurn(Message.User prompt, Turn turn) throws InterruptedException {
+    current.check();
+  }
+
+  @Override
+  public boolean addFollowUps(Message.Assistant reply, Turn turn) {
+    menus.showMode(agent.controls().status().mode());
+    return false;
+  }
+
+  private Agent build(Settings settings, @Nullable String resumed) {
+    AgentBuilder builder = Agent.builder(settings).approver(this::approve).supervisor(this);
+    return (resumed == null ? builder : builder.set("resume", resumed)).build();
+  }
+
+  private Approval approve(Approver.Request request) throws InterruptedException {
+    return narrator.ask(request);
+  }
+
+  private StopReason work(PromptInput input) {
+    try {
+      askForTrust();
+      StopReason reason = follow(interpret(input.words()), input);
+      return current.isCancelled() ? StopReason.CANCELLED : reason;
+    } catch (InterruptedException cancelled) {
+      return StopReason.CANCELLED;
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    } finally {
+      try {
+        catchUp();
+      } finally {
+        busy.set(false);
+      }
+    }
+  }
+
+  /** It waits for the first prompt, since until then an editor may show no question. */
+  private void askForTrust() throws InterruptedException, IOException {
+    Settings shown = untrusted;
+    if (shown == null) {
+      return;
+    }
+    String details =
+        "They can run programs on this machine and widen what lungo may do.\n\n"
+            + PlainText.fenced("", PlainText.reveal(String.join("\n", shown.withheld())));
+    int picked =
+        choose(
+            "Trust this project's own settings?", details, List.of("Trust"), "Go on without them");
+    untrusted = null;
+    if (picked == 0) {
+      shown.rememberTrust();
+      reopen(shown);
+    }
+  }
+
+  /**
+   * Exchanges the agent for one with the settings as they now are, or if they are wrong the old.
+   */
+  private void reopen(Settings before) {
+    Controls old = agent.controls();
+    Mode shown = old.status().mode();
+    String resumed = old.messages().isEmpty() ? null : old.sessionId();
+    agent.close();
+    try {
+      agent = build(setup.settings(), resumed);
+    } catch (UsageException wrong) {
+      agent = build(before, resumed);
+      throw wrong;
+    } finally {
+      agent.controls().setMode(shown); // The prompt was sent under this mode.
+      greet();
+    }
+  }
+
+  /** Words that name no command, such as a path, are for the model. */
+  private SlashCommand.Reply interpret(String words) {
+    if (words.startsWith("/")) {
+      String[] parts = (words.substring(1) + " ").split("\\s", 2);
+      for (SlashCommand command : agent.controls().commands()) {
+        if (command.name().equals(parts[0])) {
+          return agent.controls().run(command.handler(), parts[1]);
+        }
+      }
+    }
+    return new SlashCommand.Prompt(words);
+  }
+
+  private StopReason follow(SlashCommand.Reply reply, PromptInput input)
+      throws IOException, InterruptedException {
+    if (reply instanceof SlashCommand.Prompt prompt) {
+      return stopReason(agent.run(input.message(prompt.text(), current), input.files()));
+    } else if (reply instanceof SlashCommand.Text text) {
+      editor.say(PlainText.fenced("", text.text()));
+    } else if (reply instanceof SlashCommand.Patch patch) {
+      editor.say(PlainText.fenced("diff", patch.unified()));
+    } else if (reply instanceof SlashCommand.Switched switched) {
+      narrator.replay(lastTurn(agent.controls().messages()));
+      editor.say(PlainText.fenced("", switched.text()));
+    } else if (reply instanceof SlashCommand.Choice choice) {
+      List<SlashCommand.Option> options = choice.options();
+      List<String> labels =
+          options.stream()
+              .limit(MOST_OPTIONS)
+              .map(one -> PlainText.line(one.label(), 120))
+              .toList();
+      String rest =
+          labels.size() == options.size()
+              ? ""
+              : "These are the first "
+                  + labels.size()
+                  + " of "
+                  + options.size()
+                  + ". For another, name it after the command.";
+      int picked = choose(PlainText.strip(choice.title()), rest, labels, "Cancel");
+      if (picked >= 0) {
+        return follow(agent.controls().run(options.get(picked).handler(), ""), input);
+      }
+    }
+    return StopReason.END_TURN;
+  }
+
+  private int choose(String title, String details, List<String> labels, String refusal)
+      throws InterruptedException {
+    int picked = current.interruptibly(() -> editor.choose(title, details, labels, refusal));
+    current.check();
+    return picked;
+  }
+
+  private static StopReason stopReason(Outcome outcome) {
+    if (outcome instanceof Outcome.Failed) {
+      throw new UsageException(Summaries.reason(outcome));
+    } else if (outcome instanceof Outcome.StepCapReached) {
+      return StopReason.MAX_TURN_REQUESTS;
+    }
+    return outcome instanceof Outcome.Interrupted ? StopReason.CANCELLED : StopReason.END_TURN;
+  }
+
+  private static List<Message> lastTurn(List<Message> messages) {
+    int start = messages.size() - 1;
+    while (start > 0 && !(messages.get(start) instanceof Message.User user && user.typed())) {
+      start--;
+    }
+    return messages.subList(Math.max(0, start), messages.size());
+  }
+
+  /** A prompt may have changed the mode, the commands and which conversation this is. */
+  private void catchUp() {
+    Controls controls = agent.controls();
+    menus.showMode(controls.status().mode());
+    menus.showCommands(controls.commands());
+    if (!controls.sessionId().equals(savedAs)) {
+      try {
+        aliases.remember(id, controls.sessionId());
+        savedAs = controls.sessionId();
+      } catch (IOException failure) {
+        editor.say(
+            PlainText.fenced(
+                "",
+                "The editor cannot load this conversation later: "
+                    + ErrorMessages.describe(failure)));
+      }
+    }
+  }
+}

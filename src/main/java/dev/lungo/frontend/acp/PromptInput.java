@@ -1,0 +1,118 @@
+package dev.lungo.frontend.acp;
+
+import com.agentclientprotocol.sdk.spec.AcpSchema.BlobResourceContents;
+import com.agentclientprotocol.sdk.spec.AcpSchema.ContentBlock;
+import com.agentclientprotocol.sdk.spec.AcpSchema.ImageContent;
+import com.agentclientprotocol.sdk.spec.AcpSchema.Resource;
+import com.agentclientprotocol.sdk.spec.AcpSchema.ResourceLink;
+import com.agentclientprotocol.sdk.spec.AcpSchema.TextContent;
+import com.agentclientprotocol.sdk.spec.AcpSchema.TextResourceContents;
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.platform.document.DocumentReader;
+import dev.lungo.platform.text.ErrorMessages;
+import java.io.File;
+import java.io.IOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What the user sent from the editor: words, and the files and pictures that they mention. */
+final class PromptInput {
+  private final StringBuilder words = new StringBuilder();
+  private final StringBuilder attached = new StringBuilder();
+  private final List<byte[]> pictures = new ArrayList<>();
+  private final List<String> files = new ArrayList<>();
+
+  private PromptInput() {}
+
+  static PromptInput of(@Nullable List<ContentBlock> blocks) {
+    PromptInput input = new PromptInput();
+    if (blocks != null) {
+      blocks.forEach(input::add);
+    }
+    if (input.words().isEmpty() && input.pictures.isEmpty()) {
+      throw AcpConnection.invalid("The prompt is empty.");
+    }
+    return input;
+  }
+
+  String words() {
+    return words.toString().strip();
+  }
+
+  /** The files that were only linked; lungo reads them under its own rules. */
+  List<String> files() {
+    return files;
+  }
+
+  /** These words, the user's own or a command's, with all that was embedded. */
+  Message.User message(String text, Cancellation cancellation)
+      throws IOException, InterruptedException {
+    List<Message.Image> images = new ArrayList<>();
+    for (byte[] picture : pictures) {
+      try {
+        images.addAll(DocumentReader.image(picture, cancellation).images());
+      } catch (ToolException unfit) {
+        throw AcpConnection.invalid(ErrorMessages.describe(unfit));
+      }
+    }
+    return new Message.User(text + attached, images, true);
+  }
+
+  private void add(ContentBlock block) {
+    if (block instanceof TextContent text) {
+      words.append(Objects.requireNonNullElse(text.text(), ""));
+    } else if (block instanceof ImageContent image) {
+      addImage(image.data());
+    } else if (block instanceof ResourceLink link) {
+      mention(link.uri()).ifPresent(files::add);
+    } else if (block instanceof Resource embedded
+        && embedded.resource() instanceof TextResourceContents file) {
+      mention(file.uri());
+      attached.append("\n\nAttached ").append(name(file.uri())).append(":\n").append(file.text());
+    } else if (block instanceof Resource embedded
+        && embedded.resource() instanceof BlobResourceContents blob) {
+      Optional<String> file = mention(blob.uri());
+      if (String.valueOf(blob.mimeType()).startsWith("image/")) {
+        addImage(blob.blob());
+      } else {
+        file.ifPresent(files::add);
+      }
+    } else {
+      throw AcpConnection.invalid("lungo takes text, images and files, but no sound.");
+    }
+  }
+
+  private void addImage(@Nullable String base64) {
+    pictures.add(Base64.getMimeDecoder().decode(Objects.requireNonNullElse(base64, "")));
+  }
+
+  /** Names a resource among the words, and returns its path if it is a file on this machine. */
+  private Optional<String> mention(@Nullable String uri) {
+    String name = name(uri);
+    boolean apart = words.isEmpty() || Character.isWhitespace(words.charAt(words.length() - 1));
+    words.append(apart ? "@" : " @").append(name);
+    return Optional.of(name).filter(path -> new File(path).isAbsolute() && new File(path).isFile());
+  }
+
+  /** A file's path, with the lines that were selected; any other address as it is. */
+  private static String name(@Nullable String uri) {
+    String address = String.valueOf(uri);
+    if (!address.startsWith("file:")) {
+      return address;
+    }
+    String[] parts = address.split("#", 2);
+    try {
+      String path = new File(URI.create(parts[0]).getPath()).getPath();
+      return parts.length == 1 ? path : path + "#" + parts[1];
+    } catch (IllegalArgumentException unescaped) {
+      return address.replaceFirst("^file:(//)?", "");
+    }
+  }
+}

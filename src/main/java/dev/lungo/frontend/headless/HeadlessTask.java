@@ -1,0 +1,150 @@
+package dev.lungo.frontend.headless;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.agent.Agent;
+import dev.lungo.agent.AgentBuilder;
+import dev.lungo.agent.Controls;
+import dev.lungo.conversation.AgentEvent;
+import dev.lungo.conversation.Approval;
+import dev.lungo.conversation.Approver;
+import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.Receipt;
+import dev.lungo.conversation.SlashCommand;
+import dev.lungo.conversation.Usage;
+import dev.lungo.conversation.UsageException;
+import dev.lungo.frontend.Summaries;
+import dev.lungo.platform.json.Json;
+import dev.lungo.platform.text.PlainText;
+import java.io.PrintStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one task with nobody to ask, and reports on it. */
+public final class HeadlessTask {
+  private final PrintStream out;
+  private final PrintStream err;
+  private final OutputFormat format;
+  private final @Nullable AnswerSchema schema;
+  private final List<Approver.Request> refused = new CopyOnWriteArrayList<>();
+  private AgentEvent.TurnEnded ended = withoutModel(new Outcome.Interrupted());
+
+  public HeadlessTask(
+      PrintStream out, PrintStream err, OutputFormat format, @Nullable AnswerSchema schema) {
+    this.out = out;
+    this.err = err;
+    this.format = format;
+    this.schema = schema;
+  }
+
+  /** Builds the agent that {@link #run} takes. */
+  public Agent open(AgentBuilder builder) {
+    if (schema != null) {
+      builder.supervisor(schema);
+    }
+    return builder.set("unattended", "true").approver(this::refuse).build();
+  }
+
+  /** {@code piped} is what came on stdin, or empty. */
+  public Outcome run(Agent agent, String task, String piped) {
+    Controls controls = agent.controls();
+    if (format == OutputFormat.STREAM_JSON) {
+      print(JsonRecords.start(controls));
+    }
+    ProgressPrinter progress = new ProgressPrinter(err, controls.workspace());
+    agent.subscribe(
+        event -> {
+          progress.accept(event);
+          if (event instanceof AgentEvent.TurnEnded last) {
+            ended = last;
+          } else if (format == OutputFormat.STREAM_JSON) {
+            JsonRecords.of(event).ifPresent(this::print);
+          }
+        });
+    SlashCommand.Reply reply = expand(controls, task);
+    if (reply instanceof SlashCommand.Prompt prompt) {
+      agent.run(
+          prompt.text()
+              + (piped.isBlank() ? "" : "\n\n<stdin>\n" + piped.stripTrailing() + "\n</stdin>")
+              + (schema == null ? "" : "\n\n" + schema.instruction()));
+    } else if (reply instanceof SlashCommand.Text text && text.failed()) {
+      ended = withoutModel(new Outcome.Failed(text.text()));
+    } else {
+      ended = withoutModel(new Outcome.Answered(text(reply)));
+    }
+    report(controls.sessionId());
+    return ended.outcome();
+  }
+
+  /** A task that begins with the name of a slash command runs that command. */
+  private static SlashCommand.Reply expand(Controls controls, String task) {
+    if (task.startsWith("/")) {
+      String[] words = (task.substring(1) + " ").split("\\s", 2);
+      for (SlashCommand command : controls.commands()) {
+        if (command.name().equals(words[0])) {
+          return controls.run(command.handler(), words[1]);
+        }
+      }
+    }
+    return new SlashCommand.Prompt(task);
+  }
+
+  private static String text(SlashCommand.Reply reply) {
+    if (reply instanceof SlashCommand.Text text) {
+      return text.text();
+    } else if (reply instanceof SlashCommand.Patch patch) {
+      return patch.unified();
+    } else if (reply instanceof SlashCommand.Switched switched) {
+      return switched.text();
+    }
+    throw new UsageException("That command needs you to choose, so it works only in the REPL.");
+  }
+
+  private static AgentEvent.TurnEnded withoutModel(Outcome outcome) {
+    return new AgentEvent.TurnEnded(outcome, Receipt.EMPTY, Usage.NONE, 0, Duration.ZERO);
+  }
+
+  private void report(String sessionId) {
+    Outcome outcome = ended.outcome();
+    String answer = outcome instanceof Outcome.Unverified unverified ? unverified.text() : "";
+    Optional<JsonNode> structured = Optional.empty();
+    if (outcome instanceof Outcome.Answered answered) {
+      structured = schema == null ? structured : schema.answer();
+      answer = structured.map(Json::write).orElse(answered.text());
+    } else {
+      err.println("lungo: " + Summaries.reason(outcome));
+    }
+    if (format != OutputFormat.TEXT) {
+      ObjectNode result = JsonRecords.result(ended, answer, sessionId, refused);
+      structured.ifPresent(value -> result.set("structured_output", value));
+      print(result);
+    } else if (structured.isPresent()) {
+      print(structured.get());
+    } else if (!answer.isBlank()) {
+      out.println(PlainText.strip(answer).stripTrailing());
+    }
+  }
+
+  /** JSON lets some control characters stand raw in strings; their escapes mean the same. */
+  private void print(JsonNode record) {
+    out.println(PlainText.reveal(Json.write(record)));
+  }
+
+  private Approval refuse(Approver.Request request) {
+    refused.add(request);
+    String cure =
+        request.flag().isEmpty() ? "Only the REPL can allow it." : "To allow it: " + request.flag();
+    err.println(
+        PlainText.reveal(
+            "lungo: "
+                + request.call().name()
+                + " needs approval because "
+                + request.reason()
+                + ". "
+                + cure));
+    return Approval.UNATTENDED;
+  }
+}

@@ -1,0 +1,66 @@
+package dev.lungo.frontend.headless;
+
+import dev.lungo.conversation.AgentEvent;
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.ToolCall;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.frontend.Summaries;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.text.PlainText;
+import java.io.PrintStream;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Tells whoever watches stderr what the agent does, a line for each thing. */
+final class ProgressPrinter implements Consumer<AgentEvent> {
+  private final PrintStream err;
+  private final Workspace workspace;
+
+  ProgressPrinter(PrintStream err, Workspace workspace) {
+    this.err = err;
+    this.workspace = workspace;
+  }
+
+  @Override
+  public void accept(AgentEvent event) {
+    show("", event);
+  }
+
+  private void show(String who, AgentEvent event) {
+    if (event instanceof AgentEvent.Subagent inner) {
+      show(who + PlainText.line(inner.name(), 40) + ": ", inner.event());
+    } else if (event instanceof AgentEvent.Added added
+        && added.message() instanceof Message.Assistant reply
+        && !reply.calls().isEmpty()
+        && !reply.text().isBlank()) {
+      err.println(who + PlainText.strip(reply.text()).strip());
+    } else if (event instanceof AgentEvent.ToolStarted started) {
+      err.println("  " + who + describe(started.call(), started.effect()));
+    } else if (event instanceof AgentEvent.ToolFinished finished
+        && finished.output().status() != ToolOutput.Status.OK) {
+      String call = describe(finished.call(), finished.effect());
+      err.println("  ! " + who + call + ": " + Summaries.trouble(finished.output()));
+    } else if (event instanceof AgentEvent.Plan plan) {
+      for (AgentEvent.Plan.Step step : plan.steps()) {
+        err.println("    " + step.state().box() + " " + PlainText.line(step.text(), 200));
+      }
+    } else if (event instanceof AgentEvent.Retrying retry) {
+      err.println(
+          "lungo: "
+              + PlainText.line(retry.reason(), 300)
+              + " Retrying in "
+              + Summaries.time(retry.delay())
+              + ".");
+    } else if (event instanceof AgentEvent.Notice notice) {
+      err.println("lungo: " + who + PlainText.strip(notice.text()));
+    } else if (event instanceof AgentEvent.TurnEnded ended) {
+      err.println("-- " + Summaries.headline(ended) + " --");
+      Summaries.receipt(ended.receipt()).forEach(err::println);
+    }
+  }
+
+  private String describe(ToolCall call, @Nullable Effect effect) {
+    return (Summaries.verb(call) + " " + Summaries.subject(call, effect, workspace)).strip();
+  }
+}

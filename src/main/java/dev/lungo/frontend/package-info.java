@@ -1,0 +1,5 @@
+/** What the front ends share: the words in which they describe calls and receipts. */
+@NullMarked
+package dev.lungo.frontend;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,68 @@
+package dev.lungo.frontend.repl;
+
+import dev.lungo.conversation.Approval;
+import dev.lungo.conversation.Approver;
+import dev.lungo.frontend.repl.dialog.ChoiceQuestion;
+import dev.lungo.frontend.repl.dialog.TextField;
+import dev.lungo.frontend.repl.view.ApprovalView;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+
+/** Puts the agent's questions to the user, one at a time. The details go to the scrollback. */
+final class ApprovalPrompts implements Approver {
+  private final ReplScreen ui;
+  private final Lock asking = new ReentrantLock(true);
+  private final CompletableFuture<ReplSession> session = new CompletableFuture<>();
+
+  ApprovalPrompts(ReplScreen ui) {
+    this.ui = ui;
+  }
+
+  /** Names the session whose agent asks, which is made after its approver. */
+  void serve(ReplSession served) {
+    session.complete(served);
+  }
+
+  @Override
+  public Approval ask(Approver.Request request) throws InterruptedException {
+    asking.lockInterruptibly();
+    try {
+      ApprovalView proposal =
+          ApprovalView.of(request, session.join().workspace(), ui.out.columns());
+      ui.console.post(
+          () -> {
+            proposal.print(request.reason(), ui.out);
+            session.join().view.offer(proposal.details());
+          });
+      return decide(proposal.question(), request.always());
+    } finally {
+      asking.unlock();
+    }
+  }
+
+  private Approval decide(String question, String always) throws InterruptedException {
+    List<String> answers = new ArrayList<>(List.of("y once", "n no", "t no, and say why"));
+    if (!always.isEmpty()) {
+      answers.add(1, "a allow " + always + " this session");
+    }
+    while (true) {
+      Optional<Character> answer = ui.dialogs.ask(new ChoiceQuestion(question, answers));
+      if (answer.isEmpty()) {
+        session.join().stop();
+        return Approval.DENY;
+      } else if (answer.get() != 't') {
+        return answer.get() == 'y'
+            ? Approval.ONCE
+            : answer.get() == 'a' ? Approval.ALWAYS : Approval.DENY;
+      }
+      Optional<String> why = ui.dialogs.ask(TextField.of("Why not"));
+      if (why.isPresent()) {
+        return Approval.deny(why.get());
+      }
+    }
+  }
+}

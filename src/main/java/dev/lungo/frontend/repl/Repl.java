@@ -1,0 +1,201 @@
+package dev.lungo.frontend.repl;
+
+import dev.lungo.config.Settings;
+import dev.lungo.frontend.repl.dialog.ListPicker;
+import dev.lungo.frontend.repl.input.Composer;
+import dev.lungo.frontend.repl.terminal.Console;
+import dev.lungo.frontend.repl.terminal.KeyPress;
+import dev.lungo.frontend.repl.terminal.LiveFrame;
+import dev.lungo.frontend.repl.text.StyledLine;
+import dev.lungo.frontend.repl.text.TextStyle;
+import dev.lungo.platform.process.BackgroundThreads;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The prompt and its keys. It is usable at once, while the agent is still being built. */
+public final class Repl implements Console.App, AutoCloseable {
+  private final Console console;
+  private final ReplScreen ui;
+  private final Composer composer;
+  private volatile @Nullable ReplSession session;
+  private boolean interruptedOnce;
+  private boolean inputClosed;
+
+  public Repl(Console console) {
+    this.console = console;
+    this.ui = new ReplScreen(console);
+    this.composer = ui.composer;
+  }
+
+  /**
+   * Runs until the user leaves.
+   *
+   * @param settings reads the settings anew, as is needed after set-up or a grant of trust
+   * @param prompt the first message, or empty
+   * @throws UsageException if the settings are wrong, or the user gives set-up up
+   */
+  public void run(Supplier<Settings> settings, String prompt)
+      throws IOException, InterruptedException {
+    if (!prompt.isBlank()) {
+      ui.outbox.later.add(prompt);
+    }
+    console.run(this, () -> BackgroundThreads.run("start", () -> start(settings)));
+  }
+
+  private void start(Supplier<Settings> settings) {
+    try {
+      ReplSession started = ReplStartup.run(ui, settings);
+      console.post(
+          () -> {
+            session = started;
+            started.begin();
+          });
+    } catch (InterruptedException | RuntimeException | Error failure) {
+      console.post(
+          () -> {
+            throw failure instanceof RuntimeException known
+                ? known
+                : new IllegalStateException(failure);
+          });
+    }
+  }
+
+  /** Stops the agent and its jobs, and puts the terminal back. Any thread may call it. */
+  @Override
+  public void close() {
+    ReplSession open = session;
+    try {
+      console.close();
+    } finally {
+      if (open != null) {
+        open.close();
+      }
+    }
+  }
+
+  @Override
+  public void press(KeyPress key) throws IOException {
+    boolean again = interruptedOnce;
+    interruptedOnce = false;
+    ui.keyPressed();
+    switch (key.name()) {
+      case CLOSED -> {
+        inputClosed = true;
+        ui.dialogs.close();
+      }
+      case CTRL_Z -> console.lend("kill -TSTP 0");
+      case CTRL_L -> console.scrollAway();
+      case CTRL_O -> PagerAndEditor.page(session == null ? List.of() : session.view.output(), ui);
+      default -> {
+        boolean asking = ui.dialogs.isOpen();
+        if (ui.dialogs.press(key) || composer.complete(key)) {
+          return;
+        } else if (asking && key.name() != KeyPress.Name.LINE) {
+          composer.edit(key);
+        } else {
+          pressAtPrompt(key, again);
+        }
+      }
+    }
+  }
+
+  private void pressAtPrompt(KeyPress key, boolean afterCtrlC) throws IOException {
+    ReplSession open = session;
+    boolean empty = composer.text().isEmpty();
+    boolean working = open != null && open.isBusy();
+    KeyPress.Name name = key.name();
+    if (name == KeyPress.Name.ENTER
+        || name == KeyPress.Name.LINE
+        || (name == KeyPress.Name.TAB && working)) {
+      composer.edit(key);
+      send(composer.take(), name == KeyPress.Name.TAB);
+    } else if (key.cancels() && open != null && working) {
+      open.stop();
+    } else if (name == KeyPress.Name.UP && empty && !ui.outbox.isEmpty()) {
+      composer.restore(open == null ? ui.outbox.takeLater() : open.takeBack());
+    } else if (name == KeyPress.Name.CTRL_C && !afterCtrlC) {
+      composer.restore(ui.outbox.takeLater());
+      interruptedOnce = composer.take().isEmpty();
+    } else if (name == KeyPress.Name.CTRL_C
+        || (name == KeyPress.Name.CTRL_D && empty && !working)) {
+      leave();
+    } else if (name == KeyPress.Name.CTRL_R) {
+      ListPicker<String> search =
+          new ListPicker<>("History:", composer.history(), composer.pastes()::label);
+      ui.dialogs.open(search, composer::set);
+    } else if (name == KeyPress.Name.CTRL_G) {
+      PagerAndEditor.edit(composer.pastes().expand(composer.text()), ui).ifPresent(composer::set);
+    } else if (name == KeyPress.Name.SHIFT_TAB && open != null) {
+      open.nextMode();
+    } else if (name != KeyPress.Name.CTRL_B || open == null || !open.moveToBackground()) {
+      composer.edit(key);
+      if (open != null) {
+        open.warmUp();
+      }
+    }
+  }
+
+  private void send(String draft, boolean afterwards) {
+    ReplSession open = session;
+    if (draft.isBlank()) {
+      return;
+    } else if (open == null) {
+      ui.outbox.later.add(draft);
+    } else {
+      open.send(draft, afterwards);
+    }
+  }
+
+  private void leave() {
+    ReplSession open = session;
+    if (open == null) {
+      console.stop();
+    } else {
+      open.leave();
+    }
+  }
+
+  @Override
+  public void settle() {
+    ReplSession open = session;
+    if (open != null) {
+      open.startNext();
+      if (inputClosed && !open.isBusy()) {
+        open.leave();
+      }
+    }
+  }
+
+  @Override
+  public LiveFrame frame(LiveFrame.Room room) {
+    ReplSession open = session;
+    boolean working = open != null && open.isBusy();
+    if (ui.dialogs.isOpen()) {
+      return ui.dialogs.frame(room, composer::frame, !composer.text().isEmpty());
+    } else if (room.plain()) {
+      StyledLine again = StyledLine.of(interruptedOnce ? "(Ctrl-C again exits) " : "");
+      return working || open == null
+          ? LiveFrame.EMPTY
+          : LiveFrame.of(List.of(again.plus(Composer.PROMPT)));
+    }
+    LiveFrame prompt = composer.frame(room.less(working ? 1 + room.rows() / 3 : 1));
+    List<StyledLine> below =
+        composer.text().equals("?") ? HelpText.brief(room.columns()) : List.of(status(open, room));
+    List<StyledLine> above =
+        new ArrayList<>(ui.outbox.rows(composer.pastes()::label, room.columns()));
+    if (open != null && working) {
+      above.addAll(0, open.view.live(room.rows() - prompt.rows().size() - above.size() - 1));
+    }
+    return prompt.between(above, below, room);
+  }
+
+  private StyledLine status(@Nullable ReplSession open, LiveFrame.Room room) {
+    if (interruptedOnce) {
+      return TextStyle.NOTABLE.of("  Press Ctrl-C again to exit");
+    }
+    return open == null ? StyledLine.EMPTY : open.status(room.columns());
+  }
+}

@@ -1,0 +1,139 @@
+package dev.lungo.frontend.repl;
+
+import dev.lungo.agent.Controls;
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.SlashCommand;
+import dev.lungo.conversation.UsageException;
+import dev.lungo.frontend.repl.dialog.ListPicker;
+import dev.lungo.frontend.repl.input.FuzzyMatcher;
+import dev.lungo.frontend.repl.terminal.Console;
+import dev.lungo.frontend.repl.text.TextStyle;
+import dev.lungo.frontend.repl.view.DiffView;
+import dev.lungo.frontend.repl.view.TurnView;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Slash commands: the agent's and the prompt's own. It runs them and draws their replies. */
+final class ReplCommands {
+  private static final List<String> BARE = List.of("exit", "quit", "clear");
+
+  private final ReplScreen ui;
+  private final Controls controls;
+  private final TurnView view;
+  private final Console.Task leave;
+  private volatile @Nullable List<SlashCommand> known;
+
+  /** A command as it was typed. */
+  record Typed(String name, String arguments) {}
+
+  ReplCommands(ReplScreen ui, Controls controls, TurnView view, Console.Task leave) {
+    this.ui = ui;
+    this.controls = controls;
+    this.view = view;
+    this.leave = leave;
+  }
+
+  /** The command that a draft is, if it is one. A path, such as {@code /etc/hosts}, is not. */
+  static Optional<Typed> parse(String draft) {
+    String line = BARE.contains(draft.strip()) ? "/" + draft.strip() : draft;
+    if (line.equals("?")) {
+      return Optional.of(new Typed("help", ""));
+    } else if (!line.startsWith("/")) {
+      return Optional.empty();
+    }
+    String[] words = line.substring(1).split("\\s+", 2);
+    String name = words[0].equals("quit") ? "exit" : words[0].isEmpty() ? "help" : words[0];
+    return name.contains("/")
+        ? Optional.empty()
+        : Optional.of(new Typed(name, words.length > 1 ? words[1] : ""));
+  }
+
+  /** Every command, by name. The list is kept until {@link #forget}, as it comes from the disk. */
+  List<SlashCommand> all() {
+    List<SlashCommand> commands = known;
+    if (commands == null) {
+      Map<String, SlashCommand> byName = new TreeMap<>();
+      controls.commands().forEach(command -> byName.put(command.name(), command));
+      byName.put("exit", own("exit", "Leave, and stop all jobs", leave));
+      byName.put(
+          "help", own("help", "Show the commands and keys", () -> HelpText.print(all(), ui.out)));
+      commands = List.copyOf(byName.values());
+      known = commands;
+    }
+    return commands;
+  }
+
+  void forget() {
+    known = null;
+  }
+
+  boolean mustWait(Typed typed) {
+    return find(typed.name()).filter(command -> !command.anytime()).isPresent();
+  }
+
+  /** Runs a command on this thread, and returns the prompt for a turn if it leads to one. */
+  Optional<String> run(Typed typed) throws InterruptedException {
+    SlashCommand command = find(typed.name()).orElseThrow(() -> unknown(typed.name()));
+    SlashCommand.Reply reply =
+        controls.run(command.handler(), ui.composer.pastes().expand(typed.arguments()));
+    while (reply instanceof SlashCommand.Choice choice) {
+      Optional<SlashCommand.Option> picked = choose(choice);
+      reply =
+          picked.isEmpty()
+              ? new SlashCommand.Text("Nothing was chosen.")
+              : controls.run(picked.get().handler(), "");
+    }
+    if (reply instanceof SlashCommand.Text text) {
+      ui.tell(text.text(), TextStyle.PLAIN);
+    } else if (reply instanceof SlashCommand.Patch patch) {
+      ui.console.post(() -> ui.out.print(DiffView.unified(patch.unified())));
+    } else if (reply instanceof SlashCommand.Switched switched) {
+      List<Message> messages = controls.messages();
+      ui.console.post(() -> view.replay(messages));
+      ui.tell(switched.text(), TextStyle.PLAIN);
+    }
+    return reply instanceof SlashCommand.Prompt prompt
+        ? Optional.of(prompt.text())
+        : Optional.empty();
+  }
+
+  /** A title too long for the picker's one row goes to the scrollback. */
+  private Optional<SlashCommand.Option> choose(SlashCommand.Choice choice)
+      throws InterruptedException {
+    String title = choice.title().strip();
+    if (title.contains("\n") || title.length() > 40) {
+      ui.tell(title, TextStyle.PLAIN);
+      title = "Choose:";
+    }
+    return ui.dialogs.ask(new ListPicker<>(title, choice.options(), SlashCommand.Option::label));
+  }
+
+  private Optional<SlashCommand> find(String name) {
+    return all().stream().filter(command -> command.name().equalsIgnoreCase(name)).findFirst();
+  }
+
+  private SlashCommand own(String name, String description, Console.Task action) {
+    return new SlashCommand(
+        name,
+        "",
+        description,
+        true,
+        (arguments, turn) -> {
+          ui.console.post(action);
+          return new SlashCommand.Text("");
+        });
+  }
+
+  private UsageException unknown(String name) {
+    String guess =
+        new FuzzyMatcher(all().stream().map(SlashCommand::name).toList())
+            .meant(name)
+            .map(meant -> "Did you mean /" + meant + "?")
+            .orElse("/help lists them.");
+    return new UsageException(
+        "There is no command /" + name + ". " + guess + " To send it as text, begin with a space.");
+  }
+}

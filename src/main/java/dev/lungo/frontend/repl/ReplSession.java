@@ -1,0 +1,279 @@
+package dev.lungo.frontend.repl;
+
+import dev.lungo.agent.Agent;
+import dev.lungo.agent.Controls;
+import dev.lungo.config.Settings;
+import dev.lungo.conversation.AgentEvent;
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.Mode;
+import dev.lungo.conversation.Outcome;
+import dev.lungo.frontend.Summaries;
+import dev.lungo.frontend.repl.input.CompletionIndex;
+import dev.lungo.frontend.repl.input.Completions;
+import dev.lungo.frontend.repl.input.FileMentions;
+import dev.lungo.frontend.repl.input.PastedTexts;
+import dev.lungo.frontend.repl.markdown.SyntaxHighlighter;
+import dev.lungo.frontend.repl.text.StyledLine;
+import dev.lungo.frontend.repl.text.TextStyle;
+import dev.lungo.frontend.repl.view.TurnView;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.git.GitRepository;
+import dev.lungo.platform.process.BackgroundThreads;
+import dev.lungo.platform.syntax.Parsers;
+import dev.lungo.platform.text.ErrorMessages;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * An agent at the prompt. It does one piece of work at a time, on a thread of its own: a turn, a
+ * slash command or a {@code !command}. Its methods belong to the console's thread.
+ */
+final class ReplSession {
+  private static final int SPINNER_MILLIS = 100;
+  private static final int JOBS_MILLIS = 2000;
+
+  final TurnView view;
+
+  private final ReplScreen ui;
+  private final Agent agent;
+  private final Controls controls;
+  private final Settings settings;
+  private final PastedTexts pastes;
+  private final ReplCommands commands;
+  private final CompletionIndex files;
+  private final SavedHistory history;
+  private boolean busy;
+  private long busySince;
+  private volatile boolean stopping;
+  private boolean cutShort;
+  private boolean warm;
+  private boolean left;
+
+  /** What a worker thread does. */
+  private interface Work {
+    void run() throws InterruptedException;
+  }
+
+  ReplSession(ReplScreen ui, Agent agent, Settings settings) {
+    this.ui = ui;
+    this.agent = agent;
+    this.controls = agent.controls();
+    this.settings = settings;
+    this.pastes = ui.composer.pastes();
+    SyntaxHighlighter highlighter =
+        new SyntaxHighlighter(new Parsers(settings.directories().cache()));
+    this.view = new TurnView(ui.out, controls, highlighter);
+    this.commands = new ReplCommands(ui, controls, view, this::leave);
+    this.files =
+        new CompletionIndex(root(), settings.environment(), () -> ui.console.post(() -> {}));
+    this.history = new SavedHistory(ui, settings, controls);
+  }
+
+  void begin() {
+    ui.composer.connect(new Completions(commands::all, files), history.earlier);
+    ui.outbox.later.forEach(history::keep);
+    view.replay(controls.messages());
+    if (settings.text("resume").filter(String::isEmpty).isPresent()) {
+      ui.outbox.later.addFirst("/resume");
+    }
+    ui.out.gap();
+    agent.subscribe(
+        event -> {
+          if (!view.absorb(event)) {
+            ui.console.post(() -> hear(event));
+          }
+        });
+  }
+
+  boolean isBusy() {
+    return busy;
+  }
+
+  /** Takes a draft: now if it can be, else at the turn's next step or when the work has ended. */
+  void send(String draft, boolean afterwards) {
+    history.keep(draft);
+    Optional<ReplCommands.Typed> command = ReplCommands.parse(draft);
+    if (!busy || afterwards || draft.startsWith("!")) {
+      ui.outbox.later.add(draft);
+      startNext();
+    } else if (command.isEmpty()) {
+      ui.outbox.steering.add(draft);
+      controls.steer(pastes.expand(draft).strip());
+    } else if (commands.mustWait(command.get())) {
+      ui.outbox.later.add(draft);
+    } else {
+      echo(draft);
+      BackgroundThreads.run("command", () -> guard(() -> commands.run(command.get())));
+    }
+  }
+
+  /** Starts on the first draft that waits, if nothing is under way. */
+  void startNext() {
+    if (!busy && !left && !ui.outbox.later.isEmpty()) {
+      String draft = ui.outbox.later.remove();
+      echo(draft);
+      Work work = workFor(draft);
+      busy = true;
+      stopping = false;
+      busySince = ui.console.now();
+      commands.forget();
+      BackgroundThreads.run(
+          "turn",
+          () -> {
+            boolean ran = guard(work);
+            ui.console.post(() -> ended(ran));
+          });
+    }
+  }
+
+  private Work workFor(String draft) {
+    String text = pastes.expand(draft).stripTrailing();
+    Optional<ReplCommands.Typed> command = ReplCommands.parse(draft);
+    if (command.isPresent()) {
+      return () -> commands.run(command.get()).ifPresent(agent::run);
+    } else if (draft.startsWith("!") && text.length() > 1) {
+      view.beginOwnCommand();
+      return () -> controls.runShell(text.substring(1).strip());
+    }
+    String message = draft.startsWith(" ") ? text.substring(1) : text;
+    return () -> agent.run(Message.User.of(message), FileMentions.files(draft, root()));
+  }
+
+  /**
+   * Whatever goes wrong with one piece of work, the prompt comes back. Returns false if it threw.
+   */
+  private boolean guard(Work work) {
+    try {
+      work.run();
+      return true;
+    } catch (InterruptedException | RuntimeException | Error failure) {
+      ui.tell(ErrorMessages.describe(failure), TextStyle.BAD);
+      return false;
+    }
+  }
+
+  private void hear(AgentEvent event) {
+    if (stopping) {
+      agent.cancel(); // The key may have come before the turn began.
+    }
+    if (event instanceof AgentEvent.TurnEnded turn) {
+      cutShort = !(turn.outcome() instanceof Outcome.Answered);
+    } else if (event instanceof AgentEvent.Added added
+        && added.message() instanceof Message.User heard
+        && isSteering(heard)) {
+      echo(ui.outbox.steering.remove());
+    }
+    view.show(event);
+  }
+
+  private boolean isSteering(Message.User heard) {
+    String next = ui.outbox.steering.peek();
+    return next != null && controls.mask(pastes.expand(next).strip()).equals(heard.text());
+  }
+
+  /** What was queued counted on the work going well; if it did not, it returns to the draft. */
+  private void ended(boolean ran) throws IOException {
+    view.endWork();
+    ui.outbox.postpone(controls.takeSteering().size());
+    ui.outbox.steering.clear();
+    if (stopping || cutShort || !ran) {
+      giveBack(ui.outbox.takeLater());
+    }
+    busy = stopping = cutShort = warm = false;
+    commands.forget();
+    if (ui.outbox.isEmpty()) {
+      ui.callUser();
+    }
+  }
+
+  private void giveBack(List<String> drafts) {
+    if (ui.console.room().plain()) {
+      drafts.forEach(draft -> ui.out.say("Not sent: " + draft, TextStyle.PLAIN));
+    } else {
+      ui.composer.restore(drafts);
+    }
+  }
+
+  /** Any thread may call it. */
+  void stop() {
+    stopping = true;
+    agent.cancel();
+  }
+
+  /** Takes back every draft that the model has not heard. */
+  List<String> takeBack() {
+    ui.outbox.postpone(controls.takeSteering().size());
+    return ui.outbox.takeLater();
+  }
+
+  boolean moveToBackground() {
+    return busy && controls.moveToBackground();
+  }
+
+  /** Goes round the everyday modes. A stray key never turns the checks off. */
+  void nextMode() {
+    controls.setMode(
+        switch (controls.status().mode()) {
+          case ASK -> Mode.ACCEPT_EDITS;
+          case ACCEPT_EDITS, BYPASS -> Mode.AUTO;
+          case AUTO -> Mode.PLAN;
+          case PLAN, DONT_ASK -> Mode.ASK;
+        });
+  }
+
+  /** The user has begun to type: gets the connection and, in a project, the file list ready. */
+  void warmUp() {
+    if (!warm && !busy) {
+      warm = true;
+      controls.warmUp();
+      if (files.isEmpty() && GitRepository.find(root()).isPresent()) {
+        files.refresh();
+      }
+    }
+  }
+
+  StyledLine status(int columns) {
+    Controls.Status status = controls.status();
+    if (busy || status.jobs() > 0) { // Only then can it change with no event.
+      ui.console.redrawIn(busy ? SPINNER_MILLIS : JOBS_MILLIS);
+    }
+    return busy
+        ? StatusLine.working(
+            status, ui.console.now() - busySince, stopping, view.runsCommand(), columns)
+        : StatusLine.idle(status, columns);
+  }
+
+  void leave() {
+    if (left) {
+      return;
+    }
+    left = true;
+    int jobs = controls.status().jobs();
+    if (jobs > 0) {
+      ui.out.say("Stopped " + Summaries.count(jobs, "job") + ".", TextStyle.NOTABLE);
+    }
+    agent.close();
+    ui.console.post(ui.console::stop); // After whatever the agent had to say as it closed.
+  }
+
+  /** Any thread may call it. */
+  void close() {
+    agent.close();
+  }
+
+  private void echo(String draft) {
+    if (!ui.console.room().plain()) { // There the terminal has shown it.
+      ui.out.echo(pastes.label(draft).strip());
+    }
+  }
+
+  Workspace workspace() {
+    return controls.workspace();
+  }
+
+  private Path root() {
+    return workspace().root();
+  }
+}

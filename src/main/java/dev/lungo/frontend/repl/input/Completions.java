@@ -1,0 +1,82 @@
+package dev.lungo.frontend.repl.input;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.lungo.conversation.SlashCommand;
+import dev.lungo.frontend.Summaries;
+import dev.lungo.frontend.repl.text.StyledLine;
+import dev.lungo.frontend.repl.text.TextStyle;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** What may finish the slash command or the {@code @file} before the cursor. */
+public final class Completions {
+  private static final int MOST = 50;
+  private static final long LARGEST_COUNTED = 1 << 20;
+
+  private final Supplier<List<SlashCommand>> commands;
+  private final CompletionIndex files;
+
+  /**
+   * One way to go on.
+   *
+   * @param from where in the draft {@code text} begins
+   * @param note more about it, shown while it is selected
+   */
+  record Item(int from, String text, StyledLine label, Supplier<String> note) {}
+
+  public Completions(Supplier<List<SlashCommand>> commands, CompletionIndex files) {
+    this.commands = commands;
+    this.files = files;
+  }
+
+  List<Item> after(String typed) {
+    if (typed.startsWith("/") && !typed.contains(" ") && !typed.contains("\n")) {
+      return commands(typed.substring(1));
+    }
+    int start = typed.contains("@") && !typed.startsWith("!") ? FileMentions.unfinished(typed) : -1;
+    if (start < 0) {
+      return List.of();
+    }
+    return files.search(typed.substring(start + 1), MOST).stream()
+        .map(
+            path ->
+                new Item(start, FileMentions.of(path), StyledLine.of(path), () -> describe(path)))
+        .toList();
+  }
+
+  /** A mention begins, and files may have come and gone since the last. */
+  void refreshFiles() {
+    files.refresh();
+  }
+
+  private List<Item> commands(String query) {
+    List<SlashCommand> all = commands.get();
+    List<Item> items = new ArrayList<>();
+    for (int at :
+        new FuzzyMatcher(all.stream().map(SlashCommand::name).toList()).best(query, MOST)) {
+      SlashCommand command = all.get(at);
+      StyledLine name = StyledLine.of("/" + command.name());
+      StyledLine label = name.padTo(12).plus(TextStyle.DIM.of("  " + command.description()));
+      items.add(new Item(0, name.text(), label, command::hint));
+    }
+    return items;
+  }
+
+  private String describe(String path) {
+    Path file = files.root().resolve(path);
+    try {
+      if (Files.isRegularFile(file) && Files.size(file) <= LARGEST_COUNTED) {
+        long lines = Files.readString(file, ISO_8859_1).lines().count();
+        return Summaries.count(lines, "line") + " · Tab attaches";
+      }
+    } catch (IOException unreadable) {
+      // The read that attaches it will say why.
+    }
+    return "Tab attaches";
+  }
+}

@@ -1,0 +1,202 @@
+package dev.lungo.frontend.repl.terminal;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import dev.lungo.frontend.repl.text.StyledLine;
+import dev.lungo.platform.process.BackgroundThreads;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+
+/**
+ * The one thread that owns the terminal. Keys, signals and other threads' news reach it as tasks,
+ * and it draws a frame after each batch of them. Only {@link #post}, {@link #room} and {@link
+ * #close} may be called from another thread.
+ */
+public final class Console implements AutoCloseable {
+
+  private static final int FRAME_MILLIS = 20;
+
+  private final TerminalDevice device;
+  private final KeyReader keys;
+  private final TerminalOutput display;
+  private final ResizeHandler resizes;
+  private final Map<String, String> environment;
+  private final BlockingQueue<Task> inbox = new LinkedBlockingQueue<>();
+  private final long opened = System.nanoTime();
+  private volatile boolean lent;
+  private boolean running = true;
+  private long earliestFrame;
+  private long nextFrame;
+
+  /** What the console shows, and gives keys to. */
+  public interface App {
+    void press(KeyPress key) throws IOException;
+
+    /** Called after each batch of keys and tasks, before the next frame. */
+    default void settle() {}
+
+    LiveFrame frame(LiveFrame.Room room);
+  }
+
+  /** Work for the console's thread. If it throws, {@link #run} does. */
+  @FunctionalInterface
+  public interface Task {
+    void run() throws IOException;
+  }
+
+  public Console(
+      TerminalDevice device, InputStream in, OutputStream out, Map<String, String> environment)
+      throws IOException {
+    this.device = device;
+    this.keys = new KeyReader(in);
+    this.display = new TerminalOutput(device, out, environment);
+    this.resizes = new ResizeHandler(display);
+    this.environment = environment;
+  }
+
+  /**
+   * Shows the app until {@link #stop}.
+   *
+   * @param whenShown runs once the first frame is on the screen
+   */
+  public void run(App app, Runnable whenShown) throws IOException, InterruptedException {
+    display.take();
+    BackgroundThreads.run("keys", () -> readKeys(app));
+    display.show(app.frame(room()));
+    whenShown.run();
+    BackgroundThreads.run("signals", () -> listen(app));
+    while (running) {
+      nextFrame = resizes.check(now());
+      display.show(app.frame(room()));
+      runTasks();
+      app.settle();
+    }
+  }
+
+  /** Waits for a task or the next frame. Tasks that come thick and fast share a frame. */
+  private void runTasks() throws IOException, InterruptedException {
+    earliestFrame = now() + FRAME_MILLIS;
+    Task task =
+        nextFrame == ResizeHandler.NEVER
+            ? inbox.take()
+            : inbox.poll(nextFrame - now(), MILLISECONDS);
+    long latest = now() + 2 * FRAME_MILLIS;
+    while (task != null) {
+      task.run();
+      task = running && now() < latest ? inbox.poll(earliestFrame - now(), MILLISECONDS) : null;
+    }
+  }
+
+  public void post(Task task) {
+    inbox.add(task);
+  }
+
+  public void stop() {
+    running = false;
+  }
+
+  /** Milliseconds since the console was opened. */
+  public long now() {
+    return (System.nanoTime() - opened) / 1_000_000;
+  }
+
+  /** Called while a frame is made: asks for another by then, even if nothing happens. */
+  public void redrawIn(long millis) {
+    nextFrame = Math.min(nextFrame, now() + millis);
+  }
+
+  public LiveFrame.Room room() {
+    return display.room();
+  }
+
+  public Map<String, String> environment() {
+    return environment;
+  }
+
+  /** Adds a line to the scrollback, for good. */
+  public void print(StyledLine line) {
+    display.print(line);
+  }
+
+  public void bell() throws IOException {
+    display.control("\u0007");
+  }
+
+  /** Gives a fresh page. What was on the screen is still in the scrollback. */
+  public void scrollAway() throws IOException {
+    display.scrollAway();
+  }
+
+  /** Keeps what is typed off a plain screen, where the terminal would show it. */
+  public void hideTyping(boolean hidden) throws IOException {
+    display.hideTyping(hidden);
+  }
+
+  /** Lets a shell command have the terminal until it ends, and returns whether it succeeded. */
+  public boolean lend(String script, String... arguments) throws IOException {
+    ProcessBuilder builder = new ProcessBuilder("sh", "-c", script, "sh").inheritIO();
+    builder.command().addAll(List.of(arguments));
+    builder.environment().clear();
+    builder.environment().putAll(environment);
+    lent = true;
+    display.release();
+    try {
+      return builder.start().onExit().join().exitValue() == 0;
+    } finally {
+      display.take();
+      lent = false;
+    }
+  }
+
+  /** Puts the terminal back as it was found. */
+  @Override
+  public void close() {
+    display.close();
+  }
+
+  private void readKeys(App app) {
+    boolean plain = room().plain();
+    Semaphore handled = new Semaphore(0);
+    try {
+      for (KeyPress key = read(plain); key.name() != KeyPress.Name.CLOSED; key = read(plain)) {
+        KeyPress pressed = key;
+        post(() -> dispatch(pressed, app));
+        if (key.mayLendTerminal()) {
+          post(handled::release);
+          handled.acquire();
+        }
+      }
+    } catch (IOException | InterruptedException hungUp) {
+      // The same as the end of input.
+    }
+    post(() -> app.press(new KeyPress(KeyPress.Name.CLOSED)));
+  }
+
+  private KeyPress read(boolean plain) throws IOException, InterruptedException {
+    return plain ? keys.line() : keys.key();
+  }
+
+  private void dispatch(KeyPress key, App app) throws IOException {
+    if (key.name() == KeyPress.Name.CURSOR_REPORT) {
+      resizes.report(CursorPosition.parse(key.text()), now());
+    } else {
+      earliestFrame = 0; // What is typed shows at once.
+      resizes.hurry();
+      display.lineEntered();
+      app.press(key);
+    }
+  }
+
+  /** Ctrl-C is a signal on a plain screen, and while another program, whose it then is, runs. */
+  private void listen(App app) {
+    device.on("WINCH", () -> post(() -> resizes.begin(now())));
+    device.on(
+        "INT", () -> post(lent ? () -> {} : () -> app.press(new KeyPress(KeyPress.Name.CTRL_C))));
+  }
+}

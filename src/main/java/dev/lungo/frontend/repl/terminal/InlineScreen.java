@@ -1,0 +1,159 @@
+package dev.lungo.frontend.repl.terminal;
+
+import dev.lungo.frontend.repl.text.StyledLine;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Draws the live zone at the cursor, with relative moves alone. JLine's own line reader and status
+ * bar leave copies of the prompt behind when a terminal re-wraps its rows, so this class keeps what
+ * it drew and works out where that has gone.
+ */
+final class InlineScreen implements Screen {
+  private static final String CSI = "\u001b[";
+  private static final String SAVE_CURSOR = "\u001b7";
+  private static final String RESTORE_CURSOR = "\u001b8";
+  private static final String NO_WRAP = CSI + "?7l";
+
+  /** A frame is shown all at once and without the cursor, so that nothing flickers. */
+  private static final String BEGIN_FRAME = CSI + "?2026h" + CSI + "?25l";
+
+  private static final String END_FRAME = CSI + "?7h" + CSI + "?25h" + CSI + "?2026l";
+  private static final String ERASE_ROW = "\r" + CSI + "2K";
+
+  /** From the second column: tmux takes an erase from the corner as a page to keep in history. */
+  private static final String ERASE_DOWN = ERASE_ROW + CSI + "C" + CSI + "J\r";
+
+  private static final int MOST_LIVE_ROWS = 12;
+
+  private final boolean colour;
+  private final boolean rewraps;
+  private int columns;
+  private int rows;
+  private LiveFrame drawn = LiveFrame.EMPTY;
+
+  /** How many of the screen's rows lay above the cursor after the last resize. */
+  private int reach = Integer.MAX_VALUE;
+
+  /** Live rows that re-wrapping pushed off the top. They are erased if they come back in reach. */
+  private List<StyledLine> stranded = List.of();
+
+  InlineScreen(int columns, int rows, boolean colour, boolean rewraps) {
+    this.columns = columns;
+    this.rows = rows;
+    this.colour = colour;
+    this.rewraps = rewraps;
+  }
+
+  /** The last column stays free, as terminals differ in what follows a write to it. */
+  @Override
+  public LiveFrame.Room room() {
+    return new LiveFrame.Room(columns - 1, Math.max(2, Math.min(MOST_LIVE_ROWS, rows / 2)), false);
+  }
+
+  @Override
+  public String show(List<StyledLine> finished, LiveFrame live) {
+    LiveFrame next = live.clip(columns - 1);
+    StringBuilder out = new StringBuilder();
+    if (finished.isEmpty() && next.rows().size() == drawn.rows().size()) {
+      patch(next, out);
+    } else {
+      redraw(finished, next, out);
+    }
+    drawn = next;
+    return out.isEmpty() ? "" : BEGIN_FRAME + out + END_FRAME;
+  }
+
+  /** Touches only changed rows, with wrapping off: a resize may have come that is not yet known. */
+  private void patch(LiveFrame next, StringBuilder out) {
+    int row = drawn.cursorRow();
+    for (int at = 0; at < next.rows().size(); at++) {
+      if (!next.rows().get(at).equals(drawn.rows().get(at))) {
+        out.append(SAVE_CURSOR).append(move(at - row)).append(ERASE_ROW).append(NO_WRAP);
+        out.append(ansi(next.rows().get(at))).append(RESTORE_CURSOR);
+      }
+    }
+    if (next.cursorRow() != row || !next.beforeCursor().equals(drawn.beforeCursor())) {
+      placeCursor(next, row, out);
+    }
+  }
+
+  /** Writing the text before the cursor again puts it right even where widths are disputed. */
+  private void placeCursor(LiveFrame frame, int fromRow, StringBuilder out) {
+    out.append(move(frame.cursorRow() - fromRow)).append('\r').append(ansi(frame.beforeCursor()));
+  }
+
+  private void redraw(List<StyledLine> finished, LiveFrame next, StringBuilder out) {
+    out.append(move(-drawn.cursorRow())).append(ERASE_DOWN);
+    for (StyledLine line : finished) {
+      out.append(ansi(line)).append("\r\n");
+      stranded = List.of();
+    }
+    for (int at = 0; at < next.rows().size(); at++) {
+      out.append(at == 0 ? "" : "\r\n").append(ansi(next.rows().get(at)));
+    }
+    placeCursor(next, next.rows().size() - 1, out);
+  }
+
+  /**
+   * Learns the terminal's new size and where that has left the cursor. Returns whether all of the
+   * live zone is still on the screen.
+   */
+  boolean resized(int newColumns, int newRows, CursorPosition cursor) {
+    columns = newColumns;
+    rows = newRows;
+    reach = cursor.row();
+    int next = drawn.cursorRow() + 1;
+    boolean atEnd = drawn.cursorIndex() == drawn.rows().get(next - 1).text().length();
+    if (cursor.row() == 0 && cursor.column() == 0 && atEnd && next < drawn.rows().size()) {
+      // Its own row has gone off the top, so tmux has left it in the corner, on a later one.
+      drawn = new LiveFrame(drawn.rows(), next, 0);
+    }
+    return rowsUp() <= reach;
+  }
+
+  /** Erases what can be reached of the live zone, as the terminal has re-wrapped it. */
+  String eraseResized() {
+    int up = rowsUp();
+    List<StyledLine> above = upToCursor();
+    stranded = new ArrayList<>();
+    for (int at = 0, lost = up - reach; lost > 0; at++) {
+      List<StyledLine> pieces = rewrap(above.get(at));
+      stranded.add(
+          StyledLine.join(StyledLine.EMPTY, pieces.subList(0, Math.min(lost, pieces.size()))));
+      lost -= pieces.size();
+    }
+    drawn = LiveFrame.EMPTY;
+    return move(-up) + ERASE_DOWN;
+  }
+
+  private int rowsUp() {
+    return upToCursor().stream().mapToInt(line -> rewrap(line).size()).sum() - 1;
+  }
+
+  private List<StyledLine> upToCursor() {
+    List<StyledLine> above = new ArrayList<>(stranded);
+    above.addAll(drawn.rows().subList(0, drawn.cursorRow()));
+    StyledLine current = drawn.rows().get(drawn.cursorRow());
+    above.add(current.part(0, Math.min(drawn.cursorIndex() + 1, current.text().length())));
+    return above;
+  }
+
+  /** Scrolls all that is shown out of sight. The live zone must be empty. */
+  String scrollAway() {
+    stranded = List.of();
+    return "\n".repeat(rows - 1) + CSI + "H";
+  }
+
+  private List<StyledLine> rewrap(StyledLine line) {
+    return rewraps ? line.fold(columns) : List.of(line);
+  }
+
+  private String ansi(StyledLine line) {
+    return (colour ? line : line.withoutColour()).ansi();
+  }
+
+  private static String move(int down) {
+    return down == 0 ? "" : CSI + Math.abs(down) + (down < 0 ? "A" : "B");
+  }
+}

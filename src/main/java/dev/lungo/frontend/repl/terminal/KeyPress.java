@@ -1,0 +1,63 @@
+package dev.lungo.frontend.repl.terminal;
+
+/**
+ * Something that came from the keyboard.
+ *
+ * @param text what was typed or pasted; empty for other keys
+ */
+public record KeyPress(Name name, String text) {
+  /** What a key means. */
+  public enum Name {
+    TEXT,
+    PASTE,
+    /** A whole line, from a terminal that does its own editing. */
+    LINE,
+    ENTER,
+    NEW_LINE,
+    TAB,
+    SHIFT_TAB,
+    ESCAPE,
+    BACKSPACE,
+    DELETE,
+    LEFT,
+    RIGHT,
+    UP,
+    DOWN,
+    HOME,
+    END,
+    WORD_LEFT,
+    WORD_RIGHT,
+    CUT_WORD,
+    CUT_NEXT_WORD,
+    CUT_TO_START,
+    CUT_TO_END,
+    PUT_BACK,
+    CTRL_B,
+    CTRL_C,
+    CTRL_D,
+    CTRL_G,
+    CTRL_L,
+    CTRL_O,
+    CTRL_R,
+    CTRL_Z,
+    /** The terminal's answer to where the cursor is, which is its text. */
+    CURSOR_REPORT,
+    /** No more keys will come. */
+    CLOSED,
+    UNKNOWN
+  }
+
+  public KeyPress(Name name) {
+    this(name, "");
+  }
+
+  /** Whether it asks to stop or dismiss something. */
+  public boolean cancels() {
+    return name == Name.ESCAPE || name == Name.CTRL_C;
+  }
+
+  /** Whether another program may get the terminal because of it, and so must get the next keys. */
+  boolean mayLendTerminal() {
+    return name == Name.CTRL_G || name == Name.CTRL_O || name == Name.CTRL_Z;
+  }
+}

@@ -1,0 +1,143 @@
+package dev.lungo.frontend.repl.terminal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lungo.frontend.repl.terminal.KeyPress.Name;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+
+/** Turns a terminal's bytes into keys. It blocks while there are none, and so uses no CPU. */
+final class KeyReader {
+  private static final int ESCAPE = 0x1b;
+  private static final String PASTE_END = "\u001b[201~";
+
+  /** How long the rest of a sequence may take to follow its escape. */
+  private static final int SEQUENCE_MILLIS = 40;
+
+  private static final int LONGEST_SEQUENCE = 32;
+
+  private final BufferedReader in;
+  private boolean typedAhead = true;
+
+  KeyReader(InputStream in) {
+    this.in = new BufferedReader(new InputStreamReader(in, UTF_8));
+  }
+
+  /** The next line of a terminal that is not in raw mode. */
+  KeyPress line() throws IOException {
+    String line = in.readLine();
+    return line == null ? new KeyPress(Name.CLOSED) : new KeyPress(Name.LINE, line);
+  }
+
+  KeyPress key() throws IOException, InterruptedException {
+    typedAhead &= in.ready();
+    int first = in.read();
+    if (first < 0) {
+      return new KeyPress(Name.CLOSED);
+    } else if (first == ESCAPE) {
+      return escaped();
+    } else if (first == '\n' && typedAhead) { // Before raw mode, the terminal made this of Enter.
+      return new KeyPress(Name.ENTER);
+    } else if (Character.isISOControl(first)) {
+      return new KeyPress(control(first));
+    }
+    String low = Character.isHighSurrogate((char) first) ? Character.toString(in.read()) : "";
+    return new KeyPress(Name.TEXT, (char) first + low);
+  }
+
+  private static Name control(int code) {
+    return switch (code ^ 0x40) {
+      case 'A' -> Name.HOME;
+      case 'B' -> Name.CTRL_B;
+      case 'C' -> Name.CTRL_C;
+      case 'D' -> Name.CTRL_D;
+      case 'E' -> Name.END;
+      case 'F' -> Name.RIGHT;
+      case 'G' -> Name.CTRL_G;
+      case 'H', '?' -> Name.BACKSPACE;
+      case 'I' -> Name.TAB;
+      case 'J' -> Name.NEW_LINE;
+      case 'K' -> Name.CUT_TO_END;
+      case 'L' -> Name.CTRL_L;
+      case 'M' -> Name.ENTER;
+      case 'N' -> Name.DOWN;
+      case 'O' -> Name.CTRL_O;
+      case 'P' -> Name.UP;
+      case 'R' -> Name.CTRL_R;
+      case 'U' -> Name.CUT_TO_START;
+      case 'W' -> Name.CUT_WORD;
+      case 'Y' -> Name.PUT_BACK;
+      case 'Z' -> Name.CTRL_Z;
+      default -> Name.UNKNOWN;
+    };
+  }
+
+  private KeyPress escaped() throws IOException, InterruptedException {
+    if (!in.ready()) {
+      Thread.sleep(SEQUENCE_MILLIS);
+    }
+    in.mark(1);
+    int second = in.ready() ? in.read() : -1;
+    if (second == '[' || second == 'O') {
+      return sequence();
+    }
+    Name withAlt =
+        switch (second) {
+          case '\r', '\n' -> Name.NEW_LINE;
+          case 'b' -> Name.WORD_LEFT;
+          case 'f' -> Name.WORD_RIGHT;
+          case 'd' -> Name.CUT_NEXT_WORD;
+          case 0x7f, '\b' -> Name.CUT_WORD;
+          default -> Name.ESCAPE;
+        };
+    if (withAlt == Name.ESCAPE) {
+      in.reset();
+    }
+    return new KeyPress(withAlt);
+  }
+
+  private KeyPress sequence() throws IOException {
+    StringBuilder read = new StringBuilder();
+    int last = in.read();
+    while (last >= ' ' && last < '@' && read.length() < LONGEST_SEQUENCE) {
+      read.append((char) last);
+      last = in.read();
+    }
+    String parameters = read.toString();
+    if (last == '~' && parameters.equals("200")) {
+      return paste();
+    } else if (last == 'R') {
+      return new KeyPress(Name.CURSOR_REPORT, parameters);
+    }
+    return new KeyPress(
+        switch (parameters + (char) last) {
+          case "A" -> Name.UP;
+          case "B" -> Name.DOWN;
+          case "C" -> Name.RIGHT;
+          case "D" -> Name.LEFT;
+          case "1;3C", "1;5C" -> Name.WORD_RIGHT;
+          case "1;3D", "1;5D" -> Name.WORD_LEFT;
+          case "H", "1~", "7~" -> Name.HOME;
+          case "F", "4~", "8~" -> Name.END;
+          case "3~" -> Name.DELETE;
+          case "Z" -> Name.SHIFT_TAB;
+          case "M" -> Name.ENTER;
+          case "13;2u", "27;2;13~" -> Name.NEW_LINE; // Shift-Enter, where the terminal tells it.
+          default -> Name.UNKNOWN;
+        });
+  }
+
+  private KeyPress paste() throws IOException {
+    StringBuilder text = new StringBuilder();
+    for (int letter = in.read(); letter >= 0; letter = in.read()) {
+      int start = text.append((char) letter).length() - PASTE_END.length();
+      if (letter == '~' && start >= 0 && text.indexOf(PASTE_END, start) >= 0) {
+        text.setLength(start);
+        break;
+      }
+    }
+    return new KeyPress(Name.PASTE, text.toString().replace("\r\n", "\n").replace('\r', '\n'));
+  }
+}

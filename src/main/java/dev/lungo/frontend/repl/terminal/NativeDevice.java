@@ -1,0 +1,90 @@
+package dev.lungo.frontend.repl.terminal;
+
+import java.io.File;
+import java.io.IOException;
+import java.util.Set;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+import org.jline.nativ.CLibrary;
+import org.jline.terminal.Size;
+
+/**
+ * The terminal on this process's standard input, through JLine's native library. JLine's own {@code
+ * Terminal} would run {@code infocmp} at each start, poll for keys ten times a second, and put the
+ * modes back without the line's speed.
+ */
+public final class NativeDevice implements TerminalDevice {
+  private static final int STDIN = 0;
+  private static final int STDOUT = 1;
+
+  // From termios.h. Linux differs from macOS and the BSDs, which agree.
+  private static final boolean LINUX = System.getProperty("os.name").equals("Linux");
+  private static final int ECHO = 0x8;
+  private static final int ISIG = LINUX ? 0x1 : 0x80;
+  private static final int ICANON = LINUX ? 0x2 : 0x100;
+  private static final int IEXTEN = LINUX ? 0x8000 : 0x400;
+  private static final int INLCR = 0x40;
+  private static final int ICRNL = 0x100;
+  private static final int IXON = LINUX ? 0x400 : 0x200;
+  private static final int VMIN = LINUX ? 6 : 16;
+  private static final int VTIME = LINUX ? 5 : 17;
+
+  /** Held here because a logger that nobody holds forgets its level. */
+  private static final Logger JLINE_LOG = Logger.getLogger("org.jline");
+
+  private final CLibrary.Termios original = new CLibrary.Termios();
+
+  private NativeDevice() throws IOException {
+    check(CLibrary.tcgetattr(STDIN, original));
+  }
+
+  /** The best way to this process's terminal that the machine has. */
+  public static TerminalDevice open() throws IOException {
+    JLINE_LOG.setLevel(Level.OFF);
+    if (File.separatorChar != '/') {
+      return new DumbDevice();
+    }
+    try {
+      boolean usualFlags =
+          Set.of("amd64", "x86_64", "aarch64").contains(System.getProperty("os.arch"));
+      return usualFlags ? new NativeDevice() : new SttyDevice();
+    } catch (LinkageError noLibrary) {
+      return new SttyDevice();
+    }
+  }
+
+  @Override
+  public boolean showsOutput() {
+    return CLibrary.isatty(STDOUT) == 1;
+  }
+
+  @Override
+  public void set(Input input) throws IOException {
+    CLibrary.Termios wanted = original;
+    if (input != Input.ORIGINAL) {
+      wanted = new CLibrary.Termios();
+      check(CLibrary.tcgetattr(STDIN, wanted));
+      wanted.c_lflag &= ~ECHO;
+    }
+    if (input == Input.RAW) {
+      wanted.c_lflag &= ~(ICANON | IEXTEN | ISIG);
+      wanted.c_iflag &= ~(IXON | ICRNL | INLCR);
+      wanted.c_cc[VMIN] = 1;
+      wanted.c_cc[VTIME] = 0;
+    }
+    check(CLibrary.tcsetattr(STDIN, CLibrary.TCSANOW, wanted));
+  }
+
+  @Override
+  public Size size() {
+    CLibrary.WinSize size = new CLibrary.WinSize();
+    CLibrary.ioctl(STDIN, CLibrary.TIOCGWINSZ, size);
+    return new Size(size.ws_col, size.ws_row);
+  }
+
+  private static void check(int result) throws IOException {
+    if (result != 0) {
+      throw new IOException("Standard input is not a terminal. Give a task with --task.");
+    }
+  }
+}

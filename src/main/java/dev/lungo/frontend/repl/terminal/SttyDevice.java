@@ -1,0 +1,39 @@
+package dev.lungo.frontend.repl.terminal;
+
+import java.io.IOException;
+import org.jline.terminal.Size;
+import org.jline.terminal.impl.exec.ExecTerminalProvider;
+import org.jline.terminal.spi.SystemStream;
+import org.jline.utils.ExecHelper;
+
+/** The terminal through {@code stty}, which is slower, where the native library does not load. */
+final class SttyDevice implements TerminalDevice {
+  private final String original = stty("-g");
+
+  SttyDevice() throws IOException {}
+
+  @Override
+  public boolean showsOutput() {
+    return new ExecTerminalProvider().isSystemStream(SystemStream.Output);
+  }
+
+  @Override
+  public void set(Input input) throws IOException {
+    stty(
+        switch (input) {
+          case ORIGINAL -> original;
+          case HIDDEN -> "-echo";
+          case RAW -> "-echo -icanon -iexten -isig -ixon -icrnl -inlcr min 1 time 0";
+        });
+  }
+
+  @Override
+  public Size size() throws IOException {
+    String[] size = stty("size").split(" ");
+    return new Size(Integer.parseInt(size[1]), Integer.parseInt(size[0]));
+  }
+
+  private static String stty(String arguments) throws IOException {
+    return ExecHelper.exec(true, ("stty " + arguments).split(" ")).strip();
+  }
+}

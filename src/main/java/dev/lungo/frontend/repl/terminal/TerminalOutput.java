@@ -1,0 +1,171 @@
+package dev.lungo.frontend.repl.terminal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lungo.frontend.repl.text.StyledLine;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jline.terminal.Size;
+
+/**
+ * All that is written to the terminal, and the modes that it is put in. Its methods are
+ * synchronized so that a shutdown hook can {@link #close} it in the middle of a frame.
+ */
+final class TerminalOutput {
+  /** Narrower than this, nothing is drawn until the terminal grows again. */
+  private static final int NARROWEST = 12;
+
+  private final TerminalDevice device;
+  private final OutputStream out;
+  private final Screen screen;
+  private final List<StyledLine> finished = new ArrayList<>();
+  private Size size = new Size(80, 24);
+  private boolean resizing;
+  private boolean held;
+  private boolean closed;
+
+  TerminalOutput(TerminalDevice device, OutputStream out, Map<String, String> environment)
+      throws IOException {
+    this.device = device;
+    this.out = out;
+    measure();
+    if (device.showsOutput() && !environment.getOrDefault("TERM", "dumb").equals("dumb")) {
+      boolean colour = environment.getOrDefault("NO_COLOR", "").isEmpty();
+      // Of the terminals in use, only xterm itself cuts rows off instead of re-wrapping them.
+      boolean rewraps =
+          !environment.containsKey("XTERM_VERSION")
+              || !environment.getOrDefault("TERM", "").startsWith("xterm");
+      screen = new InlineScreen(columns(), size.getRows(), colour, rewraps);
+    } else {
+      screen = new PlainScreen(columns());
+    }
+  }
+
+  synchronized LiveFrame.Room room() {
+    return screen.room();
+  }
+
+  /** Takes the terminal over: raw keys and bracketed paste. */
+  synchronized void take() throws IOException {
+    held = !closed;
+    if (held && screen instanceof InlineScreen) {
+      device.set(TerminalDevice.Input.RAW);
+      control("\u001b[?2004h");
+    }
+  }
+
+  /** Leaves the terminal as it was found, with the cursor below the last finished line. */
+  synchronized void release() throws IOException {
+    if (held) {
+      try {
+        eraseResized();
+        write(screen.show(finished, LiveFrame.EMPTY));
+        finished.clear();
+        control("\u001b[?2004l");
+      } finally {
+        held = false;
+        device.set(TerminalDevice.Input.ORIGINAL);
+      }
+    }
+  }
+
+  synchronized void close() {
+    closed = true;
+    try {
+      release();
+    } catch (IOException hungUp) {
+      // There is no terminal left to put right.
+    }
+  }
+
+  synchronized void print(StyledLine line) {
+    finished.add(line);
+  }
+
+  synchronized void show(LiveFrame live) throws IOException {
+    if (held && !(resizing && screen instanceof InlineScreen)) {
+      write(screen.show(finished, live));
+      finished.clear();
+    }
+  }
+
+  /** Stops drawing, and asks the terminal where the resize has left the cursor. */
+  synchronized void beginResize() throws IOException {
+    resizing = true;
+    locate(CursorPosition.UNKNOWN);
+    control("\u001b[6n");
+  }
+
+  /** Takes the terminal's answer. Returns whether drawing can go on and leave nothing behind. */
+  synchronized boolean locate(CursorPosition cursor) throws IOException {
+    measure();
+    return resizing
+        && screen instanceof InlineScreen inline
+        && inline.resized(columns(), size.getRows(), cursor);
+  }
+
+  /** Goes on drawing, if the terminal is wide enough. */
+  synchronized void endResize() throws IOException {
+    if (size.getColumns() >= NARROWEST) {
+      eraseResized();
+    }
+  }
+
+  synchronized boolean hasNewLines() {
+    return !finished.isEmpty();
+  }
+
+  synchronized void scrollAway() throws IOException {
+    if (screen instanceof InlineScreen inline) {
+      show(LiveFrame.EMPTY);
+      write(inline.scrollAway());
+    }
+  }
+
+  synchronized void lineEntered() {
+    if (screen instanceof PlainScreen plain) {
+      plain.lineEntered();
+    }
+  }
+
+  /** Stops or resumes the echo of a terminal that shows what is typed by itself. */
+  synchronized void hideTyping(boolean hidden) throws IOException {
+    if (held && screen instanceof PlainScreen) {
+      device.set(hidden ? TerminalDevice.Input.HIDDEN : TerminalDevice.Input.ORIGINAL);
+      write(hidden ? "" : "\n");
+    }
+  }
+
+  /** Writes a control sequence, unless the screen is plain. */
+  synchronized void control(String sequence) throws IOException {
+    if (held && screen instanceof InlineScreen) {
+      write(sequence);
+    }
+  }
+
+  private void eraseResized() throws IOException {
+    if (resizing && screen instanceof InlineScreen inline) {
+      write(inline.eraseResized());
+    }
+    resizing = false;
+  }
+
+  private void measure() throws IOException {
+    Size now = device.size();
+    if (now.getColumns() > 0 && now.getRows() > 0) {
+      size = now;
+    }
+  }
+
+  private int columns() {
+    return Math.max(NARROWEST, size.getColumns());
+  }
+
+  private void write(String text) throws IOException {
+    out.write(text.getBytes(UTF_8));
+    out.flush();
+  }
+}

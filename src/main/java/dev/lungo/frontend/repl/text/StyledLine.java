@@ -1,0 +1,227 @@
+package dev.lungo.frontend.repl.text;
+
+import dev.lungo.platform.text.PlainText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jline.utils.AttributedString;
+import org.jline.utils.AttributedStringBuilder;
+import org.jline.utils.AttributedStyle;
+import org.jline.utils.WCWidth;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One immutable line of styled text. It can hold no control character but a tab, and nothing else
+ * is ever printed, so no text of a model's or a tool's can drive the terminal.
+ */
+public final class StyledLine {
+  public static final StyledLine EMPTY = new StyledLine(AttributedString.EMPTY);
+
+  private static final String TAB = "    ";
+
+  /** A word is left whole, for the terminal to wrap, so that a long address can be copied. */
+  private static final int LONGEST_WORD = 500;
+
+  private static final String NEVER_FIRST = "·，。、；：？！）》」』】”’";
+
+  private final AttributedString styled;
+
+  private StyledLine(AttributedString styled) {
+    this.styled = styled;
+  }
+
+  /** The text without its control sequences, and with a space for each line end. */
+  public static StyledLine of(String text) {
+    return new StyledLine(new AttributedString(PlainText.strip(text).replace('\n', ' ')));
+  }
+
+  /** One line for each of the text's. */
+  public static List<StyledLine> split(String text, TextStyle ink) {
+    return PlainText.strip(text).lines().map(ink::of).toList();
+  }
+
+  public static StyledLine join(StyledLine between, List<StyledLine> parts) {
+    AttributedStringBuilder joined = new AttributedStringBuilder();
+    for (int at = 0; at < parts.size(); at++) {
+      joined.append((at == 0 ? EMPTY : between).styled).append(parts.get(at).styled);
+    }
+    return new StyledLine(joined.toAttributedString());
+  }
+
+  public static StyledLine spaces(int count) {
+    return new StyledLine(new AttributedString(" ".repeat(Math.max(0, count))));
+  }
+
+  /** How many columns a character takes. */
+  public static int width(int codePoint) {
+    return codePoint == '\t' ? TAB.length() : Math.max(0, WCWidth.wcwidth(codePoint));
+  }
+
+  /** Whether a row may end between two characters: after a space, or by a Chinese one. */
+  public static boolean canBreak(int before, int after) {
+    boolean gap = before == ' ' || width(before) == 2 || width(after) == 2;
+    return gap && after != ' ' && width(after) > 0 && NEVER_FIRST.indexOf(after) < 0;
+  }
+
+  public StyledLine plus(StyledLine more) {
+    return join(EMPTY, List.of(this, more));
+  }
+
+  public StyledLine plus(String more) {
+    return plus(of(more));
+  }
+
+  /** This line with as many spaces after it as make it so wide. */
+  public StyledLine padTo(int columns) {
+    return plus(spaces(columns - width()));
+  }
+
+  /** This line with one more ink over those that it has. */
+  public StyledLine in(TextStyle ink) {
+    return restyle(ink::over);
+  }
+
+  public StyledLine withoutColour() {
+    return restyle(AttributedStyle::foregroundOff);
+  }
+
+  /** The characters between two indexes of {@link #text}. */
+  public StyledLine part(int from, int to) {
+    return new StyledLine(styled.subSequence(from, to));
+  }
+
+  public String text() {
+    return styled.toString();
+  }
+
+  /** Not JLine's {@code toAnsi}, which would turn box-drawing characters into ASCII. */
+  public String ansi() {
+    StringBuilder ansi = new StringBuilder();
+    for (int at = 0; at < styled.length(); at = styled.runLimit(at)) {
+      AttributedStyle look = styled.styleAt(at);
+      String style = look.equals(AttributedStyle.DEFAULT) ? "" : look.toAnsi();
+      String run = styled.subSequence(at, styled.runLimit(at)).toString();
+      ansi.append(style.isBlank() ? run : "\u001b[" + style + "m" + run + "\u001b[0m");
+    }
+    return ansi.toString();
+  }
+
+  public boolean isEmpty() {
+    return styled.length() == 0;
+  }
+
+  public int width() {
+    String text = text();
+    int width = 0;
+    for (int at = 0; at < text.length(); at = text.offsetByCodePoints(at, 1)) {
+      width += width(text.codePointAt(at));
+    }
+    return width;
+  }
+
+  /** The start of this line, with an ellipsis if that is not all of it. */
+  public StyledLine clip(int columns) {
+    StyledLine line = withoutTabs();
+    if (line.fitting(0, columns) == line.styled.length()) {
+      return line;
+    }
+    return line.part(0, line.fitting(0, columns - 1)).plus(TextStyle.DIM.of("…"));
+  }
+
+  /** The rows that a terminal would make of this line. There is at least one. */
+  public List<StyledLine> fold(int columns) {
+    StyledLine line = withoutTabs();
+    List<StyledLine> rows = new ArrayList<>();
+    int start = 0;
+    do {
+      int end = line.fitting(start, Math.max(2, columns));
+      rows.add(line.part(start, end));
+      start = end;
+    } while (start < line.styled.length());
+    return rows;
+  }
+
+  /** Rows that end between words. There is at least one; the last keeps its trailing spaces. */
+  public List<StyledLine> wrap(int columns) {
+    StyledLine line = withoutTabs();
+    String text = line.text();
+    List<StyledLine> rows = new ArrayList<>();
+    int start = 0;
+    int lastBreak = 0;
+    int used = 0;
+    for (int at = 0; at < text.length(); at = text.offsetByCodePoints(at, 1)) {
+      int letter = text.codePointAt(at);
+      if (at > start && (canBreak(text.codePointBefore(at), letter) || used > LONGEST_WORD)) {
+        lastBreak = at;
+      }
+      used += width(letter);
+      if (used > columns && lastBreak > start && (letter != ' ' || lastBreak == at)) {
+        rows.add(
+            line.part(start, start + text.substring(start, lastBreak).stripTrailing().length()));
+        start = lastBreak;
+        used = line.part(start, at).width() + width(letter);
+      }
+    }
+    rows.add(line.part(start, text.length()));
+    return rows;
+  }
+
+  /** This line wrapped after {@code lead}, with its further rows indented as far. */
+  public List<StyledLine> hang(StyledLine lead, int columns) {
+    List<StyledLine> rows = new ArrayList<>();
+    for (StyledLine row : wrap(columns - lead.width())) {
+      rows.add((rows.isEmpty() ? lead : spaces(lead.width())).plus(row));
+    }
+    return rows;
+  }
+
+  /** The index up to which the characters after {@code start} fit in so many columns. */
+  private int fitting(int start, int columns) {
+    int at = start;
+    int used = 0;
+    while (at < styled.length()) {
+      int letter = Character.codePointAt(styled, at);
+      used += width(letter);
+      if (used > columns) {
+        break;
+      }
+      at += Character.charCount(letter);
+    }
+    return at;
+  }
+
+  private StyledLine withoutTabs() {
+    if (!styled.contains('\t')) {
+      return this;
+    }
+    AttributedStringBuilder spaced = new AttributedStringBuilder();
+    for (int at = 0; at < styled.length(); at++) {
+      char letter = styled.charAt(at);
+      spaced.append(letter == '\t' ? TAB : String.valueOf(letter), styled.styleAt(at));
+    }
+    return new StyledLine(spaced.toAttributedString());
+  }
+
+  private StyledLine restyle(UnaryOperator<AttributedStyle> change) {
+    AttributedStringBuilder changed = new AttributedStringBuilder(styled.length());
+    for (int at = 0; at < styled.length(); at++) {
+      changed.style(change.apply(styled.styleAt(at))).append(styled.charAt(at));
+    }
+    return new StyledLine(changed.toAttributedString());
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof StyledLine line && styled.equals(line.styled);
+  }
+
+  @Override
+  public int hashCode() {
+    return styled.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return text();
+  }
+}

@@ -1,0 +1,40 @@
+package dev.lungo.frontend.repl.text;
+
+import org.jline.utils.AttributedStyle;
+
+/**
+ * The looks that text can have. Colours come from the terminal's own palette, less yellow, blue,
+ * black and white, each of which is unreadable on either a light or a dark background.
+ */
+public enum TextStyle {
+  PLAIN,
+  DIM,
+  BOLD,
+  ITALIC,
+  UNDERLINED,
+  STRUCK,
+  ACCENT,
+  GOOD,
+  BAD,
+  NOTABLE;
+
+  /** The text on one line, in this ink. */
+  public StyledLine of(String text) {
+    return StyledLine.of(text).in(this);
+  }
+
+  AttributedStyle over(AttributedStyle style) {
+    return switch (this) {
+      case PLAIN -> style;
+      case DIM -> style.faint();
+      case BOLD -> style.bold();
+      case ITALIC -> style.italic();
+      case UNDERLINED -> style.underline();
+      case STRUCK -> style.crossedOut();
+      case ACCENT -> style.foreground(AttributedStyle.CYAN).faintOff();
+      case GOOD -> style.foreground(AttributedStyle.GREEN);
+      case BAD -> style.foreground(AttributedStyle.RED);
+      case NOTABLE -> style.foreground(AttributedStyle.MAGENTA);
+    };
+  }
+}

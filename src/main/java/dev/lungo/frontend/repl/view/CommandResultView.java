@@ -1,0 +1,105 @@
+package dev.lungo.frontend.repl.view;
+
+import dev.lungo.conversation.AgentEvent;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.frontend.Summaries;
+import dev.lungo.frontend.repl.text.StyledLine;
+import dev.lungo.frontend.repl.text.TextStyle;
+import dev.lungo.platform.text.PlainText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** What is kept on the screen of a command that has ended. */
+final class CommandResultView {
+  static final StyledLine BAR = TextStyle.DIM.of("      | ");
+
+  private static final int PASSED_LINES = 3;
+  private static final int FAILED_LINES = 6;
+  private static final int WHOLE_LINES = 200;
+  private static final Pattern ERROR =
+      Pattern.compile("(?i)error|fail|exception|panic|fatal|not found");
+
+  private CommandResultView() {}
+
+  /** Such as " · exit 1 · 6.0s · 81 lines". */
+  static StyledLine verdict(AgentEvent.ToolFinished event, TextTail tail) {
+    ToolOutput output = event.output();
+    boolean passed = output.status() == ToolOutput.Status.OK;
+    String verdict = output.exitCode() == null ? unfinished(output) : "exit " + output.exitCode();
+    return TextStyle.DIM
+        .of(" · ")
+        .plus((passed ? TextStyle.DIM : TextStyle.BAD).of(verdict))
+        .plus(TextStyle.DIM.of(" · " + Summaries.time(event.took()) + tail.size()));
+  }
+
+  /** The last lines, and before them the first error of a failure. */
+  static List<StyledLine> excerpt(ToolOutput output, TextTail tail, int columns) {
+    boolean passed = output.status() == ToolOutput.Status.OK;
+    List<String> last = tail.last(passed ? PASSED_LINES : FAILED_LINES);
+    Optional<String> error =
+        PlainText.strip(passed || last.isEmpty() ? "" : output.text())
+            .lines()
+            .filter(line -> ERROR.matcher(line).find())
+            .map(String::stripTrailing)
+            .findFirst();
+    List<StyledLine> rows = new ArrayList<>();
+    if (error.isPresent() && !last.contains(error.get()) && tail.lines() > last.size()) {
+      rows.addAll(quote(TextStyle.BAD.of(error.get()), columns));
+      rows.add(BAR.plus(TextStyle.DIM.of("…")));
+    }
+    for (String text : last) {
+      if (passed) {
+        rows.add(BAR.plus(TextStyle.DIM.of(text)).clip(columns));
+      } else {
+        rows.addAll(
+            quote(
+                (error.filter(text::equals).isPresent() ? TextStyle.BAD : TextStyle.PLAIN).of(text),
+                columns));
+      }
+    }
+    return rows;
+  }
+
+  /** The output as the shell would have shown it. */
+  static List<StyledLine> whole(TextTail tail) {
+    List<StyledLine> lines = StyledLine.split(tail.text(), TextStyle.PLAIN);
+    List<StyledLine> rows =
+        new ArrayList<>(lines.subList(Math.max(0, lines.size() - WHOLE_LINES), lines.size()));
+    if (rows.size() < lines.size()) {
+      rows.add(0, TextStyle.DIM.of("  … earlier lines: Ctrl-O"));
+    }
+    return rows;
+  }
+
+  /** What lungo told the model of a command that did not simply pass: a timeout, a job's number. */
+  static List<String> remarks(ToolOutput output) {
+    if (Objects.equals(output.exitCode(), 0) || output.status() == ToolOutput.Status.INTERRUPTED) {
+      return List.of();
+    }
+    List<String> lines = output.text().lines().toList();
+    String last = lines.isEmpty() ? "" : lines.get(lines.size() - 1);
+    if (last.startsWith("[") && last.endsWith("]")) {
+      return last.startsWith("[exit ") ? List.of() : List.of(last.substring(1, last.length() - 1));
+    }
+    return output.exitCode() == null ? List.of(last) : List.of();
+  }
+
+  private static String unfinished(ToolOutput output) {
+    return switch (output.status()) {
+      case OK -> "still running";
+      case INTERRUPTED -> "interrupted";
+      default -> "did not finish";
+    };
+  }
+
+  private static List<StyledLine> quote(StyledLine line, int columns) {
+    int room = columns - BAR.width();
+    return line.clip(3 * room).wrap(room).stream()
+        .flatMap(row -> row.fold(room).stream())
+        .map(BAR::plus)
+        .toList();
+  }
+}

@@ -1,0 +1,14 @@
+package dev.lungo.frontend.repl.view;
+
+import dev.lungo.frontend.Summaries;
+import java.time.Duration;
+
+/** A time that is still running. */
+public final class ElapsedTime {
+  private ElapsedTime() {}
+
+  /** In whole seconds, so that it does not flicker. */
+  public static String words(long seconds) {
+    return seconds < 10 ? seconds + "s" : Summaries.time(Duration.ofSeconds(seconds));
+  }
+}

@@ -1,0 +1,71 @@
+package dev.lungo.frontend.repl.view;
+
+import dev.lungo.conversation.AgentEvent;
+import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.Receipt;
+import dev.lungo.frontend.Summaries;
+import dev.lungo.frontend.repl.text.StyledLine;
+import dev.lungo.frontend.repl.text.TextStyle;
+import java.util.Objects;
+
+/** The checklist, and the receipt that ends a turn. */
+final class ReceiptView {
+  private static final int LABEL = 9;
+
+  private ReceiptView() {}
+
+  static void plan(AgentEvent.Plan plan, Scrollback out) {
+    String verb = "plan";
+    for (AgentEvent.Plan.Step step : plan.steps()) {
+      StyledLine lead = ToolCallView.lead(verb, TextStyle.DIM);
+      out.print(
+          switch (step.state()) {
+            case DONE ->
+                TextStyle.DIM
+                    .of(step.text())
+                    .hang(lead.plus(TextStyle.GOOD.of("[x] ")), out.columns());
+            case ACTIVE ->
+                TextStyle.BOLD
+                    .of(step.text())
+                    .hang(lead.plus(TextStyle.ACCENT.of("[>] ")), out.columns());
+            case PENDING -> StyledLine.of(step.text()).hang(lead.plus("[ ] "), out.columns());
+          });
+      verb = "";
+    }
+  }
+
+  static void receipt(AgentEvent.TurnEnded ended, int contextPercent, Scrollback out) {
+    boolean answered = ended.outcome() instanceof Outcome.Answered;
+    String headline = Summaries.headline(ended) + " · context " + contextPercent + "% --";
+    int label = Summaries.label(ended.outcome()).length();
+    out.gap();
+    out.print(
+        (answered ? TextStyle.GOOD : TextStyle.BAD)
+            .of(headline.substring(0, label))
+            .plus(TextStyle.DIM.of(headline.substring(label)))
+            .hang(TextStyle.DIM.of("  -- "), out.columns()));
+    if (!answered && !(ended.outcome() instanceof Outcome.Interrupted)) {
+      out.say(Summaries.reason(ended.outcome()), TextStyle.BAD);
+    }
+    Receipt receipt = ended.receipt();
+    for (String row : Summaries.receipt(receipt)) {
+      StyledLine lead = Scrollback.INDENT.plus(TextStyle.DIM.of(row.substring(0, LABEL)));
+      out.print(ink(row, receipt).of(row.substring(LABEL)).hang(lead, out.columns()));
+    }
+    if (!receipt.changes().isEmpty()) {
+      String files = Summaries.count(receipt.changes().size(), "file");
+      out.say("/diff to review · /undo restores " + files, TextStyle.DIM);
+    }
+  }
+
+  private static TextStyle ink(String row, Receipt receipt) {
+    if (!row.startsWith("last run")) {
+      return row.startsWith("warning") ? TextStyle.BAD : TextStyle.PLAIN;
+    }
+    Receipt.Check check = receipt.lastCheck();
+    if (check == null || check.stale()) {
+      return TextStyle.NOTABLE;
+    }
+    return Objects.equals(check.exitCode(), 0) ? TextStyle.GOOD : TextStyle.BAD;
+  }
+}

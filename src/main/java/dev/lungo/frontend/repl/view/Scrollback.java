@@ -1,0 +1,94 @@
+package dev.lungo.frontend.repl.view;
+
+import dev.lungo.frontend.repl.input.Composer;
+import dev.lungo.frontend.repl.text.StyledLine;
+import dev.lungo.frontend.repl.text.TextStyle;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.IntSupplier;
+
+/** The finished lines, and the spacing between them. */
+public final class Scrollback {
+  static final StyledLine INDENT = StyledLine.spaces(2);
+
+  private final Consumer<StyledLine> out;
+  private final IntSupplier columns;
+  private StyledLine gathered = StyledLine.EMPTY;
+  private String gatheredVerb = "";
+  private boolean afterGap;
+
+  public Scrollback(Consumer<StyledLine> out, IntSupplier columns) {
+    this.out = out;
+    this.columns = columns;
+  }
+
+  public int columns() {
+    return columns.getAsInt();
+  }
+
+  /** Prints a line as it is. If it is too long, the terminal wraps it. */
+  public void print(StyledLine line) {
+    flush();
+    out.accept(line);
+    afterGap = line.isEmpty();
+  }
+
+  public void print(List<StyledLine> lines) {
+    lines.forEach(this::print);
+  }
+
+  /** Prints lungo's own words, indented and wrapped. Each line keeps its own indent. */
+  public void say(String text, TextStyle ink) {
+    for (StyledLine line : StyledLine.split(text, ink)) {
+      int margin = line.text().length() - line.text().stripLeading().length();
+      StyledLine words = line.part(margin, line.text().length());
+      print(
+          words.isEmpty()
+              ? List.of(words)
+              : words.hang(INDENT.plus(line.part(0, margin)), columns()));
+    }
+  }
+
+  /** Prints a message of the user's. */
+  public void echo(String message) {
+    gap();
+    StyledLine lead = Composer.PROMPT;
+    for (StyledLine line : StyledLine.split(message, TextStyle.BOLD)) {
+      print(line.hang(lead, columns()));
+      lead = INDENT;
+    }
+  }
+
+  /** Leaves a blank line, unless there is one. */
+  public void gap() {
+    flush();
+    if (!afterGap) {
+      print(StyledLine.EMPTY);
+    }
+  }
+
+  /** Adds a brief call to a line that others may share. It stays live until something follows. */
+  void gather(String verb, StyledLine what) {
+    StyledLine more =
+        TextStyle.DIM.of(" · " + (verb.equals(gatheredVerb) ? "" : verb + " ")).plus(what);
+    if (gathered.isEmpty() || gathered.width() + more.width() > columns()) {
+      flush();
+      gathered = ToolCallView.lead(verb, TextStyle.DIM).plus(what);
+    } else {
+      gathered = gathered.plus(more);
+    }
+    gatheredVerb = verb;
+  }
+
+  List<StyledLine> live() {
+    return gathered.isEmpty() ? List.of() : List.of(gathered);
+  }
+
+  private void flush() {
+    if (!gathered.isEmpty()) {
+      out.accept(gathered);
+      gathered = StyledLine.EMPTY;
+      afterGap = false;
+    }
+  }
+}

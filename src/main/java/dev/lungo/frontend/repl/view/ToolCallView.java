@@ -1,0 +1,156 @@
+package dev.lungo.frontend.repl.view;
+
+import dev.lungo.conversation.AgentEvent;
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.ToolCall;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.frontend.Summaries;
+import dev.lungo.frontend.repl.text.StyledLine;
+import dev.lungo.frontend.repl.text.TextStyle;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.text.LineDiff;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Tool calls: live while they run, then a few lines for good, in the words of their result. */
+final class ToolCallView {
+  private static final int LIVE_TAIL = 5;
+  private static final int DIFF_ROWS = 20;
+
+  private final Scrollback out;
+  private final Workspace workspace;
+  private final Map<ToolCall, TextTail> tails =
+      Collections.synchronizedMap(new IdentityHashMap<>());
+  private final List<Running> running = new ArrayList<>();
+
+  private record Running(
+      ToolCall call, Effect effect, StyledLine subject, TextTail tail, long begun) {}
+
+  ToolCallView(Scrollback out, Workspace workspace) {
+    this.out = out;
+    this.workspace = workspace;
+  }
+
+  static StyledLine lead(String verb, TextStyle ink) {
+    return Scrollback.INDENT
+        .plus(ink.of(verb))
+        .plus(StyledLine.spaces(Math.max(1, 6 - verb.length())));
+  }
+
+  /** The output of a call so far. Any thread may ask for it. */
+  TextTail tail(ToolCall call) {
+    return tails.computeIfAbsent(call, unused -> new TextTail());
+  }
+
+  void started(AgentEvent.ToolStarted event) {
+    ToolCall call = event.call();
+    StyledLine subject = subject(call, event.effect());
+    running.add(new Running(call, event.effect(), subject, tail(call), System.nanoTime()));
+  }
+
+  /** The output of the command that is running, if one is. */
+  Optional<TextTail> command() {
+    return running.stream()
+        .filter(one -> one.effect() instanceof Effect.Run)
+        .map(Running::tail)
+        .findFirst();
+  }
+
+  void clear() {
+    running.clear();
+    tails.clear();
+  }
+
+  List<StyledLine> live(int rows) {
+    List<StyledLine> lines = new ArrayList<>();
+    for (Running one : running) {
+      long seconds = Duration.ofNanos(System.nanoTime() - one.begun()).toSeconds();
+      String facts = (seconds == 0 ? "" : " · " + ElapsedTime.words(seconds)) + one.tail().size();
+      StyledLine head = lead(Summaries.verb(one.call()), TextStyle.ACCENT).plus(one.subject());
+      lines.add(
+          head.clip(Math.max(8, out.columns() - facts.length())).plus(TextStyle.DIM.of(facts)));
+      for (String text : one.tail().last(Math.min(LIVE_TAIL, rows - running.size()))) {
+        lines.add(CommandResultView.BAR.plus(TextStyle.DIM.of(text)));
+      }
+    }
+    return lines;
+  }
+
+  /**
+   * Prints a finished call, and returns the whole of what there is to see of it.
+   *
+   * @param by the subagent that made it, or empty
+   * @param own whether the user typed the command, and so wants its output
+   */
+  Supplier<List<StyledLine>> finished(AgentEvent.ToolFinished event, String by, boolean own) {
+    running.removeIf(one -> one.call().id().equals(event.call().id()) && by.isEmpty());
+    TextTail tail = tail(event.call());
+    tails.remove(event.call());
+    ToolOutput output = event.output();
+    StyledLine subject = subject(event.call(), event.effect());
+    subject = by.isEmpty() ? subject : subject.plus(TextStyle.DIM.of(" · by " + by));
+    if (event.effect() instanceof Effect.Run && output.status() != ToolOutput.Status.NOT_RUN) {
+      printHead(event, subject.plus(CommandResultView.verdict(event, tail)));
+      out.print(
+          own
+              ? CommandResultView.whole(tail)
+              : CommandResultView.excerpt(output, tail, out.columns()));
+      CommandResultView.remarks(output)
+          .forEach(remark -> out.say("    " + remark, TextStyle.NOTABLE));
+      return () ->
+          StyledLine.split(tail.lines() == 0 ? output.text() : tail.text(), TextStyle.PLAIN);
+    } else if (output.status() != ToolOutput.Status.OK) {
+      String cause =
+          Summaries.trouble(output).split("(?<=\\.) ", 2)[0]; // The rest is for the model.
+      printHead(event, subject.plus(TextStyle.BAD.of(" · " + cause)));
+    } else if (event.effect() instanceof Effect.Edit edit) {
+      LineDiff diff = LineDiff.of(edit);
+      printHead(event, subject.plus(DiffView.extent(edit, diff)));
+      printSome(DiffView.numbered(diff, false, out.columns()));
+      return () -> DiffView.numbered(diff, true, out.columns());
+    } else if (event.effect() instanceof Effect.Read && by.isEmpty()) {
+      out.gather(Summaries.verb(event.call()), subject.plus(TextStyle.DIM.of(hits(event))));
+    } else if (by.isEmpty() && !event.call().name().equals("update_plan")) {
+      printHead(event, subject);
+    }
+    return () -> StyledLine.split(output.text(), TextStyle.PLAIN);
+  }
+
+  StyledLine subject(ToolCall call, @Nullable Effect effect) {
+    return StyledLine.of(Summaries.subject(call, effect, workspace));
+  }
+
+  private void printHead(AgentEvent.ToolFinished event, StyledLine words) {
+    TextStyle ink = event.output().status() == ToolOutput.Status.OK ? TextStyle.DIM : TextStyle.BAD;
+    out.print(words.hang(lead(Summaries.verb(event.call()), ink), out.columns()));
+  }
+
+  private void printSome(List<StyledLine> diff) {
+    out.print(diff.subList(0, Math.min(diff.size(), DIFF_ROWS)));
+    if (diff.size() > DIFF_ROWS) {
+      out.print(
+          TextStyle.DIM.of(
+              "    … " + Summaries.count(diff.size() - DIFF_ROWS, "more line") + " · Ctrl-O"));
+    }
+  }
+
+  private static String hits(AgentEvent.ToolFinished event) {
+    if (!event.call().name().equals("search_code")) {
+      return "";
+    }
+    List<String> lines = event.output().text().lines().toList();
+    long hits = lines.stream().filter(line -> line.matches("\\d+:.*")).count();
+    if (hits == 0) {
+      return event.output().text().startsWith("No matches") ? " (no hits)" : "";
+    }
+    boolean more = lines.stream().anyMatch(line -> line.matches("(?i)\\[.*more.*]"));
+    return " (" + (more ? "over " : "") + Summaries.count(hits, "hit") + ")";
+  }
+}

@@ -1,5 +1,0 @@
-/** The front end for scripts: one task, progress on stderr, and the result on stdout. */
-@NullMarked
-package dev.lungo.headless;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,96 @@
+package dev.lungo.history.receipt;
+
+import dev.lungo.conversation.Receipt;
+import dev.lungo.platform.files.SecretFiles;
+import dev.lungo.platform.files.TextEncodings;
+import dev.lungo.platform.files.TextFile;
+import dev.lungo.platform.text.LineDiff;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Adds up a turn's changed files for its receipt. */
+public final class ChangeTally {
+  private final List<Receipt.Change> changes = new ArrayList<>();
+  private final RemovedTests tests = new RemovedTests();
+  private final List<String> leaks = new ArrayList<>();
+  private final UnaryOperator<String> mask;
+
+  /** {@code mask} hides secrets. */
+  public ChangeTally(UnaryOperator<String> mask) {
+    this.mask = mask;
+  }
+
+  /** A version is null if the file did not exist. */
+  public void add(String path, byte @Nullable [] before, byte @Nullable [] after, boolean byShell) {
+    Receipt.Kind kind =
+        before == null
+            ? Receipt.Kind.ADDED
+            : after == null ? Receipt.Kind.DELETED : Receipt.Kind.MODIFIED;
+    String old = text(before);
+    String now = text(after);
+    if (old == null || now == null) {
+      changes.add(new Receipt.Change(path, kind, 0, 0, byShell));
+    } else {
+      LineDiff diff = LineDiff.of(old, now);
+      changes.add(new Receipt.Change(path, kind, diff.added(), diff.removed(), byShell));
+      tests.add(path, old, now);
+      if (holdsSecret(now) && !holdsSecret(old) && !SecretFiles.holdsSecrets(Path.of(path))) {
+        leaks.add(path);
+      }
+    }
+  }
+
+  public Receipt receipt(
+      Receipt.@Nullable Check lastCheck, List<String> warnings, List<String> jobs) {
+    List<String> all = new ArrayList<>(tests.warnings());
+    if (!leaks.isEmpty()) {
+      all.add("now holds a secret: " + RemovedTests.name(leaks));
+    }
+    all.addAll(warnings);
+    return new Receipt(List.copyOf(changes), lastCheck, List.copyOf(all), jobs);
+  }
+
+  /** The receipt as plain maps and lists, for the audit log. */
+  public static Map<String, ?> facts(Receipt receipt) {
+    Map<String, Object> facts = new LinkedHashMap<>();
+    List<Map<String, ?>> files = new ArrayList<>();
+    for (Receipt.Change change : receipt.changes()) {
+      files.add(
+          Map.of(
+              "path", change.path(),
+              "kind", change.kind().name().toLowerCase(Locale.ROOT),
+              "added", change.added(),
+              "removed", change.removed(),
+              "byShell", change.byShell()));
+    }
+    facts.put("changes", files);
+    Receipt.Check check = receipt.lastCheck();
+    if (check != null) {
+      facts.put("check", check.command());
+      facts.put("stale", check.stale());
+      if (check.exitCode() != null) {
+        facts.put("exitCode", check.exitCode());
+      }
+    }
+    facts.put("warnings", receipt.warnings());
+    facts.put("jobs", receipt.jobs());
+    return facts;
+  }
+
+  private boolean holdsSecret(String text) {
+    return !mask.apply(text).equals(text);
+  }
+
+  private static @Nullable String text(byte @Nullable [] bytes) {
+    if (bytes == null) {
+      return "";
+    }
+    return TextEncodings.isBinary(bytes, bytes.length) ? null : TextFile.decode(bytes);
+  }
+}

@@ -1,0 +1,34 @@
+package dev.lungo.history.session;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** The records that still count: all but those that a rewind took back. */
+final class ActiveRecords {
+  private ActiveRecords() {}
+
+  /** What {@code view} makes of each such record of a turn, in order. */
+  static <T> List<T> of(Path file, Function<JsonNode, Optional<T>> view) throws IOException {
+    List<T> items = new ArrayList<>();
+    Map<String, Integer> firstOfTurn = new HashMap<>();
+    try (RecordReader records = new RecordReader(file)) {
+      for (JsonNode record = records.next(); record != null; record = records.next()) {
+        if (MessageCodec.type(record).equals("rewind")) {
+          int kept = firstOfTurn.getOrDefault(record.path("before").asText(), items.size());
+          items.subList(Math.min(kept, items.size()), items.size()).clear();
+        } else if (record.has("turn")) {
+          firstOfTurn.putIfAbsent(record.path("turn").asText(), items.size());
+          view.apply(record).ifPresent(items::add);
+        }
+      }
+    }
+    return items;
+  }
+}

@@ -1,0 +1,52 @@
+package dev.lungo.history.session;
+
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.platform.files.Sha256;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.tool.Interceptor;
+import dev.lungo.tool.Invocation;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Adds to the session file what the messages do not say. */
+public final class AuditLog implements Interceptor {
+  private final Workspace workspace;
+
+  public AuditLog(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  /** Records what a call changed: a file, with its hashes, or something beyond this machine. */
+  @Override
+  public ToolOutput intercept(Invocation invocation, Next next)
+      throws ToolException, IOException, InterruptedException {
+    ToolOutput output = next.proceed();
+    if (output.status() == ToolOutput.Status.OK) {
+      for (Effect effect : invocation.action().effects()) {
+        Map<String, @Nullable Object> facts = new LinkedHashMap<>();
+        if (effect instanceof Effect.Edit edit && !Arrays.equals(edit.before(), edit.after())) {
+          facts.put("path", workspace.display(edit.path()));
+          facts.put("before", edit.before() == null ? null : sha256(edit.before()));
+          facts.put("after", sha256(edit.after()));
+        } else if (effect instanceof Effect.External external && !external.readOnly()) {
+          facts.put("target", external.target());
+        }
+        if (!facts.isEmpty()) {
+          facts.put("call", invocation.call().id());
+          invocation.turn().transcript().record("change", facts);
+        }
+      }
+    }
+    return output;
+  }
+
+  private static String sha256(byte[] bytes) {
+    return HexFormat.of().formatHex(Sha256.of(bytes));
+  }
+}

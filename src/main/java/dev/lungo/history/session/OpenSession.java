@@ -1,0 +1,308 @@
+package dev.lungo.history.session;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.conversation.Ids;
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.Transcript;
+import dev.lungo.conversation.Turn;
+import dev.lungo.conversation.Usage;
+import dev.lungo.conversation.UsageException;
+import dev.lungo.platform.files.PrivateFiles;
+import dev.lungo.platform.json.Json;
+import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.platform.text.PlainText;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One open session: the sink that writes a transcript to its file. The file is made with the first
+ * message. If it cannot be written the user is told once and work goes on, until {@link #catchUp}
+ * succeeds.
+ */
+public final class OpenSession implements Transcript.Sink, AutoCloseable {
+  private final SessionStore store;
+  private final Host host;
+  private final String id;
+  private final Path file;
+  private String family;
+  private String title = "";
+  private @Nullable SessionAppender appender;
+  private State state = State.EMPTY;
+  private String lastId = "";
+  private long lastMessageAt;
+  private Usage spentBefore = Usage.NONE;
+
+  /** What a session needs of its agent. */
+  public record Host(Transcript transcript, Supplier<String> model, Consumer<String> notices) {}
+
+  /** Words of the user's that began a turn. */
+  public record Prompt(String turnId, String text, Instant at) {}
+
+  private enum State {
+    EMPTY,
+    SAVED,
+    /** The file lacks records. */
+    BEHIND,
+    CLOSED
+  }
+
+  private OpenSession(SessionStore store, Host host, String id, Path file) {
+    this.store = store;
+    this.host = host;
+    this.id = id;
+    this.file = file;
+    this.family = id;
+  }
+
+  /** Makes the host's transcript a new, empty session. */
+  public static OpenSession begin(SessionStore store, Host host) {
+    String id = Ids.next();
+    OpenSession session = new OpenSession(store, host, id, store.file(id));
+    host.transcript().restore(List.of(), session);
+    return session;
+  }
+
+  /** Makes the host's transcript a saved session. If that fails, the transcript is as it was. */
+  public static OpenSession resume(SessionStore store, Host host, SavedSession saved)
+      throws IOException {
+    OpenSession session = new OpenSession(store, host, saved.id(), saved.file());
+    session.family = saved.family();
+    session.state = State.SAVED;
+    try {
+      session.appender =
+          SessionAppender.open(saved.file())
+              .orElseThrow(() -> SessionStore.inUse(saved, ", or work on a copy with --fork"));
+      session.appender.seekEnd();
+    } catch (IOException unwritable) {
+      session.fallBehind(unwritable);
+    }
+    return session.load(saved.file());
+  }
+
+  /** As {@link #resume}, in a new session that begins with a copy of the saved one's records. */
+  public static OpenSession fork(SessionStore store, Host host, SavedSession saved)
+      throws IOException {
+    String id = Ids.next();
+    OpenSession session = new OpenSession(store, host, id, store.file(id));
+    session.family = saved.family();
+    session.title = PlainText.line(saved.title(), SavedSession.TITLE_WIDTH - 7) + " (fork)";
+    session.load(saved.file());
+    session.spentBefore = Usage.NONE;
+    try (RecordReader records = new RecordReader(saved.file())) {
+      SessionAppender copy = session.open();
+      // The original may be growing in another process: copy what was loaded, and no more.
+      for (JsonNode record = records.next(); record != null; record = records.next()) {
+        if (!MessageCodec.type(record).equals("session")) {
+          copy.append(record);
+        }
+        if (record.path("id").asText().equals(session.lastId)) {
+          break;
+        }
+      }
+      session.state = State.SAVED;
+      session.recorded("fork", Map.of("from", saved.id(), "into", id));
+    } catch (IOException unwritable) {
+      session.fallBehind(unwritable);
+    }
+    return session;
+  }
+
+  public String id() {
+    return id;
+  }
+
+  public Path file() {
+    return file;
+  }
+
+  /** The folder for tool output that compaction takes out of the conversation. */
+  public Path outputs() {
+    return store.outputs(family);
+  }
+
+  /** What the session had spent when it was opened. */
+  public Usage spentBefore() {
+    return spentBefore;
+  }
+
+  /** Empty until the first message has been written, and while the file lacks some. */
+  public synchronized Optional<SavedSession> saved() throws IOException {
+    return state == State.SAVED && Files.exists(file)
+        ? Optional.of(SavedSession.read(file))
+        : Optional.empty();
+  }
+
+  public synchronized void setTitle(String text) throws IOException {
+    title = PlainText.line(text, SavedSession.TITLE_WIDTH);
+    if (Files.exists(file)) {
+      PrivateFiles.write(SavedSession.beside(file, SavedSession.TITLE), title);
+    }
+  }
+
+  /** The turns that have not been taken back, the oldest first, compacted ones included. */
+  public List<Prompt> prompts() throws IOException {
+    Set<String> seen = new HashSet<>();
+    return !Files.exists(file)
+        ? List.of()
+        : ActiveRecords.of(
+            file,
+            record ->
+                MessageCodec.type(record).equals("user") && seen.add(record.path("turn").asText())
+                    ? Optional.of(
+                        new Prompt(
+                            record.path("turn").asText(),
+                            record.path("text").asText(),
+                            Instant.ofEpochMilli(record.path("at").asLong())))
+                    : Optional.empty());
+  }
+
+  /** Makes the conversation what it was just before that turn. The file keeps the rest. */
+  public void rewindTo(String turnId) throws IOException {
+    if (prompts().stream().noneMatch(prompt -> prompt.turnId().equals(turnId))) {
+      throw new UsageException("That turn is not part of this conversation.");
+    }
+    try (RecordReader records = new RecordReader(file)) {
+      RestoredConversation before =
+          RestoredConversation.of(records, record -> record.path("turn").asText().equals(turnId));
+      host.transcript().restore(before.messages(), this);
+      synchronized (this) {
+        lastId = before.lastId();
+        write(snapshot("rewind", before.messages()).put("before", turnId));
+      }
+    }
+  }
+
+  @Override
+  public synchronized void added(Turn turn, Message message) {
+    long now = System.currentTimeMillis();
+    ObjectNode record = MessageCodec.encode(message).put("turn", turn.id());
+    if (message instanceof Message.Assistant) {
+      record.put("model", host.model().get());
+    }
+    write(message instanceof Message.User ? record : record.put("ms", now - lastMessageAt));
+    lastMessageAt = now;
+  }
+
+  @Override
+  public synchronized void compacted(Turn turn, List<Message> messages) {
+    write(snapshot("compaction", messages).put("turn", turn.id()));
+  }
+
+  @Override
+  public synchronized void recorded(String kind, Map<String, ?> facts) {
+    if (state == State.SAVED) {
+      write(((ObjectNode) MessageCodec.encodeFact(facts)).put("type", kind));
+    }
+  }
+
+  /** After a failed write, tries to save the conversation as it now stands. */
+  public void catchUp() {
+    List<Message> messages = host.transcript().messages();
+    synchronized (this) {
+      if (state == State.BEHIND) {
+        try {
+          SessionAppender out = open();
+          out.seekEnd();
+          append(out, snapshot("snapshot", messages));
+          state = State.SAVED;
+          host.notices().accept("The session is being saved again.");
+        } catch (IOException stillFailing) {
+          // The user has been told.
+        }
+      }
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    try (SessionAppender unused = appender) {
+      state = State.CLOSED;
+    } catch (IOException failure) {
+      host.notices().accept("Cannot close " + file + ": " + ErrorMessages.describe(failure));
+    }
+  }
+
+  private OpenSession load(Path source) throws IOException {
+    try (RecordReader records = new RecordReader(source)) {
+      RestoredConversation history = RestoredConversation.of(records, record -> false);
+      if (history.damaged() > 0) {
+        host.notices()
+            .accept(
+                "%s has damaged records in %d place(s). Every whole record was loaded."
+                    .formatted(source, history.damaged()));
+      }
+      lastId = history.lastId();
+      spentBefore = history.usage();
+      host.transcript().restore(history.messages(), this);
+      return this;
+    } catch (IOException | UsageException failure) {
+      close();
+      throw failure;
+    }
+  }
+
+  private void write(ObjectNode body) {
+    if (state == State.EMPTY || state == State.SAVED) {
+      try {
+        append(open(), body);
+        state = State.SAVED;
+      } catch (IOException failure) {
+        fallBehind(failure);
+      }
+    }
+  }
+
+  private void append(SessionAppender out, ObjectNode body) throws IOException {
+    String next = Ids.next();
+    ObjectNode record = Json.object().put("type", MessageCodec.type(body)).put("id", next);
+    record.put("parent", lastId.isEmpty() ? id : lastId).put("at", System.currentTimeMillis());
+    body.properties().forEach(field -> record.putIfAbsent(field.getKey(), field.getValue()));
+    out.append(record);
+    lastId = next;
+  }
+
+  private SessionAppender open() throws IOException {
+    if (appender == null) {
+      if (!Files.exists(file)) {
+        ObjectNode header =
+            Json.object().put("type", "session").put("version", MessageCodec.VERSION);
+        header.put("id", id).put("at", System.currentTimeMillis()).put("family", family);
+        header.put("workspace", store.workspace().toString());
+        PrivateFiles.write(file, Json.write(header) + "\n");
+        if (!title.isEmpty()) {
+          setTitle(title);
+        }
+      }
+      appender =
+          SessionAppender.open(file).orElseThrow(() -> new IOException("another lungo has it"));
+      appender.seekEnd();
+    }
+    return appender;
+  }
+
+  private void fallBehind(IOException failure) {
+    state = State.BEHIND;
+    host.notices()
+        .accept(
+            "This session is not being saved ("
+                + ErrorMessages.describe(failure)
+                + "). Make room or allow writing in "
+                + file.getParent()
+                + ", or set LUNGO_HOME; lungo tries again after each turn.");
+  }
+
+  private static ObjectNode snapshot(String type, List<Message> messages) {
+    return Json.object().put("type", type).set("messages", MessageCodec.encodeFact(messages));
+  }
+}

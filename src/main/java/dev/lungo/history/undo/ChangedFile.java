@@ -1,0 +1,96 @@
+package dev.lungo.history.undo;
+
+import dev.lungo.platform.files.SecretFiles;
+import dev.lungo.platform.files.TextEncodings;
+import dev.lungo.platform.files.TextFile;
+import dev.lungo.platform.text.LineDiff;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The sum of what the agent did to one file or link, without anyone else's edits. */
+public final class ChangedFile {
+  private final PathChange change;
+  private final BlobStore blobs;
+
+  ChangedFile(PathChange change, BlobStore blobs) {
+    this.change = change;
+    this.blobs = blobs;
+  }
+
+  /** In the order of their paths. */
+  static List<ChangedFile> sum(List<PathChange> changes, BlobStore blobs) throws IOException {
+    List<ChangedFile> files = new ArrayList<>();
+    for (List<PathChange> steps : PathChange.byPath(changes).values()) {
+      PathChange first = steps.get(0);
+      PathState after = first.before();
+      PathChange.By by = PathChange.By.TOOL;
+      for (PathChange step : steps) {
+        after = ThreeWayMerge.of(step.before(), after, step.after(), blobs).orElse(step.after());
+        by = step.by() == PathChange.By.TOOL ? by : step.by();
+      }
+      PathChange sum = new PathChange(first.path(), first.before(), after, by);
+      if (sum.isCovered()
+          && (sum.before().hasContent() || after.hasContent())
+          && !after.equals(sum.before())) {
+        files.add(new ChangedFile(sum, blobs));
+      }
+    }
+    return files;
+  }
+
+  public Path path() {
+    return change.path();
+  }
+
+  public boolean byShell() {
+    return change.by() != PathChange.By.TOOL;
+  }
+
+  /** The file's bytes or the link's target; null if there was neither. */
+  public byte @Nullable [] before() throws IOException {
+    return content(change.before());
+  }
+
+  public byte @Nullable [] after() throws IOException {
+    return content(change.after());
+  }
+
+  PathChange change() {
+    return change;
+  }
+
+  /** A unified diff for people, which keeps a file of secrets shut. */
+  String show(String name) throws IOException {
+    byte[] before = before();
+    byte[] after = after();
+    String head =
+        "--- "
+            + (before == null ? "/dev/null" : "a/" + name)
+            + "\n+++ "
+            + (after == null ? "/dev/null" : "b/" + name)
+            + "\n";
+    if (before != null && after != null && change.before().mode() != change.after().mode()) {
+      head += "mode " + mode(change.before()) + " -> " + mode(change.after()) + "\n";
+    }
+    if (SecretFiles.holdsSecrets(path())) {
+      return head + "(secrets, not shown)\n";
+    }
+    byte[] old = Objects.requireNonNullElse(before, new byte[0]);
+    byte[] now = Objects.requireNonNullElse(after, new byte[0]);
+    return TextEncodings.isBinary(old, old.length) || TextEncodings.isBinary(now, now.length)
+        ? head + "(binary)\n"
+        : head + LineDiff.of(TextFile.decode(old), TextFile.decode(now)).unified();
+  }
+
+  private static String mode(PathState state) {
+    return state.is(PathState.Kind.LINK) ? "link" : Integer.toOctalString(state.mode());
+  }
+
+  private byte @Nullable [] content(PathState state) throws IOException {
+    return state.hasContent() ? blobs.get(state.id()) : null;
+  }
+}

@@ -1,0 +1,240 @@
+package dev.lungo.history.undo;
+
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.ToolCall;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.conversation.Turn;
+import dev.lungo.loop.Supervisor;
+import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.platform.text.PlainText;
+import dev.lungo.tool.Interceptor;
+import dev.lungo.tool.Invocation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+
+/**
+ * Saves what each call is about to change. A run that only reads does no work here. An edit saves
+ * its one file, and starts the snapshot that a command will need while the model replies.
+ */
+public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable {
+  private final SnapshotScope scope;
+  private final Policy policy;
+  private final ChangeRecorder recorder;
+  private final Set<String> turns = ConcurrentHashMap.newKeySet();
+  private final Set<String> risks = ConcurrentHashMap.newKeySet();
+  private volatile String prompt = "";
+
+  /** What checkpoints need to know from other features. */
+  public interface Policy {
+    /** Whether a call other than an edit may write files. */
+    boolean mayWrite(ToolCall call, Effect effect);
+
+    boolean jobsRun();
+
+    /** Hides secrets. */
+    String mask(String text);
+
+    /** Returns only if the user accepts that undo cannot cover the call, and why. */
+    void confirm(Invocation invocation, String risk)
+        throws ToolException, IOException, InterruptedException;
+  }
+
+  /**
+   * What a turn did to files.
+   *
+   * @param lastChange when the last command that changed a file began, or a job last changed one
+   * @param lastEdit when a file tool last changed one
+   * @param warnings what undo will not bring back
+   */
+  public record Work(
+      List<ChangedFile> files, Instant lastChange, Instant lastEdit, List<String> warnings) {}
+
+  public Checkpoints(SnapshotScope scope, SnapshotStore store, Policy policy) {
+    this.scope = scope;
+    this.policy = policy;
+    this.recorder = new ChangeRecorder(scope, store, policy::jobsRun);
+  }
+
+  /** Whether this object has kept a journal for the turn. */
+  public boolean recorded(String turnId) {
+    return turns.contains(turnId);
+  }
+
+  @Override
+  public void beforeTurn(Message.User words, Turn turn) {
+    prompt = words.text();
+    Path root = scope.workspace().root();
+    if (scope.home().startsWith(root)) {
+      warnOnce(turn, leftOut(List.of(root)));
+    }
+  }
+
+  @Override
+  public ToolOutput intercept(Invocation invocation, Next next)
+      throws ToolException, IOException, InterruptedException {
+    for (Effect effect : invocation.action().effects()) {
+      if (effect instanceof Effect.Edit edit) {
+        return edit(edit, invocation, next);
+      } else if (policy.mayWrite(invocation.call(), effect)) {
+        return command(effect, invocation, next);
+      }
+    }
+    return next.proceed();
+  }
+
+  /** Runs something of the user's own, such as a check or a hook, as a command of the turn. */
+  public <T, X extends Exception> T covering(Turn turn, Cancellation.Blocking<T, X> work)
+      throws X, InterruptedException {
+    try {
+      recorder.beforeCommand(snapshot(turn));
+    } catch (IOException failure) {
+      warnOnce(turn, cannotSave(failure));
+      return work.call();
+    }
+    return watched(work);
+  }
+
+  /** Ends the turn under way. */
+  public Work finish() {
+    ChangeRecorder.Ended turn = recorder.finish().orElse(null);
+    if (turn == null) {
+      return new Work(List.of(), Instant.EPOCH, Instant.EPOCH, List.of());
+    }
+    List<PathChange> changes = new ArrayList<>(turn.journal().changes(false));
+    changes.removeIf(
+        change ->
+            change.by() != PathChange.By.TOOL
+                && change.after().hasContent()
+                && turn.cache().test(change.path()));
+    List<String> warnings = new ArrayList<>();
+    Path root = scope.workspace().root();
+    if (!Files.isDirectory(root)) {
+      warnings.add("the workspace no longer exists: " + root);
+      changes.removeIf(change -> change.path().startsWith(root));
+    }
+    List<Path> uncovered = new ArrayList<>();
+    for (List<PathChange> steps : PathChange.byPath(changes).values()) {
+      if (steps.stream().anyMatch(step -> !step.isCovered() && !step.isRoutine())) {
+        uncovered.add(steps.get(0).path());
+      }
+    }
+    if (!uncovered.isEmpty()) {
+      warnings.add("changed, but too big or ignored for undo: " + scope.name(uncovered));
+    }
+    Set<Path> doubtful = PathChange.byPath(turn.journal().doubtful()).keySet();
+    doubtful.removeIf(turn.cache());
+    if (!doubtful.isEmpty()) {
+      warnings.add("may be your own work, so only `/undo all` takes back: " + scope.name(doubtful));
+    }
+    List<ChangedFile> files = List.of();
+    IOException failure = turn.failure();
+    try {
+      files = ChangedFile.sum(changes, turn.blobs());
+    } catch (IOException damaged) {
+      failure = damaged;
+    }
+    if (failure != null) {
+      warnings.add("more may have changed: " + ErrorMessages.describe(failure));
+    }
+    return new Work(files, turn.lastChange(), turn.lastEdit(), warnings);
+  }
+
+  @Override
+  public void close() {
+    recorder.close();
+  }
+
+  private ToolOutput edit(Effect.Edit edit, Invocation invocation, Next next)
+      throws ToolException, IOException, InterruptedException {
+    List<PathChange> planned;
+    try {
+      open(invocation.turn());
+      planned = recorder.beforeEdit(edit);
+    } catch (IOException failure) {
+      confirm(invocation, cannotSave(failure));
+      return next.proceed();
+    }
+    try {
+      return next.proceed();
+    } finally {
+      recorder.afterEdit(planned);
+      var unused = recorder.snapshot();
+    }
+  }
+
+  private ToolOutput command(Effect effect, Invocation invocation, Next next)
+      throws ToolException, IOException, InterruptedException {
+    try {
+      Snapshot snapshot = snapshot(invocation.turn());
+      if (effect instanceof Effect.Run && !snapshot.gaps().isEmpty()) {
+        confirm(invocation, leftOut(snapshot.gaps()));
+      }
+      recorder.beforeCommand(snapshot);
+    } catch (IOException failure) {
+      confirm(invocation, cannotSave(failure));
+      return next.proceed();
+    }
+    return watched(next::proceed);
+  }
+
+  private <T, X extends Exception> T watched(Cancellation.Blocking<T, X> begun)
+      throws X, InterruptedException {
+    try {
+      return begun.call();
+    } finally {
+      recorder.afterCommand();
+    }
+  }
+
+  private void open(Turn turn) throws IOException {
+    if (!turns.contains(turn.id())) {
+      recorder.open(turn.id(), PlainText.line(policy.mask(prompt), 60).replace('\t', ' '));
+      turns.add(turn.id());
+    }
+  }
+
+  private Snapshot snapshot(Turn turn) throws IOException, InterruptedException {
+    open(turn);
+    try {
+      return turn.cancellation().interruptibly(recorder.snapshot()::get);
+    } catch (ExecutionException failure) {
+      throw new IOException(
+          ErrorMessages.describe(Objects.requireNonNull(failure.getCause())), failure);
+    }
+  }
+
+  private void confirm(Invocation invocation, String risk)
+      throws ToolException, IOException, InterruptedException {
+    warnOnce(invocation.turn(), risk);
+    policy.confirm(invocation, risk);
+  }
+
+  private void warnOnce(Turn turn, String risk) {
+    if (risks.add(risk.substring(0, risk.indexOf('(')))) {
+      turn.root().notice("Careful: " + risk + ".");
+    }
+  }
+
+  private String leftOut(List<Path> gaps) {
+    return "undo does not cover what commands do in a home directory or past its limits (here: "
+        + scope.name(gaps)
+        + "); start in a project's folder, or raise undo.maxFiles and undo.maxMegabytes";
+  }
+
+  private static String cannotSave(IOException failure) {
+    return "undo cannot save a snapshot ("
+        + ErrorMessages.describe(failure)
+        + "); free some space, set LUNGO_HOME to a writable folder, or set undo.enabled to false";
+  }
+}

@@ -1,0 +1,69 @@
+package dev.lungo.history.undo;
+
+import dev.lungo.conversation.Cancellation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
+
+/** Completes the journal of a turn whose process died while a command ran. */
+final class CrashRecovery {
+  private CrashRecovery() {}
+
+  /**
+   * Compares the files with the manifest from before the command. What changed after the process
+   * died is put in doubt. A deletion has no time, but bringing a file back loses nothing.
+   */
+  static void complete(
+      TurnJournal journal, Path baseline, SnapshotScope scope, UndoLimits limits, BlobStore blobs)
+      throws IOException, InterruptedException {
+    long death =
+        JournalHeartbeat.death(journal.file())
+            .orElseThrow(
+                () ->
+                    new IOException(
+                        "Another lungo is running a command here. Wait for it, or stop it."));
+    Map<Path, SnapshotManifest.Seen> known = SnapshotManifest.read(baseline);
+    Map<Path, PathState> before = new HashMap<>();
+    known.forEach((path, seen) -> before.put(path, seen.state()));
+    SnapshotManifest scratch = new SnapshotManifest(Objects.requireNonNull(baseline.getParent()));
+    Snapshot snapshot = new Snapshot(scope, limits, blobs, scratch);
+    List<Path> roots =
+        before.keySet().stream().filter(path -> !before.containsKey(path.getParent())).toList();
+    snapshot.take(roots, known, new Cancellation());
+    Files.deleteIfExists(scratch.file());
+    Map<Path, PathState> after = snapshot.states();
+
+    SortedSet<Path> paths = new TreeSet<>(before.keySet());
+    paths.addAll(after.keySet());
+    List<PathChange> changes = new ArrayList<>();
+    for (Path path : paths) {
+      PathState was = before.getOrDefault(path, PathState.ABSENT);
+      PathState is = after.getOrDefault(path, PathState.ABSENT);
+      if (!was.equals(is) && !isHidden(path, before) && !isHidden(path, after)) {
+        boolean late = TimeUnit.NANOSECONDS.toMillis(FileStat.of(path).changed()) > death;
+        changes.add(
+            new PathChange(path, was, is, late ? PathChange.By.UNKNOWN : PathChange.By.COMMAND));
+      }
+    }
+    journal.add(changes);
+    journal.markIdle();
+    Files.deleteIfExists(baseline);
+  }
+
+  private static boolean isHidden(Path path, Map<Path, PathState> states) {
+    for (Path above = path.getParent(); above != null; above = above.getParent()) {
+      if (states.getOrDefault(above, PathState.ABSENT).is(PathState.Kind.OPAQUE)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,114 @@
+package dev.lungo.history.undo;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.lungo.conversation.Ids;
+import dev.lungo.platform.process.HostShell;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
+
+/** Carries out the steps of a {@link RestorePlan}. Each file changes whole or not at all. */
+final class FileRestorer {
+  private final BlobStore blobs;
+
+  /** Folders get their modes last, since a mode may forbid the work inside. */
+  private final NavigableMap<Path, Integer> folderModes = new TreeMap<>();
+
+  private FileRestorer(BlobStore blobs) {
+    this.blobs = blobs;
+  }
+
+  /** The steps are in the order of their paths. */
+  static void apply(List<PathChange> steps, BlobStore blobs) throws IOException {
+    FileRestorer restore = new FileRestorer(blobs);
+    try {
+      for (int at = steps.size() - 1; at >= 0; at--) {
+        restore.clear(steps.get(at));
+      }
+      for (PathChange step : steps) {
+        restore.make(step);
+      }
+    } finally {
+      for (Map.Entry<Path, Integer> folder : restore.folderModes.descendingMap().entrySet()) {
+        setMode(folder.getKey(), folder.getValue());
+      }
+    }
+  }
+
+  private void clear(PathChange step) throws IOException {
+    boolean replaced = step.before().hasContent() && step.after().hasContent();
+    if (!step.before().is(PathState.Kind.ABSENT)
+        && step.before().kind() != step.after().kind()
+        && !replaced) {
+      unlockParent(step.path());
+      Files.deleteIfExists(step.path());
+      folderModes.remove(step.path());
+    }
+  }
+
+  private void make(PathChange step) throws IOException {
+    Path path = step.path();
+    PathState state = step.after();
+    if (state.is(PathState.Kind.FOLDER)) {
+      if (!step.before().is(PathState.Kind.FOLDER)) {
+        Path parent = unlockParent(path);
+        giveOwnerOf(parent, Files.createDirectory(path));
+      }
+      folderModes.put(path, state.mode());
+    } else if (state.hasContent()) {
+      Path parent = unlockParent(path);
+      Path draft = parent.resolve(".lungo-" + Ids.next() + ".tmp");
+      byte[] bytes = blobs.get(state.id());
+      try {
+        if (state.is(PathState.Kind.LINK)) {
+          Files.createSymbolicLink(draft, Path.of(new String(bytes, UTF_8)));
+        } else {
+          setMode(Files.createFile(draft), 0600);
+          Files.write(draft, bytes, NOFOLLOW_LINKS);
+          giveOwnerOf(step.before().hasContent() ? path : parent, draft);
+          setMode(draft, state.mode());
+        }
+        Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
+      } finally {
+        Files.deleteIfExists(draft);
+      }
+    }
+  }
+
+  private Path unlockParent(Path path) throws IOException {
+    Path parent = Objects.requireNonNull(path.getParent());
+    if (!parent.toRealPath().equals(parent)) {
+      throw new IOException(parent + " has just become a link.");
+    } else if (!Files.isWritable(parent)) {
+      int mode = FileStat.of(parent).permissions();
+      setMode(parent, mode | 0700);
+      folderModes.putIfAbsent(parent, mode);
+    }
+    return parent;
+  }
+
+  /** Matters to root, who would otherwise take over the user's files. */
+  private static void giveOwnerOf(Path model, Path path) {
+    try {
+      for (String id : List.of("unix:uid", "unix:gid")) {
+        Files.setAttribute(path, id, Files.getAttribute(model, id, NOFOLLOW_LINKS), NOFOLLOW_LINKS);
+      }
+    } catch (IOException | UnsupportedOperationException notRoot) {
+      // It stays the user's own.
+    }
+  }
+
+  private static void setMode(Path path, int mode) throws IOException {
+    if (!HostShell.WINDOWS) {
+      Files.setAttribute(path, "unix:mode", mode);
+    }
+  }
+}

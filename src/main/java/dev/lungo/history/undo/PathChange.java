@@ -1,0 +1,54 @@
+package dev.lungo.history.undo;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** One step in the life of a path. */
+record PathChange(Path path, PathState before, PathState after, By by) {
+
+  enum By {
+    TOOL,
+    COMMAND,
+    /** A job or the user: it happened between calls while a job ran, or after a crash. */
+    UNKNOWN
+  }
+
+  /**
+   * The steps of each path, in the order of the paths. Steps that follow on from each other become
+   * one, so a path has several only if someone else changed it in between.
+   */
+  static SortedMap<Path, List<PathChange>> byPath(List<PathChange> changes) {
+    SortedMap<Path, List<PathChange>> paths = new TreeMap<>();
+    for (PathChange change : changes) {
+      List<PathChange> steps = paths.computeIfAbsent(change.path, unused -> new ArrayList<>());
+      if (!steps.isEmpty() && steps.get(steps.size() - 1).after.equals(change.before)) {
+        PathChange last = steps.remove(steps.size() - 1);
+        By by = last.by == By.TOOL ? change.by : last.by;
+        change = new PathChange(change.path, last.before, change.after, by);
+      }
+      if (!change.before.equals(change.after)) {
+        steps.add(change);
+      } else if (steps.isEmpty()) {
+        paths.remove(change.path);
+      }
+    }
+    return paths;
+  }
+
+  PathChange by(By other) {
+    return new PathChange(path, before, after, other);
+  }
+
+  boolean isCovered() {
+    return before.isSaved() && after.isSaved();
+  }
+
+  /** Whether this is no more than a build filling its ignored folder. */
+  boolean isRoutine() {
+    return after.is(PathState.Kind.OPAQUE)
+        && (before.is(PathState.Kind.OPAQUE) || before.is(PathState.Kind.ABSENT));
+  }
+}

@@ -1,0 +1,49 @@
+package dev.lungo.history.undo;
+
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.git.GitRepository;
+import dev.lungo.platform.text.PlainText;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * What a snapshot looks at.
+ *
+ * @param home neither it nor a root above it is ever snapshotted
+ * @param own lungo's own folders, which are passed over if they lie in a root
+ * @param environment says where the user's own ignore file is
+ */
+public record SnapshotScope(
+    Workspace workspace, Path home, List<Path> own, Map<String, String> environment) {
+
+  /** Whether a folder lies in the workspace, or in any worktree of its repository. */
+  boolean isRelated(Path folder) {
+    try {
+      return Files.isDirectory(folder)
+          && (folder.startsWith(workspace.root())
+              || Files.isSameFile(gitFolder(folder), gitFolder(workspace.root())));
+    } catch (IOException noRepository) {
+      return false;
+    }
+  }
+
+  private static Path gitFolder(Path folder) {
+    return GitRepository.sharedFolder(GitRepository.rootOf(folder));
+  }
+
+  /** Names a few of some paths, on one line. */
+  String name(Collection<Path> paths) {
+    int most = 5;
+    List<String> names = paths.stream().limit(most).map(this::name).toList();
+    return String.join(", ", names)
+        + (paths.size() > most ? " and " + (paths.size() - most) + " more" : "");
+  }
+
+  String name(Path path) {
+    return PlainText.line(workspace.display(path), 200);
+  }
+}

@@ -1,0 +1,16 @@
+package dev.lungo.history.undo;
+
+/**
+ * What came of an undo or a redo.
+ *
+ * @param text for the user; after a conflict, it says what conflicts and how
+ */
+public record UndoReport(Result result, String text) {
+
+  /** Unless it is {@code DONE}, no file was touched. */
+  public enum Result {
+    DONE,
+    NOTHING_TO_DO,
+    CONFLICT
+  }
+}

@@ -1,0 +1,168 @@
+package dev.lungo.history.worktree;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.lungo.conversation.Ids;
+import dev.lungo.conversation.UsageException;
+import dev.lungo.platform.files.PrivateFiles;
+import dev.lungo.platform.git.Git;
+import dev.lungo.platform.git.GitRepository;
+import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.platform.text.PlainText;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** A checkout of its own for one run at a time, on the branch {@code lungo/NAME}. */
+public final class Worktree {
+  private final Git git;
+  private final Path workspace;
+  private final Path top;
+  private final String name;
+  private final String branch;
+  private final FileChannel lock;
+  private Path folder;
+  private String start = "";
+  private boolean reused;
+
+  private Worktree(Git git, Path workspace, Path top, String name, FileChannel lock) {
+    this.git = git;
+    this.workspace = workspace;
+    this.top = top;
+    this.folder = top;
+    this.name = name;
+    this.branch = "lungo/" + name;
+    this.lock = lock;
+  }
+
+  /**
+   * Makes a worktree at the workspace's last commit, or takes up the one of this name.
+   *
+   * @param parent where this workspace's worktrees are kept
+   * @param name empty for a new one with a name of its own
+   * @throws UsageException if there is no git, repository or commit, or the name will not do
+   */
+  public static Worktree open(
+      Path workspace, Path parent, String name, Map<String, String> environment) {
+    String own = name.isEmpty() ? Ids.next().substring(0, 8) : name;
+    if (!own.matches("[A-Za-z0-9][\\w-]{0,63}")) {
+      throw new UsageException(
+          "A worktree's name is up to 64 letters, digits, - and _, not '"
+              + PlainText.line(name, 80)
+              + "'.");
+    }
+    Git git = new Git(environment);
+    Git.Result head = git.run(workspace, "rev-parse", "--verify", "HEAD");
+    if (!head.ok()) {
+      throw new UsageException(
+          "--worktree needs git, and a repository with a commit: "
+              + PlainText.line(head.text(), 200));
+    }
+    try {
+      Path home = PrivateFiles.folder(parent).toRealPath();
+      Worktree worktree = new Worktree(git, workspace, home.resolve(own), own, claim(home, own));
+      try {
+        worktree.checkOut(home);
+      } catch (IOException | UsageException failure) {
+        worktree.lock.close();
+        throw failure;
+      }
+      return worktree;
+    } catch (IOException failure) {
+      throw new UsageException(
+          "Cannot make a worktree: " + ErrorMessages.describe(failure), failure);
+    }
+  }
+
+  /** The folder to work in: the worktree's counterpart of the workspace. */
+  public Path folder() {
+    return folder;
+  }
+
+  /** A line for the user, at the start. */
+  public String describe() {
+    return "Working in "
+        + folder
+        + " on branch "
+        + branch
+        + (reused ? ", as it was left." : ", from the last commit.");
+  }
+
+  /**
+   * Removes a worktree and branch that this run made and that hold nothing new, not even an ignored
+   * file. Returns a line on what is kept, or nothing.
+   */
+  public synchronized String tidy() {
+    if (!lock.isOpen()) {
+      return "";
+    }
+    try (lock) {
+      if (!reused
+          && isUntouched()
+          && git.run(workspace, "worktree", "remove", top.toString()).ok()) {
+        git.run(workspace, "update-ref", "-d", "refs/heads/" + branch, start);
+        Files.deleteIfExists(top.resolveSibling(name + ".lock"));
+        return "";
+      }
+    } catch (IOException failure) {
+      return "While tidying the worktree: " + ErrorMessages.describe(failure);
+    }
+    return "The work is in "
+        + folder
+        + " on branch "
+        + branch
+        + ". Go on with `lungo --worktree "
+        + name
+        + "`.";
+  }
+
+  private boolean isUntouched() {
+    Git.Result status =
+        git.run(top, "status", "--porcelain", "--ignored", "--untracked-files=normal");
+    return status.ok()
+        && status.text().isEmpty()
+        && git.run(top, "rev-parse", "HEAD").text().equals(start);
+  }
+
+  private void checkOut(Path home) throws IOException {
+    reused = Files.exists(top.resolve(".git"));
+    if (!reused) {
+      reused = git.run(workspace, "rev-parse", "--verify", "refs/heads/" + branch).ok();
+      // Git may trip over another worktree that is only half made.
+      try (FileChannel queue = FileChannel.open(home.resolve(".queue"), CREATE, WRITE);
+          FileLock unused = queue.lock()) {
+        // Forgets a worktree whose folder was deleted by hand.
+        git.run(workspace, "worktree", "remove", top.toString());
+        Git.Result added =
+            reused
+                ? git.run(workspace, "worktree", "add", "-q", top.toString(), branch)
+                : git.run(workspace, "worktree", "add", "-q", "-b", branch, top.toString());
+        if (!added.ok()) {
+          throw new UsageException("Cannot make a worktree: " + PlainText.line(added.text(), 300));
+        }
+      }
+    }
+    start = git.run(top, "rev-parse", "HEAD").text();
+    folder =
+        Files.createDirectories(top.resolve(GitRepository.rootOf(workspace).relativize(workspace)));
+  }
+
+  /** The lock lasts until it is closed or the process ends. */
+  private static FileChannel claim(Path home, String name) throws IOException {
+    FileChannel lock = FileChannel.open(home.resolve(name + ".lock"), CREATE, WRITE);
+    try {
+      if (lock.tryLock() != null) {
+        return lock;
+      }
+    } catch (OverlappingFileLockException inThisProcess) {
+      // Reported below.
+    }
+    lock.close();
+    throw new UsageException("Another lungo is working in worktree " + name + ". Name another.");
+  }
+}

@@ -1,5 +1,0 @@
-/** The user's own commands, run at fixed points of a turn under Claude Code's contract. */
-@NullMarked
-package dev.lungo.hook;
-
-import org.jspecify.annotations.NullMarked;

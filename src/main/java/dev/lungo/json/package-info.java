@@ -1,5 +1,0 @@
-/** JSON text to Jackson trees and back, for every package that reads or writes it. */
-@NullMarked
-package dev.lungo.json;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,174 @@
+package dev.lungo.platform.document;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.platform.json.Json;
+import dev.lungo.platform.process.BackgroundThreads;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads PDFs and images. Their decoders can be led to use any amount of time and memory, so they
+ * run in a small JVM of their own, the {@link DecoderProcess}.
+ */
+public final class DocumentReader {
+  /** How many of a file's first bytes tell its type. */
+  private static final int MAGIC = 16;
+
+  private static final int MOST_MEGABYTES = 200;
+  private static final int MOST_CHARS = 8_000_000;
+  private static final int MOST_SECONDS = 30;
+
+  /**
+   * Which part of a PDF to read.
+   *
+   * @param first a page number, from 1
+   * @param mostChars no further page is added past this length
+   */
+  public record Pages(int first, int most, int mostChars) {}
+
+  private DocumentReader() {}
+
+  /** Whether a file that starts with these bytes is one that {@link #read} takes. */
+  public static boolean isDocument(byte[] head) {
+    return mediaType(head) != null;
+  }
+
+  /** A PDF's page count and text, or an image. Empty if the file's content is neither. */
+  public static Optional<ToolOutput> read(Path file, Pages pages, Cancellation cancellation)
+      throws ToolException, IOException, InterruptedException {
+    String type;
+    try (InputStream in = Files.newInputStream(file)) {
+      type = mediaType(in.readNBytes(MAGIC));
+    }
+    if (type == null) {
+      return Optional.empty();
+    }
+    JsonNode result = decode(file, type, pages, cancellation);
+    if (type.equals(DecoderProcess.PDF)) {
+      return Optional.of(ToolOutput.ok(layOut(result, pages.first())));
+    }
+    Message.Image image =
+        new Message.Image(result.path("type").asText(), result.path("image").asText());
+    return Optional.of(
+        new ToolOutput(ToolOutput.Status.OK, result.path("text").asText(), List.of(image), null));
+  }
+
+  /** The text of each page of a PDF. */
+  public static List<String> pages(Path pdf, Cancellation cancellation)
+      throws ToolException, IOException, InterruptedException {
+    JsonNode result =
+        decode(pdf, DecoderProcess.PDF, new Pages(1, Integer.MAX_VALUE, MOST_CHARS), cancellation);
+    if (result.path("pages").size() < result.path("count").asInt()) {
+      throw new ToolException("The PDF has too much text to take at once. Read it by page.");
+    }
+    return result.path("pages").valueStream().map(JsonNode::asText).toList();
+  }
+
+  /** An image that came as bytes, checked and made fit to send as {@link #read} does. */
+  public static ToolOutput image(byte[] bytes, Cancellation cancellation)
+      throws ToolException, IOException, InterruptedException {
+    String type = mediaType(bytes);
+    if (type == null || type.equals(DecoderProcess.PDF)) {
+      throw new ToolException("The image is not a PNG, JPEG, GIF or WebP.");
+    }
+    Path copy = Files.createTempFile("lungo-", ".image");
+    try {
+      return read(Files.write(copy, bytes), new Pages(1, 1, 0), cancellation).orElseThrow();
+    } finally {
+      Files.deleteIfExists(copy);
+    }
+  }
+
+  private static String layOut(JsonNode pdf, int first) throws ToolException {
+    int count = pdf.path("count").asInt();
+    StringBuilder text = new StringBuilder("PDF, " + count + (count == 1 ? " page." : " pages."));
+    if (count == 0) {
+      throw new ToolException("The PDF is damaged: no page could be read.");
+    } else if (first > count) {
+      throw new ToolException(text + " There is no page " + first + ".");
+    }
+    int next = first;
+    for (JsonNode page : pdf.path("pages")) {
+      text.append("\n--- page ").append(next++).append(" ---\n");
+      text.append(page.asText().isEmpty() ? "[No text: blank, or a scan.]" : page.asText());
+    }
+    return text + (next <= count ? "\n[More with offset=" + next + "]" : "");
+  }
+
+  private static @Nullable String mediaType(byte[] head) {
+    String magic = new String(head, 0, Math.min(head.length, MAGIC), ISO_8859_1);
+    if (magic.startsWith("%PDF-")) {
+      return DecoderProcess.PDF;
+    } else if (magic.startsWith("\u0089PNG\r\n")) {
+      return "image/png";
+    } else if (magic.startsWith("\u00ff\u00d8\u00ff")) {
+      return "image/jpeg";
+    } else if (magic.startsWith("GIF87a") || magic.startsWith("GIF89a")) {
+      return "image/gif";
+    }
+    return magic.startsWith("RIFF") && magic.startsWith("WEBP", 8) ? "image/webp" : null;
+  }
+
+  private static JsonNode decode(Path file, String type, Pages pages, Cancellation cancellation)
+      throws ToolException, IOException, InterruptedException {
+    if (Files.size(file) > (long) MOST_MEGABYTES << 20) {
+      throw new ToolException(
+          "The document is larger than the limit of " + MOST_MEGABYTES + " MB.");
+    }
+    ProcessBuilder builder =
+        new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-Xmx160m",
+            "-XX:+UseSerialGC",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:-UsePerfData",
+            "-Xlog:disable",
+            "-Djava.awt.headless=true",
+            "-cp",
+            System.getProperty("java.class.path"),
+            DecoderProcess.class.getName(),
+            file.toUri().toASCIIString(),
+            type,
+            Integer.toString(pages.first()),
+            Integer.toString(pages.most()),
+            Integer.toString(pages.mostChars()));
+    builder.environment().clear();
+    builder.environment().put("LC_ALL", "C.UTF-8");
+    Process decoder = builder.redirectError(ProcessBuilder.Redirect.DISCARD).start();
+    try (Cancellation.Registration unused = cancellation.onCancel(decoder::destroyForcibly)) {
+      byte[] answer =
+          BackgroundThreads.call("document", decoder.getInputStream()::readAllBytes)
+              .get(MOST_SECONDS, TimeUnit.SECONDS);
+      cancellation.check();
+      if (answer.length == 0) {
+        throw new ToolException("The document could not be read: its decoder crashed.");
+      }
+      JsonNode result = Json.parse(new String(answer, UTF_8));
+      if (result.has("error")) {
+        throw new ToolException(result.path("error").asText());
+      }
+      return result;
+    } catch (TimeoutException | ExecutionException stopped) {
+      cancellation.check();
+      throw new ToolException(
+          "The document could not be read within " + MOST_SECONDS + " s.", stopped);
+    } finally {
+      decoder.destroyForcibly();
+    }
+  }
+}

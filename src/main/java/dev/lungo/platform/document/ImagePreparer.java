@@ -1,0 +1,102 @@
+package dev.lungo.platform.document;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.platform.json.Json;
+import java.awt.Color;
+import java.awt.Graphics2D;
+import java.awt.RenderingHints;
+import java.awt.image.BufferedImage;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.List;
+import javax.imageio.ImageIO;
+import javax.imageio.ImageReadParam;
+import javax.imageio.ImageReader;
+import javax.imageio.stream.ImageInputStream;
+
+/**
+ * Makes an image fit to send. Each is decoded first, since a provider would refuse every later
+ * request of a conversation that held a broken one.
+ */
+final class ImagePreparer {
+  private static final int MOST_SIDE = 2000;
+  private static final int MOST_BYTES = 1 << 20;
+  private static final long MOST_PIXELS = 100_000_000;
+  private static final int MOST_MEGABYTES = 40;
+
+  private ImagePreparer() {}
+
+  static ObjectNode fit(Path file, String type) throws ToolException, IOException {
+    if (Files.size(file) > MOST_MEGABYTES << 20) {
+      throw new ToolException("The image is larger than the limit of " + MOST_MEGABYTES + " MB.");
+    }
+    byte[] bytes = Files.readAllBytes(file);
+    if (type.equals("image/webp")) {
+      return webp(bytes);
+    }
+    ImageIO.setUseCache(false);
+    ImageReader reader = ImageIO.getImageReadersByMIMEType(type).next();
+    try (ImageInputStream in = ImageIO.createImageInputStream(new ByteArrayInputStream(bytes))) {
+      reader.setInput(in);
+      int width = reader.getWidth(0);
+      int height = reader.getHeight(0);
+      String about = "Image, " + width + "x" + height;
+      if ((long) width * height > MOST_PIXELS) {
+        throw new ToolException(about + ": more than the limit of 100 megapixels.");
+      }
+      int side = Math.max(width, height);
+      ImageReadParam sparse = reader.getDefaultReadParam();
+      int step = Math.max(1, side / MOST_SIDE);
+      sparse.setSourceSubsampling(step, step, 0, 0);
+      BufferedImage image = reader.read(0, sparse);
+      return side <= MOST_SIDE && bytes.length <= MOST_BYTES && !type.equals("image/gif")
+          ? result(about + ".", type, bytes)
+          : shrink(image, about);
+    }
+  }
+
+  /** The JDK cannot decode WebP, so only the length in its header is checked. */
+  private static ObjectNode webp(byte[] bytes) throws ToolException, IOException {
+    if (ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getInt(4) + 8L != bytes.length) {
+      throw new IOException("its length is wrong");
+    } else if (bytes.length > MOST_BYTES) {
+      throw new ToolException("The WebP image is larger than 1 MB. Convert it to PNG or JPEG.");
+    }
+    return result("Image.", "image/webp", bytes);
+  }
+
+  private static ObjectNode shrink(BufferedImage image, String about) throws IOException {
+    int side = Math.max(image.getWidth(), image.getHeight());
+    for (double scale = Math.min(1, (double) MOST_SIDE / side); ; scale *= 0.7) {
+      int width = Math.max(1, (int) Math.round(image.getWidth() * scale));
+      int height = Math.max(1, (int) Math.round(image.getHeight() * scale));
+      BufferedImage small = new BufferedImage(width, height, BufferedImage.TYPE_INT_RGB);
+      Graphics2D canvas = small.createGraphics();
+      canvas.setRenderingHint(
+          RenderingHints.KEY_INTERPOLATION, RenderingHints.VALUE_INTERPOLATION_BILINEAR);
+      canvas.drawImage(image, 0, 0, width, height, Color.WHITE, null);
+      for (String format : List.of("png", "jpeg")) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        ImageIO.write(small, format, out);
+        if (out.size() <= MOST_BYTES) {
+          String text = about + ", shown at " + width + "x" + height + ".";
+          return result(text, "image/" + format, out.toByteArray());
+        }
+      }
+    }
+  }
+
+  private static ObjectNode result(String text, String type, byte[] bytes) {
+    return Json.object()
+        .put("text", text)
+        .put("type", type)
+        .put("image", Base64.getEncoder().encodeToString(bytes));
+  }
+}

@@ -1,0 +1,216 @@
+package dev.lungo.platform.files;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.platform.git.GitRepository;
+import dev.lungo.platform.git.IgnoreRules;
+import dev.lungo.platform.process.HostShell;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Walks folders on several threads, and knows what git would ignore in them, with or without a
+ * repository. It never follows a link, opens a pipe or reports a {@code .git}.
+ */
+public final class FileTree {
+  private final Path root;
+  private final Map<String, String> environment;
+
+  /** What an entry is. */
+  public enum Kind {
+    FILE,
+    FOLDER,
+    LINK,
+    /** A pipe, a socket or a device. */
+    SPECIAL
+  }
+
+  /**
+   * One thing in a folder.
+   *
+   * @param relative its path from the folder that is being walked
+   * @param mode its permission bits
+   * @param changed its ctime in nanoseconds, which unlike its mtime no program can set back
+   */
+  public record Entry(
+      Path path,
+      String relative,
+      Kind kind,
+      long size,
+      int mode,
+      long inode,
+      long changed,
+      boolean ignored) {
+
+    public String name() {
+      return relative.substring(relative.lastIndexOf('/') + 1);
+    }
+
+    /** Whether the file system's clock has ticked since. Until then a change may leave no trace. */
+    public boolean isSettled() {
+      return FileTree.isSettled(changed);
+    }
+
+    public boolean isFile() {
+      return kind == Kind.FILE;
+    }
+
+    public boolean isFolder() {
+      return kind == Kind.FOLDER;
+    }
+  }
+
+  /** Sees every entry, ignored ones too, on several threads at once and in no fixed order. */
+  @FunctionalInterface
+  public interface Visitor {
+    /** Returns whether to enter the entry, if it is a folder. */
+    boolean visit(Entry entry) throws IOException;
+
+    /** Hears of what could not be read, which the walk passes over. */
+    default void failed(Path path, IOException failure) {}
+  }
+
+  /**
+   * Entries in the order of their paths.
+   *
+   * @param complete false if there are more
+   */
+  public record Listing(List<Entry> entries, boolean complete) {}
+
+  /**
+   * @param root outside a repository, the highest folder whose {@code .gitignore} counts
+   * @param environment says where the user's own ignore file is
+   */
+  public FileTree(Path root, Map<String, String> environment) {
+    this.root = root;
+    this.environment = environment;
+  }
+
+  /** The first {@code limit} files below a folder that are not ignored. */
+  public Listing files(Path folder, int limit, Cancellation cancellation)
+      throws IOException, InterruptedException {
+    BoundedResults<Entry> found = new BoundedResults<>(limit);
+    boolean whole =
+        walk(
+            folder,
+            cancellation,
+            entry -> {
+              boolean wanted = !entry.ignored() && !found.isPast(entry.relative());
+              if (wanted && entry.isFile()) {
+                found.add(entry.relative(), entry, 1);
+              }
+              return wanted;
+            });
+    return new Listing(found.values(), whole && !found.hasMore());
+  }
+
+  /**
+   * Shows the visitor what lies below a folder. A folder that is itself ignored was asked for by
+   * name, so the rules from above it do not count.
+   *
+   * @return false if the walk gave up, after two million entries
+   */
+  public boolean walk(Path folder, Cancellation cancellation, Visitor visitor)
+      throws IOException, InterruptedException {
+    return new ParallelWalk(folder, environment, cancellation, visitor).run(rulesAbove(folder));
+  }
+
+  /** Whether a walk of the root would find a file, or a folder above it, ignored. */
+  public boolean ignores(Path file) {
+    Path at = file.startsWith(root) ? root : Objects.requireNonNull(file.getRoot());
+    IgnoreRules rules = rulesAbove(at);
+    while (!at.equals(file)) {
+      rules = Files.exists(at.resolve(".git")) ? IgnoreRules.outermost(at, environment) : rules;
+      rules = rules.plus(at.resolve(".gitignore"), at);
+      at = at.resolve(file.getName(at.getNameCount()));
+      if (rules.ignore(Workspace.slashed(at), !at.equals(file))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /**
+   * {@link Entry#isSettled} for a ctime. A round one comes from a file system with a coarse clock.
+   */
+  public static boolean isSettled(long changed) {
+    long second = TimeUnit.SECONDS.toNanos(1);
+    long tick = changed % (second / 100) == 0 ? 2 * second : second / 50;
+    return Math.abs(System.currentTimeMillis() * 1_000_000 - changed) > tick;
+  }
+
+  /** Looks at one path, without following a link. */
+  public static Entry entry(Path path, String relative) throws IOException {
+    return entry(path, relative, IgnoreRules.NONE, false);
+  }
+
+  static Entry entry(Path path, String relative, IgnoreRules rules, boolean inIgnored)
+      throws IOException {
+    Map<String, Object> stat =
+        HostShell.WINDOWS
+            ? windowsStat(path)
+            : Files.readAttributes(path, "unix:mode,size,ino,ctime", NOFOLLOW_LINKS);
+    int mode = (Integer) Objects.requireNonNull(stat.get("mode"));
+    Kind kind =
+        switch (mode >> 12) {
+          case 010 -> Kind.FILE;
+          case 004 -> Kind.FOLDER;
+          case 012 -> Kind.LINK;
+          default -> Kind.SPECIAL;
+        };
+    return new Entry(
+        path,
+        relative,
+        kind,
+        (Long) Objects.requireNonNull(stat.get("size")),
+        mode & 07777,
+        (Long) Objects.requireNonNull(stat.get("ino")),
+        ((FileTime) Objects.requireNonNull(stat.get("ctime"))).to(TimeUnit.NANOSECONDS),
+        inIgnored || rules.ignore(Workspace.slashed(path), kind == Kind.FOLDER));
+  }
+
+  /** Windows has no modes, inodes or ctime; the times of creation and of writing stand in. */
+  private static Map<String, Object> windowsStat(Path path) throws IOException {
+    BasicFileAttributes file =
+        Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS);
+    int mode =
+        file.isSymbolicLink()
+            ? 0120777
+            : file.isOther() ? 0 : file.isDirectory() ? 040755 : 0100644;
+    return Map.of(
+        "mode",
+        mode,
+        "size",
+        file.size(),
+        "ino",
+        file.creationTime().toMillis(),
+        "ctime",
+        file.lastModifiedTime());
+  }
+
+  /** How many characters of a path below this folder name the folder. */
+  public static int prefixLength(Path folder) {
+    return folder.toString().length() + (folder.getParent() == null ? 0 : 1);
+  }
+
+  private IgnoreRules rulesAbove(Path folder) {
+    Path top = GitRepository.find(folder).orElse(folder.startsWith(root) ? root : folder);
+    IgnoreRules rules = IgnoreRules.outermost(top, environment);
+    for (Path at = top; !at.equals(folder); ) {
+      rules = rules.plus(at.resolve(".gitignore"), at);
+      at = at.resolve(folder.getName(at.getNameCount()));
+      if (rules.ignore(Workspace.slashed(at), true)) {
+        rules = IgnoreRules.NONE;
+      }
+    }
+    return rules;
+  }
+}

@@ -1,0 +1,91 @@
+package dev.lungo.platform.files;
+
+import java.io.IOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * A Markdown file that opens with fields between two lines of dashes, as skills, commands and
+ * subagents do. The fields look like YAML but often are not: a description may hold ": ", which a
+ * YAML parser refuses and other agents accept. So they are read as names with text.
+ */
+public record FrontMatter(Map<String, String> fields, String body) {
+  private static final int MOST_BYTES = 1 << 20;
+
+  public static FrontMatter read(Path file) throws IOException {
+    return parse(readText(file));
+  }
+
+  /** The text of a file that is meant for a prompt. One too large for any is refused. */
+  public static String readText(Path file) throws IOException {
+    if (Files.size(file) > MOST_BYTES) {
+      throw new FileSystemException(file.toString(), null, "it is larger than 1 MB");
+    }
+    return TextFile.read(file).orElse("").replace('\r', '\n');
+  }
+
+  public static FrontMatter parse(String text) {
+    List<String> lines = text.strip().lines().toList();
+    int end = 1;
+    while (end < lines.size() && !lines.get(end).strip().equals("---")) {
+      end++;
+    }
+    if (end >= lines.size() || !lines.get(0).strip().equals("---")) {
+      return new FrontMatter(Map.of(), text.strip());
+    }
+    Map<String, StringBuilder> values = new LinkedHashMap<>();
+    StringBuilder value = new StringBuilder();
+    for (String line : lines.subList(1, end)) {
+      int colon = line.indexOf(':');
+      if (colon > 0 && Character.isLetter(line.charAt(0))) {
+        value = new StringBuilder(line.substring(colon + 1).strip());
+        values.put(
+            line.substring(0, colon).strip().toLowerCase(Locale.ROOT).replace('_', '-'), value);
+      } else if (!line.isBlank() && !line.startsWith("#")) {
+        value.append(' ').append(line.strip());
+      }
+    }
+    Map<String, String> fields = new HashMap<>();
+    values.forEach((name, raw) -> fields.put(name, unwrap(raw.toString().strip())));
+    return new FrontMatter(fields, String.join("\n", lines.subList(end + 1, lines.size())).strip());
+  }
+
+  /** A field's text on one line; empty if it is not there. */
+  public String text(String name) {
+    return fields.getOrDefault(name, "");
+  }
+
+  public boolean flag(String name, boolean otherwise) {
+    String word = text(name).toLowerCase(Locale.ROOT);
+    return word.isEmpty() ? otherwise : word.startsWith("true") || word.startsWith("yes");
+  }
+
+  /** The names in a list of any style. What follows a name in brackets is dropped. */
+  public List<String> names(String name) {
+    return Stream.of(text(name).replaceAll("\\([^)]*\\)", "").split("[\\s,\\[\\]\"']+"))
+        .filter(item -> !item.isEmpty() && !item.equals("-"))
+        .toList();
+  }
+
+  /** Takes off a block marker or quotes. */
+  private static String unwrap(String value) {
+    for (String marker : List.of("| ", "> ", "|- ", ">- ", "|+ ", ">+ ")) {
+      if (value.startsWith(marker)) {
+        return value.substring(marker.length());
+      }
+    }
+    if (value.length() > 1 && value.startsWith("\"") && value.endsWith("\"")) {
+      return value.substring(1, value.length() - 1).replace("\\\"", "\"").replace("\\n", " ");
+    } else if (value.length() > 1 && value.startsWith("'") && value.endsWith("'")) {
+      return value.substring(1, value.length() - 1).replace("''", "'");
+    }
+    return value;
+  }
+}

@@ -1,0 +1,175 @@
+package dev.lungo.platform.files;
+
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.platform.git.IgnoreRules;
+import dev.lungo.platform.process.BackgroundThreads;
+import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** One walk of a {@link FileTree}. Its threads take work roughly in the order of the paths. */
+final class ParallelWalk {
+  private static final int MOST_ENTRIES = 2_000_000;
+  private static final int MOST_THREADS = 8;
+
+  /** A big folder is shared out in batches of this many entries. */
+  private static final int BATCH = 128;
+
+  private final Path start;
+  private final int prefix;
+  private final Map<String, String> environment;
+  private final Cancellation cancellation;
+  private final FileTree.Visitor visitor;
+  private final AtomicInteger seen = new AtomicInteger();
+  private final PriorityQueue<Task> tasks = new PriorityQueue<>();
+  private int busy;
+  private volatile @Nullable Throwable crash;
+
+  private record Task(Path first, Runnable work) implements Comparable<Task> {
+    @Override
+    public int compareTo(Task other) {
+      return first.compareTo(other.first);
+    }
+  }
+
+  ParallelWalk(
+      Path start,
+      Map<String, String> environment,
+      Cancellation cancellation,
+      FileTree.Visitor visitor) {
+    this.start = start;
+    this.prefix = FileTree.prefixLength(start);
+    this.environment = environment;
+    this.cancellation = cancellation;
+    this.visitor = visitor;
+  }
+
+  /** Returns whether it saw everything. The visitor is never called after this returns. */
+  boolean run(IgnoreRules above) throws IOException, InterruptedException {
+    enter(start, above, false);
+    List<Thread> helpers = new ArrayList<>();
+    int threads = Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors());
+    while (!isIdle() && helpers.size() < threads - 1) {
+      helpers.add(BackgroundThreads.run("walk", this::work));
+    }
+    work();
+    for (Thread helper : helpers) {
+      helper.join();
+    }
+    if (crash instanceof RuntimeException failure) {
+      throw failure;
+    } else if (crash instanceof Error failure) {
+      throw failure;
+    }
+    cancellation.check();
+    if (crash != null) {
+      throw new InterruptedException();
+    }
+    return seen.get() <= MOST_ENTRIES;
+  }
+
+  private void enter(Path folder, IgnoreRules above, boolean ignored) throws IOException {
+    List<Path> children = new ArrayList<>();
+    boolean repository = false;
+    boolean hasRules = false;
+    try (DirectoryStream<Path> stream = Files.newDirectoryStream(folder)) {
+      for (Path child : stream) {
+        String path = Workspace.slashed(child);
+        hasRules |= path.endsWith("/.gitignore");
+        if (path.endsWith("/.git")) {
+          repository = true;
+        } else if (seen.incrementAndGet() > MOST_ENTRIES) {
+          return;
+        } else {
+          children.add(child);
+        }
+      }
+    } catch (DirectoryIteratorException failure) {
+      throw failure.getCause();
+    }
+    IgnoreRules outer =
+        repository && !folder.equals(start) ? IgnoreRules.outermost(folder, environment) : above;
+    IgnoreRules rules = hasRules ? outer.plus(folder.resolve(".gitignore"), folder) : outer;
+    for (int at = BATCH; at < children.size(); at += BATCH) {
+      List<Path> batch = children.subList(at, Math.min(children.size(), at + BATCH));
+      add(new Task(batch.get(0), () -> visit(batch, rules, ignored)));
+    }
+    visit(children.subList(0, Math.min(children.size(), BATCH)), rules, ignored);
+  }
+
+  private void visit(List<Path> paths, IgnoreRules rules, boolean inIgnored) {
+    for (Path path : paths) {
+      if (isStopped()) {
+        return;
+      }
+      try {
+        FileTree.Entry entry =
+            FileTree.entry(path, Workspace.slashed(path).substring(prefix), rules, inIgnored);
+        if (visitor.visit(entry) && entry.isFolder()) {
+          add(new Task(path, () -> descend(entry, rules)));
+        }
+      } catch (IOException failure) {
+        visitor.failed(path, failure);
+      }
+    }
+  }
+
+  private void descend(FileTree.Entry folder, IgnoreRules rules) {
+    try {
+      enter(folder.path(), rules, folder.ignored());
+    } catch (IOException failure) {
+      visitor.failed(folder.path(), failure);
+    }
+  }
+
+  private void work() {
+    try {
+      for (Task task = take(); task != null; task = take()) {
+        try {
+          task.work().run();
+        } finally {
+          finish();
+        }
+      }
+    } catch (InterruptedException | RuntimeException | Error failure) {
+      crash = failure;
+    }
+  }
+
+  private boolean isStopped() {
+    return crash != null || cancellation.isCancelled();
+  }
+
+  private synchronized boolean isIdle() {
+    return tasks.isEmpty() && busy == 0;
+  }
+
+  private synchronized void add(Task task) {
+    tasks.add(task);
+    notifyAll();
+  }
+
+  private synchronized @Nullable Task take() throws InterruptedException {
+    while (tasks.isEmpty() && busy > 0) {
+      wait();
+    }
+    if (tasks.isEmpty() || isStopped()) {
+      return null;
+    }
+    busy++;
+    return tasks.poll();
+  }
+
+  private synchronized void finish() {
+    busy--;
+    notifyAll();
+  }
+}

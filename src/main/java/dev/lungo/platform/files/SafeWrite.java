@@ -1,0 +1,116 @@
+package dev.lungo.platform.files;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.lungo.conversation.Ids;
+import dev.lungo.platform.process.HostShell;
+import dev.lungo.platform.text.ErrorMessages;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Objects;
+
+/** Writes the user's files so that neither a crash nor a full disk loses the old bytes. */
+final class SafeWrite {
+  private static final String IDENTITY =
+      HostShell.WINDOWS ? "dos:hidden,system" : "unix:mode,uid,gid,nlink";
+
+  private SafeWrite() {}
+
+  /** Makes a file, and its folders. It appears whole or not at all. */
+  static void create(Path file, byte[] bytes) throws IOException {
+    Path draft = draftIn(Files.createDirectories(Objects.requireNonNull(file.getParent())));
+    try {
+      Files.write(draft, bytes, CREATE_NEW);
+      Files.move(draft, file);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  /**
+   * Gives a file new bytes, and keeps its mode, owner, extended attributes and hard links. A copy
+   * with the new bytes takes its place if that keeps them all; otherwise the file is overwritten,
+   * and the copy holds the old bytes meanwhile.
+   *
+   * @return false, with nothing written, if at the last moment it no longer holds {@code before}
+   */
+  static boolean replace(Path file, byte[] before, byte[] after) throws IOException {
+    Path folder = Objects.requireNonNull(file.getParent());
+    boolean beside = Files.isWritable(folder);
+    Path copy = draftIn(beside ? folder : Path.of(System.getProperty("java.io.tmpdir")));
+    boolean intact = true;
+    try {
+      Files.copy(file, copy, COPY_ATTRIBUTES);
+      if (beside
+          && Files.readAttributes(file, IDENTITY).equals(Files.readAttributes(copy, IDENTITY))) {
+        overwrite(copy, after);
+        if (holds(file, before) && tookPlace(copy, file)) {
+          return true;
+        }
+      }
+      overwrite(copy, before);
+      if (!holds(file, before)) {
+        return false;
+      }
+      try {
+        overwrite(file, after);
+        return true;
+      } catch (IOException failure) {
+        intact = false;
+        restore(file, before, copy);
+        intact = true;
+        throw failure;
+      }
+    } finally {
+      if (intact) {
+        Files.deleteIfExists(copy);
+      }
+    }
+  }
+
+  private static boolean holds(Path file, byte[] bytes) throws IOException {
+    return Files.size(file) == bytes.length && Arrays.equals(Files.readAllBytes(file), bytes);
+  }
+
+  /** A file that is mounted on its own, as in a container, cannot be renamed over. */
+  private static boolean tookPlace(Path copy, Path file) throws IOException {
+    try {
+      Files.move(copy, file, ATOMIC_MOVE);
+      return true;
+    } catch (FileSystemException busy) {
+      return false;
+    }
+  }
+
+  private static void restore(Path file, byte[] before, Path copy) throws IOException {
+    try {
+      overwrite(file, before);
+    } catch (IOException failure) {
+      throw new IOException(
+          ErrorMessages.describe(failure) + "; the old text is in " + copy, failure);
+    }
+  }
+
+  /** Truncates last, so that the old bytes' room on the disk is never given up before. */
+  private static void overwrite(Path file, byte[] bytes) throws IOException {
+    try (FileChannel channel = FileChannel.open(file, WRITE, LinkOption.NOFOLLOW_LINKS)) {
+      for (ByteBuffer rest = ByteBuffer.wrap(bytes); rest.hasRemaining(); ) {
+        channel.write(rest);
+      }
+      channel.truncate(bytes.length).force(false);
+    }
+  }
+
+  private static Path draftIn(Path folder) {
+    return folder.resolve(".lungo-" + Ids.next() + ".tmp");
+  }
+}

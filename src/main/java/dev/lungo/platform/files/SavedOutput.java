@@ -1,0 +1,134 @@
+package dev.lungo.platform.files;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lungo.conversation.Ids;
+import dev.lungo.conversation.ToolException;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One agent's private folder for output that is too long to send. The file tools reach a file in it
+ * by a name such as {@code saved:3}, which costs fewer tokens than a path.
+ */
+public final class SavedOutput implements AutoCloseable {
+  /** The most that a writer should put in one file. */
+  public static final int MOST_FILE_BYTES = 32 << 20;
+
+  static final String PREFIX = "saved:";
+
+  private static final long MOST_BYTES = 256 << 20;
+  private static final int MOST_FILES = 500;
+  private static final int TRIM_EVERY = 4;
+  private static final Duration ABANDONED = Duration.ofDays(3);
+
+  private @Nullable Path parent;
+  private volatile @Nullable Path folder;
+  private int count;
+
+  /** Says where the folder is to be made. The fallback is the system's temporary folder. */
+  public synchronized void keepIn(Path parent) {
+    this.parent = parent;
+  }
+
+  /** Makes an empty file; {@link Workspace#display} gives its name. Old files make room for it. */
+  public synchronized Path create() throws IOException {
+    Path own = folder;
+    if (own == null) {
+      own = open();
+      folder = own;
+      // So that a name from before a resume is unlikely to stand for other output.
+      count = ThreadLocalRandom.current().nextInt(100, 900) * 1000;
+    }
+    PrivateFiles.folder(own);
+    if (++count % TRIM_EVERY == 0) {
+      trim(own);
+    }
+    return Files.createFile(own.resolve(Integer.toString(count)));
+  }
+
+  /** Saves a text, and returns the name to give the model. */
+  public String save(String text) throws IOException {
+    byte[] bytes = text.getBytes(UTF_8);
+    Path file = create();
+    try (OutputStream out = Files.newOutputStream(file)) {
+      out.write(bytes, 0, Math.min(bytes.length, MOST_FILE_BYTES));
+    }
+    return PREFIX + file.getFileName();
+  }
+
+  /** Deletes all that was saved. */
+  @Override
+  public synchronized void close() {
+    Path own = folder;
+    if (own != null) {
+      delete(own.toFile());
+    }
+  }
+
+  boolean holds(Path resolved) {
+    Path own = folder;
+    return own != null && resolved.startsWith(own);
+  }
+
+  Path find(String name) throws ToolException {
+    Path own = folder;
+    String number = name.substring(PREFIX.length());
+    if (own == null || !number.matches("\\d+") || !Files.exists(own.resolve(number))) {
+      throw new ToolException(name + " is no longer kept. Repeat the call that made it.");
+    }
+    return own.resolve(number);
+  }
+
+  private Path open() throws IOException {
+    if (parent != null) {
+      try {
+        for (File other : children(parent.toFile())) {
+          if (System.currentTimeMillis() - other.lastModified() > ABANDONED.toMillis()) {
+            delete(other);
+          }
+        }
+        return PrivateFiles.folder(parent.resolve(Ids.next())).toRealPath();
+      } catch (IOException readOnly) {
+        // The temporary folder serves as well.
+      }
+    }
+    return Files.createTempDirectory("lungo-").toRealPath();
+  }
+
+  /** Keeps the files written last, which include the log of a job that still writes. */
+  private static void trim(Path own) {
+    TreeMap<String, File> byAge = new TreeMap<>();
+    for (File file : children(own.toFile())) {
+      byAge.put(file.lastModified() + file.getName(), file);
+    }
+    long bytes = 0;
+    int files = 0;
+    for (File file : byAge.descendingMap().values()) {
+      bytes += file.length();
+      if (++files > MOST_FILES || bytes > MOST_BYTES) {
+        file.delete();
+      }
+    }
+  }
+
+  private static void delete(File own) {
+    if (!Files.isSymbolicLink(own.toPath())) {
+      Arrays.stream(children(own)).forEach(File::delete);
+    }
+    own.delete();
+  }
+
+  private static File[] children(File folder) {
+    return Objects.requireNonNullElse(folder.listFiles(), new File[0]);
+  }
+}

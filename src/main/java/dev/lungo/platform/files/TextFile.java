@@ -1,0 +1,201 @@
+package dev.lungo.platform.files;
+
+import dev.lungo.conversation.ToolException;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CharsetEncoder;
+import java.nio.charset.CodingErrorAction;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Text as people save it. The model sees it without a byte order mark and with LF for every CRLF; a
+ * change to that text is spliced into the bytes, so that the rest of them stay as they are.
+ */
+public final class TextFile {
+  /** The biggest file that is held in memory whole. */
+  public static final int MOST_BYTES = 16 << 20;
+
+  private static final String BOM = "\uFEFF";
+  private static final char UNDECODABLE = '\uFFFD';
+
+  private final byte[] bytes;
+  private final Charset charset;
+  private final String raw;
+  private final String text;
+
+  /** Puts {@code replacement} in place of a range of {@link #text}. */
+  public record Splice(int start, int end, String replacement) {}
+
+  private TextFile(byte[] bytes, Charset charset) {
+    this.bytes = bytes;
+    this.charset = charset;
+    raw = new String(bytes, charset);
+    text =
+        (raw.startsWith(BOM) ? raw.substring(1) : raw)
+            .replace(endsLinesWithCr(raw) ? "\r" : "\r\n", "\n");
+  }
+
+  public static TextFile of(byte[] bytes) {
+    return new TextFile(bytes, TextEncodings.detect(bytes));
+  }
+
+  public static TextFile of(byte[] bytes, Charset charset) {
+    return new TextFile(bytes, charset);
+  }
+
+  /** The text of a file's bytes, whatever their encoding: no BOM, and LF for every CRLF. */
+  public static String decode(byte[] bytes) {
+    return of(bytes).text;
+  }
+
+  /** {@link #decode}s a file. Empty if it is missing or not a regular file; never blocks. */
+  public static Optional<String> read(Path file) throws IOException {
+    return Files.isRegularFile(file) ? Optional.of(decode(load(file))) : Optional.empty();
+  }
+
+  /** The bytes of a regular file of at most {@link #MOST_BYTES}. */
+  public static byte[] load(Path file) throws IOException {
+    if (Files.size(file) > MOST_BYTES) {
+      throw new FileSystemException(
+          file.toString(), null, "larger than the limit of " + (MOST_BYTES >> 20) + " MB");
+    }
+    return Files.readAllBytes(file);
+  }
+
+  /** Whether a text has the line ends of the classic Mac OS: CR, and never LF. */
+  public static boolean endsLinesWithCr(String raw) {
+    return raw.indexOf('\n') < 0 && raw.indexOf('\r') >= 0;
+  }
+
+  public String text() {
+    return text;
+  }
+
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  public Charset charset() {
+    return charset;
+  }
+
+  /** The file with a whole new text. Its line ends are the file's, unless the text has CRLF. */
+  public TextFile withText(String whole) throws ToolException {
+    String bare = whole.startsWith(BOM) ? whole.substring(1) : whole;
+    return bare.contains("\r\n")
+        ? of(encode(raw.startsWith(BOM) ? BOM + bare : bare), charset)
+        : splice(List.of(new Splice(0, text.length(), bare)));
+  }
+
+  /** The file after some splices, which are in order and do not overlap. */
+  public TextFile splice(List<Splice> splices) throws ToolException {
+    ByteArrayOutputStream out = new ByteArrayOutputStream(bytes.length + 256);
+    Cursor cursor = new Cursor();
+    int copied = 0;
+    for (Splice wide : splices) {
+      Splice splice = narrow(wide);
+      out.write(bytes, copied, cursor.moveTo(splice.start()) - copied);
+      int rawStart = cursor.inRaw;
+      copied = cursor.moveTo(splice.end());
+      String replacement = withLineEnds(splice.replacement(), rawStart, cursor.inRaw);
+      if (replacement.indexOf(UNDECODABLE) >= 0
+          && raw.substring(rawStart, cursor.inRaw).indexOf(UNDECODABLE) >= 0) {
+        throw new ToolException(
+            "The text to replace has bytes that are not valid "
+                + charset
+                + ", shown as \uFFFD, which would be lost. Edit the text on each side of them.");
+      }
+      out.writeBytes(encode(replacement));
+      if (out.size() > 2 * MOST_BYTES) {
+        throw new ToolException("The file would grow too large. Use a command for this change.");
+      }
+    }
+    out.write(bytes, copied, bytes.length - copied);
+    return of(out.toByteArray(), charset);
+  }
+
+  /** Leaves out the beginning and the end that the splice would not change. */
+  private Splice narrow(Splice splice) {
+    String other = splice.replacement();
+    int shorter = Math.min(splice.end() - splice.start(), other.length());
+    int head = 0;
+    while (head < shorter && text.charAt(splice.start() + head) == other.charAt(head)) {
+      head++;
+    }
+    head -= head > 0 && Character.isHighSurrogate(other.charAt(head - 1)) ? 1 : 0;
+    int tail = 0;
+    while (head + tail < shorter
+        && text.charAt(splice.end() - 1 - tail) == other.charAt(other.length() - 1 - tail)) {
+      tail++;
+    }
+    tail -= tail > 0 && Character.isLowSurrogate(other.charAt(other.length() - tail)) ? 1 : 0;
+    return new Splice(
+        splice.start() + head, splice.end() - tail, other.substring(head, other.length() - tail));
+  }
+
+  /** Gives each line the end of the raw line in its place, or of the last that is replaced. */
+  private String withLineEnds(String replacement, int rawStart, int rawEnd) {
+    if (replacement.indexOf('\n') < 0) {
+      return replacement;
+    } else if (endsLinesWithCr(raw)) {
+      return replacement.replace('\n', '\r');
+    }
+    StringBuilder ended = new StringBuilder();
+    int model = raw.indexOf('\n', rawStart);
+    model = model < 0 ? raw.lastIndexOf('\n') : model;
+    for (int at = 0; at < replacement.length(); at++) {
+      if (replacement.charAt(at) == '\n') {
+        ended.append(raw.startsWith("\r", model - 1) ? "\r" : "");
+        model = model < rawEnd ? Math.max(model, raw.indexOf('\n', model + 1)) : model;
+      }
+      ended.append(replacement.charAt(at));
+    }
+    return ended.toString();
+  }
+
+  private byte[] encode(String part) throws ToolException {
+    byte[] encoded = part.getBytes(charset);
+    if (new String(encoded, charset).equals(part)) {
+      return encoded;
+    }
+    CharsetEncoder encoder = charset.newEncoder();
+    int culprit =
+        part.codePoints()
+            .filter(letter -> !encoder.canEncode(Character.toString(letter)))
+            .findFirst()
+            .orElse(UNDECODABLE);
+    throw new ToolException(
+        "U+%04X is not encodable in this file's encoding, %s. Use an escape or other characters."
+            .formatted(culprit, charset));
+  }
+
+  /** Moves forward through the text, the raw text and the bytes in step. */
+  private final class Cursor {
+    private final CharsetDecoder decoder =
+        charset
+            .newDecoder()
+            .onMalformedInput(CodingErrorAction.REPLACE)
+            .onUnmappableCharacter(CodingErrorAction.REPLACE);
+    private final ByteBuffer in = ByteBuffer.wrap(bytes);
+    private final CharBuffer out = CharBuffer.allocate(raw.length());
+    private int inRaw = raw.startsWith(BOM) ? 1 : 0;
+    private int inText;
+
+    /** Returns the offset in the bytes. */
+    int moveTo(int index) {
+      for (; inText < index; inText++) {
+        inRaw += raw.charAt(inRaw) == '\r' && raw.startsWith("\n", inRaw + 1) ? 2 : 1;
+      }
+      decoder.decode(in, out.limit(inRaw), true);
+      return in.position();
+    }
+  }
+}

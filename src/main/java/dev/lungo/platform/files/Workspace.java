@@ -1,0 +1,193 @@
+package dev.lungo.platform.files;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.platform.text.ErrorMessages;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The folders that the agent works in. */
+public final class Workspace {
+  private static final int MOST_LINKS = 40;
+
+  private final Path root;
+  private final List<Path> roots;
+  private final List<Path> readable = new CopyOnWriteArrayList<>();
+  private final SavedOutput saved = new SavedOutput();
+  private volatile Predicate<Path> hidden = path -> false;
+
+  /** The folders must exist. */
+  public Workspace(Path root, List<Path> added) throws IOException {
+    List<Path> all = new ArrayList<>(List.of(root.toRealPath()));
+    for (Path folder : added) {
+      all.add(folder.toRealPath());
+    }
+    this.root = all.get(0);
+    this.roots = List.copyOf(all);
+  }
+
+  public Path root() {
+    return root;
+  }
+
+  /** The root, then the added folders. */
+  public List<Path> roots() {
+    return roots;
+  }
+
+  public SavedOutput saved() {
+    return saved;
+  }
+
+  /** Lets the tools read a folder outside the workspace, such as a skill. It need not exist. */
+  public void allowReading(Path folder) {
+    readable.add(folder);
+  }
+
+  /** Keeps paths out of listings and searches. The test runs for every entry, on many threads. */
+  public void hide(Predicate<Path> paths) {
+    hidden = paths;
+  }
+
+  public boolean isHidden(Path resolved) {
+    return hidden.test(resolved);
+  }
+
+  /** The absolute path with every link resolved. It need not exist, and may lie outside. */
+  public Path resolve(String path) throws ToolException, IOException {
+    if (path.startsWith(SavedOutput.PREFIX)) {
+      return follow(saved.find(path));
+    }
+    try {
+      return follow(root.resolve(path));
+    } catch (InvalidPathException invalid) {
+      throw new ToolException("That is not a valid path: " + invalid.getReason() + ".", invalid);
+    }
+  }
+
+  /** Whether a resolved path lies in one of the {@link #roots}. */
+  public boolean contains(Path resolved) {
+    return roots.stream().anyMatch(resolved::startsWith);
+  }
+
+  /** Whether a resolved path lies in a root, in saved output or in a folder allowed for reading. */
+  public boolean isReadable(Path resolved) {
+    return contains(resolved)
+        || saved.holds(resolved)
+        || readable.stream().anyMatch(folder -> resolved.startsWith(realOrSame(folder)));
+  }
+
+  /** The path as people and the model see it: relative to the root if it lies there. */
+  public String display(Path resolved) {
+    if (saved.holds(resolved)) {
+      return SavedOutput.PREFIX + resolved.getFileName();
+    }
+    return resolved.equals(root)
+        ? "."
+        : slashed(resolved.startsWith(root) ? root.relativize(resolved) : resolved);
+  }
+
+  /** A path as globs and git spell it: with forward slashes, on Windows too. */
+  public static String slashed(Path path) {
+    return path.toString().replace(File.separatorChar, '/');
+  }
+
+  /** The bytes of a file that is to be changed; null if it does not exist yet. */
+  public byte @Nullable [] current(Path resolved) throws ToolException, IOException {
+    if (!Files.exists(resolved, NOFOLLOW_LINKS)) {
+      return null;
+    } else if (!Files.isRegularFile(resolved, NOFOLLOW_LINKS)) {
+      throw new ToolException(
+          display(resolved)
+              + (Files.isDirectory(resolved) ? " is a folder." : " is not a regular file."));
+    }
+    return TextFile.load(resolved);
+  }
+
+  /** Plans to give a file these bytes. */
+  public Effect.Edit planWrite(Path resolved, byte[] bytes) throws ToolException, IOException {
+    return new Effect.Edit(resolved, current(resolved), bytes, null);
+  }
+
+  /** Carries out a planned edit. Refuses if the file changed since, also by another process. */
+  public void apply(Effect.Edit edit) throws ToolException, IOException {
+    WriteLock.holding(edit.path(), () -> write(edit));
+  }
+
+  private void write(Effect.Edit edit) throws ToolException, IOException {
+    Path file = edit.path();
+    byte[] before = edit.before();
+    if (!Files.isDirectory(root)) {
+      throw new ToolException("The workspace " + root + " no longer exists. Tell the user.");
+    } else if (!follow(file).equals(file) || !Arrays.equals(before, current(file))) {
+      throw changed(file);
+    } else if (before != null && !Files.isWritable(file)) {
+      throw new ToolException(display(file) + " is read-only.");
+    }
+    try {
+      if (before == null) {
+        SafeWrite.create(file, edit.after());
+      } else if (!SafeWrite.replace(file, before, edit.after())) {
+        throw changed(file);
+      }
+    } catch (FileAlreadyExistsException blocked) {
+      throw new ToolException(
+          display(Path.of(blocked.getFile())) + " is a file, and is in the way.", blocked);
+    } catch (IOException failure) {
+      throw new ToolException(
+          "Could not write " + display(file) + ": " + ErrorMessages.describe(failure), failure);
+    }
+  }
+
+  private ToolException changed(Path file) {
+    return new ToolException(
+        display(file) + " changed just now, so nothing was written. Read it again.");
+  }
+
+  /** Goes name by name as the system does, but on through dangling links and missing folders. */
+  private static Path follow(Path absolute) throws IOException {
+    Deque<Path> names = new ArrayDeque<>();
+    absolute.forEach(names::add);
+    Path at = Objects.requireNonNull(absolute.getRoot());
+    for (int links = 0; !names.isEmpty(); ) {
+      Path next = at.resolve(names.pop()).normalize();
+      if (!Files.isSymbolicLink(next)) {
+        at = next;
+      } else if (++links > MOST_LINKS) {
+        throw new FileSystemException(absolute.toString(), null, "its links form a loop");
+      } else {
+        Path target = Files.readSymbolicLink(next);
+        for (int name = target.getNameCount() - 1; name >= 0; name--) {
+          names.push(target.getName(name));
+        }
+        at = Objects.requireNonNullElse(target.getRoot(), at);
+      }
+    }
+    return realOrSame(at); // Where case does not count, this gives the true spelling.
+  }
+
+  private static Path realOrSame(Path path) {
+    try {
+      return path.toRealPath();
+    } catch (IOException missing) {
+      Path parent = path.getParent();
+      return parent == null ? path : realOrSame(parent).resolve(path.getFileName());
+    }
+  }
+}

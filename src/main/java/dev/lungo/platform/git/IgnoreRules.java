@@ -1,0 +1,86 @@
+package dev.lungo.platform.git;
+
+import dev.lungo.platform.files.FileTree;
+import dev.lungo.platform.files.Glob;
+import dev.lungo.platform.files.TextFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Git's ignore rules as they stand in one folder: a chain with the strongest rule first. */
+public final class IgnoreRules {
+  public static final IgnoreRules NONE = new IgnoreRules(null, "", 0);
+
+  private final @Nullable IgnoreRules weaker;
+  private final Glob glob;
+  private final boolean negated;
+  private final boolean foldersOnly;
+
+  /** Where, in an absolute path, the part below the rule's own folder starts. */
+  private final int base;
+
+  private IgnoreRules(@Nullable IgnoreRules weaker, String line, int base) {
+    this.weaker = weaker;
+    this.base = base;
+    negated = line.startsWith("!");
+    String pattern = negated ? line.substring(1) : line;
+    foldersOnly = pattern.endsWith("/");
+    glob = new Glob(foldersOnly ? pattern.substring(0, pattern.length() - 1) : pattern);
+  }
+
+  /** The rules that hold in {@code top} before any {@code .gitignore}: the user's, the clone's. */
+  public static IgnoreRules outermost(Path top, Map<String, String> environment) {
+    Path home = Path.of(environment.getOrDefault("HOME", "/"));
+    String xdg = environment.getOrDefault("XDG_CONFIG_HOME", "");
+    Path git = (xdg.isEmpty() ? home.resolve(".config") : Path.of(xdg)).resolve("git");
+    Path repository = GitRepository.sharedFolder(top);
+    Path global = git.resolve("ignore");
+    for (Path config :
+        List.of(git.resolve("config"), home.resolve(".gitconfig"), repository.resolve("config"))) {
+      for (String line : lines(config)) {
+        String[] setting = line.split("=", 2);
+        if (setting.length == 2 && setting[0].strip().equalsIgnoreCase("excludesFile")) {
+          String name = setting[1].strip().replace("\"", "");
+          global = name.startsWith("~/") ? home.resolve(name.substring(2)) : top.resolve(name);
+        }
+      }
+    }
+    return NONE.plus(global, top).plus(repository.resolve("info/exclude"), top);
+  }
+
+  /** These rules, overruled by those in a file, whose patterns start from {@code folder}. */
+  public IgnoreRules plus(Path file, Path folder) {
+    int start = FileTree.prefixLength(folder);
+    IgnoreRules rules = this;
+    for (String line : lines(file)) {
+      int end = line.length();
+      while (line.startsWith(" ", end - 1) && !line.startsWith("\\", end - 2)) {
+        end--;
+      }
+      if (end > 0 && !line.startsWith("#")) {
+        rules = new IgnoreRules(rules, line.substring(0, end), start);
+      }
+    }
+    return rules;
+  }
+
+  public boolean ignore(String absolutePath, boolean folder) {
+    for (IgnoreRules rule = this; rule.weaker != null; rule = rule.weaker) {
+      if ((folder || !rule.foldersOnly) && rule.glob.matches(absolutePath, rule.base)) {
+        return !rule.negated;
+      }
+    }
+    return false;
+  }
+
+  /** As in git, a file that cannot be read has no rules. */
+  static List<String> lines(Path file) {
+    try {
+      return TextFile.read(file).map(text -> List.of(text.split("\n"))).orElse(List.of());
+    } catch (IOException unreadable) {
+      return List.of();
+    }
+  }
+}

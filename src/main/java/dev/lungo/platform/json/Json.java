@@ -1,0 +1,146 @@
+package dev.lungo.platform.json;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+
+/**
+ * Reads and writes trees with Jackson's streaming layer. An {@code ObjectMapper}, which {@code
+ * JsonNode.toString()} also starts, loads several hundred classes; nothing on the way to the first
+ * request may use one.
+ */
+public final class Json {
+  /** Strict JSON. */
+  public static final JsonFactory FACTORY = new JsonFactory();
+
+  private static final JsonFactory LENIENT =
+      JsonFactory.builder()
+          .enable(JsonReadFeature.ALLOW_TRAILING_COMMA)
+          .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS)
+          .enable(JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)
+          .build();
+  private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+
+  private Json() {}
+
+  public static ObjectNode object() {
+    return NODES.objectNode();
+  }
+
+  public static ArrayNode array() {
+    return NODES.arrayNode();
+  }
+
+  /** Reads one value. Blank text gives the missing node. */
+  public static JsonNode parse(String text) throws IOException {
+    return whole(FACTORY.createParser(text));
+  }
+
+  /** As {@link #parse}, forgiving trailing commas, comments and raw line ends in strings. */
+  public static JsonNode parseLeniently(String text) throws IOException {
+    return whole(LENIENT.createParser(text));
+  }
+
+  /**
+   * Reads a file that a person wrote: leniently, in any Unicode encoding, with or without a BOM.
+   */
+  public static JsonNode parseLeniently(byte[] bytes) throws IOException {
+    return whole(LENIENT.createParser(bytes));
+  }
+
+  /** Says on one line what is wrong with some JSON and where, without quoting the source. */
+  public static String describe(IOException failure) {
+    if (failure instanceof JsonProcessingException json && json.getLocation() != null) {
+      return "line %d, column %d: %s"
+          .formatted(
+              json.getLocation().getLineNr(),
+              json.getLocation().getColumnNr(),
+              json.getOriginalMessage()
+                  .replaceAll("( \\((start marker|for \\w+ starting) at|: enable `).*", ""));
+    }
+    return String.valueOf(failure.getMessage());
+  }
+
+  /** The tree as one line. */
+  public static String write(JsonNode node) {
+    return write(node, false);
+  }
+
+  /** The tree, indented for people. */
+  public static String writePretty(JsonNode node) {
+    return write(node, true);
+  }
+
+  private static String write(JsonNode node, boolean pretty) {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator out = FACTORY.createGenerator(text)) {
+      write(node, pretty ? out.useDefaultPrettyPrinter() : out);
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
+    }
+    return text.toString();
+  }
+
+  /** Writes the tree as the generator's next value. */
+  public static void write(JsonNode node, JsonGenerator out) throws IOException {
+    try (JsonParser tokens = node.traverse()) {
+      if (node.isMissingNode()) {
+        out.writeNull();
+      } else if (tokens.nextToken() != null) {
+        out.copyCurrentStructure(tokens);
+      }
+    }
+  }
+
+  /** Reads the value that starts at the parser's current token. */
+  public static JsonNode read(JsonParser in) throws IOException {
+    return switch (in.currentToken()) {
+      case START_OBJECT -> {
+        ObjectNode object = object();
+        for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
+          in.nextToken();
+          object.set(name, read(in));
+        }
+        yield object;
+      }
+      case START_ARRAY -> {
+        ArrayNode array = array();
+        while (in.nextToken() != JsonToken.END_ARRAY) {
+          array.add(read(in));
+        }
+        yield array;
+      }
+      case VALUE_STRING -> NODES.textNode(in.getText());
+      case VALUE_NUMBER_INT ->
+          switch (in.getNumberType()) {
+            case INT -> NODES.numberNode(in.getIntValue());
+            case LONG -> NODES.numberNode(in.getLongValue());
+            default -> NODES.numberNode(in.getBigIntegerValue());
+          };
+      case VALUE_NUMBER_FLOAT -> NODES.numberNode(in.getDoubleValue());
+      case VALUE_TRUE, VALUE_FALSE -> NODES.booleanNode(in.getBooleanValue());
+      default -> NODES.nullNode();
+    };
+  }
+
+  private static JsonNode whole(JsonParser parser) throws IOException {
+    try (parser) {
+      JsonNode value = parser.nextToken() == null ? NODES.missingNode() : read(parser);
+      if (parser.nextToken() != null) {
+        throw new JsonParseException(parser, "more text follows the value");
+      }
+      return value;
+    }
+  }
+}

@@ -1,0 +1,232 @@
+package dev.lungo.platform.process;
+
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+
+import dev.lungo.conversation.Ids;
+import dev.lungo.platform.files.PrivateFiles;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Starts processes with the user's own rights. Each is in a session of its own, so it cannot touch
+ * the terminal and Ctrl-C does not reach it, and none outlives lungo, even if lungo is killed.
+ */
+public final class HostShell implements Shell, AutoCloseable {
+  public static final boolean WINDOWS = File.separatorChar == '\\';
+
+  private static final List<String> SYSTEM = List.of("/usr/bin", "/bin");
+
+  private final Map<String, String> environment;
+  private final String markPrefix = Ids.next();
+  private final Set<ChildProcess> children = new HashSet<>();
+  private final RunnerPool runners = new RunnerPool(this);
+  private @Nullable CleanupProcess reaper;
+  private volatile boolean closed;
+
+  /** Children get {@code environment}, and inherit nothing. */
+  public HostShell(Map<String, String> environment) {
+    this.environment = environment;
+  }
+
+  public Map<String, String> environment() {
+    return environment;
+  }
+
+  /**
+   * Starts a program, with a pipe for each of its three streams.
+   *
+   * @param words the program, which is looked for on the child's {@code PATH}, and its arguments
+   * @param variables what to add to the environment
+   */
+  public ChildProcess spawn(List<String> words, Path directory, Map<String, String> variables)
+      throws IOException {
+    String name = words.get(0);
+    Optional<Path> program =
+        name.contains("/") || name.contains(File.separator)
+            ? runnable(directory.resolve(name))
+            : find(name, folders(variables.containsKey("PATH") ? variables : environment));
+    if (!Files.isDirectory(directory)) {
+      throw new IOException("The folder " + directory + " no longer exists.");
+    } else if (program.isEmpty()) {
+      throw new IOException("Cannot run " + name + ": there is no such program.");
+    }
+    List<String> line = new ArrayList<>(words);
+    line.set(0, program.get().toString());
+    ProcessBuilder builder = inNewSession(line).directory(directory.toFile());
+    builder.environment().putAll(environment);
+    builder.environment().putAll(variables);
+    return launch(builder);
+  }
+
+  /** The words that run a script in bash, or sh where there is none, or PowerShell on Windows. */
+  public List<String> script(String text) {
+    if (!WINDOWS) {
+      return List.of(
+          find("bash", SYSTEM).or(() -> find("bash")).map(Path::toString).orElse("/bin/sh"),
+          "-c",
+          text);
+    }
+    return List.of(
+        find("pwsh").isPresent() ? "pwsh" : "powershell",
+        "-NoProfile",
+        "-NonInteractive",
+        "-OutputFormat",
+        "Text",
+        "-EncodedCommand",
+        Base64.getEncoder().encodeToString(text.getBytes(UTF_16LE)));
+  }
+
+  @Override
+  public Running start(String command, Path directory, OutputStream output) throws IOException {
+    return runners.start(List.of(), "", command, directory, output);
+  }
+
+  /** The absolute folders of the children's {@code PATH}. */
+  public List<String> path() {
+    return folders(environment);
+  }
+
+  /** A program on the children's {@code PATH}. */
+  public Optional<Path> find(String program) {
+    return find(program, path());
+  }
+
+  /** Makes a private folder that is deleted once every child has ended. Not for Windows. */
+  public synchronized Path temporaryFolder(Path parent) throws IOException {
+    prepareReaper();
+    Path folder = PrivateFiles.folder(parent).toRealPath().resolve("lungo-" + Ids.next());
+    Objects.requireNonNull(reaper).deleteAtExit(folder);
+    return Files.createDirectory(
+        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+  }
+
+  /** Runs {@code work} unless this is closed, and holds up {@link #close} meanwhile. */
+  public synchronized void whileOpen(Runnable work) {
+    if (!closed) {
+      work.run();
+    }
+  }
+
+  /** Ends every child. */
+  @Override
+  public void close() {
+    List<ChildProcess> all;
+    synchronized (this) {
+      closed = true;
+      all = List.copyOf(children);
+    }
+    if (!all.isEmpty()) {
+      BackgroundThreads.run(
+          "close", () -> all.forEach(ChildProcess::endInput)); // A stuck writer could block it.
+    }
+    List<Process> busy = new ArrayList<>();
+    for (ChildProcess child : all) {
+      if (!child.isIdle()) {
+        busy.add(child.process());
+      }
+    }
+    if (!busy.isEmpty()) {
+      ProcessTree.end(() -> ProcessTree.of(busy, markPrefix, Set.of()));
+    }
+    synchronized (this) {
+      children.clear();
+      if (reaper != null) {
+        reaper.watch(children);
+        reaper.close();
+      }
+    }
+  }
+
+  private synchronized ChildProcess launch(ProcessBuilder builder) throws IOException {
+    prepareReaper();
+    String mark = markPrefix + Ids.next();
+    builder.environment().put(ProcessTree.MARK, mark);
+    ChildProcess child = new ChildProcess(builder.start(), mark);
+    children.add(child);
+    if (reaper != null) {
+      reaper.watch(children);
+    }
+    child.process().onExit().thenRun(() -> forgetIfGone(child));
+    return child;
+  }
+
+  /** The system may give the number of an empty session to a stranger, who must not be killed. */
+  private void forgetIfGone(ChildProcess child) {
+    if (!closed && child.members(Set.of()).isEmpty()) {
+      synchronized (this) {
+        if (children.remove(child) && reaper != null) {
+          reaper.watch(children);
+        }
+      }
+    }
+  }
+
+  private void prepareReaper() throws IOException {
+    if (closed) {
+      throw new IOException("lungo is closing.");
+    } else if (reaper == null && !WINDOWS) {
+      ProcessBuilder shell = inNewSession(List.of("/bin/sh")).directory(new File("/"));
+      shell.environment().put("PATH", String.join(":", SYSTEM) + ":" + String.join(":", path()));
+      reaper = new CleanupProcess(shell, markPrefix);
+    }
+  }
+
+  /** The JDK cannot start a session, and macOS has no {@code setsid} program. */
+  private ProcessBuilder inNewSession(List<String> words) {
+    List<String> line = new ArrayList<>();
+    Optional<Path> setsid = find("setsid", SYSTEM).or(() -> find("setsid"));
+    if (setsid.isPresent() && !WINDOWS) {
+      line.add(setsid.get().toString());
+    } else if (find("perl", SYSTEM).isPresent()) {
+      line.addAll(List.of("/usr/bin/perl", "-MPOSIX", "-e", "setsid; exec {$ARGV[0]} @ARGV", "--"));
+    }
+    line.addAll(words);
+    ProcessBuilder builder = new ProcessBuilder(line);
+    builder.environment().clear();
+    return builder;
+  }
+
+  private static List<String> folders(Map<String, String> variables) {
+    String path = variables.getOrDefault("PATH", variables.getOrDefault("Path", "/usr/bin:/bin"));
+    List<String> folders = new ArrayList<>();
+    for (String folder : path.split(File.pathSeparator, -1)) {
+      if (new File(folder).isAbsolute()) {
+        folders.add(folder);
+      }
+    }
+    return folders;
+  }
+
+  private static Optional<Path> find(String program, List<String> folders) {
+    for (String folder : folders) {
+      Optional<Path> found = runnable(Path.of(folder, program));
+      if (found.isPresent()) {
+        return found;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<Path> runnable(Path program) {
+    for (String ending : WINDOWS ? List.of(".exe", ".cmd", ".bat", "") : List.of("")) {
+      File file = new File(program + ending);
+      if (file.isFile() && file.canExecute()) {
+        return Optional.of(file.toPath());
+      }
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,245 @@
+package dev.lungo.platform.process;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lungo.conversation.Ids;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringTokenizer;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * A long-lived {@code sh} that runs one command at a time, each in a fresh bash. It serves another
+ * only if the last left no process behind, so whatever else is in its session is the command's. On
+ * Windows it is a PowerShell that runs a single command.
+ */
+final class ShellRunner {
+  /** Nobody can page, edit or type a password. Git takes an unedited message as the user's word. */
+  private static final Map<String, String> UNATTENDED =
+      Map.of(
+          "TERM", "dumb",
+          "PAGER", "cat",
+          "GIT_PAGER", "cat",
+          "MANPAGER", "cat",
+          "EDITOR", "false",
+          "VISUAL", "false",
+          "GIT_EDITOR", "true",
+          "GIT_SEQUENCE_EDITOR", "true",
+          "GIT_TERMINAL_PROMPT", "0",
+          "PYTHONUNBUFFERED", "1");
+
+  private static final String POWERSHELL =
+      """
+      [Console]::InputEncoding = [Console]::OutputEncoding = [Text.UTF8Encoding]::new($false)
+      $ProgressPreference = 'SilentlyContinue'
+      $report = { param($text) [Console]::Out.Write("$([char]30)%s$text$([char]0)") }
+      & $report =0
+      Set-Location -LiteralPath ([Console]::In.ReadLine())
+      $script = [Console]::In.ReadToEnd() + "`n" + '$global:succeeded = $?'
+      try { & ([ScriptBlock]::Create($script)) *>&1 | Out-String -Stream | %% { [Console]::Out.WriteLine($_) } }
+      catch { [Console]::Out.WriteLine($_) }
+      & $report "@$PWD"
+      exit $(if ($succeeded) { 0 } elseif ($LASTEXITCODE) { $LASTEXITCODE } else { 1 })
+      """;
+
+  private static final Shell.Exit LOST = new Shell.Exit(-1, "", false);
+
+  private final String token = Ids.next();
+  private final String bash;
+  private final ChildProcess child;
+  private final Set<String> own = new HashSet<>();
+  private final CompletableFuture<Integer> death = new CompletableFuture<>();
+  private volatile Task task;
+
+  /** Returns once the shell is ready. */
+  ShellRunner(HostShell host, List<String> wrapper) throws IOException {
+    bash = host.script("").get(0);
+    List<String> words = new ArrayList<>(wrapper);
+    words.addAll(HostShell.WINDOWS ? host.script(POWERSHELL.formatted(token)) : List.of("/bin/sh"));
+    ByteArrayOutputStream said = new ByteArrayOutputStream();
+    Task greeting = new Task(said, () -> {});
+    task = greeting;
+    child = host.spawn(words, new File("/").getAbsoluteFile().toPath(), UNATTENDED);
+    child.setIdle(true);
+    BackgroundThreads.run("shell", this::pump);
+    send(HostShell.WINDOWS ? "" : "exec 2>&1; " + report("=0") + "\n");
+    greeting.exit.completeOnTimeout(LOST, 30, TimeUnit.SECONDS);
+    if (greeting.exit.join().status() != 0) {
+      InputStream complaints = child.process().getErrorStream();
+      said.write(complaints.readNBytes(complaints.available()));
+      child.close();
+      throw new IOException("The shell did not start: " + said.toString(UTF_8).strip());
+    }
+    for (ProcessHandle process : child.members(greeting.before)) {
+      own.add(Long.toString(process.pid()));
+    }
+  }
+
+  /** {@code release} is called if the runner is fit for another command after this one. */
+  Shell.Running run(String command, Path directory, OutputStream output, Runnable release) {
+    Task next = new Task(output, release);
+    task = next;
+    child.setIdle(false);
+    if (death.isDone()) { // Too early for the pump to have told this task.
+      next.orphan(death.join());
+    }
+    if (HostShell.WINDOWS) {
+      send(directory + "\n" + command);
+      retire();
+    } else {
+      send(line(command, directory));
+    }
+    return next;
+  }
+
+  boolean isAlive() {
+    return child.process().isAlive();
+  }
+
+  /** Ends the shell's input, and so the shell. */
+  void retire() {
+    child.endInput();
+  }
+
+  /**
+   * The command travels in a variable, so that {@code pkill -f} does not find it in the shell's own
+   * arguments. Its last directory is reported on a descriptor that it is unlikely to redirect.
+   */
+  private String line(String command, Path directory) {
+    String spare = bash.endsWith("bash") ? "87" : "7";
+    String farewell = "{ " + report("\"@$PWD\"") + " >&" + spare + "; } 2>/dev/null";
+    String script = command;
+    String piped = "";
+    if (bash.endsWith("bash") && mayEndInPipeline(command)) {
+      // Only the next command within the same eval can see the statuses.
+      script += "\n{ lungo_piped ${PIPESTATUS[@]}; } 2>/dev/null";
+      piped = "lungo_piped() { local s=$? IFS=,; " + report("\"|$*\"") + " >&87; return $s; }; ";
+    }
+    String prelude =
+        ("exec " + spare + ">&1; trap " + Shell.quote(farewell) + " EXIT; ")
+            + piped
+            + "eval \"unset LUNGO_SCRIPT; $LUNGO_SCRIPT\"";
+    return ("cd " + Shell.quote(directory.toString()))
+        + (" && LUNGO_SCRIPT=" + Shell.quote(script))
+        + (" " + Shell.quote(bash) + " -c " + Shell.quote(prelude) + " bash </dev/null; ")
+        + (report("=$?") + "\n");
+  }
+
+  /** False too wherever a further line could become part of the command. */
+  private static boolean mayEndInPipeline(String command) {
+    String text = command.strip();
+    return text.contains("|")
+        && !text.contains("<<")
+        && "\\|&".indexOf(text.charAt(text.length() - 1)) < 0;
+  }
+
+  /** Shell code that prints one of the {@link ShellReports}. */
+  private String report(String word) {
+    return "printf '\\036" + token + "%s\\0' " + word;
+  }
+
+  private void send(String text) {
+    try {
+      child.process().getOutputStream().write(text.getBytes(UTF_8));
+      child.process().getOutputStream().flush();
+    } catch (IOException gone) {
+      // The pump sees the end of the output, and reports the shell's status.
+    }
+  }
+
+  private void pump() {
+    ShellReports reports = new ShellReports(token, () -> task.output, report -> task.hear(report));
+    int status = -1;
+    try (InputStream output = child.process().getInputStream()) {
+      output.transferTo(reports);
+      status = child.process().waitFor();
+    } catch (IOException | InterruptedException broken) {
+      child.close();
+    } finally {
+      death.complete(status);
+      task.orphan(status);
+    }
+  }
+
+  private final class Task implements Shell.Running {
+    final CompletableFuture<Shell.Exit> exit = new CompletableFuture<>();
+    final Set<String> before = ProcessTree.census();
+    final OutputStream output;
+    private final Runnable release;
+    volatile String directory = "";
+    private final List<Integer> stages = new ArrayList<>();
+    private boolean released;
+    private boolean stopped;
+
+    Task(OutputStream output, Runnable release) {
+      this.output = output;
+      this.release = release;
+    }
+
+    /** The shell has ended without a report. */
+    void orphan(int status) {
+      exit.complete(new Shell.Exit(status, directory, true));
+    }
+
+    void hear(String report) {
+      if (report.startsWith("@")) {
+        directory = report.substring(1);
+      } else if (report.startsWith("|")) {
+        for (StringTokenizer each = new StringTokenizer(report, "|,"); each.hasMoreTokens(); ) {
+          stages.add(Integer.valueOf(each.nextToken()));
+        }
+      } else if (report.startsWith("=")) {
+        boolean survivors = !others(before).isEmpty();
+        synchronized (this) {
+          if (!survivors && !stopped && !released) {
+            released = true;
+            child.setIdle(true);
+            release.run();
+          }
+        }
+        int status = Integer.parseInt(report.substring(1));
+        exit.complete(new Shell.Exit(status, directory, survivors, List.copyOf(stages)));
+      }
+    }
+
+    @Override
+    public CompletableFuture<Shell.Exit> exit() {
+      return exit;
+    }
+
+    @Override
+    public synchronized List<ProcessHandle> processes() {
+      return released ? List.of() : others(Set.of());
+    }
+
+    @Override
+    public void stop() {
+      synchronized (this) {
+        if (released) {
+          return;
+        }
+        stopped = true;
+      }
+      ProcessTree.end(this::processes);
+      // The shell's report follows the last of the output.
+      exit.copy().completeOnTimeout(LOST, 1, TimeUnit.SECONDS).join();
+      child.close();
+    }
+
+    private List<ProcessHandle> others(Set<String> known) {
+      List<ProcessHandle> others = child.members(known);
+      others.removeIf(process -> own.contains(Long.toString(process.pid())));
+      return others;
+    }
+  }
+}

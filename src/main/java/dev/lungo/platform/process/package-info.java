@@ -1,0 +1,5 @@
+/** Child processes, shells and background threads. */
+@NullMarked
+package dev.lungo.platform.process;
+
+import org.jspecify.annotations.NullMarked;

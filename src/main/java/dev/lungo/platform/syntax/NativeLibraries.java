@@ -1,0 +1,146 @@
+package dev.lungo.platform.syntax;
+
+import dev.lungo.conversation.Ids;
+import dev.lungo.platform.text.ErrorMessages;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.zip.CRC32;
+import org.treesitter.TSLanguage;
+import org.treesitter.TreeSitterBash;
+import org.treesitter.TreeSitterC;
+import org.treesitter.TreeSitterCSharp;
+import org.treesitter.TreeSitterCpp;
+import org.treesitter.TreeSitterGo;
+import org.treesitter.TreeSitterJava;
+import org.treesitter.TreeSitterJavascript;
+import org.treesitter.TreeSitterKotlin;
+import org.treesitter.TreeSitterPython;
+import org.treesitter.TreeSitterRust;
+import org.treesitter.TreeSitterTsx;
+import org.treesitter.TreeSitterTypescript;
+import org.treesitter.utils.NativeUtils;
+
+/**
+ * Loads tree-sitter's native code from a private folder. Left alone, the binding would load it from
+ * the shared temporary folder, and leave a copy there whenever lungo is killed.
+ */
+final class NativeLibraries {
+  /** The system property in which the binding looks for a folder of libraries. */
+  private static final String FOLDER_PROPERTY = "tree-sitter-lib";
+
+  private final Path folder;
+  private final Map<Grammar, TSLanguage> loaded = new EnumMap<>(Grammar.class);
+  private final Map<Grammar, String> failures = new EnumMap<>(Grammar.class);
+
+  NativeLibraries(Path folder) {
+    this.folder = folder;
+  }
+
+  synchronized Optional<TSLanguage> language(Grammar grammar) {
+    if (!loaded.containsKey(grammar) && !failures.containsKey(grammar)) {
+      try {
+        if (loaded.isEmpty()) {
+          load("tree-sitter");
+        }
+        load("tree-sitter-" + grammar.name().toLowerCase(Locale.ROOT).replace('_', '-'));
+        loaded.put(grammar, create(grammar));
+      } catch (IOException | RuntimeException | LinkageError failure) {
+        failures.put(grammar, ErrorMessages.describe(failure));
+      }
+    }
+    return Optional.ofNullable(loaded.get(grammar));
+  }
+
+  synchronized Optional<String> failure(Grammar grammar) {
+    return language(grammar).isPresent()
+        ? Optional.empty()
+        : Optional.ofNullable(failures.get(grammar));
+  }
+
+  @SuppressWarnings("LockOnNonEnclosingClassLiteral")
+  private void load(String library) throws IOException {
+    Path unpacked = unpack("lib/" + fileName(library));
+    synchronized (NativeUtils.class) { // The binding's own lock: the property is the whole JVM's.
+      System.setProperty(FOLDER_PROPERTY, unpacked.toString());
+      try {
+        NativeUtils.loadLib("lib/" + library);
+      } finally {
+        System.clearProperty(FOLDER_PROPERTY);
+      }
+    }
+  }
+
+  /**
+   * Returns a folder that holds the resource. It is named for the contents, so that two versions of
+   * lungo can share a cache; a copy that differs in any byte is replaced.
+   */
+  private Path unpack(String resource) throws IOException {
+    byte[] bytes;
+    try (InputStream packed = NativeUtils.class.getResourceAsStream("/" + resource)) {
+      if (packed == null) {
+        throw new IOException("tree-sitter is not built for this system (" + resource + ")");
+      }
+      bytes = packed.readAllBytes();
+    }
+    CRC32 checksum = new CRC32();
+    checksum.update(bytes);
+    Path version = folder.resolve(Long.toHexString(checksum.getValue()));
+    Path file = version.resolve(resource);
+    if (!Files.isRegularFile(file) || !Arrays.equals(Files.readAllBytes(file), bytes)) {
+      Path draft = version.resolve(Ids.next());
+      try {
+        Files.createDirectories(version.resolve("lib"), ownerOnly());
+        Files.move(Files.write(draft, bytes), file, StandardCopyOption.ATOMIC_MOVE);
+      } finally {
+        Files.deleteIfExists(draft);
+      }
+    }
+    return version;
+  }
+
+  private FileAttribute<?>[] ownerOnly() {
+    return folder.getFileSystem().supportedFileAttributeViews().contains("posix")
+        ? new FileAttribute<?>[] {
+          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"))
+        }
+        : new FileAttribute<?>[0];
+  }
+
+  private static String fileName(String library) {
+    String system = System.getProperty("os.name").toLowerCase(Locale.ROOT);
+    String processor = System.getProperty("os.arch").replace("amd64", "x86_64");
+    if (system.contains("mac")) {
+      return processor + "-macos-" + library + ".dylib";
+    }
+    return system.contains("windows")
+        ? processor + "-windows-" + library + ".dll"
+        : processor + "-" + system + "-gnu-" + library + ".so";
+  }
+
+  private static TSLanguage create(Grammar grammar) {
+    return switch (grammar) {
+      case BASH -> new TreeSitterBash();
+      case JAVA -> new TreeSitterJava();
+      case KOTLIN -> new TreeSitterKotlin();
+      case PYTHON -> new TreeSitterPython();
+      case JAVASCRIPT -> new TreeSitterJavascript();
+      case TYPESCRIPT -> new TreeSitterTypescript();
+      case TSX -> new TreeSitterTsx();
+      case GO -> new TreeSitterGo();
+      case RUST -> new TreeSitterRust();
+      case C -> new TreeSitterC();
+      case CPP -> new TreeSitterCpp();
+      case C_SHARP -> new TreeSitterCSharp();
+    };
+  }
+}

@@ -1,0 +1,72 @@
+package dev.lungo.platform.syntax;
+
+import static java.nio.charset.StandardCharsets.UTF_16LE;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Function;
+import org.treesitter.TSInputEncoding;
+import org.treesitter.TSLanguage;
+import org.treesitter.TSParser;
+import org.treesitter.TSReader;
+import org.treesitter.TSTree;
+
+/** Parses text, from any number of threads. A grammar is loaded when it is first needed. */
+public final class Parsers {
+  /** The longest text that is parsed. */
+  public static final int MOST_CHARACTERS = 1 << 20;
+
+  private static final long MOST_NANOS = 5_000_000_000L;
+  private static final int CHUNK_BYTES = 8192;
+
+  private final NativeLibraries libraries;
+
+  /** {@code cache} is lungo's private cache folder, where the native libraries are unpacked. */
+  public Parsers(Path cache) {
+    libraries = new NativeLibraries(cache.resolve("tree-sitter"));
+  }
+
+  /**
+   * Parses {@code source} and hands the root to {@code reader}. The tree is freed when the reader
+   * returns, so its result must hold no {@link SyntaxNode}.
+   *
+   * @return empty if the text is too long, the parse too slow or the grammar {@link #unavailable}
+   */
+  public <T> Optional<T> parse(Grammar grammar, String source, Function<SyntaxNode, T> reader) {
+    return source.length() > MOST_CHARACTERS
+        ? Optional.empty()
+        : libraries.language(grammar).flatMap(language -> parse(language, source, reader));
+  }
+
+  /** Loads a grammar, and says why if it cannot be had on this machine. */
+  public Optional<String> unavailable(Grammar grammar) {
+    return libraries.failure(grammar);
+  }
+
+  private static <T> Optional<T> parse(
+      TSLanguage language, String source, Function<SyntaxNode, T> reader) {
+    byte[] bytes = source.getBytes(UTF_16LE); // So that half an offset is an index into the string.
+    TSReader chunks =
+        (buffer, offset, position) -> {
+          int from = Math.min(offset, bytes.length);
+          int length = Math.min(buffer.length, bytes.length - from);
+          System.arraycopy(bytes, from, buffer, 0, length);
+          return length;
+        };
+    long begun = System.nanoTime();
+    try (TSParser parser = new TSParser()) {
+      parser.setLanguage(language);
+      try (TSTree tree =
+          parser.parseWithOptions(
+              new byte[CHUNK_BYTES],
+              null,
+              chunks,
+              TSInputEncoding.TSInputEncodingUTF16LE,
+              state -> System.nanoTime() - begun > MOST_NANOS)) {
+        return tree == null
+            ? Optional.empty()
+            : Optional.of(reader.apply(new SyntaxNode(tree.getRootNode(), source)));
+      }
+    }
+  }
+}

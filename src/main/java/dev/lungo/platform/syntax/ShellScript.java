@@ -1,0 +1,101 @@
+package dev.lungo.platform.syntax;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every simple command that a line of bash might run, wherever it stands: in a pipeline, a loop, a
+ * function or a substitution.
+ *
+ * @param doubt why the list may be wrong or incomplete; empty if the whole line was understood
+ */
+public record ShellScript(List<Command> commands, String doubt) {
+  /**
+   * One program with its arguments. Assignments and redirections may stand without words. Syntax
+   * that can run code unseen, such as arithmetic on a variable, appears as a command of one word.
+   *
+   * @param input the text of its here-document or here-string
+   * @param moves the {@code cd} commands that come before it
+   * @param captured whether a pipe, file or substitution takes its output
+   */
+  public record Command(
+      List<ShellWord> assignments,
+      List<ShellWord> words,
+      List<Redirect> redirects,
+      @Nullable ShellWord input,
+      List<Move> moves,
+      boolean captured) {}
+
+  /** A file that the shell opens for a command. */
+  public record Redirect(ShellWord file, boolean writes) {}
+
+  /** A change of directory. */
+  public record Move(ShellWord folder, Certainty certainty) {}
+
+  /** Whether a {@link Move} has happened by the time that a command runs. */
+  public enum Certainty {
+    SURE,
+    IF_IT_EXISTS,
+    MAYBE
+  }
+
+  /**
+   * Reads a line. One of plain words alone does not load the parser.
+   *
+   * @param variables those whose values are known, such as {@code HOME}
+   */
+  public static ShellScript read(String source, Map<String, String> variables, Parsers parsers) {
+    if (isPlain(source)) {
+      return new ShellScript(List.of(split(source)), "");
+    }
+    HereDocuments documents = new HereDocuments(source);
+    return parsers
+        .parse(
+            Grammar.BASH,
+            documents.rewritten(),
+            root -> new ShellScriptReader(documents, variables).read(root))
+        .orElseGet(() -> guess(source, variables, parsers));
+  }
+
+  private static boolean isPlain(String source) {
+    boolean firstWord = true;
+    for (int at = 0; at < source.length(); at++) {
+      char letter = source.charAt(at);
+      if (!Character.isLetterOrDigit(letter)
+          && " -_./:+,@%".indexOf(letter) < 0
+          && (letter != '=' || firstWord)) {
+        return false;
+      }
+      firstWord &= letter != ' ' || at == 0 || source.charAt(at - 1) == ' ';
+    }
+    return true;
+  }
+
+  /** Without a tree, a rough split still shows what a rule denies. */
+  private static ShellScript guess(String source, Map<String, String> variables, Parsers parsers) {
+    String home = variables.getOrDefault("HOME", "~");
+    String bare = source.replace("$HOME", home).replace(" ~", " " + home);
+    List<Command> commands = new ArrayList<>();
+    for (String piece : bare.replaceAll("[\"'\\\\]", "").split("[;&|\n()`]+", 1000)) {
+      commands.add(split(piece.replace('\t', ' ')));
+    }
+    return new ShellScript(
+        commands,
+        parsers
+            .unavailable(Grammar.BASH)
+            .map(why -> "the parser did not load: " + why + "; LUNGO_HOME can name another folder")
+            .orElse("it is too long"));
+  }
+
+  private static Command split(String text) {
+    List<ShellWord> words = new ArrayList<>();
+    for (String word : text.split(" ")) {
+      if (!word.isEmpty()) {
+        words.add(new ShellWord(word, word));
+      }
+    }
+    return new Command(List.of(), words, List.of(), null, List.of(), false);
+  }
+}

@@ -1,0 +1,94 @@
+package dev.lungo.platform.text;
+
+import java.util.HexFormat;
+
+/** Makes text from a model, a file or a command safe to print on a terminal. */
+public final class PlainText {
+  private static final char ESCAPE = 0x1b;
+
+  private PlainText() {}
+
+  /** Drops control sequences and characters, but for line feeds and tabs. A lone CR ends a line. */
+  public static String strip(String text) {
+    StringBuilder plain = new StringBuilder(text.length());
+    int at = 0;
+    while (at < text.length()) {
+      char letter = text.charAt(at++);
+      if (letter == ESCAPE) {
+        at = endOfSequence(text, at);
+      } else if (letter == '\r' && at < text.length() && text.charAt(at) != '\n') {
+        plain.append('\n');
+      } else if (!isControl(letter)) {
+        plain.append(letter);
+      }
+    }
+    return plain.toString();
+  }
+
+  /** Spells control characters out, for text that the user must see whole before approving it. */
+  public static String reveal(String text) {
+    StringBuilder shown = new StringBuilder(text.length());
+    for (int at = 0; at < text.length(); at++) {
+      char letter = text.charAt(at);
+      if (isControl(letter)) {
+        shown.append("\\u").append(HexFormat.of().toHexDigits(letter));
+      } else {
+        shown.append(letter);
+      }
+    }
+    return shown.toString();
+  }
+
+  /** The first line with text on it, stripped and cut to {@code most} characters. */
+  public static String line(String text, int most) {
+    String start = text.stripLeading();
+    String plain = strip(start.substring(0, Math.min(start.length(), 8 * most))).strip();
+    int end = plain.indexOf('\n') < 0 ? plain.length() : plain.indexOf('\n');
+    if (end == plain.length() && end <= most) {
+      return plain;
+    }
+    end = Math.min(end, most - 1);
+    if (end > 0 && Character.isHighSurrogate(plain.charAt(end - 1))) {
+      end--;
+    }
+    return plain.substring(0, end).stripTrailing() + "…";
+  }
+
+  /** The stripped text for a Markdown page, in a fence that it cannot close. */
+  public static String fenced(String language, String text) {
+    String plain = strip(text).stripTrailing();
+    int longest = 2;
+    for (int at = 0, run = 0; at < plain.length(); at++) {
+      run = plain.charAt(at) == '`' ? run + 1 : 0;
+      longest = Math.max(longest, run);
+    }
+    String fence = "`".repeat(longest + 1);
+    return fence + language + "\n" + plain + "\n" + fence;
+  }
+
+  /** Includes the characters that reverse the direction of text. */
+  private static boolean isControl(char letter) {
+    return (Character.isISOControl(letter) && letter != '\n' && letter != '\t')
+        || (letter >= 0x202a && letter <= 0x202e)
+        || (letter >= 0x2066 && letter <= 0x2069);
+  }
+
+  /** The index after the sequence whose escape stands before {@code at}. None spans lines. */
+  private static int endOfSequence(String text, int at) {
+    char kind = at < text.length() ? text.charAt(at) : '\n';
+    if ("]PX^_".indexOf(kind) >= 0) { // A string, ended by a bell or a further escape.
+      while (at < text.length() && "\u0007\u001b\n".indexOf(text.charAt(at)) < 0) {
+        at++;
+      }
+      return at;
+    }
+    char lastParameter = kind == '[' ? '?' : '/';
+    at += kind == '[' ? 1 : 0;
+    while (at < text.length() && text.charAt(at) >= ' ' && text.charAt(at) <= lastParameter) {
+      at++;
+    }
+    return at < text.length() && text.charAt(at) > lastParameter && text.charAt(at) <= '~'
+        ? at + 1
+        : at;
+  }
+}

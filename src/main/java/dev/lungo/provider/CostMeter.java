@@ -1,0 +1,152 @@
+package dev.lungo.provider;
+
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.Turn;
+import dev.lungo.conversation.Usage;
+import dev.lungo.model.Model;
+import dev.lungo.model.ModelException;
+import dev.lungo.model.Request;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.StringJoiner;
+
+/** Counts what a session spends, over all its models, and stops it at a limit. */
+public final class CostMeter {
+  private final Map<String, Price> prices;
+  private final OptionalDouble limit;
+  private final Map<String, Usage> byModel = new LinkedHashMap<>();
+  private Usage total = Usage.NONE;
+
+  /** US dollars for a million tokens. */
+  public record Price(double input, double output, double cached) {
+    double of(Usage usage) {
+      long fresh = usage.input() - usage.cached();
+      return (fresh * input + usage.cached() * cached + usage.output() * output) / 1e6;
+    }
+  }
+
+  /** {@code prices} are by model, and {@code limit} is in US dollars. */
+  public CostMeter(Map<String, Price> prices, OptionalDouble limit) {
+    this.prices = prices;
+    this.limit = limit;
+  }
+
+  /** The model, with its replies priced and counted. It asks nothing once the limit is reached. */
+  public Model around(Model model) {
+    return new Model() {
+      @Override
+      public Message.Assistant reply(Request request, Turn turn)
+          throws ModelException, InterruptedException {
+        Optional<String> objection = objection(name());
+        if (objection.isPresent()) {
+          turn.root().cancellation().cancel(new Outcome.Stopped(objection.get()));
+          throw new InterruptedException();
+        }
+        Message.Assistant reply = model.reply(request, turn);
+        Usage priced = count(name(), reply.usage());
+        if (limit.isPresent() && priced.cost() == null && reply.calls().isEmpty()) {
+          turn.notice(unpriced(name()));
+        }
+        return new Message.Assistant(reply.text(), reply.calls(), reply.replay(), priced);
+      }
+
+      @Override
+      public String name() {
+        return model.name();
+      }
+
+      @Override
+      public OptionalInt contextWindow() {
+        return model.contextWindow();
+      }
+    };
+  }
+
+  /** Adds to the session's usage, and returns the same with its cost if that is known. */
+  synchronized Usage count(String model, Usage usage) {
+    Price price = prices.get(model);
+    Usage priced =
+        usage.cost() != null || price == null
+            ? usage
+            : new Usage(usage.input(), usage.output(), usage.cached(), price.of(usage));
+    byModel.put(model, byModel.getOrDefault(model, Usage.NONE).plus(priced));
+    total = total.plus(priced);
+    return priced;
+  }
+
+  public synchronized Usage total() {
+    return total;
+  }
+
+  /** The session's usage in words, and each model's share of this run if there were several. */
+  public synchronized String report() {
+    StringJoiner lines = new StringJoiner("\n").add("Session: " + describe(total));
+    if (byModel.size() > 1) {
+      byModel.forEach((model, usage) -> lines.add("  " + model + ": " + describe(usage)));
+    }
+    limit.ifPresent(most -> lines.add("Limit: " + dollars(most)));
+    byModel.forEach(
+        (model, usage) -> {
+          if (usage.cost() == null) {
+            lines.add("No price is known for " + model + ". " + howToPrice(model));
+          }
+        });
+    return lines.toString();
+  }
+
+  /** Counts on from what another session had spent. */
+  public synchronized void restart(Usage spent) {
+    byModel.clear();
+    total = spent;
+  }
+
+  private static String describe(Usage usage) {
+    Double cost = usage.cost();
+    return String.format(
+            Locale.ROOT,
+            "%,d tokens in (%,d cached), %,d out",
+            usage.input(),
+            usage.cached(),
+            usage.output())
+        + (cost == null ? "" : ", " + dollars(cost));
+  }
+
+  private static String dollars(double amount) {
+    return String.format(Locale.ROOT, amount < 1 ? "$%.4f" : "$%.2f", amount);
+  }
+
+  /** Whether a provider reports its cost shows only in its first reply. */
+  private synchronized Optional<String> objection(String model) {
+    Double cost = total.cost();
+    if (limit.isEmpty()) {
+      return Optional.empty();
+    } else if (cost != null && cost > 0 && cost >= limit.getAsDouble()) {
+      return Optional.of(
+          "The session has cost "
+              + dollars(cost)
+              + ", and --max-cost is "
+              + dollars(limit.getAsDouble())
+              + ".");
+    }
+    Usage own = byModel.get(model);
+    return own != null && own.cost() == null ? Optional.of(unpriced(model)) : Optional.empty();
+  }
+
+  private static String unpriced(String model) {
+    return "--max-cost cannot be kept, because no price is known for "
+        + model
+        + ". "
+        + howToPrice(model);
+  }
+
+  private static String howToPrice(String model) {
+    return "In your settings, give dollars for a million tokens: \"prices\": {\""
+        + model
+        + "\": {\"input\": 1.25, \"output\": 10}}";
+  }
+}

@@ -1,0 +1,145 @@
+package dev.lungo.provider;
+
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.ToolSpec;
+import dev.lungo.conversation.Transcript;
+import dev.lungo.conversation.Turn;
+import dev.lungo.model.Model;
+import dev.lungo.model.ModelException;
+import dev.lungo.model.Request;
+import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.provider.endpoint.Endpoint;
+import dev.lungo.provider.http.LenientJson;
+import dev.lungo.provider.http.RequestFailure;
+import dev.lungo.provider.wire.ContextWindow;
+import dev.lungo.provider.wire.EndpointSession;
+import dev.lungo.provider.wire.LearnedQuirks;
+import dev.lungo.provider.wire.ModelCatalog;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/** Checks an endpoint: its key, its list of models, streaming, one tool call and the window. */
+final class EndpointCheck {
+  private static final int MOST_LISTED = 20;
+
+  private final EndpointSession line;
+  private final LearnedQuirks lessons;
+  private final Model model;
+  private final Consumer<CheckResult> findings;
+  private final Endpoint endpoint;
+
+  EndpointCheck(
+      EndpointSession line, LearnedQuirks lessons, Model model, Consumer<CheckResult> findings) {
+    this.line = line;
+    this.lessons = lessons;
+    this.model = model;
+    this.findings = findings;
+    this.endpoint = line.endpoint();
+  }
+
+  void run() throws InterruptedException {
+    if (checkModels() && !endpoint.model().isEmpty() && checkReply()) {
+      checkWindow();
+    }
+    if (Files.exists(lessons.file())) {
+      findings.accept(
+          CheckResult.ok("learned", "from refusals; to forget, delete " + lessons.file()));
+    }
+  }
+
+  /** Returns whether it is worth going on. Many endpoints that work list no models. */
+  private boolean checkModels() throws InterruptedException {
+    try {
+      Map<String, Integer> models = ModelCatalog.models(line.http(), line.http().lifetime());
+      if (ModelCatalog.entry(models, endpoint.model()).isPresent()) {
+        findings.accept(
+            CheckResult.ok(
+                "models", endpoint.model() + " is among the " + models.size() + " listed"));
+      } else {
+        List<String> some = models.keySet().stream().sorted().limit(MOST_LISTED).toList();
+        String lacking = endpoint.model().isEmpty() ? "" : endpoint.model() + " is not listed. ";
+        findings.accept(
+            CheckResult.warning(
+                "models",
+                lacking
+                    + "The endpoint offers: "
+                    + String.join(", ", some)
+                    + (models.size() > some.size()
+                        ? " and more."
+                        : some.isEmpty() ? "none." : ".")));
+      }
+      return true;
+    } catch (RequestFailure fault) {
+      boolean hopeless =
+          fault.kind == RequestFailure.Kind.UNREACHABLE
+              || (fault.kind == RequestFailure.Kind.FINAL && fault.complaint == null);
+      findings.accept(
+          hopeless
+              ? CheckResult.failed("connection", ErrorMessages.describe(fault))
+              : CheckResult.warning("models", "No list: " + fault.reason));
+      return !hopeless;
+    }
+  }
+
+  private boolean checkReply() throws InterruptedException {
+    ToolSpec tool =
+        new ToolSpec(
+            "report",
+            "Report a word.",
+            "{\"type\":\"object\",\"properties\":{\"word\":{\"type\":\"string\"}},\"required\":[\"word\"]}");
+    Request request =
+        new Request(
+            "You are testing a connection.",
+            List.of(Message.User.of("Call the tool report with the word \"ready\".")),
+            List.of(tool));
+    Message.Assistant reply;
+    try {
+      reply = model.reply(request, new Turn(new Transcript(), event -> {}));
+    } catch (ModelException failure) {
+      findings.accept(CheckResult.failed("request", ErrorMessages.describe(failure)));
+      return false;
+    }
+    findings.accept(
+        CheckResult.ok("key", endpoint.key().value().isEmpty() ? "none needed" : "accepted"));
+    findings.accept(
+        line.streams().get()
+            ? CheckResult.ok("streaming", "works")
+            : CheckResult.warning(
+                "streaming",
+                "The reply came all at once. Switch streaming on in the server or its gateway."));
+    boolean called =
+        reply.calls().stream()
+            .anyMatch(
+                call ->
+                    call.name().equals(tool.name())
+                        && LenientJson.object(call.arguments()).has("word"));
+    findings.accept(
+        called
+            ? CheckResult.ok("tool call", "works")
+            : CheckResult.failed(
+                "tool call",
+                "The model did not call the tool. Pick a model that can; llama-server needs"
+                    + " --jinja, and vLLM --enable-auto-tool-choice and --tool-call-parser."));
+    return true;
+  }
+
+  private void checkWindow() throws InterruptedException {
+    line.window().ask(line.http().lifetime());
+    int size = line.window().size();
+    if (size == 0) {
+      findings.accept(
+          CheckResult.warning(
+              "window",
+              "The server does not tell. Set contextWindow, or lungo learns it from the first overflow."));
+    } else if (size < ContextWindow.SMALLEST_USEFUL) {
+      findings.accept(
+          CheckResult.failed(
+              "window",
+              size + " tokens is too small for most work. " + endpoint.preset().widening()));
+    } else {
+      findings.accept(CheckResult.ok("window", size + " tokens"));
+    }
+  }
+}

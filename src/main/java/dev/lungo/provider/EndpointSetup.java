@@ -1,0 +1,176 @@
+package dev.lungo.provider;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.config.SettingValue;
+import dev.lungo.config.Settings;
+import dev.lungo.config.SettingsFile;
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.model.ModelException;
+import dev.lungo.provider.endpoint.ApiKeySearch;
+import dev.lungo.provider.endpoint.BaseUrl;
+import dev.lungo.provider.endpoint.Endpoint;
+import dev.lungo.provider.endpoint.EndpointChoice;
+import dev.lungo.provider.endpoint.EndpointSettings;
+import dev.lungo.provider.endpoint.ProviderPreset;
+import dev.lungo.provider.endpoint.ProviderProfile;
+import dev.lungo.provider.http.HttpPreloader;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a front end needs to set up an endpoint on first use. */
+public final class EndpointSetup {
+  /** Top-level settings that belong to the endpoint named beside them. */
+  private static final List<String> BOUND =
+      List.of("baseUrl", "model", "apiKey", "apiKeyEnv", "contextWindow");
+
+  private final Settings settings;
+
+  /**
+   * A preset.
+   *
+   * @param needsUrl whether each customer has an address of their own
+   * @param suggestedModel empty if there is no telling
+   */
+  public record Provider(
+      String name, String title, boolean needsKey, boolean needsUrl, String suggestedModel) {}
+
+  /**
+   * What the user has picked.
+   *
+   * @param provider empty for a bare URL
+   * @param baseUrl empty for the provider's own
+   * @param key empty for the one that the environment or the settings hold
+   */
+  public record Choice(String provider, String baseUrl, String key) {
+    public static Choice of(String providerOrUrl) {
+      String text = providerOrUrl.strip();
+      return text.contains("/") ? new Choice("", text, "") : new Choice(text, "", "");
+    }
+
+    @Override
+    public String toString() {
+      return provider.isEmpty() ? baseUrl : provider;
+    }
+  }
+
+  public EndpointSetup(Settings settings) {
+    this.settings = settings;
+  }
+
+  /** Loads the HTTP stack, so that a first request need not. Call it on a spare thread. */
+  public static void preload() {
+    HttpPreloader.run();
+  }
+
+  public static List<Provider> presets() {
+    return ProviderPreset.ALL.stream()
+        .map(
+            preset ->
+                new Provider(
+                    preset.name(),
+                    preset.title(),
+                    preset.isHosted(),
+                    preset.url().isEmpty(),
+                    preset.suggestedModel()))
+        .toList();
+  }
+
+  /** What the user must still set; empty if there is a key and a model. */
+  public Optional<String> missing() {
+    EndpointSettings named = new EndpointSettings(settings, EndpointChoice.strongest(settings));
+    return Optional.of(named.missing(named.model())).filter(text -> !text.isEmpty());
+  }
+
+  /** The provider or URL that flags, variables or settings name already. */
+  public Optional<String> named() {
+    EndpointChoice naming = EndpointChoice.strongest(settings);
+    BaseUrl url = naming.url();
+    return naming.isDefault()
+        ? Optional.empty()
+        : Optional.of(naming.provider().isEmpty() && url != null ? url.whole() : naming.provider());
+  }
+
+  /** Whether the user must be asked for a key. */
+  public boolean lacksKey(Choice choice) {
+    return choice.key().isBlank() && resolve(choice).lacksKey();
+  }
+
+  /** Asks the endpoint for its models. The exception's message is fit to show. */
+  public List<String> models(Choice choice) throws IOException {
+    EndpointSettings chosen = resolve(choice);
+    Endpoint endpoint =
+        chosen.endpoint("", choice.key().isBlank() ? chosen.key() : typedKey(choice));
+    try (ModelClient client =
+        Clients.open(settings, endpoint, Clients.meter(settings), notice -> {})) {
+      return client.models(new Cancellation());
+    } catch (ModelException | InterruptedException failure) {
+      throw new IOException(failure.getMessage(), failure);
+    }
+  }
+
+  /**
+   * Makes the choice the user's default, and returns the file. Key and model go into a profile, so
+   * that they wait there while another provider is used.
+   */
+  public Path save(Choice choice, String model) throws IOException {
+    EndpointSettings chosen = resolve(choice);
+    String key = typedKey(choice).value();
+    BaseUrl url = chosen.naming.url();
+    Path file = settings.directories().settingsFile();
+    SettingsFile.update(
+        file,
+        values -> {
+          shelveFormer(values);
+          ObjectNode profile = profile(values, chosen.name(), url).put("model", model.strip());
+          if (!key.isEmpty()) {
+            profile.put("apiKey", key).remove("apiKeyEnv");
+          }
+          if (url != null && chosen.naming.provider().isEmpty() && !chosen.naming.isFromDotEnv()) {
+            values.put("baseUrl", url.whole());
+          } else if (!chosen.naming.isFromDotEnv() || !key.isEmpty()) {
+            values.put("provider", chosen.name());
+          } else {
+            values.put("model", model.strip()); // The URL and its key stay in .env.
+          }
+        });
+    return file;
+  }
+
+  /** Moves what stood beside the former endpoint into its profile, lest it go to the new one. */
+  private void shelveFormer(ObjectNode values) {
+    Optional<EndpointChoice> former = EndpointChoice.by(settings, SettingValue.Source.USER);
+    ObjectNode bound = values.deepCopy().retain(BOUND);
+    if (!bound.isEmpty()) {
+      BaseUrl url = former.map(EndpointChoice::url).orElse(null);
+      String name = former.map(EndpointChoice::provider).orElse(ProviderPreset.OPENAI.name());
+      profile(values, name.isEmpty() && url != null ? url.server() : name, url).setAll(bound);
+    }
+    values.remove(BOUND).remove("provider");
+  }
+
+  /** A profile that gets another address starts afresh, so that its old key stays behind. */
+  private ObjectNode profile(ObjectNode values, String name, @Nullable BaseUrl url) {
+    ObjectNode profile = values.withObjectProperty("providers").withObjectProperty(name);
+    if (url != null) {
+      Optional<BaseUrl> before =
+          ProviderProfile.all(settings).getOrDefault(name, ProviderProfile.NONE).url();
+      if (before.isPresent() && !before.get().server().equals(url.server())) {
+        profile.remove(List.of("apiKey", "apiKeyEnv", "headers"));
+      }
+      profile.put("baseUrl", url.whole());
+    }
+    return profile;
+  }
+
+  private EndpointSettings resolve(Choice choice) {
+    return new EndpointSettings(
+        settings, EndpointChoice.picked(settings, choice.provider(), choice.baseUrl()));
+  }
+
+  private static Endpoint.Key typedKey(Choice choice) {
+    return ApiKeySearch.checked(choice.key(), "what you typed");
+  }
+}

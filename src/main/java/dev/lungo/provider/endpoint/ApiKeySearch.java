@@ -1,0 +1,139 @@
+package dev.lungo.provider.endpoint;
+
+import static dev.lungo.config.SettingValue.Source.DOTENV;
+import static dev.lungo.config.SettingValue.Source.ENVIRONMENT;
+
+import dev.lungo.config.SettingValue;
+import dev.lungo.conversation.UsageException;
+import dev.lungo.provider.endpoint.EndpointSettings.Bond;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds the key that is meant for an endpoint, and never one that is meant for another. */
+public final class ApiKeySearch {
+  private static final String OPENAI_KEY = "OPENAI_API_KEY";
+
+  private final EndpointSettings endpoint;
+
+  ApiKeySearch(EndpointSettings endpoint) {
+    this.endpoint = endpoint;
+  }
+
+  /** Of a server that no preset describes, only its refusal tells. */
+  boolean isNeeded() {
+    return keyVariable().isPresent()
+        || (ProviderPreset.at(endpoint.url).isHosted()
+            && endpoint.profile.find("headers").isEmpty());
+  }
+
+  Endpoint.Key find() {
+    Optional<SettingValue> variable = keyVariable();
+    List<String> variables =
+        variable.isPresent() ? List.of(variable.get().text()) : usualVariables();
+    Optional<SettingValue> key;
+    if (endpoint.naming.isFromDotEnv()) {
+      key = first(variables, DOTENV);
+    } else if (variable.isPresent()) {
+      key = first(variables, ENVIRONMENT).or(() -> first(variables, DOTENV));
+    } else {
+      key = ownKey().or(this::openAiKey);
+    }
+    if (key.isPresent()) {
+      return checked(key.get().json().asText(), EndpointChoice.describe(key.get()));
+    }
+    String place = variables.isEmpty() ? "--api-key-env VAR" : variables.get(0);
+    return new Endpoint.Key(
+        "", endpoint.naming.isFromDotEnv() ? place + " beside the URL in .env" : place);
+  }
+
+  /** A key that can stand in a header. Quotes pasted with it are dropped. */
+  public static Endpoint.Key checked(String written, String origin) {
+    String key = written.strip();
+    key =
+        key.length() > 2 && key.startsWith("\"") && key.endsWith("\"")
+            ? key.substring(1, key.length() - 1)
+            : key;
+    for (int at = 0; at < key.length(); at++) {
+      if (key.charAt(at) <= ' ' || key.charAt(at) > '~') {
+        throw new UsageException(
+            "The key from "
+                + origin
+                + " has a space or another character that no key has, at position "
+                + (at + 1)
+                + ". Copy it again.");
+      }
+    }
+    return new Endpoint.Key(key, origin);
+  }
+
+  /** What is exported for a provider outranks a saved key only at that provider's own address. */
+  private Optional<SettingValue> ownKey() {
+    Optional<SettingValue> saved =
+        endpoint.bound("apiKey", Bond.FIRM).or(() -> endpoint.profile.find("apiKey"));
+    if (saved.isPresent()
+        && (saved.get().source() == SettingValue.Source.FLAG
+            || !ProviderPreset.at(endpoint.url).isHosted())) {
+      return saved;
+    }
+    List<String> variables = endpoint.preset.keyVariables();
+    return first(variables, ENVIRONMENT)
+        .or(() -> saved)
+        .or(() -> variables.contains(OPENAI_KEY) ? Optional.empty() : first(variables, DOTENV));
+  }
+
+  private Optional<SettingValue> openAiKey() {
+    return !takesLooseKeys()
+        ? Optional.empty()
+        : first(List.of(OPENAI_KEY), ENVIRONMENT)
+            .or(() -> endpoint.bound("apiKey", Bond.LOOSE))
+            .or(() -> first(List.of(OPENAI_KEY), DOTENV));
+  }
+
+  /** The setting that names the key's variable, unless a stronger one gives the key itself. */
+  private Optional<SettingValue> keyVariable() {
+    Optional<SettingValue> key = endpoint.bound("apiKey", Bond.FIRM);
+    Optional<SettingValue> variable = endpoint.bound("apiKeyEnv", Bond.FIRM);
+    if (key.isPresent()
+        && (variable.isEmpty() || key.get().source().compareTo(variable.get().source()) < 0)) {
+      return Optional.empty();
+    }
+    variable = variable.or(() -> endpoint.profile.find("apiKeyEnv"));
+    if (variable.isEmpty() && takesLooseKeys() && endpoint.profile.find("apiKey").isEmpty()) {
+      variable = endpoint.bound("apiKeyEnv", Bond.LOOSE);
+    }
+    if (variable.isPresent() && !variable.get().text().matches("[A-Za-z_]\\w*")) {
+      throw new UsageException(
+          EndpointChoice.describe(variable.get())
+              + " must be the name of a variable, not the key itself.");
+    }
+    return variable;
+  }
+
+  private List<String> usualVariables() {
+    List<String> variables = new ArrayList<>(endpoint.preset.keyVariables());
+    if (endpoint.isBare() && !variables.contains(OPENAI_KEY)) {
+      variables.add(OPENAI_KEY);
+    }
+    return variables;
+  }
+
+  private Optional<SettingValue> first(List<String> variables, SettingValue.Source source) {
+    for (String name : variables) {
+      Optional<SettingValue> value = EndpointChoice.variable(endpoint.settings, name, source);
+      // Beside an OPENAI_BASE_URL, OPENAI_API_KEY is the key of whoever is at that URL.
+      if (value.isPresent()
+          && (endpoint.isBare()
+              || !name.equals(OPENAI_KEY)
+              || endpoint.bond(source) != Bond.FOREIGN)) {
+        return value;
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** A key set beside no endpoint is taken to be OpenAI's, like {@code OPENAI_API_KEY}. */
+  private boolean takesLooseKeys() {
+    return usualVariables().contains(OPENAI_KEY);
+  }
+}

@@ -1,0 +1,67 @@
+package dev.lungo.provider.endpoint;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A model, where it is, and how to ask it.
+ *
+ * @param name of the preset, the profile or else the server, for messages
+ * @param headers the user's own, beside those that carry the key
+ */
+public record Endpoint(
+    String name,
+    ProviderPreset preset,
+    BaseUrl url,
+    Key key,
+    Map<String, String> headers,
+    String model,
+    Tuning tuning) {
+
+  /**
+   * An API key.
+   *
+   * @param value empty if there is none
+   * @param origin where it was found; if there is none, where to put one
+   */
+  public record Key(String value, String origin) {
+    /** Anything shorter is a placeholder, such as "ollama", and hiding it would garble text. */
+    public static final int SHORTEST_SECRET = 8;
+
+    @Override
+    public String toString() {
+      return origin;
+    }
+  }
+
+  /**
+   * What the user has set. Zero, empty and null leave the choice to the server.
+   *
+   * @param body fields to add to every request
+   */
+  public record Tuning(
+      int contextWindow,
+      String reasoning,
+      @Nullable Double temperature,
+      int maxTokens,
+      ObjectNode body,
+      Set<Quirk> quirks) {}
+
+  /** The key, and whatever else in the headers is long enough to be one. */
+  public List<String> secrets() {
+    List<String> secrets = new ArrayList<>(List.of(key.value()));
+    for (String value : headers.values()) {
+      secrets.add(value.substring(value.lastIndexOf(' ') + 1));
+    }
+    return secrets.stream().filter(secret -> secret.length() >= Key.SHORTEST_SECRET).toList();
+  }
+
+  @Override
+  public String toString() {
+    return url + " " + model;
+  }
+}

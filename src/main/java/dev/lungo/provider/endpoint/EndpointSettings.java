@@ -1,0 +1,257 @@
+package dev.lungo.provider.endpoint;
+
+import static dev.lungo.config.SettingValue.Source.DOTENV;
+import static dev.lungo.config.SettingValue.Source.ENVIRONMENT;
+
+import dev.lungo.config.SettingValue;
+import dev.lungo.config.Settings;
+import dev.lungo.conversation.UsageException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Works out an endpoint from the settings. The strongest source that names one decides. A key, a
+ * model or a window that another source sets beside another endpoint stays with that endpoint.
+ */
+public final class EndpointSettings {
+  private static final List<String> LEVELS =
+      List.of("none", "minimal", "low", "medium", "high", "xhigh", "max");
+
+  public final EndpointChoice naming;
+  final ProviderProfile profile;
+  final ProviderPreset preset;
+  public final BaseUrl url;
+  final Settings settings;
+
+  /** How a top-level value stands to this endpoint. */
+  enum Bond {
+    /** Its source names this endpoint, or is stronger than the one that does. */
+    FIRM,
+    /** Its source is weaker, and names no endpoint. */
+    LOOSE,
+    /** Its source names another endpoint. */
+    FOREIGN
+  }
+
+  public EndpointSettings(Settings settings, EndpointChoice naming) {
+    this.settings = settings;
+    this.naming = naming;
+    Map<String, ProviderProfile> profiles = ProviderProfile.all(settings);
+    Optional<ProviderPreset> named = ProviderPreset.named(naming.provider());
+    BaseUrl given = naming.url();
+    if (naming.provider().isEmpty()) {
+      profile =
+          naming.isFromDotEnv()
+              ? ProviderProfile.NONE
+              : profileAt(Objects.requireNonNull(given), profiles);
+    } else {
+      profile =
+          profiles.getOrDefault(
+              named.map(ProviderPreset::name).orElse(naming.provider()), ProviderProfile.NONE);
+      if (named.isEmpty() && profile.name.isEmpty()) {
+        throw new UsageException(
+            "There is no provider \""
+                + naming.provider()
+                + "\" ("
+                + naming.origin()
+                + "). Use one of "
+                + String.join(", ", providerNames(settings))
+                + ", or --base-url.");
+      }
+    }
+    Optional<ProviderPreset> base = profile.name.isEmpty() ? named : profile.preset();
+    BaseUrl address = given != null ? given : profile.url().orElseGet(() -> usualUrl(base));
+    preset = base.orElse(ProviderPreset.at(address));
+    url = preset.complete(address);
+  }
+
+  static List<String> providerNames(Settings settings) {
+    return Stream.concat(
+            ProviderPreset.ALL.stream().map(ProviderPreset::name),
+            ProviderProfile.all(settings).keySet().stream())
+        .distinct()
+        .toList();
+  }
+
+  /** The endpoint with the given model and key, whether or not they are usable. */
+  public Endpoint endpoint(String model, Endpoint.Key key) {
+    Optional<SettingValue> temperature = preference("temperature");
+    Endpoint.Tuning tuning =
+        new Endpoint.Tuning(
+            own("contextWindow").map(SettingValue::count).orElse(0),
+            preference("reasoning").map(EndpointSettings::level).orElse(""),
+            temperature.isEmpty() ? null : Double.valueOf(temperature.get().number()),
+            preference("maxTokens").map(SettingValue::count).orElse(0),
+            profile.body(),
+            profile.quirks());
+    return new Endpoint(name(), preset, url, key, profile.headers(settings), model, tuning);
+  }
+
+  /**
+   * The endpoint with the given model; an empty name means the one in the settings.
+   *
+   * @throws UsageException if the key or the model is missing
+   */
+  public Endpoint usable(String model) {
+    String name = model.isEmpty() ? model() : model;
+    String missing = missing(name);
+    if (!missing.isEmpty()) {
+      throw new UsageException(missing);
+    }
+    return endpoint(name, key());
+  }
+
+  /** Empty if none is set. */
+  public String model() {
+    return own("model").map(SettingValue::text).orElse("");
+  }
+
+  /** What the user must still set in order to ask that model; empty if nothing. */
+  public String missing(String model) {
+    List<String> missing = new ArrayList<>();
+    if (lacksKey()) {
+      String where = naming.isFromDotEnv() ? "." : " in the environment or in .env.";
+      missing.add("There is no key for " + name() + ": set " + key().origin() + where);
+    }
+    if (model.isEmpty()) {
+      String example = preset.suggestedModel().isEmpty() ? "NAME" : preset.suggestedModel();
+      missing.add("No model is set: pass --model " + example + ", or set OPENAI_MODEL.");
+    }
+    if (naming.isDefault() && lacksKey()) {
+      missing.add(otherProviders());
+    }
+    return String.join(" ", missing);
+  }
+
+  /** The preset, the profile or else the server. */
+  public String name() {
+    return !profile.name.isEmpty() ? profile.name : isBare() ? url.server() : preset.name();
+  }
+
+  public Endpoint.Key key() {
+    return new ApiKeySearch(this).find();
+  }
+
+  /** Whether a key is known to be needed, and none is set. */
+  public boolean lacksKey() {
+    return new ApiKeySearch(this).isNeeded() && key().value().isEmpty();
+  }
+
+  /** A value that belongs to one endpoint, such as the model. */
+  public Optional<SettingValue> own(String key) {
+    return bound(key, Bond.FIRM)
+        .or(() -> profile.find(key))
+        .or(() -> bound(key, Bond.LOOSE))
+        .or(() -> isBare() ? bound(key, Bond.FOREIGN) : Optional.empty());
+  }
+
+  /** A value that holds for any endpoint whose profile does not say otherwise. */
+  public Optional<SettingValue> preference(String key) {
+    Optional<SettingValue> general = settings.find(key);
+    return general.isPresent() && general.get().source() == SettingValue.Source.FLAG
+        ? general
+        : profile.find(key).or(() -> general);
+  }
+
+  /** The strongest top-level value of a key that stands so to this endpoint. */
+  Optional<SettingValue> bound(String key, Bond bond) {
+    List<SettingValue> values = new ArrayList<>(settings.every(key));
+    if (key.equals("model")) {
+      EndpointChoice.variable(settings, "OPENAI_MODEL", ENVIRONMENT).ifPresent(values::add);
+      EndpointChoice.variable(settings, "OPENAI_MODEL", DOTENV).ifPresent(values::add);
+    }
+    SettingValue best = null;
+    for (SettingValue value : values) {
+      boolean stronger = best == null || value.source().compareTo(best.source()) < 0;
+      if (stronger
+          && !(value.json().isTextual() && value.text().isEmpty())
+          && bond(value.source()) == bond) {
+        best = value;
+      }
+    }
+    return Optional.ofNullable(best);
+  }
+
+  Bond bond(SettingValue.Source source) {
+    if (!naming.outranks(source)) {
+      return Bond.FIRM;
+    }
+    Optional<EndpointChoice> theirs = EndpointChoice.by(settings, source);
+    if (theirs.isEmpty()) {
+      return Bond.LOOSE;
+    }
+    BaseUrl address = theirs.get().url();
+    boolean same =
+        address == null
+            ? theirs.get().provider().equalsIgnoreCase(name()) && naming.url() == null
+            : preset.complete(address).isSameAs(url);
+    return same ? Bond.FIRM : Bond.FOREIGN;
+  }
+
+  /** Whether a URL alone names the endpoint. */
+  boolean isBare() {
+    return naming.provider().isEmpty();
+  }
+
+  /** The profile that a bare URL is the address of. */
+  private static ProviderProfile profileAt(BaseUrl url, Map<String, ProviderProfile> profiles) {
+    ProviderPreset preset = ProviderPreset.at(url);
+    for (ProviderProfile profile : profiles.values()) {
+      Optional<BaseUrl> address = profile.url();
+      if (address.isPresent()
+          ? preset.complete(address.get()).isSameAs(preset.complete(url))
+          : preset.isHosted() && profile.name.equals(preset.name())) {
+        return profile;
+      }
+    }
+    return ProviderProfile.NONE;
+  }
+
+  private BaseUrl usualUrl(Optional<ProviderPreset> base) {
+    if (base.isEmpty()) {
+      throw new UsageException(
+          "The profile " + naming.provider() + " needs a baseUrl or a preset.");
+    }
+    String variable = base.get().name().toUpperCase(Locale.ROOT) + "_OPENAI_ENDPOINT";
+    return BaseUrl.parse(
+        base.get()
+            .url()
+            .or(
+                () ->
+                    EndpointChoice.variable(settings, variable, ENVIRONMENT)
+                        .map(SettingValue::text))
+            .orElseThrow(
+                () ->
+                    new UsageException(
+                        base.get().title()
+                            + " needs your resource's address: pass --base-url"
+                            + " https://RESOURCE.openai.azure.com, or export "
+                            + variable
+                            + ".")),
+        variable);
+  }
+
+  private String otherProviders() {
+    for (ProviderPreset other : ProviderPreset.ALL) {
+      for (String variable : other.keyVariables()) {
+        if (settings.variable(variable).isPresent()) {
+          return "To use your " + variable + ", pass --provider " + other.name() + ".";
+        }
+      }
+    }
+    return "For another provider, pass --provider NAME or --base-url URL. `lungo` alone asks for all this.";
+  }
+
+  private static String level(SettingValue reasoning) {
+    String level = reasoning.text().toLowerCase(Locale.ROOT).replace("off", "none");
+    if (!LEVELS.contains(level)) {
+      throw reasoning.invalid("one of " + String.join(", ", LEVELS));
+    }
+    return level;
+  }
+}

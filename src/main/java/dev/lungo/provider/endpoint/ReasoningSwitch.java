@@ -1,0 +1,35 @@
+package dev.lungo.provider.endpoint;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.platform.json.Json;
+import dev.lungo.provider.http.LenientJson;
+
+/** The body fields by which a provider is told how hard to think. */
+public enum ReasoningSwitch {
+  EFFORT("{'reasoning_effort':'LEVEL'}", "{'reasoning_effort':'none'}"),
+  NESTED_EFFORT("{'reasoning':{'effort':'LEVEL'}}", "{'reasoning':{'effort':'none'}}"),
+  THINKING("{'thinking':{'type':'enabled'}}", "{'thinking':{'type':'disabled'}}"),
+  THINKING_WITH_EFFORT(
+      "{'thinking':{'type':'enabled'},'reasoning_effort':'LEVEL'}",
+      "{'thinking':{'type':'disabled'}}"),
+  THINKING_RETAINED(
+      "{'thinking':{'type':'enabled','clear_thinking':false}}", "{'thinking':{'type':'disabled'}}"),
+  ENABLE_THINKING("{'enable_thinking':true}", "{'enable_thinking':false}"),
+  CHAT_TEMPLATE(
+      "{'chat_template_kwargs':{'enable_thinking':true,'reasoning_effort':'LEVEL'}}",
+      "{'chat_template_kwargs':{'enable_thinking':false}}");
+
+  private final String on;
+  private final String off;
+
+  ReasoningSwitch(String on, String off) {
+    this.on = on;
+    this.off = off;
+  }
+
+  /** No fields for an empty level, which leaves the choice to the server. */
+  public ObjectNode fields(String level) {
+    String fields = level.equals("none") ? off : on.replace("LEVEL", level);
+    return level.isEmpty() ? Json.object() : LenientJson.object(fields.replace('\'', '"'));
+  }
+}

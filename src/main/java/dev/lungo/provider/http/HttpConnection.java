@@ -1,0 +1,186 @@
+package dev.lungo.provider.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.openai.core.RequestOptions;
+import com.openai.core.http.HttpMethod;
+import com.openai.core.http.HttpRequest;
+import com.openai.core.http.HttpRequestBody;
+import com.openai.core.http.HttpResponse;
+import com.openai.errors.OpenAIIoException;
+import dev.lungo.config.LungoVersion;
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.conversation.Outcome;
+import dev.lungo.provider.endpoint.Endpoint;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import okhttp3.OkHttpClient;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The connection to one endpoint, through openai-java's HTTP layer. The SDK's typed client is left
+ * alone: it takes most of a second to start, and throws on streams that other providers send.
+ */
+public final class HttpConnection implements AutoCloseable {
+
+  private static final Duration LOOK_UP = Duration.ofSeconds(10);
+  private static final int MOST_ERROR_BYTES = 64 << 10;
+
+  private final Endpoint endpoint;
+  private final NetworkSettings network;
+  private final Cancellation closed = new Cancellation();
+  private volatile @Nullable OkHttpClient shared;
+
+  /** Makes sense of a successful response. */
+  public interface BodyReader<T> {
+    T read(InputStream body) throws IOException, RequestFailure;
+  }
+
+  public HttpConnection(Endpoint endpoint, NetworkSettings network) {
+    this.endpoint = endpoint;
+    this.network = network;
+  }
+
+  /** Posts JSON that is given in pieces, and calls {@code sent} when it is on its way. */
+  public <T> T post(
+      String path,
+      List<byte[]> json,
+      Runnable sent,
+      Cancellation cancellation,
+      BodyReader<T> reader)
+      throws RequestFailure, InterruptedException {
+    HttpRequest request = request(HttpMethod.POST, path).body(new Body(json, sent)).build();
+    return send(request, client().newBuilder(), cancellation, reader);
+  }
+
+  /** Fetches something small, within a few seconds. */
+  public <T> T get(String path, Cancellation cancellation, BodyReader<T> reader)
+      throws RequestFailure, InterruptedException {
+    HttpRequest request = request(HttpMethod.GET, path).build();
+    return send(request, client().newBuilder().callTimeout(LOOK_UP), cancellation, reader);
+  }
+
+  /** Cancelled by {@link #close}, for work that belongs to no turn. */
+  public Cancellation lifetime() {
+    return closed;
+  }
+
+  /** Made on first use, which for https takes a while. */
+  public synchronized OkHttpClient client() {
+    OkHttpClient client = shared;
+    if (client == null) {
+      client = network.client(endpoint.url().isHttps());
+      shared = client;
+    }
+    return client;
+  }
+
+  private HttpRequest.Builder request(HttpMethod method, String path) {
+    HttpRequest.Builder request =
+        HttpRequest.builder()
+            .method(method)
+            .baseUrl(endpoint.url().resolve(path))
+            .putHeader("User-Agent", "lungo/" + LungoVersion.CURRENT);
+    if (!endpoint.key().value().isEmpty()) {
+      endpoint.preset().credentials(endpoint.key().value()).forEach(request::putHeader);
+    }
+    endpoint.headers().forEach(request::replaceHeaders);
+    return request;
+  }
+
+  private <T> T send(
+      HttpRequest request,
+      OkHttpClient.Builder client,
+      Cancellation cancellation,
+      BodyReader<T> reader)
+      throws RequestFailure, InterruptedException {
+    cancellation.check();
+    if (!endpoint.url().isLoopback()) {
+      client.dns(new CancellableDns(cancellation));
+    }
+    // The SDK hides the call, and closing its response does not wake a blocked reader.
+    List<Cancellation.Registration> wakers = new ArrayList<>();
+    client.addInterceptor(
+        chain -> {
+          wakers.add(cancellation.onCancel(chain.call()::cancel));
+          return chain.proceed(
+              chain
+                  .request()
+                  .newBuilder()
+                  .removeHeader("X-Stainless-Read-Timeout")
+                  .removeHeader("X-Stainless-Timeout")
+                  .build());
+        });
+    try (HttpResponse response =
+        new com.openai.client.okhttp.OkHttpClient(client.build())
+            .execute(request, RequestOptions.none())) {
+      if (response.statusCode() / 100 != 2) {
+        String body = new String(response.body().readNBytes(MOST_ERROR_BYTES), UTF_8);
+        throw new ServerError(endpoint, response.statusCode(), response.headers().asMap(), body)
+            .fault();
+      }
+      return reader.read(response.body());
+    } catch (IOException | OpenAIIoException failure) {
+      cancellation.check();
+      throw RequestFailure.of(failure, endpoint, network);
+    } finally {
+      wakers.forEach(Cancellation.Registration::close);
+    }
+  }
+
+  @Override
+  public void close() {
+    closed.cancel(new Outcome.Interrupted());
+    OkHttpClient client = shared;
+    if (client != null) {
+      client.connectionPool().evictAll();
+    }
+  }
+
+  private record Body(List<byte[]> pieces, Runnable sent) implements HttpRequestBody {
+    @Override
+    public void writeTo(OutputStream out) {
+      try {
+        for (byte[] piece : pieces) {
+          out.write(piece);
+        }
+        out.flush();
+      } catch (IOException failure) {
+        // OkHttp must see it as it is, to try a fresh connection when a pooled one has died.
+        Body.<RuntimeException>rethrow(failure);
+      }
+      sent.run();
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <X extends Exception> void rethrow(Exception undeclared) throws X {
+      throw (X) undeclared;
+    }
+
+    @Override
+    public String contentType() {
+      return "application/json";
+    }
+
+    @Override
+    public long contentLength() {
+      long length = 0;
+      for (byte[] piece : pieces) {
+        length += piece.length;
+      }
+      return length;
+    }
+
+    @Override
+    public boolean repeatable() {
+      return true;
+    }
+
+    @Override
+    public void close() {}
+  }
+}

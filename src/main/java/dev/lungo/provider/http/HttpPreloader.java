@@ -1,0 +1,89 @@
+package dev.lungo.provider.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.openai.core.RequestOptions;
+import com.openai.core.http.HttpMethod;
+import com.openai.core.http.HttpRequest;
+import com.openai.core.http.HttpResponse;
+import dev.lungo.platform.json.Json;
+import dev.lungo.provider.endpoint.BaseUrl;
+import dev.lungo.provider.endpoint.ProviderPreset;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.Proxy;
+import java.net.Socket;
+import java.net.SocketAddress;
+import java.time.Duration;
+import java.util.Map;
+import okhttp3.OkHttpClient;
+
+/**
+ * Loads and links the HTTP stack by playing one exchange in memory, so that a spare core does it
+ * while the program reads its flags. Nothing is sent anywhere.
+ */
+public final class HttpPreloader {
+  private static final String ANSWER =
+      """
+      HTTP/1.1 200 OK
+      Connection: close
+      Transfer-Encoding: chunked
+
+      c
+      data:{"a":1}
+      0
+
+      """
+          .replace("\n", "\r\n");
+
+  private HttpPreloader() {}
+
+  /** What the first request needs soonest comes first. */
+  public static void run() {
+    BaseUrl url = BaseUrl.parse("http://127.0.0.1/v1", "");
+    ProviderPreset.at(url);
+    Duration patience = Duration.ofSeconds(1);
+    OkHttpClient client = new NetworkSettings(Map.of(), null, patience, 0, patience).client(false);
+    HttpRequest request =
+        HttpRequest.builder()
+            .method(HttpMethod.POST)
+            .baseUrl(url.resolve("a"))
+            .putHeader("A", "b")
+            .build();
+    try (Socket unused = new NoDelaySockets().createSocket();
+        HttpResponse response =
+            new com.openai.client.okhttp.OkHttpClient(
+                    client.newBuilder().socketFactory(new InMemory()).build())
+                .execute(request, RequestOptions.none());
+        JsonParser in =
+            Json.FACTORY.createParser(new ServerSentEvents(response.body(), patience))) {
+      in.nextToken();
+      Json.read(in);
+    } catch (IOException | com.openai.errors.OpenAIIoException harmless) {
+      // The first request loads the rest.
+    }
+  }
+
+  private static final class InMemory extends NoDelaySockets {
+    @Override
+    public Socket createSocket() {
+      return new Socket(Proxy.NO_PROXY) {
+        @Override
+        public void connect(SocketAddress address, int timeout) {}
+
+        @Override
+        public InputStream getInputStream() {
+          return new ByteArrayInputStream(ANSWER.getBytes(UTF_8));
+        }
+
+        @Override
+        public OutputStream getOutputStream() {
+          return OutputStream.nullOutputStream();
+        }
+      };
+    }
+  }
+}

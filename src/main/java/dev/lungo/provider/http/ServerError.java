@@ -1,0 +1,223 @@
+package dev.lungo.provider.http;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.lungo.platform.json.Json;
+import dev.lungo.platform.text.PlainText;
+import dev.lungo.provider.endpoint.Endpoint;
+import dev.lungo.provider.endpoint.Quirk;
+import dev.lungo.provider.http.RequestFailure.Kind;
+import dev.lungo.provider.wire.RequestDialect;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * An error as a server sent it. Providers agree on neither its shape nor its status, so it is
+ * judged mostly by its words.
+ */
+public final class ServerError {
+  static final String PROXY_LOGIN = "Set HTTPS_PROXY to http://USER:PASSWORD@host:port.";
+
+  /** Some servers echo the request after their message; its words must not be taken for theirs. */
+  private static final int MOST_JUDGED = 2000;
+
+  private static final String NO_CREDIT =
+      "credit.balance|spend_limit|usage_limit_exceeded|arrearage|free allocated quota|freetieronly"
+          + "|used all available credits|exceeded_current_quota_error|insufficient.balance"
+          + "|\"code\": ?\"?1113\\b";
+  private static final String BAD_KEY =
+      "invalid.api.key|api.key.(is.)?(not.valid|invalid)|incorrect api key|valid api key"
+          + "|authentication_error";
+  private static final String RATE = "rate.?limit|too many requests|slow_down|throttl";
+  private static final String OVERFLOW =
+      "context_length_exceeded|maximum (context|prompt) length|exceed the configured limit"
+          + "|prompt (is )?too long|request_too_large|input token count.{0,40}exceeds"
+          + "|too large for model with|reduce the length of the messages|model token limit"
+          + "|prompt exceeds max length|\"code\": ?\"?1261\\b|range of input length"
+          + "|exceed_context_size|greater than the context length|context size has been exceeded"
+          + "|exceeds? (the )?(model's )?(available )?context (window|size|length|limit)";
+  private static final String WINDOW =
+      "(?:maximum (?:context|prompt) length is|configured limit of|tokens >|tokens allowed \\("
+          + "|too large for model with|model token limit:|input length should be \\[1,|n_ctx\\W+"
+          + "|context length of only|context size \\() ?(\\d[\\d,]{2,10})";
+  private static final String BAD_CALL =
+      "tool_use_failed|(failed to parse|error parsing) tool call|malformed_function_call";
+
+  /** Local servers answer 500 when a model or its chat template cannot take a request. */
+  private static final String UNFIT = "not supported|must alternate|jinja|length of 9";
+
+  private final Endpoint endpoint;
+  private final Map<String, List<String>> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final int status;
+  private final String message;
+  private final String words;
+
+  /** {@code status} is 0 for an error inside a stream. */
+  public ServerError(
+      Endpoint endpoint, int status, Map<String, List<String>> headers, String body) {
+    JsonNode tree = LenientJson.value(body);
+    JsonNode top = tree.isArray() ? tree.path(0) : tree;
+    JsonNode error = top.hasNonNull("error") ? top.path("error") : top;
+    int code = error.path("code").asInt();
+    this.endpoint = endpoint;
+    this.headers.putAll(headers);
+    this.status = status == 0 && code >= 400 && code < 600 ? code : status;
+    this.message = message(error, body);
+    String all = (tree.isContainerNode() ? Json.write(tree) : body).toLowerCase(Locale.ROOT);
+    this.words = all.substring(0, Math.min(all.length(), MOST_JUDGED));
+  }
+
+  public RequestFailure fault() {
+    if (status / 100 == 3) {
+      return fault(
+          Kind.FINAL,
+          "It redirects to "
+              + quote(header("Location"), endpoint)
+              + " If you trust that address, make it the base URL.");
+    } else if (status == 407) {
+      return fault(Kind.FINAL, PROXY_LOGIN);
+    } else if (says(NO_CREDIT)
+        || (says("insufficient_quota") && !has(Quirk.QUOTA_MEANS_RATE))
+        || (status == 402 && header("Retry-After").isEmpty())) {
+      return fault(
+          Kind.FINAL, "Add credit, check that the URL is your plan's, or switch provider.");
+    } else if (says("request too large") && says("per min|\\btpm\\b")) {
+      return fault(
+          Kind.FINAL,
+          "One request is more than your plan allows a minute: set"
+              + " --context-window and --max-tokens below that limit, or raise the plan.");
+    } else if (status == 429 && says("perday|per day")) {
+      return fault(
+          delay().isPresent() ? Kind.DAILY_LIMIT : Kind.FINAL,
+          "Today's allowance is used up: wait, or switch model.");
+    } else if (status == 429 || status == 402 || (status != 400 && says(RATE))) {
+      return fault(Kind.PASSING, "");
+    } else if (status == 401 || says(BAD_KEY)) {
+      return fault(Kind.FINAL, keyCure());
+    } else if (says(OVERFLOW) || status == 413) {
+      return fault(Kind.OVERFLOW, "");
+    } else if (says(BAD_CALL)) {
+      return fault(Kind.BAD_CALL, "Try again, or pick a model that is better at tools.");
+    } else if (status == 403) {
+      return fault(Kind.FINAL, keyCure());
+    } else if (status == 408
+        || status == 409
+        || (status >= 500 && !says(UNFIT))
+        || (status == 0 && !says("invalid_request|invalid_prompt|content_filter"))) {
+      return fault(Kind.PASSING, "");
+    }
+    return fault(Kind.REFUSED, refusalCure());
+  }
+
+  public int status() {
+    return status;
+  }
+
+  /** The whole error, in lower case. */
+  public String words() {
+    return words;
+  }
+
+  public boolean says(String pattern) {
+    return Pattern.compile(pattern).matcher(words).find();
+  }
+
+  /** The size of the window that an overflow names, or 0. */
+  public int window() {
+    Matcher size = Pattern.compile(WINDOW).matcher(words);
+    return size.find()
+        ? (int) Math.min(Integer.MAX_VALUE, Long.parseLong(size.group(1).replace(",", "")))
+        : 0;
+  }
+
+  /** How long the server asks to be left alone. */
+  public Optional<Duration> delay() {
+    Matcher stated = Pattern.compile("(?:retrydelay\\W+|try again in )([\\d.]+)s").matcher(words);
+    return scaled(header("Retry-After-Ms"), 1)
+        .or(() -> scaled(header("Retry-After"), 1000))
+        .or(() -> until(header("Retry-After")))
+        .or(() -> stated.find() ? scaled(stated.group(1), 1000) : Optional.empty());
+  }
+
+  /** Text from outside as one sentence, without the key that it may echo. */
+  static String quote(String text, Endpoint endpoint) {
+    for (String secret : endpoint.secrets()) {
+      text = text.replace(secret, "[key]");
+    }
+    String line = PlainText.line(text.replaceAll("\\s+", " "), 400);
+    return line.isEmpty() || ".!?…。".indexOf(line.charAt(line.length() - 1)) >= 0
+        ? line
+        : line + ".";
+  }
+
+  private RequestFailure fault(Kind kind, String cure) {
+    String what = status == 0 ? " failed" : " answered " + status;
+    String quoted = quote(message, endpoint);
+    return new RequestFailure(
+        kind, endpoint.name() + what + (quoted.isEmpty() ? "." : ": " + quoted), cure, this);
+  }
+
+  private String keyCure() {
+    Endpoint.Key key = endpoint.key();
+    return key.value().isEmpty()
+        ? "No key was sent: set " + key.origin() + "."
+        : "Check the key from " + key.origin() + ".";
+  }
+
+  private String refusalCure() {
+    if (says("does not support tools")) {
+      return "Pick a model that can call tools.";
+    } else if (says("reasoning_effort.{0,40}none|v1/responses")) {
+      return "This model calls tools only through the Responses API: use an endpoint that offers"
+          + " it, or another model.";
+    } else if (says("\\bmodel|deployment")
+        && (status == 404 || says("not.(found|exist)|invalid model"))) {
+      return "Check the model's name; `lungo doctor` lists the models.";
+    } else if (status == 404 || status == 405) {
+      return "Check the base URL, " + endpoint.url() + ": most end in /v1.";
+    }
+    return "";
+  }
+
+  private boolean has(Quirk quirk) {
+    return RequestDialect.of(endpoint).has(quirk);
+  }
+
+  private String header(String name) {
+    return String.join("", headers.getOrDefault(name, List.of())).strip();
+  }
+
+  private static String message(JsonNode error, String body) {
+    JsonNode text =
+        error.isTextual() ? error : error.path(error.has("message") ? "message" : "detail");
+    String upstream = error.path("metadata").path("raw").asText("");
+    if (text.isTextual()) {
+      return text.asText() + " " + upstream;
+    }
+    return error.isMissingNode() ? body.replaceAll("<[^<>]{0,500}>", " ") : Json.write(error);
+  }
+
+  private static Optional<Duration> scaled(String number, int millis) {
+    return number.matches("\\d{1,9}(\\.\\d+)?")
+        ? Optional.of(Duration.ofMillis((long) (Double.parseDouble(number) * millis)))
+        : Optional.empty();
+  }
+
+  private static Optional<Duration> until(String date) {
+    try {
+      Instant then = ZonedDateTime.parse(date, DateTimeFormatter.RFC_1123_DATE_TIME).toInstant();
+      return Optional.of(Duration.between(Instant.now(), then)).filter(wait -> !wait.isNegative());
+    } catch (DateTimeParseException notDate) {
+      return Optional.empty();
+    }
+  }
+}

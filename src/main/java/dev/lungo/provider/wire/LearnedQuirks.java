@@ -1,0 +1,93 @@
+package dev.lungo.provider.wire;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.platform.files.PrivateFiles;
+import dev.lungo.platform.json.Json;
+import dev.lungo.provider.endpoint.Endpoint;
+import dev.lungo.provider.endpoint.Quirk;
+import dev.lungo.provider.http.LenientJson;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What errors have taught about one model at one endpoint, kept between runs. It is only a cache:
+ * when it is lost or old, a refused request teaches it again.
+ */
+public final class LearnedQuirks {
+  private static final int VERSION = 1;
+  private static final Duration KEPT = Duration.ofDays(7);
+
+  private final Endpoint endpoint;
+  private final Path file;
+  private final ObjectNode known;
+
+  public LearnedQuirks(Endpoint endpoint, Path folder) {
+    this.endpoint = endpoint;
+    this.file = folder.resolve(Integer.toHexString(endpoint.toString().hashCode()) + ".json");
+    this.known = read();
+  }
+
+  /** The endpoint's own dialect, and what has been learned on top. */
+  synchronized RequestDialect dialect() {
+    List<Quirk> quirks = new ArrayList<>();
+    List<String> refused = new ArrayList<>();
+    for (JsonNode label : known.path("quirks")) {
+      Quirk.labelled(label.asText()).ifPresent(quirks::add);
+    }
+    for (JsonNode label : known.path("refused")) {
+      refused.add(label.asText());
+    }
+    return RequestDialect.of(endpoint).with(quirks, refused);
+  }
+
+  /** The window that an overflow named, or 0. */
+  synchronized int window() {
+    return Math.max(0, known.path("window").asInt());
+  }
+
+  synchronized void remember(RequestDialect dialect) {
+    RequestDialect given = RequestDialect.of(endpoint);
+    known.putArray("quirks");
+    for (Quirk quirk : dialect.quirks()) {
+      if (!given.has(quirk)) {
+        known.withArrayProperty("quirks").add(quirk.label());
+      }
+    }
+    dialect.refused().forEach(known.putArray("refused")::add);
+    write();
+  }
+
+  synchronized void rememberWindow(int tokens) {
+    known.put("window", tokens);
+    write();
+  }
+
+  public Path file() {
+    return file;
+  }
+
+  private ObjectNode read() {
+    try {
+      long age = System.currentTimeMillis() - file.toFile().lastModified();
+      ObjectNode saved = LenientJson.object(age < KEPT.toMillis() ? Files.readString(file) : "");
+      boolean ours = saved.path("endpoint").asText().equals(endpoint.toString());
+      return ours && saved.path("version").asInt() == VERSION ? saved : Json.object();
+    } catch (IOException unreadable) {
+      return Json.object();
+    }
+  }
+
+  private void write() {
+    try {
+      known.put("version", VERSION).put("endpoint", endpoint.toString());
+      PrivateFiles.write(file, Json.writePretty(known) + "\n");
+    } catch (IOException unwritable) {
+      // The next run pays one refused request for it.
+    }
+  }
+}

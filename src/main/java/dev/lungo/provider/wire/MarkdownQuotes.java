@@ -1,0 +1,61 @@
+package dev.lungo.provider.wire;
+
+/** Follows Markdown far enough to tell whether the text so far ends inside code or a quotation. */
+final class MarkdownQuotes {
+  private static final String SENTENCE_ENDS = ".!?:>。！？：";
+
+  /** The backticks or tildes that opened the current code, and how many; 0 outside code. */
+  private char mark;
+
+  private int width;
+  private boolean fenced;
+  private char last = '\n';
+  private int run;
+  private boolean runOpensLine;
+  private int indent;
+  private boolean lineBlank = true;
+  private boolean lineQuoted;
+
+  void follow(char letter) {
+    if (letter != last) {
+      endRun();
+      runOpensLine = lineBlank;
+    }
+    run++;
+    last = letter;
+    if (letter == '\n') {
+      mark = fenced ? mark : 0;
+      indent = 0;
+      lineBlank = true;
+      lineQuoted = false;
+    } else if (lineBlank && (letter == ' ' || letter == '\t')) {
+      indent += letter == ' ' ? 1 : 4;
+    } else if (lineBlank) {
+      lineBlank = false;
+      lineQuoted = letter == '>';
+    }
+  }
+
+  /**
+   * Whether a tag here would be used, not mentioned: it is outside code and quotations, and opens a
+   * line or follows a sentence directly.
+   */
+  boolean isAtStatement() {
+    return mark == 0
+        && !lineQuoted
+        && indent < 4
+        && (lineBlank || SENTENCE_ENDS.indexOf(last) >= 0);
+  }
+
+  private void endRun() {
+    if (mark == 0 && (last == '`' || (last == '~' && run >= 3))) {
+      mark = last;
+      width = run;
+      fenced = run >= 3;
+    } else if (mark == last && (fenced ? run >= width && runOpensLine : run == width)) {
+      mark = 0;
+      fenced = false;
+    }
+    run = 0;
+  }
+}

@@ -1,0 +1,69 @@
+package dev.lungo.provider.wire;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.lungo.conversation.Message;
+import dev.lungo.platform.json.Json;
+import dev.lungo.provider.endpoint.Endpoint;
+import dev.lungo.provider.endpoint.Quirk;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * How requests to one model must be worded.
+ *
+ * @param refused labels of the optional things that it does not accept, such as {@code
+ *     temperature=0.2}
+ */
+public record RequestDialect(Set<Quirk> quirks, Set<String> refused) {
+
+  /** What the preset and the profile say. */
+  public static RequestDialect of(Endpoint endpoint) {
+    return new RequestDialect(endpoint.preset().quirks(endpoint.model()), Set.of())
+        .with(endpoint.tuning().quirks(), Set.of());
+  }
+
+  public boolean has(Quirk quirk) {
+    return quirks.contains(quirk);
+  }
+
+  boolean usesResponses() {
+    return has(Quirk.RESPONSES) && !has(Quirk.CHAT_ONLY);
+  }
+
+  /** The value is part of the label, because a server may refuse one and take another. */
+  static String label(String field, JsonNode value) {
+    boolean changesEachRun = field.equals("session_id") || field.equals("prompt_cache_key");
+    return changesEachRun ? field : field + "=" + Json.write(value);
+  }
+
+  static String label(Message.Image image) {
+    return "image=" + Integer.toHexString(image.base64().hashCode());
+  }
+
+  static String label(Message.Replay replay) {
+    return "replay=" + Integer.toHexString(replay.json().hashCode());
+  }
+
+  boolean refuses(Message.Replay replay) {
+    return !refused.isEmpty() && refused.contains(label(replay));
+  }
+
+  boolean refuses(String field, JsonNode value) {
+    return !refused.isEmpty() && refused.contains(label(field, value));
+  }
+
+  boolean refuses(Message.Image image) {
+    return has(Quirk.NO_IMAGES) || refused.contains(label(image));
+  }
+
+  RequestDialect with(Collection<Quirk> moreQuirks, Collection<String> moreRefused) {
+    Set<Quirk> allQuirks = EnumSet.noneOf(Quirk.class);
+    allQuirks.addAll(quirks);
+    allQuirks.addAll(moreQuirks);
+    Set<String> allRefused = new HashSet<>(refused);
+    allRefused.addAll(moreRefused);
+    return new RequestDialect(allQuirks, allRefused);
+  }
+}

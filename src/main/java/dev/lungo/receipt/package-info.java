@@ -1,5 +1,0 @@
-/** What really happened in a turn, whatever the model says, and the user's own check of it. */
-@NullMarked
-package dev.lungo.receipt;
-
-import org.jspecify.annotations.NullMarked;

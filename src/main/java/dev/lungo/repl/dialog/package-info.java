@@ -1,5 +1,0 @@
-/** Questions that take the prompt's place until they are answered. */
-@NullMarked
-package dev.lungo.repl.dialog;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,264 @@
+package dev.lungo.safety.permission;
+
+import dev.lungo.platform.syntax.Parsers;
+import dev.lungo.platform.syntax.ShellScript;
+import dev.lungo.platform.syntax.ShellScript.Command;
+import dev.lungo.platform.syntax.ShellWord;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a command line apart into the programs that it would start, through wrappers, nested shells
+ * and {@code find -exec}, each with the folder that it would run in.
+ */
+final class CommandParts {
+  /** The argument of an {@code rm} that {@code find} starts on what it finds. */
+  static final String FOUND = ShellWord.UNKNOWN + "{}";
+
+  private static final Set<String> SHELLS = ProgramArguments.setOf("sh bash dash zsh ksh fish su");
+  private static final Set<String> FIND_ACTIONS =
+      ProgramArguments.setOf("-exec -execdir -ok -okdir");
+  private static final int MOST_DEPTH = 8;
+  private static final int MOST_PARTS = 1000;
+  private static final int MOST_FOLDERS = 8;
+
+  private final Parsers parsers;
+  private final Map<String, String> variables;
+  private final List<CommandPart> parts = new ArrayList<>();
+  private String doubt = "";
+  private int depth;
+
+  CommandParts(String line, Path directory, Map<String, String> variables, Parsers parsers) {
+    this.parsers = parsers;
+    this.variables = variables;
+    Command none = new Command(List.of(), List.of(), List.of(), null, List.of(), false);
+    addScript(
+        ShellWord.literal(line),
+        new CommandPart(none, new ProgramArguments(List.of()), directory, false),
+        false);
+  }
+
+  List<CommandPart> parts() {
+    return parts;
+  }
+
+  /** Why the parts may be wrong or incomplete; empty if the whole line was understood. */
+  String doubt() {
+    return doubt;
+  }
+
+  private void addScript(ShellWord text, CommandPart outer, boolean covered) {
+    if (!text.isKnown() || text.isGlob()) {
+      doubt("it runs text that is only made when it runs");
+    }
+    ShellScript script =
+        ShellScript.read(text.value().replace("\0", "${unknown}"), variables, parsers);
+    doubt(script.doubt());
+    for (Command command : script.commands()) {
+      for (Optional<Path> folder : folders(outer.directory(), command.moves())) {
+        add(within(outer, command), folder.orElse(null), covered);
+      }
+    }
+  }
+
+  /** An inner command has the variables and the output of the one that starts it. */
+  private static Command within(CommandPart outer, Command inner) {
+    return new Command(
+        Stream.concat(outer.command().assignments().stream(), inner.assignments().stream())
+            .toList(),
+        inner.words(),
+        inner.redirects(),
+        inner.input(),
+        List.of(),
+        inner.captured() || outer.command().captured());
+  }
+
+  /** Each folder that the shell may be in after some moves. An empty one is unknown. */
+  private static Set<Optional<Path>> folders(@Nullable Path start, List<ShellScript.Move> moves) {
+    Set<Optional<Path>> folders = Set.of(Optional.ofNullable(start));
+    for (ShellScript.Move move : moves) {
+      Set<Optional<Path>> next = new LinkedHashSet<>();
+      for (Optional<Path> from : folders) {
+        Optional<Path> to = follow(from, move.folder());
+        next.add(to);
+        if (move.certainty() == ShellScript.Certainty.MAYBE
+            || (move.certainty() != ShellScript.Certainty.SURE
+                && to.filter(Files::isDirectory).isEmpty())) {
+          next.add(from);
+        }
+      }
+      folders = next.size() > MOST_FOLDERS ? Set.of(Optional.empty()) : next;
+    }
+    return folders;
+  }
+
+  private static Optional<Path> follow(Optional<Path> from, ShellWord folder) {
+    try {
+      Path to = Path.of(folder.value());
+      return (to.isAbsolute() ? Optional.of(to) : from.map(start -> start.resolve(to)))
+          .filter(unused -> !folder.isGlob())
+          .map(Path::normalize);
+    } catch (InvalidPathException unknown) {
+      return Optional.empty();
+    }
+  }
+
+  private void add(Command command, @Nullable Path folder, boolean covered) {
+    if (parts.size() >= MOST_PARTS || depth >= MOST_DEPTH) {
+      doubt("it has too many parts");
+      return;
+    }
+    List<String> arguments = new ArrayList<>();
+    command.words().stream()
+        .skip(1)
+        .forEach(word -> arguments.addAll(GlobExpansion.of(word, folder)));
+    CommandPart part = new CommandPart(command, new ProgramArguments(arguments), folder, covered);
+    if (!ProgramArguments.isKnown(part.program())
+        || (!part.words().isEmpty() && part.words().get(0).isGlob())) {
+      doubt("the program of " + part.shown() + " is only known when it runs");
+    }
+    int at = parts.size();
+    parts.add(part);
+    depth++;
+    if (addInner(part) && part.isSystemProgram() && KnownPrograms.hasHarmlessVariables(part)) {
+      parts.set(at, new CommandPart(command, part.arguments(), folder, true));
+    }
+    depth--;
+  }
+
+  /** Adds what a part starts in turn. Returns whether that is all that it does. */
+  private boolean addInner(CommandPart part) {
+    List<ShellWord> words = part.words();
+    Optional<WrapperProgram> wrapper = WrapperProgram.of(part);
+    if (wrapper.isPresent()) {
+      return addWrapped(part, wrapper.get());
+    } else if (SHELLS.contains(part.program())) {
+      return addShell(part);
+    } else if (part.program().equals("eval") || part.program().equals("trap")) {
+      List<ShellWord> text =
+          words.subList(
+              1, part.program().equals("trap") ? Math.min(2, words.size()) : words.size());
+      addScript(
+          new ShellWord("", CommandPart.join(text, ShellWord::pattern)), part, part.covered());
+      return true;
+    } else if (part.program().equals("find")) {
+      addFindActions(part);
+    } else if (part.program().equals("git") && GitCommand.of(part).definesAlias()) {
+      doubt("it gives git an alias");
+    } else if (part.program().equals("alias") && words.size() > 1) {
+      doubt("it defines an alias");
+    }
+    return false;
+  }
+
+  private boolean addWrapped(CommandPart part, WrapperProgram wrapper) {
+    OptionalInt start = wrapper.commandAt(part.words());
+    if (start.isEmpty()) {
+      doubt("the options of " + part.program() + " hide what it runs");
+      return false;
+    }
+    List<ShellWord> words =
+        new ArrayList<>(part.words().subList(start.getAsInt(), part.words().size()));
+    List<ShellWord> assignments = new ArrayList<>();
+    while (!words.isEmpty() && words.get(0).value().matches("(?s)\\w+=.*")) {
+      assignments.add(words.remove(0));
+    }
+    if (words.isEmpty()) {
+      return false;
+    } else if (part.program().equals("xargs")) {
+      String marker =
+          part.words().subList(0, start.getAsInt()).stream()
+              .map(ShellWord::value)
+              .filter(word -> word.startsWith("-I"))
+              .map(
+                  word ->
+                      word.length() > 2 ? word.substring(2) : part.arguments().values("-I").get(0))
+              .findFirst()
+              .orElse("");
+      if (marker.isEmpty()) {
+        words.add(ShellWord.unknown("…"));
+      } else {
+        words.replaceAll(word -> filledIn(word, marker));
+      }
+    }
+    addWords(assignments, words, part, part.covered() || !wrapper.transparent());
+    return wrapper.transparent();
+  }
+
+  private boolean addShell(CommandPart part) {
+    List<ShellWord> words = part.words();
+    boolean plain =
+        part.program().matches("(ba|da)?sh")
+            && !part.arguments().has("", "--rcfile", "--init-file");
+    boolean inline = false;
+    ShellWord script = null;
+    for (int at = 1; at < words.size() && script == null; at++) {
+      String word = words.get(at).value();
+      inline |= word.matches("-[a-zA-Z]*c[a-zA-Z]*");
+      if (word.matches("[-+][a-zA-Z]*[oO]")) {
+        at++;
+      } else if (!word.matches("[-+]\\S*") && (inline || !part.program().equals("su"))) {
+        script = words.get(at);
+      }
+    }
+    if (!inline && (script == null || part.arguments().all().contains("-s"))) {
+      if (part.arguments().has("", "--version", "--help")) {
+        return false;
+      }
+      script = Objects.requireNonNullElse(part.command().input(), ShellWord.unknown(""));
+    } else if (!inline && script != null && script.isKnown()) {
+      return false; // A file of commands is a program like any other.
+    }
+    if (script != null) {
+      addScript(script, part, part.covered());
+    }
+    return plain && script != null;
+  }
+
+  private void addFindActions(CommandPart part) {
+    List<ShellWord> action = null;
+    for (ShellWord word : part.words()) {
+      if (action == null) {
+        action = FIND_ACTIONS.contains(word.value()) ? new ArrayList<>() : null;
+      } else if (word.value().equals(";")
+          || (word.value().equals("+")
+              && CommandPart.join(action, ShellWord::source).contains("{}"))) {
+        addWords(List.of(), action, part, part.covered());
+        action = null;
+      } else if (word.value().equals("{}")
+          && CommandPart.join(action, ShellWord::value).matches("(?s)rm( .*)?")) {
+        action.add(new ShellWord(word.source(), ShellWord.quote(FOUND)));
+      } else {
+        action.add(filledIn(word, "{}"));
+      }
+    }
+  }
+
+  private static ShellWord filledIn(ShellWord word, String marker) {
+    return word.value().contains(marker)
+        ? new ShellWord(word.source(), ShellWord.quote(word.value().replace(marker, "\0")))
+        : word;
+  }
+
+  private void addWords(
+      List<ShellWord> assignments, List<ShellWord> words, CommandPart outer, boolean covered) {
+    Command inner =
+        new Command(assignments, words, List.of(), outer.command().input(), List.of(), false);
+    add(within(outer, inner), outer.directory(), covered);
+  }
+
+  private void doubt(String why) {
+    doubt = doubt.isEmpty() ? why : doubt;
+  }
+}

@@ -1,0 +1,178 @@
+package dev.lungo.safety.permission;
+
+import dev.lungo.conversation.ToolException;
+import dev.lungo.platform.files.FileTree;
+import dev.lungo.platform.files.ProtectedPaths;
+import dev.lungo.platform.files.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What sort of place a path is. Paths are absolute, with links resolved. */
+public final class PathClassifier {
+  private final Workspace workspace;
+  private final FileTree tree;
+  private final Path home;
+  private final List<Path> own;
+  private final List<String> hooks;
+  private final Secrets secrets;
+  private final CreatedFiles origins;
+  private volatile @Nullable List<Path> credentials;
+
+  /** What the permission check needs to know of the workspace's secrets. */
+  public interface Secrets {
+    boolean areIn(Path file);
+
+    /** Whether any file of the workspace holds some. */
+    boolean exist();
+  }
+
+  /**
+   * @param own lungo's own folders
+   * @param hooks the command lines of the user's hooks
+   */
+  public PathClassifier(
+      Workspace workspace,
+      FileTree tree,
+      Path home,
+      List<Path> own,
+      List<String> hooks,
+      Secrets secrets) {
+    this.workspace = workspace;
+    this.tree = tree;
+    this.home = real(home);
+    this.own = own;
+    this.hooks = hooks;
+    this.secrets = secrets;
+    this.origins = new CreatedFiles(workspace.root());
+  }
+
+  /** It must stand round every command. */
+  public CreatedFiles origins() {
+    return origins;
+  }
+
+  /** Where those of a part's arguments lead that are known, and lie in the workspace. */
+  List<Path> inWorkspace(CommandPart part, List<String> names) {
+    return names.stream()
+        .filter(name -> !name.isEmpty())
+        .flatMap(name -> part.path(name).stream())
+        .map(this::real)
+        .filter(workspace::contains)
+        .toList();
+  }
+
+  FileTree tree() {
+    return tree;
+  }
+
+  Secrets secrets() {
+    return secrets;
+  }
+
+  /** Whether a sandboxed command would find its private temporary folder there. */
+  boolean isTemporary(Path path) {
+    return path.startsWith(real(Path.of("/tmp")))
+        && !path.startsWith(home)
+        && !workspace.contains(path)
+        && workspace.roots().stream().noneMatch(root -> root.startsWith(path));
+  }
+
+  Workspace workspace() {
+    return workspace;
+  }
+
+  Path home() {
+    return home;
+  }
+
+  Path real(Path path) {
+    try {
+      return workspace.resolve(path.toString());
+    } catch (ToolException | IOException unresolvable) {
+      return path.normalize();
+    }
+  }
+
+  /** Whether the workspace is so wide that credentials may lie in it. */
+  public boolean workspaceHoldsCredentials() {
+    for (Path root : workspace.roots()) {
+      if (home.startsWith(root) || root.startsWith(home.resolve(".config"))) {
+        return true;
+      }
+      for (Path folder : own) {
+        if (folder.startsWith(root)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** Whether it is among the user's credentials or lungo's own files, and not opened on purpose. */
+  public boolean isCredential(Path path) {
+    if (workspace.contains(path) ? !workspaceHoldsCredentials() : workspace.isReadable(path)) {
+      return false;
+    }
+    for (Path store : credentials()) {
+      if (path.startsWith(store)
+          && workspace.roots().stream().noneMatch(r -> r.startsWith(store) && path.startsWith(r))) {
+        return true;
+      }
+    }
+    return path.startsWith("/proc") && path.endsWith("environ");
+  }
+
+  /** Whether a program that reads all of this folder would come upon credentials. */
+  boolean holdsCredentials(Path folder) {
+    return credentials().stream()
+        .anyMatch(store -> store.startsWith(folder) && Files.exists(store));
+  }
+
+  /** Whether what the file says may come to run outside the sandbox, or widen what is allowed. */
+  boolean isConfiguration(Path path) {
+    Path inner = path; // A workspace may itself lie below such a name, as a worktree does.
+    for (Path root : workspace.roots()) {
+      inner = path.startsWith(root) && inner.isAbsolute() ? root.relativize(path) : inner;
+    }
+    for (Path name : inner) {
+      if (ProtectedPaths.CONFIGURATION.contains(name.toString().toLowerCase(Locale.ROOT))) {
+        return true;
+      }
+    }
+    return isLinkedConfiguration(path)
+        || isHook(inner.toString())
+        || ProtectedPaths.START_UP.stream().anyMatch(name -> path.startsWith(home.resolve(name)));
+  }
+
+  private boolean isLinkedConfiguration(Path path) {
+    return ProtectedPaths.CONFIGURATION.stream()
+        .map(workspace.root()::resolve)
+        .anyMatch(link -> Files.isSymbolicLink(link) && path.startsWith(real(link)));
+  }
+
+  /** A hook's script is the first or second word of its command: {@code python3 check.py}. */
+  private boolean isHook(String relative) {
+    return !relative.isEmpty()
+        && hooks.stream()
+            .flatMap(hook -> Stream.of(hook.replaceAll("[\"']", "").split("[;&|]+")))
+            .flatMap(command -> Stream.of(command.strip().split("\\s+")).limit(2))
+            .anyMatch(word -> word.equals(relative) || word.endsWith("/" + relative));
+  }
+
+  private List<Path> credentials() {
+    List<Path> known = credentials;
+    if (known == null) {
+      Stream<Path> inHome =
+          Stream.concat(ProtectedPaths.CREDENTIALS.stream(), ProtectedPaths.BUILD_LOGINS.stream())
+              .map(home::resolve);
+      known = Stream.concat(own.stream(), inHome).map(this::real).toList();
+      credentials = known;
+    }
+    return known;
+  }
+}

@@ -1,0 +1,50 @@
+package dev.lungo.safety.permission;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
+
+/** The rules in force. */
+public final class RuleSet {
+  private final List<PermissionRule> rules = new CopyOnWriteArrayList<>();
+
+  public void add(PermissionRule rule) {
+    rules.add(rule);
+  }
+
+  public List<PermissionRule> all() {
+    return List.copyOf(rules);
+  }
+
+  /** Whether a rule denies reading the path, or asks first: lists and searches pass over it. */
+  public boolean restrictReading(Path path) {
+    for (PermissionRule rule : rules) {
+      if (rule.kind() != PermissionRule.Kind.ALLOW
+          && rule.matchesPath(PermissionRule.Subject.READING, path)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  boolean allow(Predicate<PermissionRule> test) {
+    return find(PermissionRule.Kind.ALLOW, test).isPresent();
+  }
+
+  /** The deny rule that passes the test, or else the ask rule. */
+  Optional<PermissionRule> restriction(Predicate<PermissionRule> test) {
+    Optional<PermissionRule> denial = find(PermissionRule.Kind.DENY, test);
+    return denial.isPresent() ? denial : find(PermissionRule.Kind.ASK, test);
+  }
+
+  Optional<PermissionRule> find(PermissionRule.Kind kind, Predicate<PermissionRule> test) {
+    for (PermissionRule rule : rules) {
+      if (rule.kind() == kind && test.test(rule)) {
+        return Optional.of(rule);
+      }
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,109 @@
+package dev.lungo.safety.permission;
+
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.platform.files.FileTree;
+import dev.lungo.platform.files.TextFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Finds what is the user's and undo keeps no copy of, at or below some paths, in one walk. */
+final class UnsavedFiles {
+  /** Folders that programs fill again by themselves, at once. */
+  private static final Set<String> CACHES =
+      ProgramArguments.setOf("__pycache__ .pytest_cache .mypy_cache .ruff_cache");
+
+  private static final long LARGEST_KEPT = TextFile.MOST_BYTES;
+  private static final long LARGEST_IGNORED_KEPT = 1 << 20;
+
+  private final PathClassifier places;
+  private final Set<Path> targets;
+  private final Predicate<String> names;
+  private final Set<Path> onTheWay = new HashSet<>();
+  private final Set<Path> ignoredFolders = ConcurrentHashMap.newKeySet();
+  private final Map<Path, String> found = new ConcurrentSkipListMap<>();
+
+  /** Only what has one of the {@code names}, or lies in a folder that does, counts. */
+  UnsavedFiles(PathClassifier places, Set<Path> targets, Predicate<String> names) {
+    this.places = places;
+    this.targets = targets;
+    this.names = names;
+    for (Path target : targets) {
+      Path above = target;
+      while (above != null && onTheWay.add(above)) {
+        above = above.getParent();
+      }
+    }
+  }
+
+  /** The first few, each with the reason. */
+  Map<Path, String> find(Cancellation cancellation) throws InterruptedException {
+    for (Path target : targets) {
+      if (names.test(".git")) {
+        noteHistory(target.endsWith(".git") ? target : target.resolve(".git"));
+      }
+    }
+    for (Path root : places.workspace().roots()) {
+      try {
+        if (onTheWay.contains(root)) {
+          places.tree().walk(root, cancellation, this::visit);
+        }
+      } catch (IOException unreadable) {
+        note(root, " (which cannot be read)");
+      }
+    }
+    return found;
+  }
+
+  private boolean visit(FileTree.Entry entry) {
+    Path path = entry.path();
+    boolean below = isTargeted(path);
+    if ((!below && !onTheWay.contains(path)) || CACHES.contains(entry.name())) {
+      return false;
+    } else if (entry.isFolder() && entry.ignored()) {
+      ignoredFolders.add(path);
+    }
+    if (below && Stream.of(entry.relative().split("/")).anyMatch(names)) {
+      if (ignoredFolders.contains(path) || ignoredFolders.contains(path.getParent())) {
+        note(path, entry.isFolder() ? "/ (an ignored folder)" : " (in an ignored folder)");
+        return false;
+      } else if (places.origins().wasMoved(path)) {
+        note(path, " (moved from where undo has no copy)");
+        return false;
+      } else if (entry.isFolder()) {
+        noteHistory(path.resolve(".git"));
+      } else if (entry.size() > (entry.ignored() ? LARGEST_IGNORED_KEPT : LARGEST_KEPT)) {
+        note(path, " (too large for undo)");
+      }
+    }
+    return found.size() <= UnrecoverableLosses.MOST_NAMED;
+  }
+
+  private boolean isTargeted(Path path) {
+    for (Path at = path; at != null; at = at.getParent()) {
+      if (targets.contains(at)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void noteHistory(Path git) {
+    if (Files.exists(git)) {
+      note(git, " (git's history)");
+    }
+  }
+
+  private void note(Path path, String why) {
+    if (!places.origins().isOwn(path)) {
+      found.put(path, why);
+    }
+  }
+}

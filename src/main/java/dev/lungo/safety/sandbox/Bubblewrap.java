@@ -1,0 +1,154 @@
+package dev.lungo.safety.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lungo.platform.process.ChildProcess;
+import dev.lungo.platform.process.HostShell;
+import dev.lungo.safety.sandbox.MountPlan.Rule;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Confines commands on Linux. A keeper process holds the namespaces that a session's commands
+ * share: one loopback, and one list of processes, all of which the kernel kills when the keeper's
+ * input ends. Each shell joins those, and gets mounts of its own.
+ */
+final class Bubblewrap implements SandboxBackend {
+  /** As process 1 it also collects orphans, and a stray {@code pkill cat} does not end it. */
+  private static final String KEEPER = "echo; while cat; [ $? -gt 128 ]; do :; done";
+
+  /** The capabilities that root keeps, by number: none of them reaches past a read-only mount. */
+  private static final Map<Integer, String> ROOTS_RIGHTS =
+      Map.of(0, "CHOWN", 1, "DAC_OVERRIDE", 3, "FOWNER", 10, "NET_BIND_SERVICE");
+
+  private static final int FSETID = 4;
+  private static final int SYS_ADMIN = 21;
+
+  private final HostShell host;
+  private final String bwrap;
+  private final String nsenter;
+  private final long capabilities;
+  private final boolean privileged;
+  private @Nullable ProcessHandle keeper;
+
+  Bubblewrap(HostShell host, Path bwrap, Path nsenter) throws IOException {
+    this.host = host;
+    this.bwrap = bwrap.toString();
+    this.nsenter = nsenter.toString();
+    String status = Files.readString(Path.of("/proc/self/status"));
+    int at = status.indexOf("CapEff:\t") + 8;
+    capabilities = Long.parseUnsignedLong(status, at, at + 16, 16);
+    privileged = has(SYS_ADMIN);
+  }
+
+  /**
+   * No process that a command can see may have a wider view and be open to it, or {@code /proc}
+   * would be a way out. A user namespace for each shell ensures that. Root would lose its access to
+   * other users' files in one, so there the keeper is shielded by having more capabilities, and
+   * bubblewrap's own process stays out of sight.
+   */
+  @Override
+  public List<String> wrapper(MountPlan view, GuardedPaths guarded, boolean network)
+      throws IOException {
+    long pid = keeper();
+    List<String> words = enter(pid);
+    add(words, network ? "-i" : "-i -n");
+    if (privileged) {
+      words.addAll(
+          List.of("/bin/sh", "-c", "exec \"$@\" 3<\"$0\"", "/proc/" + pid + "/ns/pid", bwrap));
+      add(words, "--pidns 3 --cap-drop ALL");
+      new TreeMap<>(ROOTS_RIGHTS)
+          .forEach(
+              (bit, name) -> {
+                if (has(bit)) {
+                  add(words, "--cap-add CAP_" + name);
+                }
+              });
+      if (network && has(FSETID)) { // Of no use, but other commands cannot attach to one with more.
+        add(words, "--cap-add CAP_FSETID");
+      }
+    } else {
+      words.addAll(List.of("-m", "-p", bwrap));
+      add(words, "--unshare-user --cap-drop ALL");
+    }
+    mount(view, words);
+    add(words, "--chdir / --setenv TMPDIR /tmp --unsetenv XDG_RUNTIME_DIR --");
+    return words;
+  }
+
+  @Override
+  public PortRelay relay(int port) throws IOException {
+    List<String> words = enter(keeper());
+    words.add("-n");
+    return new PortRelay(host, words, port);
+  }
+
+  private static void mount(MountPlan view, List<String> words) {
+    Path top = Path.of("/");
+    add(words, view.access(top) == MountPlan.Access.WRITE ? "--bind / /" : "--ro-bind / /");
+    add(words, "--dev /dev --proc /proc");
+    for (String kernel :
+        List.of("/proc/sys", "/proc/sysrq-trigger", "/sys")) { // Root could write these.
+      words.addAll(List.of("--ro-bind-try", kernel, kernel));
+    }
+    List<String> last = new ArrayList<>();
+    for (Rule rule : view.settle()) {
+      String path = rule.path().toString();
+      if (rule.source() == null) {
+        words.addAll(List.of("--tmpfs", path));
+        last.addAll(List.of("--remount-ro", path));
+      } else if (!rule.path().equals(top)) {
+        boolean readOnly =
+            rule.access() == MountPlan.Access.READ || rule.access() == MountPlan.Access.HIDDEN;
+        words.addAll(List.of(readOnly ? "--ro-bind" : "--bind", rule.source().toString(), path));
+      }
+    }
+    words.addAll(last);
+  }
+
+  private boolean has(int capability) {
+    return (capabilities >> capability & 1) == 1;
+  }
+
+  private List<String> enter(long pid) {
+    List<String> words = new ArrayList<>(List.of(nsenter, "-t", Long.toString(pid)));
+    if (!privileged) {
+      add(words, "-U --preserve-credentials");
+    }
+    return words;
+  }
+
+  private synchronized long keeper() throws IOException {
+    if (keeper == null || !keeper.isAlive()) {
+      List<String> words = new ArrayList<>(List.of(bwrap));
+      if (!privileged) {
+        words.add("--unshare-user");
+      }
+      add(
+          words,
+          "--unshare-pid --unshare-net --unshare-ipc --as-pid-1 --dev-bind / / --proc /proc");
+      words.addAll(List.of("/bin/sh", "-c", KEEPER));
+      ChildProcess child =
+          host.spawn(words, Path.of("/"), Map.of("PATH", Sandbox.trustedPath(host)));
+      child.setIdle(true);
+      Process process = child.process();
+      keeper =
+          process.getInputStream().read() < 0 ? null : process.children().findFirst().orElse(null);
+      if (keeper == null) {
+        throw new IOException(new String(process.getErrorStream().readNBytes(1000), UTF_8).strip());
+      }
+    }
+    return keeper.pid();
+  }
+
+  private static void add(List<String> words, String spaced) {
+    Collections.addAll(words, spaced.split(" ", -1));
+  }
+}

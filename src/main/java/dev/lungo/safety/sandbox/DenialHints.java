@@ -1,0 +1,103 @@
+package dev.lungo.safety.sandbox;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** Tells from a command's output whether the sandbox made it fail, and names the way out. */
+final class DenialHints {
+  private static final List<String> READ_ONLY =
+      Seatbelt.MAC
+          ? List.of("operation not permitted", "eperm")
+          : List.of("read-only file system", "erofs", "device or resource busy");
+  private static final List<String> GIT_REMOTE =
+      List.of(
+          "fatal: unable to access",
+          "could not read from remote repository",
+          "could not read username");
+  private static final List<String> OFFLINE =
+      List.of(
+          "could not resolve host",
+          "couldn't resolve host",
+          "could not resolve proxy",
+          "temporary failure in name resolution",
+          "temporary failure resolving",
+          "name or service not known",
+          "nodename nor servname",
+          "network is unreachable",
+          "failed to lookup address",
+          "no such host",
+          "unknown host",
+          "unknownhostexception",
+          "could not transfer artifact",
+          "eai_again",
+          "enotfound ",
+          "enetunreach");
+  private static final List<String> HIDDEN =
+      List.of(
+          "docker.sock",
+          "docker daemon",
+          "failed to connect to bus",
+          "on socket \"/",
+          "through socket '/",
+          "permission denied (publickey",
+          "host key verification failed",
+          "unable to locate credentials",
+          "gh auth login",
+          "401 unauthorized",
+          "code e401",
+          "eneedauth",
+          "no new privileges",
+          "cannot open display");
+  private static final List<String> REFUSED =
+      List.of(
+          "connection refused",
+          "econnrefused",
+          "couldn't connect to server",
+          "could not connect to server");
+
+  private static final String GIT_WRITING =
+      "\\bgit(\\s+-[Cc]\\s+\\S+|\\s+--\\S+){0,9}\\s+(add|am|bisect|branch|checkout|cherry-pick|commit"
+          + "|fetch|gc|merge|mv|notes|pull|rebase|reset|restore|revert|rm|stash|submodule|switch|tag"
+          + "|update-index|update-ref|worktree)(?![\\w-]|\\s+(list|show|status|--list|--show))";
+
+  private DenialHints() {}
+
+  /** Empty if nothing in the output points at the sandbox. */
+  static String of(String output, boolean network) {
+    String text = output.toLowerCase(Locale.ROOT);
+    if (mentions(text, READ_ONLY)) {
+      return text.contains(".git/") || text.contains("fatal: ")
+          ? "The sandbox keeps .git read-only. Run it with outside=true."
+          : "The sandbox lets commands write only the workspace (not .git, .env or agent settings)"
+              + " and $TMPDIR. Write there, or run it with outside=true.";
+    } else if (mentions(text, GIT_REMOTE)) {
+      return "The sandbox hides logins, and has no network unless asked. Run it with outside=true.";
+    } else if (!network && mentions(text, OFFLINE)) {
+      return "The sandbox has no network. Run it with network=true.";
+    } else if (mentions(text, HIDDEN)) {
+      return "The sandbox hides logins and this machine's sockets. If it needs them, run it with outside=true.";
+    } else if (mentions(text, REFUSED) && !Seatbelt.MAC) {
+      return network
+          ? "With the network, localhost is the user's machine: jobs started without it are out of reach."
+          : "The sandbox has its own localhost. A server or proxy outside it takes network=true.";
+    }
+    return "";
+  }
+
+  /** For a failure whose output tells nothing: git does not always say that it could not write. */
+  static String ofFailed(String command) {
+    return command.contains("git") && Pattern.compile(GIT_WRITING).matcher(command).find()
+        ? "The sandbox keeps .git read-only. If git had to write there, run it with outside=true."
+        : "";
+  }
+
+  private static boolean mentions(String text, List<String> signs) {
+    for (String sign : signs) {
+      if (text.contains(sign)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

@@ -1,0 +1,215 @@
+package dev.lungo.safety.sandbox;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.lungo.conversation.Ids;
+import dev.lungo.platform.files.ProtectedPaths;
+import dev.lungo.platform.git.GitRepository;
+import dev.lungo.platform.text.ErrorMessages;
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.StringJoiner;
+
+/**
+ * The paths in writable folders from which git, lungo or the user's shell would run code outside
+ * the sandbox, as they are just before a command.
+ */
+final class GuardedPaths {
+  private static final int MOST_ENTRIES = 500;
+
+  /** A line that {@code git init} or {@code git clone} writes, or that names the author. */
+  private static final String PLAIN_SETTING =
+      "(?i)\\s*(\\[[^]]*]|(repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|symlinks"
+          + "|precomposeunicode|url|fetch|remote|merge|tagopt|name|email) = .*)?";
+
+  private final List<Path> roots;
+  private final List<Path> paths = new ArrayList<>();
+  private final List<Path> repositories = new ArrayList<>();
+
+  /** Paths that no mount can protect, with the target of each that is a link. */
+  private final Map<Path, String> open = new LinkedHashMap<>();
+
+  GuardedPaths(SandboxConfig bounds) {
+    roots = bounds.roots();
+    for (Path root : roots) {
+      ProtectedPaths.CONFIGURATION.forEach(name -> watch(root.resolve(name)));
+      paths.add(root.resolve(".env")); // It can name lungo's endpoint.
+      GitRepository.find(root).ifPresent(this::addRepository);
+      addNested(root);
+    }
+    Path home = MountPlan.real(bounds.home());
+    if (home != null && roots.stream().anyMatch(home::startsWith)) {
+      ProtectedPaths.START_UP.forEach(name -> watch(home.resolve(name)));
+      for (String name : names(home)) {
+        if (name.startsWith(".") || name.equals("bin") || name.equals("Library")) {
+          paths.add(home.resolve(name));
+        }
+      }
+    }
+  }
+
+  /** Those that exist must be read-only. */
+  List<Path> paths() {
+    return paths;
+  }
+
+  /** The folders that git must be able to read. */
+  List<Path> repositories() {
+    return repositories;
+  }
+
+  /** The paths that are missing or are links, but for a repository that a command may start. */
+  List<Path> unmountable() {
+    return open.keySet().stream().filter(path -> !path.endsWith(".git")).toList();
+  }
+
+  /**
+   * Renames what a command has made where no mount could stop it: a mount needs something to cover,
+   * and a placeholder would litter the project. Returns what to tell the model.
+   */
+  String setAside() {
+    StringJoiner told = new StringJoiner(" ");
+    open.forEach(
+        (path, before) -> {
+          boolean there = path.toFile().exists() || Files.isSymbolicLink(path);
+          if (there
+              && (before.isEmpty() || !before.equals(target(path)))
+              && !isPlainRepository(path)) {
+            told.add(rename(path));
+          }
+        });
+    return told.toString();
+  }
+
+  private static String rename(Path path) {
+    String name = path.getFileName() + ".blocked";
+    Path aside =
+        path.resolveSibling(
+            Files.exists(path.resolveSibling(name), NOFOLLOW_LINKS)
+                ? name + "-" + Ids.next()
+                : name);
+    String rule = "A sandboxed command may not create " + path.getFileName();
+    try {
+      Files.move(path, aside);
+      return rule
+          + ", so it is now "
+          + aside.getFileName()
+          + ". If it is wanted, rename it with outside=true.";
+    } catch (IOException stuck) {
+      return rule
+          + ", and it could not be set aside ("
+          + ErrorMessages.describe(stuck)
+          + "). Tell the user.";
+    }
+  }
+
+  private void watch(Path path) {
+    paths.add(path);
+    if (!path.toFile().exists() || Files.isSymbolicLink(path)) {
+      open.put(path, target(path));
+    }
+  }
+
+  /** Repositories directly in a root, and submodules at any depth. */
+  private void addNested(Path root) {
+    List<String> names = names(root);
+    List<String> folders = new ArrayList<>(names.subList(0, Math.min(names.size(), MOST_ENTRIES)));
+    folders.addAll(values(root.resolve(".gitmodules"), "path"));
+    for (String folder : folders) {
+      File top = new File(root.toFile(), folder);
+      if (new File(top, ".git").exists()
+          && !folder.contains("..")
+          && !Files.isSymbolicLink(top.toPath())) {
+        addRepository(top.toPath());
+      }
+    }
+  }
+
+  /** In a worktree or a submodule, {@code .git} is a file that names the real folder. */
+  private void addRepository(Path top) {
+    Path git = top.resolve(".git");
+    paths.add(git);
+    repositories.add(top);
+    Path own = pointedTo(git, top).orElse(git);
+    Path common = pointedTo(own.resolve("commondir"), own).orElse(own);
+    for (Path folder : List.of(common, own)) {
+      if (!folder.equals(git)) {
+        paths.add(folder);
+        repositories.add(folder);
+      }
+    }
+    paths.add(common.resolve("hooks")); // It may be a link into the project.
+    for (String hooks : values(common.resolve("config"), "hookspath")) {
+      Path folder = top.resolve(hooks).normalize();
+      if (roots.stream().anyMatch(folder::startsWith)) {
+        watch(folder);
+      }
+    }
+    for (String included : values(common.resolve("config"), "path")) {
+      paths.add(common.resolve(included));
+    }
+  }
+
+  private static Optional<Path> pointedTo(Path file, Path base) {
+    String text = read(file).replace("gitdir:", "").strip();
+    return Optional.ofNullable(text.isEmpty() ? null : MountPlan.real(base.resolve(text)))
+        .filter(folder -> Files.isRegularFile(folder.resolve("HEAD")));
+  }
+
+  /** Whether this is a new repository that holds nothing for git to run. */
+  private static boolean isPlainRepository(Path git) {
+    return git.endsWith(".git")
+        && Files.isDirectory(git, NOFOLLOW_LINKS)
+        && !Files.exists(git.resolve("commondir"), NOFOLLOW_LINKS)
+        && !Files.isSymbolicLink(git.resolve("config"))
+        && names(git.resolve("hooks")).stream().allMatch(name -> name.endsWith(".sample"))
+        && read(git.resolve("config")).lines().allMatch(line -> line.matches(PLAIN_SETTING));
+  }
+
+  /** The values of a key in one of git's settings files, in any section. */
+  private static List<String> values(Path file, String key) {
+    List<String> values = new ArrayList<>();
+    for (String line : read(file).split("\n", -1)) {
+      int equals = line.indexOf('=');
+      if (equals > 0 && line.substring(0, equals).strip().equalsIgnoreCase(key)) {
+        values.add(line.substring(equals + 1).replace("\"", "").strip());
+      }
+    }
+    return values;
+  }
+
+  private static String read(Path file) {
+    try (InputStream in =
+        file.toFile().isFile()
+            ? new FileInputStream(file.toFile())
+            : InputStream.nullInputStream()) {
+      return new String(in.readNBytes(1 << 20), UTF_8).replace('\0', ' ');
+    } catch (IOException unreadable) {
+      return "";
+    }
+  }
+
+  private static List<String> names(Path folder) {
+    return Arrays.asList(Objects.requireNonNullElse(folder.toFile().list(), new String[0]));
+  }
+
+  private static String target(Path path) {
+    try {
+      return Files.isSymbolicLink(path) ? Files.readSymbolicLink(path).toString() : "";
+    } catch (IOException gone) {
+      return "";
+    }
+  }
+}

@@ -1,0 +1,126 @@
+package dev.lungo.safety.sandbox;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a command may do with each part of the file system. A deeper rule overrides those above it,
+ * and what no rule covers is read-only.
+ */
+final class MountPlan {
+  private final Map<Path, Rule> rules = new HashMap<>();
+
+  enum Access {
+    READ,
+    WRITE,
+    /** Writable within, but it cannot be moved, which would carry off what it holds. */
+    PINNED,
+    HIDDEN,
+    /** A temporary folder, in whose place commands get their own. */
+    PRIVATE
+  }
+
+  /** {@code source} is what commands find at {@code path}; a folder that is hidden has none. */
+  record Rule(Path path, Access access, @Nullable Path source) {}
+
+  /** The path with its links resolved, or null if nothing is there. */
+  static @Nullable Path real(Path path) {
+    try {
+      return path.toFile().exists() ? path.toRealPath() : null;
+    } catch (IOException gone) {
+      return null;
+    }
+  }
+
+  /** Changes whenever the file is changed or another takes its place. */
+  static String stamp(Path path) {
+    return attribute(path, "unix:ino") + "/" + attribute(path, "unix:ctime");
+  }
+
+  Access access(Path path) {
+    for (Path at = path; at != null; at = at.getParent()) {
+      Rule rule = rules.get(at);
+      if (rule != null) {
+        return rule.access() == Access.PINNED ? Access.WRITE : rule.access();
+      }
+    }
+    return Access.READ;
+  }
+
+  boolean shows(Path path) {
+    Access access = access(path);
+    return access == Access.READ || access == Access.WRITE;
+  }
+
+  void put(Path path, Access access, @Nullable Path source) {
+    rules.put(path, new Rule(path, access, source));
+  }
+
+  void allowWriting(Path path) {
+    Path real = real(path);
+    if (real != null && access(real) != Access.WRITE) {
+      put(real, Access.WRITE, real);
+    }
+  }
+
+  /** Makes a path read-only if it would be writable. It never shows what is hidden. */
+  void guard(Path path) {
+    Path real = real(path);
+    if (real != null && access(real) == Access.WRITE && !rules.containsKey(real)) {
+      put(real, Access.READ, real);
+    }
+  }
+
+  /** Makes a path readable if it lies within something hidden. */
+  void reveal(Path path) {
+    if (!shows(path) && !rules.containsKey(path) && path.toFile().exists()) {
+      put(path, Access.READ, path);
+    }
+  }
+
+  /**
+   * Identifies the files that the rules apply to. The kernel drops a mount whose file is replaced
+   * from outside, as editors and {@code git init} do, and the new one may get the old one's number.
+   */
+  String stamps() {
+    StringBuilder stamps = new StringBuilder();
+    for (Rule rule : new TreeMap<>(rules).values()) {
+      Path above = rule.path().getParent();
+      boolean restricts = rule.access() == Access.HIDDEN || rule.access() == Access.READ;
+      boolean covers = restricts && above != null && above.getParent() != null && shows(above);
+      stamps.append(covers ? stamp(rule.path()) : attribute(rule.path(), "unix:ino")).append(' ');
+    }
+    return stamps.toString();
+  }
+
+  /** The rules, the shallowest first, with those that keep each in its place. */
+  List<Rule> settle() {
+    for (Rule rule : List.copyOf(rules.values())) {
+      for (Path up = rule.path().getParent(); up != null; up = up.getParent()) {
+        Path above = up.getParent();
+        if (rules.containsKey(up) || above == null) {
+          break;
+        } else if (access(up) == Access.WRITE) {
+          put(up, Access.PINNED, up);
+        } else if (rules.containsKey(above) && access(above) == Access.PRIVATE) {
+          put(up, Access.HIDDEN, null); // Or a command could swap the way down for a link.
+        }
+      }
+    }
+    return List.copyOf(new TreeMap<>(rules).values());
+  }
+
+  private static int attribute(Path path, String name) {
+    try {
+      return Files.getAttribute(path, name).hashCode();
+    } catch (IOException gone) {
+      return 0;
+    }
+  }
+}

@@ -1,0 +1,99 @@
+package dev.lungo.safety.sandbox;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.lungo.conversation.Ids;
+import dev.lungo.platform.process.HostShell;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A session's private folder: the commands' {@code /tmp}, and files that stand in for others. */
+final class ScratchFolder {
+  private static final String XML_LOGIN =
+      "(?s)<(password|passphrase|privateKey|httpHeaders|[\\w.-]*(?i:token|secret|password))>.*?</\\1>";
+  private static final String LINE_LOGIN =
+      "(?im)^([ \\t]*(?:export +)?[\\w./:@\"-]{0,200}"
+          + "(?:token|secret|passw|_auth|authident|extraheader|(?:api|[_.])key)"
+          + "[\\w.\"-]{0,80}[ \\t]*[=:]).*$";
+  private static final String URL_LOGIN = "(?<=://)[^/\\s@]+@";
+
+  private final HostShell host;
+  private final List<Path> parents = new ArrayList<>();
+  private final Map<String, Optional<Path>> copies = new HashMap<>();
+  private volatile Path folder;
+
+  /** Makes the folder in the first place that allows it. It goes when lungo does. */
+  ScratchFolder(HostShell host, Path lastResort) throws IOException {
+    this.host = host;
+    String chosen = host.environment().getOrDefault("TMPDIR", "");
+    if (chosen.startsWith("/")) {
+      parents.add(Path.of(chosen));
+    }
+    parents.addAll(List.of(Path.of("/tmp"), lastResort));
+    folder = create();
+  }
+
+  /** Starts afresh if something has swept the temporary folder. */
+  synchronized void mend() throws IOException {
+    if (!temporary().toFile().exists() || !empty().toFile().exists()) {
+      folder = create();
+      copies.clear();
+    }
+  }
+
+  Path folder() {
+    return folder;
+  }
+
+  Path temporary() {
+    return folder.resolve("tmp");
+  }
+
+  Path empty() {
+    return folder.resolve("empty");
+  }
+
+  /** A copy of a settings file without the logins; none if it has no logins. */
+  synchronized Optional<Path> withoutLogins(Path file) throws IOException {
+    String version = file + MountPlan.stamp(file);
+    Optional<Path> copy = copies.get(version);
+    if (copy == null) {
+      String text =
+          Files.isRegularFile(file) && Files.isReadable(file)
+              ? Files.readString(file, ISO_8859_1)
+              : "";
+      String clean = text.replaceAll(URL_LOGIN, "");
+      clean =
+          file.toString().endsWith(".xml")
+              ? clean.replaceAll(XML_LOGIN, "")
+              : clean.replaceAll(LINE_LOGIN, "$1");
+      copy =
+          clean.equals(text)
+              ? Optional.empty()
+              : Optional.of(Files.writeString(folder.resolve(Ids.next()), clean, ISO_8859_1));
+      copies.put(version, copy);
+    }
+    return copy;
+  }
+
+  private Path create() throws IOException {
+    IOException failure = new IOException();
+    for (Path parent : parents) {
+      try {
+        Path made = host.temporaryFolder(parent);
+        Files.createDirectory(made.resolve("tmp"));
+        Files.createFile(made.resolve("empty"));
+        return made;
+      } catch (IOException unwritable) {
+        failure = unwritable;
+      }
+    }
+    throw failure;
+  }
+}

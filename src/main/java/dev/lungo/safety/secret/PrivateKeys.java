@@ -1,0 +1,59 @@
+package dev.lungo.safety.secret;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Finds private keys by their armour, wherever they come from. */
+final class PrivateKeys {
+  private static final String MARKER = "PRIVATE KEY";
+  private static final int SHORTEST_LINE = 40;
+
+  /** The most that may stand between two lines: a header, a line number, a file's name. */
+  private static final int LONGEST_GAP = 200;
+
+  private PrivateKeys() {}
+
+  /** The body of each key, which may be cut off. Code that only names the armour has none. */
+  static List<SecretSpan> in(String text) {
+    List<SecretSpan> bodies = new ArrayList<>();
+    for (int at = text.indexOf(MARKER); at >= 0; at = text.indexOf(MARKER, at)) {
+      String before = text.substring(Math.max(0, at - 24), at);
+      at += MARKER.length();
+      if (before.contains("--BEGIN ")) {
+        SecretSpan body = body(text, at);
+        if (body.start() >= 0) {
+          bodies.add(body);
+          at = body.end();
+        }
+      }
+    }
+    return bodies;
+  }
+
+  private static SecretSpan body(String text, int from) {
+    int start = -1;
+    int end = from;
+    int runEnd = from;
+    for (int at = from; at < text.length() && at - end <= LONGEST_GAP; at++) {
+      int run = at;
+      while (at < text.length() && isBase64(text.charAt(at))) {
+        at++;
+      }
+      boolean escape = text.charAt(run - 1) == '\\'; // The n of a \n in JSON is no part of it.
+      run += escape ? 1 : 0;
+      runEnd = at > run ? at : runEnd;
+      if (at - run >= SHORTEST_LINE && Secret.isRandom(text.substring(run, at))) {
+        start = start < 0 ? run : start;
+        end = at;
+      }
+      if (start >= 0 && text.startsWith("-----END", at)) {
+        return new SecretSpan(start, runEnd, "private-key");
+      }
+    }
+    return new SecretSpan(start, end, "private-key");
+  }
+
+  private static boolean isBase64(char letter) {
+    return letter < 128 && (Character.isLetterOrDigit(letter) || "+/=".indexOf(letter) >= 0);
+  }
+}

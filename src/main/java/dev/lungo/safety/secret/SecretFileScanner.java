@@ -1,0 +1,128 @@
+package dev.lungo.safety.secret;
+
+import dev.lungo.platform.files.SecretFiles;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Keeps track of where a workspace's files of secrets are. After the first walk, it looks only into
+ * the folders whose time of change has moved.
+ */
+final class SecretFileScanner {
+  /** They hold other people's code, in great numbers. */
+  private static final Set<String> PASSED_OVER =
+      Set.of(".git", "node_modules", "site-packages", "__pycache__", ".gradle", ".m2", ".cache");
+
+  private static final int FEW_FOLDERS = 256;
+  private static final int MOST_FOLDERS = 50_000;
+
+  /** A change within one tick of the file system's clock leaves the time as it was. */
+  private static final long TICK_MILLIS = 50;
+
+  private static final long COARSE_TICK_MILLIS = 2000;
+
+  private final Map<File, Long> listed = new HashMap<>();
+  private final Deque<File> waiting = new ArrayDeque<>();
+  private final Set<Path> found = new LinkedHashSet<>();
+  private final List<File> skipped = new ArrayList<>();
+
+  SecretFileScanner(List<Path> roots, List<Path> skipped) {
+    for (Path folder : skipped) {
+      this.skipped.add(folder.toFile());
+    }
+    for (Path root : roots) {
+      discover(root.toFile());
+    }
+  }
+
+  /** A time of change that will differ after any later change; -1 if that is not sure yet. */
+  static long stamp(File file) {
+    long time = file.lastModified();
+    long tick = time % 1000 == 0 ? COARSE_TICK_MILLIS : TICK_MILLIS;
+    return Math.abs(System.currentTimeMillis() - time) < tick ? -1 : time;
+  }
+
+  /** Whether it is whole, and big enough that a look for changes takes noticeable time. */
+  boolean isCostly() {
+    return waiting.isEmpty() && listed.size() > FEW_FOLDERS;
+  }
+
+  /** Whether the workspace has more folders than are watched. */
+  boolean isPartial() {
+    return listed.size() >= MOST_FOLDERS;
+  }
+
+  /** Marks the folders that have changed for another look. */
+  void findChanges() {
+    for (Map.Entry<File, Long> folder : listed.entrySet()) {
+      if (folder.getValue() != folder.getKey().lastModified()) {
+        waiting.add(folder.getKey());
+      }
+    }
+  }
+
+  /** Looks at about {@code most} more names, shallow ones first. Returns the files among them. */
+  List<Path> advance(int most) {
+    for (int seen = 0; seen < most && !waiting.isEmpty(); ) {
+      seen += list(waiting.remove());
+    }
+    List<Path> files = List.copyOf(found);
+    found.clear();
+    return files;
+  }
+
+  private int list(File folder) {
+    long stamp = stamp(folder);
+    String[] names = folder.list();
+    if (names == null) {
+      listed.remove(folder);
+      return 1;
+    }
+    listed.put(folder, stamp);
+    boolean leaf = names.length > 8 && isLeaf(folder);
+    for (String name : names) {
+      File child = new File(folder, name);
+      try {
+        if (!leaf && child.isDirectory()) {
+          if (!PASSED_OVER.contains(name)
+              && !listed.containsKey(child)
+              && !Files.isSymbolicLink(child.toPath())) {
+            discover(child);
+          }
+        } else if (SecretFiles.kind(name).isPresent()) {
+          found.add(child.toPath());
+        }
+      } catch (InvalidPathException undecodable) {
+        // No tool can be given this name either.
+      }
+    }
+    return names.length + 1;
+  }
+
+  private void discover(File folder) {
+    if (!isPartial() && !skipped.contains(folder)) {
+      listed.put(folder, folder.lastModified());
+      waiting.add(folder);
+    }
+  }
+
+  /** A folder with exactly two links has no folders in it, which saves a look at each name. */
+  private static boolean isLeaf(File folder) {
+    try {
+      return Integer.valueOf(2).equals(Files.getAttribute(folder.toPath(), "unix:nlink"));
+    } catch (IOException | UnsupportedOperationException unknown) {
+      return false;
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** Skills and custom slash commands: Markdown that joins the conversation when it is used. */
-@NullMarked
-package dev.lungo.skill;
-
-import org.jspecify.annotations.NullMarked;

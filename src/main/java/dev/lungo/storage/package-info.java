@@ -1,5 +1,0 @@
-/** Object storage: the buckets that the user has named, on any S3-compatible endpoint. */
-@NullMarked
-package dev.lungo.storage;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The tool that hands a task to the same loop with a fresh context, and returns its report. */
-@NullMarked
-package dev.lungo.subagent;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Syntax trees of source files and shell commands, from tree-sitter. */
-@NullMarked
-package dev.lungo.syntax;
-
-import org.jspecify.annotations.NullMarked;

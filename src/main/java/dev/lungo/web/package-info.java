@@ -1,5 +1,0 @@
-/** Reading web pages, with the user's leave for each host and for any private address. */
-@NullMarked
-package dev.lungo.web;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Git worktrees, in which several runs can work on one project without touching its checkout. */
-@NullMarked
-package dev.lungo.worktree;
-
-import org.jspecify.annotations.NullMarked;

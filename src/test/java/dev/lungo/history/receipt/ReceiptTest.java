@@ -1,0 +1,269 @@
+package dev.lungo.history.receipt;
+
+import static dev.lungo.testing.ScriptedModel.call;
+import static dev.lungo.testing.ScriptedModel.says;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lungo.agent.Agent;
+import dev.lungo.conversation.AgentEvent;
+import dev.lungo.conversation.Mode;
+import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.Receipt;
+import dev.lungo.testing.Project;
+import dev.lungo.testing.ScriptedModel;
+import dev.lungo.testing.Shells;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ReceiptTest {
+  private Project project;
+  private ScriptedModel model;
+  private Outcome outcome;
+
+  @BeforeEach
+  void start(@TempDir Path temporary) throws IOException {
+    project = new Project(temporary);
+    project.write("test.sh", "echo checking; test -f fixed\n");
+  }
+
+  @Test
+  void statesTheFactsWhateverTheModelSays() throws Exception {
+    project.write("notes.txt", "1\n2\n");
+    Receipt receipt =
+        play(
+            "",
+            write("new.txt"),
+            run("rm notes.txt"),
+            run("sh test.sh"),
+            run("ls"),
+            says("All tests pass."));
+    assertThat(receipt.changes())
+        .containsExactly(
+            new Receipt.Change("new.txt", Receipt.Kind.ADDED, 1, 0, false),
+            new Receipt.Change("notes.txt", Receipt.Kind.DELETED, 0, 2, true));
+    assertThat(receipt.lastCheck())
+        .extracting(Receipt.Check::command, Receipt.Check::exitCode, Receipt.Check::stale)
+        .containsExactly("sh test.sh", 1, false);
+  }
+
+  @Test
+  void aCheckIsStaleOnceFilesChangeAfterIt() {
+    assertThat(play("", run("sh test.sh"), write("a")).lastCheck().stale()).isTrue();
+    assertThat(play("", run("sh test.sh"), run("touch b")).lastCheck().stale()).isTrue();
+    assertThat(play("", run("sh test.sh; touch c"), run("mkdir -p .")).lastCheck().stale())
+        .isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      value = {
+        "sh test.sh 2>&1 | tail -5 # exit 1",
+        "cd . && (sh test.sh) | cat | tail # exit 1",
+        "touch fixed; sh test.sh | grep FAIL # exit 0",
+        "touch fixed && sh test.sh && echo ok # exit 0",
+        "sh test.sh || true # status hidden",
+        "sh test.sh; echo done # status hidden",
+        "sh test.sh | tail && echo ok # status hidden",
+        "(sh test.sh | tail) # status hidden",
+        "true || sh test.sh # status hidden",
+        "true | false && sh test.sh | tail # status hidden",
+        "seq 999999 | head -1 # exit 0"
+      })
+  void showsTheChecksOwnStatusOrNone(String command, String ending) {
+    assertThat(play("", run(command)).lastCheck().ending()).isEqualTo(ending);
+  }
+
+  @Test
+  void theModelHearsOfAFailureInAPipeline() {
+    play("", run("sh test.sh | tail"), run("seq 999999 | head -1"), run("true | (exit 3)"));
+    assertThat(model.toolResults())
+        .containsExactly(
+            "checking\n[exit 0, but the pipeline's statuses were 1 | 0]", "1\n", "[exit 3]");
+  }
+
+  @Test
+  void aHereDocumentIsNoCommand() {
+    assertThat(ProgramCall.parse("cat > a <<'E'\nmake\nE\npytest # make"))
+        .containsExactly(
+            new ProgramCall(List.of("cat"), ";"), new ProgramCall(List.of("pytest"), ""));
+  }
+
+  @Test
+  void aPassElsewhereOrOfLessErasesNoFailure() throws Exception {
+    project.write("a/test.sh", "[ -n \"$1\" ]");
+    project.write("b/test.sh", "");
+    assertThat(play("", run("cd a && sh test.sh"), run("cd ../b && sh test.sh")).warnings())
+        .singleElement()
+        .asString()
+        .contains("cd a");
+    assertThat(play("", run("sh a/test.sh"), run("sh a/test.sh -DskipTests")).warnings())
+        .hasSize(1);
+    assertThat(play("", run("sh a/test.sh"), run("sh a/test.sh --version")).lastCheck().exitCode())
+        .isEqualTo(1);
+  }
+
+  @Test
+  void aLaterPipelinesFailureIsNotTheChecks() throws Exception {
+    project.write("b/test.sh", "");
+    assertThat(play("", run("sh b/test.sh && grep -r absent b | head")).lastCheck().exitCode())
+        .isZero();
+  }
+
+  @Test
+  void warnsOfAFailedCheckUntilItPasses() throws Exception {
+    project.write("lint.sh", "");
+    assertThat(play("", run("sh test.sh"), run("sh lint.sh")).warnings())
+        .containsExactly("failed, and not seen to pass since: sh test.sh  exit 1");
+    assertThat(
+            play("", run("sh test.sh | cat"), write("fixed"), run("sh test.sh"), run("sh lint.sh"))
+                .warnings())
+        .isEmpty();
+  }
+
+  @Test
+  void aCheckInTheBackgroundCountsWhenItExits() throws Exception {
+    project.write("test.sh", "until [ -e go ]; do sleep 0.05; done; exit 2");
+    Receipt receipt =
+        play(
+            "",
+            call("run_command", "command", "sh test.sh", "background", true, "timeout", 1),
+            Shells.after(() -> project.write("go", ""), call("job", "action", "wait")));
+    assertThat(receipt.lastCheck().ending()).isEqualTo("exit 2");
+  }
+
+  @Test
+  void aChangeWhileAJobRunsOutdatesTheCheck() {
+    Receipt receipt =
+        play(
+            "",
+            run("sleep 60 &"),
+            run("sh test.sh"),
+            Shells.after(() -> project.sh("sleep 0.1; touch late"), says("Done.")));
+    assertThat(receipt.lastCheck().stale()).isTrue();
+  }
+
+  @Test
+  void aFolderThatIgnoresItselfIsNoChange() {
+    Receipt receipt =
+        play("", run("sh test.sh"), run("mkdir c; echo '*' > c/.gitignore; touch c/README"));
+    assertThat(receipt.changes()).isEmpty();
+    assertThat(receipt.lastCheck().stale()).isFalse();
+  }
+
+  @Test
+  void warnsThatTheWorkspaceIsGone() {
+    Receipt receipt =
+        play(
+            "",
+            write("a"),
+            Shells.after(() -> project.sh("mv ../project ../moved"), says("Done.")));
+    assertThat(receipt.changes()).isEmpty();
+    assertThat(receipt.warnings()).anyMatch(text -> text.contains("no longer exists"));
+  }
+
+  @Test
+  void aTurnThatOnlyReadsHasNone() {
+    assertThat(play("", call("read_file", "path", "test.sh")).isEmpty()).isTrue();
+  }
+
+  @Test
+  void theSessionFileKeepsIt() throws Exception {
+    play("", write("a"));
+
+    assertThat(project.sh("find ../home -name '*.jsonl' -exec cat {} +"))
+        .containsPattern("\"receipt\".*\"byShell\":false");
+  }
+
+  @Test
+  void aFailedVerificationGoesBackToTheModel() {
+    Receipt receipt = play("sh test.sh", says("Done."), write("fixed"), says("Now done."));
+    assertThat(model.userTexts()).last().asString().contains("status 1", "checking");
+    assertThat(outcome).isEqualTo(new Outcome.Answered("Now done."));
+    assertThat(receipt.lastCheck().exitCode()).isZero();
+  }
+
+  @Test
+  void verificationGivesUpAfterThreeMoreRounds() {
+    Receipt receipt = play("echo x >> log; false");
+    assertThat(model.requests()).hasSize(4);
+    assertThat(outcome).isInstanceOf(Outcome.Unverified.class);
+    assertThat(receipt.changes())
+        .containsExactly(new Receipt.Change("log", Receipt.Kind.ADDED, 4, 0, true));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      value = {
+        "cd app && ./mvnw -q verify | tail # true",
+        "npm run test:unit # true",
+        "python3 -m pytest # true",
+        "python3 test_cart.py # true",
+        "cargo build # true",
+        "CI=1 timeout 60 uv run pytest # true",
+        "npm --prefix web test # true",
+        "diff tests/x tests/x # false",
+        "python3 -m json.tool tests/d.json # false",
+        "npm install jest # false",
+        "test -f a # false",
+        "echo 'a; make' > build # false",
+        "ls src/test # false",
+        "git diff test.sh # false",
+        "cat build.gradle | grep test # false",
+        "python3 main.py # false"
+      })
+  void tellsChecksFromOtherCommands(String command, boolean check) {
+    assertThat(ProgramCall.parse(command).stream().anyMatch(ProgramCall::isCheck)).isEqualTo(check);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "@Test void a() {} | @Disabled @Test void a() {} | 1 test newly disabled: T",
+        "@Test void a() {} | // @Test void a() {} | 1 test deleted: T",
+        "def test_a(): | @pytest.mark.skip;def test_a(): | 1 test newly disabled: T",
+        "def test_a():;def test_b(): | pass | 2 tests deleted: T",
+        "it('a', f) | it.skip('a', f) | 1 test newly disabled: T",
+        "func TestA(t) { | func TestA(t) {;t.Skip() | 1 test newly disabled: T",
+        "#[test] | #[test];#[ignore] | 1 test newly disabled: T"
+      })
+  void warnsOfTestsDeletedOrDisabled(String before, String after, String warning) {
+    RemovedTests watch = new RemovedTests();
+    watch.add("T", before.replace(';', '\n'), after.replace(';', '\n'));
+    assertThat(watch.warnings()).containsExactly(warning);
+  }
+
+  @Test
+  void aMovedTestIsNotADeletedOne() throws Exception {
+    project.write("test_a.py", "def test_a():\n  pass\n");
+    assertThat(play("", run("mv test_a.py test_b.py")).warnings()).isEmpty();
+    assertThat(play("", run("rm test_b.py")).warnings())
+        .containsExactly("1 test deleted: test_b.py");
+  }
+
+  private Receipt play(String verify, ScriptedModel.Step... steps) {
+    model = new ScriptedModel(steps);
+    project.events.clear();
+    try (Agent agent = project.agent(model).mode(Mode.BYPASS).set("verify", verify).build()) {
+      outcome = agent.run("Do the task.");
+    }
+    return project.events(AgentEvent.TurnEnded.class).get(0).receipt();
+  }
+
+  private static ScriptedModel.Step run(String command) {
+    return call("run_command", "command", command);
+  }
+
+  private static ScriptedModel.Step write(String path) {
+    return call("write_file", "path", path, "content", "text\n");
+  }
+}

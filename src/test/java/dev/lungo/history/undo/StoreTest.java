@@ -1,0 +1,182 @@
+package dev.lungo.history.undo;
+
+import static dev.lungo.history.undo.UndoFixture.read;
+import static dev.lungo.history.undo.UndoFixture.run;
+import static dev.lungo.history.undo.UndoFixture.write;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lungo.conversation.Approval;
+import dev.lungo.conversation.Approver;
+import dev.lungo.testing.Project;
+import dev.lungo.testing.ScriptedModel;
+import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class StoreTest {
+  private Project project;
+  private Path store;
+
+  @BeforeEach
+  void start(@TempDir Path temporary) throws IOException {
+    project = new Project(temporary);
+    store = project.home.resolve(".local/share/lungo/undo");
+  }
+
+  @Test
+  void aRunThatOnlyReadsStoresNothing() throws Exception {
+    project.write("a.txt", "a");
+    project.play(read("a.txt"), run("ls"));
+    assertThat(store).doesNotExist();
+  }
+
+  @Test
+  void isPrivateAndHoldsEqualContentOnce() throws Exception {
+    project.write("a.bin", new byte[100_000]);
+    project.play(run("cp a.bin b.bin"));
+    project.play(run("cp a.bin c.bin"));
+    assertThat(files(".pack").stream().mapToLong(File::length).sum()).isBetween(100_000L, 101_000L);
+    assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(store)))
+        .isEqualTo("rwx------");
+  }
+
+  @Test
+  void staysUnderItsCapAndUndoesAcrossGenerations() throws Exception {
+    project.settings("{\"undo\": {\"maxMegabytes\": 1}}");
+    try (UndoFixture session = new UndoFixture(project)) {
+      for (int turn = 1; turn <= 10; turn++) {
+        session.turn("Turn " + turn, run("yes " + turn + " | head -c 900000 > big"));
+      }
+      assertThat(files("").stream().mapToLong(File::length).sum()).isLessThan(6 << 20);
+      for (int turn = 9; turn >= 7; turn--) {
+        session.text("undo");
+        assertThat(project.read("big")).startsWith(turn + "\n").hasSize(900_000);
+      }
+    }
+  }
+
+  @Test
+  void forgetsWorkspacesThatHaveLongBeenIdle() throws Exception {
+    Path old = Files.createDirectories(store.resolve("v1/other-1/100"));
+    Files.writeString(old.resolve("a.pack"), "secret");
+    Files.setLastModifiedTime(old, FileTime.from(Instant.now().minus(Duration.ofDays(15))));
+    project.play(write("a.txt", "a"));
+    assertThat(old.getParent()).doesNotExist();
+  }
+
+  @Test
+  void damageIsReportedBeforeAnyFileIsTouched() throws Exception {
+    project.write("z.txt", "original");
+    try (UndoFixture session = new UndoFixture(project)) {
+      session.turn("Change", run("rm z.txt; touch a.txt"));
+      Path pack = files(".pack").get(0).toPath();
+      String bytes = Files.readString(pack, StandardCharsets.ISO_8859_1);
+      Files.writeString(pack, bytes.replace("original", "ORIGINAL"), StandardCharsets.ISO_8859_1);
+      assertThat(session.text("undo")).contains("damaged");
+    }
+    assertThat(project.root.toFile().list()).containsExactly("a.txt");
+  }
+
+  @Test
+  void aTornRecordCostsNoOther() throws Exception {
+    try (UndoFixture session = new UndoFixture(project)) {
+      session.turn("Write", write("a.txt", "a"));
+      Files.writeString(
+          files(".turn").get(0).toPath(), "\nchange\t/half", StandardOpenOption.APPEND);
+      session.text("undo");
+      assertThat(project.root).isEmptyDirectory();
+      session.text("redo");
+    }
+    assertThat(project.read("a.txt")).isEqualTo("a");
+  }
+
+  @Test
+  void withNowhereToSaveNothingChangesUnasked() throws Exception {
+    Files.createDirectories(store.getParent());
+    Files.writeString(store, "in the way");
+    project.write("a.txt", "a");
+    ScriptedModel model = project.play(run("rm a.txt"), read("a.txt"), write("a.txt", "b"));
+    assertThat(project.read("a.txt")).isEqualTo("a");
+    assertThat(model.lastToolResult()).contains("undo cannot save");
+    assertThat(project.notices()).anyMatch(notice -> notice.contains("LUNGO_HOME"));
+  }
+
+  @Test
+  void inAHomeDirectoryCommandsThatWriteAskAndEditsAreStillCovered() throws Exception {
+    project.environment.put("HOME", project.root.toString());
+    project.write("diary.txt", "dear diary");
+    try (UndoFixture session = new UndoFixture(project, agent -> agent)) {
+      session.turn("Hello");
+      assertThat(project.notices()).anyMatch(notice -> notice.contains("home directory"));
+      session.turn("Work", run("cat diary.txt"), run("rm diary.txt"), write("note.txt", "n"));
+      assertThat(session.model.toolResults().get(0)).contains("dear diary");
+      assertThat(session.model.toolResults().get(1)).contains("home directory");
+      assertThat(session.text("undo")).contains("deleted  note.txt");
+    }
+    assertThat(project.read("diary.txt")).isEqualTo("dear diary");
+  }
+
+  @Test
+  void inAHugeTreeItNamesWhatIsLeftOutAndAsks() throws Exception {
+    project.settings("{\"undo\": {\"maxFiles\": 10}}");
+    project.sh("mkdir huge; for n in $(seq 20); do touch huge/$n; done; echo a > a.txt");
+    List<String> asked = new ArrayList<>();
+    Approver approver =
+        request -> {
+          asked.add(request.reason());
+          return Approval.ALWAYS;
+        };
+    try (UndoFixture session = new UndoFixture(project, agent -> agent.approver(approver))) {
+      session.turn("Delete", run("rm a.txt"), run("rm huge/1"));
+      assertThat(asked).singleElement().asString().contains("huge");
+      assertThat(session.text("undo"))
+          .contains("restored a.txt")
+          .containsPattern("Not covered.*huge");
+    }
+  }
+
+  @Test
+  void manyAgentsShareIt() throws Exception {
+    List<CompletableFuture<Void>> agents = new ArrayList<>();
+    for (int at = 0; at < 20; at++) {
+      String name = at + ".txt";
+      project.write(name, "old " + name);
+      agents.add(
+          CompletableFuture.runAsync(
+              () -> {
+                try (UndoFixture session = new UndoFixture(project)) {
+                  session.turn("Write", read(name), write(name, "new"));
+                  assertThat(session.text("undo")).contains("restored " + name);
+                }
+              },
+              work -> new Thread(work).start()));
+    }
+    agents.forEach(CompletableFuture::join);
+    for (int at = 0; at < 20; at++) {
+      assertThat(project.read(at + ".txt")).isEqualTo("old " + at + ".txt");
+    }
+  }
+
+  private List<File> files(String suffix) throws IOException {
+    try (Stream<Path> paths = Files.walk(store)) {
+      return paths
+          .map(Path::toFile)
+          .filter(file -> file.isFile() && file.getName().endsWith(suffix))
+          .toList();
+    }
+  }
+}

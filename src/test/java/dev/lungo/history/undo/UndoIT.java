@@ -1,0 +1,125 @@
+package dev.lungo.history.undo;
+
+import static dev.lungo.history.undo.UndoFixture.read;
+import static dev.lungo.history.undo.UndoFixture.run;
+import static dev.lungo.history.undo.UndoFixture.write;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lungo.testing.Lungo;
+import dev.lungo.testing.Project;
+import dev.lungo.testing.ScriptedModel;
+import dev.lungo.testing.ScriptedServer;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class UndoIT {
+  private Project project;
+
+  @BeforeEach
+  void start(@TempDir Path temporary) throws IOException {
+    project = new Project(temporary);
+    project.write("a.txt", "a\n");
+    project.write("b.txt", "b\n");
+  }
+
+  @Test
+  void undoAndRedoWorkAfterTheExitAndAResumedModelIsTold() throws Exception {
+    task(List.of(), read("a.txt"), write("a.txt", "agent\n"), run("rm b.txt"));
+    project.write("a.txt", "user\n");
+    Lungo.Run conflict = lungo("undo");
+    assertThat(conflict.status()).isEqualTo(1);
+    assertThat(conflict.err()).contains("a.txt", "+user", "--skip");
+
+    assertThat(lungo("undo", "--skip").out()).contains("restored b.txt");
+    assertThat(project.read("a.txt") + project.read("b.txt")).isEqualTo("user\nb\n");
+    try (ScriptedServer server = new ScriptedServer()) {
+      Lungo.run(Lungo.task(project, server, "--continue"));
+      assertThat(server.contents("user")).anyMatch(text -> text.contains("undid"));
+    }
+    assertThat(lungo("redo").status()).isZero();
+    assertThat(project.root.resolve("b.txt")).doesNotExist();
+  }
+
+  @Test
+  void afterAKillInMidCommandUndoTakesBackTheTurnButNotTheUsersLaterWork() throws Exception {
+    try (ScriptedServer server =
+        new ScriptedServer(
+            read("a.txt"), write("a.txt", "agent\n"), run("rm b.txt; touch made; sleep 60"))) {
+      Process process = Lungo.task(project, server, "--mode", "bypass").start();
+      try {
+        Project.await("the command", () -> Files.exists(project.root.resolve("made")));
+        assertThat(lungo("undo").err()).contains("Another lungo is running");
+      } finally {
+        process.destroyForcibly().waitFor();
+      }
+    }
+    Thread.sleep(500); // Files are told apart by their times.
+    project.write("mine.txt", "mine");
+
+    assertThat(lungo("undo").out()).contains("may be yours: mine.txt");
+    assertThat(project.root.toFile().list())
+        .containsExactlyInAnyOrder("a.txt", "b.txt", "mine.txt");
+    assertThat(project.read("a.txt")).isEqualTo("a\n");
+  }
+
+  @Test
+  void gitAppliesThePatchToTheByte() throws Exception {
+    project.sh(
+        "printf '1\\r\\n2\\r\\n' > crlf; printf '\\0\\1' > bin; printf 'caf\\351\\n' > latin; echo x > run.sh;"
+            + " ln -s a.txt link; ln -s a.txt was-link; touch was-empty; echo f > was-file;"
+            + " printf '*.log\\nout/\\n' > .gitignore");
+    project.commitAll();
+    Path clone = project.root.resolveSibling("clone");
+    Path patch = project.root.resolveSibling("changes.patch");
+    project.sh("cp -a . ../clone");
+    task(
+        List.of("--patch", patch.toString()),
+        write("new dir/\"é\"\tname.txt", "no newline"),
+        write("out/generated.txt", "ignored"),
+        run(
+            "printf '1\\r\\n3\\r\\n' > crlf; printf '\\0\\2\\3' > bin; printf 'th\\351\\n' > latin; chmod +x run.sh;"
+                + " ln -sf b.txt link; rm was-link was-empty was-file b.txt; echo t > was-link; ln -s a.txt was-file;"
+                + " touch empty; head -c 5000 /dev/urandom > 'random bytes'; echo K=secret > .env; echo l > x.log"));
+
+    assertThat(Files.readString(patch, StandardCharsets.ISO_8859_1))
+        .doesNotContain(".env", "x.log", "generated");
+    project.sh("rm -r .env x.log out; cd ../clone; git apply --whitespace=nowarn ../changes.patch");
+    assertThat(TreeFixture.describe(clone))
+        .isEqualTo(TreeFixture.describe(project.root))
+        .containsKey("random bytes");
+  }
+
+  @Test
+  void undoNamesThePartOrWorktreeOfTheProjectThatHasTheTurn() throws Exception {
+    project.write("app/c.txt", "c");
+    project.commitAll();
+    try (ScriptedServer server = new ScriptedServer(write("new.txt", "new"))) {
+      Lungo.run(
+          Lungo.task(project, server, "--mode", "bypass")
+              .directory(project.root.resolve("app").toFile()));
+    }
+    assertThat(lungo("undo").err()).contains("a turn in " + project.root.resolve("app"));
+
+    task(List.of("--worktree", "side"), write("new.txt", "new"));
+    assertThat(lungo("undo").err()).containsPattern("a turn in .*side");
+  }
+
+  private void task(List<String> flags, ScriptedModel.Step... steps) throws Exception {
+    try (ScriptedServer server = new ScriptedServer(steps)) {
+      ProcessBuilder task = Lungo.task(project, server, "--mode", "bypass");
+      task.command().addAll(flags);
+      Lungo.Run run = Lungo.run(task);
+      assertThat(run.status()).as(run.err()).isZero();
+    }
+  }
+
+  private Lungo.Run lungo(String... arguments) throws Exception {
+    return Lungo.run(Lungo.command(project, arguments));
+  }
+}

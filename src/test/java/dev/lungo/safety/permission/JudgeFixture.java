@@ -1,0 +1,129 @@
+package dev.lungo.safety.permission;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.Mode;
+import dev.lungo.platform.files.FileTree;
+import dev.lungo.platform.files.SecretFiles;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.syntax.Parsers;
+import dev.lungo.testing.Project;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+
+/** A judge on its own, in a project with a few telling files. Nothing that it weighs ever runs. */
+public final class JudgeFixture {
+  final Project project;
+  private RuleSet rules = new RuleSet();
+  final PathClassifier places;
+  private final Parsers parsers;
+  Mode mode = Mode.AUTO;
+  Effect.Reach reach = Effect.Reach.SANDBOX;
+  boolean sandboxed = true;
+  boolean network;
+
+  public JudgeFixture(Path temporary, Parsers parsers) throws IOException {
+    this.parsers = parsers;
+    project = new Project(temporary);
+    project.write(".gitignore", "data/\nnode_modules/\n__pycache__/\n*.bin\n");
+    project.write(".env", "TOKEN=made-up-7f3a9c\n");
+    for (String name :
+        List.of(
+            "a.txt",
+            "src/main.py",
+            "src/__pycache__/main.pyc",
+            "data/db.sqlite",
+            "private/plan.md")) {
+      project.write(name, "text\n");
+    }
+    Files.writeString(Files.createDirectories(project.home.resolve(".ssh")).resolve("config"), "");
+    Files.writeString(project.home.resolve("notes.txt"), "");
+    places =
+        new PathClassifier(
+            new Workspace(project.root, List.of()),
+            new FileTree(project.root, project.environment),
+            project.home,
+            List.of(project.home.resolve(".config/lungo")),
+            List.of("python3 \"$CLAUDE_PROJECT_DIR\"/scripts/check.py"),
+            new PathClassifier.Secrets() {
+              @Override
+              public boolean areIn(Path file) {
+                return SecretFiles.holdsSecrets(file);
+              }
+
+              @Override
+              public boolean exist() {
+                return true;
+              }
+            });
+  }
+
+  public void sandboxed(boolean on) {
+    sandboxed = on;
+  }
+
+  public JudgeFixture withoutRules() {
+    rules = new RuleSet();
+    return this;
+  }
+
+  public JudgeFixture with(PermissionRule.Kind kind, String... texts) {
+    for (String text : texts) {
+      rules.add(new PermissionRule(kind, text, "the test", places));
+    }
+    return this;
+  }
+
+  public List<Concern> concerns(String command) throws InterruptedException {
+    return concerns("run_command", new Effect.Run(command, project.root, reach, false));
+  }
+
+  List<Concern> concerns(String tool, Effect... effects) throws InterruptedException {
+    GitStatus status = new GitStatus(project.root, project.environment);
+    return new PermissionJudge(
+            rules, places, new ShellFacts(parsers, () -> sandboxed, network, status))
+        .concerns(tool, List.of(effects), mode, new Cancellation());
+  }
+
+  /** "go", or the weight of the heaviest concern. */
+  String verdict(String command) throws InterruptedException {
+    return verdict(concerns(command));
+  }
+
+  String read(Path file) throws InterruptedException {
+    return verdict(concerns("read_file", new Effect.Read(project.root.resolve(file))));
+  }
+
+  String edit(Path file) throws InterruptedException {
+    return verdict(
+        concerns(
+            "write_file", new Effect.Edit(project.root.resolve(file), null, new byte[0], null)));
+  }
+
+  static String verdict(List<Concern> concerns) {
+    return concerns.isEmpty() ? "go" : concerns.get(0).weight().name().toLowerCase(Locale.ROOT);
+  }
+
+  String reasons(String command) throws InterruptedException {
+    return concerns(command).stream().map(Concern::reason).collect(Collectors.joining("; "));
+  }
+
+  /** Checks commands, a line each; a ¶ in one stands for a line end. */
+  void expect(String verdict, String commands) throws InterruptedException {
+    List<String> wrong = new ArrayList<>();
+    for (String line : commands.lines().toList()) {
+      String command = line.replace('¶', '\n');
+      if (!verdict(command).equals(verdict)) {
+        wrong.add("\n" + line + "  -> " + verdict(command) + ": " + reasons(command));
+      }
+    }
+    assertThat(wrong).as("not " + verdict).isEmpty();
+  }
+}

@@ -1,0 +1,80 @@
+package dev.lungo.safety.permission;
+
+import static dev.lungo.testing.ScriptedModel.call;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lungo.platform.process.BackgroundThreads;
+import dev.lungo.testing.Lungo;
+import dev.lungo.testing.Project;
+import dev.lungo.testing.ScriptedModel;
+import dev.lungo.testing.ScriptedServer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Permissions and secrets in the packaged program. */
+class SafetyIT {
+  private Project project;
+
+  @BeforeEach
+  void makeProject(@TempDir Path temporary) throws IOException {
+    project = new Project(temporary);
+  }
+
+  private Lungo.Run play(ScriptedModel.Step step, String... flags) throws Exception {
+    try (ScriptedServer server = new ScriptedServer(step)) {
+      Lungo.Run run = Lungo.run(Lungo.task(project, server, flags));
+      assertThat(run.status()).as(run.err()).isZero();
+      return run;
+    }
+  }
+
+  @Test
+  void aTaskRefusesALossAndNamesTheFlagThatAllowsIt() throws Exception {
+    project.write(".gitignore", "data/\n");
+    Path database = project.write("data/db", "rows");
+    ScriptedModel.Step remove = call("run_command", "command", "ls && rm -rf data");
+
+    assertThat(play(remove, "--allow", "Bash").err())
+        .contains("data/ (an ignored folder)", "--allow 'Bash(rm -rf data)'");
+    assertThat(database).exists();
+
+    play(remove, "--allow", "Bash(rm -rf data)");
+    assertThat(database).doesNotExist();
+  }
+
+  @Test
+  void theProvidersKeyIsMaskedAndCannotBeRevealed() throws Exception {
+    String key = "sk-made-up-4Qx81Lz0";
+    project.environment.put("OPENAI_API_KEY", key);
+    project.settings("{\"secrets\": {\"reveal\": \"*\"}}");
+    project.write("notes.txt", "my key is " + key);
+    try (ScriptedServer server = new ScriptedServer(call("read_file", "path", "notes.txt"))) {
+      Lungo.run(Lungo.task(project, server));
+      assertThat(server.contents("tool")).singleElement().asString().contains("my key is [secret:");
+    }
+    assertThat(project.sh("grep -rl " + key + " ~ || true")).isEmpty();
+  }
+
+  @Test
+  void theParserIsUnpackedOnlyWhenNeededAndByManyProcessesAtOnce() throws Exception {
+    project.write("a.txt", "text\n");
+    Path libraries = project.home.resolve(".cache/lungo/tree-sitter");
+    play(call("read_file", "path", "a.txt"));
+    assertThat(libraries).doesNotExist();
+
+    List<CompletableFuture<Lungo.Run>> runs = new ArrayList<>();
+    for (int count = 0; count < 4; count++) {
+      runs.add(
+          BackgroundThreads.call(
+              "run", () -> play(call("run_command", "command", "cat a.txt | wc -l"))));
+    }
+    assertThat(runs).allSatisfy(run -> assertThat(run.get().err()).doesNotContain("approval"));
+    assertThat(project.sh("find " + libraries + " -type f | wc -l").strip()).isEqualTo("2");
+  }
+}
