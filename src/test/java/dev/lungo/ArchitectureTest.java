@@ -1,28 +1,50 @@
 package dev.lungo;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.Dependency;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.lungo.agent.AllSettings;
+import dev.lungo.config.Key;
+import dev.lungo.tool.Feature;
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
-  /** From the top down. A package that is not named is a feature. */
+  private static final Set<String> FEATURE_GROUPS =
+      Set.of("provider", "builtin", "extension", "safety", "context", "history");
+
+  /** From the top down. A package may import those of a lower level, and of its own group. */
   private static final List<Set<String>> LEVELS =
       List.of(
           Set.of("cli"),
-          Set.of("repl", "headless", "acp"),
+          Set.of("frontend"),
           Set.of("agent"),
-          Set.of(),
+          FEATURE_GROUPS,
           Set.of("loop"),
-          Set.of("model", "tool", "workspace", "syntax", "document"),
-          Set.of("conversation", "json"));
+          Set.of("model", "tool", "config"),
+          Set.of("platform"),
+          Set.of("conversation"));
+
+  /** The features whose entry class is no {@link Feature}, as they add no tool or command. */
+  private static final Set<String> OTHER_ENTRIES = Set.of("Sandbox", "Guards", "SyntaxCheck");
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()
@@ -32,20 +54,81 @@ class ArchitectureTest {
 
   @Test
   void importsPointDownOnly() {
-    Set<String> upward = new TreeSet<>();
-    for (var type : CLASSES) {
-      for (var dependency : type.getDirectDependenciesFromSelf()) {
-        String target = dependency.getTargetClass().getBaseComponentType().getName();
-        if (target.startsWith("dev.lungo.")) {
-          String from = top(type.getName());
-          if (!from.equals(top(target)) && level(from) >= level(top(target))) {
-            upward.add(type.getName() + " -> " + target);
-          }
+    assertThat(CLASSES.size()).isGreaterThan(100);
+    assertThat(
+            imports(
+                (from, to) ->
+                    level(from) > level(to)
+                        || (level(from) == level(to)
+                            && !group(from).equals(group(to))
+                            && !isFeature(to))))
+        .isEmpty();
+  }
+
+  @Test
+  void noPackagesImportEachOtherInACircle() {
+    slices().matching("dev.lungo.(**)").should().beFreeOfCycles().check(CLASSES);
+  }
+
+  @Test
+  void noFrontEndImportsAnother() {
+    slices().matching("dev.lungo.frontend.(*)..").should().notDependOnEachOther().check(CLASSES);
+  }
+
+  @Test
+  void aFeatureKnowsAnotherOnlyByItsEntryClassAndWhatThatHandsOut() {
+    Set<JavaClass> surface = new HashSet<>();
+    for (JavaClass type : CLASSES) {
+      if (type.isAssignableTo(Feature.class) || OTHER_ENTRIES.contains(type.getSimpleName())) {
+        expose(type, surface);
+      }
+    }
+    assertThat(
+            imports(
+                (from, to) ->
+                    isFeature(from)
+                        && isFeature(to)
+                        && !feature(from).equals(feature(to))
+                        && !surface.contains(outermost(to))))
+        .isEmpty();
+  }
+
+  @Test
+  void noTwoTypesShareAName() throws IOException {
+    try (Stream<Path> files = Files.walk(Path.of("src"))) {
+      assertThat(
+              files
+                  .filter(file -> file.toString().contains("/java/dev/lungo/"))
+                  .map(file -> file.getFileName().toString())
+                  .filter(name -> name.matches("[A-Z]\\w*\\.java")))
+          .hasSizeGreaterThan(100)
+          .doesNotHaveDuplicates();
+    }
+  }
+
+  @Test
+  void everySettingIsInTheCatalogOnceAndInTheDocs() throws Exception {
+    List<Key<?>> declared = new ArrayList<>();
+    for (JavaClass type : CLASSES) {
+      for (var member : type.getFields()) {
+        if (member.getRawType().isEquivalentTo(Key.class)
+            && member.getModifiers().contains(JavaModifier.STATIC)) {
+          Field field = member.reflect();
+          field.setAccessible(true);
+          declared.add((Key<?>) field.get(null));
         }
       }
     }
-    assertThat(CLASSES.size()).isGreaterThan(100);
-    assertThat(upward).isEmpty();
+    assertThat(AllSettings.CATALOG.keys())
+        .containsExactlyInAnyOrderElementsOf(declared)
+        .extracting(Key::name)
+        .doesNotHaveDuplicates();
+    assertThat(Files.readString(Path.of("docs/settings.md")))
+        .contains(
+            declared.stream()
+                .filter(Key::isSaved)
+                .map(key -> "`" + key.name().split("\\.")[0])
+                .toList());
   }
 
   @Test
@@ -63,7 +146,7 @@ class ArchitectureTest {
   void onlyTheCommandLineTouchesTheProcess() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("dev.lungo.cli")
+        .resideOutsideOfPackage("dev.lungo.cli..")
         .should()
         .callMethod(System.class, "exit", int.class)
         .orShould()
@@ -88,14 +171,52 @@ class ArchitectureTest {
         .check(CLASSES);
   }
 
-  private static String top(String className) {
-    return className.split("\\.")[2];
+  /** The uses of one of our types by another that pass the test. */
+  private static Set<String> imports(BiPredicate<JavaClass, JavaClass> test) {
+    Set<String> found = new TreeSet<>();
+    for (JavaClass from : CLASSES) {
+      for (Dependency dependency : from.getDirectDependenciesFromSelf()) {
+        JavaClass to = dependency.getTargetClass().getBaseComponentType();
+        if (to.getName().startsWith("dev.lungo.") && test.test(from, to)) {
+          found.add(from.getName() + " -> " + to.getName());
+        }
+      }
+    }
+    return found;
   }
 
-  private static int level(String name) {
+  /** Adds a type and all that its public methods, and those of its nested types, take or return. */
+  private static void expose(JavaClass type, Set<JavaClass> surface) {
+    if (type.getName().startsWith("dev.lungo.") && surface.add(type)) {
+      surface.add(outermost(type));
+      for (var method : type.getMethods()) {
+        if (method.getModifiers().contains(JavaModifier.PUBLIC)) {
+          method.getAllInvolvedRawTypes().forEach(used -> expose(used, surface));
+        }
+      }
+    }
+  }
+
+  private static JavaClass outermost(JavaClass type) {
+    return type.getEnclosingClass().map(ArchitectureTest::outermost).orElse(type);
+  }
+
+  private static String group(JavaClass type) {
+    return type.getPackageName().split("\\.")[2];
+  }
+
+  private static boolean isFeature(JavaClass type) {
+    return FEATURE_GROUPS.contains(group(type));
+  }
+
+  private static String feature(JavaClass type) {
+    return group(type).equals("provider") ? "provider" : type.getPackageName().split("\\.")[3];
+  }
+
+  private static int level(JavaClass type) {
     return IntStream.range(0, LEVELS.size())
-        .filter(at -> LEVELS.get(at).contains(name))
+        .filter(at -> LEVELS.get(at).contains(group(type)))
         .findFirst()
-        .orElse(LEVELS.indexOf(Set.of()));
+        .orElseThrow();
   }
 }

@@ -19,8 +19,8 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * A coding agent: one conversation about one workspace. It has no global state, so many can run in
- * one JVM. It runs one turn at a time; {@link #cancel} and {@link #close} work from any thread.
+ * A coding agent: one conversation about one workspace. Many can run in one JVM. It runs one turn
+ * at a time; {@link #cancel} and {@link #close} work from any thread.
  */
 public final class Agent implements AutoCloseable {
   private final Assembly assembly;
@@ -55,14 +55,14 @@ public final class Agent implements AutoCloseable {
   /** Runs one turn, with the contents of some files attached as {@code read_file} gives them. */
   public Outcome run(Message.User prompt, List<String> files) {
     long begun = System.nanoTime();
-    Turn turn = assembly.parts.newTurn();
+    Turn turn = assembly.newTurn();
     try (Cancellation.Registration unused = turns.enter(turn, true)) {
       Outcome outcome = work(prompt, files, turn);
       assembly.supervisor.afterTurn(outcome, turn);
-      Receipt receipt = assembly.undo.receipt(turn);
+      Receipt receipt = assembly.receipts.finishTurn(turn);
       Duration took = Duration.ofNanos(System.nanoTime() - begun);
       var ended = new AgentEvent.TurnEnded(outcome, receipt, turn.usage(), turn.steps(), took);
-      assembly.compaction.note(receipt);
+      assembly.compaction.note(receipt, turn.transcript());
       assembly.sessions.record(ended);
       turn.emit(ended);
       return outcome;
@@ -77,8 +77,7 @@ public final class Agent implements AutoCloseable {
         ToolOutput read = assembly.tools.call("read_file", Json.object().put("path", file), turn);
         turn.add(new Message.User("Attached " + file + ":\n" + read.text(), read.images(), false));
       }
-      return assembly.loop(
-          assembly.provider.model(), "", assembly.tools, assembly.supervisor, turn);
+      return assembly.run(turn);
     } catch (InterruptedException cancelled) {
       return turn.cancellation().outcome().orElseGet(Outcome.Interrupted::new);
     } catch (UsageException | UncheckedIOException failure) {
@@ -107,6 +106,6 @@ public final class Agent implements AutoCloseable {
   @Override
   public void close() {
     turns.cancelAndWait();
-    assembly.parts.close();
+    assembly.close();
   }
 }

@@ -1,7 +1,7 @@
 package dev.lungo.agent;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.lungo.config.Keys;
+import dev.lungo.config.GeneralKeys;
 import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.AgentEvent;
@@ -14,9 +14,9 @@ import dev.lungo.model.Model;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.ErrorMessages;
-import dev.lungo.tool.ClaudeNames;
+import dev.lungo.provider.endpoint.EndpointKeys;
+import dev.lungo.safety.permission.Permissions;
 import dev.lungo.tool.Tool;
-import dev.lungo.tool.Toolbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,15 +64,15 @@ public final class AgentBuilder {
 
   /** The endpoint to ask. A local server takes an empty key. */
   public AgentBuilder endpoint(String baseUrl, String modelName, String apiKey) {
-    set("baseUrl", baseUrl).set("model", modelName);
-    return apiKey.isEmpty() ? this : set("apiKey", apiKey);
+    set(EndpointKeys.BASE_URL.name(), baseUrl).set(EndpointKeys.MODEL.name(), modelName);
+    return apiKey.isEmpty() ? this : set(EndpointKeys.API_KEY.name(), apiKey);
   }
 
   public AgentBuilder mode(Mode mode) {
-    return set("mode", mode.label());
+    return set(Permissions.MODE.name(), mode.label());
   }
 
-  /** Who answers questions. By default nobody does, and a call that needs leave is refused. */
+  /** Who answers questions. By default nobody does, and a call that needs permission is refused. */
   public AgentBuilder approver(Approver answering) {
     approver = answering;
     return this;
@@ -116,10 +115,7 @@ public final class AgentBuilder {
 
   /** As {@link #set(String, String)}, for a value that is not text. */
   public AgentBuilder set(String key, JsonNode value) {
-    if (!Keys.exists(key)) {
-      throw new UsageException("There is no setting \"" + key + "\". See docs/settings.md.");
-    }
-    overrides.add(0, new SettingValue(key, value, SettingValue.Source.FLAG, key + " in " + ORIGIN));
+    overrides.add(0, AllSettings.CATALOG.checked(key, value, ORIGIN));
     return this;
   }
 
@@ -130,20 +126,10 @@ public final class AgentBuilder {
    */
   public Agent build() {
     Settings settings = settings();
-    Toolbox toolbox = new Toolbox(wanted(List.copyOf(leftOut)));
-    Parts parts = new Parts(settings, open(settings), approver, toolbox, events);
-    settings.warnings().forEach(parts::notice);
-    try {
-      return new Agent(new Assembly(parts, model, tools, supervisors), events);
-    } catch (RuntimeException failure) {
-      parts.close();
-      throw failure;
-    }
-  }
-
-  private static Predicate<String> wanted(List<String> leftOut) {
-    return tool ->
-        leftOut.isEmpty() || leftOut.stream().noneMatch(name -> ClaudeNames.means(name, tool));
+    var additions =
+        new Additions(
+            model, approver, List.copyOf(tools), List.copyOf(supervisors), List.copyOf(leftOut));
+    return new Agent(new Assembly(settings, open(settings), additions, events), events);
   }
 
   private Settings settings() {
@@ -151,21 +137,18 @@ public final class AgentBuilder {
       // Not System.getenv, which only the command line may call: this is what a child would get.
       Map<String, String> variables =
           environment == null ? Map.copyOf(new ProcessBuilder().environment()) : environment;
-      return new Settings(workspace, workspace, variables, overrides);
+      return new Settings(AllSettings.CATALOG, workspace, workspace, variables, overrides);
     }
     Settings settings = given;
     for (int at = overrides.size() - 1; at >= 0; at--) {
-      SettingValue override = overrides.get(at);
-      settings = settings.with(override.key(), override.json(), override.origin());
+      settings = settings.with(overrides.get(at));
     }
     return settings;
   }
 
   private static Workspace open(Settings settings) {
     List<Path> folders = new ArrayList<>(List.of(settings.workspace()));
-    for (SettingValue folder : settings.items("addDirs")) {
-      folders.add(settings.directories().resolve(settings.workspace(), folder.text()));
-    }
+    folders.addAll(settings.paths(GeneralKeys.ADD_DIRS, settings.workspace()));
     for (Path folder : folders) {
       if (!Files.isDirectory(folder)) {
         throw new UsageException("There is no folder " + folder + ". Create it, or name another.");

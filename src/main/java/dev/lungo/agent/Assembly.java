@@ -1,66 +1,244 @@
 package dev.lungo.agent;
 
-import dev.lungo.config.SettingValue;
+import dev.lungo.builtin.checklist.Checklist;
+import dev.lungo.builtin.compiler.SyntaxCheck;
+import dev.lungo.builtin.files.FileTools;
+import dev.lungo.builtin.search.SearchTools;
+import dev.lungo.builtin.shell.ShellTools;
+import dev.lungo.builtin.storage.ObjectStorage;
+import dev.lungo.builtin.subagent.Subagents;
+import dev.lungo.builtin.web.WebTools;
+import dev.lungo.config.GeneralKeys;
+import dev.lungo.config.Settings;
+import dev.lungo.context.compaction.Compaction;
+import dev.lungo.context.prompt.Prompts;
+import dev.lungo.context.repomap.RepoMap;
+import dev.lungo.conversation.AgentEvent;
+import dev.lungo.conversation.Notices;
 import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.SlashCommand;
+import dev.lungo.conversation.Transcript;
 import dev.lungo.conversation.Turn;
+import dev.lungo.extension.hook.Hooks;
+import dev.lungo.extension.mcp.Mcp;
+import dev.lungo.extension.skill.Skills;
+import dev.lungo.history.receipt.Receipts;
+import dev.lungo.history.session.Sessions;
+import dev.lungo.history.undo.Undo;
 import dev.lungo.loop.AgentLoop;
 import dev.lungo.loop.Context;
 import dev.lungo.loop.Supervisor;
 import dev.lungo.model.Model;
-import dev.lungo.tool.Tool;
+import dev.lungo.model.ModelDecorator;
+import dev.lungo.model.Request;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.syntax.Parsers;
+import dev.lungo.provider.Providers;
+import dev.lungo.safety.guard.Guards;
+import dev.lungo.safety.permission.Permissions;
+import dev.lungo.safety.secret.Secrets;
+import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.ToolRegistry;
+import dev.lungo.tool.Toolbox;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
 
-/** Every feature of an agent, put together. The order is that of the system prompt and tools. */
+/**
+ * Puts an agent together. Each feature is made with the features that it needs as arguments, and
+ * then four lists say in which order they act: the decorators around each request to the model, the
+ * interceptors around each tool call, the supervisors between replies, and the features themselves.
+ */
 final class Assembly {
-  final Parts parts;
-  final ProviderWiring provider;
-  final SessionWiring sessions;
-  final ShellWiring shell;
-  final SafetyWiring safety;
-  final HookWiring hooks;
-  final UndoWiring undo;
-  final CompactionWiring compaction;
+  final Workspace workspace;
+  final Transcript transcript = new Transcript();
   final Steering steering = new Steering();
-  final Supervisor supervisor;
+  final Providers providers;
+  final Secrets secrets;
+  final Sessions sessions;
+  final ShellTools shell;
+  final Permissions permissions;
+  final Undo undo;
+  final Receipts receipts;
+  final Compaction compaction;
+
+  /** Answers the calls of the user's own conversation. */
   final ToolRegistry tools;
+
+  /** Watches the user's own turns. */
+  final Supervisor supervisor;
+
+  private final Consumer<AgentEvent> events;
+  private final Guards guards;
+  private final Hooks hooks;
+  private final Toolbox toolbox;
+  private final List<ModelDecorator> decorators;
+  private final List<Interceptor> interceptors;
+  private final FeatureList features;
   private final int maxSteps;
 
-  /** With no {@code model}, the settings name the endpoint. */
-  Assembly(Parts parts, @Nullable Model model, List<Tool> own, List<Supervisor> judges) {
-    this.parts = parts;
-    maxSteps = parts.settings.find("maxSteps").map(SettingValue::count).orElse(100);
-    provider = new ProviderWiring(parts, model);
-    sessions = new SessionWiring(parts, provider);
-    PromptWiring.plug(parts, provider);
-    FileWiring.plug(parts, provider);
-    shell = new ShellWiring(parts, provider);
-    safety = new SafetyWiring(parts, provider, shell);
-    undo = new UndoWiring(parts, sessions, shell, safety);
-    hooks = new HookWiring(parts, sessions, safety, shell, undo);
-    compaction = new CompactionWiring(parts, provider, sessions, hooks);
-    RepoMapWiring.plug(parts, provider);
-    RemoteWiring.plug(parts, provider, safety);
-    McpWiring.plug(parts, provider, shell);
-    parts.beforeFirstTurn(() -> SubagentWiring.plug(this));
-    SkillWiring.plug(parts, safety);
-    parts.supervise(Parts.Rank.NEWS, steering);
-    own.forEach(parts.toolbox::add);
-    judges.forEach(judge -> parts.supervise(Parts.Rank.VERDICT, judge));
-    supervisor = parts.supervisor(Parts.Rank.values());
-    tools = parts.registry(parts.toolbox);
+  Assembly(
+      Settings settings, Workspace workspace, Additions additions, Consumer<AgentEvent> events) {
+    this.workspace = workspace;
+    this.events = events;
+    maxSteps = settings.get(GeneralKeys.MAX_STEPS);
+    toolbox = new Toolbox(additions::wants);
+    var notices = new Notices(text -> events.accept(new AgentEvent.Notice(text)));
+    var parsers = new Parsers(settings.directories().cache());
+
+    providers = new Providers(settings, additions.model(), notices);
+    secrets = new Secrets(settings, workspace, notices);
+    sessions = new Sessions(settings, workspace, transcript, providers, secrets, notices);
+    shell = new ShellTools(settings, workspace, secrets, notices);
+    permissions =
+        new Permissions(
+            settings,
+            workspace,
+            shell.sandbox(),
+            secrets,
+            parsers,
+            Hooks.commandLines(settings),
+            this::model,
+            additions.approver(),
+            notices);
+    undo = new Undo(settings, workspace, sessions, shell, permissions, secrets, notices);
+    receipts = new Receipts(settings, workspace, shell, undo, secrets);
+    hooks =
+        new Hooks(settings, workspace, sessions, permissions, shell, undo, this::newTurn, notices);
+    guards = new Guards(settings);
+    compaction =
+        new Compaction(
+            settings, workspace, sessions, hooks, secrets, () -> model(""), this::nextRequest);
+    var prompts = new Prompts(settings, workspace, providers, secrets, notices);
+    var files = new FileTools(settings, workspace, providers, secrets);
+    var repoMap = new RepoMap(settings, workspace, transcript, providers, parsers);
+    var mcp = new Mcp(settings, shell, secrets, notices);
+    workspace.hide(permissions::hides);
+
+    // Around each request to a model, the outermost first.
+    decorators = List.of(compaction.overflowRecovery(), providers.costMeter(), providers.retries());
+
+    // Around each tool call, the outermost first. The result comes back in the opposite order.
+    interceptors =
+        List.of(
+            files.outputCap(),
+            secrets.masking(),
+            mcp.learnTokens(),
+            hooks.aroundTools(),
+            permissions.gate(hooks::beforeAsking),
+            permissions.parserWarmUp(),
+            new SyntaxCheck(parsers), // Outside the checkpoint, so that parsing overlaps it.
+            undo.checkpoints(),
+            sessions.audit(),
+            permissions.createdFiles(),
+            repoMap.pauseDuringCalls(),
+            prompts.nestedInstructions());
+
+    // Before each turn and after each reply. Once one has spoken to the model, the rest wait.
+    supervisor =
+        Supervisor.all(
+            List.of(
+                // These come before the prompt joins the conversation, and a hook may refuse it.
+                secrets.backgroundSearch(),
+                hooks.onPrompt(),
+                guards.deadline(),
+                // These keep records and start background work.
+                sessions.continuity(toolbox),
+                shell.sandbox().warmUp(),
+                permissions.ruleCheck(toolbox),
+                undo.journal(),
+                repoMap.delivery(),
+                mcp.awaitServers(),
+                // These tell the model what has happened meanwhile.
+                guards.loopGuard(),
+                shell.jobNotices(),
+                steering,
+                // These judge a finished answer.
+                permissions.planMode(),
+                receipts.verifier(),
+                hooks.onStop(),
+                Supervisor.all(additions.supervisors())));
+
+    // The order of their tools in a request, and of their claim to a slash command's name.
+    features =
+        new FeatureList(
+            List.of(
+                providers,
+                secrets,
+                sessions,
+                prompts,
+                new Checklist(),
+                files,
+                new SearchTools(files, secrets),
+                shell,
+                permissions,
+                undo,
+                receipts,
+                hooks,
+                compaction,
+                repoMap,
+                new WebTools(workspace, providers, permissions, secrets),
+                new ObjectStorage(settings, workspace, providers, secrets),
+                additions,
+                new Subagents(settings, workspace, secrets, this::runSubagent, notices),
+                mcp,
+                new Skills(settings, workspace, permissions, secrets, this::newRegistry, notices)),
+            notices);
+
+    tools = newRegistry();
+    settings.warnings().forEach(notices);
+    features.start(toolbox);
   }
 
-  /** Runs the one loop, for the user's conversation or a subagent's. */
-  Outcome loop(Model model, String role, ToolRegistry registry, Supervisor overseer, Turn turn) {
-    Context context = compaction.context(new FullContext(parts, role, registry, overseer), model);
+  /** Runs the loop for the user's own conversation. */
+  Outcome run(Turn turn) {
+    return loop(model(""), "", tools, supervisor, turn);
+  }
+
+  Turn newTurn() {
+    return new Turn(transcript, events, secrets::mask);
+  }
+
+  List<SlashCommand> commands() {
+    return features.commands();
+  }
+
+  void close() {
+    features.close();
+  }
+
+  private Outcome runSubagent(String model, String role, Toolbox own, Turn turn) {
+    Supervisor supervisors = Supervisor.all(List.of(guards.loopGuard(), hooks.onSubagentStop()));
+    return loop(model(model), role, new ToolRegistry(own, interceptors), supervisors, turn);
+  }
+
+  private Outcome loop(
+      Model model, String role, ToolRegistry registry, Supervisor supervisors, Turn turn) {
+    Context context =
+        compaction.fitting(new FullContext(() -> systemPrompt(role), registry, supervisors), model);
     try {
-      return new AgentLoop(
-              compaction.recovering(model, context), context, registry, overseer, maxSteps)
-          .run(turn);
+      return new AgentLoop(model, context, registry, supervisors, maxSteps).run(turn);
     } finally {
       registry.discardEarly();
     }
+  }
+
+  /** A model with every decorator. An empty name means the one in use. */
+  private Model model(String name) {
+    return ModelDecorator.stack(decorators, providers.model(name));
+  }
+
+  /**
+   * What the next request of the user's conversation would be, with no effect on a running turn.
+   */
+  private Request nextRequest(Turn turn) {
+    return new FullContext(() -> systemPrompt(""), newRegistry(), Supervisor.NONE).request(turn);
+  }
+
+  private String systemPrompt(String role) {
+    return secrets.mask((features.promptText() + "\n\n" + role).strip());
+  }
+
+  private ToolRegistry newRegistry() {
+    return new ToolRegistry(toolbox, interceptors);
   }
 }

@@ -41,16 +41,16 @@ public final class Controls {
   /** Quick enough to call at each redraw. */
   public Status status() {
     return new Status(
-        assembly.provider.model().name(),
-        assembly.safety.mode(),
-        assembly.shell.describeSandbox(),
-        assembly.compaction.percentUsed(),
-        assembly.provider.spent(),
+        assembly.providers.model().name(),
+        assembly.permissions.mode(),
+        assembly.shell.sandbox().describe(),
+        assembly.compaction.percentUsed(assembly.transcript),
+        assembly.providers.spent(),
         assembly.shell.runningJobs().size());
   }
 
   public Workspace workspace() {
-    return assembly.parts.workspace;
+    return assembly.workspace;
   }
 
   public String sessionId() {
@@ -59,7 +59,7 @@ public final class Controls {
 
   /** The conversation as the model now sees it. */
   public List<Message> messages() {
-    return assembly.parts.transcript.messages();
+    return assembly.transcript.messages();
   }
 
   /** The title and age of the last other session here, such as {@code "fix the cart", 2 h ago}. */
@@ -69,16 +69,16 @@ public final class Controls {
 
   /** The text with every known secret hidden, for whatever a front end stores. */
   public String mask(String text) {
-    return assembly.parts.mask(text);
+    return assembly.secrets.mask(text);
   }
 
   public void setMode(Mode mode) {
-    assembly.safety.setMode(mode);
+    assembly.permissions.setMode(mode);
   }
 
   /** Gets ready for a request, without blocking: the user has begun to type. */
   public void warmUp() {
-    assembly.provider.warmUp();
+    assembly.providers.warmUp();
   }
 
   /** Gives the model these words at the next step of the turn under way. */
@@ -97,7 +97,7 @@ public final class Controls {
   }
 
   public List<SlashCommand> commands() {
-    return assembly.parts.commands();
+    return assembly.commands();
   }
 
   /**
@@ -105,7 +105,7 @@ public final class Controls {
    * text.
    */
   public SlashCommand.Reply run(SlashCommand.Handler handler, String arguments) {
-    Turn turn = assembly.parts.newTurn();
+    Turn turn = assembly.newTurn();
     try (Cancellation.Registration unused = turns.enter(turn, false)) {
       return handler.run(arguments.strip(), turn);
     } catch (IOException | UncheckedIOException | UsageException failure) {
@@ -120,7 +120,7 @@ public final class Controls {
    * tool call, and the model is told what it printed.
    */
   public void runShell(String command) {
-    Turn turn = assembly.parts.newTurn();
+    Turn turn = assembly.newTurn();
     try (Cancellation.Registration unused = turns.enter(turn, true)) {
       ToolOutput output = assembly.shell.run(command, Effect.Reach.HOST, Duration.ofHours(1), turn);
       turn.add(Message.User.note("The user ran `" + command + "`:\n" + output.text()));

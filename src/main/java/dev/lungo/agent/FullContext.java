@@ -7,11 +7,11 @@ import dev.lungo.loop.Supervisor;
 import dev.lungo.model.Request;
 import dev.lungo.tool.ToolRegistry;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 
 /** One turn's requests before any compaction: the system prompt, every message and the tools. */
 final class FullContext implements Context {
-  private final Parts parts;
-  private final String role;
+  private final Supplier<String> systemPrompt;
   private final ToolRegistry tools;
   private final Supervisor supervisor;
   private final AtomicBoolean firstSent = new AtomicBoolean();
@@ -19,10 +19,8 @@ final class FullContext implements Context {
   /** Fixed for a conversation, so that each request extends the last. */
   private record SystemPrompt(String text) {}
 
-  /** {@code role} is added to the system prompt of a subagent. */
-  FullContext(Parts parts, String role, ToolRegistry tools, Supervisor supervisor) {
-    this.parts = parts;
-    this.role = role;
+  FullContext(Supplier<String> systemPrompt, ToolRegistry tools, Supervisor supervisor) {
+    this.systemPrompt = systemPrompt;
     this.tools = tools;
     this.supervisor = supervisor;
   }
@@ -30,10 +28,7 @@ final class FullContext implements Context {
   @Override
   public Request request(Turn turn) {
     SystemPrompt system =
-        turn.transcript()
-            .state(
-                SystemPrompt.class,
-                () -> new SystemPrompt((parts.systemPrompt() + "\n\n" + parts.mask(role)).strip()));
+        turn.transcript().state(SystemPrompt.class, () -> new SystemPrompt(systemPrompt.get()));
     Request.Observer overlap =
         new Request.Observer() {
           @Override

@@ -1,9 +1,19 @@
 package dev.lungo.cli;
 
+import dev.lungo.config.Key;
 import dev.lungo.config.LungoVersion;
+import dev.lungo.config.SettingValue;
+import dev.lungo.config.Settings;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.provider.CheckResult;
+import dev.lungo.provider.ProviderDoctor;
+import dev.lungo.safety.sandbox.Sandbox;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 
@@ -18,18 +28,57 @@ final class DoctorCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    Doctor doctor = new Doctor(launch.settings(), this::print);
+    Settings settings = launch.settings();
+    ProviderDoctor endpoint = new ProviderDoctor(settings, this::print);
     launch.out.println("Settings");
-    doctor.showSettings();
+    endpoint.showSettings();
+    showSettings(settings);
     launch.out.println("\nEndpoint");
-    doctor.checkEndpoint();
+    endpoint.check();
     launch.out.println("\nThis machine");
     print(
         CheckResult.ok(
             "version", "lungo " + LungoVersion.CURRENT + " on Java " + Runtime.version()));
-    doctor.checkSandbox();
+    print(sandbox(settings));
     print(archive());
     return failed ? ExitStatus.FAILED : ExitStatus.DONE;
+  }
+
+  /**
+   * Shows each setting in force with its source. A section may hold secrets, so it is only named.
+   */
+  private void showSettings(Settings settings) {
+    Map<String, Set<String>> sections = new LinkedHashMap<>();
+    for (Key<?> key : settings.catalog().keys()) {
+      List<SettingValue> values = settings.values(key);
+      if (values.isEmpty() || !key.isSaved() || ProviderDoctor.shows(key)) {
+        continue;
+      } else if (key.name().contains(".") || values.get(0).json().isObject()) {
+        Set<String> places =
+            sections.computeIfAbsent(key.name().split("\\.")[0], name -> new LinkedHashSet<>());
+        values.forEach(value -> places.add(value.origin()));
+      } else {
+        print(CheckResult.ok(key.name(), values.get(0).withOrigin()));
+      }
+    }
+    sections.forEach(
+        (name, places) -> print(CheckResult.ok(name, "set in " + String.join(", ", places))));
+    settings.warnings().forEach(warning -> print(CheckResult.warning("settings", warning)));
+    if (!settings.withheld().isEmpty()) {
+      print(
+          CheckResult.warning(
+              "project",
+              "Some of its settings or its .env are left out until you trust it, in the REPL or with --trust."));
+    }
+  }
+
+  private static CheckResult sandbox(Settings settings) {
+    if (!Sandbox.isEnabled(settings)) {
+      return CheckResult.warning("sandbox", "The settings switch it off.");
+    }
+    return Sandbox.check(settings.environment(), settings.workspace())
+        .map(problem -> CheckResult.failed("sandbox", "No sandbox: " + problem))
+        .orElse(CheckResult.ok("sandbox", "works"));
   }
 
   private static CheckResult archive() {

@@ -2,6 +2,7 @@ package dev.lungo.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.lungo.agent.AllSettings;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.UsageException;
 import java.io.IOException;
@@ -62,7 +63,11 @@ public final class LaunchContext {
   Settings settings(Path workspace) {
     try {
       return new Settings(
-          workspace.toRealPath(), directory, environment, flags.settings(directory));
+          AllSettings.CATALOG,
+          workspace.toRealPath(),
+          directory,
+          environment,
+          flags.settings(directory));
     } catch (IOException missing) {
       throw new UsageException(
           "There is no folder " + workspace + ". Create it, or name another.", missing);

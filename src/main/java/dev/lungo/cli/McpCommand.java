@@ -1,9 +1,11 @@
 package dev.lungo.cli;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.config.GeneralKeys;
 import dev.lungo.config.Settings;
 import dev.lungo.config.SettingsFile;
 import dev.lungo.conversation.UsageException;
+import dev.lungo.extension.mcp.Mcp;
 import dev.lungo.extension.mcp.McpServer;
 import dev.lungo.extension.mcp.McpServers;
 import dev.lungo.platform.json.Json;
@@ -28,7 +30,7 @@ import picocli.CommandLine.Parameters;
       "       lungo mcp remove|login|logout NAME"
     })
 final class McpCommand implements Callable<Integer> {
-  private static final String TABLE = "mcpServers";
+  private static final String TABLE = Mcp.SERVERS.name();
 
   private final LaunchContext launch;
 
@@ -74,7 +76,7 @@ final class McpCommand implements Callable<Integer> {
     } else if (action.equals("list") && words.size() < 2) {
       return list(settings);
     } else if (List.of("login", "logout").contains(action) && words.size() == 2) {
-      try (McpServers servers = McpServers.alone(settings)) {
+      try (McpServers servers = McpServers.withoutAgent(settings)) {
         McpServer server = servers.named(words.get(1));
         if (action.equals("login")) {
           server.login(launch.err::println);
@@ -97,7 +99,7 @@ final class McpCommand implements Callable<Integer> {
     settings
         .warnings()
         .forEach(warning -> launch.err.println("lungo: " + PlainText.strip(warning)));
-    try (McpServers servers = McpServers.alone(settings)) {
+    try (McpServers servers = McpServers.withoutAgent(settings)) {
       servers.start();
       servers.awaitStart();
       say(servers.report());
@@ -139,7 +141,7 @@ final class McpCommand implements Callable<Integer> {
   /** The user's own change does not cost a project their trust, nor earn it for the rest. */
   private void change(Path file, Settings settings, Consumer<ObjectNode> change)
       throws IOException {
-    boolean trusted = settings.withheld().isEmpty() && !settings.flag("trust", false);
+    boolean trusted = settings.withheld().isEmpty() && !settings.get(GeneralKeys.TRUST);
     SettingsFile.update(
         file,
         values ->

@@ -1,7 +1,7 @@
 package dev.lungo.cli;
 
+import dev.lungo.history.undo.Undo;
 import dev.lungo.history.undo.UndoHistory;
-import dev.lungo.history.undo.UndoSettings;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -19,7 +19,7 @@ final class RedoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    UndoHistory history = UndoSettings.history(launch.settings());
+    UndoHistory history = Undo.history(launch.settings());
     return ConflictFlags.show(history.redo(conflicts.onConflict()), launch);
   }
 }

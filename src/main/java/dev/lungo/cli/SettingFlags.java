@@ -1,9 +1,13 @@
 package dev.lungo.cli;
 
+import dev.lungo.agent.AllSettings;
+import dev.lungo.config.GeneralKeys;
+import dev.lungo.config.Key;
 import dev.lungo.config.SettingValue;
 import dev.lungo.platform.json.Json;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,53 +16,20 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
 /**
- * The flags that stand for settings. They are a table, not annotations, because reading annotations
- * would slow every start.
+ * The flags that stand for settings. They are made from the settings' own declarations and not from
+ * annotations, because reading annotations would slow every start.
  */
 final class SettingFlags {
-  private final Map<String, OptionSpec> byKey = new LinkedHashMap<>();
+  private final Map<Key<?>, OptionSpec> options = new LinkedHashMap<>();
   private final OptionSpec workspace =
       option("DIR", "The folder to work in. Default: this one.", "--workspace")
           .hasInitialValue(false) // Or a subcommand would wipe what was given before its name.
           .build();
 
   SettingFlags() {
-    value(
-        "provider",
-        "NAME",
-        "A preset, such as openai or ollama, or a profile of yours.",
-        "--provider");
-    value("baseUrl", "URL", "Any OpenAI-compatible endpoint.", "--base-url");
-    value("model", "NAME", "The model to ask.", "-m", "--model");
-    value("apiKeyEnv", "VAR", "The variable that holds the key.", "--api-key-env");
-    value(
-        "contextWindow",
-        "N",
-        "The model's window in tokens, if its server does not say.",
-        "--context-window");
-    value("reasoning", "LEVEL", "none, low, medium or high.", "--reasoning");
-    value("temperature", "T", "Default: the server's.", "--temperature");
-    value("maxTokens", "N", "The longest reply.", "--max-tokens");
-    list("addDirs", "DIR", "One more folder to work in.", "--add-dir");
-    value("maxSteps", "N", "The most replies in one turn. Default: 100.", "--max-steps");
-    value("maxCost", "USD", "Stop when the session has cost this much.", "--max-cost");
-    value("timeout", "DURATION", "Stop a turn after this long: 90s, 10m, 1h30m.", "--timeout");
-    value("mode", "MODE", "auto (default), ask, accept-edits, plan, dont-ask or bypass.", "--mode");
-    list("permissions.allow", "RULE", "Do this unasked, such as 'Bash(git commit *)'.", "--allow");
-    list("permissions.ask", "RULE", "Always ask before this.", "--ask");
-    list("permissions.deny", "RULE", "Never do this.", "--deny");
-    toggle("network", "Let sandboxed commands use the network.", "--network");
-    toggle("trust", "Trust the project's settings, hooks and MCP servers for this run.", "--trust");
-    toggle("continue", "Go on with the last session here.", "-c", "--continue");
-    byKey.put(
-        "resume",
-        option("ID", "Go on with a session; with no ID, pick one.", "-r", "--resume")
-            .arity("0..1")
-            .fallbackValue("")
-            .build());
-    toggle("fork", "With --continue or --resume: work on a copy of the session.", "--fork");
-    value(
-        "verify", "COMMAND", "A check that must pass before the task counts as done.", "--verify");
+    for (Key<?> key : AllSettings.CATALOG.keys()) {
+      key.flag().ifPresent(flag -> options.put(key, option(key.shape(), flag)));
+    }
   }
 
   /**
@@ -66,12 +37,13 @@ final class SettingFlags {
    * all} the rest.
    */
   void addTo(CommandSpec command, boolean all) {
-    for (OptionSpec option :
-        all ? byKey.values() : List.of(Objects.requireNonNull(byKey.get("trust")))) {
-      if (!command.optionsMap().containsKey(option.longestName())) {
-        command.addOption(option);
-      }
-    }
+    options.forEach(
+        (key, option) -> {
+          if ((all || key == GeneralKeys.TRUST)
+              && !command.optionsMap().containsKey(option.longestName())) {
+            command.addOption(option);
+          }
+        });
     command.addOption(workspace);
     command.subcommands().values().stream()
         .distinct()
@@ -85,16 +57,16 @@ final class SettingFlags {
   /** The flags that were given. Folders are taken from {@code directory}. */
   List<SettingValue> settings(Path directory) {
     List<SettingValue> settings = new ArrayList<>();
-    byKey.forEach(
+    options.forEach(
         (key, option) -> {
           Object given = option.getValue();
           if (given != null) {
             for (Object value : given instanceof List<?> many ? many : List.of(given)) {
               String text = value.toString();
-              text = key.equals("addDirs") ? directory.resolve(text).toString() : text;
+              text = key.shape() == Key.Shape.FOLDERS ? directory.resolve(text).toString() : text;
               settings.add(
                   new SettingValue(
-                      key,
+                      key.name(),
                       Json.object().textNode(text),
                       SettingValue.Source.FLAG,
                       option.longestName()));
@@ -108,17 +80,18 @@ final class SettingFlags {
     return OptionSpec.builder(names).type(String.class).paramLabel(label).description(description);
   }
 
-  private void value(String key, String label, String description, String... names) {
-    byKey.put(key, option(label, description, names).build());
-  }
-
-  private void list(String key, String label, String description, String... names) {
-    byKey.put(
-        key,
-        option(label, description, names).type(List.class).auxiliaryTypes(String.class).build());
-  }
-
-  private void toggle(String key, String description, String... names) {
-    byKey.put(key, OptionSpec.builder(names).type(Boolean.class).description(description).build());
+  private static OptionSpec option(Key.Shape shape, Key.Flag flag) {
+    String[] words = flag.usage().split(" ");
+    if (shape == Key.Shape.TOGGLE) {
+      return OptionSpec.builder(words).type(Boolean.class).description(flag.help()).build();
+    }
+    String label = words[words.length - 1];
+    OptionSpec.Builder option = option(label, flag.help(), Arrays.copyOf(words, words.length - 1));
+    if (label.startsWith("[")) {
+      option.paramLabel(label.substring(1, label.length() - 1)).arity("0..1").fallbackValue("");
+    } else if (shape != Key.Shape.VALUE) {
+      option.type(List.class).auxiliaryTypes(String.class);
+    }
+    return option.build();
   }
 }

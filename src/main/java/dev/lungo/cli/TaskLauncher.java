@@ -7,6 +7,7 @@ import dev.lungo.conversation.UsageException;
 import dev.lungo.frontend.headless.AnswerSchema;
 import dev.lungo.frontend.headless.HeadlessTask;
 import dev.lungo.frontend.headless.OutputFormat;
+import dev.lungo.history.session.Sessions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,7 +36,7 @@ final class TaskLauncher {
 
   /** With {@code words} of "-", the task itself is on stdin. */
   int run(Settings settings, String words) throws IOException, InterruptedException {
-    if (settings.text("resume").filter(String::isEmpty).isPresent()) {
+    if (settings.get(Sessions.RESUME).filter(String::isEmpty).isPresent()) {
       throw new UsageException(
           "With --task, --resume needs an id: see `lungo sessions`, or use --continue.");
     }

@@ -1,8 +1,8 @@
 package dev.lungo.cli;
 
+import dev.lungo.history.undo.Undo;
 import dev.lungo.history.undo.UndoHistory;
 import dev.lungo.history.undo.UndoReport;
-import dev.lungo.history.undo.UndoSettings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -26,7 +26,7 @@ final class UndoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException, InterruptedException {
-    UndoHistory history = UndoSettings.history(launch.settings());
+    UndoHistory history = Undo.history(launch.settings());
     UndoReport report = history.undo(conflicts.onConflict(), all);
     Optional<Path> other =
         report.result() == UndoReport.Result.NOTHING_TO_DO ? history.elsewhere() : Optional.empty();

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.platform.files.DotEnv;
 import dev.lungo.platform.files.Sha256;
@@ -14,6 +13,7 @@ import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.ErrorMessages;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
@@ -26,10 +26,14 @@ import java.util.stream.Stream;
 
 /** The files that hold settings, and how much of a project's own counts before it is trusted. */
 final class ProjectSettings {
-  /** What an untrusted project may set: none of it widens anything or names an endpoint. */
-  private static final List<String> HARMLESS =
-      List.of(
-          "version", "$schema", "permissions.deny", "permissions.ask", "temperature", "repoMap");
+  /** What lungo takes from Claude Code's settings files. The rest of them is about Claude Code. */
+  private static final List<String> CLAUDE_KEYS =
+      List.of("permissions.allow", "permissions.ask", "permissions.deny", "hooks");
+
+  /** What the top of a repository sets for a workspace in one of its subfolders. */
+  private static final List<String> INHERITED_KEYS = List.of("permissions.ask", "permissions.deny");
+
+  private final KeyCatalog catalog;
 
   private final Path workspace;
   private final Directories directories;
@@ -38,7 +42,8 @@ final class ProjectSettings {
   private final boolean dotEnvTracked;
   private final List<String> warnings = new ArrayList<>();
 
-  ProjectSettings(Path workspace, Path launched, Directories directories) {
+  ProjectSettings(KeyCatalog catalog, Path workspace, Path launched, Directories directories) {
+    this.catalog = catalog;
     this.workspace = workspace;
     this.directories = directories;
     add(own, SettingValue.Source.PROJECT, workspace.resolve(".lungo/settings.json"));
@@ -55,7 +60,7 @@ final class ProjectSettings {
             new SettingsLayer(
                 SettingValue.Source.PROJECT,
                 file.toString(),
-                InheritedRules.of(SettingsFile.read(file), top)));
+                InheritedRules.of(readShared(file, INHERITED_KEYS), top)));
       }
     }
     Path mcp = workspace.resolve(".mcp.json");
@@ -69,9 +74,9 @@ final class ProjectSettings {
       if (!values.isEmpty() && !values.has("mcpServers")) {
         warnings.add(mcp + " has no \"mcpServers\" object, so it names no server.");
       }
-      own.add(
-          new SettingsLayer(
-              SettingValue.Source.PROJECT, mcp.toString(), values.retain("mcpServers")));
+      warnings.addAll(
+          new TypoCheck(catalog.named(List.of("mcpServers")), mcp.toString(), true).run(values));
+      own.add(new SettingsLayer(SettingValue.Source.PROJECT, mcp.toString(), values));
     }
     this.dotEnv = readDotEnv(launched);
     for (String name : List.copyOf(dotEnv.keySet())) {
@@ -97,22 +102,18 @@ final class ProjectSettings {
     if (trusted) {
       return own;
     }
-    Mode usual = Mode.AUTO;
-    for (SettingsLayer layer : user) {
-      usual = layer.find("mode").map(mode -> Mode.parse(mode.text())).orElse(usual);
-    }
     List<SettingsLayer> narrowed = new ArrayList<>();
     for (SettingsLayer layer : own) {
-      for (String key : HARMLESS) {
-        layer.find(key).map(SettingsLayer::of).ifPresent(narrowed::add);
-      }
-      Optional<SettingValue> mode = layer.find("mode");
-      try {
-        if (mode.isPresent() && Mode.parse(mode.get().text()).compareTo(usual) <= 0) {
-          narrowed.add(SettingsLayer.of(mode.get()));
+      for (Key<?> key : catalog.keys()) {
+        Optional<SettingValue> value = layer.find(key.name());
+        try {
+          if (value.isPresent()
+              && key.acceptsUntrusted(value.get(), SettingsLayer.values(user, key))) {
+            narrowed.add(SettingsLayer.of(value.get()));
+          }
+        } catch (UsageException wrong) {
+          warnings.add(layer.origin() + ": " + wrong.getMessage());
         }
-      } catch (UsageException wrong) {
-        warnings.add(layer.origin() + ": " + wrong.getMessage());
       }
     }
     return narrowed;
@@ -129,9 +130,11 @@ final class ProjectSettings {
   List<String> needingTrust() {
     List<String> lines = new ArrayList<>();
     for (SettingsLayer layer : own) {
-      ObjectNode asked = layer.values().deepCopy().without(HARMLESS);
-      if (asked.get("permissions") instanceof ObjectNode permissions) {
-        permissions.remove(List.of("deny", "ask"));
+      ObjectNode asked = layer.values().deepCopy();
+      for (Key<?> key : catalog.keys()) {
+        if (!key.needsTrust()) {
+          SettingsLayer.remove(asked, key.name());
+        }
       }
       asked.removeIf(value -> value.isContainerNode() && value.isEmpty());
       if (!asked.isEmpty()) {
@@ -193,7 +196,7 @@ final class ProjectSettings {
       for (String name : List.of(".lungo/hooks", ".claude/hooks", ".agents/hooks")) {
         if (Files.isDirectory(workspace.resolve(name))) {
           try (Stream<Path> files =
-              Files.walk(workspace.resolve(name), java.nio.file.FileVisitOption.FOLLOW_LINKS)) {
+              Files.walk(workspace.resolve(name), FileVisitOption.FOLLOW_LINKS)) {
             for (Path script : files.filter(Files::isRegularFile).sorted().toList()) {
               if (!script.toString().endsWith(".log") && !script.toString().endsWith(".pyc")) {
                 digest.update(script.toString().getBytes(UTF_8));
@@ -213,20 +216,26 @@ final class ProjectSettings {
   private void add(List<SettingsLayer> layers, SettingValue.Source source, Path file) {
     if (Files.isRegularFile(file)) {
       ObjectNode values = SettingsFile.read(file);
-      warnings.addAll(Keys.removeUnknown(values, file));
+      warnings.addAll(new TypoCheck(catalog.saved(), file.toString(), false).run(values));
       layers.add(new SettingsLayer(source, file.toString(), values));
     }
   }
 
-  /** Claude Code's files give rules and hooks; the rest of them is about Claude Code. */
-  private static void addClaude(List<SettingsLayer> layers, SettingValue.Source source, Path file) {
+  private void addClaude(List<SettingsLayer> layers, SettingValue.Source source, Path file) {
     if (Files.isRegularFile(file)) {
-      ObjectNode values = SettingsFile.read(file).retain("permissions", "hooks");
+      ObjectNode values = readShared(file, CLAUDE_KEYS);
       if (values.get("permissions") instanceof ObjectNode permissions) {
         permissions.retain("allow", "ask", "deny");
       }
       layers.add(new SettingsLayer(source, file.toString(), values));
     }
+  }
+
+  /** Reads a file of which only some keys are ours. Their near misses count as typos. */
+  private ObjectNode readShared(Path file, List<String> keys) {
+    ObjectNode values = SettingsFile.read(file);
+    warnings.addAll(new TypoCheck(catalog.named(keys), file.toString(), true).run(values));
+    return values;
   }
 
   private static Map<String, String> readDotEnv(Path folder) {

@@ -3,11 +3,15 @@ package dev.lungo.config;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.platform.json.Json;
+import dev.lungo.platform.text.Spelling;
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * One value, and where it came from.
@@ -90,10 +94,55 @@ public record SettingValue(String key, JsonNode json, Source source, String orig
     return items;
   }
 
+  /** The members of an object. Its value is not quoted in the error, as it may hold a key. */
+  public Map<String, SettingValue> entries() {
+    if (!json.isObject()) {
+      throw new UsageException(describe() + " must be an object, in { }.");
+    }
+    Map<String, SettingValue> entries = new LinkedHashMap<>();
+    for (Map.Entry<String, JsonNode> entry : json.properties()) {
+      if (!entry.getValue().isNull()) {
+        entries.put(
+            entry.getKey(),
+            new SettingValue(key + "." + entry.getKey(), entry.getValue(), source, origin));
+      }
+    }
+    return entries;
+  }
+
+  /** The members of an object that may hold only these names, under their proper spelling. */
+  public Map<String, SettingValue> fields(List<String> names) {
+    Map<String, SettingValue> fields = new LinkedHashMap<>();
+    for (Map.Entry<String, SettingValue> entry : entries().entrySet()) {
+      Optional<String> name = Spelling.same(entry.getKey(), names);
+      if (name.isEmpty()) {
+        throw new UsageException(
+            "There is no setting "
+                + entry.getValue().describe()
+                + "."
+                + Spelling.suggestion(entry.getKey(), names)
+                + " It takes "
+                + String.join(", ", names)
+                + ".");
+      }
+      fields.putIfAbsent(name.get(), entry.getValue());
+    }
+    return fields;
+  }
+
+  /** The value and then its source in brackets, to show. */
+  public String withOrigin() {
+    return (json.isValueNode() ? text() : Json.write(json)) + " (" + origin + ")";
+  }
+
+  /** The flag or variable that set it, or its key and file. */
+  public String describe() {
+    return source == Source.PROJECT || source == Source.USER ? key + " in " + origin : origin;
+  }
+
   /** The error for a value that is not {@code expected}. */
   public UsageException invalid(String expected) {
-    String name =
-        source == Source.PROJECT || source == Source.USER ? key + " in " + origin : origin;
-    return new UsageException(name + " must be " + expected + ", not " + Json.write(json) + ".");
+    return new UsageException(
+        describe() + " must be " + expected + ", not " + Json.write(json) + ".");
   }
 }

@@ -10,10 +10,12 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Every setting in force. Keys are dotted paths into {@code settings.json}; flags set the same
- * keys. What an untrusted project may not set is already left out.
+ * Every setting in force. Each source, such as a flag or a file, is one layer of JSON, and a
+ * feature reads a value through the {@link Key} that it declares. What an untrusted project may not
+ * set is already left out.
  */
 public final class Settings {
+  private final KeyCatalog catalog;
   private final Path workspace;
   private final Map<String, String> environment;
   private final Directories directories;
@@ -23,6 +25,7 @@ public final class Settings {
   private final Map<String, String> dotEnv;
 
   private Settings(Settings base, Path workspace, List<SettingsLayer> layers) {
+    this.catalog = base.catalog;
     this.workspace = workspace;
     this.environment = base.environment;
     this.directories = base.directories;
@@ -37,16 +40,22 @@ public final class Settings {
    *
    * @param launched the folder whose {@code .env} counts
    * @param flags the strongest settings
+   * @throws UsageException if a file is malformed, or a safety setting in it is misspelt
    */
   public Settings(
-      Path workspace, Path launched, Map<String, String> environment, List<SettingValue> flags) {
+      KeyCatalog catalog,
+      Path workspace,
+      Path launched,
+      Map<String, String> environment,
+      List<SettingValue> flags) {
+    this.catalog = catalog;
     this.workspace = workspace;
     this.environment = environment;
     this.directories = Directories.of(environment);
-    this.project = new ProjectSettings(workspace, launched, directories);
+    this.project = new ProjectSettings(catalog, workspace, launched, directories);
     this.layers = new ArrayList<>();
     flags.forEach(flag -> layers.add(SettingsLayer.of(flag)));
-    this.trusted = flag("trust", false) || project.isTrusted();
+    this.trusted = get(GeneralKeys.TRUST) || project.isTrusted();
     List<SettingsLayer> user = project.userLayers();
     layers.addAll(project.layers(trusted, user));
     layers.addAll(user);
@@ -54,10 +63,15 @@ public final class Settings {
   }
 
   /** These settings with one more, stronger than all. */
-  public Settings with(String key, JsonNode value, String origin) {
+  public Settings with(SettingValue value) {
     List<SettingsLayer> more = new ArrayList<>(layers);
-    more.add(0, SettingsLayer.of(new SettingValue(key, value, SettingValue.Source.FLAG, origin)));
+    more.add(0, SettingsLayer.of(value));
     return new Settings(this, workspace, more);
+  }
+
+  /** As {@link #with(SettingValue)}. {@code origin} says who set it, for messages. */
+  public Settings with(Key<?> key, JsonNode value, String origin) {
+    return with(new SettingValue(key.name(), value, SettingValue.Source.FLAG, origin));
   }
 
   /** These settings, for work in another folder, such as a worktree of the same project. */
@@ -65,55 +79,51 @@ public final class Settings {
     return new Settings(this, folder, layers);
   }
 
-  /** The strongest value of a key. */
-  public Optional<SettingValue> find(String key) {
-    for (SettingsLayer layer : layers) {
-      Optional<SettingValue> found = layer.find(key);
-      if (found.isPresent()) {
-        return found;
-      }
+  /**
+   * The value in force, or the key's default.
+   *
+   * @throws UsageException if the value is not of the key's kind
+   */
+  public <T> T get(Key<T> key) {
+    return key.read(values(key));
+  }
+
+  /** What each source says of a key, unparsed, the strongest first. */
+  public List<SettingValue> values(Key<?> key) {
+    return SettingsLayer.values(layers, key);
+  }
+
+  /** What the strongest source says of a key, unparsed. */
+  public Optional<SettingValue> strongest(Key<?> key) {
+    List<SettingValue> values = values(key);
+    return values.isEmpty() ? Optional.empty() : Optional.of(values.get(0));
+  }
+
+  /** The paths that a list names. Relative ones start from {@code base}. */
+  public List<Path> paths(Key<List<SettingValue>> key, Path base) {
+    List<Path> paths = new ArrayList<>();
+    for (SettingValue path : get(key)) {
+      paths.add(directories.resolve(base, path.text()));
     }
-    return Optional.empty();
-  }
-
-  /** Every value of a key, the strongest first: for lists and tables that add up. */
-  public List<SettingValue> every(String key) {
-    List<SettingValue> found = new ArrayList<>();
-    for (SettingsLayer layer : layers) {
-      layer.find(key).ifPresent(found::add);
-    }
-    return found;
-  }
-
-  /** The items of every list under a key. */
-  public List<SettingValue> items(String key) {
-    List<SettingValue> items = new ArrayList<>();
-    for (SettingValue list : every(key)) {
-      items.addAll(list.items());
-    }
-    return items;
-  }
-
-  public Optional<String> text(String key) {
-    return find(key).map(SettingValue::text);
-  }
-
-  public boolean flag(String key, boolean otherwise) {
-    return find(key).map(SettingValue::isTrue).orElse(otherwise);
+    return paths;
   }
 
   /** A variable that names an endpoint, model or key: from the environment, else {@code .env}. */
   public Optional<SettingValue> variable(String name) {
-    boolean exported = !environment.getOrDefault(name, "").isBlank();
+    return variable(name, SettingValue.Source.ENVIRONMENT)
+        .or(() -> variable(name, SettingValue.Source.DOTENV));
+  }
+
+  /** A variable as one source has it, even where the environment hides that of {@code .env}. */
+  public Optional<SettingValue> variable(String name, SettingValue.Source source) {
+    boolean exported = source == SettingValue.Source.ENVIRONMENT;
     String value = (exported ? environment : dotEnv).getOrDefault(name, "");
-    return value.isBlank()
-        ? Optional.empty()
-        : Optional.of(
-            new SettingValue(
-                name,
-                Json.object().textNode(value),
-                exported ? SettingValue.Source.ENVIRONMENT : SettingValue.Source.DOTENV,
-                exported ? name : name + " in .env"));
+    if (value.isBlank() || (!exported && source != SettingValue.Source.DOTENV)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new SettingValue(
+            name, Json.object().textNode(value), source, exported ? name : name + " in .env"));
   }
 
   /** The variables of the launch directory's {@code .env}, if it may be used. */
@@ -134,6 +144,10 @@ public final class Settings {
     return workspace;
   }
 
+  public KeyCatalog catalog() {
+    return catalog;
+  }
+
   /** Whether what came with the project may widen permissions and run code. */
   public boolean trusted() {
     return trusted;
@@ -149,7 +163,7 @@ public final class Settings {
     project.rememberTrust();
   }
 
-  /** Keys in lungo's own settings files that mean nothing, a line for each. */
+  /** A line for each thing in the settings files that is passed over, such as a misspelt key. */
   public List<String> warnings() {
     return project.warnings();
   }

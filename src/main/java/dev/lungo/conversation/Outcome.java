@@ -20,4 +20,16 @@ public sealed interface Outcome {
 
   /** The user cancelled. */
   record Interrupted() implements Outcome {}
+
+  /** One word for it, as the screen shows it and the session file stores it. */
+  default String label() {
+    if (this instanceof Answered) {
+      return "done";
+    } else if (this instanceof Failed) {
+      return "failed";
+    } else if (this instanceof Unverified) {
+      return "unverified";
+    }
+    return this instanceof Interrupted ? "interrupted" : "stopped";
+  }
 }

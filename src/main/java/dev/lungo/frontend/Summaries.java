@@ -1,5 +1,10 @@
 package dev.lungo.frontend;
 
+import static dev.lungo.platform.text.Quantities.count;
+import static dev.lungo.platform.text.Quantities.money;
+import static dev.lungo.platform.text.Quantities.time;
+import static dev.lungo.platform.text.Quantities.tokens;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Effect;
@@ -12,10 +17,8 @@ import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.PlainText;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -80,18 +83,6 @@ public final class Summaries {
     };
   }
 
-  /** One word for how a turn ended. */
-  public static String label(Outcome outcome) {
-    if (outcome instanceof Outcome.Answered) {
-      return "done";
-    } else if (outcome instanceof Outcome.Failed) {
-      return "failed";
-    } else if (outcome instanceof Outcome.Unverified) {
-      return "unverified";
-    }
-    return outcome instanceof Outcome.Interrupted ? "interrupted" : "stopped";
-  }
-
   /** Why a turn ended other than with an answer. Empty if it was answered. */
   public static String reason(Outcome outcome) {
     String reason = "";
@@ -116,7 +107,7 @@ public final class Summaries {
   public static String headline(AgentEvent.TurnEnded ended) {
     Usage usage = ended.usage();
     StringJoiner line = new StringJoiner(" · ");
-    line.add(label(ended.outcome())).add(time(ended.took())).add(count(ended.steps(), "step"));
+    line.add(ended.outcome().label()).add(time(ended.took())).add(count(ended.steps(), "step"));
     if (usage.input() + usage.output() > 0) {
       String cached = usage.cached() > 0 ? " (" + tokens(usage.cached()) + " cached)" : "";
       line.add(
@@ -172,35 +163,6 @@ public final class Summaries {
         + ("  " + check.ending() + ", ")
         + time(check.took())
         + (check.stale() ? ", but files changed after it" : order);
-  }
-
-  /** Such as "0.4s", "41s" or "2m 5s". */
-  public static String time(Duration took) {
-    long seconds = took.toSeconds();
-    if (seconds < 10) {
-      return seconds + "." + took.toMillisPart() / 100 + "s";
-    }
-    return seconds < 60 ? seconds + "s" : seconds / 60 + "m " + seconds % 60 + "s";
-  }
-
-  /** Such as "950", "1.2k", "12k" or "1.5M". */
-  public static String tokens(long count) {
-    if (count < 1000) {
-      return Long.toString(count);
-    }
-    long unit = count < 1_000_000 ? 1000 : 1_000_000;
-    String tenths = count < 10 * unit ? "." + count % unit * 10 / unit : "";
-    return count / unit + tenths + (unit == 1000 ? "k" : "M");
-  }
-
-  /** Such as "$0.0042" or "$1.20". */
-  public static String money(double dollars) {
-    return String.format(Locale.ROOT, dollars < 0.1 ? "$%.4f" : "$%.2f", dollars);
-  }
-
-  /** Such as "1 step" or "3 steps". */
-  public static String count(long count, String noun) {
-    return count + " " + noun + (count == 1 ? "" : "s");
   }
 
   private static JsonNode arguments(ToolCall call) {

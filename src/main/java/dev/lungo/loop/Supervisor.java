@@ -3,6 +3,7 @@ package dev.lungo.loop;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.Turn;
+import dev.lungo.platform.text.ErrorMessages;
 import java.util.Collection;
 
 /**
@@ -10,6 +11,8 @@ import java.util.Collection;
  * the turn through {@link Turn#cancellation}.
  */
 public interface Supervisor {
+  /** Does nothing. It stands in for a feature that is switched off. */
+  Supervisor NONE = new Supervisor() {};
 
   /** Called before the user's words join the conversation. */
   default void beforeTurn(Message.User prompt, Turn turn) throws InterruptedException {}
@@ -26,7 +29,7 @@ public interface Supervisor {
     return false;
   }
 
-  /** Called however the turn ended. */
+  /** Called however the turn ended. If it throws, the user is told and the turn still ends. */
   default void afterTurn(Outcome outcome, Turn turn) {}
 
   /** Consults each in order. Once one has prompted the model, the rest wait for the next reply. */
@@ -58,7 +61,14 @@ public interface Supervisor {
 
       @Override
       public void afterTurn(Outcome outcome, Turn turn) {
-        supervisors.forEach(supervisor -> supervisor.afterTurn(outcome, turn));
+        for (Supervisor supervisor : supervisors) {
+          try {
+            supervisor.afterTurn(outcome, turn);
+          } catch (RuntimeException | Error failure) {
+            // The other supervisors must still clean up, and the receipt must still be made.
+            turn.notice("While ending the turn: " + ErrorMessages.describe(failure));
+          }
+        }
       }
     };
   }

@@ -1,22 +1,32 @@
 package dev.lungo.provider;
 
+import dev.lungo.config.Key;
+import dev.lungo.config.SettingValue;
+import dev.lungo.config.Settings;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.Usage;
 import dev.lungo.model.Model;
+import dev.lungo.model.ModelDecorator;
 import dev.lungo.model.ModelException;
 import dev.lungo.model.Request;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.OptionalInt;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 
 /** Counts what a session spends, over all its models, and stops it at a limit. */
-public final class CostMeter {
+public final class CostMeter implements ModelDecorator {
+  static final Key<List<SettingValue>> PRICES = Key.table("prices");
+  static final Key<Optional<Double>> MAX_COST =
+      Key.optional("maxCost", SettingValue::number)
+          .flag("--max-cost USD", "Stop when the session has cost this much.");
+
   private final Map<String, Price> prices;
   private final OptionalDouble limit;
   private final Map<String, Usage> byModel = new LinkedHashMap<>();
@@ -36,35 +46,42 @@ public final class CostMeter {
     this.limit = limit;
   }
 
-  /** The model, with its replies priced and counted. It asks nothing once the limit is reached. */
-  public Model around(Model model) {
-    return new Model() {
-      @Override
-      public Message.Assistant reply(Request request, Turn turn)
-          throws ModelException, InterruptedException {
-        Optional<String> objection = objection(name());
-        if (objection.isPresent()) {
-          turn.root().cancellation().cancel(new Outcome.Stopped(objection.get()));
-          throw new InterruptedException();
-        }
-        Message.Assistant reply = model.reply(request, turn);
-        Usage priced = count(name(), reply.usage());
-        if (limit.isPresent() && priced.cost() == null && reply.calls().isEmpty()) {
-          turn.notice(unpriced(name()));
-        }
-        return new Message.Assistant(reply.text(), reply.calls(), reply.replay(), priced);
-      }
+  static CostMeter of(Settings settings) {
+    Map<String, Price> prices = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    for (SettingValue table : settings.get(PRICES)) {
+      table.entries().forEach((model, price) -> prices.putIfAbsent(model, price(price)));
+    }
+    Optional<Double> limit = settings.get(MAX_COST);
+    return new CostMeter(
+        prices, limit.isEmpty() ? OptionalDouble.empty() : OptionalDouble.of(limit.get()));
+  }
 
-      @Override
-      public String name() {
-        return model.name();
-      }
+  private static Price price(SettingValue price) {
+    Map<String, SettingValue> parts = price.fields(List.of("input", "output", "cached"));
+    SettingValue input = parts.get("input");
+    SettingValue output = parts.get("output");
+    if (input == null || output == null) {
+      throw price.invalid(
+          "dollars for a million tokens, as {\"input\": 1.25, \"output\": 10, \"cached\": 0.125}");
+    }
+    return new Price(input.number(), output.number(), parts.getOrDefault("cached", input).number());
+  }
 
-      @Override
-      public OptionalInt contextWindow() {
-        return model.contextWindow();
-      }
-    };
+  /** Prices and counts the reply. Once the limit is reached it stops the turn and sends nothing. */
+  @Override
+  public Message.Assistant reply(Request request, Turn turn, Model model)
+      throws ModelException, InterruptedException {
+    Optional<String> objection = objection(model.name());
+    if (objection.isPresent()) {
+      turn.root().cancellation().cancel(new Outcome.Stopped(objection.get()));
+      throw new InterruptedException();
+    }
+    Message.Assistant reply = model.reply(request, turn);
+    Usage priced = count(model.name(), reply.usage());
+    if (limit.isPresent() && priced.cost() == null && reply.calls().isEmpty()) {
+      turn.notice(unpriced(model.name()));
+    }
+    return new Message.Assistant(reply.text(), reply.calls(), reply.replay(), priced);
   }
 
   /** Adds to the session's usage, and returns the same with its cost if that is known. */

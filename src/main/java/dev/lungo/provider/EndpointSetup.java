@@ -6,6 +6,8 @@ import dev.lungo.config.Settings;
 import dev.lungo.config.SettingsFile;
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.model.ModelException;
+import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.platform.text.PlainText;
 import dev.lungo.provider.endpoint.ApiKeySearch;
 import dev.lungo.provider.endpoint.BaseUrl;
 import dev.lungo.provider.endpoint.Endpoint;
@@ -25,6 +27,8 @@ public final class EndpointSetup {
   /** Top-level settings that belong to the endpoint named beside them. */
   private static final List<String> BOUND =
       List.of("baseUrl", "model", "apiKey", "apiKeyEnv", "contextWindow");
+
+  private static final int MOST_LISTED = 10;
 
   private final Settings settings;
 
@@ -78,10 +82,47 @@ public final class EndpointSetup {
         .toList();
   }
 
-  /** What the user must still set; empty if there is a key and a model. */
+  /** What the user must still set; empty if there is a key and a model. It may ask the endpoint. */
   public Optional<String> missing() {
     EndpointSettings named = new EndpointSettings(settings, EndpointChoice.strongest(settings));
-    return Optional.of(named.missing(named.model())).filter(text -> !text.isEmpty());
+    try {
+      model(named, "");
+      return Optional.empty();
+    } catch (IOException missing) {
+      return Optional.of(ErrorMessages.describe(missing));
+    }
+  }
+
+  /**
+   * The model to ask at an endpoint: {@code chosen} unless that is empty, or else the one that the
+   * settings name, or else the only one that the server offers.
+   *
+   * @throws IOException that says what to set, if the key is missing or there is no such model
+   */
+  String model(EndpointSettings endpoint, String chosen) throws IOException {
+    String model = chosen.isEmpty() ? endpoint.model() : chosen;
+    String missing = endpoint.missing(model);
+    if (missing.isEmpty()) {
+      return model;
+    } else if (endpoint.lacksKey() || ProviderPreset.at(endpoint.url).isHosted()) {
+      throw new IOException(missing); // Every hosted provider offers many models.
+    }
+    List<String> offered;
+    try {
+      offered = models(endpoint.endpoint("", endpoint.key()));
+    } catch (IOException unlisted) {
+      throw new IOException(
+          missing + " The server's own list cannot be had: " + unlisted.getMessage(), unlisted);
+    }
+    if (offered.size() == 1) {
+      return offered.get(0);
+    }
+    List<String> some = offered.stream().limit(MOST_LISTED).toList();
+    throw new IOException(
+        missing
+            + " The server offers "
+            + (some.isEmpty() ? "none" : PlainText.strip(String.join(", ", some)))
+            + (offered.size() > MOST_LISTED ? " and more." : "."));
   }
 
   /** The provider or URL that flags, variables or settings name already. */
@@ -101,10 +142,12 @@ public final class EndpointSetup {
   /** Asks the endpoint for its models. The exception's message is fit to show. */
   public List<String> models(Choice choice) throws IOException {
     EndpointSettings chosen = resolve(choice);
-    Endpoint endpoint =
-        chosen.endpoint("", choice.key().isBlank() ? chosen.key() : typedKey(choice));
+    return models(chosen.endpoint("", choice.key().isBlank() ? chosen.key() : typedKey(choice)));
+  }
+
+  private List<String> models(Endpoint endpoint) throws IOException {
     try (ModelClient client =
-        Clients.open(settings, endpoint, Clients.meter(settings), notice -> {})) {
+        ConnectionSettings.open(settings, endpoint, CostMeter.of(settings), notice -> {})) {
       return client.models(new Cancellation());
     } catch (ModelException | InterruptedException failure) {
       throw new IOException(failure.getMessage(), failure);
@@ -118,19 +161,19 @@ public final class EndpointSetup {
   public Path save(Choice choice, String model) throws IOException {
     EndpointSettings chosen = resolve(choice);
     String key = typedKey(choice).value();
-    BaseUrl url = chosen.naming.url();
+    BaseUrl url = chosen.choice.url();
     Path file = settings.directories().settingsFile();
     SettingsFile.update(
         file,
         values -> {
-          shelveFormer(values);
+          moveFormerIntoProfile(values);
           ObjectNode profile = profile(values, chosen.name(), url).put("model", model.strip());
           if (!key.isEmpty()) {
             profile.put("apiKey", key).remove("apiKeyEnv");
           }
-          if (url != null && chosen.naming.provider().isEmpty() && !chosen.naming.isFromDotEnv()) {
+          if (url != null && chosen.choice.provider().isEmpty() && !chosen.choice.isFromDotEnv()) {
             values.put("baseUrl", url.whole());
-          } else if (!chosen.naming.isFromDotEnv() || !key.isEmpty()) {
+          } else if (!chosen.choice.isFromDotEnv() || !key.isEmpty()) {
             values.put("provider", chosen.name());
           } else {
             values.put("model", model.strip()); // The URL and its key stay in .env.
@@ -139,8 +182,11 @@ public final class EndpointSetup {
     return file;
   }
 
-  /** Moves what stood beside the former endpoint into its profile, lest it go to the new one. */
-  private void shelveFormer(ObjectNode values) {
+  /**
+   * Moves what stood beside the former endpoint into its profile, so that it does not go to the new
+   * one.
+   */
+  private void moveFormerIntoProfile(ObjectNode values) {
     Optional<EndpointChoice> former = EndpointChoice.by(settings, SettingValue.Source.USER);
     ObjectNode bound = values.deepCopy().retain(BOUND);
     if (!bound.isEmpty()) {

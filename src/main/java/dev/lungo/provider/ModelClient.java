@@ -3,8 +3,10 @@ package dev.lungo.provider;
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.Ids;
 import dev.lungo.conversation.Message;
+import dev.lungo.conversation.Notices;
 import dev.lungo.conversation.Turn;
 import dev.lungo.model.Model;
+import dev.lungo.model.ModelDecorator;
 import dev.lungo.model.ModelException;
 import dev.lungo.model.Request;
 import dev.lungo.platform.process.BackgroundThreads;
@@ -19,8 +21,6 @@ import dev.lungo.provider.wire.ModelCatalog;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalInt;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
@@ -44,11 +44,11 @@ public final class ModelClient implements Model, AutoCloseable {
       Path memory,
       CostMeter meter,
       Consumer<String> notices) {
-    Set<String> said = ConcurrentHashMap.newKeySet();
+    Notices warnings = new Notices(notices);
     warn =
         warning -> {
-          if (!warning.isEmpty() && said.add(warning)) {
-            notices.accept(warning);
+          if (!warning.isEmpty()) {
+            warnings.once(warning);
           }
         };
     HttpConnection http = new HttpConnection(endpoint, network);
@@ -62,7 +62,7 @@ public final class ModelClient implements Model, AutoCloseable {
             Ids.next(),
             new AtomicBoolean(),
             (usage, turn) -> turn.charge(meter.count(endpoint.model(), usage)));
-    model = new RetryingModel(new AdaptingModel(line, lessons, warn), network);
+    model = new AdaptingModel(line, lessons, warn);
     if (endpoint.url().isHttps()) {
       BackgroundThreads.call("tls", http::client);
     }
@@ -101,8 +101,9 @@ public final class ModelClient implements Model, AutoCloseable {
   }
 
   /** Tries the endpoint as an agent would use it, which costs one small request. */
-  public void check(Consumer<CheckResult> findings) throws InterruptedException {
-    new EndpointCheck(line, lessons, this, findings).run();
+  void check(Consumer<CheckResult> findings) throws InterruptedException {
+    Model retrying = ModelDecorator.stack(List.of(new RetryPolicy(line.network())), this);
+    new EndpointCheck(line, lessons, retrying, findings).run();
   }
 
   @Override

@@ -6,19 +6,25 @@ import dev.lungo.conversation.ToolSpec;
 import dev.lungo.conversation.Turn;
 import dev.lungo.platform.json.Json;
 import java.io.IOException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A tool whose arguments are a record. Reflection waits until the model is offered the tool. */
-final class RecordTool<A extends Record> implements Tool {
+public final class RecordTool<A extends Record> implements Tool {
   private final String name;
-  private final String description;
+  private final Supplier<String> description;
   private final Class<A> type;
   private final Scheduling scheduling;
   private final Planner<A> planner;
   private volatile @Nullable ToolSpec spec;
 
-  RecordTool(
-      String name, String description, Class<A> type, Scheduling scheduling, Planner<A> planner) {
+  /** As {@link Tool#of}, for a description that is costly to make before it is needed. */
+  public RecordTool(
+      String name,
+      Supplier<String> description,
+      Class<A> type,
+      Scheduling scheduling,
+      Planner<A> planner) {
     this.name = name;
     this.description = description;
     this.type = type;
@@ -35,7 +41,7 @@ final class RecordTool<A extends Record> implements Tool {
   public ToolSpec spec() {
     ToolSpec known = spec;
     if (known == null) {
-      known = new ToolSpec(name, description, Json.write(RecordArguments.schema(type)));
+      known = new ToolSpec(name, description.get(), Json.write(RecordArguments.schema(type)));
       spec = known;
     }
     return known;

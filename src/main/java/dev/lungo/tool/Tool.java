@@ -57,7 +57,7 @@ public interface Tool {
       Class<A> arguments,
       Scheduling scheduling,
       Planner<A> planner) {
-    return new RecordTool<>(name, description, arguments, scheduling, planner);
+    return new RecordTool<>(name, () -> description, arguments, scheduling, planner);
   }
 
   /** A tool that only looks something up. It runs unasked, and beside other such calls. */

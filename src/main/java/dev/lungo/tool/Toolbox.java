@@ -7,6 +7,7 @@ import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.ToolSpec;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -20,10 +21,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The tools that exist, and which of them the model is offered. Every request pays for an offered
- * tool, so a rare one stays on the shelf until the model asks for it. Tools may join at any time.
+ * tool, so a rare one is deferred: the model sees only a few words about it until it asks for it.
+ * Tools may join at any time.
  */
 public final class Toolbox {
-  /** The name of the tool that takes others off the shelf. */
+  /** The name of the tool that loads deferred tools. */
   public static final String LOADER = "load_tools";
 
   private static final int MOST_FOUND = 8;
@@ -32,12 +34,13 @@ public final class Toolbox {
   private static final int IN_NAME = 3;
 
   private final Map<String, Tool> offered = new LinkedHashMap<>();
-  private final Map<String, Shelved> shelf = new LinkedHashMap<>();
+  private final Map<String, Deferred> deferred = new LinkedHashMap<>();
   private final Set<String> topics = new LinkedHashSet<>();
+  private final Set<String> overridden = new HashSet<>();
   private final Predicate<String> wanted;
   private @Nullable Tool loader;
 
-  private record Shelved(Tool tool, String topic) {}
+  private record Deferred(Tool tool, String topic) {}
 
   private record Query(@Doc("Tool names, or words to search for.") String query) {}
 
@@ -48,10 +51,17 @@ public final class Toolbox {
 
   /** Offers a tool in every request from now on, in place of any of the same name. */
   public synchronized void add(Tool tool) {
-    if (wanted.test(tool.name())) {
-      shelf.remove(tool.name());
+    if (accepts(tool.name())) {
+      deferred.remove(tool.name());
       offered.put(tool.name(), tool);
     }
+  }
+
+  /** Offers an embedder's tool. No tool of lungo's or of an MCP server replaces or removes it. */
+  public synchronized void override(Tool tool) {
+    overridden.remove(tool.name());
+    add(tool);
+    overridden.add(tool.name());
   }
 
   /**
@@ -59,11 +69,11 @@ public final class Toolbox {
    *
    * @param topic the few words by which the model knows that it exists; tools may share them
    */
-  public synchronized void shelve(Tool tool, String topic) {
+  public synchronized void defer(Tool tool, String topic) {
     if (offered.containsKey(tool.name())) {
       add(tool);
     } else if (wanted.test(tool.name())) {
-      shelf.put(tool.name(), new Shelved(tool, topic));
+      deferred.put(tool.name(), new Deferred(tool, topic));
       if (topics.add(topic)) {
         loader = null;
       }
@@ -71,15 +81,17 @@ public final class Toolbox {
   }
 
   public synchronized void remove(String name) {
-    offered.remove(name);
-    shelf.remove(name);
+    if (accepts(name)) {
+      offered.remove(name);
+      deferred.remove(name);
+    }
   }
 
-  /** Takes a tool off the shelf, if it is there. */
+  /** Offers a deferred tool from now on, if there is one of this name. */
   public synchronized void load(String name) {
-    Shelved shelved = shelf.get(name);
-    if (shelved != null) {
-      add(shelved.tool());
+    Deferred entry = deferred.get(name);
+    if (entry != null) {
+      add(entry.tool());
     }
   }
 
@@ -95,36 +107,50 @@ public final class Toolbox {
   public synchronized Toolbox subset(Predicate<String> filter) {
     Toolbox subset = new Toolbox(filter);
     offered.values().forEach(subset::add);
-    shelf.values().forEach(shelved -> subset.shelve(shelved.tool(), shelved.topic()));
+    deferred.values().forEach(entry -> subset.defer(entry.tool(), entry.topic()));
     return subset;
   }
 
   /** The tools to offer now, in a stable order. */
-  public synchronized List<ToolSpec> specs() {
+  public List<ToolSpec> specs() {
     List<ToolSpec> specs = new ArrayList<>();
-    if (!topics.isEmpty() && wanted.test(LOADER)) {
-      specs.add(loader().spec());
-    }
-    for (Tool tool : offered.values()) {
-      specs.add(tool.spec());
+    for (Tool tool : offeredNow()) {
+      specs.add(tool.spec()); // Outside the lock, since a description may be made only now.
     }
     return specs;
   }
 
-  synchronized Optional<Tool> find(String name) {
-    if (name.equals(LOADER) && !topics.isEmpty()) {
-      return Optional.of(loader());
+  private synchronized List<Tool> offeredNow() {
+    List<Tool> tools = new ArrayList<>();
+    if (hasLoader() && wanted.test(LOADER)) {
+      tools.add(loader());
     }
-    Shelved shelved = shelf.get(name);
-    return Optional.ofNullable(shelved == null ? offered.get(name) : shelved.tool());
+    tools.addAll(offered.values());
+    return tools;
   }
 
-  /** A shelved tool that the model calls unasked, as it may after a resume, is loaded. */
+  private boolean hasLoader() {
+    return !topics.isEmpty() && !offered.containsKey(LOADER);
+  }
+
+  private boolean accepts(String name) {
+    return wanted.test(name) && !overridden.contains(name);
+  }
+
+  synchronized Optional<Tool> find(String name) {
+    if (name.equals(LOADER) && hasLoader()) {
+      return Optional.of(loader());
+    }
+    Deferred entry = deferred.get(name);
+    return Optional.ofNullable(entry == null ? offered.get(name) : entry.tool());
+  }
+
+  /** A deferred tool that the model calls unasked, as it may after a resume, is loaded. */
   synchronized Tool use(String name) throws ToolException {
     load(name);
     Optional<Tool> tool = find(name);
     if (tool.isEmpty()) {
-      List<String> names = specs().stream().map(ToolSpec::name).toList();
+      List<String> names = offeredNow().stream().map(Tool::name).toList();
       throw new ToolException(
           "There is no tool '%s'. Use one of: %s.".formatted(name, String.join(", ", names)));
     }
@@ -148,32 +174,33 @@ public final class Toolbox {
     List<String> words =
         new ArrayList<>(List.of(query.toLowerCase(Locale.ROOT).split("[^\\p{L}\\p{N}_-]+")));
     List<String> found = new ArrayList<>();
-    for (String name : Stream.concat(shelf.keySet().stream(), offered.keySet().stream()).toList()) {
+    for (String name :
+        Stream.concat(deferred.keySet().stream(), offered.keySet().stream()).toList()) {
       String word = name.toLowerCase(Locale.ROOT);
       if (words.removeAll(List.of(word, word + "s"))) {
         found.add(name);
       }
     }
     int least = found.isEmpty() ? 1 : IN_NAME; // Beside a name, other words count only in a name.
-    shelf.values().stream()
-        .filter(shelved -> !found.contains(shelved.tool().name()) && score(shelved, words) >= least)
-        .sorted(Comparator.comparingInt(shelved -> -score(shelved, words)))
+    deferred.values().stream()
+        .filter(entry -> !found.contains(entry.tool().name()) && score(entry, words) >= least)
+        .sorted(Comparator.comparingInt(entry -> -score(entry, words)))
         .limit(MOST_FOUND)
-        .map(shelved -> shelved.tool().name())
+        .map(entry -> entry.tool().name())
         .toList()
         .forEach(found::add);
     if (found.isEmpty()) {
-      List<String> some = shelf.keySet().stream().limit(40).toList();
+      List<String> some = deferred.keySet().stream().limit(40).toList();
       return ToolOutput.failed("No tool matches. Not yet loaded: " + String.join(", ", some) + ".");
     }
     found.forEach(this::load);
     return ToolOutput.ok("You can now call: " + String.join(", ", found) + ".");
   }
 
-  private static int score(Shelved shelved, List<String> words) {
-    String name = shelved.tool().name().toLowerCase(Locale.ROOT);
+  private static int score(Deferred entry, List<String> words) {
+    String name = entry.tool().name().toLowerCase(Locale.ROOT);
     String about =
-        (shelved.topic() + " " + shelved.tool().spec().description()).toLowerCase(Locale.ROOT);
+        (entry.topic() + " " + entry.tool().spec().description()).toLowerCase(Locale.ROOT);
     return words.stream()
         .filter(word -> word.length() > 2)
         .mapToInt(word -> (name.contains(word) ? IN_NAME : 0) + (about.contains(word) ? 1 : 0))

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lungo.agent.Agent;
+import dev.lungo.agent.AllSettings;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.platform.json.Json;
 import dev.lungo.testing.Project;
@@ -30,7 +31,8 @@ class SettingsTest {
   }
 
   private Settings read(SettingValue... flags) {
-    return new Settings(project.root, project.root, project.environment, List.of(flags));
+    return new Settings(
+        AllSettings.CATALOG, project.root, project.root, project.environment, List.of(flags));
   }
 
   private static SettingValue flag(String key, String value) {
@@ -46,10 +48,10 @@ class SettingsTest {
         ".lungo/settings.json",
         "{\"model\": \"project\", \"maxSteps\": 2, \"permissions\": {\"deny\": \"B\"}}");
     Settings settings = read(flag("trust", "true"), flag("model", "flag"));
-    assertThat(settings.text("model")).contains("flag");
-    assertThat(settings.text("maxSteps")).contains("2");
-    assertThat(settings.text("verify")).contains("u");
-    assertThat(settings.items("permissions.deny"))
+    assertThat(settings.get(Key.text("model"))).isEqualTo("flag");
+    assertThat(settings.get(Key.text("maxSteps"))).isEqualTo("2");
+    assertThat(settings.get(Key.text("verify"))).isEqualTo("u");
+    assertThat(settings.get(Key.list("permissions.deny")))
         .extracting(SettingValue::text)
         .containsExactly("B", "A");
   }
@@ -68,9 +70,9 @@ class SettingsTest {
     for (String key :
         List.of(
             "mode", "baseUrl", "verify", "addDirs", "permissions.allow", "hooks", "mcpServers")) {
-      assertThat(settings.find(key)).as(key).isEmpty();
+      assertThat(settings.values(Key.text(key))).as(key).isEmpty();
     }
-    assertThat(settings.items("permissions.deny")).hasSize(1);
+    assertThat(settings.get(Key.list("permissions.deny"))).hasSize(1);
     assertThat(settings.withheld())
         .contains(
             ".lungo/settings.json:",
@@ -82,15 +84,15 @@ class SettingsTest {
   void aProjectCannotTrustItself() throws IOException {
     project.write(".lungo/settings.json", "{\"trust\": true, \"network\": true}");
     assertThat(read().trusted()).isFalse();
-    assertThat(read().find("network")).isEmpty();
+    assertThat(read().values(Key.text("network"))).isEmpty();
   }
 
   @Test
   void anUntrustedProjectsModeCountsOnlyIfNarrowerThanTheUsers() throws IOException {
     project.write(".lungo/settings.json", "{\"mode\": \"accept-edits\"}");
-    assertThat(read().text("mode")).contains("accept-edits");
+    assertThat(read().get(Key.text("mode"))).isEqualTo("accept-edits");
     project.settings("{\"mode\": \"ask\"}");
-    assertThat(read().text("mode")).contains("ask");
+    assertThat(read().get(Key.text("mode"))).isEqualTo("ask");
   }
 
   @Test
@@ -99,12 +101,12 @@ class SettingsTest {
     project.write("scripts/a/b/check.sh", "true");
     Files.createSymbolicLink(project.root.resolve(".lungo/hooks"), Path.of("../scripts"));
     read().rememberTrust();
-    assertThat(read().flag("network", false)).isTrue();
+    assertThat(read().get(Key.toggle("network", false))).isTrue();
     project.write("scripts/a/b/check.sh", "false");
     assertThat(read().trusted()).isFalse();
     read().rememberTrust();
     project.write(".lungo/settings.json", "{\"network\": true, \"mode\": \"bypass\"}");
-    assertThat(read().flag("network", false)).isFalse();
+    assertThat(read().get(Key.toggle("network", false))).isFalse();
   }
 
   @Test
@@ -156,7 +158,7 @@ class SettingsTest {
         project.home.resolve(".config/lungo/settings.json"),
         "{ // mine\r\n\"max_steps\": \"7\", \"modle\": 1,}",
         StandardCharsets.UTF_16);
-    assertThat(read().find("maxSteps").map(SettingValue::count)).contains(7);
+    assertThat(read().get(GeneralKeys.MAX_STEPS)).isEqualTo(7);
     assertThat(read().warnings()).singleElement().asString().contains("modle");
   }
 
@@ -169,7 +171,7 @@ class SettingsTest {
     project.settings("{\"version\": 2}");
     assertThatThrownBy(this::read).hasMessageContaining("newer lungo");
     project.settings("{\"maxSteps\": -1}");
-    assertThatThrownBy(() -> read().find("maxSteps").orElseThrow().count())
+    assertThatThrownBy(() -> read().get(GeneralKeys.MAX_STEPS))
         .hasMessageContainingAll("maxSteps in", "above 0");
   }
 

@@ -4,8 +4,11 @@ import static dev.lungo.provider.FakeEndpoint.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lungo.agent.AllSettings;
+import dev.lungo.config.Key;
 import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
+import dev.lungo.conversation.Notices;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.platform.json.Json;
 import dev.lungo.provider.endpoint.EndpointChoice;
@@ -59,7 +62,8 @@ class EndpointSettingsTest {
                 given.add(
                     new SettingValue(
                         key, Json.object().textNode(value), SettingValue.Source.FLAG, "--" + key)));
-    return new Settings(project.root, project.root, project.environment, given);
+    return new Settings(
+        AllSettings.CATALOG, project.root, project.root, project.environment, given);
   }
 
   private static EndpointSettings named(Settings settings) {
@@ -139,7 +143,7 @@ class EndpointSettingsTest {
                                    |                   |                                                | set OPENAI_API_KEY in the environment or in .env. No model is set: pass --model gpt-
       model=m                      | DEEPSEEK@=SECRET  |                                                | To use your DEEPSEEK_API_KEY, pass --provider deepseek.
       provider=groq model=m        |                   |                                                | There is no key for groq: set GROQ_API_KEY
-      provider=vllm                |                   |                                                | No model is set
+      provider=groq                | GROQ@=SECRET      |                                                | No model is set
       provider=grok                |                   |                                                | Use one of openai, azure
       provider=azure               |                   |                                                | pass --base-url https://RESOURCE
       baseUrl=localhost:8080       |                   |                                                | --baseUrl must be a URL that begins with
@@ -160,7 +164,7 @@ class EndpointSettingsTest {
       String flags, String exported, String user, String message) throws IOException {
     arrange(exported, user, null);
 
-    assertThatThrownBy(() -> named(settings(flags)).usable(""))
+    assertThatThrownBy(() -> new Providers(settings(flags), null, new Notices(text -> {})))
         .isInstanceOf(UsageException.class)
         .hasMessageContaining(message)
         .hasMessageNotContaining("SECRET");
@@ -193,7 +197,7 @@ class EndpointSettingsTest {
     assertThat(new EndpointSetup(settings("")).missing()).isEmpty();
     assertThat(resolved("")).isEqualTo("api.groq.com key=new model=g");
     assertThat(resolved("provider=deepseek")).isEqualTo("api.deepseek.com key=old model=");
-    assertThat(settings("").text("maxSteps")).contains("7");
+    assertThat(settings("").get(Key.text("maxSteps"))).isEqualTo("7");
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
         .isEqualTo("rw-------");
   }

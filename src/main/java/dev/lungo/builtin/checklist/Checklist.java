@@ -5,21 +5,27 @@ import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.tool.Action;
+import dev.lungo.tool.Feature;
 import dev.lungo.tool.Tool;
+import dev.lungo.tool.Toolbox;
 import java.util.List;
 
-/** The {@code update_plan} tool. The plan is its latest call, which compaction carries forward. */
-public final class Checklist {
-  /** The tool's name. */
-  public static final String TOOL = "update_plan";
-
+/**
+ * The {@code update_plan} tool, by which the model shows the user its checklist for a long task.
+ * Nothing is stored: the plan is the tool's latest call, which compaction carries forward.
+ */
+public final class Checklist implements Feature {
+  private static final String TOOL = "update_plan";
   private static final int MOST_STEPS = 50;
 
   private record Args(List<AgentEvent.Plan.Step> steps) {}
 
-  private Checklist() {}
+  @Override
+  public void start(Toolbox toolbox) {
+    toolbox.defer(tool(), TOOL + " (for long tasks)");
+  }
 
-  public static Tool tool() {
+  private static Tool tool() {
     return Tool.of(
         TOOL,
         "Show the user your checklist for a long task. Send every step each time, one of them active.",

@@ -2,6 +2,7 @@ package dev.lungo.builtin.files;
 
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.ToolException;
+import dev.lungo.platform.document.LineReader;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.Objects;

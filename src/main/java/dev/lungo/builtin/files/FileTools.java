@@ -1,26 +1,53 @@
 package dev.lungo.builtin.files;
 
-import dev.lungo.builtin.search.ListFilesTool;
-import dev.lungo.builtin.search.SearchCodeTool;
+import dev.lungo.config.Settings;
+import dev.lungo.platform.document.DependencyJars;
+import dev.lungo.platform.files.FileTree;
 import dev.lungo.platform.files.Workspace;
+import dev.lungo.provider.Providers;
+import dev.lungo.safety.secret.Secrets;
+import dev.lungo.tool.Feature;
+import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Tool;
-import java.util.List;
+import dev.lungo.tool.Toolbox;
+import java.nio.file.Path;
 import java.util.function.UnaryOperator;
 
-/** Makes the five file tools. They state their effects, and leave permission to others. */
-public final class FileTools {
-  private FileTools() {}
+/**
+ * The tools that read, edit, write and list files. {@link PathResolver} finds what a path names, on
+ * disk, in an archive or in a dependency. An edit is planned in full, as the bytes before and
+ * after, so that permissions and undo see exactly what will be written; {@link ReadTracker} refuses
+ * it if the model has not seen the file as it is now. This feature also caps the size of every
+ * tool's result.
+ */
+public final class FileTools implements Feature {
+  private final Workspace workspace;
+  private final Secrets secrets;
+  private final Path savedOutput;
+  private final DependencyJars dependencies;
+  private final PathResolver paths;
+  private final OutputBudget budget;
 
-  /**
-   * The tools, in the order in which they are offered.
-   *
-   * @param mask hides secrets in a text; it is applied before a line is cut, since half a secret
-   *     would no longer be recognised
-   */
-  public static List<Tool> all(
-      Workspace workspace, PathResolver places, OutputBudget budget, UnaryOperator<String> mask) {
+  public FileTools(Settings settings, Workspace workspace, Providers providers, Secrets secrets) {
+    this.workspace = workspace;
+    this.secrets = secrets;
+    Path home = settings.directories().home();
+    savedOutput = settings.directories().cache().resolve("output");
+    dependencies = new DependencyJars(home, settings.environment());
+    paths =
+        new PathResolver(
+            workspace, new FileTree(workspace.root(), settings.environment()), home, dependencies);
+    budget = new OutputBudget(() -> providers.model().contextWindow());
+  }
+
+  @Override
+  public void start(Toolbox toolbox) {
+    workspace.saved().keepIn(savedOutput);
+    dependencies.folders().forEach(workspace::allowReading);
+    // The tools mask a line before they cut it, since half a secret would not be recognised.
+    UnaryOperator<String> mask = secrets::mask;
     Placeholders placeholders = new Placeholders(mask);
-    return List.of(
+    toolbox.add(
         Tool.of(
             "read_file",
             "Read numbered lines of a file. Also images, PDFs (offset is a page), notebooks, and"
@@ -28,28 +55,43 @@ public final class FileTools {
                 + " too.",
             ReadFileTool.Args.class,
             Tool.Scheduling.READ_ONLY,
-            new ReadFileTool(places, budget, mask)),
+            new ReadFileTool(paths, budget, mask)));
+    toolbox.add(
         Tool.of(
             "edit_file",
             "Replace old_text, which must match exactly one place, with new_text.",
             EditFileTool.Args.class,
-            new EditFileTool(workspace, places, placeholders, mask)),
+            new EditFileTool(workspace, paths, placeholders, mask)));
+    toolbox.add(
         Tool.of(
             "write_file",
             "Create a file, or overwrite one that you have read whole.",
             WriteFileTool.Args.class,
-            new WriteFileTool(workspace, places, placeholders)),
+            new WriteFileTool(workspace, paths, placeholders)));
+    toolbox.add(
         Tool.of(
             "list_files",
             "List a folder, 2 levels deep unless given a glob or depth.",
             ListFilesTool.Args.class,
             Tool.Scheduling.READ_ONLY,
-            new ListFilesTool(places, budget)),
-        Tool.of(
-            "search_code",
-            "Find lines by RE2 regex; (?i) ignores case. Skips git-ignored files.",
-            SearchCodeTool.Args.class,
-            Tool.Scheduling.READ_ONLY,
-            new SearchCodeTool(places, budget, mask)));
+            new ListFilesTool(paths, budget)));
+  }
+
+  public PathResolver paths() {
+    return paths;
+  }
+
+  public OutputBudget budget() {
+    return budget;
+  }
+
+  /** Cuts any result that is too long, and saves the whole for the model to read. */
+  public Interceptor outputCap() {
+    return new OutputCap(budget, workspace.saved());
+  }
+
+  @Override
+  public void close() {
+    workspace.saved().close();
   }
 }

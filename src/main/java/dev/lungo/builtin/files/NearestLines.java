@@ -1,5 +1,6 @@
 package dev.lungo.builtin.files;
 
+import dev.lungo.platform.document.LineReader;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,6 +1,7 @@
 package dev.lungo.builtin.files;
 
 import dev.lungo.conversation.ToolOutput;
+import dev.lungo.platform.document.LineReader;
 import dev.lungo.platform.files.SavedOutput;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.tool.Interceptor;

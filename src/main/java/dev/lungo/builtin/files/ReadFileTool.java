@@ -1,14 +1,14 @@
 package dev.lungo.builtin.files;
 
-import dev.lungo.builtin.search.GlobArgument;
-import dev.lungo.builtin.search.ListFilesTool;
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
 import dev.lungo.platform.document.DocumentReader;
+import dev.lungo.platform.document.LineReader;
 import dev.lungo.platform.files.FileTree;
+import dev.lungo.platform.files.GlobArgument;
 import dev.lungo.platform.files.TextEncodings;
 import dev.lungo.tool.Action;
 import dev.lungo.tool.Doc;

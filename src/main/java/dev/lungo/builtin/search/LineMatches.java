@@ -1,6 +1,6 @@
 package dev.lungo.builtin.search;
 
-import dev.lungo.builtin.files.LineReader;
+import dev.lungo.platform.document.LineReader;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -9,8 +9,8 @@ import dev.lungo.platform.files.SecretFiles;
 import dev.lungo.platform.files.TextFile;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.tool.Action;
-import dev.lungo.tool.ContentViewer;
 import dev.lungo.tool.Doc;
+import dev.lungo.tool.FetchedContent;
 import dev.lungo.tool.Tool;
 import java.io.IOException;
 import java.io.InputStream;
@@ -38,7 +38,7 @@ public final class StorageTool implements AutoCloseable {
   private final StorageAccount account;
   private final Supplier<OkHttpClient> network;
   private final Workspace workspace;
-  private final ContentViewer viewer;
+  private final FetchedContent viewer;
   private final UnaryOperator<String> mask;
   private @Nullable S3Client s3;
 
@@ -61,7 +61,7 @@ public final class StorageTool implements AutoCloseable {
       StorageAccount account,
       Supplier<OkHttpClient> network,
       Workspace workspace,
-      ContentViewer viewer,
+      FetchedContent viewer,
       UnaryOperator<String> mask) {
     this.account = account;
     this.network = network;

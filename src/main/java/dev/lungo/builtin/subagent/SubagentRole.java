@@ -1,14 +1,12 @@
 package dev.lungo.builtin.subagent;
 
+import dev.lungo.config.MarkdownDefinition;
 import dev.lungo.conversation.Mode;
 import dev.lungo.platform.files.FrontMatter;
-import dev.lungo.platform.files.MarkdownDefinition;
-import dev.lungo.platform.text.PlainText;
 import dev.lungo.tool.ClaudeNames;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 
 /**
  * A kind of subagent.
@@ -56,8 +54,7 @@ public record SubagentRole(
   }
 
   /** An untrusted project may not choose the model, since that can name an endpoint. */
-  public static SubagentRole of(
-      MarkdownDefinition definition, boolean trusted, UnaryOperator<String> mask) {
+  public static SubagentRole of(MarkdownDefinition definition, boolean trusted) {
     FrontMatter page = definition.page();
     List<String> allowed = page.names("tools");
     List<String> denied = page.names("disallowedtools");
@@ -65,7 +62,7 @@ public record SubagentRole(
     String mode = page.text(page.text("mode").isEmpty() ? "permissionmode" : "mode");
     return new SubagentRole(
         page.text("name").isEmpty() ? definition.name() : page.text("name"),
-        PlainText.line(mask.apply(definition.description()), 300),
+        definition.description(),
         page.body(),
         tool ->
             (page.text("tools").isEmpty() || allowed.contains("*") || names(allowed, tool))

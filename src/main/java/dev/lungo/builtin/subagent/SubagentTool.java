@@ -7,8 +7,10 @@ import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Transcript;
 import dev.lungo.conversation.Turn;
+import dev.lungo.platform.text.PlainText;
 import dev.lungo.tool.Action;
 import dev.lungo.tool.Doc;
+import dev.lungo.tool.RecordTool;
 import dev.lungo.tool.Tool;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -17,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** Starts subagents, and keeps their conversations for a follow-up. */
 public final class SubagentTool {
@@ -56,12 +59,19 @@ public final class SubagentTool {
     own.forEach(role -> roles.put(role.name(), role));
   }
 
-  public Tool tool() {
+  Tool tool(UnaryOperator<String> mask) {
+    return new RecordTool<>(
+        TOOL, () -> describe(mask), Args.class, Tool.Scheduling.PARALLEL, this::plan);
+  }
+
+  private String describe(UnaryOperator<String> mask) {
     StringBuilder about =
         new StringBuilder(
             "Hand a task to an agent with a fresh context, and get its report. Calls in one reply run in parallel. Roles:");
-    roles.forEach((name, role) -> about.append("\n" + name + ": " + role.description()));
-    return Tool.of(TOOL, about.toString(), Args.class, Tool.Scheduling.PARALLEL, this::plan);
+    roles.forEach(
+        (name, role) ->
+            about.append("\n" + name + ": " + PlainText.line(mask.apply(role.description()), 300)));
+    return about.toString();
   }
 
   private Action plan(Args args, Turn turn) {

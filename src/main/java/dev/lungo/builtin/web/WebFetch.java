@@ -10,7 +10,7 @@ import dev.lungo.platform.document.DocumentReader;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.tool.Action;
-import dev.lungo.tool.ContentViewer;
+import dev.lungo.tool.FetchedContent;
 import dev.lungo.tool.Invocation;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -43,7 +43,7 @@ public final class WebFetch {
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
   private final OkHttpClient client;
-  private final ContentViewer viewer;
+  private final FetchedContent viewer;
   private final UnaryOperator<String> mask;
   private final Gate gate;
 
@@ -58,7 +58,7 @@ public final class WebFetch {
 
   /** {@code client} brings proxies, certificates and the resolver; {@code mask} hides secrets. */
   public WebFetch(
-      OkHttpClient client, ContentViewer viewer, UnaryOperator<String> mask, Gate gate) {
+      OkHttpClient client, FetchedContent viewer, UnaryOperator<String> mask, Gate gate) {
     this.client = client;
     this.viewer = viewer;
     this.mask = mask;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.config.GeneralKeys;
 import dev.lungo.config.Settings;
 import dev.lungo.frontend.acp.AcpServer;
 import dev.lungo.platform.json.Json;
@@ -33,7 +34,8 @@ public final class AcpRehearsal {
   public static void run(Settings settings) throws IOException {
     PipedInputStream requests = new PipedInputStream(1 << 16);
     PipedInputStream answers = new PipedInputStream(1 << 16);
-    Settings waiting = settings.with("unattended", Json.object().textNode("true"), "the rehearsal");
+    Settings waiting =
+        settings.with(GeneralKeys.UNATTENDED, Json.object().textNode("true"), "the rehearsal");
     try (PrintStream toLungo = new PrintStream(new PipedOutputStream(requests), true, UTF_8);
         AcpServer server =
             new AcpServer(

@@ -1,96 +1,80 @@
 package dev.lungo.context.compaction;
 
+import dev.lungo.config.Key;
+import dev.lungo.config.Settings;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Receipt;
+import dev.lungo.conversation.SlashCommand;
 import dev.lungo.conversation.Transcript;
 import dev.lungo.conversation.Turn;
+import dev.lungo.extension.hook.Hooks;
+import dev.lungo.history.session.Sessions;
 import dev.lungo.loop.Context;
 import dev.lungo.model.Model;
+import dev.lungo.model.ModelDecorator;
 import dev.lungo.model.ModelException;
 import dev.lungo.model.Request;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.safety.secret.Secrets;
+import dev.lungo.tool.Feature;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.Supplier;
 
-/** Fits conversations to their windows. What it learns of each is kept with its transcript. */
-public final class Compaction {
+/**
+ * Keeps a conversation within the model's window. {@link WindowGauge} estimates the size of each
+ * request, and corrects itself by what the server counts or refuses. When a request would not fit,
+ * {@link Compactor} first moves old tool output into files that the model can read again, and then
+ * has the model summarise the older messages. The latest messages stay as they are, and lungo
+ * itself carries over what a summary might get wrong ({@link PreservedFacts}).
+ */
+public final class Compaction implements Feature {
   private static final int MOST_RETRIES = 6;
 
+  private static final Key<Integer> MAX_TOKENS = Key.count("compaction.maxTokens", 200_000);
+
+  public static final List<Key<?>> KEYS = List.of(MAX_TOKENS);
+
   private final Setup setup;
+  private final Hooks hooks;
+  private final Secrets secrets;
+  private final Supplier<Model> model;
+  private final Context conversation;
 
   /**
-   * What compaction needs of its agent.
+   * What one compaction needs of its agent.
    *
    * @param ceiling the window when the model's is larger or unknown; it also bounds memory
    * @param outputs the folder for text that leaves the conversation, which the model may read
    * @param root the workspace
    */
-  public record Setup(int ceiling, Supplier<Path> outputs, Path root, Listener listener) {}
+  record Setup(int ceiling, Supplier<Path> outputs, Path root) {}
 
-  /** Hears that the user's conversation is about to be compacted. */
-  @FunctionalInterface
-  public interface Listener {
-    void beforeCompaction(boolean manual, Turn turn) throws InterruptedException;
-  }
-
-  public Compaction(Setup setup) {
-    this.setup = setup;
+  /** {@code model} and {@code conversation} are the user's own, for the slash commands. */
+  public Compaction(
+      Settings settings,
+      Workspace workspace,
+      Sessions sessions,
+      Hooks hooks,
+      Secrets secrets,
+      Supplier<Model> model,
+      Context conversation) {
+    this.setup = new Setup(settings.get(MAX_TOKENS), sessions::outputs, workspace.root());
+    this.hooks = hooks;
+    this.secrets = secrets;
+    this.model = model;
+    this.conversation = conversation;
   }
 
   /** A context that compacts the conversation when a request of {@code whole} would not fit. */
-  public Context fitting(Context whole, Model model) {
-    return turn -> {
-      Request request = whole.request(turn);
-      WindowGauge gauge = WindowGauge.of(turn.transcript());
-      int window = gauge.window(model, setup.ceiling());
-      if (!gauge.isFull(gauge.size(request), window) || gauge.room(window) < Compactor.LEAST_ROOM) {
-        return request;
-      }
-      if (turn.root() == turn) {
-        setup.listener().beforeCompaction(false, turn);
-      }
-      new Compactor(setup, model, turn).makeRoom();
-      Request shorter = whole.request(turn);
-      gauge.settle(gauge.size(shorter), window);
-      return shorter;
-    };
+  public Context fitting(Context whole, Model asked) {
+    return turn -> fit(whole.request(turn), asked, turn);
   }
 
-  /** A model that, when a request is refused as too long, asks a fitting context for another. */
-  public Model recovering(Model model, Context fitting) {
-    return (first, turn) -> {
-      WindowGauge gauge = WindowGauge.of(turn.transcript());
-      Request request = first;
-      for (int retries = 0; ; retries++) {
-        try {
-          Message.Assistant reply = model.reply(request, turn);
-          gauge.counted(gauge.size(request), reply.usage().input());
-          return reply;
-        } catch (ModelException.Overflow refusal) {
-          int refused = gauge.size(request);
-          gauge.refused(refused, gauge.window(model, setup.ceiling()));
-          request = fitting.request(turn);
-          if (retries == MOST_RETRIES || gauge.size(request) >= refused) {
-            gauge.forget();
-            throw new ModelException(
-                refusal.getMessage()
-                    + " Compaction cannot make it fit: give the model a larger window, or shorten"
-                    + " what /context shows.",
-                refusal);
-          }
-        }
-      }
-    };
-  }
-
-  /** Summarises now, however much room there is, and says what came of it. */
-  public String compact(Context whole, Model model, String focus, Turn turn)
-      throws ModelException, InterruptedException {
-    Request request = whole.request(turn);
-    WindowGauge.of(turn.transcript()).size(request);
-    setup.listener().beforeCompaction(true, turn);
-    return new Compactor(setup, model, turn)
-        .summarise(focus, TokenEstimate.of(request.messages()))
-        .orElse("The conversation is as short as a summary would be.");
+  /** When the server refuses a conversation as too long, compacts it and asks again. */
+  public ModelDecorator overflowRecovery() {
+    return this::replyOrCompact;
   }
 
   /** Notes the files that a turn changed, to list them after a summary. */
@@ -100,19 +84,97 @@ public final class Compaction {
     }
   }
 
-  /** How full the window is. */
-  public int percentUsed(Transcript transcript, Model model) {
+  /** How full the window is. Never blocks. */
+  public int percentUsed(Transcript transcript) {
     WindowGauge gauge = WindowGauge.of(transcript);
     long size = gauge.size(transcript.messages());
-    return (int) Math.min(100, 100 * size / Math.max(1, gauge.window(model, setup.ceiling())));
+    return (int)
+        Math.min(100, 100 * size / Math.max(1, gauge.window(model.get(), setup.ceiling())));
   }
 
-  /** A table of what fills the window in a request. */
-  public String describe(Request request, Transcript transcript, Model model) {
-    WindowGauge gauge = WindowGauge.of(transcript);
-    return ContextBreakdown.of(request, gauge, gauge.window(model, setup.ceiling()))
-        + (model.contextWindow().isPresent()
-            ? ""
-            : "\nThe model's own window is not known: --context-window states it.");
+  @Override
+  public List<SlashCommand> commands() {
+    return List.of(
+        new SlashCommand(
+            "compact",
+            "[WHAT TO KEEP]",
+            "Summarise the conversation so far",
+            false,
+            this::compactNow),
+        new SlashCommand("context", "", "Show what fills the window", true, this::describe));
+  }
+
+  private Request fit(Request request, Model asked, Turn turn)
+      throws ModelException, InterruptedException {
+    WindowGauge gauge = WindowGauge.of(turn.transcript());
+    int window = gauge.window(asked, setup.ceiling());
+    if (!gauge.isFull(gauge.size(request), window) || gauge.room(window) < Compactor.LEAST_ROOM) {
+      return request;
+    }
+    if (turn.root() == turn) {
+      hooks.beforeCompaction(false, turn);
+    }
+    new Compactor(setup, asked, turn).makeRoom();
+    Request shorter = request.withMessages(turn.transcript().messages());
+    gauge.settle(gauge.size(shorter), window);
+    return shorter;
+  }
+
+  private Message.Assistant replyOrCompact(Request first, Turn turn, Model next)
+      throws ModelException, InterruptedException {
+    if (!first.messages().equals(turn.transcript().messages())) {
+      return next.reply(first, turn); // A side request, such as for a summary, sizes itself.
+    }
+    WindowGauge gauge = WindowGauge.of(turn.transcript());
+    Request request = first;
+    for (int retries = 0; ; retries++) {
+      try {
+        Message.Assistant reply = next.reply(request, turn);
+        gauge.counted(gauge.size(request), reply.usage().input());
+        return reply;
+      } catch (ModelException.Overflow refusal) {
+        int refused = gauge.size(request);
+        gauge.refused(refused, gauge.window(next, setup.ceiling()));
+        request = fit(request, next, turn);
+        if (retries == MOST_RETRIES || gauge.size(request) >= refused) {
+          gauge.forget();
+          throw new ModelException(
+              refusal.getMessage()
+                  + " Compaction cannot make it fit: give the model a larger window, or shorten"
+                  + " what /context shows.",
+              refusal);
+        }
+      }
+    }
+  }
+
+  /** Summarises now, however much room there is. */
+  private SlashCommand.Reply compactNow(String focus, Turn turn) throws InterruptedException {
+    try {
+      Request request = conversation.request(turn);
+      WindowGauge.of(turn.transcript()).size(request);
+      hooks.beforeCompaction(true, turn);
+      return new SlashCommand.Text(
+          new Compactor(setup, model.get(), turn)
+              .summarise(secrets.mask(focus), TokenEstimate.of(request.messages()))
+              .orElse("The conversation is as short as a summary would be."));
+    } catch (ModelException failure) {
+      return new SlashCommand.Text("Nothing has changed. " + ErrorMessages.describe(failure));
+    }
+  }
+
+  private SlashCommand.Reply describe(String unused, Turn turn) throws InterruptedException {
+    try {
+      Model current = model.get();
+      WindowGauge gauge = WindowGauge.of(turn.transcript());
+      return new SlashCommand.Text(
+          ContextBreakdown.of(
+                  conversation.request(turn), gauge, gauge.window(current, setup.ceiling()))
+              + (current.contextWindow().isPresent()
+                  ? ""
+                  : "\nThe model's own window is not known: --context-window states it."));
+    } catch (ModelException failure) {
+      return new SlashCommand.Text(ErrorMessages.describe(failure), true);
+    }
   }
 }

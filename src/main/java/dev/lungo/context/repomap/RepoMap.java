@@ -1,151 +1,100 @@
 package dev.lungo.context.repomap;
 
-import dev.lungo.conversation.Cancellation;
-import dev.lungo.conversation.Message;
-import dev.lungo.conversation.Outcome;
-import dev.lungo.conversation.ToolOutput;
+import dev.lungo.config.Directories;
+import dev.lungo.config.Key;
+import dev.lungo.config.SettingValue;
+import dev.lungo.config.Settings;
 import dev.lungo.conversation.Transcript;
-import dev.lungo.conversation.Turn;
 import dev.lungo.loop.Supervisor;
+import dev.lungo.model.Model;
 import dev.lungo.platform.files.FileTree;
-import dev.lungo.platform.process.BackgroundThreads;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.syntax.Parsers;
+import dev.lungo.provider.Providers;
+import dev.lungo.tool.Feature;
 import dev.lungo.tool.Interceptor;
-import dev.lungo.tool.Invocation;
-import java.io.IOException;
+import dev.lungo.tool.Toolbox;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.IntSupplier;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives each conversation a map of the repository, as a note, so that no request waits for it and
- * none changes. It is drawn in the lulls: while the user types, or the model thinks.
+ * Helps the model find its way in a large project. {@link MapBuilder} parses the source files,
+ * ranks their declarations by how many other files use them, and draws the folder tree with the top
+ * ones within a token budget. {@link MapDelivery} does that in the background and adds the map to
+ * the conversation as a note. The {@code outline} tool gives the same for one file or folder.
  */
-public final class RepoMap implements Supervisor, Interceptor, AutoCloseable {
-  private static final String HEADING = "Repository map, from lungo. ";
-  private static final String LEGEND =
-      "Folders (file counts), then the most used declarations by line:\n";
-  private static final long LULL_MILLIS = 400;
+public final class RepoMap implements Feature {
+  private static final int MOST_TOKENS = 2000;
+  private static final int WINDOW_SHARE = 32;
+  private static final int USUAL_WINDOW = 32_000;
 
-  /** With less code than this, a listing and a few reads tell more than a map. */
-  private static final int FEWEST_FILES = 12;
+  /** By default it is on, except in a home directory or a folder above it. */
+  private static final Key<Optional<Boolean>> ENABLED =
+      Key.optional("repoMap.enabled", SettingValue::isTrue).needsNoTrust();
 
-  /** The map takes at most one token for so many bytes of code. */
-  private static final int BYTES_A_TOKEN = 80;
+  private static final Key<Optional<Integer>> TOKENS =
+      Key.optional("repoMap.tokens", SettingValue::count).needsNoTrust();
 
-  private static final int FEWEST_TOKENS = 200;
+  public static final List<Key<?>> KEYS = List.of(ENABLED, TOKENS);
 
-  private final Path root;
-  private final Supplier<MapBuilder> mapper;
-  private final IntSupplier tokens;
-  private final Cancellation closed = new Cancellation();
-  private final AtomicInteger runningCalls = new AtomicInteger();
-  private volatile long lastBusy = System.nanoTime();
-  private @Nullable CompletableFuture<String> drawing;
+  private final Transcript transcript;
+  private final OutlineTool outline;
+  private final @Nullable MapDelivery delivery;
 
-  /** Whether a conversation has had its map. */
-  private static final class Given {
-    boolean already;
-
-    Given(List<Message> earlier) {
-      for (Message message : earlier) {
-        already |= message instanceof Message.User note && note.text().startsWith(HEADING);
-      }
-    }
-  }
-
-  public RepoMap(Path root, Supplier<MapBuilder> mapper, IntSupplier tokens) {
-    this.root = root;
-    this.mapper = mapper;
-    this.tokens = tokens;
-  }
-
-  /** Starts on a map, at the next lull, unless the conversation has one. */
-  public void prepare(Transcript transcript) {
-    if (drawing == null && !given(transcript).already) {
-      drawing = BackgroundThreads.call("map", this::draw);
-    }
+  public RepoMap(
+      Settings settings,
+      Workspace workspace,
+      Transcript transcript,
+      Providers providers,
+      Parsers parsers) {
+    this.transcript = transcript;
+    Directories own = settings.directories();
+    Path root = workspace.root();
+    Supplier<MapBuilder> builder =
+        () ->
+            new MapBuilder(
+                workspace,
+                new FileTree(root, settings.environment()),
+                parsers,
+                own.cache().resolve("map").resolve(Directories.nameFor(root)));
+    outline = new OutlineTool(workspace, parsers, builder);
+    Optional<Integer> tokens = settings.get(TOKENS);
+    delivery =
+        settings.get(ENABLED).orElse(!own.home().startsWith(root))
+            ? new MapDelivery(
+                root, builder, () -> tokens.orElseGet(() -> budget(providers.model())))
+            : null;
   }
 
   @Override
-  public void beforeTurn(Message.User prompt, Turn turn) {
-    deliver(turn);
-  }
-
-  @Override
-  public void whileWaiting(Turn turn) {
-    lastBusy = System.nanoTime();
-  }
-
-  @Override
-  public boolean addFollowUps(Message.Assistant reply, Turn turn) {
-    if (!reply.calls().isEmpty()) {
-      deliver(turn);
+  public void start(Toolbox toolbox) {
+    toolbox.defer(outline.tool(), "outline");
+    if (delivery != null) {
+      delivery.prepare(transcript);
     }
-    return false;
   }
 
-  /** Keeps the drawing out of the way of the model's calls. */
-  @Override
-  public ToolOutput intercept(Invocation invocation, Next next) throws InterruptedException {
-    runningCalls.incrementAndGet();
-    try {
-      return next.proceed();
-    } finally {
-      lastBusy = System.nanoTime();
-      runningCalls.decrementAndGet();
-    }
+  /** Adds the map to the conversation once it is ready. */
+  public Supervisor delivery() {
+    return delivery == null ? Supervisor.NONE : delivery;
+  }
+
+  /** Pauses the work on the map while a call runs. */
+  public Interceptor pauseDuringCalls() {
+    return delivery == null ? Interceptor.NONE : delivery;
   }
 
   @Override
   public void close() {
-    closed.cancel(new Outcome.Interrupted());
-  }
-
-  private void deliver(Turn turn) {
-    lastBusy = System.nanoTime();
-    prepare(turn.transcript());
-    Given given = given(turn.transcript());
-    if (!given.already && drawing != null && drawing.isDone()) {
-      String map = drawing.exceptionally(failure -> "").join(); // The tools will say what is wrong.
-      if (!map.isEmpty()) {
-        turn.add(Message.User.note(HEADING + LEGEND + map.stripTrailing()));
-      }
-      given.already = true;
-      drawing = null;
+    if (delivery != null) {
+      delivery.close();
     }
   }
 
-  private String draw() throws IOException, InterruptedException {
-    awaitLull();
-    closed.check();
-    MapBuilder.Survey survey = mapper.get().survey(root, this::awaitLull, closed);
-    long bytes = survey.code().stream().mapToLong(FileTree.Entry::size).sum();
-    long worth = bytes / BYTES_A_TOKEN;
-    return survey.code().size() < FEWEST_FILES || worth < FEWEST_TOKENS
-        ? ""
-        : mapper
-            .get()
-            .draw(survey, (int) Math.min(tokens.getAsInt(), worth), this::awaitLull, closed);
-  }
-
-  private void awaitLull() {
-    long lull = TimeUnit.MILLISECONDS.toNanos(LULL_MILLIS);
-    while (!closed.isCancelled()) {
-      long left = runningCalls.get() > 0 ? lull : lastBusy + lull - System.nanoTime();
-      if (left <= 0) {
-        return;
-      }
-      LockSupport.parkNanos(left);
-    }
-  }
-
-  private static Given given(Transcript transcript) {
-    return transcript.state(Given.class, () -> new Given(transcript.messages()));
+  private static int budget(Model model) {
+    return Math.min(MOST_TOKENS, model.contextWindow().orElse(USUAL_WINDOW) / WINDOW_SHARE);
   }
 }

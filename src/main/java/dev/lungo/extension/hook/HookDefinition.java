@@ -1,6 +1,7 @@
 package dev.lungo.extension.hook;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.lungo.platform.text.Spelling;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +45,8 @@ public record HookDefinition(
       String where = "A " + entry.getKey() + " hook in " + origin + " is left out: ";
       Optional<String> event = EVENTS.stream().filter(entry.getKey()::equalsIgnoreCase).findFirst();
       if (event.isEmpty()) {
-        warn.accept(where + "lungo has no such event.");
+        warn.accept(
+            where + "lungo has no such event." + Spelling.suggestion(entry.getKey(), EVENTS));
         continue;
       }
       for (JsonNode group : listed(entry.getValue())) {

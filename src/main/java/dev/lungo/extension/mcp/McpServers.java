@@ -4,13 +4,17 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.UsageException;
+import dev.lungo.platform.json.Json;
 import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.process.HostShell;
 import dev.lungo.platform.text.PlainText;
-import dev.lungo.provider.Clients;
-import dev.lungo.provider.endpoint.ProviderKeys;
+import dev.lungo.provider.Providers;
 import dev.lungo.tool.Toolbox;
+import java.io.IOException;
 import java.net.http.HttpClient;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -33,7 +37,7 @@ public final class McpServers implements AutoCloseable {
   public McpServers(Settings settings, HostShell shell, Toolbox toolbox, Consumer<String> notices) {
     this.settings = settings;
     Map<String, JsonNode> entries = new HashMap<>();
-    for (SettingValue table : settings.every("mcpServers")) {
+    for (SettingValue table : settings.get(Mcp.SERVERS)) {
       if (!table.json().isObject()) {
         throw new UsageException(
             "mcpServers in " + table.origin() + " must be an object with a key for each server.");
@@ -50,18 +54,16 @@ public final class McpServers implements AutoCloseable {
               + ".");
     }
     McpEnvironment host = host(settings, shell);
-    int budget =
-        settings.find("mcp.inlineChars").map(SettingValue::number).orElse(4000.0).intValue()
-            / Math.max(1, entries.size());
+    int budget = settings.get(Mcp.INLINE_CHARS) / Math.max(1, entries.size());
     entries.forEach(
         (name, entry) ->
             servers.put(name, new McpServer(name, entry, host, toolbox, budget, notices)));
   }
 
   /** The servers without an agent: their tools and notices go nowhere. */
-  public static McpServers alone(Settings settings) {
+  public static McpServers withoutAgent(Settings settings) {
     Map<String, String> environment = new HashMap<>(settings.environment());
-    environment.keySet().removeAll(ProviderKeys.variables(settings));
+    environment.keySet().removeAll(Providers.keyVariables(settings));
     HostShell shell = new HostShell(environment);
     McpServers servers = new McpServers(settings, shell, new Toolbox(name -> false), notice -> {});
     servers.afterwards = shell::close;
@@ -75,9 +77,7 @@ public final class McpServers implements AutoCloseable {
 
   /** Waits a bounded time, and returns the names of those that are still starting. */
   public List<String> awaitStart() throws InterruptedException {
-    Duration wait =
-        settings.find("mcp.wait").map(SettingValue::duration).orElse(Duration.ofSeconds(15));
-    long deadline = System.nanoTime() + wait.toNanos();
+    long deadline = System.nanoTime() + settings.get(Mcp.WAIT).toNanos();
     List<String> slow = new ArrayList<>();
     for (McpServer server : servers.values()) {
       if (!server.awaitStart(Duration.ofNanos(deadline - System.nanoTime()))) {
@@ -97,6 +97,25 @@ public final class McpServers implements AutoCloseable {
       throw new UsageException("There is no MCP server '" + name + "'.\n" + report());
     }
     return server;
+  }
+
+  /** The tokens and client secrets of each saved OAuth login, by their names. */
+  static List<Map<String, String>> savedTokens(Settings settings) {
+    List<Map<String, String>> tokens = new ArrayList<>();
+    try (DirectoryStream<Path> logins = Files.newDirectoryStream(logins(settings), "*.json")) {
+      for (Path login : logins) {
+        Map<String, String> saved = Json.texts(Json.parse(Files.readString(login)));
+        saved.keySet().retainAll(List.of("access_token", "refresh_token", "client_secret"));
+        tokens.add(saved);
+      }
+    } catch (IOException none) {
+      // What cannot be read was not sent either.
+    }
+    return tokens;
+  }
+
+  private static Path logins(Settings settings) {
+    return settings.directories().data().resolve("mcp");
   }
 
   /** A line for each server, with its state and where it is defined. Safe to print. */
@@ -140,7 +159,7 @@ public final class McpServers implements AutoCloseable {
   }
 
   private static HttpClient.Builder httpClient(Settings settings) {
-    var network = Clients.network(settings);
+    var network = Providers.network(settings);
     HttpClient.Builder builder =
         HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).proxy(network.proxies());
     network.tls().ifPresent(builder::sslContext);
@@ -154,8 +173,8 @@ public final class McpServers implements AutoCloseable {
         shell,
         settings.workspace(),
         variables,
-        settings.directories().data().resolve("mcp"),
+        logins(settings),
         () -> httpClient(settings),
-        settings.find("mcp.timeout").map(SettingValue::duration).orElse(Duration.ofMinutes(10)));
+        settings.get(Mcp.TIMEOUT));
   }
 }

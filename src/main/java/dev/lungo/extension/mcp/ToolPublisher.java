@@ -53,7 +53,7 @@ final class ToolPublisher {
                 .collect(Collectors.joining(", "));
         topic = PlainText.line("MCP server " + server + ": " + names, LONGEST_TOPIC);
       }
-      toolbox.shelve(tool, topic);
+      toolbox.defer(tool, topic);
     }
   }
 }

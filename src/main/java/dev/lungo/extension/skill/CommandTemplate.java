@@ -25,7 +25,7 @@ public final class CommandTemplate {
   private final int first;
 
   /** What a template may reach for. Both go through the permissions like any call. */
-  public interface Hands {
+  public interface Sources {
     String run(String command) throws InterruptedException;
 
     /** Empty if there is no such file. */
@@ -49,7 +49,7 @@ public final class CommandTemplate {
   }
 
   /** One pass, so that nothing in an argument or an output is taken for a place. */
-  public String expand(Hands hands) throws InterruptedException {
+  public String expand(Sources sources) throws InterruptedException {
     StringBuilder expanded = new StringBuilder();
     StringBuilder attached = new StringBuilder();
     boolean used = false;
@@ -57,13 +57,13 @@ public final class CommandTemplate {
     while (place.find()) {
       String value;
       if (place.group("command") != null) {
-        value = hands.run(script(place.group("command"))).stripTrailing();
+        value = sources.run(script(place.group("command"))).stripTrailing();
       } else if (place.group("file") != null) {
         String path =
             PLACE
                 .matcher(place.group("file"))
                 .replaceAll(inner -> Matcher.quoteReplacement(argument(inner.group())));
-        hands.read(path).ifPresent(content -> attached.append("\n\n" + path + ":\n" + content));
+        sources.read(path).ifPresent(content -> attached.append("\n\n" + path + ":\n" + content));
         value = "@" + path;
       } else if (place.group("number") != null
           && (isCode(place.start())

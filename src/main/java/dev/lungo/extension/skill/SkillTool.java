@@ -1,12 +1,13 @@
 package dev.lungo.extension.skill;
 
+import dev.lungo.config.MarkdownDefinition;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.platform.files.FrontMatter;
-import dev.lungo.platform.files.MarkdownDefinition;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.tool.Action;
+import dev.lungo.tool.RecordTool;
 import dev.lungo.tool.Tool;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -40,9 +41,9 @@ public final class SkillTool {
         (name, skill) ->
             about.append("\n" + name + ": " + PlainText.line(skill.description(), each)));
     return Optional.of(
-        Tool.of(
+        new RecordTool<>(
             "skill",
-            mask.apply(about.toString()),
+            () -> mask.apply(about.toString()),
             Args.class,
             Tool.Scheduling.PARALLEL,
             (args, turn) -> {

@@ -18,6 +18,7 @@ import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.frontend.Summaries;
 import dev.lungo.frontend.acp.AcpConnection.Call;
+import dev.lungo.history.session.Sessions;
 import dev.lungo.loop.Supervisor;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.text.PlainText;
@@ -113,7 +114,7 @@ final class AcpSession implements Supervisor {
 
   private Agent build(Settings settings, @Nullable String resumed) {
     AgentBuilder builder = Agent.builder(settings).approver(this::approve).supervisor(this);
-    return (resumed == null ? builder : builder.set("resume", resumed)).build();
+    return (resumed == null ? builder : builder.set(Sessions.RESUME.name(), resumed)).build();
   }
 
   private Approval approve(Approver.Request request) throws InterruptedException {

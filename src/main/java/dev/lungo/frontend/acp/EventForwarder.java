@@ -20,6 +20,7 @@ import dev.lungo.frontend.Summaries;
 import dev.lungo.model.Request;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.platform.text.Quantities;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -134,7 +135,7 @@ final class EventForwarder implements Consumer<AgentEvent>, Approver {
       editor.say(
           PlainText.fenced(
               "",
-              who + "Trying again in " + Summaries.time(retry.delay()) + ": " + retry.reason()));
+              who + "Trying again in " + Quantities.time(retry.delay()) + ": " + retry.reason()));
     }
   }
 

@@ -8,7 +8,9 @@ import com.agentclientprotocol.sdk.spec.AcpSchema.McpServerSse;
 import com.agentclientprotocol.sdk.spec.AcpSchema.McpServerStdio;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.config.GeneralKeys;
 import dev.lungo.config.Settings;
+import dev.lungo.extension.mcp.Mcp;
 import dev.lungo.platform.json.Json;
 import java.nio.file.Path;
 import java.util.List;
@@ -39,8 +41,8 @@ final class SessionSettings {
     orNone(request.mcpServers()).forEach(server -> add(server, servers));
     return reader
         .apply(Path.of(request.cwd()))
-        .with("addDirs", folders, ORIGIN)
-        .with("mcpServers", servers, ORIGIN);
+        .with(GeneralKeys.ADD_DIRS, folders, ORIGIN)
+        .with(Mcp.SERVERS, servers, ORIGIN);
   }
 
   private static void add(McpServer server, ObjectNode servers) {

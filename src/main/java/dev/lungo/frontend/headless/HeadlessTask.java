@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.agent.Agent;
 import dev.lungo.agent.AgentBuilder;
 import dev.lungo.agent.Controls;
+import dev.lungo.config.GeneralKeys;
 import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Approval;
 import dev.lungo.conversation.Approver;
@@ -45,7 +46,7 @@ public final class HeadlessTask {
     if (schema != null) {
       builder.supervisor(schema);
     }
-    return builder.set("unattended", "true").approver(this::refuse).build();
+    return builder.set(GeneralKeys.UNATTENDED.name(), "true").approver(this::refuse).build();
   }
 
   /** {@code piped} is what came on stdin, or empty. */

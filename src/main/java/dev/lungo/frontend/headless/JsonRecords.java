@@ -111,7 +111,7 @@ final class JsonRecords {
     }
     return outcome instanceof Outcome.StepCapReached
         ? "error_max_turns"
-        : "error_" + Summaries.label(outcome);
+        : "error_" + outcome.label();
   }
 
   private static ObjectNode usage(Usage usage) {

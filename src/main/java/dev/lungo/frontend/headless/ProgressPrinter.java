@@ -8,6 +8,7 @@ import dev.lungo.conversation.ToolOutput;
 import dev.lungo.frontend.Summaries;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.platform.text.Quantities;
 import java.io.PrintStream;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +51,7 @@ final class ProgressPrinter implements Consumer<AgentEvent> {
           "lungo: "
               + PlainText.line(retry.reason(), 300)
               + " Retrying in "
-              + Summaries.time(retry.delay())
+              + Quantities.time(retry.delay())
               + ".");
     } else if (event instanceof AgentEvent.Notice notice) {
       err.println("lungo: " + who + PlainText.strip(notice.text()));

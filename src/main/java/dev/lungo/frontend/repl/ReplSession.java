@@ -7,7 +7,6 @@ import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.Outcome;
-import dev.lungo.frontend.Summaries;
 import dev.lungo.frontend.repl.input.CompletionIndex;
 import dev.lungo.frontend.repl.input.Completions;
 import dev.lungo.frontend.repl.input.FileMentions;
@@ -16,11 +15,13 @@ import dev.lungo.frontend.repl.markdown.SyntaxHighlighter;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
 import dev.lungo.frontend.repl.view.TurnView;
+import dev.lungo.history.session.Sessions;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.git.GitRepository;
 import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.syntax.Parsers;
 import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.platform.text.Quantities;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -75,7 +76,7 @@ final class ReplSession {
     ui.composer.connect(new Completions(commands::all, files), history.earlier);
     ui.outbox.later.forEach(history::keep);
     view.replay(controls.messages());
-    if (settings.text("resume").filter(String::isEmpty).isPresent()) {
+    if (settings.get(Sessions.RESUME).filter(String::isEmpty).isPresent()) {
       ui.outbox.later.addFirst("/resume");
     }
     ui.out.gap();
@@ -252,7 +253,7 @@ final class ReplSession {
     left = true;
     int jobs = controls.status().jobs();
     if (jobs > 0) {
-      ui.out.say("Stopped " + Summaries.count(jobs, "job") + ".", TextStyle.NOTABLE);
+      ui.out.say("Stopped " + Quantities.count(jobs, "job") + ".", TextStyle.NOTABLE);
     }
     agent.close();
     ui.console.post(ui.console::stop); // After whatever the agent had to say as it closed.

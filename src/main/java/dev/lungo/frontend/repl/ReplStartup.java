@@ -1,6 +1,7 @@
 package dev.lungo.frontend.repl;
 
 import dev.lungo.agent.Agent;
+import dev.lungo.config.GeneralKeys;
 import dev.lungo.config.Settings;
 import dev.lungo.frontend.repl.dialog.ChoiceQuestion;
 import dev.lungo.frontend.repl.text.StyledLine;
@@ -27,7 +28,7 @@ final class ReplStartup {
       new FirstRunSetup(ui, endpoints).run();
       settings = source.get();
     }
-    boolean bell = settings.flag("terminal.bell", true);
+    boolean bell = settings.get(GeneralKeys.TERMINAL_BELL);
     ApprovalPrompts approvals = new ApprovalPrompts(ui);
     Agent agent = Agent.builder(settings).approver(approvals).build();
     try {

@@ -2,6 +2,7 @@ package dev.lungo.frontend.repl;
 
 import dev.lungo.agent.Controls;
 import dev.lungo.config.Directories;
+import dev.lungo.config.GeneralKeys;
 import dev.lungo.config.Settings;
 import dev.lungo.frontend.repl.input.InputHistory;
 import dev.lungo.frontend.repl.text.TextStyle;
@@ -24,7 +25,7 @@ final class SavedHistory {
     this.controls = controls;
     String name = Directories.nameFor(settings.workspace()) + ".jsonl";
     this.history = new InputHistory(settings.directories().data().resolve("history").resolve(name));
-    this.enabled = settings.flag("terminal.history", true);
+    this.enabled = settings.get(GeneralKeys.TERMINAL_HISTORY);
     this.earlier = load();
   }
 

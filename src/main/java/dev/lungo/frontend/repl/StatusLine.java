@@ -1,10 +1,10 @@
 package dev.lungo.frontend.repl;
 
 import dev.lungo.agent.Controls;
-import dev.lungo.frontend.Summaries;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
 import dev.lungo.frontend.repl.view.ElapsedTime;
+import dev.lungo.platform.text.Quantities;
 
 /** The row below the prompt. Its parts come in order of worth; those with no room are left out. */
 final class StatusLine {
@@ -52,7 +52,7 @@ final class StatusLine {
   }
 
   private static StyledLine jobs(Controls.Status status) {
-    return TextStyle.ACCENT.of(status.jobs() == 0 ? "" : Summaries.count(status.jobs(), "job"));
+    return TextStyle.ACCENT.of(status.jobs() == 0 ? "" : Quantities.count(status.jobs(), "job"));
   }
 
   private static StyledLine context(Controls.Status status) {
@@ -63,7 +63,7 @@ final class StatusLine {
 
   private static StyledLine cost(Controls.Status status) {
     Double cost = status.usage().cost();
-    return TextStyle.DIM.of(cost == null ? "" : Summaries.money(cost));
+    return TextStyle.DIM.of(cost == null ? "" : Quantities.money(cost));
   }
 
   private static StyledLine fit(int columns, StyledLine first, StyledLine... more) {

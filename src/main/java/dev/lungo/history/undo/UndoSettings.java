@@ -1,28 +1,30 @@
 package dev.lungo.history.undo;
 
 import dev.lungo.config.Directories;
-import dev.lungo.config.SettingValue;
+import dev.lungo.config.Key;
 import dev.lungo.config.Settings;
 import dev.lungo.platform.files.Workspace;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Where a workspace's checkpoints are kept, and what they cover. */
-public final class UndoSettings {
-  public final SnapshotScope scope;
-  public final SnapshotStore store;
+final class UndoSettings {
+  static final Key<Integer> MAX_FILES = Key.count("undo.maxFiles", 100_000);
+  static final Key<Integer> MAX_MEGABYTES = Key.count("undo.maxMegabytes", 500);
+  static final Key<Integer> KEEP_DAYS = Key.count("undo.keepDays", 14);
 
-  public UndoSettings(Settings settings, Workspace workspace) {
+  final SnapshotScope scope;
+  final SnapshotStore store;
+
+  UndoSettings(Settings settings, Workspace workspace) {
     Directories folders = settings.directories();
     UndoLimits limits =
         new UndoLimits(
-            count(settings, "undo.maxFiles", 100_000),
-            (long) count(settings, "undo.maxMegabytes", 500) << 20,
-            Duration.ofDays(count(settings, "undo.keepDays", 14)));
+            settings.get(MAX_FILES),
+            (long) settings.get(MAX_MEGABYTES) << 20,
+            Duration.ofDays(settings.get(KEEP_DAYS)));
     List<Path> own = List.of(folders.data(), folders.cache());
     scope = new SnapshotScope(workspace, folders.home(), own, settings.environment());
     store =
@@ -30,18 +32,8 @@ public final class UndoSettings {
             folders.data().resolve("undo"), Directories.nameFor(workspace.root()), limits);
   }
 
-  /** The turns of every session in the workspace, for use without an agent. */
-  public static UndoHistory history(Settings settings) throws IOException {
-    return new UndoSettings(settings, new Workspace(settings.workspace(), List.of()))
-        .history(turn -> true);
-  }
-
-  public UndoHistory history(Predicate<String> turns) {
+  /** The history of the turns whose ids pass the test. */
+  UndoHistory history(Predicate<String> turns) {
     return new UndoHistory(scope, store, turns);
-  }
-
-  private static int count(Settings settings, String key, int otherwise) {
-    Optional<SettingValue> setting = settings.find(key);
-    return setting.isPresent() ? setting.get().count() : otherwise;
   }
 }

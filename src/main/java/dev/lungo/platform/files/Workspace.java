@@ -127,7 +127,9 @@ public final class Workspace {
 
   /** Carries out a planned edit. Refuses if the file changed since, also by another process. */
   public void apply(Effect.Edit edit) throws ToolException, IOException {
-    WriteLock.holding(edit.path(), () -> write(edit));
+    try (WriteLock unused = WriteLock.acquire(edit.path())) {
+      write(edit);
+    }
   }
 
   private void write(Effect.Edit edit) throws ToolException, IOException {

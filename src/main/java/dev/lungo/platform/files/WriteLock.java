@@ -9,55 +9,106 @@ import dev.lungo.conversation.ToolException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes all of a user's lungo processes take turns at a file. Each path stands for one byte of an
- * empty file in the temporary folder, which they share whatever their homes are.
+ * Makes all of a user's agents, in this process and in others, take turns at a file. Each path
+ * stands for one byte of an empty file in the temporary folder, which they share whatever their
+ * homes are. Waiting for one file never holds up a write to another.
  */
-final class WriteLock {
+final class WriteLock implements AutoCloseable {
   private static final long MOST_NANOS = 10_000_000_000L;
 
-  private WriteLock() {}
+  /** The bytes that this process holds. The system's locks do not tell its threads apart. */
+  private static final Set<Integer> HELD = new HashSet<>();
 
-  interface Work {
-    void run() throws ToolException, IOException;
+  /** One for all threads, because closing any channel drops all of the process's locks. */
+  private static @Nullable FileChannel channel;
+
+  private final int position;
+  private final @Nullable FileLock lock;
+
+  private WriteLock(int position, @Nullable FileLock lock) {
+    this.position = position;
+    this.lock = lock;
   }
 
-  /** The system's locks belong to the whole process, so its threads must take turns first. */
-  static synchronized void holding(Path file, Work work) throws ToolException, IOException {
-    try (FileChannel locks = open()) {
-      long start = System.nanoTime();
-      while (locks != null && isTaken(locks, file)) {
-        if (System.nanoTime() - start > MOST_NANOS) {
-          throw new ToolException("Another lungo process is writing " + file + ". Try again.");
-        }
-        Thread.sleep(2);
+  /** Waits until no other agent is writing the file. Close the result after the write. */
+  static WriteLock acquire(Path file) throws ToolException, IOException {
+    long start = System.nanoTime();
+    while (true) {
+      WriteLock lock = tryAcquire(file.hashCode() & Integer.MAX_VALUE);
+      if (lock != null) {
+        return lock;
+      } else if (System.nanoTime() - start > MOST_NANOS) {
+        throw new ToolException("Another lungo process is writing " + file + ". Try again.");
       }
-      work.run();
-    } catch (InterruptedException cancelled) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("cancelled before anything was written");
+      try {
+        Thread.sleep(2);
+      } catch (InterruptedException cancelled) {
+        Thread.currentThread().interrupt();
+        throw new InterruptedIOException("cancelled before anything was written");
+      }
     }
   }
 
-  /** Where there can be no lock, the comparison just before the rename has to do. */
-  private static @Nullable FileChannel open() {
-    String name = "lungo-" + System.getProperty("user.name").hashCode() + ".lock";
-    try {
-      Path locks = Path.of(System.getProperty("java.io.tmpdir"), name);
-      return FileChannel.open(locks, CREATE, READ, WRITE, NOFOLLOW_LINKS);
-    } catch (IOException unwritable) {
-      return null;
+  @Override
+  public void close() throws IOException {
+    synchronized (HELD) {
+      try {
+        if (lock != null) {
+          lock.release();
+        }
+      } finally {
+        HELD.remove(position);
+        closeIfUnused();
+      }
     }
   }
 
-  private static boolean isTaken(FileChannel locks, Path file) {
-    try {
-      return locks.tryLock(file.hashCode() & Integer.MAX_VALUE, 1, false) == null;
-    } catch (IOException unsupported) {
-      return false;
+  private static @Nullable WriteLock tryAcquire(int position) throws IOException {
+    synchronized (HELD) {
+      if (HELD.contains(position)) {
+        return null;
+      }
+      FileLock lock = null;
+      try {
+        lock = channel().tryLock(position, 1, false);
+        if (lock == null) {
+          closeIfUnused();
+          return null;
+        }
+      } catch (IOException unsupported) {
+        // Where there can be no lock, the comparison just before the rename has to do.
+      }
+      HELD.add(position);
+      return new WriteLock(position, lock);
+    }
+  }
+
+  private static FileChannel channel() throws IOException {
+    if (channel == null) {
+      String name = "lungo-" + System.getProperty("user.name").hashCode() + ".lock";
+      channel =
+          FileChannel.open(
+              Path.of(System.getProperty("java.io.tmpdir"), name),
+              CREATE,
+              READ,
+              WRITE,
+              NOFOLLOW_LINKS);
+    }
+    return channel;
+  }
+
+  private static void closeIfUnused() throws IOException {
+    FileChannel open = channel;
+    if (open != null && HELD.isEmpty()) {
+      channel = null;
+      open.close();
     }
   }
 }

@@ -14,6 +14,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * Reads and writes trees with Jackson's streaming layer. An {@code ObjectMapper}, which {@code
@@ -80,6 +82,13 @@ public final class Json {
   /** The tree, indented for people. */
   public static String writePretty(JsonNode node) {
     return write(node, true);
+  }
+
+  /** The members of an object, each as text; none for any other value. */
+  public static Map<String, String> texts(JsonNode object) {
+    Map<String, String> texts = new HashMap<>();
+    object.properties().forEach(entry -> texts.put(entry.getKey(), entry.getValue().asText()));
+    return texts;
   }
 
   private static String write(JsonNode node, boolean pretty) {

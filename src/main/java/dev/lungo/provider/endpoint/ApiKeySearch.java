@@ -23,8 +23,7 @@ public final class ApiKeySearch {
   /** Of a server that no preset describes, only its refusal tells. */
   boolean isNeeded() {
     return keyVariable().isPresent()
-        || (ProviderPreset.at(endpoint.url).isHosted()
-            && endpoint.profile.find("headers").isEmpty());
+        || (ProviderPreset.at(endpoint.url).isHosted() && !endpoint.profile.hasHeaders());
   }
 
   Endpoint.Key find() {
@@ -32,7 +31,7 @@ public final class ApiKeySearch {
     List<String> variables =
         variable.isPresent() ? List.of(variable.get().text()) : usualVariables();
     Optional<SettingValue> key;
-    if (endpoint.naming.isFromDotEnv()) {
+    if (endpoint.choice.isFromDotEnv()) {
       key = first(variables, DOTENV);
     } else if (variable.isPresent()) {
       key = first(variables, ENVIRONMENT).or(() -> first(variables, DOTENV));
@@ -40,11 +39,11 @@ public final class ApiKeySearch {
       key = ownKey().or(this::openAiKey);
     }
     if (key.isPresent()) {
-      return checked(key.get().json().asText(), EndpointChoice.describe(key.get()));
+      return checked(key.get().json().asText(), key.get().describe());
     }
     String place = variables.isEmpty() ? "--api-key-env VAR" : variables.get(0);
     return new Endpoint.Key(
-        "", endpoint.naming.isFromDotEnv() ? place + " beside the URL in .env" : place);
+        "", endpoint.choice.isFromDotEnv() ? place + " beside the URL in .env" : place);
   }
 
   /** A key that can stand in a header. Quotes pasted with it are dropped. */
@@ -70,7 +69,9 @@ public final class ApiKeySearch {
   /** What is exported for a provider outranks a saved key only at that provider's own address. */
   private Optional<SettingValue> ownKey() {
     Optional<SettingValue> saved =
-        endpoint.bound("apiKey", Bond.FIRM).or(() -> endpoint.profile.find("apiKey"));
+        endpoint
+            .bound(EndpointKeys.API_KEY, Bond.FIRM)
+            .or(() -> endpoint.profile.find(EndpointKeys.API_KEY));
     if (saved.isPresent()
         && (saved.get().source() == SettingValue.Source.FLAG
             || !ProviderPreset.at(endpoint.url).isHosted())) {
@@ -86,26 +87,27 @@ public final class ApiKeySearch {
     return !takesLooseKeys()
         ? Optional.empty()
         : first(List.of(OPENAI_KEY), ENVIRONMENT)
-            .or(() -> endpoint.bound("apiKey", Bond.LOOSE))
+            .or(() -> endpoint.bound(EndpointKeys.API_KEY, Bond.LOOSE))
             .or(() -> first(List.of(OPENAI_KEY), DOTENV));
   }
 
   /** The setting that names the key's variable, unless a stronger one gives the key itself. */
   private Optional<SettingValue> keyVariable() {
-    Optional<SettingValue> key = endpoint.bound("apiKey", Bond.FIRM);
-    Optional<SettingValue> variable = endpoint.bound("apiKeyEnv", Bond.FIRM);
+    Optional<SettingValue> key = endpoint.bound(EndpointKeys.API_KEY, Bond.FIRM);
+    Optional<SettingValue> variable = endpoint.bound(EndpointKeys.API_KEY_ENV, Bond.FIRM);
     if (key.isPresent()
         && (variable.isEmpty() || key.get().source().compareTo(variable.get().source()) < 0)) {
       return Optional.empty();
     }
-    variable = variable.or(() -> endpoint.profile.find("apiKeyEnv"));
-    if (variable.isEmpty() && takesLooseKeys() && endpoint.profile.find("apiKey").isEmpty()) {
-      variable = endpoint.bound("apiKeyEnv", Bond.LOOSE);
+    variable = variable.or(() -> endpoint.profile.find(EndpointKeys.API_KEY_ENV));
+    if (variable.isEmpty()
+        && takesLooseKeys()
+        && endpoint.profile.find(EndpointKeys.API_KEY).isEmpty()) {
+      variable = endpoint.bound(EndpointKeys.API_KEY_ENV, Bond.LOOSE);
     }
     if (variable.isPresent() && !variable.get().text().matches("[A-Za-z_]\\w*")) {
       throw new UsageException(
-          EndpointChoice.describe(variable.get())
-              + " must be the name of a variable, not the key itself.");
+          variable.get().describe() + " must be the name of a variable, not the key itself.");
     }
     return variable;
   }
@@ -120,7 +122,7 @@ public final class ApiKeySearch {
 
   private Optional<SettingValue> first(List<String> variables, SettingValue.Source source) {
     for (String name : variables) {
-      Optional<SettingValue> value = EndpointChoice.variable(endpoint.settings, name, source);
+      Optional<SettingValue> value = endpoint.settings.variable(name, source);
       // Beside an OPENAI_BASE_URL, OPENAI_API_KEY is the key of whoever is at that URL.
       if (value.isPresent()
           && (endpoint.isBare()

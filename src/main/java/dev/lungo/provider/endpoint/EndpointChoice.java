@@ -2,7 +2,6 @@ package dev.lungo.provider.endpoint;
 
 import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
-import dev.lungo.platform.json.Json;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -20,9 +19,9 @@ public record EndpointChoice(
   /** The strongest source that names an endpoint; OpenAI if none does. */
   public static EndpointChoice strongest(Settings settings) {
     for (SettingValue.Source source : SettingValue.Source.values()) {
-      Optional<EndpointChoice> naming = by(settings, source);
-      if (naming.isPresent()) {
-        return naming.get().completed(settings);
+      Optional<EndpointChoice> choice = by(settings, source);
+      if (choice.isPresent()) {
+        return choice.get().completed(settings);
       }
     }
     return new EndpointChoice(SettingValue.Source.DOTENV, ProviderPreset.OPENAI.name(), null, "");
@@ -41,10 +40,10 @@ public record EndpointChoice(
   }
 
   public static Optional<EndpointChoice> by(Settings settings, SettingValue.Source source) {
-    Optional<SettingValue> provider = from(settings.every("provider"), source);
-    Optional<SettingValue> url = from(settings.every("baseUrl"), source);
+    Optional<SettingValue> provider = from(settings.values(EndpointKeys.PROVIDER), source);
+    Optional<SettingValue> url = from(settings.values(EndpointKeys.BASE_URL), source);
     if (url.isEmpty()) {
-      url = variable(settings, "OPENAI_BASE_URL", source);
+      url = settings.variable("OPENAI_BASE_URL", source);
     }
     if (provider.isEmpty() && url.isEmpty()) {
       return Optional.empty();
@@ -53,30 +52,8 @@ public record EndpointChoice(
         new EndpointChoice(
             source,
             provider.isEmpty() ? "" : provider.get().text(),
-            url.isEmpty() ? null : BaseUrl.parse(url.get().text(), describe(url.get())),
+            url.isEmpty() ? null : BaseUrl.parse(url.get().text(), url.get().describe()),
             (provider.isEmpty() ? url : provider).get().origin()));
-  }
-
-  /** A variable as one source has it, even where the environment hides that of {@code .env}. */
-  public static Optional<SettingValue> variable(
-      Settings settings, String name, SettingValue.Source source) {
-    String value =
-        source == SettingValue.Source.DOTENV ? settings.dotEnv().getOrDefault(name, "") : "";
-    if (!value.isBlank()) {
-      return Optional.of(
-          new SettingValue(name, Json.object().textNode(value), source, name + " in .env"));
-    }
-    return source == SettingValue.Source.ENVIRONMENT
-        ? from(settings.variable(name).map(List::of).orElse(List.of()), source)
-        : Optional.empty();
-  }
-
-  /** The flag, variable, or key and file of a setting. */
-  static String describe(SettingValue setting) {
-    boolean file =
-        setting.source() == SettingValue.Source.PROJECT
-            || setting.source() == SettingValue.Source.USER;
-    return file ? setting.key() + " in " + setting.origin() : setting.origin();
   }
 
   boolean outranks(SettingValue.Source other) {

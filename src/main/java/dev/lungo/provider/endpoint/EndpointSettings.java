@@ -3,6 +3,7 @@ package dev.lungo.provider.endpoint;
 import static dev.lungo.config.SettingValue.Source.DOTENV;
 import static dev.lungo.config.SettingValue.Source.ENVIRONMENT;
 
+import dev.lungo.config.Key;
 import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.UsageException;
@@ -19,10 +20,8 @@ import java.util.stream.Stream;
  * model or a window that another source sets beside another endpoint stays with that endpoint.
  */
 public final class EndpointSettings {
-  private static final List<String> LEVELS =
-      List.of("none", "minimal", "low", "medium", "high", "xhigh", "max");
 
-  public final EndpointChoice naming;
+  public final EndpointChoice choice;
   final ProviderProfile profile;
   final ProviderPreset preset;
   public final BaseUrl url;
@@ -38,27 +37,27 @@ public final class EndpointSettings {
     FOREIGN
   }
 
-  public EndpointSettings(Settings settings, EndpointChoice naming) {
+  public EndpointSettings(Settings settings, EndpointChoice choice) {
     this.settings = settings;
-    this.naming = naming;
+    this.choice = choice;
     Map<String, ProviderProfile> profiles = ProviderProfile.all(settings);
-    Optional<ProviderPreset> named = ProviderPreset.named(naming.provider());
-    BaseUrl given = naming.url();
-    if (naming.provider().isEmpty()) {
+    Optional<ProviderPreset> named = ProviderPreset.named(choice.provider());
+    BaseUrl given = choice.url();
+    if (choice.provider().isEmpty()) {
       profile =
-          naming.isFromDotEnv()
+          choice.isFromDotEnv()
               ? ProviderProfile.NONE
               : profileAt(Objects.requireNonNull(given), profiles);
     } else {
       profile =
           profiles.getOrDefault(
-              named.map(ProviderPreset::name).orElse(naming.provider()), ProviderProfile.NONE);
+              named.map(ProviderPreset::name).orElse(choice.provider()), ProviderProfile.NONE);
       if (named.isEmpty() && profile.name.isEmpty()) {
         throw new UsageException(
             "There is no provider \""
-                + naming.provider()
+                + choice.provider()
                 + "\" ("
-                + naming.origin()
+                + choice.origin()
                 + "). Use one of "
                 + String.join(", ", providerNames(settings))
                 + ", or --base-url.");
@@ -80,49 +79,34 @@ public final class EndpointSettings {
 
   /** The endpoint with the given model and key, whether or not they are usable. */
   public Endpoint endpoint(String model, Endpoint.Key key) {
-    Optional<SettingValue> temperature = preference("temperature");
     Endpoint.Tuning tuning =
         new Endpoint.Tuning(
-            own("contextWindow").map(SettingValue::count).orElse(0),
-            preference("reasoning").map(EndpointSettings::level).orElse(""),
-            temperature.isEmpty() ? null : Double.valueOf(temperature.get().number()),
-            preference("maxTokens").map(SettingValue::count).orElse(0),
+            EndpointKeys.CONTEXT_WINDOW.parse(own(EndpointKeys.CONTEXT_WINDOW)),
+            preferred(EndpointKeys.REASONING),
+            preferred(EndpointKeys.TEMPERATURE).orElse(null),
+            preferred(EndpointKeys.MAX_TOKENS),
             profile.body(),
             profile.quirks());
     return new Endpoint(name(), preset, url, key, profile.headers(settings), model, tuning);
   }
 
-  /**
-   * The endpoint with the given model; an empty name means the one in the settings.
-   *
-   * @throws UsageException if the key or the model is missing
-   */
-  public Endpoint usable(String model) {
-    String name = model.isEmpty() ? model() : model;
-    String missing = missing(name);
-    if (!missing.isEmpty()) {
-      throw new UsageException(missing);
-    }
-    return endpoint(name, key());
-  }
-
   /** Empty if none is set. */
   public String model() {
-    return own("model").map(SettingValue::text).orElse("");
+    return EndpointKeys.MODEL.parse(own(EndpointKeys.MODEL));
   }
 
   /** What the user must still set in order to ask that model; empty if nothing. */
   public String missing(String model) {
     List<String> missing = new ArrayList<>();
     if (lacksKey()) {
-      String where = naming.isFromDotEnv() ? "." : " in the environment or in .env.";
+      String where = choice.isFromDotEnv() ? "." : " in the environment or in .env.";
       missing.add("There is no key for " + name() + ": set " + key().origin() + where);
     }
     if (model.isEmpty()) {
       String example = preset.suggestedModel().isEmpty() ? "NAME" : preset.suggestedModel();
       missing.add("No model is set: pass --model " + example + ", or set OPENAI_MODEL.");
     }
-    if (naming.isDefault() && lacksKey()) {
+    if (choice.isDefault() && lacksKey()) {
       missing.add(otherProviders());
     }
     return String.join(" ", missing);
@@ -143,7 +127,7 @@ public final class EndpointSettings {
   }
 
   /** A value that belongs to one endpoint, such as the model. */
-  public Optional<SettingValue> own(String key) {
+  public Optional<SettingValue> own(Key<?> key) {
     return bound(key, Bond.FIRM)
         .or(() -> profile.find(key))
         .or(() -> bound(key, Bond.LOOSE))
@@ -151,19 +135,23 @@ public final class EndpointSettings {
   }
 
   /** A value that holds for any endpoint whose profile does not say otherwise. */
-  public Optional<SettingValue> preference(String key) {
-    Optional<SettingValue> general = settings.find(key);
+  public Optional<SettingValue> preference(Key<?> key) {
+    Optional<SettingValue> general = settings.strongest(key);
     return general.isPresent() && general.get().source() == SettingValue.Source.FLAG
         ? general
         : profile.find(key).or(() -> general);
   }
 
-  /** The strongest top-level value of a key that stands so to this endpoint. */
-  Optional<SettingValue> bound(String key, Bond bond) {
-    List<SettingValue> values = new ArrayList<>(settings.every(key));
-    if (key.equals("model")) {
-      EndpointChoice.variable(settings, "OPENAI_MODEL", ENVIRONMENT).ifPresent(values::add);
-      EndpointChoice.variable(settings, "OPENAI_MODEL", DOTENV).ifPresent(values::add);
+  private <T> T preferred(Key<T> key) {
+    return key.parse(preference(key));
+  }
+
+  /** The strongest top-level value of a key that has this bond to the endpoint. */
+  Optional<SettingValue> bound(Key<?> key, Bond bond) {
+    List<SettingValue> values = new ArrayList<>(settings.values(key));
+    if (key == EndpointKeys.MODEL) {
+      settings.variable("OPENAI_MODEL", ENVIRONMENT).ifPresent(values::add);
+      settings.variable("OPENAI_MODEL", DOTENV).ifPresent(values::add);
     }
     SettingValue best = null;
     for (SettingValue value : values) {
@@ -178,7 +166,7 @@ public final class EndpointSettings {
   }
 
   Bond bond(SettingValue.Source source) {
-    if (!naming.outranks(source)) {
+    if (!choice.outranks(source)) {
       return Bond.FIRM;
     }
     Optional<EndpointChoice> theirs = EndpointChoice.by(settings, source);
@@ -188,14 +176,14 @@ public final class EndpointSettings {
     BaseUrl address = theirs.get().url();
     boolean same =
         address == null
-            ? theirs.get().provider().equalsIgnoreCase(name()) && naming.url() == null
+            ? theirs.get().provider().equalsIgnoreCase(name()) && choice.url() == null
             : preset.complete(address).isSameAs(url);
     return same ? Bond.FIRM : Bond.FOREIGN;
   }
 
   /** Whether a URL alone names the endpoint. */
   boolean isBare() {
-    return naming.provider().isEmpty();
+    return choice.provider().isEmpty();
   }
 
   /** The profile that a bare URL is the address of. */
@@ -215,16 +203,13 @@ public final class EndpointSettings {
   private BaseUrl usualUrl(Optional<ProviderPreset> base) {
     if (base.isEmpty()) {
       throw new UsageException(
-          "The profile " + naming.provider() + " needs a baseUrl or a preset.");
+          "The profile " + choice.provider() + " needs a baseUrl or a preset.");
     }
     String variable = base.get().name().toUpperCase(Locale.ROOT) + "_OPENAI_ENDPOINT";
     return BaseUrl.parse(
         base.get()
             .url()
-            .or(
-                () ->
-                    EndpointChoice.variable(settings, variable, ENVIRONMENT)
-                        .map(SettingValue::text))
+            .or(() -> settings.variable(variable, ENVIRONMENT).map(SettingValue::text))
             .orElseThrow(
                 () ->
                     new UsageException(
@@ -245,13 +230,5 @@ public final class EndpointSettings {
       }
     }
     return "For another provider, pass --provider NAME or --base-url URL. `lungo` alone asks for all this.";
-  }
-
-  private static String level(SettingValue reasoning) {
-    String level = reasoning.text().toLowerCase(Locale.ROOT).replace("off", "none");
-    if (!LEVELS.contains(level)) {
-      throw reasoning.invalid("one of " + String.join(", ", LEVELS));
-    }
-    return level;
   }
 }

@@ -1,5 +1,6 @@
 package dev.lungo.provider.endpoint;
 
+import dev.lungo.config.Key;
 import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
 import java.util.ArrayList;
@@ -13,7 +14,7 @@ public final class ProviderKeys {
 
   /** The environment variables that may hold one. */
   public static Set<String> variables(Settings settings) {
-    Set<String> variables = new HashSet<>(everywhere(settings, "apiKeyEnv"));
+    Set<String> variables = new HashSet<>(everywhere(settings, EndpointKeys.API_KEY_ENV));
     for (ProviderPreset preset : ProviderPreset.ALL) {
       variables.addAll(preset.keyVariables());
     }
@@ -25,7 +26,7 @@ public final class ProviderKeys {
 
   /** The keys themselves. */
   public static Set<String> values(Settings settings) {
-    List<String> candidates = everywhere(settings, "apiKey");
+    List<String> candidates = everywhere(settings, EndpointKeys.API_KEY);
     for (String variable : variables(settings)) {
       candidates.add(settings.environment().getOrDefault(variable, ""));
       candidates.add(settings.dotEnv().getOrDefault(variable, ""));
@@ -43,8 +44,8 @@ public final class ProviderKeys {
   }
 
   /** The values of a setting at the top level and in every profile. */
-  private static List<String> everywhere(Settings settings, String key) {
-    List<SettingValue> found = new ArrayList<>(settings.every(key));
+  private static List<String> everywhere(Settings settings, Key<?> key) {
+    List<SettingValue> found = new ArrayList<>(settings.values(key));
     for (ProviderProfile profile : ProviderProfile.all(settings).values()) {
       profile.find(key).ifPresent(found::add);
     }

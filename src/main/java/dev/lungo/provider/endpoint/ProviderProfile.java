@@ -1,8 +1,7 @@
 package dev.lungo.provider.endpoint;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.lungo.config.Keys;
+import dev.lungo.config.Key;
 import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.UsageException;
@@ -25,7 +24,7 @@ public final class ProviderProfile {
   private static final List<String> FIELDS = new ArrayList<>(List.of("preset"));
 
   static {
-    FIELDS.addAll(Keys.ENDPOINT);
+    EndpointKeys.IN_PROFILE.forEach(key -> FIELDS.add(key.name()));
     FIELDS.addAll(List.of("headers", "body", "quirks"));
   }
 
@@ -46,42 +45,30 @@ public final class ProviderProfile {
    */
   public static Map<String, ProviderProfile> all(Settings settings) {
     Map<String, ProviderProfile> profiles = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    for (SettingValue table : settings.every("providers")) {
-      for (Map.Entry<String, SettingValue> entry : entries(table).entrySet()) {
+    for (SettingValue table : settings.values(EndpointKeys.PROFILES)) {
+      for (Map.Entry<String, SettingValue> entry : table.entries().entrySet()) {
         String name =
             ProviderPreset.named(entry.getKey()).map(ProviderPreset::name).orElse(entry.getKey());
         ProviderProfile profile = profiles.computeIfAbsent(name, ProviderProfile::new);
-        if (profile.find("baseUrl").isEmpty()) {
-          entries(entry.getValue()).forEach(profile::add);
+        if (profile.find(EndpointKeys.BASE_URL).isEmpty()) {
+          entry.getValue().fields(FIELDS).forEach(profile.fields::putIfAbsent);
         }
       }
     }
     return profiles;
   }
 
-  /** The members of an object. Its value is not quoted in the error, as it may be a key. */
-  public static Map<String, SettingValue> entries(SettingValue object) {
-    if (!object.json().isObject()) {
-      throw new UsageException(EndpointChoice.describe(object) + " must be an object, in { }.");
-    }
-    Map<String, SettingValue> entries = new LinkedHashMap<>();
-    for (Map.Entry<String, JsonNode> entry : object.json().properties()) {
-      if (!entry.getValue().isNull()) {
-        String key = object.key() + "." + entry.getKey();
-        entries.put(
-            entry.getKey(),
-            new SettingValue(key, entry.getValue(), object.source(), object.origin()));
-      }
-    }
-    return entries;
+  /** The profile's own value for one of {@link EndpointKeys#IN_PROFILE}. */
+  public Optional<SettingValue> find(Key<?> key) {
+    return Optional.ofNullable(fields.get(key.name()));
   }
 
-  public Optional<SettingValue> find(String field) {
-    return Optional.ofNullable(fields.get(field));
+  boolean hasHeaders() {
+    return fields.containsKey("headers");
   }
 
   public Optional<BaseUrl> url() {
-    return find("baseUrl").map(url -> BaseUrl.parse(url.text(), EndpointChoice.describe(url)));
+    return find(EndpointKeys.BASE_URL).map(url -> BaseUrl.parse(url.text(), url.describe()));
   }
 
   /** The preset that it builds on, by its {@code preset} or its own name. */
@@ -121,7 +108,7 @@ public final class ProviderProfile {
   Map<String, String> headers(Settings settings) {
     Map<String, String> headers = new LinkedHashMap<>();
     for (Map.Entry<String, SettingValue> header : section("headers").entrySet()) {
-      String origin = EndpointChoice.describe(header.getValue());
+      String origin = header.getValue().describe();
       String value = header.getValue().text();
       for (String variable : headerVariables()) {
         SettingValue set =
@@ -145,8 +132,7 @@ public final class ProviderProfile {
     ObjectNode body = Json.object();
     for (Map.Entry<String, SettingValue> field : section("body").entrySet()) {
       if (RESERVED.contains(field.getKey())) {
-        throw new UsageException(
-            "Take out " + EndpointChoice.describe(field.getValue()) + ": lungo sets it.");
+        throw new UsageException("Take out " + field.getValue().describe() + ": lungo sets it.");
       }
       body.set(field.getKey(), field.getValue().json());
     }
@@ -155,7 +141,8 @@ public final class ProviderProfile {
 
   Set<Quirk> quirks() {
     Set<Quirk> quirks = EnumSet.noneOf(Quirk.class);
-    for (SettingValue label : find("quirks").map(SettingValue::items).orElse(List.of())) {
+    SettingValue labels = fields.get("quirks");
+    for (SettingValue label : labels == null ? List.<SettingValue>of() : labels.items()) {
       quirks.add(
           Quirk.labelled(label.text())
               .orElseThrow(
@@ -168,21 +155,6 @@ public final class ProviderProfile {
 
   private Map<String, SettingValue> section(String field) {
     SettingValue object = fields.get(field);
-    return object == null ? Map.of() : entries(object);
-  }
-
-  private void add(String written, SettingValue value) {
-    for (String field : FIELDS) {
-      if (field.equalsIgnoreCase(written.replace("_", "").replace("-", ""))) {
-        fields.putIfAbsent(field, value);
-        return;
-      }
-    }
-    throw new UsageException(
-        "There is no setting "
-            + EndpointChoice.describe(value)
-            + ". A profile takes "
-            + String.join(", ", FIELDS)
-            + ".");
+    return object == null ? Map.of() : object.entries();
   }
 }

@@ -19,12 +19,12 @@ public final class PathClassifier {
   private final Path home;
   private final List<Path> own;
   private final List<String> hooks;
-  private final Secrets secrets;
+  private final SecretLocations secrets;
   private final CreatedFiles origins;
   private volatile @Nullable List<Path> credentials;
 
   /** What the permission check needs to know of the workspace's secrets. */
-  public interface Secrets {
+  public interface SecretLocations {
     boolean areIn(Path file);
 
     /** Whether any file of the workspace holds some. */
@@ -41,7 +41,7 @@ public final class PathClassifier {
       Path home,
       List<Path> own,
       List<String> hooks,
-      Secrets secrets) {
+      SecretLocations secrets) {
     this.workspace = workspace;
     this.tree = tree;
     this.home = real(home);
@@ -70,7 +70,7 @@ public final class PathClassifier {
     return tree;
   }
 
-  Secrets secrets() {
+  SecretLocations secrets() {
     return secrets;
   }
 

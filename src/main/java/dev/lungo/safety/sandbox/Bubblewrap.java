@@ -136,7 +136,7 @@ final class Bubblewrap implements SandboxBackend {
           "--unshare-pid --unshare-net --unshare-ipc --as-pid-1 --dev-bind / / --proc /proc");
       words.addAll(List.of("/bin/sh", "-c", KEEPER));
       ChildProcess child =
-          host.spawn(words, Path.of("/"), Map.of("PATH", Sandbox.trustedPath(host)));
+          host.spawn(words, Path.of("/"), Map.of("PATH", SandboxLauncher.trustedPath(host)));
       child.setIdle(true);
       Process process = child.process();
       keeper =

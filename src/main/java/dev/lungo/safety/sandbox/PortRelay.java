@@ -73,7 +73,7 @@ final class PortRelay {
   private void serve(Socket client) {
     try (client;
         ChildProcess child =
-            host.spawn(words, Path.of("/"), Map.of("PATH", Sandbox.trustedPath(host)))) {
+            host.spawn(words, Path.of("/"), Map.of("PATH", SandboxLauncher.trustedPath(host)))) {
       client.setTcpNoDelay(true);
       BackgroundThreads.run("relay", () -> forwardRequests(client, child));
       child.process().getInputStream().transferTo(client.getOutputStream());

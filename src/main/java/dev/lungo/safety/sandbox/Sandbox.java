@@ -1,175 +1,147 @@
 package dev.lungo.safety.sandbox;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.lungo.config.Directories;
+import dev.lungo.config.Key;
+import dev.lungo.config.SettingValue;
+import dev.lungo.config.Settings;
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.Notices;
+import dev.lungo.conversation.Turn;
+import dev.lungo.loop.Supervisor;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.process.HostShell;
-import dev.lungo.platform.process.RunnerPool;
 import dev.lungo.platform.process.Shell;
-import dev.lungo.platform.text.ErrorMessages;
-import dev.lungo.platform.text.PlainText;
-import java.io.ByteArrayOutputStream;
-import java.io.File;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** One session's sandbox. It is set up on first use, and ends with its {@link HostShell}. */
+/**
+ * Confines commands, so that they can write only the workspace and build caches, cannot read the
+ * user's credentials, and have no network unless it is allowed. Before each command {@link
+ * MountPlanner} decides what it may do with each part of the file system, and a {@link
+ * SandboxBackend} enforces that: bubblewrap on Linux, Seatbelt on macOS. The sandbox is set up
+ * while the model writes its first reply. Where none can be had, commands run on the host, and the
+ * permission check asks about them.
+ */
 public final class Sandbox {
-  private static final String INSTALL =
-      "Install it with `sudo apt install bubblewrap` (or dnf, pacman, zypper, apk).";
+  static final Key<Boolean> NETWORK =
+      Key.toggle("network", false).flag("--network", "Let sandboxed commands use the network.");
+
+  /** {@code "sandbox": false} is short for {@code "sandbox": {"enabled": false}}. */
+  private static final Key<Boolean> SHORTHAND = Key.toggle("sandbox", true);
+
+  private static final Key<Boolean> ENABLED = Key.toggle("sandbox.enabled", true);
+  private static final Key<List<SettingValue>> WRITE = Key.list("sandbox.write");
+  private static final Key<List<SettingValue>> READ = Key.list("sandbox.read");
+  private static final Key<List<SettingValue>> HIDE = Key.list("sandbox.hide");
+  private static final Key<Boolean> CACHES = Key.toggle("sandbox.caches", true);
+
+  public static final List<Key<?>> KEYS =
+      List.of(NETWORK, SHORTHAND, ENABLED, WRITE, READ, HIDE, CACHES);
 
   private final HostShell host;
-  private final SandboxConfig bounds;
-  private final RunnerPool runners;
-  private @Nullable Machinery machinery;
-  private volatile @Nullable String problem;
+  private final Notices notices;
+  private final int folders;
+  private final boolean network;
+  private final @Nullable SandboxLauncher launcher;
 
-  private record Machinery(MountPlanner policy, SandboxBackend jailer) {}
-
-  public Sandbox(HostShell host, SandboxConfig bounds) {
+  public Sandbox(Settings settings, Workspace workspace, HostShell host, Notices notices) {
     this.host = host;
-    this.bounds = bounds;
-    this.runners = new RunnerPool(host);
+    this.notices = notices;
+    folders = workspace.roots().size();
+    network = settings.get(NETWORK);
+    launcher = isEnabled(settings) ? new SandboxLauncher(host, config(settings, workspace)) : null;
+  }
+
+  /**
+   * Whether the settings ask for a sandbox. The strongest source that says so either way decides.
+   */
+  public static boolean isEnabled(Settings settings) {
+    for (SettingValue whole : settings.values(SHORTHAND)) {
+      if (!whole.json().isObject()) {
+        return whole.isTrue();
+      } else if (whole.json().has("enabled")) {
+        return settings.get(ENABLED);
+      }
+    }
+    return true;
   }
 
   /** Starts a sandbox to see whether that works here. If not, it says why and what to do. */
   public static Optional<String> check(Map<String, String> environment, Path workspace) {
-    Path top = Objects.requireNonNullElse(MountPlan.real(workspace), workspace);
-    Path nowhere = Path.of("/dev/null");
-    try (HostShell host = new HostShell(environment)) {
-      SandboxConfig bounds =
-          new SandboxConfig(List.of(top), nowhere, List.of(), List.of(), List.of(), nowhere, false);
-      return new Sandbox(host, bounds).prepare(false);
+    return SandboxLauncher.check(environment, workspace);
+  }
+
+  public boolean isEnabled() {
+    return launcher != null;
+  }
+
+  /** Whether every sandboxed command may use the network. */
+  public boolean hasNetwork() {
+    return network;
+  }
+
+  /** Whether a command of {@code Reach.SANDBOX} is really confined. May block on first use. */
+  public boolean confines() {
+    if (launcher == null) {
+      return false;
     }
+    Optional<String> problem = launcher.prepare(network);
+    problem.ifPresent(
+        why ->
+            notices.once(
+                "No sandbox: "
+                    + why
+                    + " Until then, only commands known to be read-only run unasked."));
+    return problem.isEmpty();
   }
 
-  /** Gets a shell ready, the first time. Returns why there is no sandbox, if there is none. */
-  public synchronized Optional<String> prepare(boolean network) {
-    if (problem == null) {
-      problem = lack().orElseGet(() -> open(network));
+  /** The shell for a command that has been allowed to reach so far. */
+  public Shell shell(Effect.Reach reach) {
+    return launcher != null && reach != Effect.Reach.HOST && confines()
+        ? launcher.shell(network || reach == Effect.Reach.NETWORK)
+        : host;
+  }
+
+  /** A few words for the banner. Never blocks for long. */
+  public String describe() {
+    if (launcher == null || !launcher.seemsToWork()) {
+      return launcher == null ? "off" : "unavailable";
     }
-    return Optional.of(problem).filter(text -> !text.isEmpty());
+    return (folders == 1 ? "this folder" : folders + " folders")
+        + (network ? " + network" : " + loopback");
   }
 
-  /** Whether there is a sandbox, as far as can be told without waiting. */
-  public boolean seemsToWork() {
-    String known = problem;
-    return known == null ? lack().isEmpty() : known.isEmpty();
-  }
-
-  /** The confined shell. It fails, and runs nothing, if {@link #prepare} has not succeeded. */
-  public Shell shell(boolean network) {
-    return (command, directory, output) -> {
-      try {
-        return start(command, directory, output, network);
-      } catch (IOException stale) {
-        // A file that was to be covered may have gone meanwhile. The command has not begun.
-        return start(command, directory, output, network);
+  /** Sets the sandbox up while the model writes its first reply. */
+  public Supervisor warmUp() {
+    SandboxLauncher wanted = launcher;
+    AtomicBoolean begun = new AtomicBoolean();
+    return new Supervisor() {
+      @Override
+      public void whileWaiting(Turn turn) {
+        if (wanted != null && !begun.getAndSet(true)) {
+          BackgroundThreads.run("sandbox", () -> wanted.prepare(network));
+        }
       }
     };
   }
 
-  /** A {@code PATH} for helpers that run unconfined, on which the system's programs come first. */
-  static String trustedPath(HostShell host) {
-    return "/usr/bin:/bin:" + String.join(":", host.path());
-  }
-
-  private Optional<String> lack() {
-    if (HostShell.WINDOWS) {
-      return Optional.of("Windows has none. Run lungo in WSL to get one.");
-    } else if (Seatbelt.MAC) {
-      return new File(Seatbelt.PROGRAM).exists()
-          ? Optional.empty()
-          : Optional.of(Seatbelt.PROGRAM + " is missing.");
-    } else if (find("bwrap").isEmpty()) {
-      return Optional.of("bubblewrap is missing. " + INSTALL);
-    }
-    return find("nsenter").isEmpty()
-        ? Optional.of("nsenter is missing. Install util-linux.")
-        : Optional.empty();
-  }
-
-  /** Returns what went wrong, or nothing. */
-  private String open(boolean network) {
-    try {
-      ScratchFolder scratch = new ScratchFolder(host, bounds.cache());
-      SandboxBackend jailer =
-          Seatbelt.MAC
-              ? new Seatbelt(scratch::temporary, host.environment())
-              : new Bubblewrap(host, find("bwrap").orElseThrow(), find("nsenter").orElseThrow());
-      machinery = new Machinery(new MountPlanner(bounds, host, scratch, !Seatbelt.MAC), jailer);
-      host.whileOpen(() -> BuildCaches.create(bounds));
-      ByteArrayOutputStream said = new ByteArrayOutputStream();
-      if (shell(network).start(":", bounds.roots().get(0), said).exit().join().status() != 0) {
-        throw new IOException(said.toString(UTF_8));
-      }
-      return "";
-    } catch (IOException failure) {
-      machinery = null;
-      String said = PlainText.line(ErrorMessages.describe(failure), 200);
-      boolean forbidden = said.contains("ermi") || said.contains("namespace");
-      return "it cannot start here ("
-          + said
-          + ")."
-          + (forbidden && !Seatbelt.MAC
-              ? " Allow user namespaces for bwrap, as lungo's docs/sandbox.md describes."
-              : "");
-    }
-  }
-
-  private Shell.Running start(String command, Path directory, OutputStream output, boolean network)
-      throws IOException {
-    Machinery parts = machinery();
-    GuardedPaths guarded = new GuardedPaths(bounds);
-    MountPlan view = parts.policy().view(guarded, network);
-    List<String> words = new ArrayList<>(parts.jailer().wrapper(view, guarded, network));
-    words.add("/usr/bin/env");
-    BuildCaches.variables(bounds).forEach((name, value) -> words.add(name + "=" + value));
-    String key = String.join("\0", words) + view.stamps();
-    return new SandboxedCommand(
-        runners.start(words, key, command, directory, output),
-        command,
-        guarded,
-        parts.jailer(),
-        network);
-  }
-
-  private synchronized Machinery machinery() throws IOException {
-    if (machinery == null) {
-      throw new IOException("There is no sandbox.");
-    }
-    return machinery;
-  }
-
-  /** A program on the {@code PATH}, but not in a folder where a command could have put it. */
-  private Optional<Path> find(String program) {
-    for (String folder : host.path()) {
-      Path file = MountPlan.real(Path.of(folder, program));
-      Path holder = file == null ? null : MountPlan.real(Path.of(folder));
-      if (file != null
-          && holder != null
-          && Files.isExecutable(file)
-          && !inWorkspace(holder)
-          && !inWorkspace(file)) {
-        return Optional.of(holder.resolve(program));
-      }
-    }
-    return Optional.empty();
-  }
-
-  private boolean inWorkspace(Path path) {
-    for (Path root : bounds.roots()) {
-      if (path.startsWith(root) && root.getParent() != null) {
-        return true;
-      }
-    }
-    return false;
+  private static SandboxConfig config(Settings settings, Workspace workspace) {
+    Directories own = settings.directories();
+    List<Path> hidden = new ArrayList<>(settings.paths(HIDE, workspace.root()));
+    hidden.addAll(List.of(own.config(), own.data(), own.cache()));
+    return new SandboxConfig(
+        workspace.roots(),
+        own.home(),
+        settings.paths(WRITE, workspace.root()),
+        settings.paths(READ, workspace.root()),
+        hidden,
+        own.cache().resolve("sandbox"),
+        settings.get(CACHES));
   }
 }

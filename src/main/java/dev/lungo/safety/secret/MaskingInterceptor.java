@@ -45,6 +45,7 @@ public final class MaskingInterceptor implements Interceptor {
     } else if (!(effect instanceof Effect.Read)) {
       vault.refresh();
     }
+    vault.tellWarnings();
     return output.withText(
         vault.masker().mask(output.text(), fileShown ? Strength.TRIVIAL : Strength.WEAK));
   }

@@ -1,5 +1,6 @@
 package dev.lungo.safety.secret;
 
+import dev.lungo.conversation.Notices;
 import dev.lungo.platform.files.SecretFiles;
 import dev.lungo.platform.files.TextFile;
 import dev.lungo.safety.secret.Secret.Strength;
@@ -9,13 +10,14 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -32,14 +34,17 @@ public final class SecretStore {
   private final List<Path> roots;
   private final SecretFileScanner survey;
   private final Set<String> keys;
-  private final Consumer<String> notices;
+  private final Notices notices;
   private final Set<String> revealed = ConcurrentHashMap.newKeySet();
 
   /** By name and value. */
   private final Map<String, Secret> secrets = new LinkedHashMap<>();
 
   private final Map<Path, Source> sources = new LinkedHashMap<>();
-  private final Set<String> warned = new HashSet<>();
+
+  /** Found out under this object's lock, and told outside it, since a listener may mask text. */
+  private final Queue<String> warnings = new ConcurrentLinkedQueue<>();
+
   private volatile @Nullable SecretMasker masker;
   private volatile long refreshed = System.nanoTime() - FRESH_NANOS;
   private volatile boolean hurried;
@@ -66,7 +71,7 @@ public final class SecretStore {
     this.roots = roots;
     this.survey = new SecretFileScanner(roots, List.of());
     this.keys = keys;
-    this.notices = notices;
+    this.notices = new Notices(notices);
   }
 
   /** Hides those of some variables or headers that are plainly credentials. */
@@ -113,7 +118,15 @@ public final class SecretStore {
     if (System.nanoTime() - refreshed >= FRESH_NANOS) {
       refreshIfDue();
     }
+    tellWarnings();
     return masker().mask(text, Strength.WEAK);
+  }
+
+  /** Tells the user what could not be searched. The caller must not hold this object's lock. */
+  void tellWarnings() {
+    for (String warning = warnings.poll(); warning != null; warning = warnings.poll()) {
+      notices.once(warning);
+    }
   }
 
   /** Whether a file holds secrets, or by its name will. If it does, they are known from now on. */
@@ -154,7 +167,7 @@ public final class SecretStore {
     }
     lookAround();
     if (survey.isPartial()) {
-      warn(
+      warnings.add(
           "This workspace has too many folders to search them all for secrets. Start lungo in a narrower one.");
     }
     refreshed = System.nanoTime();
@@ -186,7 +199,8 @@ public final class SecretStore {
     wider.findChanges();
     wider.advance(Integer.MAX_VALUE).forEach(this::watch);
     if (wider.isPartial()) {
-      warn("The repository has too many folders to search all those outside this one for secrets.");
+      warnings.add(
+          "The repository has too many folders to search all those outside this one for secrets.");
     }
   }
 
@@ -245,7 +259,7 @@ public final class SecretStore {
     source.stamp = SecretFileScanner.stamp(file);
     source.size = file.length();
     if (source.size > MOST_BYTES && source.kind == SecretFiles.Kind.VARIABLES) {
-      warn(path + " is larger than 1 MB; secrets past that point are not masked.");
+      warnings.add(path + " is larger than 1 MB; secrets past that point are not masked.");
     }
     try (InputStream in = Files.newInputStream(path)) {
       String text = TextFile.decode(in.readNBytes(MOST_BYTES));
@@ -267,12 +281,6 @@ public final class SecretStore {
   private void learn(Secret secret) {
     if (secrets.putIfAbsent(secret.name() + "=" + secret.value(), secret) == null) {
       masker = null;
-    }
-  }
-
-  private void warn(String text) {
-    if (warned.add(text)) {
-      notices.accept(text);
     }
   }
 }

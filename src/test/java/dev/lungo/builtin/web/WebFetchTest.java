@@ -10,9 +10,10 @@ import dev.lungo.agent.Agent;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.ToolException;
-import dev.lungo.conversation.ToolOutput;
+import dev.lungo.platform.files.Workspace;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
+import dev.lungo.tool.FetchedContent;
 import dev.lungo.tool.Tool;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -42,6 +43,7 @@ class WebFetchTest {
   private final Map<String, String> names =
       new HashMap<>(Map.of("a.test", "203.0.113.1", "b.test", "203.0.113.2"));
   private Project project;
+  private FetchedContent viewer;
 
   private HttpServer server;
   private Proxy route;
@@ -50,6 +52,7 @@ class WebFetchTest {
   @BeforeEach
   void start(@TempDir Path temporary) throws IOException {
     project = new Project(temporary);
+    viewer = new FetchedContent(new Workspace(project.root, List.of()));
 
     server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
     server.start();
@@ -182,14 +185,10 @@ class WebFetchTest {
             throw new ToolException("refused");
           }
         };
+
     Tool tool =
-        WebTool.of(
-            () ->
-                new WebFetch(
-                    client,
-                    (bytes, cancellation) -> ToolOutput.ok(new String(bytes, UTF_8)),
-                    text -> text.replace("hunter2", "*"),
-                    gate));
+        WebTools.tool(
+            () -> new WebFetch(client, viewer, text -> text.replace("hunter2", "*"), gate));
     ScriptedModel model = new ScriptedModel(call("web_fetch", "url", url));
     try (Agent agent = project.agent(model).mode(Mode.BYPASS).tool(tool).build()) {
       agent.run("Fetch it.");

@@ -2,6 +2,7 @@ package dev.lungo.cli.warmup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lungo.agent.AllSettings;
 import dev.lungo.config.Settings;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedServer;
@@ -17,7 +18,9 @@ class ReplRehearsalTest {
     try (ScriptedServer server = new ScriptedServer()) {
       project.environment.put("OPENAI_BASE_URL", server.url());
       project.environment.put("OPENAI_MODEL", "scripted");
-      ReplRehearsal.run(new Settings(project.root, project.root, project.environment, List.of()));
+      ReplRehearsal.run(
+          new Settings(
+              AllSettings.CATALOG, project.root, project.root, project.environment, List.of()));
 
       assertThat(server.contents("user")).singleElement().asString().contains("go");
     }

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.agent.Agent;
+import dev.lungo.agent.AllSettings;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.Outcome;
@@ -235,7 +236,8 @@ class HooksTest {
     project.write(".claude/settings.json", settings("UserPromptSubmit", "", "touch ~/ran"));
     project.play();
     assertThat(project.home.resolve("ran")).doesNotExist();
-    new Settings(project.root, project.root, project.environment, List.of()).rememberTrust();
+    new Settings(AllSettings.CATALOG, project.root, project.root, project.environment, List.of())
+        .rememberTrust();
     project.play();
     assertThat(project.home.resolve("ran")).exists();
   }

@@ -90,8 +90,9 @@ class McpCommandIT extends McpFixture {
       assertThat(Lungo.run(Lungo.task(project, endpoint)).status()).isZero();
     }
     assertThat(Files.readString(log))
-        .contains("McpWiring")
-        .doesNotContain("io.modelcontextprotocol", "reactor.", "dev.lungo.extension.mcp.");
+        .contains("dev.lungo.extension.mcp.Mcp ")
+        .doesNotContain(
+            "io.modelcontextprotocol", "reactor.", "dev.lungo.extension.mcp.McpServer ");
   }
 
   private Lungo.Run lungo(String... words) throws Exception {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.agent.Agent;
+import dev.lungo.agent.AllSettings;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.Approval;
 import dev.lungo.conversation.Message;
@@ -283,7 +284,8 @@ class StdioServersTest extends McpFixture {
     }
     assertThat(started).doesNotExist();
 
-    new Settings(project.root, project.root, project.environment, List.of()).rememberTrust();
+    new Settings(AllSettings.CATALOG, project.root, project.root, project.environment, List.of())
+        .rememberTrust();
     try (Agent agent = agent()) {
       offered(agent);
     }

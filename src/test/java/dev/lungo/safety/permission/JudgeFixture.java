@@ -52,7 +52,7 @@ public final class JudgeFixture {
             project.home,
             List.of(project.home.resolve(".config/lungo")),
             List.of("python3 \"$CLAUDE_PROJECT_DIR\"/scripts/check.py"),
-            new PathClassifier.Secrets() {
+            new PathClassifier.SecretLocations() {
               @Override
               public boolean areIn(Path file) {
                 return SecretFiles.holdsSecrets(file);

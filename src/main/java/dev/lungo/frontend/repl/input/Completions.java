@@ -3,9 +3,9 @@ package dev.lungo.frontend.repl.input;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.lungo.conversation.SlashCommand;
-import dev.lungo.frontend.Summaries;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
+import dev.lungo.platform.text.Quantities;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -72,7 +72,7 @@ public final class Completions {
     try {
       if (Files.isRegularFile(file) && Files.size(file) <= LARGEST_COUNTED) {
         long lines = Files.readString(file, ISO_8859_1).lines().count();
-        return Summaries.count(lines, "line") + " · Tab attaches";
+        return Quantities.count(lines, "line") + " · Tab attaches";
       }
     } catch (IOException unreadable) {
       // The read that attaches it will say why.

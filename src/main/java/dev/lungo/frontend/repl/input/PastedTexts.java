@@ -1,7 +1,7 @@
 package dev.lungo.frontend.repl.input;
 
-import dev.lungo.frontend.Summaries;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.platform.text.Quantities;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 
@@ -51,7 +51,7 @@ public final class PastedTexts {
   private static String describe(String text) {
     long lines = text.lines().count();
     return "[pasted "
-        + (lines > 1 ? lines + " lines" : Summaries.count(text.length(), "character"))
+        + (lines > 1 ? lines + " lines" : Quantities.count(text.length(), "character"))
         + "]";
   }
 }

@@ -1,9 +1,9 @@
 package dev.lungo.frontend.repl.markdown;
 
-import dev.lungo.frontend.Summaries;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.platform.text.Quantities;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -70,7 +70,7 @@ public final class MarkdownStream {
       rows.addAll(code.live());
       rows.add(StyledLine.of(start));
     } else if (table != null) {
-      rows.add(TextStyle.DIM.of("table, " + Summaries.count(table.size(), "row") + " so far…"));
+      rows.add(TextStyle.DIM.of("table, " + Quantities.count(table.size(), "row") + " so far…"));
     } else if (prose != null) {
       rows.addAll(prose.live());
     } else {

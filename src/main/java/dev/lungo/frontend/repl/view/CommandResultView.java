@@ -2,10 +2,10 @@ package dev.lungo.frontend.repl.view;
 
 import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.ToolOutput;
-import dev.lungo.frontend.Summaries;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.platform.text.Quantities;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -32,7 +32,7 @@ final class CommandResultView {
     return TextStyle.DIM
         .of(" · ")
         .plus((passed ? TextStyle.DIM : TextStyle.BAD).of(verdict))
-        .plus(TextStyle.DIM.of(" · " + Summaries.time(event.took()) + tail.size()));
+        .plus(TextStyle.DIM.of(" · " + Quantities.time(event.took()) + tail.size()));
   }
 
   /** The last lines, and before them the first error of a failure. */

@@ -1,6 +1,6 @@
 package dev.lungo.frontend.repl.view;
 
-import dev.lungo.frontend.Summaries;
+import dev.lungo.platform.text.Quantities;
 import java.time.Duration;
 
 /** A time that is still running. */
@@ -9,6 +9,6 @@ public final class ElapsedTime {
 
   /** In whole seconds, so that it does not flicker. */
   public static String words(long seconds) {
-    return seconds < 10 ? seconds + "s" : Summaries.time(Duration.ofSeconds(seconds));
+    return seconds < 10 ? seconds + "s" : Quantities.time(Duration.ofSeconds(seconds));
   }
 }

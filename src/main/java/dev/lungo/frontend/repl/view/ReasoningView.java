@@ -1,8 +1,8 @@
 package dev.lungo.frontend.repl.view;
 
-import dev.lungo.frontend.Summaries;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
+import dev.lungo.platform.text.Quantities;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,6 +32,6 @@ final class ReasoningView {
 
   StyledLine folded() {
     return TextStyle.DIM.of(
-        "  thought for " + Summaries.time(Duration.ofNanos(System.nanoTime() - begun)));
+        "  thought for " + Quantities.time(Duration.ofNanos(System.nanoTime() - begun)));
   }
 }

@@ -6,6 +6,7 @@ import dev.lungo.conversation.Receipt;
 import dev.lungo.frontend.Summaries;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
+import dev.lungo.platform.text.Quantities;
 import java.util.Objects;
 
 /** The checklist, and the receipt that ends a turn. */
@@ -37,7 +38,7 @@ final class ReceiptView {
   static void receipt(AgentEvent.TurnEnded ended, int contextPercent, Scrollback out) {
     boolean answered = ended.outcome() instanceof Outcome.Answered;
     String headline = Summaries.headline(ended) + " · context " + contextPercent + "% --";
-    int label = Summaries.label(ended.outcome()).length();
+    int label = ended.outcome().label().length();
     out.gap();
     out.print(
         (answered ? TextStyle.GOOD : TextStyle.BAD)
@@ -53,7 +54,7 @@ final class ReceiptView {
       out.print(ink(row, receipt).of(row.substring(LABEL)).hang(lead, out.columns()));
     }
     if (!receipt.changes().isEmpty()) {
-      String files = Summaries.count(receipt.changes().size(), "file");
+      String files = Quantities.count(receipt.changes().size(), "file");
       out.say("/diff to review · /undo restores " + files, TextStyle.DIM);
     }
   }

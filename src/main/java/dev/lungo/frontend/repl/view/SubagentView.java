@@ -4,6 +4,7 @@ import dev.lungo.conversation.ToolCall;
 import dev.lungo.frontend.Summaries;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
+import dev.lungo.platform.text.Quantities;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,7 +39,7 @@ final class SubagentView {
                         "        "
                             + name
                             + " · "
-                            + Summaries.count(progress.calls(), "call")
+                            + Quantities.count(progress.calls(), "call")
                             + " · ")
                     .plus(progress.latest())
                     .in(TextStyle.DIM)));

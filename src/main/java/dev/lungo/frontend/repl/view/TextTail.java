@@ -1,7 +1,7 @@
 package dev.lungo.frontend.repl.view;
 
-import dev.lungo.frontend.Summaries;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.platform.text.Quantities;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -40,7 +40,7 @@ final class TextTail {
     if (flooded) {
       return " · " + lines() + "+ lines";
     }
-    return lines() == 0 ? "" : " · " + Summaries.count(lines(), "line");
+    return lines() == 0 ? "" : " · " + Quantities.count(lines(), "line");
   }
 
   synchronized String text() {

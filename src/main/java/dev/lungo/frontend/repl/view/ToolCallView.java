@@ -9,6 +9,7 @@ import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.text.LineDiff;
+import dev.lungo.platform.text.Quantities;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -137,7 +138,7 @@ final class ToolCallView {
     if (diff.size() > DIFF_ROWS) {
       out.print(
           TextStyle.DIM.of(
-              "    … " + Summaries.count(diff.size() - DIFF_ROWS, "more line") + " · Ctrl-O"));
+              "    … " + Quantities.count(diff.size() - DIFF_ROWS, "more line") + " · Ctrl-O"));
     }
   }
 
@@ -151,6 +152,6 @@ final class ToolCallView {
       return event.output().text().startsWith("No matches") ? " (no hits)" : "";
     }
     boolean more = lines.stream().anyMatch(line -> line.matches("(?i)\\[.*more.*]"));
-    return " (" + (more ? "over " : "") + Summaries.count(hits, "hit") + ")";
+    return " (" + (more ? "over " : "") + Quantities.count(hits, "hit") + ")";
   }
 }

@@ -1,0 +1,92 @@
+package dev.lungo.builtin.files;
+
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.conversation.Turn;
+import dev.lungo.platform.files.BoundedResults;
+import dev.lungo.platform.files.FileTree;
+import dev.lungo.platform.files.GlobArgument;
+import dev.lungo.platform.files.SkipTracker;
+import dev.lungo.tool.Action;
+import dev.lungo.tool.Doc;
+import dev.lungo.tool.Tool;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The tool {@code list_files}. */
+public final class ListFilesTool implements Tool.Planner<ListFilesTool.Args> {
+  private static final int DEFAULT_DEPTH = 2;
+
+  private final PathResolver places;
+  private final OutputBudget budget;
+
+  public record Args(
+      @Nullable String path,
+      @Doc("Such as *.{c,h}") @Nullable String glob,
+      @Nullable Integer depth) {}
+
+  public ListFilesTool(PathResolver places, OutputBudget budget) {
+    this.places = places;
+    this.budget = budget;
+  }
+
+  @Override
+  public Action plan(Args args, Turn turn) throws ToolException, IOException {
+    PathResolver.Place place = places.resolve(args.path());
+    GlobArgument globs = GlobArgument.of(args.glob(), place.name());
+    int usual = globs.equals(GlobArgument.ALL) ? DEFAULT_DEPTH : Integer.MAX_VALUE;
+    int depth = Objects.requireNonNullElse(args.depth(), usual);
+    return new Action(
+        new Effect.Read(place.file()),
+        call -> {
+          try (FileSource source = places.open(place, turn.cancellation())) {
+            return ToolOutput.ok(list(source, globs, depth, budget.found(), turn.cancellation()));
+          }
+        });
+  }
+
+  /** One path a line, in order. If they are too many, the deepest are left out. */
+  public static String list(
+      FileSource source, GlobArgument globs, int depth, int mostChars, Cancellation cancellation)
+      throws IOException, InterruptedException {
+    BoundedResults<String> lines = new BoundedResults<>(mostChars);
+    SkipTracker survey =
+        new SkipTracker() {
+          @Override
+          public boolean visit(FileTree.Entry entry) throws IOException {
+            int level = depth(entry);
+            String rank = (char) level + entry.relative();
+            if (lines.isPast(rank) || globs.excludes(entry.relative())) {
+              return false;
+            } else if (globs.matches(entry.relative())) {
+              String line = oneLine(source.name(entry) + mark(entry));
+              lines.add(rank, line, line.length() + 1);
+            } else if (entry.ignored() && entry.isFolder()) {
+              passOver(entry);
+            }
+            return level < depth && !entry.ignored();
+          }
+        };
+    boolean complete = source.walk(cancellation, survey);
+    List<String> found = lines.values().stream().sorted().toList();
+    return (found.isEmpty() ? "No files." : String.join("\n", found))
+        + (lines.hasMore() ? "\n[There are more. Narrow the path or glob.]" : "")
+        + survey.remarks(found.isEmpty(), complete);
+  }
+
+  private static String mark(FileTree.Entry entry) throws IOException {
+    String kind =
+        switch (entry.kind()) {
+          case FILE -> "";
+          case FOLDER -> "/";
+          case LINK -> " -> " + Files.readSymbolicLink(entry.path());
+          case SPECIAL -> " (not a regular file)";
+        };
+    return entry.ignored() ? kind + " (ignored)" : kind;
+  }
+}

@@ -1,0 +1,131 @@
+package dev.lungo.builtin.shell;
+
+import dev.lungo.config.Key;
+import dev.lungo.config.SettingValue;
+import dev.lungo.config.Settings;
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.Notices;
+import dev.lungo.conversation.SlashCommand;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.conversation.Turn;
+import dev.lungo.loop.Supervisor;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.process.HostShell;
+import dev.lungo.platform.process.Shell;
+import dev.lungo.provider.Providers;
+import dev.lungo.safety.sandbox.Sandbox;
+import dev.lungo.safety.secret.Secrets;
+import dev.lungo.tool.Feature;
+import dev.lungo.tool.Toolbox;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/**
+ * The tools that run commands. {@link RunCommandTool} starts each command in the {@link Sandbox},
+ * with the user's environment less their keys, and cuts long output to what matters. A command that
+ * goes on running, such as a server, becomes a job ({@link BackgroundJobs}): the model can read and
+ * stop it with the {@code job} tool, and is told when it ends. No process outlives the agent.
+ */
+public final class ShellTools implements Feature {
+  private static final Key<List<SettingValue>> PASS_ENV = Key.list("sandbox.passEnv");
+
+  public static final List<Key<?>> KEYS = List.of(PASS_ENV);
+
+  private final Secrets secrets;
+  private final HostShell host;
+  private final Sandbox sandbox;
+  private final BackgroundJobs jobs;
+  private final RunCommandTool runCommand;
+  private volatile Runnable offerJobTool = () -> {};
+
+  public ShellTools(Settings settings, Workspace workspace, Secrets secrets, Notices notices) {
+    this.secrets = secrets;
+    List<String> passed = new ArrayList<>();
+    for (SettingValue name : settings.get(PASS_ENV)) {
+      passed.add(name.text());
+    }
+    ChildEnvironment environment =
+        new ChildEnvironment(
+            settings.environment(),
+            Providers.keyVariables(settings),
+            Providers.keys(settings),
+            passed);
+    host = new HostShell(environment.variables());
+    sandbox = new Sandbox(settings, workspace, host, notices);
+    jobs = new BackgroundJobs(notices, () -> offerJobTool.run());
+    runCommand = new RunCommandTool(workspace, host, sandbox::shell, jobs, environment);
+  }
+
+  @Override
+  public void start(Toolbox toolbox) {
+    Effect.Reach usual = sandbox.hasNetwork() ? Effect.Reach.NETWORK : Effect.Reach.SANDBOX;
+    toolbox.add(runCommand.tool(usual, sandbox.isEnabled() && !HostShell.WINDOWS));
+    toolbox.defer(jobs.tool(), "job");
+    offerJobTool = () -> toolbox.load("job");
+  }
+
+  /** Starts hooks and MCP servers, outside the sandbox. They end with the agent. */
+  public HostShell host() {
+    return host;
+  }
+
+  public Sandbox sandbox() {
+    return sandbox;
+  }
+
+  /** Tells the model when a job has ended. */
+  public Supervisor jobNotices() {
+    return jobs;
+  }
+
+  /**
+   * Runs a command of the user's own, such as {@code --verify} or {@code !ls}, in the workspace's
+   * root with no permission check, and never as a job. It emits the events of a {@code run_command}
+   * call, and its output is cut in the same way.
+   */
+  public ToolOutput run(String command, Effect.Reach reach, Duration timeout, Turn turn) {
+    return runCommand.run(command, reach, timeout, turn, secrets::mask);
+  }
+
+  /** Tells {@code listener} how each of the model's commands ended. */
+  public void onCommandEnd(Consumer<Shell.Ran> listener) {
+    runCommand.onEnd(listener);
+  }
+
+  /** A line for each job that still runs, such as "job 1 npm run dev". */
+  public List<String> runningJobs() {
+    return jobs.running();
+  }
+
+  /** Makes the running command a job. Returns false if none runs. */
+  public boolean moveToBackground() {
+    return runCommand.moveToBackground();
+  }
+
+  @Override
+  public List<SlashCommand> commands() {
+    return List.of(
+        new SlashCommand(
+            "jobs",
+            "[N | stop N | open N]",
+            "List background jobs; show, stop or open one for your browser",
+            true,
+            (arguments, turn) -> new SlashCommand.Text(jobs.command(arguments))),
+        new SlashCommand(
+            "bg",
+            "",
+            "Move the running command to the background",
+            true,
+            (arguments, turn) ->
+                new SlashCommand.Text(
+                    moveToBackground() ? "Moved to the background." : "No command is running.")));
+  }
+
+  @Override
+  public void close() {
+    jobs.close();
+    host.close();
+  }
+}

@@ -1,0 +1,45 @@
+package dev.lungo.config;
+
+import dev.lungo.conversation.Notices;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.git.GitRepository;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+
+/** Finds the Markdown files that define skills, commands and subagents, the project's first. */
+public final class Definitions {
+  private static final List<String> PROJECT_FOLDERS = List.of(".lungo", ".agents", ".claude");
+
+  private final Directories directories;
+  private final Workspace workspace;
+  private final Notices notices;
+
+  public Definitions(Directories directories, Workspace workspace, Notices notices) {
+    this.directories = directories;
+    this.workspace = workspace;
+    this.notices = notices;
+  }
+
+  /** Reads anew those of one kind: {@code skills}, {@code commands} or {@code agents}. */
+  public List<MarkdownDefinition> find(String kind) {
+    List<MarkdownDefinition.Home> homes = new ArrayList<>();
+    Path home = directories.home();
+    Path top = GitRepository.rootOf(workspace.root());
+    for (Path folder : new LinkedHashSet<>(List.of(workspace.root(), top))) {
+      if (!folder.equals(home)) {
+        PROJECT_FOLDERS.forEach(
+            name -> homes.add(new MarkdownDefinition.Home(folder.resolve(name), top)));
+      }
+    }
+    for (Path folder :
+        List.of(directories.config(), home.resolve(".agents"), home.resolve(".claude"))) {
+      homes.add(new MarkdownDefinition.Home(folder, null));
+    }
+    List<MarkdownDefinition> found =
+        new ArrayList<>(MarkdownDefinition.findAll(homes, kind, notices::once));
+    found.removeIf(definition -> definition.fromProject() && workspace.isHidden(definition.file()));
+    return found;
+  }
+}

@@ -1,0 +1,184 @@
+package dev.lungo.history.undo;
+
+import dev.lungo.builtin.shell.ShellTools;
+import dev.lungo.config.Key;
+import dev.lungo.config.Settings;
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.Notices;
+import dev.lungo.conversation.SlashCommand;
+import dev.lungo.conversation.ToolCall;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.Turn;
+import dev.lungo.history.session.Sessions;
+import dev.lungo.loop.Supervisor;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.safety.permission.Permissions;
+import dev.lungo.safety.secret.Secrets;
+import dev.lungo.tool.Feature;
+import dev.lungo.tool.Interceptor;
+import dev.lungo.tool.Invocation;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Takes back what a turn did to files, also through commands. {@link Checkpoints} stands around
+ * each call: before an edit it saves that one file, and around a command that may write it compares
+ * a {@link Snapshot} of the workspace. The changes go into the turn's {@link TurnJournal}, and the
+ * contents into a store outside the workspace. {@link UndoHistory} reads the journals back to undo,
+ * redo, diff or make a patch, and merges around edits that the user has made since.
+ */
+public final class Undo implements Feature {
+  private static final Key<Boolean> ENABLED = Key.toggle("undo.enabled", true);
+
+  public static final List<Key<?>> KEYS =
+      List.of(ENABLED, UndoSettings.MAX_FILES, UndoSettings.MAX_MEGABYTES, UndoSettings.KEEP_DAYS);
+
+  private final Sessions sessions;
+  private final ShellTools shell;
+  private final Permissions permissions;
+  private final Secrets secrets;
+  private final Notices notices;
+  private final boolean enabled;
+  private final UndoSettings kept;
+  private final Checkpoints checkpoints;
+
+  public Undo(
+      Settings settings,
+      Workspace workspace,
+      Sessions sessions,
+      ShellTools shell,
+      Permissions permissions,
+      Secrets secrets,
+      Notices notices) {
+    this.sessions = sessions;
+    this.shell = shell;
+    this.permissions = permissions;
+    this.secrets = secrets;
+    this.notices = notices;
+    enabled = settings.get(ENABLED);
+    kept = new UndoSettings(settings, workspace);
+    checkpoints = new Checkpoints(kept.scope, kept.store, new Policy());
+  }
+
+  /** The turns of every session in the workspace, for use without an agent. */
+  public static UndoHistory history(Settings settings) throws IOException {
+    return new UndoSettings(settings, new Workspace(settings.workspace(), List.of()))
+        .history(turn -> true);
+  }
+
+  public boolean isEnabled() {
+    return enabled;
+  }
+
+  /** Saves what each call is about to change. */
+  public Interceptor checkpoints() {
+    return enabled ? checkpoints : Interceptor.NONE;
+  }
+
+  /** Begins each turn's journal, and tells a resumed conversation of any {@code lungo undo}. */
+  public Supervisor journal() {
+    return enabled ? Supervisor.all(List.of(checkpoints, new Resumption())) : Supervisor.NONE;
+  }
+
+  /** Runs something that may write files, such as a hook, so that undo takes that back too. */
+  public <T, X extends Exception> T covering(Turn turn, Cancellation.Blocking<T, X> work)
+      throws X, InterruptedException {
+    return enabled ? checkpoints.covering(turn, work) : work.call();
+  }
+
+  /** Ends the turn's journal, and says what the turn did to files. */
+  public Checkpoints.Work finishTurn() {
+    return checkpoints.finish();
+  }
+
+  /** Everything that this agent changed, as a patch that {@code git apply} takes. */
+  public byte[] patch() throws IOException {
+    if (!enabled) {
+      throw new IOException("There can be no patch while undo.enabled is false.");
+    }
+    return kept.history(checkpoints::recorded).patch(secrets::mask, notices);
+  }
+
+  @Override
+  public List<SlashCommand> commands() {
+    return enabled ? new UndoCommands(this, kept, sessions, secrets).all() : List.of();
+  }
+
+  @Override
+  public void close() {
+    checkpoints.close();
+  }
+
+  /** The turns of this conversation, and any that this agent ran before a {@code /clear}. */
+  UndoHistory history() throws IOException {
+    Set<String> past = new HashSet<>();
+    sessions.turns().forEach(turn -> past.add(turn.id()));
+    return kept.history(id -> past.contains(id) || checkpoints.recorded(id));
+  }
+
+  /** Tells the model of undos and redos that it has not heard of. */
+  void tell(UndoHistory history, Turn turn) throws IOException {
+    List<String> news = history.takeNews();
+    if (!news.isEmpty()) {
+      turn.add(Message.User.note(String.join("\n", news)));
+    }
+  }
+
+  /** Catches up with a {@code lungo undo} when a saved conversation is taken up again. */
+  private final class Resumption implements Supervisor {
+    private String session = "";
+
+    @Override
+    public void beforeTurn(Message.User prompt, Turn turn) {
+      boolean other = !session.equals(sessions.id());
+      session = sessions.id();
+      try {
+        if (other && !turn.transcript().messages().isEmpty()) {
+          tell(history(), turn);
+        }
+      } catch (IOException failure) {
+        turn.notice("Cannot tell what was undone: " + ErrorMessages.describe(failure));
+      }
+    }
+  }
+
+  private final class Policy implements Checkpoints.Policy {
+    @Override
+    public boolean mayWrite(ToolCall call, Effect effect) {
+      if (effect instanceof Effect.Run run) {
+        return !permissions.onlyReads(run);
+      } else if (effect instanceof Effect.External external) {
+        // A download states the file that it writes as an effect of its own.
+        return !external.readOnly() && !call.name().equals("storage");
+      }
+      // While the model waits for a job, what changes is the job's doing.
+      return call.name().equals("job") && jobsRun();
+    }
+
+    @Override
+    public boolean jobsRun() {
+      return !shell.runningJobs().isEmpty();
+    }
+
+    @Override
+    public String mask(String text) {
+      return secrets.mask(text);
+    }
+
+    @Override
+    public void confirm(Invocation invocation, String risk)
+        throws ToolException, IOException, InterruptedException {
+      String what =
+          invocation.action().effect() instanceof Effect.Run run ? run.command() : "this change";
+      permissions.check(
+          invocation,
+          "undo",
+          new Effect.External("uncovered", what + ", without undo", false, risk));
+    }
+  }
+}

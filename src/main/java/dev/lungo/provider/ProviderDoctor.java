@@ -1,0 +1,102 @@
+package dev.lungo.provider;
+
+import dev.lungo.config.Key;
+import dev.lungo.config.SettingValue;
+import dev.lungo.config.Settings;
+import dev.lungo.conversation.UsageException;
+import dev.lungo.platform.json.Json;
+import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.provider.endpoint.Endpoint;
+import dev.lungo.provider.endpoint.EndpointChoice;
+import dev.lungo.provider.endpoint.EndpointKeys;
+import dev.lungo.provider.endpoint.EndpointSettings;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Proxy;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** What {@code lungo doctor} says about the endpoint. */
+public final class ProviderDoctor {
+  private final Settings settings;
+  private final Consumer<CheckResult> findings;
+
+  /** {@code findings} is given each result as soon as it is known. */
+  public ProviderDoctor(Settings settings, Consumer<CheckResult> findings) {
+    this.settings = settings;
+    this.findings = findings;
+  }
+
+  /** Whether {@link #showSettings} speaks for this key. */
+  public static boolean shows(Key<?> key) {
+    return EndpointKeys.IN_PROFILE.contains(key)
+        || key == EndpointKeys.PROVIDER
+        || key == ConnectionSettings.CA_FILE;
+  }
+
+  /** The endpoint's settings in force, each with its source. No API key is shown. */
+  public void showSettings() {
+    try {
+      showEndpoint(new EndpointSettings(settings, EndpointChoice.strongest(settings)));
+    } catch (UsageException wrong) {
+      // The check of the endpoint reports it.
+    }
+    show(ConnectionSettings.CA_FILE, ConnectionSettings.caFile(settings));
+  }
+
+  /** Sends the endpoint one small request. */
+  public void check() throws InterruptedException {
+    try {
+      EndpointSettings named = new EndpointSettings(settings, EndpointChoice.strongest(settings));
+      String model = model(named);
+      if (!named.lacksKey()) {
+        // A check should report a failure, not wait for it to pass.
+        Settings impatient =
+            settings.with(ConnectionSettings.RETRIES, Json.object().numberNode(1), "lungo doctor");
+        Consumer<String> notes = notice -> findings.accept(CheckResult.warning("note", notice));
+        try (ModelClient client =
+            ConnectionSettings.open(
+                impatient, named.endpoint(model, named.key()), CostMeter.of(settings), notes)) {
+          client.check(findings);
+        }
+      }
+    } catch (UsageException wrong) {
+      findings.accept(CheckResult.failed("set-up", ErrorMessages.describe(wrong)));
+    }
+  }
+
+  /** Empty if there is none. The rest of the endpoint can still be checked. */
+  private String model(EndpointSettings named) {
+    try {
+      return new EndpointSetup(settings).model(named, "");
+    } catch (IOException missing) {
+      findings.accept(CheckResult.failed("set-up", ErrorMessages.describe(missing)));
+      return "";
+    }
+  }
+
+  private void showEndpoint(EndpointSettings named) {
+    String origin = named.choice.isDefault() ? "the default" : named.choice.origin();
+    findings.accept(
+        CheckResult.ok("endpoint", named.name() + " at " + named.url + " (" + origin + ")"));
+    Endpoint.Key apiKey = named.key();
+    findings.accept(
+        CheckResult.ok("key", apiKey.value().isEmpty() ? "none" : "set (" + apiKey.origin() + ")"));
+    for (Key<?> key : List.of(EndpointKeys.MODEL, EndpointKeys.CONTEXT_WINDOW)) {
+      show(key, named.own(key));
+    }
+    for (Key<?> key :
+        List.of(EndpointKeys.REASONING, EndpointKeys.TEMPERATURE, EndpointKeys.MAX_TOKENS)) {
+      show(key, named.preference(key));
+    }
+    Proxy proxy = ConnectionSettings.network(settings).proxies().select(named.url.uri()).get(0);
+    if (proxy.address() instanceof InetSocketAddress address) {
+      findings.accept(CheckResult.ok("proxy", address.getHostString() + ":" + address.getPort()));
+    }
+  }
+
+  private void show(Key<?> key, Optional<SettingValue> value) {
+    value.ifPresent(set -> findings.accept(CheckResult.ok(key.name(), set.withOrigin())));
+  }
+}

@@ -1,0 +1,102 @@
+package dev.lungo.provider;
+
+import dev.lungo.conversation.AgentEvent;
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.Turn;
+import dev.lungo.model.Model;
+import dev.lungo.model.ModelDecorator;
+import dev.lungo.model.ModelException;
+import dev.lungo.model.Request;
+import dev.lungo.provider.http.NetworkSettings;
+import dev.lungo.provider.http.RequestFailure;
+import dev.lungo.provider.http.ServerError;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Sends a request again after a failure that may pass, with a longer pause each time. Whatever the
+ * failed attempt streamed is discarded.
+ */
+final class RetryPolicy implements ModelDecorator {
+  private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(30);
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
+
+  private final NetworkSettings network;
+
+  /** The models that have answered. If another cannot be reached, its address is likely wrong. */
+  private final Set<Model> answered = ConcurrentHashMap.newKeySet();
+
+  RetryPolicy(NetworkSettings network) {
+    this.network = network;
+  }
+
+  @Override
+  public Message.Assistant reply(Request request, Turn turn, Model model)
+      throws ModelException, InterruptedException {
+    Request next = request;
+    List<RequestFailure.Kind> suffered = new ArrayList<>();
+    while (true) {
+      try {
+        Message.Assistant reply = model.reply(next, turn);
+        answered.add(model);
+        return reply;
+      } catch (RequestFailure fault) {
+        int worth =
+            fault.kind == RequestFailure.Kind.UNREACHABLE && !answered.contains(model)
+                ? 1
+                : fault.kind.retries;
+        if (suffered.size() >= network.retries()
+            || Collections.frequency(suffered, fault.kind) >= worth) {
+          throw suffered.size() < 2
+              ? fault
+              : new ModelException(
+                  fault.getMessage() + " Gave up after " + (suffered.size() + 1) + " tries.",
+                  fault);
+        }
+        suffered.add(fault.kind);
+        pause(fault, suffered.size(), turn);
+        next = fault.kind == RequestFailure.Kind.BAD_CALL ? telling(request, fault) : request;
+      }
+    }
+  }
+
+  private void pause(RequestFailure fault, int attempt, Turn turn)
+      throws ModelException, InterruptedException {
+    Duration backoff = network.retryDelay().multipliedBy(1L << Math.min(attempt - 1, 20));
+    long usual = Collections.min(List.of(backoff, LONGEST_BACKOFF)).toMillis();
+    Duration delay =
+        Optional.ofNullable(fault.complaint)
+            .flatMap(ServerError::delay)
+            .orElse(Duration.ofMillis(usual * 3 / 4))
+            .plusMillis(ThreadLocalRandom.current().nextLong(usual / 4 + 1));
+    if (delay.compareTo(LONGEST_WAIT) > 0) {
+      throw new ModelException(
+          fault.reason
+              + " It asks for a pause of "
+              + delay.toMinutes()
+              + " minutes: try again then, or switch model.",
+          fault);
+    }
+    turn.emit(new AgentEvent.Retrying(fault.reason, attempt, delay));
+    turn.cancellation()
+        .interruptibly(() -> new CountDownLatch(1).await(delay.toMillis(), TimeUnit.MILLISECONDS));
+  }
+
+  private static Request telling(Request request, RequestFailure fault) {
+    List<Message> messages = new ArrayList<>(request.messages());
+    messages.add(
+        Message.User.note(
+            "Your last tool call was rejected. "
+                + fault.reason
+                + " Send it again, with arguments that match the tool's schema."));
+    return request.withMessages(messages);
+  }
+}

@@ -1,0 +1,261 @@
+package dev.lungo.safety.permission;
+
+import dev.lungo.config.Directories;
+import dev.lungo.config.Key;
+import dev.lungo.config.SettingValue;
+import dev.lungo.config.Settings;
+import dev.lungo.conversation.Approval;
+import dev.lungo.conversation.Approver;
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.Mode;
+import dev.lungo.conversation.Notices;
+import dev.lungo.conversation.SlashCommand;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.Turn;
+import dev.lungo.conversation.UsageException;
+import dev.lungo.loop.Supervisor;
+import dev.lungo.model.Model;
+import dev.lungo.platform.files.FileTree;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.syntax.Parsers;
+import dev.lungo.safety.sandbox.Sandbox;
+import dev.lungo.safety.secret.Secrets;
+import dev.lungo.tool.Feature;
+import dev.lungo.tool.Interceptor;
+import dev.lungo.tool.Invocation;
+import dev.lungo.tool.Toolbox;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides whether a call may run. {@link PermissionJudge} looks at the call's {@link Effect} and
+ * lists its concerns: a rule that matches, a path outside the workspace, work that undo could not
+ * bring back. It asks nobody and changes nothing. {@link PermissionGate} then compares those
+ * concerns with the mode, and lets the call through, refuses it, or asks the user. A command line
+ * is parsed, so that each program in it is judged by itself.
+ */
+public final class Permissions implements Feature {
+  public static final Key<Mode> MODE =
+      Key.of("mode", value -> Mode.parse(value.text()), Mode.AUTO)
+          .flag("--mode MODE", "auto (default), ask, accept-edits, plan, dont-ask or bypass.")
+          .needsTrustToWiden(Comparator.naturalOrder());
+
+  private static final Key<List<SettingValue>> ALLOW =
+      Key.list("permissions.allow")
+          .flag("--allow RULE", "Do this unasked, such as 'Bash(git commit *)'.");
+  private static final Key<List<SettingValue>> ASK =
+      Key.list("permissions.ask").flag("--ask RULE", "Always ask before this.").needsNoTrust();
+  private static final Key<List<SettingValue>> DENY =
+      Key.list("permissions.deny").flag("--deny RULE", "Never do this.").needsNoTrust();
+
+  /** "false", "true" for the model in use, or the name of another model. */
+  private static final Key<String> CLASSIFIER =
+      Key.of("permissions.classifier", SettingValue::text, "false");
+
+  public static final List<Key<?>> KEYS = List.of(MODE, ALLOW, ASK, DENY, CLASSIFIER);
+
+  private final Notices notices;
+  private final ModeSwitch modes;
+  private final RuleSet rules = new RuleSet();
+  private final PathClassifier paths;
+  private final PermissionJudge judge;
+  private final PermissionGate gate;
+  private final ShellParserWarmUp parserWarmUp;
+
+  /** The user's rules that name a tool which lungo itself does not have. */
+  private final List<PermissionRule> uncheckedRules = new ArrayList<>();
+
+  /** The workspace's path as a prefix, unless credentials lie within it. */
+  private final @Nullable String plainFolder;
+
+  /**
+   * Reads the mode and the rules.
+   *
+   * @param hookCommands the commands of the user's hooks, whose scripts the model may not change
+   * @param models gives a model by its name; an empty name means the one in use
+   */
+  public Permissions(
+      Settings settings,
+      Workspace workspace,
+      Sandbox sandbox,
+      Secrets secrets,
+      Parsers parsers,
+      List<String> hookCommands,
+      Function<String, Model> models,
+      Approver approver,
+      Notices notices) {
+    this.notices = notices;
+    Directories own = settings.directories();
+    modes = new ModeSwitch(settings.get(MODE));
+    paths =
+        new PathClassifier(
+            workspace,
+            new FileTree(workspace.root(), settings.environment()),
+            own.home(),
+            List.of(own.config(), own.data(), own.cache()),
+            hookCommands,
+            new KnownSecrets(secrets));
+    GitStatus status = new GitStatus(workspace.root(), settings.environment());
+    judge =
+        new PermissionJudge(
+            rules, paths, new ShellFacts(parsers, sandbox::confines, sandbox.hasNetwork(), status));
+    gate = new PermissionGate(judge, paths, modes, approver, secrets::mask);
+    parserWarmUp = new ShellParserWarmUp(parsers);
+    plainFolder = paths.workspaceHoldsCredentials() ? null : workspace.root() + File.separator;
+    for (PermissionRule.Kind kind : PermissionRule.Kind.values()) {
+      for (SettingValue rule : settings.get(key(kind))) {
+        readRule(kind, rule);
+      }
+    }
+    String classifier = settings.get(CLASSIFIER);
+    if (!classifier.equalsIgnoreCase("false")) {
+      gate.classifyWith(
+          new ApprovalClassifier(
+              () -> models.apply(classifier.equalsIgnoreCase("true") ? "" : classifier)));
+    }
+  }
+
+  public Mode mode() {
+    return modes.current();
+  }
+
+  public void setMode(Mode next) {
+    modes.set(next);
+  }
+
+  /** Whether a path is kept out of listings and searches. It is asked for every file of a walk. */
+  public boolean hides(Path path) {
+    return rules.restrictReading(path)
+        || ((plainFolder == null || !path.toString().startsWith(plainFolder))
+            && paths.isCredential(path));
+  }
+
+  /** Whether a command is known to change nothing. */
+  public boolean onlyReads(Effect.Run run) {
+    return judge.onlyReads(run);
+  }
+
+  /**
+   * Checks one more effect of a running call, such as a redirect to another host, by the rules for
+   * {@code tool}.
+   *
+   * @throws ToolException with what to tell the model, if it is refused
+   */
+  public void check(Invocation invocation, String tool, Effect effect)
+      throws ToolException, InterruptedException {
+    Optional<String> refusal = gate.refusal(invocation, tool, List.of(effect));
+    if (refusal.isPresent()) {
+      throw new ToolException(refusal.get());
+    }
+  }
+
+  /** Asks the user a question of lungo's own, in turn with all others, and records the answer. */
+  public Approval ask(Approver.Request request, Turn turn) throws InterruptedException {
+    return gate.ask(request, turn);
+  }
+
+  /** The permission check. {@code deputy} may answer each question before the user is asked. */
+  public Interceptor gate(PermissionGate.Deputy deputy) {
+    gate.beforeAsking(deputy);
+    return gate;
+  }
+
+  /** Loads the parser of command lines once a run has begun to change things. */
+  public Interceptor parserWarmUp() {
+    return parserWarmUp;
+  }
+
+  /** Notes the files that commands make, which they may later delete without a question. */
+  public Interceptor createdFiles() {
+    return paths.origins();
+  }
+
+  /** Tells the model of plan mode, and asks the user to approve its plan. */
+  public Supervisor planMode() {
+    return modes.supervisor(gate);
+  }
+
+  /** Warns of rules for tools that do not exist, since such a rule does nothing. */
+  public Supervisor ruleCheck(Toolbox toolbox) {
+    return new Supervisor() {
+      @Override
+      public void beforeTurn(Message.User prompt, Turn turn) {
+        for (PermissionRule rule : uncheckedRules) {
+          String tool = rule.foreignTool().orElseThrow();
+          if (toolbox.specs().stream().noneMatch(spec -> spec.name().equalsIgnoreCase(tool))) {
+            notices.accept(
+                "The rule "
+                    + rule
+                    + " ("
+                    + rule.origin()
+                    + ") names no tool. For a command, write Bash("
+                    + tool
+                    + " *).");
+          }
+        }
+        uncheckedRules.clear();
+      }
+    };
+  }
+
+  @Override
+  public List<SlashCommand> commands() {
+    return new PermissionCommands(this, rules, gate).all();
+  }
+
+  @Override
+  public void close() {
+    parserWarmUp.finish();
+  }
+
+  /** Adds a rule for this session. */
+  PermissionRule addRule(PermissionRule.Kind kind, String text, String origin) {
+    PermissionRule rule = new PermissionRule(kind, text, origin, paths);
+    rules.add(rule);
+    return rule;
+  }
+
+  /** Claude Code's files may hold rules that only it understands. */
+  private void readRule(PermissionRule.Kind kind, SettingValue rule) {
+    boolean foreign = rule.origin().contains(".claude" + File.separator + "settings");
+    try {
+      PermissionRule read = addRule(kind, rule.text(), rule.origin());
+      if (!foreign && read.foreignTool().isPresent()) {
+        uncheckedRules.add(read);
+      }
+    } catch (UsageException unusable) {
+      if (!foreign) {
+        throw unusable;
+      } else if (kind != PermissionRule.Kind.ALLOW) {
+        notices.accept("Passed over: " + unusable.getMessage());
+      }
+    }
+  }
+
+  private static Key<List<SettingValue>> key(PermissionRule.Kind kind) {
+    return switch (kind) {
+      case ALLOW -> ALLOW;
+      case ASK -> ASK;
+      case DENY -> DENY;
+    };
+  }
+
+  private record KnownSecrets(Secrets secrets) implements PathClassifier.SecretLocations {
+    @Override
+    public boolean areIn(Path file) {
+      return secrets.areIn(file);
+    }
+
+    @Override
+    public boolean exist() {
+      return secrets.areInAnyFile();
+    }
+  }
+}

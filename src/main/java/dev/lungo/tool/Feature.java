@@ -1,0 +1,29 @@
+package dev.lungo.tool;
+
+import dev.lungo.conversation.SlashCommand;
+import java.util.List;
+
+/**
+ * The entry class of a feature: what it offers the model and the user. Its constructor reads its
+ * settings and takes the features that it needs as arguments, and neither registers nor starts
+ * anything. A feature that acts around calls or between replies also has methods that return an
+ * {@link Interceptor} or a supervisor, which {@code Assembly} puts in order.
+ */
+public interface Feature extends AutoCloseable {
+  /** Adds the feature's tools and begins its background work. Called once, before any turn. */
+  default void start(Toolbox toolbox) {}
+
+  /** Its part of the system prompt. It is read once for each conversation. */
+  default String promptText() {
+    return "";
+  }
+
+  /** Its slash commands. They are asked for on each use, so they cost nothing at the start. */
+  default List<SlashCommand> commands() {
+    return List.of();
+  }
+
+  /** Stops what it started. It may be called before {@link #start}, or while a turn still ends. */
+  @Override
+  default void close() {}
+}

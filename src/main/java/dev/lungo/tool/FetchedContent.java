@@ -1,0 +1,51 @@
+package dev.lungo.tool;
+
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.platform.document.DocumentReader;
+import dev.lungo.platform.files.TextEncodings;
+import dev.lungo.platform.files.TextFile;
+import dev.lungo.platform.files.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Shows the model the start of something fetched from elsewhere, and how to read on. */
+public final class FetchedContent {
+  private static final int PAGE = 12_000;
+
+  private final Workspace workspace;
+
+  public FetchedContent(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  /** Keeps the bytes as saved output, so that later pages and searches need no second fetch. */
+  public ToolOutput show(byte[] bytes, Cancellation cancellation)
+      throws ToolException, IOException, InterruptedException {
+    if (DocumentReader.isDocument(bytes)) {
+      Path file = Files.write(workspace.saved().create(), bytes);
+      return DocumentReader.read(
+              file, new DocumentReader.Pages(1, Integer.MAX_VALUE, PAGE), cancellation)
+          .orElseThrow()
+          .withNote("[For read_file, this is " + workspace.display(file) + ".]");
+    } else if (TextEncodings.isBinary(bytes, bytes.length)) {
+      return ToolOutput.ok("Binary data, " + bytes.length + " bytes.");
+    }
+    return firstPage(TextFile.decode(bytes));
+  }
+
+  private ToolOutput firstPage(String text) throws IOException {
+    if (text.length() <= PAGE) {
+      return ToolOutput.ok(text.isBlank() ? "(no text)" : text);
+    }
+    int end = text.lastIndexOf('\n', PAGE) + 1;
+    String page = text.substring(0, end > PAGE / 2 ? end : text.offsetByCodePoints(PAGE, -1));
+    long next = page.chars().filter(letter -> letter == '\n').count() + 1;
+    return ToolOutput.ok(page)
+        .withNote(
+            "[%d lines in all. Go on with read_file path=%s offset=%d, or search_code it.]"
+                .formatted(text.lines().count(), workspace.saved().save(text), next));
+  }
+}
