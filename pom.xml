@@ -52,7 +52,7 @@
   <dependencies>
     <dependency>
       <groupId>com.openai</groupId>
-      <artifactId>openai-java-client-okhttp</artifactId>
+      <artifactId>openai-java-core</artifactId>
       <version>4.109.0</version>
     </dependency>
     <dependency>

@@ -16,7 +16,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +52,7 @@ public final class HttpConnection implements AutoCloseable {
       Cancellation cancellation,
       BodyReader<T> reader)
       throws RequestFailure, InterruptedException {
-    HttpRequest request = request(HttpMethod.POST, path).body(new Body(json, sent)).build();
+    HttpRequest request = request(HttpMethod.POST, path).body(new JsonBody(json, sent)).build();
     return send(request, client().newBuilder(), cancellation, reader);
   }
 
@@ -102,22 +101,8 @@ public final class HttpConnection implements AutoCloseable {
     if (!endpoint.url().isLoopback()) {
       client.dns(new CancellableDns(cancellation));
     }
-    // The SDK hides the call, and closing its response does not wake a blocked reader.
-    List<Cancellation.Registration> wakers = new ArrayList<>();
-    client.addInterceptor(
-        chain -> {
-          wakers.add(cancellation.onCancel(chain.call()::cancel));
-          return chain.proceed(
-              chain
-                  .request()
-                  .newBuilder()
-                  .removeHeader("X-Stainless-Read-Timeout")
-                  .removeHeader("X-Stainless-Timeout")
-                  .build());
-        });
     try (HttpResponse response =
-        new com.openai.client.okhttp.OkHttpClient(client.build())
-            .execute(request, RequestOptions.none())) {
+        new OkHttpTransport(client.build(), cancellation).execute(request, RequestOptions.none())) {
       if (response.statusCode() / 100 != 2) {
         String body = new String(response.body().readNBytes(MOST_ERROR_BYTES), UTF_8);
         throw new ServerError(endpoint, response.statusCode(), response.headers().asMap(), body)
@@ -127,8 +112,6 @@ public final class HttpConnection implements AutoCloseable {
     } catch (IOException | OpenAIIoException failure) {
       cancellation.check();
       throw RequestFailure.of(failure, endpoint, network);
-    } finally {
-      wakers.forEach(Cancellation.Registration::close);
     }
   }
 
@@ -141,7 +124,7 @@ public final class HttpConnection implements AutoCloseable {
     }
   }
 
-  private record Body(List<byte[]> pieces, Runnable sent) implements HttpRequestBody {
+  record JsonBody(List<byte[]> pieces, Runnable sent) implements HttpRequestBody {
     @Override
     public void writeTo(OutputStream out) {
       try {
@@ -150,15 +133,9 @@ public final class HttpConnection implements AutoCloseable {
         }
         out.flush();
       } catch (IOException failure) {
-        // OkHttp must see it as it is, to try a fresh connection when a pooled one has died.
-        Body.<RuntimeException>rethrow(failure);
+        throw new OpenAIIoException("Cannot write the request", failure);
       }
       sent.run();
-    }
-
-    @SuppressWarnings("unchecked")
-    private static <X extends Exception> void rethrow(Exception undeclared) throws X {
-      throw (X) undeclared;
     }
 
     @Override

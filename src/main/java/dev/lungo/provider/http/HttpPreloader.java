@@ -7,6 +7,8 @@ import com.openai.core.RequestOptions;
 import com.openai.core.http.HttpMethod;
 import com.openai.core.http.HttpRequest;
 import com.openai.core.http.HttpResponse;
+import com.openai.errors.OpenAIIoException;
+import dev.lungo.conversation.Cancellation;
 import dev.lungo.platform.json.Json;
 import dev.lungo.provider.endpoint.BaseUrl;
 import dev.lungo.provider.endpoint.ProviderPreset;
@@ -18,6 +20,7 @@ import java.net.Proxy;
 import java.net.Socket;
 import java.net.SocketAddress;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import okhttp3.OkHttpClient;
 
@@ -50,19 +53,20 @@ public final class HttpPreloader {
     HttpRequest request =
         HttpRequest.builder()
             .method(HttpMethod.POST)
+            .body(new HttpConnection.JsonBody(List.of(), () -> {}))
             .baseUrl(url.resolve("a"))
             .putHeader("A", "b")
             .build();
     try (Socket unused = new NoDelaySockets().createSocket();
         HttpResponse response =
-            new com.openai.client.okhttp.OkHttpClient(
-                    client.newBuilder().socketFactory(new InMemory()).build())
+            new OkHttpTransport(
+                    client.newBuilder().socketFactory(new InMemory()).build(), new Cancellation())
                 .execute(request, RequestOptions.none());
         JsonParser in =
             Json.FACTORY.createParser(new ServerSentEvents(response.body(), patience))) {
       in.nextToken();
       Json.read(in);
-    } catch (IOException | com.openai.errors.OpenAIIoException harmless) {
+    } catch (IOException | OpenAIIoException harmless) {
       // The first request loads the rest.
     }
   }
