@@ -11,7 +11,7 @@
     </copy>
     <chmod file="${home}/bin/lungo" perm="755"/>
 
-    <!-- Left out: what only the OpenAI SDK's typed client or a compiler needs. -->
+    <!-- Left out: jars that are repackaged below, and those that only the OpenAI SDK's typed client or a compiler needs. -->
     <copy todir="${home}/lib" flatten="true">
       <restrict>
         <path path="${libraries}"/>
@@ -28,7 +28,7 @@
           includes="com/openai/core/** com/openai/errors/** META-INF/LICENSE* META-INF/NOTICE*"/>
     </zip>
 
-    <!-- picocli's own class files are too old for a start-up archive, which costs 50 ms a start. -->
+    <!-- picocli's own class files are too old to go into the start-up archive, which would cost 50 ms at each start. So it is recompiled. -->
     <unzip src="${parts}/picocli-sources.jar" dest="${parts}/picocli" overwrite="false">
       <patternset includes="picocli/*.java"/>
     </unzip>
@@ -72,6 +72,12 @@
     <java classname="dev.lungo.cli.ManPage" classpath="${home}/lib/lungo.jar" fork="true" failonerror="true">
       <jvmarg value="-XX:TieredStopAtLevel=1"/>
       <arg file="${home}/share"/>
+    </java>
+    <java classname="dev.lungo.cli.BundledLicenses" classpath="${home}/lib/lungo.jar" fork="true" failonerror="true">
+      <jvmarg value="-XX:TieredStopAtLevel=1"/>
+      <arg file="${home}/lib"/>
+      <arg file="src/dist/licenses"/>
+      <arg file="${home}/share/licenses"/>
     </java>
     <copy todir="${home}/share/doc/lungo">
       <fileset dir="." includes="README.md CHANGELOG.md docs/**"/>

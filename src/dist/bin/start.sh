@@ -1,5 +1,5 @@
-# Starts the JVM on its tuned path. The launcher sets $lungo_home and then reads this file.
-# On the usual path it starts no other program, since each would cost a millisecond.
+# Starts the JVM with options for a fast start. The launcher sets $lungo_home and then sources this file.
+# A normal start runs no other program, because each would cost a millisecond.
 
 lungo_jar=$lungo_home/lib/lungo.jar
 case $lungo_home in *:*)
@@ -17,7 +17,7 @@ if [ ! -x "$lungo_java" ]; then
   exit 2
 fi
 
-# A short-lived program that mostly waits wants the quick compiler and a small, simple heap.
+# lungo is short-lived and mostly waits, so it uses only the C1 compiler and a small heap.
 lungo_options="-XX:TieredStopAtLevel=1 -XX:CICompilerCount=1 -XX:-UseDynamicNumberOfCompilerThreads
   -XX:Tier3BackEdgeThreshold=3000 -XX:-UsePerfData -Xms24m -Xmn6m -Xmx1g -Dfile.encoding=UTF-8
   -Dsun.reflect.inflationThreshold=1000"
@@ -26,7 +26,7 @@ case "${JAVA_TOOL_OPTIONS-} ${JDK_JAVA_OPTIONS-} ${_JAVA_OPTIONS-} ${LUNGO_JAVA_
 *) lungo_options="$lungo_options -XX:+UseSerialGC" ;;
 esac
 
-# The JVM takes the encoding of file names from the locale. Commands get the user's own back.
+# The JVM takes the encoding of file names from the locale. Commands are given the user's own locale again.
 case ${LC_ALL:-${LC_CTYPE:-${LANG-}}} in
 *.[!Uu]*) set -- -jar "$lungo_jar" "$@" ;; # It names another encoding, such as GBK.
 *)
@@ -35,7 +35,7 @@ case ${LC_ALL:-${LC_CTYPE:-${LANG-}}} in
   ;;
 esac
 
-# Makes the start-up archive in folder $1, from the classes that a rehearsal loads.
+# Makes the start-up archive (class data sharing) in folder $1, from the classes that a scripted task loads.
 lungo_rehearse() (
   umask 077
   draft=$1/$$
@@ -47,10 +47,11 @@ lungo_rehearse() (
   "$lungo_java" $lungo_options -Xmx512m -Xshare:dump "-XX:SharedClassListFile=$draft/classes" \
     "-XX:SharedArchiveFile=$draft/classes.jsa" -cp "$lungo_jar" &&
     mv -f "$draft/classes.jsa" "$1/classes.jsa"
-  : >"$1/tried" # Also after a failure, which would only happen again.
+  : >"$1/tried" # Also marks a failure, so that it is not repeated at each start.
 )
 
-# An archive fits one Java and one place. It lies in the installation, or else in the user's cache.
+# An archive is valid for one Java and one installation path. It is kept in the installation,
+# or in the user's cache if that is read-only.
 lungo_cache=${LUNGO_HOME:+$LUNGO_HOME/cache}
 lungo_cache=${lungo_cache:-${XDG_CACHE_HOME:-${HOME-}/.cache}/lungo}
 lungo_archive=$lungo_home/startup$lungo_home$lungo_java
@@ -70,6 +71,6 @@ if [ -r "$lungo_archive/classes.jsa" ]; then
   set -- "-XX:SharedArchiveFile=$lungo_archive/classes.jsa" "-Dlungo.archive=$lungo_archive/classes.jsa" "$@"
 fi
 
-# Mapped at the address that it was made for, only the parts of the archive in use take memory.
+# Without relocation, only the parts of the archive that are used take memory.
 exec "$lungo_java" $lungo_options -XX:+UnlockDiagnosticVMOptions -XX:ArchiveRelocationMode=0 \
   -Xshare:auto -Xlog:disable "-Dlibrary.jline.path=$lungo_home/lib/jline" ${LUNGO_JAVA_OPTS-} "$@"

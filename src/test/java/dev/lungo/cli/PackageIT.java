@@ -2,6 +2,7 @@ package dev.lungo.cli;
 
 import static dev.lungo.testing.ScriptedModel.call;
 import static dev.lungo.testing.ScriptedModel.says;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.config.LungoVersion;
@@ -109,6 +110,51 @@ class PackageIT {
   }
 
   @Test
+  void theArchiveCarriesTheLicenceOfEveryLibrary() throws Exception {
+    Path tools = unpack();
+    hasEveryLicence(tools);
+    assertThat(licences(tools, "pdfbox-io")).contains("The Apache Software Foundation");
+    assertThat(licences(tools, "tree-sitter-kotlin"))
+        .containsSubsequence("Copyright (c) 2019 fwcd", "Permission is hereby granted");
+  }
+
+  private static void hasEveryLicence(Path home) throws IOException {
+    List<String> libraries =
+        files(home.resolve("lib")).stream()
+            .map(file -> file.getFileName().toString())
+            .filter(name -> !name.equals("lungo.jar"))
+            .map(name -> name.equals("jline") ? "jline-native" : name.replace(".jar", ""))
+            .toList();
+    assertThat(libraries).contains("picocli", "openai-java-http");
+    // Each whole licence disclaims warranties. A file that only points to a licence does not.
+    assertThat(libraries)
+        .allSatisfy(
+            library ->
+                assertThat(licences(home, library))
+                    .withFailMessage("Add %s to src/dist/licenses/libraries.json.", library)
+                    .contains("MERCHANTAB"));
+  }
+
+  /** The text of all licence files of a jar, which is named with or without its version. */
+  private static String licences(Path home, String jar) throws IOException {
+    StringBuilder text = new StringBuilder();
+    for (Path folder : files(home.resolve("share/licenses"))) {
+      if (folder.getFileName().toString().matches(jar + "(-\\d.*)?")) {
+        for (Path file : files(folder)) {
+          text.append(Files.readString(file, ISO_8859_1));
+        }
+      }
+    }
+    return text.toString();
+  }
+
+  private static List<Path> files(Path folder) throws IOException {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files.toList();
+    }
+  }
+
+  @Test
   void aReadOnlyInstallationKeepsItsStartUpArchiveInTheUsersCache() throws Exception {
     Machine.require("bwrap"); // File modes do not stop root; a read-only mount does.
     Path tools = unpack();
@@ -139,6 +185,7 @@ class PackageIT {
             + " && HOME=\"$REAL_HOME\" ./install \"file://$PWD\"");
     fixesTheSample(project.home.resolve("my prefix/bin/lungo"));
     assertThat(project.home.resolve("my prefix/share/man/man1/lungo.1")).isRegularFile();
+    hasEveryLicence(project.home.resolve("my prefix/lib/lungo"));
   }
 
   @Test
