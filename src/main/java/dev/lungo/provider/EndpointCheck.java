@@ -20,45 +20,51 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/** Checks an endpoint: its key, its list of models, streaming, one tool call and the window. */
+/**
+ * Checks an endpoint for {@code lungo doctor}: its key, its list of models, streaming, one tool
+ * call and the context window.
+ */
 final class EndpointCheck {
-  private static final int MOST_LISTED = 20;
+  private static final int MAX_LISTED = 20;
 
-  private final EndpointSession line;
-  private final LearnedQuirks lessons;
+  private final EndpointSession session;
+  private final LearnedQuirks learned;
   private final Model model;
   private final Consumer<CheckResult> findings;
   private final Endpoint endpoint;
 
   EndpointCheck(
-      EndpointSession line, LearnedQuirks lessons, Model model, Consumer<CheckResult> findings) {
-    this.line = line;
-    this.lessons = lessons;
+      EndpointSession session, LearnedQuirks learned, Model model, Consumer<CheckResult> findings) {
+    this.session = session;
+    this.learned = learned;
     this.model = model;
     this.findings = findings;
-    this.endpoint = line.endpoint();
+    this.endpoint = session.endpoint();
   }
 
   void run() throws InterruptedException {
     if (checkModels() && !endpoint.model().isEmpty() && checkReply()) {
       checkWindow();
     }
-    if (Files.exists(lessons.file())) {
+    if (Files.exists(learned.file())) {
       findings.accept(
-          CheckResult.ok("learned", "from refusals; to forget, delete " + lessons.file()));
+          CheckResult.ok("learned", "from refusals; to forget, delete " + learned.file()));
     }
   }
 
-  /** Returns whether it is worth going on. Many endpoints that work list no models. */
+  /**
+   * Returns whether the other checks should run. A missing list is only a warning, because many
+   * working endpoints have none.
+   */
   private boolean checkModels() throws InterruptedException {
     try {
-      Map<String, Integer> models = ModelCatalog.models(line.http(), line.http().lifetime());
+      Map<String, Integer> models = ModelCatalog.models(session.http(), session.http().lifetime());
       if (ModelCatalog.entry(models, endpoint.model()).isPresent()) {
         findings.accept(
             CheckResult.ok(
                 "models", endpoint.model() + " is among the " + models.size() + " listed"));
       } else {
-        List<String> some = models.keySet().stream().sorted().limit(MOST_LISTED).toList();
+        List<String> some = models.keySet().stream().sorted().limit(MAX_LISTED).toList();
         String lacking = endpoint.model().isEmpty() ? "" : endpoint.model() + " is not listed. ";
         findings.accept(
             CheckResult.warning(
@@ -71,15 +77,15 @@ final class EndpointCheck {
                         : some.isEmpty() ? "none." : ".")));
       }
       return true;
-    } catch (RequestFailure fault) {
-      boolean hopeless =
-          fault.kind == RequestFailure.Kind.UNREACHABLE
-              || (fault.kind == RequestFailure.Kind.FINAL && fault.complaint == null);
+    } catch (RequestFailure failure) {
+      boolean cannotConnect =
+          failure.kind == RequestFailure.Kind.UNREACHABLE
+              || (failure.kind == RequestFailure.Kind.PERMANENT && failure.complaint == null);
       findings.accept(
-          hopeless
-              ? CheckResult.failed("connection", ErrorMessages.describe(fault))
-              : CheckResult.warning("models", "No list: " + fault.reason));
-      return !hopeless;
+          cannotConnect
+              ? CheckResult.failed("connection", ErrorMessages.describe(failure))
+              : CheckResult.warning("models", "No list: " + failure.reason));
+      return !cannotConnect;
     }
   }
 
@@ -104,7 +110,7 @@ final class EndpointCheck {
     findings.accept(
         CheckResult.ok("key", endpoint.key().value().isEmpty() ? "none needed" : "accepted"));
     findings.accept(
-        line.streams().get()
+        session.lastReplyStreamed().get()
             ? CheckResult.ok("streaming", "works")
             : CheckResult.warning(
                 "streaming",
@@ -126,8 +132,8 @@ final class EndpointCheck {
   }
 
   private void checkWindow() throws InterruptedException {
-    line.window().ask(line.http().lifetime());
-    int size = line.window().size();
+    session.window().ask(session.http().lifetime());
+    int size = session.window().size();
     if (size == 0) {
       findings.accept(
           CheckResult.warning(

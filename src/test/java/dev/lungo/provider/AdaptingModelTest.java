@@ -57,7 +57,7 @@ class AdaptingModelTest extends AtAnEndpoint {
   }
 
   @Test
-  void theUserHearsOfADroppedSettingAndAnotherValueOrModelIsTriedAfresh() {
+  void aDroppedSettingIsReportedAndAnotherValueOrModelIsTriedAgain() {
     server.then(error(400, "Unsupported value: 'temperature' does not support 0.2"));
     run("temperature", "0.2");
     run("temperature", "1");
@@ -92,7 +92,7 @@ class AdaptingModelTest extends AtAnEndpoint {
   }
 
   @Test
-  void aDamagedOrUnwritableMemoryCostsOnlyARequest() throws IOException {
+  void aDamagedOrUnwritableQuirkCacheCostsOnlyARequest() throws IOException {
     server.then(
         error(400, "bad stream_options"),
         says("One."),

@@ -26,9 +26,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
-/**
- * An agent before a fake endpoint. The SDK's typed models judge every request that a test causes.
- */
+/** Runs an agent against a fake endpoint. The SDK's typed models validate every request. */
 public abstract class AtAnEndpoint {
   public static final String KEY = "sk-test-0123456789";
   static final Message.Image PICTURE = new Message.Image("image/png", "aGVsbG8=");
@@ -45,7 +43,7 @@ public abstract class AtAnEndpoint {
   }
 
   @AfterEach
-  void judgeRequests() throws IOException {
+  void validateRequests() throws IOException {
     server.close();
     for (FakeEndpoint.Post post : server.posts) {
       // The SDK knows only OpenAI's models.
@@ -60,7 +58,7 @@ public abstract class AtAnEndpoint {
     }
   }
 
-  /** Settings are given as key, value, key, value, and outrank the usual ones. */
+  /** Settings are given as key, value, key, value, and override the defaults. */
   AgentBuilder builder(String... settings) {
     Map<String, String> all =
         new LinkedHashMap<>(
@@ -88,9 +86,9 @@ public abstract class AtAnEndpoint {
     return ((Outcome.Failed) outcome).reason();
   }
 
-  /** The model alone, with nothing round it. */
+  /** A model client without an agent. */
   ModelClient client(ProviderPreset preset, Quirk... quirks) {
-    return SampleStreams.client(server.url(), preset, project.home.resolve("lessons"), quirks);
+    return SampleStreams.client(server.url(), preset, project.home.resolve("quirks"), quirks);
   }
 
   /** Gives the server's URL a profile with these fields. */

@@ -24,7 +24,7 @@ import java.util.concurrent.Executors;
 import java.util.stream.Stream;
 
 /**
- * A server on loopback that answers posts from a script, then with "Done.", and keeps their very
+ * A server on loopback that answers posts from a script, then with "Done.", and keeps their exact
  * bytes. JSON in tests is written with single quotes.
  */
 public final class FakeEndpoint implements AutoCloseable {

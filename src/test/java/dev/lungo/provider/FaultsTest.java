@@ -38,7 +38,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class FaultsTest extends AtAnEndpoint {
 
-  private static ServerError complaint(
+  private static ServerError serverError(
       String provider, int status, String body, Map<String, List<String>> headers) {
     Endpoint endpoint =
         SampleStreams.endpoint(
@@ -52,40 +52,40 @@ class FaultsTest extends AtAnEndpoint {
       quoteCharacter = '"',
       textBlock =
           """
-      openai     | 429 | PASSING     | {'error':{'message':'Rate limit reached on tokens per min.','code':'rate_limit_exceeded'}}
-      openai     | 429 | PASSING     | {'error':{'code':'slow_down'}}
-      openai     | 429 | FINAL       | {'error':{'message':'You exceeded your current quota','type':'insufficient_quota'}}
-      openai     | 429 | FINAL       | {'error':{'code':'credit_balance_exhausted'}}
-      openai     | 429 | FINAL       | {'error':{'code':'project_spend_limit_exceeded'}}
-      openai     | 429 | FINAL       | {'error':{'code':'organization_usage_limit_exceeded'}}
-      openai     | 429 | FINAL       | {'error':{'message':'Request too large for m on tokens per min (TPM): Limit 30000'}}
-      anthropic  | 529 | PASSING     | {'type':'error','error':{'type':'overloaded_error','message':'Overloaded'}}
-      anthropic  | 429 | FINAL       | {'error':{'type':'enforced_spend_limit_reached'}}
-      deepseek   | 402 | FINAL       | {'error':{'message':'Insufficient Balance'}}
-      deepseek   | 503 | PASSING     | <html><body>Service Unavailable</body></html>
-      openrouter | 402 | FINAL       | {'error':{'code':402,'message':'Buy more'}}
-      openrouter | 0   | PASSING     | {'error':{'code':502,'message':'Upstream','metadata':{'error_type':'provider_unavailable'}}}
-      openrouter | 0   | FINAL       | {'error':{'code':401,'message':'No auth'}}
-      gemini     | 429 | PASSING     | [{'error':{'code':429,'message':'You exceeded your current quota','details':[{'quotaId':'RequestsPerMinute-FreeTier'}]}}]
+      openai     | 429 | TRANSIENT     | {'error':{'message':'Rate limit reached on tokens per min.','code':'rate_limit_exceeded'}}
+      openai     | 429 | TRANSIENT     | {'error':{'code':'slow_down'}}
+      openai     | 429 | PERMANENT       | {'error':{'message':'You exceeded your current quota','type':'insufficient_quota'}}
+      openai     | 429 | PERMANENT       | {'error':{'code':'credit_balance_exhausted'}}
+      openai     | 429 | PERMANENT       | {'error':{'code':'project_spend_limit_exceeded'}}
+      openai     | 429 | PERMANENT       | {'error':{'code':'organization_usage_limit_exceeded'}}
+      openai     | 429 | PERMANENT       | {'error':{'message':'Request too large for m on tokens per min (TPM): Limit 30000'}}
+      anthropic  | 529 | TRANSIENT     | {'type':'error','error':{'type':'overloaded_error','message':'Overloaded'}}
+      anthropic  | 429 | PERMANENT       | {'error':{'type':'enforced_spend_limit_reached'}}
+      deepseek   | 402 | PERMANENT       | {'error':{'message':'Insufficient Balance'}}
+      deepseek   | 503 | TRANSIENT     | <html><body>Service Unavailable</body></html>
+      openrouter | 402 | PERMANENT       | {'error':{'code':402,'message':'Buy more'}}
+      openrouter | 0   | TRANSIENT     | {'error':{'code':502,'message':'Upstream','metadata':{'error_type':'provider_unavailable'}}}
+      openrouter | 0   | PERMANENT       | {'error':{'code':401,'message':'No auth'}}
+      gemini     | 429 | TRANSIENT     | [{'error':{'code':429,'message':'You exceeded your current quota','details':[{'quotaId':'RequestsPerMinute-FreeTier'}]}}]
       gemini     | 429 | DAILY_LIMIT | [{'error':{'details':[{'quotaId':'RequestsPerDayPerProject'},{'retryDelay':'7s'}]}}]
-      gemini     | 400 | FINAL       | [{'error':{'message':'API key not valid. Please pass a valid API key.'}}]
-      dashscope  | 429 | PASSING     | {'error':{'message':'Allocated quota exceeded','code':'insufficient_quota'}}
-      dashscope  | 429 | FINAL       | {'error':{'message':'Free allocated quota exceeded.','code':'insufficient_quota'}}
-      dashscope  | 400 | FINAL       | {'error':{'code':'Arrearage'}}
-      groq       | 413 | FINAL       | {'error':{'message':'Request too large on tokens per minute (TPM), please reduce your message size'}}
+      gemini     | 400 | PERMANENT       | [{'error':{'message':'API key not valid. Please pass a valid API key.'}}]
+      dashscope  | 429 | TRANSIENT     | {'error':{'message':'Allocated quota exceeded','code':'insufficient_quota'}}
+      dashscope  | 429 | PERMANENT       | {'error':{'message':'Free allocated quota exceeded.','code':'insufficient_quota'}}
+      dashscope  | 400 | PERMANENT       | {'error':{'code':'Arrearage'}}
+      groq       | 413 | PERMANENT       | {'error':{'message':'Request too large on tokens per minute (TPM), please reduce your message size'}}
       groq       | 400 | BAD_CALL    | {'error':{'message':'Failed to call a function.','code':'tool_use_failed'}}
-      groq       | 429 | PASSING     | {'error':{'message':'Rate limit reached. Please reduce the length of the messages.'}}
-      xai        | 429 | FINAL       | {'code':'Exhausted','error':'Your team has either used all available credits or reached its limit.'}
-      kimi       | 403 | FINAL       | {'error':{'type':'exceeded_current_quota_error'}}
-      kimi       | 429 | FINAL       | {'error':{'message':'suspended due to insufficient balance'}}
-      glm        | 429 | FINAL       | {'error':{'code':'1113','message':'余额不足'}}
-      glm        | 429 | PASSING     | {'error':{'code':'1302','message':'High concurrency'}}
+      groq       | 429 | TRANSIENT     | {'error':{'message':'Rate limit reached. Please reduce the length of the messages.'}}
+      xai        | 429 | PERMANENT       | {'code':'Exhausted','error':'Your team has either used all available credits or reached its limit.'}
+      kimi       | 403 | PERMANENT       | {'error':{'type':'exceeded_current_quota_error'}}
+      kimi       | 429 | PERMANENT       | {'error':{'message':'suspended due to insufficient balance'}}
+      glm        | 429 | PERMANENT       | {'error':{'code':'1113','message':'余额不足'}}
+      glm        | 429 | TRANSIENT     | {'error':{'code':'1302','message':'High concurrency'}}
       llama.cpp  | 500 | REFUSED     | {'error':{'code':500,'message':'image input is not supported'}}
-      llama.cpp  | 503 | PASSING     | {'error':{'code':503,'message':'Loading model'}}
+      llama.cpp  | 503 | TRANSIENT     | {'error':{'code':503,'message':'Loading model'}}
       """)
-  void anErrorIsJudgedByItsWords(
+  void anErrorIsClassifiedByItsText(
       String provider, int status, RequestFailure.Kind kind, String body) {
-    assertThat(complaint(provider, status, body, Map.of()).fault().kind).isEqualTo(kind);
+    assertThat(serverError(provider, status, body, Map.of()).toFailure().kind).isEqualTo(kind);
   }
 
   @ParameterizedTest
@@ -112,11 +112,11 @@ class FaultsTest extends AtAnEndpoint {
       400 | 0       | prompt too long; exceeded max context length by 1000 tokens
       """)
   void anOverflowIsKnownAndNamesTheWindow(int status, int window, String message) {
-    ServerError complaint =
-        complaint("openai", status, "{'error':{'message':'" + message + "'}}", Map.of());
+    ServerError serverError =
+        serverError("openai", status, "{'error':{'message':'" + message + "'}}", Map.of());
 
-    assertThat(complaint.fault().kind).isEqualTo(RequestFailure.Kind.OVERFLOW);
-    assertThat(complaint.window()).isEqualTo(window);
+    assertThat(serverError.toFailure().kind).isEqualTo(RequestFailure.Kind.OVERFLOW);
+    assertThat(serverError.window()).isEqualTo(window);
   }
 
   @Test
@@ -125,29 +125,29 @@ class FaultsTest extends AtAnEndpoint {
         DateTimeFormatter.RFC_1123_DATE_TIME.format(ZonedDateTime.now(ZoneOffset.UTC).plusHours(1));
 
     assertThat(
-            complaint(
+            serverError(
                     "azure",
                     429,
                     "",
                     Map.of("retry-after-ms", List.of("1500"), "retry-after", List.of("2")))
                 .delay())
         .contains(Duration.ofMillis(1500));
-    assertThat(complaint("openai", 429, "", Map.of("Retry-After", List.of("90"))).delay())
+    assertThat(serverError("openai", 429, "", Map.of("Retry-After", List.of("90"))).delay())
         .contains(Duration.ofSeconds(90));
     assertThat(
-            complaint("openai", 429, "", Map.of("Retry-After", List.of(date)))
+            serverError("openai", 429, "", Map.of("Retry-After", List.of(date)))
                 .delay()
                 .orElseThrow()
                 .toMinutes())
         .isBetween(50L, 60L);
-    assertThat(complaint("gemini", 429, "[{'retryDelay': '7s'}]", Map.of()).delay())
+    assertThat(serverError("gemini", 429, "[{'retryDelay': '7s'}]", Map.of()).delay())
         .contains(Duration.ofSeconds(7));
-    assertThat(complaint("openai", 429, "", Map.of("Retry-After", List.of("soon"))).delay())
+    assertThat(serverError("openai", 429, "", Map.of("Retry-After", List.of("soon"))).delay())
         .isEmpty();
   }
 
   @Test
-  void faultsThatPassAreRetriedAndWhatTheyStreamedIsDiscarded() {
+  void transientFailuresAreRetriedAndWhatTheyStreamedIsDiscarded() {
     server.then(
         error(402, "Busy", "Retry-After-Ms", "50", "Retry-After", "1"),
         error(500, "Oops"),
@@ -185,7 +185,7 @@ class FaultsTest extends AtAnEndpoint {
   }
 
   @Test
-  void aLongPauseIsReportedNotSatOut() {
+  void aLongRetryDelayIsReportedInsteadOfAwaited() {
     server.then(error(429, "Slow down", "Retry-After", "3600"));
 
     assertThat(failure()).contains("60 minutes");
@@ -282,7 +282,7 @@ class FaultsTest extends AtAnEndpoint {
   }
 
   @Test
-  void aProfileCanExcuseAMissingFinishReason() throws IOException {
+  void aProfileCanAllowAMissingFinishReason() throws IOException {
     profile("'quirks':['no-finish-reason']");
     server.then(events(text("All."), "[DONE]"));
 

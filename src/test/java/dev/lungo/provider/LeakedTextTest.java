@@ -145,7 +145,7 @@ public class LeakedTextTest {
         "```\n</think>\n```",
         "<think> is a tag."
       })
-  void tagsThatAnAnswerSpeaksOfAreSpared(String text) throws Exception {
+  void tagsThatAnAnswerMentionsStayText(String text) throws Exception {
     assertThat(SampleStreams.text(text, 2).reply().text()).isEqualTo(text);
   }
 }

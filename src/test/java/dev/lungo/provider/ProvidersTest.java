@@ -17,7 +17,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Each preset against a stream in its provider's manner. All say "Lööking." and read two files. */
+/**
+ * Tests each preset with a stream in its provider's style. All say "Lööking." and read two files.
+ */
 public class ProvidersTest extends AtAnEndpoint {
 
   public static Stream<String> presets() {
@@ -113,7 +115,7 @@ public class ProvidersTest extends AtAnEndpoint {
       llama.cpp  | none | {'max_tokens':99,'chat_template_kwargs':{'enable_thinking':false}}
       openrouter | low  | {'max_tokens':99,'reasoning':{'effort':'low'}}
       """)
-  void settingsAreSentInTheProvidersWords(String provider, String level, String fields)
+  void settingsAreSentInTheProvidersOwnFields(String provider, String level, String fields)
       throws IOException {
     run("provider", provider, "reasoning", level, "maxTokens", "99");
 
@@ -131,7 +133,7 @@ public class ProvidersTest extends AtAnEndpoint {
   }
 
   @Test
-  void anUnknownServerIsSentLittle() {
+  void anUnknownServerGetsOnlyTheBasicFields() {
     run();
 
     assertThat(server.last().json().fieldNames())
@@ -154,7 +156,7 @@ public class ProvidersTest extends AtAnEndpoint {
   }
 
   @Test
-  void anthropicsLackOfCachingIsSaidOnce() {
+  void anthropicsLackOfCachingIsReportedOnce() {
     server.then(reads("c1", "a.txt"));
     run("provider", "anthropic");
 

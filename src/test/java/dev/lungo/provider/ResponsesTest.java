@@ -116,7 +116,7 @@ class ResponsesTest extends AtAnEndpoint {
   }
 
   @Test
-  void reasoningThatTheServerCannotUnsealIsDroppedButLaterReasoningIsNot() throws IOException {
+  void reasoningThatTheServerCannotDecryptIsDroppedButLaterReasoningIsNot() throws IOException {
     String stream = FakeEndpoint.fixture("responses");
     server.then(
         raw(200, stream),

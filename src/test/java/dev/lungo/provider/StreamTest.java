@@ -160,19 +160,19 @@ class StreamTest {
   @CsvSource({
     "model_length, OVERFLOW",
     "model_context_window_exceeded, OVERFLOW",
-    "network_error, PASSING",
-    "error, PASSING",
-    "insufficient_system_resource, PASSING",
-    "aborted, PASSING",
-    "sensitive, FINAL",
-    "content_filter, FINAL",
+    "network_error, TRANSIENT",
+    "error, TRANSIENT",
+    "insufficient_system_resource, TRANSIENT",
+    "aborted, TRANSIENT",
+    "sensitive, PERMANENT",
+    "content_filter, PERMANENT",
     "'function_call_filter: MALFORMED_FUNCTION_CALL', BAD_CALL",
-    "'', PASSING"
+    "'', TRANSIENT"
   })
   void aReplyThatFailedYieldsNoCalls(String reason, RequestFailure.Kind kind) {
     assertThatThrownBy(() -> SampleStreams.chunks(read("x", "a"), finish(reason), "[DONE]"))
         .isInstanceOfSatisfying(
-            RequestFailure.class, fault -> assertThat(fault.kind).isEqualTo(kind))
+            RequestFailure.class, failure -> assertThat(failure.kind).isEqualTo(kind))
         .hasMessageContaining(reason);
   }
 

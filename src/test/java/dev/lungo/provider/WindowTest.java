@@ -58,7 +58,7 @@ class WindowTest extends AtAnEndpoint {
   }
 
   @Test
-  void anOverflowTeachesTheWindowToLaterRunsToo() {
+  void theWindowThatAnOverflowStatesIsKeptForLaterRuns() {
     server.then(error(400, "This model's maximum context length is 64000 tokens."));
     try (ModelClient client = client(ProviderPreset.OPENAI)) {
       assertThatThrownBy(() -> SampleStreams.ask(client, HI))
@@ -96,7 +96,7 @@ class WindowTest extends AtAnEndpoint {
   }
 
   @Test
-  void ollamasSmallWindowIsReportedWithItsCureWhateverTheSettingsSay() {
+  void ollamasSmallWindowIsReportedWithAdviceWhateverTheSettingsSay() {
     server
         .page("/v1/models", "{'data':[{'id':'m'}]}")
         .page("/api/ps", "{'models':[{'name':'m','context_length':4096}]}");

@@ -10,7 +10,10 @@ import java.util.concurrent.ExecutionException;
 import okhttp3.Dns;
 import org.jspecify.annotations.Nullable;
 
-/** Resolves host names in a way that can be cancelled, which the system's resolver cannot. */
+/**
+ * Resolves host names on another thread, because a call to the system's resolver cannot be
+ * cancelled.
+ */
 final class CancellableDns implements Dns {
   private final Cancellation cancellation;
 
@@ -29,7 +32,7 @@ final class CancellableDns implements Dns {
     }
   }
 
-  /** All are alike, because OkHttp reuses a connection only for an equal resolver. */
+  /** All instances are equal, because OkHttp reuses a connection only if its resolver is equal. */
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof CancellableDns;

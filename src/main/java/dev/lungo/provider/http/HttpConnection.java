@@ -21,20 +21,21 @@ import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The connection to one endpoint, through openai-java's HTTP layer. The SDK's typed client is left
- * alone: it takes most of a second to start, and throws on streams that other providers send.
+ * The connection to one endpoint, through openai-java's HTTP layer. The SDK's typed client is not
+ * used: it takes most of a second to send its first request, and it throws on the streams of other
+ * providers.
  */
 public final class HttpConnection implements AutoCloseable {
 
-  private static final Duration LOOK_UP = Duration.ofSeconds(10);
-  private static final int MOST_ERROR_BYTES = 64 << 10;
+  private static final Duration GET_TIMEOUT = Duration.ofSeconds(10);
+  private static final int MAX_ERROR_BYTES = 64 << 10;
 
   private final Endpoint endpoint;
   private final NetworkSettings network;
   private final Cancellation closed = new Cancellation();
   private volatile @Nullable OkHttpClient shared;
 
-  /** Makes sense of a successful response. */
+  /** Reads the body of a successful response. */
   public interface BodyReader<T> {
     T read(InputStream body) throws IOException, RequestFailure;
   }
@@ -44,7 +45,9 @@ public final class HttpConnection implements AutoCloseable {
     this.network = network;
   }
 
-  /** Posts JSON that is given in pieces, and calls {@code sent} when it is on its way. */
+  /**
+   * Posts a JSON body that is given in pieces. Calls {@code sent} once the body has been written.
+   */
   public <T> T post(
       String path,
       List<byte[]> json,
@@ -56,19 +59,19 @@ public final class HttpConnection implements AutoCloseable {
     return send(request, client().newBuilder(), cancellation, reader);
   }
 
-  /** Fetches something small, within a few seconds. */
+  /** Sends a GET request for a small resource, with a total timeout of a few seconds. */
   public <T> T get(String path, Cancellation cancellation, BodyReader<T> reader)
       throws RequestFailure, InterruptedException {
     HttpRequest request = request(HttpMethod.GET, path).build();
-    return send(request, client().newBuilder().callTimeout(LOOK_UP), cancellation, reader);
+    return send(request, client().newBuilder().callTimeout(GET_TIMEOUT), cancellation, reader);
   }
 
-  /** Cancelled by {@link #close}, for work that belongs to no turn. */
+  /** A cancellation for work that belongs to no turn. {@link #close} cancels it. */
   public Cancellation lifetime() {
     return closed;
   }
 
-  /** Made on first use, which for https takes a while. */
+  /** The client is created on first use, because setting up TLS is slow. */
   public synchronized OkHttpClient client() {
     OkHttpClient client = shared;
     if (client == null) {
@@ -104,9 +107,9 @@ public final class HttpConnection implements AutoCloseable {
     try (HttpResponse response =
         new OkHttpTransport(client.build(), cancellation).execute(request, RequestOptions.none())) {
       if (response.statusCode() / 100 != 2) {
-        String body = new String(response.body().readNBytes(MOST_ERROR_BYTES), UTF_8);
+        String body = new String(response.body().readNBytes(MAX_ERROR_BYTES), UTF_8);
         throw new ServerError(endpoint, response.statusCode(), response.headers().asMap(), body)
-            .fault();
+            .toFailure();
       }
       return reader.read(response.body());
     } catch (IOException | OpenAIIoException failure) {

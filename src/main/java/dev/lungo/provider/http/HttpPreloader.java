@@ -25,11 +25,11 @@ import java.util.Map;
 import okhttp3.OkHttpClient;
 
 /**
- * Loads and links the HTTP stack by playing one exchange in memory, so that a spare core does it
- * while the program reads its flags. Nothing is sent anywhere.
+ * Loads the classes of the HTTP stack by running one request against an in-memory socket. A spare
+ * core does this while the program parses its flags. Nothing is sent over the network.
  */
 public final class HttpPreloader {
-  private static final String ANSWER =
+  private static final String RESPONSE =
       """
       HTTP/1.1 200 OK
       Connection: close
@@ -44,12 +44,12 @@ public final class HttpPreloader {
 
   private HttpPreloader() {}
 
-  /** What the first request needs soonest comes first. */
+  /** Loads the classes in the order in which the first request needs them. */
   public static void run() {
     BaseUrl url = BaseUrl.parse("http://127.0.0.1/v1", "");
     ProviderPreset.at(url);
-    Duration patience = Duration.ofSeconds(1);
-    OkHttpClient client = new NetworkSettings(Map.of(), null, patience, 0, patience).client(false);
+    Duration timeout = Duration.ofSeconds(1);
+    OkHttpClient client = new NetworkSettings(Map.of(), null, timeout, 0, timeout).client(false);
     HttpRequest request =
         HttpRequest.builder()
             .method(HttpMethod.POST)
@@ -62,12 +62,11 @@ public final class HttpPreloader {
             new OkHttpTransport(
                     client.newBuilder().socketFactory(new InMemory()).build(), new Cancellation())
                 .execute(request, RequestOptions.none());
-        JsonParser in =
-            Json.FACTORY.createParser(new ServerSentEvents(response.body(), patience))) {
+        JsonParser in = Json.FACTORY.createParser(new ServerSentEvents(response.body(), timeout))) {
       in.nextToken();
       Json.read(in);
     } catch (IOException | OpenAIIoException harmless) {
-      // The first request loads the rest.
+      // The first real request loads the remaining classes.
     }
   }
 
@@ -80,7 +79,7 @@ public final class HttpPreloader {
 
         @Override
         public InputStream getInputStream() {
-          return new ByteArrayInputStream(ANSWER.getBytes(UTF_8));
+          return new ByteArrayInputStream(RESPONSE.getBytes(UTF_8));
         }
 
         @Override

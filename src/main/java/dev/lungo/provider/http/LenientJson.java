@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.platform.json.Json;
 import java.io.IOException;
 
-/** Reads JSON whose faults are of no interest. */
+/** Reads JSON that may be malformed, and returns an empty value instead of throwing. */
 public final class LenientJson {
   private LenientJson() {}
 

@@ -13,12 +13,12 @@ import okhttp3.Protocol;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How to reach any server, and how patiently.
+ * The proxy, TLS, timeout and retry settings that apply to every server.
  *
- * @param environment for {@code HTTPS_PROXY} and its kin
- * @param caFile certificates to trust beside the JDK's
- * @param silence how long a server may send nothing
- * @param retryDelay before the first retry; it doubles from there
+ * @param environment holds {@code HTTPS_PROXY} and the other proxy variables
+ * @param caFile certificates to trust in addition to the JDK's
+ * @param silence how long a server may send nothing before the request times out
+ * @param retryDelay the delay before the first retry, which doubles with each further one
  */
 public record NetworkSettings(
     Map<String, String> environment,
@@ -27,28 +27,30 @@ public record NetworkSettings(
     int retries,
     Duration retryDelay) {
 
-  private static final Duration CONNECT = Duration.ofSeconds(15);
+  private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(15);
 
   public ProxySelector proxies() {
     return new ProxySettings(environment);
   }
 
-  /** Empty where the JDK's own authorities will do. */
+  /** A TLS context that also trusts the CA file. Empty if no CA file is set. */
   public Optional<SSLContext> tls() {
     return Optional.ofNullable(caFile).map(file -> TrustedAuthorities.with(file).context());
   }
 
-  /** A new client that follows no redirects. One without {@code tls} starts much sooner. */
+  /** Creates a client that follows no redirects. Without {@code tls} it starts much faster. */
   public OkHttpClient client(boolean tls) {
     ProxySettings proxies = new ProxySettings(environment);
     OkHttpClient.Builder client =
         new OkHttpClient.Builder()
             .socketFactory(new NoDelaySockets())
-            .protocols(List.of(Protocol.HTTP_1_1)) // One request at a time gains nothing from 2.
-            .followRedirects(false) // A key goes only where the user said.
+            // Requests are sent one at a time, so HTTP/2 would gain nothing.
+            .protocols(List.of(Protocol.HTTP_1_1))
+            // The API key must reach only the address that the user gave.
+            .followRedirects(false)
             .proxySelector(proxies)
             .proxyAuthenticator(proxies)
-            .connectTimeout(CONNECT)
+            .connectTimeout(CONNECT_TIMEOUT)
             .readTimeout(silence)
             .writeTimeout(silence);
     if (!tls) {

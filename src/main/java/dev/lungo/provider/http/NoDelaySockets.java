@@ -8,14 +8,20 @@ import java.net.Proxy;
 import java.net.Socket;
 import javax.net.SocketFactory;
 
-/** Sockets that send at once. With Nagle's algorithm each step would wait some 25 ms for an ACK. */
+/**
+ * Creates sockets with {@code TCP_NODELAY}. With Nagle's algorithm, each request would wait about
+ * 25 ms for an ACK.
+ */
 class NoDelaySockets extends SocketFactory {
 
   @Override
   public Socket createSocket() throws IOException {
     Socket socket =
         new Socket(Proxy.NO_PROXY) {
-          /** OkHttp writes 8 KB at a time, and flushes when it is done. */
+          /**
+           * OkHttp writes 8 KB at a time and flushes at the end, so a larger buffer saves system
+           * calls.
+           */
           @Override
           public OutputStream getOutputStream() throws IOException {
             return new BufferedOutputStream(super.getOutputStream(), 128 << 10);

@@ -23,11 +23,12 @@ import okhttp3.Route;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows {@code HTTPS_PROXY}, {@code HTTP_PROXY}, {@code ALL_PROXY} and {@code NO_PROXY}. Where
- * none names a proxy, the JVM's own settings apply. This machine is always reached directly.
+ * Chooses the proxy from {@code HTTPS_PROXY}, {@code HTTP_PROXY}, {@code ALL_PROXY} and {@code
+ * NO_PROXY}. If none of them names a proxy, the JVM's own settings apply. Loopback addresses never
+ * use a proxy.
  */
 final class ProxySettings extends ProxySelector implements Authenticator {
-  private static final String LOGIN = "Proxy-Authorization";
+  private static final String AUTHORIZATION = "Proxy-Authorization";
 
   private final Map<String, String> environment;
 
@@ -56,14 +57,15 @@ final class ProxySettings extends ProxySelector implements Authenticator {
   @Override
   public void connectFailed(URI target, SocketAddress proxy, IOException failure) {}
 
-  /** Gives the login in the proxy's URL, once. */
+  /** Answers a proxy's challenge with the credentials in its URL. It tries only once. */
   @Override
   public @Nullable Request authenticate(@Nullable Route route, Response challenge) {
     Request request = challenge.request();
     String name = variableFor(request.isHttps());
-    // A challenge from inside a tunnel is the server's, and must not get the proxy's password.
+    // A challenge inside a TLS tunnel comes from the server, which
+    // must not get the proxy's password.
     if (variable(name).isEmpty()
-        || request.header(LOGIN) != null
+        || request.header(AUTHORIZATION) != null
         || challenge.handshake() != null) {
       return null;
     }
@@ -72,7 +74,7 @@ final class ProxySettings extends ProxySelector implements Authenticator {
         ? null
         : request
             .newBuilder()
-            .header(LOGIN, Credentials.basic(proxy.username(), proxy.password()))
+            .header(AUTHORIZATION, Credentials.basic(proxy.username(), proxy.password()))
             .build();
   }
 
@@ -90,7 +92,10 @@ final class ProxySettings extends ProxySelector implements Authenticator {
     return proxy;
   }
 
-  /** Entries are domains, hosts with ports, addresses, ranges such as 10.0.0.0/8, or a star. */
+  /**
+   * Whether {@code NO_PROXY} covers the URL. An entry is a domain, a host with a port, an address,
+   * a range such as 10.0.0.0/8, or {@code *}.
+   */
   private boolean isExempt(BaseUrl url) {
     for (String entry :
         variable("NO_PROXY").toLowerCase(Locale.ROOT).replace(' ', ',').split(",")) {
@@ -110,9 +115,9 @@ final class ProxySettings extends ProxySelector implements Authenticator {
     try {
       byte[] host = InetAddress.getByName(url.host()).getAddress();
       byte[] first = InetAddress.getByName(range.split("/")[0]).getAddress();
-      int free = 8 * host.length - Integer.parseInt(range.split("/")[1]);
+      int hostBits = 8 * host.length - Integer.parseInt(range.split("/")[1]);
       return host.length == first.length
-          && new BigInteger(1, host).xor(new BigInteger(1, first)).bitLength() <= free;
+          && new BigInteger(1, host).xor(new BigInteger(1, first)).bitLength() <= hostBits;
     } catch (UnknownHostException malformed) {
       return false;
     }

@@ -15,27 +15,28 @@ import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import org.jspecify.annotations.Nullable;
 
-/** A failed request, classified by what may help. */
+/** A failed request, classified by what can be done about it. */
 public final class RequestFailure extends ModelException {
   private static final long serialVersionUID = 1;
 
-  /** What went wrong, and the most retries that it is worth. */
+  /** The kind of failure, with the largest number of retries that makes sense for it. */
   public enum Kind {
-    /** A rate limit, a server's error or a cut stream. */
-    PASSING(Integer.MAX_VALUE),
-    /** No connection. If there never was one, the address is more likely wrong than down. */
+    /** A rate limit, a server error or a broken stream. */
+    TRANSIENT(Integer.MAX_VALUE),
+    /** No connection could be made. If none ever was, the address is probably wrong. */
     UNREACHABLE(Integer.MAX_VALUE),
+    /** The server sent nothing until the timeout. */
     STALLED(2),
-    /** The server could not read a call that its own model wrote. */
+    /** The server could not parse a tool call that the model wrote. */
     BAD_CALL(3),
-    /** A limit for the day, whose stated delay is tried once. */
+    /** A daily limit. The request is retried once, after the delay that the server states. */
     DAILY_LIMIT(1),
-    /** Something in the request is not accepted; another request may be. */
+    /** The server rejects a part of the request. It may accept the request in another form. */
     REFUSED(0),
-    /** The request does not fit the window. */
+    /** The request does not fit the context window. */
     OVERFLOW(0),
-    /** Only the user can help. */
-    FINAL(0);
+    /** Retrying cannot help, so the user must act. */
+    PERMANENT(0);
 
     public final int retries;
 
@@ -46,21 +47,21 @@ public final class RequestFailure extends ModelException {
 
   public final Kind kind;
 
-  /** What went wrong, without the cure. */
+  /** What went wrong, without the advice that the full message adds. */
   public final String reason;
 
-  /** What the server said, if that is where this came from. */
+  /** The server's error response, or null if the failure did not come from one. */
   public final transient @Nullable ServerError complaint;
 
-  RequestFailure(Kind kind, String reason, String cure, @Nullable ServerError complaint) {
-    super((reason + " " + cure).strip());
+  RequestFailure(Kind kind, String reason, String advice, @Nullable ServerError complaint) {
+    super((reason + " " + advice).strip());
     this.kind = kind;
     this.reason = reason;
     this.complaint = complaint;
   }
 
-  public RequestFailure(Kind kind, String reason, String cure) {
-    this(kind, reason, cure, null);
+  public RequestFailure(Kind kind, String reason, String advice) {
+    this(kind, reason, advice, null);
   }
 
   /** Classifies a failure of the connection. */
@@ -74,15 +75,15 @@ public final class RequestFailure extends ModelException {
     if (failure instanceof SSLPeerUnverifiedException
         || failure.getCause() instanceof CertificateException) {
       return new RequestFailure(
-          Kind.FINAL,
+          Kind.PERMANENT,
           "The certificate of " + server + " is not trusted: " + detail,
           "If your company signs its own, set caFile to its PEM file.");
     } else if (failure instanceof SSLException && detail.contains("nrecognized SSL message")) {
       return new RequestFailure(
-          Kind.FINAL, server + " does not speak https.", "Try http:// in its URL.");
+          Kind.PERMANENT, server + " does not speak https.", "Try http:// in its URL.");
     } else if (detail.contains("authenticate with proxy")) {
       return new RequestFailure(
-          Kind.FINAL, "The proxy refused the login.", ServerError.PROXY_LOGIN);
+          Kind.PERMANENT, "The proxy refused the login.", ServerError.PROXY_LOGIN);
     } else if (failure instanceof UnknownHostException
         || failure instanceof ConnectException
         || failure instanceof NoRouteToHostException
@@ -105,9 +106,9 @@ public final class RequestFailure extends ModelException {
           "If it is only slow, set http.timeout above " + network.silence().toSeconds() + "s.");
     } else if (failure instanceof JsonProcessingException) {
       return new RequestFailure(
-          Kind.PASSING, "The reply of " + server + " is cut or malformed.", "");
+          Kind.TRANSIENT, "The reply of " + server + " is cut or malformed.", "");
     }
     String how = failure.getMessage() == null ? "." : ": " + detail;
-    return new RequestFailure(Kind.PASSING, "The connection to " + server + " broke" + how, "");
+    return new RequestFailure(Kind.TRANSIENT, "The connection to " + server + " broke" + how, "");
   }
 }

@@ -6,7 +6,6 @@ import dev.lungo.platform.text.PlainText;
 import dev.lungo.provider.endpoint.Endpoint;
 import dev.lungo.provider.endpoint.Quirk;
 import dev.lungo.provider.http.RequestFailure.Kind;
-import dev.lungo.provider.wire.RequestDialect;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZonedDateTime;
@@ -21,14 +20,17 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * An error as a server sent it. Providers agree on neither its shape nor its status, so it is
- * judged mostly by its words.
+ * An error response from a server. Providers use different JSON shapes and status codes for the
+ * same error, so it is classified mostly by its text.
  */
 public final class ServerError {
   static final String PROXY_LOGIN = "Set HTTPS_PROXY to http://USER:PASSWORD@host:port.";
 
-  /** Some servers echo the request after their message; its words must not be taken for theirs. */
-  private static final int MOST_JUDGED = 2000;
+  /**
+   * Only the start of an error is matched, because some servers echo the request after their
+   * message.
+   */
+  private static final int MAX_MATCHED_CHARS = 2000;
 
   private static final String NO_CREDIT =
       "credit.balance|spend_limit|usage_limit_exceeded|arrearage|free allocated quota|freetieronly"
@@ -37,7 +39,7 @@ public final class ServerError {
   private static final String BAD_KEY =
       "invalid.api.key|api.key.(is.)?(not.valid|invalid)|incorrect api key|valid api key"
           + "|authentication_error";
-  private static final String RATE = "rate.?limit|too many requests|slow_down|throttl";
+  private static final String RATE_LIMIT = "rate.?limit|too many requests|slow_down|throttl";
   private static final String OVERFLOW =
       "context_length_exceeded|maximum (context|prompt) length|exceed the configured limit"
           + "|prompt (is )?too long|request_too_large|input token count.{0,40}exceeds"
@@ -53,13 +55,13 @@ public final class ServerError {
       "tool_use_failed|(failed to parse|error parsing) tool call|malformed_function_call";
 
   /** Local servers answer 500 when a model or its chat template cannot take a request. */
-  private static final String UNFIT = "not supported|must alternate|jinja|length of 9";
+  private static final String UNSUPPORTED = "not supported|must alternate|jinja|length of 9";
 
   private final Endpoint endpoint;
   private final Map<String, List<String>> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final int status;
   private final String message;
-  private final String words;
+  private final String text;
 
   /** {@code status} is 0 for an error inside a stream. */
   public ServerError(
@@ -73,82 +75,83 @@ public final class ServerError {
     this.status = status == 0 && code >= 400 && code < 600 ? code : status;
     this.message = message(error, body);
     String all = (tree.isContainerNode() ? Json.write(tree) : body).toLowerCase(Locale.ROOT);
-    this.words = all.substring(0, Math.min(all.length(), MOST_JUDGED));
+    this.text = all.substring(0, Math.min(all.length(), MAX_MATCHED_CHARS));
   }
 
-  public RequestFailure fault() {
+  /** Classifies this error, and adds advice for the user. */
+  public RequestFailure toFailure() {
     if (status / 100 == 3) {
-      return fault(
-          Kind.FINAL,
+      return toFailure(
+          Kind.PERMANENT,
           "It redirects to "
               + quote(header("Location"), endpoint)
               + " If you trust that address, make it the base URL.");
     } else if (status == 407) {
-      return fault(Kind.FINAL, PROXY_LOGIN);
-    } else if (says(NO_CREDIT)
-        || (says("insufficient_quota") && !has(Quirk.QUOTA_MEANS_RATE))
+      return toFailure(Kind.PERMANENT, PROXY_LOGIN);
+    } else if (matches(NO_CREDIT)
+        || (matches("insufficient_quota") && !has(Quirk.QUOTA_MEANS_RATE))
         || (status == 402 && header("Retry-After").isEmpty())) {
-      return fault(
-          Kind.FINAL, "Add credit, check that the URL is your plan's, or switch provider.");
-    } else if (says("request too large") && says("per min|\\btpm\\b")) {
-      return fault(
-          Kind.FINAL,
+      return toFailure(
+          Kind.PERMANENT, "Add credit, check that the URL is your plan's, or switch provider.");
+    } else if (matches("request too large") && matches("per min|\\btpm\\b")) {
+      return toFailure(
+          Kind.PERMANENT,
           "One request is more than your plan allows a minute: set"
               + " --context-window and --max-tokens below that limit, or raise the plan.");
-    } else if (status == 429 && says("perday|per day")) {
-      return fault(
-          delay().isPresent() ? Kind.DAILY_LIMIT : Kind.FINAL,
+    } else if (status == 429 && matches("perday|per day")) {
+      return toFailure(
+          delay().isPresent() ? Kind.DAILY_LIMIT : Kind.PERMANENT,
           "Today's allowance is used up: wait, or switch model.");
-    } else if (status == 429 || status == 402 || (status != 400 && says(RATE))) {
-      return fault(Kind.PASSING, "");
-    } else if (status == 401 || says(BAD_KEY)) {
-      return fault(Kind.FINAL, keyCure());
-    } else if (says(OVERFLOW) || status == 413) {
-      return fault(Kind.OVERFLOW, "");
-    } else if (says(BAD_CALL)) {
-      return fault(Kind.BAD_CALL, "Try again, or pick a model that is better at tools.");
+    } else if (status == 429 || status == 402 || (status != 400 && matches(RATE_LIMIT))) {
+      return toFailure(Kind.TRANSIENT, "");
+    } else if (status == 401 || matches(BAD_KEY)) {
+      return toFailure(Kind.PERMANENT, keyAdvice());
+    } else if (matches(OVERFLOW) || status == 413) {
+      return toFailure(Kind.OVERFLOW, "");
+    } else if (matches(BAD_CALL)) {
+      return toFailure(Kind.BAD_CALL, "Try again, or pick a model that is better at tools.");
     } else if (status == 403) {
-      return fault(Kind.FINAL, keyCure());
+      return toFailure(Kind.PERMANENT, keyAdvice());
     } else if (status == 408
         || status == 409
-        || (status >= 500 && !says(UNFIT))
-        || (status == 0 && !says("invalid_request|invalid_prompt|content_filter"))) {
-      return fault(Kind.PASSING, "");
+        || (status >= 500 && !matches(UNSUPPORTED))
+        || (status == 0 && !matches("invalid_request|invalid_prompt|content_filter"))) {
+      return toFailure(Kind.TRANSIENT, "");
     }
-    return fault(Kind.REFUSED, refusalCure());
+    return toFailure(Kind.REFUSED, refusalAdvice());
   }
 
   public int status() {
     return status;
   }
 
-  /** The whole error, in lower case. */
-  public String words() {
-    return words;
+  /** The start of the error body, in lower case. Patterns are matched against this. */
+  public String text() {
+    return text;
   }
 
-  public boolean says(String pattern) {
-    return Pattern.compile(pattern).matcher(words).find();
+  public boolean matches(String pattern) {
+    return Pattern.compile(pattern).matcher(text).find();
   }
 
-  /** The size of the window that an overflow names, or 0. */
+  /** The size of the context window that an overflow error states, or 0. */
   public int window() {
-    Matcher size = Pattern.compile(WINDOW).matcher(words);
+    Matcher size = Pattern.compile(WINDOW).matcher(text);
     return size.find()
         ? (int) Math.min(Integer.MAX_VALUE, Long.parseLong(size.group(1).replace(",", "")))
         : 0;
   }
 
-  /** How long the server asks to be left alone. */
+  /** How long the server asks the client to wait before a retry. */
   public Optional<Duration> delay() {
-    Matcher stated = Pattern.compile("(?:retrydelay\\W+|try again in )([\\d.]+)s").matcher(words);
+    Matcher stated = Pattern.compile("(?:retrydelay\\W+|try again in )([\\d.]+)s").matcher(text);
     return scaled(header("Retry-After-Ms"), 1)
         .or(() -> scaled(header("Retry-After"), 1000))
         .or(() -> until(header("Retry-After")))
         .or(() -> stated.find() ? scaled(stated.group(1), 1000) : Optional.empty());
   }
 
-  /** Text from outside as one sentence, without the key that it may echo. */
+  /** Turns a server's text into one safe line that ends a sentence, and masks any key in it. */
   static String quote(String text, Endpoint endpoint) {
     for (String secret : endpoint.secrets()) {
       text = text.replace(secret, "[key]");
@@ -159,28 +162,28 @@ public final class ServerError {
         : line + ".";
   }
 
-  private RequestFailure fault(Kind kind, String cure) {
+  private RequestFailure toFailure(Kind kind, String advice) {
     String what = status == 0 ? " failed" : " answered " + status;
     String quoted = quote(message, endpoint);
     return new RequestFailure(
-        kind, endpoint.name() + what + (quoted.isEmpty() ? "." : ": " + quoted), cure, this);
+        kind, endpoint.name() + what + (quoted.isEmpty() ? "." : ": " + quoted), advice, this);
   }
 
-  private String keyCure() {
+  private String keyAdvice() {
     Endpoint.Key key = endpoint.key();
     return key.value().isEmpty()
         ? "No key was sent: set " + key.origin() + "."
         : "Check the key from " + key.origin() + ".";
   }
 
-  private String refusalCure() {
-    if (says("does not support tools")) {
+  private String refusalAdvice() {
+    if (matches("does not support tools")) {
       return "Pick a model that can call tools.";
-    } else if (says("reasoning_effort.{0,40}none|v1/responses")) {
+    } else if (matches("reasoning_effort.{0,40}none|v1/responses")) {
       return "This model calls tools only through the Responses API: use an endpoint that offers"
           + " it, or another model.";
-    } else if (says("\\bmodel|deployment")
-        && (status == 404 || says("not.(found|exist)|invalid model"))) {
+    } else if (matches("\\bmodel|deployment")
+        && (status == 404 || matches("not.(found|exist)|invalid model"))) {
       return "Check the model's name; `lungo doctor` lists the models.";
     } else if (status == 404 || status == 405) {
       return "Check the base URL, " + endpoint.url() + ": most end in /v1.";
@@ -189,7 +192,8 @@ public final class ServerError {
   }
 
   private boolean has(Quirk quirk) {
-    return RequestDialect.of(endpoint).has(quirk);
+    return endpoint.preset().quirks(endpoint.model()).contains(quirk)
+        || endpoint.tuning().quirks().contains(quirk);
   }
 
   private String header(String name) {

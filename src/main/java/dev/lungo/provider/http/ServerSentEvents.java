@@ -10,17 +10,18 @@ import java.time.Duration;
 import java.util.Arrays;
 
 /**
- * The JSON inside a stream of server-sent events, one value after another, so that one parser can
- * read it all. A body that is plain JSON passes through as it is.
+ * Extracts the JSON values from a stream of server-sent events, so that one parser can read them in
+ * sequence. A body that is plain JSON passes through unchanged.
  */
 public final class ServerSentEvents extends InputStream {
-  private static final int LONGEST_LINE = 16 << 20;
-  private static final int MOST_STRAY = 4000;
+  private static final int MAX_LINE_BYTES = 16 << 20;
+  private static final int MAX_STRAY_CHARS = 4000;
 
   /**
-   * A server that queues a request sends comments; it may do so for this many times the silence.
+   * A server sends keep-alive comments while a request waits in its queue. These are accepted for
+   * this multiple of the timeout.
    */
-  private static final int QUEUEING = 3;
+  private static final int KEEP_ALIVE_FACTOR = 3;
 
   private static final byte[] DATA = "data:".getBytes(US_ASCII);
   private static final byte[] ERROR = "error:".getBytes(US_ASCII);
@@ -28,8 +29,8 @@ public final class ServerSentEvents extends InputStream {
   private static final byte[] BOM = "\ufeff".getBytes(UTF_8);
 
   private final InputStream body;
-  private final Duration silence;
-  private final StringBuilder stray = new StringBuilder();
+  private final Duration timeout;
+  private final StringBuilder strayText = new StringBuilder();
   private byte[] buffer = new byte[8192];
 
   /** The buffer holds the rest of the current line from {@code next} to {@code lineEnd}. */
@@ -43,14 +44,14 @@ public final class ServerSentEvents extends InputStream {
   private boolean done;
   private long idleSince;
 
-  public ServerSentEvents(InputStream body, Duration silence) {
+  public ServerSentEvents(InputStream body, Duration timeout) {
     this.body = body;
-    this.silence = silence;
+    this.timeout = timeout;
   }
 
-  /** The start of what was neither JSON nor part of the protocol, such as a page of HTML. */
-  public String stray() {
-    return stray.toString().strip();
+  /** The start of any text that was neither JSON nor part of the protocol, such as an HTML page. */
+  public String strayText() {
+    return strayText.toString().strip();
   }
 
   public boolean isPlain() {
@@ -58,7 +59,7 @@ public final class ServerSentEvents extends InputStream {
   }
 
   @Override
-  public int read(byte[] into, int offset, int most) throws IOException {
+  public int read(byte[] into, int offset, int length) throws IOException {
     while (next == lineEnd) {
       if (done || !readLine()) {
         return -1;
@@ -66,10 +67,10 @@ public final class ServerSentEvents extends InputStream {
         idleSince = 0;
       } else {
         next = lineEnd;
-        checkPatience();
+        checkKeepAliveTimeout();
       }
     }
-    int count = Math.min(most, lineEnd - next);
+    int count = Math.min(length, lineEnd - next);
     System.arraycopy(buffer, next, into, offset, count);
     next += count;
     return count;
@@ -81,7 +82,7 @@ public final class ServerSentEvents extends InputStream {
     return read(one, 0, 1) < 0 ? -1 : one[0] & 0xff;
   }
 
-  /** Whether the line carries JSON, at whose start this leaves {@code next}. */
+  /** Whether the current line holds JSON. If so, {@code next} is left at the start of the JSON. */
   private boolean isJson() {
     if (!started) {
       skip(BOM);
@@ -104,24 +105,24 @@ public final class ServerSentEvents extends InputStream {
         return inEvent;
       }
     }
-    if (stray.length() < MOST_STRAY && buffer[next] != ':') {
-      String line = new String(buffer, next, Math.min(lineEnd - next, MOST_STRAY), UTF_8);
+    if (strayText.length() < MAX_STRAY_CHARS && buffer[next] != ':') {
+      String line = new String(buffer, next, Math.min(lineEnd - next, MAX_STRAY_CHARS), UTF_8);
       boolean field =
           line.startsWith("event:") || line.startsWith("id:") || line.startsWith("retry:");
-      stray.append(field ? "" : line);
+      strayText.append(field ? "" : line);
     }
     return false;
   }
 
-  private void checkPatience() throws InterruptedIOException {
+  private void checkKeepAliveTimeout() throws InterruptedIOException {
     long now = System.nanoTime();
     idleSince = idleSince == 0 ? now : idleSince;
-    if ((now - idleSince) / QUEUEING > silence.toNanos()) {
+    if ((now - idleSince) / KEEP_ALIVE_FACTOR > timeout.toNanos()) {
       throw new InterruptedIOException("only keep-alive lines");
     }
   }
 
-  /** The last line need not end in a line feed. */
+  /** Finds the next line, or returns false at the end. The last line may lack a line feed. */
   private boolean readLine() throws IOException {
     int at = next;
     while (true) {
@@ -142,14 +143,14 @@ public final class ServerSentEvents extends InputStream {
     }
   }
 
-  /** Moves the unread bytes to the front, and reads more behind them. */
+  /** Moves the unread bytes to the front of the buffer, and reads more after them. */
   private boolean fill() throws IOException {
     if (next > 0) {
       System.arraycopy(buffer, next, buffer, 0, filled - next);
       filled -= next;
       next = 0;
       lineEnd = 0;
-    } else if (filled == LONGEST_LINE) {
+    } else if (filled == MAX_LINE_BYTES) {
       throw new IOException("a line of the reply is longer than 16 MiB");
     } else if (filled == buffer.length) {
       buffer = Arrays.copyOf(buffer, 2 * filled);

@@ -19,7 +19,9 @@ import javax.net.ssl.TrustManagerFactory;
 import javax.net.ssl.X509TrustManager;
 import org.jspecify.annotations.Nullable;
 
-/** Trusts a company's certificate authorities beside those of the JDK. */
+/**
+ * A TLS context that trusts the certificate authorities in a PEM file, and also those of the JDK.
+ */
 record TrustedAuthorities(SSLContext context, X509TrustManager trust) {
 
   static TrustedAuthorities with(Path file) {
@@ -50,7 +52,7 @@ record TrustedAuthorities(SSLContext context, X509TrustManager trust) {
     }
   }
 
-  /** With no store, trusts what the JDK does. */
+  /** A null store stands for the JDK's default authorities. */
   private static X509TrustManager trusting(@Nullable KeyStore store)
       throws GeneralSecurityException {
     TrustManagerFactory factory =

@@ -1,5 +1,6 @@
 /**
- * The HTTP connection to an endpoint, with proxies, certificates and the errors that servers send.
+ * The HTTP connection to an endpoint: proxies, certificates, cancellation, server-sent events, and
+ * the classification of failed requests.
  */
 @NullMarked
 package dev.lungo.provider.http;

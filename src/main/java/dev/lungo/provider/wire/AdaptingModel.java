@@ -21,130 +21,138 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /**
- * Answers a refusal by wording the request another way. A change is kept, and remembered for later
- * runs, only once a request with it has succeeded.
+ * Sends each request in the wire format and dialect that the endpoint needs. When the server
+ * rejects a request, this reads the error, changes the dialect and tries again. A change is kept,
+ * and stored for later runs, only after a request with it has succeeded.
  */
 public final class AdaptingModel implements Model {
-  private static final int MOST_CHANGES = 8;
-  private static final List<String> CAPS =
+  private static final int MAX_CHANGES = 8;
+  private static final List<String> OUTPUT_LIMIT_FIELDS =
       List.of("max_tokens", "max_completion_tokens", "max_output_tokens");
 
-  /** Fields whose loss the user need not hear of. */
-  private static final List<String> PLUMBING =
+  /** Optional fields that the user did not ask for, so dropping one needs no warning. */
+  private static final List<String> INTERNAL_FIELDS =
       List.of("stream_options", "session_id", "prompt_cache_key", "include");
 
-  private final EndpointSession line;
-  private final LearnedQuirks lessons;
+  private final EndpointSession session;
+  private final LearnedQuirks learned;
   private final Consumer<String> warn;
   private volatile WireModel current;
 
-  public AdaptingModel(EndpointSession line, LearnedQuirks lessons, Consumer<String> warn) {
-    this.line = line;
-    this.lessons = lessons;
+  public AdaptingModel(EndpointSession session, LearnedQuirks learned, Consumer<String> warn) {
+    this.session = session;
+    this.learned = learned;
     this.warn = warn;
-    this.current = speaking(lessons.dialect());
+    this.current = modelFor(learned.dialect());
   }
 
   @Override
   public Message.Assistant reply(Request request, Turn turn)
       throws ModelException, InterruptedException {
     WireModel wire = current;
-    boolean lasting = false;
+    boolean keepChanges = false;
     for (int changes = 0; ; changes++) {
       try {
         Message.Assistant reply = wire.reply(request, turn);
-        if (lasting) {
+        if (keepChanges) {
           current = wire;
-          lessons.remember(wire.dialect);
+          learned.remember(wire.dialect);
         }
-        warnOfLosses(wire, request);
+        warnOfOmissions(wire, request);
         return reply;
-      } catch (RequestFailure fault) {
+      } catch (RequestFailure failure) {
         Optional<WireModel> other =
-            changes < MOST_CHANGES ? reworded(wire, fault, request) : Optional.empty();
-        if (other.isEmpty() && fault.kind == RequestFailure.Kind.OVERFLOW) {
-          line.window().overflowed(fault.complaint == null ? 0 : fault.complaint.window());
-          throw new ModelException.Overflow(fault.reason);
+            changes < MAX_CHANGES ? adapt(wire, failure, request) : Optional.empty();
+        if (other.isEmpty() && failure.kind == RequestFailure.Kind.OVERFLOW) {
+          session.window().overflowed(failure.complaint == null ? 0 : failure.complaint.window());
+          throw new ModelException.Overflow(failure.reason);
         }
-        wire = other.orElseThrow(() -> fault);
-        lasting = fault.kind == RequestFailure.Kind.REFUSED && (lasting || changes == 0);
+        wire = other.orElseThrow(() -> failure);
+        keepChanges = failure.kind == RequestFailure.Kind.REFUSED && (keepChanges || changes == 0);
       }
     }
   }
 
-  /** The first remedy that makes a difference to this request. */
-  private Optional<WireModel> reworded(WireModel wire, RequestFailure fault, Request request) {
-    ServerError complaint = fault.complaint;
-    List<RequestDialect> remedies = List.of();
-    if (complaint != null && fault.kind == RequestFailure.Kind.REFUSED) {
-      remedies = remedies(wire, complaint, request);
-    } else if (complaint != null
-        && fault.kind == RequestFailure.Kind.OVERFLOW
-        && complaint.says("max_\\w*tokens|in the (completion|output)|output tokens")) {
-      // The cap on the reply was counted in. Without one, the server allows what still fits.
-      JsonNode cap = Json.object().numberNode(line.endpoint().tuning().maxTokens());
-      List<String> caps = CAPS.stream().map(name -> RequestDialect.label(name, cap)).toList();
-      return Optional.of(speaking(wire.dialect.with(Set.of(), caps)))
-          .filter(other -> !other.wordsAlike(wire, request));
+  /** The model for the first candidate dialect that changes the bytes of this request. */
+  private Optional<WireModel> adapt(WireModel wire, RequestFailure failure, Request request) {
+    ServerError error = failure.complaint;
+    List<RequestDialect> candidates = List.of();
+    if (error != null && failure.kind == RequestFailure.Kind.REFUSED) {
+      candidates = candidates(wire, error, request);
+    } else if (error != null
+        && failure.kind == RequestFailure.Kind.OVERFLOW
+        && error.matches("max_\\w*tokens|in the (completion|output)|output tokens")) {
+      // The server counted the output limit against the window. Without a limit, it allows
+      // whatever still fits.
+      JsonNode limit = Json.object().numberNode(session.endpoint().tuning().maxTokens());
+      List<String> limits =
+          OUTPUT_LIMIT_FIELDS.stream().map(name -> RequestDialect.label(name, limit)).toList();
+      return Optional.of(modelFor(wire.dialect.with(Set.of(), limits)))
+          .filter(other -> !other.sendsSameAs(wire, request));
     }
-    return remedies.stream()
-        .map(this::speaking)
-        .filter(other -> !other.wordsAlike(wire, request))
+    return candidates.stream()
+        .map(this::modelFor)
+        .filter(other -> !other.sendsSameAs(wire, request))
         .findFirst();
   }
 
-  private List<RequestDialect> remedies(WireModel wire, ServerError complaint, Request request) {
-    List<RequestDialect> remedies = new ArrayList<>();
+  /** The dialects that might avoid the error, in the order in which to try them. */
+  private List<RequestDialect> candidates(WireModel wire, ServerError error, Request request) {
+    List<RequestDialect> candidates = new ArrayList<>();
     boolean noSuchPath =
-        (complaint.status() == 404 || complaint.status() == 405)
-            && !complaint.says("model|deployment|item");
-    if (noSuchPath && !line.endpoint().tuning().quirks().contains(Quirk.RESPONSES)) {
-      remedies.add(wire.dialect.with(Set.of(Quirk.CHAT_ONLY), Set.of()));
+        (error.status() == 404 || error.status() == 405) && !error.matches("model|deployment|item");
+    // Fall back to Chat Completions, unless the user chose another format.
+    if (noSuchPath
+        && WireFormat.of(session.endpoint().tuning().quirks()) == WireFormat.CHAT_COMPLETIONS) {
+      candidates.add(wire.dialect.with(Set.of(Quirk.CHAT_ONLY), Set.of()));
     }
     for (Quirk quirk : Quirk.values()) {
-      if (quirk.explains(complaint.words())) {
-        remedies.add(wire.dialect.with(Set.of(quirk), Set.of()));
+      if (quirk.explains(error.text())) {
+        candidates.add(wire.dialect.with(Set.of(quirk), Set.of()));
       }
     }
-    for (Map.Entry<String, JsonNode> field : wire.options().properties()) {
-      if (complaint.says("\\b" + Pattern.quote(field.getKey()) + "\\b")) {
+    for (Map.Entry<String, JsonNode> field : wire.sentFields().properties()) {
+      if (error.matches("\\b" + Pattern.quote(field.getKey()) + "\\b")) {
         String label = RequestDialect.label(field.getKey(), field.getValue());
-        remedies.add(wire.dialect.with(Set.of(), Set.of(label)));
+        candidates.add(wire.dialect.with(Set.of(), Set.of(label)));
       }
     }
-    if (complaint.says("image|content.{0,20}type")) {
-      // One bad picture must not block the conversation for good, nor blind the model to others.
-      remedies.add(
+    if (error.matches("image|content.{0,20}type")) {
+      // Only this request's images are dropped, so that one bad image neither blocks the
+      // conversation forever nor hides later images from the model.
+      candidates.add(
           wire.dialect.with(
               Set.of(), images(request).stream().map(RequestDialect::label).toList()));
     }
-    if (complaint.says("encrypted.content")) { // Sealed for another account, or too long ago.
+    if (error.matches("encrypted.content")) {
+      // The reasoning was encrypted for another account, or has expired.
       List<String> replays = new ArrayList<>();
       for (Message message : request.messages()) {
         if (message instanceof Message.Assistant reply) {
           replays.add(RequestDialect.label(reply.replay()));
         }
       }
-      remedies.add(wire.dialect.with(Set.of(), replays));
+      candidates.add(wire.dialect.with(Set.of(), replays));
     }
-    return remedies;
+    return candidates;
   }
 
-  /** Says which of the user's wishes a request went without. */
-  private void warnOfLosses(WireModel wire, Request request) {
-    String model = line.endpoint().model();
-    if (wire.dialect.has(Quirk.EFFORT_NONE) && !wire.dialect.usesResponses()) {
+  /** Warns the user about each setting, tool or image that the request had to leave out. */
+  private void warnOfOmissions(WireModel wire, Request request) {
+    String model = session.endpoint().model();
+    if (wire.disablesReasoning()) {
       warn.accept(model + " takes tools here only without reasoning, so reasoning is off.");
     }
-    if (wire.dialect.has(Quirk.FEW_TOOLS) && request.tools().size() > ToolEncoding.FEW) {
-      warn.accept(model + " takes only " + ToolEncoding.FEW + " tools, so the rest are left out.");
+    if (wire.dialect.has(Quirk.FEW_TOOLS) && request.tools().size() > ToolEncoding.MAX_TOOLS) {
+      warn.accept(
+          model + " takes only " + ToolEncoding.MAX_TOOLS + " tools, so the rest are left out.");
     }
     if (wire.dialect.refused().isEmpty() && !wire.dialect.has(Quirk.NO_IMAGES)) {
       return;
     }
-    ObjectNode sent = wire.options();
-    for (Map.Entry<String, JsonNode> field : wire.wishes().properties()) {
-      if (!sent.has(field.getKey()) && !PLUMBING.contains(field.getKey())) {
+    ObjectNode sent = wire.sentFields();
+    for (Map.Entry<String, JsonNode> field : wire.requestedFields().properties()) {
+      if (!sent.has(field.getKey()) && !INTERNAL_FIELDS.contains(field.getKey())) {
         warn.accept(
             model
                 + " refuses "
@@ -169,20 +177,18 @@ public final class AdaptingModel implements Model {
     return images;
   }
 
-  private WireModel speaking(RequestDialect dialect) {
-    return dialect.usesResponses()
-        ? new ResponsesModel(line, dialect)
-        : new ChatModel(line, dialect);
+  private WireModel modelFor(RequestDialect dialect) {
+    return WireFormat.of(dialect.quirks()).model(session, dialect);
   }
 
   @Override
   public String name() {
-    return line.endpoint().model();
+    return session.endpoint().model();
   }
 
   @Override
   public OptionalInt contextWindow() {
-    int size = line.window().size();
+    int size = session.window().size();
     return size > 0 ? OptionalInt.of(size) : OptionalInt.empty();
   }
 }

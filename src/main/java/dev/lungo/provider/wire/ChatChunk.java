@@ -17,43 +17,44 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads one chunk of Chat Completions, or a whole completion from a server that does not stream.
- * Any field may be missing, null or of another type. The usual chunk builds no tree.
+ * Any field may be missing, null or of an unexpected type. For speed, a typical chunk is read
+ * without building a JSON tree.
  */
 final class ChatChunk {
   private ChatChunk() {}
 
-  static void read(JsonParser in, ReplyAssembler draft) throws IOException, RequestFailure {
+  static void read(JsonParser in, ReplyAssembler assembler) throws IOException, RequestFailure {
     ObjectNode error = null;
     for (String field = first(in); field != null; field = next(in)) {
       switch (field) {
         case "choices" -> {
           for (boolean array = in.hasToken(START_ARRAY); array && nextObject(in); ) {
-            choice(in, draft);
+            choice(in, assembler);
           }
         }
-        case "usage" -> draft.usage(Json.read(in));
-        case "x_groq" -> draft.usage(Json.read(in).path("usage"));
+        case "usage" -> assembler.usage(Json.read(in));
+        case "x_groq" -> assembler.usage(Json.read(in).path("usage"));
         case "error", "message", "code", "type" ->
             error = (error == null ? Json.object() : error).set(field, Json.read(in));
         default -> {}
       }
     }
     if (error != null && (isSet(error.path("error")) || isSet(error.path("message")))) {
-      throw draft.failure(error);
+      throw assembler.failure(error);
     }
   }
 
-  private static void choice(JsonParser in, ReplyAssembler draft)
+  private static void choice(JsonParser in, ReplyAssembler assembler)
       throws IOException, RequestFailure {
     for (String field = first(in); field != null; field = next(in)) {
       switch (field) {
-        case "delta", "message" -> delta(in, draft);
-        case "finish_reason" -> draft.finish(text(in));
-        case "usage" -> draft.usage(Json.read(in));
+        case "delta", "message" -> delta(in, assembler);
+        case "finish_reason" -> assembler.finish(text(in));
+        case "usage" -> assembler.usage(Json.read(in));
         case "error" -> {
           JsonNode error = Json.read(in);
           if (isSet(error)) {
-            throw draft.failure(error);
+            throw assembler.failure(error);
           }
         }
         default -> {}
@@ -61,23 +62,24 @@ final class ChatChunk {
     }
   }
 
-  private static void delta(JsonParser in, ReplyAssembler draft)
+  private static void delta(JsonParser in, ReplyAssembler assembler)
       throws IOException, RequestFailure {
     for (String field = first(in); field != null; field = next(in)) {
       switch (field) {
         case "content", "refusal" -> {
           if (in.hasToken(VALUE_STRING)) {
-            draft.text(in.getText());
+            assembler.text(in.getText());
           } else {
-            parts(Json.read(in), draft);
+            parts(Json.read(in), assembler);
           }
         }
-        case "reasoning_content", "reasoning", "reasoning_text" -> draft.reasoning(field, text(in));
-        case "reasoning_details" -> details(Json.read(in), draft);
-        case "extra_content" -> draft.replay(ReplyAssembler.FIELDS).set(field, Json.read(in));
+        case "reasoning_content", "reasoning", "reasoning_text" ->
+            assembler.reasoning(field, text(in));
+        case "reasoning_details" -> details(Json.read(in), assembler);
+        case "extra_content" -> assembler.replay(ReplyAssembler.FIELDS).set(field, Json.read(in));
         case "tool_calls" -> {
           for (boolean array = in.hasToken(START_ARRAY); array && nextObject(in); ) {
-            call(in, draft);
+            call(in, assembler);
           }
         }
         default -> {}
@@ -85,7 +87,8 @@ final class ChatChunk {
     }
   }
 
-  private static void call(JsonParser in, ReplyAssembler draft) throws IOException, RequestFailure {
+  private static void call(JsonParser in, ReplyAssembler assembler)
+      throws IOException, RequestFailure {
     int index = -1;
     String id = "";
     String name = "";
@@ -108,23 +111,25 @@ final class ChatChunk {
         default -> {}
       }
     }
-    draft.call(new ToolCallAssembler.Fragment(index, id, name, arguments, extra));
+    assembler.call(new ToolCallAssembler.Fragment(index, id, name, arguments, extra));
   }
 
-  /** Mistral's content: parts of text, and parts of thinking that hold parts of text. */
-  private static void parts(JsonNode parts, ReplyAssembler draft) throws RequestFailure {
+  /**
+   * Reads Mistral's content, an array of text parts and of thinking parts that contain text parts.
+   */
+  private static void parts(JsonNode parts, ReplyAssembler assembler) throws RequestFailure {
     for (JsonNode part : parts) {
       for (JsonNode thought : part.path("thinking")) {
-        draft.reasoning("", thought.path("text").asText(""));
+        assembler.reasoning("", thought.path("text").asText(""));
       }
-      draft.text(part.path("text").asText(""));
+      assembler.text(part.path("text").asText(""));
     }
   }
 
-  private static void details(JsonNode details, ReplyAssembler draft) throws RequestFailure {
+  private static void details(JsonNode details, ReplyAssembler assembler) throws RequestFailure {
     for (JsonNode detail : details) {
       if (detail instanceof ObjectNode piece) {
-        draft.detail(piece);
+        assembler.detail(piece);
       }
     }
   }
@@ -139,12 +144,15 @@ final class ChatChunk {
     return in.getValueAsString("");
   }
 
-  /** Moves to this object's first value that is not null, and returns its name, if it has one. */
+  /**
+   * Moves to the object's first value that is not null and returns its name, or null if there is
+   * none.
+   */
   private static @Nullable String first(JsonParser in) throws IOException {
     return in.hasToken(START_OBJECT) ? advance(in) : null;
   }
 
-  /** As {@link #first} for a later value, passing over the last if it was left unread. */
+  /** Like {@link #first} for the next value. It skips the current value if that was not read. */
   private static @Nullable String next(JsonParser in) throws IOException {
     return advance(in.skipChildren());
   }
@@ -157,7 +165,7 @@ final class ChatChunk {
     return field;
   }
 
-  /** Moves to the next object of this array; false at its end. */
+  /** Moves to the next object of the array. Returns false at the end of the array. */
   private static boolean nextObject(JsonParser in) throws IOException {
     JsonToken token = in.nextToken();
     while (token != START_OBJECT && token != END_ARRAY && token != null) {

@@ -13,44 +13,52 @@ import dev.lungo.provider.endpoint.Quirk;
 import dev.lungo.provider.http.RequestFailure;
 import java.io.IOException;
 
-/** Chat Completions. It sends as little as it can, since many servers refuse unknown fields. */
+/**
+ * The Chat Completions format. It sends as few fields as possible, because many servers reject
+ * unknown ones.
+ */
 final class ChatModel extends WireModel {
 
-  ChatModel(EndpointSession line, RequestDialect dialect) {
-    super(line, dialect, "chat/completions");
+  ChatModel(EndpointSession session, RequestDialect dialect) {
+    super(session, dialect, "chat/completions");
   }
 
   @Override
-  ObjectNode wishes() {
-    Endpoint endpoint = line.endpoint();
+  ObjectNode requestedFields() {
+    Endpoint endpoint = session.endpoint();
     Endpoint.Tuning tuning = endpoint.tuning();
-    ObjectNode wishes = Json.object();
-    wishes.putObject("stream_options").put("include_usage", true);
+    ObjectNode fields = Json.object();
+    fields.putObject("stream_options").put("include_usage", true);
     if (tuning.temperature() != null) {
-      wishes.put("temperature", tuning.temperature());
+      fields.put("temperature", tuning.temperature());
     }
     if (tuning.maxTokens() > 0) {
       boolean newer = dialect.has(Quirk.MAX_COMPLETION_TOKENS);
       String usual = newer ? "max_completion_tokens" : "max_tokens";
       String other = newer ? "max_tokens" : "max_completion_tokens";
-      JsonNode cap = wishes.numberNode(tuning.maxTokens());
-      wishes.set(dialect.refuses(usual, cap) ? other : usual, cap);
+      JsonNode limit = fields.numberNode(tuning.maxTokens());
+      fields.set(dialect.refuses(usual, limit) ? other : usual, limit);
     }
-    if (dialect.has(Quirk.EFFORT_NONE)) {
-      wishes.put("reasoning_effort", "none");
+    if (disablesReasoning()) {
+      fields.put("reasoning_effort", "none");
     } else if (!tuning.reasoning().isEmpty()) {
-      wishes.setAll(endpoint.preset().reasoning().fields(tuning.reasoning()));
+      fields.setAll(endpoint.preset().reasoning().fields(tuning.reasoning()));
     }
     if (dialect.has(Quirk.CACHE_KEY)) {
-      wishes.put("prompt_cache_key", line.session());
+      fields.put("prompt_cache_key", session.id());
     }
     if (dialect.has(Quirk.CACHE_MARKERS)) {
-      wishes.put("session_id", line.session());
+      fields.put("session_id", session.id());
       if (endpoint.model().contains("claude")) {
-        wishes.putObject("cache_control").put("type", "ephemeral");
+        fields.putObject("cache_control").put("type", "ephemeral");
       }
     }
-    return wishes;
+    return fields;
+  }
+
+  @Override
+  boolean disablesReasoning() {
+    return dialect.has(Quirk.EFFORT_NONE);
   }
 
   @Override
@@ -93,32 +101,32 @@ final class ChatModel extends WireModel {
     }
   }
 
-  private void addReply(ObjectNode out, Message.Assistant reply, JsonNode own) {
+  private void addReply(ObjectNode out, Message.Assistant reply, JsonNode replay) {
     boolean replaying = !dialect.has(Quirk.NO_REPLAY);
     String text = reply.text();
-    if (replaying && own.has(ReplyAssembler.TAGGED)) {
+    if (replaying && replay.has(ReplyAssembler.THINK_TAGS)) {
       text =
           ThinkTagFilter.OPEN
-              + own.path(ReplyAssembler.TAGGED).asText()
+              + replay.path(ReplyAssembler.THINK_TAGS).asText()
               + ThinkTagFilter.CLOSE
               + "\n\n"
               + text;
     }
     String blank = dialect.has(Quirk.EMPTY_CONTENT) ? "" : null;
     out.put("role", "assistant").put("content", text.isBlank() ? blank : text);
-    if (replaying && own.path(ReplyAssembler.FIELDS) instanceof ObjectNode fields) {
-      out.setAll(fields);
+    if (replaying && replay.path(ReplyAssembler.FIELDS) instanceof ObjectNode saved) {
+      out.setAll(saved);
     }
     if (replaying && dialect.has(Quirk.REASONING_ALWAYS)) {
       out.putIfAbsent("reasoning_content", out.textNode(""));
     }
     ArrayNode calls = Json.array();
     for (ToolCall call : reply.calls()) {
-      JsonNode extra = own.path(ReplyAssembler.CALLS).path(calls.size());
+      JsonNode extra = replay.path(ReplyAssembler.CALLS).path(calls.size());
       ObjectNode entry = calls.addObject().put("id", call.id()).put("type", "function");
       entry.putObject("function").put("name", call.name()).put("arguments", call.arguments());
-      if (extra instanceof ObjectNode fields) {
-        entry.setAll(fields);
+      if (extra instanceof ObjectNode saved) {
+        entry.setAll(saved);
       }
       if (calls.size() == 1 && dialect.has(Quirk.SIGNED_CALLS) && !entry.has("extra_content")) {
         entry
@@ -133,7 +141,7 @@ final class ChatModel extends WireModel {
   }
 
   @Override
-  void read(JsonParser event, ReplyAssembler draft) throws IOException, RequestFailure {
-    ChatChunk.read(event, draft);
+  void read(JsonParser event, ReplyAssembler assembler) throws IOException, RequestFailure {
+    ChatChunk.read(event, assembler);
   }
 }

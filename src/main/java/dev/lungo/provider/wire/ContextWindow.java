@@ -8,60 +8,75 @@ import dev.lungo.provider.http.HttpConnection;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
-/** The size of a model's context window, as the user, the server and its errors tell it. */
+/**
+ * Tracks the size of a model's context window. It comes from the settings, the server's list of
+ * models or an overflow error.
+ */
 public final class ContextWindow {
   /** Below this, the instructions, a few files and a reply hardly fit together. */
   public static final int SMALLEST_USEFUL = 16_000;
 
-  /** No tokenizer averages this many characters a token, so a lower count means lost text. */
-  private static final int IMPOSSIBLY_DENSE = 8;
+  /**
+   * No tokenizer averages this many characters per token. A ratio this high means that the server
+   * dropped text.
+   */
+  private static final int TRUNCATED_CHARS_PER_TOKEN = 8;
 
   private final Endpoint endpoint;
   private final HttpConnection http;
-  private final LearnedQuirks lessons;
+  private final LearnedQuirks learned;
   private final Consumer<String> warn;
   private final AtomicBoolean askedEarly = new AtomicBoolean();
-  private final AtomicBoolean askedLoaded = new AtomicBoolean();
+  private final AtomicBoolean askedAfterReply = new AtomicBoolean();
   private volatile boolean answered;
-  private volatile int told;
+  private volatile int reported;
 
   public ContextWindow(
-      Endpoint endpoint, HttpConnection http, LearnedQuirks lessons, Consumer<String> warn) {
+      Endpoint endpoint, HttpConnection http, LearnedQuirks learned, Consumer<String> warn) {
     this.endpoint = endpoint;
     this.http = http;
-    this.lessons = lessons;
+    this.learned = learned;
     this.warn = warn;
   }
 
-  /** In tokens, or 0. The user can set a smaller window than the server's, not a larger. */
+  /**
+   * The size in tokens, or 0 if unknown. The user's setting can lower the server's size but not
+   * raise it.
+   */
   public int size() {
-    int set = endpoint.tuning().contextWindow();
-    if (told > 0) {
-      return set > 0 ? Math.min(set, told) : told;
+    int configured = endpoint.tuning().contextWindow();
+    if (reported > 0) {
+      return configured > 0 ? Math.min(configured, reported) : reported;
     }
-    return set > 0 ? set : lessons.window();
+    return configured > 0 ? configured : learned.window();
   }
 
-  /** Asks the server in the background, which also leaves a connection open. */
+  /**
+   * Asks the server for the size in the background. This also opens the connection for the first
+   * request.
+   */
   public void askEarly() {
     if (!askedEarly.getAndSet(true)) {
       askInBackground();
     }
   }
 
-  /** Asks while a request is awaited, but not the first: a local server loads its model on that. */
+  /**
+   * Asks for the size while the model is replying. The first request is skipped, because a local
+   * server is still loading its model then.
+   */
   void requestSent() {
-    if (answered && told == 0 && !askedLoaded.getAndSet(true)) {
+    if (answered && reported == 0 && !askedAfterReply.getAndSet(true)) {
       askInBackground();
     }
   }
 
-  /** Looks for signs that the server dropped part of the prompt without saying so. */
+  /** Called after each reply. Warns if the server seems to have truncated the prompt silently. */
   void replied(long characters, long tokensRead, Turn turn) throws InterruptedException {
     answered = true;
-    boolean truncated = tokensRead >= 1000 && characters / tokensRead >= IMPOSSIBLY_DENSE;
+    boolean truncated = tokensRead >= 1000 && characters / tokensRead >= TRUNCATED_CHARS_PER_TOKEN;
     boolean knownLocal = !endpoint.preset().isHosted() && !endpoint.preset().name().isEmpty();
-    if ((truncated || knownLocal) && told == 0 && !askedLoaded.getAndSet(true)) {
+    if ((truncated || knownLocal) && reported == 0 && !askedAfterReply.getAndSet(true)) {
       ask(turn.cancellation());
     }
     if (truncated) {
@@ -73,18 +88,18 @@ public final class ContextWindow {
     }
   }
 
-  /** An overflow has named the size. */
+  /** Records the size that an overflow error stated. Zero means that it stated none. */
   void overflowed(int tokens) {
     if (tokens > 0) {
-      lessons.rememberWindow(tokens);
-      learn(tokens);
+      learned.rememberWindow(tokens);
+      setReported(tokens);
     }
   }
 
   public void ask(Cancellation cancellation) throws InterruptedException {
     int listed = ModelCatalog.window(http, endpoint, cancellation);
-    if (listed > 0 && told == 0) {
-      learn(listed);
+    if (listed > 0 && reported == 0) {
+      setReported(listed);
     }
   }
 
@@ -93,12 +108,12 @@ public final class ContextWindow {
         "window",
         () -> {
           ask(http.lifetime());
-          return told;
+          return reported;
         });
   }
 
-  private void learn(int tokens) {
-    told = tokens;
+  private void setReported(int tokens) {
+    reported = tokens;
     if (tokens < SMALLEST_USEFUL) {
       warn.accept(
           "The context window of "

@@ -13,8 +13,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A reply and all that follows it up to the next; the first round has no reply. A round is made
- * valid without looking at any other, so a longer conversation never rewords an earlier one.
+ * One reply and the messages that follow it, up to the next reply. The first round has no reply.
+ * Each round is made valid on its own, so that adding messages never changes the encoding of an
+ * earlier round.
  */
 final class ConversationRound {
   private static final String NO_IMAGE = "[An image is left out: this model cannot take it.]";
@@ -40,7 +41,7 @@ final class ConversationRound {
     return rounds;
   }
 
-  /** Whether both hold the very same objects. */
+  /** Whether both rounds hold the same message instances. */
   @SuppressWarnings("ReferenceEquality")
   boolean isSameAs(ConversationRound other) {
     boolean same = messages.size() == other.messages.size();
@@ -51,12 +52,12 @@ final class ConversationRound {
   }
 
   /**
-   * The round as a server takes it: the reply, one result for each call, then the user's words.
-   * Images stand only in user messages.
+   * The round in the order that servers require: the reply, one result for each tool call, then the
+   * user's messages. Images in results are moved to user messages.
    */
   List<Message> valid(RequestDialect dialect, String origin) {
     List<Message> valid = new ArrayList<>();
-    List<Message.User> said = new ArrayList<>();
+    List<Message.User> userMessages = new ArrayList<>();
     if (!messages.isEmpty() && messages.get(0) instanceof Message.Assistant reply) {
       boolean own = reply.replay().origin().equals(origin);
       List<ToolCall> calls = new ArrayList<>();
@@ -67,12 +68,13 @@ final class ConversationRound {
             new ToolCall(id, ToolEncoding.name(call.name()), validArguments(call.arguments())));
         ToolOutput output = takeResult(unused, call);
         String text =
-            noting(
+            withImageNote(
                 output.text().isBlank() ? "(no output)" : output.text(), output.images(), dialect);
         valid.add(new Message.ToolResult(id, call.name(), ToolOutput.ok(text)));
         List<Message.Image> images = visible(output.images(), dialect);
         if (!images.isEmpty()) {
-          said.add(new Message.User("From " + call.name() + " (" + id + "):", images, false));
+          userMessages.add(
+              new Message.User("From " + call.name() + " (" + id + "):", images, false));
         }
       }
       valid.add(0, new Message.Assistant(reply.text(), calls, reply.replay(), reply.usage()));
@@ -80,15 +82,16 @@ final class ConversationRound {
     for (Message message : messages) {
       if (message instanceof Message.User user) {
         String text =
-            noting(user.text().isBlank() ? "(no text)" : user.text(), user.images(), dialect);
-        said.add(new Message.User(text, visible(user.images(), dialect), user.typed()));
+            withImageNote(
+                user.text().isBlank() ? "(no text)" : user.text(), user.images(), dialect);
+        userMessages.add(new Message.User(text, visible(user.images(), dialect), user.typed()));
       }
     }
-    if (dialect.has(Quirk.ALTERNATING_ROLES) && valid.size() > 1 && !said.isEmpty()) {
+    if (dialect.has(Quirk.ALTERNATING_ROLES) && valid.size() > 1 && !userMessages.isEmpty()) {
       valid.add(new Message.Assistant("I have the results.", List.of()));
     }
     boolean merge = dialect.has(Quirk.ALTERNATING_ROLES) || dialect.has(Quirk.NO_SYSTEM_ROLE);
-    valid.addAll(merge && said.size() > 1 ? List.of(merged(said)) : said);
+    valid.addAll(merge && userMessages.size() > 1 ? List.of(merged(userMessages)) : userMessages);
     return valid;
   }
 
@@ -103,7 +106,10 @@ final class ConversationRound {
     return ToolOutput.notRun("The call was interrupted, and has no result.");
   }
 
-  /** A server gets its own ids back as they are; those of another must fit the strictest. */
+  /**
+   * A server's own call ids are sent back unchanged. Ids from another server must meet the
+   * strictest rules, or they are replaced.
+   */
   private static String validId(
       String id, boolean own, RequestDialect dialect, List<ToolCall> earlier) {
     boolean fits =
@@ -131,14 +137,15 @@ final class ConversationRound {
         : images.stream().filter(image -> !dialect.refuses(image)).toList();
   }
 
-  private static String noting(String text, List<Message.Image> images, RequestDialect dialect) {
+  private static String withImageNote(
+      String text, List<Message.Image> images, RequestDialect dialect) {
     return visible(images, dialect).size() < images.size() ? text + "\n" + NO_IMAGE : text;
   }
 
-  private static Message.User merged(List<Message.User> said) {
+  private static Message.User merged(List<Message.User> userMessages) {
     return new Message.User(
-        String.join("\n\n", said.stream().map(Message.User::text).toList()),
-        said.stream().flatMap(user -> user.images().stream()).toList(),
+        String.join("\n\n", userMessages.stream().map(Message.User::text).toList()),
+        userMessages.stream().flatMap(user -> user.images().stream()).toList(),
         false);
   }
 }

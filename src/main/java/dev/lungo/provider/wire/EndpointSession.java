@@ -9,17 +9,17 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
 
 /**
- * What every request to one endpoint shares.
+ * The state that all requests to one endpoint share.
  *
- * @param session an id by which the provider can send this run's requests to one cache
- * @param streams whether the last reply came as a stream
- * @param waste is told what a reply cost that was then discarded
+ * @param id lets the provider route this run's requests to the same prompt cache
+ * @param lastReplyStreamed whether the last reply came as a stream
+ * @param onDiscarded receives the usage of a reply that was paid for but discarded
  */
 public record EndpointSession(
     Endpoint endpoint,
     NetworkSettings network,
     HttpConnection http,
     ContextWindow window,
-    String session,
-    AtomicBoolean streams,
-    BiConsumer<Usage, Turn> waste) {}
+    String id,
+    AtomicBoolean lastReplyStreamed,
+    BiConsumer<Usage, Turn> onDiscarded) {}

@@ -2,10 +2,16 @@ package dev.lungo.provider.wire;
 
 import java.util.Locale;
 
-/** What a finish reason means. Whether a reply has calls is decided by its calls, not by this. */
+/**
+ * The meaning of a finish reason. It is never used to decide whether a reply has tool calls,
+ * because servers report that wrongly.
+ */
 enum FinishReason {
-  /** Also any reason not listed, such as {@code stop}, {@code end} or {@code tool_calls}. */
-  WHOLE(""),
+  /**
+   * A normal end: any reason not listed below, such as {@code stop}, {@code end} or {@code
+   * tool_calls}.
+   */
+  NORMAL(""),
   LENGTH("length max_tokens max_output_tokens incomplete"),
   WINDOW("model_length model_context_window_exceeded"),
   FILTERED("content_filter sensitive safety recitation prohibited_content blocklist refusal"),
@@ -27,6 +33,6 @@ enum FinishReason {
         }
       }
     }
-    return WHOLE;
+    return NORMAL;
   }
 }

@@ -14,10 +14,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Recovers calls that a model printed and its server did not parse, in Hermes's form, {@code
- * <tool_call>{"name":…,"arguments":…}</tool_call>}, or Qwen's, {@code
- * <function=NAME><parameter=KEY>value</parameter></function>}. Text counts only if it is nothing
- * but whole calls to offered tools, up to the reply's end, and repeats nothing that was read.
+ * Recovers tool calls that the model wrote as text and the server did not parse. It knows the
+ * Hermes form, {@code <tool_call>{"name":…,"arguments":…}</tool_call>}, and the Qwen form, {@code
+ * <function=NAME><parameter=KEY>value</parameter></function>}. The text must consist only of
+ * complete calls to offered tools, up to the end of the reply. A call that the model only repeats
+ * from a message or a tool result is never accepted.
  */
 final class LeakedCalls {
   static final String WRAPPER = "<tool_call>";
@@ -34,7 +35,7 @@ final class LeakedCalls {
     this.request = request;
   }
 
-  /** The calls that {@code text} consists of; none if it is anything else. */
+  /** The calls that {@code text} consists of. Empty if it contains anything else. */
   static List<ToolCallAssembler.Fragment> in(String text, Request request) {
     return text.isEmpty() ? List.of() : new LeakedCalls(text, request).all();
   }
@@ -42,20 +43,20 @@ final class LeakedCalls {
   private List<ToolCallAssembler.Fragment> all() {
     List<ToolCallAssembler.Fragment> calls = new ArrayList<>();
     do {
-      boolean wrapped = take(WRAPPER);
+      boolean wrapped = consume(WRAPPER);
       int start = at;
-      ObjectNode call = take(FUNCTION) ? qwen() : wrapped ? hermes() : Json.object();
+      ObjectNode call = consume(FUNCTION) ? qwen() : wrapped ? hermes() : Json.object();
       String name = call.path("name").asText("");
       if (ToolEncoding.find(request.tools(), name).isEmpty()
           || !call.path("arguments").isObject()
-          || calls.size() == ToolCallAssembler.MOST
-          || wasRead(text.substring(start, at))) {
+          || calls.size() == ToolCallAssembler.MAX_CALLS
+          || appearsInInput(text.substring(start, at))) {
         return List.of();
       }
       calls.add(
           new ToolCallAssembler.Fragment(
               calls.size(), "", name, Json.write(call.path("arguments")), null));
-      take(WRAPPER_END);
+      consume(WRAPPER_END);
     } while (at < text.length());
     return calls;
   }
@@ -72,7 +73,7 @@ final class LeakedCalls {
     return call.set("arguments", call.size() == 1 ? Json.object() : arguments);
   }
 
-  /** An empty object if the call is malformed. */
+  /** Parses a call in the Qwen form. Returns an empty object if it is malformed. */
   private ObjectNode qwen() {
     String name = Objects.requireNonNullElse(upTo(">"), "").strip();
     JsonNode types =
@@ -81,7 +82,7 @@ final class LeakedCalls {
             .path("properties");
     ObjectNode call = Json.object().put("name", name);
     ObjectNode arguments = call.putObject("arguments");
-    while (take("<parameter=")) {
+    while (consume("<parameter=")) {
       String key = upTo(">");
       String value = upTo("</parameter>");
       if (key == null || value == null) {
@@ -89,10 +90,13 @@ final class LeakedCalls {
       }
       arguments.set(key.strip(), typed(value, types.path(key.strip()).path("type")));
     }
-    return take("</function>") ? call : Json.object();
+    return consume("</function>") ? call : Json.object();
   }
 
-  /** The form puts a value on lines of its own, and says nothing of its type. */
+  /**
+   * The Qwen form puts a value on lines of its own and gives no type, so the tool's schema decides
+   * the type.
+   */
   private static JsonNode typed(String written, JsonNode type) {
     int start = written.startsWith("\n") ? 1 : 0;
     int end = written.length() - (written.length() > start && written.endsWith("\n") ? 1 : 0);
@@ -105,8 +109,11 @@ final class LeakedCalls {
     return parsed.isMissingNode() ? Json.object().textNode(value) : parsed;
   }
 
-  /** Whether the user or a tool showed the model these very words, numbered or indented or not. */
-  private boolean wasRead(String call) {
+  /**
+   * Whether a user message or a tool result contains the call, even with line numbers or other
+   * indentation.
+   */
+  private boolean appearsInInput(String call) {
     List<String> lines = call.lines().map(String::strip).distinct().limit(50).toList();
     for (Message message : request.messages()) {
       String read =
@@ -120,8 +127,8 @@ final class LeakedCalls {
     return false;
   }
 
-  /** Moves past a word and the white space round it, if it comes next. */
-  private boolean take(String word) {
+  /** Skips {@code word} and the white space around it. Returns whether the word was there. */
+  private boolean consume(String word) {
     skipSpace();
     boolean found = text.startsWith(word, at);
     at += found ? word.length() : 0;

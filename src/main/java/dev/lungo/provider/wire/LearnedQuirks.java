@@ -15,12 +15,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What errors have taught about one model at one endpoint, kept between runs. It is only a cache:
- * when it is lost or old, a refused request teaches it again.
+ * Stores between runs what errors have revealed about one model at one endpoint. The file is only a
+ * cache: if it is lost or has expired, the next rejected request reveals the same again.
  */
 public final class LearnedQuirks {
   private static final int VERSION = 1;
-  private static final Duration KEPT = Duration.ofDays(7);
+  private static final Duration MAX_AGE = Duration.ofDays(7);
 
   private final Endpoint endpoint;
   private final Path file;
@@ -32,7 +32,7 @@ public final class LearnedQuirks {
     this.known = read();
   }
 
-  /** The endpoint's own dialect, and what has been learned on top. */
+  /** The endpoint's configured dialect, plus what has been learned. */
   synchronized RequestDialect dialect() {
     List<Quirk> quirks = new ArrayList<>();
     List<String> refused = new ArrayList<>();
@@ -45,7 +45,7 @@ public final class LearnedQuirks {
     return RequestDialect.of(endpoint).with(quirks, refused);
   }
 
-  /** The window that an overflow named, or 0. */
+  /** The size of the context window that an overflow error stated, or 0. */
   synchronized int window() {
     return Math.max(0, known.path("window").asInt());
   }
@@ -74,7 +74,7 @@ public final class LearnedQuirks {
   private ObjectNode read() {
     try {
       long age = System.currentTimeMillis() - file.toFile().lastModified();
-      ObjectNode saved = LenientJson.object(age < KEPT.toMillis() ? Files.readString(file) : "");
+      ObjectNode saved = LenientJson.object(age < MAX_AGE.toMillis() ? Files.readString(file) : "");
       boolean ours = saved.path("endpoint").asText().equals(endpoint.toString());
       return ours && saved.path("version").asInt() == VERSION ? saved : Json.object();
     } catch (IOException unreadable) {
@@ -87,7 +87,7 @@ public final class LearnedQuirks {
       known.put("version", VERSION).put("endpoint", endpoint.toString());
       PrivateFiles.write(file, Json.writePretty(known) + "\n");
     } catch (IOException unwritable) {
-      // The next run pays one refused request for it.
+      // This only costs the next run one rejected request.
     }
   }
 }

@@ -1,10 +1,15 @@
 package dev.lungo.provider.wire;
 
-/** Follows Markdown far enough to tell whether the text so far ends inside code or a quotation. */
+/**
+ * Tracks just enough Markdown to tell whether the text so far ends inside code or a block quote.
+ */
 final class MarkdownQuotes {
   private static final String SENTENCE_ENDS = ".!?:>。！？：";
 
-  /** The backticks or tildes that opened the current code, and how many; 0 outside code. */
+  /**
+   * The character that opened the current code span or block, or 0 outside code. {@code width} is
+   * how often it was repeated.
+   */
   private char mark;
 
   private int width;
@@ -37,10 +42,10 @@ final class MarkdownQuotes {
   }
 
   /**
-   * Whether a tag here would be used, not mentioned: it is outside code and quotations, and opens a
-   * line or follows a sentence directly.
+   * Whether a tag at this position is a real tag and not an example. It must be outside code and
+   * quotes, and must start a line or directly follow a sentence.
    */
-  boolean isAtStatement() {
+  boolean allowsTag() {
     return mark == 0
         && !lineQuoted
         && indent < 4

@@ -19,25 +19,27 @@ import java.util.stream.Stream;
 
 /** Reads a server's lists of models. */
 public final class ModelCatalog {
-  private static final int MOST_MODELS = 10_000;
+  private static final int MAX_MODELS = 10_000;
 
-  /** Where Ollama and LM Studio tell the window that a model was really loaded with. */
-  private static final List<String> LOADED = List.of("../api/ps", "../api/v1/models");
+  /**
+   * The paths at which Ollama and LM Studio report the context window that a model was loaded with.
+   */
+  private static final List<String> LOADED_MODEL_PATHS = List.of("../api/ps", "../api/v1/models");
 
   private ModelCatalog() {}
 
-  /** Each model's name, and its window or 0. */
+  /** Maps each model's name to its context window, or to 0 if that is not listed. */
   public static Map<String, Integer> models(HttpConnection http, Cancellation cancellation)
       throws RequestFailure, InterruptedException {
     return http.get("models", cancellation, ModelCatalog::read);
   }
 
-  /** The window of the endpoint's model, or 0 if the server does not tell. */
+  /** The context window of the endpoint's model, or 0 if the server does not report it. */
   static int window(HttpConnection http, Endpoint endpoint, Cancellation cancellation)
       throws InterruptedException {
     try {
       Map<String, Integer> models = models(http, cancellation);
-      // A server with one model, such as llama-server, answers to any name.
+      // A server with one model, such as llama-server, accepts any model name.
       int window = models.size() == 1 ? models.values().iterator().next() : find(models, endpoint);
       if (window > 0 || endpoint.preset().isHosted()) {
         return window;
@@ -45,20 +47,23 @@ public final class ModelCatalog {
     } catch (RequestFailure unlisted) {
       return 0;
     }
-    for (String path : LOADED) {
+    for (String path : LOADED_MODEL_PATHS) {
       try {
         Map<String, Integer> loaded = http.get(path, cancellation, ModelCatalog::read);
         if (!loaded.isEmpty()) {
           return find(loaded, endpoint);
         }
       } catch (RequestFailure anotherServer) {
-        // The next path may be this server's.
+        // This server may offer the next path.
       }
     }
     return 0;
   }
 
-  /** The name under which a list has the model: Ollama adds a tag, and OpenRouter takes one. */
+  /**
+   * The name under which the model is listed. Ollama lists it with the tag {@code :latest}, and
+   * OpenRouter without the suffix after a colon.
+   */
   public static Optional<String> entry(Map<String, Integer> models, String model) {
     return Stream.of(model, model + ":latest", model.split(":", -1)[0])
         .filter(models::containsKey)
@@ -69,12 +74,12 @@ public final class ModelCatalog {
     return entry(models, endpoint.model()).map(models::get).orElse(0);
   }
 
-  /** Takes one entry at a time, since OpenRouter's list is large. */
+  /** Parses one entry at a time, because OpenRouter's list is large. */
   private static Map<String, Integer> read(InputStream body) throws IOException {
     Map<String, Integer> models = new LinkedHashMap<>();
     try (JsonParser in = Json.FACTORY.createParser(body)) {
       for (JsonToken token = in.nextToken();
-          token != null && models.size() < MOST_MODELS;
+          token != null && models.size() < MAX_MODELS;
           token = in.nextToken()) {
         if (token == JsonToken.START_OBJECT && in.getParsingContext().getParent().inArray()) {
           JsonNode model = Json.read(in);

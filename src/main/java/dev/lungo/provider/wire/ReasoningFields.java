@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Reasoning that a server sends apart from the text. It goes back under the name it came with. */
+/**
+ * Collects reasoning that a server sends in fields of its own. Later requests send it back under
+ * the same field name.
+ */
 final class ReasoningFields {
   private static final String DETAILS = "reasoning_details";
 
@@ -20,14 +23,17 @@ final class ReasoningFields {
   private final List<Detail> details = new ArrayList<>();
   private @Nullable String field;
 
-  /** One entry of OpenRouter's list. {@code key} names its growing text; empty if encrypted. */
+  /**
+   * One entry of OpenRouter's {@code reasoning_details}. {@code key} is the field that holds its
+   * text, or empty if the entry is encrypted.
+   */
   private record Detail(ObjectNode entry, String key, StringBuilder text) {}
 
   ReasoningFields(Turn turn) {
     this.turn = turn;
   }
 
-  /** Some servers send the same words under two names, so only the first name counts. */
+  /** Some servers send the same text in two fields, so only the first field seen is used. */
   void add(String name, String piece) {
     if (!piece.isEmpty() && (field == null || field.equals(name))) {
       field = name;
@@ -36,7 +42,7 @@ final class ReasoningFields {
     }
   }
 
-  /** Adjacent pieces of one text or summary are joined; an encrypted entry stays whole. */
+  /** Joins adjacent pieces of one text or summary. An encrypted entry is kept as it is. */
   void addDetail(ObjectNode piece) {
     String type = piece.path("type").asText();
     String key = type.endsWith(".text") ? "text" : type.endsWith(".summary") ? "summary" : "";
@@ -53,16 +59,19 @@ final class ReasoningFields {
         detail.entry().set(part.getKey(), part.getValue());
       }
     }
-    String words = piece.path(key).asText("");
-    detail.text().append(words);
-    add(DETAILS, words);
+    String pieceText = piece.path(key).asText("");
+    detail.text().append(pieceText);
+    add(DETAILS, pieceText);
   }
 
   String text() {
     return text.toString();
   }
 
-  /** What to put back on the message. The details hold the plain text too. */
+  /**
+   * The fields to send back with the message. Details replace the plain field, because they contain
+   * its text too.
+   */
   ObjectNode fields() {
     ObjectNode fields = Json.object();
     if (!details.isEmpty()) {

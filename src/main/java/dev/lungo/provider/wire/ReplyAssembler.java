@@ -18,63 +18,70 @@ import dev.lungo.provider.http.ServerError;
 import java.time.Duration;
 import java.util.Map;
 
-/** A reply while it streams, in either wire format, and the judge of whether it came whole. */
+/**
+ * Builds a reply from the pieces of a stream, for every wire format, and checks that it is
+ * complete. It also collects the replay data: the provider's fields that later requests must send
+ * back with this reply.
+ */
 final class ReplyAssembler {
-  /** In a replay: fields to put back on the message. */
+  /** The key in replay data for the fields to send back with the message. */
   static final String FIELDS = "fields";
 
-  /** In a replay: fields to put back on each call. */
+  /** The key in replay data for the fields to send back with each tool call. */
   static final String CALLS = "calls";
 
-  /** In a replay: reasoning that came in think tags. */
-  static final String TAGGED = "think";
+  /** The key in replay data for reasoning that came in think tags. */
+  static final String THINK_TAGS = "think";
 
-  private static final int MOST_CHARACTERS = 8 << 20;
+  private static final int MAX_CHARACTERS = 8 << 20;
 
-  private final EndpointSession line;
+  private final EndpointSession session;
   private final RequestDialect dialect;
   private final String origin;
   private final Request request;
   private final Turn turn;
-  private final ThinkTagFilter prose;
+  private final ThinkTagFilter textFilter;
   private final ToolCallAssembler calls;
-  private final ReasoningFields thoughts;
+  private final ReasoningFields reasoningFields;
   private final ObjectNode replay = Json.object();
   private JsonNode usage = Json.object();
   private String finish = "";
-  private String stray = "";
+  private String strayText = "";
   private long characters;
 
   ReplyAssembler(
-      EndpointSession line, RequestDialect dialect, String origin, Request request, Turn turn) {
-    this.line = line;
+      EndpointSession session, RequestDialect dialect, String origin, Request request, Turn turn) {
+    this.session = session;
     this.dialect = dialect;
     this.origin = origin;
     this.request = request;
     this.turn = turn;
-    this.prose = new ThinkTagFilter(turn::emit);
+    this.textFilter = new ThinkTagFilter(turn::emit);
     this.calls = new ToolCallAssembler(request);
-    this.thoughts = new ReasoningFields(turn);
+    this.reasoningFields = new ReasoningFields(turn);
   }
 
   void text(String piece) throws RequestFailure {
     count(piece.length());
-    prose.add(piece);
+    textFilter.add(piece);
   }
 
-  /** {@code field} is the name to send it back under; empty if it does not go back as text. */
+  /**
+   * Adds reasoning. {@code field} is the name to send it back under, or empty if it is not sent
+   * back as text.
+   */
   void reasoning(String field, String piece) throws RequestFailure {
     if (!piece.isEmpty()) {
       count(piece.length());
-      prose.reasoningComesApart();
-      thoughts.add(field, piece);
+      textFilter.reasoningHasOwnField();
+      reasoningFields.add(field, piece);
     }
   }
 
   void detail(ObjectNode piece) throws RequestFailure {
     count(1);
-    prose.reasoningComesApart();
-    thoughts.addDetail(piece);
+    textFilter.reasoningHasOwnField();
+    reasoningFields.addDetail(piece);
   }
 
   void call(ToolCallAssembler.Fragment fragment) throws RequestFailure {
@@ -82,19 +89,19 @@ final class ReplyAssembler {
     count(fragment.name().length() + fragment.arguments().length());
   }
 
-  /** A section of what will go back with the reply. */
+  /** A section of the replay data, which is created if it is missing. */
   ObjectNode replay(String section) {
     return replay.withObjectProperty(section);
   }
 
-  /** The last report counts, wherever it stands. */
+  /** Keeps the last usage report, wherever it appears in the stream. */
   void usage(JsonNode report) {
     usage = report.isObject() && !report.isEmpty() ? report : usage;
   }
 
-  /** A later "stop" does not make up for a reason that was worse. */
+  /** Records the finish reason. A later normal reason does not replace an abnormal one. */
   void finish(String reason) {
-    if (!reason.isEmpty() && FinishReason.of(finish) == FinishReason.WHOLE) {
+    if (!reason.isEmpty() && FinishReason.of(finish) == FinishReason.NORMAL) {
       finish = reason;
     }
   }
@@ -103,40 +110,42 @@ final class ReplyAssembler {
     return !finish.isEmpty();
   }
 
-  /** The stream is over. {@code leftOver} is what in it was not JSON. */
+  /** Called at the end of the stream. {@code leftOver} is the text in it that was not JSON. */
   void ended(String leftOver) {
-    stray = leftOver;
-    prose.end();
+    strayText = leftOver;
+    textFilter.end();
   }
 
-  /** The fault for an error inside the stream. */
+  /** The failure for an error that arrived inside the stream. */
   RequestFailure failure(JsonNode error) {
-    return new ServerError(line.endpoint(), 0, Map.of(), Json.write(error)).fault();
+    return new ServerError(session.endpoint(), 0, Map.of(), Json.write(error)).toFailure();
   }
 
-  /** Charges what a reply that is not used has cost. */
+  /** Charges the cost of a reply that failed or was cancelled. */
   void discard(Exception why) {
-    // These are asked again from further out, where nobody knows that text has been shown.
+    // The callers that retry these failures do not know that text was shown, so the retry is
+    // announced here.
     if (characters > 0
-        && why instanceof RequestFailure fault
-        && (fault.kind == Kind.OVERFLOW || fault.kind == Kind.REFUSED)) {
-      turn.emit(new AgentEvent.Retrying(fault.reason, 1, Duration.ZERO));
+        && why instanceof RequestFailure failure
+        && (failure.kind == Kind.OVERFLOW || failure.kind == Kind.REFUSED)) {
+      turn.emit(new AgentEvent.Retrying(failure.reason, 1, Duration.ZERO));
     }
     if (characters > 0 || !usage.isEmpty()) {
-      line.waste().accept(UsageReader.usage(usage, request, characters), turn);
+      session.onDiscarded().accept(UsageReader.usage(usage, request, characters), turn);
     }
   }
 
   /**
-   * The reply. One that the length limit cut has only calls that cannot run; if it has none, it
-   * stops the turn, so that it does not pass for an answer.
+   * Returns the finished reply. If the output limit cut it off, its tool calls are marked so that
+   * they do not run. If it has no calls, the turn is stopped, so that the partial text is not
+   * mistaken for an answer.
    */
   Message.Assistant complete() throws RequestFailure, InterruptedException {
     Usage used = UsageReader.usage(usage, request, characters);
     boolean cut = checkFinish(used);
-    boolean recovered = !cut && calls.size() == 0 && recover();
-    String text = prose.settle(recovered, calls.size() == 0 && !cut);
-    line.window().replied(UsageReader.characters(request), used.input(), turn);
+    boolean recovered = !cut && calls.size() == 0 && recoverLeakedCalls();
+    String text = textFilter.finalText(recovered, calls.size() == 0 && !cut);
+    session.window().replied(UsageReader.characters(request), used.input(), turn);
     if (cut && calls.size() == 0) {
       turn.cancellation()
           .cancel(
@@ -147,14 +156,14 @@ final class ReplyAssembler {
         text, calls.all(cut), new Message.Replay(origin, replayJson()), used);
   }
 
-  /** Returns whether the length limit cut the reply. */
+  /** Throws if the reply did not end properly. Returns whether the output limit cut it off. */
   private boolean checkFinish(Usage used) throws RequestFailure {
-    String name = line.endpoint().name();
+    String name = session.endpoint().name();
     if (!isFinished() && (characters == 0 || !dialect.has(Quirk.NO_FINISH_REASON))) {
       throw unfinished(name);
     }
     FinishReason end = FinishReason.of(finish);
-    int window = line.window().size();
+    int window = session.window().size();
     // Compaction helps only if it is the prompt, not the reply, that fills the window.
     boolean full =
         window > 0 && used.input() > window / 2 && used.input() + used.output() >= window - 16;
@@ -164,50 +173,53 @@ final class ReplyAssembler {
           Kind.OVERFLOW, "The context window filled up during the reply" + how, "");
     } else if (end == FinishReason.FILTERED) {
       throw new RequestFailure(
-          Kind.FINAL,
+          Kind.PERMANENT,
           "The content filter of " + name + " stopped the reply" + how,
           "Word the task another way, or switch model.");
     } else if (end == FinishReason.BAD_CALL) {
       throw new RequestFailure(Kind.BAD_CALL, "The model wrote a malformed call" + how, "");
     } else if (end == FinishReason.FAILED) {
-      throw new RequestFailure(Kind.PASSING, name + " broke off the reply" + how, "");
+      throw new RequestFailure(Kind.TRANSIENT, name + " broke off the reply" + how, "");
     }
     return end == FinishReason.LENGTH;
   }
 
   private RequestFailure unfinished(String name) {
-    if (characters == 0 && stray.startsWith("<")) {
+    if (characters == 0 && strayText.startsWith("<")) {
       return new RequestFailure(
-          Kind.FINAL,
+          Kind.PERMANENT,
           name + " answered with a web page.",
-          "Check the base URL, " + line.endpoint().url() + ": most end in /v1.");
-    } else if (!stray.isEmpty()) {
-      return new ServerError(line.endpoint(), 0, Map.of(), stray).fault();
+          "Check the base URL, " + session.endpoint().url() + ": most end in /v1.");
+    } else if (!strayText.isEmpty()) {
+      return new ServerError(session.endpoint(), 0, Map.of(), strayText).toFailure();
     } else if (characters == 0) {
-      Kind kind = dialect.has(Quirk.EMPTY_MEANS_OVERFLOW) ? Kind.OVERFLOW : Kind.PASSING;
+      Kind kind = dialect.has(Quirk.EMPTY_MEANS_OVERFLOW) ? Kind.OVERFLOW : Kind.TRANSIENT;
       return new RequestFailure(kind, name + " sent an empty reply.", "");
     }
     return new RequestFailure(
-        Kind.PASSING,
+        Kind.TRANSIENT,
         "The reply of " + name + " ended before it was finished.",
         "If this server never sends a finish reason, give its profile the quirk no-finish-reason.");
   }
 
-  /** Looks for calls at the end of the text or, if there is no text, of the reasoning. */
-  private boolean recover() {
-    String suspect = prose.suspect();
-    if (prose.isBlank()) {
+  /**
+   * Looks for tool calls written as text at the end of the reply, or at the end of the reasoning if
+   * the reply has no text.
+   */
+  private boolean recoverLeakedCalls() {
+    String possibleCalls = textFilter.possibleCalls();
+    if (textFilter.isBlank()) {
       ThinkTagFilter reasoning = new ThinkTagFilter(event -> {});
-      reasoning.add(thoughts.text() + prose.thought());
+      reasoning.add(reasoningFields.text() + textFilter.reasoning());
       reasoning.end();
-      suspect = reasoning.suspect();
+      possibleCalls = reasoning.possibleCalls();
     }
-    LeakedCalls.in(suspect, request).forEach(calls::add);
+    LeakedCalls.in(possibleCalls, request).forEach(calls::add);
     return calls.size() > 0;
   }
 
   private String replayJson() {
-    ObjectNode fields = thoughts.fields();
+    ObjectNode fields = reasoningFields.fields();
     if (!fields.isEmpty()) {
       replay(FIELDS).setAll(fields);
     }
@@ -215,17 +227,17 @@ final class ReplyAssembler {
     if (!extras.isEmpty()) {
       replay.set(CALLS, extras);
     }
-    if (!prose.thought().isBlank()) {
-      replay.put(TAGGED, prose.thought());
+    if (!textFilter.reasoning().isBlank()) {
+      replay.put(THINK_TAGS, textFilter.reasoning());
     }
     return replay.isEmpty() ? "" : Json.write(replay);
   }
 
   private void count(int more) throws RequestFailure {
     characters += more;
-    if (characters > MOST_CHARACTERS || calls.size() > ToolCallAssembler.MOST) {
+    if (characters > MAX_CHARACTERS || calls.size() > ToolCallAssembler.MAX_CALLS) {
       throw new RequestFailure(
-          Kind.FINAL, "The reply seems to have no end.", "Set --max-tokens, or switch model.");
+          Kind.PERMANENT, "The reply seems to have no end.", "Set --max-tokens, or switch model.");
     }
   }
 }

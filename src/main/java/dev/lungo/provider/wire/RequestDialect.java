@@ -11,28 +11,24 @@ import java.util.HashSet;
 import java.util.Set;
 
 /**
- * How requests to one model must be worded.
+ * The variations that one model needs in its requests.
  *
- * @param refused labels of the optional things that it does not accept, such as {@code
- *     temperature=0.2}
+ * @param refused labels of the optional fields, images and replay data that the server has
+ *     rejected, such as {@code temperature=0.2}
  */
-public record RequestDialect(Set<Quirk> quirks, Set<String> refused) {
+record RequestDialect(Set<Quirk> quirks, Set<String> refused) {
 
-  /** What the preset and the profile say. */
-  public static RequestDialect of(Endpoint endpoint) {
+  /** The dialect that the preset and the profile give, before anything is learned. */
+  static RequestDialect of(Endpoint endpoint) {
     return new RequestDialect(endpoint.preset().quirks(endpoint.model()), Set.of())
         .with(endpoint.tuning().quirks(), Set.of());
   }
 
-  public boolean has(Quirk quirk) {
+  boolean has(Quirk quirk) {
     return quirks.contains(quirk);
   }
 
-  boolean usesResponses() {
-    return has(Quirk.RESPONSES) && !has(Quirk.CHAT_ONLY);
-  }
-
-  /** The value is part of the label, because a server may refuse one and take another. */
+  /** The value is part of the label, because a server may reject one value and accept another. */
   static String label(String field, JsonNode value) {
     boolean changesEachRun = field.equals("session_id") || field.equals("prompt_cache_key");
     return changesEachRun ? field : field + "=" + Json.write(value);

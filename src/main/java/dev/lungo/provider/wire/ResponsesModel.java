@@ -15,32 +15,32 @@ import dev.lungo.provider.http.RequestFailure;
 import java.io.IOException;
 
 /**
- * The Responses API, which OpenAI's newest models need in order to call tools. Nothing is stored at
- * the provider: reasoning comes back encrypted, and is replayed with the reply that it led to.
+ * The Responses format, which OpenAI's newest models need in order to call tools. Nothing is stored
+ * at the provider. Reasoning arrives encrypted, and later requests send it back with its reply.
  */
 final class ResponsesModel extends WireModel {
   private static final String REASONING = "reasoning";
   private static final String MESSAGE = "message";
 
-  ResponsesModel(EndpointSession line, RequestDialect dialect) {
-    super(line, dialect, "responses");
+  ResponsesModel(EndpointSession session, RequestDialect dialect) {
+    super(session, dialect, "responses");
   }
 
   @Override
-  ObjectNode wishes() {
-    Endpoint.Tuning tuning = line.endpoint().tuning();
-    ObjectNode wishes = Json.object();
-    wishes.putArray("include").add("reasoning.encrypted_content");
+  ObjectNode requestedFields() {
+    Endpoint.Tuning tuning = session.endpoint().tuning();
+    ObjectNode fields = Json.object();
+    fields.putArray("include").add("reasoning.encrypted_content");
     if (tuning.temperature() != null) {
-      wishes.put("temperature", tuning.temperature());
+      fields.put("temperature", tuning.temperature());
     }
     if (tuning.maxTokens() > 0) {
-      wishes.put("max_output_tokens", tuning.maxTokens());
+      fields.put("max_output_tokens", tuning.maxTokens());
     }
     if (dialect.has(Quirk.CACHE_KEY)) {
-      wishes.put("prompt_cache_key", line.session());
+      fields.put("prompt_cache_key", session.id());
     }
-    return wishes.setAll(ReasoningSwitch.NESTED_EFFORT.fields(tuning.reasoning()));
+    return fields.setAll(ReasoningSwitch.NESTED_EFFORT.fields(tuning.reasoning()));
   }
 
   @Override
@@ -80,13 +80,15 @@ final class ResponsesModel extends WireModel {
     }
   }
 
-  /** The server pairs reasoning with what followed it by ids, so those go back with it. */
-  private static void addReply(ArrayNode input, Message.Assistant reply, JsonNode own) {
-    own.path(REASONING).forEach(input::add);
+  /**
+   * The server links reasoning to the items after it by their ids, so the ids are sent back too.
+   */
+  private static void addReply(ArrayNode input, Message.Assistant reply, JsonNode replay) {
+    replay.path(REASONING).forEach(input::add);
     if (!reply.text().isBlank()) {
       ObjectNode item = input.addObject().put("type", MESSAGE).put("role", "assistant");
-      if (own.path(MESSAGE) instanceof ObjectNode marks && marks.has("id")) {
-        item.<ObjectNode>setAll(marks)
+      if (replay.path(MESSAGE) instanceof ObjectNode ids && ids.has("id")) {
+        item.<ObjectNode>setAll(ids)
             .put("status", "completed")
             .putArray("content")
             .addObject()
@@ -101,83 +103,86 @@ final class ResponsesModel extends WireModel {
       ToolCall call = reply.calls().get(at);
       ObjectNode item = input.addObject().put("type", "function_call").put("call_id", call.id());
       item.put("name", call.name()).put("arguments", call.arguments());
-      if (own.path(ReplyAssembler.CALLS).path(at) instanceof ObjectNode marks) {
-        item.setAll(marks);
+      if (replay.path(ReplyAssembler.CALLS).path(at) instanceof ObjectNode ids) {
+        item.setAll(ids);
       }
     }
   }
 
   @Override
-  void read(JsonParser in, ReplyAssembler draft) throws IOException, RequestFailure {
+  void read(JsonParser in, ReplyAssembler assembler) throws IOException, RequestFailure {
     JsonNode event = Json.read(in);
     String delta = event.path("delta").asText("");
     switch (event.path("type").asText("")) {
-      case "response.output_text.delta", "response.refusal.delta" -> draft.text(delta);
+      case "response.output_text.delta", "response.refusal.delta" -> assembler.text(delta);
       case "response.reasoning_summary_text.delta", "response.reasoning_text.delta" ->
-          draft.reasoning("", delta);
-      case "response.reasoning_summary_part.done" -> draft.reasoning("", "\n\n");
-      case "response.output_item.done" -> item(event.path("item"), draft);
-      case "response.output_item.added" -> opened(event.path("item"), draft);
+          assembler.reasoning("", delta);
+      case "response.reasoning_summary_part.done" -> assembler.reasoning("", "\n\n");
+      case "response.output_item.done" -> item(event.path("item"), assembler);
+      case "response.output_item.added" -> itemAdded(event.path("item"), assembler);
       case "response.completed", "response.incomplete", "response.failed" ->
-          end(event.path("response"), draft);
-      case "error" -> throw draft.failure(event);
-      case "" -> whole(event, draft);
+          end(event.path("response"), assembler);
+      case "error" -> throw assembler.failure(event);
+      case "" -> readUnstreamed(event, assembler);
       default -> {}
     }
   }
 
-  /** A call is noted as it begins, so that one that the length limit cuts off is known. */
-  private static void opened(JsonNode item, ReplyAssembler draft) throws RequestFailure {
+  /**
+   * Records a tool call when it begins, so that it is known even if the output limit cuts it off.
+   */
+  private static void itemAdded(JsonNode item, ReplyAssembler assembler) throws RequestFailure {
     if (item.path("type").asText().equals("function_call")) {
-      call(item, "", draft);
-    } else if (item.path("type").asText().equals(MESSAGE) && draft.replay(MESSAGE).has("id")) {
-      draft.text("\n\n");
+      call(item, "", assembler);
+    } else if (item.path("type").asText().equals(MESSAGE) && assembler.replay(MESSAGE).has("id")) {
+      assembler.text("\n\n");
     }
   }
 
-  private static void item(JsonNode item, ReplyAssembler draft) throws RequestFailure {
+  private static void item(JsonNode item, ReplyAssembler assembler) throws RequestFailure {
     String type = item.path("type").asText();
     if (type.equals("function_call")) {
-      call(item, item.path("arguments").asText(""), draft);
+      call(item, item.path("arguments").asText(""), assembler);
     } else if (type.equals(MESSAGE) && item instanceof ObjectNode message) {
-      draft.replay(MESSAGE).setAll(message.retain("id", "phase"));
+      assembler.replay(MESSAGE).setAll(message.retain("id", "phase"));
     } else if (type.equals(REASONING) && item.hasNonNull("encrypted_content")) {
-      draft.replay(REASONING).set(item.path("id").asText(), item);
+      assembler.replay(REASONING).set(item.path("id").asText(), item);
     }
   }
 
-  private static void call(JsonNode item, String arguments, ReplyAssembler draft)
+  private static void call(JsonNode item, String arguments, ReplyAssembler assembler)
       throws RequestFailure {
-    ObjectNode marks = item.hasNonNull("id") ? Json.object().set("id", item.path("id")) : null;
+    ObjectNode ids = item.hasNonNull("id") ? Json.object().set("id", item.path("id")) : null;
     String id = item.path("call_id").asText("");
-    draft.call(
-        new ToolCallAssembler.Fragment(-1, id, item.path("name").asText(""), arguments, marks));
+    assembler.call(
+        new ToolCallAssembler.Fragment(-1, id, item.path("name").asText(""), arguments, ids));
   }
 
-  private static void end(JsonNode response, ReplyAssembler draft) throws RequestFailure {
-    draft.usage(response.path("usage"));
+  private static void end(JsonNode response, ReplyAssembler assembler) throws RequestFailure {
+    assembler.usage(response.path("usage"));
     if (response.hasNonNull("error")) {
-      throw draft.failure(response.path("error"));
+      throw assembler.failure(response.path("error"));
     }
-    draft.finish(
+    assembler.finish(
         response
             .path("incomplete_details")
             .path("reason")
             .asText(response.path("status").asText("stop")));
   }
 
-  /** A response that was not streamed, or a bare error. */
-  private static void whole(JsonNode response, ReplyAssembler draft) throws RequestFailure {
+  /** Reads a response that was not streamed, or an error without an event type. */
+  private static void readUnstreamed(JsonNode response, ReplyAssembler assembler)
+      throws RequestFailure {
     for (JsonNode item : response.path("output")) {
       if (item.path("type").asText().equals(MESSAGE)) {
         for (JsonNode part : item.path("content")) {
-          draft.text(part.path("text").asText(part.path("refusal").asText("")));
+          assembler.text(part.path("text").asText(part.path("refusal").asText("")));
         }
       }
-      item(item, draft);
+      item(item, assembler);
     }
     if (response.has("output") || response.hasNonNull("error")) {
-      end(response, draft);
+      end(response, assembler);
     }
   }
 }

@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * A reply's text as it streams, sorted from what local models leak into it: reasoning in {@code
- * <think>} tags, and tool calls. A tag inside code or a quotation is only text. However the stream
- * is split, the result is the same.
+ * Separates a reply's streamed text from what local models mix into it: reasoning in {@code
+ * <think>} tags, and tool calls written as text. A tag inside code or a block quote is ordinary
+ * text. The result does not depend on how the stream is split.
  */
 final class ThinkTagFilter {
   static final String OPEN = "<think>";
@@ -18,82 +18,91 @@ final class ThinkTagFilter {
 
   private final Consumer<AgentEvent> listener;
   private final StringBuilder text = new StringBuilder();
-  private final StringBuilder thought = new StringBuilder();
+  private final StringBuilder reasoning = new StringBuilder();
   private final StringBuilder pending = new StringBuilder();
   private MarkdownQuotes quoting = new MarkdownQuotes();
   private boolean thinking;
-  private boolean tagsSettled;
+  private boolean ignoresLoneClose;
   private int textShown;
-  private int thoughtShown;
+  private int reasoningShown;
 
-  /** Where a call may begin. Text from there on is held back until the reply ends. */
-  private int suspect = -1;
+  /**
+   * The offset at which a tool call may begin, or -1. Text after it is not shown until the reply
+   * ends.
+   */
+  private int callsStart = -1;
 
   ThinkTagFilter(Consumer<AgentEvent> listener) {
     this.listener = listener;
   }
 
-  /** The server sends reasoning apart, so a closing tag alone is not the end of any. */
-  void reasoningComesApart() {
-    tagsSettled |= !thinking;
+  /**
+   * Notes that the server sends reasoning in its own field. A closing tag without an opening tag is
+   * then ordinary text.
+   */
+  void reasoningHasOwnField() {
+    ignoresLoneClose |= !thinking;
   }
 
   void add(String piece) {
     pending.append(piece);
     int at = 0;
     while (at < pending.length()) {
-      String tag = pending.charAt(at) == '<' && suspect < 0 ? tagAt(at) : "";
+      String tag = pending.charAt(at) == '<' && callsStart < 0 ? tagAt(at) : "";
       if (tag.length() > pending.length() - at) {
-        break; // The rest of it may follow.
-      } else if (!tag.isEmpty() && obey(tag)) {
+        break; // The rest of the tag may be in the next piece.
+      } else if (!tag.isEmpty() && handleTag(tag)) {
         at += tag.length();
       } else {
-        keep(pending.charAt(at++));
+        append(pending.charAt(at++));
       }
     }
     pending.delete(0, at);
-    show(suspect < 0 ? text.length() : suspect);
+    show(callsStart < 0 ? text.length() : callsStart);
   }
 
-  /** No more will come. */
+  /** Called at the end of the stream. */
   void end() {
-    (thinking ? thought : text).append(pending);
+    (thinking ? reasoning : text).append(pending);
     pending.setLength(0);
   }
 
-  /** The text from where a call may begin; empty if there is no such place. */
-  String suspect() {
-    return suspect < 0 ? "" : text.substring(suspect);
+  /** The text that may hold tool calls. Empty if there is none. */
+  String possibleCalls() {
+    return callsStart < 0 ? "" : text.substring(callsStart);
   }
 
   boolean isBlank() {
     return text.isEmpty();
   }
 
-  /** What stood in think tags. */
-  String thought() {
-    return thought.toString();
+  /** The text that was inside think tags. */
+  String reasoning() {
+    return reasoning.toString();
   }
 
   /**
-   * Shows what was held back, and returns the whole text.
+   * Shows the text that was held back, and returns the whole text.
    *
-   * @param recovered whether the suspect text was taken for calls
-   * @param answer whether the reply is meant as a finished answer
+   * @param recovered whether the possible calls were accepted as tool calls
+   * @param answer whether the reply is a final answer
    */
-  String settle(boolean recovered, boolean answer) {
-    if (recovered && suspect >= 0) {
-      text.setLength(suspect);
-    } else if (answer && thinking) { // Never closed, so it was no reasoning after all.
-      text.append(OPEN).append(thought);
-      thought.setLength(0);
-      thoughtShown = 0;
+  String finalText(boolean recovered, boolean answer) {
+    if (recovered && callsStart >= 0) {
+      text.setLength(callsStart);
+    } else if (answer && thinking) { // The tag was never closed, so this is ordinary text.
+      text.append(OPEN).append(reasoning);
+      reasoning.setLength(0);
+      reasoningShown = 0;
     }
     show(text.length());
     return recovered ? text.toString().stripTrailing() : text.toString();
   }
 
-  /** The tag that the pending text at this place is, or begins to be; else empty. */
+  /**
+   * The tag that starts at this offset of the pending text, even if only its beginning has arrived.
+   * Empty if there is none.
+   */
   private String tagAt(int at) {
     for (String tag : TAGS) {
       if (tag.startsWith(pending.substring(at, Math.min(pending.length(), at + tag.length())))) {
@@ -103,39 +112,39 @@ final class ThinkTagFilter {
     return "";
   }
 
-  /** Returns whether the tag is used up. */
-  private boolean obey(String tag) {
+  /** Acts on a tag. Returns true if the tag is consumed, and false if it stays in the text. */
+  private boolean handleTag(String tag) {
     if (thinking) {
       thinking = !tag.equals(CLOSE);
       return !thinking;
     } else if (tag.equals(OPEN)) {
-      thinking = text.isEmpty() && thought.isEmpty();
-      tagsSettled = true;
+      thinking = text.isEmpty() && reasoning.isEmpty();
+      ignoresLoneClose = true;
       return thinking;
-    } else if (!quoting.isAtStatement()) {
+    } else if (!quoting.allowsTag()) {
       return false;
     } else if (!tag.equals(CLOSE)) {
-      suspect = text.length();
+      callsStart = text.length();
       return false;
-    } else if (tagsSettled && !text.isEmpty()) {
+    } else if (ignoresLoneClose && !text.isEmpty()) {
       return false;
     }
     // The chat template wrote the opening tag, so all before this was reasoning.
-    thought.append(text);
-    thoughtShown = thought.length();
+    reasoning.append(text);
+    reasoningShown = reasoning.length();
     if (textShown > 0) {
       listener.accept(new AgentEvent.Text("\n\n"));
     }
     text.setLength(0);
     textShown = 0;
     quoting = new MarkdownQuotes();
-    tagsSettled = true;
+    ignoresLoneClose = true;
     return true;
   }
 
-  private void keep(char letter) {
+  private void append(char letter) {
     if (thinking) {
-      thought.append(letter);
+      reasoning.append(letter);
     } else if (!text.isEmpty() || (letter != '\n' && letter != '\r')) {
       text.append(letter);
       quoting.follow(letter);
@@ -143,9 +152,9 @@ final class ThinkTagFilter {
   }
 
   private void show(int textEnd) {
-    if (thoughtShown < thought.length()) {
-      listener.accept(new AgentEvent.Reasoning(thought.substring(thoughtShown)));
-      thoughtShown = thought.length();
+    if (reasoningShown < reasoning.length()) {
+      listener.accept(new AgentEvent.Reasoning(reasoning.substring(reasoningShown)));
+      reasoningShown = reasoning.length();
     }
     if (textShown < textEnd) {
       listener.accept(new AgentEvent.Text(text.substring(textShown, textEnd)));

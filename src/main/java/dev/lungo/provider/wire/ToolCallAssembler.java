@@ -13,24 +13,27 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts a reply's tool calls together from their fragments. Neither index nor id can be trusted
- * alone: servers leave them out, leave them empty and repeat them.
+ * Joins the streamed fragments of a reply's tool calls. Neither the index nor the id identifies a
+ * call reliably: servers omit them, leave them empty and repeat them.
  */
 final class ToolCallAssembler {
-  static final int MOST = 1000;
+  static final int MAX_CALLS = 1000;
 
-  /** So many characters of arguments mark a call as long enough to get ready for. */
-  private static final int OPENING = 300;
+  /**
+   * When the arguments reach this length, the observer is told, so that it can prepare for a long
+   * call.
+   */
+  private static final int LONG_ARGUMENTS = 300;
 
   private final Request request;
   private final List<Call> calls = new ArrayList<>();
   private int announced;
 
   /**
-   * A piece of a call, whose unknown parts are empty.
+   * A piece of a tool call. The parts that it lacks are empty.
    *
    * @param index negative if there is none
-   * @param extra fields that must go back with the call
+   * @param extra fields that later requests must send back with the call
    */
   record Fragment(
       int index, String id, String name, String arguments, @Nullable ObjectNode extra) {}
@@ -47,14 +50,15 @@ final class ToolCallAssembler {
       }
       call = begin(fragment, "");
     } else if (call.namedAgain && !fragment.arguments().isBlank() && !call.isRepeatedBy(fragment)) {
-      call = begin(fragment, call.name); // Only now is it clear that the name began another call.
+      // These arguments show that the repeated name was the start of a second call.
+      call = begin(fragment, call.name);
     }
-    int had = call.arguments.length();
-    call.take(fragment);
-    if (had < OPENING && call.arguments.length() >= OPENING) {
-      request.observer().callBegun(call.name, call.arguments.substring(0, OPENING));
+    int lengthBefore = call.arguments.length();
+    call.append(fragment);
+    if (lengthBefore < LONG_ARGUMENTS && call.arguments.length() >= LONG_ARGUMENTS) {
+      request.observer().callBegun(call.name, call.arguments.substring(0, LONG_ARGUMENTS));
     }
-    while (announced < calls.size() && calls.get(announced).isWhole()) {
+    while (announced < calls.size() && calls.get(announced).isComplete()) {
       request.observer().wholeCall(finished(calls.get(announced++), false));
     }
   }
@@ -78,7 +82,7 @@ final class ToolCallAssembler {
     return all;
   }
 
-  /** The extra fields of each call; empty if none has any. */
+  /** The extra fields of each call. Empty if no call has any. */
   ArrayNode extras() {
     ArrayNode extras = Json.array();
     boolean any = false;
@@ -89,7 +93,7 @@ final class ToolCallAssembler {
     return any ? extras : Json.array();
   }
 
-  /** The call that a fragment belongs to; null if it begins a new one. */
+  /** The call that a fragment continues, or null if it begins a new call. */
   private @Nullable Call continued(Fragment fragment) {
     boolean named = !fragment.name().isEmpty();
     Call latest = null;
@@ -103,7 +107,7 @@ final class ToolCallAssembler {
       }
     }
     if (latest == null) {
-      // Some servers count the index up with every fragment.
+      // Some servers increase the index with every fragment.
       Call last = calls.isEmpty() ? null : calls.get(calls.size() - 1);
       return named || !fragment.id().isEmpty() || last == null || last.closed ? null : last;
     } else if (!fragment.id().isEmpty() && !latest.givenId.isEmpty()) {
@@ -138,7 +142,10 @@ final class ToolCallAssembler {
     return false;
   }
 
-  /** One call so far. It follows the nesting of its arguments to know when they are whole. */
+  /**
+   * A call that is being assembled. It tracks the nesting of braces to know when its arguments are
+   * complete.
+   */
   private static final class Call {
     final int index;
     final StringBuilder arguments = new StringBuilder();
@@ -156,7 +163,7 @@ final class ToolCallAssembler {
       this.index = index;
     }
 
-    boolean isWhole() {
+    boolean isComplete() {
       return closed && !name.isEmpty();
     }
 
@@ -166,17 +173,17 @@ final class ToolCallAssembler {
           && (!name.equals(fragment.name()) || (closed && !fragment.arguments().isBlank()));
     }
 
-    /** Some servers send the whole call once more at its end. */
+    /** Whether the fragment repeats the complete call, as some servers do at its end. */
     boolean isRepeatedBy(Fragment fragment) {
       return closed
           && name.equals(fragment.name())
           && fragment.arguments().contentEquals(arguments);
     }
 
-    void take(Fragment fragment) {
+    void append(Fragment fragment) {
       String piece = fragment.arguments();
       boolean nothingNew = closed && (piece.isBlank() || isRepeatedBy(fragment));
-      namedAgain |= isWhole() && piece.isBlank() && !fragment.name().isEmpty();
+      namedAgain |= isComplete() && piece.isBlank() && !fragment.name().isEmpty();
       givenId = givenId.isEmpty() ? fragment.id() : givenId;
       name = name.isEmpty() ? fragment.name() : name;
       if (fragment.extra() != null) {
@@ -184,17 +191,18 @@ final class ToolCallAssembler {
       }
       if (nothingNew) {
         return;
-      } else if (closed && "{}".contentEquals(arguments)) { // A placeholder that some send first.
+      } else if (closed && "{}".contentEquals(arguments)) {
+        // Some servers send empty braces before the real arguments.
         arguments.setLength(0);
         closed = false;
       }
       arguments.append(piece);
       for (int at = 0; at < piece.length(); at++) {
-        follow(piece.charAt(at));
+        trackNesting(piece.charAt(at));
       }
     }
 
-    private void follow(char letter) {
+    private void trackNesting(char letter) {
       if (escaped) {
         escaped = false;
       } else if (letter == '"') {

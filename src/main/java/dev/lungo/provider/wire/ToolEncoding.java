@@ -10,14 +10,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Tools' names and schemas in the forms that servers take. */
+/** Converts tool names and schemas to the forms that servers accept. */
 final class ToolEncoding {
-  static final int FEW = 128;
+  static final int MAX_TOOLS = 128;
 
-  private static final int LONGEST_NAME = 64;
+  private static final int MAX_NAME_LENGTH = 64;
 
-  /** Keywords whose value maps names of the user's choosing to schemas. */
-  private static final List<String> TABLES = List.of("properties", "$defs", "definitions");
+  /** JSON Schema keywords whose value maps arbitrary names to schemas. */
+  private static final List<String> SCHEMA_MAPS = List.of("properties", "$defs", "definitions");
 
   private static final List<String> NESTED =
       List.of("items", "prefixItems", "anyOf", "oneOf", "allOf", "not");
@@ -41,21 +41,21 @@ final class ToolEncoding {
               .put("description", tool.description())
               .set("parameters", schema));
     }
-    return dialect.has(Quirk.FEW_TOOLS) && tools.size() > FEW
-        ? functions.subList(0, FEW)
+    return dialect.has(Quirk.FEW_TOOLS) && tools.size() > MAX_TOOLS
+        ? functions.subList(0, MAX_TOOLS)
         : functions;
   }
 
-  /** A name that every server takes, and that no other tool's name becomes. */
+  /** A name that every server accepts. A hash keeps it distinct from the names of other tools. */
   static String name(String name) {
-    if (isPlain(name, LONGEST_NAME)) {
+    if (isPlain(name, MAX_NAME_LENGTH)) {
       return name;
     }
     String plain = name.replaceAll("[^A-Za-z0-9_-]", "_");
-    return plain.substring(0, Math.min(plain.length(), LONGEST_NAME - 10)) + "_" + digest(name);
+    return plain.substring(0, Math.min(plain.length(), MAX_NAME_LENGTH - 10)) + "_" + digest(name);
   }
 
-  /** The tool that a model means by a name that it was sent. */
+  /** Finds the tool by the name under which it was sent to the model. */
   static Optional<ToolSpec> find(List<ToolSpec> tools, String called) {
     for (ToolSpec tool : tools) {
       if (name(tool.name()).equals(called)) {
@@ -65,8 +65,8 @@ final class ToolEncoding {
     return Optional.empty();
   }
 
-  static boolean isPlain(String word, int longest) {
-    boolean plain = !word.isEmpty() && word.length() <= longest;
+  static boolean isPlain(String word, int maxLength) {
+    boolean plain = !word.isEmpty() && word.length() <= maxLength;
     for (int at = 0; plain && at < word.length(); at++) {
       char letter = word.charAt(at);
       plain = letter < 128 && (Character.isLetterOrDigit(letter) || letter == '_' || letter == '-');
@@ -74,7 +74,7 @@ final class ToolEncoding {
     return plain;
   }
 
-  /** Nine letters and digits that stand for a text. */
+  /** A hash of the text, as nine letters and digits. */
   static String digest(String text) {
     long hash = 0;
     for (int at = 0; at < text.length(); at++) {
@@ -90,7 +90,7 @@ final class ToolEncoding {
       if (object.has("const")) {
         object.putArray("enum").add(object.remove("const"));
       }
-      TABLES.forEach(keyword -> object.path(keyword).forEach(ToolEncoding::simplify));
+      SCHEMA_MAPS.forEach(keyword -> object.path(keyword).forEach(ToolEncoding::simplify));
       NESTED.forEach(keyword -> simplify(object.path(keyword)));
     } else {
       schema.forEach(ToolEncoding::simplify);

@@ -24,26 +24,36 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One attempt at a reply, in one wire format and one dialect. The conversation comes last in the
- * body and each part of it is encoded once, so every request extends the last byte for byte.
+ * The base class of the wire formats. An instance sends a request once, in one dialect, and reads
+ * the reply. The conversation comes last in the body and each part of it is encoded only once. So
+ * each request begins with the bytes of the previous one, which keeps the provider's prompt cache
+ * valid.
  */
 abstract class WireModel implements Model {
   private static final byte[] COMMA = {','};
   private static final byte[] END = {']', '}'};
 
-  final EndpointSession line;
+  final EndpointSession session;
   final RequestDialect dialect;
   private final String path;
+
+  /** Identifies the endpoint, model and format. Replay data is sent back only to its origin. */
   private final String origin;
 
-  /** A conversation's last request. It goes when the conversation does. */
-  private static final class Encoded {
+  /**
+   * Caches the encoding of a conversation's last request. The transcript holds it, so both are
+   * freed together.
+   */
+  private static final class EncodingCache {
     volatile @Nullable Encoding last;
   }
 
-  /** {@code opening} is the body up to the conversation, made from {@code head}. */
+  /**
+   * An encoded request. {@code opening} is the body up to the conversation, and is made from {@code
+   * head}.
+   */
   private record Encoding(
-      WireModel by,
+      WireModel model,
       Request head,
       byte[] opening,
       List<ConversationRound> rounds,
@@ -65,15 +75,18 @@ abstract class WireModel implements Model {
     }
   }
 
-  WireModel(EndpointSession line, RequestDialect dialect, String path) {
-    this.line = line;
+  WireModel(EndpointSession session, RequestDialect dialect, String path) {
+    this.session = session;
     this.dialect = dialect;
     this.path = path;
-    this.origin = line.endpoint() + " " + path;
+    this.origin = session.endpoint() + " " + path;
   }
 
-  /** The optional fields that the settings and the dialect call for. */
-  abstract ObjectNode wishes();
+  /**
+   * The optional fields that the settings and the dialect ask for, even those that the server has
+   * rejected.
+   */
+  abstract ObjectNode requestedFields();
 
   /** Adds the tools and the instructions to a body, and returns the array for the conversation. */
   abstract ArrayNode open(ObjectNode body, Request request);
@@ -81,79 +94,86 @@ abstract class WireModel implements Model {
   /**
    * Adds a message to the conversation.
    *
-   * @param replay what this model wants back with a reply of its own; else empty
+   * @param replay the provider's data, such as reasoning, to send back with a reply that this model
+   *     wrote; otherwise empty
    */
   abstract void add(ArrayNode conversation, Message message, ObjectNode replay);
 
   /** Reads the event that begins at the parser's current token. */
-  abstract void read(JsonParser event, ReplyAssembler draft) throws IOException, RequestFailure;
+  abstract void read(JsonParser event, ReplyAssembler assembler) throws IOException, RequestFailure;
 
-  /** The wishes that the server has not refused. */
-  final ObjectNode options() {
-    ObjectNode options = Json.object();
-    for (Map.Entry<String, JsonNode> wish : wishes().properties()) {
-      if (!dialect.refuses(wish.getKey(), wish.getValue())) {
-        options.set(wish.getKey(), wish.getValue());
+  /** Whether requests switch reasoning off, whatever the user has set. */
+  boolean disablesReasoning() {
+    return false;
+  }
+
+  /** The optional fields that are sent: those that the server has not rejected. */
+  final ObjectNode sentFields() {
+    ObjectNode sentFields = Json.object();
+    for (Map.Entry<String, JsonNode> field : requestedFields().properties()) {
+      if (!dialect.refuses(field.getKey(), field.getValue())) {
+        sentFields.set(field.getKey(), field.getValue());
       }
     }
-    return options;
+    return sentFields;
   }
 
   @Override
   public final Message.Assistant reply(Request request, Turn turn)
       throws RequestFailure, InterruptedException {
-    Encoded kept = turn.transcript().state(Encoded.class, Encoded::new);
-    Encoding encoding = encode(request, kept.last);
-    kept.last = encoding;
-    ReplyAssembler draft = new ReplyAssembler(line, dialect, origin, request, turn);
+    EncodingCache cache = turn.transcript().state(EncodingCache.class, EncodingCache::new);
+    Encoding encoding = encode(request, cache.last);
+    cache.last = encoding;
+    ReplyAssembler assembler = new ReplyAssembler(session, dialect, origin, request, turn);
     Runnable sent =
         () -> {
           request.observer().sent();
-          line.window().requestSent();
+          session.window().requestSent();
         };
     try {
-      line.http()
-          .post(path, encoding.pieces(), sent, turn.cancellation(), body -> read(body, draft));
+      session
+          .http()
+          .post(path, encoding.pieces(), sent, turn.cancellation(), body -> read(body, assembler));
       turn.cancellation().check();
-      return draft.complete();
+      return assembler.complete();
     } catch (RequestFailure | InterruptedException failure) {
-      draft.discard(failure);
+      assembler.discard(failure);
       throw failure;
     }
   }
 
-  /** Reads a whole stream into the draft, with one parser. */
-  final ReplyAssembler read(InputStream body, ReplyAssembler draft)
+  /** Reads a whole stream into the assembler, with one JSON parser. */
+  final ReplyAssembler read(InputStream body, ReplyAssembler assembler)
       throws IOException, RequestFailure {
-    ServerSentEvents events = new ServerSentEvents(body, line.network().silence());
+    ServerSentEvents events = new ServerSentEvents(body, session.network().silence());
     try (JsonParser in = Json.FACTORY.createParser(events)) {
       for (JsonToken token = in.nextToken(); token != null; token = in.nextToken()) {
         if (token == JsonToken.START_OBJECT) {
-          read(in, draft);
+          read(in, assembler);
         }
       }
     } catch (IOException broken) {
-      if (!draft.isFinished()) { // After the finish, only the usage can have been lost.
+      if (!assembler.isFinished()) { // After the finish reason, only the usage can be missing.
         throw broken;
       }
     }
-    line.streams().set(!events.isPlain());
-    draft.ended(events.stray());
-    return draft;
+    session.lastReplyStreamed().set(!events.isPlain());
+    assembler.ended(events.strayText());
+    return assembler;
   }
 
-  /** Whether both would send the same bytes to the same place. */
-  final boolean wordsAlike(WireModel other, Request request) {
+  /** Whether both models would send the same bytes to the same path. */
+  final boolean sendsSameAs(WireModel other, Request request) {
     return path.equals(other.path)
         && Arrays.deepEquals(
             encode(request, null).pieces().toArray(),
             other.encode(request, null).pieces().toArray());
   }
 
-  /** Takes from the last encoding what has not changed. */
+  /** Encodes a request, and reuses the parts of the last encoding that have not changed. */
   private Encoding encode(Request request, @Nullable Encoding last) {
     Encoding base =
-        last != null && last.by() == this && opensAlike(last.head(), request)
+        last != null && last.model() == this && hasSameOpening(last.head(), request)
             ? last
             : new Encoding(
                 this, request.withMessages(List.of()), opening(request), List.of(), List.of());
@@ -167,9 +187,9 @@ abstract class WireModel implements Model {
   }
 
   private byte[] opening(Request request) {
-    ObjectNode body = Json.object().put("model", line.endpoint().model()).put("stream", true);
-    body.setAll(options());
-    body.setAll(line.endpoint().tuning().body());
+    ObjectNode body = Json.object().put("model", session.endpoint().model()).put("stream", true);
+    body.setAll(sentFields());
+    body.setAll(session.endpoint().tuning().body());
     open(body, request);
     String json = Json.write(body);
     return json.substring(0, json.length() - END.length).getBytes(UTF_8);
@@ -189,14 +209,14 @@ abstract class WireModel implements Model {
     return json.substring(1, json.length() - 1).getBytes(UTF_8);
   }
 
-  @SuppressWarnings("ReferenceEquality") // A record's equals is slow to start.
-  private static boolean opensAlike(Request one, Request other) {
-    boolean alike =
+  @SuppressWarnings("ReferenceEquality") // The first call of a record's equals is slow.
+  private static boolean hasSameOpening(Request one, Request other) {
+    boolean same =
         one.system().equals(other.system()) && one.tools().size() == other.tools().size();
-    for (int at = 0; alike && at < one.tools().size(); at++) {
-      alike = one.tools().get(at) == other.tools().get(at);
+    for (int at = 0; same && at < one.tools().size(); at++) {
+      same = one.tools().get(at) == other.tools().get(at);
     }
-    return alike;
+    return same;
   }
 
   static String dataUrl(Message.Image image) {

@@ -52,8 +52,8 @@ public final class SampleStreams {
   static final NetworkSettings NETWORK =
       new NetworkSettings(Map.of(), null, Duration.ofMinutes(1), 2, Duration.ofMillis(1));
 
-  private static final EndpointSession LINE =
-      line(endpoint("http://unused.invalid/v1", ProviderPreset.UNKNOWN));
+  private static final EndpointSession SESSION =
+      session(endpoint("http://unused.invalid/v1", ProviderPreset.UNKNOWN));
 
   private SampleStreams() {}
 
@@ -93,10 +93,11 @@ public final class SampleStreams {
                 early.add(call);
               }
             });
-    RequestDialect dialect = RequestDialect.of(LINE.endpoint());
-    WireModel wire = responses ? new ResponsesModel(LINE, dialect) : new ChatModel(LINE, dialect);
+    RequestDialect dialect = RequestDialect.of(SESSION.endpoint());
+    WireModel wire =
+        responses ? new ResponsesModel(SESSION, dialect) : new ChatModel(SESSION, dialect);
     Message.Assistant reply =
-        wire.read(stream, new ReplyAssembler(LINE, dialect, "here", request, turn)).complete();
+        wire.read(stream, new ReplyAssembler(SESSION, dialect, "here", request, turn)).complete();
     return new Read(reply, shown.toString(), reasoning.toString(), early);
   }
 
@@ -131,11 +132,11 @@ public final class SampleStreams {
 
   /** A client that tells the user nothing. */
   public static ModelClient client(
-      String url, ProviderPreset preset, Path lessons, Quirk... quirks) {
+      String url, ProviderPreset preset, Path quirksFolder, Quirk... quirks) {
     return new ModelClient(
         endpoint(url, preset, quirks),
         NETWORK,
-        lessons,
+        quirksFolder,
         new CostMeter(Map.of(), OptionalDouble.empty()),
         notice -> {});
   }
@@ -148,12 +149,12 @@ public final class SampleStreams {
   }
 
   /** Its connection is closed from the start, so nothing can be sent. */
-  private static EndpointSession line(Endpoint endpoint) {
+  private static EndpointSession session(Endpoint endpoint) {
     HttpConnection http = new HttpConnection(endpoint, NETWORK);
     http.close();
     ContextWindow window =
         new ContextWindow(
-            endpoint, http, new LearnedQuirks(endpoint, Path.of("no-lessons")), warning -> {});
+            endpoint, http, new LearnedQuirks(endpoint, Path.of("no-quirks")), warning -> {});
     return new EndpointSession(
         endpoint, NETWORK, http, window, "session", new AtomicBoolean(), (usage, turn) -> {});
   }
