@@ -16,26 +16,26 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The connection to one endpoint, through openai-java's HTTP layer. The SDK's typed client is left
- * alone: it takes most of a second to start, and throws on streams that other providers send.
+ * The connection to one endpoint, through openai-java's HTTP layer. The SDK's typed client is not
+ * used: it takes most of a second to send its first request, and it throws on the streams of other
+ * providers.
  */
 public final class HttpConnection implements AutoCloseable {
 
-  private static final Duration LOOK_UP = Duration.ofSeconds(10);
-  private static final int MOST_ERROR_BYTES = 64 << 10;
+  private static final Duration GET_TIMEOUT = Duration.ofSeconds(10);
+  private static final int MAX_ERROR_BYTES = 64 << 10;
 
   private final Endpoint endpoint;
   private final NetworkSettings network;
   private final Cancellation closed = new Cancellation();
   private volatile @Nullable OkHttpClient shared;
 
-  /** Makes sense of a successful response. */
+  /** Reads the body of a successful response. */
   public interface BodyReader<T> {
     T read(InputStream body) throws IOException, RequestFailure;
   }
@@ -45,7 +45,9 @@ public final class HttpConnection implements AutoCloseable {
     this.network = network;
   }
 
-  /** Posts JSON that is given in pieces, and calls {@code sent} when it is on its way. */
+  /**
+   * Posts a JSON body that is given in pieces. Calls {@code sent} once the body has been written.
+   */
   public <T> T post(
       String path,
       List<byte[]> json,
@@ -53,23 +55,23 @@ public final class HttpConnection implements AutoCloseable {
       Cancellation cancellation,
       BodyReader<T> reader)
       throws RequestFailure, InterruptedException {
-    HttpRequest request = request(HttpMethod.POST, path).body(new Body(json, sent)).build();
+    HttpRequest request = request(HttpMethod.POST, path).body(new JsonBody(json, sent)).build();
     return send(request, client().newBuilder(), cancellation, reader);
   }
 
-  /** Fetches something small, within a few seconds. */
+  /** Sends a GET request for a small resource, with a total timeout of a few seconds. */
   public <T> T get(String path, Cancellation cancellation, BodyReader<T> reader)
       throws RequestFailure, InterruptedException {
     HttpRequest request = request(HttpMethod.GET, path).build();
-    return send(request, client().newBuilder().callTimeout(LOOK_UP), cancellation, reader);
+    return send(request, client().newBuilder().callTimeout(GET_TIMEOUT), cancellation, reader);
   }
 
-  /** Cancelled by {@link #close}, for work that belongs to no turn. */
+  /** A cancellation for work that belongs to no turn. {@link #close} cancels it. */
   public Cancellation lifetime() {
     return closed;
   }
 
-  /** Made on first use, which for https takes a while. */
+  /** The client is created on first use, because setting up TLS is slow. */
   public synchronized OkHttpClient client() {
     OkHttpClient client = shared;
     if (client == null) {
@@ -102,33 +104,17 @@ public final class HttpConnection implements AutoCloseable {
     if (!endpoint.url().isLoopback()) {
       client.dns(new CancellableDns(cancellation));
     }
-    // The SDK hides the call, and closing its response does not wake a blocked reader.
-    List<Cancellation.Registration> wakers = new ArrayList<>();
-    client.addInterceptor(
-        chain -> {
-          wakers.add(cancellation.onCancel(chain.call()::cancel));
-          return chain.proceed(
-              chain
-                  .request()
-                  .newBuilder()
-                  .removeHeader("X-Stainless-Read-Timeout")
-                  .removeHeader("X-Stainless-Timeout")
-                  .build());
-        });
     try (HttpResponse response =
-        new com.openai.client.okhttp.OkHttpClient(client.build())
-            .execute(request, RequestOptions.none())) {
+        new OkHttpTransport(client.build(), cancellation).execute(request, RequestOptions.none())) {
       if (response.statusCode() / 100 != 2) {
-        String body = new String(response.body().readNBytes(MOST_ERROR_BYTES), UTF_8);
+        String body = new String(response.body().readNBytes(MAX_ERROR_BYTES), UTF_8);
         throw new ServerError(endpoint, response.statusCode(), response.headers().asMap(), body)
-            .fault();
+            .toFailure();
       }
       return reader.read(response.body());
     } catch (IOException | OpenAIIoException failure) {
       cancellation.check();
       throw RequestFailure.of(failure, endpoint, network);
-    } finally {
-      wakers.forEach(Cancellation.Registration::close);
     }
   }
 
@@ -141,7 +127,7 @@ public final class HttpConnection implements AutoCloseable {
     }
   }
 
-  private record Body(List<byte[]> pieces, Runnable sent) implements HttpRequestBody {
+  record JsonBody(List<byte[]> pieces, Runnable sent) implements HttpRequestBody {
     @Override
     public void writeTo(OutputStream out) {
       try {
@@ -150,15 +136,9 @@ public final class HttpConnection implements AutoCloseable {
         }
         out.flush();
       } catch (IOException failure) {
-        // OkHttp must see it as it is, to try a fresh connection when a pooled one has died.
-        Body.<RuntimeException>rethrow(failure);
+        throw new OpenAIIoException("Cannot write the request", failure);
       }
       sent.run();
-    }
-
-    @SuppressWarnings("unchecked")
-    private static <X extends Exception> void rethrow(Exception undeclared) throws X {
-      throw (X) undeclared;
     }
 
     @Override

@@ -7,6 +7,8 @@ import com.openai.core.RequestOptions;
 import com.openai.core.http.HttpMethod;
 import com.openai.core.http.HttpRequest;
 import com.openai.core.http.HttpResponse;
+import com.openai.errors.OpenAIIoException;
+import dev.lungo.conversation.Cancellation;
 import dev.lungo.platform.json.Json;
 import dev.lungo.provider.endpoint.BaseUrl;
 import dev.lungo.provider.endpoint.ProviderPreset;
@@ -18,15 +20,16 @@ import java.net.Proxy;
 import java.net.Socket;
 import java.net.SocketAddress;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import okhttp3.OkHttpClient;
 
 /**
- * Loads and links the HTTP stack by playing one exchange in memory, so that a spare core does it
- * while the program reads its flags. Nothing is sent anywhere.
+ * Loads the classes of the HTTP stack by running one request against an in-memory socket. A spare
+ * core does this while the program parses its flags. Nothing is sent over the network.
  */
 public final class HttpPreloader {
-  private static final String ANSWER =
+  private static final String RESPONSE =
       """
       HTTP/1.1 200 OK
       Connection: close
@@ -41,29 +44,29 @@ public final class HttpPreloader {
 
   private HttpPreloader() {}
 
-  /** What the first request needs soonest comes first. */
+  /** Loads the classes in the order in which the first request needs them. */
   public static void run() {
     BaseUrl url = BaseUrl.parse("http://127.0.0.1/v1", "");
     ProviderPreset.at(url);
-    Duration patience = Duration.ofSeconds(1);
-    OkHttpClient client = new NetworkSettings(Map.of(), null, patience, 0, patience).client(false);
+    Duration timeout = Duration.ofSeconds(1);
+    OkHttpClient client = new NetworkSettings(Map.of(), null, timeout, 0, timeout).client(false);
     HttpRequest request =
         HttpRequest.builder()
             .method(HttpMethod.POST)
+            .body(new HttpConnection.JsonBody(List.of(), () -> {}))
             .baseUrl(url.resolve("a"))
             .putHeader("A", "b")
             .build();
     try (Socket unused = new NoDelaySockets().createSocket();
         HttpResponse response =
-            new com.openai.client.okhttp.OkHttpClient(
-                    client.newBuilder().socketFactory(new InMemory()).build())
+            new OkHttpTransport(
+                    client.newBuilder().socketFactory(new InMemory()).build(), new Cancellation())
                 .execute(request, RequestOptions.none());
-        JsonParser in =
-            Json.FACTORY.createParser(new ServerSentEvents(response.body(), patience))) {
+        JsonParser in = Json.FACTORY.createParser(new ServerSentEvents(response.body(), timeout))) {
       in.nextToken();
       Json.read(in);
-    } catch (IOException | com.openai.errors.OpenAIIoException harmless) {
-      // The first request loads the rest.
+    } catch (IOException | OpenAIIoException harmless) {
+      // The first real request loads the remaining classes.
     }
   }
 
@@ -76,7 +79,7 @@ public final class HttpPreloader {
 
         @Override
         public InputStream getInputStream() {
-          return new ByteArrayInputStream(ANSWER.getBytes(UTF_8));
+          return new ByteArrayInputStream(RESPONSE.getBytes(UTF_8));
         }
 
         @Override
