@@ -20,7 +20,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
@@ -67,7 +69,25 @@ class ArchitectureTest {
 
   @Test
   void noPackagesImportEachOtherInACircle() {
-    slices().matching("dev.lungo.(**)").should().beFreeOfCycles().check(CLASSES);
+    Map<String, Set<String>> imported = new TreeMap<>();
+    for (JavaClass from : CLASSES) {
+      Set<String> targets =
+          imported.computeIfAbsent(from.getPackageName(), unused -> new TreeSet<>());
+      from.getDirectDependenciesFromSelf()
+          .forEach(
+              use -> targets.add(use.getTargetClass().getBaseComponentType().getPackageName()));
+      targets.remove(from.getPackageName());
+    }
+    // Take away what imports nothing that is left, and what nothing left imports. Circles remain.
+    for (boolean shrunk = true; shrunk; ) {
+      imported.values().forEach(targets -> targets.retainAll(imported.keySet()));
+      shrunk =
+          imported.values().removeIf(Set::isEmpty)
+              || imported
+                  .keySet()
+                  .retainAll(imported.values().stream().flatMap(Set::stream).toList());
+    }
+    assertThat(imported.keySet()).as("%s", imported).isEmpty();
   }
 
   @Test

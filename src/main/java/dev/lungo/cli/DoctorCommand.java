@@ -53,7 +53,8 @@ final class DoctorCommand implements Callable<Integer> {
       List<SettingValue> values = settings.values(key);
       if (values.isEmpty() || !key.isSaved() || ProviderDoctor.shows(key)) {
         continue;
-      } else if (key.name().contains(".") || values.get(0).json().isObject()) {
+      }
+      if (key.name().contains(".") || values.get(0).json().isObject()) {
         Set<String> places =
             sections.computeIfAbsent(key.name().split("\\.")[0], name -> new LinkedHashSet<>());
         values.forEach(value -> places.add(value.origin()));

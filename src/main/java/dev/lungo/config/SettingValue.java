@@ -110,8 +110,12 @@ public record SettingValue(String key, JsonNode json, Source source, String orig
     return entries;
   }
 
-  /** The members of an object that may hold only these names, under their proper spelling. */
-  public Map<String, SettingValue> fields(List<String> names) {
+  /**
+   * The members of an object that may hold only these names, under their proper spelling.
+   *
+   * @param meaning what the object holds, for the error
+   */
+  public Map<String, SettingValue> fields(List<String> names, String meaning) {
     Map<String, SettingValue> fields = new LinkedHashMap<>();
     for (Map.Entry<String, SettingValue> entry : entries().entrySet()) {
       Optional<String> name = Spelling.same(entry.getKey(), names);
@@ -121,7 +125,9 @@ public record SettingValue(String key, JsonNode json, Source source, String orig
                 + entry.getValue().describe()
                 + "."
                 + Spelling.suggestion(entry.getKey(), names)
-                + " It takes "
+                + " Give "
+                + meaning
+                + " as "
                 + String.join(", ", names)
                 + ".");
       }

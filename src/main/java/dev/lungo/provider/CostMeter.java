@@ -57,7 +57,8 @@ public final class CostMeter implements ModelDecorator {
   }
 
   private static Price price(SettingValue price) {
-    Map<String, SettingValue> parts = price.fields(List.of("input", "output", "cached"));
+    Map<String, SettingValue> parts =
+        price.fields(List.of("input", "output", "cached"), "dollars for a million tokens");
     SettingValue input = parts.get("input");
     SettingValue output = parts.get("output");
     if (input == null || output == null) {

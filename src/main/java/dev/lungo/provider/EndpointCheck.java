@@ -7,9 +7,9 @@ import dev.lungo.conversation.Turn;
 import dev.lungo.model.Model;
 import dev.lungo.model.ModelException;
 import dev.lungo.model.Request;
+import dev.lungo.platform.json.LenientJson;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.provider.endpoint.Endpoint;
-import dev.lungo.provider.http.LenientJson;
 import dev.lungo.provider.http.RequestFailure;
 import dev.lungo.provider.wire.ContextWindow;
 import dev.lungo.provider.wire.EndpointSession;
@@ -80,7 +80,7 @@ final class EndpointCheck {
     } catch (RequestFailure failure) {
       boolean cannotConnect =
           failure.kind == RequestFailure.Kind.UNREACHABLE
-              || (failure.kind == RequestFailure.Kind.PERMANENT && failure.complaint == null);
+              || (failure.kind == RequestFailure.Kind.PERMANENT && failure.serverError == null);
       findings.accept(
           cannotConnect
               ? CheckResult.failed("connection", ErrorMessages.describe(failure))

@@ -91,7 +91,7 @@ public final class ModelClient implements Model, AutoCloseable {
 
   /** Opens the connection and asks for the window, in the background. */
   public void warmUp() {
-    line.window().askEarly();
+    line.window().prefetch();
   }
 
   /** The names of the models that the endpoint offers, sorted. */

@@ -73,7 +73,7 @@ final class RetryPolicy implements ModelDecorator {
     Duration backoff = network.retryDelay().multipliedBy(1L << Math.min(attempt - 1, 20));
     long usual = Collections.min(List.of(backoff, LONGEST_BACKOFF)).toMillis();
     Duration delay =
-        Optional.ofNullable(fault.complaint)
+        Optional.ofNullable(fault.serverError)
             .flatMap(ServerError::delay)
             .orElse(Duration.ofMillis(usual * 3 / 4))
             .plusMillis(ThreadLocalRandom.current().nextLong(usual / 4 + 1));

@@ -7,7 +7,7 @@ import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import dev.lungo.platform.json.Json;
-import dev.lungo.provider.http.LenientJson;
+import dev.lungo.platform.json.LenientJson;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;

@@ -14,6 +14,11 @@ public record DiskSource(FileTree.Entry top, FileTree tree, Workspace workspace)
     implements FileSource {
 
   @Override
+  public boolean isOnDisk() {
+    return true;
+  }
+
+  @Override
   public String name(FileTree.Entry entry) {
     return workspace.display(entry.path());
   }

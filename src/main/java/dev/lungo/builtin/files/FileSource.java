@@ -25,6 +25,11 @@ public interface FileSource extends Closeable {
   boolean walk(Cancellation cancellation, FileTree.Visitor visitor)
       throws IOException, InterruptedException;
 
+  /** Whether its entries are real files, whose inodes and times tell when they have changed. */
+  default boolean isOnDisk() {
+    return false;
+  }
+
   @Override
   default void close() throws IOException {}
 }

@@ -1,6 +1,5 @@
 package dev.lungo.builtin.search;
 
-import dev.lungo.builtin.files.DiskSource;
 import dev.lungo.builtin.files.FileSource;
 import dev.lungo.builtin.files.OutputBudget;
 import dev.lungo.builtin.files.PathResolver;
@@ -104,7 +103,7 @@ public final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
       int context = Math.min(MOST_CONTEXT, Objects.requireNonNullElse(args.context(), 0));
       matches = new LineMatches(query, context, mask, over);
       sieve = new BytePrefilter(query.required());
-      filtered = source instanceof DiskSource && source.top().isFolder();
+      filtered = source.isOnDisk() && source.top().isFolder();
     }
 
     String run() throws ToolException, IOException, InterruptedException {

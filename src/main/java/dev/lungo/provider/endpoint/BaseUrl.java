@@ -82,7 +82,7 @@ public final class BaseUrl {
 
   /** Whether the host is an IP address, which needs no look-up. */
   public boolean isNumeric() {
-    return okhttp3.internal.Util.canParseAsIpAddress(host());
+    return host().contains(":") || host().chars().allMatch(c -> c == '.' || (c >= '0' && c <= '9'));
   }
 
   public boolean isLoopback() {

@@ -51,7 +51,7 @@ public final class ProviderProfile {
             ProviderPreset.named(entry.getKey()).map(ProviderPreset::name).orElse(entry.getKey());
         ProviderProfile profile = profiles.computeIfAbsent(name, ProviderProfile::new);
         if (profile.find(EndpointKeys.BASE_URL).isEmpty()) {
-          entry.getValue().fields(FIELDS).forEach(profile.fields::putIfAbsent);
+          entry.getValue().fields(FIELDS, "a profile").forEach(profile.fields::putIfAbsent);
         }
       }
     }

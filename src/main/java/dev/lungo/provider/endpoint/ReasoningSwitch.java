@@ -2,7 +2,7 @@ package dev.lungo.provider.endpoint;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.platform.json.Json;
-import dev.lungo.provider.http.LenientJson;
+import dev.lungo.platform.json.LenientJson;
 
 /** The body fields by which a provider is told how hard to think. */
 public enum ReasoningSwitch {

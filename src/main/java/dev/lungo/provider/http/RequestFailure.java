@@ -51,13 +51,13 @@ public final class RequestFailure extends ModelException {
   public final String reason;
 
   /** The server's error response, or null if the failure did not come from one. */
-  public final transient @Nullable ServerError complaint;
+  public final transient @Nullable ServerError serverError;
 
   RequestFailure(Kind kind, String reason, String advice, @Nullable ServerError complaint) {
     super((reason + " " + advice).strip());
     this.kind = kind;
     this.reason = reason;
-    this.complaint = complaint;
+    this.serverError = complaint;
   }
 
   public RequestFailure(Kind kind, String reason, String advice) {

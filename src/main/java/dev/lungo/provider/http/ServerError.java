@@ -2,6 +2,7 @@ package dev.lungo.provider.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lungo.platform.json.Json;
+import dev.lungo.platform.json.LenientJson;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.provider.endpoint.Endpoint;
 import dev.lungo.provider.endpoint.Quirk;

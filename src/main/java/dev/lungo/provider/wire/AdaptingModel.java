@@ -64,7 +64,9 @@ public final class AdaptingModel implements Model {
         Optional<WireModel> other =
             changes < MAX_CHANGES ? adapt(wire, failure, request) : Optional.empty();
         if (other.isEmpty() && failure.kind == RequestFailure.Kind.OVERFLOW) {
-          session.window().overflowed(failure.complaint == null ? 0 : failure.complaint.window());
+          session
+              .window()
+              .overflowed(failure.serverError == null ? 0 : failure.serverError.window());
           throw new ModelException.Overflow(failure.reason);
         }
         wire = other.orElseThrow(() -> failure);
@@ -75,7 +77,7 @@ public final class AdaptingModel implements Model {
 
   /** The model for the first candidate dialect that changes the bytes of this request. */
   private Optional<WireModel> adapt(WireModel wire, RequestFailure failure, Request request) {
-    ServerError error = failure.complaint;
+    ServerError error = failure.serverError;
     List<RequestDialect> candidates = List.of();
     if (error != null && failure.kind == RequestFailure.Kind.REFUSED) {
       candidates = candidates(wire, error, request);

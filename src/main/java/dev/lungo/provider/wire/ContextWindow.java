@@ -55,7 +55,7 @@ public final class ContextWindow {
    * Asks the server for the size in the background. This also opens the connection for the first
    * request.
    */
-  public void askEarly() {
+  public void prefetch() {
     if (!askedEarly.getAndSet(true)) {
       askInBackground();
     }

@@ -6,7 +6,7 @@ import dev.lungo.conversation.Message;
 import dev.lungo.conversation.ToolSpec;
 import dev.lungo.model.Request;
 import dev.lungo.platform.json.Json;
-import dev.lungo.provider.http.LenientJson;
+import dev.lungo.platform.json.LenientJson;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -6,7 +6,7 @@ import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.ToolSpec;
 import dev.lungo.conversation.Usage;
 import dev.lungo.model.Request;
-import dev.lungo.provider.http.LenientJson;
+import dev.lungo.platform.json.LenientJson;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the usage that a server reports, and estimates what it does not. */

@@ -12,7 +12,7 @@ import dev.lungo.conversation.Turn;
 import dev.lungo.model.Model;
 import dev.lungo.model.Request;
 import dev.lungo.platform.json.Json;
-import dev.lungo.provider.http.LenientJson;
+import dev.lungo.platform.json.LenientJson;
 import dev.lungo.provider.http.RequestFailure;
 import dev.lungo.provider.http.ServerSentEvents;
 import java.io.IOException;

@@ -1,8 +1,7 @@
-package dev.lungo.provider.http;
+package dev.lungo.platform.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.lungo.platform.json.Json;
 import java.io.IOException;
 
 /** Reads JSON that may be malformed, and returns an empty value instead of throwing. */
