@@ -13,6 +13,7 @@ import dev.lungo.conversation.SlashCommand;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.UsageException;
+import dev.lungo.extension.mcp.oauth.ServerCredentials;
 import dev.lungo.loop.Supervisor;
 import dev.lungo.platform.json.Json;
 import dev.lungo.safety.secret.Secrets;
@@ -102,7 +103,7 @@ public final class Mcp implements Feature {
       ToolOutput output = next.proceed();
       if (invocation.plannedEffect().orElse(null) instanceof Effect.External
           && !settings.get(SERVERS).isEmpty()) {
-        McpServers.savedTokens(settings).forEach(secrets::learn);
+        ServerCredentials.savedSecrets(McpServers.logins(settings)).forEach(secrets::learn);
       }
       return output;
     };

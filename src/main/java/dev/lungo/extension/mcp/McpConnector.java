@@ -41,7 +41,7 @@ final class McpConnector {
       return eitherEra(
           new PipeTransport(new ServerProcess(entry, host), mapper), this::statelessPipes);
     }
-    ServerCredentials credentials = new ServerCredentials(entry, host);
+    ServerCredentials credentials = new ServerCredentials(host.remote(entry));
     URI url = entry.url();
     if (entry.transport() == ServerConfig.Transport.SSE) {
       return HandshakeConnection.open(events(url, credentials), host.workspace(), changed, START);

@@ -1,5 +1,6 @@
 package dev.lungo.extension.mcp;
 
+import dev.lungo.extension.mcp.oauth.RemoteServer;
 import dev.lungo.platform.process.HostShell;
 import java.net.http.HttpClient;
 import java.nio.file.Path;
@@ -15,10 +16,17 @@ import java.util.function.Supplier;
  * @param http makes clients with the user's proxy and certificates
  * @param callTimeout for a server that sets none
  */
-public record McpEnvironment(
+record McpEnvironment(
     HostShell shell,
     Path workspace,
     Map<String, String> variables,
     Path logins,
     Supplier<HttpClient.Builder> http,
-    Duration callTimeout) {}
+    Duration callTimeout) {
+
+  /** Describes a server that has a URL to the OAuth package. */
+  RemoteServer remote(ServerConfig config) {
+    boolean sse = config.transport() == ServerConfig.Transport.SSE;
+    return new RemoteServer(config.url(), sse, config.headers(), config::oauth, logins, http);
+  }
+}

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.UUID;
 
 /** Names for the model and the user that every provider accepts. */
-public final class McpNames {
+final class McpNames {
   private static final int LONGEST = 64;
   private static final int LONGEST_SERVER = 32;
 
@@ -22,13 +22,12 @@ public final class McpNames {
     if (name.length() <= LONGEST && owner.equals(server) && safe(item).equals(item)) {
       return name;
     }
-    String hash = "_" + hash(server + "\0" + item).substring(0, 8);
+    String hash =
+        "_"
+            + UUID.nameUUIDFromBytes((server + "\0" + item).getBytes(UTF_8))
+                .toString()
+                .substring(0, 8);
     return name.substring(0, Math.min(name.length(), LONGEST - hash.length())) + hash;
-  }
-
-  /** 32 hexadecimal digits. */
-  public static String hash(String text) {
-    return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString().replace("-", "");
   }
 
   private static String safe(String text) {

@@ -14,7 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A prompt that a server offers, for the user to run as a command. */
-public final class McpPrompt {
+final class McpPrompt {
   private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|'([^']*)'|\\S+");
 
   private final String server;
@@ -27,16 +27,16 @@ public final class McpPrompt {
     this.line = line;
   }
 
-  public String name() {
+  String name() {
     return McpNames.of(server, listed.path("name").asText());
   }
 
-  public String description() {
+  String description() {
     return PlainText.line(listed.path("description").asText("A prompt of " + server + "."), 100);
   }
 
   /** Its arguments, such as {@code CITY [STATE]}. */
-  public String hint() {
+  String hint() {
     StringJoiner hint = new StringJoiner(" ");
     for (JsonNode argument : listed.path("arguments")) {
       String name = argument.path("name").asText().toUpperCase(Locale.ROOT);
@@ -46,7 +46,7 @@ public final class McpPrompt {
   }
 
   /** Fetches the text. Words fill the arguments in order, and the last takes all that remain. */
-  public String fill(String words) throws IOException, InterruptedException {
+  String fill(String words) throws IOException, InterruptedException {
     ObjectNode params = Json.object().put("name", listed.path("name").asText());
     ObjectNode values = params.putObject("arguments");
     Matcher word = WORD.matcher(words);

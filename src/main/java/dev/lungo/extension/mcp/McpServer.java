@@ -1,5 +1,7 @@
 package dev.lungo.extension.mcp;
 
+import static dev.lungo.platform.text.Quantities.count;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.UsageException;
@@ -42,7 +44,7 @@ public final class McpServer implements AutoCloseable {
   private volatile boolean closed;
 
   /** Up to {@code budget} characters of tools are offered in each request; more are shelved. */
-  public McpServer(
+  McpServer(
       String name,
       JsonNode json,
       McpEnvironment host,
@@ -62,7 +64,7 @@ public final class McpServer implements AutoCloseable {
   }
 
   /** Connects in the background. Its tools join the toolbox when it is ready. */
-  public void start() {
+  void start() {
     if (entry.isDisabled()) {
       state = "disabled";
       started.countDown();
@@ -72,12 +74,12 @@ public final class McpServer implements AutoCloseable {
   }
 
   /** Returns whether it has started or failed. */
-  public boolean awaitStart(Duration limit) throws InterruptedException {
+  boolean awaitStart(Duration limit) throws InterruptedException {
     return started.await(limit.toNanos(), TimeUnit.NANOSECONDS);
   }
 
   /** Such as "3 tools, 1 prompt", or what went wrong. */
-  public String state() {
+  String state() {
     return failed
         ? state
         : line.loss().map(why -> "stopped until it is next used: " + why).orElse(state);
@@ -87,12 +89,12 @@ public final class McpServer implements AutoCloseable {
     return failed;
   }
 
-  public List<McpPrompt> prompts() {
+  List<McpPrompt> prompts() {
     return prompts;
   }
 
   /** Connects anew, and waits for that. */
-  public void restart() throws InterruptedException {
+  void restart() throws InterruptedException {
     line.hangUp();
     listing.lockInterruptibly();
     try {
@@ -112,7 +114,7 @@ public final class McpServer implements AutoCloseable {
       if (entry.transport() == ServerConfig.Transport.STDIO) {
         throw new UsageException("it is a local program, and takes its keys from \"env\"");
       }
-      new OAuthLogin(entry, host).run(show);
+      new OAuthLogin(host.remote(entry), host.shell().environment()).run(show);
     } catch (IOException | UsageException failure) {
       throw new IOException(
           "Cannot log in to "
@@ -127,7 +129,7 @@ public final class McpServer implements AutoCloseable {
   /** Forgets its tokens. Returns whether it had any. */
   public boolean logout() throws IOException {
     return entry.transport() != ServerConfig.Transport.STDIO
-        && new ServerCredentials(entry, host).forget();
+        && new ServerCredentials(host.remote(entry)).forget();
   }
 
   @Override
@@ -210,9 +212,5 @@ public final class McpServer implements AutoCloseable {
     } catch (IOException failure) {
       return List.of();
     }
-  }
-
-  private static String count(int number, String noun) {
-    return number + " " + noun + (number == 1 ? "" : "s");
   }
 }

@@ -4,16 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.UsageException;
-import dev.lungo.platform.json.Json;
 import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.process.HostShell;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.provider.Providers;
 import dev.lungo.tool.Toolbox;
-import java.io.IOException;
 import java.net.http.HttpClient;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,7 +30,7 @@ public final class McpServers implements AutoCloseable {
   private final Settings settings;
   private Runnable afterwards = () -> {};
 
-  public McpServers(Settings settings, HostShell shell, Toolbox toolbox, Consumer<String> notices) {
+  McpServers(Settings settings, HostShell shell, Toolbox toolbox, Consumer<String> notices) {
     this.settings = settings;
     Map<String, JsonNode> entries = new HashMap<>();
     for (SettingValue table : settings.get(Mcp.SERVERS)) {
@@ -99,22 +95,8 @@ public final class McpServers implements AutoCloseable {
     return server;
   }
 
-  /** The tokens and client secrets of each saved OAuth login, by their names. */
-  static List<Map<String, String>> savedTokens(Settings settings) {
-    List<Map<String, String>> tokens = new ArrayList<>();
-    try (DirectoryStream<Path> logins = Files.newDirectoryStream(logins(settings), "*.json")) {
-      for (Path login : logins) {
-        Map<String, String> saved = Json.texts(Json.parse(Files.readString(login)));
-        saved.keySet().retainAll(List.of("access_token", "refresh_token", "client_secret"));
-        tokens.add(saved);
-      }
-    } catch (IOException none) {
-      // What cannot be read was not sent either.
-    }
-    return tokens;
-  }
-
-  private static Path logins(Settings settings) {
+  /** The private folder in which OAuth tokens are saved. */
+  static Path logins(Settings settings) {
     return settings.directories().data().resolve("mcp");
   }
 

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * One entry of {@code mcpServers}, in Claude Code's form. Its parts are checked, and their
  * variables filled in, as they are asked for; a wrong one throws {@link UsageException}.
  */
-public final class ServerConfig {
+final class ServerConfig {
   private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)(?::-([^}]*))?}");
 
   /** With its keys in lower case. */
@@ -31,7 +31,7 @@ public final class ServerConfig {
   private final Map<String, String> variables;
 
   /** How a server is reached. */
-  public enum Transport {
+  enum Transport {
     STDIO,
     HTTP,
     SSE
@@ -46,7 +46,7 @@ public final class ServerConfig {
     return json.path("disabled").asBoolean(false) || !json.path("enabled").asBoolean(true);
   }
 
-  public Transport transport() {
+  Transport transport() {
     String type = json.path("type").asText("");
     return switch (type.strip().toLowerCase(Locale.ROOT).replaceAll("[-_]", "")) {
       case "stdio" -> Transport.STDIO;
@@ -82,7 +82,7 @@ public final class ServerConfig {
     return text("cwd", json.path("cwd"));
   }
 
-  public URI url() {
+  URI url() {
     try {
       URI url = new URI(text("url", address()).strip());
       if (url.getHost() != null && String.valueOf(url.getScheme()).matches("(?i)https?")) {
@@ -94,7 +94,7 @@ public final class ServerConfig {
     throw new UsageException("\"url\" must be an http:// or https:// address");
   }
 
-  public Map<String, String> headers() {
+  Map<String, String> headers() {
     Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     table("headers")
         .forEach(
@@ -108,7 +108,7 @@ public final class ServerConfig {
   }
 
   /** A key of the {@code oauth} object; empty if it is not set. */
-  public String oauth(String key) {
+  String oauth(String key) {
     return text("oauth." + key, json.path("oauth").path(key)).strip();
   }
 

@@ -15,7 +15,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A server's failure, in words, and classified by what may be done about it. */
-public final class ServerFailure extends IOException {
+final class ServerFailure extends IOException {
   private static final long serialVersionUID = 1;
 
   /** For most statuses the SDK has no exception of its own. */
@@ -44,7 +44,7 @@ public final class ServerFailure extends IOException {
   }
 
   /** Finds the telling one among the causes. */
-  public static ServerFailure of(Throwable failure) {
+  static ServerFailure of(Throwable failure) {
     Throwable root = failure;
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
       root = cause;

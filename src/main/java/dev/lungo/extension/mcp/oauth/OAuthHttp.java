@@ -3,12 +3,13 @@ package dev.lungo.extension.mcp.oauth;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.lungo.extension.mcp.McpEnvironment;
-import dev.lungo.extension.mcp.ServerFailure;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.process.BackgroundThreads;
+import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.platform.text.PlainText;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.ConnectException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLEncoder;
@@ -46,9 +47,9 @@ final class OAuthHttp {
     }
   }
 
-  OAuthHttp(McpEnvironment host, URI server) {
-    this.client = host.http().get().build();
-    this.server = server;
+  OAuthHttp(RemoteServer server) {
+    this.client = server.http().get().build();
+    this.server = server.url();
   }
 
   Answer get(String address) throws IOException, InterruptedException {
@@ -130,8 +131,7 @@ final class OAuthHttp {
     try {
       response = client.send(request, HttpResponse.BodyHandlers.ofInputStream());
     } catch (IOException failure) {
-      throw new IOException(
-          request.uri().getAuthority() + ": " + ServerFailure.of(failure).getMessage(), failure);
+      throw new IOException(request.uri().getAuthority() + ": " + describe(failure), failure);
     }
     String challenge = String.join(", ", response.headers().allValues("WWW-Authenticate"));
     // The request's timeout ends with the headers; this one covers a body that never does.
@@ -148,5 +148,15 @@ final class OAuthHttp {
     } catch (ExecutionException | TimeoutException notJson) {
       return new Answer(response.statusCode(), challenge, Json.array());
     }
+  }
+
+  /** The JDK's client wraps the real cause, and gives a refused connection no message. */
+  private static String describe(Throwable failure) {
+    if (failure instanceof ConnectException) {
+      return "nothing answers at its address";
+    }
+    return failure.getCause() == null
+        ? PlainText.line(ErrorMessages.describe(failure), 300)
+        : describe(failure.getCause());
   }
 }

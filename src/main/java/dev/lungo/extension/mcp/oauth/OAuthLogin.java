@@ -4,8 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.lungo.extension.mcp.McpEnvironment;
-import dev.lungo.extension.mcp.ServerConfig;
 import dev.lungo.platform.files.Sha256;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.process.HostShell;
@@ -26,22 +24,23 @@ public final class OAuthLogin {
   private static final List<String> PROOFS =
       List.of("none", "client_secret_basic", "client_secret_post");
 
-  private final ServerConfig entry;
-  private final McpEnvironment host;
+  private final RemoteServer server;
+  private final Map<String, String> environment;
   private final OAuthHttp web;
   private final ServerCredentials credentials;
 
-  public OAuthLogin(ServerConfig entry, McpEnvironment host) {
-    this.entry = entry;
-    this.host = host;
-    this.web = new OAuthHttp(host, entry.url());
-    this.credentials = new ServerCredentials(entry, host);
+  /** The user's browser is started with the variables of {@code environment}. */
+  public OAuthLogin(RemoteServer server, Map<String, String> environment) {
+    this.server = server;
+    this.environment = environment;
+    this.web = new OAuthHttp(server);
+    this.credentials = new ServerCredentials(server);
   }
 
   public void run(Consumer<String> show) throws IOException, InterruptedException {
     ObjectNode before = credentials.read();
     AuthorizationServer authority =
-        AuthorizationServer.discover(entry.url(), challenge(before), web);
+        AuthorizationServer.discover(server.url(), challenge(before), web);
     String scope = scope(authority, before);
     ObjectNode login =
         Json.object()
@@ -49,7 +48,7 @@ public final class OAuthLogin {
             .put("resource", authority.resource())
             .put("scope", scope);
     Map<String, String> grant;
-    if (entry.oauth("grant").equals(ServerCredentials.AS_ITSELF)) {
+    if (server.option("grant").equals(ServerCredentials.AS_ITSELF)) {
       login.put("grant", ServerCredentials.AS_ITSELF).set("client", client(authority, "", scope));
       grant = Map.of("grant_type", ServerCredentials.AS_ITSELF, "scope", scope);
     } else {
@@ -101,8 +100,8 @@ public final class OAuthLogin {
     if (saved.has("challenge")) {
       return saved.path("challenge").asText();
     }
-    String url = entry.url().toString();
-    return (entry.transport() == ServerConfig.Transport.SSE
+    String url = server.url().toString();
+    return (server.sse()
             ? web.get(url)
             : web.post(url, Json.object().put("jsonrpc", "2.0").put("id", 0).put("method", "ping")))
         .challenge();
@@ -110,8 +109,8 @@ public final class OAuthLogin {
 
   /** A wider login keeps the scopes of the last one. */
   private String scope(AuthorizationServer authority, JsonNode saved) {
-    if (!entry.oauth("scopes").isEmpty()) {
-      return entry.oauth("scopes");
+    if (!server.option("scopes").isEmpty()) {
+      return server.option("scopes");
     }
     Set<String> scopes = new LinkedHashSet<>(authority.scopes());
     if (saved.path("challenge").asText().contains("insufficient_scope")) {
@@ -127,15 +126,15 @@ public final class OAuthLogin {
   private ObjectNode client(AuthorizationServer authority, String callback, String scope)
       throws IOException, InterruptedException {
     List<String> accepted = authority.list("token_endpoint_auth_methods_supported");
-    String secret = entry.oauth("clientSecret");
+    String secret = server.option("clientSecret");
     List<String> possible = PROOFS.subList(secret.isEmpty() ? 0 : 1, PROOFS.size());
     ObjectNode client =
         Json.object()
             .put(
                 "token_endpoint_auth_method",
                 possible.stream().filter(accepted::contains).findFirst().orElse(possible.get(0)));
-    if (!entry.oauth("clientId").isEmpty()) {
-      return client.put("client_id", entry.oauth("clientId")).put("client_secret", secret);
+    if (!server.option("clientId").isEmpty()) {
+      return client.put("client_id", server.option("clientId")).put("client_secret", secret);
     }
     String advice = "; register lungo there, and set \"oauth\": {\"clientId\": ...}";
     if (callback.isEmpty() || authority.get("registration_endpoint").isEmpty()) {
@@ -177,7 +176,7 @@ public final class OAuthLogin {
   }
 
   private int port() throws IOException {
-    String port = entry.oauth("callbackPort");
+    String port = server.option("callbackPort");
     if (!port.matches("\\d{0,5}") || Integer.parseInt("0" + port) > 65535) {
       throw new IOException("\"callbackPort\" must be a port number, not " + port);
     }
@@ -186,7 +185,7 @@ public final class OAuthLogin {
 
   /** The browser is not one of lungo's children, which all end with it. */
   private void browse(String address) {
-    Map<String, String> environment = host.shell().environment();
+
     List<String> words = new ArrayList<>();
     if (!environment.getOrDefault("BROWSER", "").isBlank()) {
       words.add(environment.get("BROWSER"));

@@ -1,25 +1,26 @@
 package dev.lungo.extension.mcp.oauth;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.lungo.extension.mcp.McpEnvironment;
-import dev.lungo.extension.mcp.McpNames;
-import dev.lungo.extension.mcp.ServerConfig;
 import dev.lungo.platform.files.PrivateFiles;
 import dev.lungo.platform.json.Json;
 import java.io.IOException;
-import java.net.URI;
 import java.net.http.HttpHeaders;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 
 /**
  * What lungo sends to be let in by a remote server: its configured headers and an OAuth token.
@@ -34,21 +35,33 @@ public final class ServerCredentials {
   private static final String AUTHORIZATION = "Authorization";
   private static final Duration MARGIN = Duration.ofSeconds(30);
 
-  private final McpEnvironment host;
-  private final URI url;
-  private final Map<String, String> configured;
+  private final RemoteServer server;
   private final Path file;
 
-  public ServerCredentials(ServerConfig entry, McpEnvironment host) {
-    this.host = host;
-    this.url = entry.url();
-    this.configured = entry.headers();
-    this.file = host.logins().resolve(McpNames.hash(url.toString()) + ".json");
+  public ServerCredentials(RemoteServer server) {
+    this.server = server;
+    UUID hash = UUID.nameUUIDFromBytes(server.url().toString().getBytes(UTF_8));
+    this.file = server.logins().resolve(hash.toString().replace("-", "") + ".json");
+  }
+
+  /** Returns the tokens and client secrets of each login in the folder, keyed by field name. */
+  public static List<Map<String, String>> savedSecrets(Path logins) {
+    List<Map<String, String>> secrets = new ArrayList<>();
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(logins, "*.json")) {
+      for (Path login : files) {
+        Map<String, String> saved = Json.texts(Json.parse(Files.readString(login)));
+        saved.keySet().retainAll(List.of("access_token", "refresh_token", "client_secret"));
+        secrets.add(saved);
+      }
+    } catch (IOException none) {
+      // A token that cannot be read was not sent either.
+    }
+    return secrets;
   }
 
   public Map<String, String> headers() {
-    Map<String, String> headers = new HashMap<>(configured);
-    if (!configured.containsKey(AUTHORIZATION)) {
+    Map<String, String> headers = new HashMap<>(server.headers());
+    if (!server.headers().containsKey(AUTHORIZATION)) {
       ObjectNode saved = read();
       long expires = saved.path("expires").asLong(Long.MAX_VALUE);
       if (expires < Instant.now().plus(MARGIN).getEpochSecond() && renew(bearer(saved))) {
@@ -63,7 +76,7 @@ public final class ServerCredentials {
 
   /** After a refusal: returns whether there is a new token to try. */
   public boolean recover(HttpHeaders sent, int status, HttpHeaders answered) {
-    if (configured.containsKey(AUTHORIZATION)) {
+    if (server.headers().containsKey(AUTHORIZATION)) {
       return false;
     } else if (status == 401 && renew(sent.firstValue(AUTHORIZATION).orElse(""))) {
       return true;
@@ -83,7 +96,7 @@ public final class ServerCredentials {
     try {
       if (Json.parse(Files.readString(file)) instanceof ObjectNode saved
           && saved.path("version").asInt() == VERSION
-          && saved.path("url").asText().equals(url.toString())) {
+          && saved.path("url").asText().equals(server.url().toString())) {
         return saved;
       }
     } catch (IOException none) {
@@ -139,7 +152,7 @@ public final class ServerCredentials {
     } else {
       return false;
     }
-    OAuthHttp.Answer answer = new OAuthHttp(host, url).requestTokens(saved, grant);
+    OAuthHttp.Answer answer = new OAuthHttp(server).requestTokens(saved, grant);
     if (answer.isOk()) {
       write(saved, answer.json());
     } else if (answer.json().path("error").asText().equals("invalid_grant")) {
@@ -164,7 +177,7 @@ public final class ServerCredentials {
   private boolean locked(Change change) throws IOException, InterruptedException {
     try (FileChannel lock =
         FileChannel.open(
-            PrivateFiles.folder(host.logins()).resolve(file.getFileName() + ".lock"),
+            PrivateFiles.folder(server.logins()).resolve(file.getFileName() + ".lock"),
             StandardOpenOption.CREATE,
             StandardOpenOption.WRITE)) {
       while (!tryLock(lock)) {
@@ -183,7 +196,8 @@ public final class ServerCredentials {
   }
 
   private void write(ObjectNode login) throws IOException {
-    PrivateFiles.write(file, Json.write(login.put("version", VERSION).put("url", url.toString())));
+    PrivateFiles.write(
+        file, Json.write(login.put("version", VERSION).put("url", server.url().toString())));
   }
 
   private static String bearer(JsonNode saved) {
