@@ -2,8 +2,6 @@ package dev.lungo.frontend.repl.terminal;
 
 import java.io.IOException;
 import org.jline.terminal.Size;
-import org.jline.terminal.impl.exec.ExecTerminalProvider;
-import org.jline.terminal.spi.SystemStream;
 import org.jline.utils.ExecHelper;
 
 /** The terminal through {@code stty}, which is slower, where the native library does not load. */
@@ -13,8 +11,9 @@ final class SttyDevice implements TerminalDevice {
   SttyDevice() throws IOException {}
 
   @Override
-  public boolean showsOutput() {
-    return new ExecTerminalProvider().isSystemStream(SystemStream.Output);
+  public boolean showsOutput() throws IOException {
+    Process test = new ProcessBuilder("sh", "-c", "test -t 1").inheritIO().start();
+    return test.onExit().join().exitValue() == 0;
   }
 
   @Override

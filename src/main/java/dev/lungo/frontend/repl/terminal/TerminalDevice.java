@@ -17,7 +17,7 @@ public interface TerminalDevice {
   }
 
   /** Whether what lungo prints goes to this terminal, and may hold escape codes. */
-  boolean showsOutput();
+  boolean showsOutput() throws IOException;
 
   void set(Input input) throws IOException;
 
