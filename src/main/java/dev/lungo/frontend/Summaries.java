@@ -16,10 +16,10 @@ import dev.lungo.conversation.Usage;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.tool.ToolTraits;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -27,23 +27,12 @@ import org.jspecify.annotations.Nullable;
 public final class Summaries {
   private static final int WIDTH = 200;
   private static final int MOST_CHANGES = 20;
-  private static final Map<String, String> VERBS =
-      Map.of(
-          "read_file", "read",
-          "write_file", "write",
-          "edit_file", "edit",
-          "run_command", "run",
-          "list_files", "list",
-          "search_code", "search",
-          "web_fetch", "fetch",
-          "update_plan", "plan",
-          "load_tools", "load");
 
   private Summaries() {}
 
   /** One word for a call, such as "read" or "run". */
   public static String verb(ToolCall call) {
-    return VERBS.getOrDefault(call.name(), PlainText.line(call.name(), 64));
+    return PlainText.line(ToolTraits.of(call.name()).verb(), 64);
   }
 
   /** What a call acts on: a path, a pattern, a command. Empty if that is not known. */

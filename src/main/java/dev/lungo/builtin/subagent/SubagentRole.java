@@ -3,7 +3,7 @@ package dev.lungo.builtin.subagent;
 import dev.lungo.config.MarkdownDefinition;
 import dev.lungo.conversation.Mode;
 import dev.lungo.platform.files.FrontMatter;
-import dev.lungo.tool.ClaudeNames;
+import dev.lungo.tool.ToolTraits;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -15,7 +15,7 @@ import java.util.function.Predicate;
  * @param model empty for the parent's
  * @param mode the widest mode that it may use; the parent's still binds it
  */
-public record SubagentRole(
+record SubagentRole(
     String name,
     String description,
     String prompt,
@@ -27,13 +27,13 @@ public record SubagentRole(
   private static final Set<String> INHERITED = Set.of("inherit", "sonnet", "opus", "haiku");
 
   static List<SubagentRole> builtIn() {
-    Set<String> reading = Set.of("read_file", "list_files", "search_code", "outline");
+
     return List.of(
         new SubagentRole(
             "explorer",
             "finds things out, read-only",
             "Find out what is asked, and change nothing. Give paths and line numbers.",
-            reading::contains,
+            tool -> ToolTraits.of(tool).isForExplorer(),
             "",
             Mode.ASK),
         new SubagentRole(
@@ -54,7 +54,7 @@ public record SubagentRole(
   }
 
   /** An untrusted project may not choose the model, since that can name an endpoint. */
-  public static SubagentRole of(MarkdownDefinition definition, boolean trusted) {
+  static SubagentRole of(MarkdownDefinition definition, boolean trusted) {
     FrontMatter page = definition.page();
     List<String> allowed = page.names("tools");
     List<String> denied = page.names("disallowedtools");
@@ -73,7 +73,7 @@ public record SubagentRole(
 
   /** Whoever may start a job may also look at it and stop it. */
   private static boolean names(List<String> list, String tool) {
-    String asked = tool.equals("job") ? "run_command" : tool;
-    return list.stream().anyMatch(name -> ClaudeNames.means(name, asked));
+    ToolTraits asked = ToolTraits.of(tool.equals("job") ? "run_command" : tool);
+    return list.stream().anyMatch(asked::isCalled);
   }
 }

@@ -22,9 +22,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Starts subagents, and keeps their conversations for a follow-up. */
-public final class SubagentTool {
-  /** The tool's name. */
-  public static final String TOOL = "subagent";
+final class SubagentTool {
 
   private static final int MOST_KEPT = 16;
   private static final String PREAMBLE =
@@ -35,7 +33,7 @@ public final class SubagentTool {
   private final Function<SubagentRole, Loop> loops;
 
   /** The agent loop, set up with one role's model and tools. */
-  public interface Loop {
+  interface Loop {
     Outcome run(String rolePrompt, Turn turn);
   }
 
@@ -53,7 +51,7 @@ public final class SubagentTool {
   }
 
   /** The user's {@code own} roles replace built-in ones of the same name. */
-  public SubagentTool(List<SubagentRole> own, Function<SubagentRole, Loop> loops) {
+  SubagentTool(List<SubagentRole> own, Function<SubagentRole, Loop> loops) {
     this.loops = loops;
     SubagentRole.builtIn().forEach(role -> roles.put(role.name(), role));
     own.forEach(role -> roles.put(role.name(), role));
@@ -61,7 +59,7 @@ public final class SubagentTool {
 
   Tool tool(UnaryOperator<String> mask) {
     return new RecordTool<>(
-        TOOL, () -> describe(mask), Args.class, Tool.Scheduling.PARALLEL, this::plan);
+        "subagent", () -> describe(mask), Args.class, Tool.Scheduling.PARALLEL, this::plan);
   }
 
   private String describe(UnaryOperator<String> mask) {

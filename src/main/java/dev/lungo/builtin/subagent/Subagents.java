@@ -10,10 +10,10 @@ import dev.lungo.conversation.UsageException;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.safety.secret.Secrets;
 import dev.lungo.tool.Feature;
+import dev.lungo.tool.ToolTraits;
 import dev.lungo.tool.Toolbox;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.StringJoiner;
 
 /**
@@ -23,9 +23,6 @@ import java.util.StringJoiner;
  * its last reply goes back to the parent. The user's Markdown files can define more roles.
  */
 public final class Subagents implements Feature {
-  /** Tools that concern the user's own conversation. */
-  private static final Set<String> PARENT_ONLY =
-      Set.of(SubagentTool.TOOL, "update_plan", "remember");
 
   private final Settings settings;
   private final Definitions definitions;
@@ -70,7 +67,7 @@ public final class Subagents implements Feature {
         parents.subset(
             tool ->
                 tool.equals(Toolbox.LOADER)
-                    || (role.tools().test(tool) && !PARENT_ONLY.contains(tool)));
+                    || (role.tools().test(tool) && !ToolTraits.of(tool).isParentOnly()));
     return (prompt, turn) -> runner.run(role.model(), prompt, own, turn);
   }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.platform.json.Json;
+import dev.lungo.tool.ToolTraits;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -13,30 +14,12 @@ import java.util.Map;
  * Translates a tool's arguments to the fields that hooks written for Claude Code read, and back.
  */
 final class ClaudeToolInput {
-  private static final Map<String, String> FILE_FIELDS =
-      Map.of("path", "file_path", "old_text", "old_string", "new_text", "new_string");
-
-  /** Our name and theirs, for each tool that differs. */
-  private static final Map<String, Map<String, String>> RENAMED =
-      Map.of(
-          "read_file",
-          FILE_FIELDS,
-          "write_file",
-          FILE_FIELDS,
-          "edit_file",
-          FILE_FIELDS,
-          "run_command",
-          Map.of("background", "run_in_background"),
-          "list_files",
-          Map.of("glob", "pattern"),
-          "subagent",
-          Map.of("agent", "subagent_type"));
 
   private ClaudeToolInput() {}
 
   /** As there, a file's path is absolute and a command's timeout is in milliseconds. */
   static ObjectNode toTheirs(String tool, ObjectNode arguments, Path root) {
-    ObjectNode input = rename(arguments, RENAMED.getOrDefault(tool, Map.of()));
+    ObjectNode input = rename(arguments, ToolTraits.of(tool).claudeArguments());
     if (input.hasNonNull("file_path") && !input.get("file_path").asText().contains("\0")) {
       input.put("file_path", root.resolve(input.get("file_path").asText()).normalize().toString());
     }
@@ -63,14 +46,12 @@ final class ClaudeToolInput {
 
   static ObjectNode toOurs(String tool, ObjectNode input) {
     Map<String, String> back = new HashMap<>();
-    RENAMED.getOrDefault(tool, Map.of()).forEach((ours, theirs) -> back.put(theirs, ours));
+    ToolTraits.of(tool).claudeArguments().forEach((ours, theirs) -> back.put(theirs, ours));
     ObjectNode arguments = rename(input, back);
     if (tool.equals("edit_file") && !arguments.path("edits").isEmpty()) {
       arguments.remove(List.of("old_text", "new_text", "replace_all"));
-    } else if (tool.equals("run_command")) {
-      if (arguments.hasNonNull("timeout")) {
-        arguments.put("timeout", Math.max(1, arguments.get("timeout").asLong() / 1000));
-      }
+    } else if (tool.equals("run_command") && arguments.hasNonNull("timeout")) {
+      arguments.put("timeout", Math.max(1, arguments.get("timeout").asLong() / 1000));
     }
     return arguments;
   }

@@ -15,6 +15,7 @@ import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.platform.text.LineDiff;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.tool.ToolTraits;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -114,15 +115,15 @@ final class ToolCallCard {
   }
 
   private ToolKind kind() {
-    return switch (call.name()) {
-      case "read_file" -> ToolKind.READ;
-      case "write_file", "edit_file" -> ToolKind.EDIT;
-      case "list_files", "search_code" -> ToolKind.SEARCH;
-      case "run_command" -> ToolKind.EXECUTE;
-      case "web_fetch" -> ToolKind.FETCH;
-      case "update_plan" -> ToolKind.THINK;
-      case "exit_plan_mode" -> ToolKind.SWITCH_MODE;
-      default -> effect instanceof Effect.Edit ? ToolKind.EDIT : ToolKind.OTHER;
+    return switch (ToolTraits.of(call.name()).kind()) {
+      case READ -> ToolKind.READ;
+      case SEARCH -> ToolKind.SEARCH;
+      case EDIT -> ToolKind.EDIT;
+      case EXECUTE -> ToolKind.EXECUTE;
+      case FETCH -> ToolKind.FETCH;
+      case PLAN -> ToolKind.THINK;
+      case SWITCH_MODE -> ToolKind.SWITCH_MODE;
+      case OTHER -> effect instanceof Effect.Edit ? ToolKind.EDIT : ToolKind.OTHER;
     };
   }
 

@@ -1,10 +1,10 @@
 package dev.lungo.safety.permission;
 
 import dev.lungo.conversation.UsageException;
+import dev.lungo.tool.ToolTraits;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -14,23 +14,6 @@ import org.jspecify.annotations.Nullable;
 /** One of the user's rules: {@code Tool} or {@code Tool(specifier)}, in Claude Code's syntax. */
 public final class PermissionRule {
   private static final Pattern SYNTAX = Pattern.compile("(?s)([\\w*.-]+) *(?:\\((.*)\\))?");
-
-  /** Our names for Claude Code's tools. */
-  private static final Map<String, String> TOOLS =
-      Map.ofEntries(
-          Map.entry("bash", "run_command"),
-          Map.entry("grep", "search_code"),
-          Map.entry("glob", "list_files"),
-          Map.entry("ls", "list_files"),
-          Map.entry("write", "write_file"),
-          Map.entry("multiedit", "edit_file"),
-          Map.entry("notebookedit", "edit_file"),
-          Map.entry("webfetch", "web_fetch"),
-          Map.entry("task", "subagent"),
-          Map.entry("agent", "subagent"),
-          Map.entry("todowrite", "update_plan"),
-          Map.entry("bashoutput", "job"),
-          Map.entry("killshell", "job"));
 
   /** What a rule does. Where several match, the first of these wins. */
   public enum Kind {
@@ -55,6 +38,7 @@ public final class PermissionRule {
   private final String text;
   private final String origin;
   private final String tool;
+  private final boolean builtIn;
   private final Subject subject;
   private final @Nullable WildcardPattern specifier;
   private final @Nullable PathPattern paths;
@@ -75,8 +59,12 @@ public final class PermissionRule {
     }
     String name = parts.group(1).toLowerCase(Locale.ROOT);
     String detail = Objects.requireNonNullElse(parts.group(2), "").strip();
-    tool = TOOLS.getOrDefault(name, name);
-    subject = subjectOf(tool, !detail.isEmpty());
+    Optional<ToolTraits> known = ToolTraits.inRule(name);
+    ToolTraits.Rules rules = known.map(ToolTraits::rules).orElse(ToolTraits.Rules.NAME);
+    tool = known.map(ToolTraits::name).orElse(name);
+    builtIn = known.isPresent();
+    // A bare Read or Edit covers every file. Any other bare name covers only that one tool.
+    subject = subjectOf(rules, !detail.isEmpty() || name.equals("read") || name.equals("edit"));
     boolean aboutPaths = subject == Subject.READING || subject == Subject.EDITING;
     try {
       paths =
@@ -86,29 +74,28 @@ public final class PermissionRule {
     } catch (InvalidPathException notPath) {
       throw invalid();
     }
-    specifier = aboutPaths || detail.isEmpty() ? null : new WildcardPattern(normalise(detail));
+    specifier =
+        aboutPaths || detail.isEmpty() ? null : new WildcardPattern(normalise(detail, rules));
   }
 
-  private static Subject subjectOf(String tool, boolean specific) {
-    return switch (tool) {
-      case "run_command" -> Subject.COMMAND;
-      case "read" -> Subject.READING;
-      case "edit" -> Subject.EDITING;
-      case "read_file", "list_files", "search_code" -> specific ? Subject.READING : Subject.TOOL;
-      case "write_file", "edit_file" -> specific ? Subject.EDITING : Subject.TOOL;
+  private static Subject subjectOf(ToolTraits.Rules rules, boolean coversPaths) {
+    return switch (rules) {
+      case COMMAND -> Subject.COMMAND;
+      case READ_PATH -> coversPaths ? Subject.READING : Subject.TOOL;
+      case EDIT_PATH -> coversPaths ? Subject.EDITING : Subject.TOOL;
       default -> Subject.TOOL;
     };
   }
 
-  private String normalise(String detail) {
-    if (subject == Subject.COMMAND) {
-      return detail.endsWith(":*") ? detail.substring(0, detail.length() - 2) + " *" : detail;
-    } else if (tool.equals("subagent")) {
-      return detail.toLowerCase(Locale.ROOT).replaceFirst("^explore$", "explorer");
-    }
-    return tool.equals("web_fetch")
-        ? "domain:" + detail.toLowerCase(Locale.ROOT).replaceAll("^domain: *|^https?://|[./]$", "")
-        : detail;
+  private static String normalise(String detail, ToolTraits.Rules rules) {
+    String lower = detail.toLowerCase(Locale.ROOT);
+    return switch (rules) {
+      case COMMAND ->
+          detail.endsWith(":*") ? detail.substring(0, detail.length() - 2) + " *" : detail;
+      case ROLE -> lower.equals("explore") ? "explorer" : lower;
+      case DOMAIN -> "domain:" + lower.replaceAll("^domain: *|^https?://|[./]$", "");
+      default -> detail;
+    };
   }
 
   private UsageException invalid() {
@@ -131,11 +118,7 @@ public final class PermissionRule {
 
   /** The tool that it is about, unless that is one of lungo's own, a server's or a pattern. */
   public Optional<String> foreignTool() {
-    boolean own =
-        TOOLS.containsValue(tool)
-            || ProgramArguments.setOf("read_file storage remember skill outline undo")
-                .contains(tool);
-    return subject == Subject.TOOL && !own && !tool.startsWith("mcp__") && !tool.contains("*")
+    return !builtIn && !tool.startsWith("mcp__") && !tool.contains("*")
         ? Optional.of(tool)
         : Optional.empty();
   }

@@ -8,6 +8,7 @@ import dev.lungo.frontend.repl.text.TextStyle;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.text.LineDiff;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.tool.ToolTraits;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -42,7 +43,7 @@ public record ApprovalView(StyledLine wish, List<StyledLine> details, String que
       return new ApprovalView(exact(external.description()), details, "Allow this?");
     }
     String description = ((Effect.Internal) effect).description();
-    if (request.call().name().equals("exit_plan_mode")) {
+    if (ToolTraits.of(request.call().name()).kind() == ToolTraits.Kind.SWITCH_MODE) {
       return new ApprovalView(exact(description), List.of(), "Go ahead?");
     }
     return new ApprovalView(

@@ -10,6 +10,7 @@ import dev.lungo.frontend.repl.text.TextStyle;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.text.LineDiff;
 import dev.lungo.platform.text.Quantities;
+import dev.lungo.tool.ToolTraits;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -118,7 +119,7 @@ final class ToolCallView {
       return () -> DiffView.numbered(diff, true, out.columns());
     } else if (event.effect() instanceof Effect.Read && by.isEmpty()) {
       out.gather(Summaries.verb(event.call()), subject.plus(TextStyle.DIM.of(hits(event))));
-    } else if (by.isEmpty() && !event.call().name().equals("update_plan")) {
+    } else if (by.isEmpty() && ToolTraits.of(event.call().name()).kind() != ToolTraits.Kind.PLAN) {
       printHead(event, subject);
     }
     return () -> StyledLine.split(output.text(), TextStyle.PLAIN);
