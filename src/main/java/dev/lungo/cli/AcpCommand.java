@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 
+/** Runs {@code lungo acp}, which serves an editor on stdin and stdout. */
 @Command(name = "acp", description = "Serve an editor over the Agent Client Protocol.")
 final class AcpCommand implements Callable<Integer> {
   private final LaunchContext launch;

@@ -5,13 +5,13 @@ import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
-/** The tree of commands. A run builds only the branch that it takes, to start sooner. */
+/** Builds picocli's commands. A run builds only the one that it needs, so that it starts sooner. */
 final class CommandTree {
   static final List<String> NAMES =
       List.of("undo", "redo", "sessions", "doctor", "mcp", "acp", "completion");
 
   static {
-    // Unless told not to, picocli looks for Groovy in every jar and loads JDBC: 30 ms of each
+    // By default picocli looks for Groovy in every jar and loads JDBC, which adds 30 ms to each
     // start.
     System.setProperty("picocli.disable.closures", "true");
     System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");

@@ -6,6 +6,7 @@ import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
+/** Runs {@code lungo completion}, which prints a script for shell completion. */
 @Command(
     name = "completion",
     description = "Print a completion script, as in: source <(lungo completion)")

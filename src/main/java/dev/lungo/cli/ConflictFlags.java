@@ -6,7 +6,10 @@ import dev.lungo.history.undo.UndoReport;
 import dev.lungo.platform.text.PlainText;
 import picocli.CommandLine.Option;
 
-/** What {@code lungo undo} and {@code lungo redo} do about later edits, and how they end. */
+/**
+ * The flags that tell {@code lungo undo} and {@code lungo redo} what to do about later edits. This
+ * class also prints the report of both commands.
+ */
 final class ConflictFlags {
   @Option(names = "--skip", description = "Leave files with conflicting edits, and do the rest.")
   boolean skip;

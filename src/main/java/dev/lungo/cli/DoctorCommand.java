@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 
+/** Runs {@code lungo doctor}, which checks the set-up and prints a line for each finding. */
 @Command(name = "doctor", description = "Check the settings, the endpoint and the sandbox.")
 final class DoctorCommand implements Callable<Integer> {
   private final LaunchContext launch;
@@ -94,7 +95,7 @@ final class DoctorCommand implements Callable<Integer> {
         ? CheckResult.ok("start-up", "from the archive " + file)
         : CheckResult.warning(
             "start-up",
-            "Java does not use the archive, so every start is slower. To have it made anew, delete "
+            "Java does not use the archive, so every start is slower. To have it rebuilt, delete "
                 + Path.of(file).getParent()
                 + ".");
   }

@@ -12,7 +12,7 @@ import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.Map;
 
-/** One start of the program: its streams, environment, directory and flags. */
+/** What the program was started with: its streams, environment, directory and flags. */
 public final class LaunchContext {
   final InputStream in;
   final PrintStream out;
@@ -37,7 +37,7 @@ public final class LaunchContext {
     this.directory = directory;
   }
 
-  /** A start with no input, whose output goes nowhere. */
+  /** Returns a context that has no input and discards its output. */
   public static LaunchContext detached(Map<String, String> environment, Path directory) {
     PrintStream nowhere = new PrintStream(OutputStream.nullOutputStream(), false, UTF_8);
     return new LaunchContext(
@@ -49,17 +49,17 @@ public final class LaunchContext {
         directory);
   }
 
-  /** The same start, with flags that belong to no command yet. */
+  /** Returns a copy with fresh flags, which no command has been given yet. */
   LaunchContext withNewFlags() {
     return new LaunchContext(in, out, err, stdin, environment, directory);
   }
 
-  /** Reads the settings anew, for the workspace that the flags name. */
+  /** Reads the settings from disk, for the workspace that the flags name. */
   public Settings settings() {
     return settings(directory.resolve(flags.workspace()));
   }
 
-  /** Reads the settings anew, for the given workspace. */
+  /** Reads the settings from disk, for the given workspace. */
   Settings settings(Path workspace) {
     try {
       return new Settings(

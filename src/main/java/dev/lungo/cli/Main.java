@@ -24,10 +24,17 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** The {@code lungo} command. */
+/**
+ * The entry point of the {@code lungo} command. It collects the process's streams, environment and
+ * directory in a {@link LaunchContext}, and parses the arguments with picocli. {@link CommandTree}
+ * builds only the command that was named, which keeps the start fast. With no subcommand, {@link
+ * RootCommand} starts the REPL, or runs one task if there is a {@code --task} or stdin is not a
+ * terminal. Flags are read as settings, through {@link SettingFlags}. Any failure ends up here,
+ * where it becomes a message on stderr and an {@link ExitStatus}.
+ */
 public final class Main {
   static {
-    // With no configuration to read, java.util.logging, which OkHttp starts, stays silent and does
+    // OkHttp starts java.util.logging. With no configuration to read, that stays silent and does
     // not search every jar for a logger.
     System.setProperty("java.util.logging.config.file", "/dev/null/none");
   }
@@ -35,8 +42,8 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    BackgroundThreads.run(
-        "preload", EndpointSetup::preload); // On the other core, while picocli parses.
+    // Loads the HTTP classes on another core while picocli parses.
+    BackgroundThreads.run("preload", EndpointSetup::preload);
     LaunchContext launch =
         new LaunchContext(
             System.in,
@@ -51,14 +58,14 @@ public final class Main {
   }
 
   /**
-   * The JVM passes over an archive made by another build of Java. The launcher then makes a new
-   * one.
+   * The JVM ignores a start-up archive that another build of Java made. Deleting the marker file
+   * makes the launcher create a new archive.
    */
   private static void discardUselessArchive() {
     String archive = System.getProperty("lungo.archive");
     if (archive != null && !System.getProperty("java.vm.info").contains("sharing")) {
       File tried = new File(new File(archive).getParentFile(), "tried");
-      // At most once a day, lest a JVM that never shares be made to rehearse at every start.
+      // At most once a day, or a JVM that never uses archives would rehearse at every start.
       if (System.currentTimeMillis() - tried.lastModified() > Duration.ofDays(1).toMillis()) {
         tried.delete();
       }
@@ -106,7 +113,10 @@ public final class Main {
     }
   }
 
-  /** The launcher gives the JVM a UTF-8 locale, for file names, and says what the user had. */
+  /**
+   * Returns the environment as the user had it. The launcher forces a UTF-8 locale on the JVM, for
+   * file names, and passes the user's own value in a property.
+   */
   public static Map<String, String> usersEnvironment() {
     Map<String, String> environment = new HashMap<>(System.getenv());
     String own = System.getProperty("lungo.LC_ALL");

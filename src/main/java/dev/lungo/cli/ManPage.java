@@ -84,7 +84,7 @@ final class ManPage {
         .forEach(sub -> describe(sub.getCommandSpec(), page));
   }
 
-  /** One line of text, in which nothing is taken for a request. */
+  /** Escapes one line of text, so that roff reads nothing in it as a command. */
   private static String roff(String... words) {
     return "\\&" + String.join(" ", words).replace("\\", "\\e").replace("-", "\\-") + "\n";
   }

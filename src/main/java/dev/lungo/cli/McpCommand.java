@@ -20,6 +20,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** Runs {@code lungo mcp}, which edits the MCP servers in the settings, tests them and logs in. */
 @Command(
     name = "mcp",
     description = "Add, list and remove MCP servers, and log in to them.",
@@ -138,7 +139,10 @@ final class McpCommand implements Callable<Integer> {
     say("Removed " + name + " from " + files.get(0) + ".");
   }
 
-  /** The user's own change does not cost a project their trust, nor earn it for the rest. */
+  /**
+   * Edits the servers in a file. A trusted project stays trusted after the user's own edit, and an
+   * untrusted one stays untrusted.
+   */
   private void change(Path file, Settings settings, Consumer<ObjectNode> change)
       throws IOException {
     boolean trusted = settings.withheld().isEmpty() && !settings.get(GeneralKeys.TRUST);

@@ -14,14 +14,14 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** Text that is piped into lungo. */
+/** Finds out what standard input is connected to, and reads text that is piped in. */
 public final class PipedInput {
-  private static final int MOST_BYTES = 1 << 20;
-  private static final int PATIENCE_SECONDS = 3;
+  private static final int MAX_BYTES = 1 << 20;
+  private static final int WAIT_SECONDS = 3;
 
   private PipedInput() {}
 
-  /** What stands at the other end of standard input. */
+  /** What standard input is connected to. */
   enum Kind {
     TERMINAL,
     /** A pipe, socket or file. */
@@ -29,7 +29,7 @@ public final class PipedInput {
     NOTHING
   }
 
-  /** {@code System.console()} would not do: it also depends on where stdout goes. */
+  /** Inspects stdin. {@code System.console()} is not enough, as it also depends on stdout. */
   @SuppressWarnings("SystemConsoleNull")
   public static Kind kind() {
     if (HostShell.WINDOWS) {
@@ -47,23 +47,22 @@ public final class PipedInput {
     }
   }
 
-  /** All of the input, however long it takes to come. */
+  /** Reads all of the input, however long that takes. */
   static String read(InputStream in) throws IOException {
-    byte[] bytes = in.readNBytes(MOST_BYTES + 1);
-    if (bytes.length > MOST_BYTES) {
+    byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+    if (bytes.length > MAX_BYTES) {
       throw new UsageException(
           "More than 1 MB was piped in. Save it in the workspace and name the file in the task.");
     }
     return TextFile.decode(bytes);
   }
 
-  /** As {@link #read}, but a pipe that nobody writes to, as CI systems leave, is passed over. */
+  /** Like {@link #read}, but ignores a pipe that nobody writes to. CI systems often leave one. */
   static String readUnlessSilent(InputStream in, PrintStream err)
       throws IOException, InterruptedException {
     PushbackInputStream pipe = new PushbackInputStream(in);
     try {
-      int first =
-          BackgroundThreads.call("stdin", pipe::read).get(PATIENCE_SECONDS, TimeUnit.SECONDS);
+      int first = BackgroundThreads.call("stdin", pipe::read).get(WAIT_SECONDS, TimeUnit.SECONDS);
       if (first < 0) {
         return "";
       }
@@ -73,7 +72,7 @@ public final class PipedInput {
       return "";
     } catch (TimeoutException silent) {
       err.println(
-          "lungo: Nothing came on stdin in 3 s, so it is passed over. Add </dev/null to skip the wait,"
+          "lungo: Nothing came on stdin in 3 s, so it is ignored. Add </dev/null to skip the wait,"
               + " or redirect from a file if its writer is slow.");
       return "";
     }

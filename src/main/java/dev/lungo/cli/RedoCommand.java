@@ -7,6 +7,7 @@ import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
+/** Runs {@code lungo redo}, which needs no agent and no endpoint. */
 @Command(name = "redo", description = "Take back the last undo here.")
 final class RedoCommand implements Callable<Integer> {
   private final LaunchContext launch;

@@ -12,8 +12,10 @@ final class ReplLauncher {
   private ReplLauncher() {}
 
   /**
-   * @param settings reads the settings anew, as is needed after set-up or a grant of trust
-   * @param prompt the first turn, or empty
+   * Runs the REPL and returns the exit status.
+   *
+   * @param settings reads the settings again, as is needed after set-up or after trusting a project
+   * @param prompt the first message, or empty
    */
   static int run(LaunchContext launch, Supplier<Settings> settings, String prompt)
       throws IOException {

@@ -17,7 +17,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.PositionalParamSpec;
 
-/** {@code lungo} with no subcommand: the REPL, or one task. */
+/** Runs {@code lungo} with no subcommand, which starts the REPL or does one task. */
 final class RootCommand implements Callable<Integer> {
   private final LaunchContext launch;
   private final PositionalParamSpec prompt =
@@ -103,7 +103,7 @@ final class RootCommand implements Callable<Integer> {
     return new TaskLauncher(launch, output, path(schema), path(patch)).run(settings.get(), text);
   }
 
-  /** Settings and trust are the checkout's. */
+  /** Starts in a git worktree, with the settings and the trust of the original checkout. */
   private int startInWorktree(String name, @Nullable String text, String first)
       throws IOException, InterruptedException {
     Settings here = launch.settings();

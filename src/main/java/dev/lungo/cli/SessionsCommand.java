@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ScopeType;
 
-/** {@code lungo sessions}. */
+/** Runs {@code lungo sessions}, whose subcommands are the annotated methods. */
 @Command(name = "sessions", description = "List, show, export, count and delete sessions.")
 final class SessionsCommand implements Callable<Integer> {
   private static final String ID = "A session's id, or its start. Default: the latest here.";
@@ -81,12 +81,12 @@ final class SessionsCommand implements Callable<Integer> {
       @Parameters(paramLabel = "ID", arity = "1..*", description = "An id, or its start.")
           List<String> ids)
       throws IOException {
-    Map<String, SavedSession> doomed = new LinkedHashMap<>();
-    for (String id : ids) { // One wrong id, and nothing is deleted.
+    Map<String, SavedSession> toDelete = new LinkedHashMap<>();
+    for (String id : ids) { // Find them all first, so that a wrong id deletes nothing.
       SavedSession saved = find(id);
-      doomed.put(saved.id(), saved);
+      toDelete.put(saved.id(), saved);
     }
-    for (SavedSession saved : doomed.values()) {
+    for (SavedSession saved : toDelete.values()) {
       store().delete(saved);
       launch.out.println("Deleted " + saved.line());
     }

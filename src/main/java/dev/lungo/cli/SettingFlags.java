@@ -23,7 +23,7 @@ final class SettingFlags {
   private final Map<Key<?>, OptionSpec> options = new LinkedHashMap<>();
   private final OptionSpec workspace =
       option("DIR", "The folder to work in. Default: this one.", "--workspace")
-          .hasInitialValue(false) // Or a subcommand would wipe what was given before its name.
+          .hasInitialValue(false) // Or a subcommand would reset a value given before its name.
           .build();
 
   SettingFlags() {
@@ -54,7 +54,7 @@ final class SettingFlags {
     return Objects.requireNonNullElse(workspace.getValue(), "");
   }
 
-  /** The flags that were given. Folders are taken from {@code directory}. */
+  /** Returns the flags that were given. Relative folders are resolved against {@code directory}. */
   List<SettingValue> settings(Path directory) {
     List<SettingValue> settings = new ArrayList<>();
     options.forEach(

@@ -15,7 +15,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Runs {@code --task}. */
+/** Runs {@code --task}: reads stdin, has {@link HeadlessTask} do the work, and writes the patch. */
 final class TaskLauncher {
   private final LaunchContext launch;
   private final HeadlessTask task;
@@ -34,7 +34,7 @@ final class TaskLauncher {
     }
   }
 
-  /** With {@code words} of "-", the task itself is on stdin. */
+  /** Runs the task and returns the exit status. If {@code words} is "-", the task is on stdin. */
   int run(Settings settings, String words) throws IOException, InterruptedException {
     if (settings.get(Sessions.RESUME).filter(String::isEmpty).isPresent()) {
       throw new UsageException(
@@ -75,7 +75,7 @@ final class TaskLauncher {
       if (!reported.await(3, TimeUnit.SECONDS)) {
         agent.close();
       }
-    } catch (InterruptedException impatient) {
+    } catch (InterruptedException interrupted) {
       agent.close();
     }
   }

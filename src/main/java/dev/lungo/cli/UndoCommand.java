@@ -11,6 +11,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** Runs {@code lungo undo}, which needs no agent and no endpoint. */
 @Command(name = "undo", description = "Take back what the last turn here did to files.")
 final class UndoCommand implements Callable<Integer> {
   private final LaunchContext launch;

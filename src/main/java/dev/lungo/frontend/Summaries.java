@@ -23,10 +23,10 @@ import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
-/** The words in which every front end describes what happened. All of it is safe to print. */
+/** Describes calls, outcomes and receipts for every front end. All its text is safe to print. */
 public final class Summaries {
   private static final int WIDTH = 200;
-  private static final int MOST_CHANGES = 20;
+  private static final int MAX_CHANGES = 20;
 
   private Summaries() {}
 
@@ -62,7 +62,7 @@ public final class Summaries {
   }
 
   /** What went wrong with a call, such as "exit 1" or "not run: …". Empty if nothing did. */
-  public static String trouble(ToolOutput output) {
+  public static String failure(ToolOutput output) {
     String first = PlainText.line(output.text(), WIDTH);
     return switch (output.status()) {
       case OK -> "";
@@ -112,7 +112,7 @@ public final class Summaries {
   public static List<String> receipt(Receipt receipt) {
     List<String> lines = new ArrayList<>();
     List<Receipt.Change> changes = receipt.changes();
-    for (Receipt.Change change : changes.subList(0, Math.min(changes.size(), MOST_CHANGES))) {
+    for (Receipt.Change change : changes.subList(0, Math.min(changes.size(), MAX_CHANGES))) {
       lines.add(
           (lines.isEmpty() ? "changed  " : "         ")
               + PlainText.line(change.path(), WIDTH)
@@ -120,8 +120,8 @@ public final class Summaries {
               + extent(change)
               + (change.byShell() ? "  by shell" : ""));
     }
-    if (changes.size() > MOST_CHANGES) {
-      lines.add("         and " + (changes.size() - MOST_CHANGES) + " more");
+    if (changes.size() > MAX_CHANGES) {
+      lines.add("         and " + (changes.size() - MAX_CHANGES) + " more");
     }
     if (receipt.lastCheck() != null) {
       lines.add("last run " + check(receipt.lastCheck(), !changes.isEmpty()));

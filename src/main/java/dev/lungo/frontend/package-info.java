@@ -1,4 +1,4 @@
-/** What the front ends share: the words in which they describe calls and receipts. */
+/** What the front ends share: the text with which they describe calls and receipts. */
 @NullMarked
 package dev.lungo.frontend;
 

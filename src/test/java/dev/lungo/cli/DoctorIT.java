@@ -61,7 +61,7 @@ class DoctorIT {
   }
 
   @Test
-  void eachFailureComesWithItsCure() throws Exception {
+  void eachFailureComesWithItsFix() throws Exception {
     FakeEndpoint server =
         new FakeEndpoint().page("/v1/models", "{'data':[{'id':'other','max_model_len':4096}]}");
     try (server) {

@@ -68,7 +68,7 @@ class TaskIT {
     "--patch,no/such/file,--patch needs",
     "--timeout,soon,90s"
   })
-  void wrongUsageExitsWithTwoAndNamesTheCure(String flag, String value, String hint)
+  void wrongUsageExitsWithTwoAndNamesTheFix(String flag, String value, String hint)
       throws Exception {
     Lungo.Run run = run(new ScriptedServer(), flag, value);
     assertThat(run.status()).isEqualTo(2);
@@ -106,12 +106,12 @@ class TaskIT {
   }
 
   @Test
-  void aSilentPipeIsPassedOver() throws Exception {
+  void aSilentPipeIsIgnored() throws Exception {
     try (var server = new ScriptedServer()) {
       Lungo.Run run =
           Lungo.run(Lungo.task(project, server).redirectInput(ProcessBuilder.Redirect.PIPE));
       assertThat(run.status()).isZero();
-      assertThat(run.err()).contains("passed over");
+      assertThat(run.err()).contains("is ignored");
     }
   }
 
@@ -166,7 +166,7 @@ class TaskIT {
   }
 
   @Test
-  void aCallThatNeedsLeaveIsRefusedAndTheFlagThatStderrNamesAllowsIt() throws Exception {
+  void aCallThatNeedsPermissionIsRefusedAndTheFlagThatStderrNamesAllowsIt() throws Exception {
     ScriptedModel.Step write = call("write_file", "path", "a.txt", "content", "a");
     Lungo.Run run = run(new ScriptedServer(write), "--mode", "ask", "--output-format", "json");
     assertThat(project.root).isEmptyDirectory();

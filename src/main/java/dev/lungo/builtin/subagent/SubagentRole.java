@@ -23,7 +23,7 @@ record SubagentRole(
     String model,
     Mode mode) {
 
-  /** In Claude Code's files these name no model that another endpoint has. */
+  /** Model names in Claude Code's files that other endpoints lack. They mean the parent's model. */
   private static final Set<String> INHERITED = Set.of("inherit", "sonnet", "opus", "haiku");
 
   static List<SubagentRole> builtIn() {
@@ -71,7 +71,7 @@ record SubagentRole(
         mode.isEmpty() || mode.equals("default") ? Mode.BYPASS : Mode.parse(mode));
   }
 
-  /** Whoever may start a job may also look at it and stop it. */
+  /** Whether the list names the tool. A role that may run commands may also manage their jobs. */
   private static boolean names(List<String> list, String tool) {
     ToolTraits asked = ToolTraits.of(tool.equals("job") ? "run_command" : tool);
     return list.stream().anyMatch(asked::isCalled);

@@ -24,7 +24,7 @@ import java.util.function.UnaryOperator;
 /** Starts subagents, and keeps their conversations for a follow-up. */
 final class SubagentTool {
 
-  private static final int MOST_KEPT = 16;
+  private static final int MAX_KEPT = 16;
   private static final String PREAMBLE =
       "You are a subagent. Nobody can answer questions. Your last reply is your report, and all"
           + " that the other agent sees: make it short and complete.\n";
@@ -44,10 +44,10 @@ final class SubagentTool {
   private record Child(
       String id, SubagentRole role, Loop loop, Transcript transcript, ReentrantLock busy) {}
 
-  /** The subagents of one conversation, the latest last. */
-  private static final class Family {
-    final Map<String, Child> children = new LinkedHashMap<>();
-    int born;
+  /** The subagents of one conversation, ordered by when they were last used. */
+  private static final class Children {
+    final Map<String, Child> byId = new LinkedHashMap<>();
+    int count;
   }
 
   /** The user's {@code own} roles replace built-in ones of the same name. */
@@ -79,28 +79,28 @@ final class SubagentTool {
   }
 
   private Child child(String name, Turn turn) throws ToolException {
-    Family family = turn.transcript().state(Family.class, Family::new);
-    synchronized (family) {
-      Child child = family.children.remove(name);
+    Children started = turn.transcript().state(Children.class, Children::new);
+    synchronized (started) {
+      Child child = started.byId.remove(name);
       if (child == null) {
         SubagentRole role = roles.get(name);
         if (role == null) {
           Set<String> known = new LinkedHashSet<>(roles.keySet());
-          known.addAll(family.children.keySet());
+          known.addAll(started.byId.keySet());
           throw new ToolException(
               "There is no agent '" + name + "'. Use one of: " + String.join(", ", known) + ".");
         }
         child =
             new Child(
-                name + "-" + ++family.born,
+                name + "-" + ++started.count,
                 role,
                 loops.apply(role),
                 new Transcript(),
                 new ReentrantLock());
       }
-      family.children.put(child.id(), child);
-      if (family.children.size() > MOST_KEPT) {
-        family.children.remove(family.children.keySet().iterator().next());
+      started.byId.put(child.id(), child);
+      if (started.byId.size() > MAX_KEPT) {
+        started.byId.remove(started.byId.keySet().iterator().next());
       }
       return child;
     }
@@ -108,7 +108,7 @@ final class SubagentTool {
 
   private static ToolOutput run(Child child, String prompt, Turn parent)
       throws InterruptedException {
-    child.busy().lock(); // Two follow-ups in one reply take turns.
+    child.busy().lock(); // Two follow-ups in one reply run one after the other.
     try {
       Turn turn = parent.delegate(child.id(), child.transcript(), child.role().mode());
       turn.add(Message.User.of(prompt));

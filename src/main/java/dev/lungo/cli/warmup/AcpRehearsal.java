@@ -16,8 +16,8 @@ import java.io.PipedInputStream;
 import java.io.PipedOutputStream;
 import java.io.PrintStream;
 
-/** Plays an editor's first prompt, so that the launcher can archive the classes that it takes. */
-public final class AcpRehearsal {
+/** Sends an editor's first prompt, so that the launcher can archive the classes that this loads. */
+final class AcpRehearsal {
   /** An MCP server that gives every request the same answer. */
   private static final String SERVER =
       """
@@ -31,7 +31,7 @@ public final class AcpRehearsal {
   private AcpRehearsal() {}
 
   /** The settings must name an endpoint. */
-  public static void run(Settings settings) throws IOException {
+  static void run(Settings settings) throws IOException {
     PipedInputStream requests = new PipedInputStream(1 << 16);
     PipedInputStream answers = new PipedInputStream(1 << 16);
     Settings waiting =
@@ -64,7 +64,7 @@ public final class AcpRehearsal {
     }
   }
 
-  /** Sends a request, and returns its result. Questions on the way get no answer but an error. */
+  /** Sends a request and returns its result. Any request from lungo meanwhile gets an error. */
   private static JsonNode ask(
       String method, JsonNode params, PrintStream toLungo, BufferedReader fromLungo)
       throws IOException {

@@ -13,15 +13,15 @@ import java.io.OutputStream;
 import java.util.Map;
 import org.jline.terminal.Size;
 
-/** Runs the REPL with no terminal, so that the start-up archive can learn its classes. */
-public final class ReplRehearsal implements TerminalDevice {
+/** Runs the REPL with no terminal, so that the launcher can archive the classes that it loads. */
+final class ReplRehearsal implements TerminalDevice {
   private static final String KEYS =
       "/help\r\u001b[200~a\nb\u001b[201~ @a\u007f\u001b[D\u001b[F**go**\r";
 
   private ReplRehearsal() {}
 
   /** Types a command and one message to the endpoint that the settings name, then leaves. */
-  public static void run(Settings settings) throws IOException, InterruptedException {
+  static void run(Settings settings) throws IOException, InterruptedException {
     try {
       NativeDevice.open().size();
     } catch (IOException noTerminal) {

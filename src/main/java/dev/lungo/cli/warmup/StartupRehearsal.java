@@ -68,14 +68,14 @@ final class StartupRehearsal {
         BackgroundThreads.call(
             "rehearsal", () -> new StartupRehearsal().play(environment, project));
     try {
-      played.get(
-          1, TimeUnit.MINUTES); // The user is waiting, and half an archive is better than none.
+      // The user is waiting, and a partial archive is better than none.
+      played.get(1, TimeUnit.MINUTES);
     } finally {
       System.exit(0);
     }
   }
 
-  /** Goes through each front end. */
+  /** Runs each front end against the scripted endpoint. */
   private boolean play(Map<String, String> environment, Path project)
       throws IOException, InterruptedException {
     EndpointSetup.preload();

@@ -13,7 +13,7 @@ import java.security.GeneralSecurityException;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Rehearses a task over https, whose 900 classes every hosted provider needs at the start. */
+/** Runs a task over https, to archive the 900 classes that TLS loads for any hosted provider. */
 final class TlsRehearsal {
   private TlsRehearsal() {}
 
@@ -38,7 +38,7 @@ final class TlsRehearsal {
           "-p",
           "Go.");
     } catch (IOException | GeneralSecurityException | InterruptedException noKeytool) {
-      // The archive does without these classes.
+      // The archive is then made without these classes.
     }
   }
 }

@@ -17,7 +17,10 @@ final class ClaudeToolInput {
 
   private ClaudeToolInput() {}
 
-  /** As there, a file's path is absolute and a command's timeout is in milliseconds. */
+  /**
+   * Translates our arguments. As in Claude Code, a path is absolute and a timeout is in
+   * milliseconds.
+   */
   static ObjectNode toTheirs(String tool, ObjectNode arguments, Path root) {
     ObjectNode input = rename(arguments, ToolTraits.of(tool).claudeArguments());
     if (input.hasNonNull("file_path") && !input.get("file_path").asText().contains("\0")) {
@@ -34,7 +37,9 @@ final class ClaudeToolInput {
     return input;
   }
 
-  /** Most hooks know only an edit with one change, so its two fields get the text of them all. */
+  /**
+   * Most hooks only know edits with one change, so its two fields get the text of all the changes.
+   */
   private static void showEveryEdit(ObjectNode input, ArrayNode edits) {
     if (!input.path("old_string").asText("").isEmpty()) {
       edits.insert(0, input.deepCopy().retain("old_string", "new_string", "replace_all"));

@@ -33,7 +33,10 @@ import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
 import reactor.util.context.Context;
 
-/** A connection that opens with {@code initialize}: the protocol up to 2025-11-25. */
+/**
+ * A connection that opens with an {@code initialize} request, as in protocol versions up to
+ * 2025-11-25.
+ */
 final class HandshakeConnection implements McpConnection {
   private static final TypeRef<JsonNode> TREE = new TypeRef<>() {};
 
@@ -47,9 +50,9 @@ final class HandshakeConnection implements McpConnection {
   private final McpClientTransport transport;
   private final McpClientSession session;
   private final Map<String, Pending> pending = new ConcurrentHashMap<>();
-  private final AtomicReference<@Nullable ServerFailure> loss = new AtomicReference<>();
+  private final AtomicReference<@Nullable ServerFailure> closedBy = new AtomicReference<>();
 
-  private volatile JsonNode greeting = Json.object();
+  private volatile JsonNode serverInfo = Json.object();
 
   private record Pending(
       CompletableFuture<JsonNode> answer,
@@ -63,8 +66,8 @@ final class HandshakeConnection implements McpConnection {
     transport.setExceptionHandler(this::classify);
     session =
         new McpClientSession(
-            Duration.ofDays(1), // Each request has a limit of its own.
-            new Watched(),
+            Duration.ofDays(1), // Each request has its own timeout.
+            new IdRecorder(),
             Map.of(
                 McpSchema.METHOD_PING, params -> Mono.just(Map.of()),
                 McpSchema.METHOD_ROOTS_LIST, params -> Mono.just(roots)),
@@ -73,7 +76,7 @@ final class HandshakeConnection implements McpConnection {
                 McpSchema.METHOD_NOTIFICATION_PROMPTS_LIST_CHANGED, relist,
                 McpSchema.METHOD_NOTIFICATION_PROGRESS,
                     params -> Mono.fromRunnable(() -> report(params))),
-            connecting -> connecting.doOnError(failure -> lose(ServerFailure.of(failure))));
+            connecting -> connecting.doOnError(failure -> fail(ServerFailure.of(failure))));
   }
 
   /** {@code changed} runs, and must not block, when the server's tools or prompts change. */
@@ -81,14 +84,14 @@ final class HandshakeConnection implements McpConnection {
       McpClientTransport transport, Path root, Runnable changed, Duration timeout)
       throws ServerFailure, InterruptedException {
     HandshakeConnection connection = new HandshakeConnection(transport, root, changed);
-    ObjectNode hello = Json.object().put("protocolVersion", ProtocolVersions.MCP_2025_11_25);
-    hello.putObject("capabilities").putObject("roots");
-    hello.putObject("clientInfo").put("name", "lungo").put("version", LungoVersion.CURRENT);
+    ObjectNode params = Json.object().put("protocolVersion", ProtocolVersions.MCP_2025_11_25);
+    params.putObject("capabilities").putObject("roots");
+    params.putObject("clientInfo").put("name", "lungo").put("version", LungoVersion.CURRENT);
     try {
-      connection.greeting =
-          connection.request(McpSchema.METHOD_INITIALIZE, hello, timeout, unused -> {});
+      connection.serverInfo =
+          connection.request(McpSchema.METHOD_INITIALIZE, params, timeout, unused -> {});
       connection
-          .tell(McpSchema.METHOD_NOTIFICATION_INITIALIZED, Json.object())
+          .sendNotification(McpSchema.METHOD_NOTIFICATION_INITIALIZED, Json.object())
           .get(timeout.toMillis(), TimeUnit.MILLISECONDS);
       return connection;
     } catch (ServerFailure | ExecutionException | TimeoutException failure) {
@@ -102,8 +105,8 @@ final class HandshakeConnection implements McpConnection {
   }
 
   @Override
-  public JsonNode greeting() {
-    return greeting;
+  public JsonNode serverInfo() {
+    return serverInfo;
   }
 
   @Override
@@ -116,10 +119,10 @@ final class HandshakeConnection implements McpConnection {
       params.putObject("_meta").put("progressToken", token);
     }
     pending.put(token, call);
-    ServerFailure lost = loss.get();
-    if (lost != null) {
+    ServerFailure closed = closedBy.get();
+    if (closed != null) {
       pending.remove(token);
-      throw lost;
+      throw closed;
     }
     var subscription =
         session
@@ -137,19 +140,20 @@ final class HandshakeConnection implements McpConnection {
       watch.dispose();
       subscription.dispose();
       if (!call.answer().isDone() && !method.equals(McpSchema.METHOD_INITIALIZE)) {
-        call.id().thenAccept(id -> tell("notifications/cancelled", Map.of("requestId", id)));
+        call.id()
+            .thenAccept(id -> sendNotification("notifications/cancelled", Map.of("requestId", id)));
       }
     }
   }
 
   @Override
-  public Optional<ServerFailure> loss() {
-    return Optional.ofNullable(loss.get());
+  public Optional<ServerFailure> failure() {
+    return Optional.ofNullable(closedBy.get());
   }
 
   @Override
   public void close() {
-    lose(new ServerFailure(Kind.BROKEN, "lungo closed the connection"));
+    fail(new ServerFailure(Kind.BROKEN, "lungo closed the connection"));
     transport
         .closeGracefully()
         .contextWrite(version())
@@ -159,13 +163,13 @@ final class HandshakeConnection implements McpConnection {
         .join();
   }
 
-  private CompletableFuture<Void> tell(String method, Object params) {
+  private CompletableFuture<Void> sendNotification(String method, Object params) {
     return session.sendNotification(method, params).contextWrite(version()).toFuture();
   }
 
   private Context version() {
     return Context.of(
-        VERSION_KEY, greeting.path("protocolVersion").asText(ProtocolVersions.MCP_2025_11_25));
+        VERSION_KEY, serverInfo.path("protocolVersion").asText(ProtocolVersions.MCP_2025_11_25));
   }
 
   private void report(Object params) {
@@ -176,7 +180,9 @@ final class HandshakeConnection implements McpConnection {
     }
   }
 
-  /** The HTTP transports do not report a stream that breaks, so a long call is watched by pings. */
+  /**
+   * Pings the server during a long call, since the HTTP transports do not report a broken stream.
+   */
   private Disposable watch(Pending call) {
     return Flux.interval(FIRST_PING, PING_PAUSE)
         .flatMap(
@@ -185,7 +191,7 @@ final class HandshakeConnection implements McpConnection {
                     .sendRequest(McpSchema.METHOD_PING, Json.object(), TREE)
                     .onErrorComplete(
                         failure ->
-                            !Set.of(Kind.FORGOTTEN, Kind.UNREACHABLE)
+                            !Set.of(Kind.SESSION_LOST, Kind.UNREACHABLE)
                                 .contains(classify(failure).kind)))
         .contextWrite(version())
         .subscribe(
@@ -196,24 +202,27 @@ final class HandshakeConnection implements McpConnection {
                         new ServerFailure(Kind.BROKEN, "it went away during the call")));
   }
 
-  /** A forgotten session fails no other call: those under way may have been acted on. */
+  /**
+   * Classifies a failure. A lost session ends the connection but does not fail the other calls in
+   * progress, since the server may already have acted on them.
+   */
   private ServerFailure classify(Throwable failure) {
-    ServerFailure trouble = ServerFailure.of(failure);
-    if (trouble.kind == Kind.FORGOTTEN) {
-      loss.compareAndSet(null, trouble);
+    ServerFailure classified = ServerFailure.of(failure);
+    if (classified.kind == Kind.SESSION_LOST) {
+      closedBy.compareAndSet(null, classified);
     }
-    // From then on the transport sends no session, which the server turns away at the door.
-    ServerFailure lost = loss.get();
-    return trouble.kind == Kind.TURNED_AWAY && lost != null ? lost : trouble;
+    // After losing its session the transport sends no session id, so the server answers with 4xx.
+    ServerFailure closed = closedBy.get();
+    return classified.kind == Kind.CLIENT_ERROR && closed != null ? closed : classified;
   }
 
-  private void lose(ServerFailure reason) {
-    loss.compareAndSet(null, reason);
+  private void fail(ServerFailure reason) {
+    closedBy.compareAndSet(null, reason);
     pending.values().forEach(call -> call.answer().completeExceptionally(reason));
   }
 
-  /** Notes the id that the SDK gives each request, which it takes to cancel one. */
-  private final class Watched implements McpClientTransport {
+  /** Records the id that the SDK gives each request, which is needed to cancel the request. */
+  private final class IdRecorder implements McpClientTransport {
     @Override
     public Mono<Void> sendMessage(JSONRPCMessage message) {
       return Mono.deferContextual(

@@ -96,20 +96,21 @@ public final class Mcp implements Feature {
   }
 
   /**
-   * Has OAuth tokens masked: a server may repeat the one it was sent, and any call may renew it.
+   * Registers saved OAuth tokens as secrets after each external call. A server may repeat the token
+   * that it was sent, and any call may renew it.
    */
   public Interceptor learnTokens() {
     return (invocation, next) -> {
       ToolOutput output = next.proceed();
       if (invocation.plannedEffect().orElse(null) instanceof Effect.External
           && !settings.get(SERVERS).isEmpty()) {
-        ServerCredentials.savedSecrets(McpServers.logins(settings)).forEach(secrets::learn);
+        ServerCredentials.savedTokens(McpServers.logins(settings)).forEach(secrets::learn);
       }
       return output;
     };
   }
 
-  /** A task has no later turn in which a server could join, so its first turn waits for them. */
+  /** Makes an unattended task wait for the servers, since it has no later turn for them to join. */
   public Supervisor awaitServers() {
     return new Supervisor() {
       private boolean waited;

@@ -18,38 +18,42 @@ import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 
-/** Opens connections to one server, over its transport and in the era that it speaks. */
+/**
+ * Opens connections to one server, over its transport and in the protocol version that it knows.
+ */
 final class McpConnector {
   /** Long enough for {@code npx} to download a server. */
-  private static final Duration START = Duration.ofMinutes(2);
+  private static final Duration START_TIMEOUT = Duration.ofMinutes(2);
 
-  private final ServerConfig entry;
-  private final McpEnvironment host;
+  private final ServerConfig config;
+  private final McpEnvironment environment;
   private final Runnable changed;
-  private final ObjectMapper trees = new ObjectMapper();
-  private final McpJsonMapper mapper = new JacksonMcpJsonMapper(trees);
+  private final ObjectMapper jackson = new ObjectMapper();
+  private final McpJsonMapper mapper = new JacksonMcpJsonMapper(jackson);
   private volatile boolean listening = true;
 
-  McpConnector(ServerConfig entry, McpEnvironment host, Runnable changed) {
-    this.entry = entry;
-    this.host = host;
+  McpConnector(ServerConfig config, McpEnvironment environment, Runnable changed) {
+    this.config = config;
+    this.environment = environment;
     this.changed = changed;
   }
 
   McpConnection open() throws IOException, InterruptedException {
-    if (entry.transport() == ServerConfig.Transport.STDIO) {
-      return eitherEra(
-          new PipeTransport(new ServerProcess(entry, host), mapper), this::statelessPipes);
+    if (config.transport() == ServerConfig.Transport.STDIO) {
+      return handshakeOrStateless(
+          new PipeTransport(new ServerProcess(config, environment), mapper), this::statelessPipes);
     }
-    ServerCredentials credentials = new ServerCredentials(host.remote(entry));
-    URI url = entry.url();
-    if (entry.transport() == ServerConfig.Transport.SSE) {
-      return HandshakeConnection.open(events(url, credentials), host.workspace(), changed, START);
+    ServerCredentials credentials = new ServerCredentials(environment.remote(config));
+    URI url = config.url();
+    if (config.transport() == ServerConfig.Transport.SSE) {
+      return HandshakeConnection.open(
+          sse(url, credentials), environment.workspace(), changed, START_TIMEOUT);
     }
     try {
       return open(url, credentials);
     } catch (ServerFailure failure) {
-      // No redirect is followed, since the headers would go along; Python's servers add a slash.
+      // Redirects are not followed, since they would get our headers. But Python's servers often
+      // redirect only to add or remove a slash, so try that address.
       if (failure.kind != Kind.REDIRECTED || url.getRawQuery() != null) {
         throw failure;
       }
@@ -62,8 +66,8 @@ final class McpConnector {
   }
 
   /**
-   * Later connections open no stream for the server's news. Some servers answer that request with
-   * 404, which the SDK takes for the end of the session.
+   * Makes later connections open no stream for the server's notifications. Some servers answer that
+   * request with 404, which the SDK takes for the end of the session.
    */
   void stopListening() {
     listening = false;
@@ -71,17 +75,21 @@ final class McpConnector {
 
   private McpConnection open(URI url, ServerCredentials credentials)
       throws IOException, InterruptedException {
-    return eitherEra(streamable(url, credentials), () -> statelessHttp(url, credentials));
+    return handshakeOrStateless(
+        streamable(url, credentials), () -> statelessHttp(url, credentials));
   }
 
-  /** The handshake comes first: nearly every server knows it, and some old ones die of a probe. */
-  private McpConnection eitherEra(
+  /**
+   * Tries the handshake first: nearly every server knows it, and some old ones crash on a stateless
+   * discovery request.
+   */
+  private McpConnection handshakeOrStateless(
       McpClientTransport transport, Cancellation.Blocking<McpConnection, IOException> stateless)
       throws IOException, InterruptedException {
     try {
-      return HandshakeConnection.open(transport, host.workspace(), changed, START);
+      return HandshakeConnection.open(transport, environment.workspace(), changed, START_TIMEOUT);
     } catch (ServerFailure first) {
-      if (first.kind != Kind.REJECTED && first.kind != Kind.TURNED_AWAY) {
+      if (first.kind != Kind.REJECTED && first.kind != Kind.CLIENT_ERROR) {
         throw first;
       }
       try {
@@ -96,8 +104,8 @@ final class McpConnector {
     return HttpClientStreamableHttpTransport.builder(url.toString())
         .endpoint(url.toString())
         .jsonMapper(mapper)
-        .clientBuilder(host.http().get())
-        .maxResponseSize(McpConnection.MOST_MESSAGE_SIZE)
+        .clientBuilder(environment.http().get())
+        .maxResponseSize(McpConnection.MAX_MESSAGE_SIZE)
         .addHttpRequestCustomizer(
             (request, method, uri, body, context) -> {
               if (method.equals("GET") && !listening) {
@@ -113,12 +121,12 @@ final class McpConnector {
   }
 
   @SuppressWarnings("deprecation") // So is the transport, but servers still use it.
-  private McpClientTransport events(URI url, ServerCredentials credentials) {
+  private McpClientTransport sse(URI url, ServerCredentials credentials) {
     return HttpClientSseClientTransport.builder(url.resolve("/").toString())
         .sseEndpoint(url.toString())
         .jsonMapper(mapper)
-        .clientBuilder(host.http().get())
-        .maxResponseSize(McpConnection.MOST_MESSAGE_SIZE)
+        .clientBuilder(environment.http().get())
+        .maxResponseSize(McpConnection.MAX_MESSAGE_SIZE)
         .addHttpRequestCustomizer(
             (request, method, uri, body, context) ->
                 credentials.headers().forEach(request::setHeader))
@@ -126,13 +134,13 @@ final class McpConnector {
   }
 
   private McpConnection statelessPipes() throws IOException {
-    ServerProcess process = new ServerProcess(entry, host);
+    ServerProcess process = new ServerProcess(config, environment);
     return new StatelessConnection(
         StdioMcpClientTransport.builder(process.output(), process.input())
             .jsonMapper(mapper)
             .start(),
         process,
-        trees,
+        jackson,
         changed);
   }
 
@@ -140,8 +148,8 @@ final class McpConnector {
     return new StatelessConnection(
         HttpClientMcpTransport.builder(url)
             .jsonMapper(mapper)
-            .clientBuilder(host.http().get())
-            .maxResponseSize(McpConnection.MOST_MESSAGE_SIZE)
+            .clientBuilder(environment.http().get())
+            .maxResponseSize(McpConnection.MAX_MESSAGE_SIZE)
             .requestCustomizer(
                 McpHttpRequestCustomizer.fromSync(
                     (request, headers, context) -> credentials.headers().forEach(headers::set)))
@@ -151,7 +159,7 @@ final class McpConnector {
                         credentials.recover(sent.headers(), answer.statusCode(), answer.headers())))
             .build(),
         null,
-        trees,
+        jackson,
         changed);
   }
 }

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /**
- * What lungo lends to its servers.
+ * What every server needs from lungo in order to start or to connect.
  *
  * @param variables what {@code ${NAME}} stands for
  * @param logins the private folder of OAuth tokens

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.UUID;
 
-/** Names for the model and the user that every provider accepts. */
+/** Names a server's tools and prompts, in a form that every provider accepts. */
 final class McpNames {
-  private static final int LONGEST = 64;
-  private static final int LONGEST_SERVER = 32;
+  private static final int MAX_LENGTH = 64;
+  private static final int MAX_SERVER_LENGTH = 32;
 
   private McpNames() {}
 
@@ -17,9 +17,9 @@ final class McpNames {
    */
   static String of(String server, String item) {
     String owner = safe(server).replaceAll("_+", "_");
-    owner = owner.substring(0, Math.min(owner.length(), LONGEST_SERVER)).replaceFirst("_$", "");
+    owner = owner.substring(0, Math.min(owner.length(), MAX_SERVER_LENGTH)).replaceFirst("_$", "");
     String name = "mcp__" + owner + "__" + safe(item);
-    if (name.length() <= LONGEST && owner.equals(server) && safe(item).equals(item)) {
+    if (name.length() <= MAX_LENGTH && owner.equals(server) && safe(item).equals(item)) {
       return name;
     }
     String hash =
@@ -27,7 +27,7 @@ final class McpNames {
             + UUID.nameUUIDFromBytes((server + "\0" + item).getBytes(UTF_8))
                 .toString()
                 .substring(0, 8);
-    return name.substring(0, Math.min(name.length(), LONGEST - hash.length())) + hash;
+    return name.substring(0, Math.min(name.length(), MAX_LENGTH - hash.length())) + hash;
   }
 
   private static String safe(String text) {

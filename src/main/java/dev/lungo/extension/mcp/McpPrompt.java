@@ -19,12 +19,12 @@ final class McpPrompt {
 
   private final String server;
   private final JsonNode listed;
-  private final ReconnectingClient line;
+  private final ReconnectingClient client;
 
-  McpPrompt(String server, JsonNode listed, ReconnectingClient line) {
+  McpPrompt(String server, JsonNode listed, ReconnectingClient client) {
     this.server = server;
     this.listed = listed;
-    this.line = line;
+    this.client = client;
   }
 
   String name() {
@@ -65,7 +65,7 @@ final class McpPrompt {
       }
     }
     try {
-      String text = ResultContents.ofPrompt(line.request("prompts/get", params));
+      String text = ResultContents.ofPrompt(client.request("prompts/get", params));
       return listed.path("arguments").isEmpty() ? (text + "\n\n" + words).strip() : text;
     } catch (IOException failure) {
       throw new IOException(

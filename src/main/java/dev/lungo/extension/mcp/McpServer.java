@@ -24,17 +24,20 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** One configured server. It never makes its caller wait unasked, and its failures are notices. */
+/**
+ * One configured server. It connects and fetches its lists in the background, publishes its tools
+ * in the toolbox, and reports failures as notices.
+ */
 public final class McpServer implements AutoCloseable {
   /** A server that never stops announcing changes is asked for its lists no faster than this. */
-  private static final Duration PAUSE = Duration.ofMillis(250);
+  private static final Duration REFRESH_PAUSE = Duration.ofMillis(250);
 
   private final String name;
-  private final ServerConfig entry;
-  private final McpEnvironment host;
+  private final ServerConfig config;
+  private final McpEnvironment environment;
   private final Consumer<String> notices;
-  private final ReconnectingClient line;
-  private final ToolPublisher shelving;
+  private final ReconnectingClient client;
+  private final ToolPublisher publisher;
   private final ReentrantLock listing = new ReentrantLock();
   private final AtomicBoolean stale = new AtomicBoolean();
   private final CountDownLatch started = new CountDownLatch(1);
@@ -43,20 +46,23 @@ public final class McpServer implements AutoCloseable {
   private volatile boolean failed;
   private volatile boolean closed;
 
-  /** Up to {@code budget} characters of tools are offered in each request; more are shelved. */
+  /**
+   * Tools that fit in {@code budget} characters are offered in each request. Otherwise they are
+   * deferred.
+   */
   McpServer(
       String name,
       JsonNode json,
-      McpEnvironment host,
+      McpEnvironment environment,
       Toolbox toolbox,
       int budget,
       Consumer<String> notices) {
     this.name = name;
-    this.entry = new ServerConfig(json, host.variables());
-    this.host = host;
+    this.config = new ServerConfig(json, environment.variables());
+    this.environment = environment;
     this.notices = notices;
-    this.line = new ReconnectingClient(name, entry, host, this::changed);
-    this.shelving = new ToolPublisher(name, toolbox, budget);
+    this.client = new ReconnectingClient(name, config, environment, this::changed);
+    this.publisher = new ToolPublisher(name, toolbox, budget);
   }
 
   public String name() {
@@ -65,7 +71,7 @@ public final class McpServer implements AutoCloseable {
 
   /** Connects in the background. Its tools join the toolbox when it is ready. */
   void start() {
-    if (entry.isDisabled()) {
+    if (config.isDisabled()) {
       state = "disabled";
       started.countDown();
     } else {
@@ -73,7 +79,7 @@ public final class McpServer implements AutoCloseable {
     }
   }
 
-  /** Returns whether it has started or failed. */
+  /** Waits until it has started or failed. Returns false if the time ran out first. */
   boolean awaitStart(Duration limit) throws InterruptedException {
     return started.await(limit.toNanos(), TimeUnit.NANOSECONDS);
   }
@@ -82,7 +88,10 @@ public final class McpServer implements AutoCloseable {
   String state() {
     return failed
         ? state
-        : line.loss().map(why -> "stopped until it is next used: " + why).orElse(state);
+        : client
+            .disconnectReason()
+            .map(why -> "stopped until it is next used: " + why)
+            .orElse(state);
   }
 
   public boolean hasFailed() {
@@ -93,9 +102,9 @@ public final class McpServer implements AutoCloseable {
     return prompts;
   }
 
-  /** Connects anew, and waits for that. */
+  /** Reconnects, and waits until that is done. */
   void restart() throws InterruptedException {
-    line.hangUp();
+    client.disconnect();
     listing.lockInterruptibly();
     try {
       refresh();
@@ -111,10 +120,10 @@ public final class McpServer implements AutoCloseable {
    */
   public void login(Consumer<String> show) throws IOException, InterruptedException {
     try {
-      if (entry.transport() == ServerConfig.Transport.STDIO) {
+      if (config.transport() == ServerConfig.Transport.STDIO) {
         throw new UsageException("it is a local program, and takes its keys from \"env\"");
       }
-      new OAuthLogin(host.remote(entry), host.shell().environment()).run(show);
+      new OAuthLogin(environment.remote(config), environment.shell().environment()).run(show);
     } catch (IOException | UsageException failure) {
       throw new IOException(
           "Cannot log in to "
@@ -128,32 +137,32 @@ public final class McpServer implements AutoCloseable {
 
   /** Forgets its tokens. Returns whether it had any. */
   public boolean logout() throws IOException {
-    return entry.transport() != ServerConfig.Transport.STDIO
-        && new ServerCredentials(host.remote(entry)).forget();
+    return config.transport() != ServerConfig.Transport.STDIO
+        && new ServerCredentials(environment.remote(config)).forget();
   }
 
   @Override
   public void close() {
     closed = true;
-    line.close();
+    client.close();
   }
 
   private void changed() {
     if (!stale.getAndSet(true)) {
-      var unused = BackgroundThreads.call("mcp", this::catchUp);
+      var unused = BackgroundThreads.call("mcp", this::refreshInBackground);
     }
   }
 
-  private boolean catchUp() throws InterruptedException {
+  private boolean refreshInBackground() throws InterruptedException {
     listing.lockInterruptibly();
     try {
       stale.set(false);
-      // News from a server that has since died must not start it again, perhaps for ever.
-      if (!failed && line.loss().isEmpty() && !refresh() && !closed) {
+      // A notification from a server that has since died must not restart it, which could loop.
+      if (!failed && client.disconnectReason().isEmpty() && !refresh() && !closed) {
         notices.accept("MCP server " + name + " " + state + ".");
       }
       started.countDown();
-      Thread.sleep(PAUSE.toMillis());
+      Thread.sleep(REFRESH_PAUSE.toMillis());
       return true;
     } finally {
       listing.unlock();
@@ -163,29 +172,29 @@ public final class McpServer implements AutoCloseable {
   /** Fetches its lists, and returns whether that worked. */
   private boolean refresh() throws InterruptedException {
     try {
-      JsonNode capabilities = line.greeting().path("capabilities");
-      McpTools maker = new McpTools(name, line);
+      JsonNode capabilities = client.serverInfo().path("capabilities");
+      McpTools adapter = new McpTools(name, client);
       Map<String, Tool> tools = new TreeMap<>();
       for (JsonNode item :
-          capabilities.has("tools") ? line.list("tools/list", "tools") : List.<JsonNode>of()) {
+          capabilities.has("tools") ? client.list("tools/list", "tools") : List.<JsonNode>of()) {
         try {
-          Tool tool = maker.listed(item);
+          Tool tool = adapter.tool(item);
           tools.putIfAbsent(tool.name(), tool);
-        } catch (ToolException odd) {
+        } catch (ToolException unusable) {
           notices.accept(
               "MCP server "
                   + name
                   + ": left out the tool "
                   + PlainText.line(item.path("name").asText(), 80)
                   + ", since "
-                  + odd.getMessage()
+                  + unusable.getMessage()
                   + ".");
         }
       }
       boolean resources = capabilities.has("resources");
-      shelving.place(
+      publisher.publish(
           tools.values(),
-          Stream.of(maker.resources())
+          Stream.of(adapter.resourceTool())
               .filter(reader -> resources && !tools.containsKey(reader.name()))
               .toList());
       prompts = capabilities.has("prompts") ? listPrompts() : List.of();
@@ -206,8 +215,8 @@ public final class McpServer implements AutoCloseable {
   /** A server whose prompts are broken may still have good tools. */
   private List<McpPrompt> listPrompts() throws InterruptedException {
     try {
-      return line.list("prompts/list", "prompts").stream()
-          .map(listed -> new McpPrompt(name, listed, line))
+      return client.list("prompts/list", "prompts").stream()
+          .map(listed -> new McpPrompt(name, listed, client))
           .toList();
     } catch (IOException failure) {
       return List.of();

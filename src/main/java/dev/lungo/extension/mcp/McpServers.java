@@ -23,12 +23,12 @@ import java.util.function.Consumer;
 
 /** The MCP servers that the settings name, for an agent or for {@code lungo mcp}. */
 public final class McpServers implements AutoCloseable {
-  private static final int MOST_SERVERS = 64;
+  private static final int MAX_SERVERS = 64;
 
   private final Map<String, McpServer> servers = new TreeMap<>();
   private final Map<String, String> origins = new HashMap<>();
   private final Settings settings;
-  private Runnable afterwards = () -> {};
+  private Runnable afterClose = () -> {};
 
   McpServers(Settings settings, HostShell shell, Toolbox toolbox, Consumer<String> notices) {
     this.settings = settings;
@@ -41,28 +41,25 @@ public final class McpServers implements AutoCloseable {
       table.json().forEachEntry(entries::putIfAbsent);
       table.json().forEachEntry((name, entry) -> origins.putIfAbsent(name, table.origin()));
     }
-    if (entries.size() > MOST_SERVERS) {
+    if (entries.size() > MAX_SERVERS) {
       throw new UsageException(
-          "The settings name "
-              + entries.size()
-              + " MCP servers; lungo takes "
-              + MOST_SERVERS
-              + ".");
+          "The settings name " + entries.size() + " MCP servers; lungo takes " + MAX_SERVERS + ".");
     }
-    McpEnvironment host = host(settings, shell);
+    McpEnvironment mcpEnvironment = mcpEnvironment(settings, shell);
     int budget = settings.get(Mcp.INLINE_CHARS) / Math.max(1, entries.size());
     entries.forEach(
         (name, entry) ->
-            servers.put(name, new McpServer(name, entry, host, toolbox, budget, notices)));
+            servers.put(
+                name, new McpServer(name, entry, mcpEnvironment, toolbox, budget, notices)));
   }
 
-  /** The servers without an agent: their tools and notices go nowhere. */
+  /** Sets the servers up for use without an agent. Their tools and notices are discarded. */
   public static McpServers withoutAgent(Settings settings) {
     Map<String, String> environment = new HashMap<>(settings.environment());
     environment.keySet().removeAll(Providers.keyVariables(settings));
     HostShell shell = new HostShell(environment);
     McpServers servers = new McpServers(settings, shell, new Toolbox(name -> false), notice -> {});
-    servers.afterwards = shell::close;
+    servers.afterClose = shell::close;
     return servers;
   }
 
@@ -123,7 +120,7 @@ public final class McpServers implements AutoCloseable {
     return PlainText.strip(lines.toString());
   }
 
-  /** Ends them side by side, since each may take a moment. */
+  /** Closes the servers in parallel, since each may take a moment. */
   @Override
   public void close() {
     List<Thread> closing =
@@ -134,10 +131,10 @@ public final class McpServers implements AutoCloseable {
       for (Thread thread : closing) {
         thread.join();
       }
-    } catch (InterruptedException impatient) {
+    } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
     }
-    afterwards.run();
+    afterClose.run();
   }
 
   private static HttpClient.Builder httpClient(Settings settings) {
@@ -148,7 +145,7 @@ public final class McpServers implements AutoCloseable {
     return builder;
   }
 
-  private static McpEnvironment host(Settings settings, HostShell shell) {
+  private static McpEnvironment mcpEnvironment(Settings settings, HostShell shell) {
     Map<String, String> variables = new HashMap<>(settings.environment());
     variables.put("CLAUDE_PROJECT_DIR", settings.workspace().toString());
     return new McpEnvironment(

@@ -22,15 +22,15 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Makes lungo's tools of what a server lists. */
+/** Turns the tools and resources that a server lists into tools that the model can call. */
 final class McpTools {
-  private static final int LONGEST_TEXT = 2000;
-  private static final int LONGEST_SCHEMA = 32_000;
+  private static final int MAX_TEXT_LENGTH = 2000;
+  private static final int MAX_SCHEMA_LENGTH = 32_000;
 
   private final String server;
-  private final ReconnectingClient line;
+  private final ReconnectingClient client;
 
-  /** The servers whose instructions this conversation has heard. */
+  /** The servers whose instructions this conversation has already received. */
   private record Introduced(Set<String> servers) {}
 
   private record Address(@Doc("Omit it to list them.") @Nullable String uri) {}
@@ -39,13 +39,13 @@ final class McpTools {
     ToolOutput send(Invocation call) throws IOException, InterruptedException;
   }
 
-  McpTools(String server, ReconnectingClient line) {
+  McpTools(String server, ReconnectingClient client) {
     this.server = server;
-    this.line = line;
+    this.client = client;
   }
 
   /** The tool for one item of {@code tools/list}; the exception says why there is none. */
-  Tool listed(JsonNode item) throws ToolException {
+  Tool tool(JsonNode item) throws ToolException {
     String name = item.path("name").asText("");
     String schema =
         SchemaAdapter.adapt(item.path("inputSchema"))
@@ -53,8 +53,8 @@ final class McpTools {
             .orElseThrow(() -> new ToolException("its arguments are not an object"));
     if (name.isEmpty()) {
       throw new ToolException("it has no name");
-    } else if (schema.length() > LONGEST_SCHEMA) {
-      throw new ToolException("its schema is longer than " + LONGEST_SCHEMA + " characters");
+    } else if (schema.length() > MAX_SCHEMA_LENGTH) {
+      throw new ToolException("its schema is longer than " + MAX_SCHEMA_LENGTH + " characters");
     } else if (item.at("/execution/taskSupport").asText().equals("required")) {
       throw new ToolException("it runs only as an MCP task");
     }
@@ -80,14 +80,14 @@ final class McpTools {
             readOnly,
             call ->
                 ResultContents.ofCall(
-                    line.request("tools/call", params, step -> call.progress(describe(step))),
+                    client.request("tools/call", params, step -> call.progress(describe(step))),
                     call.turn()));
       }
     };
   }
 
   /** Lists and reads the server's resources. */
-  Tool resources() {
+  Tool resourceTool() {
     return Tool.of(
         McpNames.of(server, "read_resource"),
         "Read or list the resources of the MCP server " + server + ".",
@@ -102,15 +102,15 @@ final class McpTools {
                   true,
                   call ->
                       ResultContents.ofResource(
-                          line.request("resources/read", Json.object().put("uri", uri)),
+                          client.request("resources/read", Json.object().put("uri", uri)),
                           call.turn()));
         });
   }
 
   private ToolOutput listResources() throws IOException, InterruptedException {
-    List<JsonNode> all = new ArrayList<>(line.list("resources/list", "resources"));
+    List<JsonNode> all = new ArrayList<>(client.list("resources/list", "resources"));
     try {
-      all.addAll(line.list("resources/templates/list", "resourceTemplates"));
+      all.addAll(client.list("resources/templates/list", "resourceTemplates"));
     } catch (ServerFailure noTemplates) {
       // Many servers with resources do not know this request.
     }
@@ -133,16 +133,16 @@ final class McpTools {
         });
   }
 
-  /** A server's instructions come with its first result, so that an unused one costs nothing. */
+  /** Adds a server's instructions to its first result, so that an unused server costs no tokens. */
   private ToolOutput send(Request request, Invocation call)
       throws IOException, InterruptedException {
-    String instructions = line.greeting().path("instructions").asText("").strip();
+    String instructions = client.serverInfo().path("instructions").asText("").strip();
     ToolOutput output = request.send(call);
-    Introduced heard =
+    Introduced introduced =
         call.turn()
             .transcript()
             .state(Introduced.class, () -> new Introduced(ConcurrentHashMap.newKeySet()));
-    return instructions.isEmpty() || !heard.servers().add(server)
+    return instructions.isEmpty() || !introduced.servers().add(server)
         ? output
         : output.withNote("\n[What the server says about its use]\n" + cut(instructions));
   }
@@ -156,7 +156,9 @@ final class McpTools {
 
   private static String cut(String text) {
     int end =
-        text.length() <= LONGEST_TEXT ? text.length() : text.offsetByCodePoints(LONGEST_TEXT, -1);
+        text.length() <= MAX_TEXT_LENGTH
+            ? text.length()
+            : text.offsetByCodePoints(MAX_TEXT_LENGTH, -1);
     return end == text.length() ? text : text.substring(0, end) + "…";
   }
 }

@@ -18,8 +18,8 @@ import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 
 /**
- * Messages over the pipes of a process. Unlike the SDK's transport it does not start the process
- * itself, and it passes over lines that are not messages, such as a banner.
+ * Carries messages over the stdin and stdout of a process. Unlike the SDK's transport, it does not
+ * start the process itself, and it skips lines that are not messages, such as a banner.
  */
 final class PipeTransport implements McpClientTransport {
   private final ServerProcess process;
@@ -46,7 +46,7 @@ final class PipeTransport implements McpClientTransport {
                 process.input().write(line);
                 process.input().flush();
               } catch (IOException brokenPipe) {
-                throw process.epitaph();
+                throw process.exitFailure();
               }
               return null;
             })
@@ -75,7 +75,7 @@ final class PipeTransport implements McpClientTransport {
           parse(line.toString(UTF_8))
               .ifPresent(message -> handler.apply(Mono.just(message)).subscribe());
           line = new ByteArrayOutputStream();
-        } else if (line.size() < McpConnection.MOST_MESSAGE_SIZE) {
+        } else if (line.size() < McpConnection.MAX_MESSAGE_SIZE) {
           line.write(next);
         } else {
           return new ServerFailure(
@@ -83,9 +83,9 @@ final class PipeTransport implements McpClientTransport {
         }
       }
     } catch (IOException closed) {
-      // As good as the end.
+      // Treated as the end of the output.
     }
-    return process.epitaph();
+    return process.exitFailure();
   }
 
   private Optional<JSONRPCMessage> parse(String line) {

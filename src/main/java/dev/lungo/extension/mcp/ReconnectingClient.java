@@ -17,36 +17,42 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Requests to one server. It connects on first use, and again when the connection is lost. */
+/**
+ * Sends requests to one server. It connects on first use, and again when the connection is lost.
+ */
 final class ReconnectingClient {
-  private static final int MOST_PAGES = 100;
+  private static final int MAX_PAGES = 100;
 
-  /** A session that the server forgets sooner than this did not expire. */
-  private static final Duration YOUNG = Duration.ofSeconds(5);
+  /**
+   * A session that is lost sooner than this did not expire. The likely cause is our request for a
+   * notification stream: see {@link McpConnector#stopListening}.
+   */
+  private static final Duration MIN_SESSION_LIFE = Duration.ofSeconds(5);
 
   private final String name;
-  private final ServerConfig entry;
-  private final McpEnvironment host;
+  private final ServerConfig config;
+  private final McpEnvironment environment;
   private final Runnable changed;
   private final ReentrantLock connecting = new ReentrantLock();
-  private @Nullable McpConnector dialer;
+  private @Nullable McpConnector connector;
   private volatile @Nullable McpConnection connection;
   private volatile long openedAt;
   private volatile boolean closed;
 
   /** {@code changed} runs, and must not block, when the server's lists may have changed. */
-  ReconnectingClient(String name, ServerConfig entry, McpEnvironment host, Runnable changed) {
+  ReconnectingClient(
+      String name, ServerConfig config, McpEnvironment environment, Runnable changed) {
     this.name = name;
-    this.entry = entry;
-    this.host = host;
+    this.config = config;
+    this.environment = environment;
     this.changed = changed;
   }
 
-  JsonNode greeting() throws IOException, InterruptedException {
+  JsonNode serverInfo() throws IOException, InterruptedException {
     try {
-      return connect().greeting();
+      return connect().serverInfo();
     } catch (ServerFailure failure) {
-      throw explained(failure);
+      throw withAdvice(failure);
     }
   }
 
@@ -57,20 +63,21 @@ final class ReconnectingClient {
   /** A request is sent a second time only when the server has said that it did not act on it. */
   JsonNode request(String method, ObjectNode params, Consumer<JsonNode> progress)
       throws IOException, InterruptedException {
-    Duration timeout = entry.timeout().orElse(host.callTimeout());
+    Duration timeout = config.timeout().orElse(environment.callTimeout());
     try {
       try {
         return connect().request(method, params, timeout, progress);
       } catch (ServerFailure failure) {
-        if (failure.kind == Kind.TURNED_AWAY && System.nanoTime() - openedAt < YOUNG.toNanos()) {
-          startOver(); // The SDK drops a session a moment before it says so.
-        } else if (failure.kind != Kind.FORGOTTEN) {
+        if (failure.kind == Kind.CLIENT_ERROR
+            && System.nanoTime() - openedAt < MIN_SESSION_LIFE.toNanos()) {
+          startOver(); // The SDK drops a session a moment before it reports that.
+        } else if (failure.kind != Kind.SESSION_LOST) {
           throw failure;
         }
         return connect().request(method, params, timeout, progress);
       }
     } catch (ServerFailure failure) {
-      throw explained(failure);
+      throw withAdvice(failure);
     }
   }
 
@@ -83,7 +90,7 @@ final class ReconnectingClient {
       JsonNode page = request(method, params);
       page.path(key).forEach(items::add);
       String next = page.path("nextCursor").asText("");
-      if (next.isEmpty() || !cursors.add(next) || cursors.size() == MOST_PAGES) {
+      if (next.isEmpty() || !cursors.add(next) || cursors.size() == MAX_PAGES) {
         return items;
       }
       params = Json.object().put("cursor", next);
@@ -91,14 +98,14 @@ final class ReconnectingClient {
   }
 
   /** Why the last connection ended, if it has. */
-  Optional<String> loss() {
+  Optional<String> disconnectReason() {
     return Optional.ofNullable(connection)
-        .flatMap(McpConnection::loss)
+        .flatMap(McpConnection::failure)
         .map(ErrorMessages::describe);
   }
 
   /** Ends the connection. The next request opens another. */
-  void hangUp() {
+  void disconnect() {
     McpConnection open = connection;
     connection = null;
     if (open != null) {
@@ -108,31 +115,31 @@ final class ReconnectingClient {
 
   void close() {
     closed = true;
-    hangUp();
+    disconnect();
   }
 
   private void startOver() {
-    Objects.requireNonNull(dialer).stopListening();
-    hangUp();
+    Objects.requireNonNull(connector).stopListening();
+    disconnect();
   }
 
   private McpConnection connect() throws IOException, InterruptedException {
     connecting.lockInterruptibly();
     try {
       McpConnection last = connection;
-      if (last != null && last.loss().isEmpty()) {
+      if (last != null && last.failure().isEmpty()) {
         return last;
-      } else if (dialer == null) {
-        dialer = new McpConnector(entry, host, changed);
-      } else if (last != null && System.nanoTime() - openedAt < YOUNG.toNanos()) {
-        dialer.stopListening();
+      } else if (connector == null) {
+        connector = new McpConnector(config, environment, changed);
+      } else if (last != null && System.nanoTime() - openedAt < MIN_SESSION_LIFE.toNanos()) {
+        connector.stopListening();
       }
-      hangUp();
-      McpConnection fresh = dial(dialer);
+      disconnect();
+      McpConnection fresh = open(connector);
       connection = fresh;
       openedAt = System.nanoTime();
       if (closed) {
-        hangUp();
+        disconnect();
       }
       return fresh;
     } finally {
@@ -140,28 +147,28 @@ final class ReconnectingClient {
     }
   }
 
-  private McpConnection dial(McpConnector through) throws IOException, InterruptedException {
+  private McpConnection open(McpConnector connector) throws IOException, InterruptedException {
     if (closed) {
       throw new IOException("lungo is closing");
     }
     try {
-      return through.open();
+      return connector.open();
     } catch (ServerFailure failure) {
-      if (failure.kind != Kind.FORGOTTEN && failure.kind != Kind.TURNED_AWAY) {
+      if (failure.kind != Kind.SESSION_LOST && failure.kind != Kind.CLIENT_ERROR) {
         throw failure;
       }
-      through.stopListening();
-      return through.open();
+      connector.stopListening();
+      return connector.open();
     }
   }
 
-  private IOException explained(ServerFailure failure) {
+  private IOException withAdvice(ServerFailure failure) {
     if (failure.kind != Kind.UNAUTHORIZED) {
       return failure;
     }
     return new IOException(
         failure.getMessage()
-            + (entry.headers().containsKey("Authorization")
+            + (config.headers().containsKey("Authorization")
                 ? "; check its Authorization header"
                 : "; log in with `lungo mcp login " + name + "`"),
         failure);

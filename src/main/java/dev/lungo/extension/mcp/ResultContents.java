@@ -17,12 +17,12 @@ import java.util.Base64;
 import java.util.List;
 import java.util.StringJoiner;
 
-/** Gathers the blocks of a result, a resource or a prompt into text and pictures. */
+/** Collects the content blocks of a result, a resource or a prompt into text and images. */
 final class ResultContents {
-  private static final int MOST_IMAGES = 8;
+  private static final int MAX_IMAGES = 8;
 
   private final StringJoiner text = new StringJoiner("\n");
-  private final List<byte[]> pictures = new ArrayList<>();
+  private final List<byte[]> imageData = new ArrayList<>();
 
   /** A tool's result. Structured content repeats the text, so it counts only when there is none. */
   static ToolOutput ofCall(JsonNode result, Turn turn) throws InterruptedException {
@@ -41,7 +41,7 @@ final class ResultContents {
     return contents.output(ToolOutput.Status.OK, turn);
   }
 
-  /** A prompt's messages as one text, for the user's role. */
+  /** Joins a prompt's messages into one text, which is sent as the user's message. */
   static String ofPrompt(JsonNode result) {
     ResultContents contents = new ResultContents();
     for (JsonNode message : result.path("messages")) {
@@ -50,7 +50,7 @@ final class ResultContents {
       }
       contents.addBlock(message.path("content"));
     }
-    return contents.text() + (contents.pictures.isEmpty() ? "" : "\n[images left out]");
+    return contents.text() + (contents.imageData.isEmpty() ? "" : "\n[images left out]");
   }
 
   private String text() {
@@ -59,13 +59,13 @@ final class ResultContents {
 
   private ToolOutput output(ToolOutput.Status status, Turn turn) throws InterruptedException {
     List<Message.Image> images = new ArrayList<>();
-    for (byte[] picture : pictures) {
+    for (byte[] image : imageData) {
       try {
-        ToolOutput fitted = DocumentReader.image(picture, turn.cancellation());
+        ToolOutput fitted = DocumentReader.image(image, turn.cancellation());
         images.addAll(fitted.images());
         text.add("[" + fitted.text() + "]");
-      } catch (ToolException | IOException unfit) {
-        text.add("[image left out: " + ErrorMessages.describe(unfit) + "]");
+      } catch (ToolException | IOException unusable) {
+        text.add("[image left out: " + ErrorMessages.describe(unusable) + "]");
       }
     }
     return new ToolOutput(status, text().isBlank() ? "(no output)" : text(), images, null);
@@ -96,8 +96,8 @@ final class ResultContents {
   private void addBinary(String mediaType, String base64) {
     try {
       byte[] bytes = Base64.getMimeDecoder().decode(base64);
-      if (mediaType.startsWith("image/") && pictures.size() < MOST_IMAGES) {
-        pictures.add(bytes);
+      if (mediaType.startsWith("image/") && imageData.size() < MAX_IMAGES) {
+        imageData.add(bytes);
       } else if (mediaType.startsWith("text/") || mediaType.endsWith("json")) {
         text.add(new String(bytes, UTF_8));
       } else {

@@ -20,7 +20,7 @@ final class SchemaAdapter {
       List.of(
           "$schema", "$id", "$ref", "allOf", "anyOf", "oneOf", "not", "enum", "const", "if", "then",
           "else");
-  private static final int MOST_PARTS = 200;
+  private static final int MAX_PARTS = 200;
 
   private final JsonNode whole;
   private int parts;
@@ -56,7 +56,7 @@ final class SchemaAdapter {
   /** Adds the properties of every branch, and returns those that all branches require. */
   private Set<String> gather(JsonNode schema, ObjectNode properties) {
     Set<String> required = new LinkedHashSet<>();
-    if (!schema.isObject() || parts++ > MOST_PARTS) {
+    if (!schema.isObject() || parts++ > MAX_PARTS) {
       return required;
     }
     schema.path("properties").forEachEntry((name, one) -> merge(name, one, properties));
@@ -82,7 +82,7 @@ final class SchemaAdapter {
     return required;
   }
 
-  /** A property that branches define differently, such as their tag, may take any of the forms. */
+  /** Adds a property. If branches define it differently, any of their definitions is accepted. */
   private static void merge(String name, JsonNode given, ObjectNode properties) {
     JsonNode form = given.isObject() ? given.deepCopy() : Json.object();
     JsonNode known = properties.get(name);

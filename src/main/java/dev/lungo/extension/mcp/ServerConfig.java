@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class ServerConfig {
   private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)(?::-([^}]*))?}");
 
-  /** With its keys in lower case. */
+  /** The entry, with its keys in lower case. */
   private final ObjectNode json = Json.object();
 
   private final Map<String, String> variables;
@@ -77,7 +77,7 @@ final class ServerConfig {
     return table("env");
   }
 
-  /** Where the program runs, from the workspace. */
+  /** The program's working directory, relative to the workspace. */
   String folder() {
     return text("cwd", json.path("cwd"));
   }
@@ -112,7 +112,10 @@ final class ServerConfig {
     return text("oauth." + key, json.path("oauth").path(key)).strip();
   }
 
-  /** Claude Code counts milliseconds and pi seconds; nobody means less than a second. */
+  /**
+   * The timeout of a call. Claude Code's files give milliseconds and pi's give seconds, so a number
+   * below 1000 is read as seconds.
+   */
   Optional<Duration> timeout() {
     long number = json.path("timeout").asLong();
     return number <= 0

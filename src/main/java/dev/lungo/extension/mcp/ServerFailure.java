@@ -14,11 +14,11 @@ import java.util.concurrent.TimeoutException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A server's failure, in words, and classified by what may be done about it. */
+/** A failure of a server, with a message for the user and a kind that decides whether to retry. */
 final class ServerFailure extends IOException {
   private static final long serialVersionUID = 1;
 
-  /** For most statuses the SDK has no exception of its own. */
+  /** Finds the HTTP status in a message, since the SDK has no exception type for most statuses. */
   private static final Pattern STATUS = Pattern.compile("(?:code:|SSE stream:) ?(\\d{3})");
 
   private static final Pattern SSE_GONE = Pattern.compile("non-OK HTTP code: 40[04]");
@@ -26,14 +26,14 @@ final class ServerFailure extends IOException {
   final Kind kind;
 
   enum Kind {
-    /** It heard the request, and said no. */
+    /** The server answered with a protocol error. */
     REJECTED,
-    /** An HTTP status that finds fault with the request. */
-    TURNED_AWAY,
+    /** The server answered with an HTTP 4xx status that no other kind covers. */
+    CLIENT_ERROR,
     UNAUTHORIZED,
     REDIRECTED,
-    /** It no longer knows the session, and did not act on the request. */
-    FORGOTTEN,
+    /** The server no longer knows the session, and did not act on the request. */
+    SESSION_LOST,
     UNREACHABLE,
     BROKEN
   }
@@ -43,7 +43,7 @@ final class ServerFailure extends IOException {
     this.kind = kind;
   }
 
-  /** Finds the telling one among the causes. */
+  /** Classifies an exception by the first of its causes that is recognised. */
   static ServerFailure of(Throwable failure) {
     Throwable root = failure;
     for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
@@ -56,7 +56,7 @@ final class ServerFailure extends IOException {
         return new ServerFailure(Kind.REJECTED, ErrorMessages.describe(cause));
       } else if (cause instanceof McpTransportSessionNotFoundException
           || SSE_GONE.matcher(message).find()) {
-        return new ServerFailure(Kind.FORGOTTEN, "it no longer knows the session");
+        return new ServerFailure(Kind.SESSION_LOST, "it no longer knows the session");
       } else if (cause instanceof McpHttpClientTransportAuthorizationException refused) {
         return of(refused.getResponseInfo().statusCode());
       } else if (cause instanceof McpHttpStatusException refused) {
@@ -79,6 +79,6 @@ final class ServerFailure extends IOException {
     } else if (status / 100 == 3) {
       return new ServerFailure(Kind.REDIRECTED, answer + "; give the address that it redirects to");
     }
-    return new ServerFailure(status / 100 == 4 ? Kind.TURNED_AWAY : Kind.BROKEN, answer);
+    return new ServerFailure(status / 100 == 4 ? Kind.CLIENT_ERROR : Kind.BROKEN, answer);
   }
 }

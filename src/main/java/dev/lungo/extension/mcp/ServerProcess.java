@@ -14,21 +14,25 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** The program of a stdio server. Its last words on stderr are kept, to say why it ended. */
+/** The process of a stdio server. The end of its stderr is kept, to explain why it exited. */
 final class ServerProcess implements AutoCloseable {
-  private static final int KEPT = 2000;
-  private static final int MOST_SHOWN = 300;
+  private static final int STDERR_KEPT = 2000;
+  private static final int MAX_SHOWN = 300;
   private static final Duration GRACE = Duration.ofMillis(300);
 
   private final ChildProcess child;
-  private final AtomicReference<String> lastWords = new AtomicReference<>("");
-  private final Thread listener;
+  private final AtomicReference<String> stderrTail = new AtomicReference<>("");
+  private final Thread stderrReader;
 
-  ServerProcess(ServerConfig entry, McpEnvironment host) throws IOException {
+  ServerProcess(ServerConfig config, McpEnvironment environment) throws IOException {
     child =
-        host.shell()
-            .spawn(entry.command(), host.workspace().resolve(entry.folder()), entry.environment());
-    listener = BackgroundThreads.run("mcp-stderr", this::listen);
+        environment
+            .shell()
+            .spawn(
+                config.command(),
+                environment.workspace().resolve(config.folder()),
+                config.environment());
+    stderrReader = BackgroundThreads.run("mcp-stderr", this::readStderr);
   }
 
   InputStream output() {
@@ -43,21 +47,21 @@ final class ServerProcess implements AutoCloseable {
     return child.process().isAlive();
   }
 
-  /** Says how it ended; call it once its output has. */
-  ServerFailure epitaph() {
+  /** Describes how the process ended. Call this after its output has closed. */
+  ServerFailure exitFailure() {
     try {
       child.process().waitFor(2, TimeUnit.SECONDS);
-      listener.join(500);
+      stderrReader.join(500);
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
     }
     // Node prints the error first and the stack after it; Python the other way round.
     List<String> lines =
-        PlainText.strip(String.valueOf(lastWords.get()))
+        PlainText.strip(String.valueOf(stderrTail.get()))
             .lines()
             .filter(line -> !line.isBlank())
             .toList();
-    String said =
+    String lastError =
         lines.stream()
             .filter(line -> line.matches("\\w*(Error|Exception)\\b.*"))
             .reduce((earlier, later) -> later)
@@ -67,10 +71,10 @@ final class ServerProcess implements AutoCloseable {
         (isAlive()
                 ? "it closed its output"
                 : "it exited with status " + child.process().exitValue())
-            + (said.isEmpty() ? "" : " (" + PlainText.line(said, MOST_SHOWN) + ")"));
+            + (lastError.isEmpty() ? "" : " (" + PlainText.line(lastError, MAX_SHOWN) + ")"));
   }
 
-  /** Asks it to end by closing its input, as the protocol says, and then insists. */
+  /** Asks the process to exit by closing its stdin, as the protocol says, and then kills it. */
   @Override
   public void close() {
     var unused =
@@ -89,15 +93,15 @@ final class ServerProcess implements AutoCloseable {
     }
   }
 
-  private void listen() {
-    char[] buffer = new char[KEPT];
+  private void readStderr() {
+    char[] buffer = new char[STDERR_KEPT];
     try (Reader errors = child.process().errorReader(UTF_8)) {
       for (int count = errors.read(buffer); count >= 0; count = errors.read(buffer)) {
-        String words = lastWords.get() + new String(buffer, 0, count);
-        lastWords.set(words.substring(Math.max(0, words.length() - KEPT)));
+        String text = stderrTail.get() + new String(buffer, 0, count);
+        stderrTail.set(text.substring(Math.max(0, text.length() - STDERR_KEPT)));
       }
     } catch (IOException closed) {
-      // What has come so far is all there is.
+      // The text that was read so far is kept.
     }
   }
 }

@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection to a server that knows only the protocol of 2026-07-28, which has no handshake. */
 final class StatelessConnection implements McpConnection {
-  private static final Duration DISCOVERY = Duration.ofSeconds(30);
+  private static final Duration DISCOVERY_TIMEOUT = Duration.ofSeconds(30);
 
   private final McpClientTransport transport;
   private final @Nullable ServerProcess process;
   private final ObjectMapper mapper;
   private final McpSyncClient client;
-  private final JsonNode greeting;
+  private final JsonNode serverInfo;
   private McpSyncClient.@Nullable Listening listening;
 
   /** The connection takes charge of {@code process}, even if it cannot be opened. */
@@ -43,22 +43,22 @@ final class StatelessConnection implements McpConnection {
         McpClient.sync(transport)
             .jsonMapper(new JacksonMcpJsonMapper(mapper))
             .clientInfo(McpSchema.Implementation.builder("lungo", LungoVersion.CURRENT).build())
-            .roundTimeout(DISCOVERY)
+            .roundTimeout(DISCOVERY_TIMEOUT)
             .build();
     try {
-      greeting = mapper.valueToTree(client.discover());
+      serverInfo = mapper.valueToTree(client.discover());
     } catch (RuntimeException failure) {
       close();
       throw ServerFailure.of(failure);
     }
-    if (greeting.path("capabilities").findValuesAsText("listChanged").contains("true")) {
+    if (serverInfo.path("capabilities").findValuesAsText("listChanged").contains("true")) {
       listen(changed);
     }
   }
 
   @Override
-  public JsonNode greeting() {
-    return greeting;
+  public JsonNode serverInfo() {
+    return serverInfo;
   }
 
   @Override
@@ -98,13 +98,15 @@ final class StatelessConnection implements McpConnection {
       if (Thread.interrupted()) {
         throw new InterruptedException();
       }
-      throw loss().orElseGet(() -> ServerFailure.of(failure));
+      throw failure().orElseGet(() -> ServerFailure.of(failure));
     }
   }
 
   @Override
-  public Optional<ServerFailure> loss() {
-    return process == null || process.isAlive() ? Optional.empty() : Optional.of(process.epitaph());
+  public Optional<ServerFailure> failure() {
+    return process == null || process.isAlive()
+        ? Optional.empty()
+        : Optional.of(process.exitFailure());
   }
 
   @Override

@@ -1,7 +1,6 @@
 /**
- * The Model Context Protocol client. A {@link dev.lungo.mcp.Server} connects in the background and
- * puts its tools in the toolbox. Messages are read as plain trees, so that one odd tool or block
- * costs only itself. The SDK is loaded when the first server starts.
+ * The Model Context Protocol client; start at {@link dev.lungo.extension.mcp.Mcp}. Messages are
+ * read as plain JSON trees, so that one malformed tool or block does not spoil the others.
  */
 @NullMarked
 package dev.lungo.extension.mcp;

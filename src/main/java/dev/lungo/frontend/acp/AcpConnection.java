@@ -35,12 +35,14 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries the SDK's messages to and from an editor, one a line. The SDK's own connection is not
- * used because it allows one running prompt for all sessions together.
+ * Carries JSON-RPC messages to and from an editor, one on each line. The SDK's own connection is
+ * not used, because it allows only one running prompt across all sessions.
  */
 final class AcpConnection {
-  /** Above the largest image that lungo takes, so that a larger one gets its own clear refusal. */
-  private static final int LONGEST_STRING = 100_000_000;
+  /**
+   * Larger than any image that lungo accepts, so that an oversized image gets its own clear error.
+   */
+  private static final int MAX_STRING_LENGTH = 100_000_000;
 
   private final AcpJsonMapper mapper;
   private final Map<Object, CompletableFuture<JSONRPCResponse>> awaited = new ConcurrentHashMap<>();
@@ -49,7 +51,7 @@ final class AcpConnection {
   AcpConnection(PrintStream out) {
     this.out = out;
     StreamReadConstraints limits =
-        StreamReadConstraints.builder().maxStringLength(LONGEST_STRING).build();
+        StreamReadConstraints.builder().maxStringLength(MAX_STRING_LENGTH).build();
     mapper =
         new JacksonAcpJsonMapper(
             new ObjectMapper(JsonFactory.builder().streamReadConstraints(limits).build()));
@@ -65,11 +67,11 @@ final class AcpConnection {
     }
   }
 
-  void announce(String method, Object params) {
+  void sendNotification(String method, Object params) {
     send(new JSONRPCNotification(method, params));
   }
 
-  /** Asks the editor and waits. Empty if it answers with an error, or with nonsense. */
+  /** Sends a request and waits. Empty if the editor answers with an error or a malformed result. */
   <T> Optional<T> request(String method, Object params, Class<T> answer)
       throws InterruptedException {
     String id = Ids.next();
@@ -90,7 +92,7 @@ final class AcpConnection {
     try {
       message = AcpSchema.deserializeJsonRpcMessage(mapper, line);
     } catch (IOException | RuntimeException malformed) {
-      // Spelt out, since the SDK's response leaves out an id that is null.
+      // Written by hand, since the SDK's response leaves out an id that is null.
       out.print(
           "{\"jsonrpc\":\"2.0\",\"id\":null,\"error\":"
               + "{\"code\":-32700,\"message\":\"That line is not a JSON-RPC message.\"}}\n");
@@ -113,7 +115,7 @@ final class AcpConnection {
     }
   }
 
-  /** A request of the editor's, or a notification, whose answer goes nowhere. */
+  /** A request or a notification from the editor. The answer to a notification is discarded. */
   final class Call {
     private final @Nullable Object id;
     private final String method;
@@ -147,7 +149,7 @@ final class AcpConnection {
       }
     }
 
-    /** Deals with the call on another thread, so that the editor's next words are still heard. */
+    /** Handles the call on another thread, so that the editor's next messages are still read. */
     void later(Consumer<Call> handler) {
       BackgroundThreads.run("acp", () -> attempt(handler));
     }

@@ -31,13 +31,19 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Serves one editor, which may have many sessions. */
+/**
+ * The front end for editors, which speak the Agent Client Protocol: JSON-RPC on stdin and stdout.
+ * {@link AcpConnection} reads the messages on one thread and this class routes them. Slow requests
+ * move to other threads, so that a cancel always gets through. Each conversation in the editor is
+ * an {@link AcpSession} with an agent of its own. Its {@link EventForwarder} turns the agent's
+ * events into session updates, and the agent's questions into permission requests.
+ */
 public final class AcpServer implements AutoCloseable {
   private final AcpConnection connection;
   private final Function<Path, Settings> settings;
   private final Map<String, AcpSession> sessions = new ConcurrentHashMap<>();
 
-  /** {@code settings} reads the settings of a workspace anew. */
+  /** {@code settings} reads the current settings of a workspace from disk. */
   public AcpServer(PrintStream out, Function<Path, Settings> settings) {
     this.connection = new AcpConnection(out);
     this.settings = settings;
@@ -57,7 +63,7 @@ public final class AcpServer implements AutoCloseable {
 
   private void route(Call call) {
     switch (call.method()) {
-      case AcpSchema.METHOD_INITIALIZE -> call.answer(introduction());
+      case AcpSchema.METHOD_INITIALIZE -> call.answer(capabilities());
       case AcpSchema.METHOD_SESSION_NEW -> call.later(this::create);
       case AcpSchema.METHOD_SESSION_LOAD, AcpSchema.METHOD_SESSION_RESUME -> call.later(this::load);
       case AcpSchema.METHOD_SESSION_PROMPT -> {
@@ -78,7 +84,7 @@ public final class AcpServer implements AutoCloseable {
     }
   }
 
-  private static InitializeResponse introduction() {
+  private static InitializeResponse capabilities() {
     Object offered = Map.of();
     return new InitializeResponse(
         AcpSchema.LATEST_PROTOCOL_VERSION,
@@ -98,7 +104,7 @@ public final class AcpServer implements AutoCloseable {
     AcpSession session = new AcpSession(connection, setup(call), null);
     sessions.put(session.id(), session);
     call.answer(new NewSessionResponse(session.id(), session.modes(), null));
-    session.greet();
+    session.startUpdates();
   }
 
   private void load(Call call) {
@@ -114,7 +120,7 @@ public final class AcpServer implements AutoCloseable {
       session.replay();
     }
     call.answer(new LoadSessionResponse(session.modes(), null));
-    session.greet();
+    session.startUpdates();
   }
 
   private void end(Call call) {

@@ -28,23 +28,23 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** One thread of the editor's: an agent, and the prompt that it is working on. */
+/** One conversation in the editor: an agent, and the prompt that it is working on. */
 final class AcpSession implements Supervisor {
-  private static final int MOST_OPTIONS = 20;
+  private static final int MAX_OPTIONS = 20;
 
   private final SessionSettings setup;
   private final String id;
   private final EditorPanel editor;
   private final EditorMenus menus;
   private final SessionAliases aliases;
-  private final EventForwarder narrator;
+  private final EventForwarder events;
   private final AtomicBoolean busy = new AtomicBoolean();
   private volatile Cancellation current = new Cancellation();
   private volatile Agent agent;
   private String savedAs;
   private @Nullable Settings untrusted;
 
-  /** Opens the session with this id, or with none a new one. */
+  /** Opens the saved session whose id is {@code known}, or a new session if that is null. */
   AcpSession(AcpConnection connection, SessionSettings setup, @Nullable String known) {
     this.setup = setup;
     Settings settings = setup.settings();
@@ -54,7 +54,7 @@ final class AcpSession implements Supervisor {
     savedAs = agent.controls().sessionId();
     id = known == null ? savedAs : known;
     editor = new EditorPanel(connection, id);
-    narrator = new EventForwarder(editor, agent.controls().workspace());
+    events = new EventForwarder(editor, agent.controls().workspace());
     menus = new EditorMenus(editor, agent.controls().status().mode());
   }
 
@@ -67,12 +67,15 @@ final class AcpSession implements Supervisor {
   }
 
   void replay() {
-    narrator.replay(agent.controls().messages());
+    events.replay(agent.controls().messages());
   }
 
-  /** Begins to send updates. The editor drops those of a session that it does not know yet. */
-  void greet() {
-    agent.subscribe(narrator);
+  /**
+   * Starts sending updates. Call it after answering the request that opened the session, since the
+   * editor drops updates for a session that it does not know yet.
+   */
+  void startUpdates() {
+    agent.subscribe(events);
     agent.controls().warmUp();
     menus.showCommands(agent.controls().commands());
   }
@@ -88,7 +91,7 @@ final class AcpSession implements Supervisor {
       throw AcpConnection.invalid("This session is still at work. Wait for it, or stop it first.");
     }
     current = new Cancellation();
-    call.later(unused -> call.answer(new PromptResponse(work(input))));
+    call.later(unused -> call.answer(new PromptResponse(runPrompt(input))));
   }
 
   void cancel() {
@@ -118,10 +121,10 @@ final class AcpSession implements Supervisor {
   }
 
   private Approval approve(Approver.Request request) throws InterruptedException {
-    return narrator.ask(request);
+    return events.ask(request);
   }
 
-  private StopReason work(PromptInput input) {
+  private StopReason runPrompt(PromptInput input) {
     try {
       askForTrust();
       StopReason reason = follow(interpret(input.words()), input);
@@ -132,14 +135,17 @@ final class AcpSession implements Supervisor {
       throw new UncheckedIOException(failure);
     } finally {
       try {
-        catchUp();
+        syncEditor();
       } finally {
         busy.set(false);
       }
     }
   }
 
-  /** It waits for the first prompt, since until then an editor may show no question. */
+  /**
+   * Asks whether to trust the project. This happens at the first prompt, since an editor may not
+   * show a question before that.
+   */
   private void askForTrust() throws InterruptedException, IOException {
     Settings shown = untrusted;
     if (shown == null) {
@@ -159,7 +165,8 @@ final class AcpSession implements Supervisor {
   }
 
   /**
-   * Exchanges the agent for one with the settings as they now are, or if they are wrong the old.
+   * Replaces the agent with one built from the current settings, or from {@code before} if the
+   * current ones are invalid.
    */
   private void reopen(Settings before) {
     Controls old = agent.controls();
@@ -173,11 +180,13 @@ final class AcpSession implements Supervisor {
       throw wrong;
     } finally {
       agent.controls().setMode(shown); // The prompt was sent under this mode.
-      greet();
+      startUpdates();
     }
   }
 
-  /** Words that name no command, such as a path, are for the model. */
+  /**
+   * Runs a slash command. Text that names no command, such as a path, is a prompt for the model.
+   */
   private SlashCommand.Reply interpret(String words) {
     if (words.startsWith("/")) {
       String[] parts = (words.substring(1) + " ").split("\\s", 2);
@@ -199,15 +208,12 @@ final class AcpSession implements Supervisor {
     } else if (reply instanceof SlashCommand.Patch patch) {
       editor.say(PlainText.fenced("diff", patch.unified()));
     } else if (reply instanceof SlashCommand.Switched switched) {
-      narrator.replay(lastTurn(agent.controls().messages()));
+      events.replay(lastTurn(agent.controls().messages()));
       editor.say(PlainText.fenced("", switched.text()));
     } else if (reply instanceof SlashCommand.Choice choice) {
       List<SlashCommand.Option> options = choice.options();
       List<String> labels =
-          options.stream()
-              .limit(MOST_OPTIONS)
-              .map(one -> PlainText.line(one.label(), 120))
-              .toList();
+          options.stream().limit(MAX_OPTIONS).map(one -> PlainText.line(one.label(), 120)).toList();
       String rest =
           labels.size() == options.size()
               ? ""
@@ -248,8 +254,11 @@ final class AcpSession implements Supervisor {
     return messages.subList(Math.max(0, start), messages.size());
   }
 
-  /** A prompt may have changed the mode, the commands and which conversation this is. */
-  private void catchUp() {
+  /**
+   * Updates the editor after a prompt, which may have changed the mode, the commands or the
+   * session.
+   */
+  private void syncEditor() {
     Controls controls = agent.controls();
     menus.showMode(controls.status().mode());
     menus.showCommands(controls.commands());

@@ -11,7 +11,7 @@ import dev.lungo.conversation.SlashCommand;
 import java.util.Arrays;
 import java.util.List;
 
-/** Keeps the editor's menus of modes and commands true. */
+/** Keeps the editor's menus of modes and commands up to date. */
 final class EditorMenus {
   private final EditorPanel editor;
   private Mode mode;
@@ -27,7 +27,7 @@ final class EditorMenus {
         mode.label(), Arrays.stream(Mode.values()).map(EditorMenus::item).toList());
   }
 
-  /** Says so if the mode has changed, as it does when the user approves a plan. */
+  /** Sends the mode if it has changed, as it does when the user approves a plan. */
   synchronized void showMode(Mode now) {
     if (now != mode) {
       mode = now;

@@ -22,8 +22,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * One session's panel in the editor. The first component of the SDK's records is left null
- * throughout: the mapper writes the tag itself, and would write it twice.
+ * Sends updates to one session's panel in the editor. The first component of the SDK's records, the
+ * type tag, is always left null: the mapper adds the tag itself, and would write it twice.
  */
 final class EditorPanel {
   private final AcpConnection connection;
@@ -36,7 +36,7 @@ final class EditorPanel {
   }
 
   void send(SessionUpdate update) {
-    connection.announce(
+    connection.sendNotification(
         AcpSchema.METHOD_SESSION_UPDATE, new SessionNotification(sessionId, update));
   }
 
@@ -73,14 +73,16 @@ final class EditorPanel {
             null));
   }
 
-  /** Changes a call that is on show. */
+  /** Updates a call that is already shown. */
   void update(String id, ToolCallStatus status, List<ToolCallContent> content) {
     send(
         new ToolCallUpdateNotification(
             null, id, null, null, status, content, null, null, null, null));
   }
 
-  /** The id of the option that the user picks for a call on show; empty if there is no answer. */
+  /**
+   * Asks permission for a call that is shown. Returns the picked option's id, or "" for no answer.
+   */
   String ask(ToolCallUpdate call, List<PermissionOption> options) throws InterruptedException {
     return connection
         .request(
@@ -94,7 +96,8 @@ final class EditorPanel {
   }
 
   /**
-   * Puts a question of lungo's own, in the one form that every editor knows.
+   * Asks a question of lungo's own. It is sent as a permission request, which is the only kind of
+   * question that every editor supports.
    *
    * @return the index of the option picked, or -1 for {@code refusal}
    */

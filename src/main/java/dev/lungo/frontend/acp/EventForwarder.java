@@ -33,14 +33,17 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Shows an agent's events in the editor, and puts its questions. */
+/** Shows an agent's events in the editor, and forwards its requests for approval. */
 final class EventForwarder implements Consumer<AgentEvent>, Approver {
   private final EditorPanel editor;
   private final Workspace workspace;
   private final Map<ToolCall, ToolCallCard> cards =
       Collections.synchronizedMap(new IdentityHashMap<>());
 
-  /** The model's calls that have no result yet. A question about any other ends with its answer. */
+  /**
+   * The ids of the model's calls that have no result yet. Any other call, such as the approval of a
+   * plan, never gets a result, so its card is finished as soon as the user answers.
+   */
   private final Set<String> unanswered = ConcurrentHashMap.newKeySet();
 
   EventForwarder(EditorPanel editor, Workspace workspace) {
@@ -115,7 +118,9 @@ final class EventForwarder implements Consumer<AgentEvent>, Approver {
     }
   }
 
-  /** What is shown of the agent and of its subagents alike; {@code who} names a subagent. */
+  /**
+   * Shows an event of the agent or of a subagent. {@code who} is the subagent's prefix, or empty.
+   */
   private void showWork(AgentEvent event, String who) {
     if (event instanceof AgentEvent.Added added
         && added.message() instanceof Message.Assistant reply) {
@@ -155,7 +160,7 @@ final class EventForwarder implements Consumer<AgentEvent>, Approver {
         });
   }
 
-  /** A failure's reason is left to the error that answers the prompt. */
+  /** Shows the receipt. The reason for a failure is left out, as the error response carries it. */
   private void showReceipt(AgentEvent.TurnEnded ended) {
     List<String> lines = new ArrayList<>(Summaries.receipt(ended.receipt()));
     String reason = Summaries.reason(ended.outcome());

@@ -22,11 +22,11 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What the user sent from the editor: words, and the files and pictures that they mention. */
+/** What the user sent from the editor: text, and the files and images that it mentions. */
 final class PromptInput {
   private final StringBuilder words = new StringBuilder();
   private final StringBuilder attached = new StringBuilder();
-  private final List<byte[]> pictures = new ArrayList<>();
+  private final List<byte[]> imageData = new ArrayList<>();
   private final List<String> files = new ArrayList<>();
 
   private PromptInput() {}
@@ -36,7 +36,7 @@ final class PromptInput {
     if (blocks != null) {
       blocks.forEach(input::add);
     }
-    if (input.words().isEmpty() && input.pictures.isEmpty()) {
+    if (input.words().isEmpty() && input.imageData.isEmpty()) {
       throw AcpConnection.invalid("The prompt is empty.");
     }
     return input;
@@ -51,15 +51,17 @@ final class PromptInput {
     return files;
   }
 
-  /** These words, the user's own or a command's, with all that was embedded. */
+  /**
+   * Builds the message from {@code text}, the user's own or a command's, and all embedded content.
+   */
   Message.User message(String text, Cancellation cancellation)
       throws IOException, InterruptedException {
     List<Message.Image> images = new ArrayList<>();
-    for (byte[] picture : pictures) {
+    for (byte[] image : imageData) {
       try {
-        images.addAll(DocumentReader.image(picture, cancellation).images());
-      } catch (ToolException unfit) {
-        throw AcpConnection.invalid(ErrorMessages.describe(unfit));
+        images.addAll(DocumentReader.image(image, cancellation).images());
+      } catch (ToolException unusable) {
+        throw AcpConnection.invalid(ErrorMessages.describe(unusable));
       }
     }
     return new Message.User(text + attached, images, true);
@@ -90,10 +92,10 @@ final class PromptInput {
   }
 
   private void addImage(@Nullable String base64) {
-    pictures.add(Base64.getMimeDecoder().decode(Objects.requireNonNullElse(base64, "")));
+    imageData.add(Base64.getMimeDecoder().decode(Objects.requireNonNullElse(base64, "")));
   }
 
-  /** Names a resource among the words, and returns its path if it is a file on this machine. */
+  /** Adds a mention of a resource to the text, and returns its path if it is a local file. */
   private Optional<String> mention(@Nullable String uri) {
     String name = name(uri);
     boolean apart = words.isEmpty() || Character.isWhitespace(words.charAt(words.length() - 1));

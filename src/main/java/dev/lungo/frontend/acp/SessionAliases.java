@@ -6,8 +6,8 @@ import java.io.IOException;
 import java.nio.file.Path;
 
 /**
- * An editor knows a session by its first id for ever, but {@code /clear} and {@code /resume} go on
- * with another saved conversation. This remembers which.
+ * Maps the editor's id for a session to the saved session that it now stands for. An editor keeps
+ * the first id for ever, but {@code /clear} and {@code /resume} switch to another saved session.
  */
 final class SessionAliases {
   private final Path folder;

@@ -18,7 +18,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Turns what the editor says of a session, its folders and MCP servers, into settings. */
+/** Turns the folders and MCP servers that the editor gives for a session into settings. */
 final class SessionSettings {
   private static final String ORIGIN = "the editor";
 
@@ -30,7 +30,7 @@ final class SessionSettings {
     this.reader = reader;
   }
 
-  /** Reads the settings anew. */
+  /** Reads the settings from disk, and adds the editor's. */
   Settings settings() {
     if (request.cwd() == null || !Path.of(request.cwd()).isAbsolute()) {
       throw AcpConnection.invalid("cwd must be the absolute path of the project's folder.");

@@ -24,17 +24,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** How one tool call looks in the editor, from its question to its result. */
+/** Shows one tool call in the editor, from the request for approval to the result. */
 final class ToolCallCard {
-  private static final int MOST_DIFF_BYTES = 1 << 20;
-  private static final int MOST_LIVE_OUTPUT = 4000;
+  private static final int MAX_DIFF_BYTES = 1 << 20;
+  private static final int MAX_LIVE_OUTPUT = 4000;
   private static final long REDRAW_MILLIS = 100;
 
   private final EditorPanel editor;
   private final ToolCall call;
   private final @Nullable Effect effect;
   private final String title;
-  private final String id = Ids.next(); // A model's own ids may come round again.
+  private final String id = Ids.next(); // A model may reuse its own call ids.
   private final StringBuilder liveOutput = new StringBuilder();
   private boolean shown;
   private boolean redrawDue;
@@ -46,7 +46,7 @@ final class ToolCallCard {
     this.title = title;
   }
 
-  /** Shows the call with all that it would do, and returns it for the question. */
+  /** Shows the call with all that it would do, and returns it for the permission request. */
   synchronized ToolCallUpdate propose(String reason) {
     List<ToolCallContent> content = new ArrayList<>(diff());
     if (effect instanceof Effect.Run run) {
@@ -68,7 +68,7 @@ final class ToolCallCard {
 
   /** Each update replaces the last, so output is gathered and only its end is sent. */
   synchronized void progress(String text) {
-    liveOutput.append(text).delete(0, Math.max(0, liveOutput.length() - MOST_LIVE_OUTPUT));
+    liveOutput.append(text).delete(0, Math.max(0, liveOutput.length() - MAX_LIVE_OUTPUT));
     if (!redrawDue) {
       redrawDue = true;
       CompletableFuture.delayedExecutor(REDRAW_MILLIS, TimeUnit.MILLISECONDS, Runnable::run)
@@ -151,8 +151,8 @@ final class ToolCallCard {
       return List.of();
     }
     byte[] before = edit.before();
-    if (edit.after().length > MOST_DIFF_BYTES
-        || (before != null && before.length > MOST_DIFF_BYTES)) {
+    if (edit.after().length > MAX_DIFF_BYTES
+        || (before != null && before.length > MAX_DIFF_BYTES)) {
       return List.of(EditorPanel.content(PlainText.fenced("diff", LineDiff.of(edit).unified())));
     }
     Charset charset = edit.charset();

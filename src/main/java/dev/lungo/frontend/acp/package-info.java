@@ -1,7 +1,6 @@
 /**
- * The front end for editors: the Agent Client Protocol over two streams. {@link
- * dev.lungo.acp.AcpServer} answers the editor's requests, and each of its threads is a {@code
- * Session} with an agent of its own.
+ * The front end for editors, over the Agent Client Protocol. Start at {@link
+ * dev.lungo.frontend.acp.AcpServer}.
  */
 @NullMarked
 package dev.lungo.frontend.acp;

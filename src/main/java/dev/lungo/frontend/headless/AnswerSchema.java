@@ -19,16 +19,16 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Holds the model to a JSON Schema for its answer, and hands back what does not fit. */
+/** Checks the model's final answer against a JSON Schema, and asks it to correct an invalid one. */
 public final class AnswerSchema implements Supervisor {
   private static final int RETRIES = 3;
 
   private final JsonNode source;
   private final Schema schema;
   private @Nullable JsonNode answer;
-  private int misses;
+  private int failures;
 
-  /** References to other documents are not followed. */
+  /** Reads the schema from a file. References to other documents are not followed. */
   public AnswerSchema(Path file) {
     try {
       String text =
@@ -65,17 +65,17 @@ public final class AnswerSchema implements Supervisor {
     if (!reply.calls().isEmpty()) {
       return false;
     }
-    String faults = check(reply.text());
-    if (faults.isEmpty()) {
+    String errors = check(reply.text());
+    if (errors.isEmpty()) {
       return false;
-    } else if (++misses > RETRIES) {
+    } else if (++failures > RETRIES) {
       turn.cancellation()
-          .cancel(new Outcome.Failed("The answer does not fit --json-schema: " + faults));
+          .cancel(new Outcome.Failed("The answer does not fit --json-schema: " + errors));
       return false;
     }
     turn.add(
         Message.User.note(
-            "That does not fit the schema: " + faults + "\nReply with the JSON alone."));
+            "That does not fit the schema: " + errors + "\nReply with the JSON alone."));
     return true;
   }
 
@@ -91,13 +91,13 @@ public final class AnswerSchema implements Supervisor {
       if (value.isMissingNode()) {
         return "it is empty";
       }
-      String faults =
+      String errors =
           schema.validate(value).stream()
               .limit(10)
               .map(Object::toString)
               .collect(Collectors.joining("; "));
-      answer = faults.isEmpty() ? value : null;
-      return faults;
+      answer = errors.isEmpty() ? value : null;
+      return errors;
     } catch (IOException malformed) {
       return "it is not JSON (" + Json.describe(malformed) + ")";
     }

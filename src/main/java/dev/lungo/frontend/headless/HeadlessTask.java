@@ -24,7 +24,13 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one task with nobody to ask, and reports on it. */
+/**
+ * The front end for scripts, which runs one task with no user to ask. {@link #open} builds an agent
+ * whose approver refuses every request and names the flag that would allow it. {@link #run} sends
+ * the task, or runs it as a slash command, while {@link ProgressPrinter} reports on stderr. Stdout
+ * gets only the result: the answer as text, or the {@link JsonRecords} of the chosen {@link
+ * OutputFormat}. An {@link AnswerSchema} can require the answer to be JSON of a given shape.
+ */
 public final class HeadlessTask {
   private final PrintStream out;
   private final PrintStream err;
@@ -129,14 +135,14 @@ public final class HeadlessTask {
     }
   }
 
-  /** JSON lets some control characters stand raw in strings; their escapes mean the same. */
+  /** Prints a record. JSON allows some raw control characters in strings, so those are escaped. */
   private void print(JsonNode record) {
     out.println(PlainText.reveal(Json.write(record)));
   }
 
   private Approval refuse(Approver.Request request) {
     refused.add(request);
-    String cure =
+    String advice =
         request.flag().isEmpty() ? "Only the REPL can allow it." : "To allow it: " + request.flag();
     err.println(
         PlainText.reveal(
@@ -145,7 +151,7 @@ public final class HeadlessTask {
                 + " needs approval because "
                 + request.reason()
                 + ". "
-                + cure));
+                + advice));
     return Approval.UNATTENDED;
   }
 }

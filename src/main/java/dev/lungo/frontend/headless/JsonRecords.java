@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** The JSON that scripts read. docs/scripting.md is its contract. */
+/** Builds the JSON that scripts read. The format is specified in docs/scripting.md. */
 final class JsonRecords {
   static final int VERSION = 1;
 
@@ -31,7 +31,7 @@ final class JsonRecords {
         .put("mode", controls.status().mode().label());
   }
 
-  /** The record of an event, if scripts are told of its kind. */
+  /** The record of an event. Empty for the kinds of event that scripts do not get. */
   static Optional<ObjectNode> of(AgentEvent event) {
     ObjectNode record = null;
     if (event instanceof AgentEvent.Subagent inner) {

@@ -9,7 +9,7 @@ public enum OutputFormat {
   TEXT,
   /** One result object. */
   JSON,
-  /** An object a line for each event, then the result. */
+  /** One object on a line for each event, and then the result. */
   STREAM_JSON;
 
   public static OutputFormat parse(String label) {

@@ -13,7 +13,7 @@ import java.io.PrintStream;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Tells whoever watches stderr what the agent does, a line for each thing. */
+/** Prints the agent's progress on stderr, a line for each event. */
 final class ProgressPrinter implements Consumer<AgentEvent> {
   private final PrintStream err;
   private final Workspace workspace;
@@ -41,7 +41,7 @@ final class ProgressPrinter implements Consumer<AgentEvent> {
     } else if (event instanceof AgentEvent.ToolFinished finished
         && finished.output().status() != ToolOutput.Status.OK) {
       String call = describe(finished.call(), finished.effect());
-      err.println("  ! " + who + call + ": " + Summaries.trouble(finished.output()));
+      err.println("  ! " + who + call + ": " + Summaries.failure(finished.output()));
     } else if (event instanceof AgentEvent.Plan plan) {
       for (AgentEvent.Plan.Step step : plan.steps()) {
         err.println("    " + step.state().box() + " " + PlainText.line(step.text(), 200));

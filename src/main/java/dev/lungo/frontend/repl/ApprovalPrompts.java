@@ -12,7 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
-/** Puts the agent's questions to the user, one at a time. The details go to the scrollback. */
+/** Asks the user to approve calls, one at a time. The details are printed to the scrollback. */
 final class ApprovalPrompts implements Approver {
   private final ReplScreen ui;
   private final Lock asking = new ReentrantLock(true);
@@ -22,7 +22,9 @@ final class ApprovalPrompts implements Approver {
     this.ui = ui;
   }
 
-  /** Names the session whose agent asks, which is made after its approver. */
+  /**
+   * Sets the session. It cannot be a constructor argument, as its agent needs this approver first.
+   */
   void serve(ReplSession served) {
     session.complete(served);
   }
@@ -36,7 +38,7 @@ final class ApprovalPrompts implements Approver {
       ui.console.post(
           () -> {
             proposal.print(request.reason(), ui.out);
-            session.join().view.offer(proposal.details());
+            session.join().view.setOutput(proposal.details());
           });
       return decide(proposal.question(), request.always());
     } finally {

@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 
-/** The first run: asks for a provider or a URL, a key and a model, and saves them. */
+/**
+ * Sets lungo up on its first run: asks for a provider or a URL, a key and a model, and saves them.
+ */
 final class FirstRunSetup {
   private static final String TRY_AGAIN = "Start again";
   private static final String GO_ON = "Name the model myself";
@@ -82,7 +84,10 @@ final class FirstRunSetup {
         : choice;
   }
 
-  /** Only its own user knows whether a server at a bare URL wants a key. */
+  /**
+   * Asks for a key if the provider lacks one. For a bare URL it always asks, as only the user knows
+   * whether that server needs a key.
+   */
   private EndpointSetup.Choice withKey(EndpointSetup.Choice choice) throws InterruptedException {
     boolean needed = endpoints.lacksKey(choice);
     if (!needed && !choice.provider().isEmpty()) {
@@ -114,7 +119,7 @@ final class FirstRunSetup {
         ask(new ListPicker<>("Model:", models, name -> name).orTyped(typed -> typed)));
   }
 
-  /** A provider's title, and the name that {@code --provider} takes if that is another. */
+  /** A provider's title, followed by its name for {@code --provider} if the two differ. */
   private static String label(String name) {
     String title = preset(name).map(EndpointSetup.Provider::title).orElse(name);
     return title.equalsIgnoreCase(name) ? title : title + " (" + name + ")";

@@ -7,7 +7,7 @@ import dev.lungo.frontend.repl.view.Scrollback;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The lists of keys and commands. */
+/** Lays out the help: the lists of keys and of slash commands. */
 final class HelpText {
   private static final List<List<String>> KEYS =
       List.of(
@@ -29,7 +29,7 @@ final class HelpText {
           List.of("Ctrl-D", "exit"));
   private static final int KEY_WIDTH = 10;
   private static final int CELL_WIDTH = 29;
-  private static final int WIDEST_USAGE = 32;
+  private static final int MAX_USAGE_WIDTH = 32;
 
   private HelpText() {}
 
@@ -50,7 +50,7 @@ final class HelpText {
   }
 
   static void print(List<SlashCommand> commands, Scrollback out) {
-    int width = Math.min(WIDEST_USAGE, out.columns() / 3);
+    int width = Math.min(MAX_USAGE_WIDTH, out.columns() / 3);
     for (SlashCommand command : commands) {
       StyledLine usage =
           TextStyle.ACCENT

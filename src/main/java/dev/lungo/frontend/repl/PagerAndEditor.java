@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The user's own pager and editor, which borrow the terminal. */
+/** Opens text in the user's own pager or editor, which takes over the terminal until it exits. */
 final class PagerAndEditor {
   private PagerAndEditor() {}
 
@@ -46,7 +46,7 @@ final class PagerAndEditor {
       Path file = Files.createTempFile("lungo-", ".md");
       try {
         Files.writeString(file, text);
-        return ui.console.lend(script, file.toString())
+        return ui.console.runInForeground(script, file.toString())
             ? Optional.of(new String(Files.readAllBytes(file), UTF_8))
             : Optional.empty();
       } finally {

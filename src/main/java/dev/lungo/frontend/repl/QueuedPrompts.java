@@ -8,19 +8,22 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** Drafts that the user has sent and the model has not yet heard. */
+/** The messages that the user has sent and the model has not received yet. */
 final class QueuedPrompts {
-  /** Given to the agent for its next step, the oldest first. */
+  /** Messages that the agent will add at its next step, the oldest first. */
   final Deque<String> steering = new ArrayDeque<>();
 
-  /** Waiting for the work under way to end. */
+  /** Messages that wait until the current work ends. */
   final Deque<String> later = new ArrayDeque<>();
 
   boolean isEmpty() {
     return steering.isEmpty() && later.isEmpty();
   }
 
-  /** The agent has handed back its last {@code count} steering messages: they wait instead. */
+  /**
+   * Moves the last {@code count} steering messages, which the agent has not used, to {@link
+   * #later}.
+   */
   void postpone(int count) {
     for (int left = count; left > 0 && !steering.isEmpty(); left--) {
       later.addFirst(steering.removeLast());

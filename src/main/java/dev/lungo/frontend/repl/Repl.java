@@ -15,7 +15,17 @@ import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The prompt and its keys. It is usable at once, while the agent is still being built. */
+/**
+ * The interactive front end. One thread, the {@link Console}'s, owns the terminal: it passes each
+ * key to {@link #press} and then draws {@link #frame}. A frame is only the few live rows at the
+ * bottom, such as the prompt and the status line. Finished lines are printed once, into the
+ * terminal's ordinary scrollback.
+ *
+ * <p>The prompt is usable at once, while {@link ReplStartup} builds the agent in the background.
+ * {@link ReplSession} then runs each turn on a worker thread. That thread never draws: it posts the
+ * agent's events to the console, where the views turn them into lines. A message that is sent
+ * during a turn waits in {@link QueuedPrompts}.
+ */
 public final class Repl implements Console.App, AutoCloseable {
   private final Console console;
   private final ReplScreen ui;
@@ -31,16 +41,16 @@ public final class Repl implements Console.App, AutoCloseable {
   }
 
   /**
-   * Runs until the user leaves.
+   * Runs until the user exits.
    *
-   * @param settings reads the settings anew, as is needed after set-up or a grant of trust
+   * @param settings reads the settings again, as is needed after set-up or after trusting a project
    * @param prompt the first message, or empty
-   * @throws UsageException if the settings are wrong, or the user gives set-up up
+   * @throws UsageException if the settings are wrong, or the user cancels set-up
    */
   public void run(Supplier<Settings> settings, String prompt)
       throws IOException, InterruptedException {
     if (!prompt.isBlank()) {
-      ui.outbox.later.add(prompt);
+      ui.queue.later.add(prompt);
     }
     console.run(this, () -> BackgroundThreads.run("start", () -> start(settings)));
   }
@@ -63,7 +73,7 @@ public final class Repl implements Console.App, AutoCloseable {
     }
   }
 
-  /** Stops the agent and its jobs, and puts the terminal back. Any thread may call it. */
+  /** Stops the agent and its jobs, and restores the terminal. Any thread may call it. */
   @Override
   public void close() {
     ReplSession open = session;
@@ -86,7 +96,7 @@ public final class Repl implements Console.App, AutoCloseable {
         inputClosed = true;
         ui.dialogs.close();
       }
-      case CTRL_Z -> console.lend("kill -TSTP 0");
+      case CTRL_Z -> console.runInForeground("kill -TSTP 0");
       case CTRL_L -> console.scrollAway();
       case CTRL_O -> PagerAndEditor.page(session == null ? List.of() : session.view.output(), ui);
       default -> {
@@ -114,10 +124,10 @@ public final class Repl implements Console.App, AutoCloseable {
       send(composer.take(), name == KeyPress.Name.TAB);
     } else if (key.cancels() && open != null && working) {
       open.stop();
-    } else if (name == KeyPress.Name.UP && empty && !ui.outbox.isEmpty()) {
-      composer.restore(open == null ? ui.outbox.takeLater() : open.takeBack());
+    } else if (name == KeyPress.Name.UP && empty && !ui.queue.isEmpty()) {
+      composer.restore(open == null ? ui.queue.takeLater() : open.takeBack());
     } else if (name == KeyPress.Name.CTRL_C && !afterCtrlC) {
-      composer.restore(ui.outbox.takeLater());
+      composer.restore(ui.queue.takeLater());
       interruptedOnce = composer.take().isEmpty();
     } else if (name == KeyPress.Name.CTRL_C
         || (name == KeyPress.Name.CTRL_D && empty && !working)) {
@@ -143,7 +153,7 @@ public final class Repl implements Console.App, AutoCloseable {
     if (draft.isBlank()) {
       return;
     } else if (open == null) {
-      ui.outbox.later.add(draft);
+      ui.queue.later.add(draft);
     } else {
       open.send(draft, afterwards);
     }
@@ -159,7 +169,7 @@ public final class Repl implements Console.App, AutoCloseable {
   }
 
   @Override
-  public void settle() {
+  public void afterTasks() {
     ReplSession open = session;
     if (open != null) {
       open.startNext();
@@ -185,7 +195,7 @@ public final class Repl implements Console.App, AutoCloseable {
     List<StyledLine> below =
         composer.text().equals("?") ? HelpText.brief(room.columns()) : List.of(status(open, room));
     List<StyledLine> above =
-        new ArrayList<>(ui.outbox.rows(composer.pastes()::label, room.columns()));
+        new ArrayList<>(ui.queue.rows(composer.pastes()::label, room.columns()));
     if (open != null && working) {
       above.addAll(0, open.view.live(room.rows() - prompt.rows().size() - above.size() - 1));
     }

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Slash commands: the agent's and the prompt's own. It runs them and draws their replies. */
+/** Runs slash commands, both the agent's and the REPL's own, and shows their replies. */
 final class ReplCommands {
   private static final List<String> BARE = List.of("exit", "quit", "clear");
 
@@ -36,7 +36,7 @@ final class ReplCommands {
     this.leave = leave;
   }
 
-  /** The command that a draft is, if it is one. A path, such as {@code /etc/hosts}, is not. */
+  /** Parses a draft as a slash command. A path, such as {@code /etc/hosts}, is not one. */
   static Optional<Typed> parse(String draft) {
     String line = BARE.contains(draft.strip()) ? "/" + draft.strip() : draft;
     if (line.equals("?")) {
@@ -51,7 +51,9 @@ final class ReplCommands {
         : Optional.of(new Typed(name, words.length > 1 ? words[1] : ""));
   }
 
-  /** Every command, by name. The list is kept until {@link #forget}, as it comes from the disk. */
+  /**
+   * Every command, sorted by name. The list comes from disk, so it is cached until {@link #forget}.
+   */
   List<SlashCommand> all() {
     List<SlashCommand> commands = known;
     if (commands == null) {
@@ -100,7 +102,7 @@ final class ReplCommands {
         : Optional.empty();
   }
 
-  /** A title too long for the picker's one row goes to the scrollback. */
+  /** Lets the user pick. A title too long for the picker's one row is printed above it. */
   private Optional<SlashCommand.Option> choose(SlashCommand.Choice choice)
       throws InterruptedException {
     String title = choice.title().strip();
@@ -130,7 +132,7 @@ final class ReplCommands {
   private UsageException unknown(String name) {
     String guess =
         new FuzzyMatcher(all().stream().map(SlashCommand::name).toList())
-            .meant(name)
+            .closest(name)
             .map(meant -> "Did you mean /" + meant + "?")
             .orElse("/help lists them.");
     return new UsageException(

@@ -7,7 +7,7 @@ import dev.lungo.frontend.repl.text.TextStyle;
 import dev.lungo.frontend.repl.view.Scrollback;
 import java.io.IOException;
 
-/** The parts of the screen that are there from the first moment, before any agent is. */
+/** Holds the parts of the screen that exist from the start, before the agent has been built. */
 final class ReplScreen {
   /** The bell is for a user who has not touched a key for this long. */
   private static final int AWAY_MILLIS = 10_000;
@@ -16,19 +16,19 @@ final class ReplScreen {
   final Scrollback out;
   final DialogQueue dialogs;
   final Composer composer = new Composer();
-  final QueuedPrompts outbox = new QueuedPrompts();
+  final QueuedPrompts queue = new QueuedPrompts();
   private boolean bell = true;
   private long lastKey;
 
   ReplScreen(Console console) {
     this.console = console;
     this.out = new Scrollback(console::print, () -> console.room().columns());
-    this.dialogs = new DialogQueue(console, this::callUser);
+    this.dialogs = new DialogQueue(console, this::ringBell);
   }
 
-  /** Prints lungo's own words, from any thread. */
-  void tell(String text, TextStyle ink) {
-    console.post(() -> out.say(text, ink));
+  /** Prints a message from lungo itself. Any thread may call it. */
+  void tell(String text, TextStyle style) {
+    console.post(() -> out.say(text, style));
   }
 
   void setBell(boolean on) {
@@ -40,7 +40,7 @@ final class ReplScreen {
   }
 
   /** Rings the bell, if the user seems to be looking elsewhere. */
-  void callUser() throws IOException {
+  void ringBell() throws IOException {
     if (bell && console.now() - lastKey >= AWAY_MILLIS) {
       console.bell();
     }

@@ -28,8 +28,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * An agent at the prompt. It does one piece of work at a time, on a thread of its own: a turn, a
- * slash command or a {@code !command}. Its methods belong to the console's thread.
+ * Connects an agent to the prompt. It does one piece of work at a time, on a worker thread: a turn,
+ * a slash command or a {@code !command}. Call its methods on the console's thread.
  */
 final class ReplSession {
   private static final int SPINNER_MILLIS = 100;
@@ -48,7 +48,7 @@ final class ReplSession {
   private boolean busy;
   private long busySince;
   private volatile boolean stopping;
-  private boolean cutShort;
+  private boolean unanswered;
   private boolean warm;
   private boolean left;
 
@@ -74,16 +74,16 @@ final class ReplSession {
 
   void begin() {
     ui.composer.connect(new Completions(commands::all, files), history.earlier);
-    ui.outbox.later.forEach(history::keep);
+    ui.queue.later.forEach(history::save);
     view.replay(controls.messages());
     if (settings.get(Sessions.RESUME).filter(String::isEmpty).isPresent()) {
-      ui.outbox.later.addFirst("/resume");
+      ui.queue.later.addFirst("/resume");
     }
     ui.out.gap();
     agent.subscribe(
         event -> {
-          if (!view.absorb(event)) {
-            ui.console.post(() -> hear(event));
+          if (!view.takeProgress(event)) {
+            ui.console.post(() -> onEvent(event));
           }
         });
   }
@@ -92,28 +92,28 @@ final class ReplSession {
     return busy;
   }
 
-  /** Takes a draft: now if it can be, else at the turn's next step or when the work has ended. */
+  /** Handles a draft now if it can, or else queues it for the turn's next step or for its end. */
   void send(String draft, boolean afterwards) {
-    history.keep(draft);
+    history.save(draft);
     Optional<ReplCommands.Typed> command = ReplCommands.parse(draft);
     if (!busy || afterwards || draft.startsWith("!")) {
-      ui.outbox.later.add(draft);
+      ui.queue.later.add(draft);
       startNext();
     } else if (command.isEmpty()) {
-      ui.outbox.steering.add(draft);
+      ui.queue.steering.add(draft);
       controls.steer(pastes.expand(draft).strip());
     } else if (commands.mustWait(command.get())) {
-      ui.outbox.later.add(draft);
+      ui.queue.later.add(draft);
     } else {
       echo(draft);
-      BackgroundThreads.run("command", () -> guard(() -> commands.run(command.get())));
+      BackgroundThreads.run("command", () -> runCatching(() -> commands.run(command.get())));
     }
   }
 
-  /** Starts on the first draft that waits, if nothing is under way. */
+  /** Starts on the first queued draft, unless work is in progress. */
   void startNext() {
-    if (!busy && !left && !ui.outbox.later.isEmpty()) {
-      String draft = ui.outbox.later.remove();
+    if (!busy && !left && !ui.queue.later.isEmpty()) {
+      String draft = ui.queue.later.remove();
       echo(draft);
       Work work = workFor(draft);
       busy = true;
@@ -123,7 +123,7 @@ final class ReplSession {
       BackgroundThreads.run(
           "turn",
           () -> {
-            boolean ran = guard(work);
+            boolean ran = runCatching(work);
             ui.console.post(() -> ended(ran));
           });
     }
@@ -143,9 +143,9 @@ final class ReplSession {
   }
 
   /**
-   * Whatever goes wrong with one piece of work, the prompt comes back. Returns false if it threw.
+   * Shows any failure of the work, so that the prompt always comes back. Returns false on failure.
    */
-  private boolean guard(Work work) {
+  private boolean runCatching(Work work) {
     try {
       work.run();
       return true;
@@ -155,37 +155,40 @@ final class ReplSession {
     }
   }
 
-  private void hear(AgentEvent event) {
+  private void onEvent(AgentEvent event) {
     if (stopping) {
       agent.cancel(); // The key may have come before the turn began.
     }
     if (event instanceof AgentEvent.TurnEnded turn) {
-      cutShort = !(turn.outcome() instanceof Outcome.Answered);
+      unanswered = !(turn.outcome() instanceof Outcome.Answered);
     } else if (event instanceof AgentEvent.Added added
-        && added.message() instanceof Message.User heard
-        && isSteering(heard)) {
-      echo(ui.outbox.steering.remove());
+        && added.message() instanceof Message.User message
+        && isSteering(message)) {
+      echo(ui.queue.steering.remove());
     }
     view.show(event);
   }
 
-  private boolean isSteering(Message.User heard) {
-    String next = ui.outbox.steering.peek();
-    return next != null && controls.mask(pastes.expand(next).strip()).equals(heard.text());
+  private boolean isSteering(Message.User message) {
+    String next = ui.queue.steering.peek();
+    return next != null && controls.mask(pastes.expand(next).strip()).equals(message.text());
   }
 
-  /** What was queued counted on the work going well; if it did not, it returns to the draft. */
+  /**
+   * Cleans up after a piece of work. Queued messages assumed that it would succeed, so if it did
+   * not they go back into the draft.
+   */
   private void ended(boolean ran) throws IOException {
     view.endWork();
-    ui.outbox.postpone(controls.takeSteering().size());
-    ui.outbox.steering.clear();
-    if (stopping || cutShort || !ran) {
-      giveBack(ui.outbox.takeLater());
+    ui.queue.postpone(controls.takeSteering().size());
+    ui.queue.steering.clear();
+    if (stopping || unanswered || !ran) {
+      giveBack(ui.queue.takeLater());
     }
-    busy = stopping = cutShort = warm = false;
+    busy = stopping = unanswered = warm = false;
     commands.forget();
-    if (ui.outbox.isEmpty()) {
-      ui.callUser();
+    if (ui.queue.isEmpty()) {
+      ui.ringBell();
     }
   }
 
@@ -203,17 +206,19 @@ final class ReplSession {
     agent.cancel();
   }
 
-  /** Takes back every draft that the model has not heard. */
+  /** Takes back every draft that the model has not received. */
   List<String> takeBack() {
-    ui.outbox.postpone(controls.takeSteering().size());
-    return ui.outbox.takeLater();
+    ui.queue.postpone(controls.takeSteering().size());
+    return ui.queue.takeLater();
   }
 
   boolean moveToBackground() {
     return busy && controls.moveToBackground();
   }
 
-  /** Goes round the everyday modes. A stray key never turns the checks off. */
+  /**
+   * Cycles through the everyday modes. It skips bypass, so a stray key never turns the checks off.
+   */
   void nextMode() {
     controls.setMode(
         switch (controls.status().mode()) {
@@ -237,7 +242,7 @@ final class ReplSession {
 
   StyledLine status(int columns) {
     Controls.Status status = controls.status();
-    if (busy || status.jobs() > 0) { // Only then can it change with no event.
+    if (busy || status.jobs() > 0) { // Only then can it change without an event.
       ui.console.redrawIn(busy ? SPINNER_MILLIS : JOBS_MILLIS);
     }
     return busy
@@ -256,7 +261,7 @@ final class ReplSession {
       ui.out.say("Stopped " + Quantities.count(jobs, "job") + ".", TextStyle.NOTABLE);
     }
     agent.close();
-    ui.console.post(ui.console::stop); // After whatever the agent had to say as it closed.
+    ui.console.post(ui.console::stop); // After any notices that closing has posted.
   }
 
   /** Any thread may call it. */
@@ -265,7 +270,7 @@ final class ReplSession {
   }
 
   private void echo(String draft) {
-    if (!ui.console.room().plain()) { // There the terminal has shown it.
+    if (!ui.console.room().plain()) { // A plain terminal has already echoed it.
       ui.out.echo(pastes.label(draft).strip());
     }
   }

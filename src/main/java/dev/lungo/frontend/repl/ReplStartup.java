@@ -12,7 +12,9 @@ import java.io.IOException;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** All that comes before the first turn: trust, set-up, building the agent, and the banner. */
+/**
+ * Does all that comes before the first turn: asking for trust, set-up, the agent and the banner.
+ */
 final class ReplStartup {
   private ReplStartup() {}
 

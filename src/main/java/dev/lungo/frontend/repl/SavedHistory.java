@@ -10,7 +10,10 @@ import dev.lungo.platform.text.ErrorMessages;
 import java.io.IOException;
 import java.util.List;
 
-/** Keeps what is typed for later runs, with its secrets masked. If it cannot, it says so once. */
+/**
+ * Saves what is typed for later runs, with its secrets masked. After a failure it tells the user
+ * and stops saving.
+ */
 final class SavedHistory {
   /** What was typed in earlier runs, the oldest first. */
   final List<String> earlier;
@@ -38,7 +41,7 @@ final class SavedHistory {
     }
   }
 
-  void keep(String draft) {
+  void save(String draft) {
     try {
       if (enabled) {
         history.append(controls.mask(ui.composer.pastes().expand(draft)));

@@ -6,7 +6,10 @@ import dev.lungo.frontend.repl.text.TextStyle;
 import dev.lungo.frontend.repl.view.ElapsedTime;
 import dev.lungo.platform.text.Quantities;
 
-/** The row below the prompt. Its parts come in order of worth; those with no room are left out. */
+/**
+ * The row below the prompt. Its parts are ordered by importance, and any that do not fit are left
+ * out.
+ */
 final class StatusLine {
   private static final String SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏";
   private static final StyledLine BETWEEN = TextStyle.DIM.of(" · ");
@@ -31,7 +34,7 @@ final class StatusLine {
     char spinner = SPINNER.charAt((int) (millis / 100 % SPINNER.length()));
     return fit(
         columns,
-        TextStyle.ACCENT.of(spinner + " " + ElapsedTime.words(millis / 1000)),
+        TextStyle.ACCENT.of(spinner + " " + ElapsedTime.format(millis / 1000)),
         stopping ? TextStyle.NOTABLE.of("stopping") : TextStyle.DIM.of("Esc stop"),
         mode(status),
         jobs(status),
@@ -42,13 +45,13 @@ final class StatusLine {
   }
 
   private static StyledLine mode(Controls.Status status) {
-    TextStyle ink =
+    TextStyle style =
         switch (status.mode()) {
           case AUTO -> TextStyle.DIM;
           case BYPASS -> TextStyle.BAD;
           default -> TextStyle.NOTABLE;
         };
-    return ink.of(status.mode().label());
+    return style.of(status.mode().label());
   }
 
   private static StyledLine jobs(Controls.Status status) {

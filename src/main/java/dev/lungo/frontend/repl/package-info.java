@@ -1,7 +1,8 @@
 /**
- * The interactive front end. {@link dev.lungo.repl.Repl} routes keys and lays out the live zone; a
- * {@code Session} runs the agent on other threads, which reach the screen only by posting tasks to
- * the {@link dev.lungo.repl.terminal.Console}.
+ * The interactive front end; start at {@link dev.lungo.frontend.repl.Repl}. Below it, {@code
+ * terminal} reads keys and draws, {@code input} edits the prompt, {@code dialog} asks questions,
+ * {@code view} and {@code markdown} turn the agent's events into lines, and {@code text} styles and
+ * measures those lines.
  */
 @NullMarked
 package dev.lungo.frontend.repl;

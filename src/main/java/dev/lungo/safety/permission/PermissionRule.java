@@ -26,7 +26,7 @@ public final class PermissionRule {
     }
   }
 
-  /** What a rule is about. One about paths or commands holds for whichever tool touches them. */
+  /** What a rule is about. A rule about paths or commands applies to every tool that uses them. */
   enum Subject {
     READING,
     EDITING,
@@ -49,7 +49,7 @@ public final class PermissionRule {
    * @param origin the flag or file that it came from
    * @throws UsageException if it is not one
    */
-  public PermissionRule(Kind kind, String text, String origin, PathClassifier places) {
+  public PermissionRule(Kind kind, String text, String origin, PathClassifier classifier) {
     this.kind = kind;
     this.text = text.strip();
     this.origin = origin;
@@ -69,7 +69,7 @@ public final class PermissionRule {
     try {
       paths =
           aboutPaths && !detail.isEmpty()
-              ? new PathPattern(detail, kind != Kind.ALLOW, places)
+              ? new PathPattern(detail, kind != Kind.ALLOW, classifier)
               : null;
     } catch (InvalidPathException notPath) {
       throw invalid();
@@ -108,16 +108,16 @@ public final class PermissionRule {
             + " or 'Read(secrets/**)'.");
   }
 
-  public Kind kind() {
+  Kind kind() {
     return kind;
   }
 
-  public String origin() {
+  String origin() {
     return origin;
   }
 
-  /** The tool that it is about, unless that is one of lungo's own, a server's or a pattern. */
-  public Optional<String> foreignTool() {
+  /** The rule's tool, unless that is built in, belongs to an MCP server, or is a pattern. */
+  Optional<String> foreignTool() {
     return !builtIn && !tool.startsWith("mcp__") && !tool.contains("*")
         ? Optional.of(tool)
         : Optional.empty();
@@ -132,7 +132,7 @@ public final class PermissionRule {
     return subject;
   }
 
-  /** Whether it covers a call of this tool, whose effect has this target. */
+  /** Whether the rule covers a call of this tool whose effect has this target. */
   boolean matchesTool(String name, String target) {
     String called = name.toLowerCase(Locale.ROOT);
     boolean server = tool.startsWith("mcp__") && called.startsWith(tool + "__");
@@ -141,7 +141,7 @@ public final class PermissionRule {
         && (specifier == null || specifier.matches(target));
   }
 
-  /** Whether it names just this tool and target. */
+  /** Whether the rule names exactly this tool and target, with no wildcard. */
   boolean namesTool(String name, String target) {
     return matchesTool(name, target)
         && tool.equalsIgnoreCase(name)
@@ -152,12 +152,15 @@ public final class PermissionRule {
     return subject == access && (paths == null || paths.matches(path));
   }
 
-  /** Whether it names just this path. */
+  /** Whether the rule names exactly this path. */
   boolean namesPath(Subject access, Path path) {
     return subject == access && paths != null && paths.names(path);
   }
 
-  /** A closing " *" also matches nothing: {@code git push *} covers {@code git push}. */
+  /**
+   * Whether the rule covers the command. A final " *" also matches no arguments at all, so {@code
+   * git push *} covers {@code git push}.
+   */
   boolean matchesCommand(String command) {
     return subject == Subject.COMMAND
         && (specifier == null
@@ -165,7 +168,7 @@ public final class PermissionRule {
             || (!specifier.isExact() && specifier.matches(command + " ")));
   }
 
-  /** Whether it names just this command. */
+  /** Whether the rule names exactly this command. */
   boolean namesCommand(String command) {
     return specifier != null && specifier.isExact() && matchesCommand(command);
   }
@@ -179,7 +182,7 @@ public final class PermissionRule {
             || (beginning.startsWith(start) && (specifier == null || !specifier.isExact())));
   }
 
-  /** Whether it says which program it is about, as {@code Bash} and {@code Bash(*)} do not. */
+  /** Whether the rule names a program. {@code Bash} and {@code Bash(*)} do not. */
   boolean namesProgram() {
     return specifier != null && !specifier.start().isBlank();
   }

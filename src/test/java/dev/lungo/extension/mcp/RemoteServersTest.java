@@ -58,7 +58,7 @@ class RemoteServersTest extends McpFixture {
   }
 
   @Test
-  void missingSlashAndMissingStreamAreForgiven() throws Exception {
+  void missingSlashAndMissingStreamAreTolerated() throws Exception {
     remote.statusOfGet = 404;
     servers.putObject("far").put("url", remote.origin() + "/mcp");
     try (Agent agent = agent()) {

@@ -236,7 +236,7 @@ class StdioServersTest extends McpFixture {
 
   @ParameterizedTest
   @ValueSource(strings = {"classic", "modern"})
-  void toolsPromptsAndResourcesWorkInBothEras(String era) throws Exception {
+  void toolsPromptsAndResourcesWorkInBothProtocolVersions(String era) throws Exception {
     ObjectNode script = offering("echo").put(era, true);
     script.set(
         "prompts",

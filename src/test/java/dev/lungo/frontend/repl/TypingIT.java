@@ -30,7 +30,7 @@ class TypingIT extends AtTheTerminal {
   }
 
   @Test
-  void aPasteIsOneChipAndIsSentOnlyByEnter() throws Exception {
+  void aPasteIsOnePlaceholderAndIsSentOnlyByEnter() throws Exception {
     project.write("private.txt", "not for the model");
     start("");
     terminal.type(paste("one\r\n\ttwo @private.txt\r\n/exit\r\n"));

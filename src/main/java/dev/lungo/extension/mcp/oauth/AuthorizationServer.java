@@ -12,7 +12,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Who issues tokens for a server, as its metadata says (RFC 9728 and RFC 8414).
+ * The OAuth server that issues tokens for an MCP server, found through the metadata of RFC 9728 and
+ * RFC 8414.
  *
  * @param resource the name of the server, to which its tokens are bound
  * @param scopes those that the server asks for

@@ -17,9 +17,9 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 
-/** The page on loopback to which the browser returns from a login. */
+/** Serves the page on localhost to which the browser is redirected after a login. */
 final class CallbackServer implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofMinutes(5);
+  private static final Duration TIMEOUT = Duration.ofMinutes(5);
 
   private final HttpServer server;
   private final String state;
@@ -37,7 +37,9 @@ final class CallbackServer implements AutoCloseable {
     server.start();
   }
 
-  /** In Claude Code's form, so that a client registered for it works here too. */
+  /**
+   * The redirect address. It has Claude Code's form, so a client registered for that works here.
+   */
   String address() {
     return "http://localhost:" + server.getAddress().getPort() + "/callback";
   }
@@ -46,13 +48,13 @@ final class CallbackServer implements AutoCloseable {
     return state;
   }
 
-  /** The fields that the browser brought back. */
+  /** Waits for the redirect, and returns its query parameters. */
   Map<String, String> await() throws IOException, InterruptedException {
     try {
-      return answer.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
-    } catch (ExecutionException | TimeoutException silence) {
+      return answer.get(TIMEOUT.toSeconds(), TimeUnit.SECONDS);
+    } catch (ExecutionException | TimeoutException timedOut) {
       throw new IOException(
-          "the browser did not come back within " + PATIENCE.toMinutes() + " minutes", silence);
+          "the browser did not come back within " + TIMEOUT.toMinutes() + " minutes", timedOut);
     }
   }
 

@@ -26,10 +26,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
 
-/** The few HTTP requests of OAuth, on behalf of one server. None follows a redirect. */
+/** Makes the HTTP requests of OAuth for one MCP server. It never follows a redirect. */
 final class OAuthHttp {
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
-  private static final int MOST_BYTES = 1 << 20;
+  private static final int MAX_BYTES = 1 << 20;
 
   private final HttpClient client;
   private final URI server;
@@ -40,8 +40,8 @@ final class OAuthHttp {
       return status / 100 == 2 && json.isObject();
     }
 
-    /** The error as OAuth servers word it. */
-    String complaint() {
+    /** The OAuth error in the body, or else the HTTP status. */
+    String error() {
       String said = json.path("error_description").asText(json.path("error").asText());
       return said.isBlank() ? "HTTP " + status : said;
     }
@@ -64,7 +64,7 @@ final class OAuthHttp {
             .POST(HttpRequest.BodyPublishers.ofString(Json.write(body))));
   }
 
-  /** Asks for tokens, at the endpoint, as the client and for the resource of a login. */
+  /** Requests tokens, with the endpoint, client and resource that {@code login} holds. */
   Answer requestTokens(JsonNode login, Map<String, String> grant)
       throws IOException, InterruptedException {
     HttpRequest.Builder request = request(login.path("token_endpoint").asText());
@@ -91,8 +91,8 @@ final class OAuthHttp {
   }
 
   /**
-   * An address that a server named. It must be https; plain http is for a server on this machine,
-   * so that a remote one cannot aim lungo at a local port.
+   * Checks an address that a server gave us. It must be https. Plain http is allowed only between
+   * local addresses, so that a remote server cannot point lungo at a local port.
    */
   URI checked(String address) throws IOException {
     try {
@@ -134,10 +134,10 @@ final class OAuthHttp {
       throw new IOException(request.uri().getAuthority() + ": " + describe(failure), failure);
     }
     String challenge = String.join(", ", response.headers().allValues("WWW-Authenticate"));
-    // The request's timeout ends with the headers; this one covers a body that never does.
+    // The request's timeout covers only the headers, so the body gets a timeout of its own.
     CompletableFuture<JsonNode> json =
         BackgroundThreads.call(
-            "mcp-oauth", () -> Json.parseLeniently(response.body().readNBytes(MOST_BYTES)));
+            "mcp-oauth", () -> Json.parseLeniently(response.body().readNBytes(MAX_BYTES)));
     try (InputStream unused = response.body()) {
       boolean stream =
           response.headers().firstValue("Content-Type").orElse("").contains("event-stream");

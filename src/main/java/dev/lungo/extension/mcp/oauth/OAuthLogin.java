@@ -18,10 +18,15 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** One OAuth login: discovery, registration, the user's consent with PKCE, and the tokens. */
+/**
+ * Logs in to a server with OAuth. It discovers the authorization server, registers lungo there,
+ * gets the user's consent in a browser (with PKCE), and saves the tokens.
+ */
 public final class OAuthLogin {
-  /** How a client proves itself at the token endpoint, in lungo's order of preference. */
-  private static final List<String> PROOFS =
+  /**
+   * The ways for a client to authenticate at the token endpoint, in lungo's order of preference.
+   */
+  private static final List<String> AUTH_METHODS =
       List.of("none", "client_secret_basic", "client_secret_post");
 
   private final RemoteServer server;
@@ -48,9 +53,11 @@ public final class OAuthLogin {
             .put("resource", authority.resource())
             .put("scope", scope);
     Map<String, String> grant;
-    if (server.option("grant").equals(ServerCredentials.AS_ITSELF)) {
-      login.put("grant", ServerCredentials.AS_ITSELF).set("client", client(authority, "", scope));
-      grant = Map.of("grant_type", ServerCredentials.AS_ITSELF, "scope", scope);
+    if (server.option("grant").equals(ServerCredentials.CLIENT_CREDENTIALS)) {
+      login
+          .put("grant", ServerCredentials.CLIENT_CREDENTIALS)
+          .set("client", client(authority, "", scope));
+      grant = Map.of("grant_type", ServerCredentials.CLIENT_CREDENTIALS, "scope", scope);
     } else {
       try (CallbackServer callback = new CallbackServer(port(), random())) {
         login.set("client", client(authority, callback.address(), scope));
@@ -59,7 +66,7 @@ public final class OAuthLogin {
     }
     OAuthHttp.Answer tokens = web.requestTokens(login, grant);
     if (!tokens.isOk()) {
-      throw new IOException("it gave no token: " + tokens.complaint());
+      throw new IOException("it gave no token: " + tokens.error());
     }
     credentials.save(login, tokens.json());
   }
@@ -95,7 +102,10 @@ public final class OAuthLogin {
         Map.entry("code_verifier", verifier));
   }
 
-  /** What the server said when it last refused a request, or else says to one without a token. */
+  /**
+   * Returns the server's {@code WWW-Authenticate} header: the saved one from its last refusal, or
+   * else its answer to a request with no token.
+   */
   private String challenge(JsonNode saved) throws IOException, InterruptedException {
     if (saved.has("challenge")) {
       return saved.path("challenge").asText();
@@ -107,7 +117,7 @@ public final class OAuthLogin {
         .challenge();
   }
 
-  /** A wider login keeps the scopes of the last one. */
+  /** Chooses the scopes to ask for. A login that adds a missing scope keeps the earlier ones. */
   private String scope(AuthorizationServer authority, JsonNode saved) {
     if (!server.option("scopes").isEmpty()) {
       return server.option("scopes");
@@ -127,7 +137,7 @@ public final class OAuthLogin {
       throws IOException, InterruptedException {
     List<String> accepted = authority.list("token_endpoint_auth_methods_supported");
     String secret = server.option("clientSecret");
-    List<String> possible = PROOFS.subList(secret.isEmpty() ? 0 : 1, PROOFS.size());
+    List<String> possible = AUTH_METHODS.subList(secret.isEmpty() ? 0 : 1, AUTH_METHODS.size());
     ObjectNode client =
         Json.object()
             .put(
@@ -140,24 +150,27 @@ public final class OAuthLogin {
     if (callback.isEmpty() || authority.get("registration_endpoint").isEmpty()) {
       throw new IOException("lungo cannot register itself with its authorization server" + advice);
     }
-    ObjectNode wish =
+    ObjectNode registration =
         client.deepCopy().put("client_name", "lungo").put("application_type", "native");
-    wish.putArray("redirect_uris").add(callback);
-    wish.putArray("grant_types").add("authorization_code").add("refresh_token");
-    wish.putArray("response_types").add("code");
+    registration.putArray("redirect_uris").add(callback);
+    registration.putArray("grant_types").add("authorization_code").add("refresh_token");
+    registration.putArray("response_types").add("code");
     OAuthHttp.Answer answer =
         web.post(
             authority.get("registration_endpoint"),
-            scope.isEmpty() ? wish : wish.put("scope", scope));
+            scope.isEmpty() ? registration : registration.put("scope", scope));
     if (!answer.isOk() || !answer.json().hasNonNull("client_id")) {
-      throw new IOException("it would not register lungo (" + answer.complaint() + ")" + advice);
+      throw new IOException("it would not register lungo (" + answer.error() + ")" + advice);
     }
     return client.setAll(
         ((ObjectNode) answer.json())
             .retain("client_id", "client_secret", "token_endpoint_auth_method"));
   }
 
-  /** An answer in another issuer's name may be a trick to get its code sent here (RFC 9207). */
+  /**
+   * Returns the authorization code. An answer that names another issuer is refused, since it may be
+   * a mix-up attack (RFC 9207).
+   */
   private static String code(Map<String, String> answer, AuthorizationServer authority)
       throws IOException {
     boolean promised =
@@ -183,7 +196,7 @@ public final class OAuthLogin {
     return Integer.parseInt("0" + port);
   }
 
-  /** The browser is not one of lungo's children, which all end with it. */
+  /** Opens the browser. It is not started through lungo's shell, whose processes end with lungo. */
   private void browse(String address) {
 
     List<String> words = new ArrayList<>();

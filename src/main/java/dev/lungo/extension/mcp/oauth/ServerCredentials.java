@@ -23,17 +23,17 @@ import java.util.Map;
 import java.util.UUID;
 
 /**
- * What lungo sends to be let in by a remote server: its configured headers and an OAuth token.
- * Tokens are filed under the server's address, never its name, so that a project cannot get at them
- * by taking the name. The file is read for each request, since any lungo process may renew it.
+ * The credentials for a remote server: its configured headers and an OAuth token. Tokens are saved
+ * under the server's address, never its name, so that a project cannot get them by reusing the
+ * name. The file is read for each request, since any lungo process may renew the token.
  */
 public final class ServerCredentials {
   /** The grant with which a client logs in on its own behalf, with no user. */
-  static final String AS_ITSELF = "client_credentials";
+  static final String CLIENT_CREDENTIALS = "client_credentials";
 
   private static final int VERSION = 1;
   private static final String AUTHORIZATION = "Authorization";
-  private static final Duration MARGIN = Duration.ofSeconds(30);
+  private static final Duration EXPIRY_MARGIN = Duration.ofSeconds(30);
 
   private final RemoteServer server;
   private final Path file;
@@ -44,19 +44,19 @@ public final class ServerCredentials {
     this.file = server.logins().resolve(hash.toString().replace("-", "") + ".json");
   }
 
-  /** Returns the tokens and client secrets of each login in the folder, keyed by field name. */
-  public static List<Map<String, String>> savedSecrets(Path logins) {
-    List<Map<String, String>> secrets = new ArrayList<>();
+  /** Returns the tokens of each login in the folder, keyed by field name. */
+  public static List<Map<String, String>> savedTokens(Path logins) {
+    List<Map<String, String>> tokens = new ArrayList<>();
     try (DirectoryStream<Path> files = Files.newDirectoryStream(logins, "*.json")) {
       for (Path login : files) {
         Map<String, String> saved = Json.texts(Json.parse(Files.readString(login)));
         saved.keySet().retainAll(List.of("access_token", "refresh_token", "client_secret"));
-        secrets.add(saved);
+        tokens.add(saved);
       }
     } catch (IOException none) {
       // A token that cannot be read was not sent either.
     }
-    return secrets;
+    return tokens;
   }
 
   public Map<String, String> headers() {
@@ -64,7 +64,7 @@ public final class ServerCredentials {
     if (!server.headers().containsKey(AUTHORIZATION)) {
       ObjectNode saved = read();
       long expires = saved.path("expires").asLong(Long.MAX_VALUE);
-      if (expires < Instant.now().plus(MARGIN).getEpochSecond() && renew(bearer(saved))) {
+      if (expires < Instant.now().plus(EXPIRY_MARGIN).getEpochSecond() && renew(bearer(saved))) {
         saved = read();
       }
       if (saved.has("access_token")) {
@@ -74,7 +74,7 @@ public final class ServerCredentials {
     return headers;
   }
 
-  /** After a refusal: returns whether there is a new token to try. */
+  /** Handles a request that the server refused. Returns whether there is a new token to try. */
   public boolean recover(HttpHeaders sent, int status, HttpHeaders answered) {
     if (server.headers().containsKey(AUTHORIZATION)) {
       return false;
@@ -91,7 +91,7 @@ public final class ServerCredentials {
             });
   }
 
-  /** What is saved; nothing if the file is damaged, newer, or another server's. */
+  /** Reads the saved login. It is empty if the file is damaged, newer, or another server's. */
   ObjectNode read() {
     try {
       if (Json.parse(Files.readString(file)) instanceof ObjectNode saved
@@ -135,7 +135,7 @@ public final class ServerCredentials {
     return had;
   }
 
-  /** Returns whether the saved token is now another than {@code stale}. */
+  /** Refreshes the token if it is still {@code stale}. Returns whether there is now a newer one. */
   private boolean renew(String stale) {
     return read().has("access_token")
         && change(saved -> !bearer(saved).equals(stale) || refresh(saved));
@@ -143,8 +143,8 @@ public final class ServerCredentials {
 
   private boolean refresh(ObjectNode saved) throws IOException, InterruptedException {
     Map<String, String> grant;
-    if (saved.path("grant").asText().equals(AS_ITSELF)) {
-      grant = Map.of("grant_type", AS_ITSELF, "scope", saved.path("scope").asText());
+    if (saved.path("grant").asText().equals(CLIENT_CREDENTIALS)) {
+      grant = Map.of("grant_type", CLIENT_CREDENTIALS, "scope", saved.path("scope").asText());
     } else if (saved.has("refresh_token")) {
       grant =
           Map.of(
@@ -161,7 +161,7 @@ public final class ServerCredentials {
     return answer.isOk();
   }
 
-  /** False if the change failed. */
+  /** Like {@link #locked}, but returns false if the change fails. */
   private boolean change(Change change) {
     try {
       return locked(change);
@@ -173,7 +173,10 @@ public final class ServerCredentials {
     }
   }
 
-  /** Writers take turns: a refresh token works once, and a late refusal must not undo a login. */
+  /**
+   * Changes the saved login under a file lock. A refresh token works only once, and a late refusal
+   * must not overwrite a newer login.
+   */
   private boolean locked(Change change) throws IOException, InterruptedException {
     try (FileChannel lock =
         FileChannel.open(

@@ -5,7 +5,7 @@ import dev.lungo.frontend.repl.terminal.LiveFrame;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** A question whose answer is a {@code T}. It lives on the console's thread. */
+/** A question whose answer is a {@code T}. It is used only on the console's thread. */
 public abstract class Dialog<T> {
   final CompletableFuture<Optional<T>> answer = new CompletableFuture<>();
 

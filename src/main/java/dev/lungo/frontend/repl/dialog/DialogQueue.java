@@ -19,11 +19,11 @@ import java.util.function.Function;
  * a run of questions reads as straight-line code.
  */
 public final class DialogQueue {
-  /** A letter answers a question only after so long without typing. */
+  /** A letter answers a question only after this long without typing. */
   private static final int QUIET_MILLIS = 1000;
 
-  /** Nor before the user can have seen the question. */
-  private static final int GLANCE_MILLIS = 400;
+  /** A question takes no answer before it has been visible for this long. */
+  private static final int MIN_VISIBLE_MILLIS = 400;
 
   private final Console console;
   private final Console.Task whenOpened;
@@ -60,7 +60,7 @@ public final class DialogQueue {
     return !open.isEmpty();
   }
 
-  /** Sees every key. Returns false if no dialog takes it, so that it is the draft's. */
+  /** Must be given every key. Returns false if no dialog takes it, so that it goes to the draft. */
   public boolean press(KeyPress key) throws IOException {
     Dialog<?> dialog = open.peek();
     boolean taken = dialog != null && key.cancels();
@@ -76,14 +76,14 @@ public final class DialogQueue {
     return taken;
   }
 
-  /** There will be no more keys: every dialog, now or later, is cancelled. */
+  /** Cancels every dialog, now and later, because the input has ended. */
   public void close() {
     closed = true;
     open.forEach(Dialog::dismiss);
   }
 
   /**
-   * The open dialog. A question shows its answers only once a letter would give one; until then the
+   * Draws the open dialog. A question shows its answers only once it accepts one. Until then, the
    * user goes on typing in {@code draft}.
    */
   public LiveFrame frame(
@@ -114,7 +114,7 @@ public final class DialogQueue {
       return;
     }
     open.add(dialog);
-    listensFrom = Math.max(listensFrom, console.now() + GLANCE_MILLIS);
+    listensFrom = Math.max(listensFrom, console.now() + MIN_VISIBLE_MILLIS);
     if (dialog.isSecret()) {
       console.hideTyping(true);
     }

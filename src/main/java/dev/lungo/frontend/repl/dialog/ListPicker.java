@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A list to search and pick from. On a plain screen the options have numbers. */
 public final class ListPicker<T> extends Dialog<T> {
-  private static final int MOST_NUMBERED = 30;
+  private static final int MAX_NUMBERED = 30;
 
   private final String title;
   private final List<T> options;
@@ -110,7 +110,7 @@ public final class ListPicker<T> extends Dialog<T> {
 
   private LiveFrame numbered() {
     List<StyledLine> rows = new ArrayList<>(List.of(StyledLine.of("  " + title)));
-    for (int at = 0; at < Math.min(matches.size(), MOST_NUMBERED); at++) {
+    for (int at = 0; at < Math.min(matches.size(), MAX_NUMBERED); at++) {
       rows.add(StyledLine.of("  " + (at + 1) + ". ").plus(describe(at)));
     }
     rows.add(StyledLine.of("  A number, words to search for, or nothing to cancel: "));

@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The workspace's files, listed in the background so that a search never waits for the disk. */
 public final class CompletionIndex {
-  private static final int MOST_FILES = 200_000;
+  private static final int MAX_FILES = 200_000;
 
   private final Path root;
   private final Map<String, String> environment;
@@ -37,7 +37,9 @@ public final class CompletionIndex {
     return root;
   }
 
-  /** Lists the files anew, unless that is under way. Until it ends, the old list serves. */
+  /**
+   * Lists the files again, unless that is already in progress. Searches use the old list meanwhile.
+   */
   public void refresh() {
     if (listing.compareAndSet(false, true)) {
       BackgroundThreads.call("files", this::list)
@@ -59,7 +61,7 @@ public final class CompletionIndex {
   private Listed list() throws IOException, InterruptedException {
     List<String> paths =
         new FileTree(root, environment)
-            .files(root, MOST_FILES, new Cancellation()).entries().stream()
+            .files(root, MAX_FILES, new Cancellation()).entries().stream()
                 .map(FileTree.Entry::relative)
                 .sorted(Comparator.comparingInt(String::length))
                 .toList();

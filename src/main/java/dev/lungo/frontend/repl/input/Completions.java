@@ -13,16 +13,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** What may finish the slash command or the {@code @file} before the cursor. */
+/** Finds completions for the slash command or the {@code @file} before the cursor. */
 public final class Completions {
-  private static final int MOST = 50;
-  private static final long LARGEST_COUNTED = 1 << 20;
+  private static final int MAX_ITEMS = 50;
+  private static final long MAX_COUNTED_BYTES = 1 << 20;
 
   private final Supplier<List<SlashCommand>> commands;
   private final CompletionIndex files;
 
   /**
-   * One way to go on.
+   * One completion.
    *
    * @param from where in the draft {@code text} begins
    * @param note more about it, shown while it is selected
@@ -42,14 +42,16 @@ public final class Completions {
     if (start < 0) {
       return List.of();
     }
-    return files.search(typed.substring(start + 1), MOST).stream()
+    return files.search(typed.substring(start + 1), MAX_ITEMS).stream()
         .map(
             path ->
                 new Item(start, FileMentions.of(path), StyledLine.of(path), () -> describe(path)))
         .toList();
   }
 
-  /** A mention begins, and files may have come and gone since the last. */
+  /**
+   * Lists the files again. Call it when a mention begins, as they may have changed since the last.
+   */
   void refreshFiles() {
     files.refresh();
   }
@@ -58,7 +60,7 @@ public final class Completions {
     List<SlashCommand> all = commands.get();
     List<Item> items = new ArrayList<>();
     for (int at :
-        new FuzzyMatcher(all.stream().map(SlashCommand::name).toList()).best(query, MOST)) {
+        new FuzzyMatcher(all.stream().map(SlashCommand::name).toList()).best(query, MAX_ITEMS)) {
       SlashCommand command = all.get(at);
       StyledLine name = StyledLine.of("/" + command.name());
       StyledLine label = name.padTo(12).plus(TextStyle.DIM.of("  " + command.description()));
@@ -70,7 +72,7 @@ public final class Completions {
   private String describe(String path) {
     Path file = files.root().resolve(path);
     try {
-      if (Files.isRegularFile(file) && Files.size(file) <= LARGEST_COUNTED) {
+      if (Files.isRegularFile(file) && Files.size(file) <= MAX_COUNTED_BYTES) {
         long lines = Files.readString(file, ISO_8859_1).lines().count();
         return Quantities.count(lines, "line") + " · Tab attaches";
       }

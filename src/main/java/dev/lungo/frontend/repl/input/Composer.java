@@ -8,7 +8,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The prompt: a draft, with its pastes, the drafts before it and a list of completions. */
+/**
+ * The prompt in which the user writes. It holds the draft, which is the text not sent yet, with its
+ * pastes, the history of earlier drafts and the list of completions.
+ */
 public final class Composer {
   public static final StyledLine PROMPT = TextStyle.ACCENT.of("> ").in(TextStyle.BOLD);
 
@@ -16,16 +19,18 @@ public final class Composer {
 
   private final EditBuffer draft = new EditBuffer();
   private final PastedTexts pastes = new PastedTexts();
-  private final HistoryCursor recall = new HistoryCursor();
+  private final HistoryCursor history = new HistoryCursor();
   private final MenuSelection menu = new MenuSelection();
   private @Nullable Completions completions;
   private boolean completing;
   private boolean chosen;
 
-  /** Brings in what is not there at the very start. */
-  public void connect(Completions source, List<String> history) {
+  /**
+   * Adds the completions and the saved history, which are not available until the agent is built.
+   */
+  public void connect(Completions source, List<String> earlier) {
     completions = source;
-    recall.addEarlier(history);
+    history.addEarlier(earlier);
     if (draft.text().contains("@")) {
       source.refreshFiles();
     }
@@ -35,7 +40,7 @@ public final class Composer {
     return pastes;
   }
 
-  /** The draft, with a chip for each long paste. */
+  /** The draft, with a placeholder for each long paste. */
   public String text() {
     return draft.text();
   }
@@ -49,22 +54,22 @@ public final class Composer {
   public String take() {
     String text = draft.text();
     if (!text.isBlank()) {
-      recall.add(text);
+      history.add(text);
     }
     set("");
     return text;
   }
 
   /**
-   * Puts messages that were not sent before whatever has been typed since. A command would swallow
-   * the lines after it, so one that does not stand alone goes to the history instead.
+   * Puts unsent messages back, in front of whatever has been typed since. A command would take the
+   * lines after it as arguments, so it goes to the history unless it is alone.
    */
   public void restore(List<String> unsent) {
     boolean alone = unsent.size() == 1 && text().isEmpty();
     List<String> lines = new ArrayList<>();
     for (String entry : unsent) {
       if (!alone && (entry.startsWith("!") || entry.startsWith("/"))) {
-        recall.add(entry);
+        history.add(entry);
       } else {
         lines.add(entry);
       }
@@ -76,7 +81,7 @@ public final class Composer {
 
   /** Earlier drafts, the latest first. */
   public List<String> history() {
-    return recall.latestFirst();
+    return history.latestFirst();
   }
 
   /** Gives a key to the list of completions, and returns whether one is open and took it. */
@@ -105,12 +110,12 @@ public final class Composer {
   /** Gives a key to the draft. */
   public void edit(KeyPress key) {
     switch (key.name()) {
-      case PASTE -> draft.insert(pastes.admit(key.text()));
+      case PASTE -> draft.insert(pastes.add(key.text()));
       case NEW_LINE -> draft.insert("\n");
       case UP, DOWN -> {
         boolean up = key.name() == KeyPress.Name.UP;
         if (!draft.moveLine(up)) {
-          draft.set(recall.step(draft.text(), up));
+          draft.set(history.step(draft.text(), up));
         }
       }
       default -> draft.press(key);

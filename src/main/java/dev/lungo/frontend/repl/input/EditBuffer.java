@@ -19,7 +19,7 @@ public final class EditBuffer {
     return text;
   }
 
-  /** Exchanges the text, and puts the cursor at its end. */
+  /** Replaces the text, and puts the cursor at its end. */
   public void set(String other) {
     text = other;
     cursor = other.length();
@@ -56,7 +56,7 @@ public final class EditBuffer {
       case CUT_NEXT_WORD -> cut(cursor, wordEnd());
       case CUT_TO_START -> cut(lineStart(cursor), cursor);
       case CUT_TO_END -> cut(cursor, Math.max(lineEnd(cursor), next()));
-      case PUT_BACK -> insert(lastCut);
+      case YANK -> insert(lastCut);
       default -> {}
     }
   }
@@ -75,7 +75,7 @@ public final class EditBuffer {
   }
 
   /**
-   * The rows round the cursor that fit.
+   * Draws as many rows around the cursor as fit.
    *
    * @param shown how a piece of the text appears
    */

@@ -9,11 +9,11 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The {@code @path} and {@code @"path with spaces"} in a draft. */
+/** Finds the mentions of files in a draft: {@code @path} and {@code @"path with spaces"}. */
 public final class FileMentions {
-  private static final int LONGEST_PATH = 1024;
+  private static final int MAX_PATH_LENGTH = 1024;
 
-  /** No space is needed before one, as Chinese has none; but a mail address is not one. */
+  /** A mention needs no space before it, as Chinese has none. An email address does not match. */
   private static final Pattern MENTION =
       Pattern.compile("(?<![\\w@])@(?:\"([^\"\\n]+)\"|(?=(\\S+)))");
 
@@ -27,7 +27,7 @@ public final class FileMentions {
     Matcher mention = MENTION.matcher(draft);
     while (mention.find()) {
       String word = mention.group(mention.group(1) == null ? 2 : 1);
-      for (int end = Math.min(word.length(), LONGEST_PATH); end > 0; end--) {
+      for (int end = Math.min(word.length(), MAX_PATH_LENGTH); end > 0; end--) {
         if (mayEndAt(word, end) && isFile(root, word.substring(0, end))) {
           files.add(word.substring(0, end));
           break;
@@ -40,14 +40,14 @@ public final class FileMentions {
   /** Where the mention that ends this text begins, or -1. */
   static int unfinished(String text) {
     Matcher mention = UNFINISHED.matcher(text);
-    return mention.find(Math.max(0, text.length() - LONGEST_PATH)) ? mention.start() : -1;
+    return mention.find(Math.max(0, text.length() - MAX_PATH_LENGTH)) ? mention.start() : -1;
   }
 
   static String of(String path) {
     return path.contains(" ") ? "@\"" + path + '"' : "@" + path;
   }
 
-  /** Whether what follows is the sentence going on, and not more of a name. */
+  /** Whether a file name can end here, because what follows is punctuation or not ASCII. */
   private static boolean mayEndAt(String word, int end) {
     return end == word.length()
         || word.charAt(end) > 127

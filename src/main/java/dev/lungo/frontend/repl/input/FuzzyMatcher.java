@@ -36,8 +36,8 @@ public final class FuzzyMatcher {
     return byRank.stream().flatMap(List::stream).limit(most).toList();
   }
 
-  /** The name that a word is the start of, or that it misses by a slip of the fingers. */
-  public Optional<String> meant(String word) {
+  /** The name that starts with the word, or else one that differs from it only by a typo. */
+  public Optional<String> closest(String word) {
     String typed = word.toLowerCase(Locale.ROOT);
     return names.stream()
         .filter(name -> name.startsWith(typed) || unshared(typed, name) <= 2)

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** The drafts that Up and Down go through. */
+/** The user's position among the earlier drafts that Up and Down go through. */
 final class HistoryCursor {
   private final List<String> entries = new ArrayList<>();
   private int back;

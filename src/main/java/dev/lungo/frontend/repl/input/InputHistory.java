@@ -12,11 +12,13 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What was typed in one workspace: a file of JSON lines, to which several lungos may append. */
+/**
+ * Stores what was typed in one workspace, in a file of JSON lines that several processes may share.
+ */
 public final class InputHistory {
   private static final int VERSION = 1;
-  private static final int MOST_ENTRIES = 1000;
-  private static final int LONGEST_ENTRY = 10_000;
+  private static final int MAX_ENTRIES = 1000;
+  private static final int MAX_ENTRY_LENGTH = 10_000;
   private static final long TRIM_ABOVE_BYTES = 1 << 20;
 
   private final Path file;
@@ -25,7 +27,9 @@ public final class InputHistory {
     this.file = file;
   }
 
-  /** The latest entries, the oldest first. Damaged lines, and other versions', are passed over. */
+  /**
+   * The latest entries, the oldest first. Damaged lines and those of other versions are skipped.
+   */
   public List<String> load() throws IOException {
     List<String> entries = new ArrayList<>();
     if (Files.isRegularFile(file)) {
@@ -40,11 +44,11 @@ public final class InputHistory {
         }
       }
     }
-    return entries.subList(Math.max(0, entries.size() - MOST_ENTRIES), entries.size());
+    return entries.subList(Math.max(0, entries.size() - MAX_ENTRIES), entries.size());
   }
 
   public void append(String text) throws IOException {
-    if (text.length() > LONGEST_ENTRY) {
+    if (text.length() > MAX_ENTRY_LENGTH) {
       return;
     }
     if (!Files.exists(file) || Files.size(file) > TRIM_ABOVE_BYTES) {

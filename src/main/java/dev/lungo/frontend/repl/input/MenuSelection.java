@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
 
-/** The place in a list that the arrows move through. */
+/** The selected item of a list, which the arrow keys move. */
 public final class MenuSelection {
   private int selected;
 

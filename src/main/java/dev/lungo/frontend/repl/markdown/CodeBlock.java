@@ -10,13 +10,13 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A fenced block. Its lines come out with no gutter and no wrapping, so that they copy cleanly, and
- * a few at a time, so that the parser sees a string or a comment of several lines whole.
+ * Renders a fenced code block. Lines get no gutter and no wrapping, so that they copy cleanly. They
+ * are highlighted in batches, so that the parser sees a multi-line string or comment whole.
  */
 final class CodeBlock {
   private static final Pattern FENCE = Pattern.compile("( *+)(`{3,}+|~{3,}+)([^`]*+)");
   private static final int BATCH = 6;
-  private static final int LARGEST_BATCH = 60;
+  private static final int MAX_BATCH = 60;
 
   private final int indent;
   private final String fence;
@@ -51,7 +51,7 @@ final class CodeBlock {
   void add(String line) {
     int spaces = line.length() - line.stripLeading().length();
     held.add(line.substring(Math.min(indent, spaces)));
-    if (held.size() >= LARGEST_BATCH || (held.size() >= BATCH && !endsInsideToken())) {
+    if (held.size() >= MAX_BATCH || (held.size() >= BATCH && !endsInsideToken())) {
       flush();
     }
   }
@@ -66,7 +66,7 @@ final class CodeBlock {
                 .of(line));
       }
     } else if (!held.isEmpty()) {
-      highlighter.paint(info, held).forEach(out);
+      highlighter.highlight(info, held).forEach(out);
     }
     held.clear();
   }

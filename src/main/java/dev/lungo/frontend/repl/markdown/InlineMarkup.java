@@ -18,25 +18,28 @@ import org.commonmark.node.StrongEmphasis;
 import org.commonmark.node.Text;
 import org.commonmark.parser.Parser;
 
-/** Emphasis, code spans and links within one line. */
+/** Renders the emphasis, code spans and links within one line. */
 final class InlineMarkup {
   private static final String MARKS = "*_`[~\\&<";
-  private static final int LONGEST = 2000;
+  private static final int MAX_LENGTH = 2000;
 
-  /** A rare space at both ends keeps the text's own spaces, and stops it defining a link. */
+  /**
+   * An unusual space that is added at both ends. It stops the parser from trimming the text's own
+   * spaces, and from reading the line as a link definition.
+   */
   private static final String EDGE = "\u205f";
 
-  /** Parts {@code **} from Chinese punctuation, beside which CommonMark would not honour it. */
-  private static final String WEDGE = "\u2060";
+  /** Separates {@code **} from Chinese punctuation, next to which CommonMark would ignore it. */
+  private static final String JOINER = "\u2060";
 
   private final StringBuilder leftOver = new StringBuilder();
   private final StyledLine line;
 
   InlineMarkup(String source) {
     boolean marked = source.chars().anyMatch(letter -> MARKS.indexOf(letter) >= 0);
-    if (marked && source.length() <= LONGEST) {
-      String wedged = Commonmark.BY_PUNCTUATION.matcher(source).replaceAll(WEDGE);
-      line = children(Commonmark.PARSER.parse(EDGE + wedged + EDGE));
+    if (marked && source.length() <= MAX_LENGTH) {
+      String joined = Commonmark.BY_PUNCTUATION.matcher(source).replaceAll(JOINER);
+      line = children(Commonmark.PARSER.parse(EDGE + joined + EDGE));
     } else {
       line = StyledLine.of(source);
     }
@@ -92,21 +95,21 @@ final class InlineMarkup {
   }
 
   private static String restored(String literal) {
-    return literal.replace(EDGE, "").replace(WEDGE, "");
+    return literal.replace(EDGE, "").replace(JOINER, "");
   }
 
   /** Marks that are likely to be code, as in {@code __init__.py} or {@code 2*3*4}, are kept. */
-  private StyledLine emphasis(Node node, String mark, TextStyle ink) {
+  private StyledLine emphasis(Node node, String mark, TextStyle style) {
     StyledLine inside = children(node);
     boolean name = mark.equals("__") && !inside.text().contains(" ");
     boolean product =
         mark.equals("*")
             && node.getPrevious() instanceof Text before
             && before.getLiteral().matches(".*[\\w/]");
-    return name || product ? StyledLine.of(mark).plus(inside).plus(mark) : inside.in(ink);
+    return name || product ? StyledLine.of(mark).plus(inside).plus(mark) : inside.in(style);
   }
 
-  /** The address is always shown, so a link cannot pass for another. */
+  /** Renders a link. Its address is always shown, so that its label cannot mislead. */
   private StyledLine link(Node node, String address) {
     StyledLine label = children(node).in(TextStyle.UNDERLINED);
     return label.text().equals(address)
@@ -114,7 +117,7 @@ final class InlineMarkup {
         : label.plus(TextStyle.DIM.of(" (" + address + ")"));
   }
 
-  /** Loaded with the first mark. */
+  /** Holds the parser, so that it is loaded only when the first markup is seen. */
   private static final class Commonmark {
     static final Pattern BY_PUNCTUATION =
         Pattern.compile("(?<=[，。：；！？）》」】”])(?=\\*\\*)|(?<=\\*\\*)(?=[（《「【“])");

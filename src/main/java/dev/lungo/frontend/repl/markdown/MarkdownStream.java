@@ -11,14 +11,16 @@ import java.util.function.IntSupplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** One reply. What comes out does not depend on the pieces in which the text came in. */
+/**
+ * Renders one reply's Markdown as it streams. The output does not depend on how the text was split.
+ */
 public final class MarkdownStream {
   private static final Pattern RULE = Pattern.compile(" *+([-*_]) *+(?:\\1 *+){2,40}");
 
   /** By this length, the start of a line shows whether it is prose. */
-  private static final int TELLING_LENGTH = 60;
+  private static final int PROSE_PREFIX_LENGTH = 60;
 
-  private static final int LONGEST_LIVE = 500;
+  private static final int MAX_LIVE_LENGTH = 500;
 
   private final SyntaxHighlighter highlighter;
   private final IntSupplier columns;
@@ -33,7 +35,7 @@ public final class MarkdownStream {
 
   private boolean begun;
   private boolean gapDue;
-  private String halfPair = "";
+  private String pendingSurrogate = "";
 
   /** {@code sink} gets each finished row, with no blank ones at either end. */
   public MarkdownStream(
@@ -44,14 +46,14 @@ public final class MarkdownStream {
   }
 
   public void add(String delta) {
-    String text = halfPair + delta;
+    String text = pendingSurrogate + delta;
     boolean split = !text.isEmpty() && Character.isHighSurrogate(text.charAt(text.length() - 1));
     int end = text.length() - (split ? 1 : 0);
-    halfPair = text.substring(end);
+    pendingSurrogate = text.substring(end);
     text.substring(0, end).codePoints().forEach(this::add);
   }
 
-  /** The reply has ended: all that is held comes out. */
+  /** Ends the reply, and emits all text that was held back. */
   public void finish() {
     if (prose != null || !line.isEmpty()) {
       endLine();
@@ -65,7 +67,7 @@ public final class MarkdownStream {
   /** The rows that may still change. */
   public List<StyledLine> live() {
     List<StyledLine> rows = new ArrayList<>(gapDue ? List.of(StyledLine.EMPTY) : List.of());
-    String start = line.substring(0, Math.min(line.length(), LONGEST_LIVE));
+    String start = line.substring(0, Math.min(line.length(), MAX_LIVE_LENGTH));
     if (code != null) {
       rows.addAll(code.live());
       rows.add(StyledLine.of(start));
@@ -75,7 +77,7 @@ public final class MarkdownStream {
       rows.addAll(prose.live());
     } else {
       if (header != null) {
-        rows.add(StyledLine.of(header.substring(0, Math.min(header.length(), LONGEST_LIVE))));
+        rows.add(StyledLine.of(header.substring(0, Math.min(header.length(), MAX_LIVE_LENGTH))));
       }
       if (!start.isBlank()) {
         rows.addAll(new ParagraphLine(start, rows::add, columns).live());
@@ -94,7 +96,7 @@ public final class MarkdownStream {
     } else {
       int before = line.length();
       line.appendCodePoint(letter);
-      if (before < TELLING_LENGTH && line.length() >= TELLING_LENGTH && isProse()) {
+      if (before < PROSE_PREFIX_LENGTH && line.length() >= PROSE_PREFIX_LENGTH && isProse()) {
         endTable();
         prose = new ParagraphLine(takeLine(), this::emit, columns);
       }

@@ -13,8 +13,8 @@ final class MarkdownTable {
   private static final Pattern RULE_CELL = Pattern.compile(":?-+:?");
   private static final StyledLine GAP = StyledLine.spaces(2);
 
-  /** A column is not wrapped to less than this: labelled rows then read better. */
-  private static final int NARROWEST = 12;
+  /** A column is never wrapped narrower than this. The table is shown as labelled rows instead. */
+  private static final int MIN_COLUMNS = 12;
 
   private final List<String> rule;
   private final List<List<StyledLine>> rows = new ArrayList<>();
@@ -29,7 +29,7 @@ final class MarkdownTable {
     return line.contains("|") && cells(line).stream().allMatch(RULE_CELL.asMatchPredicate());
   }
 
-  /** Cells beyond the last column join it, so that nothing is lost. */
+  /** Adds a row. Extra cells are joined to the last column, so that nothing is lost. */
   void add(String line) {
     List<String> cells = cells(line);
     List<StyledLine> row = new ArrayList<>();
@@ -52,7 +52,7 @@ final class MarkdownTable {
       for (int at = 0; at < widths.length; at++) {
         StyledLine cell = row.get(at);
         widths[at] = Math.max(widths[at], Math.min(cell.width(), columns + 1));
-        for (StyledLine piece : cell.wrap(NARROWEST)) {
+        for (StyledLine piece : cell.wrap(MIN_COLUMNS)) {
           least[at] = Math.max(least[at], piece.width());
         }
       }

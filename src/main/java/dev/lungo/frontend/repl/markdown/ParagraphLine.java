@@ -10,8 +10,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * One source line of a paragraph, heading, quote or list. Its text is settled piece by piece, each
- * ending between words with no mark open, so the rows of a long line come out as they fill.
+ * Renders one source line of a paragraph, heading, quote or list. Its text becomes final piece by
+ * piece, wherever a word ends and no markup is open, so the rows of a long line are emitted as they
+ * fill.
  */
 final class ParagraphLine {
   private static final Pattern START =
@@ -21,18 +22,20 @@ final class ParagraphLine {
   private static final int PIECE = 40;
 
   /** A mark that stays open for this many characters is taken as plain text. */
-  private static final int LONGEST_SPAN = 1000;
+  private static final int MAX_SPAN_LENGTH = 1000;
 
   private final Consumer<StyledLine> out;
   private final IntSupplier columns;
-  private final TextStyle ink;
+  private final TextStyle style;
   private final StyledLine laterLead;
   private final StringBuilder unsettled = new StringBuilder();
   private StyledLine lead;
   private StyledLine row = StyledLine.EMPTY;
   private int nextTry = PIECE;
 
-  /** {@code start} is enough of the line to hold whatever marks its kind. */
+  /**
+   * {@code start} must be long enough to hold the line's prefix, such as a bullet or a {@code #}.
+   */
   ParagraphLine(String start, Consumer<StyledLine> out, IntSupplier columns) {
     this.out = out;
     this.columns = columns;
@@ -44,13 +47,13 @@ final class ParagraphLine {
     String label = marks.group("bullet") == null ? marks.group("number") : "•";
     lead = label == null ? margin : margin.plus(label + " ");
     laterLead = margin.plus(StyledLine.spaces(lead.width() - margin.width()));
-    ink = marks.group("heading") == null ? TextStyle.PLAIN : TextStyle.BOLD;
+    style = marks.group("heading") == null ? TextStyle.PLAIN : TextStyle.BOLD;
     start.substring(marks.end()).codePoints().forEach(this::add);
   }
 
   void add(int letter) {
     int length = unsettled.length();
-    if (length >= LONGEST_SPAN) {
+    if (length >= MAX_SPAN_LENGTH) {
       settle(new InlineMarkup(unsettled.toString()));
     } else if (length >= nextTry && mayEndBefore(letter)) {
       InlineMarkup piece = new InlineMarkup(unsettled.toString());
@@ -94,6 +97,6 @@ final class ParagraphLine {
   }
 
   private List<StyledLine> wrap(InlineMarkup piece) {
-    return row.plus(piece.line().in(ink)).wrap(columns.getAsInt() - lead.width());
+    return row.plus(piece.line().in(style)).wrap(columns.getAsInt() - lead.width());
   }
 }

@@ -11,9 +11,11 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 
-/** Colours code by the kinds of its tokens, which tree-sitter's grammars name much alike. */
+/**
+ * Colours code by the types of its tokens, which have similar names in all tree-sitter grammars.
+ */
 public final class SyntaxHighlighter {
-  private static final int LONGEST = 20_000;
+  private static final int MAX_LENGTH = 20_000;
 
   private final Parsers parsers;
 
@@ -22,23 +24,23 @@ public final class SyntaxHighlighter {
   }
 
   /** The lines, coloured if the text after their fence names a language that is known. */
-  List<StyledLine> paint(String fenceInfo, List<String> lines) {
+  List<StyledLine> highlight(String fenceInfo, List<String> lines) {
     String source = String.join("\n", lines);
-    TextStyle[] inks = new TextStyle[source.length()];
-    Arrays.fill(inks, TextStyle.PLAIN);
-    if (source.length() <= LONGEST) {
+    TextStyle[] styles = new TextStyle[source.length()];
+    Arrays.fill(styles, TextStyle.PLAIN);
+    if (source.length() <= MAX_LENGTH) {
       Grammar.ofFence(fenceInfo)
-          .ifPresent(grammar -> parsers.parse(grammar, source, root -> mark(root, inks)));
+          .ifPresent(grammar -> parsers.parse(grammar, source, root -> mark(root, styles)));
     }
     List<StyledLine> painted = new ArrayList<>();
     int at = 0;
     for (String line : lines) {
       List<StyledLine> runs = new ArrayList<>();
       for (int end = at + line.length(), start = at; at < end; start = at) {
-        while (at < end && inks[at] == inks[start]) {
+        while (at < end && styles[at] == styles[start]) {
           at++;
         }
-        runs.add(inks[start].of(source.substring(start, at)));
+        runs.add(styles[start].of(source.substring(start, at)));
       }
       painted.add(StyledLine.join(StyledLine.EMPTY, runs));
       at++;
@@ -46,21 +48,21 @@ public final class SyntaxHighlighter {
     return painted;
   }
 
-  private static TextStyle[] mark(SyntaxNode root, TextStyle[] inks) {
+  private static TextStyle[] mark(SyntaxNode root, TextStyle[] styles) {
     Deque<SyntaxNode> waiting = new ArrayDeque<>(List.of(root));
     while (!waiting.isEmpty()) {
       SyntaxNode node = waiting.pop();
-      TextStyle ink = inkOf(node);
-      if (ink == TextStyle.PLAIN) {
+      TextStyle style = styleOf(node);
+      if (style == TextStyle.PLAIN) {
         waiting.addAll(node.children());
       } else {
-        Arrays.fill(inks, node.start(), Math.min(node.end(), inks.length), ink);
+        Arrays.fill(styles, node.start(), Math.min(node.end(), styles.length), style);
       }
     }
-    return inks;
+    return styles;
   }
 
-  private static TextStyle inkOf(SyntaxNode node) {
+  private static TextStyle styleOf(SyntaxNode node) {
     String type = node.type();
     if (!node.isNamed()) {
       return !type.isEmpty() && Character.isLetter(type.charAt(type.length() - 1))

@@ -1,4 +1,6 @@
-/** Markdown as it streams: each finished row comes out once, in time linear in the text. */
+/**
+ * Renders Markdown as it streams. Each finished row is emitted once, in time linear in the text.
+ */
 @NullMarked
 package dev.lungo.frontend.repl.markdown;
 

@@ -14,9 +14,9 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 
 /**
- * The one thread that owns the terminal. Keys, signals and other threads' news reach it as tasks,
- * and it draws a frame after each batch of them. Only {@link #post}, {@link #room} and {@link
- * #close} may be called from another thread.
+ * Runs the one thread that owns the terminal. Keys, signals and updates from other threads reach it
+ * as tasks, and it draws a frame after each batch of them. Only {@link #post}, {@link #room} and
+ * {@link #close} may be called from another thread.
  */
 public final class Console implements AutoCloseable {
 
@@ -24,22 +24,22 @@ public final class Console implements AutoCloseable {
 
   private final TerminalDevice device;
   private final KeyReader keys;
-  private final TerminalOutput display;
+  private final TerminalOutput output;
   private final ResizeHandler resizes;
   private final Map<String, String> environment;
-  private final BlockingQueue<Task> inbox = new LinkedBlockingQueue<>();
+  private final BlockingQueue<Task> tasks = new LinkedBlockingQueue<>();
   private final long opened = System.nanoTime();
-  private volatile boolean lent;
+  private volatile boolean childHasTerminal;
   private boolean running = true;
   private long earliestFrame;
   private long nextFrame;
 
-  /** What the console shows, and gives keys to. */
+  /** The application that the console draws and passes keys to. */
   public interface App {
     void press(KeyPress key) throws IOException;
 
     /** Called after each batch of keys and tasks, before the next frame. */
-    default void settle() {}
+    default void afterTasks() {}
 
     LiveFrame frame(LiveFrame.Room room);
   }
@@ -55,8 +55,8 @@ public final class Console implements AutoCloseable {
       throws IOException {
     this.device = device;
     this.keys = new KeyReader(in);
-    this.display = new TerminalOutput(device, out, environment);
-    this.resizes = new ResizeHandler(display);
+    this.output = new TerminalOutput(device, out, environment);
+    this.resizes = new ResizeHandler(output);
     this.environment = environment;
   }
 
@@ -66,35 +66,35 @@ public final class Console implements AutoCloseable {
    * @param whenShown runs once the first frame is on the screen
    */
   public void run(App app, Runnable whenShown) throws IOException, InterruptedException {
-    display.take();
+    output.acquire();
     BackgroundThreads.run("keys", () -> readKeys(app));
-    display.show(app.frame(room()));
+    output.show(app.frame(room()));
     whenShown.run();
     BackgroundThreads.run("signals", () -> listen(app));
     while (running) {
       nextFrame = resizes.check(now());
-      display.show(app.frame(room()));
+      output.show(app.frame(room()));
       runTasks();
-      app.settle();
+      app.afterTasks();
     }
   }
 
-  /** Waits for a task or the next frame. Tasks that come thick and fast share a frame. */
+  /** Waits for a task or for the next frame. Tasks that arrive close together share one frame. */
   private void runTasks() throws IOException, InterruptedException {
     earliestFrame = now() + FRAME_MILLIS;
     Task task =
         nextFrame == ResizeHandler.NEVER
-            ? inbox.take()
-            : inbox.poll(nextFrame - now(), MILLISECONDS);
+            ? tasks.take()
+            : tasks.poll(nextFrame - now(), MILLISECONDS);
     long latest = now() + 2 * FRAME_MILLIS;
     while (task != null) {
       task.run();
-      task = running && now() < latest ? inbox.poll(earliestFrame - now(), MILLISECONDS) : null;
+      task = running && now() < latest ? tasks.poll(earliestFrame - now(), MILLISECONDS) : null;
     }
   }
 
   public void post(Task task) {
-    inbox.add(task);
+    tasks.add(task);
   }
 
   public void stop() {
@@ -106,58 +106,60 @@ public final class Console implements AutoCloseable {
     return (System.nanoTime() - opened) / 1_000_000;
   }
 
-  /** Called while a frame is made: asks for another by then, even if nothing happens. */
+  /**
+   * Asks for another frame within this time, even if nothing happens. Call it while making a frame.
+   */
   public void redrawIn(long millis) {
     nextFrame = Math.min(nextFrame, now() + millis);
   }
 
   public LiveFrame.Room room() {
-    return display.room();
+    return output.room();
   }
 
   public Map<String, String> environment() {
     return environment;
   }
 
-  /** Adds a line to the scrollback, for good. */
+  /** Adds a line to the scrollback, where it can no longer be changed. */
   public void print(StyledLine line) {
-    display.print(line);
+    output.print(line);
   }
 
   public void bell() throws IOException {
-    display.control("\u0007");
+    output.control("\u0007");
   }
 
-  /** Gives a fresh page. What was on the screen is still in the scrollback. */
+  /** Clears the screen. What was on it is still in the scrollback. */
   public void scrollAway() throws IOException {
-    display.scrollAway();
+    output.scrollAway();
   }
 
   /** Keeps what is typed off a plain screen, where the terminal would show it. */
   public void hideTyping(boolean hidden) throws IOException {
-    display.hideTyping(hidden);
+    output.hideTyping(hidden);
   }
 
   /** Lets a shell command have the terminal until it ends, and returns whether it succeeded. */
-  public boolean lend(String script, String... arguments) throws IOException {
+  public boolean runInForeground(String script, String... arguments) throws IOException {
     ProcessBuilder builder = new ProcessBuilder("sh", "-c", script, "sh").inheritIO();
     builder.command().addAll(List.of(arguments));
     builder.environment().clear();
     builder.environment().putAll(environment);
-    lent = true;
-    display.release();
+    childHasTerminal = true;
+    output.release();
     try {
       return builder.start().onExit().join().exitValue() == 0;
     } finally {
-      display.take();
-      lent = false;
+      output.acquire();
+      childHasTerminal = false;
     }
   }
 
-  /** Puts the terminal back as it was found. */
+  /** Restores the terminal to its original modes. */
   @Override
   public void close() {
-    display.close();
+    output.close();
   }
 
   private void readKeys(App app) {
@@ -167,7 +169,7 @@ public final class Console implements AutoCloseable {
       for (KeyPress key = read(plain); key.name() != KeyPress.Name.CLOSED; key = read(plain)) {
         KeyPress pressed = key;
         post(() -> dispatch(pressed, app));
-        if (key.mayLendTerminal()) {
+        if (key.mayStartProgram()) {
           post(handled::release);
           handled.acquire();
         }
@@ -188,15 +190,21 @@ public final class Console implements AutoCloseable {
     } else {
       earliestFrame = 0; // What is typed shows at once.
       resizes.hurry();
-      display.lineEntered();
+      output.lineEntered();
       app.press(key);
     }
   }
 
-  /** Ctrl-C is a signal on a plain screen, and while another program, whose it then is, runs. */
+  /**
+   * Handles signals. Ctrl-C arrives as a signal on a plain screen. It also does while another
+   * program has the terminal, and is then ignored, as it is meant for that program.
+   */
   private void listen(App app) {
     device.on("WINCH", () -> post(() -> resizes.begin(now())));
     device.on(
-        "INT", () -> post(lent ? () -> {} : () -> app.press(new KeyPress(KeyPress.Name.CTRL_C))));
+        "INT",
+        () ->
+            post(
+                childHasTerminal ? () -> {} : () -> app.press(new KeyPress(KeyPress.Name.CTRL_C))));
   }
 }

@@ -2,7 +2,9 @@ package dev.lungo.frontend.repl.terminal;
 
 /** Where a terminal says that its cursor is, counted from 0 at the top left. */
 record CursorPosition(int row, int column) {
-  /** For a terminal that does not say: all that was drawn is taken to be in reach. */
+  /**
+   * Used when the terminal does not answer. Every drawn row is then assumed to be on the screen.
+   */
   static final CursorPosition UNKNOWN = new CursorPosition(Integer.MAX_VALUE, 0);
 
   /** Reads the "row;column" of a {@link KeyPress.Name#CURSOR_REPORT}. */

@@ -5,9 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Draws the live zone at the cursor, with relative moves alone. JLine's own line reader and status
- * bar leave copies of the prompt behind when a terminal re-wraps its rows, so this class keeps what
- * it drew and works out where that has gone.
+ * Draws the live rows at the cursor, using only relative cursor moves. JLine's own line reader and
+ * status bar leave copies of the prompt behind when a terminal re-wraps its rows, so this class
+ * remembers what it drew and works out where that has moved.
  */
 final class InlineScreen implements Screen {
   private static final String CSI = "\u001b[";
@@ -21,10 +21,13 @@ final class InlineScreen implements Screen {
   private static final String END_FRAME = CSI + "?7h" + CSI + "?25h" + CSI + "?2026l";
   private static final String ERASE_ROW = "\r" + CSI + "2K";
 
-  /** From the second column: tmux takes an erase from the corner as a page to keep in history. */
+  /**
+   * Erases downwards from the second column. After an erase from the top left corner, tmux would
+   * copy the whole screen into its history.
+   */
   private static final String ERASE_DOWN = ERASE_ROW + CSI + "C" + CSI + "J\r";
 
-  private static final int MOST_LIVE_ROWS = 12;
+  private static final int MAX_LIVE_ROWS = 12;
 
   private final boolean colour;
   private final boolean rewraps;
@@ -33,10 +36,10 @@ final class InlineScreen implements Screen {
   private LiveFrame drawn = LiveFrame.EMPTY;
 
   /** How many of the screen's rows lay above the cursor after the last resize. */
-  private int reach = Integer.MAX_VALUE;
+  private int reachableRows = Integer.MAX_VALUE;
 
-  /** Live rows that re-wrapping pushed off the top. They are erased if they come back in reach. */
-  private List<StyledLine> stranded = List.of();
+  /** Live rows that re-wrapping pushed off the top. They are erased if they come back on screen. */
+  private List<StyledLine> scrolledOff = List.of();
 
   InlineScreen(int columns, int rows, boolean colour, boolean rewraps) {
     this.columns = columns;
@@ -48,7 +51,7 @@ final class InlineScreen implements Screen {
   /** The last column stays free, as terminals differ in what follows a write to it. */
   @Override
   public LiveFrame.Room room() {
-    return new LiveFrame.Room(columns - 1, Math.max(2, Math.min(MOST_LIVE_ROWS, rows / 2)), false);
+    return new LiveFrame.Room(columns - 1, Math.max(2, Math.min(MAX_LIVE_ROWS, rows / 2)), false);
   }
 
   @Override
@@ -64,7 +67,7 @@ final class InlineScreen implements Screen {
     return out.isEmpty() ? "" : BEGIN_FRAME + out + END_FRAME;
   }
 
-  /** Touches only changed rows, with wrapping off: a resize may have come that is not yet known. */
+  /** Redraws only the changed rows. Wrapping is off, as the terminal may just have been resized. */
   private void patch(LiveFrame next, StringBuilder out) {
     int row = drawn.cursorRow();
     for (int at = 0; at < next.rows().size(); at++) {
@@ -78,7 +81,10 @@ final class InlineScreen implements Screen {
     }
   }
 
-  /** Writing the text before the cursor again puts it right even where widths are disputed. */
+  /**
+   * Places the cursor by writing the text before it again. That works even if the terminal
+   * disagrees with us about the widths of characters.
+   */
   private void placeCursor(LiveFrame frame, int fromRow, StringBuilder out) {
     out.append(move(frame.cursorRow() - fromRow)).append('\r').append(ansi(frame.beforeCursor()));
   }
@@ -87,7 +93,7 @@ final class InlineScreen implements Screen {
     out.append(move(-drawn.cursorRow())).append(ERASE_DOWN);
     for (StyledLine line : finished) {
       out.append(ansi(line)).append("\r\n");
-      stranded = List.of();
+      scrolledOff = List.of();
     }
     for (int at = 0; at < next.rows().size(); at++) {
       out.append(at == 0 ? "" : "\r\n").append(ansi(next.rows().get(at)));
@@ -96,30 +102,30 @@ final class InlineScreen implements Screen {
   }
 
   /**
-   * Learns the terminal's new size and where that has left the cursor. Returns whether all of the
-   * live zone is still on the screen.
+   * Takes the terminal's new size and cursor position. Returns whether all live rows are still on
+   * the screen.
    */
   boolean resized(int newColumns, int newRows, CursorPosition cursor) {
     columns = newColumns;
     rows = newRows;
-    reach = cursor.row();
+    reachableRows = cursor.row();
     int next = drawn.cursorRow() + 1;
     boolean atEnd = drawn.cursorIndex() == drawn.rows().get(next - 1).text().length();
     if (cursor.row() == 0 && cursor.column() == 0 && atEnd && next < drawn.rows().size()) {
-      // Its own row has gone off the top, so tmux has left it in the corner, on a later one.
+      // The cursor's row has scrolled off the top, so tmux put it in the corner, on a later row.
       drawn = new LiveFrame(drawn.rows(), next, 0);
     }
-    return rowsUp() <= reach;
+    return rowsUp() <= reachableRows;
   }
 
-  /** Erases what can be reached of the live zone, as the terminal has re-wrapped it. */
+  /** Erases the live rows that are still on the screen, as the terminal has re-wrapped them. */
   String eraseResized() {
     int up = rowsUp();
     List<StyledLine> above = upToCursor();
-    stranded = new ArrayList<>();
-    for (int at = 0, lost = up - reach; lost > 0; at++) {
+    scrolledOff = new ArrayList<>();
+    for (int at = 0, lost = up - reachableRows; lost > 0; at++) {
       List<StyledLine> pieces = rewrap(above.get(at));
-      stranded.add(
+      scrolledOff.add(
           StyledLine.join(StyledLine.EMPTY, pieces.subList(0, Math.min(lost, pieces.size()))));
       lost -= pieces.size();
     }
@@ -132,16 +138,16 @@ final class InlineScreen implements Screen {
   }
 
   private List<StyledLine> upToCursor() {
-    List<StyledLine> above = new ArrayList<>(stranded);
+    List<StyledLine> above = new ArrayList<>(scrolledOff);
     above.addAll(drawn.rows().subList(0, drawn.cursorRow()));
     StyledLine current = drawn.rows().get(drawn.cursorRow());
     above.add(current.part(0, Math.min(drawn.cursorIndex() + 1, current.text().length())));
     return above;
   }
 
-  /** Scrolls all that is shown out of sight. The live zone must be empty. */
+  /** Scrolls everything out of sight. There must be no live rows. */
   String scrollAway() {
-    stranded = List.of();
+    scrolledOff = List.of();
     return "\n".repeat(rows - 1) + CSI + "H";
   }
 

@@ -1,7 +1,7 @@
 package dev.lungo.frontend.repl.terminal;
 
 /**
- * Something that came from the keyboard.
+ * One input from the terminal: a key, a paste, or a report.
  *
  * @param text what was typed or pasted; empty for other keys
  */
@@ -31,7 +31,7 @@ public record KeyPress(Name name, String text) {
     CUT_NEXT_WORD,
     CUT_TO_START,
     CUT_TO_END,
-    PUT_BACK,
+    YANK,
     CTRL_B,
     CTRL_C,
     CTRL_D,
@@ -40,7 +40,7 @@ public record KeyPress(Name name, String text) {
     CTRL_O,
     CTRL_R,
     CTRL_Z,
-    /** The terminal's answer to where the cursor is, which is its text. */
+    /** The terminal's report of the cursor position, which is in the text. */
     CURSOR_REPORT,
     /** No more keys will come. */
     CLOSED,
@@ -56,8 +56,10 @@ public record KeyPress(Name name, String text) {
     return name == Name.ESCAPE || name == Name.CTRL_C;
   }
 
-  /** Whether another program may get the terminal because of it, and so must get the next keys. */
-  boolean mayLendTerminal() {
+  /**
+   * Whether the key may hand the terminal to another program, which must then get the next keys.
+   */
+  boolean mayStartProgram() {
     return name == Name.CTRL_G || name == Name.CTRL_O || name == Name.CTRL_Z;
   }
 }

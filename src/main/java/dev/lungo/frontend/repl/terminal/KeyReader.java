@@ -16,7 +16,7 @@ final class KeyReader {
   /** How long the rest of a sequence may take to follow its escape. */
   private static final int SEQUENCE_MILLIS = 40;
 
-  private static final int LONGEST_SEQUENCE = 32;
+  private static final int MAX_SEQUENCE_LENGTH = 32;
 
   private final BufferedReader in;
   private boolean typedAhead = true;
@@ -38,7 +38,8 @@ final class KeyReader {
       return new KeyPress(Name.CLOSED);
     } else if (first == ESCAPE) {
       return escaped();
-    } else if (first == '\n' && typedAhead) { // Before raw mode, the terminal made this of Enter.
+    } else if (first == '\n'
+        && typedAhead) { // Before raw mode, the terminal turned Enter into a newline.
       return new KeyPress(Name.ENTER);
     } else if (Character.isISOControl(first)) {
       return new KeyPress(control(first));
@@ -68,7 +69,7 @@ final class KeyReader {
       case 'R' -> Name.CTRL_R;
       case 'U' -> Name.CUT_TO_START;
       case 'W' -> Name.CUT_WORD;
-      case 'Y' -> Name.PUT_BACK;
+      case 'Y' -> Name.YANK;
       case 'Z' -> Name.CTRL_Z;
       default -> Name.UNKNOWN;
     };
@@ -101,7 +102,7 @@ final class KeyReader {
   private KeyPress sequence() throws IOException {
     StringBuilder read = new StringBuilder();
     int last = in.read();
-    while (last >= ' ' && last < '@' && read.length() < LONGEST_SEQUENCE) {
+    while (last >= ' ' && last < '@' && read.length() < MAX_SEQUENCE_LENGTH) {
       read.append((char) last);
       last = in.read();
     }
@@ -124,7 +125,7 @@ final class KeyReader {
           case "3~" -> Name.DELETE;
           case "Z" -> Name.SHIFT_TAB;
           case "M" -> Name.ENTER;
-          case "13;2u", "27;2;13~" -> Name.NEW_LINE; // Shift-Enter, where the terminal tells it.
+          case "13;2u", "27;2;13~" -> Name.NEW_LINE; // Shift-Enter, if the terminal reports it.
           default -> Name.UNKNOWN;
         });
   }

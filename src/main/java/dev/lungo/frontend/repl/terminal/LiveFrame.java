@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The live zone at one moment.
+ * One frame of the live rows: those at the bottom of the screen, which can still be redrawn.
  *
  * @param cursorRow the row with the cursor, which an input method follows
  * @param cursorIndex how many of that row's characters stand before the cursor
@@ -14,23 +14,23 @@ public record LiveFrame(List<StyledLine> rows, int cursorRow, int cursorIndex) {
   public static final LiveFrame EMPTY = of(List.of(StyledLine.EMPTY));
 
   /**
-   * The room for a frame.
+   * The space that is available for a frame.
    *
    * @param plain whether the screen can only add lines, so that each frame is printed whole
    */
   public record Room(int columns, int rows, boolean plain) {
-    /** This room less some rows, but never less than one. */
+    /** This space minus some rows. At least one row remains. */
     public Room less(int taken) {
       return new Room(columns, Math.max(1, rows - taken), plain);
     }
   }
 
-  /** These rows, of which there must be some, with the cursor at their end. */
+  /** Makes a frame with the cursor at its end. There must be at least one row. */
   public static LiveFrame of(List<StyledLine> rows) {
     return new LiveFrame(rows, rows.size() - 1, rows.get(rows.size() - 1).text().length());
   }
 
-  /** This frame between other rows, of which those that have no room are left out. */
+  /** Adds rows above and below this frame, and leaves out those that do not fit. */
   public LiveFrame between(List<StyledLine> above, List<StyledLine> below, Room room) {
     int free = Math.max(0, room.rows() - rows.size());
     int under = Math.min(below.size(), free);

@@ -9,9 +9,9 @@ import org.jline.nativ.CLibrary;
 import org.jline.terminal.Size;
 
 /**
- * The terminal on this process's standard input, through JLine's native library. JLine's own {@code
- * Terminal} would run {@code infocmp} at each start, poll for keys ten times a second, and put the
- * modes back without the line's speed.
+ * Controls the terminal on standard input through JLine's native library. JLine's own {@code
+ * Terminal} would run {@code infocmp} at each start, poll for keys ten times a second, and lose the
+ * baud rate when it restores the modes.
  */
 public final class NativeDevice implements TerminalDevice {
   private static final int STDIN = 0;
@@ -29,7 +29,7 @@ public final class NativeDevice implements TerminalDevice {
   private static final int VMIN = LINUX ? 6 : 16;
   private static final int VTIME = LINUX ? 5 : 17;
 
-  /** Held here because a logger that nobody holds forgets its level. */
+  /** Kept in a field, because a logger that is garbage collected loses its level. */
   private static final Logger JLINE_LOG = Logger.getLogger("org.jline");
 
   private final CLibrary.Termios original = new CLibrary.Termios();
@@ -38,7 +38,7 @@ public final class NativeDevice implements TerminalDevice {
     check(CLibrary.tcgetattr(STDIN, original));
   }
 
-  /** The best way to this process's terminal that the machine has. */
+  /** Opens this process's terminal in the best way that the machine supports. */
   public static TerminalDevice open() throws IOException {
     JLINE_LOG.setLevel(Level.OFF);
     if (File.separatorChar != '/') {

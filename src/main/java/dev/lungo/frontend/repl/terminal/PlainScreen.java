@@ -3,7 +3,9 @@ package dev.lungo.frontend.repl.terminal;
 import dev.lungo.frontend.repl.text.StyledLine;
 import java.util.List;
 
-/** For a dumb terminal or a pipe: bare lines. A frame is a prompt, printed when it is new. */
+/**
+ * Writes bare lines, for a dumb terminal or a pipe. A frame is printed as a prompt when it changes.
+ */
 final class PlainScreen implements Screen {
   private final int columns;
   private String prompt = "";

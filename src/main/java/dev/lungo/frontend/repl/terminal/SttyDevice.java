@@ -4,7 +4,10 @@ import java.io.IOException;
 import org.jline.terminal.Size;
 import org.jline.utils.ExecHelper;
 
-/** The terminal through {@code stty}, which is slower, where the native library does not load. */
+/**
+ * Controls the terminal by running {@code stty}. This is slower, and is used only where the native
+ * library is not available.
+ */
 final class SttyDevice implements TerminalDevice {
   private final String original = stty("-g");
 

@@ -8,11 +8,11 @@ import org.jline.utils.Signals;
 public interface TerminalDevice {
   /** How the terminal treats what is typed. */
   enum Input {
-    /** As it was found. */
+    /** The terminal's original modes. */
     ORIGINAL,
-    /** As it was found, but showing nothing. */
+    /** The original modes, but without echo. */
     HIDDEN,
-    /** Each key at once, unshown, with no signals. */
+    /** Raw mode: each key arrives at once, with no echo and no signals. */
     RAW
   }
 
@@ -21,7 +21,7 @@ public interface TerminalDevice {
 
   void set(Input input) throws IOException;
 
-  /** Zero by zero if it is not known. */
+  /** The terminal's size, or zero by zero if it is not known. */
   Size size() throws IOException;
 
   /** Runs {@code handler}, on another thread, at each signal of a name such as {@code INT}. */

@@ -11,12 +11,12 @@ import java.util.Map;
 import org.jline.terminal.Size;
 
 /**
- * All that is written to the terminal, and the modes that it is put in. Its methods are
- * synchronized so that a shutdown hook can {@link #close} it in the middle of a frame.
+ * Does all writing to the terminal, and sets its modes. The methods are synchronized so that a
+ * shutdown hook can {@link #close} it in the middle of a frame.
  */
 final class TerminalOutput {
   /** Narrower than this, nothing is drawn until the terminal grows again. */
-  private static final int NARROWEST = 12;
+  private static final int MIN_COLUMNS = 12;
 
   private final TerminalDevice device;
   private final OutputStream out;
@@ -48,8 +48,8 @@ final class TerminalOutput {
     return screen.room();
   }
 
-  /** Takes the terminal over: raw keys and bracketed paste. */
-  synchronized void take() throws IOException {
+  /** Takes control of the terminal, and turns on raw mode and bracketed paste. */
+  synchronized void acquire() throws IOException {
     held = !closed;
     if (held && screen instanceof InlineScreen) {
       device.set(TerminalDevice.Input.RAW);
@@ -57,7 +57,7 @@ final class TerminalOutput {
     }
   }
 
-  /** Leaves the terminal as it was found, with the cursor below the last finished line. */
+  /** Restores the terminal, and leaves the cursor below the last finished line. */
   synchronized void release() throws IOException {
     if (held) {
       try {
@@ -77,7 +77,7 @@ final class TerminalOutput {
     try {
       release();
     } catch (IOException hungUp) {
-      // There is no terminal left to put right.
+      // There is no terminal left to restore.
     }
   }
 
@@ -99,7 +99,7 @@ final class TerminalOutput {
     control("\u001b[6n");
   }
 
-  /** Takes the terminal's answer. Returns whether drawing can go on and leave nothing behind. */
+  /** Takes the reported cursor position. Returns whether all of the old frame can be erased. */
   synchronized boolean locate(CursorPosition cursor) throws IOException {
     measure();
     return resizing
@@ -107,9 +107,9 @@ final class TerminalOutput {
         && inline.resized(columns(), size.getRows(), cursor);
   }
 
-  /** Goes on drawing, if the terminal is wide enough. */
+  /** Resumes drawing, if the terminal is wide enough. */
   synchronized void endResize() throws IOException {
-    if (size.getColumns() >= NARROWEST) {
+    if (size.getColumns() >= MIN_COLUMNS) {
       eraseResized();
     }
   }
@@ -161,7 +161,7 @@ final class TerminalOutput {
   }
 
   private int columns() {
-    return Math.max(NARROWEST, size.getColumns());
+    return Math.max(MIN_COLUMNS, size.getColumns());
   }
 
   private void write(String text) throws IOException {

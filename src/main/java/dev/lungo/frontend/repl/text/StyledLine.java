@@ -11,16 +11,18 @@ import org.jline.utils.WCWidth;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One immutable line of styled text. It can hold no control character but a tab, and nothing else
- * is ever printed, so no text of a model's or a tool's can drive the terminal.
+ * One immutable line of styled text. It holds no control character except tabs. The REPL prints
+ * nothing but these lines, so text from a model or a tool can never control the terminal.
  */
 public final class StyledLine {
   public static final StyledLine EMPTY = new StyledLine(AttributedString.EMPTY);
 
   private static final String TAB = "    ";
 
-  /** A word is left whole, for the terminal to wrap, so that a long address can be copied. */
-  private static final int LONGEST_WORD = 500;
+  /**
+   * Words up to this length are left for the terminal to wrap, so that a long URL can be copied.
+   */
+  private static final int MAX_WORD_LENGTH = 500;
 
   private static final String NEVER_FIRST = "·，。、；：？！）》」』】”’";
 
@@ -35,9 +37,9 @@ public final class StyledLine {
     return new StyledLine(new AttributedString(PlainText.strip(text).replace('\n', ' ')));
   }
 
-  /** One line for each of the text's. */
-  public static List<StyledLine> split(String text, TextStyle ink) {
-    return PlainText.strip(text).lines().map(ink::of).toList();
+  /** Splits the text into lines of the given style. */
+  public static List<StyledLine> split(String text, TextStyle style) {
+    return PlainText.strip(text).lines().map(style::of).toList();
   }
 
   public static StyledLine join(StyledLine between, List<StyledLine> parts) {
@@ -57,7 +59,7 @@ public final class StyledLine {
     return codePoint == '\t' ? TAB.length() : Math.max(0, WCWidth.wcwidth(codePoint));
   }
 
-  /** Whether a row may end between two characters: after a space, or by a Chinese one. */
+  /** Whether a row may end between two characters: after a space, or next to a wide character. */
   public static boolean canBreak(int before, int after) {
     boolean gap = before == ' ' || width(before) == 2 || width(after) == 2;
     return gap && after != ' ' && width(after) > 0 && NEVER_FIRST.indexOf(after) < 0;
@@ -71,14 +73,14 @@ public final class StyledLine {
     return plus(of(more));
   }
 
-  /** This line with as many spaces after it as make it so wide. */
+  /** Pads this line with spaces to the given width. */
   public StyledLine padTo(int columns) {
     return plus(spaces(columns - width()));
   }
 
-  /** This line with one more ink over those that it has. */
-  public StyledLine in(TextStyle ink) {
-    return restyle(ink::over);
+  /** Adds a style on top of those that the line has. */
+  public StyledLine in(TextStyle style) {
+    return restyle(style::over);
   }
 
   public StyledLine withoutColour() {
@@ -94,12 +96,12 @@ public final class StyledLine {
     return styled.toString();
   }
 
-  /** Not JLine's {@code toAnsi}, which would turn box-drawing characters into ASCII. */
+  /** The line with its escape codes. JLine's {@code toAnsi} would turn box drawing into ASCII. */
   public String ansi() {
     StringBuilder ansi = new StringBuilder();
     for (int at = 0; at < styled.length(); at = styled.runLimit(at)) {
-      AttributedStyle look = styled.styleAt(at);
-      String style = look.equals(AttributedStyle.DEFAULT) ? "" : look.toAnsi();
+      AttributedStyle runStyle = styled.styleAt(at);
+      String style = runStyle.equals(AttributedStyle.DEFAULT) ? "" : runStyle.toAnsi();
       String run = styled.subSequence(at, styled.runLimit(at)).toString();
       ansi.append(style.isBlank() ? run : "\u001b[" + style + "m" + run + "\u001b[0m");
     }
@@ -128,7 +130,7 @@ public final class StyledLine {
     return line.part(0, line.fitting(0, columns - 1)).plus(TextStyle.DIM.of("…"));
   }
 
-  /** The rows that a terminal would make of this line. There is at least one. */
+  /** Breaks the line at the last column, as a terminal would. There is at least one row. */
   public List<StyledLine> fold(int columns) {
     StyledLine line = withoutTabs();
     List<StyledLine> rows = new ArrayList<>();
@@ -141,7 +143,9 @@ public final class StyledLine {
     return rows;
   }
 
-  /** Rows that end between words. There is at least one; the last keeps its trailing spaces. */
+  /**
+   * Breaks the line between words. There is at least one row, and the last keeps trailing spaces.
+   */
   public List<StyledLine> wrap(int columns) {
     StyledLine line = withoutTabs();
     String text = line.text();
@@ -151,7 +155,7 @@ public final class StyledLine {
     int used = 0;
     for (int at = 0; at < text.length(); at = text.offsetByCodePoints(at, 1)) {
       int letter = text.codePointAt(at);
-      if (at > start && (canBreak(text.codePointBefore(at), letter) || used > LONGEST_WORD)) {
+      if (at > start && (canBreak(text.codePointBefore(at), letter) || used > MAX_WORD_LENGTH)) {
         lastBreak = at;
       }
       used += width(letter);
@@ -166,7 +170,7 @@ public final class StyledLine {
     return rows;
   }
 
-  /** This line wrapped after {@code lead}, with its further rows indented as far. */
+  /** Wraps this line after {@code lead}, with a hanging indent of the same width. */
   public List<StyledLine> hang(StyledLine lead, int columns) {
     List<StyledLine> rows = new ArrayList<>();
     for (StyledLine row : wrap(columns - lead.width())) {

@@ -3,8 +3,8 @@ package dev.lungo.frontend.repl.text;
 import org.jline.utils.AttributedStyle;
 
 /**
- * The looks that text can have. Colours come from the terminal's own palette, less yellow, blue,
- * black and white, each of which is unreadable on either a light or a dark background.
+ * The styles that text can have. Colours come from the terminal's own palette. Yellow, blue, black
+ * and white are not used, as each is unreadable on either a light or a dark background.
  */
 public enum TextStyle {
   PLAIN,
@@ -18,7 +18,7 @@ public enum TextStyle {
   BAD,
   NOTABLE;
 
-  /** The text on one line, in this ink. */
+  /** The text as one line in this style. */
   public StyledLine of(String text) {
     return StyledLine.of(text).in(this);
   }

@@ -13,23 +13,23 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A call that waits for the user's leave, shown whole: nothing is cut, and control characters are
- * spelt out.
+ * Shows a call that waits for the user's permission. Nothing is cut, and control characters are
+ * made visible.
  *
- * @param wish completes "wants to …"
+ * @param action completes "wants to …"
  */
-public record ApprovalView(StyledLine wish, List<StyledLine> details, String question) {
+public record ApprovalView(StyledLine action, List<StyledLine> details, String question) {
   public static ApprovalView of(Approver.Request request, Workspace workspace, int columns) {
     Effect effect = request.effect();
     if (effect instanceof Effect.Edit edit) {
       LineDiff diff = LineDiff.of(edit);
       String verb = edit.before() == null ? "create " : "edit ";
-      StyledLine wish =
+      StyledLine action =
           exact(verb + workspace.display(edit.path())).plus(DiffView.extent(edit, diff));
-      return new ApprovalView(wish, DiffView.numbered(diff, true, columns), "Apply this edit?");
+      return new ApprovalView(action, DiffView.numbered(diff, true, columns), "Apply this edit?");
     } else if (effect instanceof Effect.Run run) {
       return new ApprovalView(
-          exact("run a command" + terms(run, workspace)),
+          exact("run a command" + conditions(run, workspace)),
           quote(run.command(), TextStyle.ACCENT),
           "Run this command?");
     } else if (effect instanceof Effect.Read read) {
@@ -54,7 +54,7 @@ public record ApprovalView(StyledLine wish, List<StyledLine> details, String que
     out.gap();
     out.print(
         StyledLine.of("wants to ")
-            .plus(wish)
+            .plus(action)
             .in(TextStyle.BOLD)
             .hang(Scrollback.INDENT, out.columns()));
     out.say("asking because " + reason, TextStyle.DIM);
@@ -62,7 +62,7 @@ public record ApprovalView(StyledLine wish, List<StyledLine> details, String que
     out.gap();
   }
 
-  private static String terms(Effect.Run run, Workspace workspace) {
+  private static String conditions(Effect.Run run, Workspace workspace) {
     String folder = workspace.display(run.directory());
     return (folder.equals(".") ? "" : " in " + folder)
         + (run.background() ? " as a job" : "")
@@ -77,8 +77,8 @@ public record ApprovalView(StyledLine wish, List<StyledLine> details, String que
     return StyledLine.of(PlainText.reveal(text).replace("\n", "\\n"));
   }
 
-  private static List<StyledLine> quote(String text, TextStyle ink) {
-    return StyledLine.split(PlainText.reveal(text), ink).stream()
+  private static List<StyledLine> quote(String text, TextStyle style) {
+    return StyledLine.split(PlainText.reveal(text), style).stream()
         .map(StyledLine.spaces(4)::plus)
         .toList();
   }

@@ -12,7 +12,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** What is kept on the screen of a command that has ended. */
+/** Shows the result of a command that has ended: its status and a part of its output. */
 final class CommandResultView {
   static final StyledLine BAR = TextStyle.DIM.of("      | ");
 
@@ -25,13 +25,13 @@ final class CommandResultView {
   private CommandResultView() {}
 
   /** Such as " · exit 1 · 6.0s · 81 lines". */
-  static StyledLine verdict(AgentEvent.ToolFinished event, TextTail tail) {
+  static StyledLine summary(AgentEvent.ToolFinished event, TextTail tail) {
     ToolOutput output = event.output();
     boolean passed = output.status() == ToolOutput.Status.OK;
-    String verdict = output.exitCode() == null ? unfinished(output) : "exit " + output.exitCode();
+    String status = output.exitCode() == null ? unfinished(output) : "exit " + output.exitCode();
     return TextStyle.DIM
         .of(" · ")
-        .plus((passed ? TextStyle.DIM : TextStyle.BAD).of(verdict))
+        .plus((passed ? TextStyle.DIM : TextStyle.BAD).of(status))
         .plus(TextStyle.DIM.of(" · " + Quantities.time(event.took()) + tail.size()));
   }
 
@@ -74,7 +74,9 @@ final class CommandResultView {
     return rows;
   }
 
-  /** What lungo told the model of a command that did not simply pass: a timeout, a job's number. */
+  /**
+   * The note that lungo added for the model, such as a timeout or a job's number, if there is one.
+   */
   static List<String> remarks(ToolOutput output) {
     if (Objects.equals(output.exitCode(), 0) || output.status() == ToolOutput.Status.INTERRUPTED) {
       return List.of();

@@ -7,7 +7,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The model's reasoning: its last rows while it streams, then folded into one line. */
+/**
+ * Shows the last rows of the model's reasoning while it streams, then collapses it into one line.
+ */
 final class ReasoningView {
   private static final int ROWS = 2;
 
@@ -30,7 +32,7 @@ final class ReasoningView {
     return rows.subList(Math.max(0, rows.size() - ROWS), rows.size());
   }
 
-  StyledLine folded() {
+  StyledLine collapsed() {
     return TextStyle.DIM.of(
         "  thought for " + Quantities.time(Duration.ofNanos(System.nanoTime() - begun)));
   }

@@ -9,7 +9,7 @@ import dev.lungo.frontend.repl.text.TextStyle;
 import dev.lungo.platform.text.Quantities;
 import java.util.Objects;
 
-/** The checklist, and the receipt that ends a turn. */
+/** Prints the model's checklist, and the receipt that ends a turn. */
 final class ReceiptView {
   private static final int LABEL = 9;
 
@@ -51,7 +51,7 @@ final class ReceiptView {
     Receipt receipt = ended.receipt();
     for (String row : Summaries.receipt(receipt)) {
       StyledLine lead = Scrollback.INDENT.plus(TextStyle.DIM.of(row.substring(0, LABEL)));
-      out.print(ink(row, receipt).of(row.substring(LABEL)).hang(lead, out.columns()));
+      out.print(style(row, receipt).of(row.substring(LABEL)).hang(lead, out.columns()));
     }
     if (!receipt.changes().isEmpty()) {
       String files = Quantities.count(receipt.changes().size(), "file");
@@ -59,7 +59,7 @@ final class ReceiptView {
     }
   }
 
-  private static TextStyle ink(String row, Receipt receipt) {
+  private static TextStyle style(String row, Receipt receipt) {
     if (!row.startsWith("last run")) {
       return row.startsWith("warning") ? TextStyle.BAD : TextStyle.PLAIN;
     }

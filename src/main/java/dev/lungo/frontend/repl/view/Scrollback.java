@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 
-/** The finished lines, and the spacing between them. */
+/** Prints finished lines, and manages the blank lines between them. */
 public final class Scrollback {
   static final StyledLine INDENT = StyledLine.spaces(2);
 
@@ -37,9 +37,9 @@ public final class Scrollback {
     lines.forEach(this::print);
   }
 
-  /** Prints lungo's own words, indented and wrapped. Each line keeps its own indent. */
-  public void say(String text, TextStyle ink) {
-    for (StyledLine line : StyledLine.split(text, ink)) {
+  /** Prints a message from lungo itself, indented and wrapped. Each line keeps its own indent. */
+  public void say(String text, TextStyle style) {
+    for (StyledLine line : StyledLine.split(text, style)) {
       int margin = line.text().length() - line.text().stripLeading().length();
       StyledLine words = line.part(margin, line.text().length());
       print(
@@ -67,7 +67,10 @@ public final class Scrollback {
     }
   }
 
-  /** Adds a brief call to a line that others may share. It stays live until something follows. */
+  /**
+   * Adds a short call to a line that several calls share. The line stays live until another
+   * follows.
+   */
   void gather(String verb, StyledLine what) {
     StyledLine more =
         TextStyle.DIM.of(" · " + (verb.equals(gatheredVerb) ? "" : verb + " ")).plus(what);

@@ -10,7 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A live row for each subagent at work: how many calls it has made, and the latest. */
+/** Shows a live row for each running subagent, with its number of calls and the latest one. */
 final class SubagentView {
   private final Map<String, Progress> working = new LinkedHashMap<>();
 

@@ -6,12 +6,12 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 
-/** The end of a stream of text, in constant memory. Any thread may add to it. */
+/** Keeps the end of a stream of text, in constant memory. Any thread may add to it. */
 final class TextTail {
   private static final int KEPT = 256 * 1024;
-  private static final int LONGEST_LINE = 2000;
+  private static final int MAX_LINE_LENGTH = 2000;
 
-  /** The shell passes over output that comes too fast. Before a piece this long, it may have. */
+  /** The shell skips output that comes too fast. A piece this long may follow such a gap. */
   private static final int FLOOD = 10_000;
 
   private final StringBuilder text = new StringBuilder();
@@ -47,12 +47,12 @@ final class TextTail {
     return (cut || flooded ? "[Parts of a long output may be left out.]\n" : "") + text;
   }
 
-  /** The last lines that have text, oldest first. Of a progress bar, only its latest state. */
+  /** The last non-blank lines, the oldest first. A progress bar shows only its latest state. */
   synchronized List<String> last(int count) {
     Deque<String> lines = new ArrayDeque<>();
     for (int end = text.length(); end > 0 && lines.size() < count; ) {
       int start = text.lastIndexOf("\n", end - 1) + 1;
-      String line = text.substring(Math.max(start, end - LONGEST_LINE), end).stripTrailing();
+      String line = text.substring(Math.max(start, end - MAX_LINE_LENGTH), end).stripTrailing();
       String shown = PlainText.strip(line.substring(line.lastIndexOf('\r') + 1));
       if (!shown.isBlank()) {
         lines.addFirst(shown);

@@ -21,7 +21,9 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Tool calls: live while they run, then a few lines for good, in the words of their result. */
+/**
+ * Shows tool calls: as live rows while they run, and then as a few finished lines with the result.
+ */
 final class ToolCallView {
   private static final int LIVE_TAIL = 5;
   private static final int DIFF_ROWS = 20;
@@ -40,9 +42,9 @@ final class ToolCallView {
     this.workspace = workspace;
   }
 
-  static StyledLine lead(String verb, TextStyle ink) {
+  static StyledLine lead(String verb, TextStyle style) {
     return Scrollback.INDENT
-        .plus(ink.of(verb))
+        .plus(style.of(verb))
         .plus(StyledLine.spaces(Math.max(1, 6 - verb.length())));
   }
 
@@ -74,7 +76,7 @@ final class ToolCallView {
     List<StyledLine> lines = new ArrayList<>();
     for (Running one : running) {
       long seconds = Duration.ofNanos(System.nanoTime() - one.begun()).toSeconds();
-      String facts = (seconds == 0 ? "" : " · " + ElapsedTime.words(seconds)) + one.tail().size();
+      String facts = (seconds == 0 ? "" : " · " + ElapsedTime.format(seconds)) + one.tail().size();
       StyledLine head = lead(Summaries.verb(one.call()), TextStyle.ACCENT).plus(one.subject());
       lines.add(
           head.clip(Math.max(8, out.columns() - facts.length())).plus(TextStyle.DIM.of(facts)));
@@ -86,7 +88,7 @@ final class ToolCallView {
   }
 
   /**
-   * Prints a finished call, and returns the whole of what there is to see of it.
+   * Prints a finished call, and returns its full output for the pager.
    *
    * @param by the subagent that made it, or empty
    * @param own whether the user typed the command, and so wants its output
@@ -99,7 +101,7 @@ final class ToolCallView {
     StyledLine subject = subject(event.call(), event.effect());
     subject = by.isEmpty() ? subject : subject.plus(TextStyle.DIM.of(" · by " + by));
     if (event.effect() instanceof Effect.Run && output.status() != ToolOutput.Status.NOT_RUN) {
-      printHead(event, subject.plus(CommandResultView.verdict(event, tail)));
+      printHead(event, subject.plus(CommandResultView.summary(event, tail)));
       out.print(
           own
               ? CommandResultView.whole(tail)
@@ -109,8 +111,8 @@ final class ToolCallView {
       return () ->
           StyledLine.split(tail.lines() == 0 ? output.text() : tail.text(), TextStyle.PLAIN);
     } else if (output.status() != ToolOutput.Status.OK) {
-      String cause =
-          Summaries.trouble(output).split("(?<=\\.) ", 2)[0]; // The rest is for the model.
+      // Only the first sentence: the rest is advice for the model.
+      String cause = Summaries.failure(output).split("(?<=\\.) ", 2)[0];
       printHead(event, subject.plus(TextStyle.BAD.of(" · " + cause)));
     } else if (event.effect() instanceof Effect.Edit edit) {
       LineDiff diff = LineDiff.of(edit);
@@ -130,8 +132,9 @@ final class ToolCallView {
   }
 
   private void printHead(AgentEvent.ToolFinished event, StyledLine words) {
-    TextStyle ink = event.output().status() == ToolOutput.Status.OK ? TextStyle.DIM : TextStyle.BAD;
-    out.print(words.hang(lead(Summaries.verb(event.call()), ink), out.columns()));
+    TextStyle style =
+        event.output().status() == ToolOutput.Status.OK ? TextStyle.DIM : TextStyle.BAD;
+    out.print(words.hang(lead(Summaries.verb(event.call()), style), out.columns()));
   }
 
   private void printSome(List<StyledLine> diff) {

@@ -39,15 +39,15 @@ public final class TurnView {
   }
 
   /**
-   * Takes an event on the thread that sent it, if it is a command's output: that can come faster
-   * than any queue is emptied. Returns false if the event must go to {@link #show} instead.
+   * Handles a command's output on the thread that sent it, since output can come faster than a
+   * queue is emptied. Returns false for any other event, which must go to {@link #show}.
    */
-  public boolean absorb(AgentEvent event) {
+  public boolean takeProgress(AgentEvent event) {
     if (event instanceof AgentEvent.ToolProgress progress) {
       calls.tail(progress.call()).add(progress.text());
       return true;
     }
-    return event instanceof AgentEvent.Subagent subagent && absorb(subagent.event());
+    return event instanceof AgentEvent.Subagent subagent && takeProgress(subagent.event());
   }
 
   public void show(AgentEvent event) {
@@ -80,7 +80,7 @@ public final class TurnView {
     }
   }
 
-  /** Of a subagent, only what changes something or goes wrong is kept. */
+  /** Shows a subagent's event. Only its changes, commands and failures stay on the screen. */
   private void show(String subagent, AgentEvent event) {
     if (event instanceof AgentEvent.ToolStarted started) {
       subagents.started(subagent, started.call(), calls.subject(started.call(), started.effect()));
@@ -100,7 +100,7 @@ public final class TurnView {
     ownCommand = true;
   }
 
-  /** Nothing runs any more, so nothing is left live. */
+  /** Clears the live rows, since nothing runs any more. */
   public void endWork() {
     endReply();
     calls.clear();
@@ -109,7 +109,7 @@ public final class TurnView {
     out.gap();
   }
 
-  /** The rows of what is under way. If there are more than {@code rows}, the last matter most. */
+  /** The live rows of the work in progress. If there are more than {@code rows}, show the last. */
   public List<StyledLine> live(int rows) {
     List<StyledLine> lines = new ArrayList<>(out.live());
     if (thinking != null) {
@@ -123,7 +123,7 @@ public final class TurnView {
     long wait = retryAt - System.nanoTime();
     if (wait > 0) {
       long seconds = Duration.ofNanos(wait).toSeconds() + 1;
-      lines.add(TextStyle.NOTABLE.of("  trying again in " + ElapsedTime.words(seconds)));
+      lines.add(TextStyle.NOTABLE.of("  trying again in " + ElapsedTime.format(seconds)));
     }
     return lines;
   }
@@ -132,7 +132,7 @@ public final class TurnView {
     return calls.command().isPresent();
   }
 
-  /** The whole of the current command's output, or else of whatever was last folded away. */
+  /** The text for the pager: the running command's output, or else whatever was last shortened. */
   public List<StyledLine> output() {
     Optional<String> current =
         thinking == null ? calls.command().map(TextTail::text) : Optional.of(thinking.text());
@@ -140,7 +140,7 @@ public final class TurnView {
   }
 
   /** Makes these lines the {@link #output}. */
-  public void offer(List<StyledLine> lines) {
+  public void setOutput(List<StyledLine> lines) {
     lastOutput = () -> lines;
   }
 
@@ -169,7 +169,7 @@ public final class TurnView {
     if (!messages.isEmpty()) {
       out.print(rows.subList(Math.max(0, rows.size() - REPLAYED_ROWS), rows.size()));
     }
-    offer(rows);
+    setOutput(rows);
   }
 
   private MarkdownStream answer() {
@@ -194,8 +194,8 @@ public final class TurnView {
 
   private void endThinking() {
     if (thinking != null) {
-      out.print(thinking.folded());
-      offer(StyledLine.split(thinking.text(), TextStyle.PLAIN));
+      out.print(thinking.collapsed());
+      setOutput(StyledLine.split(thinking.text(), TextStyle.PLAIN));
       thinking = null;
     }
   }

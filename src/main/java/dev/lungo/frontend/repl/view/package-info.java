@@ -1,4 +1,4 @@
-/** What the agent's events look like, while they are under way and once they are over. */
+/** Turns the agent's events into lines: live ones while work runs, and finished ones after it. */
 @NullMarked
 package dev.lungo.frontend.repl.view;
 

@@ -22,7 +22,7 @@ class EditBufferTest {
   }
 
   @Test
-  void backspaceTakesAWholeGlyphOrChip() {
+  void backspaceTakesAWholeGlyphOrPastePlaceholder() {
     composer.set("a👩‍💻e\u0301");
     composer.edit(new KeyPress(Name.PASTE, "one\ntwo"));
     press(Name.BACKSPACE, Name.BACKSPACE, Name.BACKSPACE);
@@ -33,7 +33,7 @@ class EditBufferTest {
   @Test
   void whatIsCutCanBePutBack() {
     composer.set("one two three");
-    press(Name.CUT_WORD, Name.HOME, Name.PUT_BACK, Name.WORD_RIGHT, Name.CUT_TO_END);
+    press(Name.CUT_WORD, Name.HOME, Name.YANK, Name.WORD_RIGHT, Name.CUT_TO_END);
 
     assertThat(composer.text()).isEqualTo("threeone");
   }

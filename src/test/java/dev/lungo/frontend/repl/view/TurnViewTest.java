@@ -91,9 +91,9 @@ class TurnViewTest {
         new AgentEvent.ToolStarted(
             call, new Effect.Run("yes", Path.of("/"), Effect.Reach.HOST, false)));
     for (int chunk = 0; chunk < 1000; chunk++) {
-      view.absorb(new AgentEvent.ToolProgress(call, "y\n".repeat(8000)));
+      view.takeProgress(new AgentEvent.ToolProgress(call, "y\n".repeat(8000)));
     }
-    view.absorb(new AgentEvent.ToolProgress(call, "10%\r50%\r"));
+    view.takeProgress(new AgentEvent.ToolProgress(call, "10%\r50%\r"));
 
     assertThat(live())
         .hasSize(6)
