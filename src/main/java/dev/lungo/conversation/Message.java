@@ -4,6 +4,11 @@ import java.util.List;
 
 /** One message of a conversation, in a form that belongs to no provider. */
 public sealed interface Message {
+  String text();
+
+  default List<Image> images() {
+    return List.of();
+  }
 
   /**
    * Text in the user's role.
@@ -38,8 +43,14 @@ public sealed interface Message {
 
   /** The answer to one {@link ToolCall}. */
   record ToolResult(String callId, String tool, ToolOutput output) implements Message {
+    @Override
     public String text() {
       return output.text();
+    }
+
+    @Override
+    public List<Image> images() {
+      return output.images();
     }
   }
 

@@ -7,6 +7,7 @@ import dev.lungo.platform.document.DocumentReader;
 import dev.lungo.platform.files.TextEncodings;
 import dev.lungo.platform.files.TextFile;
 import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.text.Truncation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,8 +41,9 @@ public final class FetchedContent {
     if (text.length() <= PAGE) {
       return ToolOutput.ok(text.isBlank() ? "(no text)" : text);
     }
-    int end = text.lastIndexOf('\n', PAGE) + 1;
-    String page = text.substring(0, end > PAGE / 2 ? end : text.offsetByCodePoints(PAGE, -1));
+    String lines = Truncation.headLines(text, PAGE / 2, PAGE);
+    boolean atLineEnd = text.charAt(lines.length()) == '\n';
+    String page = atLineEnd ? lines + "\n" : Truncation.head(text, PAGE - 1);
     long next = page.chars().filter(letter -> letter == '\n').count() + 1;
     return ToolOutput.ok(page)
         .withNote(

@@ -3,6 +3,7 @@ package dev.lungo.builtin.files;
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.platform.document.LineReader;
+import dev.lungo.platform.text.Truncation;
 import java.io.IOException;
 import java.util.BitSet;
 import java.util.Objects;
@@ -82,8 +83,8 @@ record FilePage(String text, BitSet shown, int total) {
       from -= dropped;
       rest = mask.apply(rest.substring(dropped) + Objects.requireNonNullElse(lines.next(), ""));
     }
-    int start = LineReader.whole(rest, Math.min(from, rest.length()));
-    int end = LineReader.whole(rest, Math.min(start + width, rest.length()));
+    int start = Truncation.charStart(rest, from);
+    int end = Truncation.charStart(rest, start + width);
     return end == rest.length()
         ? rest.substring(start)
         : rest.substring(start, end)

@@ -1,6 +1,6 @@
 package dev.lungo.builtin.files;
 
-import dev.lungo.platform.document.LineReader;
+import dev.lungo.platform.text.Truncation;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -36,7 +36,7 @@ final class NearestLines {
     for (int at = from; at < Math.min(end, from + MOST_LINES); at++) {
       String line = lines.get(at);
       shown.append('\n').append(at + 1).append('\t');
-      shown.append(line, 0, LineReader.whole(line, Math.min(line.length(), MOST_LINE_CHARS)));
+      shown.append(Truncation.head(line, MOST_LINE_CHARS));
       shown.append(line.length() > MOST_LINE_CHARS ? "…" : "");
     }
     return shown.toString();

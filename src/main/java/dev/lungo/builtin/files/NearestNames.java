@@ -1,6 +1,7 @@
 package dev.lungo.builtin.files;
 
 import dev.lungo.platform.files.BoundedResults;
+import dev.lungo.platform.text.Truncation;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -48,7 +49,7 @@ final class NearestNames {
   }
 
   private static int[] pairs(String text) {
-    String start = text.substring(0, Math.min(text.length(), MOST_COMPARED));
+    String start = Truncation.head(text, MOST_COMPARED);
     String padded = " " + start.toLowerCase(Locale.ROOT) + " ";
     int[] pairs = new int[padded.length() - 1];
     Arrays.setAll(pairs, at -> padded.charAt(at) << 16 | padded.charAt(at + 1));

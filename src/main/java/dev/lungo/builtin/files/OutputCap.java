@@ -1,15 +1,18 @@
 package dev.lungo.builtin.files;
 
 import dev.lungo.conversation.ToolOutput;
-import dev.lungo.platform.document.LineReader;
 import dev.lungo.platform.files.SavedOutput;
 import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.platform.text.Truncation;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Invocation;
 import java.io.IOException;
 
 /** Cuts the middle out of a result that is too long, and saves the whole for the model to read. */
 public final class OutputCap implements Interceptor {
+  /** How far a cut may move back to reach the start of a line. */
+  private static final int LINE_REACH = 200;
+
   private final OutputBudget budget;
   private final SavedOutput saved;
 
@@ -26,8 +29,8 @@ public final class OutputCap implements Interceptor {
       return output;
     }
     int third = budget.page() / 3;
-    int head = boundary(text, 2 * third);
-    int tail = boundary(text, text.length() - third);
+    int head = Truncation.lineStart(text, 2 * third, LINE_REACH);
+    int tail = Truncation.lineStart(text, text.length() - third, LINE_REACH);
     long line = text.chars().limit(head).filter(letter -> letter == '\n').count() + 1;
     String whole;
     try {
@@ -39,11 +42,5 @@ public final class OutputCap implements Interceptor {
         .withText(text.substring(0, head))
         .withNote("[" + (tail - head) + " characters left out; " + whole + "]")
         .withNote(text.substring(tail));
-  }
-
-  /** The start of the line at {@code at} if that is near, else the start of the character. */
-  private static int boundary(String text, int at) {
-    int line = text.lastIndexOf('\n', at - 1) + 1;
-    return at - line < 200 ? line : LineReader.whole(text, at);
   }
 }

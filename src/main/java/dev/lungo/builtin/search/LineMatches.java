@@ -1,6 +1,7 @@
 package dev.lungo.builtin.search;
 
 import dev.lungo.platform.document.LineReader;
+import dev.lungo.platform.text.Truncation;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -107,9 +108,8 @@ final class LineMatches {
   }
 
   private static String around(String line, int at) {
-    int start =
-        LineReader.whole(line, Math.max(0, Math.min(at - WIDTH / 3, line.length() - WIDTH)));
-    int end = LineReader.whole(line, Math.min(line.length(), start + WIDTH));
+    int start = Truncation.charStart(line, Math.min(at - WIDTH / 3, line.length() - WIDTH));
+    int end = Truncation.charStart(line, start + WIDTH);
     return (start > 0 ? "…" : "") + line.substring(start, end) + (end < line.length() ? "…" : "");
   }
 }

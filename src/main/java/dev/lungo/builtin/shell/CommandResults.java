@@ -6,6 +6,7 @@ import dev.lungo.conversation.ToolOutput.Status;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.process.HostShell;
 import dev.lungo.platform.process.Shell;
+import dev.lungo.platform.text.Truncation;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -75,7 +76,7 @@ final class CommandResults {
     String text = output.text();
     String review =
         output.status() == Status.OK
-            ? job.running.review(text.substring(Math.max(0, text.length() - 400)))
+            ? job.running.review(Truncation.tail(text, 400))
             : (job.running.review(text) + " " + environment.explain(text)).strip();
     return review.isEmpty() ? output : output.withNote("[" + review + "]");
   }

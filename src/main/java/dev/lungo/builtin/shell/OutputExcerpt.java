@@ -3,6 +3,7 @@ package dev.lungo.builtin.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.platform.text.Truncation;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -67,15 +68,12 @@ record OutputExcerpt(String start, String end, long bytes, long lines) {
   }
 
   private String head(int most) {
-    int cut = start.lastIndexOf('\n', most);
-    return start.substring(0, cut > 0 ? cut : between(start, most)) + "\n";
+    return Truncation.headLines(start, 1, most) + "\n";
   }
 
   private String tail(int most) {
-    int from = Math.max(0, end.length() - most);
-    int cut = end.indexOf('\n', from) + 1;
-    // A long last line is not given up for a few short ones after it.
-    return end.substring(cut > 0 && cut < from + most * 3 / 4 ? cut : between(end, from));
+    // A long line is cut, not dropped, when only a few short lines follow it.
+    return Truncation.tailLines(end, most, most * 3 / 4);
   }
 
   private String gap(String head, String tail, String where) {
@@ -94,8 +92,8 @@ record OutputExcerpt(String start, String end, long bytes, long lines) {
         number <= last && at < whole.length() && found.length() < ERROR_BUDGET;
         number++) {
       int next = whole.indexOf('\n', at) < 0 ? whole.length() : whole.indexOf('\n', at);
-      String line =
-          PlainText.strip(whole.substring(at, between(whole, Math.min(next, at + LONGEST_ERROR))));
+      int cut = Truncation.charStart(whole, Math.min(next, at + LONGEST_ERROR));
+      String line = PlainText.strip(whole.substring(at, cut));
       at = next + 1;
       if (number > after && Errors.SIGN.matcher(line).find() && known.add(line)) {
         following = LINES_AFTER_ERROR + 1;
@@ -106,12 +104,6 @@ record OutputExcerpt(String start, String end, long bytes, long lines) {
       }
     }
     return found.toString();
-  }
-
-  /** The nearest index that does not split a character. */
-  private static int between(String text, int index) {
-    int at = Math.min(index, text.length());
-    return at < text.length() && at > 0 && Character.isLowSurrogate(text.charAt(at)) ? at - 1 : at;
   }
 
   private static int countLines(String text) {

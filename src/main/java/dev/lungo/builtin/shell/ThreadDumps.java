@@ -5,6 +5,7 @@ import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.process.ChildProcess;
 import dev.lungo.platform.process.HostShell;
 import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.platform.text.Truncation;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -79,7 +80,7 @@ final class ThreadDumps {
         }
       }
     }
-    return kept.substring(0, Math.max(0, kept.lastIndexOf("\n", budget)));
+    return Truncation.headLines(kept.toString().stripTrailing(), 0, budget);
   }
 
   /** A thread's state, its locks, its own frames, and the call into the JDK in which it waits. */

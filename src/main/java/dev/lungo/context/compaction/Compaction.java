@@ -16,6 +16,7 @@ import dev.lungo.model.ModelException;
 import dev.lungo.model.Request;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.platform.text.TokenEstimate;
 import dev.lungo.safety.secret.Secrets;
 import dev.lungo.tool.Feature;
 import java.nio.file.Path;

@@ -5,6 +5,7 @@ import dev.lungo.conversation.Turn;
 import dev.lungo.model.Model;
 import dev.lungo.model.ModelException;
 import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.platform.text.TokenEstimate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

@@ -3,6 +3,7 @@ package dev.lungo.context.compaction;
 import dev.lungo.conversation.Message;
 import dev.lungo.model.Request;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.platform.text.TokenEstimate;
 import java.util.Formatter;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -14,7 +15,8 @@ final class ContextBreakdown {
 
   static String of(Request request, WindowGauge gauge, int window) {
     Map<String, Integer> parts = new LinkedHashMap<>();
-    parts.put("system prompt and instructions", request.system().length() / 4);
+    parts.put(
+        "system prompt and instructions", (int) TokenEstimate.ofLength(request.system().length()));
     request
         .tools()
         .forEach(tool -> parts.merge("tool descriptions", TokenEstimate.of(tool), Integer::sum));

@@ -1,6 +1,7 @@
 package dev.lungo.context.compaction;
 
 import dev.lungo.conversation.Message;
+import dev.lungo.platform.text.TokenEstimate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -92,9 +93,7 @@ record ConversationSplit(List<Message> older, List<Message> recent) {
 
   /** Pictures are left out: the model should see a new one, however large. */
   private static int sizeOfText(Message message) {
-    return canBeClipped(message)
-        ? TokenEstimate.of(TokenEstimate.text(message))
-        : TokenEstimate.of(message);
+    return canBeClipped(message) ? TokenEstimate.of(message.text()) : TokenEstimate.of(message);
   }
 
   private static boolean canBeClipped(Message message) {

@@ -4,6 +4,7 @@ import dev.lungo.conversation.Message;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.platform.files.PrivateFiles;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.platform.text.TokenEstimate;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -34,20 +35,20 @@ final class OffloadedText {
 
   /** The message as a handle, under its first line. */
   Message move(Message message) {
-    String text = TokenEstimate.text(message);
-    String gone = TokenEstimate.images(message).isEmpty() ? "" : " [Picture dropped.]";
+    String text = message.text();
+    String gone = message.images().isEmpty() ? "" : " [Picture dropped.]";
     return with(
         message, PlainText.line(text, 60) + "\n" + save("Old output", text) + gone, List.of());
   }
 
   /** The message with at most so many tokens of text, and a handle in place of the middle. */
   Message clip(Message message, int most) {
-    String text = TokenEstimate.text(message);
+    String text = message.text();
     if (TokenEstimate.of(text) <= most) {
       return message;
     }
     String gap = save("Too long for the window, so cut here. All of it", text);
-    return with(message, TokenEstimate.cut(text, most, gap), TokenEstimate.images(message));
+    return with(message, TokenEstimate.cut(text, most, gap), message.images());
   }
 
   /** Saves a text, and says where {@code what} now is. The same text is saved once. */

@@ -5,6 +5,7 @@ import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.platform.text.TokenEstimate;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;

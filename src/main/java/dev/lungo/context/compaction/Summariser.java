@@ -6,6 +6,7 @@ import dev.lungo.conversation.Turn;
 import dev.lungo.model.Model;
 import dev.lungo.model.ModelException;
 import dev.lungo.model.Request;
+import dev.lungo.platform.text.TokenEstimate;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -5,6 +5,7 @@ import dev.lungo.conversation.ToolSpec;
 import dev.lungo.conversation.Transcript;
 import dev.lungo.model.Model;
 import dev.lungo.model.Request;
+import dev.lungo.platform.text.TokenEstimate;
 import java.util.IdentityHashMap;
 import java.util.List;
 
@@ -29,7 +30,7 @@ final class WindowGauge {
 
   /** The size of a request. Each message is measured once. */
   synchronized int size(Request request) {
-    fixed = request.system().length() / 4;
+    fixed = (int) TokenEstimate.ofLength(request.system().length());
     for (ToolSpec tool : request.tools()) {
       fixed += TokenEstimate.of(tool);
     }

@@ -5,6 +5,7 @@ import dev.lungo.platform.files.SecretFiles;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.git.GitRepository;
 import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.platform.text.Truncation;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -182,10 +183,6 @@ public final class InstructionFiles {
 
   /** The whole lines that fit. */
   private static String head(String text, int most) {
-    if (text.length() <= most) {
-      return text;
-    }
-    int end = text.lastIndexOf('\n', most);
-    return text.substring(0, end < most / 2 ? most : end);
+    return Truncation.headLines(text, most / 2, most);
   }
 }

@@ -8,6 +8,7 @@ import dev.lungo.platform.syntax.Grammar;
 import dev.lungo.platform.syntax.Outline;
 import dev.lungo.platform.syntax.Parsers;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.platform.text.TokenEstimate;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -100,7 +101,7 @@ public final class MapBuilder {
       throws InterruptedException {
     UnaryOperator<String> display =
         path -> PlainText.line(workspace.display(survey.folder().resolve(path)), 400);
-    int budget = tokens * 4;
+    int budget = TokenEstimate.toLength(tokens);
     String folders = FolderNode.render(survey.paths(), budget / 3, display);
     List<SourceSummary> sources = read(survey, pace, cancellation);
     pace.await();

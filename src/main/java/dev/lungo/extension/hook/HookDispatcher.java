@@ -8,6 +8,7 @@ import dev.lungo.platform.json.Json;
 import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.platform.text.Truncation;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -116,7 +117,7 @@ public final class HookDispatcher {
   private static String head(String text) {
     return text.length() <= MOST_CHARACTERS
         ? text
-        : text.substring(0, MOST_CHARACTERS) + "\n[cut short]";
+        : Truncation.head(text, MOST_CHARACTERS) + "\n[cut short]";
   }
 
   private static String describe(HookDefinition hook) {

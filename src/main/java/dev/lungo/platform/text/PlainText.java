@@ -42,16 +42,12 @@ public final class PlainText {
   /** The first line with text on it, stripped and cut to {@code most} characters. */
   public static String line(String text, int most) {
     String start = text.stripLeading();
-    String plain = strip(start.substring(0, Math.min(start.length(), 8 * most))).strip();
+    String plain = strip(Truncation.head(start, 8 * most)).strip();
     int end = plain.indexOf('\n') < 0 ? plain.length() : plain.indexOf('\n');
     if (end == plain.length() && end <= most) {
       return plain;
     }
-    end = Math.min(end, most - 1);
-    if (end > 0 && Character.isHighSurrogate(plain.charAt(end - 1))) {
-      end--;
-    }
-    return plain.substring(0, end).stripTrailing() + "…";
+    return Truncation.head(plain, Math.min(end, most - 1)).stripTrailing() + "…";
   }
 
   /** The stripped text for a Markdown page, in a fence that it cannot close. */

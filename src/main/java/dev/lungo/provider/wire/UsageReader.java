@@ -7,11 +7,11 @@ import dev.lungo.conversation.ToolSpec;
 import dev.lungo.conversation.Usage;
 import dev.lungo.model.Request;
 import dev.lungo.platform.json.LenientJson;
+import dev.lungo.platform.text.TokenEstimate;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the usage that a server reports, and estimates what it does not. */
 final class UsageReader {
-  private static final int CHARACTERS = 4;
 
   private UsageReader() {}
 
@@ -29,8 +29,8 @@ final class UsageReader {
             "prompt_cache_hit_tokens",
             "cached_tokens",
             "input_tokens_details/cached_tokens");
-    input = input > 0 ? input : characters(request) / CHARACTERS;
-    output = output > 0 ? output : (written + CHARACTERS - 1) / CHARACTERS;
+    input = input > 0 ? input : TokenEstimate.ofLength(characters(request));
+    output = output > 0 ? output : TokenEstimate.ofLengthRoundedUp(written);
     return new Usage(input, output, Math.min(cached, input), cost(report));
   }
 
@@ -41,12 +41,8 @@ final class UsageReader {
       count += tool.name().length() + tool.description().length() + tool.schema().length();
     }
     for (Message message : request.messages()) {
-      if (message instanceof Message.User user) {
-        count += user.text().length();
-      } else if (message instanceof Message.ToolResult result) {
-        count += result.text().length();
-      } else if (message instanceof Message.Assistant reply) {
-        count += reply.text().length();
+      count += message.text().length();
+      if (message instanceof Message.Assistant reply) {
         for (ToolCall call : reply.calls()) {
           count += call.arguments().length();
         }

@@ -49,7 +49,7 @@ public final class SmallModel implements Model {
     assertThat(SessionFixture.pairUp(request.messages())).as("calls and results pair up").isTrue();
     int bytes = request.system().length() + request.tools().toString().length();
     for (Message message : request.messages()) {
-      bytes += 40 + TokenEstimate.text(message).getBytes(UTF_8).length;
+      bytes += 40 + message.text().getBytes(UTF_8).length;
       bytes += message instanceof Message.Assistant reply ? reply.calls().toString().length() : 0;
     }
     if (bytes / 4 > window) {
@@ -86,7 +86,7 @@ public final class SmallModel implements Model {
 
   /** The text of every message of the last request. */
   public String seen() {
-    return last.messages().stream().map(TokenEstimate::text).collect(Collectors.joining("\n"));
+    return last.messages().stream().map(Message::text).collect(Collectors.joining("\n"));
   }
 
   /** A tool that prints so many characters, which begin with its number. */

@@ -55,6 +55,12 @@ class InstructionsTest {
   }
 
   @Test
+  void aLongLineIsCutBetweenCharacters() throws IOException {
+    project.write("README.md", "x" + "😀".repeat(1000));
+    assertThat(system()).contains("x" + "😀".repeat(749)).doesNotContainPattern("\\p{Cs}");
+  }
+
+  @Test
   void importsAreFollowedButNeverOutOfTheProjectOrToSecrets() throws IOException {
     Files.writeString(project.home.resolve("diary.md"), "private words");
     project.write(".env", "PIN=1234\n");

@@ -106,6 +106,17 @@ class HooksTest {
   }
 
   @Test
+  void aLongObjectionIsCutBetweenCharacters() throws IOException {
+    project.write("reason", "x" + "😀".repeat(6000));
+    hook("UserPromptSubmit", "", "cat reason >&2; exit 2");
+
+    assertThat(run(Mode.AUTO, new ScriptedModel()))
+        .isEqualTo(
+            new Outcome.Stopped(
+                "A hook refused the prompt: x" + "😀".repeat(4999) + "\n[cut short]"));
+  }
+
+  @Test
   void aHookSeesTheNewTextOfAnEditInAnyForm() throws IOException {
     project.write("a.txt", "one two");
     hook("PreToolUse", "Edit", "cat > ~/heard; exit 2");
