@@ -5,8 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something for a front end to show. Events never drive control flow or storage, and may come from
- * any thread. Their text is untrusted: it may hold control sequences.
+ * Something for a front end to show. The loop does not depend on events, and they may come from any
+ * thread. Their text is untrusted: it may hold control sequences.
  */
 public sealed interface AgentEvent {
 
@@ -16,10 +16,10 @@ public sealed interface AgentEvent {
   /** The next piece of the model's reasoning. */
   record Reasoning(String delta) implements AgentEvent {}
 
-  /** The request failed: what it streamed is void, and it is sent again after {@code delay}. */
+  /** The request failed. Discard what it streamed: it is sent again after {@code delay}. */
   record Retrying(String reason, int attempt, Duration delay) implements AgentEvent {}
 
-  /** A message joined the conversation. */
+  /** A message was added to the conversation. */
   record Added(Message message) implements AgentEvent {}
 
   /** A call has been allowed and now runs. */
@@ -28,7 +28,7 @@ public sealed interface AgentEvent {
   /** More output of a running call. */
   record ToolProgress(ToolCall call, String text) implements AgentEvent {}
 
-  /** A call has its result. It has no effect if it could not be planned. */
+  /** A call has its result. {@code effect} is null if the call could not be planned. */
   record ToolFinished(ToolCall call, @Nullable Effect effect, ToolOutput output, Duration took)
       implements AgentEvent {}
 

@@ -17,7 +17,7 @@ public record Approval(Kind kind, String message) {
     /** Yes, and for the rest of the session. */
     ALWAYS,
     DENY,
-    /** Nobody is there to ask. */
+    /** There is no user to ask, as in a headless run. */
     UNATTENDED
   }
 

@@ -1,6 +1,6 @@
 package dev.lungo.conversation;
 
-/** Puts a question to the user. Each front end supplies one. */
+/** Asks the user whether a tool call may run. Each front end supplies one. */
 @FunctionalInterface
 public interface Approver {
 
@@ -8,10 +8,10 @@ public interface Approver {
   Approval ask(Request request) throws InterruptedException;
 
   /**
-   * A call that needs the user's leave.
+   * A call that needs the user's permission.
    *
    * @param reason completes "asking because …"
-   * @param always what an answer of "always" would cover; empty if it is not on offer
+   * @param always what an answer of "always" would cover; empty if that answer is not offered
    * @param flag the command-line flag that would allow the call; empty if none would
    */
   record Request(ToolCall call, Effect effect, String reason, String always, String flag) {}

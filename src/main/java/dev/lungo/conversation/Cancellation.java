@@ -7,18 +7,19 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ends a turn early, from any thread. Nothing is interrupted unless it asks to be, so a file is
- * never left half written: code that blocks says how to wake it.
+ * Ends a turn early, from any thread. Cancellation is cooperative, so a file is never left half
+ * written: a thread is interrupted only inside {@link #interruptibly}, and other code that blocks
+ * registers a callback with {@link #onCancel}.
  */
 public final class Cancellation {
-  private final Set<Runnable> wakers = new LinkedHashSet<>();
+  private final Set<Runnable> callbacks = new LinkedHashSet<>();
   private volatile @Nullable Outcome outcome;
 
   /** Stops the turn with the given outcome. Only the first call counts. */
   public synchronized void cancel(Outcome why) {
     if (outcome == null) {
       outcome = why;
-      List.copyOf(wakers).forEach(Runnable::run);
+      List.copyOf(callbacks).forEach(Runnable::run);
     }
   }
 
@@ -37,15 +38,18 @@ public final class Cancellation {
     }
   }
 
-  /** Runs {@code waker}, which must be quick, on cancellation before the result is closed. */
-  public synchronized Registration onCancel(Runnable waker) {
+  /**
+   * Runs {@code callback} when the turn is cancelled, or at once if it already is. The callback
+   * must be quick. Closing the registration removes it.
+   */
+  public synchronized Registration onCancel(Runnable callback) {
     if (isCancelled()) {
-      waker.run();
+      callback.run();
     }
-    wakers.add(waker);
+    callbacks.add(callback);
     return () -> {
       synchronized (this) {
-        wakers.remove(waker);
+        callbacks.remove(callback);
       }
     };
   }
@@ -63,7 +67,7 @@ public final class Cancellation {
     }
   }
 
-  /** A cancellation that follows this one, and can also be cancelled alone. */
+  /** A cancellation that is cancelled with this one, and can also be cancelled on its own. */
   Cancellation child() {
     Cancellation child = new Cancellation();
     onCancel(() -> child.cancel(outcome().orElseThrow()));
@@ -76,7 +80,7 @@ public final class Cancellation {
     void close();
   }
 
-  /** A call that an interrupt ends. */
+  /** A blocking call that stops when its thread is interrupted. */
   @FunctionalInterface
   public interface Blocking<T, X extends Exception> {
     T call() throws X, InterruptedException;

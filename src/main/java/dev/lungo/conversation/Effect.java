@@ -27,11 +27,12 @@ public sealed interface Effect {
   record Run(String command, Path directory, Reach reach, boolean background) implements Effect {}
 
   /**
-   * Reaches something beyond this machine's files, such as a web page, a bucket or an MCP server.
+   * Accesses something other than this machine's files, such as a web page, a bucket or an MCP
+   * server.
    *
    * @param target what a permission rule for the tool matches, such as {@code domain:example.com}
    * @param description what will happen, for the user: "upload report.pdf to project_docs"
-   * @param readOnly whether it changes nothing out there
+   * @param readOnly whether it changes nothing on the remote side
    * @param warning if not empty, why the user must be asked even under a broad allow rule
    */
   record External(String target, String description, boolean readOnly, String warning)
@@ -40,7 +41,7 @@ public sealed interface Effect {
   /** Touches only lungo's own state, such as the plan or a job's log. */
   record Internal(String description) implements Effect {}
 
-  /** How far a command may reach. */
+  /** How much access a command has. */
   enum Reach {
     SANDBOX,
     /** The sandbox, with the outside network. */

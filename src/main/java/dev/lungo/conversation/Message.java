@@ -11,9 +11,10 @@ public sealed interface Message {
   }
 
   /**
-   * Text in the user's role.
+   * A message in the user's role.
    *
-   * @param typed whether a person wrote it; false for what lungo adds, such as a nudge or a summary
+   * @param typed whether a person wrote it; false for what lungo adds, such as a reminder or a
+   *     summary
    */
   record User(String text, List<Image> images, boolean typed) implements Message {
     public User {
@@ -54,13 +55,13 @@ public sealed interface Message {
     }
   }
 
-  /** A picture for a model that can see. */
+  /** An image, for a model that accepts them. */
   record Image(String mediaType, String base64) {}
 
   /**
-   * What a provider wants back with its own reply, such as reasoning and signatures.
+   * Data that a provider needs sent back with its own reply, such as reasoning and signatures.
    *
-   * @param origin the endpoint and model that wrote it; no other may be sent {@code json}
+   * @param origin the endpoint and model that wrote it; {@code json} must not be sent to any other
    */
   record Replay(String origin, String json) {
     public static final Replay NONE = new Replay("", "");

@@ -2,7 +2,7 @@ package dev.lungo.conversation;
 
 import java.util.Locale;
 
-/** How much lungo may do without asking, from the narrowest to the widest. */
+/** The permission mode: how much lungo may do without asking, from the least to the most. */
 public enum Mode {
   /** Reads only, and ends with a plan to approve. */
   PLAN,
@@ -14,7 +14,7 @@ public enum Mode {
   ACCEPT_EDITS,
   /** Edits the workspace and runs sandboxed commands; asks for the rest. */
   AUTO,
-  /** Does all that no rule restricts. */
+  /** Does everything that no permission rule restricts. */
   BYPASS;
 
   /** The name that users type, such as {@code accept-edits}. */

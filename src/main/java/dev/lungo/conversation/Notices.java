@@ -4,7 +4,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
-/** Tells the user something, at any time and from any thread. */
+/** Shows the user a message from lungo itself, at any time and from any thread. */
 public final class Notices implements Consumer<String> {
   private final Consumer<String> listener;
   private final Set<String> said = ConcurrentHashMap.newKeySet();

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What lungo itself saw happen in a turn, whatever the model says.
+ * A record of what lungo itself observed in a turn, independent of what the model claims.
  *
  * @param lastCheck the last command that ran, if any did
  * @param warnings such as tests deleted or newly disabled, and what undo does not cover

@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.util.List;
 
 /**
- * Something that the user asks of lungo itself, such as {@code /undo}. Every front end offers the
- * same commands, and draws their replies in its own way.
+ * A command that lungo handles itself, such as {@code /undo}. Every front end offers the same
+ * commands, and draws their replies in its own way.
  *
  * @param name without the slash
  * @param hint its arguments, such as {@code [NAME]}; empty if it takes none
@@ -33,10 +33,10 @@ public record SlashCommand(
   /** Show a unified diff. */
   public record Patch(String unified) implements Reply {}
 
-  /** Run a turn with these words. */
+  /** Run a turn with this text as the prompt. */
   public record Prompt(String text) implements Reply {}
 
-  /** The conversation is now another one: show its end, then this text. */
+  /** The conversation was replaced by another one. Show its last messages, then this text. */
   public record Switched(String text) implements Reply {}
 
   /** Show {@code title}, and let the user search the options and pick one, or none. */

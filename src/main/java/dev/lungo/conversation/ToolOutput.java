@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What came of a tool call.
+ * The result of a tool call.
  *
  * @param text what the model reads
  * @param exitCode the exit status, if the call ran a command to its end
@@ -46,7 +46,7 @@ public record ToolOutput(
     return new ToolOutput(status, newText, images, exitCode);
   }
 
-  /** Adds a remark for the model on a line of its own. */
+  /** Appends a note for the model, starting on a new line. */
   public ToolOutput withNote(String note) {
     return withText(text + (text.isEmpty() || text.endsWith("\n") ? "" : "\n") + note);
   }

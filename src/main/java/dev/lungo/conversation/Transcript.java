@@ -6,32 +6,34 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
-/** The messages that the model sees, and the sink that records how they came about. */
+/**
+ * The messages of one conversation, as the model sees them. Every change also goes to a {@link
+ * Sink}, which is how sessions are saved.
+ */
 public final class Transcript {
   private final Map<Class<?>, Object> state = new ConcurrentHashMap<>();
   private final AtomicInteger generation = new AtomicInteger();
   private Sink sink = new Sink() {};
-  // Readers take no lock, so a listener may look while the sink is busy, or is telling it
-  // something.
+  // Readers take no lock, so a listener can read the messages while the sink is busy or calls it.
   private volatile List<Message> messages = List.of();
 
-  /** Hears of each change before anything else does. It must not throw. */
+  /** Is told of each change before any listener is. It must not throw. */
   public interface Sink {
     default void added(Turn turn, Message message) {}
 
-    /** From now on the model sees {@code messages} in place of all before. */
+    /** From now on the model sees {@code messages} instead of all earlier ones. */
     default void compacted(Turn turn, List<Message> messages) {}
 
     default void recorded(String kind, Map<String, ?> facts) {}
   }
 
   /**
-   * Appends a message. That of a subagent also goes to the audit log of the user's conversation.
+   * Appends a message. A subagent's message also goes to the audit log of the user's conversation.
    */
   public synchronized void add(Turn turn, Message message) {
-    Transcript users = turn.root().transcript();
-    if (users != this && messages.isEmpty()) {
-      sink = new Relay(users);
+    Transcript root = turn.root().transcript();
+    if (root != this && messages.isEmpty()) {
+      sink = new Relay(root);
     }
     Message[] longer = messages.toArray(new Message[messages.size() + 1]);
     longer[longer.length - 1] = message;
@@ -53,25 +55,28 @@ public final class Transcript {
 
   /**
    * What a feature remembers about this conversation, such as the files that the model has read. It
-   * is dropped when the conversation is cleared, rewound or exchanged for another.
+   * is dropped when the conversation is cleared, rewound or replaced by another.
    */
   public <T> T state(Class<T> type, Supplier<T> initial) {
     return type.cast(state.computeIfAbsent(type, unused -> initial.get()));
   }
 
-  /** Rises with each compaction: what the model was shown before then, it may no longer see. */
+  /** Counts compactions. After one, the model may no longer see what it was shown before. */
   public int generation() {
     return generation.get();
   }
 
-  /** Exchanges the messages for a shorter account of the same conversation. */
+  /** Replaces the messages with a shorter version of the same conversation. */
   public synchronized void compact(Turn turn, List<Message> shorter) {
     messages = List.copyOf(shorter);
     generation.incrementAndGet();
     sink.compacted(turn, shorter);
   }
 
-  /** Becomes another conversation, whose {@code earlier} messages the sink already has. */
+  /**
+   * Switches to another conversation. Its sink, {@code next}, already has the {@code earlier}
+   * messages.
+   */
   public synchronized void restore(List<Message> earlier, Sink next) {
     clear();
     messages = List.copyOf(earlier);
@@ -83,15 +88,15 @@ public final class Transcript {
     state.clear();
   }
 
-  private record Relay(Transcript users) implements Sink {
+  private record Relay(Transcript root) implements Sink {
     @Override
     public void added(Turn turn, Message message) {
-      users.record("subagent", Map.of("message", message));
+      root.record("subagent", Map.of("message", message));
     }
 
     @Override
     public void recorded(String kind, Map<String, ?> facts) {
-      users.record(kind, facts);
+      root.record(kind, facts);
     }
   }
 }

@@ -4,7 +4,11 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** One request of the user's, from their words to the model's last reply. */
+/**
+ * One turn of a conversation, from the user's prompt to the model's last reply. It gives the loop
+ * and the tools access to the transcript, the event listener and the cancellation, and it counts
+ * steps and usage.
+ */
 public final class Turn {
   private final String id;
   private final Transcript transcript;
@@ -21,7 +25,7 @@ public final class Turn {
     this(transcript, listener, UnaryOperator.identity());
   }
 
-  /** {@code mask} hides secrets in all text that joins the conversation in the user's role. */
+  /** {@code mask} hides secrets in every user-role message that is added to the conversation. */
   public Turn(Transcript transcript, Consumer<AgentEvent> listener, UnaryOperator<String> mask) {
     this.id = Ids.next();
     this.transcript = transcript;
@@ -42,14 +46,20 @@ public final class Turn {
     this.ceiling = ceiling;
   }
 
-  /** A subagent's turn: its own conversation, within this turn's id, cost and cancellation. */
+  /**
+   * A subagent's turn. It has its own transcript, shares this turn's id, adds to its usage and is
+   * cancelled with it.
+   */
   public Turn delegate(String name, Transcript own, Mode widest) {
     Consumer<AgentEvent> relay = event -> emit(new AgentEvent.Subagent(name, event));
     Mode narrower = widest.compareTo(ceiling) < 0 ? widest : ceiling;
     return new Turn(this, own, relay, narrower);
   }
 
-  /** A turn for a request that the user should not see, such as a summary. It is charged here. */
+  /**
+   * A turn for a request that the user should not see, such as a summary. Its usage counts towards
+   * this turn.
+   */
   public Turn aside() {
     return new Turn(this, new Transcript(), event -> {}, ceiling);
   }
@@ -58,12 +68,12 @@ public final class Turn {
     return id;
   }
 
-  /** The user's own turn: this one, or the one that it works for. */
+  /** The user's own turn: this one, or its outermost parent. */
   public Turn root() {
     return parent == null ? this : parent.root();
   }
 
-  /** The widest mode that this turn may use, whatever the session's mode is. */
+  /** The most permissive mode that this turn may use, whatever the session's mode is. */
   public Mode ceiling() {
     return ceiling;
   }
@@ -94,7 +104,7 @@ public final class Turn {
   }
 
   public void emit(AgentEvent event) {
-    follow(event);
+    trackUnfinishedText(event);
     listener.accept(event);
   }
 
@@ -102,7 +112,7 @@ public final class Turn {
     emit(new AgentEvent.Notice(text));
   }
 
-  /** Counts usage against this turn and those that it works for. */
+  /** Adds usage to this turn and its parents. */
   public synchronized void charge(Usage spent) {
     usage = usage.plus(spent);
     if (parent != null) {
@@ -123,7 +133,7 @@ public final class Turn {
     unfinished.setLength(0);
   }
 
-  private synchronized void follow(AgentEvent event) {
+  private synchronized void trackUnfinishedText(AgentEvent event) {
     if (event instanceof AgentEvent.Text text) {
       unfinished.append(text.delta());
     } else if (event instanceof AgentEvent.Retrying) {

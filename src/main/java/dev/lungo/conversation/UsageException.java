@@ -1,6 +1,9 @@
 package dev.lungo.conversation;
 
-/** Wrong flags, settings or set-up. The user reads the message: name the cause and the cure. */
+/**
+ * A mistake in the flags, settings or set-up. The user reads the message, so it should name the
+ * cause and the fix.
+ */
 public final class UsageException extends RuntimeException {
   private static final long serialVersionUID = 1;
 

@@ -25,15 +25,15 @@ public final class AgentLoop {
     this.maxSteps = maxSteps;
   }
 
-  /** Runs a turn whose transcript ends with the user's words. Every call is left answered. */
+  /** Runs a turn whose transcript ends with the user's prompt. Every tool call gets a result. */
   public Outcome run(Turn turn) {
     try {
       for (int step = 0; step < maxSteps; step++) {
         Message.Assistant reply = model.reply(context.request(turn), turn);
         turn.add(reply);
-        tools.answer(reply.calls(), turn); // One result a call, in order, even when cancelled.
+        tools.answer(reply.calls(), turn); // One result per call, in order, even if cancelled.
         boolean prompted =
-            supervisor.addFollowUps(reply, turn); // Steering, nudges, a failed check.
+            supervisor.addFollowUps(reply, turn); // Such as steering or a failed check.
         turn.cancellation().check();
         if (reply.calls().isEmpty() && !prompted) {
           return new Outcome.Answered(reply.text());

@@ -4,7 +4,7 @@ import dev.lungo.conversation.Turn;
 import dev.lungo.model.ModelException;
 import dev.lungo.model.Request;
 
-/** Decides what the model sees. */
+/** Builds each request, and so decides what the model sees. */
 @FunctionalInterface
 public interface Context {
 

@@ -7,17 +7,17 @@ import dev.lungo.platform.text.ErrorMessages;
 import java.util.Collection;
 
 /**
- * Watches a turn from outside the loop. It may speak to the model by adding a message, and may end
- * the turn through {@link Turn#cancellation}.
+ * Runs at fixed points of a turn. It can prompt the model by adding a message, and can end the turn
+ * through {@link Turn#cancellation}.
  */
 public interface Supervisor {
-  /** Does nothing. It stands in for a feature that is switched off. */
+  /** Does nothing. A feature that is switched off returns this. */
   Supervisor NONE = new Supervisor() {};
 
-  /** Called before the user's words join the conversation. */
+  /** Called before the user's prompt is added to the conversation. */
   default void beforeTurn(Message.User prompt, Turn turn) throws InterruptedException {}
 
-  /** Called once a turn, when its first request is on its way: the time to start slow work. */
+  /** Called once per turn, after its first request has been sent. Start slow work here. */
   default void whileWaiting(Turn turn) {}
 
   /**
@@ -32,7 +32,10 @@ public interface Supervisor {
   /** Called however the turn ended. If it throws, the user is told and the turn still ends. */
   default void afterTurn(Outcome outcome, Turn turn) {}
 
-  /** Consults each in order. Once one has prompted the model, the rest wait for the next reply. */
+  /**
+   * Calls each supervisor in order. Once one has added a follow-up, the rest wait for the next
+   * reply.
+   */
   static Supervisor all(Collection<Supervisor> supervisors) {
     return new Supervisor() {
       @Override

@@ -1,4 +1,7 @@
-/** The agent loop, and the two seams through which features steer it. Start reading here. */
+/**
+ * The agent loop, and the two interfaces through which features steer it: {@code Context} and
+ * {@code Supervisor}. Start reading here.
+ */
 @NullMarked
 package dev.lungo.loop;
 

@@ -5,7 +5,7 @@ import dev.lungo.conversation.Turn;
 import java.util.List;
 import java.util.OptionalInt;
 
-/** Stands around every request to a model, to retry it, price it or change it. */
+/** Wraps every request to a model, to retry it, price it or change it. */
 @FunctionalInterface
 public interface ModelDecorator {
   /** Gets a reply, usually by asking {@code next}: the remaining decorators and the model. */

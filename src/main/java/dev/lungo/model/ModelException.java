@@ -1,6 +1,9 @@
 package dev.lungo.model;
 
-/** A request that got no usable reply. The user reads the message: name the cause and the cure. */
+/**
+ * A request that got no usable reply. The user reads the message, so it should name the cause and
+ * the fix.
+ */
 public class ModelException extends Exception {
   private static final long serialVersionUID = 1;
 
@@ -12,7 +15,10 @@ public class ModelException extends Exception {
     super(message, cause);
   }
 
-  /** The request does not fit the window. {@link Model#contextWindow} may now know better. */
+  /**
+   * The request does not fit the context window. {@link Model#contextWindow} may now return a
+   * corrected size.
+   */
   public static final class Overflow extends ModelException {
     private static final long serialVersionUID = 1;
 

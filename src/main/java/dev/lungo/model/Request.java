@@ -5,7 +5,7 @@ import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.ToolSpec;
 import java.util.List;
 
-/** All that a model is sent, and who wants to hear how the request fares. */
+/** Everything that is sent to a model, and an observer of the request's progress. */
 public record Request(
     String system, List<Message> messages, List<ToolSpec> tools, Observer observer) {
 
@@ -17,13 +17,18 @@ public record Request(
     return new Request(system, others, tools, observer);
   }
 
-  /** Hints that let other work overlap the reply. A model need not give them. */
+  /**
+   * Progress hints that let other work start while the reply streams. A model need not give them.
+   */
   public interface Observer {
 
-    /** The request has been written. A retry calls this again, and voids the calls before it. */
+    /**
+     * The request has been sent. A retry calls this again, and the tool calls reported before then
+     * no longer count.
+     */
     default void sent() {}
 
-    /** A call has begun to stream, and these are the first of its arguments, as unfinished JSON. */
+    /** A call has begun to stream. The arguments are the first part of its JSON. */
     default void callBegun(String tool, String arguments) {}
 
     /** The next call has all its arguments, though the reply still streams and may yet fail. */

@@ -1,4 +1,4 @@
-/** The loop's view of a language model: a request goes in, one whole reply comes out. */
+/** The loop's view of a language model: it takes a request and returns one complete reply. */
 @NullMarked
 package dev.lungo.model;
 

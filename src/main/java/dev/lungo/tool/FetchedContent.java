@@ -7,12 +7,13 @@ import dev.lungo.platform.document.DocumentReader;
 import dev.lungo.platform.files.TextEncodings;
 import dev.lungo.platform.files.TextFile;
 import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.text.Quantities;
 import dev.lungo.platform.text.Truncation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Shows the model the start of something fetched from elsewhere, and how to read on. */
+/** Shows the model the first page of downloaded content, and tells it how to read the rest. */
 public final class FetchedContent {
   private static final int PAGE = 12_000;
 
@@ -22,7 +23,7 @@ public final class FetchedContent {
     this.workspace = workspace;
   }
 
-  /** Keeps the bytes as saved output, so that later pages and searches need no second fetch. */
+  /** Saves long content to a file, so that reading on or searching needs no second download. */
   public ToolOutput show(byte[] bytes, Cancellation cancellation)
       throws ToolException, IOException, InterruptedException {
     if (DocumentReader.isDocument(bytes)) {
@@ -32,7 +33,7 @@ public final class FetchedContent {
           .orElseThrow()
           .withNote("[For read_file, this is " + workspace.display(file) + ".]");
     } else if (TextEncodings.isBinary(bytes, bytes.length)) {
-      return ToolOutput.ok("Binary data, " + bytes.length + " bytes.");
+      return ToolOutput.ok("Binary data, " + Quantities.count(bytes.length, "byte") + ".");
     }
     return firstPage(TextFile.decode(bytes));
   }
@@ -47,7 +48,10 @@ public final class FetchedContent {
     long next = page.chars().filter(letter -> letter == '\n').count() + 1;
     return ToolOutput.ok(page)
         .withNote(
-            "[%d lines in all. Go on with read_file path=%s offset=%d, or search_code it.]"
-                .formatted(text.lines().count(), workspace.saved().save(text), next));
+            "[%s in all. Go on with read_file path=%s offset=%d, or search_code it.]"
+                .formatted(
+                    Quantities.count(text.lines().count(), "line"),
+                    workspace.saved().save(text),
+                    next));
   }
 }

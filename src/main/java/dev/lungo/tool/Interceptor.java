@@ -4,17 +4,20 @@ import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import java.io.IOException;
 
-/** Stands around every tool call, to check it, record it or change its result. */
+/** Wraps every tool call, to check it, record it or change its result. */
 @FunctionalInterface
 public interface Interceptor {
-  /** Passes every call on. It stands in for a feature that is switched off. */
+  /** Passes every call on unchanged. A feature that is switched off returns this. */
   Interceptor NONE = (invocation, next) -> next.proceed();
 
   /** Answers the call itself, or passes it on to {@code next}. */
   ToolOutput intercept(Invocation invocation, Next next)
       throws ToolException, IOException, InterruptedException;
 
-  /** Hears, without blocking, of a call that may come. The arguments are unfinished JSON. */
+  /**
+   * Is told of a call that is still streaming, and must not block. The arguments are incomplete
+   * JSON.
+   */
   default void expect(String tool, String arguments) {}
 
   /** The remaining interceptors and the tool. Their errors come back as a failed output. */

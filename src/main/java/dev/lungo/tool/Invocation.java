@@ -13,7 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
-/** One call on its way through the interceptors to its tool. */
+/** One tool call as it passes through the interceptors to its tool. */
 public final class Invocation {
   private final ToolCall call;
   private final Tool tool;
@@ -50,7 +50,7 @@ public final class Invocation {
     return arguments;
   }
 
-  /** Exchanges the arguments, so that the call is planned anew. */
+  /** Replaces the arguments. The call is then planned again. */
   public void setArguments(ObjectNode others) {
     arguments = tool.tidy(others);
     action = null;
@@ -83,8 +83,9 @@ public final class Invocation {
   }
 
   /**
-   * Waits until the reply that holds this call is whole. A read-only call may start before that, so
-   * whatever cannot be taken back, such as a question or a hook, calls this first.
+   * Waits until the reply that contains this call is complete. A read-only call may start while the
+   * reply still streams, so call this before anything that cannot be undone, such as asking the
+   * user or running a hook.
    *
    * @throws InterruptedException if the reply was discarded
    */
@@ -94,7 +95,10 @@ public final class Invocation {
     }
   }
 
-  /** Runs {@code task} once the result has joined the conversation, which it may never do. */
+  /**
+   * Runs {@code task} once the result is added to the conversation. For a discarded call, it never
+   * runs.
+   */
   public void whenDelivered(Runnable task) {
     onDelivery.add(task);
   }

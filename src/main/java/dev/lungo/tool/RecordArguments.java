@@ -36,7 +36,7 @@ final class RecordArguments {
           boolean.class, "boolean",
           Boolean.class, "boolean");
 
-  /** Names and values that models have learnt from other agents, and ours for them. */
+  /** Maps the argument names and values that models learnt from other agents to lungo's own. */
   private static final Map<String, String> SYNONYMS =
       Map.of(
           "file_path",
@@ -56,7 +56,7 @@ final class RecordArguments {
           "completed",
           "done");
 
-  /** A record's shape is looked up on every call, and reading annotations is slow. */
+  /** Caches each record's fields, since every call needs them and reading annotations is slow. */
   private static final ClassValue<List<Field>> FIELDS =
       new ClassValue<>() {
         @Override
@@ -80,7 +80,7 @@ final class RecordArguments {
 
   private RecordArguments() {}
 
-  /** Uses only the plainest keywords, since some providers refuse the others. */
+  /** Uses only the most basic JSON Schema keywords, since some providers reject the others. */
   static ObjectNode schema(Type type) {
     ObjectNode schema = Json.object();
     if (SCALARS.containsKey(type)) {
@@ -111,7 +111,10 @@ final class RecordArguments {
     return schema;
   }
 
-  /** Puts right a name in camel case or in another agent's words, and drops a remark. */
+  /**
+   * Corrects argument names that are in camel case or come from another agent. Drops a {@code
+   * description} argument that the tool does not have.
+   */
   static ObjectNode tidy(Class<?> type, JsonNode arguments) {
     List<String> names = names(type);
     ObjectNode tidy = Json.object();
@@ -128,7 +131,9 @@ final class RecordArguments {
     return tidy;
   }
 
-  /** A list comes as a list, even if it was sent as its one item or as a string of JSON. */
+  /**
+   * Returns a list argument as an array, even if it was sent as a single item or as a JSON string.
+   */
   private static JsonNode tidyItems(Type type, JsonNode value) {
     if (!(type instanceof ParameterizedType list) || value.isNull()) {
       return value;
@@ -152,7 +157,7 @@ final class RecordArguments {
     return names;
   }
 
-  /** Forgives slips that have one meaning, such as a number in quotes. */
+  /** Builds the record. Accepts mistakes whose meaning is clear, such as a number in quotes. */
   static <A> A bind(Class<A> type, JsonNode arguments) throws ToolException {
     List<Field> fields = FIELDS.get(type);
     List<String> names = names(type);

@@ -9,7 +9,9 @@ import java.io.IOException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A tool whose arguments are a record. Reflection waits until the model is offered the tool. */
+/**
+ * A tool whose arguments are a record. Its schema is built on first use, since reflection is slow.
+ */
 public final class RecordTool<A extends Record> implements Tool {
   private final String name;
   private final Supplier<String> description;
@@ -18,7 +20,9 @@ public final class RecordTool<A extends Record> implements Tool {
   private final Planner<A> planner;
   private volatile @Nullable ToolSpec spec;
 
-  /** As {@link Tool#of}, for a description that is costly to make before it is needed. */
+  /**
+   * Like {@link Tool#of}, for a description that is expensive and should be built only when needed.
+   */
   public RecordTool(
       String name,
       Supplier<String> description,

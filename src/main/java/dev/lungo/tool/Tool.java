@@ -9,7 +9,10 @@ import dev.lungo.conversation.Turn;
 import java.io.IOException;
 import java.util.function.Function;
 
-/** Something that the model can call. A tool plans before it acts. */
+/**
+ * A tool that the model can call. It works in two steps: {@link #plan} says what a call would do,
+ * so that permissions and undo can act on that, and the returned {@link Action} then does it.
+ */
 public interface Tool {
 
   ToolSpec spec();
@@ -21,7 +24,7 @@ public interface Tool {
   /** Checks the arguments and says what the call would do. It must change nothing. */
   Action plan(ObjectNode arguments, Turn turn) throws ToolException, IOException;
 
-  /** The arguments under their proper names, so that hooks and the tool read the same call. */
+  /** Normalises the arguments' names, so that hooks and the tool see the same call. */
   default ObjectNode tidy(ObjectNode arguments) {
     return arguments;
   }
@@ -35,22 +38,22 @@ public interface Tool {
   enum Scheduling {
     /** Alone, after the calls before it. */
     IN_ORDER,
-    /** Beside its neighbours in the reply. */
+    /** At the same time as the calls next to it in the reply that are also {@code PARALLEL}. */
     PARALLEL,
     /** In parallel, and even while the reply still streams: the call changes nothing. */
     READ_ONLY
   }
 
   /**
-   * A tool whose arguments are a record, from which both the schema and the binding come. Names go
-   * to the model in snake case, and a {@code @Nullable} component is optional.
+   * A tool whose arguments are a record, from which its JSON Schema is derived. Names go to the
+   * model in snake case, and a {@code @Nullable} component is optional.
    */
   static <A extends Record> Tool of(
       String name, String description, Class<A> arguments, Planner<A> planner) {
     return of(name, description, arguments, Scheduling.IN_ORDER, planner);
   }
 
-  /** As {@link #of(String, String, Class, Planner)}, for a tool whose calls may overlap. */
+  /** Like {@link #of(String, String, Class, Planner)}, for a tool whose calls may overlap. */
   static <A extends Record> Tool of(
       String name,
       String description,
@@ -60,7 +63,10 @@ public interface Tool {
     return new RecordTool<>(name, () -> description, arguments, scheduling, planner);
   }
 
-  /** A tool that only looks something up. It runs unasked, and beside other such calls. */
+  /**
+   * A tool that only looks something up. It needs no approval, and runs in parallel with other such
+   * calls.
+   */
   static <A extends Record> Tool answering(
       String name, String description, Class<A> arguments, Function<A, String> answer) {
     Planner<A> planner =

@@ -45,13 +45,13 @@ final class ToolExecution {
     }
   }
 
-  /** The reply that holds the call is whole. */
+  /** Marks the reply that contains this call as complete. */
   void confirm() {
     invocation.settle(true);
     announce();
   }
 
-  /** The reply that held the call is void, and the model will never see the result. */
+  /** Marks the reply that contained this call as discarded. The model will never see the result. */
   void discard() {
     invocation.settle(false);
   }
@@ -135,7 +135,9 @@ final class ToolExecution {
     return started != null;
   }
 
-  /** The user hears of a call once it has started and its reply is whole, whichever comes last. */
+  /**
+   * Emits {@code ToolStarted} once the call has started and its reply is complete, in either order.
+   */
   private synchronized void announce() {
     if (started != null && invocation.isConfirmed() && !announced) {
       announced = true;

@@ -13,23 +13,28 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Answers the model's calls with the tools of a {@link Toolbox}. It serves one conversation. */
+/**
+ * Runs the model's tool calls with the tools of a {@link Toolbox}, in parallel where that is safe.
+ * Each conversation has its own registry.
+ */
 public final class ToolRegistry {
   /** The most calls of one reply that run at once. */
-  private static final int WIDTH = 8;
+  private static final int MAX_PARALLEL_CALLS = 8;
 
   private final Toolbox toolbox;
   private final List<Interceptor> interceptors;
   private final List<ToolExecution> early = new ArrayList<>();
   private boolean mayStartEarly = true;
 
-  /** The interceptors stand round each call, the first outermost. */
+  /** The interceptors wrap each call. The first is the outermost. */
   public ToolRegistry(Toolbox toolbox, List<Interceptor> interceptors) {
     this.toolbox = toolbox;
     this.interceptors = List.copyOf(interceptors);
   }
 
-  /** The tools to offer in a new request. Calls begun for an earlier one are dropped. */
+  /**
+   * The tools to offer in a new request. Calls that started early for the last one are discarded.
+   */
   public synchronized List<ToolSpec> offer() {
     discardEarly();
     return toolbox.specs();
@@ -40,9 +45,10 @@ public final class ToolRegistry {
     interceptors.forEach(interceptor -> interceptor.expect(tool, arguments));
   }
 
-  /** Starts a call while its reply still streams, if it and all before it only read. */
+  /** Starts a call while its reply still streams, if it and all calls before it are read-only. */
   public synchronized void startEarly(ToolCall call, Turn turn) {
-    mayStartEarly &= early.size() < WIDTH && scheduling(call) == Tool.Scheduling.READ_ONLY;
+    mayStartEarly &=
+        early.size() < MAX_PARALLEL_CALLS && scheduling(call) == Tool.Scheduling.READ_ONLY;
     if (mayStartEarly) {
       ToolExecution execution = prepare(call, turn);
       early.add(execution);
@@ -52,13 +58,14 @@ public final class ToolRegistry {
 
   /** Adds one result for each call, in order, even when the turn is cancelled. */
   public void answer(List<ToolCall> calls, Turn turn) {
-    List<ToolExecution> executions = adopt(calls, turn);
+    List<ToolExecution> executions = reuseOrPrepare(calls, turn);
     executions.forEach(ToolExecution::confirm);
     for (int at = 0; at < calls.size(); at++) {
-      // Only like overlaps with like: a read must see what a subagent before it has changed.
+      // Only calls with the same scheduling overlap: a read must see what a subagent before it
+      // changed.
       Tool.Scheduling kind = scheduling(calls.get(at));
       if (kind != Tool.Scheduling.IN_ORDER) {
-        int end = Math.min(calls.size(), at + WIDTH);
+        int end = Math.min(calls.size(), at + MAX_PARALLEL_CALLS);
         for (int next = at + 1; next < end && scheduling(calls.get(next)) == kind; next++) {
           executions.get(next).start();
         }
@@ -72,15 +79,17 @@ public final class ToolRegistry {
     return prepare(new ToolCall(Ids.next(), tool, Json.write(arguments)), turn).runAlone();
   }
 
-  /** Drops the calls begun for a reply that never became whole. */
+  /** Discards the calls that started early for a reply that was never completed. */
   public synchronized void discardEarly() {
     early.forEach(ToolExecution::discard);
     early.clear();
     mayStartEarly = true;
   }
 
-  /** An early start counts only while the finished reply begins with the very same calls. */
-  private synchronized List<ToolExecution> adopt(List<ToolCall> calls, Turn turn) {
+  /**
+   * Reuses the calls that started early, as far as the finished reply begins with the same calls.
+   */
+  private synchronized List<ToolExecution> reuseOrPrepare(List<ToolCall> calls, Turn turn) {
     List<ToolExecution> executions = new ArrayList<>();
     for (ToolCall call : calls) {
       if (!early.isEmpty() && same(early.get(0).call(), call)) {
@@ -111,7 +120,8 @@ public final class ToolRegistry {
       Tool tool = toolbox.use(call.name());
       invocation = new Invocation(call, tool, tool.tidy(arguments(call)), turn);
     } catch (ToolException malformed) {
-      invocation = new Invocation(call, new Refusal(call.name(), malformed), Json.object(), turn);
+      invocation =
+          new Invocation(call, new MalformedCall(call.name(), malformed), Json.object(), turn);
     }
     return new ToolExecution(invocation, interceptors);
   }
@@ -124,7 +134,7 @@ public final class ToolRegistry {
     }
     try {
       JsonNode parsed = Json.parseLeniently(call.arguments());
-      if (parsed.isTextual()) { // Encoded twice.
+      if (parsed.isTextual()) { // The model encoded the JSON twice.
         parsed = Json.parseLeniently(parsed.asText());
       }
       if (parsed instanceof ObjectNode object) {
@@ -143,7 +153,7 @@ public final class ToolRegistry {
   }
 
   /** Stands in for the tool of a malformed call, so that the loop guard still sees the call. */
-  private record Refusal(String name, ToolException reason) implements Tool {
+  private record MalformedCall(String name, ToolException reason) implements Tool {
     @Override
     public ToolSpec spec() {
       return new ToolSpec(name, "", "{}");

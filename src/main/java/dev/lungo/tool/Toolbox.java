@@ -20,18 +20,18 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The tools that exist, and which of them the model is offered. Every request pays for an offered
- * tool, so a rare one is deferred: the model sees only a few words about it until it asks for it.
- * Tools may join at any time.
+ * The tools that exist, and which of them the model is offered. An offered tool costs tokens in
+ * every request, so a rarely used one is deferred: the model sees only a few words about it until
+ * it asks for it. Tools may be added at any time.
  */
 public final class Toolbox {
   /** The name of the tool that loads deferred tools. */
   public static final String LOADER = "load_tools";
 
-  private static final int MOST_FOUND = 8;
+  private static final int MAX_FOUND = 8;
 
-  /** What a word in a tool's name counts for; one in its description counts 1. */
-  private static final int IN_NAME = 3;
+  /** The score of a query word found in a tool's name. A word found in its description scores 1. */
+  private static final int NAME_MATCH_SCORE = 3;
 
   private final Map<String, Tool> offered = new LinkedHashMap<>();
   private final Map<String, Deferred> deferred = new LinkedHashMap<>();
@@ -65,9 +65,9 @@ public final class Toolbox {
   }
 
   /**
-   * Keeps a tool for when the model asks.
+   * Adds a deferred tool, which is offered only after the model asks for it.
    *
-   * @param topic the few words by which the model knows that it exists; tools may share them
+   * @param topic a few words that tell the model that the tool exists; tools may share them
    */
   public synchronized void defer(Tool tool, String topic) {
     if (offered.containsKey(tool.name())) {
@@ -95,7 +95,7 @@ public final class Toolbox {
     }
   }
 
-  /** Loads again what an earlier run loaded or used, as one of its results shows. */
+  /** When a session is resumed, loads the tools that this earlier result loaded or used. */
   public synchronized void restore(Message.ToolResult result) {
     load(result.tool());
     if (result.tool().equals(LOADER) && result.output().status() == ToolOutput.Status.OK) {
@@ -103,7 +103,7 @@ public final class Toolbox {
     }
   }
 
-  /** A separate toolbox with those of today's tools that pass {@code filter}. */
+  /** A separate toolbox with the current tools whose names pass {@code filter}. */
   public synchronized Toolbox subset(Predicate<String> filter) {
     Toolbox subset = new Toolbox(filter);
     offered.values().forEach(subset::add);
@@ -115,7 +115,7 @@ public final class Toolbox {
   public List<ToolSpec> specs() {
     List<ToolSpec> specs = new ArrayList<>();
     for (Tool tool : offeredNow()) {
-      specs.add(tool.spec()); // Outside the lock, since a description may be made only now.
+      specs.add(tool.spec()); // Outside the lock, since this may build the description.
     }
     return specs;
   }
@@ -145,7 +145,10 @@ public final class Toolbox {
     return Optional.ofNullable(entry == null ? offered.get(name) : entry.tool());
   }
 
-  /** A deferred tool that the model calls unasked, as it may after a resume, is loaded. */
+  /**
+   * Finds a tool for a call. A deferred tool is loaded, since the model may call one directly, as
+   * it does after a resume.
+   */
   synchronized Tool use(String name) throws ToolException {
     load(name);
     Optional<Tool> tool = find(name);
@@ -181,11 +184,12 @@ public final class Toolbox {
         found.add(name);
       }
     }
-    int least = found.isEmpty() ? 1 : IN_NAME; // Beside a name, other words count only in a name.
+    // If the query names a tool exactly, its other words must match a name, not just a description.
+    int minScore = found.isEmpty() ? 1 : NAME_MATCH_SCORE;
     deferred.values().stream()
-        .filter(entry -> !found.contains(entry.tool().name()) && score(entry, words) >= least)
+        .filter(entry -> !found.contains(entry.tool().name()) && score(entry, words) >= minScore)
         .sorted(Comparator.comparingInt(entry -> -score(entry, words)))
-        .limit(MOST_FOUND)
+        .limit(MAX_FOUND)
         .map(entry -> entry.tool().name())
         .toList()
         .forEach(found::add);
@@ -203,7 +207,8 @@ public final class Toolbox {
         (entry.topic() + " " + entry.tool().spec().description()).toLowerCase(Locale.ROOT);
     return words.stream()
         .filter(word -> word.length() > 2)
-        .mapToInt(word -> (name.contains(word) ? IN_NAME : 0) + (about.contains(word) ? 1 : 0))
+        .mapToInt(
+            word -> (name.contains(word) ? NAME_MATCH_SCORE : 0) + (about.contains(word) ? 1 : 0))
         .sum();
   }
 }

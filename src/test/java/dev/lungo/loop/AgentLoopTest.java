@@ -117,7 +117,7 @@ class AgentLoopTest {
         "{\"Text\":\"aa\",\"times\":null}",
         "\"{\\\"text\\\":\\\"aa\\\"}\""
       })
-  void harmlessSlipsAreAccepted(String arguments) {
+  void harmlessMistakesInArgumentsAreAccepted(String arguments) {
     assertThat(play(echo, rawCall("echo", arguments)).lastToolResult()).isEqualTo("aa");
   }
 
@@ -297,7 +297,7 @@ class AgentLoopTest {
   }
 
   @Test
-  void steeringReachesTheModelEvenAfterItsLastWord() {
+  void steeringReachesTheModelEvenAfterItsFinalAnswer() {
     var model = new ScriptedModel();
     try (Agent agent = project.agent(model).build()) {
       model.then(
@@ -311,7 +311,7 @@ class AgentLoopTest {
   }
 
   @Test
-  void aShelvedToolIsOfferedOnceTheModelAsksForIt() {
+  void aDeferredToolIsOfferedOnceTheModelAsksForIt() {
     var model =
         play(
             echo,

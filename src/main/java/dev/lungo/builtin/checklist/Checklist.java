@@ -16,7 +16,7 @@ import java.util.List;
  */
 public final class Checklist implements Feature {
   private static final String TOOL = "update_plan";
-  private static final int MOST_STEPS = 50;
+  private static final int MAX_STEPS = 50;
 
   private record Args(List<AgentEvent.Plan.Step> steps) {}
 
@@ -32,7 +32,7 @@ public final class Checklist implements Feature {
         Args.class,
         (args, turn) -> {
           List<AgentEvent.Plan.Step> steps = args.steps();
-          if (steps.size() > MOST_STEPS) {
+          if (steps.size() > MAX_STEPS) {
             throw new ToolException("A plan has at most 50 steps. Merge some.");
           }
           long done =

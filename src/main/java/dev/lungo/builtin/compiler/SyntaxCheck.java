@@ -19,8 +19,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Names, in the result of an edit, the syntax errors that it brought in. It parses while the edit
- * is being checkpointed and written, which takes about as long.
+ * Adds to the result of an edit the syntax errors that the edit introduced. It parses in the
+ * background while the edit is checkpointed and written, which takes about as long.
  */
 public final class SyntaxCheck implements Interceptor {
   private final Parsers parsers;

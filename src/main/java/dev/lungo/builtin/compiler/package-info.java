@@ -1,4 +1,4 @@
-/** Tells the model of the errors that its edit brought in. */
+/** Tells the model about syntax errors that its edit introduced. */
 @NullMarked
 package dev.lungo.builtin.compiler;
 

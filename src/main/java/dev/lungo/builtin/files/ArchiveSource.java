@@ -64,7 +64,7 @@ final class ArchiveSource implements FileSource {
     return name + "!/" + base + entry.relative();
   }
 
-  /** Nobody has looked for secrets in an archive, so their values are left out here. */
+  /** Archives are not scanned for secrets, so the values in a secrets file are removed here. */
   @Override
   public InputStream open(FileTree.Entry entry) throws IOException {
     byte[] bytes = archive.read(base + entry.relative());

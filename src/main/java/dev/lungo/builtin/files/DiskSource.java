@@ -9,9 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 
-/** A file or folder on disk, less what the user's rules hide. */
-public record DiskSource(FileTree.Entry top, FileTree tree, Workspace workspace)
-    implements FileSource {
+/** A file or folder on disk, without the entries that the user's permission rules hide. */
+record DiskSource(FileTree.Entry top, FileTree tree, Workspace workspace) implements FileSource {
 
   @Override
   public boolean isOnDisk() {

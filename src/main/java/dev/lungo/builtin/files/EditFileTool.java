@@ -23,10 +23,10 @@ import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The tool {@code edit_file}. All of a call's changes are made, in order, or none. */
+/** The {@code edit_file} tool. It makes all of a call's changes, in order, or none of them. */
 final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
   private final Workspace workspace;
-  private final PathResolver places;
+  private final PathResolver paths;
   private final Placeholders placeholders;
   private final UnaryOperator<String> mask;
 
@@ -43,11 +43,11 @@ final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
 
   EditFileTool(
       Workspace workspace,
-      PathResolver places,
+      PathResolver paths,
       Placeholders placeholders,
       UnaryOperator<String> mask) {
     this.workspace = workspace;
-    this.places = places;
+    this.paths = paths;
     this.placeholders = placeholders;
     this.mask = mask;
   }
@@ -55,13 +55,13 @@ final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
   @Override
   public Action plan(Args args, Turn turn) throws ToolException, IOException {
     List<Change> changes = changes(args);
-    Path file = places.resolveForWriting(args.path());
+    Path file = paths.resolveForWriting(args.path());
     String name = workspace.display(file);
-    ReadTracker seen = ReadTracker.in(turn);
-    if (seen.needsFreshRead(file)) {
+    ReadTracker reads = ReadTracker.in(turn);
+    if (reads.needsFreshRead(file)) {
       throw new ToolException("Two edits of " + name + " have failed. Read it again first.");
-    } else if (!seen.hasRead(file) && (!workspace.contains(file) || workspace.isHidden(file))) {
-      // Whether an edit matches would tell what the file holds, before anyone is asked.
+    } else if (!reads.hasRead(file) && (!workspace.contains(file) || workspace.isHidden(file))) {
+      // Whether an edit matches would reveal the file's content before any permission check.
       throw new ToolException("Read " + name + " first.");
     }
     byte[] before = workspace.current(file);
@@ -69,25 +69,25 @@ final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
       return new Action(
           new Effect.Read(file),
           call -> {
-            throw places.missing(file, turn.cancellation());
+            throw paths.missing(file, turn.cancellation());
           });
     } else if (TextEncodings.isBinary(before, before.length)) {
       throw new ToolException(name + " is a binary file.");
     }
     try {
-      return plan(file, TextFile.of(before), changes, seen);
+      return plan(file, TextFile.of(before), changes, reads);
     } catch (ToolException miss) {
-      // The answer quotes the file, so it goes the way of a read.
+      // The error quotes the file, so it needs the same permission as a read.
       return new Action(
           new Effect.Read(file),
           call -> {
-            call.whenDelivered(() -> seen.missed(file));
+            call.whenDelivered(() -> reads.editFailed(file));
             throw miss;
           });
     }
   }
 
-  private Action plan(Path file, TextFile old, List<Change> changes, ReadTracker seen)
+  private Action plan(Path file, TextFile old, List<Change> changes, ReadTracker reads)
       throws ToolException {
     Notebook notebook =
         Notebook.isNotebook(file.toString()) ? Notebook.parse(old.text()).orElse(null) : null;
@@ -104,13 +104,13 @@ final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
         edit,
         call -> {
           workspace.apply(edit);
-          call.whenDelivered(() -> seen.changed(edit, false));
+          call.whenDelivered(() -> reads.changed(edit, false));
           return ToolOutput.ok("Edited " + workspace.display(file) + " at " + edited.where() + ".");
         });
   }
 
   /**
-   * The changes must fit the text as the model sees it, with secrets masked, and have the same
+   * The changes must match the text as the model sees it, with secrets masked, and have the same
    * effect on the real one. So an edit can neither probe a secret nor damage it.
    */
   private Edited editAroundSecrets(TextFile file, List<Change> changes) throws ToolException {

@@ -3,6 +3,7 @@ package dev.lungo.builtin.files;
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.platform.document.LineReader;
+import dev.lungo.platform.text.Quantities;
 import dev.lungo.platform.text.Truncation;
 import java.io.IOException;
 import java.util.BitSet;
@@ -11,17 +12,17 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some numbered lines of a text, and how to get the rest.
+ * One page of a text as numbered lines, with a note on how to read the rest.
  *
  * @param shown the numbers of the lines that are there in full
  * @param total how many lines the text has; -1 if it was too long to count them
  */
 record FilePage(String text, BitSet shown, int total) {
-  private static final int MOST_LINES = 2000;
-  private static final int MOST_LINE_CHARS = 2000;
+  private static final int MAX_LINES = 2000;
+  private static final int MAX_LINE_CHARS = 2000;
 
   /** After the page, the lines are counted for at most this many characters. */
-  private static final int MOST_COUNTED = 4 << 20;
+  private static final int MAX_COUNTED_CHARS = 4 << 20;
 
   /**
    * What to show.
@@ -29,7 +30,7 @@ record FilePage(String text, BitSet shown, int total) {
    * @param first a line number, from 1
    * @param column where in the first line to start, from 1; if given, that line may fill the page
    */
-  record Range(int first, int most, @Nullable Integer column, int mostChars) {}
+  record Range(int first, int limit, @Nullable Integer column, int maxChars) {}
 
   static FilePage of(
       LineReader lines, Range range, UnaryOperator<String> mask, Cancellation cancellation)
@@ -44,12 +45,12 @@ record FilePage(String text, BitSet shown, int total) {
     if (line == null && range.first() > 1) {
       throw new ToolException("The file ends at line " + lines.number() + ".");
     }
-    for (int count = 0; line != null && count < Math.min(range.most(), MOST_LINES); count++) {
+    for (int count = 0; line != null && count < Math.min(range.limit(), MAX_LINES); count++) {
       Integer column = count == 0 ? range.column() : null;
-      int width = Math.min(column == null ? MOST_LINE_CHARS : Integer.MAX_VALUE, range.mostChars());
+      int width = Math.min(column == null ? MAX_LINE_CHARS : Integer.MAX_VALUE, range.maxChars());
       boolean fits = line.length() <= width && (column == null || column <= 1);
       String part = fits ? line : part(line, lines, column == null ? 0 : column - 1, width, mask);
-      if (count > 0 && text.length() + part.length() > range.mostChars()) {
+      if (count > 0 && text.length() + part.length() > range.maxChars()) {
         break;
       }
       last = lines.number();
@@ -60,19 +61,19 @@ record FilePage(String text, BitSet shown, int total) {
       }
       line = lines.next();
     }
-    for (long counted = 0; line != null && counted < MOST_COUNTED; line = lines.next()) {
+    for (long counted = 0; line != null && counted < MAX_COUNTED_CHARS; line = lines.next()) {
       counted += line.length() + 1;
     }
     int total = line == null ? lines.number() : -1;
     if (total != last) {
-      text.append("\n[").append(total < 0 ? "" : total + " lines. ");
+      text.append("\n[").append(total < 0 ? "" : Quantities.count(total, "line") + ". ");
       text.append("More with offset=").append(last + 1).append(']');
     }
     shown.clear(0);
     return new FilePage(total == 0 ? "The file is empty." : text.toString(), shown, total);
   }
 
-  /** Part of a long line, whose first piece is {@code line}. */
+  /** Returns up to {@code width} characters of a long line, whose first chunk is {@code line}. */
   private static String part(
       String line, LineReader lines, int skipped, int width, UnaryOperator<String> mask)
       throws IOException {

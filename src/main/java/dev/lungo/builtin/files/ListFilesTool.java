@@ -18,44 +18,44 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The tool {@code list_files}. */
-public final class ListFilesTool implements Tool.Planner<ListFilesTool.Args> {
+/** The {@code list_files} tool. It lists a folder on disk or in an archive. */
+final class ListFilesTool implements Tool.Planner<ListFilesTool.Args> {
   private static final int DEFAULT_DEPTH = 2;
 
-  private final PathResolver places;
+  private final PathResolver paths;
   private final OutputBudget budget;
 
-  public record Args(
+  record Args(
       @Nullable String path,
       @Doc("Such as *.{c,h}") @Nullable String glob,
       @Nullable Integer depth) {}
 
-  public ListFilesTool(PathResolver places, OutputBudget budget) {
-    this.places = places;
+  ListFilesTool(PathResolver paths, OutputBudget budget) {
+    this.paths = paths;
     this.budget = budget;
   }
 
   @Override
   public Action plan(Args args, Turn turn) throws ToolException, IOException {
-    PathResolver.Place place = places.resolve(args.path());
-    GlobArgument globs = GlobArgument.of(args.glob(), place.name());
-    int usual = globs.equals(GlobArgument.ALL) ? DEFAULT_DEPTH : Integer.MAX_VALUE;
-    int depth = Objects.requireNonNullElse(args.depth(), usual);
+    PathResolver.ResolvedPath resolved = paths.resolve(args.path());
+    GlobArgument globs = GlobArgument.of(args.glob(), resolved.name());
+    int defaultDepth = globs.equals(GlobArgument.ALL) ? DEFAULT_DEPTH : Integer.MAX_VALUE;
+    int depth = Objects.requireNonNullElse(args.depth(), defaultDepth);
     return new Action(
-        new Effect.Read(place.file()),
+        new Effect.Read(resolved.file()),
         call -> {
-          try (FileSource source = places.open(place, turn.cancellation())) {
-            return ToolOutput.ok(list(source, globs, depth, budget.found(), turn.cancellation()));
+          try (FileSource source = paths.open(resolved, turn.cancellation())) {
+            return ToolOutput.ok(list(source, globs, depth, budget.listing(), turn.cancellation()));
           }
         });
   }
 
-  /** One path a line, in order. If they are too many, the deepest are left out. */
-  public static String list(
-      FileSource source, GlobArgument globs, int depth, int mostChars, Cancellation cancellation)
+  /** Lists one path per line, sorted. If there are too many, the deepest are left out. */
+  static String list(
+      FileSource source, GlobArgument globs, int depth, int maxChars, Cancellation cancellation)
       throws IOException, InterruptedException {
-    BoundedResults<String> lines = new BoundedResults<>(mostChars);
-    SkipTracker survey =
+    BoundedResults<String> lines = new BoundedResults<>(maxChars);
+    SkipTracker visitor =
         new SkipTracker() {
           @Override
           public boolean visit(FileTree.Entry entry) throws IOException {
@@ -72,11 +72,11 @@ public final class ListFilesTool implements Tool.Planner<ListFilesTool.Args> {
             return level < depth && !entry.ignored();
           }
         };
-    boolean complete = source.walk(cancellation, survey);
+    boolean complete = source.walk(cancellation, visitor);
     List<String> found = lines.values().stream().sorted().toList();
     return (found.isEmpty() ? "No files." : String.join("\n", found))
         + (lines.hasMore() ? "\n[There are more. Narrow the path or glob.]" : "")
-        + survey.remarks(found.isEmpty(), complete);
+        + visitor.remarks(found.isEmpty(), complete);
   }
 
   private static String mark(FileTree.Entry entry) throws IOException {

@@ -12,13 +12,16 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds whole lines whose white space the model got wrong, and fits its new lines to the file. */
+/**
+ * The fallback when an edit's old text has no exact match. It finds lines that differ only in white
+ * space, and re-indents the new text to match the file.
+ */
 final class LooseMatch {
   private static final List<Integer> TAB_WIDTHS = List.of(4, 2, 8, 3);
 
   private LooseMatch() {}
 
-  /** Empty unless the lines are there just once, and the new ones' indentation is beyond doubt. */
+  /** Empty unless the lines match in exactly one place and the new indentation is unambiguous. */
   static Optional<TextFile.Splice> find(String text, String old, String now) {
     if (old.isBlank()) {
       return Optional.empty();
@@ -26,10 +29,10 @@ final class LooseMatch {
     boolean ended = old.endsWith("\n");
     List<String> lines = lines(text);
     List<String> sent = lines(ended ? old.substring(0, old.length() - 1) : old);
-    List<String> squeezed = lines.stream().map(LooseMatch::squeeze).toList();
-    List<String> wanted = sent.stream().map(LooseMatch::squeeze).toList();
-    int first = Collections.indexOfSubList(squeezed, wanted);
-    if (first < 0 || first != Collections.lastIndexOfSubList(squeezed, wanted)) {
+    List<String> normalised = lines.stream().map(LooseMatch::normalise).toList();
+    List<String> wanted = sent.stream().map(LooseMatch::normalise).toList();
+    int first = Collections.indexOfSubList(normalised, wanted);
+    if (first < 0 || first != Collections.lastIndexOfSubList(normalised, wanted)) {
       return Optional.empty();
     }
     List<String> real = lines.subList(first, first + sent.size());
@@ -44,7 +47,7 @@ final class LooseMatch {
             .findFirst()
             .orElse("")
             .startsWith("\t");
-    return refit(lines(body), sent, real, useTabs)
+    return reindent(lines(body), sent, real, useTabs)
         .map(fitted -> new TextFile.Splice(start, ended && !last ? end + 1 : end, fitted));
   }
 
@@ -52,24 +55,24 @@ final class LooseMatch {
     return Arrays.asList(text.split("\n", -1));
   }
 
-  /** A line with no outer white space, one space for each run within it, and accents composed. */
-  private static String squeeze(String line) {
-    StringBuilder squeezed = new StringBuilder(line.length());
+  /** Strips the line, collapses each run of white space to one space, and normalises it to NFC. */
+  private static String normalise(String line) {
+    StringBuilder normalised = new StringBuilder(line.length());
     boolean gap = false;
     for (int at = 0; at < line.length(); at++) {
       char letter = line.charAt(at);
       if (Character.isWhitespace(letter) || letter == '\u00a0') {
-        gap = !squeezed.isEmpty();
+        gap = !normalised.isEmpty();
       } else {
-        squeezed.append(gap ? " " : "").append(letter);
+        normalised.append(gap ? " " : "").append(letter);
         gap = false;
       }
     }
-    return Normalizer.normalize(squeezed, Normalizer.Form.NFC);
+    return Normalizer.normalize(normalised, Normalizer.Form.NFC);
   }
 
-  /** Lines that the model left alone stay as the file has them; the others are indented anew. */
-  private static Optional<String> refit(
+  /** Lines that the model left alone stay as the file has them; the others are re-indented. */
+  private static Optional<String> reindent(
       List<String> now, List<String> sent, List<String> real, boolean useTabs) {
     Shift shift = shift(sent, real, useTabs);
     if (shift == null) {
@@ -100,7 +103,7 @@ final class LooseMatch {
   /** How the model's indentation turns into the file's. */
   private record Shift(int tab, int columns, boolean useTabs) {}
 
-  /** The smallest shift that explains every line, if one does. */
+  /** A shift that fits every line, preferably one of zero columns. Null if there is none. */
   private static @Nullable Shift shift(List<String> sent, List<String> real, boolean useTabs) {
     Shift best = null;
     for (int tab : TAB_WIDTHS) {

@@ -5,15 +5,15 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Shows the lines of a file that come nearest to a text that it does not hold. */
+/** When an edit's old text is not found, shows the model the most similar lines of the file. */
 final class NearestLines {
-  private static final int MOST_LINES = 12;
-  private static final int MOST_LINE_CHARS = 300;
-  private static final int MOST_ANCHORS = 5;
+  private static final int MAX_LINES = 12;
+  private static final int MAX_LINE_CHARS = 300;
+  private static final int MAX_ANCHORS = 5;
 
   private NearestLines() {}
 
-  /** A sentence and the numbered lines, or advice to read the file if nothing comes near. */
+  /** A sentence and the numbered lines, or advice to read the file if no lines are similar. */
   static String show(String text, String wanted) {
     List<String> lines = LooseMatch.lines(text);
     List<String> sent = LooseMatch.lines(wanted.stripTrailing());
@@ -26,29 +26,32 @@ final class NearestLines {
     while (differs < end - 1 && lines.get(differs).equals(sent.get(differs - start))) {
       differs++;
     }
-    int from = Math.max(start, Math.min(differs - 2, end - MOST_LINES));
+    int from = Math.max(start, Math.min(differs - 2, end - MAX_LINES));
     StringBuilder shown = new StringBuilder(" The nearest lines");
     shown.append(sent.size() > 1 ? ", which first differ at line " + (differs + 1) : "");
     if (lines.get(differs).contains("\t") && !wanted.contains("\t")) {
       shown.append(" (the file uses a tab there)");
     }
     shown.append(':');
-    for (int at = from; at < Math.min(end, from + MOST_LINES); at++) {
+    for (int at = from; at < Math.min(end, from + MAX_LINES); at++) {
       String line = lines.get(at);
       shown.append('\n').append(at + 1).append('\t');
-      shown.append(Truncation.head(line, MOST_LINE_CHARS));
-      shown.append(line.length() > MOST_LINE_CHARS ? "…" : "");
+      shown.append(Truncation.head(line, MAX_LINE_CHARS));
+      shown.append(line.length() > MAX_LINE_CHARS ? "…" : "");
     }
     return shown.toString();
   }
 
-  /** The longest of the lines that were sent vote for where the text starts. -1 for nowhere. */
+  /**
+   * The line at which the wanted text most likely starts, or -1. Its longest lines each vote for
+   * the positions at which they resemble the file.
+   */
   private static int bestStart(List<String> lines, List<String> sent) {
     List<Integer> anchors =
         IntStream.range(0, sent.size())
             .boxed()
             .sorted(Comparator.comparingInt(at -> -sent.get(at).strip().length()))
-            .limit(MOST_ANCHORS)
+            .limit(MAX_ANCHORS)
             .toList();
     double[] votes = new double[lines.size()];
     for (int anchor : anchors) {

@@ -6,13 +6,13 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
-/** Finds, for a name or a line that is not there, what the model may have meant. */
+/** Suggests similar paths when the model names one that does not exist. */
 final class NearestNames {
-  private static final int MOST_NAMES = 3;
-  private static final int MOST_COMPARED = 200;
+  private static final int MAX_NAMES = 3;
+  private static final int MAX_COMPARED = 200;
 
   private final String wanted;
-  private final BoundedResults<String> best = new BoundedResults<>(MOST_NAMES);
+  private final BoundedResults<String> best = new BoundedResults<>(MAX_NAMES);
 
   /** Looks for paths like this one. */
   NearestNames(String wanted) {
@@ -34,7 +34,10 @@ final class NearestNames {
     return paths.isEmpty() ? "" : " Nearest: " + String.join(", ", paths);
   }
 
-  /** From 0 to 1: the share of pairs of letters that two texts have in common, in any case. */
+  /**
+   * The Dice coefficient, from 0 to 1: the share of letter pairs that two texts have in common,
+   * ignoring case.
+   */
   static double similarity(String one, String other) {
     int[] these = pairs(one);
     int[] those = pairs(other);
@@ -49,7 +52,7 @@ final class NearestNames {
   }
 
   private static int[] pairs(String text) {
-    String start = Truncation.head(text, MOST_COMPARED);
+    String start = Truncation.head(text, MAX_COMPARED);
     String padded = " " + start.toLowerCase(Locale.ROOT) + " ";
     int[] pairs = new int[padded.length() - 1];
     Arrays.setAll(pairs, at -> padded.charAt(at) << 16 | padded.charAt(at + 1));

@@ -8,15 +8,18 @@ import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Invocation;
 import java.io.IOException;
 
-/** Cuts the middle out of a result that is too long, and saves the whole for the model to read. */
-public final class OutputCap implements Interceptor {
+/**
+ * Cuts the middle out of a tool result that is too long, and saves the full text to a file that the
+ * model can read.
+ */
+final class OutputCap implements Interceptor {
   /** How far a cut may move back to reach the start of a line. */
   private static final int LINE_REACH = 200;
 
   private final OutputBudget budget;
   private final SavedOutput saved;
 
-  public OutputCap(OutputBudget budget, SavedOutput saved) {
+  OutputCap(OutputBudget budget, SavedOutput saved) {
     this.budget = budget;
     this.saved = saved;
   }

@@ -22,19 +22,19 @@ public final class PathResolver {
   /**
    * A path that has been resolved, though not yet opened.
    *
-   * @param name how the model is to spell {@code file}
+   * @param name the name of {@code file} as it is shown to the model
    * @param inside the path within it, if the file is to be opened as an archive
    */
-  public record Place(Path file, String name, @Nullable String inside) {}
+  public record ResolvedPath(Path file, String name, @Nullable String inside) {}
 
-  public PathResolver(Workspace workspace, FileTree tree, Path home, DependencyJars dependencies) {
+  PathResolver(Workspace workspace, FileTree tree, Path home, DependencyJars dependencies) {
     this.workspace = workspace;
     this.tree = tree;
     this.home = home;
     this.dependencies = dependencies;
   }
 
-  public Place resolve(@Nullable String given) throws ToolException, IOException {
+  public ResolvedPath resolve(@Nullable String given) throws ToolException, IOException {
     String path = given == null ? "." : given;
     path = path.startsWith("~/") ? home + path.substring(1) : path;
     int bang = (path + "/").indexOf("!/");
@@ -42,40 +42,41 @@ public final class PathResolver {
     String inside = bang < 0 ? "" : path.substring(bang + 1).replaceAll("^/+|/+$", "");
     Path file = workspace.resolve(outer);
     if (DependencyJars.areCoordinates(outer) && !Files.exists(file)) {
-      return new Place(workspace.resolve(dependencies.find(outer).toString()), outer, inside);
+      return new ResolvedPath(
+          workspace.resolve(dependencies.find(outer).toString()), outer, inside);
     } else if (ZipArchive.isArchive(outer) && Files.isRegularFile(file)) {
       if (inside.endsWith(".java")) {
         file = workspace.resolve(DependencyJars.sourcesOr(file).toString());
       }
-      return new Place(file, workspace.display(file), inside);
+      return new ResolvedPath(file, workspace.display(file), inside);
     }
     file = bang < 0 ? file : workspace.resolve(path);
-    return new Place(file, workspace.display(file), null);
+    return new ResolvedPath(file, workspace.display(file), null);
   }
 
   /** The file that an edit of this path would change. */
   Path resolveForWriting(String path) throws ToolException, IOException {
-    Place place = resolve(path);
-    if (place.inside() != null) {
+    ResolvedPath resolved = resolve(path);
+    if (resolved.inside() != null) {
       throw new ToolException("An archive can be read, but not changed. Use a command.");
     }
-    return place.file();
+    return resolved.file();
   }
 
-  /** Opens a place, which must exist. Call it only once reading has been allowed. */
-  public FileSource open(Place place, Cancellation cancellation)
+  /** Opens a path, which must exist. Call this only after the read has been allowed. */
+  public FileSource open(ResolvedPath resolved, Cancellation cancellation)
       throws ToolException, IOException, InterruptedException {
-    if (place.inside() != null) {
-      return ArchiveSource.open(place.file(), place.name(), place.inside());
+    if (resolved.inside() != null) {
+      return ArchiveSource.open(resolved.file(), resolved.name(), resolved.inside());
     }
     try {
-      return new DiskSource(FileTree.entry(place.file(), ""), tree, workspace);
+      return new DiskSource(FileTree.entry(resolved.file(), ""), tree, workspace);
     } catch (NoSuchFileException absent) {
-      throw missing(place.file(), cancellation);
+      throw missing(resolved.file(), cancellation);
     }
   }
 
-  /** Says that a file does not exist, and which ones in the workspace have a name like it. */
+  /** Says that a file does not exist, and which ones in the workspace have a similar name. */
   ToolException missing(Path file, Cancellation cancellation)
       throws IOException, InterruptedException {
     if (!Files.isDirectory(workspace.root())) {

@@ -8,10 +8,13 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
-/** Keeps text that only stands for something from being saved over the real thing. */
+/**
+ * Stops the model from saving a placeholder over real content: a masked secret, or a comment such
+ * as "rest of the file unchanged".
+ */
 final class Placeholders {
-  /** Fewer lost lines than this are taken for an ordinary change. */
-  private static final int LOST_LINES = 3;
+  /** A change that removes fewer lines than this is not checked for placeholder comments. */
+  private static final int MIN_REMOVED_LINES = 3;
 
   private static final String SECRET = "[secret";
 
@@ -22,10 +25,12 @@ final class Placeholders {
     static final Pattern SECRETS = Pattern.compile("\\[secret(:[^\\]\\s]{1,100})?]");
 
     /** A comment, or words after an ellipsis; but not a spread such as {@code ...rest}. */
-    static final Pattern ASIDE =
+    static final Pattern COMMENT =
         Pattern.compile("(//|\\{?/\\*|#|--|<!--|;|%|[(\\[]?(\\.{3} |…)).*");
 
-    /** Words that begin by naming what is left, and that trail off or call it unchanged. */
+    /**
+     * Matches text that stands for omitted code, such as "existing methods..." or "rest unchanged".
+     */
     static final Pattern OMISSION =
         Pattern.compile(
             "(?i)(?=.*(\\.{3}|…|unchanged|as before|the same|omitted|as is|brevity|here\\W*$))"
@@ -53,13 +58,13 @@ final class Placeholders {
     }
     Set<String> old = lines(before);
     Set<String> now = lines(after);
-    if (old.stream().filter(line -> !now.contains(line)).count() < LOST_LINES) {
+    if (old.stream().filter(line -> !now.contains(line)).count() < MIN_REMOVED_LINES) {
       return;
     }
     for (String line : now) {
       if (!old.contains(line)
           && line.length() < 120
-          && Patterns.ASIDE.matcher(line).matches()
+          && Patterns.COMMENT.matcher(line).matches()
           && Patterns.OMISSION.matcher(line).matches()) {
         throw new ToolException(
             "The line `"

@@ -10,6 +10,7 @@ import dev.lungo.platform.document.LineReader;
 import dev.lungo.platform.files.FileTree;
 import dev.lungo.platform.files.GlobArgument;
 import dev.lungo.platform.files.TextEncodings;
+import dev.lungo.platform.text.Quantities;
 import dev.lungo.tool.Action;
 import dev.lungo.tool.Doc;
 import dev.lungo.tool.Invocation;
@@ -20,12 +21,15 @@ import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The tool {@code read_file}. */
+/**
+ * The {@code read_file} tool. It returns a page of a text file or document, or lists a folder, and
+ * tells {@link ReadTracker} what the model has seen.
+ */
 final class ReadFileTool implements Tool.Planner<ReadFileTool.Args> {
   private static final String NOTEBOOK_HELP =
       "[edit_file works on this text. A line `--- cell new: code ---` adds a cell.]";
 
-  private final PathResolver places;
+  private final PathResolver paths;
   private final OutputBudget budget;
   private final UnaryOperator<String> mask;
 
@@ -35,8 +39,8 @@ final class ReadFileTool implements Tool.Planner<ReadFileTool.Args> {
       @Nullable Integer limit,
       @Nullable Integer column) {}
 
-  ReadFileTool(PathResolver places, OutputBudget budget, UnaryOperator<String> mask) {
-    this.places = places;
+  ReadFileTool(PathResolver paths, OutputBudget budget, UnaryOperator<String> mask) {
+    this.paths = paths;
     this.budget = budget;
     this.mask = mask;
   }
@@ -54,41 +58,45 @@ final class ReadFileTool implements Tool.Planner<ReadFileTool.Args> {
             limit == 0 ? Integer.MAX_VALUE : limit,
             args.column(),
             budget.page());
-    PathResolver.Place place = places.resolve(args.path());
-    return new Action(new Effect.Read(place.file()), call -> read(place, range, call));
+    PathResolver.ResolvedPath resolved = paths.resolve(args.path());
+    return new Action(new Effect.Read(resolved.file()), call -> read(resolved, range, call));
   }
 
-  private ToolOutput read(PathResolver.Place place, FilePage.Range range, Invocation call)
+  private ToolOutput read(PathResolver.ResolvedPath resolved, FilePage.Range range, Invocation call)
       throws ToolException, IOException, InterruptedException {
     Cancellation cancellation = call.turn().cancellation();
-    try (FileSource source = places.open(place, cancellation)) {
+    try (FileSource source = paths.open(resolved, cancellation)) {
       FileTree.Entry file = source.top();
       if (file.isFolder()) {
         return ToolOutput.ok(
-            ListFilesTool.list(source, GlobArgument.ALL, 1, budget.found(), cancellation));
+            ListFilesTool.list(source, GlobArgument.ALL, 1, budget.listing(), cancellation));
       } else if (!file.isFile()) {
-        throw new ToolException(place.name() + " is not a regular file, but a pipe or a device.");
+        throw new ToolException(
+            resolved.name() + " is not a regular file, but a pipe or a device.");
       }
       try (InputStream in = source.open(file)) {
         byte[] head = in.readNBytes(LineReader.HEAD);
-        if (place.inside() == null && DocumentReader.isDocument(head)) {
+        if (resolved.inside() == null && DocumentReader.isDocument(head)) {
           DocumentReader.Pages pages =
-              new DocumentReader.Pages(range.first(), range.most(), range.mostChars());
-          return DocumentReader.read(place.file(), pages, cancellation).orElseThrow();
+              new DocumentReader.Pages(range.first(), range.limit(), range.maxChars());
+          return DocumentReader.read(resolved.file(), pages, cancellation).orElseThrow();
         } else if (TextEncodings.isBinary(head, head.length)) {
           return ToolOutput.ok(
-              "A binary file of " + Math.max(file.size(), head.length) + " bytes.");
+              "A binary file of "
+                  + Quantities.count(Math.max(file.size(), head.length), "byte")
+                  + ".");
         }
         LineReader lines = LineReader.of(source.name(file), head, in);
         FilePage page = FilePage.of(lines, range, mask, cancellation);
-        if (place.inside() == null) {
-          // Of a notebook or a very big file, the model never sees all that is there.
+        if (resolved.inside() == null) {
+          // A notebook or a very large file never counts as fully read.
           int total = lines.areCells() || head.length == LineReader.HEAD ? -1 : page.total();
           long fingerprint = ReadTracker.fingerprint(head);
           Turn turn = call.turn();
           call.whenDelivered(
               () ->
-                  ReadTracker.in(turn).read(place.file(), fingerprint, page.shown(), total, turn));
+                  ReadTracker.in(turn)
+                      .read(resolved.file(), fingerprint, page.shown(), total, turn));
         }
         ToolOutput output = ToolOutput.ok(page.text());
         return lines.areCells() ? output.withNote(NOTEBOOK_HELP) : output;

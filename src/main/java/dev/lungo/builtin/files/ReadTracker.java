@@ -10,41 +10,50 @@ import java.util.Optional;
 import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 
-/** What the model of one conversation knows of each file, judged by content and never by date. */
+/**
+ * Tracks which version of each file the model has read in a conversation, so that it cannot
+ * overwrite content that it has not seen. Versions are compared by checksum, not by timestamp.
+ */
 final class ReadTracker {
-  private static final int MOST_MISSES = 2;
+  private static final int MAX_FAILED_EDITS = 2;
 
-  private final Map<Path, Look> looks = new HashMap<>();
-  private final Map<Path, Integer> misses = new HashMap<>();
+  private final Map<Path, SeenVersion> versions = new HashMap<>();
+  private final Map<Path, Integer> failedEdits = new HashMap<>();
   private int generation;
 
   /** One version of a file, and how much of it the model has been shown. */
-  private static final class Look {
+  private static final class SeenVersion {
     final long fingerprint;
     final BitSet lines = new BitSet();
     boolean whole;
 
-    /** The reply whose call showed the last of it. That reply was written without knowing it. */
+    /**
+     * The reply whose call completed the read. The model wrote that reply before it saw the result,
+     * so a write in the same reply is refused.
+     */
     String reply = "";
 
-    Look(long fingerprint) {
+    SeenVersion(long fingerprint) {
       this.fingerprint = fingerprint;
     }
   }
 
   static ReadTracker in(Turn turn) {
-    ReadTracker seen = turn.transcript().state(ReadTracker.class, ReadTracker::new);
-    seen.catchUp(turn.transcript().generation());
-    return seen;
+    ReadTracker tracker = turn.transcript().state(ReadTracker.class, ReadTracker::new);
+    tracker.forgetIfCompacted(turn.transcript().generation());
+    return tracker;
   }
 
-  /** A compaction takes text out of the model's sight, even text that it was just about to get. */
-  private synchronized void catchUp(int now) {
+  /**
+   * Compaction can remove any file's text from the conversation, even a result that the model has
+   * not seen yet.
+   */
+  private synchronized void forgetIfCompacted(int now) {
     if (generation != now) {
       generation = now;
-      for (Look look : looks.values()) {
-        look.lines.clear();
-        look.whole = false;
+      for (SeenVersion version : versions.values()) {
+        version.lines.clear();
+        version.whole = false;
       }
     }
   }
@@ -57,59 +66,62 @@ final class ReadTracker {
     return one.getValue() << 32 | other.getValue();
   }
 
-  /** The model was shown some lines, out of {@code total}, of a version of a file. */
+  /** Records that the model was shown some of the {@code total} lines of a version of a file. */
   synchronized void read(Path file, long fingerprint, BitSet lines, int total, Turn turn) {
-    misses.remove(file);
-    Look look = looks.get(file);
-    if (look == null || look.fingerprint != fingerprint) {
-      look = new Look(fingerprint);
-      looks.put(file, look);
+    failedEdits.remove(file);
+    SeenVersion version = versions.get(file);
+    if (version == null || version.fingerprint != fingerprint) {
+      version = new SeenVersion(fingerprint);
+      versions.put(file, version);
     }
-    look.lines.or(lines);
-    if (!look.whole && look.lines.cardinality() == total) {
-      look.whole = true;
-      look.reply = reply(turn);
+    version.lines.or(lines);
+    if (!version.whole && version.lines.cardinality() == total) {
+      version.whole = true;
+      version.reply = reply(turn);
     }
   }
 
-  /** The model changed a file. It knows the new version if it wrote it all, or knew the old. */
+  /**
+   * Records the model's own edit. It knows the new version if it wrote all of it, or knew the old
+   * one.
+   */
   synchronized void changed(Effect.Edit edit, boolean wroteAll) {
-    misses.remove(edit.path());
-    Look old = looks.get(edit.path());
+    failedEdits.remove(edit.path());
+    SeenVersion old = versions.get(edit.path());
     byte[] before = edit.before();
-    Look look = new Look(fingerprint(edit.after()));
+    SeenVersion version = new SeenVersion(fingerprint(edit.after()));
     if (wroteAll) {
-      look.whole = true;
+      version.whole = true;
     } else if (old != null && before != null && old.fingerprint == fingerprint(before)) {
-      look.whole = old.whole;
-      look.reply = old.reply;
+      version.whole = old.whole;
+      version.reply = old.reply;
     } else {
       return;
     }
-    looks.put(edit.path(), look);
+    versions.put(edit.path(), version);
   }
 
-  synchronized void missed(Path file) {
-    misses.merge(file, 1, Integer::sum);
+  synchronized void editFailed(Path file) {
+    failedEdits.merge(file, 1, Integer::sum);
   }
 
   synchronized boolean hasRead(Path file) {
-    return looks.containsKey(file);
+    return versions.containsKey(file);
   }
 
   synchronized boolean needsFreshRead(Path file) {
-    return misses.getOrDefault(file, 0) >= MOST_MISSES;
+    return failedEdits.getOrDefault(file, 0) >= MAX_FAILED_EDITS;
   }
 
   /** Why the model may not overwrite a file that now has these bytes, if it may not. */
-  synchronized Optional<String> objection(Path file, byte[] bytes, Turn turn) {
-    Look look = looks.get(file);
-    if (look == null || look.reply.equals(reply(turn))) {
+  synchronized Optional<String> overwriteRefusal(Path file, byte[] bytes, Turn turn) {
+    SeenVersion version = versions.get(file);
+    if (version == null || version.reply.equals(reply(turn))) {
       return Optional.of("exists, and you have not seen it. Read it first.");
-    } else if (!look.whole) {
+    } else if (!version.whole) {
       return Optional.of(
           "has parts that you have not seen or can no longer see. Use edit_file, or read it all first.");
-    } else if (look.fingerprint != fingerprint(bytes)) {
+    } else if (version.fingerprint != fingerprint(bytes)) {
       return Optional.of("has changed since you read it. Read it again.");
     }
     return Optional.empty();

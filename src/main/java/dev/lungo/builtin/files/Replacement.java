@@ -8,15 +8,15 @@ import java.util.Optional;
 import java.util.StringJoiner;
 
 /**
- * Where one change goes in a text.
+ * The places in a text that one change of an edit replaces.
  *
- * @param where the same in words, for the model
+ * @param where a description of those places, for the model
  */
 record Replacement(List<TextFile.Splice> splices, String where) {
-  private static final int MOST_NAMED = 8;
-  private static final int MOST_PLACES = 100_000;
+  private static final int MAX_NAMED = 8;
+  private static final int MAX_PLACES = 100_000;
 
-  /** Matches exactly; failing that, whole lines that differ only in white space, if just once. */
+  /** Looks for an exact match, and otherwise falls back to {@link LooseMatch}. */
   static Replacement find(String text, EditFileTool.Change change) throws ToolException {
     String old = change.oldText().replace("\r\n", "\n");
     String now = change.newText().replace("\r\n", "\n");
@@ -30,7 +30,7 @@ record Replacement(List<TextFile.Splice> splices, String where) {
         at >= 0;
         at = old.isEmpty() ? -1 : text.indexOf(old, at + step)) {
       splices.add(new TextFile.Splice(at, at + old.length(), now));
-      if (splices.size() > MOST_PLACES) {
+      if (splices.size() > MAX_PLACES) {
         throw new ToolException("old_text matches too many places. Use a command.");
       }
     }
@@ -64,7 +64,7 @@ record Replacement(List<TextFile.Splice> splices, String where) {
     StringJoiner lines = new StringJoiner(", ");
     int line = 1;
     int next = text.indexOf('\n');
-    for (TextFile.Splice splice : splices.subList(0, Math.min(splices.size(), MOST_NAMED))) {
+    for (TextFile.Splice splice : splices.subList(0, Math.min(splices.size(), MAX_NAMED))) {
       for (; next >= 0 && next < splice.start(); next = text.indexOf('\n', next + 1)) {
         line++;
       }
@@ -72,6 +72,6 @@ record Replacement(List<TextFile.Splice> splices, String where) {
     }
     return splices.size() == 1
         ? "line " + lines
-        : splices.size() + " places (lines " + lines + (splices.size() > MOST_NAMED ? ", …)" : ")");
+        : splices.size() + " places (lines " + lines + (splices.size() > MAX_NAMED ? ", …)" : ")");
   }
 }

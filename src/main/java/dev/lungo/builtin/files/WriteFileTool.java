@@ -15,36 +15,36 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** The tool {@code write_file}. A file that exists keeps its encoding, BOM and line ends. */
+/** The {@code write_file} tool. An existing file keeps its encoding, BOM and line endings. */
 final class WriteFileTool implements Tool.Planner<WriteFileTool.Args> {
   private final Workspace workspace;
-  private final PathResolver places;
+  private final PathResolver paths;
   private final Placeholders placeholders;
 
   record Args(String path, String content) {}
 
-  WriteFileTool(Workspace workspace, PathResolver places, Placeholders placeholders) {
+  WriteFileTool(Workspace workspace, PathResolver paths, Placeholders placeholders) {
     this.workspace = workspace;
-    this.places = places;
+    this.paths = paths;
     this.placeholders = placeholders;
   }
 
   @Override
   public Action plan(Args args, Turn turn) throws ToolException, IOException {
-    Path file = places.resolveForWriting(args.path());
+    Path file = paths.resolveForWriting(args.path());
     String name = workspace.display(file);
     if (args.path().endsWith("/")) {
       throw new ToolException(args.path() + " names a folder. Give the path of a file in it.");
     }
-    ReadTracker seen = ReadTracker.in(turn);
+    ReadTracker reads = ReadTracker.in(turn);
     byte[] before = workspace.current(file);
     if (before != null && before.length > 0) {
-      Optional<String> objection =
+      Optional<String> refusal =
           TextEncodings.isBinary(before, before.length)
               ? Optional.of("is a binary file. To replace it, delete it first.")
-              : seen.objection(file, before, turn);
-      if (objection.isPresent()) {
-        throw new ToolException(name + " " + objection.get());
+              : reads.overwriteRefusal(file, before, turn);
+      if (refusal.isPresent()) {
+        throw new ToolException(name + " " + refusal.get());
       }
     }
     TextFile old = before == null ? TextFile.of(new byte[0], UTF_8) : TextFile.of(before);
@@ -55,7 +55,7 @@ final class WriteFileTool implements Tool.Planner<WriteFileTool.Args> {
         edit,
         call -> {
           workspace.apply(edit);
-          call.whenDelivered(() -> seen.changed(edit, true));
+          call.whenDelivered(() -> reads.changed(edit, true));
           return ToolOutput.ok((before == null ? "Created " : "Wrote ") + name + ".");
         });
   }

@@ -1,4 +1,6 @@
-/** The tools that read, write and edit files. */
+/**
+ * The tools that read, write, edit and list files, and the cap on the size of every tool result.
+ */
 @NullMarked
 package dev.lungo.builtin.files;
 

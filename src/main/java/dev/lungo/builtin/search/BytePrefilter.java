@@ -12,8 +12,8 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 
 /**
- * Tells from a file's raw bytes that no line of it can match, which spares decoding it. It looks
- * for the ASCII part of each required run, since only ASCII is the same in every encoding.
+ * Tells from a file's raw bytes that no line of it can match, so that it need not be decoded. It
+ * looks for the ASCII part of each required run, since only ASCII is the same in every encoding.
  */
 final class BytePrefilter {
   private final RequiredLiterals required;
@@ -24,8 +24,10 @@ final class BytePrefilter {
     required.forEachRun(run -> needles.put(run, new Needle(run)));
   }
 
-  /** Reads through {@code buffer} until it knows. A binary file cannot match. */
-  boolean mayMatch(InputStream in, byte[] buffer, BooleanSupplier over) throws IOException {
+  /**
+   * Reads the file in chunks of {@code buffer} until it has the answer. A binary file cannot match.
+   */
+  boolean mayMatch(InputStream in, byte[] buffer, BooleanSupplier stopped) throws IOException {
     int length = in.readNBytes(buffer, 0, buffer.length);
     if (TextEncodings.isUtf16(buffer, length)) {
       return true;
@@ -33,7 +35,7 @@ final class BytePrefilter {
       return false;
     }
     Set<RequiredLiterals.Run> found = new HashSet<>();
-    while (length == buffer.length && !over.getAsBoolean()) {
+    while (length == buffer.length && !stopped.getAsBoolean()) {
       for (Map.Entry<RequiredLiterals.Run, Needle> needle : needles.entrySet()) {
         if (!found.contains(needle.getKey()) && needle.getValue().isIn(buffer, length)) {
           found.add(needle.getKey());
@@ -42,7 +44,8 @@ final class BytePrefilter {
       if (required.isMet(found::contains)) {
         return true;
       }
-      System.arraycopy(buffer, length - Long.SIZE, buffer, 0, Long.SIZE); // The longest run.
+      // Chunks overlap by the longest possible run.
+      System.arraycopy(buffer, length - Long.SIZE, buffer, 0, Long.SIZE);
       length = Long.SIZE + in.readNBytes(buffer, Long.SIZE, buffer.length - Long.SIZE);
     }
     int last = length;
@@ -50,12 +53,12 @@ final class BytePrefilter {
         run -> found.contains(run) || Objects.requireNonNull(needles.get(run)).isIn(buffer, last));
   }
 
-  /** The longest stretch of a run that only ASCII fits, found by Horspool's method. */
+  /** The longest ASCII-only part of a run, searched for with Horspool's algorithm. */
   private static final class Needle {
-    /** For each byte, the places of the stretch that it fits. */
+    /** For each byte, a bit mask of the needle's positions that it matches. */
     private final long[] fits = new long[256];
 
-    /** How far the stretch may move on when this byte stands under its last place. */
+    /** How far the needle may advance when this byte is at its last position. */
     private final int[] skips = new int[256];
 
     private int size;
@@ -77,8 +80,9 @@ final class BytePrefilter {
       Arrays.fill(skips, size);
       for (int letter = 0; letter < RequiredLiterals.Slot.OTHER; letter++) {
         fits[letter] = run.fits(letter) >>> start;
-        for (int place = 0; place < size - 1; place++) {
-          skips[letter] = (fits[letter] >>> place & 1) == 0 ? skips[letter] : size - 1 - place;
+        for (int position = 0; position < size - 1; position++) {
+          skips[letter] =
+              (fits[letter] >>> position & 1) == 0 ? skips[letter] : size - 1 - position;
         }
       }
     }
@@ -88,16 +92,16 @@ final class BytePrefilter {
       int[] jumps = skips;
       int last = size - 1;
       for (int at = last; last >= 0 && at < length; ) {
-        int place = last;
-        while (place >= 0 && (table[bytes[at - last + place] & 0xFF] >>> place & 1) != 0) {
-          place--;
+        int position = last;
+        while (position >= 0 && (table[bytes[at - last + position] & 0xFF] >>> position & 1) != 0) {
+          position--;
         }
-        if (place < 0) {
+        if (position < 0) {
           return true;
         }
         // No match can include a byte that fits nowhere.
-        boolean alien = table[bytes[at - last + place] & 0xFF] == 0;
-        at += Math.max(alien ? place + 1 : 1, jumps[bytes[at] & 0xFF]);
+        boolean fitsNowhere = table[bytes[at - last + position] & 0xFF] == 0;
+        at += Math.max(fitsNowhere ? position + 1 : 1, jumps[bytes[at] & 0xFF]);
       }
       return last < 0;
     }

@@ -14,31 +14,32 @@ import org.jspecify.annotations.Nullable;
 final class LineMatches {
   private static final int WIDTH = 240;
 
-  /** The pieces of a very long line overlap by this much, so that no short match is split. */
+  /** The chunks of a very long line overlap by this much, so that no short match is split. */
   private static final int OVERLAP = 2000;
 
   private final SearchQuery query;
   private final int context;
   private final UnaryOperator<String> mask;
-  private final BooleanSupplier over;
+  private final BooleanSupplier stopped;
 
   /**
-   * @param mask hides secrets; a match that is only in a secret does not count, since it would tell
-   *     of the value
+   * @param mask hides secrets; a match that is only in a secret does not count, since it would
+   *     reveal the value
    */
-  LineMatches(SearchQuery query, int context, UnaryOperator<String> mask, BooleanSupplier over) {
+  LineMatches(SearchQuery query, int context, UnaryOperator<String> mask, BooleanSupplier stopped) {
     this.query = query;
     this.context = context;
     this.mask = mask;
-    this.over = over;
+    this.stopped = stopped;
   }
 
   /**
-   * Null if no line matches. Matches past either limit are only counted.
+   * Returns the formatted matches, or null if no line matches. Matches past either limit are only
+   * counted.
    *
-   * @param view what may be seen, and so matched, of a line
+   * @param view gives the part of a line that may be shown and matched
    */
-  @Nullable String in(LineReader lines, UnaryOperator<String> view, int mostMatches, int mostChars)
+  @Nullable String in(LineReader lines, UnaryOperator<String> view, int maxMatches, int maxChars)
       throws IOException {
     StringBuilder text = new StringBuilder();
     Deque<String> before = new ArrayDeque<>();
@@ -46,10 +47,10 @@ final class LineMatches {
     int unshown = 0;
     int lastMatch = 0;
     int lastShown = 0;
-    for (String line = lines.next(); line != null && !isOver(lines); line = lines.next()) {
+    for (String line = lines.next(); line != null && !isStopped(lines); line = lines.next()) {
       int number = lines.number();
       String match = match(view.apply(line), lines);
-      if (match != null && (++matches > mostMatches || text.length() > mostChars)) {
+      if (match != null && (++matches > maxMatches || text.length() > maxChars)) {
         unshown++;
       } else if (match != null) {
         int first = number - before.size();
@@ -71,20 +72,19 @@ final class LineMatches {
       }
     }
     if (unshown > 0) {
-      text.append(
-          mostMatches == 0 ? " (" + unshown + ")" : "\n[" + unshown + " more in this file]");
+      text.append(maxMatches == 0 ? " (" + unshown + ")" : "\n[" + unshown + " more in this file]");
     }
     return matches == 0 ? null : text.toString();
   }
 
-  private boolean isOver(LineReader lines) {
-    return lines.number() % 16 == 0 && over.getAsBoolean();
+  private boolean isStopped(LineReader lines) {
+    return lines.number() % 16 == 0 && stopped.getAsBoolean();
   }
 
   /** The part of a line around its first match, or null. Reads a very long line to its end. */
   private @Nullable String match(String start, LineReader lines) throws IOException {
     String found = matchIn(start);
-    for (String piece = start; lines.continues() && !over.getAsBoolean(); ) {
+    for (String piece = start; lines.continues() && !stopped.getAsBoolean(); ) {
       piece =
           piece.substring(Math.max(0, piece.length() - OVERLAP))
               + Objects.requireNonNullElse(lines.next(), "");
@@ -94,12 +94,12 @@ final class LineMatches {
   }
 
   private @Nullable String matchIn(String line) {
-    int at = query.find(line, over);
+    int at = query.find(line, stopped);
     if (at < 0) {
       return null;
     }
     String masked = mask.apply(line);
-    at = masked.equals(line) ? at : query.find(masked, over);
+    at = masked.equals(line) ? at : query.find(masked, stopped);
     return at < 0 ? null : around(masked, at);
   }
 

@@ -10,35 +10,38 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads just enough of an RE2 pattern to say what it requires and how big its automaton would be.
- * Whatever it does not understand requires nothing, so it errs on the safe side.
+ * Parses just enough of an RE2 pattern to find the text that a match requires and the size of its
+ * automaton. Syntax that it does not understand adds no requirement, so no match is lost.
  *
  * @param states roughly how many states the automaton has, with repeats written out
  */
 record RegexShape(RequiredLiterals required, double states) {
-  private static final int MOST_DEPTH = 50;
-  private static final int MOST_TIMES = 1_000_000;
+  private static final int MAX_DEPTH = 50;
+  private static final int MAX_REPEAT = 1_000_000;
   private static final RegexShape OPAQUE = new RegexShape(RequiredLiterals.NOTHING, 1);
 
   static RegexShape of(String pattern) {
-    return new Reader(pattern).choices(0);
+    return new Parser(pattern).choices(0);
   }
 
-  /** How often something occurs. An open end counts as the least. */
-  private record Times(int least, int most, boolean fixed) {}
+  /**
+   * How often an element repeats. An unbounded repeat, such as {@code *}, does not raise {@code
+   * max}.
+   */
+  private record Repeat(int min, int max, boolean fixed) {}
 
-  private static final class Reader {
+  private static final class Parser {
     private final String pattern;
     private final boolean ignoresCase;
     private int at;
 
-    Reader(String pattern) {
+    Parser(String pattern) {
       this.pattern = pattern;
       ignoresCase = pattern.contains("(?") && pattern.matches("(?s).*\\(\\?[msU-]*i.*");
     }
 
     RegexShape choices(int depth) {
-      if (depth > MOST_DEPTH) {
+      if (depth > MAX_DEPTH) {
         at = pattern.length();
         return new RegexShape(RequiredLiterals.NOTHING, Double.POSITIVE_INFINITY);
       }
@@ -48,7 +51,7 @@ record RegexShape(RequiredLiterals required, double states) {
         RegexShape choice = sequence(depth);
         choices.add(choice.required());
         states += choice.states() + 1;
-      } while (take("|"));
+      } while (consume("|"));
       return new RegexShape(new RequiredLiterals.Any(choices), states);
     }
 
@@ -59,20 +62,18 @@ record RegexShape(RequiredLiterals required, double states) {
       List<RequiredLiterals> parts = new ArrayList<>();
       List<List<Slot>> runs = new ArrayList<>(List.of(new ArrayList<>()));
       double states = 0;
-      while (at < pattern.length() && !sees("|") && !(depth > 0 && sees(")"))) {
+      while (at < pattern.length() && !lookingAt("|") && !(depth > 0 && lookingAt(")"))) {
         Slot slot = slot();
         RegexShape atom = slot == null ? atom(depth) : OPAQUE;
-        Times times = times();
-        states += atom.states() * Math.max(1, times.most());
-        if (slot == null && times.least() > 0) {
+        Repeat repeat = repeat();
+        states += atom.states() * Math.max(1, repeat.max());
+        if (slot == null && repeat.min() > 0) {
           parts.add(atom.required());
         }
         List<Slot> certain =
-            slot == null
-                ? List.of()
-                : Collections.nCopies(Math.min(times.least(), Long.SIZE), slot);
+            slot == null ? List.of() : Collections.nCopies(Math.min(repeat.min(), Long.SIZE), slot);
         runs.get(runs.size() - 1).addAll(certain);
-        if (slot == null || !times.fixed() || times.least() > Long.SIZE) {
+        if (slot == null || !repeat.fixed() || repeat.min() > Long.SIZE) {
           runs.add(new ArrayList<>(certain));
         }
       }
@@ -82,21 +83,23 @@ record RegexShape(RequiredLiterals required, double states) {
       return new RegexShape(new RequiredLiterals.All(parts), states);
     }
 
-    /** Takes something that matches one character; or takes nothing and returns null. */
+    /**
+     * Consumes an element that matches one character. Otherwise consumes nothing and returns null.
+     */
     private @Nullable Slot slot() {
       int start = at;
-      boolean escaped = sees("\\") && at + 1 < pattern.length();
+      boolean escaped = lookingAt("\\") && at + 1 < pattern.length();
       int letter = pattern.codePointAt(escaped ? at + 1 : at);
       if (escaped ? !Character.isLetterOrDigit(letter) : "\\.[()^$*+?".indexOf(letter) < 0) {
         at += (escaped ? 1 : 0) + Character.charCount(letter);
         return letter >= Slot.OTHER && ignoresCase
             ? set(pattern.substring(start, at))
             : plain(letter);
-      } else if (take("[")) {
+      } else if (consume("[")) {
         skipSet();
       } else if (escaped && "bBAzQ".indexOf(letter) < 0) {
         skipEscape();
-      } else if (!take(".")) {
+      } else if (!consume(".")) {
         return null;
       }
       at = Math.min(at, pattern.length());
@@ -113,7 +116,9 @@ record RegexShape(RequiredLiterals required, double states) {
       return new Slot((char) Math.min(letter, Slot.OTHER), set);
     }
 
-    /** The engine itself says which characters a class holds. */
+    /**
+     * Builds the slot of a character class by testing each ASCII character with the regex engine.
+     */
     private Slot set(String source) {
       Pattern engine = Pattern.compile(ignoresCase ? source + "|(?i)" + source : source);
       BitSet set = new BitSet();
@@ -125,33 +130,33 @@ record RegexShape(RequiredLiterals required, double states) {
       return new Slot(Slot.SEVERAL, set);
     }
 
-    /** Takes a group, a quotation or something that matches no character. */
+    /** Consumes a group, a quotation or something that matches no character. */
     private RegexShape atom(int depth) {
-      if (takeFlags()) {
+      if (consumeFlags()) {
         return OPAQUE;
-      } else if (take("(")) {
-        if (take("?")) {
-          skipPast(sees("P") || sees("<") ? ">" : ":");
+      } else if (consume("(")) {
+        if (consume("?")) {
+          skipPast(lookingAt("P") || lookingAt("<") ? ">" : ":");
         }
         RegexShape group = choices(depth + 1);
-        take(")");
+        consume(")");
         return group;
       }
       int start = at;
-      if (take("\\Q")) {
+      if (consume("\\Q")) {
         skipPast("\\E");
       } else {
-        at += sees("\\") ? 2 : 1;
+        at += lookingAt("\\") ? 2 : 1;
       }
       return new RegexShape(RequiredLiterals.NOTHING, at - start);
     }
 
     private void skipSet() {
-      take("^");
-      take("]");
-      while (at < pattern.length() && !take("]")) {
-        int named = sees("[:") ? pattern.indexOf(":]", at) : -1;
-        at = named >= 0 ? named + 2 : at + (sees("\\") ? 2 : 1);
+      consume("^");
+      consume("]");
+      while (at < pattern.length() && !consume("]")) {
+        int named = lookingAt("[:") ? pattern.indexOf(":]", at) : -1;
+        at = named >= 0 ? named + 2 : at + (lookingAt("\\") ? 2 : 1);
       }
     }
 
@@ -159,7 +164,7 @@ record RegexShape(RequiredLiterals required, double states) {
     private void skipEscape() {
       char kind = pattern.charAt(at + 1);
       at += 2;
-      if ("xpP".indexOf(kind) >= 0 && sees("{")) {
+      if ("xpP".indexOf(kind) >= 0 && lookingAt("{")) {
         skipPast("}");
       } else if ("xpP".indexOf(kind) >= 0) {
         at += kind == 'x' ? 2 : 1;
@@ -171,31 +176,31 @@ record RegexShape(RequiredLiterals required, double states) {
       }
     }
 
-    /** Takes the repeats that follow an atom. */
-    private Times times() {
-      int least = 1;
-      int most = 1;
+    /** Consumes the repeats that follow an atom. */
+    private Repeat repeat() {
+      int min = 1;
+      int max = 1;
       boolean fixed = true;
       while (true) {
         int start = at;
-        if (take("*") || take("?")) {
-          least = 0;
+        if (consume("*") || consume("?")) {
+          min = 0;
           fixed = false;
-        } else if (take("+")) {
+        } else if (consume("+")) {
           fixed = false;
-        } else if (take("{")) {
+        } else if (consume("{")) {
           int from = number();
-          boolean range = take(",");
+          boolean range = consume(",");
           int to = Math.max(from, range ? number() : from);
-          if (from < 0 || !take("}")) {
+          if (from < 0 || !consume("}")) {
             at = start;
-            return new Times(least, most, fixed);
+            return new Repeat(min, max, fixed);
           }
-          least = (int) Math.min(MOST_TIMES, (long) least * from);
-          most = (int) Math.min(MOST_TIMES, (long) most * Math.max(1, to));
+          min = (int) Math.min(MAX_REPEAT, (long) min * from);
+          max = (int) Math.min(MAX_REPEAT, (long) max * Math.max(1, to));
           fixed &= !range;
-        } else if (!take("\\Q\\E") && !takeFlags()) {
-          return new Times(least, most, fixed);
+        } else if (!consume("\\Q\\E") && !consumeFlags()) {
+          return new Repeat(min, max, fixed);
         }
       }
     }
@@ -204,18 +209,20 @@ record RegexShape(RequiredLiterals required, double states) {
     private int number() {
       int value = -1;
       while (value != 0 && at < pattern.length() && "0123456789".indexOf(pattern.charAt(at)) >= 0) {
-        value = Math.min(MOST_TIMES, Math.max(0, value) * 10 + pattern.charAt(at++) - '0');
+        value = Math.min(MAX_REPEAT, Math.max(0, value) * 10 + pattern.charAt(at++) - '0');
       }
       return value;
     }
 
-    /** Takes a group such as (?i), which a repeat passes over on its way to the atom before. */
-    private boolean takeFlags() {
+    /** Consumes a flag group such as (?i). A repeat after one applies to the atom before it. */
+    private boolean consumeFlags() {
       int end = at + 2;
       while (end < pattern.length() && "imsU-".indexOf(pattern.charAt(end)) >= 0) {
         end++;
       }
-      return sees("(?") && pattern.startsWith(")", end) && take(pattern.substring(at, end + 1));
+      return lookingAt("(?")
+          && pattern.startsWith(")", end)
+          && consume(pattern.substring(at, end + 1));
     }
 
     private void skipPast(String text) {
@@ -223,12 +230,12 @@ record RegexShape(RequiredLiterals required, double states) {
       at = found < 0 ? pattern.length() : found + text.length();
     }
 
-    private boolean sees(String text) {
+    private boolean lookingAt(String text) {
       return pattern.startsWith(text, at);
     }
 
-    private boolean take(String text) {
-      boolean there = sees(text);
+    private boolean consume(String text) {
+      boolean there = lookingAt(text);
       at += there ? text.length() : 0;
       return there;
     }

@@ -6,11 +6,11 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
- * What a line must hold for a regular expression to match it. Checking this is far cheaper than
- * matching, and rules out almost every file and line.
+ * The text that a line must contain for a regular expression to match it. Checking this is far
+ * cheaper than matching, and rules out almost every file and line.
  */
 sealed interface RequiredLiterals {
-  /** What any line meets. */
+  /** The empty requirement, which every line meets. */
   RequiredLiterals NOTHING = new All(List.of());
 
   /** Whether the requirement is met, given a test for each run. */
@@ -53,7 +53,7 @@ sealed interface RequiredLiterals {
   }
 
   /**
-   * What one character may be.
+   * The characters that can match at one position.
    *
    * @param letter the character itself, in either case; or {@link #SEVERAL}
    * @param set the ASCII characters that fit, and {@link #OTHER} if any beyond them may
@@ -63,7 +63,9 @@ sealed interface RequiredLiterals {
     static final int OTHER = 128;
   }
 
-  /** Characters in a row, found by the shift-and method: one bit for each. */
+  /**
+   * A sequence of slots, searched for with the shift-and algorithm, which uses one bit per slot.
+   */
   final class Run implements RequiredLiterals {
     private final String letters;
 

@@ -33,28 +33,30 @@ import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The tool {@code search_code}. */
-public final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
-  private static final int MOST_CONTEXT = 20;
-  private static final int MOST_SECONDS = 30;
+/**
+ * The {@code search_code} tool. It walks the files, filters them and collects the matching lines.
+ */
+final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
+  private static final int MAX_CONTEXT = 20;
+  private static final int MAX_SECONDS = 30;
 
-  /** In a search of a folder, so that one file does not crowd out the others. */
-  private static final int MOST_MATCHES_A_FILE = 20;
+  /** Applies when a folder is searched, so that one file does not crowd out the others. */
+  private static final int MAX_MATCHES_PER_FILE = 20;
 
-  private final PathResolver places;
+  private final PathResolver paths;
   private final OutputBudget budget;
   private final UnaryOperator<String> mask;
   private final TrigramCache cache = new TrigramCache();
 
-  public record Args(
+  record Args(
       String pattern,
       @Nullable String path,
       @Nullable String glob,
       @Doc("Lines around each match.") @Nullable Integer context,
       @Nullable Boolean namesOnly) {}
 
-  public SearchCodeTool(PathResolver places, OutputBudget budget, UnaryOperator<String> mask) {
-    this.places = places;
+  SearchCodeTool(PathResolver paths, OutputBudget budget, UnaryOperator<String> mask) {
+    this.paths = paths;
     this.budget = budget;
     this.mask = mask;
   }
@@ -62,12 +64,12 @@ public final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
   @Override
   public Action plan(Args args, Turn turn) throws ToolException, IOException {
     SearchQuery query = SearchQuery.of(args.pattern());
-    PathResolver.Place place = places.resolve(args.path());
-    GlobArgument globs = GlobArgument.of(args.glob(), place.name());
+    PathResolver.ResolvedPath resolved = paths.resolve(args.path());
+    GlobArgument globs = GlobArgument.of(args.glob(), resolved.name());
     return new Action(
-        new Effect.Read(place.file()),
+        new Effect.Read(resolved.file()),
         call -> {
-          try (FileSource source = places.open(place, turn.cancellation())) {
+          try (FileSource source = paths.open(resolved, turn.cancellation())) {
             return ToolOutput.ok(new Search(args, query, globs, source, turn.cancellation()).run());
           }
         });
@@ -81,13 +83,13 @@ public final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
     private final FileSource source;
     private final Cancellation cancellation;
     private final LineMatches matches;
-    private final BytePrefilter sieve;
+    private final BytePrefilter prefilter;
     private final Queue<byte[]> buffers = new ConcurrentLinkedQueue<>();
     private final boolean filtered;
-    private final int mostChars = budget.found();
-    private final BoundedResults<String> found = new BoundedResults<>(mostChars);
-    private final long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(MOST_SECONDS);
-    private final BooleanSupplier over = this::isOver;
+    private final int maxChars = budget.listing();
+    private final BoundedResults<String> found = new BoundedResults<>(maxChars);
+    private final long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(MAX_SECONDS);
+    private final BooleanSupplier stopped = this::isStopped;
 
     Search(
         Args args,
@@ -100,9 +102,9 @@ public final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
       this.globs = globs;
       this.source = source;
       this.cancellation = cancellation;
-      int context = Math.min(MOST_CONTEXT, Objects.requireNonNullElse(args.context(), 0));
-      matches = new LineMatches(query, context, mask, over);
-      sieve = new BytePrefilter(query.required());
+      int context = Math.min(MAX_CONTEXT, Objects.requireNonNullElse(args.context(), 0));
+      matches = new LineMatches(query, context, mask, stopped);
+      prefilter = new BytePrefilter(query.required());
       filtered = source.isOnDisk() && source.top().isFolder();
     }
 
@@ -115,7 +117,7 @@ public final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
         if (filtered) {
           cache.begin(top);
         }
-        complete = source.walk(cancellation, this) && !isOver();
+        complete = source.walk(cancellation, this) && !isStopped();
       }
       cancellation.check();
       List<String> files = found.values();
@@ -135,14 +137,16 @@ public final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
       if (entry.ignored()) {
         passOver(entry);
         return false;
-      } else if (found.isPast(entry.relative()) || isOver()) {
+      } else if (found.isPast(entry.relative()) || isStopped()) {
         return false;
       } else if (entry.isFolder()) {
         return !globs.excludes(entry.relative());
       } else if (!entry.isFile() || !globs.matches(entry.relative())) {
         return false;
       } else if (Notebook.isNotebook(entry.relative())) {
-        synchronized (this) { // Each is held in memory whole, and no filter knows its cells.
+        synchronized (this) {
+          // One notebook at a time, since each is loaded whole. The filters see only its raw JSON,
+          // not its cells, so they are skipped.
           search(entry);
         }
       } else if (!filtered || mayMatch(entry)) {
@@ -151,16 +155,18 @@ public final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
       return false;
     }
 
-    /** Two tests, each far cheaper than the next: what is remembered, then the raw bytes. */
+    /**
+     * Tries the cached trigram filter, then the raw bytes. Both are far cheaper than a full search.
+     */
     private boolean mayMatch(FileTree.Entry file) throws IOException {
       byte[] buffer = Objects.requireNonNullElseGet(buffers.poll(), () -> new byte[1 << 16]);
       try {
-        if (file.size() <= TrigramFilter.MOST_BYTES
+        if (file.size() <= TrigramFilter.MAX_BYTES
             && !cache.of(file, source, buffer).allows(query.required())) {
           return false;
         }
         try (InputStream in = source.open(file)) {
-          return sieve.mayMatch(in, buffer, over);
+          return prefilter.mayMatch(in, buffer, stopped);
         }
       } finally {
         buffers.add(buffer);
@@ -193,15 +199,15 @@ public final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
 
     private void report(String rank, String heading, LineReader lines, UnaryOperator<String> view)
         throws IOException {
-      int most = source.top().isFile() ? Integer.MAX_VALUE : MOST_MATCHES_A_FILE;
+      int max = source.top().isFile() ? Integer.MAX_VALUE : MAX_MATCHES_PER_FILE;
       String text =
-          matches.in(lines, view, Boolean.TRUE.equals(args.namesOnly()) ? 0 : most, mostChars);
+          matches.in(lines, view, Boolean.TRUE.equals(args.namesOnly()) ? 0 : max, maxChars);
       if (text != null) {
         found.add(rank, heading + text, heading.length() + text.length() + 1);
       }
     }
 
-    private boolean isOver() {
+    private boolean isStopped() {
       return cancellation.isCancelled() || System.nanoTime() - deadline > 0;
     }
   }

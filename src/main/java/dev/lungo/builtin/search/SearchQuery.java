@@ -9,10 +9,10 @@ import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** A search's pattern. Matching takes linear time, and stops when the search is over. */
+/** The compiled pattern of a search. Matching takes linear time, and can be cancelled. */
 final class SearchQuery {
-  private static final int MOST_CHARS = 4000;
-  private static final int MOST_STATES = 10_000;
+  private static final int MAX_CHARS = 4000;
+  private static final int MAX_STATES = 10_000;
   private static final int LONG_LINE = 1000;
 
   private final RequiredLiterals required;
@@ -36,8 +36,8 @@ final class SearchQuery {
     }
     boolean plain = pattern.chars().noneMatch(letter -> "\\.[(){^$*+?|".indexOf(letter) >= 0);
     try {
-      RegexShape shape = pattern.length() > MOST_CHARS ? null : RegexShape.of(pattern);
-      if (shape == null || shape.states() > MOST_STATES) {
+      RegexShape shape = pattern.length() > MAX_CHARS ? null : RegexShape.of(pattern);
+      if (shape == null || shape.states() > MAX_STATES) {
         throw new ToolException("The pattern is too long, or repeats too much. Simplify it.");
       }
       return new SearchQuery(shape.required(), pattern, plain ? null : Pattern.compile(pattern));
@@ -54,8 +54,8 @@ final class SearchQuery {
     return required;
   }
 
-  /** Where the first match in a line starts; -1 if there is none, or if {@code over} comes true. */
-  int find(String raw, BooleanSupplier over) {
+  /** Where the first match in a line starts, or -1 if there is none or the search is stopped. */
+  int find(String raw, BooleanSupplier stopped) {
     String line = ascii ? raw : composed(raw);
     if (regex == null) {
       return line.indexOf(text);
@@ -64,23 +64,27 @@ final class SearchQuery {
       return -1;
     }
     try {
-      Matcher matcher = regex.matcher(line.length() < LONG_LINE ? line : new Watched(line, over));
+      Matcher matcher =
+          regex.matcher(line.length() < LONG_LINE ? line : new StoppableText(line, stopped));
       return matcher.find() ? matcher.start() : -1;
-    } catch (CancellationException stopped) {
+    } catch (CancellationException cancelled) {
       return -1;
     }
   }
 
-  /** An accent may be saved as part of its letter or after it. */
+  /**
+   * Normalises to NFC, since an accent may be stored as part of its letter or as a character after
+   * it.
+   */
   private static String composed(String text) {
     return Normalizer.normalize(text, Normalizer.Form.NFC);
   }
 
-  /** The only way to stop RE2/J within a line is from the text that it reads. */
-  private record Watched(String line, BooleanSupplier over) implements CharSequence {
+  /** Text that throws when the search is stopped. RE2/J has no other way to stop within a line. */
+  private record StoppableText(String line, BooleanSupplier stopped) implements CharSequence {
     @Override
     public char charAt(int index) {
-      if (index % LONG_LINE == 0 && over.getAsBoolean()) {
+      if (index % LONG_LINE == 0 && stopped.getAsBoolean()) {
         throw new CancellationException();
       }
       return line.charAt(index);

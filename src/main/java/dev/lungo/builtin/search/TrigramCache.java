@@ -15,17 +15,22 @@ import org.jspecify.annotations.Nullable;
  * Every search still looks at each file's inode, size and ctime, so no result is ever stale.
  */
 final class TrigramCache {
-  private static final long MOST_BYTES = 40 << 20;
+  private static final long MAX_BYTES = 40 << 20;
 
-  /** By inode, so that the files of a folder lie together. Another file's filter is not used. */
+  /**
+   * Keyed by inode, so that a folder's files are stored close together. {@link
+   * TrigramFilter#describes} rejects the filter of another file with the same inode.
+   */
   private final Map<Long, TrigramFilter> filters = new ConcurrentHashMap<>();
 
   private final AtomicLong bytes = new AtomicLong();
   private @Nullable Path lastFolder;
 
-  /** Says where a search starts. A full cache makes room when that is somewhere new. */
+  /**
+   * Called when a search starts. A full cache is cleared if the folder differs from the last one.
+   */
   synchronized void begin(Path folder) {
-    if (bytes.get() >= MOST_BYTES && !folder.equals(lastFolder)) {
+    if (bytes.get() >= MAX_BYTES && !folder.equals(lastFolder)) {
       filters.clear();
       bytes.set(0);
     }
@@ -41,9 +46,9 @@ final class TrigramCache {
     boolean settled = file.isSettled();
     try (InputStream in = source.open(file)) {
       TrigramFilter filter = TrigramFilter.of(file, in, buffer);
-      if (settled && (known != null || bytes.get() < MOST_BYTES)) {
+      if (settled && (known != null || bytes.get() < MAX_BYTES)) {
         TrigramFilter replaced = filters.put(key, filter);
-        bytes.addAndGet(filter.weight() - (replaced == null ? 0 : replaced.weight()));
+        bytes.addAndGet(filter.memorySize() - (replaced == null ? 0 : replaced.memorySize()));
       }
       return filter;
     }

@@ -8,12 +8,12 @@ import java.util.Arrays;
 import java.util.function.Predicate;
 
 /**
- * A Bloom filter of the three-byte runs in one version of a file, in any letter case. It can tell
- * that the file lacks a text without reading it again.
+ * A Bloom filter of the trigrams (three-byte sequences) in one version of a file, ignoring case. It
+ * can tell that the file lacks some text without reading it again.
  */
 final class TrigramFilter implements Predicate<RequiredLiterals.Run> {
-  /** A larger file is sooner scanned at each search than filtered once. */
-  static final int MOST_BYTES = 16 << 10;
+  /** For a larger file, scanning at each search is quicker than building a filter. */
+  static final int MAX_BYTES = 16 << 10;
 
   private static final int MULTIPLIER = 0x9E3779B1;
   private static final int FOLD = 0x20;
@@ -25,7 +25,7 @@ final class TrigramFilter implements Predicate<RequiredLiterals.Run> {
   private boolean ascii;
   private boolean binary;
 
-  /** The number of distinct runs in a text grows about with the root of its length. */
+  /** The number of distinct trigrams in a text grows roughly with the square root of its length. */
   private TrigramFilter(FileTree.Entry file) {
     size = file.size();
     pathHash = file.path().hashCode();
@@ -33,7 +33,7 @@ final class TrigramFilter implements Predicate<RequiredLiterals.Run> {
     bits = new long[Integer.highestOneBit((int) (1.5 * Math.sqrt((double) size) + 1))];
   }
 
-  /** Reads a file of at most {@link #MOST_BYTES} through a larger {@code buffer}. */
+  /** Reads a file of at most {@link #MAX_BYTES} through a larger {@code buffer}. */
   static TrigramFilter of(FileTree.Entry file, InputStream in, byte[] buffer) throws IOException {
     TrigramFilter filter = new TrigramFilter(file);
     int length = Math.max(0, in.read(buffer));
@@ -55,8 +55,8 @@ final class TrigramFilter implements Predicate<RequiredLiterals.Run> {
     return !binary && required.isMet(this);
   }
 
-  /** About how much memory it takes, with its place in a map. */
-  int weight() {
+  /** Roughly how many bytes of memory it takes, including its map entry. */
+  int memorySize() {
     return 128 + 8 * bits.length;
   }
 
@@ -64,7 +64,7 @@ final class TrigramFilter implements Predicate<RequiredLiterals.Run> {
   @Override
   public boolean test(RequiredLiterals.Run wanted) {
     String text = wanted.letters();
-    int run = 0;
+    int trigram = 0;
     int known = 0;
     for (int at = 0; at < text.length(); at++) {
       char letter = text.charAt(at);
@@ -72,8 +72,8 @@ final class TrigramFilter implements Predicate<RequiredLiterals.Run> {
         return false;
       }
       known = letter > 127 || letter == RequiredLiterals.Slot.SEVERAL ? 0 : known + 1;
-      run = (run | letter | FOLD) << 8;
-      int bit = bit(run, shift(bits));
+      trigram = (trigram | letter | FOLD) << 8;
+      int bit = bit(trigram, shift(bits));
       if (known >= 3 && (bits[bit >>> 6] & 1L << bit) == 0) {
         return false;
       }
@@ -84,24 +84,24 @@ final class TrigramFilter implements Predicate<RequiredLiterals.Run> {
   /** The hot loop of a first search. Returns a negative number if any byte is not ASCII. */
   private static int add(long[] bits, byte[] bytes, int length) {
     int shift = shift(bits);
-    int run = 0;
+    int trigram = 0;
     int high = 0;
     for (int at = 0; at < length; at++) {
       int next = bytes[at];
       high |= next;
-      run = (run | (next & 0xFF) | FOLD) << 8;
-      int bit = bit(run, shift);
+      trigram = (trigram | (next & 0xFF) | FOLD) << 8;
+      int bit = bit(trigram, shift);
       bits[bit >>> 6] |= 1L << bit;
     }
     return high;
   }
 
-  /** Spreads a run, held in the upper three bytes, over a filter's bits. */
-  private static int bit(int run, int shift) {
-    return (run * MULTIPLIER) >>> shift;
+  /** Hashes a trigram, held in the upper three bytes, to one of the filter's bits. */
+  private static int bit(int trigram, int shift) {
+    return (trigram * MULTIPLIER) >>> shift;
   }
 
-  /** What leaves, of 32 bits, an index into a filter. Its length is a power of two. */
+  /** The shift that turns a 32-bit hash into a bit index. The filter's length is a power of two. */
   private static int shift(long[] bits) {
     return Integer.numberOfLeadingZeros(Long.SIZE * bits.length - 1);
   }

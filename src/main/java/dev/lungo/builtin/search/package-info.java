@@ -1,4 +1,4 @@
-/** The tools that list files and search their text. */
+/** The tool that searches the text of files. */
 @NullMarked
 package dev.lungo.builtin.search;
 

@@ -21,34 +21,34 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The commands that go on in the background. As a supervisor, it tells the model when one ends. */
-public final class BackgroundJobs implements Supervisor {
-  private static final int MOST_RUNNING = 32;
-  private static final int MOST_ENDED = 32;
+final class BackgroundJobs implements Supervisor {
+  private static final int MAX_RUNNING = 32;
+  private static final int MAX_ENDED = 32;
 
   private final Consumer<String> notices;
   private final Runnable onStart;
   private final List<Job> jobs = new CopyOnWriteArrayList<>();
-  private final Set<Job> untold = ConcurrentHashMap.newKeySet();
+  private final Set<Job> unreported = ConcurrentHashMap.newKeySet();
   private int count;
 
   /** {@code notices} go to the user; {@code onStart} runs whenever a command becomes a job. */
-  public BackgroundJobs(Consumer<String> notices, Runnable onStart) {
+  BackgroundJobs(Consumer<String> notices, Runnable onStart) {
     this.notices = notices;
     this.onStart = onStart;
   }
 
   /** The tool with which the model looks after its jobs. */
-  public Tool tool() {
+  Tool tool() {
     return new JobTool(this).tool();
   }
 
   /** A line for each job that still runs. */
-  public List<String> running() {
+  List<String> running() {
     return jobs.stream().filter(job -> !job.hasEnded()).map(Job::title).toList();
   }
 
   /** Carries out the user's {@code /jobs}: nothing, {@code N}, {@code stop N} or {@code open N}. */
-  public String command(String arguments) throws IOException {
+  String command(String arguments) throws IOException {
     List<String> words = List.of(arguments.toLowerCase(Locale.ROOT).split("\\s+", -1));
     String last = words.get(words.size() - 1);
     if (arguments.isEmpty()) {
@@ -68,8 +68,8 @@ public final class BackgroundJobs implements Supervisor {
     };
   }
 
-  /** Stops every job, all at once, so that each has its moment to end in order. */
-  public void close() {
+  /** Stops all jobs in parallel, so that each gets its grace period to exit. */
+  void close() {
     List<CompletableFuture<Job>> stopping = new ArrayList<>();
     for (Job job : jobs) {
       stopping.add(
@@ -85,22 +85,23 @@ public final class BackgroundJobs implements Supervisor {
 
   @Override
   public void beforeTurn(Message.User prompt, Turn turn) {
-    tellOfEnded(turn);
+    reportEnded(turn);
   }
 
   @Override
   public boolean addFollowUps(Message.Assistant reply, Turn turn) {
-    return tellOfEnded(turn) && reply.calls().isEmpty();
+    return reportEnded(turn) && reply.calls().isEmpty();
   }
 
   boolean isFull() {
-    return running().size() >= MOST_RUNNING;
+    return running().size() >= MAX_RUNNING;
   }
 
   synchronized void add(Job job) {
-    List<Job> old = jobs.stream().filter(one -> one.hasEnded() && !untold.contains(one)).toList();
-    jobs.removeAll(old.subList(0, Math.max(0, old.size() - MOST_ENDED)));
-    untold.add(job);
+    List<Job> old =
+        jobs.stream().filter(one -> one.hasEnded() && !unreported.contains(one)).toList();
+    jobs.removeAll(old.subList(0, Math.max(0, old.size() - MAX_ENDED)));
+    unreported.add(job);
     job.detach(
         ++count,
         () -> {
@@ -136,7 +137,7 @@ public final class BackgroundJobs implements Supervisor {
   /** The job's new output and its state, for the model. */
   String report(Job job) {
     if (job.hasEnded()) {
-      untold.remove(job);
+      unreported.remove(job);
     }
     String output = job.read();
     return (output.isBlank() ? "" : output.stripTrailing() + "\n") + "[" + line(job) + "]";
@@ -158,15 +159,15 @@ public final class BackgroundJobs implements Supervisor {
     return addresses.toString();
   }
 
-  private boolean tellOfEnded(Turn turn) {
-    boolean told = false;
+  private boolean reportEnded(Turn turn) {
+    boolean reported = false;
     for (Job job : jobs) {
-      if (job.hasEnded() && untold.contains(job)) {
+      if (job.hasEnded() && unreported.contains(job)) {
         turn.add(Message.User.note("A background job has ended.\n" + report(job)));
-        told = true;
+        reported = true;
       }
     }
-    return told;
+    return reported;
   }
 
   private static String line(Job job) {

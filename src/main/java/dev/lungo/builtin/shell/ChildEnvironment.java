@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 
-/** The environment that lungo's children get. */
-public final class ChildEnvironment {
+/** The environment variables that lungo's child processes get. */
+final class ChildEnvironment {
   private static final Set<String> SECRET_WORDS =
       Set.of("TOKEN", "SECRET", "PASSWORD", "PASSWD", "PASSPHRASE", "APIKEY", "CREDENTIALS");
   private static final Set<String> SECRET_ENDINGS =
@@ -25,13 +25,13 @@ public final class ChildEnvironment {
   private final Set<String> withheld = new TreeSet<>();
 
   /**
-   * Keeps the user's variables, less those that plainly hold a credential.
+   * Keeps the user's variables, except those that clearly hold a credential.
    *
    * @param keyNames variables that hold a provider's key, whatever they are called
-   * @param keys the keys themselves, which go under any name
-   * @param passed names that the user wants kept all the same
+   * @param keys the keys themselves, which are removed under any name
+   * @param passed names that the user wants kept anyway
    */
-  public ChildEnvironment(
+  ChildEnvironment(
       Map<String, String> user, Set<String> keyNames, Set<String> keys, Collection<String> passed) {
     for (Map.Entry<String, String> variable : user.entrySet()) {
       String name = variable.getKey();
@@ -46,7 +46,7 @@ public final class ChildEnvironment {
     }
   }
 
-  public Map<String, String> variables() {
+  Map<String, String> variables() {
     return Collections.unmodifiableMap(kept);
   }
 

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 
-/** Puts into words what came of a command. */
+/** Builds the tool result of a command: its output, how it ended, and hints about a failure. */
 final class CommandResults {
   private final Workspace workspace;
   private final HostShell host;
@@ -26,19 +26,19 @@ final class CommandResults {
 
   /** For a command that goes on in the background. */
   ToolOutput soFar(Job job) {
-    return reviewed(job, ToolOutput.ok(job.read()));
+    return withHints(job, ToolOutput.ok(job.read()));
   }
 
   /** For a command that is no longer waited for. If it still runs, it is stopped. */
   ToolOutput conclude(Job job, Duration timeout, Cancellation cancellation) {
     Optional<Shell.Exit> exit = job.exit();
     try {
-      return reviewed(
+      return withHints(
           job, exit.isPresent() ? exited(job, exit.get()) : timedOut(job, timeout, cancellation));
     } catch (InterruptedException cancelled) {
       job.stop();
       ToolOutput output = new ToolOutput(Status.INTERRUPTED, job.log.take(false));
-      return reviewed(job, output.withNote("[Interrupted; it may have partly run.]"));
+      return withHints(job, output.withNote("[Interrupted; it may have partly run.]"));
     }
   }
 
@@ -71,8 +71,11 @@ final class CommandResults {
         .withNote(dumps + "[Stopped after " + timeout.toSeconds() + " s. " + advice + "]");
   }
 
-  /** A pipeline hides its failures from the exit status, so the end of a success counts too. */
-  private ToolOutput reviewed(Job job, ToolOutput output) {
+  /**
+   * Adds hints on what the sandbox or the environment may have blocked. The end of a success is
+   * checked too, since a pipeline can hide a failure from the exit status.
+   */
+  private ToolOutput withHints(Job job, ToolOutput output) {
     String text = output.text();
     String review =
         output.status() == Status.OK

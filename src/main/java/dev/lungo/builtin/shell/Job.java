@@ -31,7 +31,7 @@ final class Job {
   private final Instant began = Instant.now();
   private final long begun = System.nanoTime();
   private final Map<Integer, Integer> shared = new ConcurrentHashMap<>();
-  private volatile CompletableFuture<?> told = CompletableFuture.completedFuture(null);
+  private volatile CompletableFuture<?> listenerDone = CompletableFuture.completedFuture(null);
   private volatile int number;
   private volatile boolean stopped;
   private volatile boolean ended;
@@ -57,10 +57,11 @@ final class Job {
   }
 
   /**
-   * Tells how the command's own shell ends, before the job counts as ended, unless it is stopped.
+   * Tells the listener when the command's shell exits, before the job counts as ended. A stopped
+   * job is not reported.
    */
   void whenExited(Consumer<Shell.Ran> listener) {
-    told =
+    listenerDone =
         running
             .exit()
             .thenRun(
@@ -75,16 +76,16 @@ final class Job {
     return ProcessActivity.of(running.processes());
   }
 
-  /** Waits until {@code done}, which is asked often, or until the time is up or the turn ends. */
+  /** Polls {@code done} until it is true, the time is up or the turn is cancelled. */
   void await(
       BooleanSupplier done, Duration timeout, LiveOutput progress, Cancellation cancellation) {
     long deadline = System.nanoTime() + timeout.toNanos();
-    Semaphore news = new Semaphore(0);
-    running.exit().thenRun(news::release);
-    try (Cancellation.Registration unused = cancellation.onCancel(news::release)) {
+    Semaphore wakeUp = new Semaphore(0);
+    running.exit().thenRun(wakeUp::release);
+    try (Cancellation.Registration unused = cancellation.onCancel(wakeUp::release)) {
       while (!cancellation.isCancelled() && !done.getAsBoolean() && System.nanoTime() < deadline) {
         progress.update();
-        news.tryAcquire(TICK_MILLIS, TimeUnit.MILLISECONDS);
+        wakeUp.tryAcquire(TICK_MILLIS, TimeUnit.MILLISECONDS);
       }
     } catch (InterruptedException interrupted) {
       cancellation.cancel(new Outcome.Interrupted());
@@ -92,12 +93,15 @@ final class Job {
     progress.update();
   }
 
-  /** Whether it left processes that are more than stragglers, such as the far end of a pipe. */
+  /**
+   * Whether processes outlive the shell. Those that end within a moment, such as the far end of a
+   * pipe, do not count.
+   */
   boolean leftSurvivors() {
     if (exit().filter(Shell.Exit::survivors).isEmpty()) {
       return false;
     }
-    for (int look = 0; look < 4 && !running.processes().isEmpty(); look++) {
+    for (int attempt = 0; attempt < 4 && !running.processes().isEmpty(); attempt++) {
       LockSupport.parkNanos(50_000_000);
     }
     return !running.processes().isEmpty();
@@ -110,10 +114,10 @@ final class Job {
         "job",
         () -> {
           running.exit().join();
-          told.join();
+          listenerDone.join();
           for (var left = running.processes(); !left.isEmpty(); left = running.processes()) {
-            // Asking after one process is cheaper than a search, but takes a zombie for alive.
-            for (int look = 0; look < 25 && left.get(0).isAlive(); look++) {
+            // Polling one process is cheaper than a search, but reports a zombie as alive.
+            for (int attempt = 0; attempt < 25 && left.get(0).isAlive(); attempt++) {
               LockSupport.parkNanos(200_000_000);
             }
           }
@@ -164,7 +168,7 @@ final class Job {
     if (stopped) {
       return "stopped";
     } else if (ended) {
-      // The status of what the shell left behind goes to no one.
+      // The exit status of processes that outlived the shell is unknown.
       return exit()
           .filter(exit -> !exit.survivors() || exit.status() != 0)
           .map(CommandResults::describe)

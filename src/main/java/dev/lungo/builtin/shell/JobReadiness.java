@@ -3,15 +3,18 @@ package dev.lungo.builtin.shell;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** Judges by what a command does, never by its name, when to stop waiting for it. */
+/**
+ * Decides when to stop waiting for a command that keeps running, such as a server or a watcher. It
+ * judges by the command's ports, CPU time and output, never by its name.
+ */
 final class JobReadiness {
-  /** Ports from here up are those that the system hands to tests and build daemons. */
+  /** The first ephemeral port. The system assigns these to tests and build daemons. */
   private static final int EPHEMERAL = 32_768;
 
   private static final Duration SETTLED = Duration.ofSeconds(2);
   private static final Duration SETTLED_BUT_PRINTING = Duration.ofSeconds(10);
   private static final Duration QUIET = Duration.ofSeconds(1);
-  private static final Duration LONGEST_START = Duration.ofSeconds(15);
+  private static final Duration MAX_START = Duration.ofSeconds(15);
 
   private final Job job;
   private final boolean background;
@@ -27,7 +30,7 @@ final class JobReadiness {
     this.background = background;
   }
 
-  /** Looks at the command, if it is time to, and says whether it is ready. */
+  /** Samples the command if a sample is due, and says whether it is ready. */
   boolean check() {
     ProcessActivity now = sample();
     ready = now != null && (background ? hasStarted(now) : waitsForever(now));
@@ -41,7 +44,7 @@ final class JobReadiness {
   private boolean hasStarted(ProcessActivity now) {
     return serves(now)
         || (lasted(quietSince, QUIET) && lasted(idleSince, QUIET))
-        || lasted(Duration.ZERO, LONGEST_START);
+        || lasted(Duration.ZERO, MAX_START);
   }
 
   /** Whether it does nothing but wait for requests or for changes. */
@@ -52,14 +55,14 @@ final class JobReadiness {
         && (lasted(quietSince, SETTLED) || lasted(idleSince, SETTLED_BUT_PRINTING));
   }
 
-  /** A server wants to be found: it takes a fixed port, or says which one it got. */
+  /** A server either listens on a fixed port or prints the port that it got. */
   private boolean serves(ProcessActivity now) {
     return now.ports().stream()
         .anyMatch(port -> port < EPHEMERAL || job.log.since(0).contains(port.toString()));
   }
 
-  private boolean lasted(Duration since, Duration least) {
-    return sampled.minus(since).compareTo(least) >= 0;
+  private boolean lasted(Duration since, Duration min) {
+    return sampled.minus(since).compareTo(min) >= 0;
   }
 
   /** Null if it is too soon to look again. */

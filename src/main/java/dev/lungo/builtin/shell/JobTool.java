@@ -15,7 +15,10 @@ import java.util.SortedSet;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code job} tool. */
+/**
+ * The {@code job} tool, with which the model lists, reads, waits for, stops or shares its
+ * background jobs.
+ */
 final class JobTool {
   private final BackgroundJobs jobs;
 
@@ -87,8 +90,11 @@ final class JobTool {
     }
     job.log.lookFor(pattern);
     job.await(
-        () -> job.hasEnded() || job.log.hasSeen(), timeout, progress, call.turn().cancellation());
-    boolean missed = pattern != null && !job.log.hasSeen();
+        () -> job.hasEnded() || job.log.hasMatched(),
+        timeout,
+        progress,
+        call.turn().cancellation());
+    boolean missed = pattern != null && !job.log.hasMatched();
     job.log.lookFor(null);
     call.turn().cancellation().check();
     ToolOutput output = ToolOutput.ok(jobs.report(job));

@@ -2,7 +2,9 @@ package dev.lungo.builtin.shell;
 
 import java.util.function.Consumer;
 
-/** Shows the user what a command prints from now on. In a flood, most of it is passed over. */
+/**
+ * Streams a running command's output to the user. If output comes too fast, most of it is skipped.
+ */
 final class LiveOutput {
   private final OutputLog log;
   private final Consumer<String> screen;

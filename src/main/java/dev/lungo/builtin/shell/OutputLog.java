@@ -19,25 +19,25 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A command's output, in constant memory. The end is kept here; what the model has not yet read
- * goes to a file as well, once it is too long to send whole.
+ * Collects a command's output in constant memory. The most recent output stays in a buffer. Once
+ * the output that the model has not read is too long to send, it is also written to a file.
  */
 final class OutputLog extends OutputStream {
   /** The most bytes that are sent uncut. */
-  static final int WHOLE = 12_000;
+  static final int MAX_UNCUT_BYTES = 12_000;
 
   private static final int SLICE = 8192;
 
   private final Workspace workspace;
   private final byte[] recent = new byte[32_768];
-  private final Set<String> asked = new HashSet<>();
-  private int held;
+  private final Set<String> patternsAsked = new HashSet<>();
+  private int buffered;
   private long total;
   private long taken;
   private long lines;
   private @Nullable Overflow overflow;
   private @Nullable Pattern awaited;
-  private boolean seen;
+  private boolean matched;
 
   OutputLog(Workspace workspace) {
     this.workspace = workspace;
@@ -61,22 +61,22 @@ final class OutputLog extends OutputStream {
 
   /** The text after the first {@code offset} bytes, as far as it is still in memory. */
   synchronized String since(long offset) {
-    int count = (int) Math.min(held, total - offset);
-    return new String(recent, held - count, count, UTF_8);
+    int count = (int) Math.min(buffered, total - offset);
+    return new String(recent, buffered - count, count, UTF_8);
   }
 
-  /** Passes on the whole characters after {@code offset}, and returns where they end. */
+  /** Passes on the complete characters after {@code offset}, and returns where they end. */
   long relay(long offset, Consumer<String> to) {
     String text;
     long end;
     synchronized (this) {
-      int start = held - (int) Math.min(held, total - offset);
-      int stop = held;
+      int start = buffered - (int) Math.min(buffered, total - offset);
+      int stop = buffered;
       while (stop > start && recent[stop - 1] < 0) {
         stop--;
       }
       text = new String(recent, start, stop - start, UTF_8);
-      end = total - (held - stop);
+      end = total - (buffered - stop);
     }
     if (!text.isEmpty()) {
       to.accept(PlainText.strip(text));
@@ -103,11 +103,11 @@ final class OutputLog extends OutputStream {
   }
 
   /**
-   * Whether only output that has been read holds the pattern. Whoever asks for one a second time
-   * means its next match, as of a watcher's "compiled", and gets false.
+   * Whether the pattern occurs only in output that the model has already read. This is true at most
+   * once per pattern: a second wait is for the next match, such as a watcher's next "compiled".
    */
   synchronized boolean hasShown(Pattern pattern) {
-    return asked.add(pattern.pattern())
+    return patternsAsked.add(pattern.pattern())
         && overflow == null
         && pattern.matcher(PlainText.strip(since(0))).find()
         && !pattern.matcher(PlainText.strip(since(taken))).find();
@@ -116,11 +116,11 @@ final class OutputLog extends OutputStream {
   /** Looks for a pattern in the unread output and in all that follows; null stops looking. */
   synchronized void lookFor(@Nullable Pattern pattern) {
     awaited = pattern;
-    seen = matches(since(taken)) || (overflow != null && matches(overflow.read()));
+    matched = matches(since(taken)) || (overflow != null && matches(overflow.read()));
   }
 
-  synchronized boolean hasSeen() {
-    return seen;
+  synchronized boolean hasMatched() {
+    return matched;
   }
 
   private boolean matches(String text) {
@@ -128,29 +128,31 @@ final class OutputLog extends OutputStream {
   }
 
   private void append(byte[] bytes, int offset, int length) {
-    int dropped = Math.max(0, held + length - recent.length);
-    System.arraycopy(recent, dropped, recent, 0, held - dropped);
-    System.arraycopy(bytes, offset, recent, held - dropped, length);
-    held += length - dropped;
+    int dropped = Math.max(0, buffered + length - recent.length);
+    System.arraycopy(recent, dropped, recent, 0, buffered - dropped);
+    System.arraycopy(bytes, offset, recent, buffered - dropped, length);
+    buffered += length - dropped;
     total += length;
     for (int at = offset; at < offset + length; at++) {
       lines += bytes[at] == '\n' ? 1 : 0;
     }
     if (overflow != null) {
       overflow.write(bytes, offset, length);
-    } else if (total - taken > WHOLE) {
+    } else if (total - taken > MAX_UNCUT_BYTES) {
       int unread = (int) (total - taken);
       overflow = new Overflow(workspace, since(taken));
-      overflow.write(recent, held - unread, unread);
+      overflow.write(recent, buffered - unread, unread);
     }
-    if (awaited != null && !seen) {
-      seen = matches(since(Math.max(taken, total - length - 1024)));
+    if (awaited != null && !matched) {
+      matched = matches(since(Math.max(taken, total - length - 1024)));
     }
   }
 
-  /** The file that holds a long stretch of output. A full disk costs the file, not the command. */
+  /**
+   * The file that holds long output. If the disk is full, the file is lost but the command goes on.
+   */
   private static final class Overflow {
-    private static final int MOST_SCANNED = 4 << 20;
+    private static final int MAX_SCANNED = 4 << 20;
 
     final String start;
     private @Nullable Path file;
@@ -203,7 +205,7 @@ final class OutputLog extends OutputStream {
     String read() {
       try (InputStream in =
           file == null ? InputStream.nullInputStream() : Files.newInputStream(file)) {
-        return new String(in.readNBytes(MOST_SCANNED), UTF_8);
+        return new String(in.readNBytes(MAX_SCANNED), UTF_8);
       } catch (IOException pruned) {
         return start;
       }

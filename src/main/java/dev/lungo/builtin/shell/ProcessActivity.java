@@ -21,8 +21,8 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /**
- * What a command's processes are doing at one moment. Linux tells all of it; macOS tells the ports
- * and the time.
+ * What a command's processes are doing at one moment. Linux provides all of it; macOS provides only
+ * the ports and the CPU time.
  *
  * @param ports the TCP ports that they listen on
  * @param watching whether one waits for files to change
@@ -62,14 +62,14 @@ record ProcessActivity(
     return pids.equals(earlier.pids) && cpu.minus(earlier.cpu).compareTo(passed.dividedBy(20)) <= 0;
   }
 
-  /** What each open descriptor stands for, by its number. */
+  /** Maps each open file descriptor's number to its target. */
   private static Map<String, String> descriptors(String folder) {
     Map<String, String> targets = new HashMap<>();
     for (String number : Objects.requireNonNullElse(new File(folder, "fd").list(), new String[0])) {
       try {
         targets.put(number, Files.readSymbolicLink(Path.of(folder, "fd", number)).toString());
       } catch (IOException closed) {
-        // Since the listing.
+        // It was closed after the listing.
       }
     }
     return targets;

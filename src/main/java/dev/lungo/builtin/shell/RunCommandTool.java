@@ -28,18 +28,21 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code run_command} tool, and the commands that the user runs in the same way. */
-public final class RunCommandTool {
+/**
+ * The {@code run_command} tool. It also runs the user's own commands, with the same output
+ * handling.
+ */
+final class RunCommandTool {
   private static final String NAME = "run_command";
   private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(2);
-  private static final Duration LONGEST_TIMEOUT = Duration.ofHours(4);
+  private static final Duration MAX_TIMEOUT = Duration.ofHours(4);
 
   private final Workspace workspace;
 
   private final Function<Effect.Reach, Shell> shells;
   private final BackgroundJobs jobs;
   private final CommandResults results;
-  private final Set<Job> attended = ConcurrentHashMap.newKeySet();
+  private final Set<Job> foreground = ConcurrentHashMap.newKeySet();
 
   private volatile Consumer<Shell.Ran> listener = ran -> {};
 
@@ -51,7 +54,7 @@ public final class RunCommandTool {
       @Doc("No sandbox: for git add/commit/checkout/push, logins, docker.")
           @Nullable Boolean outside) {}
 
-  public RunCommandTool(
+  RunCommandTool(
       Workspace workspace,
       HostShell host,
       Function<Effect.Reach, Shell> shells,
@@ -66,22 +69,22 @@ public final class RunCommandTool {
   }
 
   /**
-   * The tool.
+   * Builds the tool.
    *
-   * @param usual the reach of a command that asks for nothing more
-   * @param confined whether commands are meant to run in a sandbox
+   * @param defaultReach the reach of a command that asks for nothing more
+   * @param sandboxed whether commands are meant to run in a sandbox
    */
-  public Tool tool(Effect.Reach usual, boolean confined) {
-    String network = usual == Effect.Reach.NETWORK ? "." : "; no network.";
+  Tool tool(Effect.Reach defaultReach, boolean sandboxed) {
+    String network = defaultReach == Effect.Reach.NETWORK ? "." : "; no network.";
     String description =
         (HostShell.WINDOWS ? "Run a PowerShell command." : "Run a bash command.")
             + " cd persists; no stdin; long output is cut."
-            + (confined ? " Sandboxed: writes only the workspace, not .git" + network : "");
-    return Tool.of(NAME, description, Args.class, (args, turn) -> plan(args, usual, turn));
+            + (sandboxed ? " Sandboxed: writes only the workspace, not .git" + network : "");
+    return Tool.of(NAME, description, Args.class, (args, turn) -> plan(args, defaultReach, turn));
   }
 
   /** Runs a command of the user's in the workspace's root, with the events of a tool call. */
-  public ToolOutput run(
+  ToolOutput run(
       String command, Effect.Reach reach, Duration timeout, Turn turn, UnaryOperator<String> mask) {
     ToolCall call =
         new ToolCall("user_" + Ids.next(), NAME, Json.write(Json.object().put("command", command)));
@@ -108,14 +111,17 @@ public final class RunCommandTool {
     return output;
   }
 
-  /** Names who hears of each command of the model's as it ends, in the foreground or as a job. */
-  public void onEnd(Consumer<Shell.Ran> listener) {
+  /**
+   * Sets the listener that is told when a command of the model's ends, in the foreground or as a
+   * job.
+   */
+  void onEnd(Consumer<Shell.Ran> listener) {
     this.listener = listener;
   }
 
-  /** Makes jobs of the commands that the model is waiting for. Returns false if there are none. */
-  public boolean moveToBackground() {
-    return attended.removeIf(job -> true);
+  /** Turns the model's foreground commands into jobs. Returns false if there are none. */
+  boolean moveToBackground() {
+    return foreground.removeIf(job -> true);
   }
 
   static Duration timeout(@Nullable Integer seconds) throws ToolException {
@@ -124,10 +130,11 @@ public final class RunCommandTool {
     }
     return seconds == null || seconds == 0
         ? DEFAULT_TIMEOUT
-        : Duration.ofSeconds(Math.min(seconds, LONGEST_TIMEOUT.toSeconds()));
+        : Duration.ofSeconds(Math.min(seconds, MAX_TIMEOUT.toSeconds()));
   }
 
-  private Action plan(Args args, Effect.Reach usual, Turn turn) throws ToolException, IOException {
+  private Action plan(Args args, Effect.Reach defaultReach, Turn turn)
+      throws ToolException, IOException {
     check(args.command());
     if (jobs.isFull()) {
       throw new ToolException("Too many jobs are running. Stop some with the job tool first.");
@@ -137,7 +144,7 @@ public final class RunCommandTool {
     Effect.Reach reach =
         Boolean.TRUE.equals(args.outside())
             ? Effect.Reach.HOST
-            : Boolean.TRUE.equals(args.network()) ? Effect.Reach.NETWORK : usual;
+            : Boolean.TRUE.equals(args.network()) ? Effect.Reach.NETWORK : defaultReach;
     Effect.Run run =
         new Effect.Run(
             args.command(), directory.get(), reach, Boolean.TRUE.equals(args.background()));
@@ -161,13 +168,13 @@ public final class RunCommandTool {
     Job job = new Job(run.command(), run.directory(), shells.apply(run.reach()), workspace);
     LiveOutput progress = new LiveOutput(job.log, 0, call::progress);
     JobReadiness readiness = new JobReadiness(job, run.background());
-    attended.add(job);
+    foreground.add(job);
     job.await(
-        () -> hasExited(job, run) || !attended.contains(job) || readiness.check(),
+        () -> hasExited(job, run) || !foreground.contains(job) || readiness.check(),
         timeout,
         progress,
         cancellation);
-    boolean moved = !attended.remove(job);
+    boolean moved = !foreground.remove(job);
 
     if (job.exit().isEmpty() && !cancellation.isCancelled()) {
       if (moved || run.background() || readiness.isReady()) {

@@ -24,9 +24,10 @@ import java.util.function.Consumer;
 
 /**
  * The tools that run commands. {@link RunCommandTool} starts each command in the {@link Sandbox},
- * with the user's environment less their keys, and cuts long output to what matters. A command that
- * goes on running, such as a server, becomes a job ({@link BackgroundJobs}): the model can read and
- * stop it with the {@code job} tool, and is told when it ends. No process outlives the agent.
+ * with the user's environment minus its credentials, and cuts long output to what matters. A
+ * command that goes on running, such as a server, becomes a job ({@link BackgroundJobs}): the model
+ * can read and stop it with the {@code job} tool, and is told when it ends. No process outlives the
+ * agent.
  */
 public final class ShellTools implements Feature {
   private static final Key<List<SettingValue>> PASS_ENV = Key.list("sandbox.passEnv");
@@ -60,8 +61,8 @@ public final class ShellTools implements Feature {
 
   @Override
   public void start(Toolbox toolbox) {
-    Effect.Reach usual = sandbox.hasNetwork() ? Effect.Reach.NETWORK : Effect.Reach.SANDBOX;
-    toolbox.add(runCommand.tool(usual, sandbox.isEnabled() && !HostShell.WINDOWS));
+    Effect.Reach defaultReach = sandbox.hasNetwork() ? Effect.Reach.NETWORK : Effect.Reach.SANDBOX;
+    toolbox.add(runCommand.tool(defaultReach, sandbox.isEnabled() && !HostShell.WINDOWS));
     toolbox.defer(jobs.tool(), "job");
     offerJobTool = () -> toolbox.load("job");
   }

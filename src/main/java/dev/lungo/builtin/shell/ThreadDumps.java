@@ -18,8 +18,8 @@ import java.util.StringJoiner;
 
 /** Asks the JVMs of a command that has timed out what their threads are doing. */
 final class ThreadDumps {
-  private static final int MOST_JVMS = 3;
-  private static final int MOST_LINES_A_THREAD = 10;
+  private static final int MAX_JVMS = 3;
+  private static final int MAX_LINES_PER_THREAD = 10;
   private static final int BUDGET = 5000;
 
   private ThreadDumps() {}
@@ -34,9 +34,9 @@ final class ThreadDumps {
                 process -> process.info().command().orElse("").matches(".*[/\\\\]java(\\.exe)?"))
             .sorted(
                 Comparator.comparing(ThreadDumps::started).reversed()) // A forked test comes first.
-            .limit(MOST_JVMS)
+            .limit(MAX_JVMS)
             .toList();
-    // lungo's own jcmd: the one beside the command's JVM is not to be run outside the sandbox.
+    // Use lungo's own jcmd. The one next to the command's JVM must not run outside the sandbox.
     Path jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd");
     StringJoiner dumps = new StringJoiner("\n", "", "\n").setEmptyValue("");
     for (ProcessHandle jvm : jvms) {
@@ -61,7 +61,9 @@ final class ThreadDumps {
     return dumps.toString();
   }
 
-  /** A deadlock comes first, then the main thread and those with a frame from outside the JDK. */
+  /**
+   * Keeps any deadlock report, then the main thread and those with a frame from outside the JDK.
+   */
   static String condense(String dump, int budget) {
     String text = dump.replace("\r", "");
     int deadlock = text.indexOf("Found one Java-level deadlock");
@@ -75,7 +77,7 @@ final class ThreadDumps {
       List<String> lines = thread.lines().toList();
       if (thread.startsWith("\"main\"") || lines.stream().anyMatch(ThreadDumps::isOwnFrame)) {
         kept.append(lines.get(0).replaceFirst("\" #.*", "\"")).append('\n');
-        for (String line : telling(lines)) {
+        for (String line : relevantLines(lines)) {
           kept.append(' ').append(line.strip().replaceFirst("\\([\\w.]+@[^/]*/", "(")).append('\n');
         }
       }
@@ -84,22 +86,22 @@ final class ThreadDumps {
   }
 
   /** A thread's state, its locks, its own frames, and the call into the JDK in which it waits. */
-  private static List<String> telling(List<String> lines) {
-    List<String> telling = new ArrayList<>();
+  private static List<String> relevantLines(List<String> lines) {
+    List<String> kept = new ArrayList<>();
     String innermost = "";
     boolean reachedOwn = false;
     for (String line : lines.subList(1, lines.size())) {
       if (isOwnFrame(line) && !reachedOwn && !innermost.isEmpty()) {
-        telling.add(innermost);
+        kept.add(innermost);
       }
       reachedOwn |= isOwnFrame(line);
       if (isOwnFrame(line) || !line.strip().startsWith("at ")) {
-        telling.add(line);
+        kept.add(line);
       } else {
         innermost = line;
       }
     }
-    return telling.subList(0, Math.min(telling.size(), MOST_LINES_A_THREAD));
+    return kept.subList(0, Math.min(kept.size(), MAX_LINES_PER_THREAD));
   }
 
   private static boolean isOwnFrame(String line) {

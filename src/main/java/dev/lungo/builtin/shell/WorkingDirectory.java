@@ -18,7 +18,9 @@ final class WorkingDirectory {
     this.current = workspace.root();
   }
 
-  /** Refuses once if the folder has gone: a command meant for it must not run in another. */
+  /**
+   * Throws once if the folder was deleted, since a command meant for it must not run in another.
+   */
   Path get() throws ToolException, IOException {
     if (Files.isDirectory(current)) {
       return current.toRealPath();
@@ -31,7 +33,10 @@ final class WorkingDirectory {
         "Not run: the working directory " + gone + " is gone. Now in " + name() + ".");
   }
 
-  /** Moves to where a command's shell ended, and says so unless that is the root as before. */
+  /**
+   * Moves to the folder in which a command's shell ended. A note names it, unless it was and still
+   * is the root.
+   */
   ToolOutput follow(String reported, ToolOutput output) throws IOException {
     Path before = current;
     if (!reported.isEmpty()) {

@@ -31,7 +31,7 @@ import java.util.function.Supplier;
  * itself carries over what a summary might get wrong ({@link PreservedFacts}).
  */
 public final class Compaction implements Feature {
-  private static final int MOST_RETRIES = 6;
+  private static final int MAX_RETRIES = 6;
 
   private static final Key<Integer> MAX_TOKENS = Key.count("compaction.maxTokens", 200_000);
 
@@ -44,13 +44,14 @@ public final class Compaction implements Feature {
   private final Context conversation;
 
   /**
-   * What one compaction needs of its agent.
+   * The settings and folders that a compaction needs.
    *
-   * @param ceiling the window when the model's is larger or unknown; it also bounds memory
-   * @param outputs the folder for text that leaves the conversation, which the model may read
+   * @param maxWindow the window when the model's is larger or unknown; it also bounds memory
+   * @param outputs the folder for text that is moved out of the conversation, which the model may
+   *     read
    * @param root the workspace
    */
-  record Setup(int ceiling, Supplier<Path> outputs, Path root) {}
+  record Setup(int maxWindow, Supplier<Path> outputs, Path root) {}
 
   /** {@code model} and {@code conversation} are the user's own, for the slash commands. */
   public Compaction(
@@ -69,8 +70,8 @@ public final class Compaction implements Feature {
   }
 
   /** A context that compacts the conversation when a request of {@code whole} would not fit. */
-  public Context fitting(Context whole, Model asked) {
-    return turn -> fit(whole.request(turn), asked, turn);
+  public Context fitting(Context whole, Model target) {
+    return turn -> fit(whole.request(turn), target, turn);
   }
 
   /** When the server refuses a conversation as too long, compacts it and asks again. */
@@ -90,7 +91,7 @@ public final class Compaction implements Feature {
     WindowGauge gauge = WindowGauge.of(transcript);
     long size = gauge.size(transcript.messages());
     return (int)
-        Math.min(100, 100 * size / Math.max(1, gauge.window(model.get(), setup.ceiling())));
+        Math.min(100, 100 * size / Math.max(1, gauge.window(model.get(), setup.maxWindow())));
   }
 
   @Override
@@ -105,45 +106,46 @@ public final class Compaction implements Feature {
         new SlashCommand("context", "", "Show what fills the window", true, this::describe));
   }
 
-  private Request fit(Request request, Model asked, Turn turn)
+  private Request fit(Request request, Model target, Turn turn)
       throws ModelException, InterruptedException {
     WindowGauge gauge = WindowGauge.of(turn.transcript());
-    int window = gauge.window(asked, setup.ceiling());
-    if (!gauge.isFull(gauge.size(request), window) || gauge.room(window) < Compactor.LEAST_ROOM) {
+    int window = gauge.window(target, setup.maxWindow());
+    if (!gauge.isFull(gauge.size(request), window) || gauge.room(window) < Compactor.MIN_ROOM) {
       return request;
     }
     if (turn.root() == turn) {
       hooks.beforeCompaction(false, turn);
     }
-    new Compactor(setup, asked, turn).makeRoom();
+    new Compactor(setup, target, turn).makeRoom();
     Request shorter = request.withMessages(turn.transcript().messages());
-    gauge.settle(gauge.size(shorter), window);
+    gauge.postponeNext(gauge.size(shorter), window);
     return shorter;
   }
 
   private Message.Assistant replyOrCompact(Request first, Turn turn, Model next)
       throws ModelException, InterruptedException {
     if (!first.messages().equals(turn.transcript().messages())) {
-      return next.reply(first, turn); // A side request, such as for a summary, sizes itself.
+      // A side request, such as for a summary, handles its own overflow.
+      return next.reply(first, turn);
     }
     WindowGauge gauge = WindowGauge.of(turn.transcript());
     Request request = first;
     for (int retries = 0; ; retries++) {
       try {
         Message.Assistant reply = next.reply(request, turn);
-        gauge.counted(gauge.size(request), reply.usage().input());
+        gauge.recordCount(gauge.size(request), reply.usage().input());
         return reply;
-      } catch (ModelException.Overflow refusal) {
+      } catch (ModelException.Overflow overflow) {
         int refused = gauge.size(request);
-        gauge.refused(refused, gauge.window(next, setup.ceiling()));
+        gauge.recordOverflow(refused, gauge.window(next, setup.maxWindow()));
         request = fit(request, next, turn);
-        if (retries == MOST_RETRIES || gauge.size(request) >= refused) {
+        if (retries == MAX_RETRIES || gauge.size(request) >= refused) {
           gauge.forget();
           throw new ModelException(
-              refusal.getMessage()
+              overflow.getMessage()
                   + " Compaction cannot make it fit: give the model a larger window, or shorten"
                   + " what /context shows.",
-              refusal);
+              overflow);
         }
       }
     }
@@ -170,7 +172,7 @@ public final class Compaction implements Feature {
       WindowGauge gauge = WindowGauge.of(turn.transcript());
       return new SlashCommand.Text(
           ContextBreakdown.of(
-                  conversation.request(turn), gauge, gauge.window(current, setup.ceiling()))
+                  conversation.request(turn), gauge, gauge.window(current, setup.maxWindow()))
               + (current.contextWindow().isPresent()
                   ? ""
                   : "\nThe model's own window is not known: --context-window states it."));

@@ -12,19 +12,21 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
-/** One compaction of one conversation. The conversation changes only once all has gone well. */
+/**
+ * Performs one compaction of a conversation. The transcript changes only if every step succeeds.
+ */
 final class Compactor {
   /** With less room than this for messages, nothing useful would be left. */
-  static final int LEAST_ROOM = 600;
+  static final int MIN_ROOM = 600;
 
-  private static final int LONGEST_SUMMARY = 3000;
-  private static final int MOST_REFUSALS = 12;
+  private static final int MAX_SUMMARY = 3000;
+  private static final int MAX_OVERFLOWS = 12;
 
   private final Compaction.Setup setup;
   private final Model model;
   private final Turn turn;
   private final WindowGauge gauge;
-  private final OffloadedText handles;
+  private final OffloadedText offloaded;
   private final List<Message> messages;
 
   Compactor(Compaction.Setup setup, Model model, Turn turn) {
@@ -32,18 +34,19 @@ final class Compactor {
     this.model = model;
     this.turn = turn;
     this.gauge = WindowGauge.of(turn.transcript());
-    this.handles = new OffloadedText(setup.outputs().get());
+    this.offloaded = new OffloadedText(setup.outputs().get());
     this.messages = turn.transcript().messages();
   }
 
   /**
-   * Frees so much that the next compaction is far off: by handles if they do, else by a summary.
+   * Frees enough room that the next compaction is far off: by moving old output to files if that is
+   * enough, and otherwise by a summary.
    */
   void makeRoom() throws ModelException, InterruptedException {
-    ConversationSplit split = ConversationSplit.of(messages, room(), handles);
+    ConversationSplit split = ConversationSplit.of(messages, room(), offloaded);
     boolean enough = !split.recent().isEmpty() && split.prunedSize() <= room() * 3 / 5;
     if (enough || split.older().isEmpty()) {
-      commit(split.pruned(handles), "Moved long output to files").ifPresent(turn::notice);
+      commit(split.pruned(offloaded), "Moved long output to files").ifPresent(turn::notice);
       return;
     }
     turn.notice("The context is nearly full: summarising the older part.");
@@ -54,7 +57,7 @@ final class Compactor {
       if (gauge.size(messages) <= window()) {
         turn.notice("No summary was made, and nothing is lost. " + why);
       } else if (split.prunedSize() <= room()) {
-        commit(split.pruned(handles), "No summary was made (" + why + "). Moved output to files")
+        commit(split.pruned(offloaded), "No summary was made (" + why + "). Moved output to files")
             .ifPresent(turn::notice);
       } else {
         throw new ModelException(
@@ -69,54 +72,61 @@ final class Compactor {
   /**
    * Puts a summary in place of the older messages, and says what that saved, if anything.
    *
-   * @param most the room to plan for, if the window has more
+   * @param max the room to plan for, if the window has more
    */
-  Optional<String> summarise(String focus, int most) throws ModelException, InterruptedException {
+  Optional<String> summarise(String focus, int max) throws ModelException, InterruptedException {
     Summariser summariser = new Summariser(model, turn, focus);
-    for (int refusals = 0; ; refusals++) {
-      int room = Math.max(LEAST_ROOM, Math.min(most, room()));
-      ConversationSplit split = ConversationSplit.of(messages, room, handles);
+    for (int overflows = 0; ; overflows++) {
+      int room = Math.max(MIN_ROOM, Math.min(max, room()));
+      ConversationSplit split = ConversationSplit.of(messages, room, offloaded);
       if (split.older().isEmpty()) {
         return Optional.empty();
       }
       try {
-        int length = Math.min(LONGEST_SUMMARY, Math.max(LEAST_ROOM, room()) / 8);
+        int length = Math.min(MAX_SUMMARY, Math.max(MIN_ROOM, room()) / 8);
         String summary = summariser.summarise(split.older(), window(), length);
-        return commit(split.after(account(split, summary, room)), "Summarised the older messages");
-      } catch (ModelException.Overflow refusal) {
-        gauge.refused(summariser.lastSize(), window());
-        if (refusals == MOST_REFUSALS || room() < LEAST_ROOM) {
-          throw refusal;
+        return commit(
+            split.after(replacement(split, summary, room)), "Summarised the older messages");
+      } catch (ModelException.Overflow overflow) {
+        gauge.recordOverflow(summariser.lastSize(), window());
+        if (overflows == MAX_OVERFLOWS || room() < MIN_ROOM) {
+          throw overflow;
         }
       }
     }
   }
 
-  /** What stands for the older messages: the user's words, the summary and lungo's own facts. */
-  private List<Message> account(ConversationSplit split, String summary, int room) {
+  /**
+   * The replacement for the older messages: the user's prompts, the summary and the preserved
+   * facts.
+   */
+  private List<Message> replacement(ConversationSplit split, String summary, int room) {
     List<Message> older = new ArrayList<>(split.older());
     int free = room() - TokenEstimate.of(split.recent()) - TokenEstimate.of(summary);
     int budget = free / 4;
-    if (PreservedFacts.words(split.recent(), Integer.MAX_VALUE).isEmpty()) {
+    if (PreservedFacts.userPrompts(split.recent(), Integer.MAX_VALUE).isEmpty()) {
       budget = Math.max(budget, keepTask(older, Math.max(room() / 4, free * 3 / 4)));
     }
     StringBuilder log = new StringBuilder();
     split.older().forEach(message -> log.append(Summariser.render(message, Integer.MAX_VALUE)));
-    String handle = handles.save("The full log", log.toString());
+    String reference = offloaded.save("The full log", log.toString());
 
-    List<Message> account = new ArrayList<>(PreservedFacts.words(older, budget));
-    account.add(Message.User.note(PreservedFacts.SUMMARY + summary + "\n" + handle));
+    List<Message> replacement = new ArrayList<>(PreservedFacts.userPrompts(older, budget));
+    replacement.add(Message.User.note(PreservedFacts.SUMMARY + summary + "\n" + reference));
     Set<String> changed = turn.transcript().state(ChangedPaths.class, ChangedPaths::new).paths();
-    account.addAll(new PreservedFacts(messages, changed, setup.root()).notes(room / 20));
-    return account;
+    replacement.addAll(new PreservedFacts(messages, changed, setup.root()).notes(room / 20));
+    return replacement;
   }
 
-  /** The user's latest words are the task in hand: clips them if need be, and gives their size. */
-  private int keepTask(List<Message> older, int most) {
+  /**
+   * Keeps the user's latest prompt, which is the current task. Clips it if necessary, and returns
+   * its size.
+   */
+  private int keepTask(List<Message> older, int max) {
     for (int at = older.size() - 1; at >= 0; at--) {
       if (older.get(at) instanceof Message.User task && task.typed()) {
-        boolean fits = TokenEstimate.of(task) <= most;
-        older.set(at, fits ? task : handles.clip(Message.User.of(task.text()), most));
+        boolean fits = TokenEstimate.of(task) <= max;
+        older.set(at, fits ? task : offloaded.clip(Message.User.of(task.text()), max));
         return TokenEstimate.of(older.get(at));
       }
     }
@@ -135,12 +145,12 @@ final class Compactor {
             Locale.ROOT,
             "%s: %,d tokens are now %,d.",
             how,
-            gauge.real(before),
-            gauge.real(after)));
+            gauge.toServerTokens(before),
+            gauge.toServerTokens(after)));
   }
 
   private int window() {
-    return gauge.window(model, setup.ceiling());
+    return gauge.window(model, setup.maxWindow());
   }
 
   private int room() {

@@ -9,7 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 
-/** Says what fills the window. */
+/** Builds the table of {@code /context}, which shows what fills the context window. */
 final class ContextBreakdown {
   private ContextBreakdown() {}
 
@@ -27,10 +27,12 @@ final class ContextBreakdown {
     parts.put("free", Math.max(0, window - used));
 
     Formatter out = new Formatter(Locale.ROOT);
-    out.format("About %,d of %,d tokens.\n", gauge.real(used), gauge.real(window));
+    out.format(
+        "About %,d of %,d tokens.\n", gauge.toServerTokens(used), gauge.toServerTokens(window));
     parts.forEach(
         (kind, size) ->
-            out.format("  %-32s %,9d %3.0f%%\n", kind, gauge.real(size), 100.0 * size / window));
+            out.format(
+                "  %-32s %,9d %3.0f%%\n", kind, gauge.toServerTokens(size), 100.0 * size / window));
     return out.format("Compaction begins at %.0f%%.", 100 * WindowGauge.FULL).toString();
   }
 
@@ -38,7 +40,7 @@ final class ContextBreakdown {
     if (message instanceof Message.User user) {
       return user.typed()
           ? "your messages"
-          : PreservedFacts.isOurs(user) ? "summary" : "attachments, map and notes";
+          : PreservedFacts.isCompactionNote(user) ? "summary" : "attachments, map and notes";
     }
     return message instanceof Message.ToolResult result
         ? "results of " + PlainText.line(result.tool(), 21)

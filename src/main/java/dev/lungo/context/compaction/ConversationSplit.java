@@ -8,28 +8,29 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * A conversation divided into what may be shortened and the latest messages, which stay. No call is
- * parted from its result.
+ * A conversation divided into older messages, which may be shortened, and recent ones, which stay.
+ * A tool call is never separated from its result.
  */
 record ConversationSplit(List<Message> older, List<Message> recent) {
 
   /**
-   * Keeps a fifth of the room, and always what the model has yet to answer. That is clipped if it
-   * would crowd out all else; if even that fails, nothing is kept.
+   * The recent part takes up to a fifth of the room, and always has the messages that the model has
+   * not answered yet. Those are clipped if they would crowd out everything else. If they still do
+   * not fit, the recent part is empty.
    */
-  static ConversationSplit of(List<Message> messages, int room, OffloadedText handles) {
+  static ConversationSplit of(List<Message> messages, int room, OffloadedText offloaded) {
     int start = unanswered(messages);
     boolean midTurn = start < messages.size() && messages.get(start) instanceof Message.Assistant;
     int budget = midTurn ? room / 2 : room * 3 / 4;
-    List<Message> fresh = fit(messages.subList(start, messages.size()), budget, handles);
-    int used = TokenEstimate.of(fresh);
-    boolean hopeless =
-        midTurn && fresh.stream().mapToInt(ConversationSplit::sizeOfText).sum() > room * 3 / 5;
-    if (hopeless) {
+    List<Message> pending = fit(messages.subList(start, messages.size()), budget, offloaded);
+    int used = TokenEstimate.of(pending);
+    boolean tooLarge =
+        midTurn && pending.stream().mapToInt(ConversationSplit::sizeOfText).sum() > room * 3 / 5;
+    if (tooLarge) {
       return new ConversationSplit(messages, List.of());
     }
     List<Message> all = new ArrayList<>(messages.subList(0, start));
-    all.addAll(fresh);
+    all.addAll(pending);
     for (int at = start - 1; at >= 0; at--) {
       used += TokenEstimate.of(all.get(at));
       if (used > room / 5) {
@@ -48,20 +49,21 @@ record ConversationSplit(List<Message> older, List<Message> recent) {
             .mapToInt(
                 message ->
                     OffloadedText.isWorthMoving(message)
-                        ? OffloadedText.SIZE
+                        ? OffloadedText.REFERENCE_TOKENS
                         : TokenEstimate.of(message))
             .sum();
   }
 
-  /** Every message, with handles in place of older output. */
-  List<Message> pruned(OffloadedText handles) {
+  /** All messages, with older output replaced by references to files. */
+  List<Message> pruned(OffloadedText offloaded) {
     return after(
         older.stream()
-            .map(message -> OffloadedText.isWorthMoving(message) ? handles.move(message) : message)
+            .map(
+                message -> OffloadedText.isWorthMoving(message) ? offloaded.move(message) : message)
             .toList());
   }
 
-  /** The recent messages, after others that stand for the older ones. */
+  /** The recent messages, preceded by a replacement for the older ones. */
   List<Message> after(List<Message> start) {
     return Stream.concat(start.stream(), recent.stream()).toList();
   }
@@ -75,23 +77,27 @@ record ConversationSplit(List<Message> older, List<Message> recent) {
     return 0;
   }
 
-  /** Lowers the longest that a message may be until together they fit. A reply is never clipped. */
-  private static List<Message> fit(List<Message> fresh, int budget, OffloadedText handles) {
+  /**
+   * Lowers the size limit per message until they all fit. The model's replies are never clipped.
+   */
+  private static List<Message> fit(List<Message> pending, int budget, OffloadedText offloaded) {
     int[] sizes =
-        fresh.stream()
+        pending.stream()
             .filter(ConversationSplit::canBeClipped)
             .mapToInt(TokenEstimate::of)
             .toArray();
-    int left = budget - TokenEstimate.of(fresh) + Arrays.stream(sizes).sum();
-    int most = budget;
-    while (most > 2 * OffloadedText.SIZE && sumOfClipped(sizes, most) > left) {
-      most -= most / 8;
+    int left = budget - TokenEstimate.of(pending) + Arrays.stream(sizes).sum();
+    int max = budget;
+    while (max > 2 * OffloadedText.REFERENCE_TOKENS && sumOfClipped(sizes, max) > left) {
+      max -= max / 8;
     }
-    int longest = most;
-    return fresh.stream().map(one -> canBeClipped(one) ? handles.clip(one, longest) : one).toList();
+    int longest = max;
+    return pending.stream()
+        .map(one -> canBeClipped(one) ? offloaded.clip(one, longest) : one)
+        .toList();
   }
 
-  /** Pictures are left out: the model should see a new one, however large. */
+  /** Does not count images, since the model should see a new one however large it is. */
   private static int sizeOfText(Message message) {
     return canBeClipped(message) ? TokenEstimate.of(message.text()) : TokenEstimate.of(message);
   }
@@ -100,7 +106,7 @@ record ConversationSplit(List<Message> older, List<Message> recent) {
     return !(message instanceof Message.Assistant);
   }
 
-  private static int sumOfClipped(int[] sizes, int most) {
-    return Arrays.stream(sizes).map(size -> Math.min(size, most)).sum();
+  private static int sumOfClipped(int[] sizes, int max) {
+    return Arrays.stream(sizes).map(size -> Math.min(size, max)).sum();
   }
 }

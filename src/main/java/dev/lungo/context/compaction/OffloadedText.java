@@ -14,8 +14,8 @@ import java.util.zip.CRC32;
 
 /** Moves text out of the conversation into files that the model can read, in later runs too. */
 final class OffloadedText {
-  /** About the size of a message that is only a handle. */
-  static final int SIZE = 60;
+  /** The approximate tokens in a message that holds only a reference to a file. */
+  static final int REFERENCE_TOKENS = 60;
 
   private final Path folder;
 
@@ -29,11 +29,13 @@ final class OffloadedText {
         message instanceof Message.ToolResult
             || (message instanceof Message.User user
                 && !user.typed()
-                && !PreservedFacts.isOurs(user));
-    return output && TokenEstimate.of(message) > 2 * SIZE;
+                && !PreservedFacts.isCompactionNote(user));
+    return output && TokenEstimate.of(message) > 2 * REFERENCE_TOKENS;
   }
 
-  /** The message as a handle, under its first line. */
+  /**
+   * Replaces the message's text with its first line and a reference to a file that holds all of it.
+   */
   Message move(Message message) {
     String text = message.text();
     String gone = message.images().isEmpty() ? "" : " [Picture dropped.]";
@@ -41,14 +43,17 @@ final class OffloadedText {
         message, PlainText.line(text, 60) + "\n" + save("Old output", text) + gone, List.of());
   }
 
-  /** The message with at most so many tokens of text, and a handle in place of the middle. */
-  Message clip(Message message, int most) {
+  /**
+   * Cuts the message's text to {@code max} tokens, with a reference to a file in place of the
+   * middle.
+   */
+  Message clip(Message message, int max) {
     String text = message.text();
-    if (TokenEstimate.of(text) <= most) {
+    if (TokenEstimate.of(text) <= max) {
       return message;
     }
     String gap = save("Too long for the window, so cut here. All of it", text);
-    return with(message, TokenEstimate.cut(text, most, gap), message.images());
+    return with(message, TokenEstimate.cut(text, max, gap), message.images());
   }
 
   /** Saves a text, and says where {@code what} now is. The same text is saved once. */

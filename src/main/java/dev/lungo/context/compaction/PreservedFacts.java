@@ -19,8 +19,9 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * What lungo itself carries past a summary, because a model may get it wrong. It is read from the
- * messages, those of an earlier compaction included, so it also outlasts a resume.
+ * The facts that lungo keeps next to a summary, because a model might get them wrong: changed
+ * files, failed commands and the checklist. They are read from the messages, including the notes of
+ * an earlier compaction, so they also survive a resume.
  */
 final class PreservedFacts {
   static final String SUMMARY =
@@ -31,7 +32,7 @@ final class PreservedFacts {
   private static final String FAILED = "Commands that failed when last run:\n";
   private static final String PLAN = "Your checklist, from your last update_plan call:\n";
   private static final List<String> HEADINGS = List.of(SUMMARY, CHANGED, FAILED, PLAN);
-  private static final int LINE = 200;
+  private static final int MAX_LINE_CHARS = 200;
 
   private final Path root;
   private final Set<String> changed = new LinkedHashSet<>();
@@ -46,7 +47,7 @@ final class PreservedFacts {
       if (message instanceof Message.Assistant reply) {
         reply.calls().forEach(call -> calls.put(call.id(), call));
       } else if (message instanceof Message.User note && !note.typed()) {
-        recall(note.text());
+        readEarlierNote(note.text());
       } else if (message instanceof Message.ToolResult result) {
         ToolCall call = calls.remove(result.callId());
         if (call != null) {
@@ -54,15 +55,15 @@ final class PreservedFacts {
         }
       }
     }
-    alsoChanged.forEach(path -> changed.add(PlainText.line(path, LINE)));
+    alsoChanged.forEach(path -> changed.add(PlainText.line(path, MAX_LINE_CHARS)));
   }
 
-  static boolean isOurs(Message.User note) {
+  static boolean isCompactionNote(Message.User note) {
     return !note.typed() && HEADINGS.stream().anyMatch(note.text()::startsWith);
   }
 
-  /** The user's own messages, in order: as many as fit, the latest first. */
-  static List<Message> words(List<Message> messages, int budget) {
+  /** The user's own messages, in order. If not all fit the budget, later ones are preferred. */
+  static List<Message> userPrompts(List<Message> messages, int budget) {
     Deque<Message> kept = new ArrayDeque<>();
     for (int at = messages.size() - 1; at >= 0; at--) {
       if (messages.get(at) instanceof Message.User user
@@ -86,7 +87,7 @@ final class PreservedFacts {
         .toList();
   }
 
-  private void recall(String note) {
+  private void readEarlierNote(String note) {
     if (note.startsWith(PLAN)) {
       plan = note.substring(PLAN.length());
     } else if (note.startsWith(CHANGED) || note.startsWith(FAILED)) {
@@ -123,7 +124,7 @@ final class PreservedFacts {
   private static String argument(ToolCall call, String name) {
     try {
       String value = Json.parseLeniently(call.arguments()).path(name).asText("?");
-      return PlainText.line(value.replace('\n', ' '), LINE);
+      return PlainText.line(value.replace('\n', ' '), MAX_LINE_CHARS);
     } catch (IOException malformed) {
       return "?";
     }

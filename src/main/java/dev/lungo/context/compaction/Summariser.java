@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** Has the model sum up part of a conversation, in as many requests as it takes to fit. */
+/** Has the model summarise part of a conversation, in as many requests as it takes to fit. */
 final class Summariser {
   private static final String SYSTEM =
       """
@@ -21,7 +21,7 @@ final class Summariser {
       names and errors; what failed and why; what was under way, and the next step. Keep apart \
       what was verified and what was only claimed. At most %d words.\
       """;
-  private static final int MOST_OUTPUT = 600;
+  private static final int MAX_OUTPUT = 600;
   private static final String GAP = "[…]";
 
   private final Model model;
@@ -44,7 +44,7 @@ final class Summariser {
     StringBuilder log = new StringBuilder();
     int used = 0;
     for (Message message : messages) {
-      String entry = TokenEstimate.cut(render(message, MOST_OUTPUT), budget, GAP);
+      String entry = TokenEstimate.cut(render(message, MAX_OUTPUT), budget, GAP);
       int size = TokenEstimate.of(entry);
       if (used > 0 && used + size > budget) {
         notes = ask(notes, log.toString(), length);
@@ -62,21 +62,21 @@ final class Summariser {
     return lastSize;
   }
 
-  /** A message as plain text, with each call and result cut to {@code most} tokens. */
-  static String render(Message message, int most) {
+  /** A message as plain text, with each call and result cut to {@code max} tokens. */
+  static String render(Message message, int max) {
     if (message instanceof Message.User user) {
-      boolean whole = user.typed() || PreservedFacts.isOurs(user);
+      boolean whole = user.typed() || PreservedFacts.isCompactionNote(user);
       return (user.typed() ? "\n[user]\n" : "\n[note]\n")
-          + (whole ? user.text() : TokenEstimate.cut(user.text(), most, GAP))
+          + (whole ? user.text() : TokenEstimate.cut(user.text(), max, GAP))
           + "\n";
     } else if (message instanceof Message.ToolResult result) {
       String status = result.output().status().name().toLowerCase(Locale.ROOT);
-      return "[result, " + status + "]\n" + TokenEstimate.cut(result.text(), most, GAP) + "\n";
+      return "[result, " + status + "]\n" + TokenEstimate.cut(result.text(), max, GAP) + "\n";
     }
     Message.Assistant reply = (Message.Assistant) message;
     StringBuilder text = new StringBuilder("\n[agent]\n" + reply.text()).append('\n');
     for (ToolCall call : reply.calls()) {
-      text.append(call.name() + " " + TokenEstimate.cut(call.arguments(), most, GAP) + "\n");
+      text.append(call.name() + " " + TokenEstimate.cut(call.arguments(), max, GAP) + "\n");
     }
     return text.toString();
   }
@@ -88,12 +88,13 @@ final class Summariser {
     String earlier = notes.isEmpty() ? "" : "<earlier-notes>\n" + notes + "\n</earlier-notes>\n";
     Message question = Message.User.of(earlier + "<log>" + log + "</log>\nWrite the notes.");
     lastSize = TokenEstimate.of(system) + TokenEstimate.of(question);
-    Turn aside = turn.aside();
-    Message.Assistant reply = model.reply(new Request(system, List.of(question), List.of()), aside);
+    Turn sideTurn = turn.aside();
+    Message.Assistant reply =
+        model.reply(new Request(system, List.of(question), List.of()), sideTurn);
     turn.charge(reply.usage());
     turn.transcript().record("summary", Map.of("usage", reply.usage()));
     turn.cancellation().check();
-    if (aside.cancellation().isCancelled()) {
+    if (sideTurn.cancellation().isCancelled()) {
       throw new ModelException("The model's summary was cut off. Raise --max-tokens.");
     } else if (reply.text().isBlank()) {
       throw new ModelException("The model's summary was empty.");

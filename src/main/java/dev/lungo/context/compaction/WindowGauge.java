@@ -10,8 +10,9 @@ import java.util.IdentityHashMap;
 import java.util.List;
 
 /**
- * Measures one conversation against the window, and learns both from the server's answers. Sizes
- * are in the estimated tokens of {@link TokenEstimate}.
+ * Measures how much of the context window a conversation fills. Sizes are in the estimated tokens
+ * of {@link TokenEstimate}. The server's token counts correct the estimate, and its overflow errors
+ * correct the size of the window.
  */
 final class WindowGauge {
   /** The share of the window that a request may fill. The rest is for the reply. */
@@ -20,9 +21,9 @@ final class WindowGauge {
   private final IdentityHashMap<Message, Integer> sizes = new IdentityHashMap<>();
   private String model = "";
   private double scale = 1;
-  private int learned = Integer.MAX_VALUE;
+  private int learnedWindow = Integer.MAX_VALUE;
   private int postponedTo;
-  private int fixed;
+  private int promptAndTools;
 
   static WindowGauge of(Transcript transcript) {
     return transcript.state(WindowGauge.class, WindowGauge::new);
@@ -30,9 +31,9 @@ final class WindowGauge {
 
   /** The size of a request. Each message is measured once. */
   synchronized int size(Request request) {
-    fixed = (int) TokenEstimate.ofLength(request.system().length());
+    promptAndTools = (int) TokenEstimate.ofLength(request.system().length());
     for (ToolSpec tool : request.tools()) {
-      fixed += TokenEstimate.of(tool);
+      promptAndTools += TokenEstimate.of(tool);
     }
     return size(request.messages());
   }
@@ -42,62 +43,73 @@ final class WindowGauge {
     if (sizes.size() > messages.size()) {
       sizes.clear(); // It holds messages that are gone.
     }
-    int size = fixed;
+    int size = promptAndTools;
     for (Message message : messages) {
       size += sizes.computeIfAbsent(message, TokenEstimate::of);
     }
     return size;
   }
 
-  /** The least of the model's window, the {@code ceiling} and what refusals have shown. */
-  synchronized int window(Model current, int ceiling) {
+  /**
+   * The smallest of the model's window, {@code maxWindow}, and the limit learned from overflow
+   * errors.
+   */
+  synchronized int window(Model current, int maxWindow) {
     if (!current.name().equals(model)) {
       model = current.name();
       forget();
     }
-    int stated = Math.min(ceiling, current.contextWindow().orElse(ceiling));
-    return Math.min(learned, (int) (stated / scale));
+    int stated = Math.min(maxWindow, current.contextWindow().orElse(maxWindow));
+    return Math.min(learnedWindow, (int) (stated / scale));
   }
 
-  /** Drops what has been learned, which was of another model or has led nowhere. */
+  /** Drops what has been learned, because the model changed or compaction did not help. */
   synchronized void forget() {
     scale = 1;
-    learned = Integer.MAX_VALUE;
+    learnedWindow = Integer.MAX_VALUE;
     postponedTo = 0;
   }
 
-  /** What messages may fill of a window. */
+  /** How many tokens of a window are available for messages. */
   synchronized int room(int window) {
-    return (int) (window * FULL) - fixed;
+    return (int) (window * FULL) - promptAndTools;
   }
 
   synchronized boolean isFull(int size, int window) {
     return size > Math.min(window, Math.max(window * FULL, postponedTo));
   }
 
-  /** Compaction has left this much: another try is no use until the conversation has grown. */
-  synchronized void settle(int size, int window) {
+  /**
+   * Records the size after a compaction. Another one is pointless until the conversation has grown.
+   */
+  synchronized void postponeNext(int size, int window) {
     postponedTo = size + window / 10;
   }
 
-  /** An estimate as the server would count it. */
-  synchronized long real(int size) {
+  /** Converts an estimate to the server's way of counting. */
+  synchronized long toServerTokens(int size) {
     return Math.round(size * scale);
   }
 
-  /** The server counted a request. A count far too low is made up, or follows a silent cut. */
-  synchronized void counted(int size, long tokens) {
+  /**
+   * Records the server's count of a request. A count that is far too low is ignored: the server
+   * either made it up or silently truncated the request.
+   */
+  synchronized void recordCount(int size, long tokens) {
     double ratio = (double) tokens / size;
     if (ratio >= 0.6) {
       scale = Math.min(ratio, 4);
     }
   }
 
-  /** The server refused a request. If the window as now known does not say why, it is smaller. */
-  synchronized void refused(int size, int window) {
+  /**
+   * Records an overflow error. If the request should have fitted, the window is smaller than
+   * assumed.
+   */
+  synchronized void recordOverflow(int size, int window) {
     postponedTo = 0;
     if (size <= window * FULL) {
-      learned = size * 3 / 4;
+      learnedWindow = size * 3 / 4;
     }
   }
 }

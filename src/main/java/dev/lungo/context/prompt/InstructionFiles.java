@@ -18,9 +18,9 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 
-/** Finds and reads AGENTS.md and its kin, within a budget. */
-public final class InstructionFiles {
-  /** The first of these that has text counts for its folder. */
+/** Finds and reads instruction files, such as AGENTS.md and CLAUDE.md, within a size budget. */
+final class InstructionFiles {
+  /** In each folder, the first of these files that has text is used. */
   private static final List<String> NAMES =
       List.of(
           "AGENTS.override.md",
@@ -39,65 +39,65 @@ public final class InstructionFiles {
   private static final int IMPORT_DEPTH = 4;
 
   private final Workspace workspace;
-  private final List<Path> usersOwn;
+  private final List<Path> userFiles;
   private final IntSupplier budget;
   private final Consumer<String> warn;
 
   /**
-   * @param usersOwn the places of the user's own file, of which the first with text counts
+   * @param userFiles where the user's own file may be; the first one with text is used
    * @param budget how many characters to send at most
    */
-  public InstructionFiles(
-      Workspace workspace, List<Path> usersOwn, IntSupplier budget, Consumer<String> warn) {
+  InstructionFiles(
+      Workspace workspace, List<Path> userFiles, IntSupplier budget, Consumer<String> warn) {
     this.workspace = workspace;
-    this.usersOwn = usersOwn;
+    this.userFiles = userFiles;
     this.budget = budget;
     this.warn = warn;
   }
 
-  private record Page(Path file, String text) {}
+  private record Instructions(Path file, String text) {}
 
   /** The user's file, then the project's from the repository's root down to the workspace. */
-  public String atStart() {
-    List<Page> pages = new ArrayList<>();
+  String atStart() {
+    List<Instructions> found = new ArrayList<>();
     Path top = GitRepository.rootOf(workspace.root());
     for (Path folder = workspace.root();
         folder != null && folder.startsWith(top);
         folder = folder.getParent()) {
-      pages.addAll(0, pagesOf(folder, top));
+      found.addAll(0, findIn(folder, top));
     }
-    String readme = pages.isEmpty() ? readme() : "";
-    for (Path file : usersOwn) {
-      Optional<Page> page = read(file, Objects.requireNonNull(file.getRoot()), 0);
-      if (page.isPresent()) {
-        pages.add(0, page.get());
+    String readme = found.isEmpty() ? readme() : "";
+    for (Path file : userFiles) {
+      Optional<Instructions> instructions = read(file, Objects.requireNonNull(file.getRoot()), 0);
+      if (instructions.isPresent()) {
+        found.add(0, instructions.get());
         break;
       }
     }
-    return join(pages) + readme;
+    return join(found) + readme;
   }
 
   /** The instructions of one folder below the workspace's root, or empty. */
   String of(Path folder) {
-    return join(pagesOf(folder, GitRepository.rootOf(workspace.root())));
+    return join(findIn(folder, GitRepository.rootOf(workspace.root())));
   }
 
-  private List<Page> pagesOf(Path folder, Path fence) {
-    List<Page> pages = new ArrayList<>();
-    for (int at = 0; at < NAMES.size() && pages.isEmpty(); at++) {
-      read(folder.resolve(NAMES.get(at)), fence, 0).ifPresent(pages::add);
+  private List<Instructions> findIn(Path folder, Path boundary) {
+    List<Instructions> found = new ArrayList<>();
+    for (int at = 0; at < NAMES.size() && found.isEmpty(); at++) {
+      read(folder.resolve(NAMES.get(at)), boundary, 0).ifPresent(found::add);
     }
-    read(folder.resolve("CLAUDE.local.md"), fence, 0).ifPresent(pages::add);
-    return pages;
+    read(folder.resolve("CLAUDE.local.md"), boundary, 0).ifPresent(found::add);
+    return found;
   }
 
-  /** When the budget is short, the nearest file, which comes last, is served first. */
-  private String join(List<Page> pages) {
+  /** If the budget is too small for all files, the nearest one, which comes last, has priority. */
+  private String join(List<Instructions> found) {
     StringBuilder joined = new StringBuilder();
     int left = budget.getAsInt();
-    for (int at = pages.size() - 1; at >= 0; at--) {
-      String name = workspace.display(pages.get(at).file());
-      String text = pages.get(at).text();
+    for (int at = found.size() - 1; at >= 0; at--) {
+      String name = workspace.display(found.get(at).file());
+      String text = found.get(at).text();
       String kept = head(text, left);
       left -= kept.length();
       if (kept.length() < text.length()) {
@@ -115,28 +115,29 @@ public final class InstructionFiles {
 
   private String readme() {
     for (String name : READMES) {
-      Optional<Page> page =
+      Optional<Instructions> instructions =
           read(
               workspace.root().resolve(name), GitRepository.rootOf(workspace.root()), IMPORT_DEPTH);
-      if (page.isPresent()) {
-        return name + " begins:\n" + head(page.get().text(), README_CHARACTERS);
+      if (instructions.isPresent()) {
+        return name + " begins:\n" + head(instructions.get().text(), README_CHARACTERS);
       }
     }
     return "";
   }
 
   /**
-   * A link or import that leads past {@code fence} is not followed: a clone could name any file.
+   * A link or import that leads outside {@code boundary} is not followed, since a cloned repository
+   * could point at any file.
    */
-  private Optional<Page> read(Path file, Path fence, int depth) {
+  private Optional<Instructions> read(Path file, Path boundary, int depth) {
     if (!file.toFile().isFile()) {
       return Optional.empty();
     }
     try {
       Path real = file.toRealPath();
-      if (!real.startsWith(fence)
+      if (!real.startsWith(boundary)
           || SecretFiles.holdsSecrets(real)
-          || (fence.getParent() != null && workspace.isHidden(real))) {
+          || (boundary.getParent() != null && workspace.isHidden(real))) {
         warn.accept(
             workspace.display(file)
                 + " is left out: it leads to "
@@ -146,9 +147,9 @@ public final class InstructionFiles {
       }
       String text = FrontMatter.readText(real).strip();
       if (depth < IMPORT_DEPTH && text.contains("@")) {
-        text = withImports(text, real, fence, depth + 1);
+        text = withImports(text, real, boundary, depth + 1);
       }
-      return text.isEmpty() ? Optional.empty() : Optional.of(new Page(file, text));
+      return text.isEmpty() ? Optional.empty() : Optional.of(new Instructions(file, text));
     } catch (IOException unreadable) {
       warn.accept("Cannot read " + ErrorMessages.describe(unreadable));
       return Optional.empty();
@@ -156,7 +157,7 @@ public final class InstructionFiles {
   }
 
   /** Appends each file that the text names as {@code @path}, outside code, as Claude Code does. */
-  private String withImports(String text, Path file, Path fence, int depth) {
+  private String withImports(String text, Path file, Path boundary, int depth) {
     StringBuilder whole = new StringBuilder(text);
     Set<String> seen = new HashSet<>();
     boolean inCode = false;
@@ -172,8 +173,9 @@ public final class InstructionFiles {
             continue;
           }
           if (seen.add(name) && !named.normalize().equals(file)) {
-            read(named, fence, depth)
-                .ifPresent(page -> whole.append("\n\n" + name + ":\n" + page.text()));
+            read(named, boundary, depth)
+                .ifPresent(
+                    instructions -> whole.append("\n\n" + name + ":\n" + instructions.text()));
           }
         }
       }
@@ -181,8 +183,8 @@ public final class InstructionFiles {
     return whole.toString();
   }
 
-  /** The whole lines that fit. */
-  private static String head(String text, int most) {
-    return Truncation.headLines(text, most / 2, most);
+  /** Cuts at a line end, unless that would lose more than half of what fits. */
+  private static String head(String text, int max) {
+    return Truncation.headLines(text, max / 2, max);
   }
 }

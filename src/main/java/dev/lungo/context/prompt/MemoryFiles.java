@@ -20,14 +20,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Facts that the user wants kept, in one Markdown file for the project and one for all projects.
  */
-public final class MemoryFiles {
-  private static final int MOST_CHARACTERS = 8000;
+final class MemoryFiles {
+  private static final int MAX_CHARACTERS = 8000;
 
   private final Path project;
   private final Path user;
 
-  /** Whom a fact is for. */
-  public enum Scope {
+  /** Whether a fact applies to this project or to all of the user's projects. */
+  enum Scope {
     PROJECT,
     USER
   }
@@ -36,29 +36,29 @@ public final class MemoryFiles {
       @Doc("One short fact.") String fact,
       @Doc("project (default), or user for all projects.") @Nullable Scope scope) {}
 
-  public MemoryFiles(Path project, Path user) {
+  MemoryFiles(Path project, Path user) {
     this.project = project;
     this.user = user;
   }
 
-  public Path file(Scope scope) {
+  Path file(Scope scope) {
     return scope == Scope.USER ? user : project;
   }
 
   /** Both files, for the system prompt. Empty if nothing is remembered. */
-  public String recall() throws IOException {
+  String recall() throws IOException {
     String facts = (text(Scope.USER) + "\n" + text(Scope.PROJECT)).strip();
     return facts.isEmpty() ? "" : "The user asked you to remember:\n" + facts;
   }
 
   /** Appends, so that neither the user's own edits nor another process's are lost. */
-  public void add(Scope scope, String fact) throws IOException {
+  void add(Scope scope, String fact) throws IOException {
     String line = "- " + PlainText.strip(fact).strip().replaceAll("\\s*\n\\s*", " ");
     Path file = file(scope);
     String old = text(scope);
     if (old.lines().anyMatch(line::equals)) {
       return;
-    } else if (old.length() + line.length() > MOST_CHARACTERS) {
+    } else if (old.length() + line.length() > MAX_CHARACTERS) {
       throw new UsageException(file + " is full (8,000 characters). Shorten it, then try again.");
     }
     PrivateFiles.folder(file.resolveSibling(""));
@@ -67,8 +67,11 @@ public final class MemoryFiles {
         file, gap + line + "\n", StandardOpenOption.CREATE, StandardOpenOption.APPEND);
   }
 
-  /** A fact for all projects would let one project's text steer the others, so that one asks. */
-  public Tool tool(UnaryOperator<String> mask) {
+  /**
+   * The {@code remember} tool. Saving a fact for all projects needs permission, since one project's
+   * text could otherwise influence the others.
+   */
+  Tool tool(UnaryOperator<String> mask) {
     return Tool.of(
         "remember",
         "Keep a fact for later sessions. Only when the user asks you to.",

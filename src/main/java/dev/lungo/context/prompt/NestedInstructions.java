@@ -11,16 +11,19 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Adds a folder's own AGENTS.md to the result of the first call that touches the folder. */
-public final class NestedInstructions implements Interceptor {
+final class NestedInstructions implements Interceptor {
   private final Workspace workspace;
   private final InstructionFiles instructions;
 
-  /** The folders looked at, each with the compaction since which the model has known of it. */
+  /**
+   * The folders already checked, each with the transcript's generation at that time. After a
+   * compaction, their instructions are sent again.
+   */
   private static final class Shown {
     final Map<Path, Integer> folders = new ConcurrentHashMap<>();
   }
 
-  public NestedInstructions(Workspace workspace, InstructionFiles instructions) {
+  NestedInstructions(Workspace workspace, InstructionFiles instructions) {
     this.workspace = workspace;
     this.instructions = instructions;
   }

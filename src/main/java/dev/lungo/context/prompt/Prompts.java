@@ -18,10 +18,11 @@ import java.util.List;
 import java.util.StringJoiner;
 
 /**
- * What the model is told before the user's first words: how to work ({@link SystemPrompt}), the
+ * What the model is told before the user's first prompt: how to work ({@link SystemPrompt}), the
  * user's and the project's AGENTS.md ({@link InstructionFiles}), and the facts that the user asked
  * it to remember ({@link MemoryFiles}). The text is fixed for a conversation, so that the provider
- * can cache it. A subfolder's own AGENTS.md joins the result of the first call that goes there.
+ * can cache it. A subfolder's own AGENTS.md is added to the result of the first call that touches
+ * that folder.
  */
 public final class Prompts implements Feature {
   private static final int INSTRUCTION_CHARACTERS = 32 * 1024;
@@ -123,7 +124,8 @@ public final class Prompts implements Feature {
     }
     MemoryFiles.Scope scope = everywhere ? MemoryFiles.Scope.USER : MemoryFiles.Scope.PROJECT;
     memory.add(scope, fact);
-    if (!turn.transcript().messages().isEmpty()) { // The system prompt has been sent, and stays.
+    if (!turn.transcript().messages().isEmpty()) {
+      // The system prompt has already been sent and must not change.
       turn.add(Message.User.note("The user asks you to remember: " + fact));
     }
     return new SlashCommand.Text("Saved in " + memory.file(scope));

@@ -4,8 +4,8 @@ import dev.lungo.platform.files.Workspace;
 import java.nio.file.Path;
 import java.time.LocalDate;
 
-/** How the model should work. Every request pays for each word here. */
-public final class SystemPrompt {
+/** The fixed part of the system prompt. Keep it short: it is sent with every request. */
+final class SystemPrompt {
   private static final String RULES =
       """
       You are lungo, a coding agent in the user's terminal. Use the tools until the task is done.
@@ -18,7 +18,7 @@ public final class SystemPrompt {
       - Answer briefly, in the user's language: what you did, what you checked, what still fails.""";
 
   /** What {@code /init} asks for. */
-  public static final String INIT =
+  static final String INIT =
       """
       Draft AGENTS.md in the workspace's root, for a coding agent that is new to this project. First read \
       the README, the build files, the CI set-up and a little typical code. In at most 60 lines give: the \
@@ -29,7 +29,7 @@ public final class SystemPrompt {
   private SystemPrompt() {}
 
   /** The rules come first, so that a provider's cache serves every project. */
-  public static String of(Workspace workspace) {
+  static String of(Workspace workspace) {
     StringBuilder prompt =
         new StringBuilder(RULES).append("\nWorkspace: ").append(workspace.root());
     for (Path added : workspace.roots().subList(1, workspace.roots().size())) {

@@ -12,9 +12,9 @@ import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** A folder of the map's tree. */
+/** A folder in the directory tree that the repository map shows. */
 final class FolderNode {
-  private static final int MOST_NAMES = 20;
+  private static final int MAX_NAMES = 20;
 
   private final String path;
   private final Map<String, FolderNode> folders = new TreeMap<>();
@@ -26,9 +26,10 @@ final class FolderNode {
   }
 
   /**
-   * A line for each folder that fits in so many characters, the fullest first.
+   * Renders one line per folder within {@code budget} characters. Folders with more files are
+   * preferred.
    *
-   * @param paths in order; one that ends in a slash is a folder that was not entered
+   * @param paths sorted; one that ends in a slash is a folder that was not entered
    */
   static String render(List<String> paths, int budget, UnaryOperator<String> display) {
     FolderNode root = new FolderNode("");
@@ -66,7 +67,7 @@ final class FolderNode {
     }
   }
 
-  /** A folder that holds only one other stands for it, as in {@code src/main/java/}. */
+  /** A folder that holds only one other is merged with it, as in {@code src/main/java/}. */
   private Stream<FolderNode> children() {
     return folders.values().stream()
         .map(
@@ -82,17 +83,17 @@ final class FolderNode {
     StringJoiner line = new StringJoiner(" ", display.apply(path) + "/: ", "");
     children()
         .sorted(Comparator.comparingInt(child -> -child.count))
-        .limit(2L * MOST_NAMES)
+        .limit(2L * MAX_NAMES)
         .sorted(Comparator.comparing(child -> child.path))
         .forEach(
             child ->
                 line.add(
                     child.path.substring(path.length())
                         + (child.count > 0 ? "(" + child.count + ")" : "")));
-    if (folders.size() > 2 * MOST_NAMES) {
-      line.add("+" + (folders.size() - 2 * MOST_NAMES) + " folders");
+    if (folders.size() > 2 * MAX_NAMES) {
+      line.add("+" + (folders.size() - 2 * MAX_NAMES) + " folders");
     }
-    int named = withFiles ? Math.min(files.size(), MOST_NAMES) : 0;
+    int named = withFiles ? Math.min(files.size(), MAX_NAMES) : 0;
     files.subList(0, named).forEach(line::add);
     if (files.size() > named) {
       line.add("+" + (files.size() - named) + " files");

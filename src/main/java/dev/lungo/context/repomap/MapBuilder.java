@@ -21,15 +21,15 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 
-/** Draws maps of folders, with work that is bounded however large they are. */
+/** Builds the map of a folder. The amount of work is bounded, however large the folder is. */
 public final class MapBuilder {
-  private static final int MOST_ENTRIES = 30_000;
-  private static final int LARGEST_FILE = 512 << 10;
-  private static final int MOST_SCANNED = 6000;
-  private static final long MOST_SCANNED_BYTES = 64 << 20;
-  private static final int MOST_PARSED = 600;
-  private static final long MOST_PARSED_BYTES = 8 << 20;
-  private static final Set<String> FOREIGN =
+  private static final int MAX_ENTRIES = 30_000;
+  private static final int MAX_FILE_BYTES = 512 << 10;
+  private static final int MAX_SCANNED = 6000;
+  private static final long MAX_SCANNED_BYTES = 64 << 20;
+  private static final int MAX_PARSED = 600;
+  private static final long MAX_PARSED_BYTES = 8 << 20;
+  private static final Set<String> THIRD_PARTY =
       Set.of("node_modules", "vendor", "third_party", "venv", "site-packages", "__pycache__");
 
   private final Workspace workspace;
@@ -37,16 +37,18 @@ public final class MapBuilder {
   private final Parsers parsers;
   private final SummaryCache cache;
 
-  /** Holds the work up between files. It returns at once when the work is cancelled. */
+  /**
+   * Called between files, and may pause the work. It returns at once when the work is cancelled.
+   */
   @FunctionalInterface
-  public interface Pace {
+  public interface Throttle {
     void await();
   }
 
   /**
-   * What lies below a folder.
+   * The files below a folder.
    *
-   * @param paths of its files, in order, and with a final slash of the folders not entered
+   * @param paths its files, sorted; a path that ends in a slash is a folder that was not entered
    * @param code its source files, the shallowest first
    */
   public record Survey(Path folder, List<String> paths, List<FileTree.Entry> code) {}
@@ -59,8 +61,8 @@ public final class MapBuilder {
     this.cache = new SummaryCache(cacheFile);
   }
 
-  /** Leaves out what git ignores, what the user has hidden, and other people's code. */
-  public Survey survey(Path folder, Pace pace, Cancellation cancellation)
+  /** Leaves out what git ignores, what the user has hidden, and third-party code. */
+  public Survey survey(Path folder, Throttle throttle, Cancellation cancellation)
       throws IOException, InterruptedException {
     Queue<String> paths = new ConcurrentLinkedQueue<>();
     Queue<FileTree.Entry> code = new ConcurrentLinkedQueue<>();
@@ -69,20 +71,20 @@ public final class MapBuilder {
         folder,
         cancellation,
         entry -> {
-          pace.await();
-          boolean room = seen.incrementAndGet() < MOST_ENTRIES;
+          throttle.await();
+          boolean room = seen.incrementAndGet() < MAX_ENTRIES;
           if (entry.ignored() || workspace.isHidden(entry.path())) {
             return false;
           } else if (entry.isFolder()) {
             boolean enter =
-                room && !entry.name().startsWith(".") && !FOREIGN.contains(entry.name());
+                room && !entry.name().startsWith(".") && !THIRD_PARTY.contains(entry.name());
             if (!enter) {
               paths.add(entry.relative() + "/");
             }
             return enter;
-          } else if (entry.isFile() && seen.get() < 2 * MOST_ENTRIES) {
+          } else if (entry.isFile() && seen.get() < 2 * MAX_ENTRIES) {
             paths.add(entry.relative());
-            if (entry.size() <= LARGEST_FILE && Grammar.ofFile(entry.name()).isPresent()) {
+            if (entry.size() <= MAX_FILE_BYTES && Grammar.ofFile(entry.name()).isPresent()) {
               code.add(entry);
             }
           }
@@ -96,43 +98,45 @@ public final class MapBuilder {
         folder, paths.stream().sorted().toList(), code.stream().sorted(order).toList());
   }
 
-  /** The tree and the signatures that matter most, in about so many tokens. */
-  public String draw(Survey survey, int tokens, Pace pace, Cancellation cancellation)
+  /** Renders the directory tree and the most used signatures, in about this many tokens. */
+  public String draw(Survey survey, int tokens, Throttle throttle, Cancellation cancellation)
       throws InterruptedException {
     UnaryOperator<String> display =
         path -> PlainText.line(workspace.display(survey.folder().resolve(path)), 400);
     int budget = TokenEstimate.toLength(tokens);
     String folders = FolderNode.render(survey.paths(), budget / 3, display);
-    List<SourceSummary> sources = read(survey, pace, cancellation);
-    pace.await();
+    List<SourceSummary> sources = read(survey, throttle, cancellation);
+    throttle.await();
     return folders + new SymbolRanking(sources).render(budget - folders.length(), display);
   }
 
   /** Scans many files for the names that they use, and parses those that are used most. */
-  private List<SourceSummary> read(Survey survey, Pace pace, Cancellation cancellation)
+  private List<SourceSummary> read(Survey survey, Throttle throttle, Cancellation cancellation)
       throws InterruptedException {
     boolean whole = survey.folder().equals(workspace.root());
     Map<String, SourceSummary> known = whole ? cache.load() : Map.of();
     List<FileTree.Entry> code = survey.code();
     List<SourceSummary> sources = new ArrayList<>();
     long bytes = 0;
-    while (sources.size() < Math.min(code.size(), MOST_SCANNED) && bytes < MOST_SCANNED_BYTES) {
+    while (sources.size() < Math.min(code.size(), MAX_SCANNED) && bytes < MAX_SCANNED_BYTES) {
       FileTree.Entry file = code.get(sources.size());
       long stamp = 31 * file.changed() + file.size();
       SourceSummary source = known.get(file.relative());
       if (source == null || source.stamp() != stamp) {
-        source = SourceSummary.scan(file.relative(), stamp, text(file, pace, cancellation));
+        source = SourceSummary.scan(file.relative(), stamp, text(file, throttle, cancellation));
       }
       sources.add(source);
       bytes += file.size();
     }
     bytes = 0;
-    for (int at : SymbolRanking.byImports(sources).stream().limit(MOST_PARSED).toList()) {
+    for (int at : SymbolRanking.byImports(sources).stream().limit(MAX_PARSED).toList()) {
       FileTree.Entry file = code.get(at);
       bytes += file.size();
-      if (sources.get(at).symbols() == null && bytes < MOST_PARSED_BYTES) {
+      if (sources.get(at).symbols() == null && bytes < MAX_PARSED_BYTES) {
         Outline.of(
-                parsers, Grammar.ofFile(file.name()).orElseThrow(), text(file, pace, cancellation))
+                parsers,
+                Grammar.ofFile(file.name()).orElseThrow(),
+                text(file, throttle, cancellation))
             .ifPresent(symbols -> sources.set(at, sources.get(at).with(symbols)));
       }
     }
@@ -142,9 +146,9 @@ public final class MapBuilder {
     return sources;
   }
 
-  private static String text(FileTree.Entry file, Pace pace, Cancellation cancellation)
+  private static String text(FileTree.Entry file, Throttle throttle, Cancellation cancellation)
       throws InterruptedException {
-    pace.await();
+    throttle.await();
     cancellation.check();
     try {
       return TextFile.read(file.path()).orElse("");

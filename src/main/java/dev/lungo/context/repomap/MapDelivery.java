@@ -23,52 +23,53 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives each conversation a map of the repository, as a note, so that no request waits for it and
- * none changes. It is drawn in the lulls: while the user types, or the model thinks.
+ * Adds a map of the repository to each conversation. The map is a note, not part of the system
+ * prompt, so no request waits for it and the provider's cache stays valid. It is built while lungo
+ * is idle: while the user types or the model thinks.
  */
 final class MapDelivery implements Supervisor, Interceptor, AutoCloseable {
   private static final String HEADING = "Repository map, from lungo. ";
   private static final String LEGEND =
       "Folders (file counts), then the most used declarations by line:\n";
-  private static final long LULL_MILLIS = 400;
+  private static final long IDLE_MILLIS = 400;
 
   /** With less code than this, a listing and a few reads tell more than a map. */
-  private static final int FEWEST_FILES = 12;
+  private static final int MIN_FILES = 12;
 
-  /** The map takes at most one token for so many bytes of code. */
-  private static final int BYTES_A_TOKEN = 80;
+  /** The map takes at most one token per this many bytes of code. */
+  private static final int CODE_BYTES_PER_TOKEN = 80;
 
-  private static final int FEWEST_TOKENS = 200;
+  private static final int MIN_TOKENS = 200;
 
   private final Path root;
-  private final Supplier<MapBuilder> mapper;
+  private final Supplier<MapBuilder> builder;
   private final IntSupplier tokens;
   private final Cancellation closed = new Cancellation();
   private final AtomicInteger runningCalls = new AtomicInteger();
   private volatile long lastBusy = System.nanoTime();
-  private @Nullable CompletableFuture<String> drawing;
+  private @Nullable CompletableFuture<String> pending;
 
   /** Whether a conversation has had its map. */
-  private static final class Given {
+  private static final class Delivered {
     boolean already;
 
-    Given(List<Message> earlier) {
+    Delivered(List<Message> earlier) {
       for (Message message : earlier) {
         already |= message instanceof Message.User note && note.text().startsWith(HEADING);
       }
     }
   }
 
-  public MapDelivery(Path root, Supplier<MapBuilder> mapper, IntSupplier tokens) {
+  MapDelivery(Path root, Supplier<MapBuilder> builder, IntSupplier tokens) {
     this.root = root;
-    this.mapper = mapper;
+    this.builder = builder;
     this.tokens = tokens;
   }
 
-  /** Starts on a map, at the next lull, unless the conversation has one. */
-  public void prepare(Transcript transcript) {
-    if (drawing == null && !given(transcript).already) {
-      drawing = BackgroundThreads.call("map", this::draw);
+  /** Starts building a map once lungo is idle, unless the conversation has one. */
+  void prepare(Transcript transcript) {
+    if (pending == null && !delivered(transcript).already) {
+      pending = BackgroundThreads.call("map", this::draw);
     }
   }
 
@@ -90,7 +91,7 @@ final class MapDelivery implements Supervisor, Interceptor, AutoCloseable {
     return false;
   }
 
-  /** Keeps the drawing out of the way of the model's calls. */
+  /** Pauses the work on the map while a tool call runs. */
   @Override
   public ToolOutput intercept(Invocation invocation, Next next) throws InterruptedException {
     runningCalls.incrementAndGet();
@@ -110,34 +111,35 @@ final class MapDelivery implements Supervisor, Interceptor, AutoCloseable {
   private void deliver(Turn turn) {
     lastBusy = System.nanoTime();
     prepare(turn.transcript());
-    Given given = given(turn.transcript());
-    if (!given.already && drawing != null && drawing.isDone()) {
-      String map = drawing.exceptionally(failure -> "").join(); // The tools will say what is wrong.
+    Delivered delivered = delivered(turn.transcript());
+    if (!delivered.already && pending != null && pending.isDone()) {
+      // A failure gives no map. The file tools will report the same problem if it matters.
+      String map = pending.exceptionally(failure -> "").join();
       if (!map.isEmpty()) {
         turn.add(Message.User.note(HEADING + LEGEND + map.stripTrailing()));
       }
-      given.already = true;
-      drawing = null;
+      delivered.already = true;
+      pending = null;
     }
   }
 
   private String draw() throws IOException, InterruptedException {
-    awaitLull();
+    awaitIdle();
     closed.check();
-    MapBuilder.Survey survey = mapper.get().survey(root, this::awaitLull, closed);
+    MapBuilder.Survey survey = builder.get().survey(root, this::awaitIdle, closed);
     long bytes = survey.code().stream().mapToLong(FileTree.Entry::size).sum();
-    long worth = bytes / BYTES_A_TOKEN;
-    return survey.code().size() < FEWEST_FILES || worth < FEWEST_TOKENS
+    long usefulTokens = bytes / CODE_BYTES_PER_TOKEN;
+    return survey.code().size() < MIN_FILES || usefulTokens < MIN_TOKENS
         ? ""
-        : mapper
+        : builder
             .get()
-            .draw(survey, (int) Math.min(tokens.getAsInt(), worth), this::awaitLull, closed);
+            .draw(survey, (int) Math.min(tokens.getAsInt(), usefulTokens), this::awaitIdle, closed);
   }
 
-  private void awaitLull() {
-    long lull = TimeUnit.MILLISECONDS.toNanos(LULL_MILLIS);
+  private void awaitIdle() {
+    long idle = TimeUnit.MILLISECONDS.toNanos(IDLE_MILLIS);
     while (!closed.isCancelled()) {
-      long left = runningCalls.get() > 0 ? lull : lastBusy + lull - System.nanoTime();
+      long left = runningCalls.get() > 0 ? idle : lastBusy + idle - System.nanoTime();
       if (left <= 0) {
         return;
       }
@@ -145,7 +147,7 @@ final class MapDelivery implements Supervisor, Interceptor, AutoCloseable {
     }
   }
 
-  private static Given given(Transcript transcript) {
-    return transcript.state(Given.class, () -> new Given(transcript.messages()));
+  private static Delivered delivered(Transcript transcript) {
+    return transcript.state(Delivered.class, () -> new Delivered(transcript.messages()));
   }
 }

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** Which files mention each of some names. */
+/** An index of the files that mention each of a set of names. */
 final class NameMentions {
   private final Map<Integer, BitSet> files = new HashMap<>();
 
@@ -23,7 +23,7 @@ final class NameMentions {
     }
   }
 
-  /** How many files, but for the one with index {@code own}, mention both names. */
+  /** How many files, except the one with index {@code own}, mention both names. */
   int count(String name, String other, int own) {
     BitSet both = (BitSet) of(name).clone();
     both.and(of(other));

@@ -20,23 +20,23 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** The {@code outline} tool. */
-public final class OutlineTool {
+/** The {@code outline} tool. It lists the declarations of a file, or draws the map of a folder. */
+final class OutlineTool {
   private static final int FOLDER_TOKENS = 2500;
 
   private final Workspace workspace;
   private final Parsers parsers;
-  private final Supplier<MapBuilder> mapper;
+  private final Supplier<MapBuilder> builder;
 
   private record Args(@Doc("A source file or a folder.") String path) {}
 
-  public OutlineTool(Workspace workspace, Parsers parsers, Supplier<MapBuilder> mapper) {
+  OutlineTool(Workspace workspace, Parsers parsers, Supplier<MapBuilder> builder) {
     this.workspace = workspace;
     this.parsers = parsers;
-    this.mapper = mapper;
+    this.builder = builder;
   }
 
-  public Tool tool() {
+  Tool tool() {
     return Tool.of(
         "outline",
         "Declarations with their line numbers: all of a file's, or a folder's most used.",
@@ -56,10 +56,10 @@ public final class OutlineTool {
 
   private String ofFolder(Path folder, Cancellation cancellation)
       throws IOException, InterruptedException {
-    MapBuilder.Survey survey = mapper.get().survey(folder, () -> {}, cancellation);
+    MapBuilder.Survey survey = builder.get().survey(folder, () -> {}, cancellation);
     return survey.paths().isEmpty()
         ? "The folder is empty."
-        : mapper.get().draw(survey, FOLDER_TOKENS, () -> {}, cancellation);
+        : builder.get().draw(survey, FOLDER_TOKENS, () -> {}, cancellation);
   }
 
   private String ofFile(Path file) throws ToolException, IOException {

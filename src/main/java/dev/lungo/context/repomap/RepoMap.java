@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * the conversation as a note. The {@code outline} tool gives the same for one file or folder.
  */
 public final class RepoMap implements Feature {
-  private static final int MOST_TOKENS = 2000;
+  private static final int MAX_TOKENS = 2000;
   private static final int WINDOW_SHARE = 32;
   private static final int USUAL_WINDOW = 32_000;
 
@@ -95,6 +95,6 @@ public final class RepoMap implements Feature {
   }
 
   private static int budget(Model model) {
-    return Math.min(MOST_TOKENS, model.contextWindow().orElse(USUAL_WINDOW) / WINDOW_SHARE);
+    return Math.min(MAX_TOKENS, model.contextWindow().orElse(USUAL_WINDOW) / WINDOW_SHARE);
   }
 }

@@ -8,21 +8,21 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known of one source file.
+ * The identifiers and declarations of one source file.
  *
  * @param stamp changes whenever the file does
  * @param words the hash of each identifier in it, once
  * @param symbols null until it has been parsed
  */
 record SourceSummary(String path, long stamp, int[] words, @Nullable List<Outline.Symbol> symbols) {
-  private static final int MOST_WORDS = 4000;
-  private static final int MOST_SYMBOLS = 300;
+  private static final int MAX_WORDS = 4000;
+  private static final int MAX_SYMBOLS = 300;
   private static final int MINIFIED_LINE = 300;
   private static final List<String> COMMENTS = List.of("* ", "/*", "//", "# ");
   private static final List<String> IMPORTS =
       List.of("import ", "from ", "} from ", "use ", "pub use ", "using ", "#include", "\"");
 
-  /** Added to a word that stands in an import. */
+  /** Appended to a word that occurs in an import. */
   private static final char IMPORTED = '<';
 
   private static final Pattern TEST =
@@ -39,7 +39,7 @@ record SourceSummary(String path, long stamp, int[] words, @Nullable List<Outlin
         .filter(line -> !startsWith(line, COMMENTS))
         .forEach(line -> scan(line, words));
     return new SourceSummary(
-        path, stamp, words.stream().limit(MOST_WORDS).mapToInt(word -> word).toArray(), null);
+        path, stamp, words.stream().limit(MAX_WORDS).mapToInt(word -> word).toArray(), null);
   }
 
   private static void scan(String line, Set<Integer> words) {
@@ -67,12 +67,12 @@ record SourceSummary(String path, long stamp, int[] words, @Nullable List<Outlin
   }
 
   SourceSummary with(List<Outline.Symbol> outline) {
-    return new SourceSummary(path, stamp, words, outline.stream().limit(MOST_SYMBOLS).toList());
+    return new SourceSummary(path, stamp, words, outline.stream().limit(MAX_SYMBOLS).toList());
   }
 
   /**
-   * The word by which other files refer to it: its name, or its folder's. In lower case that may be
-   * any word, so it counts only in an import.
+   * The word by which other files refer to this one: its name, or its folder's. A lower-case name
+   * could be any word, so it counts only in an import.
    */
   String module() {
     List<String> names = List.of(path.split("/"));

@@ -19,10 +19,11 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * Keeps one workspace's {@link SourceSummary}s between runs. Without it the map only takes longer.
+ * Caches a workspace's {@link SourceSummary}s on disk between runs. Losing the cache only makes the
+ * next map slower.
  */
 final class SummaryCache {
-  /** Changes with the format, and with what an outline holds. */
+  /** Change this when the format or the content of an outline changes. */
   private static final String VERSION = "lungo map 1";
 
   private final Path file;
@@ -31,7 +32,7 @@ final class SummaryCache {
     this.file = file;
   }
 
-  /** By path. Empty if the file is missing, damaged or of another version. */
+  /** The summaries by path. Empty if the file is missing, damaged or of another version. */
   Map<String, SourceSummary> load() {
     Map<String, SourceSummary> sources = new HashMap<>();
     try (var in = new DataInputStream(new BufferedInputStream(Files.newInputStream(file)))) {
@@ -47,19 +48,20 @@ final class SummaryCache {
   }
 
   void save(List<SourceSummary> sources) {
-    Path draft = file.resolveSibling("." + Ids.next());
+    Path temporary = file.resolveSibling("." + Ids.next());
     try {
       PrivateFiles.folder(Objects.requireNonNull(file.getParent()));
-      try (var out = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(draft)))) {
+      try (var out =
+          new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(temporary)))) {
         out.writeUTF(VERSION);
         out.writeInt(sources.size());
         for (SourceSummary source : sources) {
           write(source, out);
         }
       }
-      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException unwritable) {
-      draft.toFile().delete();
+      temporary.toFile().delete();
     }
   }
 

@@ -21,11 +21,11 @@ import org.jspecify.annotations.Nullable;
  * counts only in files that also name its class or module.
  */
 final class SymbolRanking {
-  private static final double TEST = 0.1;
-  private static final double UNUSED = 0.1;
+  private static final double TEST_WEIGHT = 0.1;
+  private static final double BASE_USES = 0.1;
 
   /** A constructor is named wherever its class is, used or not. */
-  private static final double CONSTRUCTOR = 0.15;
+  private static final double CONSTRUCTOR_WEIGHT = 0.15;
 
   private final List<SourceSummary> sources;
   private final NameMentions mentions;
@@ -55,7 +55,9 @@ final class SymbolRanking {
             .collect(Collectors.groupingBy(name -> name, Collectors.counting()));
   }
 
-  /** The indexes of the sources, those first whose module most others name. */
+  /**
+   * The indexes of the sources, ordered by how many other files mention their module, most first.
+   */
   static List<Integer> byImports(List<SourceSummary> sources) {
     List<String> modules = sources.stream().map(SourceSummary::module).toList();
     NameMentions mentions = new NameMentions(sources, modules.stream());
@@ -75,7 +77,7 @@ final class SymbolRanking {
         .toList();
   }
 
-  /** The best signatures within so many characters, under the names of their files. */
+  /** Renders the highest-ranked signatures within {@code budget} characters, grouped by file. */
   String render(int budget, UnaryOperator<String> display) {
     List<Entry> entries = new ArrayList<>();
     for (int file = 0; file < sources.size(); file++) {
@@ -128,15 +130,15 @@ final class SymbolRanking {
       if (owner == null) {
         boolean distinct =
             name.contains("_") || name.chars().skip(1).anyMatch(Character::isUpperCase);
-        uses = UNUSED + mentions.count(name, distinct ? name : module, file);
+        uses = BASE_USES + mentions.count(name, distinct ? name : module, file);
         uses /= declarers.getOrDefault(name, 1L);
       } else {
         String type = owner.symbol().name();
         uses =
             owner.score()
-                * (UNUSED + mentions.count(name, type, file))
+                * (BASE_USES + mentions.count(name, type, file))
                 / (1 + mentions.count(type, type, file));
-        uses *= name.equals(type) || name.equals("constructor") ? CONSTRUCTOR : 1;
+        uses *= name.equals(type) || name.equals("constructor") ? CONSTRUCTOR_WEIGHT : 1;
       }
       Entry entry = new Entry(file, symbol, owner, isPrivate(symbol) ? 0 : uses);
       enclosing.add(entry);
@@ -164,7 +166,7 @@ final class SymbolRanking {
   }
 
   private static double weight(SourceSummary source) {
-    return source.isTest() ? TEST : 1;
+    return source.isTest() ? TEST_WEIGHT : 1;
   }
 
   private static Stream<Outline.Symbol> symbols(SourceSummary source) {

@@ -1,6 +1,6 @@
 /**
- * What the model learns of the code without reading it: a map of the repository, the outline of a
- * file or folder, and the syntax errors that an edit brought in.
+ * Shows the model the structure of the code without its full text: a map of the repository, and the
+ * outline of a file or folder.
  */
 @NullMarked
 package dev.lungo.context.repomap;

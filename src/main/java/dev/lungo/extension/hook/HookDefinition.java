@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param matcher the names that it fires for; null for all
  * @param async whether the turn goes on without it
  */
-public record HookDefinition(
+record HookDefinition(
     String event, @Nullable Pattern matcher, String command, Duration timeout, boolean async) {
   private static final List<String> EVENTS =
       List.of(
@@ -35,8 +35,8 @@ public record HookDefinition(
           "SessionEnd");
   private static final int DEFAULT_SECONDS = 600;
 
-  /** Reads a {@code hooks} object. What cannot be used is named to {@code warn} and left out. */
-  public static List<HookDefinition> parse(JsonNode events, String origin, Consumer<String> warn) {
+  /** Reads a {@code hooks} object. What cannot be used is reported to {@code warn} and left out. */
+  static List<HookDefinition> parse(JsonNode events, String origin, Consumer<String> warn) {
     List<HookDefinition> hooks = new ArrayList<>();
     if (!events.isObject()) {
       warn.accept("\"hooks\" in " + origin + " must be an object that maps events to lists.");
@@ -76,7 +76,10 @@ public record HookDefinition(
     return hooks;
   }
 
-  /** Plain names must match whole; any other pattern may match a part. No names, no filter. */
+  /**
+   * A matcher of plain names must match a whole name; any other pattern may match a part. An event
+   * without names matches every hook.
+   */
   boolean matches(List<String> names) {
     if (matcher == null || names.isEmpty()) {
       return true;

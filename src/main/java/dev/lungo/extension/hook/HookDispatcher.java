@@ -17,32 +17,31 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /** Runs the hooks of an event one after another, and reads their answers. */
-public final class HookDispatcher {
-  private static final int BLOCK = 2;
-  private static final int MOST_CHARACTERS = 10_000;
+final class HookDispatcher {
+  private static final int BLOCKING_STATUS = 2;
+  private static final int MAX_CHARACTERS = 10_000;
 
   private final List<HookDefinition> hooks;
   private final Runner runner;
   private final Supplier<ObjectNode> session;
 
   /** How a hook's process ended. */
-  public record Ending(int status, String out, String err) {}
+  record Exit(int status, String out, String err) {}
 
   /** Runs a hook's command with some text as its input. A timeout is an {@code IOException}. */
-  public interface Runner {
-    Ending run(HookDefinition hook, String input, Turn turn)
-        throws IOException, InterruptedException;
+  interface Runner {
+    Exit run(HookDefinition hook, String input, Turn turn) throws IOException, InterruptedException;
   }
 
   /** {@code session} gives the fields that every event has. */
-  public HookDispatcher(List<HookDefinition> hooks, Runner runner, Supplier<ObjectNode> session) {
+  HookDispatcher(List<HookDefinition> hooks, Runner runner, Supplier<ObjectNode> session) {
     this.hooks = hooks;
     this.runner = runner;
     this.session = session;
   }
 
-  /** Tells the hooks of an event whose course they cannot change. */
-  public void announce(String event, String kindField, String kind, ObjectNode fields, Turn turn)
+  /** Fires an event that hooks cannot block. An objection is only shown to the user. */
+  void announce(String event, String kindField, String kind, ObjectNode fields, Turn turn)
       throws InterruptedException {
     fire(event, List.of(kind), fields.put(kindField, kind), turn)
         .objection()
@@ -53,7 +52,7 @@ public final class HookDispatcher {
     return !matching(event, names).isEmpty();
   }
 
-  /** {@code names} are what a matcher is tried on. */
+  /** Runs the event's hooks whose matcher fits one of {@code names}, and combines their answers. */
   HookVerdict fire(String event, List<String> names, ObjectNode fields, Turn turn)
       throws InterruptedException {
     HookVerdict verdict = new HookVerdict();
@@ -82,27 +81,27 @@ public final class HookDispatcher {
     return byCommand.values();
   }
 
-  private static void read(HookDefinition hook, Ending ending, HookVerdict verdict, Turn turn) {
-    if (ending.status() == BLOCK) {
-      verdict.object(head(ending.err()));
-    } else if (ending.status() != 0) {
+  private static void read(HookDefinition hook, Exit exit, HookVerdict verdict, Turn turn) {
+    if (exit.status() == BLOCKING_STATUS) {
+      verdict.block(head(exit.err()));
+    } else if (exit.status() != 0) {
       turn.notice(
           describe(hook)
               + " exited with "
-              + ending.status()
+              + exit.status()
               + ": "
-              + PlainText.line(ending.err(), 300));
-    } else if (json(ending.out()) instanceof ObjectNode said) {
-      verdict.hear(said);
-      if (said.hasNonNull("systemMessage")) {
-        turn.notice(head(said.get("systemMessage").asText()));
+              + PlainText.line(exit.err(), 300));
+    } else if (json(exit.out()) instanceof ObjectNode answer) {
+      verdict.addAnswer(answer);
+      if (answer.hasNonNull("systemMessage")) {
+        turn.notice(head(answer.get("systemMessage").asText()));
       }
-      if (!said.path("continue").asBoolean(true)) {
-        String reason = ("A hook stopped the turn. " + said.path("stopReason").asText()).strip();
+      if (!answer.path("continue").asBoolean(true)) {
+        String reason = ("A hook stopped the turn. " + answer.path("stopReason").asText()).strip();
         turn.root().cancellation().cancel(new Outcome.Stopped(reason));
       }
     } else if (hook.event().equals("SessionStart") || hook.event().equals("UserPromptSubmit")) {
-      verdict.addContext(head(ending.out()));
+      verdict.addContext(head(exit.out()));
     }
   }
 
@@ -115,9 +114,9 @@ public final class HookDispatcher {
   }
 
   private static String head(String text) {
-    return text.length() <= MOST_CHARACTERS
+    return text.length() <= MAX_CHARACTERS
         ? text
-        : Truncation.head(text, MOST_CHARACTERS) + "\n[cut short]";
+        : Truncation.head(text, MAX_CHARACTERS) + "\n[cut short]";
   }
 
   private static String describe(HookDefinition hook) {

@@ -8,30 +8,30 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What the hooks of one event said, taken together. */
+/** The combined answers of the hooks of one event. */
 final class HookVerdict {
   private final List<String> objections = new ArrayList<>();
   private final List<String> context = new ArrayList<>();
   private Invocation.Advice advice = Invocation.Advice.NONE;
   private @Nullable ObjectNode updatedInput;
 
-  /** Takes in what a hook printed as JSON. */
-  void hear(JsonNode said) {
-    JsonNode specific = said.path("hookSpecificOutput");
-    JsonNode answer = specific.path("decision"); // Of a PermissionRequest.
+  /** Adds the answer that a hook printed as JSON. */
+  void addAnswer(JsonNode output) {
+    JsonNode specific = output.path("hookSpecificOutput");
+    JsonNode answer = specific.path("decision"); // Only PermissionRequest hooks set this.
     String decision =
         answer
             .path("behavior")
-            .asText(specific.path("permissionDecision").asText(said.path("decision").asText()));
+            .asText(specific.path("permissionDecision").asText(output.path("decision").asText()));
     switch (decision) {
       case "block", "deny" ->
-          object(
+          block(
               answer
                   .path("message")
                   .asText(
                       specific
                           .path("permissionDecisionReason")
-                          .asText(said.path("reason").asText())));
+                          .asText(output.path("reason").asText())));
       case "ask" -> advice = Invocation.Advice.ASK;
       case "allow", "approve" ->
           advice = advice == Invocation.Advice.ASK ? advice : Invocation.Advice.ALLOW;
@@ -43,7 +43,7 @@ final class HookVerdict {
     }
   }
 
-  void object(String reason) {
+  void block(String reason) {
     objections.add(reason.isBlank() ? "(no reason given)" : reason.strip());
   }
 

@@ -38,7 +38,7 @@ import java.util.function.Supplier;
  * outside the sandbox. With none configured, every method here returns something that does nothing.
  */
 public final class Hooks implements Feature {
-  private static final Duration LONGEST_SESSION_END = Duration.ofSeconds(5);
+  private static final Duration MAX_SESSION_END = Duration.ofSeconds(5);
 
   private static final Key<List<SettingValue>> HOOKS =
       Key.table(
@@ -147,7 +147,7 @@ public final class Hooks implements Feature {
   }
 
   /** Formatters run after a tool or at the end, and undo must take their changes back too. */
-  private HookDispatcher.Ending runWithUndo(HookDefinition hook, String input, Turn turn)
+  private HookDispatcher.Exit runWithUndo(HookDefinition hook, String input, Turn turn)
       throws IOException, InterruptedException {
     boolean afterwards = hook.event().startsWith("Post") || hook.event().endsWith("Stop");
     return afterwards && !hook.async()
@@ -155,20 +155,20 @@ public final class Hooks implements Feature {
         : run(hook, input, turn);
   }
 
-  private HookDispatcher.Ending run(HookDefinition hook, String input, Turn turn)
+  private HookDispatcher.Exit run(HookDefinition hook, String input, Turn turn)
       throws IOException, InterruptedException {
     Map<String, String> variables =
         Map.of("CLAUDE_PROJECT_DIR", root.toString(), "LUNGO_PROJECT_DIR", root.toString());
     boolean leaving =
-        hook.event().equals("SessionEnd") && hook.timeout().compareTo(LONGEST_SESSION_END) > 0;
-    Duration timeout = leaving ? LONGEST_SESSION_END : hook.timeout();
+        hook.event().equals("SessionEnd") && hook.timeout().compareTo(MAX_SESSION_END) > 0;
+    Duration timeout = leaving ? MAX_SESSION_END : hook.timeout();
     ChildProcess.Result result =
         host.spawn(host.script(hook.command()), root, variables)
             .finish(input, timeout, turn.cancellation());
     if (result.timedOut()) {
       throw new IOException("it was stopped after " + Quantities.time(timeout) + ".");
     }
-    return new HookDispatcher.Ending(result.status(), result.out(), result.err());
+    return new HookDispatcher.Exit(result.status(), result.out(), result.err());
   }
 
   /** The fields that the input of every event has. */

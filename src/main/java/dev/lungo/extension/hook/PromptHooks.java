@@ -7,27 +7,30 @@ import dev.lungo.loop.Supervisor;
 import dev.lungo.platform.json.Json;
 import java.util.List;
 
-/** The hooks before a turn: the start of a conversation, and each prompt. */
-public final class PromptHooks implements Supervisor {
+/** Runs the hooks that come before a turn: at the start of a conversation, and for each prompt. */
+final class PromptHooks implements Supervisor {
   private final HookDispatcher hooks;
   private boolean begun;
 
-  /** Dropped with the conversation, so a cleared or resumed one starts anew. */
-  private static final class Greeted {
-    boolean yet;
+  /**
+   * Whether {@code SessionStart} has fired. It is dropped with the conversation, so the event fires
+   * again after a clear or a resume.
+   */
+  private static final class SessionStart {
+    boolean fired;
   }
 
-  public PromptHooks(HookDispatcher hooks) {
+  PromptHooks(HookDispatcher hooks) {
     this.hooks = hooks;
   }
 
   @Override
   public void beforeTurn(Message.User prompt, Turn turn) throws InterruptedException {
-    Greeted greeted = turn.transcript().state(Greeted.class, Greeted::new);
-    if (!greeted.yet) {
+    SessionStart sessionStart = turn.transcript().state(SessionStart.class, SessionStart::new);
+    if (!sessionStart.fired) {
       String source =
           !turn.transcript().messages().isEmpty() ? "resume" : begun ? "clear" : "startup";
-      greeted.yet = true;
+      sessionStart.fired = true;
       begun = true;
       HookVerdict start =
           hooks.fire("SessionStart", List.of(source), Json.object().put("source", source), turn);
@@ -45,7 +48,7 @@ public final class PromptHooks implements Supervisor {
   }
 
   /** Whether any conversation has started, and so has an end to announce. */
-  public boolean hasBegun() {
+  boolean hasBegun() {
     return begun;
   }
 }

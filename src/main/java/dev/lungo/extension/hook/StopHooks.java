@@ -9,16 +9,16 @@ import dev.lungo.platform.json.Json;
 import java.util.List;
 import java.util.Optional;
 
-/** Lets hooks send the model back to work when it means to stop. */
-public final class StopHooks implements Supervisor {
-  private static final int MOST_BLOCKS = 8;
+/** Runs the hooks that can make the model continue when it is about to end its turn. */
+final class StopHooks implements Supervisor {
+  private static final int MAX_BLOCKS = 8;
 
   private final HookDispatcher hooks;
   private final String event;
   private int blocks;
 
   /** {@code event} is {@code Stop} or {@code SubagentStop}. */
-  public StopHooks(HookDispatcher hooks, String event) {
+  StopHooks(HookDispatcher hooks, String event) {
     this.hooks = hooks;
     this.event = event;
   }
@@ -40,7 +40,7 @@ public final class StopHooks implements Supervisor {
     Optional<String> objection = hooks.fire(event, List.of(), fields, turn).objection();
     if (objection.isEmpty()) {
       return false;
-    } else if (++blocks > MOST_BLOCKS) {
+    } else if (++blocks > MAX_BLOCKS) {
       turn.cancellation()
           .cancel(
               new Outcome.Stopped(

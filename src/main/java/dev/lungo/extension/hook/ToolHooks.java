@@ -14,12 +14,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The hooks round a tool call: before it, when it needs approval, and after it. */
-public final class ToolHooks implements Interceptor {
+/** Runs the hooks around a tool call: before it, when it needs approval, and after it. */
+final class ToolHooks implements Interceptor {
   private final HookDispatcher hooks;
   private final Path root;
 
-  public ToolHooks(HookDispatcher hooks, Path root) {
+  ToolHooks(HookDispatcher hooks, Path root) {
     this.hooks = hooks;
     this.root = root;
   }
@@ -50,8 +50,10 @@ public final class ToolHooks implements Interceptor {
     return output;
   }
 
-  /** Lets hooks answer in the user's place. If none does, hooks hear that the user is needed. */
-  public Optional<Approval> beforeAsking(Invocation invocation, Approver.Request request)
+  /**
+   * Lets hooks answer a permission request for the user. If none does, fires {@code Notification}.
+   */
+  Optional<Approval> beforeAsking(Invocation invocation, Approver.Request request)
       throws InterruptedException {
     HookVerdict verdict = fire("PermissionRequest", invocation, Json.object());
     if (verdict.objection().isPresent()) {

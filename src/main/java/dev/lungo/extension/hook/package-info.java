@@ -1,4 +1,4 @@
-/** The user's own commands, run at fixed points of a turn under Claude Code's contract. */
+/** Hooks: the user's own commands, run at fixed points of a turn, in Claude Code's format. */
 @NullMarked
 package dev.lungo.extension.hook;
 

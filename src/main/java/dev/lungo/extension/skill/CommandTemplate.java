@@ -9,10 +9,12 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The text of a custom command, with places for arguments, files and the output of commands. */
-public final class CommandTemplate {
+/**
+ * The text of a custom command, with placeholders for arguments, files and the output of commands.
+ */
+final class CommandTemplate {
   /** In order: a command, an indexed argument, all arguments, a numbered argument, a file. */
-  private static final Pattern PLACE =
+  private static final Pattern PLACEHOLDER =
       Pattern.compile(
           "(?<![^\\s(])!`(?<command>[^`\n]+)`|\\$ARGUMENTS\\[(?<index>\\d{1,2})]|(?<all>\\$ARGUMENTS)"
               + "|\\$(?<number>\\d)(?![\\d.,]\\d|\\d)|(?<![^\\s(])@(?<file>[\\w./$-]*\\w)");
@@ -24,63 +26,67 @@ public final class CommandTemplate {
   private final List<String> words = new ArrayList<>();
   private final int first;
 
-  /** What a template may reach for. Both go through the permissions like any call. */
-  public interface Sources {
+  /** Runs commands and reads files for a template. Both pass the usual permission check. */
+  interface Sources {
     String run(String command) throws InterruptedException;
 
     /** Empty if there is no such file. */
     Optional<String> read(String path);
   }
 
-  public CommandTemplate(String text, String arguments) {
+  CommandTemplate(String text, String arguments) {
     this.text = text;
     this.arguments = arguments;
     for (Matcher word = WORD.matcher(arguments); word.find(); ) {
       words.add(word.group(word.group(1) != null ? 1 : word.group(2) != null ? 2 : 0));
     }
-    // Files are written for agents that count from $0 and for agents that count from $1.
+    // Some agents number arguments from $0 and others from $1. Templates for both work.
     this.first =
-        PLACE
+        PLACEHOLDER
                 .matcher(text)
                 .results()
-                .anyMatch(place -> place.group().equals("$0") && !isCode(place.start()))
+                .anyMatch(match -> match.group().equals("$0") && !isCode(match.start()))
             ? 0
             : 1;
   }
 
-  /** One pass, so that nothing in an argument or an output is taken for a place. */
-  public String expand(Sources sources) throws InterruptedException {
+  /**
+   * Expands in one pass, so that text in an argument or an output is never taken for a placeholder.
+   */
+  String expand(Sources sources) throws InterruptedException {
     StringBuilder expanded = new StringBuilder();
     StringBuilder attached = new StringBuilder();
     boolean used = false;
-    Matcher place = PLACE.matcher(text);
-    while (place.find()) {
+    Matcher match = PLACEHOLDER.matcher(text);
+    while (match.find()) {
       String value;
-      if (place.group("command") != null) {
-        value = sources.run(script(place.group("command"))).stripTrailing();
-      } else if (place.group("file") != null) {
+      if (match.group("command") != null) {
+        value = sources.run(script(match.group("command"))).stripTrailing();
+      } else if (match.group("file") != null) {
         String path =
-            PLACE
-                .matcher(place.group("file"))
+            PLACEHOLDER
+                .matcher(match.group("file"))
                 .replaceAll(inner -> Matcher.quoteReplacement(argument(inner.group())));
         sources.read(path).ifPresent(content -> attached.append("\n\n" + path + ":\n" + content));
         value = "@" + path;
-      } else if (place.group("number") != null
-          && (isCode(place.start())
-              || position(place.group()) >= words.size()
-              || position(place.group()) < 0)) {
+      } else if (match.group("number") != null
+          && (isCode(match.start())
+              || position(match.group()) >= words.size()
+              || position(match.group()) < 0)) {
         continue; // A price, or a script's own variable.
       } else {
-        value = argument(place.group());
+        value = argument(match.group());
       }
-      used |= place.group().contains("$");
-      place.appendReplacement(expanded, Matcher.quoteReplacement(value));
+      used |= match.group().contains("$");
+      match.appendReplacement(expanded, Matcher.quoteReplacement(value));
     }
-    place.appendTail(expanded);
+    match.appendTail(expanded);
     return expanded + (used || arguments.isEmpty() ? "" : "\n\n" + arguments) + attached;
   }
 
-  /** Whether a place lies in a fenced block, or in single quotes within backticks, as awk's do. */
+  /**
+   * Whether a position is in a fenced block, or in single quotes within backticks, as awk's $1 is.
+   */
   private boolean isCode(int at) {
     String before = text.substring(0, at);
     String line = before.substring(before.lastIndexOf('\n') + 1);
@@ -110,16 +116,16 @@ public final class CommandTemplate {
   private String script(String command) {
     Set<String> assignments = new LinkedHashSet<>();
     String body =
-        PLACE
+        PLACEHOLDER
             .matcher(command)
             .replaceAll(
-                place -> {
-                  if (!place.group().startsWith("$")
-                      || isQuoted(command.substring(0, place.start()))) {
-                    return Matcher.quoteReplacement(place.group());
+                match -> {
+                  if (!match.group().startsWith("$")
+                      || isQuoted(command.substring(0, match.start()))) {
+                    return Matcher.quoteReplacement(match.group());
                   }
-                  String name = "ARG" + (position(place.group()) + 1);
-                  assignments.add(name + "=" + Shell.quote(argument(place.group())) + "; ");
+                  String name = "ARG" + (position(match.group()) + 1);
+                  assignments.add(name + "=" + Shell.quote(argument(match.group())) + "; ");
                   return "\\${" + name + "}";
                 });
     return String.join("", assignments) + body;

@@ -15,16 +15,19 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 
-/** The tool by which the model loads a skill. Until then it pays for a name and a description. */
-public final class SkillTool {
+/**
+ * The {@code skill} tool, which loads a skill's text. Until then, requests carry only each skill's
+ * name and description.
+ */
+final class SkillTool {
   private static final int CATALOGUE_CHARACTERS = 8000;
 
   private record Args(String name) {}
 
   private SkillTool() {}
 
-  /** Empty if no skill is open to the model. */
-  public static Optional<Tool> tool(List<MarkdownDefinition> all, UnaryOperator<String> mask) {
+  /** Empty if there is no skill that the model may use. */
+  static Optional<Tool> tool(List<MarkdownDefinition> all, UnaryOperator<String> mask) {
     Map<String, MarkdownDefinition> skills = new LinkedHashMap<>();
     for (MarkdownDefinition skill : all) {
       if (!skill.page().flag("disable-model-invocation", false)) {
@@ -56,12 +59,12 @@ public final class SkillTool {
               }
               return new Action(
                   new Effect.Internal(skill.name()),
-                  call -> ToolOutput.ok(located(skill, FrontMatter.read(skill.file()).body())));
+                  call -> ToolOutput.ok(withFolder(skill, FrontMatter.read(skill.file()).body())));
             }));
   }
 
   /** A skill's text with the folder that its relative paths start from. */
-  public static String located(MarkdownDefinition skill, String text) {
+  static String withFolder(MarkdownDefinition skill, String text) {
     String folder = String.valueOf(skill.file().getParent());
     return "Skill "
         + skill.name()

@@ -72,7 +72,7 @@ public final class Skills implements Feature {
     List<SlashCommand> commands = new ArrayList<>();
     for (MarkdownDefinition skill : skills) {
       if (skill.page().flag("user-invocable", true)) {
-        commands.add(command(skill, text -> SkillTool.located(skill, text)));
+        commands.add(command(skill, text -> SkillTool.withFolder(skill, text)));
       }
     }
     definitions

@@ -1,4 +1,6 @@
-/** Skills and custom slash commands: Markdown that joins the conversation when it is used. */
+/**
+ * Skills and custom slash commands: Markdown files whose text is added to the conversation on use.
+ */
 @NullMarked
 package dev.lungo.extension.skill;
 

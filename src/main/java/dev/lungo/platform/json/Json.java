@@ -18,9 +18,9 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Reads and writes trees with Jackson's streaming layer. An {@code ObjectMapper}, which {@code
- * JsonNode.toString()} also starts, loads several hundred classes; nothing on the way to the first
- * request may use one.
+ * Reads and writes JSON trees with Jackson's streaming API. An {@code ObjectMapper}, which {@code
+ * JsonNode.toString()} also starts, loads several hundred classes, so no code that runs before the
+ * first request may use one.
  */
 public final class Json {
   /** Strict JSON. */
@@ -46,19 +46,19 @@ public final class Json {
 
   /** Reads one value. Blank text gives the missing node. */
   public static JsonNode parse(String text) throws IOException {
-    return whole(FACTORY.createParser(text));
+    return readDocument(FACTORY.createParser(text));
   }
 
-  /** As {@link #parse}, forgiving trailing commas, comments and raw line ends in strings. */
+  /** Like {@link #parse}, but accepts trailing commas, comments and raw line breaks in strings. */
   public static JsonNode parseLeniently(String text) throws IOException {
-    return whole(LENIENT.createParser(text));
+    return readDocument(LENIENT.createParser(text));
   }
 
   /**
    * Reads a file that a person wrote: leniently, in any Unicode encoding, with or without a BOM.
    */
   public static JsonNode parseLeniently(byte[] bytes) throws IOException {
-    return whole(LENIENT.createParser(bytes));
+    return readDocument(LENIENT.createParser(bytes));
   }
 
   /** Says on one line what is wrong with some JSON and where, without quoting the source. */
@@ -84,7 +84,7 @@ public final class Json {
     return write(node, true);
   }
 
-  /** The members of an object, each as text; none for any other value. */
+  /** The members of an object, each as text. Any other value gives an empty map. */
   public static Map<String, String> texts(JsonNode object) {
     Map<String, String> texts = new HashMap<>();
     object.properties().forEach(entry -> texts.put(entry.getKey(), entry.getValue().asText()));
@@ -143,7 +143,7 @@ public final class Json {
     };
   }
 
-  private static JsonNode whole(JsonParser parser) throws IOException {
+  private static JsonNode readDocument(JsonParser parser) throws IOException {
     try (parser) {
       JsonNode value = parser.nextToken() == null ? NODES.missingNode() : read(parser);
       if (parser.nextToken() != null) {

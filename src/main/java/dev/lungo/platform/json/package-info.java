@@ -1,4 +1,4 @@
-/** JSON text to Jackson trees and back, for every package that reads or writes it. */
+/** Converts between JSON text and Jackson trees, for every package that reads or writes JSON. */
 @NullMarked
 package dev.lungo.platform.json;
 

@@ -5,11 +5,14 @@ import java.nio.file.FileSystemException;
 import java.util.Locale;
 import java.util.Objects;
 
-/** Puts exceptions into words for people and models. */
+/** Turns exceptions into messages for the user or the model. */
 public final class ErrorMessages {
   private ErrorMessages() {}
 
-  /** One line without a stack trace. The JDK's file exceptions often name only the path. */
+  /**
+   * The message without a stack trace. The JDK's file exceptions often give only the path, so the
+   * kind of failure is added to those.
+   */
   public static String describe(Throwable failure) {
     if (failure instanceof UncheckedIOException unchecked && unchecked.getCause() != null) {
       return describe(unchecked.getCause());

@@ -8,7 +8,10 @@ public final class PlainText {
 
   private PlainText() {}
 
-  /** Drops control sequences and characters, but for line feeds and tabs. A lone CR ends a line. */
+  /**
+   * Removes escape sequences and control characters, except line feeds and tabs. A lone CR becomes
+   * a line feed.
+   */
   public static String strip(String text) {
     StringBuilder plain = new StringBuilder(text.length());
     int at = 0;
@@ -25,7 +28,7 @@ public final class PlainText {
     return plain.toString();
   }
 
-  /** Spells control characters out, for text that the user must see whole before approving it. */
+  /** Shows control characters as escapes, for text that the user must see in full to approve it. */
   public static String reveal(String text) {
     StringBuilder shown = new StringBuilder(text.length());
     for (int at = 0; at < text.length(); at++) {
@@ -39,18 +42,20 @@ public final class PlainText {
     return shown.toString();
   }
 
-  /** The first line with text on it, stripped and cut to {@code most} characters. */
-  public static String line(String text, int most) {
+  /**
+   * The first non-blank line, stripped and cut to {@code max} characters. An ellipsis marks a cut.
+   */
+  public static String line(String text, int max) {
     String start = text.stripLeading();
-    String plain = strip(Truncation.head(start, 8 * most)).strip();
+    String plain = strip(Truncation.head(start, 8 * max)).strip();
     int end = plain.indexOf('\n') < 0 ? plain.length() : plain.indexOf('\n');
-    if (end == plain.length() && end <= most) {
+    if (end == plain.length() && end <= max) {
       return plain;
     }
-    return Truncation.head(plain, Math.min(end, most - 1)).stripTrailing() + "…";
+    return Truncation.head(plain, Math.min(end, max - 1)).stripTrailing() + "…";
   }
 
-  /** The stripped text for a Markdown page, in a fence that it cannot close. */
+  /** The stripped text as a Markdown code block, with a fence too long for the text to close. */
   public static String fenced(String language, String text) {
     String plain = strip(text).stripTrailing();
     int longest = 2;
@@ -69,10 +74,13 @@ public final class PlainText {
         || (letter >= 0x2066 && letter <= 0x2069);
   }
 
-  /** The index after the sequence whose escape stands before {@code at}. None spans lines. */
+  /**
+   * The index after the escape sequence whose ESC is just before {@code at}. A sequence never
+   * extends past the end of its line.
+   */
   private static int endOfSequence(String text, int at) {
     char kind = at < text.length() ? text.charAt(at) : '\n';
-    if ("]PX^_".indexOf(kind) >= 0) { // A string, ended by a bell or a further escape.
+    if ("]PX^_".indexOf(kind) >= 0) { // A control string, ended by BEL or another ESC.
       while (at < text.length() && "\u0007\u001b\n".indexOf(text.charAt(at)) < 0) {
         at++;
       }

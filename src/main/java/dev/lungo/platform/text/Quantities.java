@@ -3,7 +3,7 @@ package dev.lungo.platform.text;
 import java.time.Duration;
 import java.util.Locale;
 
-/** Numbers with their units, as people read them. */
+/** Formats counts, durations and prices for people to read. */
 public final class Quantities {
   private Quantities() {}
 

@@ -5,15 +5,15 @@ import java.util.Comparator;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Finds the known name that a person meant by the one that they wrote. */
+/** Finds the known name that a person probably meant by a misspelt one. */
 public final class Spelling {
   private Spelling() {}
 
   /** The name that differs from {@code written} at most in letter case, dashes and underscores. */
   public static Optional<String> same(String written, Collection<String> names) {
-    String bare = bare(written);
+    String normalised = normalised(written);
     for (String name : names) {
-      if (bare(name).equals(bare)) {
+      if (normalised(name).equals(normalised)) {
         return Optional.of(name);
       }
     }
@@ -22,11 +22,11 @@ public final class Spelling {
 
   /** The closest name, unless more than a third of its letters would have to change. */
   public static Optional<String> nearest(String written, Collection<String> names) {
-    String bare = bare(written);
+    String normalised = normalised(written);
     return names.stream()
-        .filter(name -> bare.length() <= 2 * name.length())
-        .filter(name -> distance(bare, bare(name)) <= (name.length() + 1) / 3)
-        .min(Comparator.comparingInt(name -> distance(bare, bare(name))));
+        .filter(name -> normalised.length() <= 2 * name.length())
+        .filter(name -> distance(normalised, normalised(name)) <= (name.length() + 1) / 3)
+        .min(Comparator.comparingInt(name -> distance(normalised, normalised(name))));
   }
 
   /** A question such as {@code Did you mean "deny"?} with a space before it, or nothing. */
@@ -34,11 +34,11 @@ public final class Spelling {
     return nearest(written, names).map(name -> " Did you mean \"" + name + "\"?").orElse("");
   }
 
-  private static String bare(String name) {
+  private static String normalised(String name) {
     return name.strip().replace("-", "").replace("_", "").toLowerCase(Locale.ROOT);
   }
 
-  /** The fewest letters to insert, delete, replace or swap with a neighbour. */
+  /** The edit distance: the fewest letters to insert, delete, replace or swap with a neighbour. */
   private static int distance(String from, String to) {
     int[][] edits = new int[from.length() + 1][to.length() + 1];
     for (int i = 0; i <= from.length(); i++) {

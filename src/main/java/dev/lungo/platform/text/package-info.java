@@ -1,4 +1,7 @@
-/** Text: making it safe to print, cutting it, comparing it and estimating its tokens. */
+/**
+ * Text helpers: making text safe to print, cutting it, comparing it, estimating its tokens, and
+ * wording numbers and errors.
+ */
 @NullMarked
 package dev.lungo.platform.text;
 

@@ -51,7 +51,10 @@ final class UsageReader {
     return count;
   }
 
-  /** With the user's own key at OpenRouter, the upstream provider bills on top. */
+  /**
+   * Adds the upstream provider's charge, which OpenRouter reports separately when the user brings
+   * their own key.
+   */
   private static @Nullable Double cost(JsonNode report) {
     JsonNode upstream = report.path("cost_details").path("upstream_inference_cost");
     double cost =

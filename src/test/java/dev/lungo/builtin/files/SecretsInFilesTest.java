@@ -12,7 +12,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The file tools neither tell of a masked value nor damage it. */
+/** The file tools neither reveal a masked value nor damage it. */
 class SecretsInFilesTest {
   private static final String VALUE = "made-up-7f3a9c51e0";
   private static final String CONFIG = "a = 1\ntoken = '" + VALUE + "'\n";

@@ -62,12 +62,12 @@ class RegexShortcutsTest {
           new FileTree.Entry(Path.of("f"), "f", FileTree.Kind.FILE, bytes.length, 0, 0, 0, false);
       TrigramFilter filter =
           TrigramFilter.of(
-              file, new ByteArrayInputStream(bytes), new byte[TrigramFilter.MOST_BYTES]);
+              file, new ByteArrayInputStream(bytes), new byte[TrigramFilter.MAX_BYTES]);
       assertThat(!matches || filter.allows(query.required())).as(line).isTrue();
-      BytePrefilter sieve = new BytePrefilter(query.required());
+      BytePrefilter prefilter = new BytePrefilter(query.required());
       for (int blanks = 60; matches && blanks < 72; blanks++) { // The line crosses a buffer's end.
         byte[] longer = ("\n".repeat(blanks) + line + "\n".repeat(80)).getBytes(UTF_8);
-        assertThat(sieve.mayMatch(new ByteArrayInputStream(longer), new byte[70], () -> false))
+        assertThat(prefilter.mayMatch(new ByteArrayInputStream(longer), new byte[70], () -> false))
             .as(line)
             .isTrue();
       }
@@ -75,11 +75,11 @@ class RegexShortcutsTest {
   }
 
   @Example
-  void theSieveRulesOutAFileThatLacksARequiredPart() throws Exception {
-    BytePrefilter sieve =
+  void thePrefilterRulesOutAFileThatLacksARequiredPart() throws Exception {
+    BytePrefilter prefilter =
         new BytePrefilter(SearchQuery.of("class\\s+Order|[0-9a-f]{5}").required());
     byte[] bytes = "class Cart {}\n".repeat(100).getBytes(UTF_8);
-    assertThat(sieve.mayMatch(new ByteArrayInputStream(bytes), new byte[128], () -> false))
+    assertThat(prefilter.mayMatch(new ByteArrayInputStream(bytes), new byte[128], () -> false))
         .isFalse();
   }
 }

@@ -38,7 +38,7 @@ class OutputLogTest {
 
       String text = log.take(succeeded);
 
-      if (bytes.length <= OutputLog.WHOLE) {
+      if (bytes.length <= OutputLog.MAX_UNCUT_BYTES) {
         assertThat(text).isEqualTo(whole);
       } else {
         List<String> shown = text.lines().filter(line -> !line.startsWith("[")).toList();
@@ -65,7 +65,7 @@ class OutputLogTest {
           .startsWith("first😀")
           .endsWith("😀last")
           .contains(" KB left out")
-          .hasSizeLessThan(OutputLog.WHOLE);
+          .hasSizeLessThan(OutputLog.MAX_UNCUT_BYTES);
     }
   }
 
@@ -77,7 +77,9 @@ class OutputLogTest {
       for (int line = 0; line < 900; line++) {
         log.write(("  int " + Integer.toString(line * 7919, 36) + " = 1;\n").getBytes(UTF_8));
       }
-      assertThat(log.take(true)).contains("left out").hasSizeBetween(10_000, OutputLog.WHOLE);
+      assertThat(log.take(true))
+          .contains("left out")
+          .hasSizeBetween(10_000, OutputLog.MAX_UNCUT_BYTES);
 
       for (int line = 0; line < 900; line++) {
         log.write(("a.py::" + Integer.toString(line * 7919, 36) + " PASSED\n").getBytes(UTF_8));

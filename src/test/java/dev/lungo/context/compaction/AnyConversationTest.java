@@ -61,7 +61,7 @@ class AnyConversationTest {
       assertThat(SessionFixture.load(Files.readAllBytes(SessionFixture.only(project))))
           .isEqualTo(agent.controls().messages());
     }
-    assertThat(model.refusals).isLessThan(known ? 1 : 10);
+    assertThat(model.overflows).isLessThan(known ? 1 : 10);
   }
 
   private static int size(Random random) {

@@ -46,7 +46,7 @@ class CompactionTest {
   }
 
   @Test
-  void oldOutputBecomesHandlesThatCanBeReadAfterAResume() {
+  void oldOutputMovesToFilesThatCanBeReadAfterAResume() {
     var model = new SmallModel(16_000, true);
     model.script(emits(15, 4000));
     try (Agent agent = agent(model).build()) {
@@ -84,7 +84,7 @@ class CompactionTest {
     }
     assertThat(model.summaries).isGreaterThan(2);
     assertThat(model.breaks).as("compactions are rare").isLessThan(60);
-    assertThat(model.refusals).isLessThan(windowIsKnown ? 1 : 4);
+    assertThat(model.overflows).isLessThan(windowIsKnown ? 1 : 4);
 
     try (Agent agent = agent(model).set("continue", "true").build()) {
       slash(agent, "compact", "");
@@ -112,9 +112,9 @@ class CompactionTest {
     small.summary = request -> says("Notes.").reply(show(request, shown));
     try (Agent agent = agent(small).set("continue", "true").build()) {
       assertThat(slash(agent, "compact", "the ports").toString()).contains("Summarised");
-      int refusals = small.refusals;
+      int overflows = small.overflows;
       assertThat(agent.run("Next.")).isInstanceOf(Outcome.Answered.class);
-      assertThat(small.refusals).isEqualTo(refusals);
+      assertThat(small.overflows).isEqualTo(overflows);
     }
     assertThat(shown).contains("mark-0.", "mark-120.", "the ports", "<earlier-notes>");
     assertThat(small.seen()).contains("Turn 39.", "mark-139.", "Notes.").doesNotContain("mark-0.");
@@ -152,14 +152,14 @@ class CompactionTest {
   }
 
   @Test
-  void aMessageLargerThanTheWindowKeepsItsEndsAndAHandle() throws IOException {
+  void aMessageLargerThanTheWindowKeepsItsEndsAndAFileReference() throws IOException {
     var model = new SmallModel(16_000, true);
     String prompt = "First. " + "文字 and words ".repeat(20_000) + "Last.";
     model.script(List.of(calls(emit(1, 40_000), emit(2, 40_000), emit(3, 40_000), emit(4, 100))));
     try (Agent agent = agent(model).build()) {
       assertThat(agent.run(prompt)).isInstanceOf(Outcome.Answered.class);
     }
-    assertThat(model.refusals).isZero();
+    assertThat(model.overflows).isZero();
     assertThat(model.seen()).contains("First.", "Last.", "mark-1.", "mark-4.");
     Matcher handle = Pattern.compile("All of it: read_file (\\S+)]").matcher(model.seen());
     assertThat(handle.find()).isTrue();
@@ -167,12 +167,12 @@ class CompactionTest {
   }
 
   @Test
-  void aWindowTooSmallForThePromptFailsWithTheCure() {
+  void aWindowTooSmallForThePromptFailsAndNamesTheFix() {
     var model = new SmallModel(100, false);
     try (Agent agent = agent(model).build()) {
       assertThat(agent.run("Hi.").toString()).contains("Failed", "larger window");
     }
-    assertThat(model.refusals).isEqualTo(1);
+    assertThat(model.overflows).isEqualTo(1);
   }
 
   @Test
@@ -203,7 +203,7 @@ class CompactionTest {
     try (Agent agent = agent(model).set("continue", "true").build()) {
       agent.run("And?");
     }
-    assertThat(model.refusals).isZero();
+    assertThat(model.overflows).isZero();
     assertThat(model.seen()).contains("Delegate.").doesNotContain("mark-", "did not finish");
   }
 

@@ -33,7 +33,7 @@ public final class SmallModel implements Model {
   public ScriptedModel.Step summary = ScriptedModel.says("Notes on the work.");
 
   public Request last = new Request("", List.of(), List.of());
-  public int refusals;
+  public int overflows;
   public int summaries;
 
   /** How many requests did not extend the one before. */
@@ -53,7 +53,7 @@ public final class SmallModel implements Model {
       bytes += message instanceof Message.Assistant reply ? reply.calls().toString().length() : 0;
     }
     if (bytes / 4 > window) {
-      refusals++;
+      overflows++;
       throw new ModelException.Overflow("The request is too long.");
     }
     try {

@@ -98,7 +98,7 @@ class RepoMapTest {
   }
 
   @Test
-  void whatIsIgnoredDeniedForeignOrMinifiedStaysOut() throws IOException {
+  void whatIsIgnoredDeniedThirdPartyOrMinifiedStaysOut() throws IOException {
     project.write(".gitignore", "out/\n");
     project.write("out/Built.java", "class Built {}");
     project.write("closed/Vault.java", "class Vault {}");
@@ -123,7 +123,7 @@ class RepoMapTest {
   }
 
   @Test
-  void anEditIsToldOnlyOfTheErrorThatItBroughtIn() throws IOException {
+  void anEditIsToldOnlyOfTheErrorThatItIntroduced() throws IOException {
     project.write(
         "A.java", "class A {\n  int old = 1\n  void a() {}\n  int b = 2;\n  int c = 3;\n}\n");
     List<String> results =

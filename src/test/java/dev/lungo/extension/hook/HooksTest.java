@@ -176,7 +176,7 @@ class HooksTest {
   }
 
   @Test
-  void aHookCanAnswerAPermissionRequestOrHearOfIt() throws IOException {
+  void aHookCanAnswerAPermissionRequestOrBeNotifiedOfIt() throws IOException {
     hook("Notification", "permission_prompt", "cat > ~/heard");
     run(Mode.ASK, new ScriptedModel(write()));
     assertThat(heard().path("message").asText()).contains("write_file");

@@ -73,7 +73,7 @@ class SkillsTest {
   }
 
   @Test
-  void argumentsFillTheirPlaces() throws IOException {
+  void argumentsFillTheirPlaceholders() throws IOException {
     assertThat(expand("Fix $1 for $2: $ARGUMENTS", "12 'Ann Lee'"))
         .isEqualTo("Fix 12 for Ann Lee: 12 'Ann Lee'");
     assertThat(expand("Move $0 to $1, $ARGUMENTS[0]. It costs $1.50", "a b"))
