@@ -4,6 +4,7 @@ import dev.lungo.conversation.Message;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.platform.files.PrivateFiles;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.platform.text.TokenEstimate;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -13,8 +14,8 @@ import java.util.zip.CRC32;
 
 /** Moves text out of the conversation into files that the model can read, in later runs too. */
 final class OffloadedText {
-  /** About the size of a message that is only a handle. */
-  static final int SIZE = 60;
+  /** The approximate tokens in a message that holds only a reference to a file. */
+  static final int REFERENCE_TOKENS = 60;
 
   private final Path folder;
 
@@ -28,26 +29,31 @@ final class OffloadedText {
         message instanceof Message.ToolResult
             || (message instanceof Message.User user
                 && !user.typed()
-                && !PreservedFacts.isOurs(user));
-    return output && TokenEstimate.of(message) > 2 * SIZE;
+                && !PreservedFacts.isCompactionNote(user));
+    return output && TokenEstimate.of(message) > 2 * REFERENCE_TOKENS;
   }
 
-  /** The message as a handle, under its first line. */
+  /**
+   * Replaces the message's text with its first line and a reference to a file that holds all of it.
+   */
   Message move(Message message) {
-    String text = TokenEstimate.text(message);
-    String gone = TokenEstimate.images(message).isEmpty() ? "" : " [Picture dropped.]";
+    String text = message.text();
+    String gone = message.images().isEmpty() ? "" : " [Picture dropped.]";
     return with(
         message, PlainText.line(text, 60) + "\n" + save("Old output", text) + gone, List.of());
   }
 
-  /** The message with at most so many tokens of text, and a handle in place of the middle. */
-  Message clip(Message message, int most) {
-    String text = TokenEstimate.text(message);
-    if (TokenEstimate.of(text) <= most) {
+  /**
+   * Cuts the message's text to {@code max} tokens, with a reference to a file in place of the
+   * middle.
+   */
+  Message clip(Message message, int max) {
+    String text = message.text();
+    if (TokenEstimate.of(text) <= max) {
       return message;
     }
     String gap = save("Too long for the window, so cut here. All of it", text);
-    return with(message, TokenEstimate.cut(text, most, gap), TokenEstimate.images(message));
+    return with(message, TokenEstimate.cut(text, max, gap), message.images());
   }
 
   /** Saves a text, and says where {@code what} now is. The same text is saved once. */
