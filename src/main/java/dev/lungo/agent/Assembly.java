@@ -101,7 +101,7 @@ final class Assembly {
             additions.approver(),
             notices);
     undo = new Undo(settings, workspace, sessions, shell, permissions, secrets, notices);
-    receipts = new Receipts(settings, workspace, shell, undo, secrets);
+    receipts = new Receipts(settings, workspace, shell, undo, secrets, parsers);
     hooks =
         new Hooks(settings, workspace, sessions, permissions, shell, undo, this::newTurn, notices);
     guards = new Guards(settings);

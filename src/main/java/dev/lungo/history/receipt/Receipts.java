@@ -11,6 +11,7 @@ import dev.lungo.history.undo.Checkpoints;
 import dev.lungo.history.undo.Undo;
 import dev.lungo.loop.Supervisor;
 import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.syntax.Parsers;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.safety.secret.Secrets;
 import dev.lungo.tool.Feature;
@@ -40,15 +41,21 @@ public final class Receipts implements Feature {
   private final Undo undo;
   private final Secrets secrets;
   private final String verify;
-  private final CheckTracker checks = new CheckTracker();
+  private final CheckTracker checks;
 
   public Receipts(
-      Settings settings, Workspace workspace, ShellTools shell, Undo undo, Secrets secrets) {
+      Settings settings,
+      Workspace workspace,
+      ShellTools shell,
+      Undo undo,
+      Secrets secrets,
+      Parsers parsers) {
     this.workspace = workspace;
     this.shell = shell;
     this.undo = undo;
     this.secrets = secrets;
     verify = settings.get(VERIFY);
+    checks = new CheckTracker(parsers);
   }
 
   @Override

@@ -9,9 +9,10 @@ import org.jspecify.annotations.Nullable;
  * Every simple command that a line of bash might run, wherever it stands: in a pipeline, a loop, a
  * function or a substitution.
  *
+ * @param steps the line as it is written, which shows how its exit status comes about
  * @param doubt why the list may be wrong or incomplete; empty if the whole line was understood
  */
-public record ShellScript(List<Command> commands, String doubt) {
+public record ShellScript(List<Command> commands, List<Step> steps, String doubt) {
   /**
    * One program with its arguments. Assignments and redirections may stand without words. Syntax
    * that can run code unseen, such as arithmetic on a variable, appears as a command of one word.
@@ -27,6 +28,20 @@ public record ShellScript(List<Command> commands, String doubt) {
       @Nullable ShellWord input,
       List<Move> moves,
       boolean captured) {}
+
+  /**
+   * A command whose exit status can become the line's, with the operator that follows it. Commands
+   * in a function's body or in a substitution within an argument are not steps.
+   *
+   * @param words its assignments, program and arguments; empty for syntax that has an exit status
+   *     of its own, such as a test in brackets or the end of a loop
+   * @param operator {@code &&}, {@code ||}, {@code |}, {@code |&} or {@code &}; otherwise {@code ;}
+   */
+  public record Step(List<ShellWord> words, String operator) {
+    public boolean isPiped() {
+      return operator.equals("|") || operator.equals("|&");
+    }
+  }
 
   /** A file that the shell opens for a command. */
   public record Redirect(ShellWord file, boolean writes) {}
@@ -48,7 +63,8 @@ public record ShellScript(List<Command> commands, String doubt) {
    */
   public static ShellScript read(String source, Map<String, String> variables, Parsers parsers) {
     if (isPlain(source)) {
-      return new ShellScript(List.of(split(source)), "");
+      Command command = split(source);
+      return new ShellScript(List.of(command), List.of(new Step(command.words(), ";")), "");
     }
     HereDocuments documents = new HereDocuments(source);
     return parsers
@@ -56,7 +72,7 @@ public record ShellScript(List<Command> commands, String doubt) {
             Grammar.BASH,
             documents.rewritten(),
             root -> new ShellScriptReader(documents, variables).read(root))
-        .orElseGet(() -> guess(source, variables, parsers));
+        .orElseGet(() -> guess(source, documents, variables, parsers));
   }
 
   private static boolean isPlain(String source) {
@@ -74,7 +90,8 @@ public record ShellScript(List<Command> commands, String doubt) {
   }
 
   /** Without a tree, a rough split still shows what a rule denies. */
-  private static ShellScript guess(String source, Map<String, String> variables, Parsers parsers) {
+  private static ShellScript guess(
+      String source, HereDocuments documents, Map<String, String> variables, Parsers parsers) {
     String home = variables.getOrDefault("HOME", "~");
     String bare = source.replace("$HOME", home).replace(" ~", " " + home);
     List<Command> commands = new ArrayList<>();
@@ -83,13 +100,14 @@ public record ShellScript(List<Command> commands, String doubt) {
     }
     return new ShellScript(
         commands,
+        StepSequence.estimate(documents),
         parsers
             .unavailable(Grammar.BASH)
             .map(why -> "the parser did not load: " + why + "; LUNGO_HOME can name another folder")
             .orElse("it is too long"));
   }
 
-  private static Command split(String text) {
+  static Command split(String text) {
     List<ShellWord> words = new ArrayList<>();
     for (String word : text.split(" ")) {
       if (!word.isEmpty()) {

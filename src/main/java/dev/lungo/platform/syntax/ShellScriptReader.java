@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the commands of one syntax tree of bash. What it does not know, it doubts. */
@@ -30,6 +31,7 @@ final class ShellScriptReader {
   private final ShellWordReader words;
   private final List<Draft> drafts = new ArrayList<>();
   private final DirectoryChanges moves = new DirectoryChanges();
+  private final StepSequence steps = new StepSequence();
   private String doubt = "";
   private int depth;
   private int statementDepth;
@@ -68,6 +70,7 @@ final class ShellScriptReader {
                 d ->
                     new Command(d.assignments, d.words, d.redirects, d.input, d.before, d.captured))
             .toList(),
+        root.hasError() ? StepSequence.estimate(documents) : steps.steps(),
         doubt);
   }
 
@@ -75,7 +78,11 @@ final class ShellScriptReader {
     if (++depth > MOST_DEPTH) {
       doubt("it is nested too deeply");
     } else if (node.isNamed()) {
+      int first = steps.size();
       visitNamed(node);
+      steps.endNode(node.type(), first);
+    } else {
+      steps.noteToken(node.type());
     }
     depth--;
   }
@@ -207,6 +214,8 @@ final class ShellScriptReader {
   private void command(SyntaxNode node) {
     Draft draft = new Draft();
     List<SyntaxNode> spelling = new ArrayList<>();
+    int firstStep = steps.size();
+    boolean hasSubshell = false;
     for (SyntaxNode child : children(node, false)) {
       if (child.type().endsWith("_redirect")) {
         redirect(child, draft);
@@ -214,6 +223,7 @@ final class ShellScriptReader {
         draft.assignments.add(assigned(child));
       } else if (child.type().equals("subshell")) { // As in `time (a; b)`.
         visit(child);
+        hasSubshell = true;
       } else {
         spelling.add(child);
       }
@@ -221,6 +231,10 @@ final class ShellScriptReader {
     read(spelling).forEach(word -> draft.words.addAll(word.alternatives()));
     drafts.add(draft);
     moves.note(draft.words);
+    if (!hasSubshell) {
+      steps.dropFrom(firstStep);
+      steps.add(Stream.concat(draft.assignments.stream(), draft.words.stream()).toList());
+    }
   }
 
   /** Nodes with nothing but a line continuation between them are one word. */
@@ -243,7 +257,9 @@ final class ShellScriptReader {
     boolean simple = false;
     for (SyntaxNode child : children(node, false)) {
       if (child.type().endsWith("_redirect")) {
+        int known = target.words.size();
         redirect(child, target);
+        steps.extendLast(target.words.subList(known, target.words.size()));
       } else {
         visit(child);
         simple = endsInCommand(child) && drafts.size() > first;
@@ -272,7 +288,9 @@ final class ShellScriptReader {
     List<SyntaxNode> children = children(node, false);
     int at = children.get(0).type().equals("file_descriptor") && children.size() > 1 ? 1 : 0;
     String operator = children.get(at).text();
+    int firstStep = steps.size();
     List<ShellWord> rest = read(children.subList(at + 1, children.size()));
+    steps.dropFrom(firstStep);
     if (!operator.endsWith("-") && !rest.isEmpty()) {
       ShellWord first = rest.remove(0);
       ShellWord file =

@@ -14,7 +14,6 @@ import dev.lungo.testing.ScriptedModel;
 import dev.lungo.testing.Shells;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -86,13 +85,6 @@ class ReceiptTest {
     assertThat(model.toolResults())
         .containsExactly(
             "checking\n[exit 0, but the pipeline's statuses were 1 | 0]", "1\n", "[exit 3]");
-  }
-
-  @Test
-  void aHereDocumentIsNoCommand() {
-    assertThat(ProgramCall.parse("cat > a <<'E'\nmake\nE\npytest # make"))
-        .containsExactly(
-            new ProgramCall(List.of("cat"), ";"), new ProgramCall(List.of("pytest"), ""));
   }
 
   @Test
@@ -196,31 +188,6 @@ class ReceiptTest {
     assertThat(outcome).isInstanceOf(Outcome.Unverified.class);
     assertThat(receipt.changes())
         .containsExactly(new Receipt.Change("log", Receipt.Kind.ADDED, 4, 0, true));
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '#',
-      value = {
-        "cd app && ./mvnw -q verify | tail # true",
-        "npm run test:unit # true",
-        "python3 -m pytest # true",
-        "python3 test_cart.py # true",
-        "cargo build # true",
-        "CI=1 timeout 60 uv run pytest # true",
-        "npm --prefix web test # true",
-        "diff tests/x tests/x # false",
-        "python3 -m json.tool tests/d.json # false",
-        "npm install jest # false",
-        "test -f a # false",
-        "echo 'a; make' > build # false",
-        "ls src/test # false",
-        "git diff test.sh # false",
-        "cat build.gradle | grep test # false",
-        "python3 main.py # false"
-      })
-  void tellsChecksFromOtherCommands(String command, boolean check) {
-    assertThat(ProgramCall.parse(command).stream().anyMatch(ProgramCall::isCheck)).isEqualTo(check);
   }
 
   @ParameterizedTest

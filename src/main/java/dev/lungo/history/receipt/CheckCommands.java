@@ -1,20 +1,15 @@
 package dev.lungo.history.receipt;
 
+import dev.lungo.platform.syntax.ShellScript.Step;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.StringTokenizer;
 
-/**
- * One program in a command line. The line is read only as far as it takes to tell checks from other
- * programs, and to see what follows them.
- *
- * @param then the operator after it, with a line's end as ";"; empty after the last
- */
-record ProgramCall(List<String> words, String then) {
+/** Guesses from a command's words whether it is a check: a test run, a build or a linter. */
+final class CheckCommands {
   /** Programs that build or test, and the words that say so in a script's name or a subcommand. */
   private static final Set<String> CHECKS =
       names(
@@ -45,12 +40,11 @@ record ProgramCall(List<String> words, String then) {
   /** Words with which a build tool only tells something. */
   private static final Set<String> INQUIRIES = names("--version --help --collect-only --dry-run");
 
-  static List<ProgramCall> parse(String line) {
-    return new CommandSplitter(line).calls();
-  }
+  private CheckCommands() {}
 
   /** Judges by the program, the script's name and the subcommand, never by other arguments. */
-  boolean isCheck() {
+  static boolean isCheck(Step step) {
+    List<String> words = words(step);
     if ((words.contains("npm") && words.contains("ci") && !words.contains("run"))
         || !Collections.disjoint(words, INQUIRIES)
         || words.stream()
@@ -70,29 +64,22 @@ record ProgramCall(List<String> words, String then) {
     return false;
   }
 
-  /** Whether this runs all that {@code other} does, as "pytest -q" does of "pytest a.py". */
-  boolean covers(ProgramCall other) {
-    return words.stream().allMatch(word -> other.words.contains(word) || NEUTRAL.contains(word));
+  /**
+   * Whether {@code step} runs all that {@code other} does, as "pytest -q" does of "pytest a.py".
+   */
+  static boolean covers(Step step, Step other) {
+    List<String> otherWords = words(other);
+    return words(step).stream()
+        .allMatch(word -> otherWords.contains(word) || NEUTRAL.contains(word));
   }
 
-  /** If this is a {@code cd}, follows it in a list of folders' names. */
-  void move(Deque<String> folder) {
-    if (words.size() == 2 && words.get(0).equals("cd")) {
-      if (words.get(1).startsWith("/")) {
-        folder.clear();
-      }
-      for (String name : words.get(1).split("/")) {
-        if (name.equals("..")) {
-          folder.pollLast();
-        } else if (!name.equals(".")) {
-          folder.add(name);
-        }
-      }
-    }
-  }
-
-  boolean isPiped() {
-    return then.equals("|") || then.equals("|&");
+  /**
+   * The step's words without their quotes. A word with an unknown value stays as it was written.
+   */
+  static List<String> words(Step step) {
+    return step.words().stream()
+        .map(word -> word.isKnown() ? word.value() : word.source())
+        .toList();
   }
 
   private static boolean leadsOn(String word, String name) {
