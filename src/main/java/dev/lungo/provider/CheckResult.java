@@ -1,13 +1,13 @@
 package dev.lungo.provider;
 
 /**
- * The result of one check.
+ * The result of one check by {@code lungo doctor}.
  *
- * @param detail what was found and, unless it is fine, the cure
+ * @param detail what was found and, for a problem, how to fix it
  */
 public record CheckResult(Verdict verdict, String subject, String detail) {
 
-  /** Whether lungo can work so. */
+  /** Whether lungo can work with what was found. */
   public enum Verdict {
     OK,
     WARNING,

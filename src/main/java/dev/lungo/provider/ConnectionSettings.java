@@ -15,7 +15,7 @@ import java.util.function.Consumer;
 
 /** The settings that hold for every connection: certificates, timeouts and retries. */
 final class ConnectionSettings {
-  private static final Duration LONGEST = Duration.ofDays(1);
+  private static final Duration MAX_DURATION = Duration.ofDays(1);
 
   static final Key<String> CA_FILE = Key.text("caFile");
   static final Key<Duration> TIMEOUT =
@@ -28,8 +28,8 @@ final class ConnectionSettings {
 
   static ModelClient open(
       Settings settings, Endpoint endpoint, CostMeter meter, Consumer<String> notices) {
-    Path learned = settings.directories().cache().resolve("endpoints");
-    return new ModelClient(endpoint, network(settings), learned, meter, notices);
+    Path quirkCache = settings.directories().cache().resolve("endpoints");
+    return new ModelClient(endpoint, network(settings), quirkCache, meter, notices);
   }
 
   static NetworkSettings network(Settings settings) {
@@ -41,7 +41,7 @@ final class ConnectionSettings {
         settings.get(RETRY_DELAY));
   }
 
-  /** The setting, or else a variable by which other programs are given the same file. */
+  /** The {@code caFile} setting, or else an environment variable that other programs use for it. */
   static Optional<SettingValue> caFile(Settings settings) {
     Optional<SettingValue> file = settings.strongest(CA_FILE);
     for (String variable : List.of("NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE")) {
@@ -58,13 +58,15 @@ final class ConnectionSettings {
   /** OkHttp takes whole milliseconds that fit an int. */
   private static Duration time(SettingValue value) {
     Duration time = value.duration();
-    return time.compareTo(LONGEST) > 0 ? LONGEST : Duration.ofMillis(Math.max(1, time.toMillis()));
+    return time.compareTo(MAX_DURATION) > 0
+        ? MAX_DURATION
+        : Duration.ofMillis(Math.max(1, time.toMillis()));
   }
 
   private static Path path(SettingValue file, Settings settings) {
-    Directories own = settings.directories();
-    return own.resolve(
-        file.source() == SettingValue.Source.USER ? own.config() : settings.workspace(),
+    Directories directories = settings.directories();
+    return directories.resolve(
+        file.source() == SettingValue.Source.USER ? directories.config() : settings.workspace(),
         file.text());
   }
 }

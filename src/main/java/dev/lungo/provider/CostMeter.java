@@ -35,8 +35,8 @@ public final class CostMeter implements ModelDecorator {
   /** US dollars for a million tokens. */
   public record Price(double input, double output, double cached) {
     double of(Usage usage) {
-      long fresh = usage.input() - usage.cached();
-      return (fresh * input + usage.cached() * cached + usage.output() * output) / 1e6;
+      long uncached = usage.input() - usage.cached();
+      return (uncached * input + usage.cached() * cached + usage.output() * output) / 1e6;
     }
   }
 
@@ -72,9 +72,9 @@ public final class CostMeter implements ModelDecorator {
   @Override
   public Message.Assistant reply(Request request, Turn turn, Model model)
       throws ModelException, InterruptedException {
-    Optional<String> objection = objection(model.name());
-    if (objection.isPresent()) {
-      turn.root().cancellation().cancel(new Outcome.Stopped(objection.get()));
+    Optional<String> reasonToStop = reasonToStop(model.name());
+    if (reasonToStop.isPresent()) {
+      turn.root().cancellation().cancel(new Outcome.Stopped(reasonToStop.get()));
       throw new InterruptedException();
     }
     Message.Assistant reply = model.reply(request, turn);
@@ -97,17 +97,17 @@ public final class CostMeter implements ModelDecorator {
     return priced;
   }
 
-  public synchronized Usage total() {
+  synchronized Usage total() {
     return total;
   }
 
   /** The session's usage in words, and each model's share of this run if there were several. */
-  public synchronized String report() {
+  synchronized String report() {
     StringJoiner lines = new StringJoiner("\n").add("Session: " + describe(total));
     if (byModel.size() > 1) {
       byModel.forEach((model, usage) -> lines.add("  " + model + ": " + describe(usage)));
     }
-    limit.ifPresent(most -> lines.add("Limit: " + dollars(most)));
+    limit.ifPresent(amount -> lines.add("Limit: " + dollars(amount)));
     byModel.forEach(
         (model, usage) -> {
           if (usage.cost() == null) {
@@ -117,8 +117,8 @@ public final class CostMeter implements ModelDecorator {
     return lines.toString();
   }
 
-  /** Counts on from what another session had spent. */
-  public synchronized void restart(Usage spent) {
+  /** Restarts the count from what a resumed session had already spent. */
+  synchronized void restart(Usage spent) {
     byModel.clear();
     total = spent;
   }
@@ -138,8 +138,11 @@ public final class CostMeter implements ModelDecorator {
     return String.format(Locale.ROOT, amount < 1 ? "$%.4f" : "$%.2f", amount);
   }
 
-  /** Whether a provider reports its cost shows only in its first reply. */
-  private synchronized Optional<String> objection(String model) {
+  /**
+   * Why no more requests may be sent. Only a first reply shows whether a provider reports its cost,
+   * so a model without a price gets one request.
+   */
+  private synchronized Optional<String> reasonToStop(String model) {
     Double cost = total.cost();
     if (limit.isEmpty()) {
       return Optional.empty();
@@ -151,8 +154,8 @@ public final class CostMeter implements ModelDecorator {
               + dollars(limit.getAsDouble())
               + ".");
     }
-    Usage own = byModel.get(model);
-    return own != null && own.cost() == null ? Optional.of(unpriced(model)) : Optional.empty();
+    Usage usage = byModel.get(model);
+    return usage != null && usage.cost() == null ? Optional.of(unpriced(model)) : Optional.empty();
   }
 
   private static String unpriced(String model) {

@@ -30,15 +30,15 @@ final class EndpointCheck {
   private final EndpointSession session;
   private final LearnedQuirks learned;
   private final Model model;
-  private final Consumer<CheckResult> findings;
+  private final Consumer<CheckResult> results;
   private final Endpoint endpoint;
 
   EndpointCheck(
-      EndpointSession session, LearnedQuirks learned, Model model, Consumer<CheckResult> findings) {
+      EndpointSession session, LearnedQuirks learned, Model model, Consumer<CheckResult> results) {
     this.session = session;
     this.learned = learned;
     this.model = model;
-    this.findings = findings;
+    this.results = results;
     this.endpoint = session.endpoint();
   }
 
@@ -47,7 +47,7 @@ final class EndpointCheck {
       checkWindow();
     }
     if (Files.exists(learned.file())) {
-      findings.accept(
+      results.accept(
           CheckResult.ok("learned", "from refusals; to forget, delete " + learned.file()));
     }
   }
@@ -60,13 +60,13 @@ final class EndpointCheck {
     try {
       Map<String, Integer> models = ModelCatalog.models(session.http(), session.http().lifetime());
       if (ModelCatalog.entry(models, endpoint.model()).isPresent()) {
-        findings.accept(
+        results.accept(
             CheckResult.ok(
                 "models", endpoint.model() + " is among the " + models.size() + " listed"));
       } else {
         List<String> some = models.keySet().stream().sorted().limit(MAX_LISTED).toList();
         String lacking = endpoint.model().isEmpty() ? "" : endpoint.model() + " is not listed. ";
-        findings.accept(
+        results.accept(
             CheckResult.warning(
                 "models",
                 lacking
@@ -81,7 +81,7 @@ final class EndpointCheck {
       boolean cannotConnect =
           failure.kind == RequestFailure.Kind.UNREACHABLE
               || (failure.kind == RequestFailure.Kind.PERMANENT && failure.serverError == null);
-      findings.accept(
+      results.accept(
           cannotConnect
               ? CheckResult.failed("connection", ErrorMessages.describe(failure))
               : CheckResult.warning("models", "No list: " + failure.reason));
@@ -104,12 +104,12 @@ final class EndpointCheck {
     try {
       reply = model.reply(request, new Turn(new Transcript(), event -> {}));
     } catch (ModelException failure) {
-      findings.accept(CheckResult.failed("request", ErrorMessages.describe(failure)));
+      results.accept(CheckResult.failed("request", ErrorMessages.describe(failure)));
       return false;
     }
-    findings.accept(
+    results.accept(
         CheckResult.ok("key", endpoint.key().value().isEmpty() ? "none needed" : "accepted"));
-    findings.accept(
+    results.accept(
         session.lastReplyStreamed().get()
             ? CheckResult.ok("streaming", "works")
             : CheckResult.warning(
@@ -121,7 +121,7 @@ final class EndpointCheck {
                 call ->
                     call.name().equals(tool.name())
                         && LenientJson.object(call.arguments()).has("word"));
-    findings.accept(
+    results.accept(
         called
             ? CheckResult.ok("tool call", "works")
             : CheckResult.failed(
@@ -135,17 +135,17 @@ final class EndpointCheck {
     session.window().ask(session.http().lifetime());
     int size = session.window().size();
     if (size == 0) {
-      findings.accept(
+      results.accept(
           CheckResult.warning(
               "window",
               "The server does not tell. Set contextWindow, or lungo learns it from the first overflow."));
     } else if (size < ContextWindow.SMALLEST_USEFUL) {
-      findings.accept(
+      results.accept(
           CheckResult.failed(
               "window",
               size + " tokens is too small for most work. " + endpoint.preset().widening()));
     } else {
-      findings.accept(CheckResult.ok("window", size + " tokens"));
+      results.accept(CheckResult.ok("window", size + " tokens"));
     }
   }
 }

@@ -22,21 +22,24 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What a front end needs to set up an endpoint on first use. */
+/**
+ * Helps a front end to set up an endpoint on first use: it lists the presets and an endpoint's
+ * models, and saves the user's choice.
+ */
 public final class EndpointSetup {
-  /** Top-level settings that belong to the endpoint named beside them. */
-  private static final List<String> BOUND =
+  /** Top-level settings that apply only to the endpoint that the same file names. */
+  private static final List<String> ENDPOINT_FIELDS =
       List.of("baseUrl", "model", "apiKey", "apiKeyEnv", "contextWindow");
 
-  private static final int MOST_LISTED = 10;
+  private static final int MAX_LISTED = 10;
 
   private final Settings settings;
 
   /**
-   * A preset.
+   * A preset, as the set-up shows it.
    *
-   * @param needsUrl whether each customer has an address of their own
-   * @param suggestedModel empty if there is no telling
+   * @param needsUrl whether each customer has their own URL
+   * @param suggestedModel empty if the preset suggests none
    */
   public record Provider(
       String name, String title, boolean needsKey, boolean needsUrl, String suggestedModel) {}
@@ -117,21 +120,21 @@ public final class EndpointSetup {
     if (offered.size() == 1) {
       return offered.get(0);
     }
-    List<String> some = offered.stream().limit(MOST_LISTED).toList();
+    List<String> some = offered.stream().limit(MAX_LISTED).toList();
     throw new IOException(
         missing
             + " The server offers "
             + (some.isEmpty() ? "none" : PlainText.strip(String.join(", ", some)))
-            + (offered.size() > MOST_LISTED ? " and more." : "."));
+            + (offered.size() > MAX_LISTED ? " and more." : "."));
   }
 
   /** The provider or URL that flags, variables or settings name already. */
   public Optional<String> named() {
-    EndpointChoice naming = EndpointChoice.strongest(settings);
-    BaseUrl url = naming.url();
-    return naming.isDefault()
+    EndpointChoice choice = EndpointChoice.strongest(settings);
+    BaseUrl url = choice.url();
+    return choice.isDefault()
         ? Optional.empty()
-        : Optional.of(naming.provider().isEmpty() && url != null ? url.whole() : naming.provider());
+        : Optional.of(choice.provider().isEmpty() && url != null ? url.whole() : choice.provider());
   }
 
   /** Whether the user must be asked for a key. */
@@ -155,8 +158,8 @@ public final class EndpointSetup {
   }
 
   /**
-   * Makes the choice the user's default, and returns the file. Key and model go into a profile, so
-   * that they wait there while another provider is used.
+   * Saves the choice as the user's default, and returns the settings file. The key and the model go
+   * into a profile, so that they are kept while another provider is used.
    */
   public Path save(Choice choice, String model) throws IOException {
     EndpointSettings chosen = resolve(choice);
@@ -183,21 +186,24 @@ public final class EndpointSetup {
   }
 
   /**
-   * Moves what stood beside the former endpoint into its profile, so that it does not go to the new
-   * one.
+   * Moves the previous endpoint's top-level settings into its profile, so that its key is not sent
+   * to the new endpoint.
    */
   private void moveFormerIntoProfile(ObjectNode values) {
     Optional<EndpointChoice> former = EndpointChoice.by(settings, SettingValue.Source.USER);
-    ObjectNode bound = values.deepCopy().retain(BOUND);
-    if (!bound.isEmpty()) {
+    ObjectNode fields = values.deepCopy().retain(ENDPOINT_FIELDS);
+    if (!fields.isEmpty()) {
       BaseUrl url = former.map(EndpointChoice::url).orElse(null);
       String name = former.map(EndpointChoice::provider).orElse(ProviderPreset.OPENAI.name());
-      profile(values, name.isEmpty() && url != null ? url.server() : name, url).setAll(bound);
+      profile(values, name.isEmpty() && url != null ? url.server() : name, url).setAll(fields);
     }
-    values.remove(BOUND).remove("provider");
+    values.remove(ENDPOINT_FIELDS).remove("provider");
   }
 
-  /** A profile that gets another address starts afresh, so that its old key stays behind. */
+  /**
+   * Finds or creates a profile. If its server changes, its credentials are removed, so that they
+   * are not sent to the new server.
+   */
   private ObjectNode profile(ObjectNode values, String name, @Nullable BaseUrl url) {
     ObjectNode profile = values.withObjectProperty("providers").withObjectProperty(name);
     if (url != null) {

@@ -24,24 +24,24 @@ import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
-/** One model at one endpoint, with its connection. Making one does nothing slow. */
+/** The client for one model at one endpoint, with its connection. Creating one is cheap. */
 public final class ModelClient implements Model, AutoCloseable {
-  private final EndpointSession line;
-  private final LearnedQuirks lessons;
+  private final EndpointSession session;
+  private final LearnedQuirks learned;
   private final Model model;
   private final Consumer<String> warn;
 
   /**
-   * A client that connects on first use.
+   * Creates a client that connects on first use.
    *
-   * @param memory the folder for what endpoints' errors have taught
-   * @param meter is charged for replies that are discarded; the caller meters the others
-   * @param notices is given each warning once, on any thread
+   * @param quirkCache the folder that stores the quirks learned from endpoints' errors
+   * @param meter is charged here only for discarded replies; the caller meters the others
+   * @param notices receives each warning once, on any thread
    */
   public ModelClient(
       Endpoint endpoint,
       NetworkSettings network,
-      Path memory,
+      Path quirkCache,
       CostMeter meter,
       Consumer<String> notices) {
     Notices warnings = new Notices(notices);
@@ -52,17 +52,17 @@ public final class ModelClient implements Model, AutoCloseable {
           }
         };
     HttpConnection http = new HttpConnection(endpoint, network);
-    lessons = new LearnedQuirks(endpoint, memory);
-    line =
+    learned = new LearnedQuirks(endpoint, quirkCache);
+    session =
         new EndpointSession(
             endpoint,
             network,
             http,
-            new ContextWindow(endpoint, http, lessons, warn),
+            new ContextWindow(endpoint, http, learned, warn),
             Ids.next(),
             new AtomicBoolean(),
             (usage, turn) -> turn.charge(meter.count(endpoint.model(), usage)));
-    model = new AdaptingModel(line, lessons, warn);
+    model = new AdaptingModel(session, learned, warn);
     if (endpoint.url().isHttps()) {
       BackgroundThreads.call("tls", http::client);
     }
@@ -71,7 +71,7 @@ public final class ModelClient implements Model, AutoCloseable {
   @Override
   public Message.Assistant reply(Request request, Turn turn)
       throws ModelException, InterruptedException {
-    warn.accept(line.endpoint().preset().caution());
+    warn.accept(session.endpoint().preset().caution());
     return model.reply(request, turn);
   }
 
@@ -85,29 +85,28 @@ public final class ModelClient implements Model, AutoCloseable {
     return model.contextWindow();
   }
 
-  public Endpoint endpoint() {
-    return line.endpoint();
+  Endpoint endpoint() {
+    return session.endpoint();
   }
 
-  /** Opens the connection and asks for the window, in the background. */
+  /** Opens the connection and fetches the size of the context window, in the background. */
   public void warmUp() {
-    line.window().prefetch();
+    session.window().prefetch();
   }
 
   /** The names of the models that the endpoint offers, sorted. */
-  public List<String> models(Cancellation cancellation)
-      throws ModelException, InterruptedException {
-    return ModelCatalog.models(line.http(), cancellation).keySet().stream().sorted().toList();
+  List<String> models(Cancellation cancellation) throws ModelException, InterruptedException {
+    return ModelCatalog.models(session.http(), cancellation).keySet().stream().sorted().toList();
   }
 
   /** Tries the endpoint as an agent would use it, which costs one small request. */
-  void check(Consumer<CheckResult> findings) throws InterruptedException {
-    Model retrying = ModelDecorator.stack(List.of(new RetryPolicy(line.network())), this);
-    new EndpointCheck(line, lessons, retrying, findings).run();
+  void check(Consumer<CheckResult> results) throws InterruptedException {
+    Model retrying = ModelDecorator.stack(List.of(new RetryPolicy(session.network())), this);
+    new EndpointCheck(session, learned, retrying, results).run();
   }
 
   @Override
   public void close() {
-    line.http().close();
+    session.http().close();
   }
 }

@@ -17,18 +17,18 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 
-/** What {@code lungo doctor} says about the endpoint. */
+/** The part of {@code lungo doctor} that shows the endpoint's settings and tests it. */
 public final class ProviderDoctor {
   private final Settings settings;
-  private final Consumer<CheckResult> findings;
+  private final Consumer<CheckResult> results;
 
-  /** {@code findings} is given each result as soon as it is known. */
-  public ProviderDoctor(Settings settings, Consumer<CheckResult> findings) {
+  /** {@code results} is given each result as soon as it is known. */
+  public ProviderDoctor(Settings settings, Consumer<CheckResult> results) {
     this.settings = settings;
-    this.findings = findings;
+    this.results = results;
   }
 
-  /** Whether {@link #showSettings} speaks for this key. */
+  /** Whether {@link #showSettings} reports this setting, so that the caller need not. */
   public static boolean shows(Key<?> key) {
     return EndpointKeys.IN_PROFILE.contains(key)
         || key == EndpointKeys.PROVIDER
@@ -52,36 +52,36 @@ public final class ProviderDoctor {
       String model = model(named);
       if (!named.lacksKey()) {
         // A check should report a failure, not wait for it to pass.
-        Settings impatient =
+        Settings oneRetry =
             settings.with(ConnectionSettings.RETRIES, Json.object().numberNode(1), "lungo doctor");
-        Consumer<String> notes = notice -> findings.accept(CheckResult.warning("note", notice));
+        Consumer<String> notes = notice -> results.accept(CheckResult.warning("note", notice));
         try (ModelClient client =
             ConnectionSettings.open(
-                impatient, named.endpoint(model, named.key()), CostMeter.of(settings), notes)) {
-          client.check(findings);
+                oneRetry, named.endpoint(model, named.key()), CostMeter.of(settings), notes)) {
+          client.check(results);
         }
       }
     } catch (UsageException wrong) {
-      findings.accept(CheckResult.failed("set-up", ErrorMessages.describe(wrong)));
+      results.accept(CheckResult.failed("set-up", ErrorMessages.describe(wrong)));
     }
   }
 
-  /** Empty if there is none. The rest of the endpoint can still be checked. */
+  /** The model to test; empty if none is set. The rest of the endpoint can still be checked. */
   private String model(EndpointSettings named) {
     try {
       return new EndpointSetup(settings).model(named, "");
     } catch (IOException missing) {
-      findings.accept(CheckResult.failed("set-up", ErrorMessages.describe(missing)));
+      results.accept(CheckResult.failed("set-up", ErrorMessages.describe(missing)));
       return "";
     }
   }
 
   private void showEndpoint(EndpointSettings named) {
     String origin = named.choice.isDefault() ? "the default" : named.choice.origin();
-    findings.accept(
+    results.accept(
         CheckResult.ok("endpoint", named.name() + " at " + named.url + " (" + origin + ")"));
     Endpoint.Key apiKey = named.key();
-    findings.accept(
+    results.accept(
         CheckResult.ok("key", apiKey.value().isEmpty() ? "none" : "set (" + apiKey.origin() + ")"));
     for (Key<?> key : List.of(EndpointKeys.MODEL, EndpointKeys.CONTEXT_WINDOW)) {
       show(key, named.own(key));
@@ -92,11 +92,11 @@ public final class ProviderDoctor {
     }
     Proxy proxy = ConnectionSettings.network(settings).proxies().select(named.url.uri()).get(0);
     if (proxy.address() instanceof InetSocketAddress address) {
-      findings.accept(CheckResult.ok("proxy", address.getHostString() + ":" + address.getPort()));
+      results.accept(CheckResult.ok("proxy", address.getHostString() + ":" + address.getPort()));
     }
   }
 
   private void show(Key<?> key, Optional<SettingValue> value) {
-    value.ifPresent(set -> findings.accept(CheckResult.ok(key.name(), set.withOrigin())));
+    value.ifPresent(set -> results.accept(CheckResult.ok(key.name(), set.withOrigin())));
   }
 }

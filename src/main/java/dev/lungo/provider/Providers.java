@@ -38,8 +38,7 @@ import org.jspecify.annotations.Nullable;
  * The models that an agent can ask. The settings name an endpoint ({@code endpoint/}), a {@link
  * ModelClient} writes each request in that endpoint's wire format ({@code wire/}) and streams the
  * reply over HTTP ({@code http/}). This class holds the client in use, which {@code /model}
- * exchanges. Retries and the cost meter are decorators, which stand around whichever model is
- * asked.
+ * replaces. Retries and the cost meter are decorators, which wrap whichever model is asked.
  */
 public final class Providers implements Feature {
   public static final List<Key<?>> KEYS =
@@ -71,14 +70,17 @@ public final class Providers implements Feature {
   /** A model, and its endpoint unless it is an embedder's own. */
   private record Selection(Model model, @Nullable EndpointSettings endpoint) {}
 
-  /** With no model of the embedder's {@code own}, the settings name the endpoint. */
-  public Providers(Settings settings, @Nullable Model own, Notices notices) {
+  /**
+   * Uses the embedder's {@code custom} model if there is one, or else the endpoint in the settings.
+   */
+  public Providers(Settings settings, @Nullable Model custom, Notices notices) {
     this.settings = settings;
     this.notices = notices;
     meter = CostMeter.of(settings);
     current =
-        own != null
-            ? new Selection(new WindowedModel(own, settings.get(EndpointKeys.CONTEXT_WINDOW)), null)
+        custom != null
+            ? new Selection(
+                new WindowedModel(custom, settings.get(EndpointKeys.CONTEXT_WINDOW)), null)
             : open(new EndpointSettings(settings, EndpointChoice.strongest(settings)), "");
   }
 
@@ -177,9 +179,10 @@ public final class Providers implements Feature {
       }
     }
     try {
-      EndpointSettings here = Objects.requireNonNull(current.endpoint());
+      EndpointSettings currentEndpoint = Objects.requireNonNull(current.endpoint());
       for (String name : client.models(turn.cancellation())) {
-        options.add(new SlashCommand.Option(name, (none, unused) -> use(open(here, name))));
+        options.add(
+            new SlashCommand.Option(name, (none, unused) -> use(open(currentEndpoint, name))));
       }
     } catch (ModelException unlisted) {
       now += " Its models cannot be listed: " + unlisted.getMessage();
@@ -192,8 +195,8 @@ public final class Providers implements Feature {
   private SlashCommand.Reply use(Selection other) {
     current = other;
     warmUp();
-    String place = Objects.requireNonNull(other.endpoint()).name();
-    return new SlashCommand.Text("Now asking " + other.model().name() + " at " + place + ".");
+    String target = Objects.requireNonNull(other.endpoint()).name();
+    return new SlashCommand.Text("Now asking " + other.model().name() + " at " + target + ".");
   }
 
   /**
@@ -202,22 +205,24 @@ public final class Providers implements Feature {
    */
   private Selection select(String name) {
     String[] words = name.strip().split("\\s+", 2);
-    EndpointSettings here = current.endpoint();
+    EndpointSettings currentEndpoint = current.endpoint();
     ProviderProfile profile =
         ProviderProfile.all(settings).getOrDefault(words[0], ProviderProfile.NONE);
-    if (words.length == 1 && profile.find(EndpointKeys.MODEL).isEmpty() && here != null) {
-      return open(here, words[0]);
+    if (words.length == 1
+        && profile.find(EndpointKeys.MODEL).isEmpty()
+        && currentEndpoint != null) {
+      return open(currentEndpoint, words[0]);
     }
-    EndpointSetup.Choice place = EndpointSetup.Choice.of(words[0]);
-    EndpointChoice choice = EndpointChoice.picked(settings, place.provider(), place.baseUrl());
+    EndpointSetup.Choice target = EndpointSetup.Choice.of(words[0]);
+    EndpointChoice choice = EndpointChoice.picked(settings, target.provider(), target.baseUrl());
     return open(new EndpointSettings(settings, choice), words.length == 1 ? "" : words[1]);
   }
 
   /** An empty name means the endpoint's usual model. */
-  private Selection open(EndpointSettings place, String model) {
+  private Selection open(EndpointSettings target, String model) {
     Endpoint endpoint;
     try {
-      endpoint = place.endpoint(new EndpointSetup(settings).model(place, model), place.key());
+      endpoint = target.endpoint(new EndpointSetup(settings).model(target, model), target.key());
     } catch (IOException missing) {
       throw new UsageException(ErrorMessages.describe(missing), missing);
     }
@@ -225,25 +230,25 @@ public final class Providers implements Feature {
         clients.computeIfAbsent(
             endpoint.name() + " " + endpoint,
             unused -> ConnectionSettings.open(settings, endpoint, meter, notices));
-    return new Selection(client, place);
+    return new Selection(client, target);
   }
 
   /** An embedder's model, whose window is at most the one in the settings unless that is zero. */
-  private record WindowedModel(Model own, int window) implements Model {
+  private record WindowedModel(Model custom, int window) implements Model {
     @Override
     public Message.Assistant reply(Request request, Turn turn)
         throws ModelException, InterruptedException {
-      return own.reply(request, turn);
+      return custom.reply(request, turn);
     }
 
     @Override
     public String name() {
-      return own.name();
+      return custom.name();
     }
 
     @Override
     public OptionalInt contextWindow() {
-      OptionalInt stated = own.contextWindow();
+      OptionalInt stated = custom.contextWindow();
       return window == 0 ? stated : OptionalInt.of(Math.min(window, stated.orElse(window)));
     }
   }

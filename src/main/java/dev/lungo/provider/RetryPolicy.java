@@ -22,12 +22,12 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Sends a request again after a failure that may pass, with a longer pause each time. Whatever the
- * failed attempt streamed is discarded.
+ * Sends a request again after a temporary failure, with exponential backoff. Whatever the failed
+ * attempt streamed is discarded.
  */
 final class RetryPolicy implements ModelDecorator {
-  private static final Duration LONGEST_BACKOFF = Duration.ofSeconds(30);
-  private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
+  private static final Duration MAX_BACKOFF = Duration.ofSeconds(30);
+  private static final Duration MAX_WAIT = Duration.ofMinutes(10);
 
   private final NetworkSettings network;
 
@@ -42,60 +42,63 @@ final class RetryPolicy implements ModelDecorator {
   public Message.Assistant reply(Request request, Turn turn, Model model)
       throws ModelException, InterruptedException {
     Request next = request;
-    List<RequestFailure.Kind> suffered = new ArrayList<>();
+    List<RequestFailure.Kind> failures = new ArrayList<>();
     while (true) {
       try {
         Message.Assistant reply = model.reply(next, turn);
         answered.add(model);
         return reply;
-      } catch (RequestFailure fault) {
-        int worth =
-            fault.kind == RequestFailure.Kind.UNREACHABLE && !answered.contains(model)
+      } catch (RequestFailure failure) {
+        int maxRetries =
+            failure.kind == RequestFailure.Kind.UNREACHABLE && !answered.contains(model)
                 ? 1
-                : fault.kind.retries;
-        if (suffered.size() >= network.retries()
-            || Collections.frequency(suffered, fault.kind) >= worth) {
-          throw suffered.size() < 2
-              ? fault
+                : failure.kind.retries;
+        if (failures.size() >= network.retries()
+            || Collections.frequency(failures, failure.kind) >= maxRetries) {
+          throw failures.size() < 2
+              ? failure
               : new ModelException(
-                  fault.getMessage() + " Gave up after " + (suffered.size() + 1) + " tries.",
-                  fault);
+                  failure.getMessage() + " Gave up after " + (failures.size() + 1) + " tries.",
+                  failure);
         }
-        suffered.add(fault.kind);
-        pause(fault, suffered.size(), turn);
-        next = fault.kind == RequestFailure.Kind.BAD_CALL ? telling(request, fault) : request;
+        failures.add(failure.kind);
+        pause(failure, failures.size(), turn);
+        next =
+            failure.kind == RequestFailure.Kind.BAD_CALL
+                ? withRejectionNote(request, failure)
+                : request;
       }
     }
   }
 
-  private void pause(RequestFailure fault, int attempt, Turn turn)
+  private void pause(RequestFailure failure, int attempt, Turn turn)
       throws ModelException, InterruptedException {
     Duration backoff = network.retryDelay().multipliedBy(1L << Math.min(attempt - 1, 20));
-    long usual = Collections.min(List.of(backoff, LONGEST_BACKOFF)).toMillis();
+    long usual = Collections.min(List.of(backoff, MAX_BACKOFF)).toMillis();
     Duration delay =
-        Optional.ofNullable(fault.serverError)
+        Optional.ofNullable(failure.serverError)
             .flatMap(ServerError::delay)
             .orElse(Duration.ofMillis(usual * 3 / 4))
             .plusMillis(ThreadLocalRandom.current().nextLong(usual / 4 + 1));
-    if (delay.compareTo(LONGEST_WAIT) > 0) {
+    if (delay.compareTo(MAX_WAIT) > 0) {
       throw new ModelException(
-          fault.reason
+          failure.reason
               + " It asks for a pause of "
               + delay.toMinutes()
               + " minutes: try again then, or switch model.",
-          fault);
+          failure);
     }
-    turn.emit(new AgentEvent.Retrying(fault.reason, attempt, delay));
+    turn.emit(new AgentEvent.Retrying(failure.reason, attempt, delay));
     turn.cancellation()
         .interruptibly(() -> new CountDownLatch(1).await(delay.toMillis(), TimeUnit.MILLISECONDS));
   }
 
-  private static Request telling(Request request, RequestFailure fault) {
+  private static Request withRejectionNote(Request request, RequestFailure failure) {
     List<Message> messages = new ArrayList<>(request.messages());
     messages.add(
         Message.User.note(
             "Your last tool call was rejected. "
-                + fault.reason
+                + failure.reason
                 + " Send it again, with arguments that match the tool's schema."));
     return request.withMessages(messages);
   }

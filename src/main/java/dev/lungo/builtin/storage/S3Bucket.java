@@ -4,6 +4,7 @@ import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.platform.text.Quantities;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.temporal.ChronoUnit;
@@ -22,7 +23,10 @@ import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
-/** One bucket, for one call. Failures come in words, and a cancelled turn does not wait. */
+/**
+ * Access to one bucket during one tool call. Failures become messages for the model, and cancelling
+ * the turn ends any wait.
+ */
 final class S3Bucket {
   private static final int PAGE = 100;
 
@@ -36,10 +40,10 @@ final class S3Bucket {
     this.cancellation = cancellation;
   }
 
-  /** A page of the keys with a prefix, from after a key. */
+  /** Lists one page of the keys that have a prefix, starting after the key {@code after}. */
   String list(String prefix, @Nullable String after) throws ToolException, InterruptedException {
     ListObjectsV2Response page =
-        ask(
+        send(
             prefix,
             () ->
                 s3.listObjectsV2(
@@ -47,8 +51,8 @@ final class S3Bucket {
     StringJoiner lines = new StringJoiner("\n").setEmptyValue("No objects.");
     String last = after;
     for (S3Object object : page.contents()) {
-      String day = object.lastModified().truncatedTo(ChronoUnit.SECONDS).toString();
-      lines.add(object.key() + "\t" + object.size() + " bytes\t" + day);
+      String modified = object.lastModified().truncatedTo(ChronoUnit.SECONDS).toString();
+      lines.add(object.key() + "\t" + Quantities.count(object.size(), "byte") + "\t" + modified);
       last = object.key();
     }
     if (Objects.equals(page.isTruncated(), true)) {
@@ -58,13 +62,16 @@ final class S3Bucket {
   }
 
   /** Says what an upload to this key would replace; empty if nothing. */
-  String occupant(String key) throws ToolException, InterruptedException {
-    return ask(
+  String describeExisting(String key) throws ToolException, InterruptedException {
+    return send(
         key,
         () -> {
           try {
             HeadObjectResponse head = s3.headObject(object -> object.bucket(name).key(key));
-            return "the object of " + head.contentLength() + " bytes from " + head.lastModified();
+            return "the object of "
+                + Quantities.count(head.contentLength(), "byte")
+                + " from "
+                + head.lastModified();
           } catch (S3Exception failure) {
             return switch (failure.statusCode()) {
               case 404 -> "";
@@ -75,18 +82,18 @@ final class S3Bucket {
         });
   }
 
-  byte[] get(String key, int mostMegabytes) throws ToolException, InterruptedException {
-    return ask(
+  byte[] get(String key, int maxMegabytes) throws ToolException, InterruptedException {
+    return send(
         key,
         () -> {
           try (ResponseInputStream<GetObjectResponse> in =
               s3.getObject(object -> object.bucket(name).key(key))) {
             long size = Objects.requireNonNullElse(in.response().contentLength(), -1L);
-            int most = mostMegabytes << 20;
-            byte[] bytes = size > most ? new byte[0] : in.readNBytes(most + 1);
-            if (Math.max(size, bytes.length) > most) {
+            int maxBytes = maxMegabytes << 20;
+            byte[] bytes = size > maxBytes ? new byte[0] : in.readNBytes(maxBytes + 1);
+            if (Math.max(size, bytes.length) > maxBytes) {
               in.abort();
-              throw new IOException("it is larger than the limit of " + mostMegabytes + " MB");
+              throw new IOException("it is larger than the limit of " + maxMegabytes + " MB");
             } else if (bytes.length < size) {
               throw new IOException("the connection broke part of the way through");
             }
@@ -96,13 +103,15 @@ final class S3Bucket {
   }
 
   void put(String key, Path file) throws ToolException, InterruptedException {
-    ask(
+    send(
         key,
         () -> s3.putObject(object -> object.bucket(name).key(key), RequestBody.fromFile(file)));
   }
 
-  /** On another thread, since no interrupt ends a wait on a URL connection. */
-  private <T> T ask(String key, Callable<T> request) throws ToolException, InterruptedException {
+  /**
+   * Sends a request on another thread, because a wait on a URL connection cannot be interrupted.
+   */
+  private <T> T send(String key, Callable<T> request) throws ToolException, InterruptedException {
     FutureTask<T> task = new FutureTask<>(request);
     BackgroundThreads.run("storage", task);
     try {

@@ -45,10 +45,10 @@ final class S3Connection {
     profiles = files.build();
   }
 
-  /** {@code network} lends its proxies and certificates. */
-  static S3Client open(StorageAccount account, OkHttpClient network) throws ToolException {
+  /** {@code httpClient} supplies the proxies and certificates. */
+  static S3Client open(StorageAccount account, OkHttpClient httpClient) throws ToolException {
     try {
-      return new S3Connection(account).client(network);
+      return new S3Connection(account).client(httpClient);
     } catch (IllegalArgumentException | NullPointerException malformed) {
       throw new ToolException(
           "The storage settings or AWS profile files are wrong: "
@@ -57,7 +57,7 @@ final class S3Connection {
     }
   }
 
-  private S3Client client(OkHttpClient network) throws ToolException {
+  private S3Client client(OkHttpClient httpClient) throws ToolException {
     String region =
         first(
             account.region(),
@@ -78,7 +78,7 @@ final class S3Connection {
             .defaultsMode(DefaultsMode.STANDARD)
             .overrideConfiguration(
                 all -> all.defaultProfileFile(profiles).defaultProfileName(profile))
-            .httpClient(UrlConnectionHttpClient.create(uri -> connect(uri, network)));
+            .httpClient(UrlConnectionHttpClient.create(uri -> connect(uri, httpClient)));
     if (endpoint.isEmpty()) {
       return builder.crossRegionAccessEnabled(true).build();
     }
@@ -92,13 +92,13 @@ final class S3Connection {
         .build();
   }
 
-  private static HttpURLConnection connect(URI uri, OkHttpClient network) {
+  private static HttpURLConnection connect(URI uri, OkHttpClient httpClient) {
     try {
       HttpURLConnection connection =
           (HttpURLConnection)
-              uri.toURL().openConnection(network.proxySelector().select(uri).get(0));
+              uri.toURL().openConnection(httpClient.proxySelector().select(uri).get(0));
       if (connection instanceof HttpsURLConnection secure) {
-        secure.setSSLSocketFactory(network.sslSocketFactory());
+        secure.setSSLSocketFactory(httpClient.sslSocketFactory());
       }
       connection.setConnectTimeout(TIMEOUT_MILLIS);
       connection.setReadTimeout(TIMEOUT_MILLIS);

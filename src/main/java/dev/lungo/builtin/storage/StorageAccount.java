@@ -9,7 +9,7 @@ import java.util.Map;
  *
  * @param buckets the only ones that the model may use; the first is the default
  */
-public record StorageAccount(
+record StorageAccount(
     List<String> buckets,
     String endpoint,
     String region,

@@ -8,6 +8,7 @@ import dev.lungo.platform.files.FileTree;
 import dev.lungo.platform.files.SecretFiles;
 import dev.lungo.platform.files.TextFile;
 import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.text.Quantities;
 import dev.lungo.tool.Action;
 import dev.lungo.tool.Doc;
 import dev.lungo.tool.FetchedContent;
@@ -28,17 +29,17 @@ import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /** The {@code storage} tool. The AWS SDK is loaded at its first call. */
-public final class StorageTool implements AutoCloseable {
-  public static final String NAME = "storage";
+final class StorageTool implements AutoCloseable {
+  private static final String NAME = "storage";
 
-  private static final int MOST_READ_MEGABYTES = TextFile.MOST_BYTES >> 20;
-  private static final int MOST_DOWNLOAD_MEGABYTES = 64;
-  private static final long MOST_UPLOAD_BYTES = 5L << 30;
+  private static final int MAX_READ_MEGABYTES = TextFile.MOST_BYTES >> 20;
+  private static final int MAX_DOWNLOAD_MEGABYTES = 64;
+  private static final long MAX_UPLOAD_BYTES = 5L << 30;
 
   private final StorageAccount account;
-  private final Supplier<OkHttpClient> network;
+  private final Supplier<OkHttpClient> httpClient;
   private final Workspace workspace;
-  private final FetchedContent viewer;
+  private final FetchedContent content;
   private final UnaryOperator<String> mask;
   private @Nullable S3Client s3;
 
@@ -56,21 +57,21 @@ public final class StorageTool implements AutoCloseable {
       @Nullable String bucket,
       @Doc("List from after this key.") @Nullable String after) {}
 
-  /** {@code network} lends its proxies and certificates; {@code mask} hides secrets. */
-  public StorageTool(
+  /** {@code httpClient} supplies the proxies and certificates; {@code mask} hides secrets. */
+  StorageTool(
       StorageAccount account,
-      Supplier<OkHttpClient> network,
+      Supplier<OkHttpClient> httpClient,
       Workspace workspace,
-      FetchedContent viewer,
+      FetchedContent content,
       UnaryOperator<String> mask) {
     this.account = account;
-    this.network = network;
+    this.httpClient = httpClient;
     this.workspace = workspace;
-    this.viewer = viewer;
+    this.content = content;
     this.mask = mask;
   }
 
-  public Tool tool() {
+  Tool tool() {
     return Tool.of(
         NAME,
         "Objects in the S3 bucket "
@@ -141,8 +142,8 @@ public final class StorageTool implements AutoCloseable {
     return new Action(
         target.reading("read"),
         call ->
-            viewer.show(
-                target.bucket.get(target.key, MOST_READ_MEGABYTES), call.turn().cancellation()));
+            content.show(
+                target.bucket.get(target.key, MAX_READ_MEGABYTES), call.turn().cancellation()));
   }
 
   /** The bytes are fetched first, so that the write is an edit like any other. */
@@ -154,7 +155,7 @@ public final class StorageTool implements AutoCloseable {
             ? workspace.resolve(path + "/" + target.fileName())
             : named;
     Effect.Edit edit =
-        workspace.planWrite(file, target.bucket.get(target.key, MOST_DOWNLOAD_MEGABYTES));
+        workspace.planWrite(file, target.bucket.get(target.key, MAX_DOWNLOAD_MEGABYTES));
     return new Action(
         List.of(edit, target.reading("download")),
         call -> {
@@ -163,8 +164,8 @@ public final class StorageTool implements AutoCloseable {
               (edit.before() == null ? "Wrote " : "Replaced ")
                   + workspace.display(file)
                   + ", "
-                  + edit.after().length
-                  + " bytes.");
+                  + Quantities.count(edit.after().length, "byte")
+                  + ".");
         });
   }
 
@@ -175,19 +176,19 @@ public final class StorageTool implements AutoCloseable {
       throw new ToolException("There is no file " + shown + ".");
     }
     FileTree.Entry planned = FileTree.entry(file, shown);
-    if (planned.size() > MOST_UPLOAD_BYTES) {
+    if (planned.size() > MAX_UPLOAD_BYTES) {
       throw new ToolException(shown + " is larger than the limit of 5 GB.");
     }
-    String occupant = target.bucket.occupant(target.key);
+    String existing = target.bucket.describeExisting(target.key);
     List<String> warnings = new ArrayList<>();
     if (SecretFiles.holdsSecrets(file) || holdsSecret(file)) {
       warnings.add(shown + " holds secrets");
     }
-    if (!occupant.isEmpty()) {
-      warnings.add("it overwrites " + occupant);
+    if (!existing.isEmpty()) {
+      warnings.add("it overwrites " + existing);
     }
-    String what = shown + " (" + planned.size() + " bytes) to " + target.name();
-    String replacing = occupant.isEmpty() ? "" : ", overwriting " + occupant;
+    String what = shown + " (" + Quantities.count(planned.size(), "byte") + ") to " + target.name();
+    String replacing = existing.isEmpty() ? "" : ", overwriting " + existing;
     return new Action(
         List.of(
             new Effect.External(
@@ -198,7 +199,7 @@ public final class StorageTool implements AutoCloseable {
             new Effect.Read(file)),
         call -> {
           if (!planned.equals(FileTree.entry(file, shown))
-              || !occupant.equals(target.bucket.occupant(target.key))) {
+              || !existing.equals(target.bucket.describeExisting(target.key))) {
             throw new ToolException(
                 "The file or the object changed just now, so nothing was uploaded.");
           }
@@ -216,7 +217,7 @@ public final class StorageTool implements AutoCloseable {
 
   private synchronized S3Client client() throws ToolException {
     if (s3 == null) {
-      s3 = S3Connection.open(account, network.get());
+      s3 = S3Connection.open(account, httpClient.get());
     }
     return s3;
   }

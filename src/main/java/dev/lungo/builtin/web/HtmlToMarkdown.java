@@ -11,26 +11,29 @@ import org.jsoup.nodes.TextNode;
 import org.jsoup.select.NodeVisitor;
 import org.jspecify.annotations.Nullable;
 
-/** A page's readable part, with its headings, lists, tables, code and links as plain Markdown. */
+/**
+ * Converts the readable part of a page to Markdown, with its headings, lists, tables, code and
+ * links.
+ */
 final class HtmlToMarkdown implements NodeVisitor {
-  private static final String UNREAD =
+  private static final String SKIPPED =
       "script, style, noscript, template, svg, iframe, nav, body > footer, button, select,"
           + " [hidden], [aria-hidden=true], [role=navigation]";
 
   private final StringBuilder out = new StringBuilder();
-  private int pres;
-  private int lists;
+  private int preDepth;
+  private int listDepth;
 
-  /** A heading's or an item's mark, which waits for its first word. */
-  private String mark = "";
+  /** The Markdown prefix of a heading or list item, which is written before its first word. */
+  private String pendingPrefix = "";
 
   private HtmlToMarkdown() {}
 
-  /** With no {@code charset}, the page's own word counts. */
+  /** If {@code charset} is null, the one that the page declares is used. */
   static String of(byte[] html, @Nullable Charset charset, String url) throws IOException {
     Document page =
         Jsoup.parse(new ByteArrayInputStream(html), charset == null ? null : charset.name(), url);
-    page.select(UNREAD).remove();
+    page.select(SKIPPED).remove();
     Element main = page.selectFirst("main, [role=main]");
     HtmlToMarkdown markdown = new HtmlToMarkdown();
     (main == null || !main.hasText() ? page.body() : main).traverse(markdown);
@@ -40,21 +43,21 @@ final class HtmlToMarkdown implements NodeVisitor {
   @Override
   public void head(Node node, int depth) {
     if (node instanceof TextNode text) {
-      write(pres > 0 ? text.getWholeText() : text.text());
+      write(preDepth > 0 ? text.getWholeText() : text.text());
     } else if (node instanceof Element element) {
-      if (element.nameIs("br") && pres > 0) {
+      if (element.nameIs("br") && preDepth > 0) {
         out.append('\n');
       } else if (startsLine(element)) {
         endLine();
       }
       switch (element.normalName()) {
         case "h1", "h2", "h3", "h4", "h5", "h6" ->
-            mark = "\n" + "#".repeat(element.normalName().charAt(1) - '0') + " ";
-        case "ul", "ol" -> lists++;
-        case "li" -> mark = "  ".repeat(Math.max(0, Math.min(lists - 1, 8))) + "- ";
+            pendingPrefix = "\n" + "#".repeat(element.normalName().charAt(1) - '0') + " ";
+        case "ul", "ol" -> listDepth++;
+        case "li" -> pendingPrefix = "  ".repeat(Math.max(0, Math.min(listDepth - 1, 8))) + "- ";
         case "td", "th" -> write("| ");
-        case "pre" -> write(pres++ == 0 ? "```\n" : "");
-        case "code" -> write(pres == 0 ? "`" : "");
+        case "pre" -> write(preDepth++ == 0 ? "```\n" : "");
+        case "code" -> write(preDepth == 0 ? "`" : "");
         case "a" -> write(isLink(element) ? "[" : "");
         case "img" -> write(element.attr("alt"));
         default -> {}
@@ -66,19 +69,19 @@ final class HtmlToMarkdown implements NodeVisitor {
   public void tail(Node node, int depth) {
     if (node instanceof Element element) {
       switch (element.normalName()) {
-        case "ul", "ol" -> lists--;
+        case "ul", "ol" -> listDepth--;
         case "td", "th" -> write(" ");
         case "pre" -> {
           endLine();
-          write(--pres == 0 ? "```" : "");
+          write(--preDepth == 0 ? "```" : "");
         }
-        case "code" -> write(pres == 0 ? "`" : "");
+        case "code" -> write(preDepth == 0 ? "`" : "");
         case "a" -> write(isLink(element) ? "](" + element.absUrl("href") + ")" : "");
         default -> {}
       }
       if (startsLine(element) && !element.nameIs("br")) {
         endLine();
-        mark = "";
+        pendingPrefix = "";
       }
     }
   }
@@ -89,17 +92,17 @@ final class HtmlToMarkdown implements NodeVisitor {
   }
 
   private boolean isLink(Element anchor) {
-    return pres == 0
+    return preDepth == 0
         && !anchor.attr("href").startsWith("#")
         && anchor.absUrl("href").startsWith("http")
         && anchor.hasText();
   }
 
   private void write(String text) {
-    String piece = pres == 0 && (endsWith('\n') || endsWith(' ')) ? text.stripLeading() : text;
+    String piece = preDepth == 0 && (endsWith('\n') || endsWith(' ')) ? text.stripLeading() : text;
     if (!piece.isEmpty()) {
-      out.append(mark).append(piece);
-      mark = "";
+      out.append(pendingPrefix).append(piece);
+      pendingPrefix = "";
     }
   }
 

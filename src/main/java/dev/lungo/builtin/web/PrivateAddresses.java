@@ -6,9 +6,9 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Optional;
 
-/** Tells the public internet from this machine and the networks around it. */
+/** Distinguishes public addresses from those of this machine and of private networks. */
 final class PrivateAddresses {
-  /** The first three bytes and the prefix length of the ranges that the JDK cannot tell. */
+  /** The reserved ranges that the JDK has no test for, as three bytes and a prefix length. */
   private static final int[][] RESERVED = {
     {0, 0, 0, 8}, {100, 64, 0, 10}, {192, 0, 0, 24}, {198, 18, 0, 15}, {240, 0, 0, 4}
   };
@@ -38,7 +38,9 @@ final class PrivateAddresses {
     return (bytes[0] & 0xe0) == 0x20; // Only 2000::/3 is global.
   }
 
-  /** The address that a host stands for by its very spelling, so that no look-up is needed. */
+  /**
+   * The address of a host that is an IP literal or {@code localhost}, and so needs no DNS look-up.
+   */
   static Optional<InetAddress> literal(String host) throws UnknownHostException {
     if (host.equals("localhost")) {
       return Optional.of(InetAddress.getLoopbackAddress());

@@ -36,33 +36,36 @@ import okhttp3.ResponseBody;
 /**
  * One call of {@code web_fetch}. Nothing is sent, not even a name look-up, before it is allowed.
  */
-public final class WebFetch {
-  private static final int MOST_REDIRECTS = 10;
-  private static final int MOST_MEGABYTES = 10;
-  private static final int MOST_ERROR_CHARS = 500;
+final class WebFetch {
+  private static final int MAX_REDIRECTS = 10;
+  private static final int MAX_MEGABYTES = 10;
+  private static final int MAX_ERROR_CHARS = 500;
   private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
   private final OkHttpClient client;
-  private final FetchedContent viewer;
+  private final FetchedContent content;
   private final UnaryOperator<String> mask;
-  private final Gate gate;
+  private final PermissionCheck permission;
 
   /** Each host's addresses as they were checked. A second look-up could give others. */
   private final Map<String, List<InetAddress>> pinned = new HashMap<>();
 
-  /** Checks an effect that turns up while a call runs. */
+  /** Checks permission for an effect that becomes known while the call runs, such as a redirect. */
   @FunctionalInterface
-  public interface Gate {
+  interface PermissionCheck {
     void check(Invocation invocation, Effect effect) throws ToolException, InterruptedException;
   }
 
-  /** {@code client} brings proxies, certificates and the resolver; {@code mask} hides secrets. */
-  public WebFetch(
-      OkHttpClient client, FetchedContent viewer, UnaryOperator<String> mask, Gate gate) {
+  /** {@code client} supplies the proxies, certificates and resolver; {@code mask} hides secrets. */
+  WebFetch(
+      OkHttpClient client,
+      FetchedContent content,
+      UnaryOperator<String> mask,
+      PermissionCheck permission) {
     this.client = client;
-    this.viewer = viewer;
+    this.content = content;
     this.mask = mask;
-    this.gate = gate;
+    this.permission = permission;
   }
 
   Action plan(String given) throws ToolException, IOException {
@@ -82,8 +85,8 @@ public final class WebFetch {
 
   private static Effect visit(HttpUrl url) throws UnknownHostException {
     Optional<InetAddress> address = PrivateAddresses.literal(url.host());
-    boolean open = address.isEmpty() || PrivateAddresses.isPublic(address.get());
-    return effect(url.host(), url, open ? "" : url.host() + " is a private address");
+    boolean isPublic = address.isEmpty() || PrivateAddresses.isPublic(address.get());
+    return effect(url.host(), url, isPublic ? "" : url.host() + " is a private address");
   }
 
   private static Effect effect(String host, HttpUrl url, String warning) {
@@ -97,7 +100,7 @@ public final class WebFetch {
     Cancellation cancellation = invocation.turn().cancellation();
     HttpUrl url = first;
     try {
-      for (int hop = 0; hop <= MOST_REDIRECTS; hop++) {
+      for (int hop = 0; hop <= MAX_REDIRECTS; hop++) {
         Call call = call(url, invocation);
         try (Cancellation.Registration unused = cancellation.onCancel(call::cancel);
             Response response = call.execute()) {
@@ -114,7 +117,7 @@ public final class WebFetch {
           url = next;
         }
         if (!pinned.containsKey(url.host())) {
-          gate.check(invocation, visit(url));
+          permission.check(invocation, visit(url));
         }
       }
     } catch (IOException failure) {
@@ -125,7 +128,7 @@ public final class WebFetch {
               : ErrorMessages.describe(failure);
       throw new ToolException("Could not fetch " + url + ": " + cause, failure);
     }
-    throw new ToolException("Gave up after " + MOST_REDIRECTS + " redirects.");
+    throw new ToolException("Gave up after " + MAX_REDIRECTS + " redirects.");
   }
 
   private Call call(HttpUrl url, Invocation invocation)
@@ -150,7 +153,10 @@ public final class WebFetch {
                 .build());
   }
 
-  /** Leave for a name is no leave for the private address that its owner may point it at. */
+  /**
+   * Resolves the host. If its name points to a private address, that address needs a permission of
+   * its own.
+   */
   private List<InetAddress> resolve(HttpUrl url, Invocation invocation)
       throws ToolException, IOException, InterruptedException {
     if (PrivateAddresses.literal(url.host()).isPresent()) {
@@ -163,12 +169,12 @@ public final class WebFetch {
       if (client.proxySelector().select(url.uri()).contains(Proxy.NO_PROXY)) {
         throw unknown;
       }
-      return List.of(); // Behind a proxy, this machine may know no outside names.
+      return List.of(); // Behind a proxy, this machine may not resolve public names.
     }
     for (InetAddress address : addresses) {
       if (!PrivateAddresses.isPublic(address)) {
         String number = address.getHostAddress();
-        gate.check(
+        permission.check(
             invocation,
             effect(number, url, url.host() + " leads to the private address " + number));
         return List.of(address);
@@ -180,9 +186,9 @@ public final class WebFetch {
   private ToolOutput read(Response response, Cancellation cancellation)
       throws ToolException, IOException, InterruptedException {
     ResponseBody body = Objects.requireNonNull(response.body());
-    byte[] bytes = body.byteStream().readNBytes((MOST_MEGABYTES << 20) + 1);
-    if (bytes.length > MOST_MEGABYTES << 20) {
-      throw new ToolException("It is larger than the limit of " + MOST_MEGABYTES + " MB.");
+    byte[] bytes = body.byteStream().readNBytes((MAX_MEGABYTES << 20) + 1);
+    if (bytes.length > MAX_MEGABYTES << 20) {
+      throw new ToolException("It is larger than the limit of " + MAX_MEGABYTES + " MB.");
     }
     MediaType type = body.contentType();
     Charset charset = type == null ? null : type.charset();
@@ -193,10 +199,10 @@ public final class WebFetch {
       text = new String(bytes, charset);
     }
     if (!response.isSuccessful()) {
-      String said = text == null ? new String(bytes, UTF_8) : text;
+      String errorText = text == null ? new String(bytes, UTF_8) : text;
       return ToolOutput.failed("HTTP " + response.code() + ".")
-          .withNote(said.substring(0, Math.min(said.length(), MOST_ERROR_CHARS)));
+          .withNote(errorText.substring(0, Math.min(errorText.length(), MAX_ERROR_CHARS)));
     }
-    return viewer.show(text == null ? bytes : text.getBytes(UTF_8), cancellation);
+    return content.show(text == null ? bytes : text.getBytes(UTF_8), cancellation);
   }
 }

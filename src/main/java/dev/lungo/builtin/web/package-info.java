@@ -1,4 +1,4 @@
-/** Reading web pages, with the user's leave for each host and for any private address. */
+/** The {@code web_fetch} tool, which needs permission for each host and for any private address. */
 @NullMarked
 package dev.lungo.builtin.web;
 

@@ -14,20 +14,24 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Adds up a turn's changed files for its receipt. */
-public final class ChangeTally {
+/**
+ * Collects a turn's changed files for its receipt, and warns of removed tests and leaked secrets.
+ */
+final class ChangeTally {
   private final List<Receipt.Change> changes = new ArrayList<>();
   private final RemovedTests tests = new RemovedTests();
   private final List<String> leaks = new ArrayList<>();
   private final UnaryOperator<String> mask;
 
   /** {@code mask} hides secrets. */
-  public ChangeTally(UnaryOperator<String> mask) {
+  ChangeTally(UnaryOperator<String> mask) {
     this.mask = mask;
   }
 
-  /** A version is null if the file did not exist. */
-  public void add(String path, byte @Nullable [] before, byte @Nullable [] after, boolean byShell) {
+  /**
+   * Adds a file. {@code before} or {@code after} is null if the file did not exist at that time.
+   */
+  void add(String path, byte @Nullable [] before, byte @Nullable [] after, boolean byShell) {
     Receipt.Kind kind =
         before == null
             ? Receipt.Kind.ADDED
@@ -46,19 +50,18 @@ public final class ChangeTally {
     }
   }
 
-  public Receipt receipt(
-      Receipt.@Nullable Check lastCheck, List<String> warnings, List<String> jobs) {
+  Receipt receipt(Receipt.@Nullable Check lastCheck, List<String> warnings, List<String> jobs) {
     List<String> all = new ArrayList<>(tests.warnings());
     if (!leaks.isEmpty()) {
-      all.add("now holds a secret: " + RemovedTests.name(leaks));
+      all.add("now holds a secret: " + RemovedTests.listPaths(leaks));
     }
     all.addAll(warnings);
     return new Receipt(List.copyOf(changes), lastCheck, List.copyOf(all), jobs);
   }
 
   /** The receipt as plain maps and lists, for the audit log. */
-  public static Map<String, ?> facts(Receipt receipt) {
-    Map<String, Object> facts = new LinkedHashMap<>();
+  static Map<String, ?> auditFields(Receipt receipt) {
+    Map<String, Object> fields = new LinkedHashMap<>();
     List<Map<String, ?>> files = new ArrayList<>();
     for (Receipt.Change change : receipt.changes()) {
       files.add(
@@ -69,18 +72,18 @@ public final class ChangeTally {
               "removed", change.removed(),
               "byShell", change.byShell()));
     }
-    facts.put("changes", files);
+    fields.put("changes", files);
     Receipt.Check check = receipt.lastCheck();
     if (check != null) {
-      facts.put("check", check.command());
-      facts.put("stale", check.stale());
+      fields.put("check", check.command());
+      fields.put("stale", check.stale());
       if (check.exitCode() != null) {
-        facts.put("exitCode", check.exitCode());
+        fields.put("exitCode", check.exitCode());
       }
     }
-    facts.put("warnings", receipt.warnings());
-    facts.put("jobs", receipt.jobs());
-    return facts;
+    fields.put("warnings", receipt.warnings());
+    fields.put("jobs", receipt.jobs());
+    return fields;
   }
 
   private boolean holdsSecret(String text) {

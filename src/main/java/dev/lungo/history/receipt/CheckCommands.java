@@ -19,7 +19,9 @@ final class CheckCommands {
           mocha pytest unittest tox nox mypy pyright ruff rspec phpunit bats nextest
           """);
 
-  /** Words that leave it to the next one to say what is run. */
+  /**
+   * Words that come before the one that says what is run, such as {@code npm} in {@code npm test}.
+   */
   private static final Set<String> LAUNCHERS =
       names(
           """
@@ -30,23 +32,24 @@ final class CheckCommands {
           """);
 
   /** Options of launchers that are followed by a folder or a package. */
-  private static final Set<String> PLACES =
+  private static final Set<String> OPTIONS_WITH_VALUE =
       names("-C --prefix --cwd --dir --directory --project --filter --workspace --with");
 
   /** Options that change how a check reports, and not what it runs. */
-  private static final Set<String> NEUTRAL =
+  private static final Set<String> NEUTRAL_OPTIONS =
       names("-q -qq -v -vv -x -s -B -o -e -ntp --quiet --verbose --silent --offline --batch-mode");
 
-  /** Words with which a build tool only tells something. */
-  private static final Set<String> INQUIRIES = names("--version --help --collect-only --dry-run");
+  /** Options with which a build tool only prints information. */
+  private static final Set<String> INFO_OPTIONS =
+      names("--version --help --collect-only --dry-run");
 
   private CheckCommands() {}
 
-  /** Judges by the program, the script's name and the subcommand, never by other arguments. */
+  /** Looks at the program, the script's name and the subcommand, but not at other arguments. */
   static boolean isCheck(Step step) {
     List<String> words = words(step);
     if ((words.contains("npm") && words.contains("ci") && !words.contains("run"))
-        || !Collections.disjoint(words, INQUIRIES)
+        || !Collections.disjoint(words, INFO_OPTIONS)
         || words.stream()
             .anyMatch(word -> word.startsWith("dependency:") || word.startsWith("help:"))) {
       return false;
@@ -54,9 +57,9 @@ final class CheckCommands {
     for (int at = 0; at < words.size(); at++) {
       String word = words.get(at);
       String name = word.substring(word.lastIndexOf('/') + 1).toLowerCase(Locale.ROOT);
-      if (PLACES.contains(word)) {
+      if (OPTIONS_WITH_VALUE.contains(word)) {
         at++;
-      } else if (!leadsOn(word, name)) {
+      } else if (!precedesProgram(word, name)) {
         boolean condition = word.equals("test") && (at == 0 || words.get(0).equals("if"));
         return !condition && !word.contains(" ") && !Collections.disjoint(names(name), CHECKS);
       }
@@ -70,7 +73,7 @@ final class CheckCommands {
   static boolean covers(Step step, Step other) {
     List<String> otherWords = words(other);
     return words(step).stream()
-        .allMatch(word -> otherWords.contains(word) || NEUTRAL.contains(word));
+        .allMatch(word -> otherWords.contains(word) || NEUTRAL_OPTIONS.contains(word));
   }
 
   /**
@@ -82,7 +85,7 @@ final class CheckCommands {
         .toList();
   }
 
-  private static boolean leadsOn(String word, String name) {
+  private static boolean precedesProgram(String word, String name) {
     return name.isEmpty()
         || LAUNCHERS.contains(name)
         || name.startsWith("python")
@@ -94,8 +97,8 @@ final class CheckCommands {
   /** The words of a list, or the parts of one name. */
   private static Set<String> names(String text) {
     Set<String> names = new HashSet<>();
-    String marks = text.contains(" ") ? " \n" : "._-:";
-    for (StringTokenizer each = new StringTokenizer(text, marks); each.hasMoreTokens(); ) {
+    String separators = text.contains(" ") ? " \n" : "._-:";
+    for (StringTokenizer each = new StringTokenizer(text, separators); each.hasMoreTokens(); ) {
       names.add(each.nextToken());
     }
     return names;

@@ -17,17 +17,23 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Notes the commands of a turn, to tell which of them were checks and how those ended. */
-public final class CheckTracker {
+/**
+ * Records the commands of a turn, and works out which of them were checks and how those ended. A
+ * line's exit status is not always the check's: {@code make || true} ends with 0 either way.
+ */
+final class CheckTracker {
   private final Parsers parsers;
-  private final List<Noted> noted = new ArrayList<>();
+  private final List<Entry> entries = new ArrayList<>();
 
-  /** {@code sure} says that the command as a whole is a check, whatever it looks like. */
-  private record Noted(Shell.Ran ran, boolean sure) {}
+  /** {@code isVerification} marks the {@code --verify} command, which always counts as a check. */
+  private record Entry(Shell.Ran ran, boolean isVerification) {}
 
   /** A check within a command. It has no status if that is hidden, or it did not finish. */
   private record Result(Step step, @Nullable Integer status, Shell.Ran ran, String folder) {
-    /** A line that goes to its own folder runs in the same one each time. */
+    /**
+     * Whether this check repeats the other. A line with its own {@code cd} is assumed to run in the
+     * same folder each time.
+     */
     boolean covers(Result other) {
       boolean sameLine = ran.command().equals(other.ran.command()) && ran.command().contains("cd ");
       return CheckCommands.covers(step, other.step) && (sameLine || folder.equals(other.folder));
@@ -39,37 +45,40 @@ public final class CheckTracker {
   }
 
   /**
-   * What the commands showed.
+   * The result of a turn's commands.
    *
-   * @param last the last that looks like a test or a build, else the last of all
-   * @param warnings of other checks that failed
+   * @param last the last command that looks like a check, or else the last command of all
+   * @param warnings a line for each other check that failed and has not passed since
    */
-  public record Verdict(Receipt.@Nullable Check last, List<String> warnings) {}
+  record Summary(Receipt.@Nullable Check last, List<String> warnings) {}
 
   CheckTracker(Parsers parsers) {
     this.parsers = parsers;
   }
 
-  public synchronized void add(Shell.Ran ran) {
-    noted.add(new Noted(ran, false));
+  synchronized void add(Shell.Ran ran) {
+    entries.add(new Entry(ran, false));
   }
 
   synchronized void addVerification(String command, @Nullable Integer status, Instant began) {
     Shell.Exit exit = status == null ? null : new Shell.Exit(status, "", false);
-    noted.add(new Noted(new Shell.Ran(command, exit, began, Instant.now()), true));
+    entries.add(new Entry(new Shell.Ran(command, exit, began, Instant.now()), true));
   }
 
-  /** Forgets the commands. An edit outdates even a check that was under way; its own output not. */
-  public synchronized Verdict take(Instant lastChange, Instant lastEdit) {
-    if (noted.isEmpty()) {
-      return new Verdict(null, List.of());
+  /**
+   * Summarises the recorded commands, and forgets them. A check is stale if a file was edited after
+   * it began, or changed in any way after it ended. The files that it writes itself do not count.
+   */
+  synchronized Summary take(Instant lastChange, Instant lastEdit) {
+    if (entries.isEmpty()) {
+      return new Summary(null, List.of());
     }
-    Shell.Ran last = noted.get(noted.size() - 1).ran;
+    Shell.Ran last = entries.get(entries.size() - 1).ran;
     Integer status = last.exit() == null ? null : last.exit().worst();
     List<Result> failures = new ArrayList<>();
     Deque<String> folder = new ArrayDeque<>();
-    for (Noted one : noted) {
-      List<Result> results = results(one, folder);
+    for (Entry entry : entries) {
+      List<Result> results = results(entry, folder);
       for (Result result : results) {
         if (result.status != null) {
           failures.removeIf(failure -> result.covers(failure));
@@ -77,11 +86,11 @@ public final class CheckTracker {
       }
       results.stream().filter(Result::failed).forEach(failures::add);
       if (!results.isEmpty()) {
-        last = one.ran;
-        status = worst(results);
+        last = entry.ran;
+        status = worstStatus(results);
       }
     }
-    noted.clear();
+    entries.clear();
     Set<String> warnings = new LinkedHashSet<>();
     for (Result failure : failures) {
       if (!failure.ran.began().equals(last.began())) {
@@ -92,23 +101,26 @@ public final class CheckTracker {
     boolean hidden = status == null && last.exit() != null;
     boolean stale = lastChange.isAfter(last.ended()) || lastEdit.isAfter(last.began());
     Duration took = Duration.between(last.began(), last.ended());
-    return new Verdict(
+    return new Summary(
         new Receipt.Check(last.command(), status, hidden, took, stale), List.copyOf(warnings));
   }
 
-  /** Follows each {@code cd} in {@code folder}, whose names lead there from the turn's start. */
-  private List<Result> results(Noted one, Deque<String> folder) {
-    Shell.Exit exit = one.ran.exit();
-    List<Step> steps = ShellScript.read(one.ran.command(), Map.of(), parsers).steps();
+  /**
+   * The checks in one command line. {@code folder} is the working directory relative to the turn's
+   * start, and each {@code cd} updates it.
+   */
+  private List<Result> results(Entry entry, Deque<String> folder) {
+    Shell.Exit exit = entry.ran.exit();
+    List<Step> steps = ShellScript.read(entry.ran.command(), Map.of(), parsers).steps();
     List<Result> results = new ArrayList<>();
     for (int at = 0; at < steps.size(); at++) {
       followCd(CheckCommands.words(steps.get(at)), folder);
-      if (CheckCommands.isCheck(steps.get(at)) || (one.sure && at == 0)) {
+      if (CheckCommands.isCheck(steps.get(at)) || (entry.isVerification && at == 0)) {
         Integer status = null;
         if (exit != null) {
-          status = one.sure ? Integer.valueOf(exit.status()) : status(steps, at, exit);
+          status = entry.isVerification ? Integer.valueOf(exit.status()) : status(steps, at, exit);
         }
-        results.add(new Result(steps.get(at), status, one.ran, String.join("/", folder)));
+        results.add(new Result(steps.get(at), status, entry.ran, String.join("/", folder)));
       }
     }
     return results;
@@ -131,19 +143,19 @@ public final class CheckTracker {
   }
 
   /** A failure if there is one, else unknown if any is, else a pass. */
-  private static @Nullable Integer worst(List<Result> results) {
-    Integer worst = 0;
+  private static @Nullable Integer worstStatus(List<Result> results) {
+    Integer worstStatus = 0;
     for (Result result : results) {
       if (result.failed()) {
         return result.status;
       } else if (result.status == null) {
-        worst = null;
+        worstStatus = null;
       }
     }
-    return worst;
+    return worstStatus;
   }
 
-  /** The status of one call of a line. It is 0 only if the line's end proves that. */
+  /** The exit status of one step of a line, or null if the line's own status does not prove it. */
   private static @Nullable Integer status(List<Step> steps, int at, Shell.Exit exit) {
     int last = steps.size() - 1;
     int pipeline = last;
@@ -151,21 +163,23 @@ public final class CheckTracker {
       pipeline--;
     }
     // If the last pipeline may have been skipped, the stages may be those of an earlier one.
-    boolean doubtful =
+    boolean mayBeSkipped =
         pipeline > 0
             && steps.get(pipeline - 1).operator().equals(exit.status() == 0 ? "||" : "&&")
             && steps.subList(0, pipeline).stream().anyMatch(Step::isPiped);
-    boolean staged = !doubtful && exit.stages().size() == steps.size() - pipeline;
+    boolean stagesKnown = !mayBeSkipped && exit.stages().size() == steps.size() - pipeline;
     if (steps.get(last).operator().equals("&")) {
       return null;
-    } else if (at >= pipeline && at < last && staged) {
+    } else if (at >= pipeline && at < last && stagesKnown) {
       int own = exit.stages().get(at - pipeline);
       return own == Shell.Exit.BROKEN_PIPE ? null : own;
     }
-    boolean decisive = at == 0 || !steps.get(at - 1).operator().equals("||") || exit.status() != 0;
+    boolean determinesExit =
+        at == 0 || !steps.get(at - 1).operator().equals("||") || exit.status() != 0;
     for (int next = at; next < last; next++) {
-      decisive &= steps.get(next).operator().equals("&&") || (next >= pipeline && staged);
+      determinesExit &=
+          steps.get(next).operator().equals("&&") || (next >= pipeline && stagesKnown);
     }
-    return decisive ? Integer.valueOf(at < pipeline ? exit.status() : exit.worst()) : null;
+    return determinesExit ? Integer.valueOf(at < pipeline ? exit.status() : exit.worst()) : null;
   }
 }

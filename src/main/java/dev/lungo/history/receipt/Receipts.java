@@ -28,7 +28,7 @@ import java.util.List;
  * failure goes back to the model ({@link Verifier}).
  */
 public final class Receipts implements Feature {
-  private static final Duration LONGEST_CHECK = Duration.ofMinutes(30);
+  private static final Duration VERIFY_TIMEOUT = Duration.ofMinutes(30);
 
   private static final Key<String> VERIFY =
       Key.text("verify")
@@ -67,15 +67,16 @@ public final class Receipts implements Feature {
   public Supervisor verifier() {
     Verifier.Runner runner =
         turn ->
-            undo.covering(turn, () -> shell.run(verify, Effect.Reach.SANDBOX, LONGEST_CHECK, turn));
+            undo.covering(
+                turn, () -> shell.run(verify, Effect.Reach.SANDBOX, VERIFY_TIMEOUT, turn));
     return verify.isEmpty() ? Supervisor.NONE : new Verifier(verify, runner, checks);
   }
 
   /** Makes the receipt of a turn that has ended, and records it. */
   public Receipt finishTurn(Turn turn) {
     Checkpoints.Work work = undo.finishTurn();
-    CheckTracker.Verdict verdict = checks.take(work.lastChange(), work.lastEdit());
-    List<String> warnings = new ArrayList<>(verdict.warnings());
+    CheckTracker.Summary summary = checks.take(work.lastChange(), work.lastEdit());
+    List<String> warnings = new ArrayList<>(summary.warnings());
     warnings.addAll(work.warnings());
     ChangeTally tally = new ChangeTally(secrets::mask);
     try {
@@ -85,12 +86,12 @@ public final class Receipts implements Feature {
     } catch (IOException failure) {
       warnings.add("more files changed: " + ErrorMessages.describe(failure));
     }
-    if (!undo.isEnabled() && verdict.last() != null) {
+    if (!undo.isEnabled() && summary.last() != null) {
       warnings.add("undo is off, so changes to files are not tracked");
     }
-    Receipt receipt = tally.receipt(verdict.last(), warnings, shell.runningJobs());
+    Receipt receipt = tally.receipt(summary.last(), warnings, shell.runningJobs());
     if (!receipt.isEmpty()) {
-      turn.transcript().record("receipt", ChangeTally.facts(receipt));
+      turn.transcript().record("receipt", ChangeTally.auditFields(receipt));
     }
     return receipt;
   }

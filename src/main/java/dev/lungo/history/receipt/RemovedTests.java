@@ -1,23 +1,24 @@
 package dev.lungo.history.receipt;
 
+import dev.lungo.platform.text.Quantities;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * Notices tests that were deleted or switched off, by the marks that common frameworks use. Tests
- * are counted over all the changed files, so one that was moved or renamed raises no alarm.
+ * Detects tests that were deleted or disabled, by the markers that common frameworks use. Tests are
+ * counted over all the changed files, so a test that was moved or renamed causes no warning.
  */
 final class RemovedTests {
-  private static final int MOST_NAMED = 5;
-  private static final int LONGEST_LINE = 300;
+  private static final int MAX_NAMED = 5;
+  private static final int MAX_LINE = 300;
   private static final Set<String> PROSE =
       Set.of("md", "txt", "rst", "adoc", "log", "patch", "diff");
 
-  private final List<String> thinned = new ArrayList<>();
-  private final List<String> disabling = new ArrayList<>();
-  private int lost;
+  private final List<String> withFewerTests = new ArrayList<>();
+  private final List<String> withDisabledTests = new ArrayList<>();
+  private int deleted;
   private int disabled;
 
   void add(String path, String before, String after) {
@@ -25,30 +26,31 @@ final class RemovedTests {
         || !(mayHoldTests(before) || mayHoldTests(after))) {
       return;
     }
-    int fewer = count(Marks.TEST, before) - count(Marks.TEST, after);
-    int more = count(Marks.DISABLED, after) - count(Marks.DISABLED, before);
-    lost += fewer;
+    int fewer = count(Markers.TEST, before) - count(Markers.TEST, after);
+    int more = count(Markers.DISABLED, after) - count(Markers.DISABLED, before);
+    deleted += fewer;
     disabled += more;
     if (fewer > 0) {
-      thinned.add(path);
+      withFewerTests.add(path);
     }
     if (more > 0) {
-      disabling.add(path);
+      withDisabledTests.add(path);
     }
   }
 
   List<String> warnings() {
     List<String> warnings = new ArrayList<>();
-    if (lost > 0) {
-      warnings.add(tests(lost) + " deleted: " + name(thinned));
+    if (deleted > 0) {
+      warnings.add(Quantities.count(deleted, "test") + " deleted: " + listPaths(withFewerTests));
     }
     if (disabled > 0) {
-      warnings.add(tests(disabled) + " newly disabled: " + name(disabling));
+      warnings.add(
+          Quantities.count(disabled, "test") + " newly disabled: " + listPaths(withDisabledTests));
     }
     return warnings;
   }
 
-  /** Spares most files, and most runs, the regular expressions. */
+  /** A cheap test, so that most files and most runs never need the regular expressions. */
   private static boolean mayHoldTests(String text) {
     for (String hint :
         List.of("test", "Test", "TEST", "it(", "it.", "it \"", "it '", "[Fact", "[Theory")) {
@@ -59,27 +61,25 @@ final class RemovedTests {
     return false;
   }
 
-  private static int count(Pattern mark, String text) {
+  private static int count(Pattern marker, String text) {
     return (int)
         text.lines()
             .map(String::strip)
             .filter(
                 line ->
-                    mark.matcher(line).region(0, Math.min(line.length(), LONGEST_LINE)).lookingAt())
+                    marker.matcher(line).region(0, Math.min(line.length(), MAX_LINE)).lookingAt())
             .count();
   }
 
-  private static String tests(int count) {
-    return count + (count == 1 ? " test" : " tests");
+  static String listPaths(List<String> paths) {
+    return String.join(", ", paths.subList(0, Math.min(paths.size(), MAX_NAMED)))
+        + (paths.size() > MAX_NAMED ? ", ..." : "");
   }
 
-  static String name(List<String> paths) {
-    return String.join(", ", paths.subList(0, Math.min(paths.size(), MOST_NAMED)))
-        + (paths.size() > MOST_NAMED ? ", ..." : "");
-  }
-
-  /** They match at the start of a line, so a test that is commented out counts as deleted. */
-  private static final class Marks {
+  /**
+   * These patterns match at the start of a line, so a test that is commented out counts as deleted.
+   */
+  private static final class Markers {
     private static final String AFTER_OTHERS = "(@[\\w.]+\\s+)*";
 
     static final Pattern TEST =

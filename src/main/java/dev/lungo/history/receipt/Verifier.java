@@ -7,25 +7,27 @@ import dev.lungo.conversation.Turn;
 import dev.lungo.loop.Supervisor;
 import java.time.Instant;
 
-/** Runs the user's check when the model stops, and hands a failure back to it. */
-public final class Verifier implements Supervisor {
-  private static final int MORE_ROUNDS = 3;
+/**
+ * Runs the {@code --verify} command when the model stops, and sends a failure back to the model.
+ */
+final class Verifier implements Supervisor {
+  private static final int MAX_RETRIES = 3;
 
   private final String command;
   private final Runner runner;
-  private final CheckTracker commands;
+  private final CheckTracker checks;
   private int rounds;
 
   /** Runs the check. */
   @FunctionalInterface
-  public interface Runner {
+  interface Runner {
     ToolOutput run(Turn turn) throws InterruptedException;
   }
 
-  public Verifier(String command, Runner runner, CheckTracker commands) {
+  Verifier(String command, Runner runner, CheckTracker checks) {
     this.command = command;
     this.runner = runner;
-    this.commands = commands;
+    this.checks = checks;
   }
 
   @Override
@@ -41,14 +43,14 @@ public final class Verifier implements Supervisor {
     Instant began = Instant.now();
     ToolOutput output = runner.run(turn);
     Integer exitCode = output.exitCode();
-    commands.addVerification(command, exitCode, began);
+    checks.addVerification(command, exitCode, began);
     turn.cancellation().check();
     if (exitCode != null && exitCode == 0) {
       return false;
     }
     String failure = exitCode == null ? "did not finish" : "exited with status " + exitCode;
-    if (rounds++ == MORE_ROUNDS) {
-      String reason = "`" + command + "` " + failure + ", after " + MORE_ROUNDS + " more rounds.";
+    if (rounds++ == MAX_RETRIES) {
+      String reason = "`" + command + "` " + failure + ", after " + MAX_RETRIES + " more rounds.";
       turn.cancellation().cancel(new Outcome.Unverified(reply.text(), reason));
       return false;
     }

@@ -1,4 +1,4 @@
-/** What really happened in a turn, whatever the model says, and the user's own check of it. */
+/** Reports what really happened in a turn, whatever the model says, and runs {@code --verify}. */
 @NullMarked
 package dev.lungo.history.receipt;
 

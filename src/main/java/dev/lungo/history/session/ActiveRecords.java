@@ -10,11 +10,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** The records that still count: all but those that a rewind took back. */
+/**
+ * Reads the records of a session that are still active, which is all but those that a rewind
+ * removed.
+ */
 final class ActiveRecords {
   private ActiveRecords() {}
 
-  /** What {@code view} makes of each such record of a turn, in order. */
+  /** Applies {@code view} to each active record that belongs to a turn, in order. */
   static <T> List<T> of(Path file, Function<JsonNode, Optional<T>> view) throws IOException {
     List<T> items = new ArrayList<>();
     Map<String, Integer> firstOfTurn = new HashMap<>();

@@ -14,11 +14,14 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Adds to the session file what the messages do not say. */
-public final class AuditLog implements Interceptor {
+/**
+ * An interceptor that records in the session file what each call changed, which the messages alone
+ * do not show.
+ */
+final class AuditLog implements Interceptor {
   private final Workspace workspace;
 
-  public AuditLog(Workspace workspace) {
+  AuditLog(Workspace workspace) {
     this.workspace = workspace;
   }
 
@@ -29,17 +32,17 @@ public final class AuditLog implements Interceptor {
     ToolOutput output = next.proceed();
     if (output.status() == ToolOutput.Status.OK) {
       for (Effect effect : invocation.action().effects()) {
-        Map<String, @Nullable Object> facts = new LinkedHashMap<>();
+        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
         if (effect instanceof Effect.Edit edit && !Arrays.equals(edit.before(), edit.after())) {
-          facts.put("path", workspace.display(edit.path()));
-          facts.put("before", edit.before() == null ? null : sha256(edit.before()));
-          facts.put("after", sha256(edit.after()));
+          fields.put("path", workspace.display(edit.path()));
+          fields.put("before", edit.before() == null ? null : sha256(edit.before()));
+          fields.put("after", sha256(edit.after()));
         } else if (effect instanceof Effect.External external && !external.readOnly()) {
-          facts.put("target", external.target());
+          fields.put("target", external.target());
         }
-        if (!facts.isEmpty()) {
-          facts.put("call", invocation.call().id());
-          invocation.turn().transcript().record("change", facts);
+        if (!fields.isEmpty()) {
+          fields.put("call", invocation.call().id());
+          invocation.turn().transcript().record("change", fields);
         }
       }
     }

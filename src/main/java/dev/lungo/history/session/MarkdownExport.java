@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 
-/** A session for people to read, compacted turns included. The text is safe to print. */
+/** Renders a session for people to read, compacted turns included. The text is safe to print. */
 public final class MarkdownExport {
   private static final int WIDTH = 120;
 

@@ -17,7 +17,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Messages and facts as they stand in a session file. Reading forgives missing fields. */
+/**
+ * Converts messages and audit values to and from the JSON of a session file. Decoding tolerates
+ * missing fields.
+ */
 final class MessageCodec {
   /** The version of the format. A new field or type of record needs no new version. */
   static final int VERSION = 1;
@@ -43,7 +46,7 @@ final class MessageCodec {
             .put("origin", reply.replay().origin())
             .put("json", reply.replay().json());
       }
-      json.set("usage", encodeFact(reply.usage()));
+      json.set("usage", encodeValue(reply.usage()));
     } else if (message instanceof Message.ToolResult result) {
       ToolOutput output = result.output();
       json.put("type", "result").put("call", result.callId()).put("tool", result.tool());
@@ -56,7 +59,7 @@ final class MessageCodec {
     return json;
   }
 
-  static JsonNode encodeFact(@Nullable Object value) {
+  static JsonNode encodeValue(@Nullable Object value) {
     JsonNodeFactory nodes = JsonNodeFactory.instance;
     if (value instanceof Message message) {
       return encode(message);
@@ -66,11 +69,11 @@ final class MessageCodec {
       return usage.cost() == null ? json : json.put("cost", usage.cost());
     } else if (value instanceof Map<?, ?> map) {
       ObjectNode json = Json.object();
-      map.forEach((key, item) -> json.set(String.valueOf(key), encodeFact(item)));
+      map.forEach((key, item) -> json.set(String.valueOf(key), encodeValue(item)));
       return json;
     } else if (value instanceof Collection<?> items) {
       ArrayNode json = Json.array();
-      items.forEach(item -> json.add(encodeFact(item)));
+      items.forEach(item -> json.add(encodeValue(item)));
       return json;
     } else if (value instanceof Double number) {
       return nodes.numberNode(number);

@@ -12,6 +12,7 @@ import dev.lungo.platform.files.PrivateFiles;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.platform.text.Quantities;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,9 +27,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One open session: the sink that writes a transcript to its file. The file is made with the first
- * message. If it cannot be written the user is told once and work goes on, until {@link #catchUp}
- * succeeds.
+ * One open session: the sink that writes a transcript to its file. The file is created with the
+ * first message. If a write fails, the user is told once and work continues unsaved until {@link
+ * #retrySave} succeeds.
  */
 public final class OpenSession implements Transcript.Sink, AutoCloseable {
   private final SessionStore store;
@@ -43,17 +44,17 @@ public final class OpenSession implements Transcript.Sink, AutoCloseable {
   private long lastMessageAt;
   private Usage spentBefore = Usage.NONE;
 
-  /** What a session needs of its agent. */
+  /** What a session needs from its agent. */
   public record Host(Transcript transcript, Supplier<String> model, Consumer<String> notices) {}
 
-  /** Words of the user's that began a turn. */
-  public record Prompt(String turnId, String text, Instant at) {}
+  /** A prompt with which the user began a turn. */
+  record Prompt(String turnId, String text, Instant at) {}
 
   private enum State {
     EMPTY,
     SAVED,
-    /** The file lacks records. */
-    BEHIND,
+    /** A write failed, so the file lacks some records. */
+    UNSAVED,
     CLOSED
   }
 
@@ -74,8 +75,7 @@ public final class OpenSession implements Transcript.Sink, AutoCloseable {
   }
 
   /** Makes the host's transcript a saved session. If that fails, the transcript is as it was. */
-  public static OpenSession resume(SessionStore store, Host host, SavedSession saved)
-      throws IOException {
+  static OpenSession resume(SessionStore store, Host host, SavedSession saved) throws IOException {
     OpenSession session = new OpenSession(store, host, saved.id(), saved.file());
     session.family = saved.family();
     session.state = State.SAVED;
@@ -85,14 +85,13 @@ public final class OpenSession implements Transcript.Sink, AutoCloseable {
               .orElseThrow(() -> SessionStore.inUse(saved, ", or work on a copy with --fork"));
       session.appender.seekEnd();
     } catch (IOException unwritable) {
-      session.fallBehind(unwritable);
+      session.markUnsaved(unwritable);
     }
     return session.load(saved.file());
   }
 
   /** As {@link #resume}, in a new session that begins with a copy of the saved one's records. */
-  public static OpenSession fork(SessionStore store, Host host, SavedSession saved)
-      throws IOException {
+  static OpenSession fork(SessionStore store, Host host, SavedSession saved) throws IOException {
     String id = Ids.next();
     OpenSession session = new OpenSession(store, host, id, store.file(id));
     session.family = saved.family();
@@ -113,37 +112,37 @@ public final class OpenSession implements Transcript.Sink, AutoCloseable {
       session.state = State.SAVED;
       session.recorded("fork", Map.of("from", saved.id(), "into", id));
     } catch (IOException unwritable) {
-      session.fallBehind(unwritable);
+      session.markUnsaved(unwritable);
     }
     return session;
   }
 
-  public String id() {
+  String id() {
     return id;
   }
 
-  public Path file() {
+  Path file() {
     return file;
   }
 
   /** The folder for tool output that compaction takes out of the conversation. */
-  public Path outputs() {
+  Path outputs() {
     return store.outputs(family);
   }
 
   /** What the session had spent when it was opened. */
-  public Usage spentBefore() {
+  Usage spentBefore() {
     return spentBefore;
   }
 
   /** Empty until the first message has been written, and while the file lacks some. */
-  public synchronized Optional<SavedSession> saved() throws IOException {
+  synchronized Optional<SavedSession> saved() throws IOException {
     return state == State.SAVED && Files.exists(file)
         ? Optional.of(SavedSession.read(file))
         : Optional.empty();
   }
 
-  public synchronized void setTitle(String text) throws IOException {
+  synchronized void setTitle(String text) throws IOException {
     title = PlainText.line(text, SavedSession.TITLE_WIDTH);
     if (Files.exists(file)) {
       PrivateFiles.write(SavedSession.beside(file, SavedSession.TITLE), title);
@@ -151,7 +150,7 @@ public final class OpenSession implements Transcript.Sink, AutoCloseable {
   }
 
   /** The turns that have not been taken back, the oldest first, compacted ones included. */
-  public List<Prompt> prompts() throws IOException {
+  List<Prompt> prompts() throws IOException {
     Set<String> seen = new HashSet<>();
     return !Files.exists(file)
         ? List.of()
@@ -168,7 +167,7 @@ public final class OpenSession implements Transcript.Sink, AutoCloseable {
   }
 
   /** Makes the conversation what it was just before that turn. The file keeps the rest. */
-  public void rewindTo(String turnId) throws IOException {
+  void rewindTo(String turnId) throws IOException {
     if (prompts().stream().noneMatch(prompt -> prompt.turnId().equals(turnId))) {
       throw new UsageException("That turn is not part of this conversation.");
     }
@@ -200,17 +199,17 @@ public final class OpenSession implements Transcript.Sink, AutoCloseable {
   }
 
   @Override
-  public synchronized void recorded(String kind, Map<String, ?> facts) {
+  public synchronized void recorded(String kind, Map<String, ?> fields) {
     if (state == State.SAVED) {
-      write(((ObjectNode) MessageCodec.encodeFact(facts)).put("type", kind));
+      write(((ObjectNode) MessageCodec.encodeValue(fields)).put("type", kind));
     }
   }
 
   /** After a failed write, tries to save the conversation as it now stands. */
-  public void catchUp() {
+  void retrySave() {
     List<Message> messages = host.transcript().messages();
     synchronized (this) {
-      if (state == State.BEHIND) {
+      if (state == State.UNSAVED) {
         try {
           SessionAppender out = open();
           out.seekEnd();
@@ -239,8 +238,8 @@ public final class OpenSession implements Transcript.Sink, AutoCloseable {
       if (history.damaged() > 0) {
         host.notices()
             .accept(
-                "%s has damaged records in %d place(s). Every whole record was loaded."
-                    .formatted(source, history.damaged()));
+                "%s has damaged records in %s. Every whole record was loaded."
+                    .formatted(source, Quantities.count(history.damaged(), "place")));
       }
       lastId = history.lastId();
       spentBefore = history.usage();
@@ -258,7 +257,7 @@ public final class OpenSession implements Transcript.Sink, AutoCloseable {
         append(open(), body);
         state = State.SAVED;
       } catch (IOException failure) {
-        fallBehind(failure);
+        markUnsaved(failure);
       }
     }
   }
@@ -291,8 +290,8 @@ public final class OpenSession implements Transcript.Sink, AutoCloseable {
     return appender;
   }
 
-  private void fallBehind(IOException failure) {
-    state = State.BEHIND;
+  private void markUnsaved(IOException failure) {
+    state = State.UNSAVED;
     host.notices()
         .accept(
             "This session is not being saved ("
@@ -303,6 +302,6 @@ public final class OpenSession implements Transcript.Sink, AutoCloseable {
   }
 
   private static ObjectNode snapshot(String type, List<Message> messages) {
-    return Json.object().put("type", type).set("messages", MessageCodec.encodeFact(messages));
+    return Json.object().put("type", type).set("messages", MessageCodec.encodeValue(messages));
   }
 }

@@ -10,9 +10,9 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the whole records of a session file, one at a time, and passes over damage. */
+/** Reads the intact records of a session file one at a time, and skips damaged ones. */
 final class RecordReader implements AutoCloseable {
-  private static final int LONGEST_LINE = 256 << 20;
+  private static final int MAX_LINE = 256 << 20;
 
   private final InputStream in;
   private byte[] buffer = new byte[1 << 14];
@@ -25,7 +25,7 @@ final class RecordReader implements AutoCloseable {
     this.in = in;
   }
 
-  /** Not a channel, which an interrupt would close. */
+  /** Uses a stream, because an interrupt would close a channel. */
   RecordReader(Path file) throws IOException {
     this(new FileInputStream(file.toFile()));
   }
@@ -48,7 +48,7 @@ final class RecordReader implements AutoCloseable {
     return null;
   }
 
-  /** How many damaged stretches have been passed over. */
+  /** How many damaged regions have been skipped. */
   int damaged() {
     return damaged;
   }
@@ -73,7 +73,7 @@ final class RecordReader implements AutoCloseable {
   /** Moves what is unread to the front of the buffer, and reads more behind it. */
   private boolean fill() throws IOException {
     int held = end - start;
-    byte[] next = held == buffer.length && held < LONGEST_LINE ? new byte[2 * held] : buffer;
+    byte[] next = held == buffer.length && held < MAX_LINE ? new byte[2 * held] : buffer;
     System.arraycopy(buffer, start, next, 0, held);
     buffer = next;
     start = 0;

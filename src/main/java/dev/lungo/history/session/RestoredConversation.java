@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * The conversation as the model saw it after some record. It holds nothing from before the latest
- * compaction, and whatever was lost, each call in it has exactly one result.
+ * Rebuilds the conversation as the model saw it after some record. It holds nothing from before the
+ * latest compaction. Each call in it has exactly one result, even if records were lost.
  */
 final class RestoredConversation {
   private static final ToolOutput INTERRUPTED =
@@ -22,7 +22,7 @@ final class RestoredConversation {
           "Interrupted: lungo ended before it had a result. It may have run, wholly or in part.");
 
   private final List<Message> messages = new ArrayList<>();
-  private final List<ToolCall> open = new ArrayList<>();
+  private final List<ToolCall> unanswered = new ArrayList<>();
   private String lastId = "";
   private Usage usage = Usage.NONE;
   private int damaged;
@@ -30,13 +30,13 @@ final class RestoredConversation {
   /** Reads up to the first record that {@code stop} accepts, or else to the end. */
   static RestoredConversation of(RecordReader records, Predicate<JsonNode> stop)
       throws IOException {
-    RestoredConversation history = new RestoredConversation();
+    RestoredConversation restored = new RestoredConversation();
     for (JsonNode next = records.next(); next != null && !stop.test(next); next = records.next()) {
-      history.apply(next);
+      restored.apply(next);
     }
-    history.closeOpenCalls();
-    history.damaged = records.damaged();
-    return history;
+    restored.answerOpenCalls();
+    restored.damaged = records.damaged();
+    return restored;
   }
 
   List<Message> messages() {
@@ -68,7 +68,7 @@ final class RestoredConversation {
       }
       case "compaction", "rewind", "snapshot" -> {
         messages.clear();
-        open.clear();
+        unanswered.clear();
         record
             .path("messages")
             .forEach(message -> MessageCodec.decode(message).ifPresent(this::add));
@@ -80,27 +80,28 @@ final class RestoredConversation {
   private void add(Message message) {
     if (message instanceof Message.ToolResult result) {
       int at = 0;
-      while (at < open.size() && !open.get(at).id().equals(result.callId())) {
+      while (at < unanswered.size() && !unanswered.get(at).id().equals(result.callId())) {
         at++;
       }
-      if (at < open.size()) {
-        open.remove(at);
+      if (at < unanswered.size()) {
+        unanswered.remove(at);
         messages.add(result);
       } else {
         String text = "Result of a " + result.tool() + " call whose record is lost:\n";
         add(Message.User.note(text + result.text()));
       }
     } else {
-      closeOpenCalls();
+      answerOpenCalls();
       messages.add(message);
       if (message instanceof Message.Assistant reply) {
-        open.addAll(reply.calls());
+        unanswered.addAll(reply.calls());
       }
     }
   }
 
-  private void closeOpenCalls() {
-    open.forEach(call -> messages.add(new Message.ToolResult(call.id(), call.name(), INTERRUPTED)));
-    open.clear();
+  private void answerOpenCalls() {
+    unanswered.forEach(
+        call -> messages.add(new Message.ToolResult(call.id(), call.name(), INTERRUPTED)));
+    unanswered.clear();
   }
 }

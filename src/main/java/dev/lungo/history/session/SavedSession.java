@@ -13,7 +13,8 @@ import java.time.Instant;
 /**
  * A session on disk, as a list shows it. Its text is safe to print.
  *
- * @param family the id of the first session of its line of forks, whose saved outputs they share
+ * @param family the id of the original session that this one was forked from, or else its own id.
+ *     The sessions of a family share one folder of saved outputs.
  */
 public record SavedSession(
     String id, Path file, String title, String workspace, String family, Instant updated) {
@@ -22,7 +23,7 @@ public record SavedSession(
   static final String TITLE = ".title";
   static final int TITLE_WIDTH = 80;
 
-  /** Reads no further than the user's first words, which are the title until they choose one. */
+  /** Reads only up to the first prompt, which is the title unless the user has set one. */
   static SavedSession read(Path file) throws IOException {
     JsonNode header = Json.object();
     String title = TextFile.read(beside(file, TITLE)).orElse("");

@@ -13,8 +13,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sole right to add to a session file. The system ends it with the process, however that ends.
- * Each record is one write, so a crash can tear only the last.
+ * Appends to a session file under an exclusive lock, which the operating system releases when the
+ * process ends. Each record is one write, so a crash can damage only the last.
  */
 final class SessionAppender implements AutoCloseable {
   private final RandomAccessFile log;
@@ -39,8 +39,9 @@ final class SessionAppender implements AutoCloseable {
   }
 
   /**
-   * POSIX drops a process's lock when it closes any handle on the file. So other processes are kept
-   * out by a file that nobody reads, and that only the winner within this JVM opens.
+   * POSIX drops a process's lock when the process closes any handle on the file. So the lock on the
+   * log only excludes agents in this JVM. Other processes are excluded by a separate lock file,
+   * which only the holder of the first lock opens.
    */
   private boolean lock(Path file) throws IOException {
     try {
@@ -52,7 +53,9 @@ final class SessionAppender implements AutoCloseable {
     return lock.getChannel().tryLock() != null;
   }
 
-  /** Goes to the end of the file, and ends a torn line there so that it spoils no other. */
+  /**
+   * Goes to the end of the file, and ends a half-written line so that it cannot corrupt the next.
+   */
   void seekEnd() throws IOException {
     log.seek(Math.max(0, log.length() - 1));
     int last = log.read();

@@ -14,7 +14,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Optional;
 
-/** The commands that exchange, name and export the session. */
+/** The slash commands that switch, name and export the session. */
 final class SessionCommands {
   private final Sessions sessions;
   private final SessionStore store;

@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** What sessions cost and how their calls fared, subagents and summaries included. */
+/** Reports what sessions cost and how their tool calls ended, including subagents and summaries. */
 public final class SessionStats {
   private final Map<String, Tally> tools = new TreeMap<>();
   private Usage usage = Usage.NONE;

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The user's saved sessions, seen from one workspace. */
+/** Lists, finds and deletes the user's saved sessions, with those of one workspace first. */
 public final class SessionStore {
   private final Path data;
   private final Path here;
@@ -35,7 +35,7 @@ public final class SessionStore {
   }
 
   /**
-   * The one session whose id begins so: of this workspace, else of any.
+   * The one session whose id has this prefix. This workspace is searched first, then all others.
    *
    * @throws UsageException if there is none, or several
    */

@@ -30,10 +30,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The saved conversation. Each message is appended to a session file as it joins the transcript
- * ({@link OpenSession}), so a crash loses at most a torn last line. Resuming reads the file back
- * into the transcript, a fork copies it, and a rewind appends a record that sets later ones aside.
- * The same file is the audit log of calls, approvals and receipts.
+ * Saves and restores conversations. Each message is appended to a session file as it joins the
+ * transcript ({@link OpenSession}), so a crash loses at most a half-written last line. Resuming
+ * reads the file back into the transcript, a fork copies it, and a rewind appends a record that
+ * deactivates the later turns. The same file is the audit log of calls, approvals and receipts.
  */
 public final class Sessions implements Feature {
   static final Key<Boolean> CONTINUE =
@@ -64,10 +64,12 @@ public final class Sessions implements Feature {
   private final OpenSession.Host host;
   private volatile OpenSession session;
 
-  /** A turn of the user's that can be gone back to. */
+  /** An earlier turn that the conversation can be rewound to. */
   public record PastTurn(String id, String prompt) {}
 
-  /** What the model has yet to be told of a resume; null once it knows, or if there was none. */
+  /**
+   * Holds the note for the model about a resume; null once it is sent, or if there was no resume.
+   */
   private static final class Resumed {
     volatile @Nullable String note;
   }
@@ -96,11 +98,11 @@ public final class Sessions implements Feature {
   @Override
   public void start(Toolbox toolbox) {
     try {
-      SavedSession wanted = wanted();
-      if (wanted != null) {
-        switchTo(wanted, settings.get(FORK));
+      SavedSession requested = requested();
+      if (requested != null) {
+        switchTo(requested, settings.get(FORK));
       } else {
-        enter();
+        activate();
       }
     } catch (IOException failure) {
       throw new UsageException(
@@ -142,7 +144,7 @@ public final class Sessions implements Feature {
     session.rewindTo(turnId);
   }
 
-  /** Closes a turn's records in the audit log. */
+  /** Records the end of a turn in the audit log. */
   public void record(AgentEvent.TurnEnded ended) {
     transcript.record(
         "turn",
@@ -160,18 +162,18 @@ public final class Sessions implements Feature {
     return new AuditLog(workspace);
   }
 
-  /** Catches the model up after a resume, and saves a reply that was interrupted. */
+  /** Tells the model what has changed after a resume, and saves a reply that was interrupted. */
   public Supervisor continuity(Toolbox toolbox) {
     return new Supervisor() {
       @Override
       public void beforeTurn(Message.User prompt, Turn turn) {
-        catchUpAfterResume(toolbox, turn);
+        informAfterResume(toolbox, turn);
       }
 
       @Override
       public void afterTurn(Outcome outcome, Turn turn) {
         keepUnfinishedReply(turn);
-        session.catchUp();
+        session.retrySave();
       }
     };
   }
@@ -183,7 +185,7 @@ public final class Sessions implements Feature {
 
   @Override
   public void close() {
-    session.catchUp();
+    session.retrySave();
     session.close();
   }
 
@@ -191,17 +193,23 @@ public final class Sessions implements Feature {
     return session;
   }
 
-  /** Goes on in a saved session, a {@code fork} of it or, given none, a new one. */
+  /**
+   * Switches to a saved session or a {@code fork} of it. If {@code saved} is null, begins a new
+   * one.
+   */
   void switchTo(@Nullable SavedSession saved, boolean fork) throws IOException {
-    session.catchUp();
+    session.retrySave();
     OpenSession next = saved == null ? OpenSession.begin(store, host) : open(saved, fork);
     session.close();
     session = next;
-    enter();
+    activate();
   }
 
-  /** A resumed conversation speaks of tools, jobs and a working directory of an earlier run. */
-  private static void catchUpAfterResume(Toolbox toolbox, Turn turn) {
+  /**
+   * Restores the tools that a resumed conversation had loaded, and tells the model that the earlier
+   * run's jobs and working directory are gone.
+   */
+  private static void informAfterResume(Toolbox toolbox, Turn turn) {
     Resumed resumed = turn.transcript().state(Resumed.class, Resumed::new);
     String note = resumed.note;
     if (note == null) {
@@ -235,7 +243,7 @@ public final class Sessions implements Feature {
     }
   }
 
-  private @Nullable SavedSession wanted() throws IOException {
+  private @Nullable SavedSession requested() throws IOException {
     Optional<String> id = settings.get(RESUME);
     if (id.isPresent()) {
       return id.get().isEmpty() ? null : store.find(id.get());
@@ -279,7 +287,7 @@ public final class Sessions implements Feature {
     return opened;
   }
 
-  private void enter() {
+  private void activate() {
     workspace.allowReading(session.outputs());
     providers.restore(session.spentBefore());
   }

@@ -1,7 +1,7 @@
 /**
  * Saved conversations. Each is one append-only file of JSON lines, which is also its audit log.
- * {@link dev.lungo.session.Session} writes it as things happen; everything else is a fold over its
- * records.
+ * {@link dev.lungo.history.session.OpenSession} writes it as things happen, and resuming, exporting
+ * and statistics read its records. Start reading at {@link dev.lungo.history.session.Sessions}.
  */
 @NullMarked
 package dev.lungo.history.session;

@@ -51,7 +51,7 @@ final class DecoderProcess {
       return type.equals(PDF) ? PdfText.read(file, pages) : ImagePreparer.fit(file, type);
     } catch (ToolException refused) {
       problem = refused.getMessage();
-    } catch (OutOfMemoryError | StackOverflowError bomb) {
+    } catch (OutOfMemoryError | StackOverflowError tooLarge) {
       problem = "The document needs more memory to decode than is allowed.";
     } catch (IOException | RuntimeException | LinkageError corrupt) {
       problem = "The document is corrupt: " + PlainText.line(ErrorMessages.describe(corrupt), 200);

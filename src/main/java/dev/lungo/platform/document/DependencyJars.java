@@ -25,7 +25,10 @@ public final class DependencyJars {
             .resolve("caches/modules-2/files-2.1");
   }
 
-  /** The two caches, without the settings beside them, which hold passwords. */
+  /**
+   * The two cache folders. The settings files next to them are left out, because they hold
+   * passwords.
+   */
   public List<Path> folders() {
     return List.of(maven, gradle);
   }
@@ -38,13 +41,13 @@ public final class DependencyJars {
   /** The jar of sources if it is there, else the jar of classes. */
   public Path find(String coordinates) throws ToolException, IOException {
     String[] parts = coordinates.split(":");
-    List<Path> homes =
+    List<Path> artifactFolders =
         List.of(
             maven.resolve(parts[0].replace('.', '/')).resolve(parts[1]),
             gradle.resolve(parts[0]).resolve(parts[1]));
     if (parts.length == 3) {
       List<Path> folders = new ArrayList<>();
-      for (Path home : homes) {
+      for (Path home : artifactFolders) {
         folders.add(home.resolve(parts[2]));
         folders.addAll(subfolders(home.resolve(parts[2]))); // Gradle has one for each file.
       }
@@ -58,7 +61,7 @@ public final class DependencyJars {
       }
     }
     Set<String> versions = new TreeSet<>();
-    for (Path home : homes) {
+    for (Path home : artifactFolders) {
       subfolders(home).forEach(folder -> versions.add(folder.getFileName().toString()));
     }
     throw new ToolException(

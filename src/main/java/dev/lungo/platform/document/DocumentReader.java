@@ -10,6 +10,7 @@ import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.process.BackgroundThreads;
+import dev.lungo.platform.text.Quantities;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -22,24 +23,24 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads PDFs and images. Their decoders can be led to use any amount of time and memory, so they
- * run in a small JVM of their own, the {@link DecoderProcess}.
+ * Reads PDFs and images. A malformed file can make a decoder use any amount of time and memory, so
+ * decoding runs in a small separate JVM, the {@link DecoderProcess}.
  */
 public final class DocumentReader {
   /** How many of a file's first bytes tell its type. */
-  private static final int MAGIC = 16;
+  private static final int MAGIC_BYTES = 16;
 
-  private static final int MOST_MEGABYTES = 200;
-  private static final int MOST_CHARS = 8_000_000;
-  private static final int MOST_SECONDS = 30;
+  private static final int MAX_MEGABYTES = 200;
+  private static final int MAX_CHARS = 8_000_000;
+  private static final int MAX_SECONDS = 30;
 
   /**
    * Which part of a PDF to read.
    *
    * @param first a page number, from 1
-   * @param mostChars no further page is added past this length
+   * @param maxChars no further page is added past this length
    */
-  public record Pages(int first, int most, int mostChars) {}
+  public record Pages(int first, int maxPages, int maxChars) {}
 
   private DocumentReader() {}
 
@@ -53,14 +54,14 @@ public final class DocumentReader {
       throws ToolException, IOException, InterruptedException {
     String type;
     try (InputStream in = Files.newInputStream(file)) {
-      type = mediaType(in.readNBytes(MAGIC));
+      type = mediaType(in.readNBytes(MAGIC_BYTES));
     }
     if (type == null) {
       return Optional.empty();
     }
     JsonNode result = decode(file, type, pages, cancellation);
     if (type.equals(DecoderProcess.PDF)) {
-      return Optional.of(ToolOutput.ok(layOut(result, pages.first())));
+      return Optional.of(ToolOutput.ok(formatPages(result, pages.first())));
     }
     Message.Image image =
         new Message.Image(result.path("type").asText(), result.path("image").asText());
@@ -72,14 +73,14 @@ public final class DocumentReader {
   public static List<String> pages(Path pdf, Cancellation cancellation)
       throws ToolException, IOException, InterruptedException {
     JsonNode result =
-        decode(pdf, DecoderProcess.PDF, new Pages(1, Integer.MAX_VALUE, MOST_CHARS), cancellation);
+        decode(pdf, DecoderProcess.PDF, new Pages(1, Integer.MAX_VALUE, MAX_CHARS), cancellation);
     if (result.path("pages").size() < result.path("count").asInt()) {
       throw new ToolException("The PDF has too much text to take at once. Read it by page.");
     }
     return result.path("pages").valueStream().map(JsonNode::asText).toList();
   }
 
-  /** An image that came as bytes, checked and made fit to send as {@link #read} does. */
+  /** Checks and prepares an image that is given as bytes, as {@link #read} does for a file. */
   public static ToolOutput image(byte[] bytes, Cancellation cancellation)
       throws ToolException, IOException, InterruptedException {
     String type = mediaType(bytes);
@@ -94,9 +95,9 @@ public final class DocumentReader {
     }
   }
 
-  private static String layOut(JsonNode pdf, int first) throws ToolException {
+  private static String formatPages(JsonNode pdf, int first) throws ToolException {
     int count = pdf.path("count").asInt();
-    StringBuilder text = new StringBuilder("PDF, " + count + (count == 1 ? " page." : " pages."));
+    StringBuilder text = new StringBuilder("PDF, " + Quantities.count(count, "page") + ".");
     if (count == 0) {
       throw new ToolException("The PDF is damaged: no page could be read.");
     } else if (first > count) {
@@ -111,7 +112,7 @@ public final class DocumentReader {
   }
 
   private static @Nullable String mediaType(byte[] head) {
-    String magic = new String(head, 0, Math.min(head.length, MAGIC), ISO_8859_1);
+    String magic = new String(head, 0, Math.min(head.length, MAGIC_BYTES), ISO_8859_1);
     if (magic.startsWith("%PDF-")) {
       return DecoderProcess.PDF;
     } else if (magic.startsWith("\u0089PNG\r\n")) {
@@ -126,9 +127,8 @@ public final class DocumentReader {
 
   private static JsonNode decode(Path file, String type, Pages pages, Cancellation cancellation)
       throws ToolException, IOException, InterruptedException {
-    if (Files.size(file) > (long) MOST_MEGABYTES << 20) {
-      throw new ToolException(
-          "The document is larger than the limit of " + MOST_MEGABYTES + " MB.");
+    if (Files.size(file) > (long) MAX_MEGABYTES << 20) {
+      throw new ToolException("The document is larger than the limit of " + MAX_MEGABYTES + " MB.");
     }
     ProcessBuilder builder =
         new ProcessBuilder(
@@ -145,15 +145,15 @@ public final class DocumentReader {
             file.toUri().toASCIIString(),
             type,
             Integer.toString(pages.first()),
-            Integer.toString(pages.most()),
-            Integer.toString(pages.mostChars()));
+            Integer.toString(pages.maxPages()),
+            Integer.toString(pages.maxChars()));
     builder.environment().clear();
     builder.environment().put("LC_ALL", "C.UTF-8");
     Process decoder = builder.redirectError(ProcessBuilder.Redirect.DISCARD).start();
     try (Cancellation.Registration unused = cancellation.onCancel(decoder::destroyForcibly)) {
       byte[] answer =
           BackgroundThreads.call("document", decoder.getInputStream()::readAllBytes)
-              .get(MOST_SECONDS, TimeUnit.SECONDS);
+              .get(MAX_SECONDS, TimeUnit.SECONDS);
       cancellation.check();
       if (answer.length == 0) {
         throw new ToolException("The document could not be read: its decoder crashed.");
@@ -166,7 +166,7 @@ public final class DocumentReader {
     } catch (TimeoutException | ExecutionException stopped) {
       cancellation.check();
       throw new ToolException(
-          "The document could not be read within " + MOST_SECONDS + " s.", stopped);
+          "The document could not be read within " + MAX_SECONDS + " s.", stopped);
     } finally {
       decoder.destroyForcibly();
     }

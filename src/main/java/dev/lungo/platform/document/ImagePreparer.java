@@ -22,20 +22,20 @@ import javax.imageio.ImageReader;
 import javax.imageio.stream.ImageInputStream;
 
 /**
- * Makes an image fit to send. Each is decoded first, since a provider would refuse every later
- * request of a conversation that held a broken one.
+ * Shrinks an image to a size that providers accept. Every image is decoded first, because one
+ * broken image would make the provider refuse all later requests of the conversation.
  */
 final class ImagePreparer {
-  private static final int MOST_SIDE = 2000;
-  private static final int MOST_BYTES = 1 << 20;
-  private static final long MOST_PIXELS = 100_000_000;
-  private static final int MOST_MEGABYTES = 40;
+  private static final int MAX_SIDE = 2000;
+  private static final int MAX_BYTES = 1 << 20;
+  private static final long MAX_PIXELS = 100_000_000;
+  private static final int MAX_MEGABYTES = 40;
 
   private ImagePreparer() {}
 
   static ObjectNode fit(Path file, String type) throws ToolException, IOException {
-    if (Files.size(file) > MOST_MEGABYTES << 20) {
-      throw new ToolException("The image is larger than the limit of " + MOST_MEGABYTES + " MB.");
+    if (Files.size(file) > MAX_MEGABYTES << 20) {
+      throw new ToolException("The image is larger than the limit of " + MAX_MEGABYTES + " MB.");
     }
     byte[] bytes = Files.readAllBytes(file);
     if (type.equals("image/webp")) {
@@ -47,18 +47,18 @@ final class ImagePreparer {
       reader.setInput(in);
       int width = reader.getWidth(0);
       int height = reader.getHeight(0);
-      String about = "Image, " + width + "x" + height;
-      if ((long) width * height > MOST_PIXELS) {
-        throw new ToolException(about + ": more than the limit of 100 megapixels.");
+      String description = "Image, " + width + "x" + height;
+      if ((long) width * height > MAX_PIXELS) {
+        throw new ToolException(description + ": more than the limit of 100 megapixels.");
       }
       int side = Math.max(width, height);
-      ImageReadParam sparse = reader.getDefaultReadParam();
-      int step = Math.max(1, side / MOST_SIDE);
-      sparse.setSourceSubsampling(step, step, 0, 0);
-      BufferedImage image = reader.read(0, sparse);
-      return side <= MOST_SIDE && bytes.length <= MOST_BYTES && !type.equals("image/gif")
-          ? result(about + ".", type, bytes)
-          : shrink(image, about);
+      ImageReadParam subsampled = reader.getDefaultReadParam();
+      int step = Math.max(1, side / MAX_SIDE);
+      subsampled.setSourceSubsampling(step, step, 0, 0);
+      BufferedImage image = reader.read(0, subsampled);
+      return side <= MAX_SIDE && bytes.length <= MAX_BYTES && !type.equals("image/gif")
+          ? result(description + ".", type, bytes)
+          : shrink(image, description);
     }
   }
 
@@ -66,15 +66,15 @@ final class ImagePreparer {
   private static ObjectNode webp(byte[] bytes) throws ToolException, IOException {
     if (ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getInt(4) + 8L != bytes.length) {
       throw new IOException("its length is wrong");
-    } else if (bytes.length > MOST_BYTES) {
+    } else if (bytes.length > MAX_BYTES) {
       throw new ToolException("The WebP image is larger than 1 MB. Convert it to PNG or JPEG.");
     }
     return result("Image.", "image/webp", bytes);
   }
 
-  private static ObjectNode shrink(BufferedImage image, String about) throws IOException {
+  private static ObjectNode shrink(BufferedImage image, String description) throws IOException {
     int side = Math.max(image.getWidth(), image.getHeight());
-    for (double scale = Math.min(1, (double) MOST_SIDE / side); ; scale *= 0.7) {
+    for (double scale = Math.min(1, (double) MAX_SIDE / side); ; scale *= 0.7) {
       int width = Math.max(1, (int) Math.round(image.getWidth() * scale));
       int height = Math.max(1, (int) Math.round(image.getHeight() * scale));
       BufferedImage small = new BufferedImage(width, height, BufferedImage.TYPE_INT_RGB);
@@ -85,8 +85,8 @@ final class ImagePreparer {
       for (String format : List.of("png", "jpeg")) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ImageIO.write(small, format, out);
-        if (out.size() <= MOST_BYTES) {
-          String text = about + ", shown at " + width + "x" + height + ".";
+        if (out.size() <= MAX_BYTES) {
+          String text = description + ", shown at " + width + "x" + height + ".";
           return result(text, "image/" + format, out.toByteArray());
         }
       }

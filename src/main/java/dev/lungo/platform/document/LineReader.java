@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the lines of a text as {@link TextFile} shows them, in bounded memory at any length. */
 public final class LineReader {
-  /** The encoding is judged by this many of a file's first bytes. */
+  /** The encoding is detected from this many of a file's first bytes. */
   public static final int HEAD = 1 << 20;
 
   /** A longer line comes in pieces of about this many characters. */
@@ -53,7 +53,7 @@ public final class LineReader {
     return new LineReader(new InputStreamReader(all, charset), false);
   }
 
-  /** The cells of a notebook; or, if it is corrupt, its lines, so that it can be mended. */
+  /** The cells of a notebook. A corrupt one is read as plain lines, so that it can be repaired. */
   private static LineReader ofNotebook(byte[] head, InputStream rest) throws IOException {
     byte[] more = rest.readNBytes(TextFile.MOST_BYTES - head.length);
     if (rest.read() >= 0) {

@@ -27,8 +27,8 @@ public final class Notebook {
   private static final String OUTPUT = "--- output ---\n";
   private static final Pattern HEADING =
       Pattern.compile("(?md)^--- cell (\\d{1,9}|new): (code|markdown|raw) ---$\\n?");
-  private static final int MOST_OUTPUT_CHARS = 1500;
-  private static final int MOST_CELLS = 20_000;
+  private static final int MAX_OUTPUT_CHARS = 1500;
+  private static final int MAX_CELLS = 20_000;
 
   private final String json;
   private final List<Cell> cells = new ArrayList<>();
@@ -101,7 +101,7 @@ public final class Notebook {
       String body = view.substring(heading.end(), end);
       int index = heading.group(1).equals("new") ? -1 : Integer.parseInt(heading.group(1)) - 1;
       if (index < 0 || index >= cells.size()) {
-        written.add(fresh(heading.group(2), source(body, "")));
+        written.add(newCell(heading.group(2), source(body, "")));
       } else if (!kept.add(index) || !cells.get(index).type().equals(heading.group(2))) {
         throw new ToolException(
             "Keep each cell's number and type. Add a cell with: --- cell new: code ---");
@@ -140,7 +140,7 @@ public final class Notebook {
   }
 
   /** A cell as Jupyter lays it out. */
-  private String fresh(String type, String source) {
+  private String newCell(String type, String source) {
     boolean code = type.equals("code");
     return "{\n   \"cell_type\": \""
         + type
@@ -165,7 +165,7 @@ public final class Notebook {
 
   private void readCells(JsonParser in) throws IOException {
     int start = start(in) + 1;
-    while (in.nextToken() == JsonToken.START_OBJECT && cells.size() < MOST_CELLS) {
+    while (in.nextToken() == JsonToken.START_OBJECT && cells.size() < MAX_CELLS) {
       cells.add(readCell(in));
     }
     if (in.currentToken() != JsonToken.END_ARRAY) {
@@ -198,9 +198,9 @@ public final class Notebook {
       throw new IOException("A cell has no source");
     }
     String shown = PlainText.strip(output.toString()).strip();
-    if (shown.length() > MOST_OUTPUT_CHARS) {
+    if (shown.length() > MAX_OUTPUT_CHARS) {
       shown =
-          shown.substring(0, shown.offsetByCodePoints(MOST_OUTPUT_CHARS + 1, -1))
+          shown.substring(0, shown.offsetByCodePoints(MAX_OUTPUT_CHARS + 1, -1))
               + "\n[The rest of the output is left out.]";
     }
     return new Cell(

@@ -25,14 +25,14 @@ import org.apache.pdfbox.pdmodel.font.PDCIDSystemInfo;
 import org.apache.pdfbox.pdmodel.font.PDFontDescriptor;
 import org.apache.pdfbox.text.PDFTextStripper;
 
-/** The text of a PDF, page by page. */
+/** Extracts the text of a PDF, page by page. */
 final class PdfText {
   private static final int HEADING_CHARS = 50;
-  private static final int MOST_PAGE_CHARS = 200_000;
+  private static final int MAX_PAGE_CHARS = 200_000;
 
   private PdfText() {}
 
-  /** Its "count" of pages, and the text of the "pages" that were asked for. */
+  /** Returns the number of pages as "count", and the text of the requested ones as "pages". */
   static ObjectNode read(Path file, DocumentReader.Pages pages) throws ToolException, IOException {
     FontMappers.set(new OneFont());
     try (PDDocument document = Loader.loadPDF(new RandomAccessReadBufferedFile(file))) {
@@ -40,10 +40,10 @@ final class PdfText {
       ObjectNode result = Json.object().put("count", count);
       ArrayNode texts = result.putArray("pages");
       long chars = 0;
-      for (int next = pages.first(); next <= count && texts.size() < pages.most(); next++) {
+      for (int next = pages.first(); next <= count && texts.size() < pages.maxPages(); next++) {
         String page = page(document, next);
         chars += page.length() + HEADING_CHARS;
-        if (!texts.isEmpty() && chars > pages.mostChars()) {
+        if (!texts.isEmpty() && chars > pages.maxChars()) {
           break;
         }
         texts.add(page);
@@ -60,14 +60,17 @@ final class PdfText {
     stripper.setStartPage(number);
     stripper.setEndPage(number);
     String text = PlainText.strip(stripper.getText(document)).strip();
-    if (text.length() > MOST_PAGE_CHARS) {
-      return text.substring(0, text.offsetByCodePoints(MOST_PAGE_CHARS + 1, -1))
+    if (text.length() > MAX_PAGE_CHARS) {
+      return text.substring(0, text.offsetByCodePoints(MAX_PAGE_CHARS + 1, -1))
           + "\n[The rest of the page is left out.]";
     }
     return text;
   }
 
-  /** Text needs no glyphs, and PDFBox would scan the system's fonts into a file in the home. */
+  /**
+   * Maps every font to one bundled font. Extracting text needs no glyphs, and by default PDFBox
+   * would scan the system's fonts and write a cache file in the home folder.
+   */
   private static final class OneFont implements FontMapper {
     private static final String BUNDLED =
         "/org/apache/pdfbox/resources/ttf/LiberationSans-Regular.ttf";

@@ -21,14 +21,15 @@ import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 
 /**
- * The files in a jar or a zip. Nothing is unpacked, and the sizes that it claims are not trusted.
+ * Reads the files in a jar or a zip. Nothing is extracted to disk, and the sizes that the archive
+ * states are not trusted.
  */
 public final class ZipArchive implements Closeable {
   private static final List<String> SUFFIXES =
       List.of(".jar", ".zip", ".war", ".ear", ".aar", ".whl");
-  private static final int MOST_ENTRIES = 200_000;
-  private static final int MOST_NAME_CHARS = 1000;
-  private static final int MOST_ENTRY_MEGABYTES = 16;
+  private static final int MAX_ENTRIES = 200_000;
+  private static final int MAX_NAME_CHARS = 1000;
+  private static final int MAX_ENTRY_MEGABYTES = 16;
 
   private static final int CLASSES_AT_ONCE = 300;
   private static final int BYTES_AT_ONCE = 2 << 20;
@@ -57,15 +58,15 @@ public final class ZipArchive implements Closeable {
               ? "The archive is encrypted. Ask for a copy without a password."
               : "The archive is corrupt: " + why + ".",
           broken);
-    } catch (OutOfMemoryError huge) { // The index is one allocation, so nothing else suffers.
+    } catch (OutOfMemoryError huge) { // The index is one allocation, so recovery is safe.
       throw new ToolException("The archive's index is too large to read.", huge);
     }
-    if (zip.size() > MOST_ENTRIES
-        || zip.stream().anyMatch(entry -> entry.getName().length() > MOST_NAME_CHARS)) {
+    if (zip.size() > MAX_ENTRIES
+        || zip.stream().anyMatch(entry -> entry.getName().length() > MAX_NAME_CHARS)) {
       zip.close();
       throw new ToolException(
           "The archive is past the limit of %d files, with names of %d characters."
-              .formatted(MOST_ENTRIES, MOST_NAME_CHARS));
+              .formatted(MAX_ENTRIES, MAX_NAME_CHARS));
     }
     return new ZipArchive(zip);
   }
@@ -92,7 +93,7 @@ public final class ZipArchive implements Closeable {
     if (!name.endsWith(".class")) {
       return unpack(name);
     } else if (!signatures.containsKey(name)) {
-      // A run of javap costs as much as many classes. Who reads a second one is reading them all.
+      // Starting javap is slow, and a caller that reads a second class usually reads them all.
       List<String> following =
           signatures.isEmpty()
               ? List.of(name)
@@ -123,10 +124,10 @@ public final class ZipArchive implements Closeable {
 
   private byte[] unpack(String name) throws IOException {
     try (InputStream in = zip.getInputStream(zip.getEntry(name))) {
-      byte[] bytes = in.readNBytes(MOST_ENTRY_MEGABYTES << 20);
+      byte[] bytes = in.readNBytes(MAX_ENTRY_MEGABYTES << 20);
       if (in.read() >= 0) {
         throw new IOException(
-            name + " unpacks to more than the limit of " + MOST_ENTRY_MEGABYTES + " MB.");
+            name + " unpacks to more than the limit of " + MAX_ENTRY_MEGABYTES + " MB.");
       }
       return bytes;
     } catch (ZipException | EOFException broken) {
@@ -134,7 +135,9 @@ public final class ZipArchive implements Closeable {
     }
   }
 
-  /** Fills {@link #signatures} anew, with the first of the classes at least, if it can. */
+  /**
+   * Replaces {@link #signatures} with those of the first few classes. Returns whether that worked.
+   */
   private boolean describe(List<String> classes) throws IOException {
     List<byte[]> files = new ArrayList<>();
     for (long bytes = 0; files.size() < classes.size() && bytes < BYTES_AT_ONCE; ) {

@@ -1,24 +1,27 @@
 package dev.lungo.platform.syntax;
 
 import dev.lungo.platform.syntax.ShellScript.Certainty;
-import dev.lungo.platform.syntax.ShellScript.Move;
+import dev.lungo.platform.syntax.ShellScript.DirectoryChange;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The changes of directory that lead up to the command that is being read. */
+/**
+ * Tracks the {@code cd} commands that come before the command that is being read, and how certain
+ * each is to have run.
+ */
 final class DirectoryChanges {
-  private static final int MOST = 32;
+  private static final int MAX_CHANGES = 32;
 
-  /** Never changed in place: commands keep it. */
-  private List<Move> moves = List.of();
+  /** This list is replaced and never modified, because earlier commands hold a reference to it. */
+  private List<DirectoryChange> changes = List.of();
 
-  private boolean looping;
+  private boolean insideLoop;
 
-  List<Move> soFar() {
-    return moves;
+  List<DirectoryChange> soFar() {
+    return changes;
   }
 
-  /** Adds the move that a command makes, if it may make one. */
+  /** Records the command if it may change the working directory. */
   void note(List<ShellWord> command) {
     List<String> words = command.stream().map(ShellWord::value).toList();
     String name = words.isEmpty() ? "" : words.get(0);
@@ -27,50 +30,54 @@ final class DirectoryChanges {
         name.equals("popd")
             || name.equals("eval")
             || (List.of("builtin", "command", "time").contains(name) && words.contains("cd"));
-    if ((plain || hidden) && moves.size() <= MOST) {
+    if ((plain || hidden) && changes.size() <= MAX_CHANGES) {
       boolean known =
           plain
               && words.size() == 2
               && !words.get(1).startsWith("-")
-              && !looping
-              && moves.size() < MOST;
-      moves = new ArrayList<>(moves);
-      moves.add(new Move(known ? command.get(1) : ShellWord.unknown(""), Certainty.SURE));
+              && !insideLoop
+              && changes.size() < MAX_CHANGES;
+      changes = new ArrayList<>(changes);
+      changes.add(
+          new DirectoryChange(known ? command.get(1) : ShellWord.unknown(""), Certainty.SURE));
     }
   }
 
-  /** Reads what runs in a shell of its own, whose moves end with it. */
-  void apart(Runnable reading) {
-    List<Move> before = moves;
+  /** Reads commands that run in a subshell. Their directory changes end with it. */
+  void inSubshell(Runnable reading) {
+    List<DirectoryChange> before = changes;
     read(reading, false);
-    moves = before;
+    changes = before;
   }
 
-  /** Reads what may not run at all. */
-  void perhaps(Runnable reading) {
-    int known = moves.size();
+  /** Reads commands that may not run at all. */
+  void conditionally(Runnable reading) {
+    int known = changes.size();
     reading.run();
-    weaken(known, Certainty.MAYBE);
+    lowerCertainty(known, Certainty.MAYBE);
   }
 
-  /** Reads what may run any number of times. */
-  void repeatedly(Runnable reading) {
-    perhaps(() -> read(reading, true));
+  /** Reads commands that may run any number of times. */
+  void inLoop(Runnable reading) {
+    conditionally(() -> read(reading, true));
   }
 
-  /** Makes the moves from an index on no more certain than {@code most}. */
-  void weaken(int from, Certainty most) {
-    moves = new ArrayList<>(moves);
-    moves
-        .subList(from, moves.size())
+  /** Makes the changes from an index on no more certain than {@code limit}. */
+  void lowerCertainty(int from, Certainty limit) {
+    changes = new ArrayList<>(changes);
+    changes
+        .subList(from, changes.size())
         .replaceAll(
-            move -> move.certainty().compareTo(most) < 0 ? new Move(move.folder(), most) : move);
+            change ->
+                change.certainty().compareTo(limit) < 0
+                    ? new DirectoryChange(change.folder(), limit)
+                    : change);
   }
 
-  private void read(Runnable reading, boolean inLoop) {
-    boolean outer = looping;
-    looping = inLoop;
+  private void read(Runnable reading, boolean repeats) {
+    boolean outer = insideLoop;
+    insideLoop = repeats;
     reading.run();
-    looping = outer;
+    insideLoop = outer;
   }
 }

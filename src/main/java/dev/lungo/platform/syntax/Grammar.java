@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** A language that {@link Parsers} can parse. Naming one loads nothing. */
+/** A language that {@link Parsers} can parse. Using this enum loads no native code. */
 public enum Grammar {
   BASH("sh bash", "shell zsh"),
   JAVA("java", ""),
@@ -16,7 +16,7 @@ public enum Grammar {
   GO("go", "golang"),
   RUST("rs", "rust"),
   C("c", ""),
-  /** Also takes {@code .h}, which either language may own: C++ reads nearly all of C. */
+  /** Also used for {@code .h} files, which may be C or C++. The C++ grammar parses nearly all C. */
   CPP("cpp cc cxx h hpp hh hxx", "c++"),
   C_SHARP("cs", "csharp c#");
 

@@ -12,10 +12,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Takes the here-documents out of a line before it is parsed, because tree-sitter misreads everyday
- * ones, such as {@code python - <<EOF 2>&1 | tail}. Each becomes {@code <&"…"}, with the commands
- * that its body substitutes between the quotes. The tree must then have a redirection there, which
- * checks this reading of the quotes against the grammar's.
+ * Removes the here-documents from a line before it is parsed, because tree-sitter misreads common
+ * ones, such as {@code python - <<EOF 2>&1 | tail}. Each is replaced by {@code <&"…"}, with the
+ * command substitutions of its body between the quotes. The syntax tree must then have a
+ * redirection at that place, which confirms that this class and the grammar agree about quoting.
  */
 final class HereDocuments {
   private static final Pattern OPENING =
@@ -29,7 +29,7 @@ final class HereDocuments {
   private final StringBuilder rewritten = new StringBuilder();
   private final Map<Integer, ShellWord> bodies = new HashMap<>();
   private final List<Opening> pending = new ArrayList<>();
-  private boolean sound = true;
+  private boolean understood = true;
 
   private record Opening(int position, int depth, boolean indented, String delimiter) {}
 
@@ -38,29 +38,29 @@ final class HereDocuments {
     Matcher opening = OPENING.matcher(source);
     Deque<Character> within = new ArrayDeque<>(List.of('('));
     for (int at = 0; at < source.length(); ) {
-      char letter = source.charAt(at);
+      char character = source.charAt(at);
       boolean quoted = within.element() == '"';
       int next = at + 1;
-      if (letter == '\\') {
+      if (character == '\\') {
         next++;
-      } else if (letter == '"' || source.startsWith("$(", at) || (letter == '(' && !quoted)) {
-        next += letter == '$' ? 1 : 0;
-        if (letter == '"' && quoted) {
+      } else if (character == '"' || source.startsWith("$(", at) || (character == '(' && !quoted)) {
+        next += character == '$' ? 1 : 0;
+        if (character == '"' && quoted) {
           within.pop();
         } else {
-          within.push(letter);
+          within.push(character);
         }
-      } else if (!quoted && letter == ')' && within.size() > 1) {
+      } else if (!quoted && character == ')' && within.size() > 1) {
         within.pop();
-      } else if (!quoted && letter == '\'') {
+      } else if (!quoted && character == '\'') {
         next = after('\'', next);
       } else if (!quoted
-          && letter == '#'
+          && character == '#'
           && (at == 0 || " \t\n;".indexOf(source.charAt(at - 1)) >= 0)) {
         next = Math.max(next, after('\n', next) - 1);
       } else if (!quoted && source.startsWith("<<<", at)) {
         next += 2;
-      } else if (!quoted && letter == '<' && opening.region(at, source.length()).lookingAt()) {
+      } else if (!quoted && character == '<' && opening.region(at, source.length()).lookingAt()) {
         pending.add(
             new Opening(
                 rewritten.length(), within.size(), !opening.group(1).isEmpty(), opening.group(2)));
@@ -68,9 +68,9 @@ final class HereDocuments {
         continue;
       }
       rewritten.append(source, at, Math.min(next, source.length()));
-      at = letter == '\n' && !quoted ? takeBodies(next, within.size()) : next;
+      at = character == '\n' && !quoted ? takeBodies(next, within.size()) : next;
     }
-    sound &= pending.isEmpty();
+    understood &= pending.isEmpty();
   }
 
   /** The line without its here-documents. */
@@ -78,14 +78,16 @@ final class HereDocuments {
     return rewritten.toString();
   }
 
-  /** The body of the one that stood at this index of the rewritten line. It is handed out once. */
+  /**
+   * The body of the here-document at this index of the rewritten line. It is returned only once.
+   */
   Optional<ShellWord> claim(int position) {
     return Optional.ofNullable(bodies.remove(position));
   }
 
-  /** Whether each was read as bash reads it, and has been claimed. */
-  boolean areSettled() {
-    return sound && bodies.isEmpty();
+  /** Whether every here-document was read as bash would read it, and has been claimed. */
+  boolean areUnderstood() {
+    return understood && bodies.isEmpty();
   }
 
   /** Reads the bodies that follow a line. Returns the index after the last. */
@@ -103,13 +105,13 @@ final class HereDocuments {
         closed = line.equals(delimiter);
         body.append(closed ? "" : line + "\n");
         // In a substitution, bash also ends the body at a delimiter that the bracket follows.
-        sound &= closed || depth == 1 || !line.startsWith(delimiter);
+        understood &= closed || depth == 1 || !line.startsWith(delimiter);
         at = end;
       }
-      sound &= closed && depth == opening.depth();
+      understood &= closed && depth == opening.depth();
       boolean expands =
           delimiter.equals(opening.delimiter())
-              && body.chars().anyMatch(letter -> "$`\\".indexOf(letter) >= 0);
+              && body.chars().anyMatch(character -> "$`\\".indexOf(character) >= 0);
       String redirection =
           "<&\"" + (expands ? substitutions(body.toString(), delimiter) : "") + "\"";
       rewritten.insert(opening.position() + shift, redirection);
@@ -122,26 +124,30 @@ final class HereDocuments {
     return at;
   }
 
-  /** Only plain substitutions are understood; and a continued line can move the end. */
+  /**
+   * The command substitutions in a body. Only simple ones are understood. A line continuation is
+   * not understood where it could change which line ends the body.
+   */
   private String substitutions(String body, String delimiter) {
     String joined = body.replace("\\\n", "");
-    sound &=
+    understood &=
         !body.endsWith("\\\n")
             && joined.lines().map(String::strip).noneMatch(delimiter::equals)
             && !body.contains("$\\\n");
     StringBuilder commands = new StringBuilder();
     for (String found : SPECIAL.matcher(body).results().map(MatchResult::group).toList()) {
-      sound &= found.length() > 2 || found.startsWith("\\");
+      understood &= found.length() > 2 || found.startsWith("\\");
       if (found.startsWith("$(") && found.endsWith(")")) {
-        sound &= found.replaceAll("'[^']*'|\"[^\"$]*(\\$\\w[^\"$]*){0,9}\"", "").matches("[^'\"]*");
+        understood &=
+            found.replaceAll("'[^']*'|\"[^\"$]*(\\$\\w[^\"$]*){0,9}\"", "").matches("[^'\"]*");
         commands.append(found);
       }
     }
     return commands.toString();
   }
 
-  private int after(char letter, int from) {
-    int found = source.indexOf(letter, from);
+  private int after(char character, int from) {
+    int found = source.indexOf(character, from);
     return found < 0 ? source.length() : found + 1;
   }
 }

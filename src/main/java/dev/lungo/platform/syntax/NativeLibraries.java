@@ -31,8 +31,8 @@ import org.treesitter.TreeSitterTypescript;
 import org.treesitter.utils.NativeUtils;
 
 /**
- * Loads tree-sitter's native code from a private folder. Left alone, the binding would load it from
- * the shared temporary folder, and leave a copy there whenever lungo is killed.
+ * Loads tree-sitter's native code from a private folder. By default, the Java binding would load it
+ * from the shared temporary folder, and leave a copy there whenever lungo is killed.
  */
 final class NativeLibraries {
   /** The system property in which the binding looks for a folder of libraries. */
@@ -70,7 +70,7 @@ final class NativeLibraries {
   @SuppressWarnings("LockOnNonEnclosingClassLiteral")
   private void load(String library) throws IOException {
     Path unpacked = unpack("lib/" + fileName(library));
-    synchronized (NativeUtils.class) { // The binding's own lock: the property is the whole JVM's.
+    synchronized (NativeUtils.class) { // The binding's lock, as the property is global.
       System.setProperty(FOLDER_PROPERTY, unpacked.toString());
       try {
         NativeUtils.loadLib("lib/" + library);
@@ -97,12 +97,12 @@ final class NativeLibraries {
     Path version = folder.resolve(Long.toHexString(checksum.getValue()));
     Path file = version.resolve(resource);
     if (!Files.isRegularFile(file) || !Arrays.equals(Files.readAllBytes(file), bytes)) {
-      Path draft = version.resolve(Ids.next());
+      Path temporary = version.resolve(Ids.next());
       try {
         Files.createDirectories(version.resolve("lib"), ownerOnly());
-        Files.move(Files.write(draft, bytes), file, StandardCopyOption.ATOMIC_MOVE);
+        Files.move(Files.write(temporary, bytes), file, StandardCopyOption.ATOMIC_MOVE);
       } finally {
-        Files.deleteIfExists(draft);
+        Files.deleteIfExists(temporary);
       }
     }
     return version;

@@ -9,14 +9,14 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The declarations of a source file, without their bodies. The grammars name their nodes much
- * alike, so one set of rules serves them all.
+ * Lists the declarations of a source file, without their bodies. The grammars use similar names for
+ * their nodes, so one set of rules serves all languages.
  */
 public final class Outline {
-  private static final int DEEPEST = 40;
+  private static final int MAX_DEPTH = 40;
   private static final int WIDTH = 160;
   private static final Pattern SPACES = Pattern.compile("\\s+");
-  private static final Pattern LOOSE_END = Pattern.compile(" ?[;:=]$");
+  private static final Pattern TRAILING_PUNCTUATION = Pattern.compile(" ?[;:=]$");
 
   /** Declarations that have members. */
   private static final Set<String> TYPES =
@@ -28,7 +28,7 @@ public final class Outline {
           class_specifier struct_specifier union_specifier enum_specifier type_spec
           """);
 
-  /** Declarations that are not looked into. */
+  /** Declarations whose contents are not listed. */
   private static final Set<String> LEAVES =
       words(
           """
@@ -41,7 +41,7 @@ public final class Outline {
           delegate_declaration
           """);
 
-  /** What gives a name to a value, which counts if it is a function or is exported. */
+  /** Nodes that give a name to a value. One is listed if it is a function or is exported. */
   private static final Set<String> BINDINGS =
       words(
           "variable_declarator public_field_definition field_definition assignment_expression pair");
@@ -58,7 +58,7 @@ public final class Outline {
 
   private static final Set<String> FUNCTIONS =
       words("arrow_function function_expression generator_function");
-  private static final Set<String> MARKS =
+  private static final Set<String> ANNOTATIONS =
       words("annotation marker_annotation attribute_list decorator");
   private static final Set<String> NAMES =
       words("type_identifier simple_identifier variable_declaration");
@@ -74,7 +74,7 @@ public final class Outline {
    */
   public record Symbol(int line, int depth, String name, String signature) {
 
-    /** The line of an outline. */
+    /** Formats the symbol as one line of an outline. */
     public String render() {
       return " ".repeat(depth + 1) + line + " " + signature + "\n";
     }
@@ -97,7 +97,7 @@ public final class Outline {
   }
 
   private void enter(SyntaxNode parent, int depth, int nesting, boolean exported) {
-    if (nesting < DEEPEST) {
+    if (nesting < MAX_DEPTH) {
       parent.children().forEach(child -> visit(child, depth, nesting + 1, exported));
     }
   }
@@ -167,7 +167,7 @@ public final class Outline {
     String text = source.substring(start, Math.max(start, Math.min(end, start + 8 * WIDTH)));
     String signature =
         SPACES.matcher(text).replaceAll(" ").replace("( ", "(").replace(" )", ")").strip();
-    signature = LOOSE_END.matcher(signature).replaceFirst("");
+    signature = TRAILING_PUNCTUATION.matcher(signature).replaceFirst("");
     String bare = name.map(found -> PlainText.line(found.text(), WIDTH)).orElse("");
     if (name.isPresent() && name.get().start() > end) {
       signature += " {…} " + bare; // typedef struct { … } name
@@ -188,7 +188,7 @@ public final class Outline {
         break;
       }
       for (SyntaxNode part : child.type().equals("modifiers") ? child.children() : List.of(child)) {
-        if (!MARKS.contains(part.type()) && !part.type().endsWith("comment")) {
+        if (!ANNOTATIONS.contains(part.type()) && !part.type().endsWith("comment")) {
           return start;
         }
         start = part.end();
@@ -221,7 +221,7 @@ public final class Outline {
   private static Stream<SyntaxNode> declarators(SyntaxNode node) {
     return Stream.iterate(
             node.field("declarator"), Optional::isPresent, outer -> outer.flatMap(Outline::unwrap))
-        .limit(DEEPEST)
+        .limit(MAX_DEPTH)
         .map(Optional::orElseThrow);
   }
 

@@ -11,12 +11,12 @@ import org.treesitter.TSParser;
 import org.treesitter.TSReader;
 import org.treesitter.TSTree;
 
-/** Parses text, from any number of threads. A grammar is loaded when it is first needed. */
+/** Parses source text with tree-sitter. It is thread-safe, and loads each grammar on first use. */
 public final class Parsers {
   /** The longest text that is parsed. */
-  public static final int MOST_CHARACTERS = 1 << 20;
+  static final int MAX_CHARACTERS = 1 << 20;
 
-  private static final long MOST_NANOS = 5_000_000_000L;
+  private static final long MAX_NANOS = 5_000_000_000L;
   private static final int CHUNK_BYTES = 8192;
 
   private final NativeLibraries libraries;
@@ -33,19 +33,19 @@ public final class Parsers {
    * @return empty if the text is too long, the parse too slow or the grammar {@link #unavailable}
    */
   public <T> Optional<T> parse(Grammar grammar, String source, Function<SyntaxNode, T> reader) {
-    return source.length() > MOST_CHARACTERS
+    return source.length() > MAX_CHARACTERS
         ? Optional.empty()
         : libraries.language(grammar).flatMap(language -> parse(language, source, reader));
   }
 
-  /** Loads a grammar, and says why if it cannot be had on this machine. */
+  /** Loads a grammar, and returns the reason if it cannot be loaded on this machine. */
   public Optional<String> unavailable(Grammar grammar) {
     return libraries.failure(grammar);
   }
 
   private static <T> Optional<T> parse(
       TSLanguage language, String source, Function<SyntaxNode, T> reader) {
-    byte[] bytes = source.getBytes(UTF_16LE); // So that half an offset is an index into the string.
+    byte[] bytes = source.getBytes(UTF_16LE); // A byte offset is then twice the string index.
     TSReader chunks =
         (buffer, offset, position) -> {
           int from = Math.min(offset, bytes.length);
@@ -53,7 +53,7 @@ public final class Parsers {
           System.arraycopy(bytes, from, buffer, 0, length);
           return length;
         };
-    long begun = System.nanoTime();
+    long started = System.nanoTime();
     try (TSParser parser = new TSParser()) {
       parser.setLanguage(language);
       try (TSTree tree =
@@ -62,7 +62,7 @@ public final class Parsers {
               null,
               chunks,
               TSInputEncoding.TSInputEncodingUTF16LE,
-              state -> System.nanoTime() - begun > MOST_NANOS)) {
+              state -> System.nanoTime() - started > MAX_NANOS)) {
         return tree == null
             ? Optional.empty()
             : Optional.of(reader.apply(new SyntaxNode(tree.getRootNode(), source)));

@@ -6,27 +6,30 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every simple command that a line of bash might run, wherever it stands: in a pipeline, a loop, a
- * function or a substitution.
+ * A parsed line of bash.
  *
- * @param steps the line as it is written, which shows how its exit status comes about
- * @param doubt why the list may be wrong or incomplete; empty if the whole line was understood
+ * @param commands every simple command that the line might run, wherever it appears: in a pipeline,
+ *     a loop, a function or a substitution
+ * @param steps the line as it is written, which shows where its exit status comes from
+ * @param uncertainty why the commands may be wrong or incomplete; empty if the whole line was
+ *     understood
  */
-public record ShellScript(List<Command> commands, List<Step> steps, String doubt) {
+public record ShellScript(List<Command> commands, List<Step> steps, String uncertainty) {
   /**
-   * One program with its arguments. Assignments and redirections may stand without words. Syntax
-   * that can run code unseen, such as arithmetic on a variable, appears as a command of one word.
+   * One program with its arguments. A command may have only assignments or redirections, and no
+   * words. Syntax that can run hidden code, such as arithmetic on a variable, appears as a command
+   * of one word.
    *
    * @param input the text of its here-document or here-string
-   * @param moves the {@code cd} commands that come before it
-   * @param captured whether a pipe, file or substitution takes its output
+   * @param directoryChanges the {@code cd} commands that come before it
+   * @param captured whether its output goes to a pipe, a file or a substitution
    */
   public record Command(
       List<ShellWord> assignments,
       List<ShellWord> words,
       List<Redirect> redirects,
       @Nullable ShellWord input,
-      List<Move> moves,
+      List<DirectoryChange> directoryChanges,
       boolean captured) {}
 
   /**
@@ -47,9 +50,9 @@ public record ShellScript(List<Command> commands, List<Step> steps, String doubt
   public record Redirect(ShellWord file, boolean writes) {}
 
   /** A change of directory. */
-  public record Move(ShellWord folder, Certainty certainty) {}
+  public record DirectoryChange(ShellWord folder, Certainty certainty) {}
 
-  /** Whether a {@link Move} has happened by the time that a command runs. */
+  /** Whether a {@link DirectoryChange} has happened by the time that a command runs. */
   public enum Certainty {
     SURE,
     IF_IT_EXISTS,
@@ -57,9 +60,9 @@ public record ShellScript(List<Command> commands, List<Step> steps, String doubt
   }
 
   /**
-   * Reads a line. One of plain words alone does not load the parser.
+   * Parses a line. If it has only plain words, the parser is not loaded.
    *
-   * @param variables those whose values are known, such as {@code HOME}
+   * @param variables the variables whose values are known, such as {@code HOME}
    */
   public static ShellScript read(String source, Map<String, String> variables, Parsers parsers) {
     if (isPlain(source)) {
@@ -78,18 +81,18 @@ public record ShellScript(List<Command> commands, List<Step> steps, String doubt
   private static boolean isPlain(String source) {
     boolean firstWord = true;
     for (int at = 0; at < source.length(); at++) {
-      char letter = source.charAt(at);
-      if (!Character.isLetterOrDigit(letter)
-          && " -_./:+,@%".indexOf(letter) < 0
-          && (letter != '=' || firstWord)) {
+      char character = source.charAt(at);
+      if (!Character.isLetterOrDigit(character)
+          && " -_./:+,@%".indexOf(character) < 0
+          && (character != '=' || firstWord)) {
         return false;
       }
-      firstWord &= letter != ' ' || at == 0 || source.charAt(at - 1) == ' ';
+      firstWord &= character != ' ' || at == 0 || source.charAt(at - 1) == ' ';
     }
     return true;
   }
 
-  /** Without a tree, a rough split still shows what a rule denies. */
+  /** Splits the line roughly when it cannot be parsed, so that deny rules still apply to it. */
   private static ShellScript guess(
       String source, HereDocuments documents, Map<String, String> variables, Parsers parsers) {
     String home = variables.getOrDefault("HOME", "~");

@@ -2,7 +2,7 @@ package dev.lungo.platform.syntax;
 
 import dev.lungo.platform.syntax.ShellScript.Certainty;
 import dev.lungo.platform.syntax.ShellScript.Command;
-import dev.lungo.platform.syntax.ShellScript.Move;
+import dev.lungo.platform.syntax.ShellScript.DirectoryChange;
 import dev.lungo.platform.syntax.ShellScript.Redirect;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,12 +12,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Collects the commands of one syntax tree of bash. What it does not know, it doubts. */
+/**
+ * Collects the commands from a bash syntax tree. Wherever tree-sitter and bash might disagree, it
+ * marks the script as uncertain instead of guessing.
+ */
 final class ShellScriptReader {
-  private static final int MOST_DEPTH = 200;
+  private static final int MAX_DEPTH = 200;
 
   /** Expansions that only take text from a variable. The others can evaluate that text as code. */
-  private static final Pattern INERT =
+  private static final Pattern SAFE_EXPANSION =
       Pattern.compile(
           "(?s)\\$\\{#?(\\w+|[@*?#])(}|(:?[-+?]|[#%/^,]).*)|\\$?\\(\\([-+*/%\\d\\s()]*");
 
@@ -29,19 +32,19 @@ final class ShellScriptReader {
   private final HereDocuments documents;
   private final String source;
   private final ShellWordReader words;
-  private final List<Draft> drafts = new ArrayList<>();
-  private final DirectoryChanges moves = new DirectoryChanges();
+  private final List<CommandBuilder> builders = new ArrayList<>();
+  private final DirectoryChanges directoryChanges = new DirectoryChanges();
   private final StepSequence steps = new StepSequence();
-  private String doubt = "";
+  private String uncertainty = "";
   private int depth;
   private int statementDepth;
 
   /** A {@link Command} that redirections further up the tree may still add to. */
-  private final class Draft {
+  private final class CommandBuilder {
     final List<ShellWord> assignments = new ArrayList<>();
     final List<ShellWord> words = new ArrayList<>();
     final List<Redirect> redirects = new ArrayList<>();
-    final List<Move> before = moves.soFar();
+    final List<DirectoryChange> before = directoryChanges.soFar();
     @Nullable ShellWord input;
     boolean captured;
   }
@@ -49,34 +52,40 @@ final class ShellScriptReader {
   ShellScriptReader(HereDocuments documents, Map<String, String> variables) {
     this.documents = documents;
     this.source = documents.rewritten();
-    this.words = new ShellWordReader(source, variables, this::visit, this::doubt);
+    this.words = new ShellWordReader(source, variables, this::visit, this::markUncertain);
   }
 
   ShellScript read(SyntaxNode root) {
     if (root.hasError()) {
-      doubt("its syntax is wrong or unusual");
+      markUncertain("its syntax is wrong or unusual");
     } else if (source.indexOf(ShellWord.UNKNOWN) >= 0) {
-      doubt("it holds a NUL character");
+      markUncertain("it holds a NUL character");
     }
     requireBlank(0, root.start(), true);
     requireBlank(root.end(), source.length(), true);
     visit(root);
-    if (!documents.areSettled()) {
-      doubt("its here-document is unusual: quote the delimiter, as in <<'EOF'");
+    if (!documents.areUnderstood()) {
+      markUncertain("its here-document is unusual: quote the delimiter, as in <<'EOF'");
     }
     return new ShellScript(
-        drafts.stream()
+        builders.stream()
             .map(
-                d ->
-                    new Command(d.assignments, d.words, d.redirects, d.input, d.before, d.captured))
+                built ->
+                    new Command(
+                        built.assignments,
+                        built.words,
+                        built.redirects,
+                        built.input,
+                        built.before,
+                        built.captured))
             .toList(),
         root.hasError() ? StepSequence.estimate(documents) : steps.steps(),
-        doubt);
+        uncertainty);
   }
 
   private void visit(SyntaxNode node) {
-    if (++depth > MOST_DEPTH) {
-      doubt("it is nested too deeply");
+    if (++depth > MAX_DEPTH) {
+      markUncertain("it is nested too deeply");
     } else if (node.isNamed()) {
       int first = steps.size();
       visitNamed(node);
@@ -95,50 +104,50 @@ final class ShellScriptReader {
       case "variable_assignment", "variable_assignments" -> assignment(node);
       case "redirected_statement" -> redirected(node);
       case "file_redirect", "herestring_redirect", "heredoc_redirect" -> redirect(node, add());
-      case "subshell" -> moves.apart(() -> statements(node));
+      case "subshell" -> directoryChanges.inSubshell(() -> statements(node));
       case "pipeline" -> pipeline(node);
       case "command_substitution", "process_substitution" -> substitution(node);
       case "if_statement", "elif_clause", "else_clause", "case_statement", "case_item" ->
-          moves.perhaps(() -> statements(node));
+          directoryChanges.conditionally(() -> statements(node));
       case "for_statement", "c_style_for_statement", "while_statement", "function_definition" ->
           repeated(node);
       case "test_command", "expansion", "arithmetic_expansion" -> expression(node);
       case "comment" -> {
-        if (!lookBack(node).matches("(?s)|.*[ \t\n;&|(]")) {
-          doubt("it has a # in an unusual place");
+        if (!textBefore(node).matches("(?s)|.*[ \t\n;&|(]")) {
+          markUncertain("it has a # in an unusual place");
         }
       }
-      default -> words.skim(List.of(node), node.start(), node.end());
+      default -> words.findSubstitutions(List.of(node), node.start(), node.end());
     }
   }
 
-  /** Commands that run whether or not the one before has failed. */
+  /** Reads a sequence of commands, each of which runs even if the one before it fails. */
   private void statements(SyntaxNode node) {
     int outer = statementDepth;
     statementDepth = node.type().equals("program") ? depth + 1 : 0;
-    int first = moves.soFar().size();
+    int first = directoryChanges.soFar().size();
     for (SyntaxNode child : children(node, true)) {
-      int known = moves.soFar().size();
+      int known = directoryChanges.soFar().size();
       visit(child);
-      moves.weaken(
+      directoryChanges.lowerCertainty(
           known, child.type().equals("command") ? Certainty.IF_IT_EXISTS : Certainty.MAYBE);
       if (child.type().equals("&")) {
-        moves.weaken(first, Certainty.MAYBE);
+        directoryChanges.lowerCertainty(first, Certainty.MAYBE);
       }
     }
     statementDepth = outer;
   }
 
   private void list(SyntaxNode node) {
-    int known = moves.soFar().size();
+    int known = directoryChanges.soFar().size();
     boolean always = depth == statementDepth;
     for (SyntaxNode child : children(node, true)) {
-      statementDepth += always ? 1 : 0; // What begins a statement is as sure to run as that is.
+      statementDepth += always ? 1 : 0; // A list's first command is as certain as the list.
       visit(child);
       statementDepth -= always ? 1 : 0;
       always = false;
       if (child.type().equals("||") || node.type().equals("negated_command")) {
-        moves.weaken(known, Certainty.MAYBE);
+        directoryChanges.lowerCertainty(known, Certainty.MAYBE);
       }
     }
   }
@@ -146,8 +155,8 @@ final class ShellScriptReader {
   private void pipeline(SyntaxNode node) {
     List<SyntaxNode> stages = children(node, true);
     for (SyntaxNode stage : stages) {
-      int first = drafts.size();
-      moves.apart(() -> visit(stage));
+      int first = builders.size();
+      directoryChanges.inSubshell(() -> visit(stage));
       if (stage.end() < node.end()) {
         capture(first);
       }
@@ -156,10 +165,11 @@ final class ShellScriptReader {
 
   private void substitution(SyntaxNode node) {
     if (node.text().strip().startsWith("`") && node.text().matches("(?s).*[\\\\'\"#].*")) {
-      doubt("it has quoting inside backquotes"); // Bash ends them by other rules than the tree.
+      markUncertain(
+          "it has quoting inside backquotes"); // Bash and the grammar may end them differently.
     }
-    int first = drafts.size();
-    moves.apart(() -> statements(node));
+    int first = builders.size();
+    directoryChanges.inSubshell(() -> statements(node));
     capture(first);
   }
 
@@ -172,68 +182,69 @@ final class ShellScriptReader {
     } else if (!node.type().equals("while_statement")) {
       add().words.add(ShellWord.literal(node.text()));
     }
-    moves.repeatedly(() -> statements(node));
+    directoryChanges.inLoop(() -> statements(node));
   }
 
   private void expression(SyntaxNode node) {
     String text = node.text().strip();
     if (text.startsWith("[") && !text.startsWith("[[") && !text.matches("[^<>;&|\n]*")) {
-      doubt("it has an operator inside [ ]");
+      markUncertain("it has an operator inside [ ]");
     }
-    words.skim(node.children(), node.start() + node.text().indexOf(text) + 1, node.end());
+    words.findSubstitutions(
+        node.children(), node.start() + node.text().indexOf(text) + 1, node.end());
     boolean evaluates =
         text.startsWith("[")
             ? EVALUATING_TEST.matcher(text).find() || text.contains("<(") || text.contains(">(")
-            : !INERT.matcher(text).matches() || text.contains("<(") || text.contains(">(");
+            : !SAFE_EXPANSION.matcher(text).matches() || text.contains("<(") || text.contains(">(");
     if (evaluates) {
       add().words.add(ShellWord.literal(text));
     }
   }
 
   private void assignment(SyntaxNode node) {
-    Draft draft = new Draft();
+    CommandBuilder builder = new CommandBuilder();
     for (SyntaxNode one : node.type().endsWith("s") ? children(node, false) : List.of(node)) {
       ShellWord assignment = assigned(one);
-      draft.assignments.add(assignment);
+      builder.assignments.add(assignment);
       if (depth == statementDepth
           && !BACKGROUND.matcher(source).region(node.end(), source.length()).lookingAt()) {
         words.assign(assignment);
       }
     }
-    drafts.add(draft);
+    builders.add(builder);
   }
 
   private ShellWord assigned(SyntaxNode node) {
     if (node.field("value").filter(value -> value.type().equals("array")).isEmpty()) {
       return words.read(List.of(node));
     }
-    words.skim(List.of(node), node.start(), node.end());
+    words.findSubstitutions(List.of(node), node.start(), node.end());
     return ShellWord.unknown(node.text());
   }
 
   private void command(SyntaxNode node) {
-    Draft draft = new Draft();
-    List<SyntaxNode> spelling = new ArrayList<>();
+    CommandBuilder builder = new CommandBuilder();
+    List<SyntaxNode> wordNodes = new ArrayList<>();
     int firstStep = steps.size();
     boolean hasSubshell = false;
     for (SyntaxNode child : children(node, false)) {
       if (child.type().endsWith("_redirect")) {
-        redirect(child, draft);
-      } else if (child.type().equals("variable_assignment") && spelling.isEmpty()) {
-        draft.assignments.add(assigned(child));
+        redirect(child, builder);
+      } else if (child.type().equals("variable_assignment") && wordNodes.isEmpty()) {
+        builder.assignments.add(assigned(child));
       } else if (child.type().equals("subshell")) { // As in `time (a; b)`.
         visit(child);
         hasSubshell = true;
       } else {
-        spelling.add(child);
+        wordNodes.add(child);
       }
     }
-    read(spelling).forEach(word -> draft.words.addAll(word.alternatives()));
-    drafts.add(draft);
-    moves.note(draft.words);
+    read(wordNodes).forEach(word -> builder.words.addAll(word.alternatives()));
+    builders.add(builder);
+    directoryChanges.note(builder.words);
     if (!hasSubshell) {
       steps.dropFrom(firstStep);
-      steps.add(Stream.concat(draft.assignments.stream(), draft.words.stream()).toList());
+      steps.add(Stream.concat(builder.assignments.stream(), builder.words.stream()).toList());
     }
   }
 
@@ -250,10 +261,13 @@ final class ShellScriptReader {
     return read;
   }
 
-  /** The tree hangs a redirection on the whole list or pipeline; bash, on its last command. */
+  /**
+   * The grammar attaches a redirection to a whole list or pipeline, but bash applies it to the last
+   * command.
+   */
   private void redirected(SyntaxNode node) {
-    int first = drafts.size();
-    Draft target = new Draft();
+    int first = builders.size();
+    CommandBuilder target = new CommandBuilder();
     boolean simple = false;
     for (SyntaxNode child : children(node, false)) {
       if (child.type().endsWith("_redirect")) {
@@ -262,13 +276,13 @@ final class ShellScriptReader {
         steps.extendLast(target.words.subList(known, target.words.size()));
       } else {
         visit(child);
-        simple = endsInCommand(child) && drafts.size() > first;
-        target = simple ? drafts.get(drafts.size() - 1) : target;
+        simple = endsInCommand(child) && builders.size() > first;
+        target = simple ? builders.get(builders.size() - 1) : target;
       }
     }
     if (!simple) {
-      capture(target.captured ? first : drafts.size());
-      drafts.add(target);
+      capture(target.captured ? first : builders.size());
+      builders.add(target);
     }
   }
 
@@ -281,9 +295,9 @@ final class ShellScriptReader {
     return last.type().equals("command");
   }
 
-  private void redirect(SyntaxNode node, Draft draft) {
-    if (node.type().equals("heredoc_redirect") || lookBack(node).matches("(?s).*\\s\\d+")) {
-      doubt("it has an unusual redirection");
+  private void redirect(SyntaxNode node, CommandBuilder builder) {
+    if (node.type().equals("heredoc_redirect") || textBefore(node).matches("(?s).*\\s\\d+")) {
+      markUncertain("it has an unusual redirection");
     }
     List<SyntaxNode> children = children(node, false);
     int at = children.get(0).type().equals("file_descriptor") && children.size() > 1 ? 1 : 0;
@@ -297,41 +311,43 @@ final class ShellScriptReader {
           first.alternatives().equals(List.of(first)) ? first : ShellWord.unknown(first.source());
       Optional<ShellWord> document = documents.claim(children.get(at).start());
       if (document.isPresent() || operator.equals("<<<")) {
-        draft.input = document.orElse(file);
+        builder.input = document.orElse(file);
       } else if (!operator.endsWith("&") || !file.value().matches("\\d+-?|-")) {
-        draft.redirects.add(new Redirect(file, operator.contains(">")));
-        draft.captured |= operator.contains(">") && !file.value().equals("/dev/null");
+        builder.redirects.add(new Redirect(file, operator.contains(">")));
+        builder.captured |= operator.contains(">") && !file.value().equals("/dev/null");
       }
     }
-    rest.forEach(word -> draft.words.addAll(word.alternatives()));
+    rest.forEach(word -> builder.words.addAll(word.alternatives()));
   }
 
-  /** The children, once it is clear that the tree has passed over nothing between them. */
-  private List<SyntaxNode> children(SyntaxNode node, boolean overLines) {
+  /**
+   * Returns a node's children, and checks that the grammar skipped nothing but blanks between them.
+   */
+  private List<SyntaxNode> children(SyntaxNode node, boolean allowNewlines) {
     List<SyntaxNode> children = node.children();
     int from = node.start();
     boolean unfinished = false; // Whether a word that touches the last child belongs to it.
     for (SyntaxNode child : children) {
-      requireBlank(from, child.start(), overLines);
+      requireBlank(from, child.start(), allowNewlines);
       boolean word = child.isNamed() && !child.type().endsWith("_redirect");
       if (unfinished && word && gap(from, child.start()).isEmpty()) {
-        doubt("its spacing is unusual");
+        markUncertain("its spacing is unusual");
       }
       unfinished = child.type().endsWith("_redirect") || child.type().equals("variable_assignment");
       from = child.end();
     }
-    requireBlank(from, node.end(), overLines);
+    requireBlank(from, node.end(), allowNewlines);
     return children;
   }
 
-  private void requireBlank(int from, int to, boolean overLines) {
-    if (!gap(from, to).matches(overLines ? "[ \t\n]*" : "[ \t]*")) {
-      doubt("its spacing is unusual");
+  private void requireBlank(int from, int to, boolean allowNewlines) {
+    if (!gap(from, to).matches(allowNewlines ? "[ \t\n]*" : "[ \t]*")) {
+      markUncertain("its spacing is unusual");
     }
   }
 
-  /** The text that leads up to a node, as far back as matters. */
-  private String lookBack(SyntaxNode node) {
+  /** The last few characters before a node. */
+  private String textBefore(SyntaxNode node) {
     String text = gap(Math.max(0, node.start() - 16), node.start());
     return text.isEmpty() && node.start() > 0 ? "\\" : text;
   }
@@ -341,15 +357,15 @@ final class ShellScriptReader {
   }
 
   private void capture(int from) {
-    drafts.subList(from, drafts.size()).forEach(draft -> draft.captured = true);
+    builders.subList(from, builders.size()).forEach(builder -> builder.captured = true);
   }
 
-  private Draft add() {
-    drafts.add(new Draft());
-    return drafts.get(drafts.size() - 1);
+  private CommandBuilder add() {
+    builders.add(new CommandBuilder());
+    return builders.get(builders.size() - 1);
   }
 
-  private void doubt(String why) {
-    doubt = doubt.isEmpty() ? why : doubt;
+  private void markUncertain(String why) {
+    uncertainty = uncertainty.isEmpty() ? why : uncertainty;
   }
 }

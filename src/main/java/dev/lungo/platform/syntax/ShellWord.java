@@ -6,18 +6,18 @@ import java.util.List;
 /**
  * One word of a shell command.
  *
- * @param source as it was written
- * @param pattern what the shell makes of it, with {@link #UNKNOWN} for what only running it would
- *     show, and a backslash before each special character that was quoted
+ * @param source the word as it was written
+ * @param pattern the word after expansion, with {@link #UNKNOWN} for each part that is only known
+ *     at run time, and a backslash before each special character that was quoted
  */
 public record ShellWord(String source, String pattern) {
   /** Stands for any text, or any number of words. No real argument can hold it. */
   public static final char UNKNOWN = '\0';
 
   private static final String SPECIAL = "\\*?[]{},";
-  private static final int MOST_ALTERNATIVES = 64;
+  private static final int MAX_ALTERNATIVES = 64;
 
-  /** A word that the shell takes as it stands. */
+  /** A word that the shell does not expand. */
   public static ShellWord literal(String text) {
     return new ShellWord(text, quote(text));
   }
@@ -30,8 +30,8 @@ public record ShellWord(String source, String pattern) {
   public static String quote(String text) {
     StringBuilder quoted = new StringBuilder(text.length());
     for (int at = 0; at < text.length(); at++) {
-      char letter = text.charAt(at);
-      quoted.append(SPECIAL.indexOf(letter) < 0 ? "" : "\\").append(letter);
+      char character = text.charAt(at);
+      quoted.append(SPECIAL.indexOf(character) < 0 ? "" : "\\").append(character);
     }
     return quoted.toString();
   }
@@ -57,7 +57,7 @@ public record ShellWord(String source, String pattern) {
     return find("*?", 0) >= 0 || (set >= 0 && find("]", set) >= 0);
   }
 
-  /** The words that braces make of this one: {@code a{b,c}} is {@code ab} and {@code ac}. */
+  /** Expands braces: {@code a{b,c}} becomes {@code ab} and {@code ac}. */
   List<ShellWord> alternatives() {
     int open = find("{", 0);
     int close = open < 0 ? -1 : find("}", open);
@@ -71,13 +71,13 @@ public record ShellWord(String source, String pattern) {
       String one = head + pattern.substring(from, end) + pattern.substring(close + 1);
       words.add(new ShellWord(new ShellWord("", one).value(), one));
       from = end + 1;
-      if (words.size() > MOST_ALTERNATIVES) {
+      if (words.size() > MAX_ALTERNATIVES) {
         break;
       }
     }
     boolean simple =
         words.size() > 1
-            && words.size() <= MOST_ALTERNATIVES
+            && words.size() <= MAX_ALTERNATIVES
             && find("{", open + 1) < 0
             && words.stream()
                 .noneMatch(word -> word.pattern.isEmpty() || word.source.startsWith("~"));
@@ -85,11 +85,11 @@ public record ShellWord(String source, String pattern) {
   }
 
   /** The index of the first of these characters that is not quoted, or -1. */
-  private int find(String letters, int from) {
+  private int find(String characters, int from) {
     for (int at = from; at < pattern.length(); at++) {
       if (pattern.charAt(at) == '\\') {
         at++;
-      } else if (letters.indexOf(pattern.charAt(at)) >= 0) {
+      } else if (characters.indexOf(pattern.charAt(at)) >= 0) {
         return at;
       }
     }

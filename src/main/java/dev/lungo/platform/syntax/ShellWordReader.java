@@ -12,34 +12,37 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Works out what bash makes of a word. It reads the quoting itself and only takes the extent of
- * each substitution from the tree, so where tree-sitter and bash disagree it has a doubt, not a
- * wrong answer.
+ * Expands a word as bash would. It reads the quoting itself, and takes only the start and end of
+ * each substitution from the tree. So where tree-sitter and bash disagree, it reports an
+ * uncertainty instead of giving a wrong answer.
  */
 final class ShellWordReader {
   private static final Set<String> SUBSTITUTIONS =
       Set.of("command_substitution", "process_substitution", "arithmetic_expansion", "expansion");
   private static final Pattern VARIABLE = Pattern.compile("\\$(?:([A-Za-z_]\\w*)|[-\\d@*#?$!])");
   private static final Pattern MKTEMP = Pattern.compile("\\$\\(mktemp( -d)?\\)");
-  private static final int MOST_VARIABLES = 64;
+  private static final int MAX_VARIABLES = 64;
 
   private final String source;
   private final Map<String, String> variables = new HashMap<>();
   private final Consumer<SyntaxNode> substitutions;
-  private final Consumer<String> doubts;
+  private final Consumer<String> uncertainties;
 
   ShellWordReader(
       String source,
       Map<String, String> inherited,
       Consumer<SyntaxNode> substitutions,
-      Consumer<String> doubts) {
+      Consumer<String> uncertainties) {
     this.source = source;
     this.substitutions = substitutions;
-    this.doubts = doubts;
+    this.uncertainties = uncertainties;
     inherited.forEach((name, value) -> define(name, value, 0));
   }
 
-  /** Notes an assignment that is sure to run. It counts if nothing else could set the variable. */
+  /**
+   * Records an assignment that is certain to run. The value is used only if nothing else in the
+   * line could set the variable.
+   */
   void assign(ShellWord assignment) {
     String[] sides = assignment.value().split("=", 2);
     if (sides.length == 2 && sides[0].matches("\\w+") && !sides[1].matches("(?s)[~(].*")) {
@@ -48,14 +51,14 @@ final class ShellWordReader {
   }
 
   private void define(String name, String value, int assignments) {
-    if (variables.size() < MOST_VARIABLES) {
+    if (variables.size() < MAX_VARIABLES) {
       Matcher mentions = Pattern.compile("(?<![\\w$-]|\\$\\{)" + name + "\\b").matcher(source);
       boolean fixed = mentions.results().limit(2).count() == assignments;
       variables.put(name, fixed ? value : String.valueOf(ShellWord.UNKNOWN));
     }
   }
 
-  /** The one word that these neighbouring nodes spell. */
+  /** Reads the single word that these adjacent nodes form. */
   ShellWord read(List<SyntaxNode> nodes) {
     int start = nodes.get(0).start();
     int end = nodes.get(nodes.size() - 1).end();
@@ -63,41 +66,41 @@ final class ShellWordReader {
     StringBuilder pattern = new StringBuilder();
     boolean quoted = false;
     for (int at = start; at < end; ) {
-      char letter = source.charAt(at);
+      char character = source.charAt(at);
       char next = at + 1 < end ? source.charAt(at + 1) : ' ';
       SyntaxNode substitution = inner.remove(at);
       if (substitution != null) {
         pattern.append(substitute(substitution, quoted));
         at = substitution.end();
-      } else if (letter == '\\' && at + 1 < end && (!quoted || "$`\"\\\n".indexOf(next) >= 0)) {
+      } else if (character == '\\' && at + 1 < end && (!quoted || "$`\"\\\n".indexOf(next) >= 0)) {
         pattern.append(next == '\n' ? "" : ShellWord.quote(String.valueOf(next)));
         at += 2;
-      } else if (letter == '"') {
+      } else if (character == '"') {
         quoted = !quoted;
         at++;
-      } else if (!quoted && (letter == '\'' || (letter == '$' && next == '\''))) {
+      } else if (!quoted && (character == '\'' || (character == '$' && next == '\''))) {
         at = readSingleQuoted(at, end, pattern);
-      } else if (letter == '$') {
+      } else if (character == '$') {
         at = readVariable(at, end, quoted, pattern);
-      } else if (letter == '~' && at == start) {
+      } else if (character == '~' && at == start) {
         pattern.append(next == '/' || next == ' ' ? lookUp("HOME", true) : ShellWord.UNKNOWN);
         at++;
       } else {
-        if (letter == '`' || (!quoted && " \t\n;&|<>()\\".indexOf(letter) >= 0)) {
-          doubts.accept("its quoting is unusual");
+        if (character == '`' || (!quoted && " \t\n;&|<>()\\".indexOf(character) >= 0)) {
+          uncertainties.accept("its quoting is unusual");
         }
-        pattern.append(quoted ? ShellWord.quote(String.valueOf(letter)) : letter);
+        pattern.append(quoted ? ShellWord.quote(String.valueOf(character)) : character);
         at++;
       }
     }
     if (quoted || !inner.isEmpty()) {
-      doubts.accept("its quoting is unusual");
+      uncertainties.accept("its quoting is unusual");
     }
     return new ShellWord(source.substring(start, end), pattern.toString());
   }
 
-  /** Reports the substitutions in a stretch whose own text does not matter. */
-  void skim(List<SyntaxNode> nodes, int start, int end) {
+  /** Reports the substitutions in a range of the source whose other text does not matter. */
+  void findSubstitutions(List<SyntaxNode> nodes, int start, int end) {
     Map<Integer, SyntaxNode> inner = substitutionsIn(nodes);
     for (int at = start; at < end; ) {
       SyntaxNode substitution = inner.remove(at);
@@ -106,7 +109,7 @@ final class ShellWordReader {
         at = substitution.end();
       } else {
         if (source.charAt(at) == '`' || opensSubstitution(at)) {
-          doubts.accept("it has a substitution in an unusual place");
+          uncertainties.accept("it has a substitution in an unusual place");
         }
         at += source.charAt(at) == '\\' ? 2 : 1;
       }
@@ -129,7 +132,7 @@ final class ShellWordReader {
       close += escapes && source.charAt(close) == '\\' ? 2 : 1;
     }
     if (close >= end) {
-      doubts.accept("a quote is not closed");
+      uncertainties.accept("a quote is not closed");
       return end;
     }
     String text = source.substring(from, close);
@@ -141,7 +144,7 @@ final class ShellWordReader {
     Matcher variable = VARIABLE.matcher(source).region(at, end);
     boolean found = variable.lookingAt();
     if (opensSubstitution(at) || (found && source.startsWith("\\\n", variable.end()))) {
-      doubts.accept("it has a substitution in an unusual place");
+      uncertainties.accept("it has a substitution in an unusual place");
     }
     if (found) {
       pattern.append(lookUp(String.valueOf(variable.group(1)), quoted));

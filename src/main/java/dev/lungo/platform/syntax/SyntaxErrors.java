@@ -11,22 +11,27 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * Finds the syntax errors that a change brings into a file. A grammar lags behind its language, and
- * a false alarm sends a model off to mend sound code; so where a grammar is not to be trusted, only
- * brackets that no longer pair up count.
+ * Finds the syntax errors that a change introduces into a file. A grammar lags behind its language,
+ * and a false alarm makes the model try to fix correct code. So where a grammar is unreliable, only
+ * newly unbalanced brackets are reported.
  */
 public final class SyntaxErrors {
-  private static final int MOST_NAMED = 3;
-  private static final int MOST_FOUND = 200;
+  private static final int MAX_NAMED = 3;
+  private static final int MAX_FOUND = 200;
   private static final int WIDTH = 80;
-  private static final int LONGEST_LINE = 400;
+  private static final int MAX_LINE = 400;
 
-  /** Macros, conditional compilation or an old grammar make errors of much sound code in these. */
-  private static final Set<Grammar> DOUBTFUL =
+  /**
+   * These grammars reject much valid code, because of macros, conditional compilation or their age.
+   */
+  private static final Set<Grammar> UNRELIABLE =
       EnumSet.of(Grammar.C, Grammar.CPP, Grammar.KOTLIN, Grammar.C_SHARP);
 
-  /** Sound syntax that the other grammars lack, on the line of an error. It upsets others too. */
-  private static final Pattern GAPS =
+  /**
+   * Valid syntax that the other grammars do not know. If it is on the line of one error, the file's
+   * other errors are unreliable too.
+   */
+  private static final Pattern UNSUPPORTED_SYNTAX =
       Pattern.compile(
           // Java, TypeScript, Python.
           "^import module |\\b(?:super|this)\\(|\\bcase\\b.*[(_]"
@@ -38,9 +43,9 @@ public final class SyntaxErrors {
   /**
    * One error.
    *
-   * @param text the line, which is how an error is known again after lines have moved
+   * @param text the text of the line, which identifies the error even after lines have moved
    */
-  private record Fault(int line, String text, String missing) {
+  private record ErrorLine(int line, String text, String missing) {
     String describe() {
       return "line "
           + line
@@ -50,79 +55,80 @@ public final class SyntaxErrors {
     }
   }
 
-  private record Verdict(List<Fault> faults, boolean paired) {
-    static final Verdict SOUND = new Verdict(List.of(), true);
+  private record ParseResult(List<ErrorLine> errors, boolean paired) {
+    static final ParseResult VALID = new ParseResult(List.of(), true);
   }
 
   /** A line for each of the first few errors of {@code after} that {@code before} lacks. */
   public static List<String> broughtIn(
       Parsers parsers, Grammar grammar, String before, String after) {
-    boolean doubtful = DOUBTFUL.contains(grammar) || hasImportTypes(after);
-    boolean lopsided = imbalance(after) > imbalance(before);
-    if (grammar == Grammar.BASH || (doubtful && !lopsided)) {
+    boolean unreliable = UNRELIABLE.contains(grammar) || hasImportTypes(after);
+    boolean lessBalanced = imbalance(after) > imbalance(before);
+    if (grammar == Grammar.BASH || (unreliable && !lessBalanced)) {
       return List.of(); // In a shell script even brackets need not pair up.
     }
-    Verdict now = judge(parsers, grammar, after);
-    if (now.faults().isEmpty()) {
+    ParseResult now = parse(parsers, grammar, after);
+    if (now.errors().isEmpty()) {
       return List.of();
     }
-    Verdict old = judge(parsers, grammar, before);
-    boolean unpaired = lopsided && !now.paired();
-    doubtful |= now.faults().stream().anyMatch(fault -> GAPS.matcher(fault.text()).find());
-    if (!unpaired && (doubtful || now.faults().size() <= old.faults().size())) {
+    ParseResult old = parse(parsers, grammar, before);
+    boolean unpaired = lessBalanced && !now.paired();
+    unreliable |=
+        now.errors().stream().anyMatch(error -> UNSUPPORTED_SYNTAX.matcher(error.text()).find());
+    if (!unpaired && (unreliable || now.errors().size() <= old.errors().size())) {
       return List.of();
     }
-    List<String> known = new ArrayList<>(old.faults().stream().map(Fault::text).toList());
-    return now.faults().stream()
-        .filter(fault -> !known.remove(fault.text()))
-        .map(Fault::describe)
+    List<String> known = new ArrayList<>(old.errors().stream().map(ErrorLine::text).toList());
+    return now.errors().stream()
+        .filter(error -> !known.remove(error.text()))
+        .map(ErrorLine::describe)
         .distinct()
-        .limit(MOST_NAMED)
+        .limit(MAX_NAMED)
         .toList();
   }
 
-  /** TypeScript's {@code import("a").B<C>} throws its grammar off for many lines. */
+  /** TypeScript's {@code import("a").B<C>} causes false errors on many following lines. */
   private static boolean hasImportTypes(String source) {
     return source.contains(" import(\"") || source.contains(" import('");
   }
 
-  private static Verdict judge(Parsers parsers, Grammar grammar, String source) {
+  private static ParseResult parse(Parsers parsers, Grammar grammar, String source) {
     return parsers
-        .parse(grammar, source, root -> root.hasError() ? examine(root, source) : Verdict.SOUND)
-        .orElse(Verdict.SOUND);
+        .parse(grammar, source, root -> root.hasError() ? examine(root, source) : ParseResult.VALID)
+        .orElse(ParseResult.VALID);
   }
 
-  /** A node without an error pairs its own brackets, so only the others are entered. */
-  private static Verdict examine(SyntaxNode root, String source) {
+  /** A node without an error has balanced brackets, so only nodes with errors are visited. */
+  private static ParseResult examine(SyntaxNode root, String source) {
     List<String> lines = List.of(source.split("\n", -1));
-    List<Fault> faults = new ArrayList<>();
+    List<ErrorLine> errors = new ArrayList<>();
     int[] open = new int[3];
     Deque<SyntaxNode> waiting = new ArrayDeque<>(List.of(root));
-    while (!waiting.isEmpty() && faults.size() < MOST_FOUND) {
+    while (!waiting.isEmpty() && errors.size() < MAX_FOUND) {
       SyntaxNode node = waiting.pop();
       List<SyntaxNode> children = node.children();
-      List<SyntaxNode> faulty = children.stream().filter(SyntaxNode::hasError).toList();
+      List<SyntaxNode> withErrors = children.stream().filter(SyntaxNode::hasError).toList();
       for (SyntaxNode child : children) {
         if (!child.isNamed() && !child.isMissing()) {
           count(child.type(), open);
         }
       }
-      for (int at = faulty.size() - 1; at >= 0; at--) {
-        waiting.push(faulty.get(at));
+      for (int at = withErrors.size() - 1; at >= 0; at--) {
+        waiting.push(withErrors.get(at));
       }
-      if (faulty.isEmpty()) {
+      if (withErrors.isEmpty()) {
         int line = node.isError() ? node.line() : node.endLine();
-        faults.add(
-            new Fault(
+        errors.add(
+            new ErrorLine(
                 line,
-                PlainText.line(lines.get(line - 1), LONGEST_LINE),
+                PlainText.line(lines.get(line - 1), MAX_LINE),
                 node.isMissing() ? node.type() : ""));
       }
     }
-    return new Verdict(faults, !waiting.isEmpty() || Arrays.equals(open, new int[3]));
+    return new ParseResult(errors, !waiting.isEmpty() || Arrays.equals(open, new int[3]));
   }
 
-  /** How many brackets lack a partner, in strings and comments too: a second opinion. */
+  /** Counts unmatched brackets without the grammar, so also in strings and comments. */
   private static int imbalance(String source) {
     int[] open = new int[3];
     count(source, open);

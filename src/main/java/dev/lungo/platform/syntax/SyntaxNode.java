@@ -44,7 +44,7 @@ public final class SyntaxNode {
   }
 
   /** The line on which it ends, from 1. */
-  public int endLine() {
+  int endLine() {
     return node.getEndPoint().getRow() + 1;
   }
 
@@ -53,23 +53,25 @@ public final class SyntaxNode {
     return node.isNamed();
   }
 
-  /** Whether it is text that the parser could make nothing of. */
-  public boolean isError() {
+  /** Whether it is text that the parser could not understand. */
+  boolean isError() {
     return node.isError();
   }
 
-  /** Whether the parser made it up to get past an error, such as a closing bracket. */
-  public boolean isMissing() {
+  /** Whether the parser inserted it to recover from an error, such as a missing closing bracket. */
+  boolean isMissing() {
     return node.isMissing();
   }
 
   /** Whether it is, or holds, an error or a missing node. */
-  public boolean hasError() {
+  boolean hasError() {
     return node.hasError();
   }
 
-  /** The first child in a role of the grammar's, such as {@code name} or {@code body}. */
-  public Optional<SyntaxNode> field(String name) {
+  /**
+   * The first child with one of the grammar's field names, such as {@code name} or {@code body}.
+   */
+  Optional<SyntaxNode> field(String name) {
     TSNode child = node.getChildByFieldName(name);
     return child.isNull() ? Optional.empty() : Optional.of(new SyntaxNode(child, source));
   }

@@ -1,4 +1,7 @@
-/** Syntax trees of source files and shell commands, from tree-sitter. */
+/**
+ * Parses source files and shell commands with tree-sitter, for outlines, syntax checks, permissions
+ * and receipts.
+ */
 @NullMarked
 package dev.lungo.platform.syntax;
 

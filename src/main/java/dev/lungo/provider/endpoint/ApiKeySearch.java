@@ -5,12 +5,15 @@ import static dev.lungo.config.SettingValue.Source.ENVIRONMENT;
 
 import dev.lungo.config.SettingValue;
 import dev.lungo.conversation.UsageException;
-import dev.lungo.provider.endpoint.EndpointSettings.Bond;
+import dev.lungo.provider.endpoint.EndpointSettings.Scope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Finds the key that is meant for an endpoint, and never one that is meant for another. */
+/**
+ * Finds the API key that was set for an endpoint. It never returns a key that was set for another
+ * endpoint.
+ */
 public final class ApiKeySearch {
   private static final String OPENAI_KEY = "OPENAI_API_KEY";
 
@@ -20,7 +23,9 @@ public final class ApiKeySearch {
     this.endpoint = endpoint;
   }
 
-  /** Of a server that no preset describes, only its refusal tells. */
+  /**
+   * Whether a key is known to be needed. For a server without a preset, only its error would tell.
+   */
   boolean isNeeded() {
     return keyVariable().isPresent()
         || (ProviderPreset.at(endpoint.url).isHosted() && !endpoint.profile.hasHeaders());
@@ -46,7 +51,7 @@ public final class ApiKeySearch {
         "", endpoint.choice.isFromDotEnv() ? place + " beside the URL in .env" : place);
   }
 
-  /** A key that can stand in a header. Quotes pasted with it are dropped. */
+  /** Checks that a key is valid in an HTTP header, and removes quotes that were pasted with it. */
   public static Endpoint.Key checked(String written, String origin) {
     String key = written.strip();
     key =
@@ -66,11 +71,14 @@ public final class ApiKeySearch {
     return new Endpoint.Key(key, origin);
   }
 
-  /** What is exported for a provider outranks a saved key only at that provider's own address. */
+  /**
+   * The key set for this endpoint. A provider's environment variable overrides a saved key only at
+   * that provider's own URL.
+   */
   private Optional<SettingValue> ownKey() {
     Optional<SettingValue> saved =
         endpoint
-            .bound(EndpointKeys.API_KEY, Bond.FIRM)
+            .topLevelValue(EndpointKeys.API_KEY, Scope.THIS_ENDPOINT)
             .or(() -> endpoint.profile.find(EndpointKeys.API_KEY));
     if (saved.isPresent()
         && (saved.get().source() == SettingValue.Source.FLAG
@@ -84,26 +92,27 @@ public final class ApiKeySearch {
   }
 
   private Optional<SettingValue> openAiKey() {
-    return !takesLooseKeys()
+    return !acceptsUnscopedKeys()
         ? Optional.empty()
         : first(List.of(OPENAI_KEY), ENVIRONMENT)
-            .or(() -> endpoint.bound(EndpointKeys.API_KEY, Bond.LOOSE))
+            .or(() -> endpoint.topLevelValue(EndpointKeys.API_KEY, Scope.NO_ENDPOINT))
             .or(() -> first(List.of(OPENAI_KEY), DOTENV));
   }
 
-  /** The setting that names the key's variable, unless a stronger one gives the key itself. */
+  /** The {@code apiKeyEnv} setting, unless a stronger source gives the key itself. */
   private Optional<SettingValue> keyVariable() {
-    Optional<SettingValue> key = endpoint.bound(EndpointKeys.API_KEY, Bond.FIRM);
-    Optional<SettingValue> variable = endpoint.bound(EndpointKeys.API_KEY_ENV, Bond.FIRM);
+    Optional<SettingValue> key = endpoint.topLevelValue(EndpointKeys.API_KEY, Scope.THIS_ENDPOINT);
+    Optional<SettingValue> variable =
+        endpoint.topLevelValue(EndpointKeys.API_KEY_ENV, Scope.THIS_ENDPOINT);
     if (key.isPresent()
         && (variable.isEmpty() || key.get().source().compareTo(variable.get().source()) < 0)) {
       return Optional.empty();
     }
     variable = variable.or(() -> endpoint.profile.find(EndpointKeys.API_KEY_ENV));
     if (variable.isEmpty()
-        && takesLooseKeys()
+        && acceptsUnscopedKeys()
         && endpoint.profile.find(EndpointKeys.API_KEY).isEmpty()) {
-      variable = endpoint.bound(EndpointKeys.API_KEY_ENV, Bond.LOOSE);
+      variable = endpoint.topLevelValue(EndpointKeys.API_KEY_ENV, Scope.NO_ENDPOINT);
     }
     if (variable.isPresent() && !variable.get().text().matches("[A-Za-z_]\\w*")) {
       throw new UsageException(
@@ -114,7 +123,7 @@ public final class ApiKeySearch {
 
   private List<String> usualVariables() {
     List<String> variables = new ArrayList<>(endpoint.preset.keyVariables());
-    if (endpoint.isBare() && !variables.contains(OPENAI_KEY)) {
+    if (endpoint.isNamedByUrlOnly() && !variables.contains(OPENAI_KEY)) {
       variables.add(OPENAI_KEY);
     }
     return variables;
@@ -123,19 +132,21 @@ public final class ApiKeySearch {
   private Optional<SettingValue> first(List<String> variables, SettingValue.Source source) {
     for (String name : variables) {
       Optional<SettingValue> value = endpoint.settings.variable(name, source);
-      // Beside an OPENAI_BASE_URL, OPENAI_API_KEY is the key of whoever is at that URL.
+      // If a source sets OPENAI_BASE_URL, its OPENAI_API_KEY belongs to that URL.
       if (value.isPresent()
-          && (endpoint.isBare()
+          && (endpoint.isNamedByUrlOnly()
               || !name.equals(OPENAI_KEY)
-              || endpoint.bond(source) != Bond.FOREIGN)) {
+              || endpoint.scope(source) != Scope.OTHER_ENDPOINT)) {
         return value;
       }
     }
     return Optional.empty();
   }
 
-  /** A key set beside no endpoint is taken to be OpenAI's, like {@code OPENAI_API_KEY}. */
-  private boolean takesLooseKeys() {
+  /**
+   * A key whose source names no endpoint is assumed to be OpenAI's, like {@code OPENAI_API_KEY}.
+   */
+  private boolean acceptsUnscopedKeys() {
     return usualVariables().contains(OPENAI_KEY);
   }
 }

@@ -5,7 +5,7 @@ import java.net.URI;
 import java.util.List;
 import okhttp3.HttpUrl;
 
-/** Where an endpoint's API begins. It prints without its query, which may hold a key. */
+/** The URL at which an endpoint's API begins. It prints without its query, which may hold a key. */
 public final class BaseUrl {
   private static final List<String> ENDINGS =
       List.of("/", "/chat/completions", "/responses", "/models");
@@ -51,7 +51,7 @@ public final class BaseUrl {
         : url.host() + ":" + url.port();
   }
 
-  /** With its query, for saving. */
+  /** The URL including its query, for saving. */
   public String whole() {
     return url.toString();
   }

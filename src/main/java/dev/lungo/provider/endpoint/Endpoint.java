@@ -8,10 +8,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A model, where it is, and how to ask it.
+ * Everything that is needed to send a request to one model: its URL, its key and the user's
+ * options.
  *
- * @param name of the preset, the profile or else the server, for messages
- * @param headers the user's own, beside those that carry the key
+ * @param name the name of the preset, the profile or else the server, for messages
+ * @param headers the user's own headers, in addition to those that carry the key
  */
 public record Endpoint(
     String name,
@@ -39,7 +40,7 @@ public record Endpoint(
   }
 
   /**
-   * What the user has set. Zero, empty and null leave the choice to the server.
+   * The user's options. Zero, empty and null leave the choice to the server.
    *
    * @param body fields to add to every request
    */
@@ -51,7 +52,7 @@ public record Endpoint(
       ObjectNode body,
       Set<Quirk> quirks) {}
 
-  /** The key, and whatever else in the headers is long enough to be one. */
+  /** The key, and any header value that is long enough to be one. */
   public List<String> secrets() {
     List<String> secrets = new ArrayList<>(List.of(key.value()));
     for (String value : headers.values()) {

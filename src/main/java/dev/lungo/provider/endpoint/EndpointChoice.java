@@ -7,16 +7,16 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one source of settings says about which endpoint to use.
+ * The endpoint that one source of settings names, by a provider's name, a URL or both.
  *
- * @param source null for what the user picks while lungo runs, which outranks every source
- * @param provider a preset or profile; empty if it names none
- * @param origin what named it, for messages
+ * @param source null for what the user picks while lungo runs, which overrides every source
+ * @param provider a preset or profile; empty if the source names none
+ * @param origin the flag, variable or file that named it, for messages
  */
 public record EndpointChoice(
     SettingValue.@Nullable Source source, String provider, @Nullable BaseUrl url, String origin) {
 
-  /** The strongest source that names an endpoint; OpenAI if none does. */
+  /** The choice of the strongest source that names an endpoint; OpenAI if none does. */
   public static EndpointChoice strongest(Settings settings) {
     for (SettingValue.Source source : SettingValue.Source.values()) {
       Optional<EndpointChoice> choice = by(settings, source);
@@ -27,7 +27,7 @@ public record EndpointChoice(
     return new EndpointChoice(SettingValue.Source.DOTENV, ProviderPreset.OPENAI.name(), null, "");
   }
 
-  /** An empty provider or URL is not named. */
+  /** A choice that the user makes while lungo runs. The provider or the URL may be empty. */
   public static EndpointChoice picked(Settings settings, String provider, String url) {
     EndpointChoice picked =
         new EndpointChoice(
@@ -36,7 +36,7 @@ public record EndpointChoice(
             url.isEmpty() ? null : BaseUrl.parse(url, "The address"),
             "your choice");
     EndpointChoice usual = strongest(settings);
-    return picked.agrees(usual) ? usual : picked.completed(settings);
+    return picked.namesSameEndpoint(usual) ? usual : picked.completed(settings);
   }
 
   public static Optional<EndpointChoice> by(Settings settings, SettingValue.Source source) {
@@ -69,18 +69,18 @@ public record EndpointChoice(
   }
 
   /** Whether {@code other} names the same endpoint, perhaps more fully. */
-  boolean agrees(EndpointChoice other) {
+  boolean namesSameEndpoint(EndpointChoice other) {
     BaseUrl theirs = other.url;
     return (provider.equalsIgnoreCase(other.provider) || (provider.isEmpty() && url != null))
         && (url == null || (theirs != null && url.isSameAs(theirs)));
   }
 
-  /** Takes what is left unsaid from a settings file that names the same endpoint. */
+  /** Fills in a missing provider or URL from a settings file that names the same endpoint. */
   private EndpointChoice completed(Settings settings) {
     for (SettingValue.Source file :
         List.of(SettingValue.Source.PROJECT, SettingValue.Source.USER)) {
       Optional<EndpointChoice> other = outranks(file) ? by(settings, file) : Optional.empty();
-      if (other.isPresent() && agrees(other.get())) {
+      if (other.isPresent() && namesSameEndpoint(other.get())) {
         return new EndpointChoice(source, other.get().provider, other.get().url, origin);
       }
     }

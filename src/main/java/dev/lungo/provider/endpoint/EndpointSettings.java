@@ -16,8 +16,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Works out an endpoint from the settings. The strongest source that names one decides. A key, a
- * model or a window that another source sets beside another endpoint stays with that endpoint.
+ * Works out an endpoint from the settings. The sources are ranked, with flags as the strongest, and
+ * the strongest one that names an endpoint decides. A weaker source may name another endpoint, and
+ * then its key, model and context window belong to that one: see {@link Scope}.
  */
 public final class EndpointSettings {
 
@@ -27,14 +28,14 @@ public final class EndpointSettings {
   public final BaseUrl url;
   final Settings settings;
 
-  /** How a top-level value stands to this endpoint. */
-  enum Bond {
-    /** Its source names this endpoint, or is stronger than the one that does. */
-    FIRM,
-    /** Its source is weaker, and names no endpoint. */
-    LOOSE,
-    /** Its source names another endpoint. */
-    FOREIGN
+  /** Which endpoint a value outside any profile was set for. This depends on the value's source. */
+  enum Scope {
+    /** The source names this endpoint, or is stronger than the source that does. */
+    THIS_ENDPOINT,
+    /** The source is weaker and names no endpoint, so the value is only a fallback. */
+    NO_ENDPOINT,
+    /** The source names another endpoint, so its key must not be sent to this one. */
+    OTHER_ENDPOINT
   }
 
   public EndpointSettings(Settings settings, EndpointChoice choice) {
@@ -112,9 +113,11 @@ public final class EndpointSettings {
     return String.join(" ", missing);
   }
 
-  /** The preset, the profile or else the server. */
+  /** The name of the profile, the preset or else the server. */
   public String name() {
-    return !profile.name.isEmpty() ? profile.name : isBare() ? url.server() : preset.name();
+    return !profile.name.isEmpty()
+        ? profile.name
+        : isNamedByUrlOnly() ? url.server() : preset.name();
   }
 
   public Endpoint.Key key() {
@@ -126,15 +129,15 @@ public final class EndpointSettings {
     return new ApiKeySearch(this).isNeeded() && key().value().isEmpty();
   }
 
-  /** A value that belongs to one endpoint, such as the model. */
+  /** The value of a setting that is specific to one endpoint, such as the model. */
   public Optional<SettingValue> own(Key<?> key) {
-    return bound(key, Bond.FIRM)
+    return topLevelValue(key, Scope.THIS_ENDPOINT)
         .or(() -> profile.find(key))
-        .or(() -> bound(key, Bond.LOOSE))
-        .or(() -> isBare() ? bound(key, Bond.FOREIGN) : Optional.empty());
+        .or(() -> topLevelValue(key, Scope.NO_ENDPOINT))
+        .or(() -> isNamedByUrlOnly() ? topLevelValue(key, Scope.OTHER_ENDPOINT) : Optional.empty());
   }
 
-  /** A value that holds for any endpoint whose profile does not say otherwise. */
+  /** The value of a setting that applies to every endpoint, unless a profile overrides it. */
   public Optional<SettingValue> preference(Key<?> key) {
     Optional<SettingValue> general = settings.strongest(key);
     return general.isPresent() && general.get().source() == SettingValue.Source.FLAG
@@ -146,8 +149,8 @@ public final class EndpointSettings {
     return key.parse(preference(key));
   }
 
-  /** The strongest top-level value of a key that has this bond to the endpoint. */
-  Optional<SettingValue> bound(Key<?> key, Bond bond) {
+  /** The strongest value outside any profile that has this scope. */
+  Optional<SettingValue> topLevelValue(Key<?> key, Scope scope) {
     List<SettingValue> values = new ArrayList<>(settings.values(key));
     if (key == EndpointKeys.MODEL) {
       settings.variable("OPENAI_MODEL", ENVIRONMENT).ifPresent(values::add);
@@ -158,35 +161,34 @@ public final class EndpointSettings {
       boolean stronger = best == null || value.source().compareTo(best.source()) < 0;
       if (stronger
           && !(value.json().isTextual() && value.text().isEmpty())
-          && bond(value.source()) == bond) {
+          && scope(value.source()) == scope) {
         best = value;
       }
     }
     return Optional.ofNullable(best);
   }
 
-  Bond bond(SettingValue.Source source) {
+  Scope scope(SettingValue.Source source) {
     if (!choice.outranks(source)) {
-      return Bond.FIRM;
+      return Scope.THIS_ENDPOINT;
     }
-    Optional<EndpointChoice> theirs = EndpointChoice.by(settings, source);
-    if (theirs.isEmpty()) {
-      return Bond.LOOSE;
+    Optional<EndpointChoice> named = EndpointChoice.by(settings, source);
+    if (named.isEmpty()) {
+      return Scope.NO_ENDPOINT;
     }
-    BaseUrl address = theirs.get().url();
+    BaseUrl address = named.get().url();
     boolean same =
         address == null
-            ? theirs.get().provider().equalsIgnoreCase(name()) && choice.url() == null
+            ? named.get().provider().equalsIgnoreCase(name()) && choice.url() == null
             : preset.complete(address).isSameAs(url);
-    return same ? Bond.FIRM : Bond.FOREIGN;
+    return same ? Scope.THIS_ENDPOINT : Scope.OTHER_ENDPOINT;
   }
 
-  /** Whether a URL alone names the endpoint. */
-  boolean isBare() {
+  boolean isNamedByUrlOnly() {
     return choice.provider().isEmpty();
   }
 
-  /** The profile that a bare URL is the address of. */
+  /** The profile that has this URL, if any does. */
   private static ProviderProfile profileAt(BaseUrl url, Map<String, ProviderProfile> profiles) {
     ProviderPreset preset = ProviderPreset.at(url);
     for (ProviderProfile profile : profiles.values()) {

@@ -8,7 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Every provider's key that the settings know of, whether or not it is in use. */
+/** Collects the API keys of all providers, in use or not, so that they can be kept secret. */
 public final class ProviderKeys {
   private ProviderKeys() {}
 

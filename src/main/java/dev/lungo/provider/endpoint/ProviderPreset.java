@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** What is known of a provider before it has been asked anything. */
+/** The built-in knowledge about a provider: its URL, its key variables and its quirks. */
 public final class ProviderPreset {
   /** OpenAI's models that take no tools through Chat Completions, or only without reasoning. */
   private static final String NEED_RESPONSES =
@@ -31,7 +31,7 @@ public final class ProviderPreset {
   public static final ProviderPreset OPENAI =
       new ProviderPreset("openai", "OpenAI", "https://api.openai.com/v1")
           .hosted("gpt-5.5", "OPENAI_API_KEY")
-          .on("api.openai.com")
+          .onDomains("api.openai.com")
           .with(MAX_COMPLETION_TOKENS, CACHE_KEY)
           .responsesFor(NEED_RESPONSES);
 
@@ -40,28 +40,28 @@ public final class ProviderPreset {
           OPENAI,
           new ProviderPreset("azure", "Azure OpenAI", "/openai/v1")
               .hosted("", "AZURE_OPENAI_API_KEY", "AZURE_OPENAI_KEY")
-              .on("openai.azure.com", "cognitiveservices.azure.com", "services.ai.azure.com")
+              .onDomains("openai.azure.com", "cognitiveservices.azure.com", "services.ai.azure.com")
               .with(MAX_COMPLETION_TOKENS)
               .responsesFor(NEED_RESPONSES)
               .headers("api-key", "KEY"),
           new ProviderPreset("deepseek", "DeepSeek", "https://api.deepseek.com/v1")
               .hosted("deepseek-v4-pro", "DEEPSEEK_API_KEY")
-              .on("api.deepseek.com")
+              .onDomains("api.deepseek.com")
               .with(REASONING_ALWAYS)
               .thinking(ReasoningSwitch.THINKING_WITH_EFFORT),
           new ProviderPreset("openrouter", "OpenRouter", "https://openrouter.ai/api/v1")
               .hosted("moonshotai/kimi-k2.6", "OPENROUTER_API_KEY")
-              .on("openrouter.ai")
+              .onDomains("openrouter.ai")
               .with(CACHE_MARKERS)
               .thinking(ReasoningSwitch.NESTED_EFFORT),
           new ProviderPreset(
                   "gemini", "Gemini", "https://generativelanguage.googleapis.com/v1beta/openai")
               .hosted("gemini-3.1-pro-preview", "GEMINI_API_KEY")
-              .on("generativelanguage.googleapis.com")
+              .onDomains("generativelanguage.googleapis.com")
               .with(PLAIN_SCHEMAS, SIGNED_CALLS),
           new ProviderPreset("anthropic", "Anthropic", "https://api.anthropic.com/v1")
               .hosted("claude-opus-4-8", "ANTHROPIC_API_KEY")
-              .on("api.anthropic.com")
+              .onDomains("api.anthropic.com")
               .headers("Authorization", "Bearer KEY", "x-api-key", "KEY")
               .headers("anthropic-version", "2023-06-01")
               .caution(
@@ -69,47 +69,48 @@ public final class ProviderPreset {
                       + " several times more. Claude through OpenRouter is cached."),
           new ProviderPreset("mistral", "Mistral", "https://api.mistral.ai/v1")
               .hosted("devstral-medium-latest", "MISTRAL_API_KEY")
-              .on("mistral.ai")
+              .onDomains("mistral.ai")
               .with(SHORT_IDS),
           new ProviderPreset("groq", "Groq", "https://api.groq.com/openai/v1")
               .hosted("openai/gpt-oss-120b", "GROQ_API_KEY")
-              .on("api.groq.com")
+              .onDomains("api.groq.com")
               .with(NO_REPLAY),
           new ProviderPreset("xai", "xAI", "https://api.x.ai/v1")
               .hosted("grok-4.6", "XAI_API_KEY")
-              .on("api.x.ai"),
+              .onDomains("api.x.ai"),
           new ProviderPreset("kimi", "Kimi", "https://api.moonshot.ai/v1")
               .hosted("kimi-k2.6", "MOONSHOT_API_KEY")
-              .on("api.moonshot.ai", "api.moonshot.cn")
+              .onDomains("api.moonshot.ai", "api.moonshot.cn")
               .with(REASONING_ALWAYS)
               .thinking(ReasoningSwitch.THINKING),
           new ProviderPreset("glm", "GLM", "https://api.z.ai/api/paas/v4")
               .hosted("glm-5.3", "ZAI_API_KEY")
-              .on("api.z.ai", "open.bigmodel.cn")
+              .onDomains("api.z.ai", "open.bigmodel.cn")
               .thinking(ReasoningSwitch.THINKING_RETAINED),
           new ProviderPreset(
                   "dashscope",
                   "DashScope",
                   "https://dashscope-intl.aliyuncs.com/compatible-mode/v1")
               .hosted("qwen3.7-max", "DASHSCOPE_API_KEY")
-              .on("dashscope-intl.aliyuncs.com", "dashscope-us.aliyuncs.com")
-              .on("dashscope.aliyuncs.com")
+              .onDomains("dashscope-intl.aliyuncs.com", "dashscope-us.aliyuncs.com")
+              .onDomains("dashscope.aliyuncs.com")
               .with(QUOTA_MEANS_RATE)
               .thinking(ReasoningSwitch.ENABLE_THINKING),
           new ProviderPreset("ollama", "Ollama", "http://localhost:11434/v1")
               .onPort(11434)
-              .widenBy(
+              .adviseForLargerWindow(
                   "Start Ollama with OLLAMA_CONTEXT_LENGTH=32768, or set num_ctx in a Modelfile."),
           new ProviderPreset("llama.cpp", "llama.cpp", "http://localhost:8080/v1")
               .thinking(ReasoningSwitch.CHAT_TEMPLATE)
-              .widenBy("Start llama-server with -c 32768."),
+              .adviseForLargerWindow("Start llama-server with -c 32768."),
           new ProviderPreset("vllm", "vLLM", "http://localhost:8000/v1")
               .thinking(ReasoningSwitch.CHAT_TEMPLATE)
-              .widenBy("Start vLLM with --max-model-len 32768."),
+              .adviseForLargerWindow("Start vLLM with --max-model-len 32768."),
           new ProviderPreset("lmstudio", "LM Studio", "http://localhost:1234/v1")
               .onPort(1234)
               .with(EMPTY_MEANS_OVERFLOW)
-              .widenBy("Load the model in LM Studio with a context length of 32768."));
+              .adviseForLargerWindow(
+                  "Load the model in LM Studio with a context length of 32768."));
 
   private final String name;
   private final String title;
@@ -123,7 +124,7 @@ public final class ProviderPreset {
   private String responsesModels = "";
   private ReasoningSwitch reasoning = ReasoningSwitch.EFFORT;
   private String caution = "";
-  private String widening =
+  private String largerWindowAdvice =
       "Give the server a larger one (Ollama: OLLAMA_CONTEXT_LENGTH=32768; llama-server: -c 32768),"
           + " or pick another model.";
 
@@ -136,7 +137,7 @@ public final class ProviderPreset {
   /** Letter case and punctuation do not count: {@code LM-Studio} is {@code lmstudio}. */
   public static Optional<ProviderPreset> named(String name) {
     for (ProviderPreset preset : ALL) {
-      if (letters(preset.name).equalsIgnoreCase(letters(name))) {
+      if (withoutPunctuation(preset.name).equalsIgnoreCase(withoutPunctuation(name))) {
         return Optional.of(preset);
       }
     }
@@ -180,7 +181,7 @@ public final class ProviderPreset {
     return !keyVariables.isEmpty();
   }
 
-  /** A model to start with; empty if there is no telling. */
+  /** A model to start with; empty if the preset suggests none. */
   public String suggestedModel() {
     return suggestedModel;
   }
@@ -210,33 +211,33 @@ public final class ProviderPreset {
     return reasoning;
   }
 
-  /** What the user should know before spending money here; mostly empty. */
+  /** A warning that the user should see before spending money here; empty for most providers. */
   public String caution() {
     return caution;
   }
 
   /** How to get a larger context window. */
   public String widening() {
-    return widening;
+    return largerWindowAdvice;
   }
 
-  private static String letters(String name) {
+  private static String withoutPunctuation(String name) {
     return name.replace(".", "").replace("-", "").replace("_", "").replace(" ", "");
   }
 
   private ProviderPreset hosted(String model, String... variables) {
     suggestedModel = model;
     keyVariables = List.of(variables);
-    return widenBy("Pick a model with a larger one.");
+    return adviseForLargerWindow("Pick a model with a larger one.");
   }
 
-  private ProviderPreset on(String... hosts) {
+  private ProviderPreset onDomains(String... hosts) {
     domains.addAll(List.of(hosts));
     return this;
   }
 
-  private ProviderPreset onPort(int own) {
-    port = own;
+  private ProviderPreset onPort(int defaultPort) {
+    port = defaultPort;
     return this;
   }
 
@@ -267,8 +268,8 @@ public final class ProviderPreset {
     return this;
   }
 
-  private ProviderPreset widenBy(String cure) {
-    widening = cure;
+  private ProviderPreset adviseForLargerWindow(String advice) {
+    largerWindowAdvice = advice;
     return this;
   }
 }

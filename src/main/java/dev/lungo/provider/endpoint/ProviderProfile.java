@@ -28,7 +28,7 @@ public final class ProviderProfile {
     FIELDS.addAll(List.of("headers", "body", "quirks"));
   }
 
-  /** What lungo itself puts in a body. */
+  /** The fields of a request's body that lungo sets, and that a profile may not. */
   private static final List<String> RESERVED =
       List.of("model", "messages", "input", "tools", "instructions");
 
@@ -40,8 +40,9 @@ public final class ProviderProfile {
   }
 
   /**
-   * Every profile, by name in any letter case. A weaker file adds nothing to a profile that has its
-   * URL, so that a key never follows a name to another address.
+   * Every profile, by name in any letter case. Once a profile has a URL, weaker files add nothing
+   * to it. Otherwise a project that reuses a profile's name could send the user's key to another
+   * server.
    */
   public static Map<String, ProviderProfile> all(Settings settings) {
     Map<String, ProviderProfile> profiles = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
@@ -92,7 +93,7 @@ public final class ProviderProfile {
     return names;
   }
 
-  /** What stands in those of its headers that are named like credentials. */
+  /** The values of those headers whose names suggest a credential. */
   List<String> headerSecrets() {
     List<String> secrets = new ArrayList<>();
     section("headers")

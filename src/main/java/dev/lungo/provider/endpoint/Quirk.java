@@ -6,8 +6,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * A way in which an endpoint departs from plain Chat Completions. A preset or a profile may name
- * it; most are also learned from the words of a refusal, and are tried in this order.
+ * A way in which an endpoint differs from plain Chat Completions. A preset or a profile may name
+ * it. Most are also learned from the text of a server's error, and are tried in this order.
  */
 public enum Quirk {
   /** Ask through the Responses API. */
@@ -28,14 +28,14 @@ public enum Quirk {
   /** Call ids must be nine letters or digits. */
   SHORT_IDS(
       "length of 9|tool.call.id.{0,60}(invalid|must be|too long)|invalid.{0,40}tool.call.{0,9}id"),
-  /** The user may speak only after the assistant. */
+  /** A user message may only follow an assistant message. */
   ALTERNATING_ROLES("unexpected role .?user|must alternate|successive user"),
   /** Instructions take the role {@code developer}. */
   DEVELOPER_ROLE("does not support .?system|use .?developer"),
   /** Instructions go into the first user message. */
   NO_SYSTEM_ROLE(
       "(system|developer).{0,30}not (supported|enabled)|not support .?(system|developer)"),
-  /** The model cannot see. */
+  /** The model does not accept images. */
   NO_IMAGES(
       "(not|n't) support.{0,30}(image|vision|multi.?modal)|image.{0,30}(not|only) supported"
           + "|support image input|unknown variant .?image_url|content.{0,20}type.{0,40}image_url"
@@ -53,21 +53,21 @@ public enum Quirk {
   CACHE_KEY,
   /** Send {@code session_id}, and {@code cache_control} for Claude. */
   CACHE_MARKERS,
-  /** A stream may end without a finish reason and still be whole. */
+  /** A stream may end without a finish reason and still be complete. */
   NO_FINISH_REASON,
   /** An empty stream means that the request did not fit the window. */
   EMPTY_MEANS_OVERFLOW,
   /** {@code insufficient_quota} is a limit for the minute, not an empty balance. */
   QUOTA_MEANS_RATE;
 
-  private final String refusal;
+  private final String errorPattern;
 
   Quirk() {
     this("");
   }
 
-  Quirk(String refusal) {
-    this.refusal = refusal;
+  Quirk(String errorPattern) {
+    this.errorPattern = errorPattern;
   }
 
   /** Its name in a profile, such as {@code short-ids}. */
@@ -79,8 +79,8 @@ public enum Quirk {
     return Stream.of(values()).filter(quirk -> quirk.label().equalsIgnoreCase(label)).findFirst();
   }
 
-  /** Whether a refusal, in lower case, points to this quirk. */
-  public boolean explains(String words) {
-    return !refusal.isEmpty() && Pattern.compile(refusal).matcher(words).find();
+  /** Whether a server's error text, in lower case, points to this quirk. */
+  public boolean explains(String errorText) {
+    return !errorPattern.isEmpty() && Pattern.compile(errorPattern).matcher(errorText).find();
   }
 }

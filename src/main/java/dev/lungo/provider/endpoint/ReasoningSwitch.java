@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.json.LenientJson;
 
-/** The body fields by which a provider is told how hard to think. */
+/** The fields of a request that set a provider's reasoning effort, or switch reasoning off. */
 public enum ReasoningSwitch {
   EFFORT("{'reasoning_effort':'LEVEL'}", "{'reasoning_effort':'none'}"),
   NESTED_EFFORT("{'reasoning':{'effort':'LEVEL'}}", "{'reasoning':{'effort':'none'}}"),

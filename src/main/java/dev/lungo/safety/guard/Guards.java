@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Stops a turn that goes nowhere. {@link LoopGuard} compares each step with the ones before it, and
- * first nudges and then stops a model that repeats itself. {@link TurnDeadline} cancels a turn that
- * has run past {@code --timeout}.
+ * Stops a turn that makes no progress. {@link LoopGuard} compares each step with the ones before
+ * it, and first warns and then stops a model that repeats itself. {@link TurnDeadline} cancels a
+ * turn that has run past {@code --timeout}.
  */
 public final class Guards {
   private static final Key<Optional<Duration>> TIMEOUT =

@@ -9,31 +9,31 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * Nudges, then stops, a model that goes round the same steps with the same results. A new argument
- * or a new result is progress, and so is waiting for a job.
+ * Warns and then stops a model that repeats the same steps with the same results. A new argument or
+ * a new result counts as progress, and so does waiting for a job.
  */
-public final class LoopGuard implements Supervisor {
-  private static final int LONGEST_CYCLE = 6;
+final class LoopGuard implements Supervisor {
+  private static final int MAX_CYCLE = 6;
 
-  /** Rounds until the nudge; the stop comes after as many again. */
+  /** How many rounds cause the warning. Twice as many stop the turn. */
   private static final int FAILING_ROUNDS = 3;
 
   private static final int SUCCEEDING_ROUNDS = 5;
 
   /** The latest steps of one conversation, since the user last spoke. */
-  private static final class Trail {
+  private static final class RecentSteps {
     final List<StepFingerprint> steps = new ArrayList<>();
 
-    /** For each length of cycle, how many steps in a row have repeated the one so far back. */
-    final int[] runs = new int[LONGEST_CYCLE + 1];
+    /** For each cycle length n, how many steps in a row have repeated the step n places earlier. */
+    final int[] runs = new int[MAX_CYCLE + 1];
 
     void add(StepFingerprint step) {
-      for (int cycle = 1; cycle <= LONGEST_CYCLE; cycle++) {
+      for (int cycle = 1; cycle <= MAX_CYCLE; cycle++) {
         boolean again = cycle <= steps.size() && step.repeats(steps.get(cycle - 1));
         runs[cycle] = again ? runs[cycle] + 1 : 0;
       }
       steps.add(0, step);
-      steps.subList(Math.min(steps.size(), LONGEST_CYCLE), steps.size()).clear();
+      steps.subList(Math.min(steps.size(), MAX_CYCLE), steps.size()).clear();
     }
   }
 
@@ -42,7 +42,7 @@ public final class LoopGuard implements Supervisor {
     if (reply.calls().isEmpty()) {
       return false;
     }
-    Trail trail = turn.transcript().state(Trail.class, Trail::new);
+    RecentSteps recent = turn.transcript().state(RecentSteps.class, RecentSteps::new);
     List<Message> messages = turn.transcript().messages();
     int at = messages.size() - 1;
     List<Message.ToolResult> results = new ArrayList<>();
@@ -52,35 +52,35 @@ public final class LoopGuard implements Supervisor {
       }
     }
     if (followsTheUser(messages, at)) {
-      trail.steps.clear();
+      recent.steps.clear();
     }
-    trail.add(new StepFingerprint(reply.calls(), results));
-    for (int cycle = 1; cycle <= LONGEST_CYCLE; cycle++) {
-      if (trail.runs[cycle] >= cycle
-          && judge(trail.steps.subList(0, cycle), trail.runs[cycle], turn)) {
+    recent.add(new StepFingerprint(reply.calls(), results));
+    for (int cycle = 1; cycle <= MAX_CYCLE; cycle++) {
+      if (recent.runs[cycle] >= cycle
+          && handleCycle(recent.steps.subList(0, cycle), recent.runs[cycle], turn)) {
         break;
       }
     }
-    return false; // The model has results to answer in any case, and other news need not wait.
+    return false; // The model must answer the results anyway, so other supervisors need not wait.
   }
 
-  /** Acts on a cycle that has been repeated for {@code run} steps. Says whether it is a loop. */
-  private static boolean judge(List<StepFingerprint> cycle, int run, Turn turn) {
-    int patience =
+  /** Handles a cycle that has been repeated for {@code run} steps. Returns whether it is a loop. */
+  private static boolean handleCycle(List<StepFingerprint> cycle, int run, Turn turn) {
+    int allowedRounds =
         cycle.stream().anyMatch(StepFingerprint::failed) ? FAILING_ROUNDS : SUCCEEDING_ROUNDS;
     int rounds = 1 + run / cycle.size();
-    if (rounds < patience || cycle.stream().anyMatch(StepFingerprint::waits)) {
+    if (rounds < allowedRounds || cycle.stream().anyMatch(StepFingerprint::waits)) {
       return false;
     }
     String tools =
         cycle.stream().flatMap(StepFingerprint::tools).distinct().collect(Collectors.joining(", "));
     String what = "the same calls (" + tools + ") " + rounds + " times with the same results";
-    if (rounds >= 2 * patience) {
+    if (rounds >= 2 * allowedRounds) {
       turn.cancellation()
           .cancel(
               new Outcome.Stopped(
                   "Stopped: the model made " + what + ". Give it a hint, or another model."));
-    } else if (rounds == patience && run % cycle.size() == 0) {
+    } else if (rounds == allowedRounds && run % cycle.size() == 0) {
       turn.add(
           Message.User.note(
               "You have made "

@@ -12,11 +12,11 @@ import java.util.stream.Stream;
 
 /** The calls of one reply with their results, to compare with other steps. */
 final class StepFingerprint {
-  private static final int LONGEST_PARSED = 4096;
+  private static final int MAX_PARSED = 4096;
 
   private final List<ToolCall> calls;
   private final List<Message.ToolResult> results;
-  private final List<Object> asked = new ArrayList<>();
+  private final List<Object> normalisedCalls = new ArrayList<>();
 
   /** Compiled only once a call is repeated. */
   private static final class Patterns {
@@ -33,21 +33,23 @@ final class StepFingerprint {
     this.calls = calls;
     this.results = results;
     for (ToolCall call : calls) {
-      asked.add(call.name());
-      asked.add(meaning(call.arguments()));
+      normalisedCalls.add(call.name());
+      normalisedCalls.add(normalised(call.arguments()));
     }
   }
 
   /** Whether the model asked the same and learned nothing new. */
   boolean repeats(StepFingerprint other) {
-    boolean same = asked.equals(other.asked) && results.size() == other.results.size();
+    boolean same =
+        normalisedCalls.equals(other.normalisedCalls) && results.size() == other.results.size();
     for (int at = 0; same && at < results.size(); at++) {
       ToolOutput mine = results.get(at).output();
       ToolOutput theirs = other.results.get(at).output();
       same =
           mine.status() == theirs.status()
               && mine.images().equals(theirs.images())
-              && (mine.text().equals(theirs.text()) || gist(mine).equals(gist(theirs)));
+              && (mine.text().equals(theirs.text())
+                  || withoutIncidentals(mine).equals(withoutIncidentals(theirs)));
     }
     return same;
   }
@@ -56,7 +58,9 @@ final class StepFingerprint {
     return results.stream().anyMatch(result -> result.output().status() != ToolOutput.Status.OK);
   }
 
-  /** Whether it waits for something else to happen, which rightly looks the same each time. */
+  /**
+   * Whether the step waits for something to happen, and so is expected to look the same each time.
+   */
   boolean waits() {
     return results.stream().anyMatch(StepFingerprint::reportsLiveJob)
         || calls.stream()
@@ -77,14 +81,14 @@ final class StepFingerprint {
     return result.callId().equals(call.id()) && result.output().exitCode() != null;
   }
 
-  private static String gist(ToolOutput output) {
+  private static String withoutIncidentals(ToolOutput output) {
     return Patterns.INCIDENTAL.matcher(output.text()).replaceAll("");
   }
 
-  /** Spacing and the order of keys make no difference. */
-  private static Object meaning(String arguments) {
+  /** Parses the arguments, so that spacing and the order of keys make no difference. */
+  private static Object normalised(String arguments) {
     try {
-      return arguments.length() > LONGEST_PARSED ? arguments : Json.parseLeniently(arguments);
+      return arguments.length() > MAX_PARSED ? arguments : Json.parseLeniently(arguments);
     } catch (IOException malformed) {
       return arguments;
     }

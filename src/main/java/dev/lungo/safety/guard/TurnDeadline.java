@@ -10,13 +10,13 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Stops a turn, with its commands and subagents, once it has run for too long. */
-public final class TurnDeadline implements Supervisor {
+final class TurnDeadline implements Supervisor {
   private final Duration limit;
   private final String reason;
   private @Nullable Thread timer;
 
   /** {@code label} is the limit as the user wrote it. */
-  public TurnDeadline(Duration limit, String label) {
+  TurnDeadline(Duration limit, String label) {
     this.limit = limit;
     this.reason = "Stopped at the time limit (--timeout " + label + ").";
   }

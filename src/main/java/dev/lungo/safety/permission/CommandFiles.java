@@ -12,26 +12,26 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 
-/** Weighs the files that one part of a command names. */
+/** Finds the concerns about the files that one part of a command reads or writes. */
 final class CommandFiles {
   private static final Set<String> STREAMS =
       ProgramArguments.setOf("/dev/null /dev/stdin /dev/stdout /dev/stderr /dev/zero /dev/urandom");
 
   private final RuleSet rules;
-  private final PathClassifier places;
-  private final PathJudge paths;
+  private final PathClassifier paths;
+  private final PathJudge pathJudge;
   private final CommandPart part;
   private final RunConditions conditions;
 
-  CommandFiles(RuleSet rules, PathClassifier places, CommandPart part, RunConditions conditions) {
+  CommandFiles(RuleSet rules, PathClassifier paths, CommandPart part, RunConditions conditions) {
     this.rules = rules;
-    this.places = places;
-    this.paths = new PathJudge(rules, places);
+    this.paths = paths;
+    this.pathJudge = new PathJudge(rules, paths);
     this.part = part;
     this.conditions = conditions;
   }
 
-  /** The files that the shell opens for the part, but for the likes of {@code /dev/null}. */
+  /** The files that the part's redirections open, except for devices such as {@code /dev/null}. */
   static List<String> redirected(CommandPart part, boolean written) {
     return part.command().redirects().stream()
         .filter(redirect -> redirect.writes() == written)
@@ -41,12 +41,12 @@ final class CommandFiles {
   }
 
   /**
-   * What stands against its reading.
+   * The concerns about the files that the part reads.
    *
-   * @param masked whether all that it reads comes back whole as the result, and so can be masked
-   * @param roaming whether it has leave to read outside the workspace
+   * @param masked whether it only prints whole lines into the result, where secrets can be masked
+   * @param mayReadOutside whether it has permission to read outside the workspace
    */
-  List<Concern> reading(boolean masked, boolean roaming) throws InterruptedException {
+  List<Concern> reading(boolean masked, boolean mayReadOutside) throws InterruptedException {
     List<Concern> concerns = new ArrayList<>();
     List<String> names = new ArrayList<>(redirected(part, false));
     names.addAll(KnownPrograms.inputs(part));
@@ -56,23 +56,29 @@ final class CommandFiles {
     for (String name : names) {
       Optional<Path> named = STREAMS.contains(name) ? Optional.empty() : part.path(name);
       if (named.isPresent() && (Files.exists(named.get()) || part.program().equals("git"))) {
-        Path path = places.real(named.get());
-        paths
+        Path path = paths.real(named.get());
+        pathJudge
             .restriction(Subject.READING, path)
-            .or(() -> paths.restriction(Subject.READING, named.get().normalize()))
+            .or(() -> pathJudge.restriction(Subject.READING, named.get().normalize()))
             .or(
                 () ->
-                    conditions.confined()
+                    conditions.sandboxed()
                         ? Optional.empty()
-                        : paths.credential(Subject.READING, path))
+                        : pathJudge.credential(Subject.READING, path))
             .or(() -> secret(name, path, masked))
-            .or(() -> roaming || !Files.exists(path) ? Optional.empty() : paths.outside(path))
+            .or(
+                () ->
+                    mayReadOutside || !Files.exists(path)
+                        ? Optional.empty()
+                        : pathJudge.outside(path))
             .ifPresent(concerns::add);
       }
     }
     for (Path folder : resolve(KnownPrograms.searchedFolders(part))) {
-      if (!conditions.confined() && places.holdsCredentials(folder)) {
-        paths.grave(Subject.READING, folder, "has credentials in it").ifPresent(concerns::add);
+      if (!conditions.sandboxed() && paths.holdsCredentials(folder)) {
+        pathJudge
+            .dangerous(Subject.READING, folder, "has credentials in it")
+            .ifPresent(concerns::add);
       }
       restrictedBelow(folder).ifPresent(concerns::add);
     }
@@ -80,38 +86,38 @@ final class CommandFiles {
   }
 
   private Optional<Concern> secret(String name, Path path, boolean masked) {
-    if (!places.secrets().areIn(path)
+    if (!paths.secrets().areIn(path)
         || masked
         || KnownPrograms.usesOnlyNames(part)
         || Files.isDirectory(path)) {
       return Optional.empty();
     }
-    boolean loaded =
+    boolean loadedAsVariables =
         part.program().equals("source")
             || part.program().equals(".")
             || part.arguments().values("--env-file").contains(name);
-    if (loaded && !conditions.online()) {
+    if (loadedAsVariables && !conditions.online()) {
       return Optional.empty();
     }
-    return paths
-        .grave(
+    return pathJudge
+        .dangerous(
             Subject.READING,
             path,
             "holds secrets, which "
                 + part.shown()
                 + (conditions.online() ? " could send away" : " could pass on unmasked")
                 + " (read_file shows it with the secrets hidden)")
-        .map(concern -> concern.withAlways("`" + part.text() + "`"));
+        .map(concern -> concern.withGrant("`" + part.text() + "`"));
   }
 
-  /** The first file that a search of the folder would open against a rule. */
+  /** A concern if a recursive search of the folder would open a file that a rule restricts. */
   private Optional<Concern> restrictedBelow(Path folder) throws InterruptedException {
     if (!Files.isDirectory(folder)
         || rules.restriction(rule -> rule.subject() == Subject.READING).isEmpty()) {
       return Optional.empty();
     }
     ProgramArguments arguments = part.arguments();
-    boolean picky =
+    boolean honoursIgnoreFiles =
         part.program().matches("rg|ag|git")
             && !arguments.has("u.", "--hidden", "--no-ignore", "--unrestricted", "--no-index");
     List<Glob> included = arguments.values("--include").stream().map(Glob::new).toList();
@@ -119,14 +125,14 @@ final class CommandFiles {
         arguments.values("--exclude", "--exclude-dir").stream().map(Glob::new).toList();
     AtomicReference<Path> found = new AtomicReference<>();
     try {
-      places
+      paths
           .tree()
           .walk(
               folder,
               conditions.cancellation(),
               entry -> {
                 boolean skipped =
-                    (picky
+                    (honoursIgnoreFiles
                             && (entry.ignored()
                                 || (entry.name().startsWith(".") && !part.program().equals("git"))))
                         || excluded.stream().anyMatch(glob -> glob.matches(entry.name()));
@@ -140,46 +146,48 @@ final class CommandFiles {
                 return !skipped && found.get() == null;
               });
     } catch (IOException unreadable) {
-      return Optional.empty(); // Nor can the command read it.
+      return Optional.empty(); // The command cannot read it either.
     }
     return Optional.ofNullable(found.get())
-        .flatMap(file -> paths.restriction(Subject.READING, file))
+        .flatMap(file -> pathJudge.restriction(Subject.READING, file))
         .map(
             concern ->
-                concern.explained(
+                concern.withPrefix(
                     part.shown()
                         + " takes in a whole folder (search_code would skip what it must), and "));
   }
 
-  /** What stands against the writing that its arguments show. */
+  /** The concerns about the files that the part's arguments say it will write. */
   List<Concern> writing() {
     List<Concern> concerns = new ArrayList<>();
     for (Path path : resolve(KnownPrograms.outputs(part))) {
-      places.origins().expect(path);
-      paths
+      paths.createdFiles().expect(path);
+      pathJudge
           .restriction(Subject.EDITING, path)
-          .or(() -> paths.guarded(path))
+          .or(() -> pathJudge.protectedFile(path))
           .or(() -> overwritten(path))
           .ifPresent(concerns::add);
     }
     return concerns;
   }
 
-  /** {@code licensed} says that the part has leave to write in the workspace. */
-  List<Concern> redirections(boolean licensed) {
+  /** The concerns about the files that the part's redirections write. */
+  List<Concern> redirections(boolean mayWriteWorkspace) {
     List<Concern> concerns = new ArrayList<>();
-    boolean free = conditions.confined() && conditions.mode() == Mode.AUTO;
+    boolean allowedByMode = conditions.sandboxed() && conditions.mode() == Mode.AUTO;
     for (Path path : resolve(redirected(part, true))) {
-      places.origins().expect(path);
+      paths.createdFiles().expect(path);
       Optional<Concern> concern =
-          paths.edit(
-              path, conditions.mode(), free || (licensed && places.workspace().contains(path)));
-      if (concern.isEmpty() && !conditions.confined() && !licensed) {
+          pathJudge.edit(
+              path,
+              conditions.mode(),
+              allowedByMode || (mayWriteWorkspace && paths.workspace().contains(path)));
+      if (concern.isEmpty() && !conditions.sandboxed() && !mayWriteWorkspace) {
         concern =
-            paths.ordinary(
+            pathJudge.ordinary(
                 Subject.EDITING,
                 path,
-                "a command writes " + places.workspace().display(path) + " with no sandbox");
+                "a command writes " + paths.workspace().display(path) + " with no sandbox");
       }
       concern.ifPresent(concerns::add);
     }
@@ -187,13 +195,13 @@ final class CommandFiles {
   }
 
   private Optional<Concern> overwritten(Path path) {
-    return conditions.confined()
-            || places.workspace().contains(path)
+    return conditions.sandboxed()
+            || paths.workspace().contains(path)
             || !Files.isRegularFile(path)
-            || part.program().equals("rm") // Its losses are told in full.
+            || part.program().equals("rm") // UnrecoverableLosses reports this.
             || rules.allow(rule -> rule.matchesPath(Subject.EDITING, path))
         ? Optional.empty()
-        : paths.grave(
+        : pathJudge.dangerous(
             Subject.EDITING, path, "is outside the workspace, where undo cannot restore it");
   }
 
@@ -201,7 +209,7 @@ final class CommandFiles {
     return names.stream()
         .filter(name -> !name.isEmpty() && !STREAMS.contains(name))
         .flatMap(name -> part.path(name).stream())
-        .map(places::real)
+        .map(paths::real)
         .toList();
   }
 }

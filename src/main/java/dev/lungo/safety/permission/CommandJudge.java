@@ -5,7 +5,7 @@ import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Mode;
 import dev.lungo.platform.syntax.ShellWord;
 import dev.lungo.platform.text.PlainText;
-import dev.lungo.safety.permission.Concern.Weight;
+import dev.lungo.safety.permission.Concern.Severity;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,51 +14,54 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Weighs one command line, part by part. */
+/**
+ * Finds the concerns about one command line. The line is split into the programs that it would
+ * start, and each of those parts is checked by itself.
+ */
 final class CommandJudge {
   private final RuleSet rules;
-  private final PathClassifier places;
-  private final ShellFacts around;
+  private final PathClassifier paths;
+  private final ShellFacts shell;
   private final Effect.Run run;
   private final CommandParts line;
   private final RunConditions conditions;
 
-  /** Whether the command asks for more than every command gets. */
-  private final boolean reaching;
+  /** Whether the command asks to leave the sandbox, or for network access that commands lack. */
+  private final boolean escalates;
 
   CommandJudge(
       RuleSet rules,
-      PathClassifier places,
-      ShellFacts around,
+      PathClassifier paths,
+      ShellFacts shell,
       Effect.Run run,
       Mode mode,
       Cancellation cancellation) {
     this.rules = rules;
-    this.places = places;
-    this.around = around;
+    this.paths = paths;
+    this.shell = shell;
     this.run = run;
-    line = read(run, places, around);
-    boolean sandboxed = around.sandboxed().getAsBoolean();
-    boolean confined = sandboxed && run.reach() != Effect.Reach.HOST;
-    boolean online = !confined || around.network() || run.reach() == Effect.Reach.NETWORK;
-    conditions = new RunConditions(mode, confined, online, cancellation);
-    reaching = sandboxed && (!confined || (online && !around.network()));
+    line = read(run, paths, shell);
+    boolean hasSandbox = shell.hasSandbox().getAsBoolean();
+    boolean sandboxed = hasSandbox && run.reach() != Effect.Reach.HOST;
+    boolean online = !sandboxed || shell.network() || run.reach() == Effect.Reach.NETWORK;
+    conditions = new RunConditions(mode, sandboxed, online, cancellation);
+    escalates = hasSandbox && (!sandboxed || (online && !shell.network()));
   }
 
   /** Whether the whole line is known to change nothing. */
-  static boolean onlyReads(Effect.Run run, PathClassifier places, ShellFacts around) {
-    CommandParts line = read(run, places, around);
-    return line.doubt().isEmpty()
+  static boolean onlyReads(Effect.Run run, PathClassifier paths, ShellFacts shell) {
+    CommandParts line = read(run, paths, shell);
+    return line.uncertainty().isEmpty()
         && line.parts().stream()
             .allMatch(
                 part ->
-                    (part.covered() || KnownPrograms.onlyReads(part))
+                    (part.coveredByOtherPart() || KnownPrograms.onlyReads(part))
                         && CommandFiles.redirected(part, true).isEmpty());
   }
 
-  private static CommandParts read(Effect.Run run, PathClassifier places, ShellFacts around) {
-    Map<String, String> variables = Map.of("HOME", places.home().toString(), "TMPDIR", "/tmp");
-    return new CommandParts(run.command(), run.directory(), variables, around.parsers());
+  private static CommandParts read(Effect.Run run, PathClassifier paths, ShellFacts shell) {
+    Map<String, String> variables = Map.of("HOME", paths.home().toString(), "TMPDIR", "/tmp");
+    return new CommandParts(run.command(), run.directory(), variables, shell.parsers());
   }
 
   List<Concern> concerns() throws InterruptedException {
@@ -66,73 +69,74 @@ final class CommandJudge {
     List<Concern> concerns = new ArrayList<>();
     rules
         .restriction(rule -> rule.matchesCommand(whole))
-        .ifPresent(rule -> concerns.add(Concern.of(rule, "`" + PlainText.line(whole, 80) + "`")));
+        .ifPresent(
+            rule -> concerns.add(Concern.fromRule(rule, "`" + PlainText.line(whole, 80) + "`")));
     for (CommandPart part : line.parts()) {
       concerns.addAll(concerns(part));
     }
-    if (!line.doubt().isEmpty()) {
+    if (!line.uncertainty().isEmpty()) {
       concerns.add(notUnderstood());
-    } else if (reaching
+    } else if (escalates
         && line.parts().stream()
-            .allMatch(part -> !isAllowed(part) && (part.covered() || onlyReads(part)))) {
+            .allMatch(part -> !isAllowed(part) && (part.coveredByOtherPart() || onlyReads(part)))) {
       concerns.add(
           conditions.mode() == Mode.PLAN
               ? Concern.READ_ONLY
-              : needsLeave("it", wholeRule(), "`" + whole + "`"));
+              : needsPermission("it", wholeRule(), "`" + whole + "`"));
     }
     if (rules.allow(rule -> rule.namesCommand(whole))) {
-      concerns.removeIf(concern -> concern.weight().compareTo(Weight.GRAVE) <= 0);
+      concerns.removeIf(concern -> concern.severity().compareTo(Severity.DANGEROUS) <= 0);
     }
     return concerns;
   }
 
   private Concern notUnderstood() {
-    String reason = "the command cannot be checked: " + line.doubt();
+    String reason = "the command cannot be checked: " + line.uncertainty();
     if (conditions.mode() == Mode.PLAN) {
       return Concern.refused(reason + ", and only reading is allowed now (plan mode)");
     }
-    // A rule on commands must not be got round by writing one obscurely, even in bypass mode.
+    // An obscure command must not avoid a deny or ask rule, even in bypass mode.
     boolean restricted =
         rules.restriction(rule -> rule.subject() == PermissionRule.Subject.COMMAND).isPresent();
     return restricted && !rules.allow(rule -> rule.namesCommand(run.command().strip()))
-        ? new Concern(Weight.RULED, reason, Concern.allowing(wholeRule()), "")
-        : Concern.grave(reason, wholeRule(), "");
+        ? new Concern(Severity.MUST_ASK, reason, Concern.allowFlag(wholeRule()), "")
+        : Concern.dangerous(reason, wholeRule(), "");
   }
 
   private List<Concern> concerns(CommandPart part) throws InterruptedException {
-    Optional<String> catastrophe = ForbiddenCommands.of(part, places);
-    if (catastrophe.isPresent()) {
+    Optional<String> forbidden = ForbiddenCommands.of(part, paths);
+    if (forbidden.isPresent()) {
       return List.of(
           Concern.refused(
-              part.shown() + " would " + catastrophe.get() + ". No mode or rule allows that"));
+              part.shown() + " would " + forbidden.get() + ". No mode or rule allows that"));
     }
     List<Concern> concerns = new ArrayList<>();
     restriction(part).ifPresent(concerns::add);
-    boolean free = conditions.mode() == Mode.AUTO && conditions.confined() && !reaching;
+    boolean allowedByMode = conditions.mode() == Mode.AUTO && conditions.sandboxed() && !escalates;
     boolean allowed = isAllowed(part);
-    if (!free && !allowed && !part.covered() && !onlyReads(part)) {
-      concerns.add(needsLeave(part));
+    if (!allowedByMode && !allowed && !part.coveredByOtherPart() && !onlyReads(part)) {
+      concerns.add(needsPermission(part));
     }
-    CommandFiles files = new CommandFiles(rules, places, part, conditions);
+    CommandFiles files = new CommandFiles(rules, paths, part, conditions);
     boolean exact = rules.allow(rule -> rule.namesCommand(part.text()));
     if (exact) {
-      files.reading(true, true).stream().filter(CommandJudge::isRuled).forEach(concerns::add);
-      files.writing().stream().filter(CommandJudge::isRuled).forEach(concerns::add);
+      files.reading(true, true).stream().filter(CommandJudge::comesFromRule).forEach(concerns::add);
+      files.writing().stream().filter(CommandJudge::comesFromRule).forEach(concerns::add);
     } else {
-      concerns.addAll(files.reading(isMasked(part), free || allowed || !onlyReads(part)));
+      concerns.addAll(files.reading(isMasked(part), allowedByMode || allowed || !onlyReads(part)));
       concerns.addAll(files.writing());
       danger(part).ifPresent(concerns::add);
     }
     if (conditions.mode() != Mode.BYPASS && conditions.mode() != Mode.PLAN) {
       concerns.addAll(
-          new OverwrittenFiles(rules, places, run.command(), part)
+          new OverwrittenFiles(rules, paths, run.command(), part)
               .concerns(exact, conditions.cancellation()));
     }
-    boolean licensed =
+    boolean mayWriteWorkspace =
         (allowed && conditions.mode().compareTo(Mode.ACCEPT_EDITS) >= 0)
-            || (!reaching && rules.allow(rule -> rule.matchesCommand("") && !rule.namesProgram()));
-    concerns.addAll(files.redirections(licensed));
-    if (!free && hasUnseenRedirection(part)) {
+            || (!escalates && rules.allow(rule -> rule.matchesCommand("") && !rule.namesProgram()));
+    concerns.addAll(files.redirections(mayWriteWorkspace));
+    if (!allowedByMode && hasUnknownRedirection(part)) {
       concerns.add(
           conditions.mode() == Mode.PLAN
               ? Concern.READ_ONLY
@@ -142,19 +146,19 @@ final class CommandJudge {
     return concerns;
   }
 
-  private static boolean isRuled(Concern concern) {
-    return concern.weight().compareTo(Weight.RULED) >= 0;
+  private static boolean comesFromRule(Concern concern) {
+    return concern.severity().compareTo(Severity.MUST_ASK) >= 0;
   }
 
   private Optional<Concern> restriction(CommandPart part) {
     if (part.words().isEmpty()) {
       return Optional.empty();
     }
-    List<String> spellings = CommandSpellings.wide(part);
+    List<String> spellings = CommandSpellings.forRestrictions(part);
     Optional<PermissionRule> matched =
         rules.restriction(rule -> spellings.stream().anyMatch(rule::matchesCommand));
     if (matched.isPresent()) {
-      return Optional.of(Concern.of(matched.get(), part.shown()));
+      return Optional.of(Concern.fromRule(matched.get(), part.shown()));
     }
     List<String> beginnings =
         spellings.stream()
@@ -165,7 +169,7 @@ final class CommandJudge {
         .restriction(rule -> beginnings.stream().anyMatch(rule::couldMatchCommand))
         .map(
             rule ->
-                Concern.ruled(
+                Concern.mustAsk(
                     part.shown()
                         + " could turn out to match the "
                         + rule.kind().label()
@@ -173,27 +177,30 @@ final class CommandJudge {
                         + rule));
   }
 
-  /** Only a rule that names a program lets it out of the sandbox. */
+  /** Whether an allow rule matches. To escalate, the rule must name the program. */
   private boolean isAllowed(CommandPart part) {
     return conditions.mode() != Mode.PLAN
         && rules.allow(
             rule ->
                 rule.subject() == PermissionRule.Subject.COMMAND
-                    && (!reaching || rule.namesProgram())
-                    && CommandSpellings.narrow(part).stream().anyMatch(rule::matchesCommand));
+                    && (!escalates || rule.namesProgram())
+                    && CommandSpellings.forAllowRules(part).stream()
+                        .anyMatch(rule::matchesCommand));
   }
 
   private boolean onlyReads(CommandPart part) {
     return part.directory() != null
         && KnownPrograms.onlyReads(part)
-        && (conditions.confined()
+        && (conditions.sandboxed()
             || KnownPrograms.inputs(part).stream().allMatch(ProgramArguments::isKnown))
         && !(part.program().equals("git") && isInBareRepository(part));
   }
 
-  /** Any edit can make one of those, and git runs what its configuration says. */
+  /**
+   * An ordinary edit can create a bare repository, and git runs commands from its configuration.
+   */
   private boolean isInBareRepository(CommandPart git) {
-    Path folder = git.path(GitCommand.of(git).folder()).map(places::real).orElse(null);
+    Path folder = git.path(GitCommand.of(git).folder()).map(paths::real).orElse(null);
     for (; folder != null && !Files.exists(folder.resolve(".git")); folder = folder.getParent()) {
       if (Files.exists(folder.resolve("HEAD"))) {
         return true;
@@ -213,7 +220,7 @@ final class CommandJudge {
                             && CommandFiles.redirected(other, true).isEmpty()));
   }
 
-  private static boolean hasUnseenRedirection(CommandPart part) {
+  private static boolean hasUnknownRedirection(CommandPart part) {
     return Stream.of(true, false)
         .flatMap(written -> CommandFiles.redirected(part, written).stream())
         .anyMatch(name -> part.path(name).isEmpty());
@@ -223,57 +230,57 @@ final class CommandJudge {
     if (conditions.mode() == Mode.BYPASS || conditions.mode() == Mode.PLAN) {
       return Optional.empty();
     }
-    Optional<String> loss = new UnrecoverableLosses(places, around.status(), conditions).of(part);
+    Optional<String> loss = new UnrecoverableLosses(paths, shell.status(), conditions).of(part);
     if (loss.isPresent()) {
       String reason = part.shown() + " would " + loss.get() + ", which undo may not bring back";
-      // Only a plain rm is sure to lose no more the next time.
+      // Only a plain rm is certain to delete the same paths the next time.
       boolean repeatable =
           part.program().equals("rm")
               && part.words().stream()
                   .allMatch(word -> word.source().equals(word.value()) && !word.isGlob());
-      String always =
+      String grant =
           repeatable && part.directory() != null
               ? "`" + part.text() + "` in " + part.directory()
               : "";
-      return Optional.of(Concern.grave(reason, part.exactRule(), always));
+      return Optional.of(Concern.dangerous(reason, part.exactRule(), grant));
     }
-    return new SecretLeaks(places, around.status(), conditions)
-        .of(part, isNamed(part))
-        .map(leak -> Concern.grave(part.shown() + " " + leak, part.exactRule(), ""));
+    return new SecretLeaks(paths, shell.status(), conditions)
+        .of(part, isProgramAllowed(part))
+        .map(leak -> Concern.dangerous(part.shown() + " " + leak, part.exactRule(), ""));
   }
 
-  /** Whether the user allows this very program, as opposed to all programs. */
-  private boolean isNamed(CommandPart part) {
+  /** Whether an allow rule names this program, as opposed to allowing all programs. */
+  private boolean isProgramAllowed(CommandPart part) {
     return rules.allow(
         rule ->
             rule.namesProgram()
-                && CommandSpellings.narrow(part).stream().anyMatch(rule::matchesCommand));
+                && CommandSpellings.forAllowRules(part).stream().anyMatch(rule::matchesCommand));
   }
 
-  private Concern needsLeave(CommandPart part) {
+  private Concern needsPermission(CommandPart part) {
     if (conditions.mode() == Mode.PLAN) {
       return Concern.refused(
           part.shown()
               + " is not known to be read-only, and only reading is allowed now (plan mode)");
     }
-    String family = CommandSpellings.family(part);
-    return family.isEmpty()
-        ? needsLeave(part.shown(), part.exactRule(), "`" + part.text() + "`")
-        : needsLeave(part.shown(), "Bash(" + family + " *)", "`" + family + " …`");
+    String prefix = CommandSpellings.grantPrefix(part);
+    return prefix.isEmpty()
+        ? needsPermission(part.shown(), part.exactRule(), "`" + part.text() + "`")
+        : needsPermission(part.shown(), "Bash(" + prefix + " *)", "`" + prefix + " …`");
   }
 
-  private Concern needsLeave(String what, String rule, String always) {
-    if (reaching && !conditions.confined()) {
+  private Concern needsPermission(String what, String rule, String grant) {
+    if (escalates && !conditions.sandboxed()) {
       return Concern.ordinary(
-          "it would run outside the sandbox", rule, always + " outside the sandbox");
-    } else if (reaching) {
-      String flag = conditions.mode() == Mode.AUTO ? "--network" : Concern.allowing(rule);
+          "it would run outside the sandbox", rule, grant + " outside the sandbox");
+    } else if (escalates) {
+      String flag = conditions.mode() == Mode.AUTO ? "--network" : Concern.allowFlag(rule);
       return new Concern(
-          Weight.ORDINARY, "it would use the network", flag, always + " with the network");
+          Severity.ORDINARY, "it would use the network", flag, grant + " with the network");
     }
     String why =
-        conditions.confined() ? "the mode is " + conditions.mode().label() : "there is no sandbox";
-    return Concern.ordinary(what + " is not known to be read-only, and " + why, rule, always);
+        conditions.sandboxed() ? "the mode is " + conditions.mode().label() : "there is no sandbox";
+    return Concern.ordinary(what + " is not known to be read-only, and " + why, rule, grant);
   }
 
   private String wholeRule() {

@@ -15,16 +15,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * One program that a command line would start.
  *
- * @param arguments with globs expanded
- * @param directory where it runs; null if only running the line would show
- * @param covered whether leave for another part is leave for this one, as with the {@code time} of
- *     {@code time make} and the {@code make} of {@code sudo make}. Restrictions still apply.
+ * @param arguments its arguments, with globs expanded
+ * @param directory where it runs; null if that is only known at run time
+ * @param coveredByOtherPart whether it needs no permission of its own because another part gets it,
+ *     like {@code time} in {@code time make} and {@code make} in {@code sudo make}. Deny and ask
+ *     rules still apply.
  */
 record CommandPart(
     ShellScript.Command command,
     ProgramArguments arguments,
     @Nullable Path directory,
-    boolean covered) {
+    boolean coveredByOtherPart) {
   private static final int SHOWN = 80;
 
   List<ShellWord> words() {
@@ -41,7 +42,7 @@ record CommandPart(
     return invoked().substring(invoked().lastIndexOf('/') + 1);
   }
 
-  /** Whether the program is the system's own of that name, not a file of the project's. */
+  /** Whether the name refers to a system program, and not to a file in the project. */
   boolean isSystemProgram() {
     return List.of(program(), "/bin/" + program(), "/usr/bin/" + program()).contains(invoked());
   }
@@ -53,7 +54,7 @@ record CommandPart(
         ShellWord::source);
   }
 
-  /** Its beginning, in backquotes, for a message. */
+  /** The start of its text, in backquotes, for a message. */
   String shown() {
     return "`" + PlainText.line(text(), SHOWN) + "`";
   }

@@ -19,24 +19,24 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a command line apart into the programs that it would start, through wrappers, nested shells
- * and {@code find -exec}, each with the folder that it would run in.
+ * Splits a command line into the programs that it would start, each with the folder that it would
+ * run in. It looks inside wrappers such as {@code sudo}, nested shells and {@code find -exec}.
  */
 final class CommandParts {
-  /** The argument of an {@code rm} that {@code find} starts on what it finds. */
+  /** Stands for the files that {@code find -exec rm {}} passes to {@code rm}. */
   static final String FOUND = ShellWord.UNKNOWN + "{}";
 
   private static final Set<String> SHELLS = ProgramArguments.setOf("sh bash dash zsh ksh fish su");
   private static final Set<String> FIND_ACTIONS =
       ProgramArguments.setOf("-exec -execdir -ok -okdir");
-  private static final int MOST_DEPTH = 8;
-  private static final int MOST_PARTS = 1000;
-  private static final int MOST_FOLDERS = 8;
+  private static final int MAX_DEPTH = 8;
+  private static final int MAX_PARTS = 1000;
+  private static final int MAX_FOLDERS = 8;
 
   private final Parsers parsers;
   private final Map<String, String> variables;
   private final List<CommandPart> parts = new ArrayList<>();
-  private String doubt = "";
+  private String uncertainty = "";
   private int depth;
 
   CommandParts(String line, Path directory, Map<String, String> variables, Parsers parsers) {
@@ -54,25 +54,25 @@ final class CommandParts {
   }
 
   /** Why the parts may be wrong or incomplete; empty if the whole line was understood. */
-  String doubt() {
-    return doubt;
+  String uncertainty() {
+    return uncertainty;
   }
 
-  private void addScript(ShellWord text, CommandPart outer, boolean covered) {
+  private void addScript(ShellWord text, CommandPart outer, boolean coveredByOtherPart) {
     if (!text.isKnown() || text.isGlob()) {
-      doubt("it runs text that is only made when it runs");
+      markUncertain("it runs text that is only made when it runs");
     }
     ShellScript script =
         ShellScript.read(text.value().replace("\0", "${unknown}"), variables, parsers);
-    doubt(script.doubt());
+    markUncertain(script.uncertainty());
     for (Command command : script.commands()) {
-      for (Optional<Path> folder : folders(outer.directory(), command.moves())) {
-        add(within(outer, command), folder.orElse(null), covered);
+      for (Optional<Path> folder : folders(outer.directory(), command.directoryChanges())) {
+        add(within(outer, command), folder.orElse(null), coveredByOtherPart);
       }
     }
   }
 
-  /** An inner command has the variables and the output of the one that starts it. */
+  /** An inner command inherits the variables and the output of the command that starts it. */
   private static Command within(CommandPart outer, Command inner) {
     return new Command(
         Stream.concat(outer.command().assignments().stream(), inner.assignments().stream())
@@ -84,21 +84,25 @@ final class CommandParts {
         inner.captured() || outer.command().captured());
   }
 
-  /** Each folder that the shell may be in after some moves. An empty one is unknown. */
-  private static Set<Optional<Path>> folders(@Nullable Path start, List<ShellScript.Move> moves) {
+  /**
+   * Each folder that the shell may be in after these changes. An empty element is an unknown
+   * folder.
+   */
+  private static Set<Optional<Path>> folders(
+      @Nullable Path start, List<ShellScript.DirectoryChange> directoryChanges) {
     Set<Optional<Path>> folders = Set.of(Optional.ofNullable(start));
-    for (ShellScript.Move move : moves) {
+    for (ShellScript.DirectoryChange change : directoryChanges) {
       Set<Optional<Path>> next = new LinkedHashSet<>();
       for (Optional<Path> from : folders) {
-        Optional<Path> to = follow(from, move.folder());
+        Optional<Path> to = follow(from, change.folder());
         next.add(to);
-        if (move.certainty() == ShellScript.Certainty.MAYBE
-            || (move.certainty() != ShellScript.Certainty.SURE
+        if (change.certainty() == ShellScript.Certainty.MAYBE
+            || (change.certainty() != ShellScript.Certainty.SURE
                 && to.filter(Files::isDirectory).isEmpty())) {
           next.add(from);
         }
       }
-      folders = next.size() > MOST_FOLDERS ? Set.of(Optional.empty()) : next;
+      folders = next.size() > MAX_FOLDERS ? Set.of(Optional.empty()) : next;
     }
     return folders;
   }
@@ -114,19 +118,20 @@ final class CommandParts {
     }
   }
 
-  private void add(Command command, @Nullable Path folder, boolean covered) {
-    if (parts.size() >= MOST_PARTS || depth >= MOST_DEPTH) {
-      doubt("it has too many parts");
+  private void add(Command command, @Nullable Path folder, boolean coveredByOtherPart) {
+    if (parts.size() >= MAX_PARTS || depth >= MAX_DEPTH) {
+      markUncertain("it has too many parts");
       return;
     }
     List<String> arguments = new ArrayList<>();
     command.words().stream()
         .skip(1)
         .forEach(word -> arguments.addAll(GlobExpansion.of(word, folder)));
-    CommandPart part = new CommandPart(command, new ProgramArguments(arguments), folder, covered);
+    CommandPart part =
+        new CommandPart(command, new ProgramArguments(arguments), folder, coveredByOtherPart);
     if (!ProgramArguments.isKnown(part.program())
         || (!part.words().isEmpty() && part.words().get(0).isGlob())) {
-      doubt("the program of " + part.shown() + " is only known when it runs");
+      markUncertain("the program of " + part.shown() + " is only known when it runs");
     }
     int at = parts.size();
     parts.add(part);
@@ -137,7 +142,7 @@ final class CommandParts {
     depth--;
   }
 
-  /** Adds what a part starts in turn. Returns whether that is all that it does. */
+  /** Adds the commands that a part starts. Returns whether the part does nothing else. */
   private boolean addInner(CommandPart part) {
     List<ShellWord> words = part.words();
     Optional<WrapperProgram> wrapper = WrapperProgram.of(part);
@@ -150,14 +155,16 @@ final class CommandParts {
           words.subList(
               1, part.program().equals("trap") ? Math.min(2, words.size()) : words.size());
       addScript(
-          new ShellWord("", CommandPart.join(text, ShellWord::pattern)), part, part.covered());
+          new ShellWord("", CommandPart.join(text, ShellWord::pattern)),
+          part,
+          part.coveredByOtherPart());
       return true;
     } else if (part.program().equals("find")) {
       addFindActions(part);
     } else if (part.program().equals("git") && GitCommand.of(part).definesAlias()) {
-      doubt("it gives git an alias");
+      markUncertain("it gives git an alias");
     } else if (part.program().equals("alias") && words.size() > 1) {
-      doubt("it defines an alias");
+      markUncertain("it defines an alias");
     }
     return false;
   }
@@ -165,7 +172,7 @@ final class CommandParts {
   private boolean addWrapped(CommandPart part, WrapperProgram wrapper) {
     OptionalInt start = wrapper.commandAt(part.words());
     if (start.isEmpty()) {
-      doubt("the options of " + part.program() + " hide what it runs");
+      markUncertain("the options of " + part.program() + " hide what it runs");
       return false;
     }
     List<ShellWord> words =
@@ -192,7 +199,7 @@ final class CommandParts {
         words.replaceAll(word -> filledIn(word, marker));
       }
     }
-    addWords(assignments, words, part, part.covered() || !wrapper.transparent());
+    addWords(assignments, words, part, part.coveredByOtherPart() || !wrapper.transparent());
     return wrapper.transparent();
   }
 
@@ -218,10 +225,10 @@ final class CommandParts {
       }
       script = Objects.requireNonNullElse(part.command().input(), ShellWord.unknown(""));
     } else if (!inline && script != null && script.isKnown()) {
-      return false; // A file of commands is a program like any other.
+      return false; // A script file is treated like any other program.
     }
     if (script != null) {
-      addScript(script, part, part.covered());
+      addScript(script, part, part.coveredByOtherPart());
     }
     return plain && script != null;
   }
@@ -234,7 +241,7 @@ final class CommandParts {
       } else if (word.value().equals(";")
           || (word.value().equals("+")
               && CommandPart.join(action, ShellWord::source).contains("{}"))) {
-        addWords(List.of(), action, part, part.covered());
+        addWords(List.of(), action, part, part.coveredByOtherPart());
         action = null;
       } else if (word.value().equals("{}")
           && CommandPart.join(action, ShellWord::value).matches("(?s)rm( .*)?")) {
@@ -252,13 +259,16 @@ final class CommandParts {
   }
 
   private void addWords(
-      List<ShellWord> assignments, List<ShellWord> words, CommandPart outer, boolean covered) {
+      List<ShellWord> assignments,
+      List<ShellWord> words,
+      CommandPart outer,
+      boolean coveredByOtherPart) {
     Command inner =
         new Command(assignments, words, List.of(), outer.command().input(), List.of(), false);
-    add(within(outer, inner), outer.directory(), covered);
+    add(within(outer, inner), outer.directory(), coveredByOtherPart);
   }
 
-  private void doubt(String why) {
-    doubt = doubt.isEmpty() ? why : doubt;
+  private void markUncertain(String why) {
+    uncertainty = uncertainty.isEmpty() ? why : uncertainty;
   }
 }

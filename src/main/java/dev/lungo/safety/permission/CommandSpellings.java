@@ -5,10 +5,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** The ways of writing one part that rules are matched against. */
+/**
+ * Lists the equivalent ways to write a command part, against which permission rules are matched.
+ */
 final class CommandSpellings {
   /** Programs whose first argument says what they will do. */
-  private static final Set<String> WITH_VERBS =
+  private static final Set<String> WITH_SUBCOMMANDS =
       ProgramArguments.setOf(
           """
           git gh npm pnpm yarn bun cargo go mvn mvnw gradle gradlew make pip pip3 uv poetry bundle
@@ -19,8 +21,8 @@ final class CommandSpellings {
 
   private CommandSpellings() {}
 
-  /** For allow rules: only differences that cannot change what runs are passed over. */
-  static List<String> narrow(CommandPart part) {
+  /** For allow rules, which ignore only those differences that cannot change what runs. */
+  static List<String> forAllowRules(CommandPart part) {
     List<String> spellings = new ArrayList<>(List.of(part.text()));
     if (KnownPrograms.hasHarmlessVariables(part) && !part.words().isEmpty()) {
       spellings.add(CommandPart.join(part.words(), ShellWord::source));
@@ -34,9 +36,12 @@ final class CommandSpellings {
     return spellings;
   }
 
-  /** For deny and ask rules: without variables, quotes, the program's folder or leading options. */
-  static List<String> wide(CommandPart part) {
-    List<String> spellings = new ArrayList<>(narrow(part));
+  /**
+   * For deny and ask rules, which also ignore variables, quotes, the program's folder and leading
+   * options.
+   */
+  static List<String> forRestrictions(CommandPart part) {
+    List<String> spellings = new ArrayList<>(forAllowRules(part));
     List<String> arguments = part.arguments().all();
     spellings.add(CommandPart.join(part.words(), ShellWord::source));
     spellings.add(CommandPart.join(part.words(), ShellWord::value));
@@ -56,22 +61,22 @@ final class CommandSpellings {
     return spellings;
   }
 
-  /** The beginning that an answer of "always" would allow; empty if only the whole part. */
-  static String family(CommandPart part) {
+  /** The prefix that an answer of "always" allows; empty if it allows only this exact part. */
+  static String grantPrefix(CommandPart part) {
     if (!KnownPrograms.hasHarmlessVariables(part) || part.words().isEmpty()) {
       return "";
     }
     List<String> words = part.words().stream().map(ShellWord::source).toList();
     int length = CHECKERS.contains(part.program()) ? 1 : 0;
-    if (WITH_VERBS.contains(part.program())) {
+    if (WITH_SUBCOMMANDS.contains(part.program())) {
       length = part.arguments().get(0).matches("run|exec|compose|pr|issue") ? 3 : 2;
     }
-    String family = String.join(" ", words.subList(0, Math.min(length, words.size())));
-    return words.size() >= length && family.matches("[\\w./-]+( \\w[\\w:.-]*)*") ? family : "";
+    String prefix = String.join(" ", words.subList(0, Math.min(length, words.size())));
+    return words.size() >= length && prefix.matches("[\\w./-]+( \\w[\\w:.-]*)*") ? prefix : "";
   }
 
   private static String withoutOptions(GitCommand git) {
-    return line("git " + git.verb(), git.arguments().all());
+    return line("git " + git.subcommand(), git.arguments().all());
   }
 
   private static String line(String start, List<String> arguments) {

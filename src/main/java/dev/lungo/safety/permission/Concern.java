@@ -3,61 +3,61 @@ package dev.lungo.safety.permission;
 import dev.lungo.platform.process.Shell;
 
 /**
- * One reason not to go straight ahead with a call.
+ * One reason why a call may not run without a question.
  *
- * @param reason completes "because …"
- * @param flag the command-line flag that would settle it; empty if none would
- * @param always what an answer of "always" settles for the session; empty if that is not offered
+ * @param reason text that completes the sentence "It needs approval because …"
+ * @param flag the command-line flag that would allow the call; empty if none would
+ * @param grant what an answer of "always" allows for the session; empty if that is not offered
  */
-public record Concern(Weight weight, String reason, String flag, String always) {
-  /** Who may settle a concern, from the lightest to the heaviest. */
-  public enum Weight {
-    /** Any matching allow rule, a hook or the classifier. */
+public record Concern(Severity severity, String reason, String flag, String grant) {
+  /** What it takes to allow a call despite the concern, from the least severe to the most. */
+  public enum Severity {
+    /** Any matching allow rule, a hook, the classifier or the user can allow it. */
     ORDINARY,
-    /** Only the user, bypass mode, or an allow rule without a wildcard. */
-    GRAVE,
-    /** Only the user, each time: a rule of theirs says so. */
-    RULED,
-    /** Nobody. */
+    /** Only the user, bypass mode or an allow rule without a wildcard can allow it. */
+    DANGEROUS,
+    /** The user is asked every time, because one of their rules or hooks says so. */
+    MUST_ASK,
+    /** Nothing can allow it. */
     REFUSED
   }
 
   static final Concern READ_ONLY =
       refused("only reading is allowed now (plan mode). Describe the change instead of making it");
 
-  static Concern ordinary(String reason, String rule, String always) {
-    return new Concern(Weight.ORDINARY, reason, allowing(rule), always);
+  static Concern ordinary(String reason, String rule, String grant) {
+    return new Concern(Severity.ORDINARY, reason, allowFlag(rule), grant);
   }
 
-  static Concern grave(String reason, String rule, String always) {
-    return new Concern(Weight.GRAVE, reason, allowing(rule), always);
+  static Concern dangerous(String reason, String rule, String grant) {
+    return new Concern(Severity.DANGEROUS, reason, allowFlag(rule), grant);
   }
 
-  static Concern ruled(String reason) {
-    return new Concern(Weight.RULED, reason, "", "");
+  static Concern mustAsk(String reason) {
+    return new Concern(Severity.MUST_ASK, reason, "", "");
   }
 
   static Concern refused(String reason) {
-    return new Concern(Weight.REFUSED, reason, "", "");
+    return new Concern(Severity.REFUSED, reason, "", "");
   }
 
-  /** What a deny or ask rule has to say about {@code what}. */
-  static Concern of(PermissionRule rule, String what) {
+  /** The concern that a deny or ask rule raises about {@code what}. */
+  static Concern fromRule(PermissionRule rule, String what) {
     return rule.kind() == PermissionRule.Kind.DENY
         ? refused(
             what + " is denied by the user's rule " + rule + ". Do not look for a way round it")
-        : ruled(what + " matches the ask rule " + rule + " (" + rule.origin() + ")");
+        : mustAsk(what + " matches the ask rule " + rule + " (" + rule.origin() + ")");
   }
 
-  Concern withAlways(String narrower) {
-    return new Concern(weight, reason, flag, narrower);
+  Concern withGrant(String narrower) {
+    return new Concern(severity, reason, flag, narrower);
   }
 
-  Concern explained(String preface) {
-    return new Concern(weight, preface + reason, flag, always);
+  Concern withPrefix(String prefix) {
+    return new Concern(severity, prefix + reason, flag, grant);
   }
 
-  static String allowing(String rule) {
+  static String allowFlag(String rule) {
     return "--allow " + Shell.quote(rule);
   }
 }

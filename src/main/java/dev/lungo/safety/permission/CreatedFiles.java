@@ -24,19 +24,20 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * Knows what this session's commands made, and so can destroy at no loss to the user. It sees what
- * appears at the workspace's top, in a command's folder, and at the paths that a command names.
+ * Tracks the files that this session's commands created, which can be deleted without loss to the
+ * user. It sees new files in the workspace's root, in a command's working directory, and at the
+ * paths that a command names.
  */
-public final class CreatedFiles implements Interceptor {
-  private static final int MOST_MADE = 64;
+final class CreatedFiles implements Interceptor {
+  private static final int MAX_CREATED = 64;
 
-  /** The clock that stamps files lags by up to one tick. */
+  /** File timestamps come from a coarse clock, which lags by up to this much. */
   private static final long TICK_MILLIS = 10;
 
   private final Path root;
   private final Set<Path> expected = new HashSet<>();
   private final Set<Path> moved = new HashSet<>();
-  private final Deque<Path> made = new ArrayDeque<>();
+  private final Deque<Path> created = new ArrayDeque<>();
 
   /** When each command began and ended. */
   private final NavigableMap<Long, Long> runs = new TreeMap<>();
@@ -76,8 +77,8 @@ public final class CreatedFiles implements Interceptor {
     }
   }
 
-  /** Notes where a command would put something that undo has no copy of. */
-  synchronized void moveTo(Path path) {
+  /** Records the destination of a move of something that undo has no copy of. */
+  synchronized void recordMove(Path path) {
     moved.add(path);
   }
 
@@ -85,9 +86,9 @@ public final class CreatedFiles implements Interceptor {
     return moved.stream().anyMatch(path::startsWith);
   }
 
-  /** Whether a command made it, and all that is in it was last written while one ran. */
-  synchronized boolean isOwn(Path path) {
-    if (made.stream().noneMatch(path::startsWith)
+  /** Whether a command created the path, and everything in it was last written during a command. */
+  synchronized boolean wasCreatedByCommand(Path path) {
+    if (created.stream().noneMatch(path::startsWith)
         || wasMoved(path)
         || moved.stream().anyMatch(place -> place.startsWith(path))) {
       return false;
@@ -99,9 +100,12 @@ public final class CreatedFiles implements Interceptor {
     }
   }
 
-  /** What was changed between commands is the user's from then on. Returns what may appear. */
+  /**
+   * Forgets files that changed between commands, since the user changed those. Returns the paths
+   * that the next command may create.
+   */
   private synchronized Set<Path> begin() {
-    made.removeIf(path -> !isFromCommand(path));
+    created.removeIf(path -> !isFromCommand(path));
     Set<Path> missing = new HashSet<>(expected);
     missing.removeIf(path -> Files.exists(path, NOFOLLOW_LINKS));
     expected.clear();
@@ -111,19 +115,19 @@ public final class CreatedFiles implements Interceptor {
   private synchronized void end(long start, Set<Path> missing) {
     runs.put(start, System.currentTimeMillis());
     for (Path path : missing) {
-      // Folders are worth more: they stand for all that is in them.
+      // Folders are kept longest, because each stands for all the files in it.
       if (Files.isDirectory(path, NOFOLLOW_LINKS)) {
-        made.addFirst(path);
+        created.addFirst(path);
       } else if (Files.exists(path, NOFOLLOW_LINKS)) {
-        made.addLast(path);
+        created.addLast(path);
       }
     }
-    while (made.size() > MOST_MADE) {
-      made.removeLast();
+    while (created.size() > MAX_CREATED) {
+      created.removeLast();
     }
   }
 
-  /** A file that was only moved here keeps its older time of writing. */
+  /** A file that a command only moved keeps its older modification time, and so does not count. */
   private boolean isFromCommand(Path path) {
     try {
       return duringCommand(Files.getLastModifiedTime(path, NOFOLLOW_LINKS).toMillis())

@@ -10,7 +10,10 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The commands that no task needs, and that are refused in every mode. */
+/**
+ * Recognises destructive commands that no task needs, such as {@code rm -rf /}. They are refused in
+ * every mode.
+ */
 final class ForbiddenCommands {
   private static final Set<String> SYSTEM_FOLDERS =
       ProgramArguments.setOf(
@@ -24,8 +27,8 @@ final class ForbiddenCommands {
 
   private ForbiddenCommands() {}
 
-  /** What the part would do, if it is one of them. */
-  static Optional<String> of(CommandPart part, PathClassifier places) {
+  /** What the part would do, if it is forbidden. */
+  static Optional<String> of(CommandPart part, PathClassifier paths) {
     String program = part.program();
     ProgramArguments arguments = part.arguments();
     if (FORK_BOMB.matcher(part.invoked().replaceAll("\\s", "")).matches()) {
@@ -49,10 +52,10 @@ final class ForbiddenCommands {
         .filter(DISK.asMatchPredicate())
         .map(disk -> "overwrite the disk " + disk)
         .findFirst()
-        .or(() -> ruinedFolder(part, places).map(folder -> "ruin all of " + folder));
+        .or(() -> ruinedFolder(part, paths).map(folder -> "ruin all of " + folder));
   }
 
-  private static Optional<Path> ruinedFolder(CommandPart part, PathClassifier places) {
+  private static Optional<Path> ruinedFolder(CommandPart part, PathClassifier paths) {
     ProgramArguments arguments = part.arguments();
     List<String> targets =
         new ProgramArguments(part.words().stream().skip(1).map(ShellWord::value).toList())
@@ -75,10 +78,11 @@ final class ForbiddenCommands {
                 .filter(target -> !target.isEmpty())
                 .flatMap(target -> part.path(target.replaceFirst("(^|/)\\*+/?$", "$1.")).stream())
                 .flatMap(
-                    path -> Stream.of(path.normalize(), UnrecoverableLosses.entry(path, places)))
+                    path ->
+                        Stream.of(path.normalize(), UnrecoverableLosses.deletedEntry(path, paths)))
                 .filter(
                     path ->
-                        SYSTEM_FOLDERS.contains(path.toString()) || places.home().startsWith(path))
+                        SYSTEM_FOLDERS.contains(path.toString()) || paths.home().startsWith(path))
                 .findFirst();
   }
 }

@@ -6,28 +6,29 @@ import java.util.Locale;
 import java.util.Set;
 
 /**
- * A call of git.
+ * A git command, split at its subcommand. It knows which subcommands only read and which destroy
+ * work.
  *
- * @param options those before the verb, with their values
- * @param arguments those after it
+ * @param options the options before the subcommand, with their values
+ * @param arguments the arguments after the subcommand
  */
-record GitCommand(ProgramArguments options, String verb, ProgramArguments arguments) {
-  private static final Set<String> VALUED =
+record GitCommand(ProgramArguments options, String subcommand, ProgramArguments arguments) {
+  private static final Set<String> OPTIONS_WITH_VALUE =
       ProgramArguments.setOf("-C -c --git-dir --work-tree --namespace --config-env --attr-source");
-  private static final Set<String> READING =
+  private static final Set<String> READ_ONLY_SUBCOMMANDS =
       ProgramArguments.setOf(
           """
           status log diff show blame shortlog describe grep ls-files ls-tree cat-file rev-parse
           rev-list merge-base name-rev show-ref for-each-ref check-ignore count-objects diff-tree
           version""");
-  private static final Set<String> LISTING =
+  private static final Set<String> LISTING_OPTIONS =
       ProgramArguments.setOf("-a -r -v -vv -av -l --all --list --remotes --show-current --verbose");
 
   static GitCommand of(CommandPart part) {
     ProgramArguments all = part.arguments();
     int at = 0;
     while (all.get(at).startsWith("-")) {
-      at += VALUED.contains(all.get(at)) ? 2 : 1;
+      at += OPTIONS_WITH_VALUE.contains(all.get(at)) ? 2 : 1;
     }
     ProgramArguments options =
         new ProgramArguments(all.all().subList(0, Math.min(at, all.all().size())));
@@ -61,13 +62,13 @@ record GitCommand(ProgramArguments options, String verb, ProgramArguments argume
   boolean onlyReads() {
     String first = arguments.get(0);
     return hasPlainOptions()
-        && switch (verb) {
+        && switch (subcommand) {
           case "" -> true;
-          case "branch", "tag", "remote" -> LISTING.containsAll(arguments.all());
+          case "branch", "tag", "remote" -> LISTING_OPTIONS.containsAll(arguments.all());
           case "stash", "worktree" -> first.equals("list") && arguments.all().size() == 1;
           case "reflog" -> arguments.operands().isEmpty() && !arguments.has("", "--output");
           default ->
-              READING.contains(verb)
+              READ_ONLY_SUBCOMMANDS.contains(subcommand)
                   && !arguments.has(
                       "O", "--output", "--open-files-in-pager", "--ext-diff", "--help");
         };
@@ -75,7 +76,7 @@ record GitCommand(ProgramArguments options, String verb, ProgramArguments argume
 
   /** Whether it overwrites changes in the working tree that were never committed. */
   boolean discardsChanges(CommandPart part) {
-    return switch (verb) {
+    return switch (subcommand) {
       case "reset" -> arguments.has("", "--hard", "--merge");
       case "restore" -> !arguments.has("S", "--staged") || arguments.has("W", "--worktree");
       case "switch" -> arguments.has("f", "--force", "--discard-changes");
@@ -98,7 +99,7 @@ record GitCommand(ProgramArguments options, String verb, ProgramArguments argume
   String destroys() {
     String first = arguments.get(0);
     boolean forced = arguments.has("f", "--force");
-    return switch (verb) {
+    return switch (subcommand) {
       case "push" -> {
         boolean overwrites =
             arguments.has("fd", "--force-with-lease", "--delete", "--mirror", "--prune")
@@ -124,7 +125,7 @@ record GitCommand(ProgramArguments options, String verb, ProgramArguments argume
     };
   }
 
-  private static String when(boolean holds, String loss) {
-    return holds ? loss : "";
+  private static String when(boolean condition, String loss) {
+    return condition ? loss : "";
   }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Expands a glob as the shell would at this moment. */
 final class GlobExpansion {
-  private static final int MOST_NAMES = 20_000;
+  private static final int MAX_NAMES = 20_000;
 
   private GlobExpansion() {}
 
@@ -39,7 +39,7 @@ final class GlobExpansion {
         }
         for (String name :
             Objects.requireNonNullElse(new File(base, folder).list(), new String[0])) {
-          if (++seen > MOST_NAMES) {
+          if (++seen > MAX_NAMES) {
             return unknown;
           } else if ((segment.startsWith(".") || !name.startsWith(".")) && glob.matches(name)) {
             deeper.add(folder + name + "/");

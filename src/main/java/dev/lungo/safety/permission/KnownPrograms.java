@@ -10,31 +10,34 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** What well-known programs do with their arguments. A program that is not here may do anything. */
+/**
+ * Describes what well-known programs do with their arguments. Any other program is assumed to be
+ * able to do anything.
+ */
 final class KnownPrograms {
-  /** They open no file. */
-  private static final Set<String> INERT =
+  /** Programs that open no file. */
+  private static final Set<String> OPEN_NO_FILES =
       ProgramArguments.setOf(
           """
           echo pwd true false : basename dirname seq expr sleep which type whoami id uname nproc tr
           exit""");
 
-  /** They look at files, but not into them. */
-  private static final Set<String> NAMING =
+  /** Programs that look at the names and attributes of files, but not at their contents. */
+  private static final Set<String> USE_NAMES_ONLY =
       ProgramArguments.setOf("ls stat du df realpath readlink test cd find tree");
 
-  /** They print whole lines of files as they are, in which secrets can be masked. */
-  private static final Set<String> VIEWING =
+  /** Programs that print whole lines of files unchanged, so that secrets in them can be masked. */
+  private static final Set<String> PRINT_WHOLE_LINES =
       ProgramArguments.setOf("cat head tail tac nl grep egrep fgrep rg diff sort uniq wc");
 
-  /** They read files, and have no option that writes or runs anything. */
-  private static final Set<String> READING =
+  /** Programs that read files, and have no option that writes or runs anything. */
+  private static final Set<String> ALWAYS_READ_ONLY =
       ProgramArguments.setOf(
           """
           cat head tail tac nl wc grep egrep fgrep diff ls stat df realpath readlink cd rev cut paste
           comm cmp od column fold jq md5sum sha1sum sha256sum sha512sum shasum cksum""");
 
-  private static final Set<String> VERSIONED =
+  private static final Set<String> WITH_VERSION_OPTION =
       ProgramArguments.setOf("java javac node python python3 gcc clang make");
 
   private static final Set<String> HARMLESS_VARIABLES =
@@ -53,14 +56,14 @@ final class KnownPrograms {
     ProgramArguments arguments = part.arguments();
     if (!part.isSystemProgram() || !hasHarmlessVariables(part)) {
       return false;
-    } else if (part.words().isEmpty() || INERT.contains(program)) {
+    } else if (part.words().isEmpty() || OPEN_NO_FILES.contains(program)) {
       return true;
     } else if (program.equals("printf")) {
       return !arguments.get(0).startsWith("-")
           && arguments.get(0).matches("(?s)[^\0]*")
           && !arguments.get(0).matches("(?s).*%[^a-zA-Z]*[lhjztL]*n.*");
     }
-    return READING.contains(program) || (arguments.areKnown() && onlyReadsWith(part));
+    return ALWAYS_READ_ONLY.contains(program) || (arguments.areKnown() && onlyReadsWith(part));
   }
 
   /** For the programs that have options to write or to run something. */
@@ -88,7 +91,7 @@ final class KnownPrograms {
               .noneMatch(word -> word.matches("-(delete|fprint.*|fls|files0-from)"));
       case "sed" -> isPlainSed(arguments);
       default ->
-          (VERSIONED.contains(program)
+          (WITH_VERSION_OPTION.contains(program)
               && String.join(" ", arguments.all())
                   .matches(program.startsWith("java") ? "--?version" : "--version"));
     };
@@ -106,8 +109,9 @@ final class KnownPrograms {
   }
 
   /**
-   * Whether the variables that it sets cannot change what a program does. One that stands alone
-   * reaches no program unless it is exported already, and those have capital names.
+   * Whether the variables that the part sets cannot change what a program does. An assignment
+   * without a command affects programs only if the variable is already exported, and exported
+   * variables have upper-case names.
    */
   static boolean hasHarmlessVariables(CommandPart part) {
     for (ShellWord assignment : part.command().assignments()) {
@@ -124,7 +128,9 @@ final class KnownPrograms {
   static boolean showsLinesWhole(CommandPart part) {
     String program = part.program();
     return part.isSystemProgram()
-        && (INERT.contains(program) || NAMING.contains(program) || VIEWING.contains(program))
+        && (OPEN_NO_FILES.contains(program)
+            || USE_NAMES_ONLY.contains(program)
+            || PRINT_WHOLE_LINES.contains(program))
         && !program.equals("tr")
         && switch (program) {
           case "grep", "egrep", "fgrep" -> !part.arguments().has("o", "--only-matching");
@@ -140,16 +146,16 @@ final class KnownPrograms {
   static boolean usesOnlyNames(CommandPart part) {
     return switch (part.program()) {
       case "git" ->
-          List.of("check-ignore", "ls-files", "status").contains(GitCommand.of(part).verb());
+          List.of("check-ignore", "ls-files", "status").contains(GitCommand.of(part).subcommand());
       case "rm", "touch", "chmod", "mkdir" -> true;
-      default -> NAMING.contains(part.program());
+      default -> USE_NAMES_ONLY.contains(part.program());
     };
   }
 
   /** The arguments that may name files to look at. */
   static List<String> inputs(CommandPart part) {
     ProgramArguments arguments = part.arguments();
-    if (INERT.contains(part.program())
+    if (OPEN_NO_FILES.contains(part.program())
         || part.program().equals("printf")
         || WrapperProgram.of(part).isPresent()) {
       return List.of();
@@ -174,11 +180,11 @@ final class KnownPrograms {
     } else if (part.program().equals("cd") && (names.isEmpty() || names.get(0).startsWith("-"))) {
       return List.of("/");
     }
-    return names.stream().flatMap(KnownPrograms::readings).distinct().toList();
+    return names.stream().flatMap(KnownPrograms::possiblePaths).distinct().toList();
   }
 
   /** A path may follow an option's name, an equals sign or, for curl, an at sign. */
-  private static Stream<String> readings(String argument) {
+  private static Stream<String> possiblePaths(String argument) {
     String value = argument.substring(Math.max(argument.indexOf('='), argument.indexOf('@')) + 1);
     if (argument.startsWith("--") || !argument.startsWith("-")) {
       return Stream.of(argument, value);
@@ -191,7 +197,7 @@ final class KnownPrograms {
         value, argument.substring(path), argument.substring(Math.min(2, argument.length())));
   }
 
-  /** The folders whose every file it reads. */
+  /** The folders that it reads recursively. */
   static List<String> searchedFolders(CommandPart part) {
     boolean recursive =
         switch (part.program()) {
@@ -202,7 +208,7 @@ final class KnownPrograms {
                       part.program().equals("cp") ? "rRa" : "rR",
                       "--recursive",
                       "--dereference-recursive");
-          case "git" -> GitCommand.of(part).verb().equals("grep");
+          case "git" -> GitCommand.of(part).subcommand().equals("grep");
           default -> false;
         };
     if (!recursive) {

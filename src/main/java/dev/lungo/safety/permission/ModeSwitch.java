@@ -11,56 +11,56 @@ import dev.lungo.conversation.Turn;
 import dev.lungo.loop.Supervisor;
 
 /**
- * Holds the session's mode, and carries plan mode's side of the conversation. The model hears of it
- * in a message, so the system prompt, and the provider's cache of it, stay as they are.
+ * Holds the session's permission mode, and runs plan mode. The model is told about plan mode in a
+ * message, so that the system prompt does not change and the provider's prompt cache stays valid.
  */
-public final class ModeSwitch {
-  private static final String PLANNING =
+final class ModeSwitch {
+  private static final String PLAN_MODE_BEGINS =
       "Plan mode: only read. Study the task, then answer with a plan for the user to approve.";
-  private static final String WORKING = "Plan mode is over: you may make changes.";
+  private static final String PLAN_MODE_ENDS = "Plan mode is over: you may make changes.";
 
   private volatile Mode current;
 
-  /** The mode that an approved plan is carried out in: the last in which a turn began. */
-  private volatile Mode working;
+  /** The mode in which an approved plan runs: the last other mode in which a turn began. */
+  private volatile Mode modeAfterPlan;
 
-  public ModeSwitch(Mode first) {
+  ModeSwitch(Mode first) {
     current = first;
-    working = first == Mode.PLAN ? Mode.AUTO : first;
+    modeAfterPlan = first == Mode.PLAN ? Mode.AUTO : first;
   }
 
-  public Mode current() {
+  Mode current() {
     return current;
   }
 
-  public void set(Mode next) {
+  void set(Mode next) {
     current = next;
   }
 
   /** Tells the model when plan mode begins or ends, and asks the user about a finished plan. */
-  public Supervisor supervisor(PermissionGate gate) {
+  Supervisor supervisor(PermissionGate gate) {
     return new Supervisor() {
       private boolean toldToPlan;
 
       @Override
       public void beforeTurn(Message.User prompt, Turn turn) {
-        working = current == Mode.PLAN ? working : current;
+        modeAfterPlan = current == Mode.PLAN ? modeAfterPlan : current;
         toldToPlan = wasToldToPlan(turn);
-        tell(turn);
+        announceChange(turn);
       }
 
       @Override
       public boolean addFollowUps(Message.Assistant reply, Turn turn) throws InterruptedException {
         if (!reply.calls().isEmpty()) {
-          tell(turn);
+          announceChange(turn);
           return false;
         } else if (current != Mode.PLAN || !toldToPlan || reply.text().isBlank()) {
           return false;
         }
         Approval approval = gate.ask(question(), turn);
         if (approval.granted()) {
-          current = working;
-          tell(turn);
+          current = modeAfterPlan;
+          announceChange(turn);
           turn.add(Message.User.note("The user approved the plan. Carry it out."));
         } else if (!approval.message().isBlank()) {
           turn.add(Message.User.note("The user wants the plan changed: " + approval.message()));
@@ -68,10 +68,10 @@ public final class ModeSwitch {
         return approval.granted() || !approval.message().isBlank();
       }
 
-      private void tell(Turn turn) {
+      private void announceChange(Turn turn) {
         if (toldToPlan != (current == Mode.PLAN)) {
           toldToPlan = !toldToPlan;
-          turn.add(Message.User.note(toldToPlan ? PLANNING : WORKING));
+          turn.add(Message.User.note(toldToPlan ? PLAN_MODE_BEGINS : PLAN_MODE_ENDS));
         }
       }
     };
@@ -81,9 +81,9 @@ public final class ModeSwitch {
     return new Approver.Request(
         new ToolCall(Ids.next(), "exit_plan_mode", "{}"),
         new Effect.Internal("carry out the plan above"),
-        "the plan is ready, and a yes starts it in " + working.label() + " mode",
+        "the plan is ready, and a yes starts it in " + modeAfterPlan.label() + " mode",
         "",
-        "--mode " + working.label());
+        "--mode " + modeAfterPlan.label());
   }
 
   /** Read from the conversation itself, which may have been resumed, rewound or compacted. */
@@ -91,7 +91,8 @@ public final class ModeSwitch {
     boolean told = false;
     for (Message message : turn.transcript().messages()) {
       if (message instanceof Message.User user && !user.typed()) {
-        told = user.text().equals(PLANNING) || (told && !user.text().equals(WORKING));
+        told =
+            user.text().equals(PLAN_MODE_BEGINS) || (told && !user.text().equals(PLAN_MODE_ENDS));
       }
     }
     return told;

@@ -15,29 +15,31 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Finds the files that one part of {@code line} would write over, and undo has no copy of. */
-record OverwrittenFiles(RuleSet rules, PathClassifier places, String line, CommandPart part) {
-  private static final int MOST_COPIED = 20_000;
+/** Finds the files that one part of {@code line} would overwrite and that undo has no copy of. */
+record OverwrittenFiles(RuleSet rules, PathClassifier paths, String line, CommandPart part) {
+  private static final int MAX_COPIED = 20_000;
 
-  /** {@code trusted} says that a rule allows just these arguments, which leaves redirections. */
-  List<Concern> concerns(boolean trusted, Cancellation cancellation) throws InterruptedException {
-    List<String> names = new ArrayList<>(trusted ? List.of() : byArguments());
+  /** If a rule allows exactly these arguments, only the redirections are checked. */
+  List<Concern> concerns(boolean argumentsAllowed, Cancellation cancellation)
+      throws InterruptedException {
+    List<String> names = new ArrayList<>(argumentsAllowed ? List.of() : byArguments());
     for (Redirect redirect : part.command().redirects()) {
       if (redirect.writes() && !appends(redirect)) {
         names.addAll(GlobExpansion.of(redirect.file(), part.directory()));
       }
     }
-    Set<Path> files = new HashSet<>(places.inWorkspace(part, names));
+    Set<Path> files = new HashSet<>(paths.inWorkspace(part, names));
     files.removeIf(file -> !Files.isRegularFile(file) || file.toFile().length() == 0);
     List<Concern> concerns = new ArrayList<>();
     if (!files.isEmpty()) {
-      PathJudge paths = new PathJudge(rules, places);
-      new UnsavedFiles(places, files, name -> true)
+      PathJudge pathJudge = new PathJudge(rules, paths);
+      new UnsavedFiles(paths, files, name -> true)
           .find(cancellation)
           .forEach(
               (file, why) ->
-                  paths
-                      .grave(Subject.EDITING, file, why.strip() + " would be overwritten for good")
+                  pathJudge
+                      .dangerous(
+                          Subject.EDITING, file, why.strip() + " would be overwritten for good")
                       .ifPresent(concerns::add));
     }
     return concerns;
@@ -64,9 +66,9 @@ record OverwrittenFiles(RuleSet rules, PathClassifier places, String line, Comma
       Path from = part.path(copy.getKey()).filter(Files::isDirectory).orElse(null);
       if (from != null && part.path(to).filter(Files::isDirectory).isPresent()) {
         try (Stream<Path> all = Files.walk(from)) {
-          all.limit(MOST_COPIED).forEach(file -> names.add(to + "/" + from.relativize(file)));
+          all.limit(MAX_COPIED).forEach(file -> names.add(to + "/" + from.relativize(file)));
         } catch (IOException | UncheckedIOException unreadable) {
-          // Nor can the command copy it.
+          // The command cannot copy it either.
         }
       }
     }

@@ -12,19 +12,22 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What sort of place a path is. Paths are absolute, with links resolved. */
-public final class PathClassifier {
+/**
+ * Tells what kind of file a path is: a credential, a configuration file, a temporary file, and so
+ * on. Paths are absolute, with links resolved.
+ */
+final class PathClassifier {
   private final Workspace workspace;
   private final FileTree tree;
   private final Path home;
-  private final List<Path> own;
+  private final List<Path> ownFolders;
   private final List<String> hooks;
   private final SecretLocations secrets;
-  private final CreatedFiles origins;
+  private final CreatedFiles createdFiles;
   private volatile @Nullable List<Path> credentials;
 
   /** What the permission check needs to know of the workspace's secrets. */
-  public interface SecretLocations {
+  interface SecretLocations {
     boolean areIn(Path file);
 
     /** Whether any file of the workspace holds some. */
@@ -32,31 +35,33 @@ public final class PathClassifier {
   }
 
   /**
-   * @param own lungo's own folders
+   * Creates a classifier for one workspace.
+   *
+   * @param ownFolders lungo's own folders
    * @param hooks the command lines of the user's hooks
    */
-  public PathClassifier(
+  PathClassifier(
       Workspace workspace,
       FileTree tree,
       Path home,
-      List<Path> own,
+      List<Path> ownFolders,
       List<String> hooks,
       SecretLocations secrets) {
     this.workspace = workspace;
     this.tree = tree;
     this.home = real(home);
-    this.own = own;
+    this.ownFolders = ownFolders;
     this.hooks = hooks;
     this.secrets = secrets;
-    this.origins = new CreatedFiles(workspace.root());
+    this.createdFiles = new CreatedFiles(workspace.root());
   }
 
-  /** It must stand round every command. */
-  public CreatedFiles origins() {
-    return origins;
+  /** The tracker of created files, which must intercept every command. */
+  CreatedFiles createdFiles() {
+    return createdFiles;
   }
 
-  /** Where those of a part's arguments lead that are known, and lie in the workspace. */
+  /** Resolves a part's arguments as paths, and keeps those that are known and in the workspace. */
   List<Path> inWorkspace(CommandPart part, List<String> names) {
     return names.stream()
         .filter(name -> !name.isEmpty())
@@ -74,7 +79,7 @@ public final class PathClassifier {
     return secrets;
   }
 
-  /** Whether a sandboxed command would find its private temporary folder there. */
+  /** Whether the path is in the temporary folder, of which the sandbox has a private copy. */
   boolean isTemporary(Path path) {
     return path.startsWith(real(Path.of("/tmp")))
         && !path.startsWith(home)
@@ -98,13 +103,15 @@ public final class PathClassifier {
     }
   }
 
-  /** Whether the workspace is so wide that credentials may lie in it. */
-  public boolean workspaceHoldsCredentials() {
+  /**
+   * Whether the workspace is so large, such as the home folder, that it may contain credentials.
+   */
+  boolean workspaceHoldsCredentials() {
     for (Path root : workspace.roots()) {
       if (home.startsWith(root) || root.startsWith(home.resolve(".config"))) {
         return true;
       }
-      for (Path folder : own) {
+      for (Path folder : ownFolders) {
         if (folder.startsWith(root)) {
           return true;
         }
@@ -113,8 +120,11 @@ public final class PathClassifier {
     return false;
   }
 
-  /** Whether it is among the user's credentials or lungo's own files, and not opened on purpose. */
-  public boolean isCredential(Path path) {
+  /**
+   * Whether it is one of the user's credentials or lungo's own files, and the user has not made it
+   * part of the workspace.
+   */
+  boolean isCredential(Path path) {
     if (workspace.contains(path) ? !workspaceHoldsCredentials() : workspace.isReadable(path)) {
       return false;
     }
@@ -127,15 +137,16 @@ public final class PathClassifier {
     return path.startsWith("/proc") && path.endsWith("environ");
   }
 
-  /** Whether a program that reads all of this folder would come upon credentials. */
+  /** Whether a program that reads this folder recursively would read credentials. */
   boolean holdsCredentials(Path folder) {
     return credentials().stream()
         .anyMatch(store -> store.startsWith(folder) && Files.exists(store));
   }
 
-  /** Whether what the file says may come to run outside the sandbox, or widen what is allowed. */
+  /** Whether editing the file could run code outside the sandbox, or widen the permissions. */
   boolean isConfiguration(Path path) {
-    Path inner = path; // A workspace may itself lie below such a name, as a worktree does.
+    Path inner =
+        path; // Only the part within the workspace counts: a worktree is below such a name.
     for (Path root : workspace.roots()) {
       inner = path.startsWith(root) && inner.isAbsolute() ? root.relativize(path) : inner;
     }
@@ -170,7 +181,7 @@ public final class PathClassifier {
       Stream<Path> inHome =
           Stream.concat(ProtectedPaths.CREDENTIALS.stream(), ProtectedPaths.BUILD_LOGINS.stream())
               .map(home::resolve);
-      known = Stream.concat(own.stream(), inHome).map(this::real).toList();
+      known = Stream.concat(ownFolders.stream(), inHome).map(this::real).toList();
       credentials = known;
     }
     return known;

@@ -5,14 +5,14 @@ import dev.lungo.safety.permission.PermissionRule.Subject;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** Weighs the reading and writing of files, by a tool or by a command. */
+/** Finds the concerns about reading or writing one path, whether a tool or a command does it. */
 final class PathJudge {
   private final RuleSet rules;
-  private final PathClassifier places;
+  private final PathClassifier paths;
 
-  PathJudge(RuleSet rules, PathClassifier places) {
+  PathJudge(RuleSet rules, PathClassifier paths) {
     this.rules = rules;
-    this.places = places;
+    this.paths = paths;
   }
 
   /** {@code allowed} says that a rule allows the tool itself. */
@@ -23,16 +23,19 @@ final class PathJudge {
   }
 
   Optional<Concern> edit(Path path, Mode mode, boolean allowed) {
-    Optional<Concern> ruled = restriction(Subject.EDITING, path);
+    Optional<Concern> restricted = restriction(Subject.EDITING, path);
     if (mode == Mode.PLAN) {
       return Optional.of(Concern.READ_ONLY);
-    } else if (ruled.isPresent()) {
-      return ruled;
+    } else if (restricted.isPresent()) {
+      return restricted;
     }
-    return guarded(path).or(() -> allowed ? Optional.empty() : unlicensed(path, mode));
+    return protectedFile(path).or(() -> allowed ? Optional.empty() : editNotAllowed(path, mode));
   }
 
-  /** What a deny or ask rule says. An edit shows what a file holds, so rules on reading count. */
+  /**
+   * The concern from a deny or ask rule. An edit reveals a file's contents, so a rule that denies
+   * reading also denies editing.
+   */
   Optional<Concern> restriction(Subject access, Path path) {
     return rules
         .restriction(
@@ -40,35 +43,35 @@ final class PathJudge {
                 rule.matchesPath(access, path)
                     || (rule.kind() == PermissionRule.Kind.DENY
                         && rule.matchesPath(Subject.READING, path)))
-        .map(rule -> Concern.of(rule, verb(access) + "ing " + display(path)));
+        .map(rule -> Concern.fromRule(rule, verb(access) + "ing " + display(path)));
   }
 
   Optional<Concern> credential(Subject access, Path path) {
-    return places.isCredential(path)
-        ? grave(access, path, "holds credentials or lungo's own files")
+    return paths.isCredential(path)
+        ? dangerous(access, path, "holds credentials or lungo's own files")
         : Optional.empty();
   }
 
-  /** A concern unless the file may be read where it lies. */
+  /** A concern if the path is outside the folders that the model may read. */
   Optional<Concern> outside(Path path) {
-    return places.workspace().isReadable(path)
+    return paths.workspace().isReadable(path)
         ? Optional.empty()
         : ordinary(Subject.READING, path, display(path) + " is outside the workspace");
   }
 
-  /** A concern if no broad rule or mode is leave to write the file. */
-  Optional<Concern> guarded(Path path) {
-    if (places.secrets().areIn(path)) {
-      return grave(Subject.EDITING, path, "holds secrets");
-    } else if (places.isConfiguration(path)) {
-      return grave(Subject.EDITING, path, "configures git, lungo, a hook or the user's shell");
+  /** A concern if the file is protected, so that no mode or wildcard rule allows writing it. */
+  Optional<Concern> protectedFile(Path path) {
+    if (paths.secrets().areIn(path)) {
+      return dangerous(Subject.EDITING, path, "holds secrets");
+    } else if (paths.isConfiguration(path)) {
+      return dangerous(Subject.EDITING, path, "configures git, lungo, a hook or the user's shell");
     }
     return credential(Subject.EDITING, path);
   }
 
   /** A concern unless the mode or a rule lets the file be written. */
-  Optional<Concern> unlicensed(Path path, Mode mode) {
-    if (!places.workspace().contains(path)) {
+  Optional<Concern> editNotAllowed(Path path, Mode mode) {
+    if (!paths.workspace().contains(path)) {
       return ordinary(Subject.EDITING, path, display(path) + " is outside the workspace");
     }
     return mode.compareTo(Mode.ACCEPT_EDITS) >= 0
@@ -77,29 +80,29 @@ final class PathJudge {
             Subject.EDITING, path, "it changes " + display(path) + " in " + mode.label() + " mode");
   }
 
-  /** A concern that only a rule naming this very path settles. */
-  Optional<Concern> grave(Subject access, Path path, String predicate) {
+  /** A dangerous concern, unless an allow rule names exactly this path. */
+  Optional<Concern> dangerous(Subject access, Path path, String predicate) {
     return rules.allow(rule -> rule.namesPath(access, path))
         ? Optional.empty()
         : Optional.of(
-            Concern.grave(
-                display(path) + " " + predicate, rule(access, path), always(access, path)));
+            Concern.dangerous(
+                display(path) + " " + predicate, rule(access, path), grant(access, path)));
   }
 
   Optional<Concern> ordinary(Subject access, Path path, String reason) {
     return rules.allow(rule -> rule.matchesPath(access, path))
         ? Optional.empty()
-        : Optional.of(Concern.ordinary(reason, rule(access, path), always(access, path)));
+        : Optional.of(Concern.ordinary(reason, rule(access, path), grant(access, path)));
   }
 
-  private String always(Subject access, Path path) {
+  private String grant(Subject access, Path path) {
     return verb(access) + "ing " + display(path);
   }
 
   private String rule(Subject access, Path path) {
     String shown = display(path).replaceAll("[*?\\[\\\\]", "\\\\$0");
     return (access == Subject.READING ? "Read(" : "Edit(")
-        + (path.startsWith(places.workspace().root()) ? "./" : shown.startsWith("/") ? "/" : "//")
+        + (path.startsWith(paths.workspace().root()) ? "./" : shown.startsWith("/") ? "/" : "//")
         + shown
         + ")";
   }
@@ -109,6 +112,6 @@ final class PathJudge {
   }
 
   private String display(Path path) {
-    return places.workspace().display(path);
+    return paths.workspace().display(path);
   }
 }

@@ -23,9 +23,10 @@ final class PathPattern {
   private final boolean exact;
 
   /**
-   * A {@code wide} pattern, which restricts, takes every reading that its author may have meant.
+   * A pattern that {@code restricts}, in a deny or ask rule, matches every path that its author may
+   * have meant.
    */
-  PathPattern(String pattern, boolean wide, PathClassifier places) {
+  PathPattern(String pattern, boolean restricts, PathClassifier paths) {
     String text = pattern.replaceFirst("(?<=[^/])/$", "");
     int plain = 0;
     while (plain < text.length() && "*?[".indexOf(text.charAt(plain)) < 0) {
@@ -34,39 +35,39 @@ final class PathPattern {
     exact = plain >= text.length();
     if (!text.contains("/") && !List.of("~", ".", "..").contains(text)) {
       rest = new Glob(text);
-      bases.addAll(wide ? top(places) : places.workspace().roots());
+      bases.addAll(restricts ? fileSystemRoots(paths) : paths.workspace().roots());
       return;
     }
     int cut = exact ? text.length() : text.lastIndexOf('/', plain) + 1;
     String tail = text.substring(cut);
     rest = exact || tail.equals("**") ? null : new Glob("/" + tail);
     String head = text.substring(0, cut).replaceAll("\\\\(.)", "$1");
-    Path root = places.workspace().root();
+    Path root = paths.workspace().root();
     if (head.startsWith("//")) {
       boolean drive = HostShell.WINDOWS && head.startsWith(":", 3); // As in //C:/folder.
-      add(Path.of(drive ? head.substring(2) : head), true, places);
+      add(Path.of(drive ? head.substring(2) : head), true, paths);
     } else if (head.equals("~") || head.startsWith("~/")) {
-      add(Path.of(places.home() + head.substring(1)), true, places);
+      add(Path.of(paths.home() + head.substring(1)), true, paths);
     } else {
-      add(Path.of(root + "/" + head), wide, places);
-      if (wide && (head.length() > 1 ? head.startsWith("/") : text.startsWith("**/"))) {
-        add(top(places).get(0).resolve(head), true, places);
+      add(Path.of(root + "/" + head), restricts, paths);
+      if (restricts && (head.length() > 1 ? head.startsWith("/") : text.startsWith("**/"))) {
+        add(fileSystemRoots(paths).get(0).resolve(head), true, paths);
       }
     }
   }
 
-  /** On Windows each drive has a top of its own. */
-  private static List<Path> top(PathClassifier places) {
-    return places.workspace().roots().stream()
+  /** On Windows, each drive has its own root. */
+  private static List<Path> fileSystemRoots(PathClassifier paths) {
+    return paths.workspace().roots().stream()
         .map(root -> Objects.requireNonNull(root.getRoot()))
         .toList();
   }
 
   /** A link in the workspace, which a command may have made, must not widen what is allowed. */
-  private void add(Path base, boolean throughLinks, PathClassifier places) {
+  private void add(Path base, boolean throughLinks, PathClassifier paths) {
     bases.add(base.normalize());
     if (throughLinks) {
-      bases.add(places.real(base));
+      bases.add(paths.real(base));
     }
   }
 

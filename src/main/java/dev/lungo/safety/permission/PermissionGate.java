@@ -9,7 +9,7 @@ import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
-import dev.lungo.safety.permission.Concern.Weight;
+import dev.lungo.safety.permission.Concern.Severity;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Invocation;
 import java.io.IOException;
@@ -30,61 +30,67 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** Lets a call through, refuses it, or asks the user: one question at a time for a whole agent. */
+/**
+ * The interceptor that runs a call, refuses it, or asks the user, depending on the concerns that
+ * {@link PermissionJudge} finds. An agent and its subagents ask only one question at a time.
+ */
 public final class PermissionGate implements Interceptor {
-  private static final int MOST_REASONS = 4;
+  private static final int MAX_REASONS = 4;
 
   private final PermissionJudge judge;
-  private final PathClassifier places;
+  private final PathClassifier paths;
   private final ModeSwitch modes;
   private final Approver approver;
   private final UnaryOperator<String> mask;
-  private final List<Deputy> deputies = new CopyOnWriteArrayList<>();
+  private final List<Delegate> delegates = new CopyOnWriteArrayList<>();
   private final Lock asking = new ReentrantLock(true);
 
-  /** What answers of "always" have settled, and how heavy a concern each was given for. */
-  private final Map<String, Weight> granted = new ConcurrentHashMap<>();
+  /**
+   * What the user has allowed with "always", and the severity of the concern that each answer was
+   * for.
+   */
+  private final Map<String, Severity> granted = new ConcurrentHashMap<>();
 
-  private final Set<Path> opened = ConcurrentHashMap.newKeySet();
-  private volatile Deputy classifier = (invocation, request) -> Optional.empty();
+  private final Set<Path> approvedReads = ConcurrentHashMap.newKeySet();
+  private volatile Delegate classifier = (invocation, request) -> Optional.empty();
 
-  /** May answer a question in the user's place. */
+  /** Something that may answer a question instead of the user: a hook or the classifier. */
   @FunctionalInterface
-  public interface Deputy {
+  public interface Delegate {
     Optional<Approval> answer(Invocation invocation, Approver.Request request)
         throws InterruptedException;
   }
 
   /** {@code mask} hides secrets in what is recorded. */
-  public PermissionGate(
+  PermissionGate(
       PermissionJudge judge,
-      PathClassifier places,
+      PathClassifier paths,
       ModeSwitch modes,
       Approver approver,
       UnaryOperator<String> mask) {
     this.judge = judge;
-    this.places = places;
+    this.paths = paths;
     this.modes = modes;
     this.approver = approver;
     this.mask = mask;
   }
 
-  /** Puts a deputy before the user, for every question. */
-  public void beforeAsking(Deputy deputy) {
-    deputies.add(deputy);
+  /** Adds a delegate that gets every question before the user does. */
+  void beforeAsking(Delegate delegate) {
+    delegates.add(delegate);
   }
 
-  /** Puts a deputy before all others, for what only auto mode's caution would ask about. */
-  public void classifyWith(Deputy deputy) {
-    classifier = deputy;
+  /** Sets the delegate that is asked first, but only about ordinary concerns in auto mode. */
+  void classifyWith(Delegate delegate) {
+    classifier = delegate;
   }
 
   /** What the user has allowed for the rest of the session. */
-  public List<String> grants() {
+  List<String> grants() {
     return granted.keySet().stream().sorted().toList();
   }
 
-  public void forgetGrants() {
+  void forgetGrants() {
     granted.clear();
   }
 
@@ -98,47 +104,51 @@ public final class PermissionGate implements Interceptor {
       try {
         refusal = refusal(invocation, invocation.call().name(), invocation.action().effects());
       } catch (ToolException | IOException | UncheckedIOException failure) {
-        Optional<Path> closed =
-            named.map(places::real).filter(path -> !opened.contains(path) && judge.isClosed(path));
-        if (closed.isEmpty()) {
+        Optional<Path> restricted =
+            named
+                .map(paths::real)
+                .filter(path -> !approvedReads.contains(path) && judge.needsPermissionToRead(path));
+        if (restricted.isEmpty()) {
           throw failure;
         }
-        // The failure may tell what the file holds.
+        // The error message could reveal the file's contents.
         return judge
-            .denial(closed.get())
+            .denial(restricted.get())
             .map(denial -> ToolOutput.notRun(refusal(denial)))
             .orElse(
                 ToolOutput.failed(
                     "Error: the call failed, and "
-                        + closed.get()
-                        + " needs the user's leave. Check the arguments, and read the file first if it exists."));
+                        + restricted.get()
+                        + " needs the user's permission. Check the arguments, and read the file first if it exists."));
       }
     }
     return refusal.isPresent() ? ToolOutput.notRun(refusal.get()) : next.proceed();
   }
 
   /**
-   * Settles whether the call may have these effects, by the rules for {@code tool}. Returns what to
-   * tell the model if not.
+   * Decides whether the call may have these effects, by the rules for {@code tool}. If it may not,
+   * returns the refusal for the model.
    */
-  public Optional<String> refusal(Invocation invocation, String tool, List<Effect> effects)
+  Optional<String> refusal(Invocation invocation, String tool, List<Effect> effects)
       throws InterruptedException {
     List<Concern> concerns = concerns(invocation, tool, effects);
     Optional<String> refusal = Optional.empty();
-    if (!concerns.isEmpty() && concerns.get(0).weight() == Weight.REFUSED) {
+    if (!concerns.isEmpty() && concerns.get(0).severity() == Severity.REFUSED) {
       return Optional.of(refusal(concerns.get(0)));
     } else if (!concerns.isEmpty()) {
       invocation.awaitConfirmation();
-      refusal = oneAtATime(invocation.turn(), () -> settle(invocation, effects.get(0), concerns));
+      refusal =
+          oneAtATime(
+              invocation.turn(), () -> requestApproval(invocation, effects.get(0), concerns));
     }
     if (refusal.isEmpty() && !concerns.isEmpty() && effects.get(0) instanceof Effect.Read read) {
-      opened.add(read.path());
+      approvedReads.add(read.path());
     }
     return refusal;
   }
 
-  /** Asks the user something that no call raises, and records the answer. */
-  public Approval ask(Approver.Request request, Turn turn) throws InterruptedException {
+  /** Asks the user a question that is not about a tool call, and records the answer. */
+  Approval ask(Approver.Request request, Turn turn) throws InterruptedException {
     return oneAtATime(turn, () -> recorded(approver.ask(request), "user", request, turn));
   }
 
@@ -148,9 +158,9 @@ public final class PermissionGate implements Interceptor {
     List<Concern> concerns = judge.concerns(tool, effects, modeOf(turn), turn.cancellation());
     concerns.removeIf(this::isGranted);
     if (invocation.advice() == Invocation.Advice.ALLOW) {
-      concerns.removeIf(concern -> concern.weight() == Weight.ORDINARY);
+      concerns.removeIf(concern -> concern.severity() == Severity.ORDINARY);
     } else if (invocation.advice() == Invocation.Advice.ASK) {
-      concerns.add(Concern.ruled("a hook wants the user to decide"));
+      concerns.add(Concern.mustAsk("a hook wants the user to decide"));
     }
     return concerns;
   }
@@ -160,8 +170,8 @@ public final class PermissionGate implements Interceptor {
   }
 
   private boolean isGranted(Concern concern) {
-    Weight settled = granted.get(concern.always());
-    return settled != null && concern.weight().compareTo(settled) <= 0;
+    Severity grantedFor = granted.get(concern.grant());
+    return grantedFor != null && concern.severity().compareTo(grantedFor) <= 0;
   }
 
   private <T> T oneAtATime(Turn turn, Cancellation.Blocking<T, RuntimeException> question)
@@ -178,9 +188,9 @@ public final class PermissionGate implements Interceptor {
             });
   }
 
-  private Optional<String> settle(Invocation invocation, Effect shown, List<Concern> concerns)
-      throws InterruptedException {
-    concerns.removeIf(this::isGranted); // The question before this one may have settled them.
+  private Optional<String> requestApproval(
+      Invocation invocation, Effect shown, List<Concern> concerns) throws InterruptedException {
+    concerns.removeIf(this::isGranted); // An earlier question's answer may have allowed them.
     if (concerns.isEmpty()) {
       return Optional.empty();
     }
@@ -193,10 +203,11 @@ public final class PermissionGate implements Interceptor {
       }
       return Optional.of(unattended(request));
     }
-    boolean ordinary = concerns.stream().allMatch(concern -> concern.weight() == Weight.ORDINARY);
+    boolean ordinary =
+        concerns.stream().allMatch(concern -> concern.severity() == Severity.ORDINARY);
     Approval approval = answer(invocation, request, ordinary && modeOf(turn) == Mode.AUTO);
     if (approval.kind() == Approval.Kind.ALWAYS && !request.always().isEmpty()) {
-      concerns.forEach(concern -> granted.put(concern.always(), concern.weight()));
+      concerns.forEach(concern -> granted.put(concern.grant(), concern.severity()));
     }
     return switch (approval.kind()) {
       case ONCE, ALWAYS -> Optional.empty();
@@ -217,8 +228,8 @@ public final class PermissionGate implements Interceptor {
     if (classified.isPresent()) {
       return recorded(classified.get(), "classifier", request, turn);
     }
-    for (Deputy deputy : deputies) {
-      Optional<Approval> answer = deputy.answer(invocation, request);
+    for (Delegate delegate : delegates) {
+      Optional<Approval> answer = delegate.answer(invocation, request);
       if (answer.isPresent()) {
         return recorded(answer.get(), "hook", request, turn);
       }
@@ -227,45 +238,45 @@ public final class PermissionGate implements Interceptor {
   }
 
   private Approval recorded(Approval approval, String by, Approver.Request request, Turn turn) {
-    Map<String, String> facts = new LinkedHashMap<>();
-    facts.put("call", request.call().id());
-    facts.put("tool", request.call().name());
-    facts.put("reason", mask.apply(request.reason()));
-    facts.put("answer", approval.kind().name().toLowerCase(Locale.ROOT));
-    facts.put("by", by);
-    turn.root().transcript().record("approval", facts);
+    Map<String, String> fields = new LinkedHashMap<>();
+    fields.put("call", request.call().id());
+    fields.put("tool", request.call().name());
+    fields.put("reason", mask.apply(request.reason()));
+    fields.put("answer", approval.kind().name().toLowerCase(Locale.ROOT));
+    fields.put("by", by);
+    turn.root().transcript().record("approval", fields);
     return approval;
   }
 
   private static Approver.Request request(ToolCall call, Effect shown, List<Concern> concerns) {
     List<String> reasons = concerns.stream().map(Concern::reason).distinct().toList();
     String reason =
-        String.join("; ", reasons.subList(0, Math.min(MOST_REASONS, reasons.size())))
-            + (reasons.size() > MOST_REASONS
-                ? "; and " + (reasons.size() - MOST_REASONS) + " more"
+        String.join("; ", reasons.subList(0, Math.min(MAX_REASONS, reasons.size())))
+            + (reasons.size() > MAX_REASONS
+                ? "; and " + (reasons.size() - MAX_REASONS) + " more"
                 : "");
     return new Approver.Request(
         call,
         shown,
         reason,
-        all(concerns, Concern::always, ", "),
-        all(concerns, Concern::flag, " "));
+        joinAll(concerns, Concern::grant, ", "),
+        joinAll(concerns, Concern::flag, " "));
   }
 
-  /** Empty unless every concern has one. */
-  private static String all(
+  /** Joins one field of all the concerns. The result is empty if any concern lacks that field. */
+  private static String joinAll(
       List<Concern> concerns, Function<Concern, String> part, String separator) {
     List<String> parts = concerns.stream().map(part).distinct().toList();
     return parts.contains("") ? "" : String.join(separator, parts);
   }
 
-  /** Most tools call their file {@code path}. */
+  /** The call's {@code path} argument, which is the name that most tools use for their file. */
   private Optional<Path> namedPath(Invocation invocation) {
     try {
       return Optional.ofNullable(invocation.arguments().path("path").textValue())
           .filter(unused -> !invocation.call().name().startsWith("mcp__"))
-          .map(path -> path.startsWith("~/") ? places.home() + path.substring(1) : path)
-          .map(places.workspace().root()::resolve);
+          .map(path -> path.startsWith("~/") ? paths.home() + path.substring(1) : path)
+          .map(paths.workspace().root()::resolve);
     } catch (InvalidPathException notPath) {
       return Optional.empty();
     }

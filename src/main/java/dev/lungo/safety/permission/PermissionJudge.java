@@ -4,7 +4,7 @@ import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Mode;
 import dev.lungo.platform.text.PlainText;
-import dev.lungo.safety.permission.Concern.Weight;
+import dev.lungo.safety.permission.Concern.Severity;
 import dev.lungo.safety.permission.PermissionRule.Subject;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,23 +13,27 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Says what stands between a call and running it. It asks nobody and changes nothing. */
-public final class PermissionJudge {
+/**
+ * Lists the {@link Concern}s about a call, from its effects, the mode and the user's rules. It asks
+ * nobody and changes nothing.
+ */
+final class PermissionJudge {
   private final RuleSet rules;
-  private final PathClassifier places;
-  private final ShellFacts around;
-  private final PathJudge paths;
+  private final PathClassifier paths;
+  private final ShellFacts shell;
+  private final PathJudge pathJudge;
 
-  public PermissionJudge(RuleSet rules, PathClassifier places, ShellFacts around) {
+  PermissionJudge(RuleSet rules, PathClassifier paths, ShellFacts shell) {
     this.rules = rules;
-    this.places = places;
-    this.around = around;
-    this.paths = new PathJudge(rules, places);
+    this.paths = paths;
+    this.shell = shell;
+    this.pathJudge = new PathJudge(rules, paths);
   }
 
-  /** Every concern about a call of {@code tool}, the heaviest first; none if it may go ahead. */
-  public List<Concern> concerns(
-      String tool, List<Effect> effects, Mode mode, Cancellation cancellation)
+  /**
+   * Every concern about a call of {@code tool}, the most severe first. Empty if the call may run.
+   */
+  List<Concern> concerns(String tool, List<Effect> effects, Mode mode, Cancellation cancellation)
       throws InterruptedException {
     List<Concern> concerns = new ArrayList<>();
     boolean allowed = rules.allow(rule -> rule.matchesTool(tool, ""));
@@ -37,48 +41,46 @@ public final class PermissionJudge {
       String target = target(effect);
       rules
           .restriction(rule -> rule.matchesTool(tool, target))
-          .ifPresent(rule -> concerns.add(Concern.of(rule, (tool + " " + target).strip())));
+          .ifPresent(rule -> concerns.add(Concern.fromRule(rule, (tool + " " + target).strip())));
       if (effect instanceof Effect.Read read) {
-        paths.read(read.path(), allowed && effects.size() == 1).ifPresent(concerns::add);
-        if (effects.get(0) instanceof Effect.External && places.secrets().areIn(read.path())) {
-          paths
-              .grave(Subject.READING, read.path(), "holds secrets, which would be sent away")
-              .map(concern -> concern.withAlways(""))
+        pathJudge.read(read.path(), allowed && effects.size() == 1).ifPresent(concerns::add);
+        if (effects.get(0) instanceof Effect.External && paths.secrets().areIn(read.path())) {
+          pathJudge
+              .dangerous(Subject.READING, read.path(), "holds secrets, which would be sent away")
+              .map(concern -> concern.withGrant(""))
               .ifPresent(concerns::add);
         }
       } else if (effect instanceof Effect.Edit edit) {
-        boolean licensed =
-            allowed && (effects.size() == 1 || places.workspace().contains(edit.path()));
-        paths.edit(edit.path(), mode, licensed).ifPresent(concerns::add);
+        boolean allowedByRule =
+            allowed && (effects.size() == 1 || paths.workspace().contains(edit.path()));
+        pathJudge.edit(edit.path(), mode, allowedByRule).ifPresent(concerns::add);
       } else if (effect instanceof Effect.Run run) {
-        concerns.addAll(
-            new CommandJudge(rules, places, around, run, mode, cancellation).concerns());
+        concerns.addAll(new CommandJudge(rules, paths, shell, run, mode, cancellation).concerns());
       } else if (effect instanceof Effect.External external) {
         external(tool, external, mode).ifPresent(concerns::add);
       }
     }
     if (mode == Mode.BYPASS) {
-      concerns.removeIf(concern -> concern.weight().compareTo(Weight.GRAVE) <= 0);
+      concerns.removeIf(concern -> concern.severity().compareTo(Severity.DANGEROUS) <= 0);
     }
-    concerns.sort(Comparator.comparing(Concern::weight).reversed());
+    concerns.sort(Comparator.comparing(Concern::severity).reversed());
     return concerns;
   }
 
   /** Whether the command is known to change nothing. */
-  public boolean onlyReads(Effect.Run run) {
-    return CommandJudge.onlyReads(run, places, around);
+  boolean onlyReads(Effect.Run run) {
+    return CommandJudge.onlyReads(run, paths, shell);
   }
 
-  /** The refusal of a path as the model spelled it, which a link may lead away from. */
+  /** The deny rule's concern about a path as the model wrote it, before links are resolved. */
   Optional<Concern> denial(Path path) {
-    return paths
+    return pathJudge
         .restriction(Subject.READING, path)
-        .filter(concern -> concern.weight() == Weight.REFUSED);
+        .filter(concern -> concern.severity() == Severity.REFUSED);
   }
 
-  /** Whether reading the path needs leave. */
-  boolean isClosed(Path path) {
-    return paths.read(path, false).isPresent();
+  boolean needsPermissionToRead(Path path) {
+    return pathJudge.read(path, false).isPresent();
   }
 
   private Optional<Concern> external(String tool, Effect.External external, Mode mode) {
@@ -86,21 +88,21 @@ public final class PermissionJudge {
     boolean mcp = tool.startsWith("mcp__");
     String name = tool.equals("web_fetch") ? "WebFetch" : tool;
     String rule = mcp || target.isEmpty() ? name : name + "(" + WildcardPattern.quote(target) + ")";
-    String always =
+    String grant =
         mcp || target.isEmpty() ? tool : tool + " for " + target.replaceFirst("^domain:", "");
     if (mode == Mode.PLAN && !external.readOnly()) {
       return Optional.of(Concern.READ_ONLY);
     } else if (!external.warning().isEmpty()) {
       return rules.allow(one -> one.namesTool(tool, mcp ? "" : target))
           ? Optional.empty()
-          : Optional.of(Concern.grave(external.warning(), rule, always));
+          : Optional.of(Concern.dangerous(external.warning(), rule, grant));
     }
-    // A URL can carry data away, and only a server's own word says that its tool just reads.
+    // A URL can leak data, and an MCP server's claim that a tool is read-only cannot be checked.
     boolean harmless =
         external.readOnly() && mode == Mode.AUTO && !mcp && !target.startsWith("domain:");
     return harmless || rules.allow(one -> one.matchesTool(tool, target))
         ? Optional.empty()
-        : Optional.of(Concern.ordinary(always + " reaches beyond the workspace", rule, always));
+        : Optional.of(Concern.ordinary(grant + " reaches beyond the workspace", rule, grant));
   }
 
   /** What the specifier of a rule for the tool is matched against. */

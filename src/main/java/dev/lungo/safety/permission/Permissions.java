@@ -72,8 +72,8 @@ public final class Permissions implements Feature {
   /** The user's rules that name a tool which lungo itself does not have. */
   private final List<PermissionRule> uncheckedRules = new ArrayList<>();
 
-  /** The workspace's path as a prefix, unless credentials lie within it. */
-  private final @Nullable String plainFolder;
+  /** The workspace's path, below which no file is a credential; null if some may be. */
+  private final @Nullable String safePrefix;
 
   /**
    * Reads the mode and the rules.
@@ -92,14 +92,14 @@ public final class Permissions implements Feature {
       Approver approver,
       Notices notices) {
     this.notices = notices;
-    Directories own = settings.directories();
+    Directories directories = settings.directories();
     modes = new ModeSwitch(settings.get(MODE));
     paths =
         new PathClassifier(
             workspace,
             new FileTree(workspace.root(), settings.environment()),
-            own.home(),
-            List.of(own.config(), own.data(), own.cache()),
+            directories.home(),
+            List.of(directories.config(), directories.data(), directories.cache()),
             hookCommands,
             new KnownSecrets(secrets));
     GitStatus status = new GitStatus(workspace.root(), settings.environment());
@@ -108,7 +108,7 @@ public final class Permissions implements Feature {
             rules, paths, new ShellFacts(parsers, sandbox::confines, sandbox.hasNetwork(), status));
     gate = new PermissionGate(judge, paths, modes, approver, secrets::mask);
     parserWarmUp = new ShellParserWarmUp(parsers);
-    plainFolder = paths.workspaceHoldsCredentials() ? null : workspace.root() + File.separator;
+    safePrefix = paths.workspaceHoldsCredentials() ? null : workspace.root() + File.separator;
     for (PermissionRule.Kind kind : PermissionRule.Kind.values()) {
       for (SettingValue rule : settings.get(key(kind))) {
         readRule(kind, rule);
@@ -130,10 +130,13 @@ public final class Permissions implements Feature {
     modes.set(next);
   }
 
-  /** Whether a path is kept out of listings and searches. It is asked for every file of a walk. */
+  /**
+   * Whether a path is hidden from listings and searches. It is called for every file of a walk, so
+   * it must be fast.
+   */
   public boolean hides(Path path) {
     return rules.restrictReading(path)
-        || ((plainFolder == null || !path.toString().startsWith(plainFolder))
+        || ((safePrefix == null || !path.toString().startsWith(safePrefix))
             && paths.isCredential(path));
   }
 
@@ -156,14 +159,17 @@ public final class Permissions implements Feature {
     }
   }
 
-  /** Asks the user a question of lungo's own, in turn with all others, and records the answer. */
+  /**
+   * Asks the user a question that is not about a call, once no other is open, and records the
+   * answer.
+   */
   public Approval ask(Approver.Request request, Turn turn) throws InterruptedException {
     return gate.ask(request, turn);
   }
 
-  /** The permission check. {@code deputy} may answer each question before the user is asked. */
-  public Interceptor gate(PermissionGate.Deputy deputy) {
-    gate.beforeAsking(deputy);
+  /** The permission check. {@code delegate} may answer each question before the user is asked. */
+  public Interceptor gate(PermissionGate.Delegate delegate) {
+    gate.beforeAsking(delegate);
     return gate;
   }
 
@@ -174,7 +180,7 @@ public final class Permissions implements Feature {
 
   /** Notes the files that commands make, which they may later delete without a question. */
   public Interceptor createdFiles() {
-    return paths.origins();
+    return paths.createdFiles();
   }
 
   /** Tells the model of plan mode, and asks the user to approve its plan. */
@@ -234,7 +240,7 @@ public final class Permissions implements Feature {
       if (!foreign) {
         throw unusable;
       } else if (kind != PermissionRule.Kind.ALLOW) {
-        notices.accept("Passed over: " + unusable.getMessage());
+        notices.accept("Ignored: " + unusable.getMessage());
       }
     }
   }

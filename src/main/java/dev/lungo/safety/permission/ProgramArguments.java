@@ -31,7 +31,10 @@ record ProgramArguments(List<String> all) {
     return new ProgramArguments(all.subList(Math.min(index, all.size()), all.size()));
   }
 
-  /** Whether any of these options is given: short ones in any cluster, long ones however cut. */
+  /**
+   * Whether any of these options is given. A short option may be in a cluster such as {@code -rf},
+   * and a long one may be abbreviated.
+   */
   boolean has(String letters, String... names) {
     for (String argument : all) {
       if (argument.startsWith("--")) {
@@ -62,7 +65,7 @@ record ProgramArguments(List<String> all) {
     return values;
   }
 
-  /** Those that are not options. An option's separate value counts as one. */
+  /** The arguments that are not options. An option's value is included if it is a separate word. */
   List<String> operands() {
     List<String> operands = new ArrayList<>();
     boolean optionsEnded = false;

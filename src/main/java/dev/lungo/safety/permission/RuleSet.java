@@ -6,20 +6,20 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 
-/** The rules in force. */
-public final class RuleSet {
+/** Holds the session's permission rules, and finds those that match. */
+final class RuleSet {
   private final List<PermissionRule> rules = new CopyOnWriteArrayList<>();
 
-  public void add(PermissionRule rule) {
+  void add(PermissionRule rule) {
     rules.add(rule);
   }
 
-  public List<PermissionRule> all() {
+  List<PermissionRule> all() {
     return List.copyOf(rules);
   }
 
-  /** Whether a rule denies reading the path, or asks first: lists and searches pass over it. */
-  public boolean restrictReading(Path path) {
+  /** Whether a deny or ask rule covers reading the path. Listings and searches skip such a path. */
+  boolean restrictReading(Path path) {
     for (PermissionRule rule : rules) {
       if (rule.kind() != PermissionRule.Kind.ALLOW
           && rule.matchesPath(PermissionRule.Subject.READING, path)) {

@@ -6,7 +6,7 @@ import dev.lungo.conversation.Mode;
 /**
  * The circumstances in which a command would run.
  *
- * @param confined whether a sandbox keeps its writes within the workspace and hides credentials
+ * @param sandboxed whether a sandbox keeps its writes within the workspace and hides credentials
  * @param online whether it can reach other machines
  */
-record RunConditions(Mode mode, boolean confined, boolean online, Cancellation cancellation) {}
+record RunConditions(Mode mode, boolean sandboxed, boolean online, Cancellation cancellation) {}

@@ -7,19 +7,25 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Works out how secrets could get away by a command that does not name their file. */
-record SecretLeaks(PathClassifier places, GitStatus status, RunConditions conditions) {
+/**
+ * Detects a command that could leak secrets without naming their file, such as an upload or {@code
+ * git add .}.
+ */
+record SecretLeaks(PathClassifier paths, GitStatus status, RunConditions conditions) {
   private static final String ANY = "{any}";
 
-  /** Follows the part's own text. {@code trusted} says that a rule allows this very program. */
-  Optional<String> of(CommandPart part, boolean trusted) {
-    if (!places.secrets().exist()) {
+  /**
+   * Describes the leak, in words that follow the part's text in a message. {@code programAllowed}
+   * says that an allow rule names this program.
+   */
+  Optional<String> of(CommandPart part, boolean programAllowed) {
+    if (!paths.secrets().exist()) {
       return Optional.empty();
     }
     boolean socket =
         part.command().redirects().stream()
             .anyMatch(to -> to.file().value().matches("(?s)/dev/(tcp|udp)/.*"));
-    if (conditions.online() && (socket || (!trusted && KnownPrograms.uploads(part)))) {
+    if (conditions.online() && (socket || (!programAllowed && KnownPrograms.uploads(part)))) {
       return Optional.of("sends data away, and the workspace holds secrets");
     }
     return part.program().equals("git") ? staged(part, GitCommand.of(part)) : Optional.empty();
@@ -27,32 +33,35 @@ record SecretLeaks(PathClassifier places, GitStatus status, RunConditions condit
 
   private Optional<String> staged(CommandPart part, GitCommand git) {
     ProgramArguments arguments = git.arguments();
-    if (!git.verb().matches("add|stage") || arguments.has("nu", "--dry-run", "--update")) {
+    if (!git.subcommand().matches("add|stage") || arguments.has("nu", "--dry-run", "--update")) {
       return Optional.empty();
     }
-    Path top = GitRepository.rootOf(places.workspace().root());
+    Path top = GitRepository.rootOf(paths.workspace().root());
     List<String> specs = arguments.operands();
     boolean all = specs.isEmpty() && arguments.has("A", "--all", "--pathspec-from-file");
     return status.untracked(arguments.has("f", "--force")).stream()
-        .filter(name -> part.path(top + "/" + name).filter(places.secrets()::areIn).isPresent())
+        .filter(name -> part.path(top + "/" + name).filter(paths.secrets()::areIn).isPresent())
         .filter(
-            name -> all || specs.stream().anyMatch(spec -> covers(part, spec, top.resolve(name))))
+            name ->
+                all
+                    || specs.stream()
+                        .anyMatch(spec -> pathspecMatches(part, spec, top.resolve(name))))
         .findFirst()
         .map(name -> "would stage " + name + ", which holds secrets");
   }
 
-  /** Whether one of git's path patterns may take in the file. Its stars match slashes too. */
-  private boolean covers(CommandPart part, String spec, Path file) {
-    Optional<Path> folder = part.path(GitCommand.of(part).folder()).map(places::real);
+  /** Whether a git pathspec may match the file. In a pathspec, a star also matches slashes. */
+  private boolean pathspecMatches(CommandPart part, String spec, Path file) {
+    Optional<Path> folder = part.path(GitCommand.of(part).folder()).map(paths::real);
     if (folder.isEmpty()
         || !ProgramArguments.isKnown(spec)
         || spec.matches("(?s):.*|.*[\\[\\\\].*")) {
       return true;
     }
-    // Windows has no paths with stars in them, so a word stands in while the path is resolved.
+    // Windows paths cannot contain stars, so a placeholder is used while the path is resolved.
     String plain = spec.replaceAll("[*?]+", ANY);
     return part.path(plain.startsWith("/") ? plain : folder.get() + "/" + plain)
-        .map(path -> Pattern.quote(Workspace.slashed(places.real(path))).replace(ANY, "\\E.*\\Q"))
+        .map(path -> Pattern.quote(Workspace.slashed(paths.real(path))).replace(ANY, "\\E.*\\Q"))
         .map(pattern -> Workspace.slashed(file).matches("(?s)" + pattern + "(/.*)?"))
         .orElse(true);
   }

@@ -4,10 +4,9 @@ import dev.lungo.platform.syntax.Parsers;
 import java.util.function.BooleanSupplier;
 
 /**
- * What the judging of commands needs to know of where they run.
+ * What {@link CommandJudge} needs to know about the environment in which commands run.
  *
- * @param sandboxed whether there is a sandbox; it may block
- * @param network whether the user has given every command the network
+ * @param hasSandbox whether a sandbox is available; the first call may block
+ * @param network whether the user has given every command network access
  */
-public record ShellFacts(
-    Parsers parsers, BooleanSupplier sandboxed, boolean network, GitStatus status) {}
+record ShellFacts(Parsers parsers, BooleanSupplier hasSandbox, boolean network, GitStatus status) {}

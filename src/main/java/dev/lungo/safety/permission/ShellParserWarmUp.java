@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * will soon have a command to judge, while a run that only reads may never have one.
  */
 final class ShellParserWarmUp implements Interceptor {
-  private static final long MOST_LOADING_MILLIS = 3000;
+  private static final long MAX_LOADING_MILLIS = 3000;
 
   private final Parsers parsers;
   private @Nullable Thread loading;
@@ -37,7 +37,7 @@ final class ShellParserWarmUp implements Interceptor {
   synchronized void finish() {
     try {
       if (loading != null) {
-        loading.join(MOST_LOADING_MILLIS);
+        loading.join(MAX_LOADING_MILLIS);
       }
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();

@@ -18,19 +18,19 @@ import java.util.function.Predicate;
 
 /** Works out what a command would destroy that undo could not bring back. */
 final class UnrecoverableLosses {
-  static final int MOST_NAMED = 5;
+  static final int MAX_NAMED = 5;
 
-  private final PathClassifier places;
+  private final PathClassifier paths;
   private final GitStatus status;
   private final RunConditions conditions;
 
-  UnrecoverableLosses(PathClassifier places, GitStatus status, RunConditions conditions) {
-    this.places = places;
+  UnrecoverableLosses(PathClassifier paths, GitStatus status, RunConditions conditions) {
+    this.paths = paths;
     this.status = status;
     this.conditions = conditions;
   }
 
-  /** Completes "it would …"; empty if nothing would be lost. */
+  /** Text that completes "it would …"; empty if nothing would be lost. */
   Optional<String> of(CommandPart part) throws InterruptedException {
     ProgramArguments arguments = part.arguments();
     List<String> operands = arguments.operands();
@@ -41,7 +41,8 @@ final class UnrecoverableLosses {
       case "mv" -> {
         // The sandbox's temporary folder goes away with the session.
         String last = operands.isEmpty() ? "" : operands.remove(operands.size() - 1);
-        boolean away = part.path(last + "/_").map(places::real).filter(this::isScratch).isPresent();
+        boolean away =
+            part.path(last + "/_").map(paths::real).filter(this::isSandboxTemporary).isPresent();
         yield away && !last.isEmpty() ? deleting(part, operands, true, name -> true) : moving(part);
       }
       case "find" ->
@@ -76,11 +77,11 @@ final class UnrecoverableLosses {
   }
 
   /** The entry that deleting a path removes: a link itself, not what it leads to. */
-  static Path entry(Path path, PathClassifier places) {
+  static Path deletedEntry(Path path, PathClassifier paths) {
     Path parent = path.getParent();
     return parent != null && Files.isSymbolicLink(path)
-        ? places.real(parent).resolve(path.getFileName())
-        : places.real(path);
+        ? paths.real(parent).resolve(path.getFileName())
+        : paths.real(path);
   }
 
   /** The names that a find may match: those that pass every {@code -name} of some alternative. */
@@ -116,55 +117,64 @@ final class UnrecoverableLosses {
         }
         continue;
       }
-      Path path = target.endsWith("/") ? places.real(named.get()) : entry(named.get(), places);
-      if (target.isEmpty() || !Files.exists(path, LinkOption.NOFOLLOW_LINKS) || isScratch(path)) {
+      Path path = target.endsWith("/") ? paths.real(named.get()) : deletedEntry(named.get(), paths);
+      if (target.isEmpty()
+          || !Files.exists(path, LinkOption.NOFOLLOW_LINKS)
+          || isSandboxTemporary(path)) {
         continue;
       }
-      if (!places.workspace().contains(path)) {
+      if (!paths.workspace().contains(path)) {
         lost.add(path + " (outside the workspace)");
       } else if (recursive || !Files.isDirectory(path)) {
         inside.add(path);
       }
     }
-    lost.addAll(shown(new UnsavedFiles(places, inside, names).find(conditions.cancellation())));
-    return lost.isEmpty() ? Optional.empty() : Optional.of("delete " + some(List.copyOf(lost)));
+    lost.addAll(shown(new UnsavedFiles(paths, inside, names).find(conditions.cancellation())));
+    return lost.isEmpty()
+        ? Optional.empty()
+        : Optional.of("delete " + listFirst(List.copyOf(lost)));
   }
 
-  /** Undo cannot move it back, and at its new place it would pass for something new. */
+  /**
+   * Undo cannot move back a file that it has no copy of, and at its new path the file would look
+   * newly created.
+   */
   private Optional<String> moving(CommandPart part) throws InterruptedException {
     Map<Path, String> targets = new HashMap<>();
     KnownPrograms.transfers(part)
-        .forEach((from, to) -> part.path(from).ifPresent(at -> targets.put(entry(at, places), to)));
-    targets.keySet().removeIf(source -> !places.workspace().contains(source));
+        .forEach(
+            (from, to) ->
+                part.path(from).ifPresent(at -> targets.put(deletedEntry(at, paths), to)));
+    targets.keySet().removeIf(source -> !paths.workspace().contains(source));
     Map<Path, String> unsaved =
-        new UnsavedFiles(places, targets.keySet(), name -> true).find(conditions.cancellation());
+        new UnsavedFiles(paths, targets.keySet(), name -> true).find(conditions.cancellation());
     targets.forEach(
         (source, to) -> {
           if (unsaved.keySet().stream().anyMatch(path -> path.startsWith(source))) {
-            places.inWorkspace(part, List.of(to)).forEach(places.origins()::moveTo);
+            paths.inWorkspace(part, List.of(to)).forEach(paths.createdFiles()::recordMove);
           }
         });
-    return unsaved.isEmpty() ? Optional.empty() : Optional.of("move " + some(shown(unsaved)));
+    return unsaved.isEmpty() ? Optional.empty() : Optional.of("move " + listFirst(shown(unsaved)));
   }
 
   private List<String> shown(Map<Path, String> unsaved) {
     return unsaved.entrySet().stream()
-        .map(one -> places.workspace().display(one.getKey()) + one.getValue())
+        .map(one -> paths.workspace().display(one.getKey()) + one.getValue())
         .toList();
   }
 
-  /** What {@code find} hands to {@code rm} is weighed with the {@code find}. */
+  /** The files that {@code find} passes to {@code rm} are checked with the {@code find} itself. */
   private boolean isHarmlessUnknown(CommandPart part, String target) {
     return target.equals(CommandParts.FOUND)
         || (target.startsWith("/")
             && part.path(target.replace(ShellWord.UNKNOWN, '_'))
-                .map(places::real)
-                .filter(this::isScratch)
+                .map(paths::real)
+                .filter(this::isSandboxTemporary)
                 .isPresent());
   }
 
-  private boolean isScratch(Path path) {
-    return conditions.confined() && places.isTemporary(path);
+  private boolean isSandboxTemporary(Path path) {
+    return conditions.sandboxed() && paths.isTemporary(path);
   }
 
   private Optional<String> ofGit(CommandPart part) {
@@ -174,15 +184,15 @@ final class UnrecoverableLosses {
       return Optional.empty();
     }
     String what = discards ? "discard uncommitted changes" : "destroy " + git.destroys();
-    Optional<Path> folder = part.path(git.folder()).map(places::real).flatMap(GitRepository::find);
-    if ((!discards && !git.verb().equals("clean"))
-        || !folder.equals(GitRepository.find(places.workspace().root()))) {
+    Optional<Path> folder = part.path(git.folder()).map(paths::real).flatMap(GitRepository::find);
+    if ((!discards && !git.subcommand().equals("clean"))
+        || !folder.equals(GitRepository.find(paths.workspace().root()))) {
       return Optional.of(what);
     }
     List<Path> chosen =
         git.arguments().operands().stream()
             .flatMap(name -> part.path(git.folder() + "/" + name).filter(Files::exists).stream())
-            .map(places::real)
+            .map(paths::real)
             .toList();
     List<String> files =
         status.lines().stream()
@@ -193,12 +203,13 @@ final class UnrecoverableLosses {
                     chosen.isEmpty()
                         || chosen.stream().anyMatch(folder.orElseThrow().resolve(name)::startsWith))
             .toList();
-    return Optional.of(files.isEmpty() ? what : what + " (" + some(files) + ")");
+    return Optional.of(files.isEmpty() ? what : what + " (" + listFirst(files) + ")");
   }
 
   private static boolean isIrrevocable(CommandPart part) {
     List<String> operands = part.arguments().operands();
-    String verbs = " " + String.join(" ", operands.subList(0, Math.min(4, operands.size()))) + " ";
+    String subcommands =
+        " " + String.join(" ", operands.subList(0, Math.min(4, operands.size()))) + " ";
     String irrevocable =
         switch (part.program()) {
           case "npm", "pnpm", "yarn", "cargo", "poetry", "uv" -> "publish|unpublish|yank";
@@ -213,11 +224,11 @@ final class UnrecoverableLosses {
         };
     return !irrevocable.isEmpty()
         && !part.arguments().all().contains("--dry-run")
-        && verbs.matches("(?s).* (" + irrevocable + ") .*");
+        && subcommands.matches("(?s).* (" + irrevocable + ") .*");
   }
 
-  private static String some(List<String> names) {
-    return String.join(", ", names.subList(0, Math.min(names.size(), MOST_NAMED)))
-        + (names.size() > MOST_NAMED ? " and more" : "");
+  private static String listFirst(List<String> names) {
+    return String.join(", ", names.subList(0, Math.min(names.size(), MAX_NAMED)))
+        + (names.size() > MAX_NAMED ? " and more" : "");
   }
 }

@@ -14,46 +14,51 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Finds what is the user's and undo keeps no copy of, at or below some paths, in one walk. */
+/**
+ * Finds the user's files that undo keeps no copy of, at or below some paths, in one walk of the
+ * workspace.
+ */
 final class UnsavedFiles {
-  /** Folders that programs fill again by themselves, at once. */
+  /** Cache folders, which programs quickly rebuild by themselves. */
   private static final Set<String> CACHES =
       ProgramArguments.setOf("__pycache__ .pytest_cache .mypy_cache .ruff_cache");
 
   private static final long LARGEST_KEPT = TextFile.MOST_BYTES;
   private static final long LARGEST_IGNORED_KEPT = 1 << 20;
 
-  private final PathClassifier places;
+  private final PathClassifier paths;
   private final Set<Path> targets;
   private final Predicate<String> names;
-  private final Set<Path> onTheWay = new HashSet<>();
+  private final Set<Path> ancestors = new HashSet<>();
   private final Set<Path> ignoredFolders = ConcurrentHashMap.newKeySet();
   private final Map<Path, String> found = new ConcurrentSkipListMap<>();
 
-  /** Only what has one of the {@code names}, or lies in a folder that does, counts. */
-  UnsavedFiles(PathClassifier places, Set<Path> targets, Predicate<String> names) {
-    this.places = places;
+  /**
+   * A file counts only if its name, or that of a folder above it, passes the test {@code names}.
+   */
+  UnsavedFiles(PathClassifier paths, Set<Path> targets, Predicate<String> names) {
+    this.paths = paths;
     this.targets = targets;
     this.names = names;
     for (Path target : targets) {
       Path above = target;
-      while (above != null && onTheWay.add(above)) {
+      while (above != null && ancestors.add(above)) {
         above = above.getParent();
       }
     }
   }
 
-  /** The first few, each with the reason. */
+  /** The first few such files, each with the reason why undo has no copy. */
   Map<Path, String> find(Cancellation cancellation) throws InterruptedException {
     for (Path target : targets) {
       if (names.test(".git")) {
         noteHistory(target.endsWith(".git") ? target : target.resolve(".git"));
       }
     }
-    for (Path root : places.workspace().roots()) {
+    for (Path root : paths.workspace().roots()) {
       try {
-        if (onTheWay.contains(root)) {
-          places.tree().walk(root, cancellation, this::visit);
+        if (ancestors.contains(root)) {
+          paths.tree().walk(root, cancellation, this::visit);
         }
       } catch (IOException unreadable) {
         note(root, " (which cannot be read)");
@@ -65,7 +70,7 @@ final class UnsavedFiles {
   private boolean visit(FileTree.Entry entry) {
     Path path = entry.path();
     boolean below = isTargeted(path);
-    if ((!below && !onTheWay.contains(path)) || CACHES.contains(entry.name())) {
+    if ((!below && !ancestors.contains(path)) || CACHES.contains(entry.name())) {
       return false;
     } else if (entry.isFolder() && entry.ignored()) {
       ignoredFolders.add(path);
@@ -74,7 +79,7 @@ final class UnsavedFiles {
       if (ignoredFolders.contains(path) || ignoredFolders.contains(path.getParent())) {
         note(path, entry.isFolder() ? "/ (an ignored folder)" : " (in an ignored folder)");
         return false;
-      } else if (places.origins().wasMoved(path)) {
+      } else if (paths.createdFiles().wasMoved(path)) {
         note(path, " (moved from where undo has no copy)");
         return false;
       } else if (entry.isFolder()) {
@@ -83,7 +88,7 @@ final class UnsavedFiles {
         note(path, " (too large for undo)");
       }
     }
-    return found.size() <= UnrecoverableLosses.MOST_NAMED;
+    return found.size() <= UnrecoverableLosses.MAX_NAMED;
   }
 
   private boolean isTargeted(Path path) {
@@ -102,7 +107,7 @@ final class UnsavedFiles {
   }
 
   private void note(Path path, String why) {
-    if (!places.origins().isOwn(path)) {
+    if (!paths.createdFiles().wasCreatedByCommand(path)) {
       found.put(path, why);
     }
   }

@@ -6,17 +6,17 @@ import java.util.Optional;
 import java.util.OptionalInt;
 
 /**
- * A program that runs the command in its arguments.
+ * A program that runs the command given in its arguments, such as {@code timeout} or {@code sudo}.
  *
  * @param flags its options that take no value
- * @param valued its options that take one
- * @param operands how many arguments stand between those and the command
- * @param transparent whether it adds no power of its own, and so needs no leave
+ * @param optionsWithValue its options that take a value
+ * @param operands how many arguments come between the options and the command
+ * @param transparent whether it only runs the command, and so needs no permission of its own
  */
-record WrapperProgram(String flags, String valued, int operands, boolean transparent) {
+record WrapperProgram(String flags, String optionsWithValue, int operands, boolean transparent) {
   /** The wrapper that a part begins with, if it does. */
   static Optional<WrapperProgram> of(CommandPart part) {
-    String verb = part.arguments().get(0);
+    String subcommand = part.arguments().get(0);
     return Optional.ofNullable(
         switch (part.program()) {
           case "nohup", "builtin", "!" -> new WrapperProgram("", "", 0, true);
@@ -49,7 +49,7 @@ record WrapperProgram(String flags, String valued, int operands, boolean transpa
           case "busybox", "coproc", "caffeinate", "chronic", "unbuffer", "parallel", "xvfb-run" ->
               new WrapperProgram("", "", 0, false);
           case "uv", "poetry", "pipenv", "bundle", "pnpm", "yarn" ->
-              verb.equals("run") || verb.equals("exec")
+              subcommand.equals("run") || subcommand.equals("exec")
                   ? new WrapperProgram("", "", 1, false)
                   : null;
           default -> null;
@@ -67,7 +67,7 @@ record WrapperProgram(String flags, String valued, int operands, boolean transpa
         } else if (transparent && (!words.get(at).isKnown() || words.get(at).isGlob())) {
           return OptionalInt.empty();
         }
-      } else if (ProgramArguments.setOf(valued).contains(word)) {
+      } else if (ProgramArguments.setOf(optionsWithValue).contains(word)) {
         at++;
       } else if (transparent && !isOption(word)) {
         return OptionalInt.empty();
@@ -83,6 +83,7 @@ record WrapperProgram(String flags, String valued, int operands, boolean transpa
             : word.substring(0, Math.min(2, word.length()));
     return word.matches("--|-\\d+")
         || ProgramArguments.setOf(flags).contains(word)
-        || (ProgramArguments.setOf(valued).contains(name) && ProgramArguments.isKnown(word));
+        || (ProgramArguments.setOf(optionsWithValue).contains(name)
+            && ProgramArguments.isKnown(word));
   }
 }

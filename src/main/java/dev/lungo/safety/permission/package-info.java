@@ -1,7 +1,6 @@
 /**
- * Decides which calls go ahead, which ask and which are refused. {@link dev.lungo.permission.Judge}
- * weighs a call's effects against the mode and the user's rules, and {@link
- * dev.lungo.permission.Gate} puts what is left to the user.
+ * Decides which tool calls run, which need the user's approval and which are refused. Start reading
+ * at {@link dev.lungo.safety.permission.Permissions}.
  */
 @NullMarked
 package dev.lungo.safety.permission;

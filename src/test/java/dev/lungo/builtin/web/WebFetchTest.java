@@ -108,7 +108,7 @@ class WebFetchTest {
   }
 
   @Test
-  void aNameThatLeadsToAPrivateAddressNeedsLeaveForThatAddress() {
+  void aNameThatLeadsToAPrivateAddressNeedsPermissionForThatAddress() {
     names.put("a.test", "10.1.2.3");
     allowed = false;
     assertThat(fetch("http://a.test/text")).contains("refused");
@@ -178,7 +178,7 @@ class WebFetchTest {
             .dns(this::lookUp)
             .proxySelector(ProxySelector.of((InetSocketAddress) route.address()))
             .build();
-    WebFetch.Gate gate =
+    WebFetch.PermissionCheck permission =
         (invocation, effect) -> {
           checked.add((Effect.External) effect);
           if (!allowed) {
@@ -188,7 +188,7 @@ class WebFetchTest {
 
     Tool tool =
         WebTools.tool(
-            () -> new WebFetch(client, viewer, text -> text.replace("hunter2", "*"), gate));
+            () -> new WebFetch(client, viewer, text -> text.replace("hunter2", "*"), permission));
     ScriptedModel model = new ScriptedModel(call("web_fetch", "url", url));
     try (Agent agent = project.agent(model).mode(Mode.BYPASS).tool(tool).build()) {
       agent.run("Fetch it.");

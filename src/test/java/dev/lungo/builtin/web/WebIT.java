@@ -76,7 +76,7 @@ class WebIT {
   }
 
   @Test
-  void aBroadRuleIsNoLeaveForAPrivateAddress() throws Exception {
+  void aBroadRuleDoesNotAllowAPrivateAddress() throws Exception {
     try (ScriptedServer server = new ScriptedServer(call("web_fetch", "url", url))) {
       assertThat(Lungo.run(Lungo.task(project, server, "--allow", "WebFetch")).err())
           .contains("domain:127.0.0.1");

@@ -74,7 +74,7 @@ class ParsersTest {
 
   @Test
   void refusesTextPastTheLimit() {
-    String source = "a\n".repeat(Parsers.MOST_CHARACTERS);
+    String source = "a\n".repeat(Parsers.MAX_CHARACTERS);
     assertThat(new Parsers(cache).parse(Grammar.BASH, source, SyntaxNode::type)).isEmpty();
   }
 

@@ -122,13 +122,13 @@ class ScriptProperties {
                                     .ints(1 + random.nextInt(12), 0, PIECES.size())
                                     .mapToObj(PIECES::get)
                                     .toList()))
-                .filter(line -> read(line).doubt().isEmpty())
+                .filter(line -> read(line).uncertainty().isEmpty())
                 .limit(150)
                 .toList());
   }
 
   @Property(tries = 10, seed = "1")
-  void bashRunsNothingThatAnUndoubtedReadingLacks(@ForAll("lines") List<String> lines)
+  void aScriptWithoutUncertaintyListsEverythingThatBashRuns(@ForAll("lines") List<String> lines)
       throws Exception {
     Machine.require("bash");
     Files.deleteIfExists(folder.resolve("calls"));
@@ -161,7 +161,7 @@ class ScriptProperties {
   @Example
   void wordsLoseTheirQuotesAndKeepWhatIsUnknown() {
     ShellScript script = read("x=b; p 'a b'\"$x\"\\* ~/c $y{1,2} 2>&1 >out");
-    assertThat(script.doubt()).isEmpty();
+    assertThat(script.uncertainty()).isEmpty();
     ShellScript.Command command = script.commands().get(1);
     assertThat(command.words())
         .extracting(ShellWord::value)

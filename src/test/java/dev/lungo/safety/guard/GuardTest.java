@@ -53,7 +53,7 @@ class GuardTest {
 
   @ParameterizedTest
   @ValueSource(ints = {2, 3, 6})
-  void soIsACycleOfCalls(int length) {
+  void aCycleOfCallsIsStopped(int length) {
     ScriptedModel model = script(step -> call("probe", "what", "try " + step % length));
     assertThat(run(model)).isInstanceOf(Outcome.Stopped.class);
     assertThat(model.requests()).hasSize(6 * length);
@@ -72,7 +72,7 @@ class GuardTest {
   }
 
   @Test
-  void aCallThatSucceedsGetsMorePatience() {
+  void aCallThatSucceedsMayRepeatMoreOften() {
     answers = count -> ToolOutput.ok("Yes.");
     ScriptedModel model = script(step -> call("probe", "what", "a"));
     assertThat(run(model)).isInstanceOf(Outcome.Stopped.class);
@@ -80,23 +80,23 @@ class GuardTest {
   }
 
   @Test
-  void theSameCheckAfterEachNewChangeIsHonestWork() {
+  void theSameCheckAfterEachNewChangeIsNotALoop() {
     spared(step -> call("probe", "what", step % 2 == 0 ? "check" : "change " + step));
   }
 
   @Test
-  void soIsTheSameCallWithNewResults() {
+  void theSameCallWithNewResultsIsNotALoop() {
     answers = count -> ToolOutput.failed((50 - count) + " tests fail");
     spared(step -> call("probe", "what", "a"));
   }
 
   @Test
-  void soIsWaiting() {
+  void waitingIsNotALoop() {
     spared(step -> call("run_command", "command", "sleep 0; test -e ready"));
   }
 
   @Test
-  void soIsPollingAJob() {
+  void pollingAJobIsNotALoop() {
     spared(
         step ->
             step == 0
@@ -105,7 +105,7 @@ class GuardTest {
   }
 
   @Test
-  void theUsersWordsBeginTheCountAnew() {
+  void aUserMessageResetsTheCount() {
     Step same = call("probe", "what", "a");
     var model = new ScriptedModel();
     try (Agent agent = agent(model).build()) {

@@ -18,11 +18,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 
-/** A judge on its own, in a project with a few telling files. Nothing that it weighs ever runs. */
+/**
+ * A permission judge without an agent, in a project with a few sample files. No command is ever
+ * run.
+ */
 public final class JudgeFixture {
   final Project project;
   private RuleSet rules = new RuleSet();
-  final PathClassifier places;
+  final PathClassifier paths;
   private final Parsers parsers;
   Mode mode = Mode.AUTO;
   Effect.Reach reach = Effect.Reach.SANDBOX;
@@ -45,7 +48,7 @@ public final class JudgeFixture {
     }
     Files.writeString(Files.createDirectories(project.home.resolve(".ssh")).resolve("config"), "");
     Files.writeString(project.home.resolve("notes.txt"), "");
-    places =
+    paths =
         new PathClassifier(
             new Workspace(project.root, List.of()),
             new FileTree(project.root, project.environment),
@@ -76,7 +79,7 @@ public final class JudgeFixture {
 
   public JudgeFixture with(PermissionRule.Kind kind, String... texts) {
     for (String text : texts) {
-      rules.add(new PermissionRule(kind, text, "the test", places));
+      rules.add(new PermissionRule(kind, text, "the test", paths));
     }
     return this;
   }
@@ -88,11 +91,11 @@ public final class JudgeFixture {
   List<Concern> concerns(String tool, Effect... effects) throws InterruptedException {
     GitStatus status = new GitStatus(project.root, project.environment);
     return new PermissionJudge(
-            rules, places, new ShellFacts(parsers, () -> sandboxed, network, status))
+            rules, paths, new ShellFacts(parsers, () -> sandboxed, network, status))
         .concerns(tool, List.of(effects), mode, new Cancellation());
   }
 
-  /** "go", or the weight of the heaviest concern. */
+  /** "go", or the severity of the most severe concern. */
   String verdict(String command) throws InterruptedException {
     return verdict(concerns(command));
   }
@@ -108,7 +111,7 @@ public final class JudgeFixture {
   }
 
   static String verdict(List<Concern> concerns) {
-    return concerns.isEmpty() ? "go" : concerns.get(0).weight().name().toLowerCase(Locale.ROOT);
+    return concerns.isEmpty() ? "go" : concerns.get(0).severity().name().toLowerCase(Locale.ROOT);
   }
 
   String reasons(String command) throws InterruptedException {

@@ -218,7 +218,7 @@ class PermissionsTest {
             });
     var model = new ScriptedModel(call("peek", "path", outside.toString()));
     run(agent(model).tool(leaky));
-    assertThat(model.lastToolResult()).contains("leave").doesNotContain("dear");
+    assertThat(model.lastToolResult()).contains("permission").doesNotContain("dear");
   }
 
   @Test
@@ -310,7 +310,7 @@ class PermissionsTest {
   }
 
   @Test
-  void aHooksYesSettlesOrdinaryQuestionsOnly() throws Exception {
+  void aHookCanAllowOrdinaryConcernsOnly() throws Exception {
     project.settings(
         """
         {"permissions": {"ask": ["Edit(b)"], "deny": ["Edit(c)"]},
@@ -329,7 +329,7 @@ class PermissionsTest {
         ".claude/settings.json",
         "{\"permissions\": {\"deny\": [\"not a rule\", {}, \"WebSearch\", \"Write(a)\"]}}");
     assertThat(project.play(write("a")).lastToolResult()).contains("denied");
-    assertThat(project.notices()).hasSize(2).allMatch(notice -> notice.startsWith("Passed over"));
+    assertThat(project.notices()).hasSize(2).allMatch(notice -> notice.startsWith("Ignored"));
     assertThatThrownBy(() -> agent(new ScriptedModel()).set("permissions.deny", "git push").build())
         .hasMessageContaining("Bash(git push *)");
     run(agent(new ScriptedModel()).set("permissions.deny", "curl"));

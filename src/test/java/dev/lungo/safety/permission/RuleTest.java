@@ -48,7 +48,7 @@ class RuleTest {
     "Edit(*.md), private/plan.md, false"
   })
   void pathsAreMatchedAsInAGitignore(String rule, String path, boolean denied) throws Exception {
-    Path file = judge.places.real(judge.project.root.resolve(path));
+    Path file = judge.paths.real(judge.project.root.resolve(path));
     assertThat(judge.with(DENY, rule).read(file).equals("refused")).isEqualTo(denied);
   }
 
@@ -56,7 +56,7 @@ class RuleTest {
   void denyBeatsAskBeatsAllow() throws Exception {
     judge.with(ALLOW, "Edit(./a.txt)").mode = Mode.BYPASS;
     assertThat(judge.edit(Path.of("a.txt"))).isEqualTo("go");
-    assertThat(judge.with(ASK, "Write(*.txt)").edit(Path.of("a.txt"))).isEqualTo("ruled");
+    assertThat(judge.with(ASK, "Write(*.txt)").edit(Path.of("a.txt"))).isEqualTo("must_ask");
     assertThat(judge.with(DENY, "Read").edit(Path.of("a.txt"))).isEqualTo("refused");
   }
 
@@ -84,10 +84,10 @@ class RuleTest {
         "../home/.ssh/config",
         "../home/.config/lungo/settings.json"
       })
-  void guardedFilesAreWrittenOnlyUnderARuleThatNamesThem(String name) throws Exception {
+  void protectedFilesAreWrittenOnlyUnderARuleThatNamesThem(String name) throws Exception {
     Path file = judge.project.root.resolve(name).normalize();
     judge.with(ALLOW, "Edit", "write_file", "Edit(//**)", "Edit(/" + file.getParent() + ")");
-    assertThat(judge.edit(file)).isEqualTo("grave");
+    assertThat(judge.edit(file)).isEqualTo("dangerous");
     assertThat(judge.with(ALLOW, "Edit(/" + file + ")").edit(file)).isEqualTo("go");
   }
 
@@ -95,7 +95,7 @@ class RuleTest {
   void credentialsAreNotReadUnderABroadRule() throws Exception {
     judge.with(ALLOW, "Read");
     assertThat(judge.read(judge.project.home.resolve("notes.txt"))).isEqualTo("go");
-    assertThat(judge.read(judge.project.home.resolve(".ssh/config"))).isEqualTo("grave");
+    assertThat(judge.read(judge.project.home.resolve(".ssh/config"))).isEqualTo("dangerous");
   }
 
   @ParameterizedTest
@@ -119,7 +119,7 @@ class RuleTest {
   }
 
   @Test
-  void aWarningOrASecretFileOutweighsABroadRule() throws Exception {
+  void aWarningOrASecretFileOverridesABroadRule() throws Exception {
     Effect overwrite = new Effect.External("upload:docs/a", "", false, "it overwrites docs/a");
     judge.with(ALLOW, "storage", "storage(upload:*)");
     assertThat(judge.concerns("storage", overwrite))
@@ -131,7 +131,7 @@ class RuleTest {
             JudgeFixture.verdict(
                 judge.concerns(
                     "storage", overwrite, new Effect.Read(judge.project.root.resolve(".env")))))
-        .isEqualTo("grave");
+        .isEqualTo("dangerous");
   }
 
   @Test
