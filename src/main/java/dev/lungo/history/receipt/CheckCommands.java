@@ -45,6 +45,17 @@ final class CheckCommands {
 
   private CheckCommands() {}
 
+  /** A cheap test of a whole line, which is false for most lines that have no check. */
+  static boolean mayHaveCheck(String line) {
+    String lower = line.toLowerCase(Locale.ROOT);
+    for (String word : CHECKS) {
+      if (lower.contains(word)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Looks at the program, the script's name and the subcommand, but not at other arguments. */
   static boolean isCheck(Step step) {
     List<String> words = words(step);

@@ -110,8 +110,12 @@ final class CheckTracker {
    * start, and each {@code cd} updates it.
    */
   private List<Result> results(Entry entry, Deque<String> folder) {
+    String line = entry.ran.command();
+    if (!entry.isVerification && !line.contains("cd") && !CheckCommands.mayHaveCheck(line)) {
+      return List.of(); // Parsing every line would delay the end of a turn that only reads.
+    }
     Shell.Exit exit = entry.ran.exit();
-    List<Step> steps = ShellScript.read(entry.ran.command(), Map.of(), parsers).steps();
+    List<Step> steps = ShellScript.read(line, Map.of(), parsers).steps();
     List<Result> results = new ArrayList<>();
     for (int at = 0; at < steps.size(); at++) {
       followCd(CheckCommands.words(steps.get(at)), folder);

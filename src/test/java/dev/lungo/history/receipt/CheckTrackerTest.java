@@ -107,8 +107,10 @@ class CheckTrackerTest {
   }
 
   @Test
-  void plainCommandsDoNotLoadTheParser(@TempDir Path cache) {
+  void plainChecksAndOtherCommandsDoNotLoadTheParser(@TempDir Path cache) {
     assertThat(ending(new Parsers(cache), "./mvnw -q test", "1")).isEqualTo("exit 1");
+    assertThat(ending(new Parsers(cache), "grep -rn 'a b' src | head", "0 0"))
+        .isEqualTo("no check");
     assertThat(cache).isEmptyDirectory();
   }
 
