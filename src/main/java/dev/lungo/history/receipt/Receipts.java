@@ -11,6 +11,7 @@ import dev.lungo.history.undo.Checkpoints;
 import dev.lungo.history.undo.Undo;
 import dev.lungo.loop.Supervisor;
 import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.syntax.Parsers;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.safety.secret.Secrets;
 import dev.lungo.tool.Feature;
@@ -27,7 +28,7 @@ import java.util.List;
  * failure goes back to the model ({@link Verifier}).
  */
 public final class Receipts implements Feature {
-  private static final Duration LONGEST_CHECK = Duration.ofMinutes(30);
+  private static final Duration VERIFY_TIMEOUT = Duration.ofMinutes(30);
 
   private static final Key<String> VERIFY =
       Key.text("verify")
@@ -40,15 +41,21 @@ public final class Receipts implements Feature {
   private final Undo undo;
   private final Secrets secrets;
   private final String verify;
-  private final CheckTracker checks = new CheckTracker();
+  private final CheckTracker checks;
 
   public Receipts(
-      Settings settings, Workspace workspace, ShellTools shell, Undo undo, Secrets secrets) {
+      Settings settings,
+      Workspace workspace,
+      ShellTools shell,
+      Undo undo,
+      Secrets secrets,
+      Parsers parsers) {
     this.workspace = workspace;
     this.shell = shell;
     this.undo = undo;
     this.secrets = secrets;
     verify = settings.get(VERIFY);
+    checks = new CheckTracker(parsers);
   }
 
   @Override
@@ -60,15 +67,16 @@ public final class Receipts implements Feature {
   public Supervisor verifier() {
     Verifier.Runner runner =
         turn ->
-            undo.covering(turn, () -> shell.run(verify, Effect.Reach.SANDBOX, LONGEST_CHECK, turn));
+            undo.covering(
+                turn, () -> shell.run(verify, Effect.Reach.SANDBOX, VERIFY_TIMEOUT, turn));
     return verify.isEmpty() ? Supervisor.NONE : new Verifier(verify, runner, checks);
   }
 
   /** Makes the receipt of a turn that has ended, and records it. */
   public Receipt finishTurn(Turn turn) {
     Checkpoints.Work work = undo.finishTurn();
-    CheckTracker.Verdict verdict = checks.take(work.lastChange(), work.lastEdit());
-    List<String> warnings = new ArrayList<>(verdict.warnings());
+    CheckTracker.Summary summary = checks.take(work.lastChange(), work.lastEdit());
+    List<String> warnings = new ArrayList<>(summary.warnings());
     warnings.addAll(work.warnings());
     ChangeTally tally = new ChangeTally(secrets::mask);
     try {
@@ -78,12 +86,12 @@ public final class Receipts implements Feature {
     } catch (IOException failure) {
       warnings.add("more files changed: " + ErrorMessages.describe(failure));
     }
-    if (!undo.isEnabled() && verdict.last() != null) {
+    if (!undo.isEnabled() && summary.last() != null) {
       warnings.add("undo is off, so changes to files are not tracked");
     }
-    Receipt receipt = tally.receipt(verdict.last(), warnings, shell.runningJobs());
+    Receipt receipt = tally.receipt(summary.last(), warnings, shell.runningJobs());
     if (!receipt.isEmpty()) {
-      turn.transcript().record("receipt", ChangeTally.facts(receipt));
+      turn.transcript().record("receipt", ChangeTally.auditFields(receipt));
     }
     return receipt;
   }

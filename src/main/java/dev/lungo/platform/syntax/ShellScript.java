@@ -6,35 +6,53 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Every simple command that a line of bash might run, wherever it stands: in a pipeline, a loop, a
- * function or a substitution.
+ * A parsed line of bash.
  *
- * @param doubt why the list may be wrong or incomplete; empty if the whole line was understood
+ * @param commands every simple command that the line might run, wherever it appears: in a pipeline,
+ *     a loop, a function or a substitution
+ * @param steps the line as it is written, which shows where its exit status comes from
+ * @param uncertainty why the commands may be wrong or incomplete; empty if the whole line was
+ *     understood
  */
-public record ShellScript(List<Command> commands, String doubt) {
+public record ShellScript(List<Command> commands, List<Step> steps, String uncertainty) {
   /**
-   * One program with its arguments. Assignments and redirections may stand without words. Syntax
-   * that can run code unseen, such as arithmetic on a variable, appears as a command of one word.
+   * One program with its arguments. A command may have only assignments or redirections, and no
+   * words. Syntax that can run hidden code, such as arithmetic on a variable, appears as a command
+   * of one word.
    *
    * @param input the text of its here-document or here-string
-   * @param moves the {@code cd} commands that come before it
-   * @param captured whether a pipe, file or substitution takes its output
+   * @param directoryChanges the {@code cd} commands that come before it
+   * @param captured whether its output goes to a pipe, a file or a substitution
    */
   public record Command(
       List<ShellWord> assignments,
       List<ShellWord> words,
       List<Redirect> redirects,
       @Nullable ShellWord input,
-      List<Move> moves,
+      List<DirectoryChange> directoryChanges,
       boolean captured) {}
+
+  /**
+   * A command whose exit status can become the line's, with the operator that follows it. Commands
+   * in a function's body or in a substitution within an argument are not steps.
+   *
+   * @param words its assignments, program and arguments; empty for syntax that has an exit status
+   *     of its own, such as a test in brackets or the end of a loop
+   * @param operator {@code &&}, {@code ||}, {@code |}, {@code |&} or {@code &}; otherwise {@code ;}
+   */
+  public record Step(List<ShellWord> words, String operator) {
+    public boolean isPiped() {
+      return operator.equals("|") || operator.equals("|&");
+    }
+  }
 
   /** A file that the shell opens for a command. */
   public record Redirect(ShellWord file, boolean writes) {}
 
   /** A change of directory. */
-  public record Move(ShellWord folder, Certainty certainty) {}
+  public record DirectoryChange(ShellWord folder, Certainty certainty) {}
 
-  /** Whether a {@link Move} has happened by the time that a command runs. */
+  /** Whether a {@link DirectoryChange} has happened by the time that a command runs. */
   public enum Certainty {
     SURE,
     IF_IT_EXISTS,
@@ -42,13 +60,14 @@ public record ShellScript(List<Command> commands, String doubt) {
   }
 
   /**
-   * Reads a line. One of plain words alone does not load the parser.
+   * Parses a line. If it has only plain words, the parser is not loaded.
    *
-   * @param variables those whose values are known, such as {@code HOME}
+   * @param variables the variables whose values are known, such as {@code HOME}
    */
   public static ShellScript read(String source, Map<String, String> variables, Parsers parsers) {
     if (isPlain(source)) {
-      return new ShellScript(List.of(split(source)), "");
+      Command command = split(source);
+      return new ShellScript(List.of(command), List.of(new Step(command.words(), ";")), "");
     }
     HereDocuments documents = new HereDocuments(source);
     return parsers
@@ -56,25 +75,26 @@ public record ShellScript(List<Command> commands, String doubt) {
             Grammar.BASH,
             documents.rewritten(),
             root -> new ShellScriptReader(documents, variables).read(root))
-        .orElseGet(() -> guess(source, variables, parsers));
+        .orElseGet(() -> guess(source, documents, variables, parsers));
   }
 
   private static boolean isPlain(String source) {
     boolean firstWord = true;
     for (int at = 0; at < source.length(); at++) {
-      char letter = source.charAt(at);
-      if (!Character.isLetterOrDigit(letter)
-          && " -_./:+,@%".indexOf(letter) < 0
-          && (letter != '=' || firstWord)) {
+      char character = source.charAt(at);
+      if (!Character.isLetterOrDigit(character)
+          && " -_./:+,@%".indexOf(character) < 0
+          && (character != '=' || firstWord)) {
         return false;
       }
-      firstWord &= letter != ' ' || at == 0 || source.charAt(at - 1) == ' ';
+      firstWord &= character != ' ' || at == 0 || source.charAt(at - 1) == ' ';
     }
     return true;
   }
 
-  /** Without a tree, a rough split still shows what a rule denies. */
-  private static ShellScript guess(String source, Map<String, String> variables, Parsers parsers) {
+  /** Splits the line roughly when it cannot be parsed, so that deny rules still apply to it. */
+  private static ShellScript guess(
+      String source, HereDocuments documents, Map<String, String> variables, Parsers parsers) {
     String home = variables.getOrDefault("HOME", "~");
     String bare = source.replace("$HOME", home).replace(" ~", " " + home);
     List<Command> commands = new ArrayList<>();
@@ -83,13 +103,14 @@ public record ShellScript(List<Command> commands, String doubt) {
     }
     return new ShellScript(
         commands,
+        StepSequence.estimate(documents),
         parsers
             .unavailable(Grammar.BASH)
             .map(why -> "the parser did not load: " + why + "; LUNGO_HOME can name another folder")
             .orElse("it is too long"));
   }
 
-  private static Command split(String text) {
+  static Command split(String text) {
     List<ShellWord> words = new ArrayList<>();
     for (String word : text.split(" ")) {
       if (!word.isEmpty()) {

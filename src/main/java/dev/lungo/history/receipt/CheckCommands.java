@@ -1,20 +1,15 @@
 package dev.lungo.history.receipt;
 
+import dev.lungo.platform.syntax.ShellScript.Step;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.StringTokenizer;
 
-/**
- * One program in a command line. The line is read only as far as it takes to tell checks from other
- * programs, and to see what follows them.
- *
- * @param then the operator after it, with a line's end as ";"; empty after the last
- */
-record ProgramCall(List<String> words, String then) {
+/** Guesses from a command's words whether it is a check: a test run, a build or a linter. */
+final class CheckCommands {
   /** Programs that build or test, and the words that say so in a script's name or a subcommand. */
   private static final Set<String> CHECKS =
       names(
@@ -24,7 +19,9 @@ record ProgramCall(List<String> words, String then) {
           mocha pytest unittest tox nox mypy pyright ruff rspec phpunit bats nextest
           """);
 
-  /** Words that leave it to the next one to say what is run. */
+  /**
+   * Words that come before the one that says what is run, such as {@code npm} in {@code npm test}.
+   */
   private static final Set<String> LAUNCHERS =
       names(
           """
@@ -35,24 +32,35 @@ record ProgramCall(List<String> words, String then) {
           """);
 
   /** Options of launchers that are followed by a folder or a package. */
-  private static final Set<String> PLACES =
+  private static final Set<String> OPTIONS_WITH_VALUE =
       names("-C --prefix --cwd --dir --directory --project --filter --workspace --with");
 
   /** Options that change how a check reports, and not what it runs. */
-  private static final Set<String> NEUTRAL =
+  private static final Set<String> NEUTRAL_OPTIONS =
       names("-q -qq -v -vv -x -s -B -o -e -ntp --quiet --verbose --silent --offline --batch-mode");
 
-  /** Words with which a build tool only tells something. */
-  private static final Set<String> INQUIRIES = names("--version --help --collect-only --dry-run");
+  /** Options with which a build tool only prints information. */
+  private static final Set<String> INFO_OPTIONS =
+      names("--version --help --collect-only --dry-run");
 
-  static List<ProgramCall> parse(String line) {
-    return new CommandSplitter(line).calls();
+  private CheckCommands() {}
+
+  /** A cheap test of a whole line, which is false for most lines that have no check. */
+  static boolean mayHaveCheck(String line) {
+    String lower = line.toLowerCase(Locale.ROOT);
+    for (String word : CHECKS) {
+      if (lower.contains(word)) {
+        return true;
+      }
+    }
+    return false;
   }
 
-  /** Judges by the program, the script's name and the subcommand, never by other arguments. */
-  boolean isCheck() {
+  /** Looks at the program, the script's name and the subcommand, but not at other arguments. */
+  static boolean isCheck(Step step) {
+    List<String> words = words(step);
     if ((words.contains("npm") && words.contains("ci") && !words.contains("run"))
-        || !Collections.disjoint(words, INQUIRIES)
+        || !Collections.disjoint(words, INFO_OPTIONS)
         || words.stream()
             .anyMatch(word -> word.startsWith("dependency:") || word.startsWith("help:"))) {
       return false;
@@ -60,9 +68,9 @@ record ProgramCall(List<String> words, String then) {
     for (int at = 0; at < words.size(); at++) {
       String word = words.get(at);
       String name = word.substring(word.lastIndexOf('/') + 1).toLowerCase(Locale.ROOT);
-      if (PLACES.contains(word)) {
+      if (OPTIONS_WITH_VALUE.contains(word)) {
         at++;
-      } else if (!leadsOn(word, name)) {
+      } else if (!precedesProgram(word, name)) {
         boolean condition = word.equals("test") && (at == 0 || words.get(0).equals("if"));
         return !condition && !word.contains(" ") && !Collections.disjoint(names(name), CHECKS);
       }
@@ -70,32 +78,25 @@ record ProgramCall(List<String> words, String then) {
     return false;
   }
 
-  /** Whether this runs all that {@code other} does, as "pytest -q" does of "pytest a.py". */
-  boolean covers(ProgramCall other) {
-    return words.stream().allMatch(word -> other.words.contains(word) || NEUTRAL.contains(word));
+  /**
+   * Whether {@code step} runs all that {@code other} does, as "pytest -q" does of "pytest a.py".
+   */
+  static boolean covers(Step step, Step other) {
+    List<String> otherWords = words(other);
+    return words(step).stream()
+        .allMatch(word -> otherWords.contains(word) || NEUTRAL_OPTIONS.contains(word));
   }
 
-  /** If this is a {@code cd}, follows it in a list of folders' names. */
-  void move(Deque<String> folder) {
-    if (words.size() == 2 && words.get(0).equals("cd")) {
-      if (words.get(1).startsWith("/")) {
-        folder.clear();
-      }
-      for (String name : words.get(1).split("/")) {
-        if (name.equals("..")) {
-          folder.pollLast();
-        } else if (!name.equals(".")) {
-          folder.add(name);
-        }
-      }
-    }
+  /**
+   * The step's words without their quotes. A word with an unknown value stays as it was written.
+   */
+  static List<String> words(Step step) {
+    return step.words().stream()
+        .map(word -> word.isKnown() ? word.value() : word.source())
+        .toList();
   }
 
-  boolean isPiped() {
-    return then.equals("|") || then.equals("|&");
-  }
-
-  private static boolean leadsOn(String word, String name) {
+  private static boolean precedesProgram(String word, String name) {
     return name.isEmpty()
         || LAUNCHERS.contains(name)
         || name.startsWith("python")
@@ -107,8 +108,8 @@ record ProgramCall(List<String> words, String then) {
   /** The words of a list, or the parts of one name. */
   private static Set<String> names(String text) {
     Set<String> names = new HashSet<>();
-    String marks = text.contains(" ") ? " \n" : "._-:";
-    for (StringTokenizer each = new StringTokenizer(text, marks); each.hasMoreTokens(); ) {
+    String separators = text.contains(" ") ? " \n" : "._-:";
+    for (StringTokenizer each = new StringTokenizer(text, separators); each.hasMoreTokens(); ) {
       names.add(each.nextToken());
     }
     return names;
