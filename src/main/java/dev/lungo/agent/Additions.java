@@ -3,9 +3,9 @@ package dev.lungo.agent;
 import dev.lungo.conversation.Approver;
 import dev.lungo.loop.Supervisor;
 import dev.lungo.model.Model;
-import dev.lungo.tool.ClaudeNames;
 import dev.lungo.tool.Feature;
 import dev.lungo.tool.Tool;
+import dev.lungo.tool.ToolTraits;
 import dev.lungo.tool.Toolbox;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,7 @@ record Additions(
     List<String> leftOut)
     implements Feature {
   boolean wants(String tool) {
-    return leftOut.isEmpty() || leftOut.stream().noneMatch(name -> ClaudeNames.means(name, tool));
+    return leftOut.isEmpty() || leftOut.stream().noneMatch(ToolTraits.of(tool)::isCalled);
   }
 
   @Override

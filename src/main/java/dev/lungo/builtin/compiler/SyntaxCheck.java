@@ -10,6 +10,7 @@ import dev.lungo.platform.syntax.Parsers;
 import dev.lungo.platform.syntax.SyntaxErrors;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Invocation;
+import dev.lungo.tool.ToolTraits;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -32,7 +33,7 @@ public final class SyntaxCheck implements Interceptor {
   /** Loads the grammar while the file's text is still streaming. */
   @Override
   public void expect(String tool, String arguments) {
-    if (tool.equals("write_file") || tool.equals("edit_file")) {
+    if (ToolTraits.of(tool).kind() == ToolTraits.Kind.EDIT) {
       BackgroundThreads.run(
           "syntax",
           () -> {

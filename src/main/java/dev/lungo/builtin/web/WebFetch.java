@@ -9,6 +9,7 @@ import dev.lungo.conversation.ToolOutput;
 import dev.lungo.platform.document.DocumentReader;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.platform.text.Truncation;
 import dev.lungo.tool.Action;
 import dev.lungo.tool.FetchedContent;
 import dev.lungo.tool.Invocation;
@@ -201,7 +202,7 @@ final class WebFetch {
     if (!response.isSuccessful()) {
       String errorText = text == null ? new String(bytes, UTF_8) : text;
       return ToolOutput.failed("HTTP " + response.code() + ".")
-          .withNote(errorText.substring(0, Math.min(errorText.length(), MAX_ERROR_CHARS)));
+          .withNote(Truncation.head(errorText, MAX_ERROR_CHARS));
     }
     return content.show(text == null ? bytes : text.getBytes(UTF_8), cancellation);
   }

@@ -6,6 +6,7 @@ import dev.lungo.conversation.ToolOutput;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.platform.text.TokenEstimate;
+import dev.lungo.tool.ToolTraits;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -99,16 +100,16 @@ final class PreservedFacts {
 
   private void observe(ToolCall call, ToolOutput output) {
     boolean ok = output.status() == ToolOutput.Status.OK;
-    switch (call.name()) {
-      case "update_plan" -> plan = ok ? call.arguments() : plan;
-      case "write_file", "edit_file" -> {
+    switch (ToolTraits.of(call.name()).kind()) {
+      case PLAN -> plan = ok ? call.arguments() : plan;
+      case EDIT -> {
         if (ok) {
           String path = argument(call, "path").replace(root + "/", "");
           changed.remove(path);
           changed.add(path);
         }
       }
-      case "run_command" -> {
+      case EXECUTE -> {
         String command = argument(call, "command");
         if (ok || output.status() == ToolOutput.Status.FAILED) {
           failed.remove(command);

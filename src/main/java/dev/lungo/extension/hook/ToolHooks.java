@@ -6,9 +6,9 @@ import dev.lungo.conversation.Approver;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.platform.json.Json;
-import dev.lungo.tool.ClaudeNames;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Invocation;
+import dev.lungo.tool.ToolTraits;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,7 +71,7 @@ final class ToolHooks implements Interceptor {
   private HookVerdict fire(String event, Invocation invocation, ObjectNode fields)
       throws InterruptedException {
     String tool = invocation.call().name();
-    List<String> names = new ArrayList<>(ClaudeNames.of(tool));
+    List<String> names = new ArrayList<>(ToolTraits.of(tool).claudeNames());
     names.add(tool);
     if (!hooks.any(event, names)) {
       return new HookVerdict();

@@ -9,6 +9,7 @@ import dev.lungo.conversation.ToolSpec;
 import dev.lungo.conversation.Turn;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.platform.text.Truncation;
 import dev.lungo.tool.Action;
 import dev.lungo.tool.Doc;
 import dev.lungo.tool.Invocation;
@@ -155,10 +156,8 @@ final class McpTools {
   }
 
   private static String cut(String text) {
-    int end =
-        text.length() <= MAX_TEXT_LENGTH
-            ? text.length()
-            : text.offsetByCodePoints(MAX_TEXT_LENGTH, -1);
-    return end == text.length() ? text : text.substring(0, end) + "…";
+    return text.length() <= MAX_TEXT_LENGTH
+        ? text
+        : Truncation.head(text, MAX_TEXT_LENGTH - 1) + "…";
   }
 }

@@ -107,13 +107,6 @@ public final class LineReader {
     return continues;
   }
 
-  /** The index, or the one before if it would split a character. */
-  public static int whole(String text, int index) {
-    return index > 0 && index < text.length() && Character.isLowSurrogate(text.charAt(index))
-        ? index - 1
-        : index;
-  }
-
   /** Takes what the buffer holds before its next line feed. */
   private String take() {
     char[] text = buffer;

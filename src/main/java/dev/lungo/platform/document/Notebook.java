@@ -7,6 +7,7 @@ import dev.lungo.conversation.Ids;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.platform.text.Truncation;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -199,9 +200,7 @@ public final class Notebook {
     }
     String shown = PlainText.strip(output.toString()).strip();
     if (shown.length() > MAX_OUTPUT_CHARS) {
-      shown =
-          shown.substring(0, shown.offsetByCodePoints(MAX_OUTPUT_CHARS + 1, -1))
-              + "\n[The rest of the output is left out.]";
+      shown = Truncation.head(shown, MAX_OUTPUT_CHARS) + "\n[The rest of the output is left out.]";
     }
     return new Cell(
         new Span(start, start(in) + 1),

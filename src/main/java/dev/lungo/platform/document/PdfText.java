@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.platform.text.Truncation;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -61,8 +62,7 @@ final class PdfText {
     stripper.setEndPage(number);
     String text = PlainText.strip(stripper.getText(document)).strip();
     if (text.length() > MAX_PAGE_CHARS) {
-      return text.substring(0, text.offsetByCodePoints(MAX_PAGE_CHARS + 1, -1))
-          + "\n[The rest of the page is left out.]";
+      return Truncation.head(text, MAX_PAGE_CHARS) + "\n[The rest of the page is left out.]";
     }
     return text;
   }

@@ -9,8 +9,8 @@ public final class Truncation {
   private Truncation() {}
 
   /** The start of the text, at most {@code max} characters long. */
-  public static String head(String text, int max) {
-    return text.substring(0, charStart(text, max));
+  public static String head(CharSequence text, int max) {
+    return text.subSequence(0, charStart(text, max)).toString();
   }
 
   /** The last {@code max} characters of the text, or one more if that completes a pair. */
@@ -62,7 +62,7 @@ public final class Truncation {
   }
 
   /** The index, limited to the text and moved back by one if it is inside a surrogate pair. */
-  public static int charStart(String text, int index) {
+  public static int charStart(CharSequence text, int index) {
     int at = Math.max(0, Math.min(index, text.length()));
     return splitsPair(text, at) ? at - 1 : at;
   }
@@ -71,7 +71,7 @@ public final class Truncation {
     return splitsPair(text, index) ? index + 1 : index;
   }
 
-  private static boolean splitsPair(String text, int index) {
+  private static boolean splitsPair(CharSequence text, int index) {
     return index > 0
         && index < text.length()
         && Character.isSurrogatePair(text.charAt(index - 1), text.charAt(index));

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.json.LenientJson;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.platform.text.Truncation;
 import dev.lungo.provider.endpoint.Endpoint;
 import dev.lungo.provider.endpoint.Quirk;
 import dev.lungo.provider.http.RequestFailure.Kind;
@@ -76,7 +77,7 @@ public final class ServerError {
     this.status = status == 0 && code >= 400 && code < 600 ? code : status;
     this.message = message(error, body);
     String all = (tree.isContainerNode() ? Json.write(tree) : body).toLowerCase(Locale.ROOT);
-    this.text = all.substring(0, Math.min(all.length(), MAX_MATCHED_CHARS));
+    this.text = Truncation.head(all, MAX_MATCHED_CHARS);
   }
 
   /** Classifies this error, and adds advice for the user. */

@@ -6,6 +6,7 @@ import dev.lungo.conversation.Mode;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.safety.permission.Concern.Severity;
 import dev.lungo.safety.permission.PermissionRule.Subject;
+import dev.lungo.tool.ToolTraits;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -86,7 +87,7 @@ final class PermissionJudge {
   private Optional<Concern> external(String tool, Effect.External external, Mode mode) {
     String target = target(external);
     boolean mcp = tool.startsWith("mcp__");
-    String name = tool.equals("web_fetch") ? "WebFetch" : tool;
+    String name = ToolTraits.of(tool).claudeNames().stream().findFirst().orElse(tool);
     String rule = mcp || target.isEmpty() ? name : name + "(" + WildcardPattern.quote(target) + ")";
     String grant =
         mcp || target.isEmpty() ? tool : tool + " for " + target.replaceFirst("^domain:", "");

@@ -4,6 +4,7 @@ import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.platform.text.Quantities;
+import dev.lungo.platform.text.Truncation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -67,7 +68,7 @@ public final class MarkdownStream {
   /** The rows that may still change. */
   public List<StyledLine> live() {
     List<StyledLine> rows = new ArrayList<>(gapDue ? List.of(StyledLine.EMPTY) : List.of());
-    String start = line.substring(0, Math.min(line.length(), MAX_LIVE_LENGTH));
+    String start = Truncation.head(line, MAX_LIVE_LENGTH);
     if (code != null) {
       rows.addAll(code.live());
       rows.add(StyledLine.of(start));
@@ -77,7 +78,7 @@ public final class MarkdownStream {
       rows.addAll(prose.live());
     } else {
       if (header != null) {
-        rows.add(StyledLine.of(header.substring(0, Math.min(header.length(), MAX_LIVE_LENGTH))));
+        rows.add(StyledLine.of(Truncation.head(header, MAX_LIVE_LENGTH)));
       }
       if (!start.isBlank()) {
         rows.addAll(new ParagraphLine(start, rows::add, columns).live());
