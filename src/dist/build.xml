@@ -17,7 +17,7 @@
         <path path="${libraries}"/>
         <name name="*.jar"/>
         <not>
-          <name regex="[/\\](openai-java-core|picocli|kotlin-reflect|kotlin-stdlib-(common|jdk.)|okio|jsonschema-[a-z]+[-a-z2]*|classmate|swagger-annotations|error_prone_annotations|snakeyaml|jackson-dataformat-yaml)-[0-9.]+\.jar$"/>
+          <name regex="[/\\](openai-java-core|org.eclipse.jgit|picocli|kotlin-reflect|kotlin-stdlib-(common|jdk.)|okio|jsonschema-[a-z]+[-a-z2]*|classmate|swagger-annotations|error_prone_annotations|snakeyaml|jackson-dataformat-yaml)-[0-9.]+(-r)?\.jar$"/>
         </not>
       </restrict>
     </copy>
@@ -26,6 +26,11 @@
     <zip destfile="${home}/lib/openai-java-http.jar">
       <zipfileset src="${com.openai:openai-java-core:jar}"
           includes="com/openai/core/** com/openai/errors/** META-INF/LICENSE* META-INF/NOTICE*"/>
+    </zip>
+
+    <!-- Classes from a signed jar cannot go into the start-up archive, and checking the signature would slow the first edit. -->
+    <zip destfile="${home}/lib/jgit.jar">
+      <zipfileset src="${org.eclipse.jgit:org.eclipse.jgit:jar}" includes="org/** about.html"/>
     </zip>
 
     <!-- picocli's own class files are too old to go into the start-up archive, which would cost 50 ms at each start. So it is recompiled. -->

@@ -1,20 +1,30 @@
 package dev.lungo.platform.text;
 
-import com.github.difflib.algorithm.Change;
-import com.github.difflib.algorithm.DiffAlgorithmListener;
-import com.github.difflib.algorithm.myers.MyersDiff;
-import com.github.difflib.patch.DeltaType;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.lungo.conversation.Effect;
 import dev.lungo.platform.files.TextFile;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.CancellationException;
+import org.eclipse.jgit.diff.DiffFormatter;
+import org.eclipse.jgit.diff.Edit;
+import org.eclipse.jgit.diff.EditList;
+import org.eclipse.jgit.diff.HashedSequencePair;
+import org.eclipse.jgit.diff.MyersDiff;
+import org.eclipse.jgit.diff.RawText;
+import org.eclipse.jgit.diff.RawTextComparator;
+import org.eclipse.jgit.diff.Sequence;
+import org.eclipse.jgit.diff.SequenceComparator;
+import org.eclipse.jgit.errors.DiffInterruptedException;
+import org.jspecify.annotations.Nullable;
 
 /** How two texts differ, line by line. */
 public record LineDiff(List<Hunk> hunks, int added, int removed) {
-  private static final int CONTEXT = 3;
 
   /** The search for the shortest diff takes quadratic time, so it stops at this many changes. */
   private static final int MOST_CHANGES = 2000;
@@ -48,24 +58,21 @@ public record LineDiff(List<Hunk> hunks, int added, int removed) {
   }
 
   public static LineDiff of(String before, String after) {
-    List<String> old = lines(before);
-    List<String> now = lines(after);
-    List<Change> changes = changes(old, now);
-    List<Hunk> hunks = new ArrayList<>();
+    RawText old = new RawText(before.getBytes(UTF_8));
+    RawText now = new RawText(after.getBytes(UTF_8));
+    EditList edits = edits(old, now);
     int added = 0;
     int removed = 0;
-    int first = 0;
-    for (int at = 0; at < changes.size(); at++) {
-      Change change = changes.get(at);
-      added += change.endRevised - change.startRevised;
-      removed += change.endOriginal - change.startOriginal;
-      if (at + 1 == changes.size()
-          || changes.get(at + 1).startOriginal - change.endOriginal > 2 * CONTEXT) {
-        hunks.add(hunk(changes.subList(first, at + 1), old, now));
-        first = at + 1;
-      }
+    for (Edit edit : edits) {
+      added += edit.getLengthB();
+      removed += edit.getLengthA();
     }
-    return new LineDiff(List.copyOf(hunks), added, removed);
+    try (HunkCollector collector = new HunkCollector()) {
+      collector.format(edits, old, now);
+      return new LineDiff(List.copyOf(collector.hunks), added, removed);
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
+    }
   }
 
   /** The hunks in unified format, without the lines that name the files. */
@@ -78,88 +85,82 @@ public record LineDiff(List<Hunk> hunks, int added, int removed) {
     return text.toString();
   }
 
-  private static Hunk hunk(List<Change> changes, List<String> old, List<String> now) {
-    Change first = changes.get(0);
-    Change last = changes.get(changes.size() - 1);
-    int lead = Math.min(CONTEXT, first.startOriginal);
-    int trail = Math.min(CONTEXT, old.size() - last.endOriginal);
-    List<String> lines = new ArrayList<>();
-    int at = first.startOriginal - lead;
-    for (Change change : changes) {
-      mark(' ', old.subList(at, change.startOriginal), lines);
-      mark('-', old.subList(change.startOriginal, change.endOriginal), lines);
-      mark('+', now.subList(change.startRevised, change.endRevised), lines);
-      at = change.endOriginal;
-    }
-    mark(' ', old.subList(at, at + trail), lines);
-    return new Hunk(
-        first.startOriginal - lead + 1,
-        lead + last.endOriginal - first.startOriginal + trail,
-        first.startRevised - lead + 1,
-        lead + last.endRevised - first.startRevised + trail,
-        List.copyOf(lines));
-  }
-
-  private static void mark(char sign, List<String> lines, List<String> into) {
-    for (String line : lines) {
-      if (line.endsWith("\n")) {
-        into.add(sign + line.substring(0, line.length() - 1));
-      } else {
-        into.add(sign + line);
-        into.add("\\ No newline at end of file");
-      }
-    }
-  }
-
-  private static List<Change> changes(List<String> old, List<String> now) {
-    if (old.equals(now)) {
-      return List.of();
-    } else if (!old.isEmpty() && !now.isEmpty()) {
+  /** The shortest diff if it is found quickly, or else one edit that covers all the changes. */
+  private static EditList edits(RawText old, RawText now) {
+    var hashed = new HashedSequencePair<>(RawTextComparator.DEFAULT, old, now);
+    if (Math.abs(old.size() - now.size()) <= MOST_CHANGES) {
+      // The search needs about the square of the changes, and some passes over the equal
+      // lines.
+      long comparisons = (long) MOST_CHANGES * MOST_CHANGES + 16L * (old.size() + now.size());
       try {
-        List<Change> changes =
-            new ArrayList<>(new MyersDiff<String>().computeDiff(old, now, new Patience()));
-        changes.sort(Comparator.comparingInt(change -> change.startOriginal));
-        return changes;
-      } catch (CancellationException tooDifferent) {
-        // One big change is a true diff too.
+        return MyersDiff.INSTANCE.diff(
+            new BoundedComparator<>(hashed.getComparator(), comparisons),
+            hashed.getA(),
+            hashed.getB());
+      } catch (DiffInterruptedException tooDifferent) {
+        // One large edit is a correct diff too.
       }
     }
-    int shorter = Math.min(old.size(), now.size());
-    int head = 0;
-    while (head < shorter && old.get(head).equals(now.get(head))) {
-      head++;
-    }
-    int tail = 0;
-    while (head + tail < shorter
-        && old.get(old.size() - 1 - tail).equals(now.get(now.size() - 1 - tail))) {
-      tail++;
-    }
-    return List.of(new Change(DeltaType.CHANGE, head, old.size() - tail, head, now.size() - tail));
+    Edit all = new Edit(0, old.size(), 0, now.size());
+    return EditList.singleton(
+        hashed.getComparator().reduceCommonStartEnd(hashed.getA(), hashed.getB(), all));
   }
 
-  /** The lines, each with its line end. */
-  private static List<String> lines(String text) {
-    List<String> lines = new ArrayList<>();
-    for (int at = 0; at < text.length(); ) {
-      int end = text.indexOf('\n', at) + 1;
-      lines.add(text.substring(at, end == 0 ? text.length() : end));
-      at = end == 0 ? text.length() : end;
+  /** Stops the search for a diff after a number of comparisons. */
+  private static final class BoundedComparator<S extends Sequence> extends SequenceComparator<S> {
+    private final SequenceComparator<S> lines;
+    private long left;
+
+    BoundedComparator(SequenceComparator<S> lines, long comparisons) {
+      this.lines = lines;
+      left = comparisons;
     }
-    return lines;
+
+    @Override
+    public boolean equals(S one, int line, S other, int otherLine) {
+      if (left-- == 0) {
+        throw new DiffInterruptedException();
+      }
+      return lines.equals(one, line, other, otherLine);
+    }
+
+    /** JGit skips {@code equals} when hashes differ, and those steps must be counted too. */
+    @Override
+    public int hash(S text, int line) {
+      return 0;
+    }
   }
 
-  private static final class Patience implements DiffAlgorithmListener {
-    @Override
-    public void diffStart() {}
+  /**
+   * Lets JGit group the edits into hunks with context, and keeps them in place of printing them.
+   */
+  private static final class HunkCollector extends DiffFormatter {
+    final List<Hunk> hunks = new ArrayList<>();
+    private List<String> lines = new ArrayList<>();
+
+    HunkCollector() {
+      super(OutputStream.nullOutputStream());
+    }
 
     @Override
-    public void diffStep(int changes, int most) {
-      if (changes > MOST_CHANGES) {
-        throw new CancellationException();
+    protected void writeHunkHeader(
+        int oldStart, int oldEnd, int newStart, int newEnd, @Nullable String function) {
+      lines = new ArrayList<>();
+      hunks.add(
+          new Hunk(
+              oldStart + 1,
+              oldEnd - oldStart,
+              newStart + 1,
+              newEnd - newStart,
+              Collections.unmodifiableList(lines)));
+    }
+
+    @Override
+    protected void writeLine(char sign, RawText text, int line) {
+      lines.add(sign + text.getString(line));
+      if (line + 1 == text.size() && text.isMissingNewlineAtEnd()) {
+        lines.add("\\ No newline at end of file");
       }
     }
-
-    @Override
-    public void diffEnd() {}
   }
 }

@@ -1,9 +1,11 @@
 package dev.lungo.platform.text;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.github.difflib.UnifiedDiffUtils;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.CharRange;
@@ -26,16 +28,39 @@ class LineDiffTest {
     assertThat(List.of(diff.added(), diff.removed())).containsExactly(90_000, 100_000);
   }
 
+  @Test
+  void findsTheShortestDiffUpToTheLimitAndOneChangeFarPastIt() {
+    String before = IntStream.range(0, 20_000).mapToObj(n -> n + "\n").collect(joining());
+    LineDiff within = LineDiff.of(before, before.replaceAll("(?m)([13579]0)$", "$1x"));
+    assertThat(List.of(within.added(), within.removed())).containsExactly(1000, 1000);
+    assertThat(LineDiff.of(before, before.replace("1\n", "x\n").replace("7\n", "y\n")).added())
+        .isEqualTo(19_997);
+  }
+
   @Property(tries = 300, seed = "1")
   void turnsTheOldTextIntoTheNew(
       @ForAll @Size(min = 1, max = 40) List<@CharRange(from = 'a', to = 'b') Character> one,
-      @ForAll @Size(min = 1, max = 40) List<@CharRange(from = 'a', to = 'b') Character> other)
-      throws Exception {
+      @ForAll @Size(min = 1, max = 40) List<@CharRange(from = 'a', to = 'b') Character> other) {
     List<String> before = one.stream().map(String::valueOf).toList();
     List<String> after = other.stream().map(String::valueOf).toList();
     LineDiff diff = LineDiff.of(String.join("\n", before) + "\n", String.join("\n", after) + "\n");
-    List<String> patch = ("--- a\n+++ b\n" + diff.unified()).lines().toList();
-    assertThat(UnifiedDiffUtils.parseUnifiedDiff(patch).applyTo(before)).isEqualTo(after);
+    List<String> patched = new ArrayList<>(before);
+    for (LineDiff.Hunk hunk : diff.hunks()) {
+      assertThat(before.subList(hunk.oldStart() - 1, hunk.oldStart() - 1 + hunk.oldCount()))
+          .isEqualTo(linesWithout("+", hunk));
+      List<String> range =
+          patched.subList(hunk.newStart() - 1, hunk.newStart() - 1 + hunk.oldCount());
+      range.clear();
+      range.addAll(linesWithout("-", hunk));
+    }
+    assertThat(patched).isEqualTo(after);
     assertThat(diff.added() - diff.removed()).isEqualTo(after.size() - before.size());
+  }
+
+  private static List<String> linesWithout(String sign, LineDiff.Hunk hunk) {
+    return hunk.lines().stream()
+        .filter(line -> !line.startsWith(sign))
+        .map(line -> line.substring(1))
+        .toList();
   }
 }
