@@ -1,5 +1,7 @@
 package dev.lungo.platform.files;
 
+import java.util.Map;
+
 /**
  * A pattern for paths with {@code *}, {@code ?}, {@code [a-z]} and {@code **}, as in a {@code
  * .gitignore}: one without a slash matches a name at any depth. Matching never backtracks further
@@ -7,6 +9,22 @@ package dev.lungo.platform.files;
  */
 public final class Glob {
   private static final String ANY_FOLDERS = "**";
+
+  /** The members of each POSIX class, such as {@code [:digit:]}, up to the end of a set. */
+  private static final Map<String, String> CLASSES =
+      Map.ofEntries(
+          Map.entry("alnum", "a-zA-Z0-9]"),
+          Map.entry("alpha", "a-zA-Z]"),
+          Map.entry("blank", " \t]"),
+          Map.entry("cntrl", "\0-\037\177]"),
+          Map.entry("digit", "0-9]"),
+          Map.entry("graph", "\\!-~]"),
+          Map.entry("lower", "a-z]"),
+          Map.entry("print", " -~]"),
+          Map.entry("punct", "\\!-/:-@[-`{-~]"),
+          Map.entry("space", " \t\n\r]"),
+          Map.entry("upper", "A-Z]"),
+          Map.entry("xdigit", "0-9a-fA-F]"));
 
   private final String[] parts;
   private final boolean anchored;
@@ -99,18 +117,38 @@ public final class Glob {
     return element == '?' || element == letter ? at + 1 : -1;
   }
 
+  /** As {@link #step}, for a set such as {@code [a-z]} whose members start at {@code from}. */
   private static int stepOverSet(String pattern, int from, char letter) {
     boolean negated = pattern.startsWith("!", from) || pattern.startsWith("^", from);
     int first = negated ? from + 1 : from;
-    int close = pattern.indexOf(']', first + 1);
     boolean found = false;
-    for (int at = first; at < close; at++) {
+    for (int at = first; at < pattern.length(); at++) {
+      if (pattern.charAt(at) == ']' && at > first) {
+        return found != negated ? at + 1 : -1;
+      }
+      int close = pattern.startsWith("[:", at) ? pattern.indexOf(']', at) : -1;
+      if (close > at + 2 && pattern.charAt(close - 1) == ':') {
+        String members = CLASSES.get(pattern.substring(at + 2, close - 1));
+        if (members == null) {
+          return -1;
+        }
+        found |= stepOverSet(members, 0, letter) > 0;
+        at = close;
+        continue;
+      }
+      at = skipEscape(pattern, at);
       char low = pattern.charAt(at);
-      if (at + 2 < close && pattern.charAt(at + 1) == '-') {
-        at += 2;
+      if (pattern.startsWith("-", at + 1)
+          && at + 2 < pattern.length()
+          && pattern.charAt(at + 2) != ']') {
+        at = skipEscape(pattern, at + 2);
       }
       found |= letter == low || (letter > low && letter <= pattern.charAt(at));
     }
-    return close >= 0 && found != negated ? close + 1 : -1;
+    return -1;
+  }
+
+  private static int skipEscape(String pattern, int at) {
+    return pattern.charAt(at) == '\\' && at + 1 < pattern.length() ? at + 1 : at;
   }
 }

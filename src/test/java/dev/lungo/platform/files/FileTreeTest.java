@@ -14,7 +14,10 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FileTreeTest {
   private Project project;
@@ -32,17 +35,22 @@ class FileTreeTest {
         .toList();
   }
 
-  @Test
-  void ignoresWhatGitDoesUnderRandomRules() throws Exception {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "a,b,x,y,/,/,*,*,/**/,?,.c,[a-x],[!x],\\#,\\ , ",
+        "a,x,/,*,?,[[:digit:]],[![:alpha:]],[[:punct:]x],[[:no:]],[\\]],[]a],[a\\-y],[x-],[^x],[,\\"
+      })
+  void ignoresWhatGitDoesUnderRandomRules(String parts) throws Exception {
     project.sh("git init -q");
     List<String> all = new ArrayList<>();
     for (String folder : List.of("", "a/", "a/b/", "b/a/", "a/b/ab/")) {
-      for (String name : List.of("x.c", "xy", "y.h", "#x", "x ")) {
+      for (String name : List.of("x.c", "xy", "y.h", "#x", "x ", "x1", "]", "-")) {
         project.write(folder + name, "");
         all.add(folder + name);
       }
     }
-    String[] pieces = "a,b,x,y,/,/,*,*,/**/,?,.c,[a-x],[!x],\\#,\\ , ".split(",");
+    String[] pieces = parts.split(",");
     Random random = new Random(1);
     for (int round = 0; round < 150; round++) {
       StringBuilder shown = new StringBuilder();
@@ -63,6 +71,14 @@ class FileTreeTest {
       assertThat(all)
           .allMatch(name -> tree.ignores(project.root.resolve(name)) != kept.contains(name));
     }
+  }
+
+  @Test
+  @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aRuleWithManyStarsDoesNotHangTheWalk() throws Exception {
+    project.write(".gitignore", "*a".repeat(30) + "*b*\n");
+    project.write("a".repeat(100), "");
+    assertThat(files(project.root)).hasSize(2);
   }
 
   @Test
