@@ -8,6 +8,7 @@ import dev.lungo.conversation.UsageException;
 import dev.lungo.platform.files.DotEnv;
 import dev.lungo.platform.files.Sha256;
 import dev.lungo.platform.files.TextFile;
+import dev.lungo.platform.git.Git;
 import dev.lungo.platform.git.GitRepository;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.ErrorMessages;
@@ -17,6 +18,7 @@ import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -33,6 +35,8 @@ final class ProjectSettings {
   /** What the top of a repository sets for a workspace in one of its subfolders. */
   private static final List<String> INHERITED_KEYS = List.of("permissions.ask", "permissions.deny");
 
+  private static final Duration GIT_LIMIT = Duration.ofSeconds(10);
+
   private final KeyCatalog catalog;
 
   private final Path workspace;
@@ -42,7 +46,12 @@ final class ProjectSettings {
   private final boolean dotEnvTracked;
   private final List<String> warnings = new ArrayList<>();
 
-  ProjectSettings(KeyCatalog catalog, Path workspace, Path launched, Directories directories) {
+  ProjectSettings(
+      KeyCatalog catalog,
+      Path workspace,
+      Path launched,
+      Directories directories,
+      Map<String, String> environment) {
     this.catalog = catalog;
     this.workspace = workspace;
     this.directories = directories;
@@ -87,7 +96,10 @@ final class ProjectSettings {
                 + " in .env is not used: lungo does not expand ${…} there. Write the value itself.");
       }
     }
-    this.dotEnvTracked = namesEndpoint(dotEnv) && isTracked(launched);
+    this.dotEnvTracked =
+        namesEndpoint(dotEnv)
+            && GitRepository.find(launched).isPresent()
+            && new Git(launched, environment).mayTrack(".env", GIT_LIMIT);
   }
 
   List<SettingsLayer> userLayers() {
@@ -257,22 +269,5 @@ final class ProjectSettings {
     return name.startsWith("OPENAI_")
         || name.endsWith("_API_KEY")
         || name.equals("AZURE_OPENAI_KEY");
-  }
-
-  /** In a repository, anything but git's clear "no" counts as yes. */
-  private static boolean isTracked(Path folder) {
-    try {
-      return GitRepository.find(folder).isPresent()
-          && new ProcessBuilder(
-                      "git", "-c", "core.fsmonitor=false", "ls-files", "--error-unmatch", ".env")
-                  .directory(folder.toFile())
-                  .redirectErrorStream(true)
-                  .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                  .start()
-                  .waitFor()
-              != 1;
-    } catch (IOException | InterruptedException unknown) {
-      return true;
-    }
   }
 }

@@ -52,7 +52,7 @@ public final class Settings {
     this.workspace = workspace;
     this.environment = environment;
     this.directories = Directories.of(environment);
-    this.project = new ProjectSettings(catalog, workspace, launched, directories);
+    this.project = new ProjectSettings(catalog, workspace, launched, directories, environment);
     this.layers = new ArrayList<>();
     flags.forEach(flag -> layers.add(SettingsLayer.of(flag)));
     this.trusted = get(GeneralKeys.TRUST) || project.isTrusted();

@@ -25,14 +25,14 @@ public record SnapshotScope(
     try {
       return Files.isDirectory(folder)
           && (folder.startsWith(workspace.root())
-              || Files.isSameFile(gitFolder(folder), gitFolder(workspace.root())));
+              || Files.isSameFile(commonFolder(folder), commonFolder(workspace.root())));
     } catch (IOException noRepository) {
       return false;
     }
   }
 
-  private static Path gitFolder(Path folder) {
-    return GitRepository.sharedFolder(GitRepository.rootOf(folder));
+  private static Path commonFolder(Path folder) {
+    return GitRepository.commonFolder(GitRepository.rootOf(folder));
   }
 
   /** Names a few of some paths, on one line. */

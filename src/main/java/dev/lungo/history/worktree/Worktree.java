@@ -16,10 +16,14 @@ import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 
 /** A checkout of its own for one run at a time, on the branch {@code lungo/NAME}. */
 public final class Worktree {
+  /** Long enough to check out a very large repository. */
+  private static final Duration GIT_LIMIT = Duration.ofMinutes(30);
+
   private final Git git;
   private final Path workspace;
   private final Path top;
@@ -56,12 +60,12 @@ public final class Worktree {
               + PlainText.line(name, 80)
               + "'.");
     }
-    Git git = new Git(environment);
-    Git.Result head = git.run(workspace, "rev-parse", "--verify", "HEAD");
+    Git git = new Git(workspace, environment);
+    Git.Result head = git.manageCheckout(workspace, GIT_LIMIT, "rev-parse", "--verify", "HEAD");
     if (!head.ok()) {
       throw new UsageException(
           "--worktree needs git, and a repository with a commit: "
-              + PlainText.line(head.text(), 200));
+              + PlainText.line(head.error(), 200));
     }
     try {
       Path home = PrivateFiles.folder(parent).toRealPath();
@@ -102,10 +106,8 @@ public final class Worktree {
       return "";
     }
     try (lock) {
-      if (!reused
-          && isUntouched()
-          && git.run(workspace, "worktree", "remove", top.toString()).ok()) {
-        git.run(workspace, "update-ref", "-d", "refs/heads/" + branch, start);
+      if (!reused && isUntouched() && git(workspace, "worktree", "remove", top.toString()).ok()) {
+        git(workspace, "update-ref", "-d", "refs/heads/" + branch, start);
         Files.deleteIfExists(top.resolveSibling(name + ".lock"));
         return "";
       }
@@ -122,34 +124,42 @@ public final class Worktree {
   }
 
   private boolean isUntouched() {
-    Git.Result status =
-        git.run(top, "status", "--porcelain", "--ignored", "--untracked-files=normal");
+    Git.Result status = git(top, "status", "--porcelain", "--ignored", "--untracked-files=normal");
     return status.ok()
-        && status.text().isEmpty()
-        && git.run(top, "rev-parse", "HEAD").text().equals(start);
+        && status.out().isEmpty()
+        && status.error().isEmpty()
+        && head().equals(start);
   }
 
   private void checkOut(Path home) throws IOException {
     reused = Files.exists(top.resolve(".git"));
     if (!reused) {
-      reused = git.run(workspace, "rev-parse", "--verify", "refs/heads/" + branch).ok();
+      reused = git(workspace, "rev-parse", "--verify", "refs/heads/" + branch).ok();
       // Git may trip over another worktree that is only half made.
       try (FileChannel queue = FileChannel.open(home.resolve(".queue"), CREATE, WRITE);
           FileLock unused = queue.lock()) {
         // Forgets a worktree whose folder was deleted by hand.
-        git.run(workspace, "worktree", "remove", top.toString());
+        git(workspace, "worktree", "remove", top.toString());
         Git.Result added =
             reused
-                ? git.run(workspace, "worktree", "add", "-q", top.toString(), branch)
-                : git.run(workspace, "worktree", "add", "-q", "-b", branch, top.toString());
+                ? git(workspace, "worktree", "add", "-q", top.toString(), branch)
+                : git(workspace, "worktree", "add", "-q", "-b", branch, top.toString());
         if (!added.ok()) {
-          throw new UsageException("Cannot make a worktree: " + PlainText.line(added.text(), 300));
+          throw new UsageException("Cannot make a worktree: " + PlainText.line(added.error(), 300));
         }
       }
     }
-    start = git.run(top, "rev-parse", "HEAD").text();
+    start = head();
     folder =
         Files.createDirectories(top.resolve(GitRepository.rootOf(workspace).relativize(workspace)));
+  }
+
+  private String head() {
+    return git(top, "rev-parse", "HEAD").out().strip();
+  }
+
+  private Git.Result git(Path in, String... arguments) {
+    return git.manageCheckout(in, GIT_LIMIT, arguments);
   }
 
   /** The lock lasts until it is closed or the process ends. */

@@ -196,11 +196,6 @@ public final class FileTree {
         file.lastModifiedTime());
   }
 
-  /** How many characters of a path below this folder name the folder. */
-  public static int prefixLength(Path folder) {
-    return folder.toString().length() + (folder.getParent() == null ? 0 : 1);
-  }
-
   private IgnoreRules rulesAbove(Path folder) {
     Path top = GitRepository.find(folder).orElse(folder.startsWith(root) ? root : folder);
     IgnoreRules rules = IgnoreRules.outermost(top, environment);

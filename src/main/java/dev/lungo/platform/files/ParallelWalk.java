@@ -46,7 +46,7 @@ final class ParallelWalk {
       Cancellation cancellation,
       FileTree.Visitor visitor) {
     this.start = start;
-    this.prefix = FileTree.prefixLength(start);
+    this.prefix = Workspace.prefixLength(start);
     this.environment = environment;
     this.cancellation = cancellation;
     this.visitor = visitor;

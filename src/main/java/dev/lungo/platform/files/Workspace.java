@@ -108,6 +108,11 @@ public final class Workspace {
     return path.toString().replace(File.separatorChar, '/');
   }
 
+  /** How many characters at the start of a path below {@code folder} name that folder. */
+  public static int prefixLength(Path folder) {
+    return folder.toString().length() + (folder.getParent() == null ? 0 : 1);
+  }
+
   /** The bytes of a file that is to be changed; null if it does not exist yet. */
   public byte @Nullable [] current(Path resolved) throws ToolException, IOException {
     if (!Files.exists(resolved, NOFOLLOW_LINKS)) {

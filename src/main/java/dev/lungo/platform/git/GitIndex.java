@@ -42,11 +42,11 @@ public final class GitIndex {
 
   private static NavigableSet<String> read(Path top) {
     int hashBytes = 20;
-    for (String line : IgnoreRules.lines(GitRepository.sharedFolder(top).resolve("config"))) {
+    for (String line : GitRepository.lines(GitRepository.commonFolder(top).resolve("config"))) {
       hashBytes = line.strip().equalsIgnoreCase("objectFormat = sha256") ? 32 : hashBytes;
     }
     NavigableSet<String> names = new TreeSet<>();
-    File[] files = GitRepository.ownFolder(top).toFile().listFiles();
+    File[] files = GitRepository.gitFolder(top).toFile().listFiles();
     for (File file : Objects.requireNonNullElse(files, new File[0])) {
       boolean index = file.getName().equals("index") || file.getName().startsWith("sharedindex.");
       try {

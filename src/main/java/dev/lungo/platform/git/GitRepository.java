@@ -1,10 +1,14 @@
 package dev.lungo.platform.git;
 
+import dev.lungo.platform.files.TextFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** Finds the git repository that a folder belongs to, without running git. */
+/** Finds the git repository that a folder belongs to, and its git folders, without running git. */
 public final class GitRepository {
   private GitRepository() {}
 
@@ -22,21 +26,41 @@ public final class GitRepository {
     return find(folder).orElse(folder);
   }
 
-  /** Where git keeps what all the worktrees of the repository at {@code top} have in common. */
-  public static Path sharedFolder(Path top) {
-    Path folder = ownFolder(top);
-    List<String> common = IgnoreRules.lines(folder.resolve("commondir"));
-    return common.isEmpty() ? folder : folder.resolve(common.get(0));
+  /**
+   * The folder that holds the index and {@code HEAD} of the checkout at {@code top}. It is {@code
+   * .git}, except in a linked worktree or a submodule, where {@code .git} is a file that names it.
+   */
+  public static Path gitFolder(Path top) {
+    Path git = top.resolve(".git");
+    return folderNamedIn(git, "gitdir:", top).orElse(git);
   }
 
-  /** In a linked worktree or a submodule, {@code .git} is a file that says where to look. */
-  static Path ownFolder(Path top) {
-    Path folder = top.resolve(".git");
-    for (String line : IgnoreRules.lines(folder)) {
-      if (line.startsWith("gitdir: ")) {
-        folder = top.resolve(line.substring("gitdir: ".length()));
-      }
+  /** The folder with what all worktrees of a repository share: objects, configuration and hooks. */
+  public static Path commonFolder(Path top) {
+    Path own = gitFolder(top);
+    return folderNamedIn(own.resolve("commondir"), "", own).orElse(own);
+  }
+
+  /** The lines of one of git's text files. As in git, a file that cannot be read has none. */
+  static List<String> lines(Path file) {
+    try {
+      return TextFile.read(file).map(text -> List.of(text.split("\n"))).orElse(List.of());
+    } catch (IOException unreadable) {
+      return List.of();
     }
-    return folder;
+  }
+
+  /** The real path that a file names after {@code prefix}, provided that it is a git folder. */
+  private static Optional<Path> folderNamedIn(Path file, String prefix, Path base) {
+    try {
+      String text = TextFile.read(file).orElse("").strip();
+      if (text.length() <= prefix.length() || !text.startsWith(prefix)) {
+        return Optional.empty();
+      }
+      Path folder = base.resolve(text.substring(prefix.length()).strip()).toRealPath();
+      return Files.isRegularFile(folder.resolve("HEAD")) ? Optional.of(folder) : Optional.empty();
+    } catch (IOException | InvalidPathException broken) {
+      return Optional.empty();
+    }
   }
 }

@@ -1,9 +1,7 @@
 package dev.lungo.platform.git;
 
-import dev.lungo.platform.files.FileTree;
 import dev.lungo.platform.files.Glob;
-import dev.lungo.platform.files.TextFile;
-import java.io.IOException;
+import dev.lungo.platform.files.Workspace;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -35,11 +33,11 @@ public final class IgnoreRules {
     Path home = Path.of(environment.getOrDefault("HOME", "/"));
     String xdg = environment.getOrDefault("XDG_CONFIG_HOME", "");
     Path git = (xdg.isEmpty() ? home.resolve(".config") : Path.of(xdg)).resolve("git");
-    Path repository = GitRepository.sharedFolder(top);
+    Path repository = GitRepository.commonFolder(top);
     Path global = git.resolve("ignore");
     for (Path config :
         List.of(git.resolve("config"), home.resolve(".gitconfig"), repository.resolve("config"))) {
-      for (String line : lines(config)) {
+      for (String line : GitRepository.lines(config)) {
         String[] setting = line.split("=", 2);
         if (setting.length == 2 && setting[0].strip().equalsIgnoreCase("excludesFile")) {
           String name = setting[1].strip().replace("\"", "");
@@ -52,9 +50,9 @@ public final class IgnoreRules {
 
   /** These rules, overruled by those in a file, whose patterns start from {@code folder}. */
   public IgnoreRules plus(Path file, Path folder) {
-    int start = FileTree.prefixLength(folder);
+    int start = Workspace.prefixLength(folder);
     IgnoreRules rules = this;
-    for (String line : lines(file)) {
+    for (String line : GitRepository.lines(file)) {
       int end = line.length();
       while (line.startsWith(" ", end - 1) && !line.startsWith("\\", end - 2)) {
         end--;
@@ -73,14 +71,5 @@ public final class IgnoreRules {
       }
     }
     return false;
-  }
-
-  /** As in git, a file that cannot be read has no rules. */
-  static List<String> lines(Path file) {
-    try {
-      return TextFile.read(file).map(text -> List.of(text.split("\n"))).orElse(List.of());
-    } catch (IOException unreadable) {
-      return List.of();
-    }
   }
 }

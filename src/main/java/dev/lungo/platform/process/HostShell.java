@@ -3,7 +3,6 @@ package dev.lungo.platform.process;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 
 import dev.lungo.conversation.Ids;
-import dev.lungo.platform.files.PrivateFiles;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -27,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class HostShell implements Shell, AutoCloseable {
   public static final boolean WINDOWS = File.separatorChar == '\\';
 
-  private static final List<String> SYSTEM = List.of("/usr/bin", "/bin");
+  private static final ProgramPath SYSTEM = new ProgramPath(List.of("/usr/bin", "/bin"));
 
   private final Map<String, String> environment;
   private final String markPrefix = Ids.next();
@@ -56,8 +55,8 @@ public final class HostShell implements Shell, AutoCloseable {
     String name = words.get(0);
     Optional<Path> program =
         name.contains("/") || name.contains(File.separator)
-            ? runnable(directory.resolve(name))
-            : find(name, folders(variables.containsKey("PATH") ? variables : environment));
+            ? ProgramPath.executable(directory.resolve(name))
+            : ProgramPath.of(variables.containsKey("PATH") ? variables : environment).find(name);
     if (!Files.isDirectory(directory)) {
       throw new IOException("The folder " + directory + " no longer exists.");
     } else if (program.isEmpty()) {
@@ -75,7 +74,7 @@ public final class HostShell implements Shell, AutoCloseable {
   public List<String> script(String text) {
     if (!WINDOWS) {
       return List.of(
-          find("bash", SYSTEM).or(() -> find("bash")).map(Path::toString).orElse("/bin/sh"),
+          SYSTEM.find("bash").or(() -> find("bash")).map(Path::toString).orElse("/bin/sh"),
           "-c",
           text);
     }
@@ -96,18 +95,18 @@ public final class HostShell implements Shell, AutoCloseable {
 
   /** The absolute folders of the children's {@code PATH}. */
   public List<String> path() {
-    return folders(environment);
+    return ProgramPath.of(environment).folders();
   }
 
   /** A program on the children's {@code PATH}. */
   public Optional<Path> find(String program) {
-    return find(program, path());
+    return ProgramPath.of(environment).find(program);
   }
 
   /** Makes a private folder that is deleted once every child has ended. Not for Windows. */
   public synchronized Path temporaryFolder(Path parent) throws IOException {
     prepareReaper();
-    Path folder = PrivateFiles.folder(parent).toRealPath().resolve("lungo-" + Ids.next());
+    Path folder = parent.toRealPath().resolve("lungo-" + Ids.next());
     Objects.requireNonNull(reaper).deleteAtExit(folder);
     return Files.createDirectory(
         folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
@@ -179,7 +178,9 @@ public final class HostShell implements Shell, AutoCloseable {
       throw new IOException("lungo is closing.");
     } else if (reaper == null && !WINDOWS) {
       ProcessBuilder shell = inNewSession(List.of("/bin/sh")).directory(new File("/"));
-      shell.environment().put("PATH", String.join(":", SYSTEM) + ":" + String.join(":", path()));
+      shell
+          .environment()
+          .put("PATH", String.join(":", SYSTEM.folders()) + ":" + String.join(":", path()));
       reaper = new CleanupProcess(shell, markPrefix);
     }
   }
@@ -187,46 +188,15 @@ public final class HostShell implements Shell, AutoCloseable {
   /** The JDK cannot start a session, and macOS has no {@code setsid} program. */
   private ProcessBuilder inNewSession(List<String> words) {
     List<String> line = new ArrayList<>();
-    Optional<Path> setsid = find("setsid", SYSTEM).or(() -> find("setsid"));
+    Optional<Path> setsid = SYSTEM.find("setsid").or(() -> find("setsid"));
     if (setsid.isPresent() && !WINDOWS) {
       line.add(setsid.get().toString());
-    } else if (find("perl", SYSTEM).isPresent()) {
+    } else if (SYSTEM.find("perl").isPresent()) {
       line.addAll(List.of("/usr/bin/perl", "-MPOSIX", "-e", "setsid; exec {$ARGV[0]} @ARGV", "--"));
     }
     line.addAll(words);
     ProcessBuilder builder = new ProcessBuilder(line);
     builder.environment().clear();
     return builder;
-  }
-
-  private static List<String> folders(Map<String, String> variables) {
-    String path = variables.getOrDefault("PATH", variables.getOrDefault("Path", "/usr/bin:/bin"));
-    List<String> folders = new ArrayList<>();
-    for (String folder : path.split(File.pathSeparator, -1)) {
-      if (new File(folder).isAbsolute()) {
-        folders.add(folder);
-      }
-    }
-    return folders;
-  }
-
-  private static Optional<Path> find(String program, List<String> folders) {
-    for (String folder : folders) {
-      Optional<Path> found = runnable(Path.of(folder, program));
-      if (found.isPresent()) {
-        return found;
-      }
-    }
-    return Optional.empty();
-  }
-
-  private static Optional<Path> runnable(Path program) {
-    for (String ending : WINDOWS ? List.of(".exe", ".cmd", ".bat", "") : List.of("")) {
-      File file = new File(program + ending);
-      if (file.isFile() && file.canExecute()) {
-        return Optional.of(file.toPath());
-      }
-    }
-    return Optional.empty();
   }
 }

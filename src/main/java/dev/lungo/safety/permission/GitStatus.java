@@ -1,69 +1,39 @@
 package dev.lungo.safety.permission;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.lungo.platform.git.Git;
 import dev.lungo.platform.git.GitRepository;
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 
-/** Names the uncommitted work that a command puts at risk. */
+/** Asks git for the uncommitted work that a command would put at risk. */
 public final class GitStatus {
-  private static final int MOST_SECONDS = 5;
+  private static final Duration LIMIT = Duration.ofSeconds(5);
 
   private final Optional<Path> repository;
-  private final Map<String, String> environment;
+  private final Git git;
 
-  /**
-   * Git runs what a repository's configuration says, and it runs here without a sandbox. So only
-   * the repository that is there now counts, never one that a command makes later.
-   */
+  /** Only a repository that exists now is asked, never one that a command creates later. */
   public GitStatus(Path workspace, Map<String, String> environment) {
     this.repository = GitRepository.find(workspace);
-    this.environment = environment;
+    this.git = new Git(workspace, environment);
   }
 
   /** The lines of {@code git status --porcelain}. */
   List<String> lines() {
-    return git("status --porcelain -z --no-renames --ignore-submodules=all");
+    return ask("status --porcelain -z --no-renames --ignore-submodules=all");
   }
 
-  /** Every single file that git does not track, from the repository's top. */
+  /** Every file that git does not track, by its path from the repository's top. */
   List<String> untracked(boolean ignoredToo) {
-    return git("ls-files -z --others" + (ignoredToo ? "" : " --exclude-standard"));
+    return ask("ls-files -z --others" + (ignoredToo ? "" : " --exclude-standard"));
   }
 
-  /** Nothing if git is missing, slow or fails. */
-  private List<String> git(String arguments) {
-    if (repository.isEmpty()) {
-      return List.of();
-    }
-    ProcessBuilder builder =
-        new ProcessBuilder(
-                ("git --no-optional-locks -c core.fsmonitor=false " + arguments).split(" "))
-            .directory(repository.get().toFile())
-            .redirectError(ProcessBuilder.Redirect.DISCARD);
-    builder.environment().clear();
-    builder.environment().putAll(environment);
-    try {
-      Process git = builder.start();
-      git.onExit()
-          .orTimeout(MOST_SECONDS, TimeUnit.SECONDS)
-          .whenComplete(
-              (ended, late) -> {
-                if (late != null) {
-                  git.destroyForcibly();
-                }
-              });
-      try (InputStream out = git.getInputStream()) {
-        return List.of(new String(out.readAllBytes(), UTF_8).split("\0"));
-      }
-    } catch (IOException noGit) {
-      return List.of();
-    }
+  /** The entries that a command prints. There are none if git is missing, slow or fails. */
+  private List<String> ask(String arguments) {
+    String out = repository.map(top -> git.read(top, LIMIT, arguments.split(" ")).out()).orElse("");
+    return out.isEmpty() ? List.of() : List.of(out.split("\0"));
   }
 }

@@ -19,7 +19,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.StringJoiner;
 
 /**
@@ -142,9 +141,8 @@ final class GuardedPaths {
     Path git = top.resolve(".git");
     paths.add(git);
     repositories.add(top);
-    Path own = pointedTo(git, top).orElse(git);
-    Path common = pointedTo(own.resolve("commondir"), own).orElse(own);
-    for (Path folder : List.of(common, own)) {
+    Path common = GitRepository.commonFolder(top);
+    for (Path folder : List.of(common, GitRepository.gitFolder(top))) {
       if (!folder.equals(git)) {
         paths.add(folder);
         repositories.add(folder);
@@ -160,12 +158,6 @@ final class GuardedPaths {
     for (String included : values(common.resolve("config"), "path")) {
       paths.add(common.resolve(included));
     }
-  }
-
-  private static Optional<Path> pointedTo(Path file, Path base) {
-    String text = read(file).replace("gitdir:", "").strip();
-    return Optional.ofNullable(text.isEmpty() ? null : MountPlan.real(base.resolve(text)))
-        .filter(folder -> Files.isRegularFile(folder.resolve("HEAD")));
   }
 
   /** Whether this is a new repository that holds nothing for git to run. */

@@ -3,6 +3,7 @@ package dev.lungo.safety.sandbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lungo.platform.process.HostShell;
+import dev.lungo.platform.process.ProgramPath;
 import dev.lungo.platform.process.RunnerPool;
 import dev.lungo.platform.process.Shell;
 import dev.lungo.platform.text.ErrorMessages;
@@ -11,7 +12,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -150,26 +150,6 @@ public final class SandboxLauncher {
 
   /** A program on the {@code PATH}, but not in a folder where a command could have put it. */
   private Optional<Path> find(String program) {
-    for (String folder : host.path()) {
-      Path file = MountPlan.real(Path.of(folder, program));
-      Path holder = file == null ? null : MountPlan.real(Path.of(folder));
-      if (file != null
-          && holder != null
-          && Files.isExecutable(file)
-          && !inWorkspace(holder)
-          && !inWorkspace(file)) {
-        return Optional.of(holder.resolve(program));
-      }
-    }
-    return Optional.empty();
-  }
-
-  private boolean inWorkspace(Path path) {
-    for (Path root : bounds.roots()) {
-      if (path.startsWith(root) && root.getParent() != null) {
-        return true;
-      }
-    }
-    return false;
+    return ProgramPath.of(host.environment()).findOutside(bounds.roots(), program);
   }
 }

@@ -17,8 +17,6 @@ import dev.lungo.provider.Providers;
 import dev.lungo.tool.Feature;
 import dev.lungo.tool.Interceptor;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -142,17 +140,9 @@ public final class Secrets implements Feature {
   /** The folders around the workspace: its repository, and a linked worktree's main checkout. */
   private List<Path> neighbours() {
     List<Path> folders = new ArrayList<>(List.of(repository));
-    Path git = repository.resolve(".git");
-    try {
-      if (Files.isRegularFile(git)) {
-        Path own = repository.resolve(Files.readString(git).replace("gitdir:", "").strip());
-        Path common = own.resolve(Files.readString(own.resolve("commondir")).strip()).toRealPath();
-        if (common.endsWith(".git")) {
-          folders.add(common.resolve("..").normalize());
-        }
-      }
-    } catch (IOException | InvalidPathException notWorktree) {
-      // A submodule has such a file too, but no common folder.
+    Path common = GitRepository.commonFolder(repository);
+    if (common.endsWith(".git") && !common.equals(GitRepository.gitFolder(repository))) {
+      folders.add(common.resolve("..").normalize());
     }
     folders.removeIf(this::holdsHome);
     return folders;
