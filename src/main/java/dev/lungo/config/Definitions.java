@@ -22,23 +22,26 @@ public final class Definitions {
     this.notices = notices;
   }
 
-  /** Reads anew those of one kind: {@code skills}, {@code commands} or {@code agents}. */
+  /**
+   * Reads from disk the definitions of one kind: {@code skills}, {@code commands} or {@code
+   * agents}.
+   */
   public List<MarkdownDefinition> find(String kind) {
-    List<MarkdownDefinition.Home> homes = new ArrayList<>();
+    List<MarkdownDefinition.Location> locations = new ArrayList<>();
     Path home = directories.home();
     Path top = GitRepository.rootOf(workspace.root());
     for (Path folder : new LinkedHashSet<>(List.of(workspace.root(), top))) {
       if (!folder.equals(home)) {
         PROJECT_FOLDERS.forEach(
-            name -> homes.add(new MarkdownDefinition.Home(folder.resolve(name), top)));
+            name -> locations.add(new MarkdownDefinition.Location(folder.resolve(name), top)));
       }
     }
     for (Path folder :
         List.of(directories.config(), home.resolve(".agents"), home.resolve(".claude"))) {
-      homes.add(new MarkdownDefinition.Home(folder, null));
+      locations.add(new MarkdownDefinition.Location(folder, null));
     }
     List<MarkdownDefinition> found =
-        new ArrayList<>(MarkdownDefinition.findAll(homes, kind, notices::once));
+        new ArrayList<>(MarkdownDefinition.findAll(locations, kind, notices::once));
     found.removeIf(definition -> definition.fromProject() && workspace.isHidden(definition.file()));
     return found;
   }

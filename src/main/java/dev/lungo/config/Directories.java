@@ -10,7 +10,7 @@ import java.util.Optional;
  *
  * @param config settings, keys, instructions, skills
  * @param data sessions, snapshots, history, trust
- * @param cache what can be made again
+ * @param cache files that can be recreated
  */
 public record Directories(Path home, Path config, Path data, Path cache) {
 
@@ -35,14 +35,17 @@ public record Directories(Path home, Path config, Path data, Path cache) {
   }
 
   /**
-   * A path as the user wrote it: in the home folder if it begins {@code ~/}, else from {@code
-   * base}.
+   * Resolves a path that the user wrote. One that begins with {@code ~/} is in the home folder, and
+   * any other is relative to {@code base}.
    */
   public Path resolve(Path base, String path) {
     return path.startsWith("~/") ? home.resolve(path.substring(2)) : base.resolve(path);
   }
 
-  /** A folder name that stands for one workspace, and that people can recognise. */
+  /**
+   * A folder name for one workspace: its last name, so that people recognise it, and a hash of its
+   * path.
+   */
   public static String nameFor(Path workspace) {
     String path = workspace.toString();
     long hash = 0xcbf29ce484222325L; // FNV-1a: a MessageDigest would slow the start.

@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The deny and ask rules of a repository's settings, which hold in its subfolders too. */
+/**
+ * Extracts the deny and ask rules of a repository's settings, which also apply when the workspace
+ * is one of its subfolders.
+ */
 final class InheritedRules {
   /** A rule whose path starts at the folder of its settings file, and not at any depth. */
   private static final Pattern ANCHORED =
@@ -18,7 +21,7 @@ final class InheritedRules {
 
   private InheritedRules() {}
 
-  /** Those rules alone, with their paths made absolute. */
+  /** Only the deny and ask rules of these settings, with their paths made absolute. */
   static ObjectNode of(ObjectNode settings, Path top) {
     ObjectNode restrictions = Json.object();
     for (String kind : List.of("deny", "ask")) {

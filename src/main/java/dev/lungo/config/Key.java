@@ -103,14 +103,14 @@ public final class Key<T> {
   }
 
   /** As {@link #list}, for folders. */
-  public static Key<List<SettingValue>> folders(String name) {
+  static Key<List<SettingValue>> folders(String name) {
     return new Key<>(name, Shape.FOLDERS, Key::items);
   }
 
   /**
    * Every source's object, the strongest first.
    *
-   * @param fields the dotted paths that may stand in an entry, for the check for typos; none if the
+   * @param fields the dotted paths that an entry may contain, for the check for typos; none if the
    *     feature checks its entries itself
    */
   public static Key<List<SettingValue>> table(String name, String... fields) {
@@ -140,7 +140,7 @@ public final class Key<T> {
     return key;
   }
 
-  /** Lets an untrusted project set a value that is no wider than the user's own. */
+  /** Lets an untrusted project set a value that permits no more than the user's own value. */
   public Key<T> needsTrustToWiden(Comparator<T> byWidth) {
     Key<T> key = copy();
     key.width = byWidth;

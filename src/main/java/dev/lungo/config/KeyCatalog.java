@@ -22,7 +22,8 @@ public final class KeyCatalog {
   }
 
   /**
-   * A value that a program sets by a dotted name, with the names in it spelt as lungo spells them.
+   * Checks a value that a program sets by a dotted name, and corrects the case and punctuation of
+   * the names in it.
    *
    * @throws UsageException if it names a setting that does not exist
    */

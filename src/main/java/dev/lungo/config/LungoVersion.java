@@ -1,6 +1,6 @@
 package dev.lungo.config;
 
-/** The release that this is. A test holds it equal to the one in {@code pom.xml}. */
+/** The version of this release. A test checks that it equals the one in {@code pom.xml}. */
 public final class LungoVersion {
   public static final String CURRENT = "0.1.0";
 

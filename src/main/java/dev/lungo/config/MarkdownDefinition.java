@@ -23,35 +23,35 @@ import org.jspecify.annotations.Nullable;
  * @param fromProject whether it came with the project, and not from the user's own folders
  */
 public record MarkdownDefinition(String name, Path file, FrontMatter page, boolean fromProject) {
-  private static final int MOST = 500;
+  private static final int MOST_FILES = 500;
   private static final int DEPTH = 3;
 
   /**
    * A folder such as {@code .claude}, whose subfolders hold definitions.
    *
-   * @param fence for a project's folder, the repository that its links may not leave; else null
+   * @param boundary for a project's folder, the repository that its links must stay in; else null
    */
-  public record Home(Path folder, @Nullable Path fence) {}
+  record Location(Path folder, @Nullable Path boundary) {}
 
   /** Every definition in the subfolder {@code kind}. Of two with one name, the first is kept. */
-  public static List<MarkdownDefinition> findAll(
-      List<Home> homes, String kind, Consumer<String> warn) {
+  static List<MarkdownDefinition> findAll(
+      List<Location> locations, String kind, Consumer<String> warn) {
     Map<String, MarkdownDefinition> found = new TreeMap<>();
-    for (Home home : homes) {
+    for (Location location : locations) {
       Map<String, Path> files = new TreeMap<>();
-      collect(home.folder().resolve(kind).toFile(), kind.equals("skills"), "", DEPTH, files);
+      collect(location.folder().resolve(kind).toFile(), kind.equals("skills"), "", DEPTH, files);
       files.forEach(
           (name, file) -> {
             try {
               Path real = file.toRealPath();
               if (SecretFiles.holdsSecrets(real)
-                  || (home.fence() != null && !real.startsWith(home.fence()))) {
+                  || (location.boundary() != null && !real.startsWith(location.boundary()))) {
                 warn.accept(file + " is left out: it leads outside the project, or to secrets.");
               } else if (!found.containsKey(name)) {
                 found.put(
                     name,
                     new MarkdownDefinition(
-                        name, real, FrontMatter.read(real), home.fence() != null));
+                        name, real, FrontMatter.read(real), location.boundary() != null));
               }
             } catch (IOException unreadable) {
               warn.accept("Cannot read " + ErrorMessages.describe(unreadable));
@@ -72,7 +72,7 @@ public record MarkdownDefinition(String name, Path file, FrontMatter page, boole
       File folder, boolean skills, String prefix, int depth, Map<String, Path> files) {
     for (File entry : Objects.requireNonNullElse(folder.listFiles(), new File[0])) {
       String name = entry.getName().replace(' ', '-');
-      if (files.size() >= MOST) {
+      if (files.size() >= MOST_FILES) {
         return;
       } else if (entry.isDirectory()) {
         if (depth > 1 && !(skills && depth < DEPTH)) {

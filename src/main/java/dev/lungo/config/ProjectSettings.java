@@ -26,13 +26,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The files that hold settings, and how much of a project's own counts before it is trusted. */
+/**
+ * Reads the settings files of a project and of the user, and decides which of the project's
+ * settings apply before the user has trusted it. Trust is stored as a hash of the settings and hook
+ * scripts that need it, so any change to them needs trust again.
+ */
 final class ProjectSettings {
-  /** What lungo takes from Claude Code's settings files. The rest of them is about Claude Code. */
+  /** The keys that lungo reads from Claude Code's settings files. It ignores all others. */
   private static final List<String> CLAUDE_KEYS =
       List.of("permissions.allow", "permissions.ask", "permissions.deny", "hooks");
 
-  /** What the top of a repository sets for a workspace in one of its subfolders. */
+  /** The keys at a repository's top that also apply to a workspace in one of its subfolders. */
   private static final List<String> INHERITED_KEYS = List.of("permissions.ask", "permissions.deny");
 
   private static final Duration GIT_LIMIT = Duration.ofSeconds(10);
@@ -77,7 +81,7 @@ final class ProjectSettings {
       ObjectNode values = Json.object();
       try {
         values = SettingsFile.read(mcp);
-      } catch (UsageException malformed) { // Unlike a file of rules, it is safe to do without.
+      } catch (UsageException malformed) { // Unlike permission rules, servers are safe to skip.
         warnings.add(malformed.getMessage() + " Its servers are not started.");
       }
       if (!values.isEmpty() && !values.has("mcpServers")) {
@@ -161,7 +165,10 @@ final class ProjectSettings {
     return lines;
   }
 
-  /** A line for each value, rule, hook or server. All of it stays JSON, so nothing can hide. */
+  /**
+   * Adds a line for each value, rule, hook or server. Values stay JSON, so that control characters
+   * cannot hide any part from the user.
+   */
   private static void itemise(String name, JsonNode value, List<String> lines) {
     boolean entry =
         value.has("command") || value.has("url") || (value.has("hooks") && value.has("matcher"));
@@ -199,7 +206,7 @@ final class ProjectSettings {
     return directories.data().resolve("trust").resolve(Directories.nameFor(workspace) + ".json");
   }
 
-  /** Covers the settings that need trust, and the scripts in the folders where hooks are kept. */
+  /** A hash of the settings that need trust, and of the scripts in the folders for hooks. */
   private String fingerprint() {
     try {
       MessageDigest digest = Sha256.digest();
@@ -243,7 +250,10 @@ final class ProjectSettings {
     }
   }
 
-  /** Reads a file of which only some keys are ours. Their near misses count as typos. */
+  /**
+   * Reads a file that other programs use too. Only a name close to one of {@code keys} is reported
+   * as a typo.
+   */
   private ObjectNode readShared(Path file, List<String> keys) {
     ObjectNode values = SettingsFile.read(file);
     warnings.addAll(new TypoCheck(catalog.named(keys), file.toString(), true).run(values));
@@ -254,7 +264,7 @@ final class ProjectSettings {
     try {
       return TextFile.read(folder.resolve(".env")).map(DotEnv::parse).orElse(Map.of());
     } catch (IOException unreadable) {
-      return Map.of(); // It may well belong to the project's own program and another user.
+      return Map.of(); // It may belong to the project's own program and to another user.
     }
   }
 

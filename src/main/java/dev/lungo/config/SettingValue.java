@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * One value, and where it came from.
+ * The value of one setting, and where it came from.
  *
  * @param key its dotted name, such as {@code permissions.allow}
  * @param origin the flag, variable or file that set it, for messages
@@ -111,7 +111,8 @@ public record SettingValue(String key, JsonNode json, Source source, String orig
   }
 
   /**
-   * The members of an object that may hold only these names, under their proper spelling.
+   * The members of an object that may hold only these names. Differences in case and punctuation
+   * are corrected.
    *
    * @param meaning what the object holds, for the error
    */
@@ -136,7 +137,7 @@ public record SettingValue(String key, JsonNode json, Source source, String orig
     return fields;
   }
 
-  /** The value and then its source in brackets, to show. */
+  /** The value followed by its origin in parentheses, for display. */
   public String withOrigin() {
     return (json.isValueNode() ? text() : Json.write(json)) + " (" + origin + ")";
   }

@@ -62,7 +62,7 @@ public final class Settings {
     this.dotEnv = project.dotEnv(trusted);
   }
 
-  /** These settings with one more, stronger than all. */
+  /** These settings with one more value, which overrides all others. */
   public Settings with(SettingValue value) {
     List<SettingsLayer> more = new ArrayList<>(layers);
     more.add(0, SettingsLayer.of(value));
@@ -114,7 +114,10 @@ public final class Settings {
         .or(() -> variable(name, SettingValue.Source.DOTENV));
   }
 
-  /** A variable as one source has it, even where the environment hides that of {@code .env}. */
+  /**
+   * A variable from one source. This finds a value in {@code .env} even if the environment
+   * overrides it.
+   */
   public Optional<SettingValue> variable(String name, SettingValue.Source source) {
     boolean exported = source == SettingValue.Source.ENVIRONMENT;
     String value = (exported ? environment : dotEnv).getOrDefault(name, "");
@@ -163,7 +166,7 @@ public final class Settings {
     project.rememberTrust();
   }
 
-  /** A line for each thing in the settings files that is passed over, such as a misspelt key. */
+  /** A line for each thing in the settings files that is ignored, such as a misspelt key. */
   public List<String> warnings() {
     return project.warnings();
   }

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The settings from one place. */
+/** The settings from one source, such as a file or a flag. */
 record SettingsLayer(SettingValue.Source source, String origin, ObjectNode values) {
 
   Optional<SettingValue> find(String key) {

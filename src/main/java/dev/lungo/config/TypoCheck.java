@@ -12,11 +12,11 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Finds the names in one file of settings that mean nothing, at any depth, and says what may have
- * been meant. A name that differs only in letter case, dashes or underscores is put right.
+ * Finds the unknown names in one settings file, at any depth, and suggests the nearest real name. A
+ * name that differs only in letter case, dashes or underscores is corrected.
  */
 final class TypoCheck {
-  /** A setting here that is passed over would leave the user less protected than they think. */
+  /** Ignoring a setting in these sections would leave the user less protected than they think. */
   private static final List<String> SAFETY_SECTIONS = List.of("permissions", "sandbox", "secrets");
 
   private final List<String> paths = new ArrayList<>();

@@ -92,7 +92,7 @@ class TypoCheckTest {
   }
 
   @Test
-  void letterCaseAndUnderscoresArePutRightAtAnyDepth() throws IOException {
+  void letterCaseAndUnderscoresAreCorrectedAtAnyDepth() throws IOException {
     project.settings(
         quoted(
             "{'$schema': 'x', 'Undo': {'max_files': 7}, 'Permissions': {'//': 'why', 'Deny': ['Bash']}, 'sandbox': false}"));

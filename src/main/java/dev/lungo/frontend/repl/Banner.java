@@ -13,7 +13,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** The first lines: where lungo works, how it is confined, and what was last done here. */
+/**
+ * The REPL's first lines: the workspace and its git branch, the state of the sandbox, and the last
+ * session in this folder.
+ */
 final class Banner {
   private static final Duration GIT_LIMIT = Duration.ofMillis(200);
   private static final String STATUS =

@@ -15,8 +15,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The contents of files, each stored once under its SHA-256. A process appends to a pack of its
- * own, as hash, length and bytes, so that any number of processes share a folder without a lock.
+ * Stores the contents of files, each once under its SHA-256. Every process appends records of hash,
+ * length and bytes to its own pack file, so that any number of processes can share a folder without
+ * a lock.
  */
 final class BlobStore implements Closeable {
   private static final String SUFFIX = ".pack";
@@ -25,11 +26,11 @@ final class BlobStore implements Closeable {
 
   private final Path folder;
   private final @Nullable BlobStore older;
-  private final Map<String, Place> places = new HashMap<>();
+  private final Map<String, Location> locations = new HashMap<>();
   private @Nullable Appender appender;
   private long size;
 
-  private record Place(File pack, long offset, int length) {}
+  private record Location(File pack, long offset, int length) {}
 
   private record Appender(File pack, RandomAccessFile out) {}
 
@@ -49,8 +50,8 @@ final class BlobStore implements Closeable {
     byte[] hash = Sha256.of(bytes);
     String id = HexFormat.of().formatHex(hash);
     synchronized (this) {
-      if (!places.containsKey(id)) {
-        places.put(id, append(hash, bytes));
+      if (!locations.containsKey(id)) {
+        locations.put(id, append(hash, bytes));
         size += bytes.length;
       }
     }
@@ -58,15 +59,15 @@ final class BlobStore implements Closeable {
   }
 
   synchronized boolean has(String id) {
-    return places.containsKey(id);
+    return locations.containsKey(id);
   }
 
   synchronized byte[] get(String id) throws IOException {
-    Place place = places.get(id);
-    if (place != null) {
-      byte[] bytes = new byte[place.length];
-      try (RandomAccessFile in = new RandomAccessFile(place.pack, "r")) {
-        in.seek(place.offset);
+    Location location = locations.get(id);
+    if (location != null) {
+      byte[] bytes = new byte[location.length];
+      try (RandomAccessFile in = new RandomAccessFile(location.pack, "r")) {
+        in.seek(location.offset);
         in.readFully(bytes);
       }
       if (HexFormat.of().formatHex(Sha256.of(bytes)).equals(id)) {
@@ -92,23 +93,27 @@ final class BlobStore implements Closeable {
     }
   }
 
-  private Place append(byte[] hash, byte[] bytes) throws IOException {
+  private Location append(byte[] hash, byte[] bytes) throws IOException {
     if (appender == null) {
       File pack = folder.resolve(Ids.next() + SUFFIX).toFile();
       appender = new Appender(pack, new RandomAccessFile(pack, "rw"));
     }
-    Place place = new Place(appender.pack, appender.out.getFilePointer() + HEADER, bytes.length);
+    Location location =
+        new Location(appender.pack, appender.out.getFilePointer() + HEADER, bytes.length);
     ByteBuffer record = ByteBuffer.allocate(HEADER + bytes.length);
     try {
       appender.out.write(record.put(hash).putInt(bytes.length).put(bytes).array());
     } catch (IOException full) {
-      close(); // Nothing may follow half a record.
+      close(); // Never append after a partial record.
       throw new IOException(ErrorMessages.describe(full) + " for " + folder, full);
     }
-    return place;
+    return location;
   }
 
-  /** A record that is cut short, by a crash or because it is being written, ends the pack. */
+  /**
+   * Indexes the records of a pack. It stops at an incomplete one, which a crash has left or another
+   * process is still writing.
+   */
   private void index(File pack) throws IOException {
     try (RandomAccessFile in = new RandomAccessFile(pack, "r")) {
       long end = in.length();
@@ -120,7 +125,7 @@ final class BlobStore implements Closeable {
         if (length < 0 || at + length > end) {
           break;
         }
-        places.put(HexFormat.of().formatHex(header, 0, HASH), new Place(pack, at, length));
+        locations.put(HexFormat.of().formatHex(header, 0, HASH), new Location(pack, at, length));
         at += (long) length + HEADER;
       }
       size += end;

@@ -21,26 +21,27 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides whose each change is, and writes the agent's to the journal of the turn. A change is a
- * command's if the snapshot finds it between the command's start and end. Calls of subagents may
- * overlap; the time from the first start to the last end then counts as one command.
+ * Decides who made each change to a file, and writes the agent's changes to the turn's journal. A
+ * change belongs to a command if the snapshot finds it between the command's start and end. The
+ * calls of subagents may overlap; the time from the first start to the last end then counts as one
+ * command.
  */
 final class ChangeRecorder {
-  /** In a bigger tree, the look after a command overlaps the model's next reply. */
-  private static final int QUICK = 100;
+  /** With more paths than this, the scan after a command overlaps the model's next reply. */
+  private static final int MOST_PATHS_INLINE = 100;
 
   private final SnapshotScope scope;
   private final SnapshotStore store;
-  private final BooleanSupplier jobsRun;
+  private final BooleanSupplier jobsRunning;
   private final Cancellation closing = new Cancellation();
   private @Nullable Generation generation;
   private @Nullable CompletableFuture<Snapshot> snapshot;
-  private @Nullable Open open;
+  private @Nullable OpenTurn open;
 
   private record Generation(Path folder, BlobStore blobs) {}
 
-  /** The turn under way, from its first call that may write. */
-  private static final class Open {
+  /** The state of the current turn, from its first call that may write. */
+  private static final class OpenTurn {
     final TurnJournal journal;
     final BlobStore blobs;
     @Nullable Snapshot watched;
@@ -52,19 +53,19 @@ final class ChangeRecorder {
     Instant lastChange = Instant.EPOCH;
     Instant lastEdit = Instant.EPOCH;
 
-    /** From a command's start until the look after its end. */
-    volatile boolean owed;
+    /** True from a command's start until the scan after its end. */
+    volatile boolean scanPending;
 
-    Open(TurnJournal journal, BlobStore blobs) {
+    OpenTurn(TurnJournal journal, BlobStore blobs) {
       this.journal = journal;
       this.blobs = blobs;
     }
   }
 
-  ChangeRecorder(SnapshotScope scope, SnapshotStore store, BooleanSupplier jobsRun) {
+  ChangeRecorder(SnapshotScope scope, SnapshotStore store, BooleanSupplier jobsRunning) {
     this.scope = scope;
     this.store = store;
-    this.jobsRun = jobsRun;
+    this.jobsRunning = jobsRunning;
   }
 
   /** Starts the turn's journal, unless it has one. */
@@ -77,7 +78,7 @@ final class ChangeRecorder {
         generation = new Generation(folder, new BlobStore(folder, null));
       }
       open =
-          new Open(
+          new OpenTurn(
               TurnJournal.start(folder, turnId, title, scope.workspace().root()), generation.blobs);
     }
   }
@@ -103,39 +104,39 @@ final class ChangeRecorder {
   }
 
   synchronized void beforeCommand(Snapshot ready) throws IOException {
-    Open turn = Objects.requireNonNull(open);
+    OpenTurn turn = Objects.requireNonNull(open);
     turn.watched = ready;
-    look(turn, Set.of());
-    if (!turn.owed) {
+    scan(turn, Set.of());
+    if (!turn.scanPending) {
       turn.journal.markRunning(ready.manifest().file());
-      turn.owed = true;
+      turn.scanPending = true;
     }
     if (turn.heartbeat == null) {
-      turn.heartbeat = JournalHeartbeat.start(turn.journal.file(), () -> turn.owed);
+      turn.heartbeat = JournalHeartbeat.start(turn.journal.file(), () -> turn.scanPending);
     }
     turn.commands++;
     turn.commandBegan = Instant.now();
   }
 
   synchronized void afterCommand() {
-    Open turn = Objects.requireNonNull(open);
+    OpenTurn turn = Objects.requireNonNull(open);
     turn.commands--;
-    if (turn.watched == null || turn.watched.size() <= QUICK) {
-      settle(turn);
+    if (turn.watched == null || turn.watched.size() <= MOST_PATHS_INLINE) {
+      scanIfPending(turn);
     } else {
-      BackgroundThreads.run("snapshot", () -> settle(turn));
+      BackgroundThreads.run("snapshot", () -> scanIfPending(turn));
     }
   }
 
   /**
-   * Writes down an edit before it is made, so that no crash can part the two.
+   * Journals an edit before it is made, so that a crash cannot leave an edit unrecorded.
    *
    * @return the changes to hand to {@link #afterEdit}
    */
   synchronized List<PathChange> beforeEdit(Effect.Edit edit) throws IOException {
-    Open turn = Objects.requireNonNull(open);
-    if (turn.owed || turn.jobsRan) {
-      look(turn, Set.of());
+    OpenTurn turn = Objects.requireNonNull(open);
+    if (turn.scanPending || turn.jobsRan) {
+      scan(turn, Set.of());
     }
     List<PathChange> planned = new ArrayList<>();
     for (Path up = edit.path().getParent(); up != null && !Files.exists(up); up = up.getParent()) {
@@ -149,9 +150,9 @@ final class ChangeRecorder {
     return planned;
   }
 
-  /** Puts the journal right wherever the edit did not go as planned. */
+  /** Corrects the journal wherever the edit did not go as planned. */
   synchronized void afterEdit(List<PathChange> planned) {
-    Open turn = Objects.requireNonNull(open);
+    OpenTurn turn = Objects.requireNonNull(open);
     try {
       Set<Path> edited = new HashSet<>();
       for (PathChange change : planned) {
@@ -165,8 +166,8 @@ final class ChangeRecorder {
           edited.add(change.path());
         }
       }
-      if (turn.owed || turn.jobsRan) {
-        look(turn, edited);
+      if (turn.scanPending || turn.jobsRan) {
+        scan(turn, edited);
       }
     } catch (IOException failure) {
       turn.failure = failure;
@@ -175,21 +176,21 @@ final class ChangeRecorder {
 
   /** Ends the turn. Empty if none of its calls could write. */
   synchronized Optional<Ended> finish() {
-    Open turn = open;
+    OpenTurn turn = open;
     if (turn == null) {
       return Optional.empty();
     }
-    settle(turn);
+    scanIfPending(turn);
     if (turn.jobsRan) {
-      lookQuietly(turn);
+      scanQuietly(turn);
     }
     open = null;
     if (turn.heartbeat != null) {
       turn.heartbeat.interrupt();
     }
-    if (turn.owed) {
-      snapshot = null; // The last look failed. Its manifest stays as it is, for recovery.
-    } else if (!turn.journal.matters()) {
+    if (turn.scanPending) {
+      snapshot = null; // The last scan failed. Its manifest stays as it is, for recovery.
+    } else if (!turn.journal.hasUndoableChanges()) {
       turn.journal.file().toFile().delete();
     }
     Predicate<Path> cache = turn.watched == null ? path -> false : turn.watched::isCache;
@@ -231,47 +232,50 @@ final class ChangeRecorder {
     generation = null;
   }
 
-  private synchronized void settle(Open turn) {
-    if (turn.owed && turn.commands == 0) {
-      lookQuietly(turn);
+  private synchronized void scanIfPending(OpenTurn turn) {
+    if (turn.scanPending && turn.commands == 0) {
+      scanQuietly(turn);
     }
   }
 
-  private void lookQuietly(Open turn) {
+  private void scanQuietly(OpenTurn turn) {
     try {
-      look(turn, Set.of());
+      scan(turn, Set.of());
     } catch (IOException failure) {
       turn.failure = failure;
     }
   }
 
-  /** Brings the snapshot up to date. Changes to {@code edited} are in the journal already. */
-  private void look(Open turn, Set<Path> edited) throws IOException {
+  /**
+   * Updates the snapshot and journals what changed. Changes to {@code edited} are in the journal
+   * already.
+   */
+  private void scan(OpenTurn turn, Set<Path> edited) throws IOException {
     Snapshot watched = turn.watched;
     if (watched == null) {
       return;
     }
-    boolean jobsNow = jobsRun.getAsBoolean();
+    boolean jobsNow = jobsRunning.getAsBoolean();
     List<PathChange> changes = watched.refresh();
     changes.removeIf(change -> edited.contains(change.path()));
-    if (turn.owed) {
-      turn.journal.add(doubtingMoves(changes, turn.commandBegan.toEpochMilli()));
+    if (turn.scanPending) {
+      turn.journal.add(markPossibleMoves(changes, turn.commandBegan.toEpochMilli()));
     } else if (turn.jobsRan) {
-      changes.removeIf(PathChange::isRoutine);
+      changes.removeIf(PathChange::isBuildOutput);
       changes.replaceAll(change -> change.by(PathChange.By.UNKNOWN));
       turn.journal.add(changes);
     }
-    for (PathChange change : turn.owed || turn.jobsRan ? changes : List.<PathChange>of()) {
-      if (!change.isRoutine() && !watched.isCache(change.path())) {
-        Instant when = turn.owed ? turn.commandBegan : timeOf(change.path());
+    for (PathChange change : turn.scanPending || turn.jobsRan ? changes : List.<PathChange>of()) {
+      if (!change.isBuildOutput() && !watched.isCache(change.path())) {
+        Instant when = turn.scanPending ? turn.commandBegan : timeOf(change.path());
         turn.lastChange = when.isAfter(turn.lastChange) ? when : turn.lastChange;
       }
     }
     turn.jobsRan = jobsNow;
     watched.manifest().flush();
-    if (turn.owed && turn.commands == 0) {
+    if (turn.scanPending && turn.commands == 0) {
       turn.journal.markIdle();
-      turn.owed = false;
+      turn.scanPending = false;
     }
   }
 
@@ -285,10 +289,11 @@ final class ChangeRecorder {
   }
 
   /**
-   * A file that is new here but older than the command may have been moved out of an unwatched
-   * folder. Undo could not put it back there, so it must not delete it unasked.
+   * Marks possible moves as {@code UNKNOWN}. A file that is new here but older than the command may
+   * have been moved out of an unwatched folder. Undo could not put it back there, so it must not
+   * delete it unless the user asks.
    */
-  private static List<PathChange> doubtingMoves(List<PathChange> changes, long began) {
+  private static List<PathChange> markPossibleMoves(List<PathChange> changes, long began) {
     if (changes.stream().noneMatch(change -> change.before().is(PathState.Kind.OPAQUE))) {
       return changes;
     }

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The sum of what the agent did to one file or link, without anyone else's edits. */
+/** The net change that the agent made to one file or link, without anyone else's edits. */
 public final class ChangedFile {
   private final PathChange change;
   private final BlobStore blobs;
@@ -21,7 +21,7 @@ public final class ChangedFile {
     this.blobs = blobs;
   }
 
-  /** In the order of their paths. */
+  /** Combines the changes into one for each file, in the order of their paths. */
   static List<ChangedFile> sum(List<PathChange> changes, BlobStore blobs) throws IOException {
     List<ChangedFile> files = new ArrayList<>();
     for (List<PathChange> steps : PathChange.byPath(changes).values()) {
@@ -63,7 +63,7 @@ public final class ChangedFile {
     return change;
   }
 
-  /** A unified diff for people, which keeps a file of secrets shut. */
+  /** A unified diff for people. It does not show the contents of a file of secrets. */
   String show(String name) throws IOException {
     byte[] before = before();
     byte[] after = after();

@@ -3,6 +3,7 @@ package dev.lungo.history.undo;
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Message;
+import dev.lungo.conversation.Notices;
 import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
@@ -24,28 +25,29 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 
 /**
- * Saves what each call is about to change. A run that only reads does no work here. An edit saves
- * its one file, and starts the snapshot that a command will need while the model replies.
+ * Saves what each tool call is about to change. A run that only reads does no work here. An edit
+ * saves its one file, and starts the workspace snapshot in the background, so that it is ready when
+ * a command needs it.
  */
 public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable {
   private final SnapshotScope scope;
   private final Policy policy;
   private final ChangeRecorder recorder;
   private final Set<String> turns = ConcurrentHashMap.newKeySet();
-  private final Set<String> risks = ConcurrentHashMap.newKeySet();
+  private final Notices notices;
   private volatile String prompt = "";
 
   /** What checkpoints need to know from other features. */
-  public interface Policy {
+  interface Policy {
     /** Whether a call other than an edit may write files. */
     boolean mayWrite(ToolCall call, Effect effect);
 
-    boolean jobsRun();
+    boolean jobsRunning();
 
     /** Hides secrets. */
     String mask(String text);
 
-    /** Returns only if the user accepts that undo cannot cover the call, and why. */
+    /** Tells the user why undo cannot cover the call, and throws unless they accept that. */
     void confirm(Invocation invocation, String risk)
         throws ToolException, IOException, InterruptedException;
   }
@@ -60,23 +62,24 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
   public record Work(
       List<ChangedFile> files, Instant lastChange, Instant lastEdit, List<String> warnings) {}
 
-  public Checkpoints(SnapshotScope scope, SnapshotStore store, Policy policy) {
+  Checkpoints(SnapshotScope scope, SnapshotStore store, Policy policy, Notices notices) {
     this.scope = scope;
+    this.notices = notices;
     this.policy = policy;
-    this.recorder = new ChangeRecorder(scope, store, policy::jobsRun);
+    this.recorder = new ChangeRecorder(scope, store, policy::jobsRunning);
   }
 
   /** Whether this object has kept a journal for the turn. */
-  public boolean recorded(String turnId) {
+  boolean recorded(String turnId) {
     return turns.contains(turnId);
   }
 
   @Override
-  public void beforeTurn(Message.User words, Turn turn) {
-    prompt = words.text();
+  public void beforeTurn(Message.User message, Turn turn) {
+    prompt = message.text();
     Path root = scope.workspace().root();
     if (scope.home().startsWith(root)) {
-      warnOnce(turn, leftOut(List.of(root)));
+      warnOnce(leftOut(List.of(root)));
     }
   }
 
@@ -93,20 +96,23 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
     return next.proceed();
   }
 
-  /** Runs something of the user's own, such as a check or a hook, as a command of the turn. */
-  public <T, X extends Exception> T covering(Turn turn, Cancellation.Blocking<T, X> work)
+  /**
+   * Runs something that the user has configured, such as a check or a hook, and records its changes
+   * as those of a command in this turn.
+   */
+  <T, X extends Exception> T covering(Turn turn, Cancellation.Blocking<T, X> work)
       throws X, InterruptedException {
     try {
       recorder.beforeCommand(snapshot(turn));
     } catch (IOException failure) {
-      warnOnce(turn, cannotSave(failure));
+      warnOnce(cannotSave(failure));
       return work.call();
     }
-    return watched(work);
+    return runAndScan(work);
   }
 
-  /** Ends the turn under way. */
-  public Work finish() {
+  /** Ends the current turn, and returns what it did to files. */
+  Work finish() {
     ChangeRecorder.Ended turn = recorder.finish().orElse(null);
     if (turn == null) {
       return new Work(List.of(), Instant.EPOCH, Instant.EPOCH, List.of());
@@ -125,17 +131,18 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
     }
     List<Path> uncovered = new ArrayList<>();
     for (List<PathChange> steps : PathChange.byPath(changes).values()) {
-      if (steps.stream().anyMatch(step -> !step.isCovered() && !step.isRoutine())) {
+      if (steps.stream().anyMatch(step -> !step.isCovered() && !step.isBuildOutput())) {
         uncovered.add(steps.get(0).path());
       }
     }
     if (!uncovered.isEmpty()) {
       warnings.add("changed, but too big or ignored for undo: " + scope.name(uncovered));
     }
-    Set<Path> doubtful = PathChange.byPath(turn.journal().doubtful()).keySet();
-    doubtful.removeIf(turn.cache());
-    if (!doubtful.isEmpty()) {
-      warnings.add("may be your own work, so only `/undo all` takes back: " + scope.name(doubtful));
+    Set<Path> uncertain = PathChange.byPath(turn.journal().uncertain()).keySet();
+    uncertain.removeIf(turn.cache());
+    if (!uncertain.isEmpty()) {
+      warnings.add(
+          "may be your own work, so only `/undo all` takes back: " + scope.name(uncertain));
     }
     List<ChangedFile> files = List.of();
     IOException failure = turn.failure();
@@ -185,13 +192,13 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
       confirm(invocation, cannotSave(failure));
       return next.proceed();
     }
-    return watched(next::proceed);
+    return runAndScan(next::proceed);
   }
 
-  private <T, X extends Exception> T watched(Cancellation.Blocking<T, X> begun)
+  private <T, X extends Exception> T runAndScan(Cancellation.Blocking<T, X> work)
       throws X, InterruptedException {
     try {
-      return begun.call();
+      return work.call();
     } finally {
       recorder.afterCommand();
     }
@@ -216,14 +223,13 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
 
   private void confirm(Invocation invocation, String risk)
       throws ToolException, IOException, InterruptedException {
-    warnOnce(invocation.turn(), risk);
+    warnOnce(risk);
     policy.confirm(invocation, risk);
   }
 
-  private void warnOnce(Turn turn, String risk) {
-    if (risks.add(risk.substring(0, risk.indexOf('(')))) {
-      turn.root().notice("Careful: " + risk + ".");
-    }
+  /** Warns once for each kind of risk, whatever details follow in parentheses. */
+  private void warnOnce(String risk) {
+    notices.once(risk.substring(0, risk.indexOf('(')), "Careful: " + risk + ".");
   }
 
   private String leftOut(List<Path> gaps) {

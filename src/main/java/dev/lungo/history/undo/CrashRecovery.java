@@ -19,13 +19,14 @@ final class CrashRecovery {
 
   /**
    * Compares the files with the manifest from before the command. What changed after the process
-   * died is put in doubt. A deletion has no time, but bringing a file back loses nothing.
+   * died is marked {@code UNKNOWN}, since the user may have done it. A deletion has no time, so it
+   * counts as the command's: bringing a file back loses nothing.
    */
   static void complete(
       TurnJournal journal, Path baseline, SnapshotScope scope, UndoLimits limits, BlobStore blobs)
       throws IOException, InterruptedException {
-    long death =
-        JournalHeartbeat.death(journal.file())
+    long lastAlive =
+        JournalHeartbeat.lastAlive(journal.file())
             .orElseThrow(
                 () ->
                     new IOException(
@@ -47,8 +48,8 @@ final class CrashRecovery {
     for (Path path : paths) {
       PathState was = before.getOrDefault(path, PathState.ABSENT);
       PathState is = after.getOrDefault(path, PathState.ABSENT);
-      if (!was.equals(is) && !isHidden(path, before) && !isHidden(path, after)) {
-        boolean late = TimeUnit.NANOSECONDS.toMillis(FileStat.of(path).changed()) > death;
+      if (!was.equals(is) && !isInOpaqueFolder(path, before) && !isInOpaqueFolder(path, after)) {
+        boolean late = TimeUnit.NANOSECONDS.toMillis(FileStat.of(path).changed()) > lastAlive;
         changes.add(
             new PathChange(path, was, is, late ? PathChange.By.UNKNOWN : PathChange.By.COMMAND));
       }
@@ -58,7 +59,7 @@ final class CrashRecovery {
     Files.deleteIfExists(baseline);
   }
 
-  private static boolean isHidden(Path path, Map<Path, PathState> states) {
+  private static boolean isInOpaqueFolder(Path path, Map<Path, PathState> states) {
     for (Path above = path.getParent(); above != null; above = above.getParent()) {
       if (states.getOrDefault(above, PathState.ABSENT).is(PathState.Kind.OPAQUE)) {
         return true;

@@ -60,25 +60,25 @@ final class FileRestorer {
     if (state.is(PathState.Kind.FOLDER)) {
       if (!step.before().is(PathState.Kind.FOLDER)) {
         Path parent = unlockParent(path);
-        giveOwnerOf(parent, Files.createDirectory(path));
+        copyOwner(parent, Files.createDirectory(path));
       }
       folderModes.put(path, state.mode());
     } else if (state.hasContent()) {
       Path parent = unlockParent(path);
-      Path draft = parent.resolve(".lungo-" + Ids.next() + ".tmp");
+      Path temporary = parent.resolve(".lungo-" + Ids.next() + ".tmp");
       byte[] bytes = blobs.get(state.id());
       try {
         if (state.is(PathState.Kind.LINK)) {
-          Files.createSymbolicLink(draft, Path.of(new String(bytes, UTF_8)));
+          Files.createSymbolicLink(temporary, Path.of(new String(bytes, UTF_8)));
         } else {
-          setMode(Files.createFile(draft), 0600);
-          Files.write(draft, bytes, NOFOLLOW_LINKS);
-          giveOwnerOf(step.before().hasContent() ? path : parent, draft);
-          setMode(draft, state.mode());
+          setMode(Files.createFile(temporary), 0600);
+          Files.write(temporary, bytes, NOFOLLOW_LINKS);
+          copyOwner(step.before().hasContent() ? path : parent, temporary);
+          setMode(temporary, state.mode());
         }
-        Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
+        Files.move(temporary, path, StandardCopyOption.ATOMIC_MOVE);
       } finally {
-        Files.deleteIfExists(draft);
+        Files.deleteIfExists(temporary);
       }
     }
   }
@@ -95,14 +95,15 @@ final class FileRestorer {
     return parent;
   }
 
-  /** Matters to root, who would otherwise take over the user's files. */
-  private static void giveOwnerOf(Path model, Path path) {
+  /** Copies the owner and group. Otherwise an undo run by root would take over the user's files. */
+  private static void copyOwner(Path source, Path path) {
     try {
       for (String id : List.of("unix:uid", "unix:gid")) {
-        Files.setAttribute(path, id, Files.getAttribute(model, id, NOFOLLOW_LINKS), NOFOLLOW_LINKS);
+        Files.setAttribute(
+            path, id, Files.getAttribute(source, id, NOFOLLOW_LINKS), NOFOLLOW_LINKS);
       }
     } catch (IOException | UnsupportedOperationException notRoot) {
-      // It stays the user's own.
+      // Only root may change an owner, so the file stays the current user's.
     }
   }
 

@@ -11,7 +11,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the file system says of a path, without following a link.
+ * The attributes of a path, read without following a link.
  *
  * @param kind null if nothing is there
  * @param changed the ctime in nanoseconds

@@ -20,7 +20,7 @@ import org.eclipse.jgit.util.QuotedString;
 import org.eclipse.jgit.util.io.BinaryHunkOutputStream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes changes as {@code git diff --binary} would, to the byte. */
+/** Writes the change to a file in the format of {@code git diff --binary}, with its exact bytes. */
 final class GitPatch {
   private static final String LINK = "120000";
   private static final Side NOTHING = new Side("", new byte[0]);
@@ -55,7 +55,7 @@ final class GitPatch {
 
   private GitPatch() {}
 
-  /** The file must lie below {@code top}, from where it is named. */
+  /** The patch for one file. Its name is relative to {@code top}, below which it must lie. */
   static byte[] of(ChangedFile file, Path top) throws IOException {
     GitPatch patch = new GitPatch();
     String name = Workspace.slashed(top.relativize(file.path()));

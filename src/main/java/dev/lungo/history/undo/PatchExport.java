@@ -19,13 +19,16 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Decides what goes into a patch, which others will read, and accounts for the rest. */
+/**
+ * Builds the patch for {@code --patch}. Others will read it, so secrets and ignored files are left
+ * out, and the user is told of every file that is.
+ */
 final class PatchExport {
   private final SnapshotScope scope;
   private final UnaryOperator<String> mask;
   private final Path top;
   private final FileTree tree;
-  private final GitIndex tracked = new GitIndex();
+  private final GitIndex index = new GitIndex();
   private final Map<String, Set<Path>> remarks = new TreeMap<>();
 
   PatchExport(SnapshotScope scope, UnaryOperator<String> mask) {
@@ -37,17 +40,17 @@ final class PatchExport {
 
   byte[] patch(List<PathChange> changes, BlobStore blobs, Consumer<String> notices)
       throws IOException {
-    Set<Path> doubtful = new HashSet<>();
+    Set<Path> uncertain = new HashSet<>();
     for (PathChange change : changes) {
-      if (!change.isCovered() && !change.isRoutine()) {
+      if (!change.isCovered() && !change.isBuildOutput()) {
         remark("leaves out what is too big or unwatched", change.path());
       } else if (change.by() == PathChange.By.UNKNOWN) {
-        doubtful.add(change.path());
+        uncertain.add(change.path());
       }
     }
     ByteArrayOutputStream patch = new ByteArrayOutputStream();
     for (ChangedFile file : ChangedFile.sum(changes, blobs)) {
-      if (add(file, patch) && doubtful.contains(file.path())) {
+      if (add(file, patch) && uncertain.contains(file.path())) {
         remark("includes what a job or you changed", file.path());
       }
     }
@@ -60,7 +63,7 @@ final class PatchExport {
     Path path = file.path();
     if (!path.startsWith(top)) {
       remark("leaves out what is outside the repository", path);
-    } else if (tree.ignores(path) && !tracked.holds(path)) {
+    } else if (tree.ignores(path) && !index.tracks(path)) {
       remark("leaves out what git ignores", path);
     } else {
       byte[] part = GitPatch.of(file, top);
@@ -73,7 +76,10 @@ final class PatchExport {
     return false;
   }
 
-  /** A binary patch holds both versions whole, packed. A text's lines each have a mark in front. */
+  /**
+   * Whether a file's part of the patch contains a secret. A binary patch holds both versions
+   * compressed, so those are checked. In a text patch the sign before each line is removed first.
+   */
   private boolean showsSecret(ChangedFile file, String part) throws IOException {
     if (part.contains("\nGIT binary patch\n")) {
       return isSecret(file.before()) || isSecret(file.after());

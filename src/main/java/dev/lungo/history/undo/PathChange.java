@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** One step in the life of a path. */
+/** One change to a path: its state before and after, and who made it. */
 record PathChange(Path path, PathState before, PathState after, By by) {
 
   enum By {
@@ -17,8 +17,8 @@ record PathChange(Path path, PathState before, PathState after, By by) {
   }
 
   /**
-   * The steps of each path, in the order of the paths. Steps that follow on from each other become
-   * one, so a path has several only if someone else changed it in between.
+   * Groups changes by path, in path order. Changes that follow on from each other are merged, so a
+   * path has several only if someone else changed it in between.
    */
   static SortedMap<Path, List<PathChange>> byPath(List<PathChange> changes) {
     SortedMap<Path, List<PathChange>> paths = new TreeMap<>();
@@ -46,8 +46,8 @@ record PathChange(Path path, PathState before, PathState after, By by) {
     return before.isSaved() && after.isSaved();
   }
 
-  /** Whether this is no more than a build filling its ignored folder. */
-  boolean isRoutine() {
+  /** Whether this only creates or changes an unwatched folder, as a build does with its output. */
+  boolean isBuildOutput() {
     return after.is(PathState.Kind.OPAQUE)
         && (before.is(PathState.Kind.OPAQUE) || before.is(PathState.Kind.ABSENT));
   }

@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is at a path.
+ * The state of a path at one moment: what is there, and with which mode and contents.
  *
  * @param mode the permission bits of a file or folder
  * @param id names a file's bytes or a link's target in {@link BlobStore}; for what was not saved,
@@ -85,7 +85,8 @@ record PathState(Kind kind, int mode, String id) {
     return kind == Kind.FILE || kind == Kind.LINK;
   }
 
-  // These three are spelt out because a record's own take tens of milliseconds to link.
+  // These three are written by hand, because a record's generated ones take tens of milliseconds to
+  // link.
 
   @Override
   public boolean equals(@Nullable Object other) {
@@ -105,17 +106,17 @@ record PathState(Kind kind, int mode, String id) {
     return kind + ":" + Integer.toOctalString(mode) + ":" + id;
   }
 
-  /** In the spelling that a restored link will have: Java drops a trailing slash. */
+  /** A link's target as a restored link will have it: Java drops a trailing slash. */
   private static byte[] target(Path link) throws IOException {
     String target = Files.readSymbolicLink(link).toString();
     try {
       return Path.of(target).toString().getBytes(UTF_8);
-    } catch (InvalidPathException unspeakable) {
-      throw new IOException(unspeakable);
+    } catch (InvalidPathException unencodable) {
+      throw new IOException(unencodable);
     }
   }
 
-  /** A file that grows meanwhile is cut short here, and seen to have changed next time. */
+  /** Reads at most the size in {@code stat}. If the file has grown, the next scan sees that. */
   private static byte[] content(Path file, FileStat stat) throws IOException {
     try (InputStream in = Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS)) {
       return in.readNBytes((int) stat.size());

@@ -14,8 +14,9 @@ import java.nio.file.Path;
 import java.util.function.Consumer;
 
 /**
- * Records for an append-only file: a line each, of fields that each end in a tab. A line that a
- * crash cut short lacks its closing mark, and is passed over.
+ * Writes and reads the records of an append-only file. A record is a line of fields that each end
+ * in a tab, followed by a closing mark. A line that a crash cut short lacks the mark, and is
+ * skipped.
  */
 final class RecordLines {
   private static final String MARK = ".";
@@ -26,7 +27,7 @@ final class RecordLines {
   RecordLines add(Object... fields) {
     pending.append('\n');
     for (Object field : fields) {
-      pending.append(field instanceof Path path ? spell(path) : field).append('\t');
+      pending.append(field instanceof Path path ? encode(path) : field).append('\t');
     }
     pending.append(MARK);
     return this;
@@ -65,8 +66,8 @@ final class RecordLines {
     return field.startsWith("file:") ? Path.of(URI.create(field)) : Path.of(field);
   }
 
-  /** A URI keeps a name's very bytes, whatever they are and whatever the locale. */
-  private static String spell(Path path) {
+  /** Writes an unusual path as a URI, which keeps its exact bytes in any locale. */
+  private static String encode(Path path) {
     String plain = path.toString();
     for (int at = 0; at < plain.length(); at++) {
       if (plain.charAt(at) < ' ' || plain.charAt(at) > '~') {

@@ -18,13 +18,13 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** Works out what taking changes back would do to the files as they are now. It writes none. */
+/** Plans how to revert changes, given the files as they are now. It does not change them. */
 final class RestorePlan {
   private final BlobStore blobs;
   private final boolean overwrite;
 
   /** Each path that was looked at, as it will be after the steps so far. */
-  private final SortedMap<Path, PathState> future = new TreeMap<>();
+  private final SortedMap<Path, PathState> planned = new TreeMap<>();
 
   /** For each conflict, the change that someone else made. */
   final SortedMap<Path, PathChange> conflicts = new TreeMap<>();
@@ -33,13 +33,15 @@ final class RestorePlan {
   final SortedSet<Path> repositories = new TreeSet<>();
   final Set<Path> merged = new HashSet<>();
 
-  /** With {@code overwrite}, a conflict goes against the later edit wherever that can be saved. */
+  /**
+   * With {@code overwrite}, a conflicting later edit is overwritten, provided that it can be saved.
+   */
   RestorePlan(BlobStore blobs, boolean overwrite) {
     this.blobs = blobs;
     this.overwrite = overwrite;
   }
 
-  /** The steps that take these changes back, after any that were planned before. */
+  /** The steps that revert these changes, to be applied after any that were planned before. */
   List<PathChange> revert(List<PathChange> changes) throws IOException {
     NavigableMap<Path, PathState> targets = new TreeMap<>();
     for (List<PathChange> steps : PathChange.byPath(changes).values()) {
@@ -51,10 +53,10 @@ final class RestorePlan {
       }
     }
     for (Path path : List.copyOf(targets.descendingKeySet())) {
-      keepIfInhabited(path, targets);
+      keepIfNotEmpty(path, targets);
     }
     for (Path path : List.copyOf(targets.keySet())) {
-      if (!after(path, targets).is(PathState.Kind.ABSENT) && !makeRoom(path, targets)) {
+      if (!after(path, targets).is(PathState.Kind.ABSENT) && !planParents(path, targets)) {
         conflict(path, PathState.ABSENT);
         targets.remove(path);
       }
@@ -66,7 +68,7 @@ final class RestorePlan {
         steps.add(new PathChange(target.getKey(), now, target.getValue(), PathChange.By.TOOL));
       }
     }
-    future.putAll(targets);
+    planned.putAll(targets);
     return steps;
   }
 
@@ -92,14 +94,14 @@ final class RestorePlan {
     return Optional.of(target);
   }
 
-  /** A folder stays while it holds anything that is not going too. */
-  private void keepIfInhabited(Path path, Map<Path, PathState> targets) throws IOException {
+  /** Keeps a folder if it holds anything that is not being deleted too. */
+  private void keepIfNotEmpty(Path path, Map<Path, PathState> targets) throws IOException {
     PathState target = after(path, targets);
     if (!now(path).is(PathState.Kind.FOLDER) || target.is(PathState.Kind.FOLDER)) {
       return;
     }
     Set<Path> children = new HashSet<>();
-    for (Path known : future.tailMap(path).keySet()) {
+    for (Path known : planned.tailMap(path).keySet()) {
       if (!known.toString().startsWith(path.toString())) {
         break;
       } else if (path.equals(known.getParent())) {
@@ -126,11 +128,11 @@ final class RestorePlan {
   }
 
   /** Plans any folders that are missing above a path. False if a file or link is in the way. */
-  private boolean makeRoom(Path path, Map<Path, PathState> targets) throws IOException {
+  private boolean planParents(Path path, Map<Path, PathState> targets) throws IOException {
     Path parent = path.getParent();
     if (parent == null || after(parent, targets).is(PathState.Kind.FOLDER)) {
       return true;
-    } else if (!after(parent, targets).is(PathState.Kind.ABSENT) || !makeRoom(parent, targets)) {
+    } else if (!after(parent, targets).is(PathState.Kind.ABSENT) || !planParents(parent, targets)) {
       return false;
     }
     targets.put(parent, PathState.folder(0755));
@@ -147,16 +149,19 @@ final class RestorePlan {
   }
 
   private PathState now(Path path) throws IOException {
-    PathState state = future.get(path);
+    PathState state = planned.get(path);
     if (state == null) {
-      state = isReal(path) ? PathState.save(path, blobs) : PathState.ABSENT;
-      future.put(path, state);
+      state = existsWithoutLinks(path) ? PathState.save(path, blobs) : PathState.ABSENT;
+      planned.put(path, state);
     }
     return state;
   }
 
-  /** Undo runs outside the sandbox, so it must not follow a link that a command left on its way. */
-  private static boolean isReal(Path path) throws IOException {
+  /**
+   * Whether the path exists and no folder above it is a link. Undo runs outside the sandbox, so it
+   * must not follow a link that a command has made.
+   */
+  private static boolean existsWithoutLinks(Path path) throws IOException {
     Path way = Files.isSymbolicLink(path) ? Objects.requireNonNull(path.getParent()) : path;
     return FileStat.of(path).exists() && way.toRealPath().equals(way);
   }

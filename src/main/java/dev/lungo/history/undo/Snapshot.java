@@ -28,8 +28,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /**
- * The files as they were when last looked at, with their contents saved. Looking again costs one
- * {@code stat} a path: only a folder that changed is listed, and only a file that changed is read.
+ * The state of the workspace's files at the last scan, with their contents saved. Another scan
+ * costs one {@code stat} for each path: only a folder that changed is listed, and only a file that
+ * changed is read.
  *
  * <p>Whether a path is ignored is decided once, when it is first seen. A later change of the rules
  * therefore never makes old files look new, which undo would delete.
@@ -45,11 +46,11 @@ final class Snapshot {
   private final BlobStore blobs;
   private final SnapshotManifest manifest;
   private final FileTree tree;
-  private final GitIndex tracked = new GitIndex();
+  private final GitIndex index = new GitIndex();
   private final Set<Path> caches = ConcurrentHashMap.newKeySet();
   private final Map<Path, Node> nodes = new LinkedHashMap<>();
   private final SortedSet<Path> gaps = new TreeSet<>();
-  private final Set<Path> own = new HashSet<>();
+  private final Set<Path> lungoFolders = new HashSet<>();
   private Map<Path, SnapshotManifest.Seen> hints = Map.of();
   private List<Path> gapsAtFirst = List.of();
   private long bytes;
@@ -62,8 +63,8 @@ final class Snapshot {
     PathState state = PathState.ABSENT;
     List<Node> children = List.of();
 
-    /** A folder that is not listed, or no longer. */
-    boolean closed;
+    /** Whether this is a folder whose contents are not watched. */
+    boolean unwatched;
 
     Node(Path path, boolean ignored) {
       this.path = path;
@@ -79,12 +80,15 @@ final class Snapshot {
     this.tree = new FileTree(scope.workspace().root(), scope.environment());
   }
 
-  /** Takes the first look, and does not read a file that is still as {@code known} has it. */
+  /**
+   * Makes the first scan. A file that is unchanged since {@code known} recorded it is not read
+   * again.
+   */
   void take(
       Collection<Path> roots, Map<Path, SnapshotManifest.Seen> known, Cancellation cancellation)
       throws IOException, InterruptedException {
-    for (Path folder : scope.own()) {
-      own.add(real(folder));
+    for (Path folder : scope.lungoFolders()) {
+      lungoFolders.add(real(folder));
     }
     Path home = real(scope.home());
     for (Path root : roots) {
@@ -101,19 +105,20 @@ final class Snapshot {
     manifest.flush();
   }
 
-  /** Looks again, and returns what has changed. The caller flushes the manifest. */
+  /** Scans again, and returns what has changed. The caller flushes the manifest. */
   List<PathChange> refresh() throws IOException {
-    List<Node> suspects = new ArrayList<>(nodes.values());
-    if (suspects.size() < PARALLEL_FROM) {
-      suspects.removeIf(node -> !isSuspect(node));
+    List<Node> candidates = new ArrayList<>(nodes.values());
+    if (candidates.size() < PARALLEL_FROM) {
+      candidates.removeIf(node -> !mayHaveChanged(node));
     } else {
-      suspects = new ArrayList<>(suspects.parallelStream().filter(Snapshot::isSuspect).toList());
+      candidates =
+          new ArrayList<>(candidates.parallelStream().filter(Snapshot::mayHaveChanged).toList());
     }
     // A folder comes before what is in it, so nothing is read through a link that replaced it.
-    suspects.sort((one, other) -> one.path.compareTo(other.path));
+    candidates.sort((one, other) -> one.path.compareTo(other.path));
     List<PathChange> changes = new ArrayList<>();
     try {
-      update(new ArrayDeque<>(suspects), changes::add, new Cancellation());
+      update(new ArrayDeque<>(candidates), changes::add, new Cancellation());
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("interrupted");
@@ -129,7 +134,7 @@ final class Snapshot {
     return manifest;
   }
 
-  /** What the first look left out because it is a home directory or lies past the limits. */
+  /** What the first scan left out because it is a home directory or lies past the limits. */
   List<Path> gaps() {
     return gapsAtFirst;
   }
@@ -147,7 +152,7 @@ final class Snapshot {
     return states;
   }
 
-  private static boolean isSuspect(Node node) {
+  private static boolean mayHaveChanged(Node node) {
     try {
       return node.stamp == UNSETTLED || FileStat.of(node.path).stamp() != node.stamp;
     } catch (IOException hidden) {
@@ -197,15 +202,15 @@ final class Snapshot {
   private PathState folder(
       Node node, FileStat stat, Queue<Node> queue, Consumer<PathChange> changes)
       throws InterruptedException {
-    if (node.closed || (node.ignored && !tracked.holds(node.path))) {
+    if (node.unwatched || (node.ignored && !index.tracks(node.path))) {
       return PathState.unsaved(stat);
     }
     Map<Path, Boolean> listed;
     try {
       listed = list(node.path);
     } catch (IOException unreadable) {
-      node.closed = !node.state.is(PathState.Kind.FOLDER);
-      return node.closed ? PathState.unsaved(stat) : PathState.folder(stat.permissions());
+      node.unwatched = !node.state.is(PathState.Kind.FOLDER);
+      return node.unwatched ? PathState.unsaved(stat) : PathState.folder(stat.permissions());
     }
     if (listed.getOrDefault(node.path.resolve(".gitignore"), false)
         && !listed.containsValue(false)) {
@@ -222,13 +227,13 @@ final class Snapshot {
     node.children = children;
     if (!listed.isEmpty() && nodes.size() + listed.size() > limits.files()) {
       gaps.add(node.path);
-      node.closed = true;
+      node.unwatched = true;
       return PathState.unsaved(stat);
     }
     listed.forEach(
         (path, ignored) -> {
           Node child = new Node(path, (ignored || node.ignored) && !isTrackedFile(path));
-          if (!own.contains(path) && nodes.putIfAbsent(path, child) == null) {
+          if (!lungoFolders.contains(path) && nodes.putIfAbsent(path, child) == null) {
             children.add(child);
             queue.add(child);
           }
@@ -238,7 +243,7 @@ final class Snapshot {
 
   /** A folder with tracked files in it stays ignored, and so does all else that it holds. */
   private boolean isTrackedFile(Path path) {
-    return tracked.holds(path) && !Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS);
+    return index.tracks(path) && !Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS);
   }
 
   /** What is directly in a folder, and whether it is ignored. */

@@ -10,8 +10,9 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * A snapshot's list of paths on disk, kept up to date by appending. After a crash it says what the
- * files were like before the last command, and it spares the next process from reading them again.
+ * A snapshot's list of paths on disk, which is updated by appending. After a crash it says what the
+ * files were like before the last command. It also saves the next process from reading unchanged
+ * files again.
  */
 final class SnapshotManifest {
   private final Path file;

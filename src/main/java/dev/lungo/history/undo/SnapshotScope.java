@@ -11,14 +11,14 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What a snapshot looks at.
+ * The folders that a snapshot covers, and those that it leaves out.
  *
  * @param home neither it nor a root above it is ever snapshotted
- * @param own lungo's own folders, which are passed over if they lie in a root
+ * @param lungoFolders lungo's own folders, which are skipped if they lie in a root
  * @param environment says where the user's own ignore file is
  */
-public record SnapshotScope(
-    Workspace workspace, Path home, List<Path> own, Map<String, String> environment) {
+record SnapshotScope(
+    Workspace workspace, Path home, List<Path> lungoFolders, Map<String, String> environment) {
 
   /** Whether a folder lies in the workspace, or in any worktree of its repository. */
   boolean isRelated(Path folder) {

@@ -14,11 +14,12 @@ import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Where one workspace's snapshots are kept: {@code v1/WORKSPACE/GENERATION}, private to the user. A
- * generation holds journals and all the contents that they name. When it is full or old a new one
- * starts, and old ones are deleted whole, so nothing ever has to be traced, compacted or locked.
+ * Keeps one workspace's snapshots in {@code v1/WORKSPACE/GENERATION}, private to the user. A
+ * generation holds journals and all the file contents that they refer to. When it is full or old a
+ * new one starts, and old ones are deleted whole. So the store needs no garbage collection,
+ * compaction or locking.
  */
-public final class SnapshotStore {
+final class SnapshotStore {
   private static final int GENERATIONS = 2;
   private static final Duration IN_USE = Duration.ofHours(1);
 
@@ -26,8 +27,8 @@ public final class SnapshotStore {
   private final Path own;
   private final UndoLimits limits;
 
-  /** Touches nothing yet. {@code name} stands for the workspace. */
-  public SnapshotStore(Path folder, String name, UndoLimits limits) {
+  /** Creates no folder yet. {@code name} identifies the workspace. */
+  SnapshotStore(Path folder, String name, UndoLimits limits) {
     this.all = folder.resolve("v1");
     this.own = all.resolve(name);
     this.limits = limits;
@@ -37,7 +38,7 @@ public final class SnapshotStore {
     return limits;
   }
 
-  /** The oldest first. Each is named for the minute in which it started. */
+  /** The generations, the oldest first. Each is named for the minute in which it started. */
   List<Path> generations() {
     List<Path> found = new ArrayList<>();
     for (File folder : children(own)) {
@@ -83,8 +84,8 @@ public final class SnapshotStore {
   private void prune() throws IOException {
     List<Path> mine = generations();
     mine.subList(0, Math.max(0, mine.size() - GENERATIONS)).forEach(SnapshotStore::delete);
-    File pruned =
-        all.resolveSibling("pruned").toFile(); // Looking at every workspace takes a while.
+    // Checking every workspace is slow, so it is done at most once an hour.
+    File pruned = all.resolveSibling("pruned").toFile();
     if (Math.abs(System.currentTimeMillis() - pruned.lastModified()) < IN_USE.toMillis()) {
       return;
     }

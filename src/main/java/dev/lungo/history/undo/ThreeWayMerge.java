@@ -11,18 +11,20 @@ import org.eclipse.jgit.merge.MergeChunk;
 import org.eclipse.jgit.merge.MergeResult;
 import org.jspecify.annotations.Nullable;
 
-/** Three-way merges, by the line and to the byte. */
+/** Merges two changes to one path. Text is merged line by line, and keeps its exact bytes. */
 final class ThreeWayMerge {
   private ThreeWayMerge() {}
 
-  /** Makes in {@code ours} the change from {@code base} to {@code theirs}; empty on a conflict. */
+  /**
+   * Applies to {@code ours} the change from {@code base} to {@code theirs}; empty on a conflict.
+   */
   static Optional<PathState> of(PathState base, PathState ours, PathState theirs, BlobStore blobs)
       throws IOException {
     Optional<PathState> plain = pick(base, ours, theirs);
     if (plain.isPresent() || base.kind() != ours.kind()) {
       return plain;
     } else if (base.is(PathState.Kind.FOLDER) && theirs.is(PathState.Kind.ABSENT)) {
-      return Optional.of(theirs); // It only goes if it is empty, so its mode is no loss.
+      return Optional.of(theirs); // It is deleted only if empty, so its mode is no loss.
     } else if (base.kind() != theirs.kind() || !base.isSaved()) {
       return Optional.empty();
     }
@@ -43,7 +45,7 @@ final class ThreeWayMerge {
     return theirs.equals(base) || theirs.equals(ours) ? Optional.of(ours) : Optional.empty();
   }
 
-  /** Apart, so that JGit is loaded only when two sides changed one file. */
+  /** A separate class, so that JGit's merge is loaded only when both sides changed one file. */
   private static final class Text {
     static byte @Nullable [] merge(byte[] base, byte[] ours, byte[] theirs) throws IOException {
       for (byte[] version : List.of(base, ours, theirs)) {

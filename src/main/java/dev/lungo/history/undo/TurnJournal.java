@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What one turn did to files, and whether it has been undone: an append-only file. */
+/** An append-only file that records what one turn did to files, and whether it has been undone. */
 final class TurnJournal {
   private static final String SUFFIX = ".turn";
 
@@ -22,7 +22,7 @@ final class TurnJournal {
   private @Nullable Path baseline;
   private @Nullable Path workspace;
   private long undoneAt;
-  private boolean knownAsUndone;
+  private boolean reportedAsUndone;
 
   private TurnJournal(Path file) {
     this.file = file;
@@ -72,7 +72,7 @@ final class TurnJournal {
         undoneAt = 0;
         reversal.clear();
       }
-      case "told" -> knownAsUndone = isUndone();
+      case "told" -> reportedAsUndone = isUndone();
       default -> throw new IllegalArgumentException(fields[0]);
     }
   }
@@ -91,28 +91,30 @@ final class TurnJournal {
   }
 
   /** The turn's changes, with or without those that may be the user's. */
-  List<PathChange> changes(boolean doubtfulToo) {
+  List<PathChange> changes(boolean includeUncertain) {
     return changes.stream()
-        .filter(change -> doubtfulToo || change.by() != PathChange.By.UNKNOWN)
+        .filter(change -> includeUncertain || change.by() != PathChange.By.UNKNOWN)
         .toList();
   }
 
-  List<PathChange> doubtful() {
+  List<PathChange> uncertain() {
     return changes.stream().filter(change -> change.by() == PathChange.By.UNKNOWN).toList();
   }
 
   /** Whether the turn did anything that a user would think of undoing. */
-  boolean matters() {
+  boolean hasUndoableChanges() {
     return PathChange.byPath(changes).values().stream()
-        .anyMatch(steps -> !steps.stream().allMatch(PathChange::isRoutine));
+        .anyMatch(steps -> !steps.stream().allMatch(PathChange::isBuildOutput));
   }
 
-  /** What undoing the turn did, which redo undoes. */
+  /** The changes that undoing the turn made. Redo reverts them. */
   List<PathChange> reversal() {
     return List.copyOf(reversal);
   }
 
-  /** While a command's changes are still to be written: the manifest from before it. */
+  /**
+   * The manifest from before a command whose changes are not in the journal yet, if there is one.
+   */
   Optional<Path> baseline() {
     return Optional.ofNullable(baseline);
   }
@@ -125,9 +127,9 @@ final class TurnJournal {
     return undoneAt;
   }
 
-  /** Whether the model has yet to hear of an undo or a redo. */
-  boolean isNews() {
-    return knownAsUndone != isUndone();
+  /** Whether the model has not yet been told of the last undo or redo. */
+  boolean isUnreported() {
+    return reportedAsUndone != isUndone();
   }
 
   void add(List<PathChange> more) throws IOException {
@@ -156,7 +158,7 @@ final class TurnJournal {
     mark("redone");
   }
 
-  void markTold() throws IOException {
+  void markReported() throws IOException {
     mark("told");
   }
 

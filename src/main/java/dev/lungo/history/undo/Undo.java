@@ -44,7 +44,7 @@ public final class Undo implements Feature {
   private final Secrets secrets;
   private final Notices notices;
   private final boolean enabled;
-  private final UndoSettings kept;
+  private final UndoSettings undoSettings;
   private final Checkpoints checkpoints;
 
   public Undo(
@@ -61,8 +61,8 @@ public final class Undo implements Feature {
     this.secrets = secrets;
     this.notices = notices;
     enabled = settings.get(ENABLED);
-    kept = new UndoSettings(settings, workspace);
-    checkpoints = new Checkpoints(kept.scope, kept.store, new Policy());
+    undoSettings = new UndoSettings(settings, workspace);
+    checkpoints = new Checkpoints(undoSettings.scope, undoSettings.store, new Policy(), notices);
   }
 
   /** The turns of every session in the workspace, for use without an agent. */
@@ -101,12 +101,12 @@ public final class Undo implements Feature {
     if (!enabled) {
       throw new IOException("There can be no patch while undo.enabled is false.");
     }
-    return kept.history(checkpoints::recorded).patch(secrets::mask, notices);
+    return undoSettings.history(checkpoints::recorded).patch(secrets::mask, notices);
   }
 
   @Override
   public List<SlashCommand> commands() {
-    return enabled ? new UndoCommands(this, kept, sessions, secrets).all() : List.of();
+    return enabled ? new UndoCommands(this, undoSettings, sessions, secrets).all() : List.of();
   }
 
   @Override
@@ -118,18 +118,18 @@ public final class Undo implements Feature {
   UndoHistory history() throws IOException {
     Set<String> past = new HashSet<>();
     sessions.turns().forEach(turn -> past.add(turn.id()));
-    return kept.history(id -> past.contains(id) || checkpoints.recorded(id));
+    return undoSettings.history(id -> past.contains(id) || checkpoints.recorded(id));
   }
 
   /** Tells the model of undos and redos that it has not heard of. */
-  void tell(UndoHistory history, Turn turn) throws IOException {
-    List<String> news = history.takeNews();
-    if (!news.isEmpty()) {
-      turn.add(Message.User.note(String.join("\n", news)));
+  void tellModel(UndoHistory history, Turn turn) throws IOException {
+    List<String> notes = history.takeNotesForModel();
+    if (!notes.isEmpty()) {
+      turn.add(Message.User.note(String.join("\n", notes)));
     }
   }
 
-  /** Catches up with a {@code lungo undo} when a saved conversation is taken up again. */
+  /** Tells the model of any {@code lungo undo} when a saved conversation is resumed. */
   private final class Resumption implements Supervisor {
     private String session = "";
 
@@ -139,7 +139,7 @@ public final class Undo implements Feature {
       session = sessions.id();
       try {
         if (other && !turn.transcript().messages().isEmpty()) {
-          tell(history(), turn);
+          tellModel(history(), turn);
         }
       } catch (IOException failure) {
         turn.notice("Cannot tell what was undone: " + ErrorMessages.describe(failure));
@@ -157,11 +157,11 @@ public final class Undo implements Feature {
         return !external.readOnly() && !call.name().equals("storage");
       }
       // While the model waits for a job, what changes is the job's doing.
-      return call.name().equals("job") && jobsRun();
+      return call.name().equals("job") && jobsRunning();
     }
 
     @Override
-    public boolean jobsRun() {
+    public boolean jobsRunning() {
       return !shell.runningJobs().isEmpty();
     }
 

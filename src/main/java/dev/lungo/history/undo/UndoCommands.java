@@ -17,10 +17,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** {@code /undo}, {@code /redo}, {@code /diff} and {@code /rewind}. */
+/** The slash commands {@code /undo}, {@code /redo}, {@code /diff} and {@code /rewind}. */
 final class UndoCommands {
   private final Undo undo;
-  private final UndoSettings kept;
+  private final UndoSettings undoSettings;
   private final Sessions sessions;
   private final Secrets secrets;
 
@@ -28,13 +28,13 @@ final class UndoCommands {
     UndoReport run(OnConflict onConflict) throws IOException, InterruptedException;
   }
 
-  private interface Ending {
+  private interface Completion {
     Reply after(UndoReport report, Turn turn) throws IOException;
   }
 
-  UndoCommands(Undo undo, UndoSettings kept, Sessions sessions, Secrets secrets) {
+  UndoCommands(Undo undo, UndoSettings undoSettings, Sessions sessions, Secrets secrets) {
     this.undo = undo;
-    this.kept = kept;
+    this.undoSettings = undoSettings;
     this.sessions = sessions;
     this.secrets = secrets;
   }
@@ -57,14 +57,14 @@ final class UndoCommands {
   private Reply undo(String arguments, Turn turn) throws IOException, InterruptedException {
     boolean all = isAll("undo", arguments);
     UndoHistory history = undo.history();
-    return attempt(onConflict -> history.undo(onConflict, all), this::tell, turn);
+    return attempt(onConflict -> history.undo(onConflict, all), this::tellModel, turn);
   }
 
   private Reply redo(String arguments, Turn turn) throws IOException, InterruptedException {
     if (!arguments.isEmpty()) {
       throw new UsageException("/redo takes nothing after it.");
     }
-    return attempt(undo.history()::redo, this::tell, turn);
+    return attempt(undo.history()::redo, this::tellModel, turn);
   }
 
   private Reply diff(String arguments, Turn turn) throws IOException {
@@ -87,14 +87,14 @@ final class UndoCommands {
 
   private Reply whatToRewind(List<Sessions.PastTurn> dropped) {
     Set<String> ids = dropped.stream().map(Sessions.PastTurn::id).collect(Collectors.toSet());
-    UndoHistory files = kept.history(ids::contains);
+    UndoHistory files = undoSettings.history(ids::contains);
     Sessions.PastTurn first = dropped.get(0);
     String rewound =
         "The conversation is back to before \"" + PlainText.line(first.prompt(), 70) + "\".";
-    Ending both =
+    Completion both =
         (report, turn) -> {
           sessions.rewindTo(first.id());
-          files.takeNews(); // The model no longer knows of these turns.
+          files.takeNotesForModel(); // The model no longer knows of these turns.
           boolean any = report.result() == UndoReport.Result.DONE;
           return new SlashCommand.Switched(any ? report.text() + "\n" + rewound : rewound);
         };
@@ -103,7 +103,8 @@ final class UndoCommands {
         List.of(
             new Option(
                 "Files and conversation", (none, turn) -> attempt(files::undoAll, both, turn)),
-            new Option("Files only", (none, turn) -> attempt(files::undoAll, this::tell, turn)),
+            new Option(
+                "Files only", (none, turn) -> attempt(files::undoAll, this::tellModel, turn)),
             new Option(
                 "Conversation only",
                 (none, turn) -> {
@@ -112,12 +113,15 @@ final class UndoCommands {
                 })));
   }
 
-  /** Tries without harm first. Each answer to a conflict looks at the files afresh. */
-  private Reply attempt(Attempt attempt, Ending ending, Turn turn)
+  /**
+   * First tries in a way that stops at any conflict, and then asks the user. The files are read
+   * again after the answer, since they may have changed meanwhile.
+   */
+  private Reply attempt(Attempt attempt, Completion completion, Turn turn)
       throws IOException, InterruptedException {
     UndoReport report = attempt.run(OnConflict.STOP);
     if (report.result() != UndoReport.Result.CONFLICT) {
-      return ending.after(report, turn);
+      return completion.after(report, turn);
     }
     return new Choice(
         secrets.mask(report.text()),
@@ -126,14 +130,14 @@ final class UndoCommands {
                 "Leave everything as it is", (none, later) -> new Text("Nothing was changed.")),
             new Option(
                 "Keep the later edits, and restore the other files",
-                (none, later) -> ending.after(attempt.run(OnConflict.SKIP), later)),
+                (none, later) -> completion.after(attempt.run(OnConflict.SKIP), later)),
             new Option(
                 "Overwrite the later edits",
-                (none, later) -> ending.after(attempt.run(OnConflict.OVERWRITE), later))));
+                (none, later) -> completion.after(attempt.run(OnConflict.OVERWRITE), later))));
   }
 
-  private Reply tell(UndoReport report, Turn turn) throws IOException {
-    undo.tell(undo.history(), turn);
+  private Reply tellModel(UndoReport report, Turn turn) throws IOException {
+    undo.tellModel(undo.history(), turn);
     return new Text(report.text());
   }
 

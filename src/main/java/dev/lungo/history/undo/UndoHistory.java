@@ -1,6 +1,7 @@
 package dev.lungo.history.undo;
 
 import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.platform.text.Quantities;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,9 +18,9 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /**
- * The turns that changed a workspace, and the ways back and forth. All of it is read from the store
+ * Undoes, redoes and shows the turns that changed a workspace. Everything is read from the store
  * each time, so it works the same in a session, after it, and after a crash. Whatever is replaced
- * is saved first: every undo can be redone.
+ * is saved first, so every undo can be redone.
  */
 public final class UndoHistory {
   private static final int MOST_SEARCHED = 200;
@@ -27,7 +28,7 @@ public final class UndoHistory {
   private final SnapshotScope scope;
   private final SnapshotStore store;
   private final Predicate<String> turns;
-  private final UndoMessages reporter;
+  private final UndoMessages messages;
 
   /** What to do where a later edit cannot be merged. */
   public enum OnConflict {
@@ -38,27 +39,28 @@ public final class UndoHistory {
   }
 
   /** Sees only the turns whose ids pass {@code turns}. */
-  public UndoHistory(SnapshotScope scope, SnapshotStore store, Predicate<String> turns) {
+  UndoHistory(SnapshotScope scope, SnapshotStore store, Predicate<String> turns) {
     this.scope = scope;
     this.store = store;
     this.turns = turns;
-    this.reporter = new UndoMessages(scope);
+    this.messages = new UndoMessages(scope);
   }
 
   /**
-   * Takes back the last turn that stands; if {@code doubtfulToo}, with what a job may have done.
+   * Undoes the last turn that is not undone yet. With {@code includeUncertain}, that includes the
+   * changes that either a job or the user made.
    */
-  public UndoReport undo(OnConflict onConflict, boolean doubtfulToo)
+  public UndoReport undo(OnConflict onConflict, boolean includeUncertain)
       throws IOException, InterruptedException {
-    return undo(1, onConflict, doubtfulToo);
+    return undo(1, onConflict, includeUncertain);
   }
 
-  /** Takes back every turn that stands. */
-  public UndoReport undoAll(OnConflict onConflict) throws IOException, InterruptedException {
+  /** Undoes every turn that is not undone yet. */
+  UndoReport undoAll(OnConflict onConflict) throws IOException, InterruptedException {
     return undo(Integer.MAX_VALUE, onConflict, false);
   }
 
-  private UndoReport undo(int most, OnConflict onConflict, boolean doubtfulToo)
+  private UndoReport undo(int most, OnConflict onConflict, boolean includeUncertain)
       throws IOException, InterruptedException {
     List<Path> files = newestFirst();
     if (files.isEmpty()) {
@@ -67,21 +69,21 @@ public final class UndoHistory {
     try (BlobStore blobs = blobs()) {
       RestorePlan plan = new RestorePlan(blobs, onConflict == OnConflict.OVERWRITE);
       Map<TurnJournal, List<PathChange>> steps = new LinkedHashMap<>();
-      SortedSet<Path> doubtful = new TreeSet<>();
+      SortedSet<Path> uncertain = new TreeSet<>();
       for (int at = 0; at < files.size() && steps.size() < most; at++) {
         TurnJournal journal = TurnJournal.read(files.get(at));
         if (journal.baseline().isPresent()) {
           CrashRecovery.complete(journal, journal.baseline().get(), scope, store.limits(), blobs);
         }
-        if (!journal.isUndone() && journal.matters()) {
-          steps.put(journal, plan.revert(journal.changes(doubtfulToo)));
-          journal.doubtful().forEach(change -> doubtful.add(change.path()));
+        if (!journal.isUndone() && journal.hasUndoableChanges()) {
+          steps.put(journal, plan.revert(journal.changes(includeUncertain)));
+          journal.uncertain().forEach(change -> uncertain.add(change.path()));
         }
       }
       if (steps.isEmpty()) {
         return nothing("undo");
       } else if (onConflict == OnConflict.STOP && !plan.conflicts.isEmpty()) {
-        return reporter.conflict(plan, blobs);
+        return messages.conflict(plan, blobs);
       }
       List<PathChange> all = new ArrayList<>();
       for (Map.Entry<TurnJournal, List<PathChange>> turn : steps.entrySet()) {
@@ -93,19 +95,20 @@ public final class UndoHistory {
       String what =
           steps.size() == 1
               ? '"' + steps.keySet().iterator().next().title() + '"'
-              : steps.size() + " turns";
-      return reporter.done("Undid " + what + ":", all, plan, doubtfulToo ? Set.of() : doubtful);
+              : Quantities.count(steps.size(), "turn");
+      return messages.done(
+          "Undid " + what + ":", all, plan, includeUncertain ? Set.of() : uncertain);
     }
   }
 
-  /** Takes back the last undo, unless a later turn stands. */
+  /** Reverts the last undo, unless a later turn has changed files. */
   public UndoReport redo(OnConflict onConflict) throws IOException {
     TurnJournal last = null;
     int undone = 0;
     for (Path file : newestFirst()) {
       TurnJournal journal = TurnJournal.read(file);
       undone += journal.isUndone() ? 1 : 0;
-      if (!journal.isUndone() && journal.matters()) {
+      if (!journal.isUndone() && journal.hasUndoableChanges()) {
         break;
       } else if (journal.undoneAt() > (last == null ? 0 : last.undoneAt())) {
         last = journal;
@@ -118,17 +121,20 @@ public final class UndoHistory {
       RestorePlan plan = new RestorePlan(blobs, onConflict == OnConflict.OVERWRITE);
       List<PathChange> steps = plan.revert(last.reversal());
       if (onConflict == OnConflict.STOP && !plan.conflicts.isEmpty()) {
-        return reporter.conflict(plan, blobs);
+        return messages.conflict(plan, blobs);
       }
       restore(steps, blobs);
       last.markRedone();
       String more = undone > 1 ? " (redo again for " + (undone - 1) + " more)" : "";
-      return reporter.done("Redid \"" + last.title() + '"' + more + ":", steps, plan, Set.of());
+      return messages.done("Redid \"" + last.title() + '"' + more + ":", steps, plan, Set.of());
     }
   }
 
-  /** What the last {@code most} turns that stand did to files, as a unified diff for people. */
-  public String diff(int most) throws IOException {
+  /**
+   * What the last {@code most} turns did to files, as a unified diff for people. Undone turns do
+   * not count.
+   */
+  String diff(int most) throws IOException {
     List<PathChange> changes = changes(most, false);
     if (changes.isEmpty()) {
       return "";
@@ -143,12 +149,12 @@ public final class UndoHistory {
   }
 
   /**
-   * What all the turns that stand did, and their jobs, for {@code git apply}.
+   * What all turns and their jobs did, as a patch for {@code git apply}. Undone turns do not count.
    *
    * @param mask hides secrets; a file whose part it would change is left out
-   * @param notices hear of all that is left out
+   * @param notices receives a line about everything that is left out
    */
-  public byte[] patch(UnaryOperator<String> mask, Consumer<String> notices) throws IOException {
+  byte[] patch(UnaryOperator<String> mask, Consumer<String> notices) throws IOException {
     List<PathChange> changes = changes(Integer.MAX_VALUE, true);
     if (changes.isEmpty()) {
       return new byte[0];
@@ -158,7 +164,10 @@ public final class UndoHistory {
     }
   }
 
-  /** The folder of the newest turn that stands in another part or worktree of this project. */
+  /**
+   * The workspace of the newest turn that can be undone in another folder or worktree of this
+   * project.
+   */
   public Optional<Path> elsewhere() throws IOException {
     List<Path> files = store.otherJournals();
     files.sort(Comparator.comparing(Path::getFileName).reversed());
@@ -166,32 +175,34 @@ public final class UndoHistory {
       TurnJournal journal = TurnJournal.read(file);
       if (journal.workspace().filter(scope::isRelated).isPresent()
           && !journal.isUndone()
-          && journal.matters()) {
+          && journal.hasUndoableChanges()) {
         return journal.workspace();
       }
     }
     return Optional.empty();
   }
 
-  /** The undos and redos that the model has not been told of. They now count as told. */
-  public List<String> takeNews() throws IOException {
-    List<String> news = new ArrayList<>();
+  /**
+   * A note for each undo and redo that the model has not been told of. Each is returned only once.
+   */
+  List<String> takeNotesForModel() throws IOException {
+    List<String> notes = new ArrayList<>();
     for (Path file : newestFirst()) {
       TurnJournal journal = TurnJournal.read(file);
-      if (journal.isNews()) {
-        news.add(reporter.news(journal));
-        journal.markTold();
+      if (journal.isUnreported()) {
+        notes.add(messages.noteForModel(journal));
+        journal.markReported();
       }
     }
-    return news;
+    return notes;
   }
 
-  private List<PathChange> changes(int most, boolean doubtfulToo) throws IOException {
+  private List<PathChange> changes(int most, boolean includeUncertain) throws IOException {
     List<PathChange> changes = new ArrayList<>();
     for (Path file : newestFirst()) {
       TurnJournal journal = TurnJournal.read(file);
       if (!journal.isUndone() && most-- > 0) {
-        changes.addAll(0, journal.changes(doubtfulToo));
+        changes.addAll(0, journal.changes(includeUncertain));
       }
     }
     return changes;

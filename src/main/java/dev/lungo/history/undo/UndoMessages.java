@@ -1,12 +1,13 @@
 package dev.lungo.history.undo;
 
+import dev.lungo.platform.text.Quantities;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** Puts undos and redos into words. */
+/** Writes the messages about an undo or a redo, for the user and for the model. */
 final class UndoMessages {
   private static final int MOST_FILES = 20;
   private static final int MOST_CONFLICTS = 5;
@@ -18,7 +19,7 @@ final class UndoMessages {
     this.scope = scope;
   }
 
-  UndoReport done(String headline, List<PathChange> steps, RestorePlan plan, Set<Path> doubtful) {
+  UndoReport done(String headline, List<PathChange> steps, RestorePlan plan, Set<Path> uncertain) {
     List<String> files = new ArrayList<>();
     for (List<PathChange> ofPath : PathChange.byPath(steps).values()) {
       PathChange step = ofPath.get(0);
@@ -36,7 +37,7 @@ final class UndoMessages {
       lines.add("  No file had to change.");
     }
     note(lines, "Left alone, because of later edits: ", plan.conflicts.keySet());
-    note(lines, "Left alone, because the change may be yours: ", doubtful);
+    note(lines, "Left alone, because the change may be yours: ", uncertain);
     note(lines, "Left where it is, because undo never moves a repository: ", plan.repositories);
     note(lines, "Not covered (an ignored folder, or too big or unreadable): ", plan.uncovered);
     return new UndoReport(UndoReport.Result.DONE, String.join("\n", lines));
@@ -54,7 +55,7 @@ final class UndoMessages {
             new ChangedFile(edit, blobs).show(scope.name(edit.path())).lines().toList();
         lines.addAll(diff.subList(0, Math.min(diff.size(), MOST_DIFF_LINES)));
         if (diff.size() > MOST_DIFF_LINES) {
-          lines.add("(" + (diff.size() - MOST_DIFF_LINES) + " more lines)");
+          lines.add("(" + Quantities.count(diff.size() - MOST_DIFF_LINES, "more line") + ")");
         }
       }
     }
@@ -62,7 +63,7 @@ final class UndoMessages {
   }
 
   /** What the model must know of a turn that was undone or redone. */
-  String news(TurnJournal journal) {
+  String noteForModel(TurnJournal journal) {
     List<Path> files =
         (journal.isUndone() ? journal.reversal() : journal.changes(false))
             .stream()

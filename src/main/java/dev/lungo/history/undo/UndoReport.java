@@ -1,7 +1,7 @@
 package dev.lungo.history.undo;
 
 /**
- * What came of an undo or a redo.
+ * The result of an undo or a redo.
  *
  * @param text for the user; after a conflict, it says what conflicts and how
  */

@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** Where a workspace's checkpoints are kept, and what they cover. */
+/** Reads undo's settings, and builds from them a workspace's snapshot scope and store. */
 final class UndoSettings {
   static final Key<Integer> MAX_FILES = Key.count("undo.maxFiles", 100_000);
   static final Key<Integer> MAX_MEGABYTES = Key.count("undo.maxMegabytes", 500);

@@ -19,7 +19,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 
-/** A checkout of its own for one run at a time, on the branch {@code lungo/NAME}. */
+/**
+ * A separate git checkout on the branch {@code lungo/NAME}, for {@code --worktree}. A lock file
+ * keeps a second run out of it. At the end it is removed if it is new and unchanged.
+ */
 public final class Worktree {
   /** Long enough to check out a very large repository. */
   private static final Duration GIT_LIMIT = Duration.ofMinutes(30);
@@ -45,11 +48,11 @@ public final class Worktree {
   }
 
   /**
-   * Makes a worktree at the workspace's last commit, or takes up the one of this name.
+   * Creates a worktree at the workspace's last commit, or reopens the one with this name.
    *
    * @param parent where this workspace's worktrees are kept
-   * @param name empty for a new one with a name of its own
-   * @throws UsageException if there is no git, repository or commit, or the name will not do
+   * @param name the worktree's name, or empty for a new worktree with a random name
+   * @throws UsageException if there is no git, repository or commit, or the name is invalid
    */
   public static Worktree open(
       Path workspace, Path parent, String name, Map<String, String> environment) {
@@ -69,7 +72,8 @@ public final class Worktree {
     }
     try {
       Path home = PrivateFiles.folder(parent).toRealPath();
-      Worktree worktree = new Worktree(git, workspace, home.resolve(own), own, claim(home, own));
+      Worktree worktree =
+          new Worktree(git, workspace, home.resolve(own), own, acquireLock(home, own));
       try {
         worktree.checkOut(home);
       } catch (IOException | UsageException failure) {
@@ -98,8 +102,8 @@ public final class Worktree {
   }
 
   /**
-   * Removes a worktree and branch that this run made and that hold nothing new, not even an ignored
-   * file. Returns a line on what is kept, or nothing.
+   * Removes the worktree and its branch if this run created them and they hold nothing new, not
+   * even an ignored file. Returns a line that tells the user what was kept, or an empty string.
    */
   public synchronized String tidy() {
     if (!lock.isOpen()) {
@@ -135,7 +139,7 @@ public final class Worktree {
     reused = Files.exists(top.resolve(".git"));
     if (!reused) {
       reused = git(workspace, "rev-parse", "--verify", "refs/heads/" + branch).ok();
-      // Git may trip over another worktree that is only half made.
+      // Git can fail while another worktree is half created, so runs take turns here.
       try (FileChannel queue = FileChannel.open(home.resolve(".queue"), CREATE, WRITE);
           FileLock unused = queue.lock()) {
         // Forgets a worktree whose folder was deleted by hand.
@@ -163,7 +167,7 @@ public final class Worktree {
   }
 
   /** The lock lasts until it is closed or the process ends. */
-  private static FileChannel claim(Path home, String name) throws IOException {
+  private static FileChannel acquireLock(Path home, String name) throws IOException {
     FileChannel lock = FileChannel.open(home.resolve(name + ".lock"), CREATE, WRITE);
     try {
       if (lock.tryLock() != null) {

@@ -6,8 +6,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps, of what several threads find in any order, what comes first by path. So a parallel walk
- * gives the same bounded result every time, and can skip what would come too late.
+ * Collects results from several threads and keeps only those whose paths sort first. A parallel
+ * walk therefore gives the same limited result every time, and can skip paths that sort too late.
  */
 public final class BoundedResults<T> {
   private final TreeMap<String, Weighted<T>> kept = new TreeMap<>();

@@ -12,8 +12,9 @@ public final class DotEnv {
   private DotEnv() {}
 
   /**
-   * The variables that the text of such a file sets on one line each. Each line is read alone, so
-   * that a stray quote spoils no other. As in a shell, only a space lets {@code #} begin a comment.
+   * Parses the variables that are set on one line each. Lines are parsed separately, so that a
+   * stray quote cannot affect the others. As in a shell, {@code #} begins a comment only after a
+   * space.
    */
   public static Map<String, String> parse(String text) {
     Map<String, String> variables = new LinkedHashMap<>();

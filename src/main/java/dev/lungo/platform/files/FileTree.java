@@ -24,7 +24,7 @@ public final class FileTree {
   private final Path root;
   private final Map<String, String> environment;
 
-  /** What an entry is. */
+  /** The type of a directory entry. */
   public enum Kind {
     FILE,
     FOLDER,
@@ -34,7 +34,7 @@ public final class FileTree {
   }
 
   /**
-   * One thing in a folder.
+   * A file, folder or link that a walk has found.
    *
    * @param relative its path from the folder that is being walked
    * @param mode its permission bits
@@ -54,7 +54,10 @@ public final class FileTree {
       return relative.substring(relative.lastIndexOf('/') + 1);
     }
 
-    /** Whether the file system's clock has ticked since. Until then a change may leave no trace. */
+    /**
+     * Whether the file system's clock has advanced since the last change. Until it has, a second
+     * change could leave the ctime the same.
+     */
     public boolean isSettled() {
       return FileTree.isSettled(changed);
     }
@@ -68,13 +71,15 @@ public final class FileTree {
     }
   }
 
-  /** Sees every entry, ignored ones too, on several threads at once and in no fixed order. */
+  /**
+   * Receives every entry, including ignored ones, on several threads at once and in no fixed order.
+   */
   @FunctionalInterface
   public interface Visitor {
     /** Returns whether to enter the entry, if it is a folder. */
     boolean visit(Entry entry) throws IOException;
 
-    /** Hears of what could not be read, which the walk passes over. */
+    /** Called for a path that could not be read. The walk skips it and continues. */
     default void failed(Path path, IOException failure) {}
   }
 
@@ -113,8 +118,8 @@ public final class FileTree {
   }
 
   /**
-   * Shows the visitor what lies below a folder. A folder that is itself ignored was asked for by
-   * name, so the rules from above it do not count.
+   * Passes everything below a folder to the visitor. If the folder itself is ignored, the caller
+   * must have asked for it by name, so the ignore rules from above it are not applied.
    *
    * @return false if the walk gave up, after two million entries
    */
@@ -139,7 +144,8 @@ public final class FileTree {
   }
 
   /**
-   * {@link Entry#isSettled} for a ctime. A round one comes from a file system with a coarse clock.
+   * As {@link Entry#isSettled}, for a ctime. A round value suggests a file system with a coarse
+   * clock, which needs a longer wait.
    */
   public static boolean isSettled(long changed) {
     long second = TimeUnit.SECONDS.toNanos(1);
@@ -147,7 +153,7 @@ public final class FileTree {
     return Math.abs(System.currentTimeMillis() * 1_000_000 - changed) > tick;
   }
 
-  /** Looks at one path, without following a link. */
+  /** Reads the attributes of one path, without following a link. */
   public static Entry entry(Path path, String relative) throws IOException {
     return entry(path, relative, IgnoreRules.NONE, false);
   }
@@ -177,7 +183,7 @@ public final class FileTree {
         inIgnored || rules.ignore(Workspace.slashed(path), kind == Kind.FOLDER));
   }
 
-  /** Windows has no modes, inodes or ctime; the times of creation and of writing stand in. */
+  /** Windows has no modes, inodes or ctime, so the creation and modification times are used. */
   private static Map<String, Object> windowsStat(Path path) throws IOException {
     BasicFileAttributes file =
         Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS);

@@ -12,9 +12,10 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * A Markdown file that opens with fields between two lines of dashes, as skills, commands and
- * subagents do. The fields look like YAML but often are not: a description may hold ": ", which a
- * YAML parser refuses and other agents accept. So they are read as names with text.
+ * A Markdown file that begins with fields between two lines of dashes, as the files of skills,
+ * commands and subagents do. The fields look like YAML but are often invalid: a description may
+ * contain ": ", which a YAML parser refuses and other agents accept. So each field is read as a
+ * name and plain text.
  */
 public record FrontMatter(Map<String, String> fields, String body) {
   private static final int MOST_BYTES = 1 << 20;
@@ -23,7 +24,7 @@ public record FrontMatter(Map<String, String> fields, String body) {
     return parse(readText(file));
   }
 
-  /** The text of a file that is meant for a prompt. One too large for any is refused. */
+  /** Reads a file whose text will go into a prompt. A file larger than 1 MB is refused. */
   public static String readText(Path file) throws IOException {
     if (Files.size(file) > MOST_BYTES) {
       throw new FileSystemException(file.toString(), null, "it is larger than 1 MB");
@@ -67,14 +68,17 @@ public record FrontMatter(Map<String, String> fields, String body) {
     return word.isEmpty() ? otherwise : word.startsWith("true") || word.startsWith("yes");
   }
 
-  /** The names in a list of any style. What follows a name in brackets is dropped. */
+  /**
+   * The names in a field that holds a list, in any of the usual notations. Text in parentheses
+   * after a name is dropped.
+   */
   public List<String> names(String name) {
     return Stream.of(text(name).replaceAll("\\([^)]*\\)", "").split("[\\s,\\[\\]\"']+"))
         .filter(item -> !item.isEmpty() && !item.equals("-"))
         .toList();
   }
 
-  /** Takes off a block marker or quotes. */
+  /** Removes a YAML block marker or the surrounding quotes. */
   private static String unwrap(String value) {
     for (String marker : List.of("| ", "> ", "|- ", ">- ", "|+ ", ">+ ")) {
       if (value.startsWith(marker)) {

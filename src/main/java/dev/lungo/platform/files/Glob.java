@@ -106,7 +106,10 @@ public final class Glob {
     return next == pattern.length();
   }
 
-  /** Where the pattern goes on if its element at {@code at} matches the letter; else -1. */
+  /**
+   * Matches the pattern's element at {@code at} against one character. Returns the index of the
+   * next element, or -1 if it does not match.
+   */
   private static int step(String pattern, int at, char letter) {
     char element = pattern.charAt(at);
     if (element == '[') {

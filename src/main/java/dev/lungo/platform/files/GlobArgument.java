@@ -7,7 +7,10 @@ import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code glob} argument: a {@link Glob} that may have {@code {a,b}} choices or a leading !. */
+/**
+ * The {@code glob} argument of a tool: a {@link Glob} that may also have {@code {a,b}} choices, or
+ * a leading {@code !} to negate it.
+ */
 public final class GlobArgument {
   public static final GlobArgument ALL = new GlobArgument(List.of(), true, "");
 
@@ -24,7 +27,10 @@ public final class GlobArgument {
     this.folder = folder;
   }
 
-  /** A pattern may start from the folder in question or, as models often write, from the root. */
+  /**
+   * Parses a pattern. It may be relative to the folder being searched or, as models often write it,
+   * to the workspace root.
+   */
   public static GlobArgument of(@Nullable String pattern, String folder) throws ToolException {
     if (pattern == null || pattern.isBlank()) {
       return ALL;
@@ -62,7 +68,7 @@ public final class GlobArgument {
     return negated;
   }
 
-  /** Whether a folder is ruled out with all that it holds. */
+  /** Whether a folder and everything in it can be skipped. */
   public boolean excludes(String relative) {
     return negated && !matches(relative);
   }

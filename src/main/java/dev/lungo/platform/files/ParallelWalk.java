@@ -15,12 +15,12 @@ import java.util.PriorityQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
-/** One walk of a {@link FileTree}. Its threads take work roughly in the order of the paths. */
+/** One walk of a {@link FileTree}. Its threads take work from a queue, roughly in path order. */
 final class ParallelWalk {
   private static final int MOST_ENTRIES = 2_000_000;
   private static final int MOST_THREADS = 8;
 
-  /** A big folder is shared out in batches of this many entries. */
+  /** The entries of a large folder are divided among the threads in batches of this size. */
   private static final int BATCH = 128;
 
   private final Path start;

@@ -11,7 +11,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Objects;
 
-/** Keeps what lungo stores to the user alone. */
+/** Creates lungo's own files and folders so that only the user can read them. */
 public final class PrivateFiles {
   private static final boolean POSIX =
       FileSystems.getDefault().supportedFileAttributeViews().contains("posix");
@@ -33,17 +33,17 @@ public final class PrivateFiles {
   /** Writes a file that only the user can read. Readers see the old text or the new, whole. */
   public static void write(Path file, String text) throws IOException {
     Path target = Files.exists(file) ? file.toRealPath() : file;
-    Path draft = folder(Objects.requireNonNull(target.getParent())).resolve("." + Ids.next());
+    Path temporary = folder(Objects.requireNonNull(target.getParent())).resolve("." + Ids.next());
     try {
       if (POSIX) {
         Files.createFile(
-            draft,
+            temporary,
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
       }
-      Files.write(draft, text.getBytes(UTF_8));
-      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+      Files.write(temporary, text.getBytes(UTF_8));
+      Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
     } finally {
-      Files.deleteIfExists(draft);
+      Files.deleteIfExists(temporary);
     }
   }
 }

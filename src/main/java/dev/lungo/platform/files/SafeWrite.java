@@ -25,40 +25,41 @@ final class SafeWrite {
 
   private SafeWrite() {}
 
-  /** Makes a file, and its folders. It appears whole or not at all. */
+  /** Creates a file and any missing folders. The file appears complete or not at all. */
   static void create(Path file, byte[] bytes) throws IOException {
-    Path draft = draftIn(Files.createDirectories(Objects.requireNonNull(file.getParent())));
+    Path temporary =
+        temporaryFileIn(Files.createDirectories(Objects.requireNonNull(file.getParent())));
     try {
-      Files.write(draft, bytes, CREATE_NEW);
-      Files.move(draft, file);
+      Files.write(temporary, bytes, CREATE_NEW);
+      Files.move(temporary, file);
     } finally {
-      Files.deleteIfExists(draft);
+      Files.deleteIfExists(temporary);
     }
   }
 
   /**
-   * Gives a file new bytes, and keeps its mode, owner, extended attributes and hard links. A copy
-   * with the new bytes takes its place if that keeps them all; otherwise the file is overwritten,
-   * and the copy holds the old bytes meanwhile.
+   * Replaces a file's contents, and keeps its mode, owner, extended attributes and hard links. If a
+   * copy has all the same attributes, the new bytes go into the copy, which is then renamed over
+   * the file. Otherwise the file is overwritten in place, while the copy keeps the old bytes.
    *
    * @return false, with nothing written, if at the last moment it no longer holds {@code before}
    */
   static boolean replace(Path file, byte[] before, byte[] after) throws IOException {
     Path folder = Objects.requireNonNull(file.getParent());
     boolean beside = Files.isWritable(folder);
-    Path copy = draftIn(beside ? folder : Path.of(System.getProperty("java.io.tmpdir")));
+    Path copy = temporaryFileIn(beside ? folder : Path.of(System.getProperty("java.io.tmpdir")));
     boolean intact = true;
     try {
       Files.copy(file, copy, COPY_ATTRIBUTES);
       if (beside
           && Files.readAttributes(file, IDENTITY).equals(Files.readAttributes(copy, IDENTITY))) {
         overwrite(copy, after);
-        if (holds(file, before) && tookPlace(copy, file)) {
+        if (hasContents(file, before) && tryRename(copy, file)) {
           return true;
         }
       }
       overwrite(copy, before);
-      if (!holds(file, before)) {
+      if (!hasContents(file, before)) {
         return false;
       }
       try {
@@ -77,12 +78,12 @@ final class SafeWrite {
     }
   }
 
-  private static boolean holds(Path file, byte[] bytes) throws IOException {
+  private static boolean hasContents(Path file, byte[] bytes) throws IOException {
     return Files.size(file) == bytes.length && Arrays.equals(Files.readAllBytes(file), bytes);
   }
 
   /** A file that is mounted on its own, as in a container, cannot be renamed over. */
-  private static boolean tookPlace(Path copy, Path file) throws IOException {
+  private static boolean tryRename(Path copy, Path file) throws IOException {
     try {
       Files.move(copy, file, ATOMIC_MOVE);
       return true;
@@ -100,7 +101,9 @@ final class SafeWrite {
     }
   }
 
-  /** Truncates last, so that the old bytes' room on the disk is never given up before. */
+  /**
+   * Truncates only after writing, so that the disk space of the old bytes is never released early.
+   */
   private static void overwrite(Path file, byte[] bytes) throws IOException {
     try (FileChannel channel = FileChannel.open(file, WRITE, LinkOption.NOFOLLOW_LINKS)) {
       for (ByteBuffer rest = ByteBuffer.wrap(bytes); rest.hasRemaining(); ) {
@@ -110,7 +113,7 @@ final class SafeWrite {
     }
   }
 
-  private static Path draftIn(Path folder) {
+  private static Path temporaryFileIn(Path folder) {
     return folder.resolve(".lungo-" + Ids.next() + ".tmp");
   }
 }

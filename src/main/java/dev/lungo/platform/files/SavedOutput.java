@@ -35,18 +35,22 @@ public final class SavedOutput implements AutoCloseable {
   private volatile @Nullable Path folder;
   private int count;
 
-  /** Says where the folder is to be made. The fallback is the system's temporary folder. */
+  /** Sets where the folder will be created. The fallback is the system's temporary folder. */
   public synchronized void keepIn(Path parent) {
     this.parent = parent;
   }
 
-  /** Makes an empty file; {@link Workspace#display} gives its name. Old files make room for it. */
+  /**
+   * Creates an empty file, whose name for the model {@link Workspace#display} gives. The oldest
+   * files are deleted when there are too many.
+   */
   public synchronized Path create() throws IOException {
     Path own = folder;
     if (own == null) {
       own = open();
       folder = own;
-      // So that a name from before a resume is unlikely to stand for other output.
+      // Start at a random number, so that a name in a resumed conversation is unlikely to refer to
+      // other output.
       count = ThreadLocalRandom.current().nextInt(100, 900) * 1000;
     }
     PrivateFiles.folder(own);
@@ -99,13 +103,15 @@ public final class SavedOutput implements AutoCloseable {
         }
         return PrivateFiles.folder(parent.resolve(Ids.next())).toRealPath();
       } catch (IOException readOnly) {
-        // The temporary folder serves as well.
+        // Fall back to the temporary folder.
       }
     }
     return Files.createTempDirectory("lungo-").toRealPath();
   }
 
-  /** Keeps the files written last, which include the log of a job that still writes. */
+  /**
+   * Deletes the oldest files over the limits. The log of a running job is recent, so it is kept.
+   */
   private static void trim(Path own) {
     TreeMap<String, File> byAge = new TreeMap<>();
     for (File file : children(own.toFile())) {

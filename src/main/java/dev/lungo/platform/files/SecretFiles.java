@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 
-/** Which files hold secrets, by their names. */
+/** Recognises files that hold secrets by their names. */
 public final class SecretFiles {
   private static final Set<String> PUBLIC_WORDS =
       Set.of("example", "examples", "sample", "template", "tmpl", "tpl", "dist", "schema", "pub");

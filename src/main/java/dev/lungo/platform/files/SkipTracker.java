@@ -6,14 +6,14 @@ import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
-/** A visitor that notes what its walk passed over, so that a result never seems more than it is. */
+/** A visitor that records what the walk skipped, so that a result can say when it is incomplete. */
 public abstract class SkipTracker implements FileTree.Visitor {
   private static final int MOST_NAMED = 5;
 
   private final BoundedResults<String> ignored = new BoundedResults<>(MOST_NAMED);
   private final BoundedResults<String> failures = new BoundedResults<>(MOST_NAMED);
 
-  /** Notes an entry that git ignores. Those nearest the top are named. */
+  /** Records an entry that git ignores. Only those nearest the top are named in the result. */
   public final void passOver(FileTree.Entry entry) {
     String name = entry.relative() + (entry.isFolder() ? "/" : "");
     ignored.add((char) depth(entry) + name, name, 1);
@@ -34,7 +34,7 @@ public abstract class SkipTracker implements FileTree.Visitor {
         + (complete ? "" : "\n[Stopped early: too much to go through. Narrow the path.]");
   }
 
-  /** 1 for an entry at the top of the walk. */
+  /** How deep an entry lies. An entry directly in the walked folder has depth 1. */
   public static int depth(FileTree.Entry entry) {
     String path = entry.relative();
     int depth = 1;
@@ -44,7 +44,7 @@ public abstract class SkipTracker implements FileTree.Visitor {
     return depth;
   }
 
-  /** A name that cannot pass for several lines of the result. */
+  /** Escapes a name, so that it cannot look like several lines of the result. */
   public static String oneLine(String name) {
     return PlainText.reveal(name).replace("\n", "\\n");
   }

@@ -7,7 +7,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.charset.Charset;
 import org.mozilla.universalchardet.UniversalDetector;
 
-/** Tells from a file's bytes, or its first ones, whether it is text and in which encoding. */
+/**
+ * Detects from a file's bytes, or from its first bytes, whether it is text and in which encoding.
+ */
 public final class TextEncodings {
   /** As in git, a file is binary if this many of its first bytes hold a NUL. */
   private static final int SNIFFED = 8000;
@@ -29,7 +31,7 @@ public final class TextEncodings {
         && ((bytes[0] == -1 && bytes[1] == -2) || (bytes[0] == -2 && bytes[1] == -1));
   }
 
-  /** A charset that leaves any byte order mark in the text, as U+FEFF. */
+  /** Detects the encoding. Decoding with it keeps any byte order mark in the text, as U+FEFF. */
   public static Charset detect(byte[] bytes) {
     if (isUtf16(bytes, bytes.length)) {
       return bytes[0] == -1 ? UTF_16LE : UTF_16BE;
@@ -41,7 +43,7 @@ public final class TextEncodings {
     detector.dataEnd();
     String name = detector.getDetectedCharset();
     if ("GB18030".equals(name) && new String(bytes, Charset.forName("GBK")).indexOf('\uFFFD') < 0) {
-      name = "GBK"; // The detector names the superset, which the file's readers may not know.
+      name = "GBK"; // The detector reports the superset, which other programs may lack.
     }
     return Charset.forName(name != null && Charset.isSupported(name) ? name : "windows-1252");
   }

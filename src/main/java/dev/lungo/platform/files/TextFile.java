@@ -16,8 +16,9 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Text as people save it. The model sees it without a byte order mark and with LF for every CRLF; a
- * change to that text is spliced into the bytes, so that the rest of them stay as they are.
+ * A text file in any encoding and with any line ends. The model sees it without a byte order mark
+ * and with LF for every CRLF. An edit of that text is spliced into the original bytes, so that all
+ * other bytes stay as they are.
  */
 public final class TextFile {
   /** The biggest file that is held in memory whole. */
@@ -122,7 +123,7 @@ public final class TextFile {
     return of(out.toByteArray(), charset);
   }
 
-  /** Leaves out the beginning and the end that the splice would not change. */
+  /** Shrinks a splice by the prefix and suffix that it would not change. */
   private Splice narrow(Splice splice) {
     String other = splice.replacement();
     int shorter = Math.min(splice.end() - splice.start(), other.length());
@@ -141,7 +142,10 @@ public final class TextFile {
         splice.start() + head, splice.end() - tail, other.substring(head, other.length() - tail));
   }
 
-  /** Gives each line the end of the raw line in its place, or of the last that is replaced. */
+  /**
+   * Gives each new line the line end of the line that it replaces. Any further lines get the line
+   * end of the last one replaced.
+   */
   private String withLineEnds(String replacement, int rawStart, int rawEnd) {
     if (replacement.indexOf('\n') < 0) {
       return replacement;
@@ -149,12 +153,12 @@ public final class TextFile {
       return replacement.replace('\n', '\r');
     }
     StringBuilder ended = new StringBuilder();
-    int model = raw.indexOf('\n', rawStart);
-    model = model < 0 ? raw.lastIndexOf('\n') : model;
+    int lineEnd = raw.indexOf('\n', rawStart);
+    lineEnd = lineEnd < 0 ? raw.lastIndexOf('\n') : lineEnd;
     for (int at = 0; at < replacement.length(); at++) {
       if (replacement.charAt(at) == '\n') {
-        ended.append(raw.startsWith("\r", model - 1) ? "\r" : "");
-        model = model < rawEnd ? Math.max(model, raw.indexOf('\n', model + 1)) : model;
+        ended.append(raw.startsWith("\r", lineEnd - 1) ? "\r" : "");
+        lineEnd = lineEnd < rawEnd ? Math.max(lineEnd, raw.indexOf('\n', lineEnd + 1)) : lineEnd;
       }
       ended.append(replacement.charAt(at));
     }
@@ -167,17 +171,17 @@ public final class TextFile {
       return encoded;
     }
     CharsetEncoder encoder = charset.newEncoder();
-    int culprit =
+    int unencodable =
         part.codePoints()
             .filter(letter -> !encoder.canEncode(Character.toString(letter)))
             .findFirst()
             .orElse(UNDECODABLE);
     throw new ToolException(
         "U+%04X is not encodable in this file's encoding, %s. Use an escape or other characters."
-            .formatted(culprit, charset));
+            .formatted(unencodable, charset));
   }
 
-  /** Moves forward through the text, the raw text and the bytes in step. */
+  /** Moves forward through the normalised text, the raw text and the bytes together. */
   private final class Cursor {
     private final CharsetDecoder decoder =
         charset

@@ -22,7 +22,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** The folders that the agent works in. */
+/** The folders that the agent works in. Tools resolve paths and write files through this class. */
 public final class Workspace {
   private static final int MOST_LINKS = 40;
 
@@ -103,7 +103,7 @@ public final class Workspace {
         : slashed(resolved.startsWith(root) ? root.relativize(resolved) : resolved);
   }
 
-  /** A path as globs and git spell it: with forward slashes, on Windows too. */
+  /** A path with forward slashes, as globs and git write it, also on Windows. */
   public static String slashed(Path path) {
     return path.toString().replace(File.separatorChar, '/');
   }
@@ -125,7 +125,7 @@ public final class Workspace {
     return TextFile.load(resolved);
   }
 
-  /** Plans to give a file these bytes. */
+  /** Describes an edit that would give a file these bytes. Nothing is written yet. */
   public Effect.Edit planWrite(Path resolved, byte[] bytes) throws ToolException, IOException {
     return new Effect.Edit(resolved, current(resolved), bytes, null);
   }
@@ -167,7 +167,10 @@ public final class Workspace {
         display(file) + " changed just now, so nothing was written. Read it again.");
   }
 
-  /** Goes name by name as the system does, but on through dangling links and missing folders. */
+  /**
+   * Resolves links one name at a time, as the operating system does, but continues through dangling
+   * links and missing folders.
+   */
   private static Path follow(Path absolute) throws IOException {
     Deque<Path> names = new ArrayDeque<>();
     absolute.forEach(names::add);
@@ -186,7 +189,7 @@ public final class Workspace {
         at = Objects.requireNonNullElse(target.getRoot(), at);
       }
     }
-    return realOrSame(at); // Where case does not count, this gives the true spelling.
+    return realOrSame(at); // On a case-insensitive file system, this gives the real case.
   }
 
   private static Path realOrSame(Path path) {

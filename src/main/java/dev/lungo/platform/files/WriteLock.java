@@ -16,17 +16,17 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes all of a user's agents, in this process and in others, take turns at a file. Each path
- * stands for one byte of an empty file in the temporary folder, which they share whatever their
- * homes are. Waiting for one file never holds up a write to another.
+ * Lets only one of a user's agents, in this process or in another, write a file at a time. Each
+ * path maps to one byte of an empty lock file. That file is in the temporary folder, so that agents
+ * with different home folders share it. Waiting for one file does not delay a write to another.
  */
 final class WriteLock implements AutoCloseable {
   private static final long MOST_NANOS = 10_000_000_000L;
 
-  /** The bytes that this process holds. The system's locks do not tell its threads apart. */
+  /** The positions that this process has locked. File locks do not exclude its own threads. */
   private static final Set<Integer> HELD = new HashSet<>();
 
-  /** One for all threads, because closing any channel drops all of the process's locks. */
+  /** Shared by all threads, because closing any channel releases all of the process's locks. */
   private static @Nullable FileChannel channel;
 
   private final int position;
@@ -83,7 +83,7 @@ final class WriteLock implements AutoCloseable {
           return null;
         }
       } catch (IOException unsupported) {
-        // Where there can be no lock, the comparison just before the rename has to do.
+        // Without file locks, only the comparison just before the rename protects the write.
       }
       HELD.add(position);
       return new WriteLock(position, lock);

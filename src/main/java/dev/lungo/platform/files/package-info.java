@@ -1,4 +1,4 @@
-/** The user's files: paths, encodings, safe writes and walking a tree. */
+/** The user's files: paths, globs, encodings, diffs and safe writes. */
 @NullMarked
 package dev.lungo.platform.files;
 

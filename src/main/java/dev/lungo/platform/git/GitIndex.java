@@ -17,19 +17,20 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * What git's index holds, which no ignore rule applies to. An index is read when it is first asked
- * about, and not by git, so that nothing in a repository's settings is run.
+ * Tells which files git tracks, since ignore rules do not apply to those. Each repository's index
+ * file is parsed on first use. Git is not started, so nothing that the repository configures can
+ * run.
  */
 public final class GitIndex {
   private static final int SIGNATURE = 0x44495243; // "DIRC"
   private static final int STAT_BYTES = 40;
-  private static final int MORE_FLAGS = 0x4000;
+  private static final int EXTENDED_FLAG = 0x4000;
   private static final long MOST_BYTES = 256 << 20;
 
   private final Map<Path, NavigableSet<String>> indexes = new HashMap<>();
 
   /** Whether a path is a tracked file, or a folder with one below it. */
-  public synchronized boolean holds(Path path) {
+  public synchronized boolean tracks(Path path) {
     Path top = GitRepository.find(Objects.requireNonNullElse(path.getParent(), path)).orElse(null);
     if (top == null) {
       return false;
@@ -54,23 +55,27 @@ public final class GitIndex {
           parse(ByteBuffer.wrap(Files.readAllBytes(file.toPath())), hashBytes, names);
         }
       } catch (IOException | IndexOutOfBoundsException damaged) {
-        // The ignore rules alone decide.
+        // Without the index, the ignore rules alone decide.
       }
     }
     return names;
   }
 
-  /** Version 4 spells a name as how much to drop from the last, and what to add. Others pad it. */
+  /**
+   * Adds the names in an index file. Version 4 stores a name as the number of bytes to drop from
+   * the end of the previous name, and the bytes to append. Earlier versions store the whole name
+   * and pad the entry to a multiple of eight bytes.
+   */
   private static void parse(ByteBuffer index, int hashBytes, Set<String> names) {
-    boolean packed = index.getInt(4) == 4;
+    boolean compressed = index.getInt(4) == 4;
     byte[] name = new byte[0];
     int at = 12;
     for (int left = index.getInt(0) == SIGNATURE ? index.getInt(8) : 0; left > 0; left--) {
       int entry = at;
       at += STAT_BYTES + hashBytes;
-      at += (index.getShort(at) & MORE_FLAGS) == 0 ? 2 : 4;
+      at += (index.getShort(at) & EXTENDED_FLAG) == 0 ? 2 : 4;
       int kept = 0;
-      if (packed) {
+      if (compressed) {
         int dropped = index.get(at) & 0x7F;
         while (index.get(at++) < 0) {
           dropped = ((dropped + 1) << 7) | (index.get(at) & 0x7F);
@@ -84,7 +89,7 @@ public final class GitIndex {
       name = Arrays.copyOf(name, kept + end - at);
       index.get(at, name, kept, end - at);
       names.add(new String(name, UTF_8));
-      at = packed ? end + 1 : entry + ((end - entry + 8) & ~7);
+      at = compressed ? end + 1 : entry + ((end - entry + 8) & ~7);
     }
   }
 }

@@ -7,7 +7,11 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Git's ignore rules as they stand in one folder: a chain with the strongest rule first. */
+/**
+ * The git ignore rules that apply in one folder, as a linked list with the strongest rule first.
+ * JGit's rules are not used here: they match with backtracking regular expressions, so one line in
+ * a project's {@code .gitignore} could stall every walk.
+ */
 public final class IgnoreRules {
   public static final IgnoreRules NONE = new IgnoreRules(null, "", 0);
 
@@ -28,7 +32,10 @@ public final class IgnoreRules {
     glob = new Glob(foldersOnly ? pattern.substring(0, pattern.length() - 1) : pattern);
   }
 
-  /** The rules that hold in {@code top} before any {@code .gitignore}: the user's, the clone's. */
+  /**
+   * The rules that apply in {@code top} before any {@code .gitignore} is read: the user's global
+   * ignore file, and the repository's {@code info/exclude}.
+   */
   public static IgnoreRules outermost(Path top, Map<String, String> environment) {
     Path home = Path.of(environment.getOrDefault("HOME", "/"));
     String xdg = environment.getOrDefault("XDG_CONFIG_HOME", "");
@@ -48,7 +55,9 @@ public final class IgnoreRules {
     return NONE.plus(global, top).plus(repository.resolve("info/exclude"), top);
   }
 
-  /** These rules, overruled by those in a file, whose patterns start from {@code folder}. */
+  /**
+   * These rules plus the stronger ones in a file, whose patterns are relative to {@code folder}.
+   */
   public IgnoreRules plus(Path file, Path folder) {
     int start = Workspace.prefixLength(folder);
     IgnoreRules rules = this;

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
-/** A process in a session of its own, together with everything that it starts. */
+/** A process in its own POSIX session, together with every process that it starts. */
 public final class ChildProcess implements AutoCloseable {
   private static final int MOST_BYTES = 1 << 20;
 
@@ -28,7 +28,9 @@ public final class ChildProcess implements AutoCloseable {
     this.mark = mark;
   }
 
-  /** For its streams and its status. End it with {@link #close}, not {@code destroy}. */
+  /**
+   * The process, for its streams and exit status. End it with {@link #close}, not {@code destroy}.
+   */
   public Process process() {
     return process;
   }
@@ -58,13 +60,18 @@ public final class ChildProcess implements AutoCloseable {
         ended ? process.exitValue() : -1, out.toString(UTF_8), err.toString(UTF_8), !ended);
   }
 
-  /** Ends the process and all that it started, gently at first, and waits for that. */
+  /**
+   * Ends the process and all that it started, with SIGTERM and then SIGKILL, and waits for that.
+   */
   @Override
   public void close() {
     ProcessTree.end(() -> members(Set.of()));
   }
 
-  /** Says that the process has started nothing and ends with its input, so none need be sought. */
+  /**
+   * Marks the process as idle: it has no children and ends when its stdin closes, so lungo need not
+   * search for its descendants at exit.
+   */
   public void setIdle(boolean waitingForInput) {
     idle = waitingForInput;
   }
@@ -77,7 +84,7 @@ public final class ChildProcess implements AutoCloseable {
     feed("");
   }
 
-  /** The live processes, but for those of an earlier {@link ProcessTree#census}. */
+  /** The live processes of this child, except those in an earlier {@link ProcessTree#allPids}. */
   List<ProcessHandle> members(Set<String> known) {
     return ProcessTree.of(List.of(process), mark, known);
   }
@@ -100,7 +107,7 @@ public final class ChildProcess implements AutoCloseable {
               to.write(buffer, 0, Math.min(count, MOST_BYTES - to.size()));
             }
           } catch (IOException closed) {
-            // What has come so far is the output.
+            // Keep the output that has been read so far.
           }
         });
   }

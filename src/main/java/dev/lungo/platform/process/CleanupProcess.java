@@ -8,8 +8,8 @@ import java.nio.file.Path;
 import java.util.Collection;
 
 /**
- * A small shell that cleans up when its input ends. Only lungo holds the other end of that pipe, so
- * this happens however lungo dies.
+ * A small shell that kills lungo's child processes and deletes its temporary folders when its stdin
+ * closes. Only lungo holds the other end of that pipe, so this happens even if lungo is killed.
  */
 final class CleanupProcess {
   private static final String SCRIPT =
@@ -28,16 +28,16 @@ final class CleanupProcess {
       groups=
       """;
 
-  private final OutputStream orders;
+  private final OutputStream stdin;
 
   /** {@code shell} must start {@code sh} in a session of its own. */
   CleanupProcess(ProcessBuilder shell, String markPrefix) throws IOException {
     shell.redirectErrorStream(true).redirectOutput(ProcessBuilder.Redirect.DISCARD);
-    orders = shell.start().getOutputStream();
+    stdin = shell.start().getOutputStream();
     send("mark=" + ProcessTree.MARK + "=" + markPrefix + "\n" + SCRIPT);
   }
 
-  /** Names the children that are to die with lungo, in place of those named before. */
+  /** Sets the children to kill when lungo ends. This replaces the previous list. */
   void watch(Collection<ChildProcess> children) {
     StringBuilder groups = new StringBuilder();
     for (ChildProcess child : children) {
@@ -52,18 +52,18 @@ final class CleanupProcess {
 
   void close() {
     try {
-      orders.close();
+      stdin.close();
     } catch (IOException killed) {
-      // See send.
+      // The shell is already gone.
     }
   }
 
   private void send(String line) {
     try {
-      orders.write((line + "\n").getBytes(UTF_8));
-      orders.flush();
+      stdin.write((line + "\n").getBytes(UTF_8));
+      stdin.flush();
     } catch (IOException killed) {
-      // Someone has killed the reaper. An orderly exit still ends every child.
+      // Someone has killed the shell. A normal exit of lungo still ends every child.
     }
   }
 }

@@ -20,8 +20,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Starts processes with the user's own rights. Each is in a session of its own, so it cannot touch
- * the terminal and Ctrl-C does not reach it, and none outlives lungo, even if lungo is killed.
+ * Starts processes outside the sandbox, with the user's own rights. Each has its own POSIX session,
+ * so it cannot use the terminal and Ctrl-C does not reach it. None outlives lungo, even if lungo is
+ * killed.
  */
 public final class HostShell implements Shell, AutoCloseable {
   public static final boolean WINDOWS = File.separatorChar == '\\';
@@ -32,7 +33,7 @@ public final class HostShell implements Shell, AutoCloseable {
   private final String markPrefix = Ids.next();
   private final Set<ChildProcess> children = new HashSet<>();
   private final RunnerPool runners = new RunnerPool(this);
-  private @Nullable CleanupProcess reaper;
+  private @Nullable CleanupProcess cleanup;
   private volatile boolean closed;
 
   /** Children get {@code environment}, and inherit nothing. */
@@ -70,7 +71,10 @@ public final class HostShell implements Shell, AutoCloseable {
     return launch(builder);
   }
 
-  /** The words that run a script in bash, or sh where there is none, or PowerShell on Windows. */
+  /**
+   * The command line that runs a script: in bash, in sh if bash is missing, or in PowerShell on
+   * Windows.
+   */
   public List<String> script(String text) {
     if (!WINDOWS) {
       return List.of(
@@ -103,16 +107,19 @@ public final class HostShell implements Shell, AutoCloseable {
     return ProgramPath.of(environment).find(program);
   }
 
-  /** Makes a private folder that is deleted once every child has ended. Not for Windows. */
+  /**
+   * Creates a private folder in {@code parent}, which must exist. It is deleted once every child
+   * has ended. This does not work on Windows.
+   */
   public synchronized Path temporaryFolder(Path parent) throws IOException {
-    prepareReaper();
+    startCleanupProcess();
     Path folder = parent.toRealPath().resolve("lungo-" + Ids.next());
-    Objects.requireNonNull(reaper).deleteAtExit(folder);
+    Objects.requireNonNull(cleanup).deleteAtExit(folder);
     return Files.createDirectory(
         folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
   }
 
-  /** Runs {@code work} unless this is closed, and holds up {@link #close} meanwhile. */
+  /** Runs {@code work} unless this shell is closed. {@link #close} waits for it. */
   public synchronized void whileOpen(Runnable work) {
     if (!closed) {
       work.run();
@@ -128,8 +135,8 @@ public final class HostShell implements Shell, AutoCloseable {
       all = List.copyOf(children);
     }
     if (!all.isEmpty()) {
-      BackgroundThreads.run(
-          "close", () -> all.forEach(ChildProcess::endInput)); // A stuck writer could block it.
+      // On another thread, because a write that is stuck would block this.
+      BackgroundThreads.run("close", () -> all.forEach(ChildProcess::endInput));
     }
     List<Process> busy = new ArrayList<>();
     for (ChildProcess child : all) {
@@ -142,46 +149,49 @@ public final class HostShell implements Shell, AutoCloseable {
     }
     synchronized (this) {
       children.clear();
-      if (reaper != null) {
-        reaper.watch(children);
-        reaper.close();
+      if (cleanup != null) {
+        cleanup.watch(children);
+        cleanup.close();
       }
     }
   }
 
   private synchronized ChildProcess launch(ProcessBuilder builder) throws IOException {
-    prepareReaper();
+    startCleanupProcess();
     String mark = markPrefix + Ids.next();
     builder.environment().put(ProcessTree.MARK, mark);
     ChildProcess child = new ChildProcess(builder.start(), mark);
     children.add(child);
-    if (reaper != null) {
-      reaper.watch(children);
+    if (cleanup != null) {
+      cleanup.watch(children);
     }
     child.process().onExit().thenRun(() -> forgetIfGone(child));
     return child;
   }
 
-  /** The system may give the number of an empty session to a stranger, who must not be killed. */
+  /**
+   * Stops tracking a child once its session is empty. The system may reuse the session's id for an
+   * unrelated process, which must not be killed.
+   */
   private void forgetIfGone(ChildProcess child) {
     if (!closed && child.members(Set.of()).isEmpty()) {
       synchronized (this) {
-        if (children.remove(child) && reaper != null) {
-          reaper.watch(children);
+        if (children.remove(child) && cleanup != null) {
+          cleanup.watch(children);
         }
       }
     }
   }
 
-  private void prepareReaper() throws IOException {
+  private void startCleanupProcess() throws IOException {
     if (closed) {
       throw new IOException("lungo is closing.");
-    } else if (reaper == null && !WINDOWS) {
+    } else if (cleanup == null && !WINDOWS) {
       ProcessBuilder shell = inNewSession(List.of("/bin/sh")).directory(new File("/"));
       shell
           .environment()
           .put("PATH", String.join(":", SYSTEM.folders()) + ":" + String.join(":", path()));
-      reaper = new CleanupProcess(shell, markPrefix);
+      cleanup = new CleanupProcess(shell, markPrefix);
     }
   }
 

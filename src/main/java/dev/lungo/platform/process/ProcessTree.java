@@ -16,9 +16,11 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 
-/** Finds and ends all the processes that stem from one child. */
+/** Finds and ends all the descendants of a child process. */
 final class ProcessTree {
-  /** A variable that marks a child's descendants, so that even a daemon can be found. */
+  /**
+   * An environment variable that a child's descendants inherit, so that even a daemon can be found.
+   */
   static final String MARK = "LUNGO_CHILD";
 
   private static final File PROC = new File("/proc");
@@ -27,13 +29,19 @@ final class ProcessTree {
 
   private ProcessTree() {}
 
-  /** The processes that exist now, if that is cheap to tell: a later search can pass them over. */
-  static Set<String> census() {
+  /**
+   * The ids of all processes that exist now, which a later search can skip. It is empty on systems
+   * without {@code /proc}.
+   */
+  static Set<String> allPids() {
     String[] names = LINUX ? PROC.list() : null;
     return names == null ? Set.of() : new HashSet<>(Arrays.asList(names));
   }
 
-  /** The live processes, but for {@code known} ones, in these sessions or with this mark. */
+  /**
+   * The live processes that are in the leaders' sessions or have this mark, except {@code known}
+   * ones.
+   */
   static List<ProcessHandle> of(List<Process> leaders, String mark, Set<String> known) {
     List<ProcessHandle> found = new ArrayList<>();
     Set<String> sessions = new HashSet<>();
@@ -43,7 +51,7 @@ final class ProcessTree {
         found.addAll(withoutProc(leader));
       }
     }
-    for (String pid : census()) {
+    for (String pid : allPids()) {
       if (Character.isDigit(pid.charAt(0))
           && !known.contains(pid)
           && belongs(pid, sessions, mark)) {
@@ -53,7 +61,7 @@ final class ProcessTree {
     return found;
   }
 
-  /** Asks the processes to end, and kills those that are still there after a moment. */
+  /** Sends the processes SIGTERM, and SIGKILL to those that are still alive after a second. */
   static void end(Supplier<List<ProcessHandle>> processes) {
     long start = System.nanoTime();
     List<ProcessHandle> left = processes.get();
@@ -64,14 +72,17 @@ final class ProcessTree {
         parentsFirst(left).forEach(ProcessHandle::destroyForcibly);
       }
       if (waited > 4 * GRACE.toNanos()) {
-        return; // Stuck in the kernel, or another user's.
+        return; // They are stuck in the kernel, or belong to another user.
       }
       LockSupport.parkNanos(pause);
       left = processes.get();
     }
   }
 
-  /** A shell that outlived its child by a moment would go on to its next command. */
+  /**
+   * Orders parents before children. A shell that outlived its child by a moment would start its
+   * next command.
+   */
   private static List<ProcessHandle> parentsFirst(List<ProcessHandle> processes) {
     Set<ProcessHandle> waiting = new HashSet<>(processes);
     List<ProcessHandle> ordered = new ArrayList<>();

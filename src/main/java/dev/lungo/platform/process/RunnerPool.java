@@ -7,8 +7,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps a shell waiting for the next command, so that the cost of starting it, and the sandbox
- * round it, is paid once and not for each command.
+ * Keeps a shell waiting for the next command, so that the shell and its sandbox are started once
+ * and not for each command.
  */
 public final class RunnerPool {
   private final HostShell host;
@@ -23,7 +23,7 @@ public final class RunnerPool {
    * Starts a command.
    *
    * @param wrapper a program and its arguments, which start the shell
-   * @param key the waiting shell serves only if it was started under an equal key
+   * @param key the waiting shell is reused only if it was started with an equal key
    */
   public Shell.Running start(
       List<String> wrapper, String key, String command, Path directory, OutputStream output)

@@ -25,20 +25,23 @@ public interface Shell {
     /** The command's live processes, even those that have lost their parent. */
     List<ProcessHandle> processes();
 
-    /** Ends all of {@link #processes}, gently at first, and waits for that. */
+    /** Ends all of {@link #processes}, with SIGTERM and then SIGKILL, and waits for that. */
     void stop();
 
     /**
-     * What the model should know of how the command was confined, or nothing. It is asked once,
-     * when the command has ended or gone to the background.
+     * A note for the model on how the sandbox affected the command, or an empty string. It is
+     * called once, when the command has ended or has become a background job.
      *
-     * @param trouble the part of its output that may tell of a failure
+     * @param errorOutput the part of the command's output that may describe a failure
      */
-    default String review(String trouble) {
+    default String review(String errorOutput) {
       return "";
     }
 
-    /** Lets the host reach a port of the command's, and returns the port to use there. */
+    /**
+     * Makes a port that the command listens on reachable from the host, and returns the host's
+     * port.
+     */
     default int share(int port) throws IOException {
       return port;
     }
@@ -47,19 +50,22 @@ public interface Shell {
   /**
    * How a command ended.
    *
-   * @param directory where its shell was at the end; empty if it did not say
+   * @param directory the shell's working directory at the end; empty if it was not reported
    * @param survivors whether it left processes behind, which live until they are stopped
-   * @param stages the status of each program in its last pipeline; empty if it did not say
+   * @param stages the exit status of each program in the last pipeline; empty if not reported
    */
   record Exit(int status, String directory, boolean survivors, List<Integer> stages) {
-    /** The status of a program whose reader had seen enough, as {@code head} does. */
+    /** The exit status of a program whose reader closed the pipe early, as {@code head} does. */
     public static final int BROKEN_PIPE = 141;
 
     public Exit(int status, String directory, boolean survivors) {
       this(status, directory, survivors, List.of());
     }
 
-    /** The status, or that of a failure which the end of a pipeline covered up. */
+    /**
+     * The exit status, or that of an earlier pipeline stage that failed although the last
+     * succeeded.
+     */
     public int worst() {
       for (int stage : stages) {
         if (status == 0 && stage != 0 && stage != BROKEN_PIPE) {
@@ -71,13 +77,13 @@ public interface Shell {
   }
 
   /**
-   * A command that is over.
+   * A command that has ended.
    *
    * @param exit null if it timed out or was stopped
    */
   record Ran(String command, @Nullable Exit exit, Instant began, Instant ended) {}
 
-  /** Makes one word of any text, for a POSIX shell. */
+  /** Quotes any text as a single word for a POSIX shell. */
   static String quote(String text) {
     return "'" + text.replace("'", "'\\''") + "'";
   }

@@ -9,8 +9,9 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * Separates what a shell reports from what its command prints. They share one pipe, which keeps
- * them in order. A report is the byte 30, a token, some text and a NUL.
+ * Separates a shell's own reports, such as an exit status, from the output of its command. Both use
+ * one pipe, which keeps them in order. A report is the byte 30, a random token, some text and a
+ * NUL.
  */
 final class ShellReports extends OutputStream {
   private static final int LONGEST = 8192;

@@ -19,12 +19,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /**
- * A long-lived {@code sh} that runs one command at a time, each in a fresh bash. It serves another
- * only if the last left no process behind, so whatever else is in its session is the command's. On
- * Windows it is a PowerShell that runs a single command.
+ * A long-lived {@code sh} that runs one command at a time, each in a fresh bash. It is reused only
+ * if the last command left no process behind, so every other process in its session belongs to the
+ * current command. On Windows it is a PowerShell that runs a single command.
  */
 final class ShellRunner {
-  /** Nobody can page, edit or type a password. Git takes an unedited message as the user's word. */
+  /**
+   * No user is there to page, edit or type a password. Git's editor succeeds without a change, so
+   * that git keeps its default message.
+   */
   private static final Map<String, String> UNATTENDED =
       Map.of(
           "TERM", "dumb",
@@ -57,8 +60,8 @@ final class ShellRunner {
   private final String token = Ids.next();
   private final String bash;
   private final ChildProcess child;
-  private final Set<String> own = new HashSet<>();
-  private final CompletableFuture<Integer> death = new CompletableFuture<>();
+  private final Set<String> shellPids = new HashSet<>();
+  private final CompletableFuture<Integer> shellExit = new CompletableFuture<>();
   private volatile Task task;
 
   /** Returns once the shell is ready. */
@@ -66,38 +69,38 @@ final class ShellRunner {
     bash = host.script("").get(0);
     List<String> words = new ArrayList<>(wrapper);
     words.addAll(HostShell.WINDOWS ? host.script(POWERSHELL.formatted(token)) : List.of("/bin/sh"));
-    ByteArrayOutputStream said = new ByteArrayOutputStream();
-    Task greeting = new Task(said, () -> {});
-    task = greeting;
+    ByteArrayOutputStream printed = new ByteArrayOutputStream();
+    Task startUp = new Task(printed, () -> {});
+    task = startUp;
     child = host.spawn(words, new File("/").getAbsoluteFile().toPath(), UNATTENDED);
     child.setIdle(true);
-    BackgroundThreads.run("shell", this::pump);
+    BackgroundThreads.run("shell", this::readOutput);
     send(HostShell.WINDOWS ? "" : "exec 2>&1; " + report("=0") + "\n");
-    greeting.exit.completeOnTimeout(LOST, 30, TimeUnit.SECONDS);
-    if (greeting.exit.join().status() != 0) {
-      InputStream complaints = child.process().getErrorStream();
-      said.write(complaints.readNBytes(complaints.available()));
+    startUp.exit.completeOnTimeout(LOST, 30, TimeUnit.SECONDS);
+    if (startUp.exit.join().status() != 0) {
+      InputStream stderr = child.process().getErrorStream();
+      printed.write(stderr.readNBytes(stderr.available()));
       child.close();
-      throw new IOException("The shell did not start: " + said.toString(UTF_8).strip());
+      throw new IOException("The shell did not start: " + printed.toString(UTF_8).strip());
     }
-    for (ProcessHandle process : child.members(greeting.before)) {
-      own.add(Long.toString(process.pid()));
+    for (ProcessHandle process : child.members(startUp.before)) {
+      shellPids.add(Long.toString(process.pid()));
     }
   }
 
-  /** {@code release} is called if the runner is fit for another command after this one. */
+  /** Starts a command. {@code release} is called if the shell can be reused afterwards. */
   Shell.Running run(String command, Path directory, OutputStream output, Runnable release) {
     Task next = new Task(output, release);
     task = next;
     child.setIdle(false);
-    if (death.isDone()) { // Too early for the pump to have told this task.
-      next.orphan(death.join());
+    if (shellExit.isDone()) { // The shell died before the reader thread knew of this task.
+      next.onShellExit(shellExit.join());
     }
     if (HostShell.WINDOWS) {
       send(directory + "\n" + command);
       retire();
     } else {
-      send(line(command, directory));
+      send(shellCode(command, directory));
     }
     return next;
   }
@@ -112,12 +115,13 @@ final class ShellRunner {
   }
 
   /**
-   * The command travels in a variable, so that {@code pkill -f} does not find it in the shell's own
-   * arguments. Its last directory is reported on a descriptor that it is unlikely to redirect.
+   * The shell code that runs a command. The command is passed in a variable, so that {@code pkill
+   * -f} does not match the shell's own arguments. The final directory is reported on a file
+   * descriptor that the command is unlikely to redirect.
    */
-  private String line(String command, Path directory) {
-    String spare = bash.endsWith("bash") ? "87" : "7";
-    String farewell = "{ " + report("\"@$PWD\"") + " >&" + spare + "; } 2>/dev/null";
+  private String shellCode(String command, Path directory) {
+    String descriptor = bash.endsWith("bash") ? "87" : "7";
+    String reportDirectory = "{ " + report("\"@$PWD\"") + " >&" + descriptor + "; } 2>/dev/null";
     String script = command;
     String piped = "";
     if (bash.endsWith("bash") && mayEndInPipeline(command)) {
@@ -126,7 +130,7 @@ final class ShellRunner {
       piped = "lungo_piped() { local s=$? IFS=,; " + report("\"|$*\"") + " >&87; return $s; }; ";
     }
     String prelude =
-        ("exec " + spare + ">&1; trap " + Shell.quote(farewell) + " EXIT; ")
+        ("exec " + descriptor + ">&1; trap " + Shell.quote(reportDirectory) + " EXIT; ")
             + piped
             + "eval \"unset LUNGO_SCRIPT; $LUNGO_SCRIPT\"";
     return ("cd " + Shell.quote(directory.toString()))
@@ -135,7 +139,10 @@ final class ShellRunner {
         + (report("=$?") + "\n");
   }
 
-  /** False too wherever a further line could become part of the command. */
+  /**
+   * Whether the command may end in a pipeline. It is false if a line appended to the command could
+   * become part of it, as in a here-document.
+   */
   private static boolean mayEndInPipeline(String command) {
     String text = command.strip();
     return text.contains("|")
@@ -153,12 +160,13 @@ final class ShellRunner {
       child.process().getOutputStream().write(text.getBytes(UTF_8));
       child.process().getOutputStream().flush();
     } catch (IOException gone) {
-      // The pump sees the end of the output, and reports the shell's status.
+      // The reader thread sees the end of the output, and reports the shell's status.
     }
   }
 
-  private void pump() {
-    ShellReports reports = new ShellReports(token, () -> task.output, report -> task.hear(report));
+  private void readOutput() {
+    ShellReports reports =
+        new ShellReports(token, () -> task.output, report -> task.onReport(report));
     int status = -1;
     try (InputStream output = child.process().getInputStream()) {
       output.transferTo(reports);
@@ -166,14 +174,14 @@ final class ShellRunner {
     } catch (IOException | InterruptedException broken) {
       child.close();
     } finally {
-      death.complete(status);
-      task.orphan(status);
+      shellExit.complete(status);
+      task.onShellExit(status);
     }
   }
 
   private final class Task implements Shell.Running {
     final CompletableFuture<Shell.Exit> exit = new CompletableFuture<>();
-    final Set<String> before = ProcessTree.census();
+    final Set<String> before = ProcessTree.allPids();
     final OutputStream output;
     private final Runnable release;
     volatile String directory = "";
@@ -186,12 +194,12 @@ final class ShellRunner {
       this.release = release;
     }
 
-    /** The shell has ended without a report. */
-    void orphan(int status) {
+    /** Ends the task because the shell has exited without a report. */
+    void onShellExit(int status) {
       exit.complete(new Shell.Exit(status, directory, true));
     }
 
-    void hear(String report) {
+    void onReport(String report) {
       if (report.startsWith("@")) {
         directory = report.substring(1);
       } else if (report.startsWith("|")) {
@@ -238,7 +246,7 @@ final class ShellRunner {
 
     private List<ProcessHandle> others(Set<String> known) {
       List<ProcessHandle> others = child.members(known);
-      others.removeIf(process -> own.contains(Long.toString(process.pid())));
+      others.removeIf(process -> shellPids.contains(Long.toString(process.pid())));
       return others;
     }
   }

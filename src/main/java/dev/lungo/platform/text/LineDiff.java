@@ -23,18 +23,20 @@ import org.eclipse.jgit.diff.SequenceComparator;
 import org.eclipse.jgit.errors.DiffInterruptedException;
 import org.jspecify.annotations.Nullable;
 
-/** How two texts differ, line by line. */
+/** The difference between two texts, line by line, as the hunks of a unified diff. */
 public record LineDiff(List<Hunk> hunks, int added, int removed) {
 
-  /** The search for the shortest diff takes quadratic time, so it stops at this many changes. */
+  /**
+   * The search for the shortest diff takes quadratic time, so it stops at about this many changes.
+   */
   private static final int MOST_CHANGES = 2000;
 
   /**
    * Changes that lie close together.
    *
    * @param oldStart the number of the first line in the old text, from 1
-   * @param lines without line ends, each after a space, {@code -} or {@code +}; or the remark,
-   *     after a backslash, that the line before has no line end
+   * @param lines the lines without line ends, each after a space, {@code -} or {@code +}. A line
+   *     after a backslash says that the line before it has no line end.
    */
   public record Hunk(int oldStart, int oldCount, int newStart, int newCount, List<String> lines) {
     public String header() {

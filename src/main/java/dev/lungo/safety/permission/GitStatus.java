@@ -9,14 +9,14 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Asks git for the uncommitted work that a command would put at risk. */
-public final class GitStatus {
+final class GitStatus {
   private static final Duration LIMIT = Duration.ofSeconds(5);
 
   private final Optional<Path> repository;
   private final Git git;
 
   /** Only a repository that exists now is asked, never one that a command creates later. */
-  public GitStatus(Path workspace, Map<String, String> environment) {
+  GitStatus(Path workspace, Map<String, String> environment) {
     this.repository = GitRepository.find(workspace);
     this.git = new Git(workspace, environment);
   }

@@ -16,16 +16,19 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Confines commands on Linux. A keeper process holds the namespaces that a session's commands
- * share: one loopback, and one list of processes, all of which the kernel kills when the keeper's
- * input ends. Each shell joins those, and gets mounts of its own.
+ * Confines commands on Linux. One long-lived process, the keeper, holds the namespaces that a
+ * session's commands share: one loopback network and one process list. The kernel kills all those
+ * processes when the keeper's stdin closes. Each shell joins these namespaces, and gets its own
+ * mounts.
  */
 final class Bubblewrap implements SandboxBackend {
-  /** As process 1 it also collects orphans, and a stray {@code pkill cat} does not end it. */
+  /**
+   * The keeper's script. As process 1 it also reaps orphans, and {@code pkill cat} does not end it.
+   */
   private static final String KEEPER = "echo; while cat; [ $? -gt 128 ]; do :; done";
 
-  /** The capabilities that root keeps, by number: none of them reaches past a read-only mount. */
-  private static final Map<Integer, String> ROOTS_RIGHTS =
+  /** The capabilities that root keeps, by number. None of them can bypass a read-only mount. */
+  private static final Map<Integer, String> ROOT_CAPABILITIES =
       Map.of(0, "CHOWN", 1, "DAC_OVERRIDE", 3, "FOWNER", 10, "NET_BIND_SERVICE");
 
   private static final int FSETID = 4;
@@ -49,13 +52,13 @@ final class Bubblewrap implements SandboxBackend {
   }
 
   /**
-   * No process that a command can see may have a wider view and be open to it, or {@code /proc}
-   * would be a way out. A user namespace for each shell ensures that. Root would lose its access to
-   * other users' files in one, so there the keeper is shielded by having more capabilities, and
-   * bubblewrap's own process stays out of sight.
+   * A command must not be able to inspect a process that has more access, or it could escape
+   * through {@code /proc}. A separate user namespace for each shell ensures that. Root would lose
+   * its access to other users' files in a user namespace. So for root, the keeper is protected by
+   * having more capabilities, and bubblewrap's own process stays outside the shared process list.
    */
   @Override
-  public List<String> wrapper(MountPlan view, GuardedPaths guarded, boolean network)
+  public List<String> wrapper(MountPlan plan, GuardedPaths guarded, boolean network)
       throws IOException {
     long pid = keeper();
     List<String> words = enter(pid);
@@ -64,21 +67,22 @@ final class Bubblewrap implements SandboxBackend {
       words.addAll(
           List.of("/bin/sh", "-c", "exec \"$@\" 3<\"$0\"", "/proc/" + pid + "/ns/pid", bwrap));
       add(words, "--pidns 3 --cap-drop ALL");
-      new TreeMap<>(ROOTS_RIGHTS)
+      new TreeMap<>(ROOT_CAPABILITIES)
           .forEach(
               (bit, name) -> {
                 if (has(bit)) {
                   add(words, "--cap-add CAP_" + name);
                 }
               });
-      if (network && has(FSETID)) { // Of no use, but other commands cannot attach to one with more.
+      // FSETID is not used. With one more capability, commands without the network cannot attach.
+      if (network && has(FSETID)) {
         add(words, "--cap-add CAP_FSETID");
       }
     } else {
       words.addAll(List.of("-m", "-p", bwrap));
       add(words, "--unshare-user --cap-drop ALL");
     }
-    mount(view, words);
+    mount(plan, words);
     add(words, "--chdir / --setenv TMPDIR /tmp --unsetenv XDG_RUNTIME_DIR --");
     return words;
   }
@@ -90,16 +94,16 @@ final class Bubblewrap implements SandboxBackend {
     return new PortRelay(host, words, port);
   }
 
-  private static void mount(MountPlan view, List<String> words) {
+  private static void mount(MountPlan plan, List<String> words) {
     Path top = Path.of("/");
-    add(words, view.access(top) == MountPlan.Access.WRITE ? "--bind / /" : "--ro-bind / /");
+    add(words, plan.access(top) == MountPlan.Access.WRITE ? "--bind / /" : "--ro-bind / /");
     add(words, "--dev /dev --proc /proc");
-    for (String kernel :
-        List.of("/proc/sys", "/proc/sysrq-trigger", "/sys")) { // Root could write these.
+    // Root could write these kernel settings.
+    for (String kernel : List.of("/proc/sys", "/proc/sysrq-trigger", "/sys")) {
       words.addAll(List.of("--ro-bind-try", kernel, kernel));
     }
     List<String> last = new ArrayList<>();
-    for (Rule rule : view.settle()) {
+    for (Rule rule : plan.finish()) {
       String path = rule.path().toString();
       if (rule.source() == null) {
         words.addAll(List.of("--tmpfs", path));

@@ -11,15 +11,17 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * The folders that build tools write. None holds a tool's settings or anything on the {@code PATH}.
- * Compiled code, which a build would take on trust, goes to caches that only sandboxes use.
+ * The cache folders that build tools may write in the sandbox. None holds a tool's settings or
+ * anything on the {@code PATH}. A build would use compiled code without checking it, so that goes
+ * to separate caches that only sandboxes use.
  */
 final class BuildCaches {
   /**
-   * @param programs those that use it; it is made for their first download
-   * @param variable names another place for {@code base}
-   * @param libraries below {@code base}, with spaces between
-   * @param tools those that hold whole programs, which only a command with the network may write
+   * @param programs the programs that use the cache; it is created before their first download
+   * @param variable an environment variable that moves {@code base}
+   * @param libraries the folders below {@code base}, separated by spaces
+   * @param tools the folders that hold whole programs, which only a command with the network may
+   *     write
    */
   private record Cache(
       String programs, String variable, String base, String libraries, String tools) {}
@@ -57,38 +59,38 @@ final class BuildCaches {
   private BuildCaches() {}
 
   /** The folder for caches that only sandboxes use. */
-  static Path own(SandboxConfig bounds) {
-    return bounds.cache().resolve("builds");
+  static Path own(SandboxConfig config) {
+    return config.cache().resolve("builds");
   }
 
-  static void create(SandboxConfig bounds) {
+  static void create(SandboxConfig config) {
     try {
-      PrivateFiles.folder(own(bounds));
+      PrivateFiles.folder(own(config));
     } catch (IOException readOnly) {
-      // A compiler that needs it says so, and other commands do not care.
+      // A compiler that needs the folder reports that itself. Other commands still work.
     }
   }
 
   /** Points compilers at {@link #own}. */
-  static Map<String, String> variables(SandboxConfig bounds) {
+  static Map<String, String> variables(SandboxConfig config) {
     Map<String, String> variables = new TreeMap<>();
     for (String name : List.of("GOCACHE", "CCACHE_DIR", "SCCACHE_DIR", "ZIG_GLOBAL_CACHE_DIR")) {
-      variables.put(name, own(bounds).resolve(name.toLowerCase(Locale.ROOT)).toString());
+      variables.put(name, own(config).resolve(name.toLowerCase(Locale.ROOT)).toString());
     }
     return variables;
   }
 
   /** The user's own caches that a command may write. */
-  static List<Path> shared(SandboxConfig bounds, HostShell host, boolean network) {
+  static List<Path> shared(SandboxConfig config, HostShell host, boolean network) {
     List<Path> folders = new ArrayList<>();
     for (Cache cache : KNOWN) {
       String moved = host.environment().getOrDefault(cache.variable(), "");
-      Path base = moved.startsWith("/") ? Path.of(moved) : home(bounds, cache.base());
-      boolean wanted = network && isUsed(cache, bounds, host);
+      Path base = moved.startsWith("/") ? Path.of(moved) : home(config, cache.base());
+      boolean wanted = network && isUsed(cache, config, host);
       for (String name :
           (cache.libraries() + (network ? " " + cache.tools() : "")).strip().split(" ", -1)) {
         Path folder = base.resolve(name);
-        if ((wanted || folder.toFile().exists()) && !bounds.couldBeForged(folder)) {
+        if ((wanted || folder.toFile().exists()) && !config.passesThroughWorkspaceLink(folder)) {
           folder.toFile().mkdirs();
           folders.add(folder);
         }
@@ -97,14 +99,14 @@ final class BuildCaches {
     return folders;
   }
 
-  private static Path home(SandboxConfig bounds, String base) {
-    return bounds.home().resolve(Seatbelt.MAC && base.equals(".cache") ? "Library/Caches" : base);
+  private static Path home(SandboxConfig config, String base) {
+    return config.home().resolve(Seatbelt.MAC && base.equals(".cache") ? "Library/Caches" : base);
   }
 
-  private static boolean isUsed(Cache cache, SandboxConfig bounds, HostShell host) {
+  private static boolean isUsed(Cache cache, SandboxConfig config, HostShell host) {
     for (String program : cache.programs().split(" ", -1)) {
       if (host.find(program).isPresent()
-          || bounds.roots().get(0).resolve(program).toFile().isFile()) {
+          || config.roots().get(0).resolve(program).toFile().isFile()) {
         return true;
       }
     }

@@ -4,7 +4,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** Tells from a command's output whether the sandbox made it fail, and names the way out. */
+/**
+ * Guesses from a command's output whether the sandbox made it fail, and tells the model what to do
+ * about it.
+ */
 final class DenialHints {
   private static final List<String> READ_ONLY =
       Seatbelt.MAC
@@ -85,7 +88,10 @@ final class DenialHints {
     return "";
   }
 
-  /** For a failure whose output tells nothing: git does not always say that it could not write. */
+  /**
+   * A hint for a failed command whose output shows no cause. Git does not always say that it could
+   * not write.
+   */
   static String ofFailed(String command) {
     return command.contains("git") && Pattern.compile(GIT_WRITING).matcher(command).find()
         ? "The sandbox keeps .git read-only. If git had to write there, run it with outside=true."

@@ -22,8 +22,9 @@ import java.util.Objects;
 import java.util.StringJoiner;
 
 /**
- * The paths in writable folders from which git, lungo or the user's shell would run code outside
- * the sandbox, as they are just before a command.
+ * Finds, just before a command, the paths in writable folders from which git, lungo or the user's
+ * shell would run code outside the sandbox. Those that exist are mounted read-only. Those that the
+ * command creates are renamed afterwards.
  */
 final class GuardedPaths {
   private static final int MOST_ENTRIES = 500;
@@ -38,17 +39,17 @@ final class GuardedPaths {
   private final List<Path> repositories = new ArrayList<>();
 
   /** Paths that no mount can protect, with the target of each that is a link. */
-  private final Map<Path, String> open = new LinkedHashMap<>();
+  private final Map<Path, String> unprotected = new LinkedHashMap<>();
 
-  GuardedPaths(SandboxConfig bounds) {
-    roots = bounds.roots();
+  GuardedPaths(SandboxConfig config) {
+    roots = config.roots();
     for (Path root : roots) {
       ProtectedPaths.CONFIGURATION.forEach(name -> watch(root.resolve(name)));
       paths.add(root.resolve(".env")); // It can name lungo's endpoint.
       GitRepository.find(root).ifPresent(this::addRepository);
       addNested(root);
     }
-    Path home = MountPlan.real(bounds.home());
+    Path home = MountPlan.real(config.home());
     if (home != null && roots.stream().anyMatch(home::startsWith)) {
       ProtectedPaths.START_UP.forEach(name -> watch(home.resolve(name)));
       for (String name : names(home)) {
@@ -59,7 +60,7 @@ final class GuardedPaths {
     }
   }
 
-  /** Those that exist must be read-only. */
+  /** The guarded paths. Those that exist must be read-only. */
   List<Path> paths() {
     return paths;
   }
@@ -69,27 +70,30 @@ final class GuardedPaths {
     return repositories;
   }
 
-  /** The paths that are missing or are links, but for a repository that a command may start. */
+  /**
+   * The paths that are missing or are links, except {@code .git}, since a command may create a
+   * repository.
+   */
   List<Path> unmountable() {
-    return open.keySet().stream().filter(path -> !path.endsWith(".git")).toList();
+    return unprotected.keySet().stream().filter(path -> !path.endsWith(".git")).toList();
   }
 
   /**
-   * Renames what a command has made where no mount could stop it: a mount needs something to cover,
-   * and a placeholder would litter the project. Returns what to tell the model.
+   * Renames the guarded paths that a command has created. A mount cannot prevent that: it needs an
+   * existing path, and a placeholder would litter the project. Returns what to tell the model.
    */
   String setAside() {
-    StringJoiner told = new StringJoiner(" ");
-    open.forEach(
+    StringJoiner notes = new StringJoiner(" ");
+    unprotected.forEach(
         (path, before) -> {
           boolean there = path.toFile().exists() || Files.isSymbolicLink(path);
           if (there
               && (before.isEmpty() || !before.equals(target(path)))
               && !isPlainRepository(path)) {
-            told.add(rename(path));
+            notes.add(rename(path));
           }
         });
-    return told.toString();
+    return notes.toString();
   }
 
   private static String rename(Path path) {
@@ -117,7 +121,7 @@ final class GuardedPaths {
   private void watch(Path path) {
     paths.add(path);
     if (!path.toFile().exists() || Files.isSymbolicLink(path)) {
-      open.put(path, target(path));
+      unprotected.put(path, target(path));
     }
   }
 

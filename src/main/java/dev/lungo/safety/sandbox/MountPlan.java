@@ -19,10 +19,13 @@ final class MountPlan {
   enum Access {
     READ,
     WRITE,
-    /** Writable within, but it cannot be moved, which would carry off what it holds. */
+    /**
+     * A folder that can be written but not renamed, since that would move the protected paths in
+     * it.
+     */
     PINNED,
     HIDDEN,
-    /** A temporary folder, in whose place commands get their own. */
+    /** A shared temporary folder, which is replaced by the session's own. */
     PRIVATE
   }
 
@@ -85,8 +88,9 @@ final class MountPlan {
   }
 
   /**
-   * Identifies the files that the rules apply to. The kernel drops a mount whose file is replaced
-   * from outside, as editors and {@code git init} do, and the new one may get the old one's number.
+   * Identifies the files that the rules apply to, so that a waiting shell is not reused once one
+   * has been replaced. The kernel drops a mount whose file is replaced from outside, as editors and
+   * {@code git init} do, and the new file may get the old one's inode number.
    */
   String stamps() {
     StringBuilder stamps = new StringBuilder();
@@ -99,8 +103,11 @@ final class MountPlan {
     return stamps.toString();
   }
 
-  /** The rules, the shallowest first, with those that keep each in its place. */
-  List<Rule> settle() {
+  /**
+   * Adds rules that keep the folders above each path from being replaced, and returns all rules,
+   * the shallowest first.
+   */
+  List<Rule> finish() {
     for (Rule rule : List.copyOf(rules.values())) {
       for (Path up = rule.path().getParent(); up != null; up = up.getParent()) {
         Path above = up.getParent();
@@ -109,7 +116,7 @@ final class MountPlan {
         } else if (access(up) == Access.WRITE) {
           put(up, Access.PINNED, up);
         } else if (rules.containsKey(above) && access(above) == Access.PRIVATE) {
-          put(up, Access.HIDDEN, null); // Or a command could swap the way down for a link.
+          put(up, Access.HIDDEN, null); // Otherwise a command could replace it with a link.
         }
       }
     }

@@ -21,7 +21,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides the {@link MountPlan}. It looks at the disk anew for each command, so it is never stale.
+ * Builds the {@link MountPlan}. It reads the disk again for each command, so the plan is never out
+ * of date.
  */
 final class MountPlanner {
   /** Variables that move a store of credentials away from its usual place. */
@@ -38,32 +39,33 @@ final class MountPlanner {
           "NETRC",
           "XAUTHORITY");
 
-  private final SandboxConfig bounds;
+  private final SandboxConfig config;
   private final HostShell host;
   private final ScratchFolder scratch;
   private final boolean mounts;
   private final List<Path> credentials = new ArrayList<>();
   private final List<Path> logins = new ArrayList<>();
 
-  /** {@code mounts} says whether one path can stand in for another, as it can on Linux. */
-  MountPlanner(SandboxConfig bounds, HostShell host, ScratchFolder scratch, boolean mounts) {
-    this.bounds = bounds;
+  /** {@code mounts} says whether a path can be mounted over another, as it can on Linux. */
+  MountPlanner(SandboxConfig config, HostShell host, ScratchFolder scratch, boolean mounts) {
+    this.config = config;
     this.host = host;
     this.scratch = scratch;
     this.mounts = mounts;
     for (Path home :
-        new HashSet<>(List.of(bounds.home(), Path.of(System.getProperty("user.home"))))) {
+        new HashSet<>(List.of(config.home(), Path.of(System.getProperty("user.home"))))) {
       ProtectedPaths.CREDENTIALS.forEach(name -> credentials.add(home.resolve(name)));
       ProtectedPaths.BUILD_LOGINS.forEach(name -> logins.add(home.resolve(name)));
     }
     for (String name : ProtectedPaths.START_UP) { // Where people export their keys.
-      Path file = bounds.home().resolve(name);
-      // A link into the workspace, as into a repository of dot files, is the work itself.
-      boolean work =
+      Path file = config.home().resolve(name);
+      // A link into the workspace, as into a repository of dot files, is what the user is working
+      // on, so it stays visible.
+      boolean inWorkspace =
           Files.isSymbolicLink(file)
               && Objects.requireNonNullElse(MountPlan.real(file), file)
-                  .startsWith(bounds.roots().get(0));
-      if (mounts && !work && file.toFile().isFile()) {
+                  .startsWith(config.roots().get(0));
+      if (mounts && !inWorkspace && file.toFile().isFile()) {
         logins.add(file);
       }
     }
@@ -75,112 +77,120 @@ final class MountPlanner {
       }
     }
     credentials.addAll(List.of(Path.of("/etc/shadow"), Path.of("/etc/ssl/private")));
-    credentials.addAll(bounds.hidden());
+    credentials.addAll(config.hidden());
   }
 
-  MountPlan view(GuardedPaths guarded, boolean network) throws IOException {
-    scratch.mend();
-    MountPlan view = new MountPlan();
+  MountPlan plan(GuardedPaths guarded, boolean network) throws IOException {
+    scratch.recreateIfDeleted();
+    MountPlan plan = new MountPlan();
     if (mounts) {
-      coverSharedPlaces(view, guarded);
+      coverSharedPlaces(plan, guarded);
     } else {
       // Tools on macOS use the user's own temporary folder, whatever TMPDIR says.
-      view.allowWriting(scratch.folder().resolve(".."));
+      plan.allowWriting(scratch.folder().resolve(".."));
     }
-    for (Path root : bounds.roots()) {
-      view.put(root, Access.WRITE, root);
+    for (Path root : config.roots()) {
+      plan.put(root, Access.WRITE, root);
     }
-    guarded.paths().forEach(view::guard);
+    guarded.paths().forEach(plan::guard);
     for (Path path : credentials) {
       Path real = MountPlan.real(path);
-      hide(view, real);
-      if (real != null && bounds.roots().get(0).startsWith(real)) {
-        revealWorktree(view);
+      hide(plan, real);
+      if (real != null && config.roots().get(0).startsWith(real)) {
+        revealWorktree(plan);
       }
     }
     for (Path file : logins) {
-      redact(view, MountPlan.real(file));
+      redact(plan, MountPlan.real(file));
     }
-    genuine(bounds.writable()).forEach(view::allowWriting);
-    view.allowWriting(BuildCaches.own(bounds));
-    if (bounds.buildCaches()) {
-      BuildCaches.shared(bounds, host, network).forEach(view::allowWriting);
+    withoutWorkspaceLinks(config.writable()).forEach(plan::allowWriting);
+    plan.allowWriting(BuildCaches.own(config));
+    if (config.buildCaches()) {
+      BuildCaches.shared(config, host, network).forEach(plan::allowWriting);
     }
     if (mounts) {
-      hide(view, scratch.folder());
+      hide(plan, scratch.folder());
       for (Path socket : sockets()) {
-        hide(view, view.shows(socket) ? MountPlan.real(socket) : null);
+        hide(plan, plan.shows(socket) ? MountPlan.real(socket) : null);
       }
     }
-    for (Path path : genuine(bounds.readable())) {
-      view.reveal(Objects.requireNonNullElse(MountPlan.real(path), path));
+    for (Path path : withoutWorkspaceLinks(config.readable())) {
+      plan.reveal(Objects.requireNonNullElse(MountPlan.real(path), path));
     }
-    return view;
+    return plan;
   }
 
-  /** Other programs keep their sockets and their secrets here. What commands need is put back. */
-  private void coverSharedPlaces(MountPlan view, GuardedPaths guarded) {
+  /**
+   * Hides {@code /tmp}, {@code /var/tmp} and {@code /run}, where other programs keep sockets and
+   * secrets. What commands need from them is then made visible again.
+   */
+  private void coverSharedPlaces(MountPlan plan, GuardedPaths guarded) {
     for (String name : List.of("/tmp", "/var/tmp", "/run")) {
       Path place = MountPlan.real(Path.of(name));
       if (place != null) {
         boolean temporary = name.endsWith("tmp");
-        view.put(
+        plan.put(
             place,
             temporary ? Access.PRIVATE : Access.HIDDEN,
             temporary ? scratch.temporary() : null);
       }
     }
-    view.reveal(bounds.home());
-    guarded.repositories().forEach(view::reveal);
+    plan.reveal(config.home());
+    guarded.repositories().forEach(plan::reveal);
     for (String folder : host.path()) {
       Path programs = Path.of(folder).normalize();
       // A command could turn a folder of the workspace into a link to anything.
-      if (!view.shows(programs) && bounds.roots().stream().noneMatch(programs::startsWith)) {
-        view.reveal(programs.endsWith("bin") ? programs.resolve("..").normalize() : programs);
-        view.reveal(programs);
+      if (!plan.shows(programs) && config.roots().stream().noneMatch(programs::startsWith)) {
+        plan.reveal(programs.endsWith("bin") ? programs.resolve("..").normalize() : programs);
+        plan.reveal(programs);
       }
     }
-    Optional.ofNullable(MountPlan.real(Path.of("/etc/resolv.conf"))).ifPresent(view::reveal);
+    Optional.ofNullable(MountPlan.real(Path.of("/etc/resolv.conf"))).ifPresent(plan::reveal);
   }
 
-  /** One of lungo's worktrees lies in its hidden data folder, and the workspace may be a part. */
-  private void revealWorktree(MountPlan view) {
-    Path top = GitRepository.rootOf(bounds.roots().get(0));
+  /**
+   * Shows the whole of a worktree that lies in lungo's hidden data folder. The workspace may be
+   * only a subfolder of it.
+   */
+  private void revealWorktree(MountPlan plan) {
+    Path top = GitRepository.rootOf(config.roots().get(0));
     if (Files.isRegularFile(top.resolve(".git"))) {
-      view.reveal(top);
+      plan.reveal(top);
     }
   }
 
-  private void hide(MountPlan view, @Nullable Path path) throws IOException {
-    if (path != null && needsCover(view, path)) {
-      view.put(path, Access.HIDDEN, Files.isDirectory(path) ? null : scratch.empty());
+  private void hide(MountPlan plan, @Nullable Path path) throws IOException {
+    if (path != null && needsCover(plan, path)) {
+      plan.put(path, Access.HIDDEN, Files.isDirectory(path) ? null : scratch.empty());
     }
   }
 
-  private void redact(MountPlan view, @Nullable Path file) throws IOException {
-    if (file != null && needsCover(view, file)) {
-      scratch.withoutLogins(file).ifPresent(copy -> view.put(file, Access.HIDDEN, copy));
+  private void redact(MountPlan plan, @Nullable Path file) throws IOException {
+    if (file != null && needsCover(plan, file)) {
+      scratch.withoutLogins(file).ifPresent(copy -> plan.put(file, Access.HIDDEN, copy));
     }
   }
 
-  private boolean needsCover(MountPlan view, Path path) {
-    for (List<Path> allowed : List.of(bounds.readable(), bounds.writable())) {
-      for (Path one : genuine(allowed)) {
+  private boolean needsCover(MountPlan plan, Path path) {
+    for (List<Path> allowed : List.of(config.readable(), config.writable())) {
+      for (Path one : withoutWorkspaceLinks(allowed)) {
         if (path.equals(MountPlan.real(one))) {
           return false;
         }
       }
     }
-    return view.shows(path);
+    return plan.shows(path);
   }
 
-  private List<Path> genuine(List<Path> paths) {
-    List<Path> genuine = new ArrayList<>(paths);
-    genuine.removeIf(bounds::couldBeForged);
-    return genuine;
+  private List<Path> withoutWorkspaceLinks(List<Path> paths) {
+    List<Path> withoutWorkspaceLinks = new ArrayList<>(paths);
+    withoutWorkspaceLinks.removeIf(config::passesThroughWorkspaceLink);
+    return withoutWorkspaceLinks;
   }
 
-  /** The host's named sockets, to which a read-only mount would not stop anyone connecting. */
+  /**
+   * The host's Unix sockets. A read-only mount would not stop a command from connecting to them.
+   */
   private static Set<Path> sockets() throws IOException {
     Set<Path> sockets = new HashSet<>();
     try (InputStream in = new FileInputStream("/proc/net/unix")) {

@@ -12,6 +12,7 @@ import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.process.HostShell;
 import dev.lungo.platform.process.Shell;
+import dev.lungo.platform.text.Quantities;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,8 +26,8 @@ import org.jspecify.annotations.Nullable;
  * user's credentials, and have no network unless it is allowed. Before each command {@link
  * MountPlanner} decides what it may do with each part of the file system, and a {@link
  * SandboxBackend} enforces that: bubblewrap on Linux, Seatbelt on macOS. The sandbox is set up
- * while the model writes its first reply. Where none can be had, commands run on the host, and the
- * permission check asks about them.
+ * while the model writes its first reply. If no sandbox is available, commands run on the host, and
+ * the permission check asks about them.
  */
 public final class Sandbox {
   static final Key<Boolean> NETWORK =
@@ -101,7 +102,7 @@ public final class Sandbox {
     return problem.isEmpty();
   }
 
-  /** The shell for a command that has been allowed to reach so far. */
+  /** The shell for a command that has been given this much access. */
   public Shell shell(Effect.Reach reach) {
     return launcher != null && reach != Effect.Reach.HOST && confines()
         ? launcher.shell(network || reach == Effect.Reach.NETWORK)
@@ -113,7 +114,7 @@ public final class Sandbox {
     if (launcher == null || !launcher.seemsToWork()) {
       return launcher == null ? "off" : "unavailable";
     }
-    return (folders == 1 ? "this folder" : folders + " folders")
+    return (folders == 1 ? "this folder" : Quantities.count(folders, "folder"))
         + (network ? " + network" : " + loopback");
   }
 

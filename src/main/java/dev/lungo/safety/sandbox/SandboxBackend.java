@@ -4,12 +4,14 @@ import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A system's means of enforcing a {@link MountPlan}. */
+/** Enforces a {@link MountPlan} on one operating system. */
 interface SandboxBackend {
 
-  /** The words that go before a program to confine it. */
-  List<String> wrapper(MountPlan view, GuardedPaths guarded, boolean network) throws IOException;
+  /** The start of a command line that confines the program which follows it. */
+  List<String> wrapper(MountPlan plan, GuardedPaths guarded, boolean network) throws IOException;
 
-  /** Lets the host reach a port of a command without the network; null if it can already. */
+  /**
+   * Forwards a host port to a command without the network; null if the host can reach it already.
+   */
   @Nullable PortRelay relay(int port) throws IOException;
 }

@@ -5,16 +5,16 @@ import java.nio.file.Path;
 import java.util.List;
 
 /**
- * What the user and lungo have decided about a sandbox. Paths are absolute and need not exist.
+ * The configuration of a sandbox. Paths are absolute and need not exist.
  *
  * @param roots the workspace's root, then the added folders
  * @param writable further paths that commands may write
  * @param readable paths that commands may read although they would be hidden
- * @param hidden lungo's own folders, and what else the user wants out of sight
+ * @param hidden lungo's own folders, and the paths that the user wants hidden
  * @param cache a folder in which the sandbox may keep things between sessions
  * @param buildCaches whether commands may write the user's build caches
  */
-public record SandboxConfig(
+record SandboxConfig(
     List<Path> roots,
     Path home,
     List<Path> writable,
@@ -23,8 +23,8 @@ public record SandboxConfig(
     Path cache,
     boolean buildCaches) {
 
-  /** Whether the way to a path leads through a link that a command could have made. */
-  boolean couldBeForged(Path path) {
+  /** Whether a path leads through a link in the workspace, which a command could have made. */
+  boolean passesThroughWorkspaceLink(Path path) {
     for (Path step = path; step.getParent() != null; step = step.getParent()) {
       Path holder = Files.isSymbolicLink(step) ? MountPlan.real(step.getParent()) : null;
       if (holder != null && roots.stream().anyMatch(holder::startsWith)) {

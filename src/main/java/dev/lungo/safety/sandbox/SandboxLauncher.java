@@ -20,57 +20,61 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One session's sandbox. It is set up on first use, and ends with its {@link HostShell}. */
-public final class SandboxLauncher {
+/**
+ * Starts one session's commands in the sandbox. The sandbox is set up on first use, and ends with
+ * its {@link HostShell}.
+ */
+final class SandboxLauncher {
   private static final String INSTALL =
       "Install it with `sudo apt install bubblewrap` (or dnf, pacman, zypper, apk).";
 
   private final HostShell host;
-  private final SandboxConfig bounds;
+  private final SandboxConfig config;
   private final RunnerPool runners;
-  private @Nullable Machinery machinery;
+  private @Nullable Setup setup;
   private volatile @Nullable String problem;
 
-  private record Machinery(MountPlanner policy, SandboxBackend jailer) {}
+  private record Setup(MountPlanner planner, SandboxBackend backend) {}
 
-  public SandboxLauncher(HostShell host, SandboxConfig bounds) {
+  SandboxLauncher(HostShell host, SandboxConfig config) {
     this.host = host;
-    this.bounds = bounds;
+    this.config = config;
     this.runners = new RunnerPool(host);
   }
 
   /** Starts a sandbox to see whether that works here. If not, it says why and what to do. */
-  public static Optional<String> check(Map<String, String> environment, Path workspace) {
+  static Optional<String> check(Map<String, String> environment, Path workspace) {
     Path top = Objects.requireNonNullElse(MountPlan.real(workspace), workspace);
     Path nowhere = Path.of("/dev/null");
     try (HostShell host = new HostShell(environment)) {
-      SandboxConfig bounds =
+      SandboxConfig config =
           new SandboxConfig(List.of(top), nowhere, List.of(), List.of(), List.of(), nowhere, false);
-      return new SandboxLauncher(host, bounds).prepare(false);
+      return new SandboxLauncher(host, config).prepare(false);
     }
   }
 
-  /** Gets a shell ready, the first time. Returns why there is no sandbox, if there is none. */
-  public synchronized Optional<String> prepare(boolean network) {
+  /** Starts the sandbox on the first call. Returns the reason if there is no sandbox. */
+  synchronized Optional<String> prepare(boolean network) {
     if (problem == null) {
-      problem = lack().orElseGet(() -> open(network));
+      problem = missingRequirement().orElseGet(() -> open(network));
     }
     return Optional.of(problem).filter(text -> !text.isEmpty());
   }
 
   /** Whether there is a sandbox, as far as can be told without waiting. */
-  public boolean seemsToWork() {
+  boolean seemsToWork() {
     String known = problem;
-    return known == null ? lack().isEmpty() : known.isEmpty();
+    return known == null ? missingRequirement().isEmpty() : known.isEmpty();
   }
 
   /** The confined shell. It fails, and runs nothing, if {@link #prepare} has not succeeded. */
-  public Shell shell(boolean network) {
+  Shell shell(boolean network) {
     return (command, directory, output) -> {
       try {
         return start(command, directory, output, network);
       } catch (IOException stale) {
-        // A file that was to be covered may have gone meanwhile. The command has not begun.
+        // A file that was to be mounted over may have been deleted. The command has not begun, so
+        // it is safe to try again.
         return start(command, directory, output, network);
       }
     };
@@ -81,7 +85,7 @@ public final class SandboxLauncher {
     return "/usr/bin:/bin:" + String.join(":", host.path());
   }
 
-  private Optional<String> lack() {
+  private Optional<String> missingRequirement() {
     if (HostShell.WINDOWS) {
       return Optional.of("Windows has none. Run lungo in WSL to get one.");
     } else if (Seatbelt.MAC) {
@@ -96,27 +100,27 @@ public final class SandboxLauncher {
         : Optional.empty();
   }
 
-  /** Returns what went wrong, or nothing. */
+  /** Sets the sandbox up and runs an empty command. Returns what went wrong, or an empty string. */
   private String open(boolean network) {
     try {
-      ScratchFolder scratch = new ScratchFolder(host, bounds.cache());
-      SandboxBackend jailer =
+      ScratchFolder scratch = new ScratchFolder(host, config.cache());
+      SandboxBackend backend =
           Seatbelt.MAC
               ? new Seatbelt(scratch::temporary, host.environment())
               : new Bubblewrap(host, find("bwrap").orElseThrow(), find("nsenter").orElseThrow());
-      machinery = new Machinery(new MountPlanner(bounds, host, scratch, !Seatbelt.MAC), jailer);
-      host.whileOpen(() -> BuildCaches.create(bounds));
-      ByteArrayOutputStream said = new ByteArrayOutputStream();
-      if (shell(network).start(":", bounds.roots().get(0), said).exit().join().status() != 0) {
-        throw new IOException(said.toString(UTF_8));
+      setup = new Setup(new MountPlanner(config, host, scratch, !Seatbelt.MAC), backend);
+      host.whileOpen(() -> BuildCaches.create(config));
+      ByteArrayOutputStream printed = new ByteArrayOutputStream();
+      if (shell(network).start(":", config.roots().get(0), printed).exit().join().status() != 0) {
+        throw new IOException(printed.toString(UTF_8));
       }
       return "";
     } catch (IOException failure) {
-      machinery = null;
-      String said = PlainText.line(ErrorMessages.describe(failure), 200);
-      boolean forbidden = said.contains("ermi") || said.contains("namespace");
+      setup = null;
+      String printed = PlainText.line(ErrorMessages.describe(failure), 200);
+      boolean forbidden = printed.contains("ermi") || printed.contains("namespace");
       return "it cannot start here ("
-          + said
+          + printed
           + ")."
           + (forbidden && !Seatbelt.MAC
               ? " Allow user namespaces for bwrap, as lungo's docs/sandbox.md describes."
@@ -126,30 +130,30 @@ public final class SandboxLauncher {
 
   private Shell.Running start(String command, Path directory, OutputStream output, boolean network)
       throws IOException {
-    Machinery parts = machinery();
-    GuardedPaths guarded = new GuardedPaths(bounds);
-    MountPlan view = parts.policy().view(guarded, network);
-    List<String> words = new ArrayList<>(parts.jailer().wrapper(view, guarded, network));
+    Setup parts = setup();
+    GuardedPaths guarded = new GuardedPaths(config);
+    MountPlan plan = parts.planner().plan(guarded, network);
+    List<String> words = new ArrayList<>(parts.backend().wrapper(plan, guarded, network));
     words.add("/usr/bin/env");
-    BuildCaches.variables(bounds).forEach((name, value) -> words.add(name + "=" + value));
-    String key = String.join("\0", words) + view.stamps();
+    BuildCaches.variables(config).forEach((name, value) -> words.add(name + "=" + value));
+    String key = String.join("\0", words) + plan.stamps();
     return new SandboxedCommand(
         runners.start(words, key, command, directory, output),
         command,
         guarded,
-        parts.jailer(),
+        parts.backend(),
         network);
   }
 
-  private synchronized Machinery machinery() throws IOException {
-    if (machinery == null) {
+  private synchronized Setup setup() throws IOException {
+    if (setup == null) {
       throw new IOException("There is no sandbox.");
     }
-    return machinery;
+    return setup;
   }
 
   /** A program on the {@code PATH}, but not in a folder where a command could have put it. */
   private Optional<Path> find(String program) {
-    return ProgramPath.of(host.environment()).findOutside(bounds.roots(), program);
+    return ProgramPath.of(host.environment()).findOutside(config.roots(), program);
   }
 }

@@ -11,7 +11,7 @@ final class SandboxedCommand implements Shell.Running {
   private final Shell.Running running;
   private final String command;
   private final GuardedPaths guarded;
-  private final SandboxBackend jailer;
+  private final SandboxBackend backend;
   private final boolean network;
   private final List<PortRelay> relays = new CopyOnWriteArrayList<>();
 
@@ -19,12 +19,12 @@ final class SandboxedCommand implements Shell.Running {
       Shell.Running running,
       String command,
       GuardedPaths guarded,
-      SandboxBackend jailer,
+      SandboxBackend backend,
       boolean network) {
     this.running = running;
     this.command = command;
     this.guarded = guarded;
-    this.jailer = jailer;
+    this.backend = backend;
     this.network = network;
   }
 
@@ -45,21 +45,21 @@ final class SandboxedCommand implements Shell.Running {
   }
 
   @Override
-  public String review(String trouble) {
-    String blame = DenialHints.of(trouble, network);
+  public String review(String errorOutput) {
+    String hint = DenialHints.of(errorOutput, network);
     CompletableFuture<Shell.Exit> exit = running.exit();
-    if (blame.isEmpty()
+    if (hint.isEmpty()
         && exit.isDone()
         && !exit.isCompletedExceptionally()
         && exit.join().status() != 0) {
-      blame = DenialHints.ofFailed(command);
+      hint = DenialHints.ofFailed(command);
     }
-    return (guarded.setAside() + " " + blame).strip();
+    return (guarded.setAside() + " " + hint).strip();
   }
 
   @Override
   public int share(int port) throws IOException {
-    PortRelay relay = network ? null : jailer.relay(port);
+    PortRelay relay = network ? null : backend.relay(port);
     if (relay == null) {
       return port;
     }

@@ -14,7 +14,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A session's private folder: the commands' {@code /tmp}, and files that stand in for others. */
+/**
+ * A session's private folder. It holds the commands' {@code /tmp}, and the empty or redacted files
+ * that are mounted over hidden ones.
+ */
 final class ScratchFolder {
   private static final String XML_LOGIN =
       "(?s)<(password|passphrase|privateKey|httpHeaders|[\\w.-]*(?i:token|secret|password))>.*?</\\1>";
@@ -29,7 +32,7 @@ final class ScratchFolder {
   private final Map<String, Optional<Path>> copies = new HashMap<>();
   private volatile Path folder;
 
-  /** Makes the folder in the first place that allows it. It goes when lungo does. */
+  /** Creates the folder in the first place that is writable. It is deleted when lungo exits. */
   ScratchFolder(HostShell host, Path lastResort) throws IOException {
     this.host = host;
     String chosen = host.environment().getOrDefault("TMPDIR", "");
@@ -40,8 +43,8 @@ final class ScratchFolder {
     folder = create();
   }
 
-  /** Starts afresh if something has swept the temporary folder. */
-  synchronized void mend() throws IOException {
+  /** Creates a new folder if something has cleaned out the temporary folder. */
+  synchronized void recreateIfDeleted() throws IOException {
     if (!temporary().toFile().exists() || !empty().toFile().exists()) {
       folder = create();
       copies.clear();

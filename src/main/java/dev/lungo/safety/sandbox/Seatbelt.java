@@ -69,11 +69,11 @@ final class Seatbelt implements SandboxBackend {
   }
 
   @Override
-  public List<String> wrapper(MountPlan view, GuardedPaths guarded, boolean network) {
-    guarded.unmountable().forEach(path -> view.put(path, MountPlan.Access.READ, path));
+  public List<String> wrapper(MountPlan plan, GuardedPaths guarded, boolean network) {
+    guarded.unmountable().forEach(path -> plan.put(path, MountPlan.Access.READ, path));
     StringBuilder profile = new StringBuilder(BASE).append(network ? NETWORK : "");
     List<String> words = new ArrayList<>(List.of(PROGRAM, "-DTMP=" + temporary.get()));
-    for (Rule rule : view.settle()) {
+    for (Rule rule : plan.finish()) {
       String name = "P" + words.size();
       words.add("-D" + name + "=" + rule.path());
       String text =

@@ -1,6 +1,6 @@
 /**
- * Confines commands. A {@code View} says what they may see and write at this moment; bubblewrap on
- * Linux, or Seatbelt on macOS, enforces it.
+ * Confines commands. A {@link dev.lungo.safety.sandbox.MountPlan} says what a command may read and
+ * write, and bubblewrap on Linux or Seatbelt on macOS enforces it.
  */
 @NullMarked
 package dev.lungo.safety.sandbox;

@@ -58,7 +58,7 @@ final class AssignedValues {
     }
   }
 
-  /** An older value of a known variable, as git's history may show. */
+  /** Finds another value of a known variable, such as an older one in git's history. */
   private static void findOtherValue(String text, int from, String name, List<SecretSpan> found) {
     int start = text.startsWith("\"", from) || text.startsWith("'", from) ? from + 1 : from;
     int end = start;

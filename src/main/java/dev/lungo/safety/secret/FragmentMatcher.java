@@ -11,32 +11,33 @@ import org.jspecify.annotations.Nullable;
 /**
  * Finds secrets, their encodings and pieces of them, in time linear in the text.
  *
- * <p>A table holds samples of six characters from each form. The text is looked up in it at every
- * position, and a hit is grown both ways for as long as text and form agree.
+ * <p>A table holds samples of six characters from each form of a secret. Every position in the text
+ * is looked up in it, and a hit is extended in both directions for as long as the text and the form
+ * agree.
  */
 final class FragmentMatcher {
   /** The length of a sample, and so of the shortest secret that can be found by its value. */
   static final int SHORTEST = 6;
 
   /** A piece this long of a random secret is hidden. Every such piece holds a sample. */
-  private static final int TELLING = 12;
+  private static final int RANDOM_PIECE = 12;
 
   /** A piece this long of any secret is hidden, which also bounds the work of a false hit. */
-  private static final int LONG = 24;
+  private static final int ANY_PIECE = 24;
 
   private static final int MOST_PER_SAMPLE = 8;
   private static final int FILTER_BITS = 18;
 
   private final Map<Long, List<Sample>> samples = new HashMap<>();
 
-  /** Rules out nearly every position without a look at the map. */
+  /** A Bloom filter that rules out nearly every position without a lookup in the map. */
   private final BitSet filter = new BitSet();
 
   /**
-   * @param cut the shortest piece that is hidden when it stands where a text was cut
-   * @param piece the shortest that is hidden anywhere
+   * @param shortestAtCut the shortest piece that is hidden if it stands where a text was cut
+   * @param shortestAnywhere the shortest piece that is hidden anywhere
    */
-  private record Form(String name, String text, int cut, int piece) {}
+  private record Form(String name, String text, int shortestAtCut, int shortestAnywhere) {}
 
   private record Sample(Form form, int offset) {}
 
@@ -44,21 +45,26 @@ final class FragmentMatcher {
   void add(Secret secret) {
     boolean random = secret.strength() == Secret.Strength.RANDOM;
     for (String text : ValueEncodings.escaped(secret.value())) {
-      add(new Form(secret.name(), text, random ? SHORTEST : TELLING, random ? TELLING : LONG));
+      add(
+          new Form(
+              secret.name(),
+              text,
+              random ? SHORTEST : RANDOM_PIECE,
+              random ? RANDOM_PIECE : ANY_PIECE));
     }
     for (String text : ValueEncodings.scrambled(secret.value())) {
       add(
           new Form(
               secret.name(),
               text,
-              random ? SHORTEST : TELLING,
-              text.indexOf(' ') < 0 && random ? TELLING : LONG));
+              random ? SHORTEST : RANDOM_PIECE,
+              text.indexOf(' ') < 0 && random ? RANDOM_PIECE : ANY_PIECE));
     }
   }
 
   private void add(Form form) {
     int last = form.text().length() - SHORTEST;
-    for (int offset = 0; offset < last; offset += TELLING - SHORTEST + 1) {
+    for (int offset = 0; offset < last; offset += RANDOM_PIECE - SHORTEST + 1) {
       add(new Sample(form, offset), false);
     }
     if (last >= 0) {
@@ -79,20 +85,20 @@ final class FragmentMatcher {
     }
   }
 
-  /** Adds the stretches of a text that give a secret away. They may overlap. */
+  /** Adds the spans of a text that reveal a secret. They may overlap. */
   void find(String text, List<SecretSpan> found) {
     long key = 0;
     int hiddenTo = 0;
-    int lookUntil =
-        0; // Another form of the secret may reach further back than the first one found.
+    // Another form of the secret may reach further back than the first one found.
+    int lookUntil = 0;
     for (int at = 0; at < text.length() && !samples.isEmpty(); at++) {
       key = roll(key, text.charAt(at));
       if ((at >= hiddenTo || at < lookUntil) && at >= SHORTEST - 1 && filter.get(slot(key))) {
         for (Sample sample : samples.getOrDefault(key, List.of())) {
-          SecretSpan span = grow(sample, text, at + 1 - SHORTEST);
+          SecretSpan span = extend(sample, text, at + 1 - SHORTEST);
           if (span != null) {
             found.add(span);
-            lookUntil = at >= hiddenTo ? at + TELLING : lookUntil;
+            lookUntil = at >= hiddenTo ? at + RANDOM_PIECE : lookUntil;
             hiddenTo = Math.max(hiddenTo, span.end());
           }
         }
@@ -100,7 +106,7 @@ final class FragmentMatcher {
     }
   }
 
-  private static @Nullable SecretSpan grow(Sample sample, String text, int at) {
+  private static @Nullable SecretSpan extend(Sample sample, String text, int at) {
     Form form = sample.form();
     String secret = form.text();
     int shift = at - sample.offset();
@@ -118,13 +124,13 @@ final class FragmentMatcher {
     }
     boolean fromItsStart = start == shift;
     boolean toItsEnd = end - shift == secret.length();
-    boolean telling =
+    boolean reveals =
         (fromItsStart && toItsEnd)
-            || end - start >= form.piece()
-            || (end - start >= form.cut()
+            || end - start >= form.shortestAnywhere()
+            || (end - start >= form.shortestAtCut()
                 && (fromItsStart || isCut(text, start - 1))
                 && (toItsEnd || isCut(text, end)));
-    return telling && end - at >= SHORTEST ? new SecretSpan(start, end, form.name()) : null;
+    return reveals && end - at >= SHORTEST ? new SecretSpan(start, end, form.name()) : null;
   }
 
   /** Whether a text may have been cut or wrapped at this index. */
@@ -136,7 +142,7 @@ final class FragmentMatcher {
         || text.startsWith("...", at - 2);
   }
 
-  /** Keeps ten bits of each of the last six characters. */
+  /** A rolling hash, which keeps ten bits of each of the last six characters. */
   private static long roll(long key, char letter) {
     return (key << 10 | (letter & 0x3ff)) & ((1L << (10 * SHORTEST)) - 1);
   }

@@ -13,19 +13,19 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** Hides secrets in the result of every call. */
-public final class MaskingInterceptor implements Interceptor {
-  private final SecretStore vault;
+final class MaskingInterceptor implements Interceptor {
+  private final SecretStore store;
 
-  public MaskingInterceptor(SecretStore vault) {
-    this.vault = vault;
+  MaskingInterceptor(SecretStore store) {
+    this.store = store;
   }
 
   @Override
   public ToolOutput intercept(Invocation invocation, Next next)
       throws IOException, InterruptedException {
-    vault.catchUp(); // A command may remove the file that it prints.
+    store.catchUp(); // A command may remove the file that it prints.
     String command = invocation.arguments().path("command").asText();
-    Optional<String> placeholder = vault.masker().placeholderIn(command);
+    Optional<String> placeholder = store.masker().placeholderIn(command);
     if (placeholder.isPresent()) {
       return ToolOutput.notRun(
           "Not run: "
@@ -35,19 +35,19 @@ public final class MaskingInterceptor implements Interceptor {
     ToolOutput output = next.proceed();
     Effect effect = invocation.plannedEffect().orElse(null);
     boolean fileShown = command.contains(".env");
-    if (effect instanceof Effect.Read read && vault.holdsVariables(read.path())) {
+    if (effect instanceof Effect.Read read && store.holdsVariables(read.path())) {
       fileShown = true;
       if (invocation.call().name().equals("read_file")
           && output.status() == ToolOutput.Status.OK
-          && !vault.isRevealed("*")) {
+          && !store.isRevealed("*")) {
         output = output.withText(namesOnly(read.path()));
       }
     } else if (!(effect instanceof Effect.Read)) {
-      vault.refresh();
+      store.refresh();
     }
-    vault.tellWarnings();
+    store.emitWarnings();
     return output.withText(
-        vault.masker().mask(output.text(), fileShown ? Strength.TRIVIAL : Strength.WEAK));
+        store.masker().mask(output.text(), fileShown ? Strength.TRIVIAL : Strength.WEAK));
   }
 
   private String namesOnly(Path file) throws IOException {
@@ -60,6 +60,6 @@ public final class MaskingInterceptor implements Interceptor {
   }
 
   private boolean isRevealed(String line) {
-    return vault.isRevealed(line.split("=", 2)[0].replaceFirst("^\\s*export\\s", "").strip());
+    return store.isRevealed(line.split("=", 2)[0].replaceFirst("^\\s*export\\s", "").strip());
   }
 }

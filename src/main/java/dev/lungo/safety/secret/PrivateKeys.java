@@ -3,7 +3,7 @@ package dev.lungo.safety.secret;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Finds private keys by their armour, wherever they come from. */
+/** Finds private keys in any text by their PEM header, {@code -----BEGIN ... PRIVATE KEY}. */
 final class PrivateKeys {
   private static final String MARKER = "PRIVATE KEY";
   private static final int SHORTEST_LINE = 40;
@@ -13,7 +13,9 @@ final class PrivateKeys {
 
   private PrivateKeys() {}
 
-  /** The body of each key, which may be cut off. Code that only names the armour has none. */
+  /**
+   * The body of each key, which may be cut off. Source code that only mentions the header has none.
+   */
   static List<SecretSpan> in(String text) {
     List<SecretSpan> bodies = new ArrayList<>();
     for (int at = text.indexOf(MARKER); at >= 0; at = text.indexOf(MARKER, at)) {

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
-/** A value to hide, and how readily it can be told from ordinary text. */
+/** A value to hide. Its strength says how easily it can be told from ordinary text. */
 record Secret(String name, String value, Strength strength) {
   private static final int LONGEST_SIMPLE = 256;
   private static final List<String> SENSITIVE_ENDS =
@@ -26,9 +26,9 @@ record Secret(String name, String value, Strength strength) {
           "AUTH",
           "AUTHORIZATION",
           "CREDENTIALS");
-  private static final List<String> PLAIN_ENDS =
+  private static final List<String> HARMLESS_ENDS =
       List.of("PATH", "FILE", "DIR", "URL", "NAME", "_ID", "LENGTH", "TTL", "ENABLED");
-  private static final Set<String> COMMONPLACE =
+  private static final Set<String> COMMON_VALUES =
       Set.of(
           "true",
           "false",
@@ -52,7 +52,7 @@ record Secret(String name, String value, Strength strength) {
           "lm-studio",
           "not-needed");
 
-  /** Where a value is hidden. */
+  /** Decides where a value is hidden. The stronger it is, the less context it needs. */
   enum Strength {
     /** Such as {@code 3000}: only after its name, and only where its file is being shown. */
     TRIVIAL,
@@ -60,9 +60,9 @@ record Secret(String name, String value, Strength strength) {
      * Such as {@code us-east-1} or a password of {@code postgres}: wherever it follows its name.
      */
     WEAK,
-    /** Made of words: wherever it stands whole, or is cut off. */
+    /** A value made of words: wherever it appears whole, or cut off. */
     WORDS,
-    /** Wherever a good part of it stands. */
+    /** A random value: wherever a long enough part of it appears. */
     RANDOM
   }
 
@@ -121,7 +121,10 @@ record Secret(String name, String value, Strength strength) {
             || text.replace(" ", "").contains(name + "\":\"" + value));
   }
 
-  /** Such a value has ordinary text in it, which must not be hidden wherever else it stands. */
+  /**
+   * Whether a value has parts, like a URL or JSON. Its ordinary parts must not be hidden in other
+   * text.
+   */
   private static boolean isComposite(String name, String value) {
     boolean structured =
         value.contains("://")
@@ -139,9 +142,9 @@ record Secret(String name, String value, Strength strength) {
   }
 
   private static Strength strength(String name, String value) {
-    boolean commonplace = COMMONPLACE.contains(value.toLowerCase(Locale.ROOT));
+    boolean common = COMMON_VALUES.contains(value.toLowerCase(Locale.ROOT));
     if (isSensitive(name)) {
-      if (commonplace || value.length() < FragmentMatcher.SHORTEST) {
+      if (common || value.length() < FragmentMatcher.SHORTEST) {
         return Strength.WEAK;
       }
       return isRandom(value) ? Strength.RANDOM : Strength.WORDS;
@@ -150,7 +153,7 @@ record Secret(String name, String value, Strength strength) {
     } else if (value.length() >= 16 && value.indexOf('/') < 0) {
       return Strength.WORDS;
     }
-    return commonplace || value.length() < 6 ? Strength.TRIVIAL : Strength.WEAK;
+    return common || value.length() < 6 ? Strength.TRIVIAL : Strength.WEAK;
   }
 
   /** Whether a variable's name says that its value is a credential. */
@@ -164,12 +167,12 @@ record Secret(String name, String value, Strength strength) {
     if (endsWithAny(stem, SENSITIVE_ENDS)) {
       return true;
     }
-    boolean telling =
+    boolean suggestive =
         stem.contains("SECRET")
             || stem.contains("PASSW")
             || stem.contains("_TOKEN_")
             || stem.contains("API_KEY");
-    return telling && !endsWithAny(stem, PLAIN_ENDS);
+    return suggestive && !endsWithAny(stem, HARMLESS_ENDS);
   }
 
   private static boolean endsWithAny(String name, List<String> ends) {

@@ -7,8 +7,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Finds the secrets in the text of a file that holds some. It errs towards finding more than the
- * program that owns the file would: a line that is malformed or commented out can still hold a key.
+ * Finds the secrets in the text of a secret file. It finds more than the program that owns the file
+ * would, because a line that is malformed or commented out can still hold a key.
  */
 final class SecretFileParser {
   private static final Pattern ASSIGNMENT =
@@ -67,7 +67,7 @@ final class SecretFileParser {
     }
     String quoted = text.substring(start + 1, close);
     String unescaped = quoted.replace("\\n", "\n").replaceAll("\\\\(.)", "$1");
-    // A quote that only closes on a later line may never have been meant to.
+    // A quote that closes only on a later line may be a mistake, so both readings count.
     boolean stray = quoted.contains("\n") && !line.contains(" ");
     return stray ? List.of(quoted, line.substring(1)) : List.of(quoted, unescaped);
   }
@@ -88,7 +88,7 @@ final class SecretFileParser {
     return secrets;
   }
 
-  /** A file with such a name may also hold only certificates, or a key with no armour. */
+  /** A file with such a name may also hold only certificates, or a key with no PEM header. */
   private static List<Secret> key(String fileName, String text) {
     List<Secret> secrets = new ArrayList<>();
     for (SecretSpan body : PrivateKeys.in(text)) {

@@ -16,12 +16,12 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Keeps track of where a workspace's files of secrets are. After the first walk, it looks only into
- * the folders whose time of change has moved.
+ * Finds the secret files in a workspace. After the first walk, it lists again only the folders
+ * whose modification time has changed.
  */
 final class SecretFileScanner {
-  /** They hold other people's code, in great numbers. */
-  private static final Set<String> PASSED_OVER =
+  /** These folders are very large and hold only third-party or generated files. */
+  private static final Set<String> SKIPPED_NAMES =
       Set.of(".git", "node_modules", "site-packages", "__pycache__", ".gradle", ".m2", ".cache");
 
   private static final int FEW_FOLDERS = 256;
@@ -46,14 +46,17 @@ final class SecretFileScanner {
     }
   }
 
-  /** A time of change that will differ after any later change; -1 if that is not sure yet. */
+  /**
+   * A file's modification time, or -1 if it is so recent that another change could leave it the
+   * same.
+   */
   static long stamp(File file) {
     long time = file.lastModified();
     long tick = time % 1000 == 0 ? COARSE_TICK_MILLIS : TICK_MILLIS;
     return Math.abs(System.currentTimeMillis() - time) < tick ? -1 : time;
   }
 
-  /** Whether it is whole, and big enough that a look for changes takes noticeable time. */
+  /** Whether the walk is complete, and so large that a check for changes takes noticeable time. */
   boolean isCostly() {
     return waiting.isEmpty() && listed.size() > FEW_FOLDERS;
   }
@@ -63,7 +66,7 @@ final class SecretFileScanner {
     return listed.size() >= MOST_FOLDERS;
   }
 
-  /** Marks the folders that have changed for another look. */
+  /** Queues the folders that have changed, to be listed again. */
   void findChanges() {
     for (Map.Entry<File, Long> folder : listed.entrySet()) {
       if (folder.getValue() != folder.getKey().lastModified()) {
@@ -72,7 +75,9 @@ final class SecretFileScanner {
     }
   }
 
-  /** Looks at about {@code most} more names, shallow ones first. Returns the files among them. */
+  /**
+   * Checks about {@code most} more names, shallow ones first. Returns the secret files among them.
+   */
   List<Path> advance(int most) {
     for (int seen = 0; seen < most && !waiting.isEmpty(); ) {
       seen += list(waiting.remove());
@@ -95,7 +100,7 @@ final class SecretFileScanner {
       File child = new File(folder, name);
       try {
         if (!leaf && child.isDirectory()) {
-          if (!PASSED_OVER.contains(name)
+          if (!SKIPPED_NAMES.contains(name)
               && !listed.containsKey(child)
               && !Files.isSymbolicLink(child.toPath())) {
             discover(child);
@@ -117,7 +122,10 @@ final class SecretFileScanner {
     }
   }
 
-  /** A folder with exactly two links has no folders in it, which saves a look at each name. */
+  /**
+   * A folder with exactly two hard links has no subfolders, which saves a {@code stat} of each
+   * entry.
+   */
   private static boolean isLeaf(File folder) {
     try {
       return Integer.valueOf(2).equals(Files.getAttribute(folder.toPath(), "unix:nlink"));

@@ -1,4 +1,4 @@
 package dev.lungo.safety.secret;
 
-/** A stretch of a text that holds the secret of this name. */
+/** The range of a text that holds the secret of this name. */
 record SecretSpan(int start, int end, String name) {}

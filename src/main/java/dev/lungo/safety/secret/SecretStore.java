@@ -22,17 +22,20 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Every secret that lungo knows of. A value once seen stays hidden, even when its file is gone. */
+/**
+ * Holds every secret that lungo knows, and rereads their files when those change. A value that has
+ * been seen once stays hidden, even when its file is gone.
+ */
 public final class SecretStore {
   private static final int MOST_BYTES = 1 << 20;
 
   /** How many names are looked at before the first request, which must not wait for the rest. */
-  private static final int FIRST_GLANCE = 200;
+  private static final int QUICK_SCAN_NAMES = 200;
 
   private static final long FRESH_NANOS = 250_000_000;
 
   private final List<Path> roots;
-  private final SecretFileScanner survey;
+  private final SecretFileScanner scanner;
   private final Set<String> keys;
   private final Notices notices;
   private final Set<String> revealed = ConcurrentHashMap.newKeySet();
@@ -42,14 +45,17 @@ public final class SecretStore {
 
   private final Map<Path, Source> sources = new LinkedHashMap<>();
 
-  /** Found out under this object's lock, and told outside it, since a listener may mask text. */
+  /**
+   * Warnings are queued under this object's lock and emitted outside it, since a listener may mask
+   * text.
+   */
   private final Queue<String> warnings = new ConcurrentLinkedQueue<>();
 
   private volatile @Nullable SecretMasker masker;
   private volatile long refreshed = System.nanoTime() - FRESH_NANOS;
-  private volatile boolean hurried;
+  private volatile boolean quickScan;
   private volatile @Nullable Supplier<List<Path>> neighbours;
-  private @Nullable SecretFileScanner around;
+  private @Nullable SecretFileScanner neighbourScanner;
 
   /** A file of secrets, under its real path, as it was when it was last read. */
   private static final class Source {
@@ -69,13 +75,13 @@ public final class SecretStore {
   /** {@code keys} are lungo's own, which can never be revealed. */
   public SecretStore(List<Path> roots, Set<String> keys, Consumer<String> notices) {
     this.roots = roots;
-    this.survey = new SecretFileScanner(roots, List.of());
+    this.scanner = new SecretFileScanner(roots, List.of());
     this.keys = keys;
     this.notices = new Notices(notices);
   }
 
   /** Hides those of some variables or headers that are plainly credentials. */
-  public synchronized void learnCredentials(Map<String, String> variables) {
+  synchronized void learnCredentials(Map<String, String> variables) {
     for (Map.Entry<String, String> variable : variables.entrySet()) {
       String value = variable.getValue().replace("Bearer ", "");
       if (Secret.isSensitive(variable.getKey()) && !isPathOrReference(value)) {
@@ -95,22 +101,23 @@ public final class SecretStore {
   }
 
   /** Lets the model see the variable or key file of this name; {@code *} stands for all. */
-  public synchronized void reveal(String name) {
+  synchronized void reveal(String name) {
     revealed.add(name);
     masker = null;
   }
 
   /**
-   * Has the folders round the workspace searched once more, after the workspace and never in a
-   * hurry. Sandboxed commands can read them but not write them, so they are not watched as closely.
+   * Asks for one more search of the folders around the workspace. It runs after the search of the
+   * workspace, and not during a quick scan. Sandboxed commands can read those folders but not write
+   * them, so they are checked less often.
    */
-  public void searchAround(Supplier<List<Path>> folders) {
+  void searchNeighbours(Supplier<List<Path>> folders) {
     neighbours = folders;
   }
 
   /** While set, masking does not wait for a walk of the whole workspace. */
-  public void hurry(boolean on) {
-    hurried = on;
+  void setQuickScan(boolean on) {
+    quickScan = on;
   }
 
   /** The text with {@code [secret:NAME]} in place of each secret. Quick, and safe on any thread. */
@@ -118,19 +125,19 @@ public final class SecretStore {
     if (System.nanoTime() - refreshed >= FRESH_NANOS) {
       refreshIfDue();
     }
-    tellWarnings();
+    emitWarnings();
     return masker().mask(text, Strength.WEAK);
   }
 
   /** Tells the user what could not be searched. The caller must not hold this object's lock. */
-  void tellWarnings() {
+  void emitWarnings() {
     for (String warning = warnings.poll(); warning != null; warning = warnings.poll()) {
       notices.once(warning);
     }
   }
 
   /** Whether a file holds secrets, or by its name will. If it does, they are known from now on. */
-  public synchronized boolean holdsSecrets(Path file) {
+  synchronized boolean holdsSecrets(Path file) {
     if (SecretFiles.holdsSecrets(file) && Files.isRegularFile(file)) {
       watch(file);
     }
@@ -139,7 +146,7 @@ public final class SecretStore {
   }
 
   /** Whether any known file holds secrets. */
-  public synchronized boolean hasFiles() {
+  synchronized boolean hasFiles() {
     return sources.values().stream().anyMatch(source -> source.holdsAny);
   }
 
@@ -154,19 +161,19 @@ public final class SecretStore {
         .toList();
   }
 
-  /** Catches up with every change to the workspace. */
+  /** Finds and reads every secret file that has changed in the workspace. */
   synchronized void refresh() {
-    if (!hurried) {
-      survey.findChanges();
+    if (!quickScan) {
+      scanner.findChanges();
     }
-    for (Path file : survey.advance(hurried ? FIRST_GLANCE : Integer.MAX_VALUE)) {
+    for (Path file : scanner.advance(quickScan ? QUICK_SCAN_NAMES : Integer.MAX_VALUE)) {
       watch(file);
     }
     for (Map.Entry<Path, Source> source : sources.entrySet()) {
       read(source.getKey(), source.getValue());
     }
-    lookAround();
-    if (survey.isPartial()) {
+    scanNeighbours();
+    if (scanner.isPartial()) {
       warnings.add(
           "This workspace has too many folders to search them all for secrets. Start lungo in a narrower one.");
     }
@@ -174,28 +181,29 @@ public final class SecretStore {
   }
 
   /**
-   * Ends any hurry and catches up, but in a big workspace that was just checked, only with known
-   * files.
+   * Ends any quick scan and refreshes. In a large workspace that was just checked, only the known
+   * files are read again.
    */
   public synchronized void catchUp() {
-    hurried = false;
-    if (survey.isCostly()) {
+    quickScan = false;
+    if (scanner.isCostly()) {
       refreshIfDue();
       sources.forEach(this::read);
-      lookAround();
+      scanNeighbours();
     } else {
       refresh();
     }
   }
 
-  private void lookAround() {
+  private void scanNeighbours() {
     Supplier<List<Path>> due = neighbours;
-    if (due == null || hurried) {
+    if (due == null || quickScan) {
       return;
     }
     neighbours = null;
-    SecretFileScanner wider = around == null ? new SecretFileScanner(due.get(), roots) : around;
-    around = wider;
+    SecretFileScanner wider =
+        neighbourScanner == null ? new SecretFileScanner(due.get(), roots) : neighbourScanner;
+    neighbourScanner = wider;
     wider.findChanges();
     wider.advance(Integer.MAX_VALUE).forEach(this::watch);
     if (wider.isPartial()) {
@@ -240,14 +248,14 @@ public final class SecretStore {
   }
 
   /** Watches a file of secrets, which may lie anywhere or be a link. */
-  public synchronized void watch(Path file) {
+  synchronized void watch(Path file) {
     try {
       Path real = file.toRealPath();
       SecretFiles.Kind kind = SecretFiles.kind(String.valueOf(file.getFileName())).orElseThrow();
       sources.putIfAbsent(real, new Source(kind));
       read(real, Objects.requireNonNull(sources.get(real)));
     } catch (IOException missing) {
-      // If it comes into being, its folder changes and it is found again.
+      // If it is created later, its folder changes and it is found again.
     }
   }
 

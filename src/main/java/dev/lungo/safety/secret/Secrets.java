@@ -52,7 +52,7 @@ public final class Secrets implements Feature {
     for (SettingValue name : settings.get(REVEAL)) {
       store.reveal(name.text());
     }
-    store.searchAround(this::neighbours);
+    store.searchNeighbours(this::neighbours);
   }
 
   /** The text with {@code [secret:NAME]} in place of each secret. Safe on any thread. */
@@ -87,8 +87,8 @@ public final class Secrets implements Feature {
 
       @Override
       public void beforeTurn(Message.User prompt, Turn turn) {
-        store.hurry(firstTurn);
-        store.searchAround(Secrets.this::neighbours);
+        store.setQuickScan(firstTurn);
+        store.searchNeighbours(Secrets.this::neighbours);
       }
 
       @Override
@@ -101,8 +101,8 @@ public final class Secrets implements Feature {
       @Override
       public void afterTurn(Outcome outcome, Turn turn) {
         firstTurn = false;
-        store.hurry(false);
-        store.tellWarnings();
+        store.setQuickScan(false);
+        store.emitWarnings();
       }
     };
   }
@@ -120,7 +120,7 @@ public final class Secrets implements Feature {
 
   private SlashCommand.Reply showOrReveal(String arguments, Turn turn) {
     List<String> names = store.names();
-    store.tellWarnings();
+    store.emitWarnings();
     if (arguments.isEmpty()) {
       return new SlashCommand.Text(
           "Hidden from the model: "

@@ -16,7 +16,7 @@ final class ValueEncodings {
 
   private ValueEncodings() {}
 
-  /** The value itself, and as escapes in a string or a URL leave it: mostly readable. */
+  /** The value itself, and its escaped forms in JSON and URLs, which stay mostly readable. */
   static Set<String> escaped(String value) {
     String json = Json.write(Json.object().textNode(value));
     json = json.substring(1, json.length() - 1);
@@ -39,7 +39,7 @@ final class ValueEncodings {
             path.replace("%2F", "/")));
   }
 
-  /** The value in forms that look like nothing else. */
+  /** The value in forms that do not resemble ordinary text: Base64, hexadecimal and reversed. */
   static Set<String> scrambled(String value) {
     byte[] bytes = value.getBytes(UTF_8);
     Set<String> forms = new LinkedHashSet<>();

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What undo spares. */
+/** Undo leaves the user's own edits alone. */
 class UsersEditsTest {
   private Project project;
   private UndoFixture session;

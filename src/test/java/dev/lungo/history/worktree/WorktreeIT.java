@@ -24,7 +24,7 @@ class WorktreeIT {
   }
 
   @Test
-  void workStaysOutOfTheCheckoutAndCanBeTakenUpAgainAndUndone() throws Exception {
+  void workStaysOutOfTheCheckoutAndCanBeReopenedAndUndone() throws Exception {
     project.commitAll();
     try (ScriptedServer server =
         new ScriptedServer(

@@ -18,7 +18,7 @@ import net.jqwik.api.constraints.StringLength;
 class ShellReportsTest {
 
   @Property(seed = "1", tries = 300)
-  void outputAndReportsComeApartHoweverTheyAreSplit(
+  void outputAndReportsAreSeparatedHoweverTheyAreSplit(
       @ForAll @Size(max = 5)
           List<@Chars({'\036', '\0', 'a', 'b', 'é', '\n'}) @StringLength(max = 20) String> outputs,
       @ForAll @IntRange(min = 1, max = 9) int piece)

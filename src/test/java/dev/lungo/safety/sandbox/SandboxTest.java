@@ -75,7 +75,7 @@ class SandboxTest {
   }
 
   @Test
-  void workspaceAndTemporaryFolderMayBeSweptAway() throws Exception {
+  void workspaceAndTemporaryFolderMayBeDeleted() throws Exception {
     Path hosts = Files.createDirectory(folder.resolve("tmp"));
     project.environment.put("TMPDIR", hosts.toString());
 
@@ -156,7 +156,7 @@ class SandboxTest {
   }
 
   @Test
-  void gitThatFailsWithoutAWordStillGetsTheHint() throws Exception {
+  void gitThatFailsSilentlyStillGetsTheHint() throws Exception {
     project.write("a", "1");
     project.commitAll();
     project.write("a", "2");
@@ -168,7 +168,7 @@ class SandboxTest {
   }
 
   @Test
-  void whatTheSessionMadeMayGoUnaskedButNothingOfTheUsers() throws Exception {
+  void whatTheSessionMadeMayBeDeletedUnaskedButNothingOfTheUsers() throws Exception {
     project.write(".gitignore", "build/\ntarget/\ndata/\nout/\nmixed/\n");
     project.write("data/db", "mine");
     project.write("data/kept", "mine");
@@ -226,7 +226,7 @@ class SandboxTest {
   }
 
   @Test
-  void credentialsAreOutOfSightButTheProjectsEnvIsNot() throws Exception {
+  void credentialsAreHiddenButTheProjectsEnvIsNot() throws Exception {
     project.settings(
         "{\"sandbox\": {\"hide\": [\"~/diary\"], \"read\": [\"~/.kube\"]}, \"model\": \"hush\"}");
     project.write(".env", "A=open\n");
@@ -302,7 +302,7 @@ class SandboxTest {
   }
 
   @Test
-  void hostsPortsTakeTheNetwork() throws IOException {
+  void hostsPortsNeedTheNetwork() throws IOException {
     try (ServerSocket server = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
       String connect = "echo > /dev/tcp/127.0.0.1/" + server.getLocalPort() + " && echo reached";
       ScriptedModel model =

@@ -56,7 +56,7 @@ class SecretMaskerTest {
   }
 
   @Test
-  void ordinaryValuesDoNotRiddleOrdinaryText() {
+  void ordinaryValuesAreNotMaskedInOrdinaryText() {
     String file =
         """
         DEBUG=true

@@ -8,13 +8,16 @@ import dev.lungo.platform.text.PlainText;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Diffs in colour. Control characters are spelt out, as they are part of what changes. */
+/**
+ * Renders diffs in colour. Control characters are shown as escapes, since they are part of the
+ * change.
+ */
 public final class DiffView {
   private DiffView() {}
 
   /** A patch, such as {@code git diff} prints. */
   public static List<StyledLine> unified(String patch) {
-    return patch.lines().map(line -> inkOfPatch(line).of(PlainText.reveal(line))).toList();
+    return patch.lines().map(line -> styleOfPatchLine(line).of(PlainText.reveal(line))).toList();
   }
 
   /** Such as "+3 -1", or a size for a file that is not text. */
@@ -28,7 +31,7 @@ public final class DiffView {
         : added.plus(TextStyle.BAD.of(" -" + diff.removed()));
   }
 
-  /** The changed lines with their numbers, and if asked for, the lines round them. */
+  /** The changed lines with their numbers and, if {@code context} is set, the lines around them. */
   static List<StyledLine> numbered(LineDiff diff, boolean context, int columns) {
     int highest = 0;
     for (LineDiff.Hunk hunk : diff.hunks()) {
@@ -49,8 +52,8 @@ public final class DiffView {
           StyledLine gutter =
               TextStyle.DIM
                   .of(" ".repeat(4 + digits - number.length()) + number + " ")
-                  .plus(inkOf(sign).of(sign + " "));
-          StyledLine text = inkOf(sign).of(PlainText.reveal(line.substring(1)));
+                  .plus(styleOf(sign).of(sign + " "));
+          StyledLine text = styleOf(sign).of(PlainText.reveal(line.substring(1)));
           for (StyledLine piece : text.fold(columns - gutter.width())) {
             rows.add(gutter.plus(piece));
             gutter = StyledLine.spaces(gutter.width());
@@ -63,14 +66,16 @@ public final class DiffView {
     return rows;
   }
 
-  private static TextStyle inkOfPatch(String line) {
+  private static TextStyle styleOfPatchLine(String line) {
     if (line.startsWith("+++ ") || line.startsWith("--- ") || line.startsWith("diff ")) {
       return TextStyle.BOLD;
     }
-    return line.startsWith("@@") ? TextStyle.ACCENT : inkOf(line.isEmpty() ? ' ' : line.charAt(0));
+    return line.startsWith("@@")
+        ? TextStyle.ACCENT
+        : styleOf(line.isEmpty() ? ' ' : line.charAt(0));
   }
 
-  private static TextStyle inkOf(char sign) {
+  private static TextStyle styleOf(char sign) {
     return switch (sign) {
       case '+' -> TextStyle.GOOD;
       case '-' -> TextStyle.BAD;
