@@ -108,15 +108,19 @@ public final class HostShell implements Shell, AutoCloseable {
   }
 
   /**
-   * Creates a private folder in {@code parent}, which must exist. It is deleted once every child
-   * has ended. This does not work on Windows.
+   * Creates a private folder in {@code parent}. It is deleted once every child has ended. This does
+   * not work on Windows.
    */
   public synchronized Path temporaryFolder(Path parent) throws IOException {
     startCleanupProcess();
+    var ownerOnly =
+        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
+    if (!Files.isDirectory(parent)) {
+      Files.createDirectories(parent, ownerOnly);
+    }
     Path folder = parent.toRealPath().resolve("lungo-" + Ids.next());
     Objects.requireNonNull(cleanup).deleteAtExit(folder);
-    return Files.createDirectory(
-        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    return Files.createDirectory(folder, ownerOnly);
   }
 
   /** Runs {@code work} unless this shell is closed. {@link #close} waits for it. */

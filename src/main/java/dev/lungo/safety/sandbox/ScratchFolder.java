@@ -3,7 +3,6 @@ package dev.lungo.safety.sandbox;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.lungo.conversation.Ids;
-import dev.lungo.platform.files.PrivateFiles;
 import dev.lungo.platform.process.HostShell;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -90,7 +89,7 @@ final class ScratchFolder {
     IOException failure = new IOException();
     for (Path parent : parents) {
       try {
-        Path made = host.temporaryFolder(PrivateFiles.folder(parent));
+        Path made = host.temporaryFolder(parent);
         Files.createDirectory(made.resolve("tmp"));
         Files.createFile(made.resolve("empty"));
         return made;

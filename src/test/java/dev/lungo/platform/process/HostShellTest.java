@@ -44,6 +44,14 @@ class HostShellTest {
   }
 
   @Test
+  void aClosedShellCreatesNoFolder() {
+    host.close();
+    assertThatThrownBy(() -> host.temporaryFolder(folder.resolve("late")))
+        .hasMessageContaining("closing");
+    assertThat(folder.resolve("late")).doesNotExist();
+  }
+
+  @Test
   void missingProgramIsNamed() {
     assertThatThrownBy(() -> host.spawn(List.of("no-such-thing"), folder, Map.of()))
         .hasMessage("Cannot run no-such-thing: there is no such program.");
