@@ -11,28 +11,28 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What a snapshot looks at.
+ * The folders that a snapshot covers, and those that it leaves out.
  *
  * @param home neither it nor a root above it is ever snapshotted
- * @param own lungo's own folders, which are passed over if they lie in a root
+ * @param lungoFolders lungo's own folders, which are skipped if they lie in a root
  * @param environment says where the user's own ignore file is
  */
-public record SnapshotScope(
-    Workspace workspace, Path home, List<Path> own, Map<String, String> environment) {
+record SnapshotScope(
+    Workspace workspace, Path home, List<Path> lungoFolders, Map<String, String> environment) {
 
   /** Whether a folder lies in the workspace, or in any worktree of its repository. */
   boolean isRelated(Path folder) {
     try {
       return Files.isDirectory(folder)
           && (folder.startsWith(workspace.root())
-              || Files.isSameFile(gitFolder(folder), gitFolder(workspace.root())));
+              || Files.isSameFile(commonFolder(folder), commonFolder(workspace.root())));
     } catch (IOException noRepository) {
       return false;
     }
   }
 
-  private static Path gitFolder(Path folder) {
-    return GitRepository.sharedFolder(GitRepository.rootOf(folder));
+  private static Path commonFolder(Path folder) {
+    return GitRepository.commonFolder(GitRepository.rootOf(folder));
   }
 
   /** Names a few of some paths, on one line. */

@@ -16,10 +16,17 @@ import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 
-/** A checkout of its own for one run at a time, on the branch {@code lungo/NAME}. */
+/**
+ * A separate git checkout on the branch {@code lungo/NAME}, for {@code --worktree}. A lock file
+ * keeps a second run out of it. At the end it is removed if it is new and unchanged.
+ */
 public final class Worktree {
+  /** Long enough to check out a very large repository. */
+  private static final Duration GIT_LIMIT = Duration.ofMinutes(30);
+
   private final Git git;
   private final Path workspace;
   private final Path top;
@@ -41,11 +48,11 @@ public final class Worktree {
   }
 
   /**
-   * Makes a worktree at the workspace's last commit, or takes up the one of this name.
+   * Creates a worktree at the workspace's last commit, or reopens the one with this name.
    *
    * @param parent where this workspace's worktrees are kept
-   * @param name empty for a new one with a name of its own
-   * @throws UsageException if there is no git, repository or commit, or the name will not do
+   * @param name the worktree's name, or empty for a new worktree with a random name
+   * @throws UsageException if there is no git, repository or commit, or the name is invalid
    */
   public static Worktree open(
       Path workspace, Path parent, String name, Map<String, String> environment) {
@@ -56,16 +63,17 @@ public final class Worktree {
               + PlainText.line(name, 80)
               + "'.");
     }
-    Git git = new Git(environment);
-    Git.Result head = git.run(workspace, "rev-parse", "--verify", "HEAD");
+    Git git = new Git(workspace, environment);
+    Git.Result head = git.manageCheckout(workspace, GIT_LIMIT, "rev-parse", "--verify", "HEAD");
     if (!head.ok()) {
       throw new UsageException(
           "--worktree needs git, and a repository with a commit: "
-              + PlainText.line(head.text(), 200));
+              + PlainText.line(head.error(), 200));
     }
     try {
       Path home = PrivateFiles.folder(parent).toRealPath();
-      Worktree worktree = new Worktree(git, workspace, home.resolve(own), own, claim(home, own));
+      Worktree worktree =
+          new Worktree(git, workspace, home.resolve(own), own, acquireLock(home, own));
       try {
         worktree.checkOut(home);
       } catch (IOException | UsageException failure) {
@@ -94,18 +102,16 @@ public final class Worktree {
   }
 
   /**
-   * Removes a worktree and branch that this run made and that hold nothing new, not even an ignored
-   * file. Returns a line on what is kept, or nothing.
+   * Removes the worktree and its branch if this run created them and they hold nothing new, not
+   * even an ignored file. Returns a line that tells the user what was kept, or an empty string.
    */
   public synchronized String tidy() {
     if (!lock.isOpen()) {
       return "";
     }
     try (lock) {
-      if (!reused
-          && isUntouched()
-          && git.run(workspace, "worktree", "remove", top.toString()).ok()) {
-        git.run(workspace, "update-ref", "-d", "refs/heads/" + branch, start);
+      if (!reused && isUntouched() && git(workspace, "worktree", "remove", top.toString()).ok()) {
+        git(workspace, "update-ref", "-d", "refs/heads/" + branch, start);
         Files.deleteIfExists(top.resolveSibling(name + ".lock"));
         return "";
       }
@@ -122,38 +128,46 @@ public final class Worktree {
   }
 
   private boolean isUntouched() {
-    Git.Result status =
-        git.run(top, "status", "--porcelain", "--ignored", "--untracked-files=normal");
+    Git.Result status = git(top, "status", "--porcelain", "--ignored", "--untracked-files=normal");
     return status.ok()
-        && status.text().isEmpty()
-        && git.run(top, "rev-parse", "HEAD").text().equals(start);
+        && status.out().isEmpty()
+        && status.error().isEmpty()
+        && head().equals(start);
   }
 
   private void checkOut(Path home) throws IOException {
     reused = Files.exists(top.resolve(".git"));
     if (!reused) {
-      reused = git.run(workspace, "rev-parse", "--verify", "refs/heads/" + branch).ok();
-      // Git may trip over another worktree that is only half made.
+      reused = git(workspace, "rev-parse", "--verify", "refs/heads/" + branch).ok();
+      // Git can fail while another worktree is half created, so runs take turns here.
       try (FileChannel queue = FileChannel.open(home.resolve(".queue"), CREATE, WRITE);
           FileLock unused = queue.lock()) {
         // Forgets a worktree whose folder was deleted by hand.
-        git.run(workspace, "worktree", "remove", top.toString());
+        git(workspace, "worktree", "remove", top.toString());
         Git.Result added =
             reused
-                ? git.run(workspace, "worktree", "add", "-q", top.toString(), branch)
-                : git.run(workspace, "worktree", "add", "-q", "-b", branch, top.toString());
+                ? git(workspace, "worktree", "add", "-q", top.toString(), branch)
+                : git(workspace, "worktree", "add", "-q", "-b", branch, top.toString());
         if (!added.ok()) {
-          throw new UsageException("Cannot make a worktree: " + PlainText.line(added.text(), 300));
+          throw new UsageException("Cannot make a worktree: " + PlainText.line(added.error(), 300));
         }
       }
     }
-    start = git.run(top, "rev-parse", "HEAD").text();
+    start = head();
     folder =
         Files.createDirectories(top.resolve(GitRepository.rootOf(workspace).relativize(workspace)));
   }
 
+  private String head() {
+    return git(top, "rev-parse", "HEAD").out().strip();
+  }
+
+  private Git.Result git(Path in, String... arguments) {
+    return git.manageCheckout(in, GIT_LIMIT, arguments);
+  }
+
   /** The lock lasts until it is closed or the process ends. */
-  private static FileChannel claim(Path home, String name) throws IOException {
+  private static FileChannel acquireLock(Path home, String name) throws IOException {
     FileChannel lock = FileChannel.open(home.resolve(name + ".lock"), CREATE, WRITE);
     try {
       if (lock.tryLock() != null) {

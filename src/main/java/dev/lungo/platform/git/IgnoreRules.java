@@ -1,15 +1,17 @@
 package dev.lungo.platform.git;
 
-import dev.lungo.platform.files.FileTree;
 import dev.lungo.platform.files.Glob;
-import dev.lungo.platform.files.TextFile;
-import java.io.IOException;
+import dev.lungo.platform.files.Workspace;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Git's ignore rules as they stand in one folder: a chain with the strongest rule first. */
+/**
+ * The git ignore rules that apply in one folder, as a linked list with the strongest rule first.
+ * JGit's rules are not used here: they match with backtracking regular expressions, so one line in
+ * a project's {@code .gitignore} could stall every walk.
+ */
 public final class IgnoreRules {
   public static final IgnoreRules NONE = new IgnoreRules(null, "", 0);
 
@@ -30,16 +32,19 @@ public final class IgnoreRules {
     glob = new Glob(foldersOnly ? pattern.substring(0, pattern.length() - 1) : pattern);
   }
 
-  /** The rules that hold in {@code top} before any {@code .gitignore}: the user's, the clone's. */
+  /**
+   * The rules that apply in {@code top} before any {@code .gitignore} is read: the user's global
+   * ignore file, and the repository's {@code info/exclude}.
+   */
   public static IgnoreRules outermost(Path top, Map<String, String> environment) {
     Path home = Path.of(environment.getOrDefault("HOME", "/"));
     String xdg = environment.getOrDefault("XDG_CONFIG_HOME", "");
     Path git = (xdg.isEmpty() ? home.resolve(".config") : Path.of(xdg)).resolve("git");
-    Path repository = GitRepository.sharedFolder(top);
+    Path repository = GitRepository.commonFolder(top);
     Path global = git.resolve("ignore");
     for (Path config :
         List.of(git.resolve("config"), home.resolve(".gitconfig"), repository.resolve("config"))) {
-      for (String line : lines(config)) {
+      for (String line : GitRepository.lines(config)) {
         String[] setting = line.split("=", 2);
         if (setting.length == 2 && setting[0].strip().equalsIgnoreCase("excludesFile")) {
           String name = setting[1].strip().replace("\"", "");
@@ -50,11 +55,13 @@ public final class IgnoreRules {
     return NONE.plus(global, top).plus(repository.resolve("info/exclude"), top);
   }
 
-  /** These rules, overruled by those in a file, whose patterns start from {@code folder}. */
+  /**
+   * These rules plus the stronger ones in a file, whose patterns are relative to {@code folder}.
+   */
   public IgnoreRules plus(Path file, Path folder) {
-    int start = FileTree.prefixLength(folder);
+    int start = Workspace.prefixLength(folder);
     IgnoreRules rules = this;
-    for (String line : lines(file)) {
+    for (String line : GitRepository.lines(file)) {
       int end = line.length();
       while (line.startsWith(" ", end - 1) && !line.startsWith("\\", end - 2)) {
         end--;
@@ -73,14 +80,5 @@ public final class IgnoreRules {
       }
     }
     return false;
-  }
-
-  /** As in git, a file that cannot be read has no rules. */
-  static List<String> lines(Path file) {
-    try {
-      return TextFile.read(file).map(text -> List.of(text.split("\n"))).orElse(List.of());
-    } catch (IOException unreadable) {
-      return List.of();
-    }
   }
 }

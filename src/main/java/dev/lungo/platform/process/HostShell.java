@@ -3,7 +3,6 @@ package dev.lungo.platform.process;
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 
 import dev.lungo.conversation.Ids;
-import dev.lungo.platform.files.PrivateFiles;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -21,19 +20,20 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Starts processes with the user's own rights. Each is in a session of its own, so it cannot touch
- * the terminal and Ctrl-C does not reach it, and none outlives lungo, even if lungo is killed.
+ * Starts processes outside the sandbox, with the user's own rights. Each has its own POSIX session,
+ * so it cannot use the terminal and Ctrl-C does not reach it. None outlives lungo, even if lungo is
+ * killed.
  */
 public final class HostShell implements Shell, AutoCloseable {
   public static final boolean WINDOWS = File.separatorChar == '\\';
 
-  private static final List<String> SYSTEM = List.of("/usr/bin", "/bin");
+  private static final ProgramPath SYSTEM = new ProgramPath(List.of("/usr/bin", "/bin"));
 
   private final Map<String, String> environment;
   private final String markPrefix = Ids.next();
   private final Set<ChildProcess> children = new HashSet<>();
   private final RunnerPool runners = new RunnerPool(this);
-  private @Nullable CleanupProcess reaper;
+  private @Nullable CleanupProcess cleanup;
   private volatile boolean closed;
 
   /** Children get {@code environment}, and inherit nothing. */
@@ -56,8 +56,8 @@ public final class HostShell implements Shell, AutoCloseable {
     String name = words.get(0);
     Optional<Path> program =
         name.contains("/") || name.contains(File.separator)
-            ? runnable(directory.resolve(name))
-            : find(name, folders(variables.containsKey("PATH") ? variables : environment));
+            ? ProgramPath.executable(directory.resolve(name))
+            : ProgramPath.of(variables.containsKey("PATH") ? variables : environment).find(name);
     if (!Files.isDirectory(directory)) {
       throw new IOException("The folder " + directory + " no longer exists.");
     } else if (program.isEmpty()) {
@@ -71,11 +71,14 @@ public final class HostShell implements Shell, AutoCloseable {
     return launch(builder);
   }
 
-  /** The words that run a script in bash, or sh where there is none, or PowerShell on Windows. */
+  /**
+   * The command line that runs a script: in bash, in sh if bash is missing, or in PowerShell on
+   * Windows.
+   */
   public List<String> script(String text) {
     if (!WINDOWS) {
       return List.of(
-          find("bash", SYSTEM).or(() -> find("bash")).map(Path::toString).orElse("/bin/sh"),
+          SYSTEM.find("bash").or(() -> find("bash")).map(Path::toString).orElse("/bin/sh"),
           "-c",
           text);
     }
@@ -96,24 +99,31 @@ public final class HostShell implements Shell, AutoCloseable {
 
   /** The absolute folders of the children's {@code PATH}. */
   public List<String> path() {
-    return folders(environment);
+    return ProgramPath.of(environment).folders();
   }
 
   /** A program on the children's {@code PATH}. */
   public Optional<Path> find(String program) {
-    return find(program, path());
+    return ProgramPath.of(environment).find(program);
   }
 
-  /** Makes a private folder that is deleted once every child has ended. Not for Windows. */
+  /**
+   * Creates a private folder in {@code parent}. It is deleted once every child has ended. This does
+   * not work on Windows.
+   */
   public synchronized Path temporaryFolder(Path parent) throws IOException {
-    prepareReaper();
-    Path folder = PrivateFiles.folder(parent).toRealPath().resolve("lungo-" + Ids.next());
-    Objects.requireNonNull(reaper).deleteAtExit(folder);
-    return Files.createDirectory(
-        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    startCleanupProcess();
+    var ownerOnly =
+        PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
+    if (!Files.isDirectory(parent)) {
+      Files.createDirectories(parent, ownerOnly);
+    }
+    Path folder = parent.toRealPath().resolve("lungo-" + Ids.next());
+    Objects.requireNonNull(cleanup).deleteAtExit(folder);
+    return Files.createDirectory(folder, ownerOnly);
   }
 
-  /** Runs {@code work} unless this is closed, and holds up {@link #close} meanwhile. */
+  /** Runs {@code work} unless this shell is closed. {@link #close} waits for it. */
   public synchronized void whileOpen(Runnable work) {
     if (!closed) {
       work.run();
@@ -129,8 +139,8 @@ public final class HostShell implements Shell, AutoCloseable {
       all = List.copyOf(children);
     }
     if (!all.isEmpty()) {
-      BackgroundThreads.run(
-          "close", () -> all.forEach(ChildProcess::endInput)); // A stuck writer could block it.
+      // On another thread, because a write that is stuck would block this.
+      BackgroundThreads.run("close", () -> all.forEach(ChildProcess::endInput));
     }
     List<Process> busy = new ArrayList<>();
     for (ChildProcess child : all) {
@@ -143,90 +153,64 @@ public final class HostShell implements Shell, AutoCloseable {
     }
     synchronized (this) {
       children.clear();
-      if (reaper != null) {
-        reaper.watch(children);
-        reaper.close();
+      if (cleanup != null) {
+        cleanup.watch(children);
+        cleanup.close();
       }
     }
   }
 
   private synchronized ChildProcess launch(ProcessBuilder builder) throws IOException {
-    prepareReaper();
+    startCleanupProcess();
     String mark = markPrefix + Ids.next();
     builder.environment().put(ProcessTree.MARK, mark);
     ChildProcess child = new ChildProcess(builder.start(), mark);
     children.add(child);
-    if (reaper != null) {
-      reaper.watch(children);
+    if (cleanup != null) {
+      cleanup.watch(children);
     }
     child.process().onExit().thenRun(() -> forgetIfGone(child));
     return child;
   }
 
-  /** The system may give the number of an empty session to a stranger, who must not be killed. */
+  /**
+   * Stops tracking a child once its session is empty. The system may reuse the session's id for an
+   * unrelated process, which must not be killed.
+   */
   private void forgetIfGone(ChildProcess child) {
     if (!closed && child.members(Set.of()).isEmpty()) {
       synchronized (this) {
-        if (children.remove(child) && reaper != null) {
-          reaper.watch(children);
+        if (children.remove(child) && cleanup != null) {
+          cleanup.watch(children);
         }
       }
     }
   }
 
-  private void prepareReaper() throws IOException {
+  private void startCleanupProcess() throws IOException {
     if (closed) {
       throw new IOException("lungo is closing.");
-    } else if (reaper == null && !WINDOWS) {
+    } else if (cleanup == null && !WINDOWS) {
       ProcessBuilder shell = inNewSession(List.of("/bin/sh")).directory(new File("/"));
-      shell.environment().put("PATH", String.join(":", SYSTEM) + ":" + String.join(":", path()));
-      reaper = new CleanupProcess(shell, markPrefix);
+      shell
+          .environment()
+          .put("PATH", String.join(":", SYSTEM.folders()) + ":" + String.join(":", path()));
+      cleanup = new CleanupProcess(shell, markPrefix);
     }
   }
 
   /** The JDK cannot start a session, and macOS has no {@code setsid} program. */
   private ProcessBuilder inNewSession(List<String> words) {
     List<String> line = new ArrayList<>();
-    Optional<Path> setsid = find("setsid", SYSTEM).or(() -> find("setsid"));
+    Optional<Path> setsid = SYSTEM.find("setsid").or(() -> find("setsid"));
     if (setsid.isPresent() && !WINDOWS) {
       line.add(setsid.get().toString());
-    } else if (find("perl", SYSTEM).isPresent()) {
+    } else if (SYSTEM.find("perl").isPresent()) {
       line.addAll(List.of("/usr/bin/perl", "-MPOSIX", "-e", "setsid; exec {$ARGV[0]} @ARGV", "--"));
     }
     line.addAll(words);
     ProcessBuilder builder = new ProcessBuilder(line);
     builder.environment().clear();
     return builder;
-  }
-
-  private static List<String> folders(Map<String, String> variables) {
-    String path = variables.getOrDefault("PATH", variables.getOrDefault("Path", "/usr/bin:/bin"));
-    List<String> folders = new ArrayList<>();
-    for (String folder : path.split(File.pathSeparator, -1)) {
-      if (new File(folder).isAbsolute()) {
-        folders.add(folder);
-      }
-    }
-    return folders;
-  }
-
-  private static Optional<Path> find(String program, List<String> folders) {
-    for (String folder : folders) {
-      Optional<Path> found = runnable(Path.of(folder, program));
-      if (found.isPresent()) {
-        return found;
-      }
-    }
-    return Optional.empty();
-  }
-
-  private static Optional<Path> runnable(Path program) {
-    for (String ending : WINDOWS ? List.of(".exe", ".cmd", ".bat", "") : List.of("")) {
-      File file = new File(program + ending);
-      if (file.isFile() && file.canExecute()) {
-        return Optional.of(file.toPath());
-      }
-    }
-    return Optional.empty();
   }
 }

@@ -17,8 +17,6 @@ import dev.lungo.provider.Providers;
 import dev.lungo.tool.Feature;
 import dev.lungo.tool.Interceptor;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -54,7 +52,7 @@ public final class Secrets implements Feature {
     for (SettingValue name : settings.get(REVEAL)) {
       store.reveal(name.text());
     }
-    store.searchAround(this::neighbours);
+    store.searchNeighbours(this::neighbours);
   }
 
   /** The text with {@code [secret:NAME]} in place of each secret. Safe on any thread. */
@@ -89,8 +87,8 @@ public final class Secrets implements Feature {
 
       @Override
       public void beforeTurn(Message.User prompt, Turn turn) {
-        store.hurry(firstTurn);
-        store.searchAround(Secrets.this::neighbours);
+        store.setQuickScan(firstTurn);
+        store.searchNeighbours(Secrets.this::neighbours);
       }
 
       @Override
@@ -103,8 +101,8 @@ public final class Secrets implements Feature {
       @Override
       public void afterTurn(Outcome outcome, Turn turn) {
         firstTurn = false;
-        store.hurry(false);
-        store.tellWarnings();
+        store.setQuickScan(false);
+        store.emitWarnings();
       }
     };
   }
@@ -122,7 +120,7 @@ public final class Secrets implements Feature {
 
   private SlashCommand.Reply showOrReveal(String arguments, Turn turn) {
     List<String> names = store.names();
-    store.tellWarnings();
+    store.emitWarnings();
     if (arguments.isEmpty()) {
       return new SlashCommand.Text(
           "Hidden from the model: "
@@ -142,17 +140,9 @@ public final class Secrets implements Feature {
   /** The folders around the workspace: its repository, and a linked worktree's main checkout. */
   private List<Path> neighbours() {
     List<Path> folders = new ArrayList<>(List.of(repository));
-    Path git = repository.resolve(".git");
-    try {
-      if (Files.isRegularFile(git)) {
-        Path own = repository.resolve(Files.readString(git).replace("gitdir:", "").strip());
-        Path common = own.resolve(Files.readString(own.resolve("commondir")).strip()).toRealPath();
-        if (common.endsWith(".git")) {
-          folders.add(common.resolve("..").normalize());
-        }
-      }
-    } catch (IOException | InvalidPathException notWorktree) {
-      // A submodule has such a file too, but no common folder.
+    Path common = GitRepository.commonFolder(repository);
+    if (common.endsWith(".git") && !common.equals(GitRepository.gitFolder(repository))) {
+      folders.add(common.resolve("..").normalize());
     }
     folders.removeIf(this::holdsHome);
     return folders;
