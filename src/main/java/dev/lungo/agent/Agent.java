@@ -62,7 +62,7 @@ public final class Agent implements AutoCloseable {
       Receipt receipt = assembly.receipts.finishTurn(turn);
       Duration took = Duration.ofNanos(System.nanoTime() - begun);
       var ended = new AgentEvent.TurnEnded(outcome, receipt, turn.usage(), turn.steps(), took);
-      assembly.compaction.note(receipt, turn.transcript());
+      assembly.compaction.recordChanges(receipt, turn.transcript());
       assembly.sessions.record(ended);
       turn.emit(ended);
       return outcome;

@@ -40,12 +40,12 @@ final class FullContext implements Context {
           }
 
           @Override
-          public void callBegun(String tool, String arguments) {
+          public void callStarted(String tool, String arguments) {
             tools.expect(tool, arguments);
           }
 
           @Override
-          public void wholeCall(ToolCall call) {
+          public void callCompleted(ToolCall call) {
             tools.startEarly(call, turn);
           }
         };

@@ -30,7 +30,9 @@ final class UndoCommand implements Callable<Integer> {
     UndoHistory history = Undo.history(launch.settings());
     UndoReport report = history.undo(conflicts.onConflict(), all);
     Optional<Path> other =
-        report.result() == UndoReport.Result.NOTHING_TO_DO ? history.elsewhere() : Optional.empty();
+        report.result() == UndoReport.Result.NOTHING_TO_DO
+            ? history.otherWorkspace()
+            : Optional.empty();
     if (other.isPresent()) {
       report =
           new UndoReport(

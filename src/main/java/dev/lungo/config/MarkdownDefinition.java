@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  *     review/SKILL.md}
  * @param fromProject whether it came with the project, and not from the user's own folders
  */
-public record MarkdownDefinition(String name, Path file, FrontMatter page, boolean fromProject) {
+public record MarkdownDefinition(String name, Path file, FrontMatter content, boolean fromProject) {
   private static final int MOST_FILES = 500;
   private static final int DEPTH = 3;
 
@@ -63,9 +63,9 @@ public record MarkdownDefinition(String name, Path file, FrontMatter page, boole
 
   /** The {@code description} field, or else the first line of the text. */
   public String description() {
-    String given = page.text("description");
+    String given = content.text("description");
     return PlainText.line(
-        given.isEmpty() ? page.body().lines().findFirst().orElse("") : given, 1024);
+        given.isEmpty() ? content.body().lines().findFirst().orElse("") : given, 1024);
   }
 
   private static void collect(

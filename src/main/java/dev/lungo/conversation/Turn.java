@@ -16,7 +16,7 @@ public final class Turn {
   private final UnaryOperator<String> mask;
   private final Cancellation cancellation;
   private final @Nullable Turn parent;
-  private final Mode ceiling;
+  private final Mode widestMode;
   private final StringBuilder unfinished = new StringBuilder();
   private Usage usage = Usage.NONE;
   private int steps;
@@ -33,17 +33,17 @@ public final class Turn {
     this.mask = mask;
     this.cancellation = new Cancellation();
     this.parent = null;
-    this.ceiling = Mode.BYPASS;
+    this.widestMode = Mode.BYPASS;
   }
 
-  private Turn(Turn parent, Transcript transcript, Consumer<AgentEvent> listener, Mode ceiling) {
+  private Turn(Turn parent, Transcript transcript, Consumer<AgentEvent> listener, Mode widestMode) {
     this.id = parent.id;
     this.transcript = transcript;
     this.listener = listener;
     this.mask = parent.mask;
     this.cancellation = parent.cancellation.child();
     this.parent = parent;
-    this.ceiling = ceiling;
+    this.widestMode = widestMode;
   }
 
   /**
@@ -52,7 +52,7 @@ public final class Turn {
    */
   public Turn delegate(String name, Transcript own, Mode widest) {
     Consumer<AgentEvent> relay = event -> emit(new AgentEvent.Subagent(name, event));
-    Mode narrower = widest.compareTo(ceiling) < 0 ? widest : ceiling;
+    Mode narrower = widest.compareTo(widestMode) < 0 ? widest : widestMode;
     return new Turn(this, own, relay, narrower);
   }
 
@@ -60,8 +60,8 @@ public final class Turn {
    * A turn for a request that the user should not see, such as a summary. Its usage counts towards
    * this turn.
    */
-  public Turn aside() {
-    return new Turn(this, new Transcript(), event -> {}, ceiling);
+  public Turn sideTurn() {
+    return new Turn(this, new Transcript(), event -> {}, widestMode);
   }
 
   public String id() {
@@ -74,8 +74,8 @@ public final class Turn {
   }
 
   /** The most permissive mode that this turn may use, whatever the session's mode is. */
-  public Mode ceiling() {
-    return ceiling;
+  public Mode widestMode() {
+    return widestMode;
   }
 
   public Transcript transcript() {

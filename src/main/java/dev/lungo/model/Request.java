@@ -29,9 +29,9 @@ public record Request(
     default void sent() {}
 
     /** A call has begun to stream. The arguments are the first part of its JSON. */
-    default void callBegun(String tool, String arguments) {}
+    default void callStarted(String tool, String arguments) {}
 
     /** The next call has all its arguments, though the reply still streams and may yet fail. */
-    default void wholeCall(ToolCall call) {}
+    default void callCompleted(ToolCall call) {}
   }
 }

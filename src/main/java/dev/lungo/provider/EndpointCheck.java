@@ -143,7 +143,9 @@ final class EndpointCheck {
       results.accept(
           CheckResult.failed(
               "window",
-              size + " tokens is too small for most work. " + endpoint.preset().widening()));
+              size
+                  + " tokens is too small for most work. "
+                  + endpoint.preset().largerWindowAdvice()));
     } else {
       results.accept(CheckResult.ok("window", size + " tokens"));
     }

@@ -222,7 +222,7 @@ public final class EndpointSetup {
         settings, EndpointChoice.picked(settings, choice.provider(), choice.baseUrl()));
   }
 
-  private static Endpoint.Key typedKey(Choice choice) {
+  private static Endpoint.ApiKey typedKey(Choice choice) {
     return ApiKeySearch.checked(choice.key(), "what you typed");
   }
 }

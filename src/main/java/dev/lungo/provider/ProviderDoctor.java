@@ -80,7 +80,7 @@ public final class ProviderDoctor {
     String origin = named.choice.isDefault() ? "the default" : named.choice.origin();
     results.accept(
         CheckResult.ok("endpoint", named.name() + " at " + named.url + " (" + origin + ")"));
-    Endpoint.Key apiKey = named.key();
+    Endpoint.ApiKey apiKey = named.key();
     results.accept(
         CheckResult.ok("key", apiKey.value().isEmpty() ? "none" : "set (" + apiKey.origin() + ")"));
     for (Key<?> key : List.of(EndpointKeys.MODEL, EndpointKeys.CONTEXT_WINDOW)) {

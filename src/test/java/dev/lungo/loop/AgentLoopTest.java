@@ -187,7 +187,7 @@ class AgentLoopTest {
         play(
             tool("look", Tool.Scheduling.READ_ONLY, (args, call) -> args.text()),
             request -> {
-              request.observer().wholeCall(look);
+              request.observer().callCompleted(look);
               Project.await("the read", () -> !ran.isEmpty());
               return new Message.Assistant("", List.of(look));
             });
@@ -205,7 +205,7 @@ class AgentLoopTest {
     play(
         tool("look", Tool.Scheduling.READ_ONLY, (args, call) -> ""),
         request -> {
-          all.forEach(request.observer()::wholeCall);
+          all.forEach(request.observer()::callCompleted);
           Thread.sleep(100);
           return new Message.Assistant("", all);
         });
@@ -227,7 +227,7 @@ class AgentLoopTest {
         play(
             look,
             request -> {
-              request.observer().wholeCall(new ToolCall("1", "look", "{\"text\":\"void\"}"));
+              request.observer().callCompleted(new ToolCall("1", "look", "{\"text\":\"void\"}"));
               Project.await("the read", () -> !ran.isEmpty());
               request.observer().sent();
               return call("echo", "text", "real").reply(request);

@@ -1,8 +1,8 @@
 package dev.lungo.builtin.files;
 
 import dev.lungo.conversation.Cancellation;
-import dev.lungo.platform.files.FileTree;
 import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.tree.FileTree;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package dev.lungo.builtin.files;
 
 import dev.lungo.conversation.Cancellation;
-import dev.lungo.platform.files.FileTree;
+import dev.lungo.platform.tree.FileTree;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;

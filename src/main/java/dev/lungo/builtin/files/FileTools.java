@@ -2,8 +2,8 @@ package dev.lungo.builtin.files;
 
 import dev.lungo.config.Settings;
 import dev.lungo.platform.document.DependencyJars;
-import dev.lungo.platform.files.FileTree;
 import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.tree.FileTree;
 import dev.lungo.provider.Providers;
 import dev.lungo.safety.secret.Secrets;
 import dev.lungo.tool.Feature;

@@ -5,10 +5,10 @@ import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
-import dev.lungo.platform.files.BoundedResults;
-import dev.lungo.platform.files.FileTree;
 import dev.lungo.platform.files.GlobArgument;
-import dev.lungo.platform.files.SkipTracker;
+import dev.lungo.platform.tree.BoundedResults;
+import dev.lungo.platform.tree.FileTree;
+import dev.lungo.platform.tree.SkipTracker;
 import dev.lungo.tool.Action;
 import dev.lungo.tool.Doc;
 import dev.lungo.tool.Tool;
@@ -67,7 +67,7 @@ final class ListFilesTool implements Tool.Planner<ListFilesTool.Args> {
               String line = oneLine(source.name(entry) + mark(entry));
               lines.add(rank, line, line.length() + 1);
             } else if (entry.ignored() && entry.isFolder()) {
-              passOver(entry);
+              noteIgnored(entry);
             }
             return level < depth && !entry.ignored();
           }

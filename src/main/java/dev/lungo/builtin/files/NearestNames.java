@@ -1,7 +1,7 @@
 package dev.lungo.builtin.files;
 
-import dev.lungo.platform.files.BoundedResults;
 import dev.lungo.platform.text.Truncation;
+import dev.lungo.platform.tree.BoundedResults;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;

@@ -11,12 +11,12 @@ import dev.lungo.conversation.Turn;
 import dev.lungo.platform.document.DocumentReader;
 import dev.lungo.platform.document.LineReader;
 import dev.lungo.platform.document.Notebook;
-import dev.lungo.platform.files.BoundedResults;
-import dev.lungo.platform.files.FileTree;
 import dev.lungo.platform.files.GlobArgument;
 import dev.lungo.platform.files.SecretFiles;
-import dev.lungo.platform.files.SkipTracker;
 import dev.lungo.platform.files.TextEncodings;
+import dev.lungo.platform.tree.BoundedResults;
+import dev.lungo.platform.tree.FileTree;
+import dev.lungo.platform.tree.SkipTracker;
 import dev.lungo.tool.Action;
 import dev.lungo.tool.Doc;
 import dev.lungo.tool.Tool;
@@ -135,7 +135,7 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
     @Override
     public boolean visit(FileTree.Entry entry) throws IOException {
       if (entry.ignored()) {
-        passOver(entry);
+        noteIgnored(entry);
         return false;
       } else if (found.isPast(entry.relative()) || isStopped()) {
         return false;

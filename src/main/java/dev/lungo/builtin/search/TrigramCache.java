@@ -1,7 +1,7 @@
 package dev.lungo.builtin.search;
 
 import dev.lungo.builtin.files.FileSource;
-import dev.lungo.platform.files.FileTree;
+import dev.lungo.platform.tree.FileTree;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;

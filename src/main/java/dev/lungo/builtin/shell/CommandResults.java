@@ -44,7 +44,7 @@ final class CommandResults {
 
   /** Such as "exit 1", or "exit 0, but the pipeline's statuses were 1 | 0". */
   static String describe(Shell.Exit exit) {
-    if (exit.worst() == exit.status()) {
+    if (exit.firstFailure() == exit.status()) {
       return "exit " + exit.status();
     }
     StringJoiner stages = new StringJoiner(" | ", "exit 0, but the pipeline's statuses were ", "");
@@ -53,10 +53,10 @@ final class CommandResults {
   }
 
   private static ToolOutput exited(Job job, Shell.Exit exit) {
-    String text = job.log.take(exit.worst() == 0);
+    String text = job.log.take(exit.firstFailure() == 0);
     Status status = exit.status() == 0 ? Status.OK : Status.FAILED;
     ToolOutput output = new ToolOutput(status, text, List.of(), exit.status());
-    return exit.worst() != 0 || text.isBlank()
+    return exit.firstFailure() != 0 || text.isBlank()
         ? output.withNote("[" + describe(exit) + "]")
         : output;
   }
@@ -79,8 +79,8 @@ final class CommandResults {
     String text = output.text();
     String review =
         output.status() == Status.OK
-            ? job.running.review(Truncation.tail(text, 400))
-            : (job.running.review(text) + " " + environment.explain(text)).strip();
+            ? job.running.sandboxNote(Truncation.tail(text, 400))
+            : (job.running.sandboxNote(text) + " " + environment.explain(text)).strip();
     return review.isEmpty() ? output : output.withNote("[" + review + "]");
   }
 }

@@ -136,7 +136,7 @@ final class Job {
   /** Lets the user's browser reach a port, and returns its address. */
   String share(int port) throws IOException {
     if (!shared.containsKey(port)) {
-      shared.put(port, running.share(port));
+      shared.put(port, running.forwardPort(port));
     }
     return "http://localhost:" + shared.get(port);
   }
@@ -155,7 +155,7 @@ final class Job {
 
   /** Takes the output that the model has not read. */
   String read() {
-    return log.take(ended && exit().filter(exit -> exit.worst() == 0).isPresent());
+    return log.take(ended && exit().filter(exit -> exit.firstFailure() == 0).isPresent());
   }
 
   /** Such as "job 1 npm run dev". */

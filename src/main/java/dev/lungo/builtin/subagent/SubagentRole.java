@@ -55,7 +55,7 @@ record SubagentRole(
 
   /** An untrusted project may not choose the model, since that can name an endpoint. */
   static SubagentRole of(MarkdownDefinition definition, boolean trusted) {
-    FrontMatter page = definition.page();
+    FrontMatter page = definition.content();
     List<String> allowed = page.names("tools");
     List<String> denied = page.names("disallowedtools");
     String model = page.text("model");

@@ -80,7 +80,7 @@ public final class Compaction implements Feature {
   }
 
   /** Notes the files that a turn changed, to list them after a summary. */
-  public void note(Receipt receipt, Transcript transcript) {
+  public void recordChanges(Receipt receipt, Transcript transcript) {
     if (!receipt.changes().isEmpty()) {
       transcript.state(ChangedPaths.class, ChangedPaths::new).add(receipt);
     }

@@ -88,7 +88,7 @@ final class Summariser {
     String earlier = notes.isEmpty() ? "" : "<earlier-notes>\n" + notes + "\n</earlier-notes>\n";
     Message question = Message.User.of(earlier + "<log>" + log + "</log>\nWrite the notes.");
     lastSize = TokenEstimate.of(system) + TokenEstimate.of(question);
-    Turn sideTurn = turn.aside();
+    Turn sideTurn = turn.sideTurn();
     Message.Assistant reply =
         model.reply(new Request(system, List.of(question), List.of()), sideTurn);
     turn.charge(reply.usage());

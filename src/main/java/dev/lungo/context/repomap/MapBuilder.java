@@ -1,7 +1,6 @@
 package dev.lungo.context.repomap;
 
 import dev.lungo.conversation.Cancellation;
-import dev.lungo.platform.files.FileTree;
 import dev.lungo.platform.files.TextFile;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.syntax.Grammar;
@@ -9,6 +8,7 @@ import dev.lungo.platform.syntax.Outline;
 import dev.lungo.platform.syntax.Parsers;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.platform.text.TokenEstimate;
+import dev.lungo.platform.tree.FileTree;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

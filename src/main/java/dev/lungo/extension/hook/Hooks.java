@@ -151,7 +151,7 @@ public final class Hooks implements Feature {
       throws IOException, InterruptedException {
     boolean afterwards = hook.event().startsWith("Post") || hook.event().endsWith("Stop");
     return afterwards && !hook.async()
-        ? undo.covering(turn, () -> run(hook, input, turn))
+        ? undo.recording(turn, () -> run(hook, input, turn))
         : run(hook, input, turn);
   }
 

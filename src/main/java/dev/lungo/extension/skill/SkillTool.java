@@ -30,7 +30,7 @@ final class SkillTool {
   static Optional<Tool> tool(List<MarkdownDefinition> all, UnaryOperator<String> mask) {
     Map<String, MarkdownDefinition> skills = new LinkedHashMap<>();
     for (MarkdownDefinition skill : all) {
-      if (!skill.page().flag("disable-model-invocation", false)) {
+      if (!skill.content().flag("disable-model-invocation", false)) {
         skills.put(skill.name(), skill);
       }
     }

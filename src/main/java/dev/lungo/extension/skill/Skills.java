@@ -71,7 +71,7 @@ public final class Skills implements Feature {
   public List<SlashCommand> commands() {
     List<SlashCommand> commands = new ArrayList<>();
     for (MarkdownDefinition skill : skills) {
-      if (skill.page().flag("user-invocable", true)) {
+      if (skill.content().flag("user-invocable", true)) {
         commands.add(command(skill, text -> SkillTool.withFolder(skill, text)));
       }
     }
@@ -84,7 +84,7 @@ public final class Skills implements Feature {
   private SlashCommand command(MarkdownDefinition definition, UnaryOperator<String> frame) {
     return new SlashCommand(
         definition.name(),
-        PlainText.line(definition.page().text("argument-hint"), 60),
+        PlainText.line(definition.content().text("argument-hint"), 60),
         definition.description(),
         false,
         (words, turn) -> {

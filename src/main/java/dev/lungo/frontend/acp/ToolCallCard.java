@@ -13,7 +13,7 @@ import dev.lungo.conversation.Ids;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.ToolOutput;
-import dev.lungo.platform.text.LineDiff;
+import dev.lungo.platform.files.LineDiff;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.tool.ToolTraits;
 import java.nio.charset.Charset;

@@ -1,10 +1,10 @@
 package dev.lungo.history.receipt;
 
 import dev.lungo.conversation.Receipt;
+import dev.lungo.platform.files.LineDiff;
 import dev.lungo.platform.files.SecretFiles;
 import dev.lungo.platform.files.TextEncodings;
 import dev.lungo.platform.files.TextFile;
-import dev.lungo.platform.text.LineDiff;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

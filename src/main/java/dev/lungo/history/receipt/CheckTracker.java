@@ -74,7 +74,7 @@ final class CheckTracker {
       return new Summary(null, List.of());
     }
     Shell.Ran last = entries.get(entries.size() - 1).ran;
-    Integer status = last.exit() == null ? null : last.exit().worst();
+    Integer status = last.exit() == null ? null : last.exit().firstFailure();
     List<Result> failures = new ArrayList<>();
     Deque<String> folder = new ArrayDeque<>();
     for (Entry entry : entries) {
@@ -184,6 +184,8 @@ final class CheckTracker {
       determinesExit &=
           steps.get(next).operator().equals("&&") || (next >= pipeline && stagesKnown);
     }
-    return determinesExit ? Integer.valueOf(at < pipeline ? exit.status() : exit.worst()) : null;
+    return determinesExit
+        ? Integer.valueOf(at < pipeline ? exit.status() : exit.firstFailure())
+        : null;
   }
 }

@@ -67,7 +67,7 @@ public final class Receipts implements Feature {
   public Supervisor verifier() {
     Verifier.Runner runner =
         turn ->
-            undo.covering(
+            undo.recording(
                 turn, () -> shell.run(verify, Effect.Reach.SANDBOX, VERIFY_TIMEOUT, turn));
     return verify.isEmpty() ? Supervisor.NONE : new Verifier(verify, runner, checks);
   }

@@ -1,9 +1,9 @@
 package dev.lungo.history.undo;
 
+import dev.lungo.platform.files.LineDiff;
 import dev.lungo.platform.files.SecretFiles;
 import dev.lungo.platform.files.TextEncodings;
 import dev.lungo.platform.files.TextFile;
-import dev.lungo.platform.text.LineDiff;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -100,7 +100,7 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
    * Runs something that the user has configured, such as a check or a hook, and records its changes
    * as those of a command in this turn.
    */
-  <T, X extends Exception> T covering(Turn turn, Cancellation.Blocking<T, X> work)
+  <T, X extends Exception> T recording(Turn turn, Cancellation.Blocking<T, X> work)
       throws X, InterruptedException {
     try {
       recorder.beforeCommand(snapshot(turn));

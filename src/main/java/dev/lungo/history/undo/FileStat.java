@@ -1,6 +1,6 @@
 package dev.lungo.history.undo;
 
-import dev.lungo.platform.files.FileTree;
+import dev.lungo.platform.tree.FileTree;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;

@@ -2,10 +2,10 @@ package dev.lungo.history.undo;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.lungo.platform.files.FileTree;
 import dev.lungo.platform.files.SecretFiles;
 import dev.lungo.platform.git.GitIndex;
 import dev.lungo.platform.git.GitRepository;
+import dev.lungo.platform.tree.FileTree;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;

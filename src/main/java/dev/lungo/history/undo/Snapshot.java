@@ -1,8 +1,8 @@
 package dev.lungo.history.undo;
 
 import dev.lungo.conversation.Cancellation;
-import dev.lungo.platform.files.FileTree;
 import dev.lungo.platform.git.GitIndex;
+import dev.lungo.platform.tree.FileTree;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.AccessDeniedException;

@@ -86,9 +86,9 @@ public final class Undo implements Feature {
   }
 
   /** Runs something that may write files, such as a hook, so that undo takes that back too. */
-  public <T, X extends Exception> T covering(Turn turn, Cancellation.Blocking<T, X> work)
+  public <T, X extends Exception> T recording(Turn turn, Cancellation.Blocking<T, X> work)
       throws X, InterruptedException {
-    return enabled ? checkpoints.covering(turn, work) : work.call();
+    return enabled ? checkpoints.recording(turn, work) : work.call();
   }
 
   /** Ends the turn's journal, and says what the turn did to files. */

@@ -168,7 +168,7 @@ public final class UndoHistory {
    * The workspace of the newest turn that can be undone in another folder or worktree of this
    * project.
    */
-  public Optional<Path> elsewhere() throws IOException {
+  public Optional<Path> otherWorkspace() throws IOException {
     List<Path> files = store.otherJournals();
     files.sort(Comparator.comparing(Path::getFileName).reversed());
     for (Path file : files.subList(0, Math.min(files.size(), MOST_SEARCHED))) {

@@ -34,7 +34,7 @@ public interface Shell {
      *
      * @param errorOutput the part of the command's output that may describe a failure
      */
-    default String review(String errorOutput) {
+    default String sandboxNote(String errorOutput) {
       return "";
     }
 
@@ -42,7 +42,7 @@ public interface Shell {
      * Makes a port that the command listens on reachable from the host, and returns the host's
      * port.
      */
-    default int share(int port) throws IOException {
+    default int forwardPort(int port) throws IOException {
       return port;
     }
   }
@@ -66,7 +66,7 @@ public interface Shell {
      * The exit status, or that of an earlier pipeline stage that failed although the last
      * succeeded.
      */
-    public int worst() {
+    public int firstFailure() {
       for (int stage : stages) {
         if (status == 0 && stage != 0 && stage != BROKEN_PIPE) {
           return stage;

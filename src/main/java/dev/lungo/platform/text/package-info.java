@@ -1,6 +1,6 @@
 /**
- * Text helpers: making text safe to print, cutting it, comparing it, estimating its tokens, and
- * wording numbers and errors.
+ * Text helpers: making text safe to print, cutting it, estimating its tokens, and wording numbers
+ * and errors.
  */
 @NullMarked
 package dev.lungo.platform.text;

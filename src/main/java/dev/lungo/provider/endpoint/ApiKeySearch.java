@@ -31,7 +31,7 @@ public final class ApiKeySearch {
         || (ProviderPreset.at(endpoint.url).isHosted() && !endpoint.profile.hasHeaders());
   }
 
-  Endpoint.Key find() {
+  Endpoint.ApiKey find() {
     Optional<SettingValue> variable = keyVariable();
     List<String> variables =
         variable.isPresent() ? List.of(variable.get().text()) : usualVariables();
@@ -47,12 +47,12 @@ public final class ApiKeySearch {
       return checked(key.get().json().asText(), key.get().describe());
     }
     String place = variables.isEmpty() ? "--api-key-env VAR" : variables.get(0);
-    return new Endpoint.Key(
+    return new Endpoint.ApiKey(
         "", endpoint.choice.isFromDotEnv() ? place + " beside the URL in .env" : place);
   }
 
   /** Checks that a key is valid in an HTTP header, and removes quotes that were pasted with it. */
-  public static Endpoint.Key checked(String written, String origin) {
+  public static Endpoint.ApiKey checked(String written, String origin) {
     String key = written.strip();
     key =
         key.length() > 2 && key.startsWith("\"") && key.endsWith("\"")
@@ -68,7 +68,7 @@ public final class ApiKeySearch {
                 + ". Copy it again.");
       }
     }
-    return new Endpoint.Key(key, origin);
+    return new Endpoint.ApiKey(key, origin);
   }
 
   /**

@@ -18,7 +18,7 @@ public record Endpoint(
     String name,
     ProviderPreset preset,
     BaseUrl url,
-    Key key,
+    ApiKey key,
     Map<String, String> headers,
     String model,
     Tuning tuning) {
@@ -29,7 +29,7 @@ public record Endpoint(
    * @param value empty if there is none
    * @param origin where it was found; if there is none, where to put one
    */
-  public record Key(String value, String origin) {
+  public record ApiKey(String value, String origin) {
     /** Anything shorter is a placeholder, such as "ollama", and hiding it would garble text. */
     public static final int SHORTEST_SECRET = 8;
 
@@ -58,7 +58,7 @@ public record Endpoint(
     for (String value : headers.values()) {
       secrets.add(value.substring(value.lastIndexOf(' ') + 1));
     }
-    return secrets.stream().filter(secret -> secret.length() >= Key.SHORTEST_SECRET).toList();
+    return secrets.stream().filter(secret -> secret.length() >= ApiKey.SHORTEST_SECRET).toList();
   }
 
   @Override

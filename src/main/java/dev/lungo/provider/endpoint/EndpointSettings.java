@@ -79,7 +79,7 @@ public final class EndpointSettings {
   }
 
   /** The endpoint with the given model and key, whether or not they are usable. */
-  public Endpoint endpoint(String model, Endpoint.Key key) {
+  public Endpoint endpoint(String model, Endpoint.ApiKey key) {
     Endpoint.Tuning tuning =
         new Endpoint.Tuning(
             EndpointKeys.CONTEXT_WINDOW.parse(own(EndpointKeys.CONTEXT_WINDOW)),
@@ -120,7 +120,7 @@ public final class EndpointSettings {
         : isNamedByUrlOnly() ? url.server() : preset.name();
   }
 
-  public Endpoint.Key key() {
+  public Endpoint.ApiKey key() {
     return new ApiKeySearch(this).find();
   }
 

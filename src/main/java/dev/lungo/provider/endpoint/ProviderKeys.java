@@ -36,7 +36,7 @@ public final class ProviderKeys {
     }
     Set<String> keys = new HashSet<>();
     for (String candidate : candidates) {
-      if (candidate.strip().length() >= Endpoint.Key.SHORTEST_SECRET) {
+      if (candidate.strip().length() >= Endpoint.ApiKey.SHORTEST_SECRET) {
         keys.add(candidate.strip());
       }
     }

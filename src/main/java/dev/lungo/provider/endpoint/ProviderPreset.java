@@ -217,7 +217,7 @@ public final class ProviderPreset {
   }
 
   /** How to get a larger context window. */
-  public String widening() {
+  public String largerWindowAdvice() {
     return largerWindowAdvice;
   }
 

@@ -172,7 +172,7 @@ public final class ServerError {
   }
 
   private String keyAdvice() {
-    Endpoint.Key key = endpoint.key();
+    Endpoint.ApiKey key = endpoint.key();
     return key.value().isEmpty()
         ? "No key was sent: set " + key.origin() + "."
         : "Check the key from " + key.origin() + ".";

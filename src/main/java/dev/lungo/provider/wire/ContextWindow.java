@@ -84,7 +84,7 @@ public final class ContextWindow {
           endpoint.name()
               + " seems to drop part of the conversation without saying so, because"
               + " its context window is too small. "
-              + endpoint.preset().widening());
+              + endpoint.preset().largerWindowAdvice());
     }
   }
 
@@ -121,7 +121,7 @@ public final class ContextWindow {
               + " is only "
               + tokens
               + " tokens, too small for most work. "
-              + endpoint.preset().widening());
+              + endpoint.preset().largerWindowAdvice());
     }
   }
 }

@@ -56,10 +56,10 @@ final class ToolCallAssembler {
     int lengthBefore = call.arguments.length();
     call.append(fragment);
     if (lengthBefore < LONG_ARGUMENTS && call.arguments.length() >= LONG_ARGUMENTS) {
-      request.observer().callBegun(call.name, call.arguments.substring(0, LONG_ARGUMENTS));
+      request.observer().callStarted(call.name, call.arguments.substring(0, LONG_ARGUMENTS));
     }
     while (announced < calls.size() && calls.get(announced).isComplete()) {
-      request.observer().wholeCall(finished(calls.get(announced++), false));
+      request.observer().callCompleted(finished(calls.get(announced++), false));
     }
   }
 

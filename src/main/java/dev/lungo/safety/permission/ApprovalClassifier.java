@@ -53,7 +53,7 @@ final class ApprovalClassifier implements PermissionGate.Delegate {
             + "\n\nIt needs a check because "
             + request.reason()
             + ".";
-    Turn aside = turn.aside();
+    Turn aside = turn.sideTurn();
     CompletableFuture<Void> deadline =
         new CompletableFuture<Void>().completeOnTimeout(null, MAX_SECONDS, TimeUnit.SECONDS);
     deadline.thenRun(() -> aside.cancellation().cancel(new Outcome.Stopped("too slow")));

@@ -4,7 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.ToolOutput;
-import dev.lungo.platform.files.FileTree;
+import dev.lungo.platform.tree.FileTree;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Invocation;
 import java.io.IOException;

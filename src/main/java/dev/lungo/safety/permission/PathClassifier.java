@@ -1,9 +1,9 @@
 package dev.lungo.safety.permission;
 
 import dev.lungo.conversation.ToolException;
-import dev.lungo.platform.files.FileTree;
 import dev.lungo.platform.files.ProtectedPaths;
 import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.tree.FileTree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -166,7 +166,7 @@ public final class PermissionGate implements Interceptor {
   }
 
   private Mode modeOf(Turn turn) {
-    return Collections.min(List.of(modes.current(), turn.ceiling()));
+    return Collections.min(List.of(modes.current(), turn.widestMode()));
   }
 
   private boolean isGranted(Concern concern) {
@@ -196,7 +196,7 @@ public final class PermissionGate implements Interceptor {
     }
     Turn turn = invocation.turn();
     Approver.Request request = request(invocation.call(), shown, concerns);
-    if (modes.current() == Mode.DONT_ASK || turn.ceiling() == Mode.DONT_ASK) {
+    if (modes.current() == Mode.DONT_ASK || turn.widestMode() == Mode.DONT_ASK) {
       recorded(Approval.UNATTENDED, "mode", request, turn);
       if (!request.flag().isEmpty()) {
         turn.notice("Refused in dont-ask mode. To allow it: " + request.flag());

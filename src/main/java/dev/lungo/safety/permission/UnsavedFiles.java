@@ -1,8 +1,8 @@
 package dev.lungo.safety.permission;
 
 import dev.lungo.conversation.Cancellation;
-import dev.lungo.platform.files.FileTree;
 import dev.lungo.platform.files.TextFile;
+import dev.lungo.platform.tree.FileTree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

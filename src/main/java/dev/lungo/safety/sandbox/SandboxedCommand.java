@@ -45,7 +45,7 @@ final class SandboxedCommand implements Shell.Running {
   }
 
   @Override
-  public String review(String errorOutput) {
+  public String sandboxNote(String errorOutput) {
     String hint = DenialHints.of(errorOutput, network);
     CompletableFuture<Shell.Exit> exit = running.exit();
     if (hint.isEmpty()
@@ -58,7 +58,7 @@ final class SandboxedCommand implements Shell.Running {
   }
 
   @Override
-  public int share(int port) throws IOException {
+  public int forwardPort(int port) throws IOException {
     PortRelay relay = network ? null : backend.relay(port);
     if (relay == null) {
       return port;

@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import dev.lungo.conversation.ToolException;
-import dev.lungo.platform.files.FileTree;
+import dev.lungo.platform.tree.FileTree;
 import java.io.ByteArrayInputStream;
 import java.nio.file.Path;
 import java.util.List;

@@ -89,7 +89,7 @@ public final class SampleStreams {
             TOOLS,
             new Request.Observer() {
               @Override
-              public void wholeCall(ToolCall call) {
+              public void callCompleted(ToolCall call) {
                 early.add(call);
               }
             });
@@ -124,7 +124,7 @@ public final class SampleStreams {
         "server",
         preset,
         BaseUrl.parse(url, "url"),
-        new Endpoint.Key(AtAnEndpoint.KEY, "KEY"),
+        new Endpoint.ApiKey(AtAnEndpoint.KEY, "KEY"),
         Map.of(),
         "m",
         new Endpoint.Tuning(0, "", null, 0, Json.object(), Set.of(quirks)));

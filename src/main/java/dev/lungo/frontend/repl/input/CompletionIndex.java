@@ -1,8 +1,8 @@
 package dev.lungo.frontend.repl.input;
 
 import dev.lungo.conversation.Cancellation;
-import dev.lungo.platform.files.FileTree;
 import dev.lungo.platform.process.BackgroundThreads;
+import dev.lungo.platform.tree.FileTree;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Comparator;

@@ -3,7 +3,7 @@ package dev.lungo.frontend.repl.view;
 import dev.lungo.conversation.Effect;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
-import dev.lungo.platform.text.LineDiff;
+import dev.lungo.platform.files.LineDiff;
 import dev.lungo.platform.text.PlainText;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.lungo.platform.files;
+package dev.lungo.platform.tree;
 
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,4 @@
-package dev.lungo.platform.text;
+package dev.lungo.platform.files;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,4 +1,4 @@
-package dev.lungo.platform.files;
+package dev.lungo.platform.tree;
 
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.text.PlainText;
@@ -14,7 +14,7 @@ public abstract class SkipTracker implements FileTree.Visitor {
   private final BoundedResults<String> failures = new BoundedResults<>(MOST_NAMED);
 
   /** Records an entry that git ignores. Only those nearest the top are named in the result. */
-  public final void passOver(FileTree.Entry entry) {
+  public final void noteIgnored(FileTree.Entry entry) {
     String name = entry.relative() + (entry.isFolder() ? "/" : "");
     ignored.add((char) depth(entry) + name, name, 1);
   }

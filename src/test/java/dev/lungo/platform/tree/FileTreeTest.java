@@ -1,4 +1,4 @@
-package dev.lungo.platform.files;
+package dev.lungo.platform.tree;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

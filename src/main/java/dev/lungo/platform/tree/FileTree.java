@@ -1,8 +1,9 @@
-package dev.lungo.platform.files;
+package dev.lungo.platform.tree;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.lungo.conversation.Cancellation;
+import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.git.GitRepository;
 import dev.lungo.platform.git.IgnoreRules;
 import dev.lungo.platform.process.HostShell;

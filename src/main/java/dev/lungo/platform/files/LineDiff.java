@@ -1,9 +1,8 @@
-package dev.lungo.platform.text;
+package dev.lungo.platform.files;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lungo.conversation.Effect;
-import dev.lungo.platform.files.TextFile;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;

@@ -1,6 +1,7 @@
-package dev.lungo.platform.files;
+package dev.lungo.platform.tree;
 
 import dev.lungo.conversation.Cancellation;
+import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.git.IgnoreRules;
 import dev.lungo.platform.process.BackgroundThreads;
 import java.io.IOException;
