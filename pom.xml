@@ -448,8 +448,23 @@
               <execution>
                 <id>default-testCompile</id>
                 <configuration>
+                  <compileSourceRoots>src/test/java,evaluation/src,evaluation/test</compileSourceRoots>
                   <compilerArgs combine.children="append">
                     <arg>${errorprone} -Xep:NullAway:OFF</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+              <!-- The evaluation is not shipped, so it is built with the tests. This adds NullAway. -->
+              <execution>
+                <id>evaluation-nullness</id>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
+                <configuration>
+                  <compileSourceRoots>evaluation/src</compileSourceRoots>
+                  <outputDirectory>${project.build.directory}/evaluation-nullness</outputDirectory>
+                  <compilerArgs combine.children="append">
+                    <arg>${errorprone} -Xep:NullAway:ERROR</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
@@ -461,6 +476,10 @@
             <version>3.11.0</version>
             <configuration>
               <java>
+                <includes>
+                  <include>src/*/java/**/*.java</include>
+                  <include>evaluation/*/dev/**/*.java</include>
+                </includes>
                 <googleJavaFormat>
                   <version>${formatter.version}</version>
                   <reorderImports>true</reorderImports>

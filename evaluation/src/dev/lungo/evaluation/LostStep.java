@@ -1,0 +1,75 @@
+package dev.lungo.evaluation;
+
+import dev.lungo.evaluation.AgentTrace.TracedCall;
+import dev.lungo.evaluation.AgentTrace.TracedStep;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The ways in which a step is lost to the harness. No protocol reports them, so this is a guess
+ * from what the model was told, in lungo's words (first in each pattern) and in pi's.
+ */
+enum LostStep {
+  UNKNOWN_TOOL("^Error: There is no tool '", "^Tool \\S+ not found"),
+  BAD_ARGUMENT(
+      "^Error: (The arguments? |There is no argument |Give both old_text|Your reply was cut off)",
+      "^Error: (offset and limit |timeout must |The pattern is |The command is empty)",
+      "^(Validation failed for tool|Edit tool input is invalid|Invalid timeout)",
+      "^Tool call \\S+ was not executed"),
+  MISSED_EDIT(
+      "^Error: (Nothing was changed|old_text |That would change nothing|The file is empty)",
+      "^(Could not find (the exact text|edits)|Found \\d+ occurrences|No changes made to )",
+      "^(oldText must not be empty|edits\\[\\d+])"),
+  REFUSAL(
+      "^Not run: ",
+      "^Error: .{0,300}(Read (it (again|all first|first)|\\S+ first)|needs the user's)",
+      "The sandbox (keeps|lets|hides|has) .*(outside|network)=true"),
+  /** Told by the call: it opens output that was cut, or repeats a call and gets the same result. */
+  OUTPUT_FETCHED_AGAIN("saved:\\d+", "/pi-bash-\\w+\\.log");
+
+  private final String wording;
+
+  LostStep(String... wordings) {
+    wording = String.join("|", wordings);
+  }
+
+  String label() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** A step counts once, under the kind of its first lost call. */
+  static Map<LostStep, Integer> count(List<TracedStep> steps) {
+    Map<LostStep, Integer> counts = new EnumMap<>(LostStep.class);
+    Stream.of(values()).forEach(kind -> counts.put(kind, 0));
+    Set<TracedCall> earlier = new HashSet<>();
+    for (TracedStep step : steps) {
+      step.calls().stream()
+          .flatMap(call -> of(call, earlier.contains(call)).stream())
+          .findFirst()
+          .ifPresent(kind -> counts.merge(kind, 1, Integer::sum));
+      earlier.addAll(step.calls());
+    }
+    return counts;
+  }
+
+  private static Optional<LostStep> of(TracedCall call, boolean repeated) {
+    return Stream.of(values())
+        .filter(
+            kind ->
+                kind == OUTPUT_FETCHED_AGAIN
+                    ? repeated || kind.shows(call.arguments())
+                    : kind.shows(call.result()))
+        .findFirst();
+  }
+
+  private boolean shows(String text) {
+    return Pattern.compile(wording).matcher(text).find();
+  }
+}
