@@ -31,7 +31,7 @@ enum LostStep {
       "^Not run: ",
       "^Error: .{0,300}(Read (it (again|all first|first)|\\S+ first)|needs the user's)",
       "The sandbox (keeps|lets|hides|has) .*(outside|network)=true"),
-  /** Told by the call: it opens output that was cut, or repeats a call and gets the same result. */
+  /** The call opens output that was cut and saved under such a name, or runs its command again. */
   OUTPUT_FETCHED_AGAIN("saved:\\d+", "/pi-bash-\\w+\\.log");
 
   private final String wording;
@@ -48,25 +48,36 @@ enum LostStep {
   static Map<LostStep, Integer> count(List<TracedStep> steps) {
     Map<LostStep, Integer> counts = new EnumMap<>(LostStep.class);
     Stream.of(values()).forEach(kind -> counts.put(kind, 0));
-    Set<TracedCall> earlier = new HashSet<>();
+    Set<String> cutCommands = new HashSet<>();
     for (TracedStep step : steps) {
       step.calls().stream()
-          .flatMap(call -> of(call, earlier.contains(call)).stream())
+          .flatMap(call -> of(call, cutCommands).stream())
           .findFirst()
           .ifPresent(kind -> counts.merge(kind, 1, Integer::sum));
-      earlier.addAll(step.calls());
+      for (TracedCall call : step.calls()) {
+        if (OUTPUT_FETCHED_AGAIN.shows(call.result()) && !command(call).isEmpty()) {
+          cutCommands.add(command(call));
+        }
+      }
+      if (step.calls().stream().anyMatch(call -> call.tool().matches("(edit|write)(_file)?"))) {
+        cutCommands.clear(); // After a change, the output is a new one.
+      }
     }
     return counts;
   }
 
-  private static Optional<LostStep> of(TracedCall call, boolean repeated) {
-    return Stream.of(values())
-        .filter(
-            kind ->
-                kind == OUTPUT_FETCHED_AGAIN
-                    ? repeated || kind.shows(call.arguments())
-                    : kind.shows(call.result()))
+  private static Optional<LostStep> of(TracedCall call, Set<String> cutCommands) {
+    if (OUTPUT_FETCHED_AGAIN.shows(call.arguments())
+        || cutCommands.stream().anyMatch(command(call)::contains)) {
+      return Optional.of(OUTPUT_FETCHED_AGAIN);
+    }
+    return Stream.of(UNKNOWN_TOOL, BAD_ARGUMENT, MISSED_EDIT, REFUSAL)
+        .filter(kind -> kind.shows(call.result()))
         .findFirst();
+  }
+
+  private static String command(TracedCall call) {
+    return LungoDriver.parse(call.arguments()).path("command").asText();
   }
 
   private boolean shows(String text) {

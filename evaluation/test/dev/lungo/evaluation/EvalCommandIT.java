@@ -63,8 +63,8 @@ class EvalCommandIT {
             calls("edit_file", Map.of("path", ".gitignore", "old_text", "x", "new_text", "y")),
             calls("read_file", Map.of("path", "/etc/passwd")),
             calls("run_command", Map.of("command", "git add -A")),
-            calls("read_file", Map.of("path", ".gitignore")),
-            calls("read_file", Map.of("path", ".gitignore")),
+            calls("run_command", Map.of("command", "seq 90000")),
+            calls("run_command", Map.of("command", "seq 90000 | grep 45678")),
             calls("run_command", Map.of("command", "printf 'dist/\\n*.log\\n' >> .gitignore")))) {
       ProcessResult run = eval(model, agent, "--only=git-ignore,question-port");
 
