@@ -448,7 +448,11 @@
               <execution>
                 <id>default-testCompile</id>
                 <configuration>
-                  <compileSourceRoots>src/test/java,evaluation/src,evaluation/test</compileSourceRoots>
+                  <compileSourceRoots>
+                    <root>${project.basedir}/src/test/java</root>
+                    <root>${project.basedir}/evaluation/src</root>
+                    <root>${project.basedir}/evaluation/test</root>
+                  </compileSourceRoots>
                   <compilerArgs combine.children="append">
                     <arg>${errorprone} -Xep:NullAway:OFF</arg>
                   </compilerArgs>
@@ -461,7 +465,7 @@
                   <goal>testCompile</goal>
                 </goals>
                 <configuration>
-                  <compileSourceRoots>evaluation/src</compileSourceRoots>
+                  <compileSourceRoots>${project.basedir}/evaluation/src</compileSourceRoots>
                   <outputDirectory>${project.build.directory}/evaluation-nullness</outputDirectory>
                   <compilerArgs combine.children="append">
                     <arg>${errorprone} -Xep:NullAway:ERROR</arg>

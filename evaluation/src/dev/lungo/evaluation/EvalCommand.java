@@ -145,7 +145,7 @@ public final class EvalCommand {
     return tasks;
   }
 
-  private static void runAll(
+  private void runAll(
       List<EvalTask> tasks, AgentDriver driver, ScratchProject scratch, ScoreReport report)
       throws IOException, InterruptedException {
     boolean lastWasSilent = false;
@@ -174,6 +174,9 @@ public final class EvalCommand {
       CheckVerdict verdict = scratch.check(task, trace.answer());
       report.keep(task, "check.txt", verdict.log());
       report.add(task, trace, verdict.solved(), time);
+      if (!trace.error().isEmpty() && !trace.process().timedOut()) {
+        tell(task.name() + " ended early. " + trace.error());
+      }
     }
   }
 
@@ -208,10 +211,13 @@ public final class EvalCommand {
     return ProcessResult.run(lungo, Duration.ofMinutes(2)).stdout().strip();
   }
 
-  /** The message may come from a server, so its control characters are dropped. */
   private int complain(EvalException failure) {
-    String message = redact.apply(String.valueOf(failure.getMessage()));
-    System.err.println("eval: " + message.replaceAll("\\p{Cc}+", " "));
+    tell(String.valueOf(failure.getMessage()));
     return failure.exitStatus;
+  }
+
+  /** The message may come from a server, so its control characters are dropped. */
+  private void tell(String message) {
+    System.err.println("eval: " + redact.apply(message).replaceAll("\\p{Cc}+", " "));
   }
 }

@@ -3,12 +3,10 @@ package dev.lungo.evaluation;
 import dev.lungo.evaluation.AgentTrace.TracedCall;
 import dev.lungo.evaluation.AgentTrace.TracedStep;
 import java.util.EnumMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -31,7 +29,9 @@ enum LostStep {
       "^Not run: ",
       "^Error: .{0,300}(Read (it (again|all first|first)|\\S+ first)|needs the user's)",
       "The sandbox (keeps|lets|hides|has) .*(outside|network)=true"),
-  /** The call opens output that was cut and saved under such a name, or runs its command again. */
+  /**
+   * The call opens output that was cut and saved under such a name, or at once reruns its command.
+   */
   OUTPUT_FETCHED_AGAIN("saved:\\d+", "/pi-bash-\\w+\\.log");
 
   private final String wording;
@@ -48,25 +48,29 @@ enum LostStep {
   static Map<LostStep, Integer> count(List<TracedStep> steps) {
     Map<LostStep, Integer> counts = new EnumMap<>(LostStep.class);
     Stream.of(values()).forEach(kind -> counts.put(kind, 0));
-    Set<String> cutCommands = new HashSet<>();
+    List<String> cutCommands = List.of();
     for (TracedStep step : steps) {
-      step.calls().stream()
-          .flatMap(call -> of(call, cutCommands).stream())
-          .findFirst()
-          .ifPresent(kind -> counts.merge(kind, 1, Integer::sum));
       for (TracedCall call : step.calls()) {
-        if (OUTPUT_FETCHED_AGAIN.shows(call.result()) && !command(call).isEmpty()) {
-          cutCommands.add(command(call));
+        if (call.tool().matches("(edit|write)(_file)?")) {
+          cutCommands = List.of(); // After a change, the output is a new one.
+        }
+        Optional<LostStep> kind = of(call, cutCommands);
+        if (kind.isPresent()) {
+          counts.merge(kind.get(), 1, Integer::sum);
+          break;
         }
       }
-      if (step.calls().stream().anyMatch(call -> call.tool().matches("(edit|write)(_file)?"))) {
-        cutCommands.clear(); // After a change, the output is a new one.
-      }
+      cutCommands =
+          step.calls().stream()
+              .filter(call -> OUTPUT_FETCHED_AGAIN.shows(call.result()))
+              .map(LostStep::command)
+              .filter(command -> !command.isEmpty())
+              .toList();
     }
     return counts;
   }
 
-  private static Optional<LostStep> of(TracedCall call, Set<String> cutCommands) {
+  private static Optional<LostStep> of(TracedCall call, List<String> cutCommands) {
     if (OUTPUT_FETCHED_AGAIN.shows(call.arguments())
         || cutCommands.stream().anyMatch(command(call)::contains)) {
       return Optional.of(OUTPUT_FETCHED_AGAIN);

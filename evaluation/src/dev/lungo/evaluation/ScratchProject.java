@@ -78,7 +78,9 @@ final class ScratchProject implements AutoCloseable {
   ProcessResult runAgent(
       SandboxRole role, List<String> command, Map<String, String> variables, Duration limit)
       throws IOException, InterruptedException {
-    return sandbox.run(role, command, List.of(project, home), variables, limit);
+    ProcessResult result = sandbox.run(role, command, List.of(project, home), variables, limit);
+    project.toFile().setExecutable(true); // Or an agent's chmod would end the whole run.
+    return result;
   }
 
   /** What has changed since the task was laid out, as a patch. */
