@@ -1,8 +1,8 @@
 package dev.lungo.evaluation;
 
-import static dev.lungo.evaluation.FakeEndpoint.KEY;
-import static dev.lungo.evaluation.FakeEndpoint.calls;
-import static dev.lungo.evaluation.FakeEndpoint.says;
+import static dev.lungo.evaluation.PlaybackEndpoint.KEY;
+import static dev.lungo.evaluation.PlaybackEndpoint.calls;
+import static dev.lungo.evaluation.PlaybackEndpoint.says;
 import static dev.lungo.evaluation.UserEndpoint.JSON;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -57,7 +57,7 @@ class EvalCommandIT {
         ".config/lungo/settings.json",
         "{\"prices\": {\"fake\": {\"input\": 2, \"output\": 100, \"cached\": 1}}}");
     try (var model =
-        new FakeEndpoint(
+        new PlaybackEndpoint(
             calls("teleport", Map.of()),
             calls("read_file", Map.of("colour", "red")),
             calls("edit_file", Map.of("path", ".gitignore", "old_text", "x", "new_text", "y")),
@@ -88,7 +88,7 @@ class EvalCommandIT {
   @Test
   void takesTheEndpointFromTheUsersSettingsAndNothingElse() throws Exception {
     try (var model =
-        new FakeEndpoint(calls("read_file", Map.of("path", "service.ini")), says(KEY))) {
+        new PlaybackEndpoint(calls("read_file", Map.of("path", "service.ini")), says(KEY))) {
       write(
           ".config/lungo/settings.json",
           """
@@ -111,7 +111,7 @@ class EvalCommandIT {
 
   @Test
   void takesTheEndpointFromDotEnv() throws Exception {
-    try (var model = new FakeEndpoint(says("9464"))) {
+    try (var model = new PlaybackEndpoint(says("9464"))) {
       write(
           ".env",
           "\uFEFFOPENAI_BASE_URL=%s\r\nexport OPENAI_API_KEY='%s'\r\nOPENAI_MODEL=fake\r\n"
@@ -123,7 +123,7 @@ class EvalCommandIT {
   @ParameterizedTest
   @ValueSource(strings = {"--agent=", "--agent=lungo"})
   void aBadKeyEndsTheRunWithoutAScore(String agent) throws Exception {
-    try (var model = new FakeEndpoint()) {
+    try (var model = new PlaybackEndpoint()) {
       variables.put("OPENAI_API_KEY", "sk-wrong-0123456789");
       ProcessResult run = eval(model, agent, TWO_TASKS);
 
@@ -144,7 +144,7 @@ class EvalCommandIT {
         echo "$OPENAI_MODEL was here"; exec "$LUNGO" --task Hello --workspace "$HOME"
         """
             .formatted(CHECKOUT, home);
-    try (var model = new FakeEndpoint()) {
+    try (var model = new PlaybackEndpoint()) {
       eval(model, "--agent", agent, "--only=question-port");
     }
     assertThat(home.resolve("out/question-port/answer.txt"))
@@ -156,7 +156,8 @@ class EvalCommandIT {
   @Test
   void theProxyTunesRequestsAndLimitsSteps() throws Exception {
     try (var model =
-        new FakeEndpoint(calls("list_files", Map.of()), calls("list_files", Map.of("path", ".")))) {
+        new PlaybackEndpoint(
+            calls("list_files", Map.of()), calls("list_files", Map.of("path", ".")))) {
       String flags = "--agent=lungo --force-calls=1 --max-steps=2 --temperature=0 --max-tokens=50";
       eval(model, (flags + " --only=question-port").split(" "));
 
@@ -170,7 +171,7 @@ class EvalCommandIT {
 
   @Test
   void aTaskEndsAtItsTimeLimit() throws Exception {
-    try (var model = new FakeEndpoint(calls("run_command", Map.of("command", "sleep 600")))) {
+    try (var model = new PlaybackEndpoint(calls("run_command", Map.of("command", "sleep 600")))) {
       assertThat(eval(model, "--timeout=2s", "--only=question-port").stdout())
           .endsWith("solved 0 of 1\n");
       assertThat(results().at("/tasks/0/timed_out").asBoolean()).isTrue();
@@ -180,7 +181,7 @@ class EvalCommandIT {
   @Test
   void aSignalStopsTheAgentAndKeepsTheResultsSoFar() throws Exception {
     try (var model =
-        new FakeEndpoint(says("9464"), calls("run_command", Map.of("command", "sleep 600")))) {
+        new PlaybackEndpoint(says("9464"), calls("run_command", Map.of("command", "sleep 600")))) {
       use(model);
       Process eval = command(TWO_TASKS).start();
       while (model.requests.size() < 2 && eval.isAlive()) {
@@ -200,7 +201,7 @@ class EvalCommandIT {
   void aMissingToolchainSkipsItsTasksByName() throws Exception {
     write("bin/go", "#!/bin/sh\nexit 127\n").toFile().setExecutable(true);
     variables.put("PATH", home.resolve("bin") + ":" + System.getenv("PATH"));
-    try (var model = new FakeEndpoint(says("9464"))) {
+    try (var model = new PlaybackEndpoint(says("9464"))) {
       assertThat(eval(model, "--only=go-nil-map,question-port").stdout())
           .startsWith("skipped go-nil-map: it needs Go")
           .endsWith("solved 1 of 1, 1 skipped\n");
@@ -211,7 +212,7 @@ class EvalCommandIT {
   void runsWithoutBubblewrapOnlyWhenToldTo() throws Exception {
     write("bin/bwrap", "#!/bin/sh\nexit 1\n").toFile().setExecutable(true);
     variables.put("PATH", home.resolve("bin") + ":" + System.getenv("PATH"));
-    try (var model = new FakeEndpoint(says("9464"))) {
+    try (var model = new PlaybackEndpoint(says("9464"))) {
       assertThat(eval(model, "--only=question-port").stderr()).contains("--unconfined");
       assertThat(model.requests).isEmpty();
       assertThat(eval(model, "--only=question-port", "--unconfined").stdout())
@@ -220,7 +221,7 @@ class EvalCommandIT {
     }
   }
 
-  private ProcessResult eval(FakeEndpoint model, String... flags) throws Exception {
+  private ProcessResult eval(PlaybackEndpoint model, String... flags) throws Exception {
     use(model);
     return eval(flags);
   }
@@ -229,7 +230,7 @@ class EvalCommandIT {
     return ProcessResult.run(command(flags), Duration.ofMinutes(2));
   }
 
-  private void use(FakeEndpoint model) {
+  private void use(PlaybackEndpoint model) {
     variables.putAll(Map.of("OPENAI_BASE_URL", model.url(), "OPENAI_MODEL", "fake"));
     variables.putIfAbsent("OPENAI_API_KEY", KEY);
   }

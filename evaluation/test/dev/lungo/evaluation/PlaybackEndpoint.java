@@ -14,14 +14,14 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /** A model on loopback that plays its replies in order, and then says "Done.". */
-final class FakeEndpoint implements AutoCloseable {
+final class PlaybackEndpoint implements AutoCloseable {
   static final String KEY = "sk-test-0123456789abcdef";
 
   final List<JsonNode> requests = new CopyOnWriteArrayList<>();
   private final List<JsonNode> replies;
   private final HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
 
-  FakeEndpoint(JsonNode... replies) throws IOException {
+  PlaybackEndpoint(JsonNode... replies) throws IOException {
     this.replies = List.of(replies);
     server.createContext("/v1/chat/completions", this::serve);
     server.start();
