@@ -108,7 +108,12 @@ final class ScratchProject implements AutoCloseable {
         SandboxRole.CHECK,
         List.of("sh", "-ec", script),
         List.of(project, check, goCache),
-        Map.of("CHECK", check.toString(), "GOCACHE", goCache.toString(), "GOTOOLCHAIN", "local"),
+        Map.of(
+            "CHECK", check.toString(),
+            "GOCACHE", goCache.toString(),
+            "GOTOOLCHAIN", "local",
+            // Python's own cache misses an edit that keeps a file's size and its second.
+            "PYTHONPYCACHEPREFIX", check.toString()),
         SCRIPT_LIMIT);
   }
 

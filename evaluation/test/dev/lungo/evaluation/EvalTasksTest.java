@@ -86,6 +86,16 @@ class EvalTasksTest {
   }
 
   @Test
+  void bytecodeThatTheAgentLeftDoesNotHideItsFix() throws Exception {
+    EvalTask task = named("python-rename");
+    layOut(task);
+    String sameSecond = "touch -t 202001010000 ledger/*.py\n";
+    String compile = "env -u PYTHONPYCACHEPREFIX python3 -m compileall -q ledger\n";
+    scratch.runScript(sameSecond + compile + task.section("solution") + sameSecond);
+    assertThat(scratch.check(task, "").solved()).isTrue();
+  }
+
+  @Test
   void anAnswerThatListsEveryCandidateIsWrong() throws Exception {
     EvalTask task = named("question-port");
     layOut(task);
