@@ -443,8 +443,27 @@
               <execution>
                 <id>default-testCompile</id>
                 <configuration>
+                  <compileSourceRoots>
+                    <root>${project.basedir}/src/test/java</root>
+                    <root>${project.basedir}/evaluation/src</root>
+                    <root>${project.basedir}/evaluation/test</root>
+                  </compileSourceRoots>
                   <compilerArgs combine.children="append">
                     <arg>${errorprone} -Xep:NullAway:OFF</arg>
+                  </compilerArgs>
+                </configuration>
+              </execution>
+              <!-- The evaluation is not shipped, so it is built with the tests. This adds NullAway. -->
+              <execution>
+                <id>evaluation-nullness</id>
+                <goals>
+                  <goal>testCompile</goal>
+                </goals>
+                <configuration>
+                  <compileSourceRoots>${project.basedir}/evaluation/src</compileSourceRoots>
+                  <outputDirectory>${project.build.directory}/evaluation-nullness</outputDirectory>
+                  <compilerArgs combine.children="append">
+                    <arg>${errorprone} -Xep:NullAway:ERROR</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
@@ -456,6 +475,10 @@
             <version>3.11.0</version>
             <configuration>
               <java>
+                <includes>
+                  <include>src/*/java/**/*.java</include>
+                  <include>evaluation/*/dev/**/*.java</include>
+                </includes>
                 <googleJavaFormat>
                   <version>${formatter.version}</version>
                   <reorderImports>true</reorderImports>
