@@ -112,8 +112,9 @@ public final class ServerError {
       return toFailure(Kind.OVERFLOW, "");
     } else if (matches(BAD_CALL)) {
       return toFailure(Kind.BAD_CALL, "Try again, or pick a model that is better at tools.");
-    } else if (status == 403) {
-      return toFailure(Kind.PERMANENT, keyAdvice());
+    } else if (status == 403) { // Also sent for a region, a policy or a model that needs approval.
+      return toFailure(
+          Kind.PERMANENT, "If that names no cause, the key may be at fault. " + keyAdvice());
     } else if (status == 408
         || status == 409
         || (status >= 500 && !matches(UNSUPPORTED))

@@ -150,7 +150,7 @@ final class ReplyAssembler {
       turn.cancellation()
           .cancel(
               new Outcome.Stopped(
-                  "The reply was cut off at the length limit. Say \"go on\", or raise --max-tokens."));
+                  "The reply was cut off at the length limit. Raise --max-tokens, or say \"go on\", here or with --continue."));
     }
     return new Message.Assistant(
         text, calls.all(cut), new Message.Replay(origin, replayJson()), used);
