@@ -129,7 +129,16 @@ public final class AgentBuilder {
     var additions =
         new Additions(
             model, approver, List.copyOf(tools), List.copyOf(supervisors), List.copyOf(leftOut));
-    return new Agent(new Assembly(settings, open(settings), additions, events), events);
+    try {
+      return new Agent(new Assembly(settings, open(settings), additions, events), events);
+    } catch (UsageException wrong) {
+      if (settings.warnings().isEmpty()) {
+        throw wrong;
+      }
+      // A misspelt key may be the cause, and no listener will hear of it now.
+      throw new UsageException(
+          wrong.getMessage() + " " + String.join(" ", settings.warnings()), wrong);
+    }
   }
 
   private Settings settings() {

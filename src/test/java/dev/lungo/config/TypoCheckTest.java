@@ -3,6 +3,7 @@ package dev.lungo.config;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lungo.agent.Agent;
 import dev.lungo.agent.AgentBuilder;
 import dev.lungo.agent.AllSettings;
 import dev.lungo.conversation.UsageException;
@@ -125,6 +126,13 @@ class TypoCheckTest {
     assertThatThrownBy(
             () -> new Settings(AllSettings.CATALOG, folder, folder, project.environment, List.of()))
         .hasMessageContaining("permissions.dney");
+  }
+
+  @Test
+  void aStartThatFailsNamesTheTypoThatMayBeItsCause() throws IOException {
+    project.settings(quoted("{'provider': 'groq', 'apiKey': 'made-up', 'modle': 'm'}"));
+    assertThatThrownBy(() -> Agent.builder(project.root).environment(project.environment).build())
+        .hasMessageContainingAll("No model is set", "\"modle\"", "Did you mean \"model\"?");
   }
 
   @Test
