@@ -11,6 +11,7 @@ import dev.lungo.model.Model;
 import dev.lungo.model.ModelDecorator;
 import dev.lungo.model.ModelException;
 import dev.lungo.model.Request;
+import dev.lungo.platform.text.Quantities;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -107,7 +108,7 @@ public final class CostMeter implements ModelDecorator {
     if (byModel.size() > 1) {
       byModel.forEach((model, usage) -> lines.add("  " + model + ": " + describe(usage)));
     }
-    limit.ifPresent(amount -> lines.add("Limit: " + dollars(amount)));
+    limit.ifPresent(amount -> lines.add("Limit: " + Quantities.money(amount)));
     byModel.forEach(
         (model, usage) -> {
           if (usage.cost() == null) {
@@ -131,11 +132,7 @@ public final class CostMeter implements ModelDecorator {
             usage.input(),
             usage.cached(),
             usage.output())
-        + (cost == null ? "" : ", " + dollars(cost));
-  }
-
-  private static String dollars(double amount) {
-    return String.format(Locale.ROOT, amount < 1 ? "$%.4f" : "$%.2f", amount);
+        + (cost == null ? "" : ", " + Quantities.money(cost));
   }
 
   /**
@@ -149,9 +146,9 @@ public final class CostMeter implements ModelDecorator {
     } else if (cost != null && cost > 0 && cost >= limit.getAsDouble()) {
       return Optional.of(
           "The session has cost "
-              + dollars(cost)
+              + Quantities.money(cost)
               + ", and --max-cost is "
-              + dollars(limit.getAsDouble())
+              + Quantities.money(limit.getAsDouble())
               + ".");
     }
     Usage usage = byModel.get(model);

@@ -53,6 +53,15 @@ class CostTest extends AtAnEndpoint {
   }
 
   @Test
+  void anAmountIsWrittenAsInTheStatusLine() throws IOException {
+    project.settings(PRICES);
+    try (Agent agent = builder("model", "gpt-5.5", "maxCost", "0.5").build()) {
+      assertThat(((SlashCommand.Text) Project.slash(agent, "cost", "")).text())
+          .endsWith("Limit: $0.50");
+    }
+  }
+
+  @Test
   void aLimitThatCannotBeKeptStopsTheTurn() {
     step("c1");
 

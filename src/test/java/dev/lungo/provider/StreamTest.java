@@ -186,6 +186,13 @@ class StreamTest {
   }
 
   @Test
+  void theEstimateCountsAChineseCharacterOfTheRequestAsAToken() throws Exception {
+    Usage usage = SampleStreams.text("x", 50, Message.User.of("汉".repeat(4000))).reply().usage();
+
+    assertThat(usage.input()).isBetween(4000L, 4100L);
+  }
+
+  @Test
   void aReplyWithoutEndIsRefused() {
     byte[] chunk = FakeEndpoint.sse(text("x".repeat(10_000))).getBytes(UTF_8);
 

@@ -6,6 +6,7 @@ import dev.lungo.conversation.Turn;
 import dev.lungo.model.Model;
 import dev.lungo.model.ModelException;
 import dev.lungo.model.Request;
+import dev.lungo.platform.text.Quantities;
 import dev.lungo.platform.text.TokenEstimate;
 import java.util.List;
 import java.util.Locale;
@@ -22,6 +23,7 @@ final class Summariser {
       what was verified and what was only claimed. At most %d words.\
       """;
   private static final int MAX_OUTPUT = 600;
+  private static final int MIN_BUDGET = 50;
   private static final String GAP = "[…]";
 
   private final Model model;
@@ -39,7 +41,13 @@ final class Summariser {
   /** A summary of at most {@code length} tokens. Each request builds on the answer to the last. */
   String summarise(List<Message> messages, int window, int length)
       throws ModelException, InterruptedException {
-    int budget = window * 2 / 3 - length - TokenEstimate.of(SYSTEM + focus);
+    if (TokenEstimate.of(focus) > window / 4) {
+      throw new ModelException(
+          "The text after /compact may fill at most a quarter of the context window, which is "
+              + Quantities.count(window / 4, "token")
+              + ". Say in fewer words what to keep.");
+    }
+    int budget = Math.max(MIN_BUDGET, window * 2 / 3 - length - TokenEstimate.of(SYSTEM + focus));
     String notes = "";
     StringBuilder log = new StringBuilder();
     int used = 0;

@@ -8,6 +8,7 @@ import dev.lungo.conversation.Usage;
 import dev.lungo.model.Request;
 import dev.lungo.platform.json.LenientJson;
 import dev.lungo.platform.text.TokenEstimate;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the usage that a server reports, and estimates what it does not. */
@@ -29,26 +30,32 @@ final class UsageReader {
             "prompt_cache_hit_tokens",
             "cached_tokens",
             "input_tokens_details/cached_tokens");
-    input = input > 0 ? input : TokenEstimate.ofLength(characters(request));
+    input = input > 0 ? input : sum(request, TokenEstimate::of);
     output = output > 0 ? output : TokenEstimate.ofLengthRoundedUp(written);
     return new Usage(input, output, Math.min(cached, input), cost(report));
   }
 
-  /** The text of a request, without images and reasoning. */
   static long characters(Request request) {
-    long count = request.system().length();
+    return sum(request, String::length);
+  }
+
+  /** Measures the text of a request, without images and reasoning. */
+  private static long sum(Request request, ToIntFunction<String> size) {
+    long total = size.applyAsInt(request.system());
     for (ToolSpec tool : request.tools()) {
-      count += tool.name().length() + tool.description().length() + tool.schema().length();
+      total += size.applyAsInt(tool.name());
+      total += size.applyAsInt(tool.description());
+      total += size.applyAsInt(tool.schema());
     }
     for (Message message : request.messages()) {
-      count += message.text().length();
+      total += size.applyAsInt(message.text());
       if (message instanceof Message.Assistant reply) {
         for (ToolCall call : reply.calls()) {
-          count += call.arguments().length();
+          total += size.applyAsInt(call.arguments());
         }
       }
     }
-    return count;
+    return total;
   }
 
   /**

@@ -121,6 +121,20 @@ class CompactionTest {
   }
 
   @Test
+  void aFocusThatLeavesNoRoomForTheLogIsRefused() {
+    var model = new SmallModel(16_000, true);
+    model.script(emits(4, 1000));
+    try (Agent agent = agent(model).build()) {
+      agent.run("Work.");
+      assertThat(slash(agent, "compact", "keep this ".repeat(6000)).toString())
+          .contains("Nothing has changed", "a quarter of the context window", "fewer words");
+      assertThat(model.summaries).isZero();
+      assertThat(slash(agent, "compact", "keep this ".repeat(1000)).toString())
+          .contains("Summarised");
+    }
+  }
+
+  @Test
   void aFailedSummaryLosesNothing() {
     var model = new SmallModel(16_000, true);
     Queue<Step> summaries =
