@@ -58,9 +58,32 @@ public final class Tmux implements AutoCloseable {
     type(line + ENTER);
   }
 
-  /** Types a letter ten times a second, until the process that is returned is destroyed. */
-  public Process holdDown(char letter) throws IOException {
-    String loop = "while tmux -S \"$0\" send-keys " + letter + "; do sleep 0.1; done";
+  /** Types after a pause, so that the keys are neither part of a paste nor a key's repeat. */
+  public void press(String keys) throws Exception {
+    Thread.sleep(800);
+    type(keys);
+  }
+
+  /** Types a line and then presses Enter, as a person does. Only that can approve anything. */
+  public void confirm(String line) throws Exception {
+    type(line);
+    press(ENTER);
+  }
+
+  /** Types each character by itself, with a pause after it. */
+  public void typeSlowly(String keys, int millis) throws Exception {
+    for (int at = 0; at < keys.length(); at++) {
+      type(keys.substring(at, at + 1));
+      Thread.sleep(millis);
+    }
+  }
+
+  /**
+   * Presses a key, named as in tmux, ten times a second, until the process that is returned is
+   * destroyed.
+   */
+  public Process holdDown(String key) throws IOException {
+    String loop = "while tmux -S \"$0\" send-keys " + key + "; do sleep 0.1; done";
     return new ProcessBuilder("sh", "-c", loop, folder.resolve("s").toString()).start();
   }
 

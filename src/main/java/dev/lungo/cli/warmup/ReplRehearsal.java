@@ -15,12 +15,11 @@ import org.jline.terminal.Size;
 
 /** Runs the REPL with no terminal, so that the launcher can archive the classes that it loads. */
 final class ReplRehearsal implements TerminalDevice {
-  private static final String KEYS =
-      "/help\r\u001b[200~a\nb\u001b[201~ @a\u007f\u001b[D\u001b[F**go**\r";
+  private static final String KEYS = "\u001b[200~a\nb\u001b[201~ @a\u007f\u001b[D\u001b[F**go**\r";
 
   private ReplRehearsal() {}
 
-  /** Types a command and one message to the endpoint that the settings name, then leaves. */
+  /** Runs a command, types one message to the endpoint that the settings name, then leaves. */
   static void run(Settings settings) throws IOException, InterruptedException {
     try {
       NativeDevice.open().size();
@@ -34,7 +33,7 @@ final class ReplRehearsal implements TerminalDevice {
             OutputStream.nullOutputStream(),
             Map.of("TERM", "xterm"));
     try (Repl repl = new Repl(console)) {
-      repl.run(() -> settings, "");
+      repl.run(() -> settings, "/help");
     }
   }
 

@@ -52,14 +52,19 @@ final class ApprovalPrompts implements Approver {
       answers.add(1, "a allow " + always + " this session");
     }
     while (true) {
-      Optional<Character> answer = ui.dialogs.ask(new ChoiceQuestion(question, answers));
+      Optional<ChoiceQuestion.Answer> answer =
+          ui.dialogs.ask(new ChoiceQuestion(question, answers).orInstead());
       if (answer.isEmpty()) {
         session.join().stop();
         return Approval.DENY;
-      } else if (answer.get() != 't') {
-        return answer.get() == 'y'
-            ? Approval.ONCE
-            : answer.get() == 'a' ? Approval.ALWAYS : Approval.DENY;
+      }
+      char letter = answer.get().letter();
+      String instead = answer.get().instead();
+      if (!instead.isEmpty()) {
+        ui.console.post(() -> ui.out.echo(instead));
+        return Approval.deny(instead);
+      } else if (letter != 't') {
+        return letter == 'y' ? Approval.ONCE : letter == 'a' ? Approval.ALWAYS : Approval.DENY;
       }
       Optional<String> why = ui.dialogs.ask(TextField.of("Why not"));
       if (why.isPresent()) {

@@ -73,6 +73,7 @@ final class FirstRunSetup {
 
     return ask(
         new ListPicker<>("Provider, or a server's URL:", names, FirstRunSetup::label)
+            .harmless()
             .orTyped(typed -> typed));
   }
 
@@ -105,7 +106,7 @@ final class FirstRunSetup {
       models.addAll(endpoints.models(choice));
     } catch (IOException failure) {
       ui.tell(ErrorMessages.describe(failure), TextStyle.BAD);
-      if (ask(new ListPicker<>("What now?", List.of(TRY_AGAIN, GO_ON), text -> text))
+      if (ask(new ListPicker<>("What now?", List.of(TRY_AGAIN, GO_ON), text -> text).harmless())
           .equals(TRY_AGAIN)) {
         return Optional.empty();
       }
@@ -116,7 +117,7 @@ final class FirstRunSetup {
       models.add(0, suggested);
     }
     return Optional.of(
-        ask(new ListPicker<>("Model:", models, name -> name).orTyped(typed -> typed)));
+        ask(new ListPicker<>("Model:", models, name -> name).harmless().orTyped(typed -> typed)));
   }
 
   /** A provider's title, followed by its name for {@code --provider} if the two differ. */

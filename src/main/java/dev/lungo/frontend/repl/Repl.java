@@ -32,6 +32,7 @@ public final class Repl implements Console.App, AutoCloseable {
   private final Composer composer;
   private volatile @Nullable ReplSession session;
   private boolean interruptedOnce;
+  private boolean commandHeld;
   private boolean inputClosed;
 
   public Repl(Console console) {
@@ -90,6 +91,7 @@ public final class Repl implements Console.App, AutoCloseable {
   public void press(KeyPress key) throws IOException {
     boolean again = interruptedOnce;
     interruptedOnce = false;
+    commandHeld = false;
     ui.keyPressed();
     switch (key.name()) {
       case CLOSED -> {
@@ -103,7 +105,7 @@ public final class Repl implements Console.App, AutoCloseable {
         boolean asking = ui.dialogs.isOpen();
         if (ui.dialogs.press(key) || composer.complete(key)) {
           return;
-        } else if (asking && key.name() != KeyPress.Name.LINE) {
+        } else if (asking && !submits(key)) {
           composer.edit(key);
         } else {
           pressAtPrompt(key, again);
@@ -117,11 +119,10 @@ public final class Repl implements Console.App, AutoCloseable {
     boolean empty = composer.text().isEmpty();
     boolean working = open != null && open.isBusy();
     KeyPress.Name name = key.name();
-    if (name == KeyPress.Name.ENTER
-        || name == KeyPress.Name.LINE
-        || (name == KeyPress.Name.TAB && working)) {
-      composer.edit(key);
-      send(composer.take(), name == KeyPress.Name.TAB);
+    if (submits(key) || (name == KeyPress.Name.TAB && working)) {
+      submit(key);
+    } else if (name == KeyPress.Name.CTRL_C && !empty && console.room().plain()) {
+      composer.take();
     } else if (key.cancels() && open != null && working) {
       open.stop();
     } else if (name == KeyPress.Name.UP && empty && !ui.queue.isEmpty()) {
@@ -134,17 +135,37 @@ public final class Repl implements Console.App, AutoCloseable {
       leave();
     } else if (name == KeyPress.Name.CTRL_R) {
       ListPicker<String> search =
-          new ListPicker<>("History:", composer.history(), composer.pastes()::label);
+          new ListPicker<>("History:", composer.history(), composer.pastes()::label).harmless();
       ui.dialogs.open(search, composer::set);
     } else if (name == KeyPress.Name.CTRL_G) {
-      PagerAndEditor.edit(composer.pastes().expand(composer.text()), ui).ifPresent(composer::set);
-    } else if (name == KeyPress.Name.SHIFT_TAB && open != null) {
+      PagerAndEditor.edit(composer.pastes().asDraft(composer.text()), ui).ifPresent(composer::set);
+    } else if (name == KeyPress.Name.SHIFT_TAB && open != null && !key.inBurst()) {
       open.nextMode();
     } else if (name != KeyPress.Name.CTRL_B || open == null || !open.moveToBackground()) {
       composer.edit(key);
       if (open != null) {
         open.warmUp();
       }
+    }
+  }
+
+  private static boolean submits(KeyPress key) {
+    return key.name() == KeyPress.Name.ENTER || key.name() == KeyPress.Name.LINE;
+  }
+
+  /**
+   * Sends the draft. A {@code !command} runs outside the sandbox without a question, so it waits
+   * for an Enter that cannot have been pasted with it.
+   */
+  private void submit(KeyPress key) {
+    boolean line = key.name() == KeyPress.Name.LINE && !key.text().isEmpty();
+    if (line && composer.text().startsWith("!")) {
+      composer.take(); // Another line was typed instead of confirming the command.
+    }
+    composer.edit(key);
+    commandHeld = (line || key.inBurst()) && composer.text().startsWith("!");
+    if (!commandHeld) {
+      send(composer.take(), key.name() == KeyPress.Name.TAB);
     }
   }
 
@@ -184,7 +205,9 @@ public final class Repl implements Console.App, AutoCloseable {
     ReplSession open = session;
     boolean working = open != null && open.isBusy();
     if (ui.dialogs.isOpen()) {
-      return ui.dialogs.frame(room, composer::frame, !composer.text().isEmpty());
+      return ui.dialogs.frame(room, ui.queue.rows(composer.pastes()::label, room.columns()));
+    } else if (room.plain() && !composer.text().isEmpty()) {
+      return composer.plainFrame();
     } else if (room.plain()) {
       StyledLine again = StyledLine.of(interruptedOnce ? "(Ctrl-C again exits) " : "");
       return working || open == null
@@ -205,6 +228,8 @@ public final class Repl implements Console.App, AutoCloseable {
   private StyledLine status(@Nullable ReplSession open, LiveFrame.Room room) {
     if (interruptedOnce) {
       return TextStyle.NOTABLE.of("  Press Ctrl-C again to exit");
+    } else if (commandHeld) {
+      return TextStyle.NOTABLE.of("  This may have been pasted. Enter runs it in the shell");
     }
     return open == null ? StyledLine.EMPTY : open.status(room.columns());
   }

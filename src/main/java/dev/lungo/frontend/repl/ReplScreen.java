@@ -23,7 +23,7 @@ final class ReplScreen {
   ReplScreen(Console console) {
     this.console = console;
     this.out = new Scrollback(console::print, () -> console.room().columns());
-    this.dialogs = new DialogQueue(console, this::ringBell);
+    this.dialogs = new DialogQueue(console, composer, this::ringBell);
   }
 
   /** Prints a message from lungo itself. Any thread may call it. */

@@ -56,7 +56,7 @@ final class ReplStartup {
     ChoiceQuestion question =
         new ChoiceQuestion(
             "Trust them?", List.of("y yes, until they change", "n no, go on without them"));
-    boolean trusted = ui.dialogs.ask(question).orElse('n') == 'y';
+    boolean trusted = ui.dialogs.ask(question).filter(answer -> answer.letter() == 'y').isPresent();
     try {
       if (trusted) {
         settings.rememberTrust();

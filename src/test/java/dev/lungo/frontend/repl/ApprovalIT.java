@@ -3,10 +3,14 @@ package dev.lungo.frontend.repl;
 import static dev.lungo.testing.ScriptedModel.call;
 import static dev.lungo.testing.Tmux.ENTER;
 import static dev.lungo.testing.Tmux.ESC;
+import static dev.lungo.testing.Tmux.ctrl;
+import static dev.lungo.testing.Tmux.paste;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ApprovalIT extends AtTheTerminal {
   @Test
@@ -21,24 +25,23 @@ class ApprovalIT extends AtTheTerminal {
     terminal.enter("go");
     terminal.await("Esc stop");
 
-    Process typist = terminal.holdDown('y');
+    Process typist = terminal.holdDown("y");
     try {
       terminal.await("> yy");
       typing.countDown();
-      terminal.await("(answer when you stop typing)");
+      terminal.await("Tab to answer");
       int typed = terminal.text().replaceAll("[^y]", "").length();
       terminal.await(
           "more typing", () -> terminal.text().replaceAll("[^y]", "").length() > typed + 5);
     } finally {
       typist.destroy();
     }
+    terminal.press("\t");
     terminal.await("(your draft is kept)");
     assertThat(terminal.text()).contains("wants to create a.txt", "1 + text", "asking because");
 
-    terminal.type(ENTER);
-    terminal.await("(answer when you stop typing)");
-    terminal.await("y once");
-    terminal.type("n");
+    terminal.press(ENTER);
+    terminal.confirm("n");
     awaitTurns(1);
     assertThat(project.root).isEmptyDirectory();
     assertThat(terminal.text()).contains("write a.txt · not run", "> yy");
@@ -53,15 +56,174 @@ class ApprovalIT extends AtTheTerminal {
     start("--mode ask");
     terminal.enter("go");
     terminal.await("y once");
-    terminal.type("a");
-    terminal.await("Run this command?\n  y once");
-    terminal.type("t");
+    terminal.confirm("a");
+    terminal.await("Run this command?\n  1/y once");
+    terminal.confirm("t");
     terminal.await("Why not:");
     terminal.enter("I still need it");
     awaitTurns(1);
 
     assertThat(project.read("a.txt")).isEqualTo("two\n");
     assertThat(lastResult()).contains("I still need it");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {60, 1100})
+  void aSentenceRefusesTheCallAndReachesTheModel(int millisPerKey) throws Exception {
+    askToWrite("xterm");
+    terminal.typeSlowly("ay no", millisPerKey);
+    terminal.awaitCursorRow("  > ay no");
+    terminal.press(ENTER);
+    awaitTurns(1);
+
+    assertThat(project.root).isEmptyDirectory();
+    assertThat(lastResult()).contains("ay no");
+  }
+
+  @Test
+  void aDraftThatEndsInAnAnswerAfterAPauseIsSentWhole() throws Exception {
+    CountDownLatch typing = new CountDownLatch(1);
+    server.then(
+        request -> {
+          typing.await();
+          return call("write_file", "path", "a.txt", "content", "text\n").reply(request);
+        });
+    start("--mode ask");
+    terminal.enter("go");
+    terminal.await("Esc stop");
+    terminal.type("use plan ");
+    terminal.await("> use plan");
+    typing.countDown();
+    terminal.await("Tab to answer");
+    Thread.sleep(1500);
+    terminal.confirm("a");
+    terminal.await("next step: \"use plan a\"");
+    terminal.await("y once");
+    terminal.confirm("3");
+    awaitTurns(1);
+
+    assertThat(project.root).isEmptyDirectory();
+    assertThat(lastSent()).isEqualTo("use plan a");
+  }
+
+  @Test
+  void noPasteAnswersAndItsTextIsKept() throws Exception {
+    askToWrite("xterm");
+    terminal.type("y" + ENTER);
+    terminal.await("Enter confirms: once");
+    terminal.press(ctrl('U'));
+    terminal.press("a\ry\r\t1\r");
+    terminal.awaitCursorRow("> [pasted 3 lines]");
+    terminal.press(ctrl('U'));
+    terminal.await("y once");
+    terminal.confirm(paste("y\n"));
+    terminal.await("next step: \"y\"");
+    terminal.await("y once");
+    terminal.type("wait");
+    terminal.press(ESC);
+    awaitTurns(1);
+
+    assertThat(project.root).isEmptyDirectory();
+    assertThat(terminal.text()).contains("> y\n  wait");
+  }
+
+  @Test
+  void onAPlainScreenOnlyALineThatIsAnAnswerApproves() throws Exception {
+    askToWrite("dumb");
+    terminal.type("y\rand more");
+    terminal.awaitCursorRow("> [pasted 2 lines]");
+    terminal.press(ENTER);
+    terminal.await("the question again", () -> terminal.count("y once") == 2);
+    terminal.enter("yes, but elsewhere");
+    terminal.await("-- done");
+
+    assertThat(project.root).isEmptyDirectory();
+    assertThat(lastResult()).contains("yes, but elsewhere");
+    assertThat(lastSent()).isEqualTo("y\nand more");
+  }
+
+  @Test
+  void aHeldEnterAnswersOneQuestionOnly() throws Exception {
+    server.then(
+        call("run_command", "command", "touch one"), call("run_command", "command", "touch two"));
+    start("--mode ask");
+    terminal.enter("go");
+    terminal.await("y once");
+    terminal.type("y");
+    terminal.await("Enter confirms");
+    Thread.sleep(500);
+    Process held = terminal.holdDown("Enter");
+    try {
+      terminal.await("touch two");
+      Thread.sleep(1500);
+    } finally {
+      held.destroy();
+    }
+    terminal.press(ESC);
+    awaitTurns(1);
+
+    assertThat(project.root.resolve("one")).exists();
+    assertThat(project.root.resolve("two")).doesNotExist();
+  }
+
+  @Test
+  void aPickerTakesNoHeldEnterNoSentenceAndNoPaste() throws Exception {
+    start("--mode ask");
+    terminal.type("/mode");
+    Thread.sleep(500);
+    Process held = terminal.holdDown("Enter");
+    try {
+      terminal.await("type to search");
+      Thread.sleep(1500);
+    } finally {
+      held.destroy();
+    }
+    terminal.press("bypass" + ENTER);
+    terminal.await("› bypass");
+    terminal.press(ctrl('U'));
+    terminal.confirm("bypas");
+    terminal.await("Down selects");
+    terminal.press(ESC);
+    terminal.awaitCursorRow("> bypas");
+    terminal.await("scripted · ask");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"xterm", "dumb"})
+  void whatIsTypedBeforeThePromptTrustsNothing(String term) throws Exception {
+    project.write(".lungo/settings.json", "{\"mode\": \"bypass\"}");
+    open(80, 24);
+    terminal.enter("echo starting; sleep 1; TERM=" + term + " " + command(""));
+    terminal.await("\nstarting");
+    terminal.enter("y");
+    terminal.await("y yes");
+    terminal.confirm("yes, fix the cart");
+    Thread.sleep(1500);
+    terminal.confirm("n");
+    terminal.await("Not trusted.");
+    terminal.await("two turns", () -> terminal.count("-- done") == 2);
+
+    assertThat(server.contents("user")).containsExactly("y", "yes, fix the cart");
+  }
+
+  @Test
+  void aRemarkOnAPlanDoesNotApproveIt() throws Exception {
+    server.then(call("exit_plan_mode", "plan", "Rewrite the cart."));
+    open(80, 24);
+    terminal.enter(command("--mode plan go"));
+    terminal.await("y once");
+    terminal.confirm("yes, but add tests");
+    awaitTurns(1);
+
+    assertThat(lastResult()).contains("yes, but add tests");
+    assertThat(terminal.text()).contains("scripted · plan");
+  }
+
+  private void askToWrite(String term) throws Exception {
+    server.then(call("write_file", "path", "a.txt", "content", "text\n"));
+    open(80, 24);
+    terminal.enter("TERM=" + term + " " + command("--mode ask go"));
+    terminal.await("y once");
   }
 
   @Test

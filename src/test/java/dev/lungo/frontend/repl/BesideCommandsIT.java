@@ -65,8 +65,11 @@ class BesideCommandsIT extends AtTheTerminal {
     start("");
     terminal.enter("go");
     terminal.await("Working");
-    terminal.type("!echo hi\ttouch up the docs\t");
-    terminal.await("touch up the docs");
+    terminal.type("!echo hi");
+    terminal.press("\t");
+    terminal.await("afterwards");
+    terminal.type("touch up the docs\t");
+    terminal.await("afterwards: \"touch up the docs");
     terminal.type(ESC);
     terminal.awaitCursorRow("> touch up the docs");
     terminal.type(ENTER);
@@ -97,7 +100,8 @@ class BesideCommandsIT extends AtTheTerminal {
     terminal.await(
         "the server",
         () -> {
-          terminal.enter("/mcp");
+          terminal.confirm("/mcp");
+          Thread.sleep(200);
           Thread.sleep(200);
           return terminal.text().contains("1 tool");
         });

@@ -77,7 +77,7 @@ class StartAndEndIT extends AtTheTerminal {
     for (String answer : List.of("n", "y")) {
       terminal.enter(command(""));
       terminal.await("y yes");
-      terminal.type(answer);
+      terminal.confirm(answer);
       terminal.await(answer.equals("y") ? "scripted · bypass" : "scripted · auto");
       exit();
     }

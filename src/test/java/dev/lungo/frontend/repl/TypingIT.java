@@ -19,14 +19,12 @@ class TypingIT extends AtTheTerminal {
     open(80, 24);
     terminal.enter("echo starting; until [ -e go ]; do sleep 0.1; done; " + command(""));
     terminal.await("\nstarting");
-    terminal.type("first message" + ENTER + "and a draft");
-    terminal.await("and a draft");
+    terminal.type("first message" + ENTER);
+    terminal.await("first message");
     project.write("go", "");
 
     awaitTurns(1);
     assertThat(lastSent()).isEqualTo("first message");
-    assertThat(terminal.cursorRow()).isEqualTo("> and a draft");
-    assertThat(terminal.count("and a draft")).isOne();
   }
 
   @Test
@@ -50,7 +48,7 @@ class TypingIT extends AtTheTerminal {
     terminal.awaitCursorRow("> 你好界");
     awaitColumn(6);
 
-    terminal.type(ctrl('C') + "✅⚡中x" + ESC + "[H");
+    terminal.press(ctrl('C') + "✅⚡中x" + ESC + "[H");
     terminal.awaitCursorRow("> ✅⚡中x");
     awaitColumn(2);
     terminal.type(ESC + "[F");
@@ -71,7 +69,7 @@ class TypingIT extends AtTheTerminal {
     turn("wow!! it's C:\\new\\dir != \\d+");
     assertThat(lastSent()).isEqualTo("wow!! it's C:\\new\\dir != \\d+");
 
-    terminal.enter("!he");
+    terminal.confirm("!he");
     terminal.await("exit 127");
     terminal.await(IDLE);
     turn("one" + ctrl('J') + "two" + ESC + ENTER + "three");
@@ -89,7 +87,9 @@ class TypingIT extends AtTheTerminal {
     terminal.type("why does @gatew");
     terminal.await("src/pay/card_gateway.py    2 lines · Tab attaches");
     assertThat(terminal.text()).doesNotContain("build/gateway.py");
-    terminal.type("\tfail? @big");
+    terminal.type("\t");
+    terminal.awaitCursorRow("> why does @src/pay/card_gateway.py");
+    terminal.type("fail? @big");
     terminal.await("big notes.txt");
     turn("\t");
 
@@ -114,7 +114,9 @@ class TypingIT extends AtTheTerminal {
     start("");
     terminal.type(UP + UP);
     terminal.awaitCursorRow("> write the docs");
-    terminal.type(DOWN + DOWN + ctrl('R') + "cart");
+    terminal.type(DOWN + DOWN + ctrl('R'));
+    terminal.await("History:");
+    terminal.type("cart");
     terminal.await("› fix the cart");
     terminal.type(ENTER);
     terminal.awaitCursorRow("> fix the cart");
@@ -164,7 +166,7 @@ class TypingIT extends AtTheTerminal {
 
     terminal.enter(command("--resume"));
     terminal.await("Enter picks");
-    terminal.enter("first");
+    terminal.confirm("first");
     terminal.await("its end, shown again", () -> terminal.count("> the first topic") == 2);
     terminal.await(IDLE);
     turn("more");

@@ -45,7 +45,9 @@ class WorkingIT extends AtTheTerminal {
     terminal.await("Ctrl-B background");
     terminal.enter("keep the AP");
     terminal.await("next step: \"keep the AP\"");
-    terminal.type(UP + "I" + ENTER + "then the docs\t");
+    terminal.enter(UP + "I");
+    terminal.await("next step: \"keep the API\"");
+    terminal.type("then the docs\t");
     terminal.await("next step: \"keep the API\" · Up edits\n  afterwards: \"then the docs\"");
 
     project.write("go", "");
@@ -63,7 +65,11 @@ class WorkingIT extends AtTheTerminal {
     start("");
     terminal.enter("go");
     terminal.await("Half an answer");
-    terminal.type("steer" + ENTER + "queued\t" + "draft");
+    terminal.enter("steer");
+    terminal.await("next step");
+    terminal.type("queued\t");
+    terminal.await("afterwards");
+    terminal.type("draft");
     terminal.awaitCursorRow("> draft");
     terminal.type(ESC);
     awaitTurns(1);
@@ -89,7 +95,7 @@ class WorkingIT extends AtTheTerminal {
       terminal.enter("go");
       if (turn == 2) {
         terminal.await("y once");
-        terminal.type("y");
+        terminal.confirm("y");
       }
       terminal.await("the command", () -> isRunning(seconds));
       terminal.type(ctrl('C'));
@@ -105,7 +111,8 @@ class WorkingIT extends AtTheTerminal {
   void onlyASecondControlCAtAnEmptyPromptExits() throws Exception {
     stallAfter("Stalled");
     start("");
-    terminal.type("a draft" + ctrl('C') + "x" + ctrl('U') + UP);
+    terminal.type("a draft" + ctrl('C'));
+    terminal.press("x" + ctrl('U') + UP);
     terminal.awaitCursorRow("> a draft");
     terminal.type(ENTER);
     terminal.await("Stalled");

@@ -8,16 +8,25 @@ import java.util.concurrent.CompletableFuture;
 /** A question whose answer is a {@code T}. It is used only on the console's thread. */
 public abstract class Dialog<T> {
   final CompletableFuture<Optional<T>> answer = new CompletableFuture<>();
+  final String title;
 
-  Dialog() {}
+  Dialog(String title) {
+    this.title = title;
+  }
 
   /** Takes a key that does not cancel. Returns false if the key belongs to the draft instead. */
   abstract boolean press(KeyPress key);
 
-  abstract LiveFrame frame(LiveFrame.Room room);
+  /** {@code takesEnter} is false while Enter would be ignored, as the key may be held down. */
+  abstract LiveFrame frame(LiveFrame.Room room, boolean takesEnter);
 
-  /** Whether the user must have stopped typing before a key counts as an answer. */
-  boolean waitsForQuiet() {
+  /** Removes and returns text that was typed here but seems meant for the draft. */
+  String takeStrayText() {
+    return "";
+  }
+
+  /** Whether it opens at a moment that the user cannot foresee. */
+  boolean isUnexpected() {
     return false;
   }
 

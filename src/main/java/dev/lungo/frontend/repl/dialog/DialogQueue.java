@@ -1,5 +1,6 @@
 package dev.lungo.frontend.repl.dialog;
 
+import dev.lungo.frontend.repl.input.Composer;
 import dev.lungo.frontend.repl.terminal.Console;
 import dev.lungo.frontend.repl.terminal.KeyPress;
 import dev.lungo.frontend.repl.terminal.LiveFrame;
@@ -7,33 +8,30 @@ import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
-import java.util.function.Function;
 
 /**
  * The dialogs that are open, of which the oldest is shown. Other threads {@link #ask} and block, so
- * a run of questions reads as straight-line code.
+ * a run of questions reads as straight-line code. {@link DialogFocus} decides whether a key is
+ * meant for the dialog or for the draft.
  */
 public final class DialogQueue {
-  /** A letter answers a question only after this long without typing. */
-  private static final int QUIET_MILLIS = 1000;
-
-  /** A question takes no answer before it has been visible for this long. */
-  private static final int MIN_VISIBLE_MILLIS = 400;
-
   private final Console console;
+  private final Composer draft;
   private final Console.Task whenOpened;
   private final Deque<Dialog<?>> open = new ArrayDeque<>();
-  private long listensFrom;
+  private final DialogFocus focus = new DialogFocus();
   private boolean closed;
 
   /** {@code whenOpened} runs when another thread has begun to wait for the user. */
-  public DialogQueue(Console console, Console.Task whenOpened) {
+  public DialogQueue(Console console, Composer draft, Console.Task whenOpened) {
     this.console = console;
+    this.draft = draft;
     this.whenOpened = whenOpened;
   }
 
@@ -50,10 +48,14 @@ public final class DialogQueue {
     }
   }
 
-  /** Opens a dialog from the console's thread. {@code then} runs there, if it is answered. */
+  /**
+   * Opens a dialog that a key has asked for, from the console's thread. It has the focus at once.
+   * {@code then} runs there, if it is answered.
+   */
   public <T> void open(Dialog<T> dialog, Consumer<T> then) throws IOException {
     dialog.answer.thenAccept(answer -> answer.ifPresent(then));
     show(dialog);
+    focus.request(console.now());
   }
 
   public boolean isOpen() {
@@ -63,17 +65,37 @@ public final class DialogQueue {
   /** Must be given every key. Returns false if no dialog takes it, so that it goes to the draft. */
   public boolean press(KeyPress key) throws IOException {
     Dialog<?> dialog = open.peek();
-    boolean taken = dialog != null && key.cancels();
-    if (dialog != null && taken) {
+    long typedAt = console.now() - key.delayMillis();
+    if (focus.ignores(key, typedAt, dialog != null)) {
+      return true;
+    } else if (dialog == null) {
+      return false;
+    } else if (key.cancels()) {
       dialog.dismiss();
-    } else if (dialog != null && isListening(dialog)) {
-      taken = dialog.press(key);
+    } else if (!focus.isOnDialog(typedAt, hasDraft())) {
+      return pressBesideDialog(key);
+    } else if (!dialog.press(key)) {
+      draft.append(dialog.takeStrayText());
+      return pressBesideDialog(key);
     }
-    listensFrom = console.now() + QUIET_MILLIS;
-    if (dialog != null && dialog.answer.isDone()) {
+    if (dialog.answer.isDone()) {
+      focus.answered(typedAt);
       remove(dialog);
     }
-    return taken;
+    return true;
+  }
+
+  private boolean pressBesideDialog(KeyPress key) {
+    if (draft.complete(key)) {
+      return true;
+    } else if (key.name() == KeyPress.Name.TAB) {
+      if (!key.inBurst()) {
+        focus.moveToDialog(console.now());
+      }
+      return true;
+    }
+    focus.typedInDraft(console.now());
+    return false;
   }
 
   /** Cancels every dialog, now and later, because the input has ended. */
@@ -83,29 +105,30 @@ public final class DialogQueue {
   }
 
   /**
-   * Draws the open dialog. A question shows its answers only once it accepts one. Until then, the
-   * user goes on typing in {@code draft}.
+   * Draws the open dialog. Until it has the focus, only its title is shown, above the draft.
+   *
+   * @param queued the messages that wait to be sent
    */
-  public LiveFrame frame(
-      LiveFrame.Room room, Function<LiveFrame.Room, LiveFrame> draft, boolean hasDraft) {
+  public LiveFrame frame(LiveFrame.Room room, List<StyledLine> queued) {
     Dialog<?> dialog = open.element();
-    if (dialog instanceof ChoiceQuestion question && !isListening(dialog)) {
-      console.redrawIn(listensFrom - console.now());
-      List<StyledLine> waiting =
-          List.of(question.title().plus(TextStyle.DIM.of("  (answer when you stop typing)")));
-      return room.plain()
-          ? LiveFrame.EMPTY
-          : draft.apply(room.less(1)).between(waiting, List.of(), room);
+    long now = console.now();
+    focus.nextChange(now).ifPresent(time -> console.redrawIn(time - now));
+    if (focus.isOnDialog(now, hasDraft())) {
+      LiveFrame frame = dialog.frame(room, focus.takesEnter(now));
+      boolean noted = hasDraft() && frame.rows().size() < room.rows();
+      List<StyledLine> note = List.of(TextStyle.DIM.of("  (your draft is kept)"));
+      return room.plain() ? frame : frame.between(queued, noted ? note : List.of(), room);
+    } else if (room.plain()) {
+      return hasDraft() ? draft.plainFrame() : LiveFrame.EMPTY;
     }
-    List<StyledLine> note =
-        hasDraft && dialog.waitsForQuiet()
-            ? List.of(TextStyle.DIM.of("  (your draft is kept)"))
-            : List.of();
-    return dialog.frame(room).between(List.of(), note, room);
+    List<StyledLine> above = new ArrayList<>(queued);
+    above.add(TextStyle.BOLD.of("  " + dialog.title));
+    String hint = hasDraft() ? "  Tab to answer · Enter sends your draft first" : "";
+    return draft.frame(room.less(2)).between(above, List.of(TextStyle.NOTABLE.of(hint)), room);
   }
 
-  private boolean isListening(Dialog<?> dialog) {
-    return !dialog.waitsForQuiet() || console.now() >= listensFrom;
+  private boolean hasDraft() {
+    return !draft.text().isEmpty();
   }
 
   private void show(Dialog<?> dialog) throws IOException {
@@ -114,15 +137,27 @@ public final class DialogQueue {
       return;
     }
     open.add(dialog);
-    listensFrom = Math.max(listensFrom, console.now() + MIN_VISIBLE_MILLIS);
+    if (open.size() == 1) {
+      focus.opened(console.now(), dialog.isUnexpected());
+    }
     if (dialog.isSecret()) {
       console.hideTyping(true);
     }
   }
 
   private void remove(Dialog<?> dialog) throws IOException {
-    if (open.remove(dialog) && dialog.isSecret()) {
+    boolean shown = dialog.equals(open.peek());
+    if (!open.remove(dialog)) {
+      return;
+    }
+    if (dialog.answer.getNow(Optional.empty()).isEmpty()) {
+      draft.append(dialog.takeStrayText());
+    }
+    if (dialog.isSecret()) {
       console.hideTyping(false);
+    }
+    if (shown && !open.isEmpty()) {
+      focus.opened(console.now(), true);
     }
   }
 }

@@ -11,13 +11,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A list to search and pick from. On a plain screen the options have numbers. */
+/**
+ * A list to search and pick from. On a plain screen the options have numbers.
+ *
+ * <p>Picking may run something, and a sentence that was meant for the model can match an option by
+ * chance. So a search selects an option only if it is made of that option's own words. Any other
+ * match must be selected with an arrow key.
+ */
 public final class ListPicker<T> extends Dialog<T> {
   private static final int MAX_NUMBERED = 30;
 
-  private final String title;
   private final List<T> options;
   private final Function<T, String> label;
   private final FuzzyMatcher fuzzy;
@@ -25,16 +31,24 @@ public final class ListPicker<T> extends Dialog<T> {
   private final MenuSelection menu = new MenuSelection();
   private @Nullable Function<String, T> other;
   private List<T> matches;
+  private boolean harmless;
+  private boolean selected = true;
 
   public ListPicker(String title, List<T> options, Function<T, String> label) {
-    this.title = title;
+    super(title);
     this.options = options;
     this.label = label;
     this.fuzzy = new FuzzyMatcher(options.stream().map(label).toList());
     this.matches = options;
   }
 
-  /** Also offers what the user has typed, as the last option. */
+  /** For a list where picking runs nothing: any match is selected, and a script's Enter picks. */
+  public ListPicker<T> harmless() {
+    harmless = true;
+    return this;
+  }
+
+  /** Also offers what the user has typed, if it is one word, as the last option. */
   public ListPicker<T> orTyped(Function<String, T> option) {
     other = option;
     return this;
@@ -43,11 +57,18 @@ public final class ListPicker<T> extends Dialog<T> {
   @Override
   boolean press(KeyPress key) {
     switch (key.name()) {
-      case UP, SHIFT_TAB -> menu.move(true);
-      case DOWN, TAB, CTRL_R -> menu.move(false);
-      case ENTER -> pick();
+      case UP, SHIFT_TAB -> move(true);
+      case DOWN, TAB, CTRL_R -> move(false);
+      case ENTER -> {
+        if (harmless || !key.inBurst()) {
+          pick();
+        }
+      }
       case LINE -> pickByLine(key.text().strip());
       default -> {
+        if (key.name() == KeyPress.Name.PASTE && key.text().strip().contains("\n")) {
+          return false;
+        }
         query.press(key);
         search(query.text().strip());
       }
@@ -55,10 +76,25 @@ public final class ListPicker<T> extends Dialog<T> {
     return true;
   }
 
+  @Override
+  String takeStrayText() {
+    String text = matches.isEmpty() || !selected ? query.text() : "";
+    query.set("");
+    search("");
+    return text;
+  }
+
+  private void move(boolean up) {
+    if (selected) {
+      menu.move(up);
+    }
+    selected = true;
+  }
+
   private void search(String typed) {
     matches =
         new ArrayList<>(fuzzy.best(typed, options.size()).stream().map(options::get).toList());
-    if (other != null && !typed.isEmpty() && !matches.contains(other.apply(typed))) {
+    if (other != null && typed.matches("\\S+") && !matches.contains(other.apply(typed))) {
       matches.add(other.apply(typed));
     }
     for (int at = 0; at < matches.size(); at++) {
@@ -68,10 +104,17 @@ public final class ListPicker<T> extends Dialog<T> {
       }
     }
     menu.reset();
+    selected = harmless || typed.isEmpty() || (!matches.isEmpty() && names(typed, matches.get(0)));
+  }
+
+  /** Whether the text stands in the option's label as whole words. */
+  private boolean names(String typed, T option) {
+    String words = "(?<![\\p{L}\\p{N}])" + Pattern.quote(typed) + "(?![\\p{L}\\p{N}])";
+    return Pattern.compile("(?iu)" + words).matcher(label.apply(option)).find();
   }
 
   private void pick() {
-    if (!matches.isEmpty()) {
+    if (selected && !matches.isEmpty()) {
       answer(matches.get(menu.selected(matches.size())));
     }
   }
@@ -91,17 +134,18 @@ public final class ListPicker<T> extends Dialog<T> {
   }
 
   @Override
-  LiveFrame frame(LiveFrame.Room room) {
+  LiveFrame frame(LiveFrame.Room room, boolean takesEnter) {
     if (room.plain()) {
       return numbered();
     }
     List<StyledLine> below =
-        new ArrayList<>(menu.rows(matches.size(), this::describe, room.less(2).rows()));
+        new ArrayList<>(menu.rows(matches.size(), this::describe, room.less(2).rows(), selected));
     String place =
         matches.isEmpty()
             ? "no match"
             : menu.selected(matches.size()) + 1 + " of " + matches.size();
-    below.add(TextStyle.DIM.of("  " + place + " · type to search · Enter picks · Esc cancels"));
+    String next = !selected ? " · Down selects" : takesEnter ? " · Enter picks" : "";
+    below.add(TextStyle.DIM.of("  " + place + " · type to search · Esc cancels" + next));
     StyledLine prompt = TextStyle.BOLD.of("  " + title).clip(room.columns() * 3 / 4).plus(" ");
     return query
         .frame(prompt, UnaryOperator.identity(), room.less(room.rows()))

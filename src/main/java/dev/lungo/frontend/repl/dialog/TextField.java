@@ -7,12 +7,11 @@ import dev.lungo.frontend.repl.text.TextStyle;
 
 /** Asks for one line of text. */
 public final class TextField extends Dialog<String> {
-  private final String label;
   private final boolean secret;
   private final EditBuffer draft = new EditBuffer();
 
   private TextField(String label, boolean secret) {
-    this.label = label;
+    super(label + ":");
     this.secret = secret;
   }
 
@@ -40,9 +39,9 @@ public final class TextField extends Dialog<String> {
   }
 
   @Override
-  LiveFrame frame(LiveFrame.Room room) {
+  LiveFrame frame(LiveFrame.Room room, boolean takesEnter) {
     return draft.frame(
-        TextStyle.BOLD.of("  " + label + ": "),
+        TextStyle.BOLD.of("  " + title + " "),
         text -> secret ? "*".repeat(text.length()) : text,
         room);
   }

@@ -50,6 +50,13 @@ public final class Composer {
     completing = false;
   }
 
+  /** Adds text at the end of the draft. */
+  public void append(String text) {
+    if (!text.isEmpty()) {
+      set(text() + text);
+    }
+  }
+
   /** Empties the draft and returns it. Up brings it back. */
   public String take() {
     String text = draft.text();
@@ -131,8 +138,18 @@ public final class Composer {
   public LiveFrame frame(LiveFrame.Room room) {
     List<Completions.Item> items = items();
     int listed = Math.min(Math.min(items.size(), LIST_ROWS), room.rows() - 1);
-    List<StyledLine> list = menu.rows(items.size(), at -> describe(items, at), listed);
+    List<StyledLine> list = menu.rows(items.size(), at -> describe(items, at), listed, true);
     return draft.frame(PROMPT, pastes::label, room.less(listed)).between(List.of(), list, room);
+  }
+
+  /** The prompt of a plain screen. Its draft holds only what was too risky to send at once. */
+  public LiveFrame plainFrame() {
+    if (text().isEmpty()) {
+      return LiveFrame.of(List.of(PROMPT));
+    }
+    String action = text().startsWith("!") ? "runs" : "sends";
+    StyledLine hint = StyledLine.of("(Enter " + action + " this, Ctrl-C clears it)");
+    return LiveFrame.of(List.of(hint, PROMPT.plus(pastes.label(text()))));
   }
 
   private StyledLine describe(List<Completions.Item> items, int at) {

@@ -44,6 +44,9 @@ public final class EditBuffer {
     switch (key.name()) {
       case TEXT, LINE -> insert(key.text());
       case PASTE -> insert(StyledLine.of(key.text()).text().strip());
+      case TAKE_BACK ->
+          remove(
+              beforeCursor().endsWith(key.text()) ? cursor - key.text().length() : cursor, cursor);
       case LEFT, CTRL_B -> cursor = previous();
       case RIGHT -> cursor = next();
       case HOME -> cursor = lineStart(cursor);

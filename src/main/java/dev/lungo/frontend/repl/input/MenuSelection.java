@@ -23,14 +23,14 @@ public final class MenuSelection {
     selected = 0;
   }
 
-  /** At most {@code rows} items, among them the selected one. */
-  public List<StyledLine> rows(int size, IntFunction<StyledLine> item, int rows) {
+  /** At most {@code rows} items, among them the selected one, which is {@code marked} or not. */
+  public List<StyledLine> rows(int size, IntFunction<StyledLine> item, int rows, boolean marked) {
     List<StyledLine> lines = new ArrayList<>();
     int first = size == 0 ? 0 : Math.max(0, selected(size) - rows + 1);
     for (int at = first; at < Math.min(size, first + rows); at++) {
       StyledLine line = item.apply(at);
       lines.add(
-          at == selected(size)
+          marked && at == selected(size)
               ? StyledLine.of("  › ").plus(line).in(TextStyle.ACCENT)
               : StyledLine.spaces(4).plus(line));
     }

@@ -31,6 +31,16 @@ public final class PastedTexts {
     return replacePlaceholders(draft, true);
   }
 
+  /**
+   * The same draft without placeholders, to be edited and sent again. A leading space keeps the
+   * first character of a paste from making it a command.
+   */
+  public String asDraft(String draft) {
+    String whole = expand(draft);
+    boolean command = whole.startsWith("!") || whole.startsWith("/");
+    return command && whole.charAt(0) != draft.charAt(0) ? " " + whole : whole;
+  }
+
   /** A draft as the user should see it. */
   public String label(String draft) {
     return replacePlaceholders(draft, false);

@@ -24,11 +24,12 @@ public final class Console implements AutoCloseable {
 
   private final TerminalDevice device;
   private final KeyReader keys;
+  private final PasteDetector pastes;
+  private final KeyClock clock = new KeyClock();
   private final TerminalOutput output;
   private final ResizeHandler resizes;
   private final Map<String, String> environment;
   private final BlockingQueue<Task> tasks = new LinkedBlockingQueue<>();
-  private final long opened = System.nanoTime();
   private volatile boolean childHasTerminal;
   private boolean running = true;
   private long earliestFrame;
@@ -54,7 +55,8 @@ public final class Console implements AutoCloseable {
       TerminalDevice device, InputStream in, OutputStream out, Map<String, String> environment)
       throws IOException {
     this.device = device;
-    this.keys = new KeyReader(in);
+    this.keys = new KeyReader(in, clock);
+    this.pastes = new PasteDetector(keys);
     this.output = new TerminalOutput(device, out, environment);
     this.resizes = new ResizeHandler(output);
     this.environment = environment;
@@ -103,7 +105,7 @@ public final class Console implements AutoCloseable {
 
   /** Milliseconds since the console was opened. */
   public long now() {
-    return (System.nanoTime() - opened) / 1_000_000;
+    return clock.millis();
   }
 
   /**
@@ -181,7 +183,19 @@ public final class Console implements AutoCloseable {
   }
 
   private KeyPress read(boolean plain) throws IOException, InterruptedException {
-    return plain ? keys.line() : keys.key();
+    if (!plain) {
+      return pastes.next();
+    }
+    KeyPress line = keys.line();
+    if (line.name() == KeyPress.Name.CLOSED) {
+      return line;
+    }
+    output.editLines(false); // Otherwise the terminal would hold back a paste's last line.
+    try {
+      return keys.withRest(line);
+    } finally {
+      output.editLines(true);
+    }
   }
 
   private void dispatch(KeyPress key, App app) throws IOException {

@@ -18,17 +18,50 @@ final class KeyReader {
 
   private static final int MAX_SEQUENCE_LENGTH = 32;
 
-  private final BufferedReader in;
-  private boolean typedAhead = true;
+  private static final int POLL_MILLIS = 2;
 
-  KeyReader(InputStream in) {
+  private final BufferedReader in;
+  private final KeyClock clock;
+  private boolean typedAhead = true;
+  private boolean ended;
+
+  KeyReader(InputStream in, KeyClock clock) {
     this.in = new BufferedReader(new InputStreamReader(in, UTF_8));
+    this.clock = clock;
+  }
+
+  long now() {
+    return clock.millis();
+  }
+
+  /** Waits at most this long for input, and returns whether there is some. */
+  boolean awaitInput(int millis) throws IOException, InterruptedException {
+    long end = now() + millis;
+    while (!in.ready() && now() < end) {
+      clock.sleep(POLL_MILLIS);
+    }
+    return in.ready();
   }
 
   /** The next line of a terminal that is not in raw mode. */
   KeyPress line() throws IOException {
-    String line = in.readLine();
+    String line = ended ? null : in.readLine();
     return line == null ? new KeyPress(Name.CLOSED) : new KeyPress(Name.LINE, line);
+  }
+
+  /**
+   * Makes one paste of a line and all that closely follows it. If nothing does, it stays a line.
+   */
+  KeyPress withRest(KeyPress line) throws IOException, InterruptedException {
+    StringBuilder rest = new StringBuilder();
+    while (awaitInput(KeyPress.PASTE_PAUSE_MILLIS)) {
+      rest.append((char) in.read());
+    }
+    if (rest.toString().equals("\u0004") || rest.toString().equals("\0")) {
+      ended = true; // This is how Ctrl-D arrives while the terminal does not edit lines.
+      return line;
+    }
+    return rest.isEmpty() ? line : KeyPress.paste(line.text() + "\n" + rest);
   }
 
   KeyPress key() throws IOException, InterruptedException {
@@ -76,9 +109,7 @@ final class KeyReader {
   }
 
   private KeyPress escaped() throws IOException, InterruptedException {
-    if (!in.ready()) {
-      Thread.sleep(SEQUENCE_MILLIS);
-    }
+    awaitInput(SEQUENCE_MILLIS);
     in.mark(1);
     int second = in.ready() ? in.read() : -1;
     if (second == '[' || second == 'O') {
@@ -123,6 +154,7 @@ final class KeyReader {
           case "H", "1~", "7~" -> Name.HOME;
           case "F", "4~", "8~" -> Name.END;
           case "3~" -> Name.DELETE;
+          case "201~" -> Name.PASTE_END;
           case "Z" -> Name.SHIFT_TAB;
           case "M" -> Name.ENTER;
           case "13;2u", "27;2;13~" -> Name.NEW_LINE; // Shift-Enter, if the terminal reports it.
@@ -139,6 +171,6 @@ final class KeyReader {
         break;
       }
     }
-    return new KeyPress(Name.PASTE, text.toString().replace("\r\n", "\n").replace('\r', '\n'));
+    return KeyPress.paste(text.toString());
   }
 }

@@ -64,13 +64,18 @@ public final class NativeDevice implements TerminalDevice {
     if (input != Input.ORIGINAL) {
       wanted = new CLibrary.Termios();
       check(CLibrary.tcgetattr(STDIN, wanted));
+    }
+    if (input == Input.HIDDEN || input == Input.RAW) {
       wanted.c_lflag &= ~ECHO;
     }
-    if (input == Input.RAW) {
-      wanted.c_lflag &= ~(ICANON | IEXTEN | ISIG);
-      wanted.c_iflag &= ~(IXON | ICRNL | INLCR);
+    if (input == Input.UNBUFFERED || input == Input.RAW) {
+      wanted.c_lflag &= ~ICANON;
       wanted.c_cc[VMIN] = 1;
       wanted.c_cc[VTIME] = 0;
+    }
+    if (input == Input.RAW) {
+      wanted.c_lflag &= ~(IEXTEN | ISIG);
+      wanted.c_iflag &= ~(IXON | ICRNL | INLCR);
     }
     check(CLibrary.tcsetattr(STDIN, CLibrary.TCSANOW, wanted));
   }

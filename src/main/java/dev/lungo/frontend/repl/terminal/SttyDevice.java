@@ -25,6 +25,7 @@ final class SttyDevice implements TerminalDevice {
         switch (input) {
           case ORIGINAL -> original;
           case HIDDEN -> "-echo";
+          case UNBUFFERED -> "-icanon min 1 time 0";
           case RAW -> "-echo -icanon -iexten -isig -ixon -icrnl -inlcr min 1 time 0";
         });
   }

@@ -12,6 +12,8 @@ public interface TerminalDevice {
     ORIGINAL,
     /** The original modes, but without echo. */
     HIDDEN,
+    /** The current modes, but the terminal does not wait for the end of a line. */
+    UNBUFFERED,
     /** Raw mode: each key arrives at once, with no echo and no signals. */
     RAW
   }

@@ -25,6 +25,7 @@ final class TerminalOutput {
   private Size size = new Size(80, 24);
   private boolean resizing;
   private boolean held;
+  private boolean typingHidden;
   private boolean closed;
 
   TerminalOutput(TerminalDevice device, OutputStream out, Map<String, String> environment)
@@ -135,7 +136,18 @@ final class TerminalOutput {
   synchronized void hideTyping(boolean hidden) throws IOException {
     if (held && screen instanceof PlainScreen) {
       device.set(hidden ? TerminalDevice.Input.HIDDEN : TerminalDevice.Input.ORIGINAL);
+      typingHidden = hidden;
       write(hidden ? "" : "\n");
+    }
+  }
+
+  /** Stops or resumes a plain terminal's own editing of lines. */
+  synchronized void editLines(boolean on) throws IOException {
+    if (held) {
+      device.set(on ? TerminalDevice.Input.ORIGINAL : TerminalDevice.Input.UNBUFFERED);
+      if (on && typingHidden) {
+        device.set(TerminalDevice.Input.HIDDEN);
+      }
     }
   }
 

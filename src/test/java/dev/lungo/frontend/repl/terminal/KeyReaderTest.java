@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 class KeyReaderTest {
   private static List<KeyPress> keys(byte[] bytes) throws Exception {
-    KeyReader reader = new KeyReader(new ByteArrayInputStream(bytes));
+    KeyReader reader = new KeyReader(new ByteArrayInputStream(bytes), new KeyClock());
     List<KeyPress> keys = new ArrayList<>();
     for (KeyPress key = reader.key(); key.name() != Name.CLOSED; key = reader.key()) {
       keys.add(key);
