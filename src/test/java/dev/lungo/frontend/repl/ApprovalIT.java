@@ -1,6 +1,7 @@
 package dev.lungo.frontend.repl;
 
 import static dev.lungo.testing.ScriptedModel.call;
+import static dev.lungo.testing.ScriptedModel.says;
 import static dev.lungo.testing.Tmux.ENTER;
 import static dev.lungo.testing.Tmux.ESC;
 import static dev.lungo.testing.Tmux.ctrl;
@@ -15,15 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ApprovalIT extends AtTheTerminal {
   @Test
   void typingAheadCannotAnswerAndARefusalReadsNotRun() throws Exception {
-    CountDownLatch typing = new CountDownLatch(1);
-    server.then(
-        request -> {
-          typing.await();
-          return call("write_file", "path", "a.txt", "content", "text\n").reply(request);
-        });
-    start("--mode ask");
-    terminal.enter("go");
-    terminal.await("Esc stop");
+    CountDownLatch typing = startTurnThatAsksLater();
 
     Process typist = terminal.holdDown("y");
     try {
@@ -82,15 +75,7 @@ class ApprovalIT extends AtTheTerminal {
 
   @Test
   void aDraftThatEndsInAnAnswerAfterAPauseIsSentWhole() throws Exception {
-    CountDownLatch typing = new CountDownLatch(1);
-    server.then(
-        request -> {
-          typing.await();
-          return call("write_file", "path", "a.txt", "content", "text\n").reply(request);
-        });
-    start("--mode ask");
-    terminal.enter("go");
-    terminal.await("Esc stop");
+    CountDownLatch typing = startTurnThatAsksLater();
     terminal.type("use plan ");
     terminal.await("> use plan");
     typing.countDown();
@@ -208,15 +193,32 @@ class ApprovalIT extends AtTheTerminal {
 
   @Test
   void aRemarkOnAPlanDoesNotApproveIt() throws Exception {
-    server.then(call("exit_plan_mode", "plan", "Rewrite the cart."));
+    server.then(says("Rewrite the cart."), says("Rewrite it, with tests."));
     open(80, 24);
     terminal.enter(command("--mode plan go"));
     terminal.await("y once");
     terminal.confirm("yes, but add tests");
+    terminal.await("Rewrite it, with tests.");
+    terminal.await("y once");
+    terminal.confirm("n");
     awaitTurns(1);
 
-    assertThat(lastResult()).contains("yes, but add tests");
+    assertThat(lastSent()).contains("yes, but add tests");
     assertThat(terminal.text()).contains("scripted · plan");
+  }
+
+  /** The question comes once the latch is counted down. */
+  private CountDownLatch startTurnThatAsksLater() throws Exception {
+    CountDownLatch typing = new CountDownLatch(1);
+    server.then(
+        request -> {
+          typing.await();
+          return call("write_file", "path", "a.txt", "content", "text\n").reply(request);
+        });
+    start("--mode ask");
+    terminal.enter("go");
+    terminal.await("Esc stop");
+    return typing;
   }
 
   private void askToWrite(String term) throws Exception {

@@ -23,9 +23,9 @@ final class DialogFocus {
   private boolean overDraft;
   private boolean requested;
 
-  /** A dialog is now shown. One that follows straight after an answer keeps the focus. */
+  /** A dialog is now shown. One that an answer has led to keeps the focus. */
   void opened(long now, boolean unexpected) {
-    overDraft = overDraft && answeredAt != NEVER && now - answeredAt < 2 * REPEAT_MILLIS;
+    overDraft &= !unexpected && now - answeredAt < REPEAT_MILLIS;
     requested = false;
     focusFrom = unexpected ? now + REACTION_MILLIS : now;
     enterFrom = Math.max(enterFrom, now + REACTION_MILLIS);

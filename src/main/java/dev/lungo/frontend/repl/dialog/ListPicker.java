@@ -145,7 +145,7 @@ public final class ListPicker<T> extends Dialog<T> {
             ? "no match"
             : menu.selected(matches.size()) + 1 + " of " + matches.size();
     String next = !selected ? " · Down selects" : takesEnter ? " · Enter picks" : "";
-    below.add(TextStyle.DIM.of("  " + place + " · type to search · Esc cancels" + next));
+    below.add(TextStyle.DIM.of("  " + place + next + " · type to search · Esc cancels"));
     StyledLine prompt = TextStyle.BOLD.of("  " + title).clip(room.columns() * 3 / 4).plus(" ");
     return query
         .frame(prompt, UnaryOperator.identity(), room.less(room.rows()))

@@ -204,7 +204,9 @@ public final class Console implements AutoCloseable {
     } else {
       earliestFrame = 0; // What is typed shows at once.
       resizes.hurry();
-      output.lineEntered();
+      if (key.name() != KeyPress.Name.PASTE || key.text().endsWith("\n")) {
+        output.lineEntered();
+      }
       app.press(key);
     }
   }

@@ -82,7 +82,7 @@ class DialogTest {
     focus.opened(61_010, false);
     assertThat(focus.isOnDialog(61_020, true)).isTrue();
     focus.answered(62_000);
-    focus.opened(90_000, true);
+    focus.opened(62_010, true);
     assertThat(focus.isOnDialog(99_000, true)).isFalse();
   }
 
