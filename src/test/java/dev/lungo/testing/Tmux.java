@@ -55,7 +55,11 @@ public final class Tmux implements AutoCloseable {
   }
 
   public void enter(String line) throws Exception {
-    type(line + ENTER);
+    if (line.startsWith("/")) {
+      confirm(line);
+    } else {
+      type(line + ENTER);
+    }
   }
 
   /** Types after a pause, so that the keys are neither part of a paste nor a key's repeat. */

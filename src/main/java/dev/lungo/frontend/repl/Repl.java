@@ -154,8 +154,8 @@ public final class Repl implements Console.App, AutoCloseable {
   }
 
   /**
-   * Sends the draft. A {@code !command} runs outside the sandbox without a question, so it waits
-   * for an Enter that cannot have been pasted with it.
+   * Sends the draft. A {@code !command} runs outside the sandbox without a question, and a slash
+   * command can widen permissions, so each waits for an Enter that was not pasted with it.
    */
   private void submit(KeyPress key) {
     boolean line = key.name() == KeyPress.Name.LINE && !key.text().isEmpty();
@@ -163,7 +163,10 @@ public final class Repl implements Console.App, AutoCloseable {
       composer.take(); // Another line was typed instead of confirming the command.
     }
     composer.edit(key);
-    commandHeld = (line || key.inBurst()) && composer.text().startsWith("!");
+    commandHeld =
+        composer.text().startsWith("!")
+            ? line || key.inBurst()
+            : !line && key.inBurst() && composer.text().startsWith("/");
     if (!commandHeld) {
       send(composer.take(), key.name() == KeyPress.Name.TAB);
     }
@@ -229,7 +232,7 @@ public final class Repl implements Console.App, AutoCloseable {
     if (interruptedOnce) {
       return TextStyle.NOTABLE.of("  Press Ctrl-C again to exit");
     } else if (commandHeld) {
-      return TextStyle.NOTABLE.of("  This may have been pasted. Enter runs it in the shell");
+      return TextStyle.NOTABLE.of("  This may have been pasted. Enter runs it");
     }
     return open == null ? StyledLine.EMPTY : open.status(room.columns());
   }

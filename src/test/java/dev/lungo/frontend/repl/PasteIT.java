@@ -26,6 +26,17 @@ class PasteIT extends AtTheTerminal {
     assertThat(terminal.text()).contains("scripted · ask");
   }
 
+  @Test
+  void aSlashCommandWaitsForAnEnterOfItsOwn() throws Exception {
+    start("--mode ask");
+    terminal.type("/mode bypass" + ENTER);
+    terminal.await("Enter runs");
+    assertThat(terminal.text()).doesNotContain("Mode: bypass");
+
+    terminal.press(ENTER);
+    terminal.await("Mode: bypass");
+  }
+
   private void expectOneMessage(String message, String... pieces) throws Exception {
     int before = server.requests().size();
     for (String piece : pieces) {

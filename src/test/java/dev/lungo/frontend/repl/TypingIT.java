@@ -143,7 +143,7 @@ class TypingIT extends AtTheTerminal {
     terminal.await("There is no command /hlep. Did you mean /help?");
     terminal.type("/hel");
     terminal.await("Show the commands and keys");
-    terminal.enter("\t");
+    terminal.confirm("\t");
     terminal.await("Leave, and stop all jobs");
     assertThat(server.requests()).isEmpty();
 
