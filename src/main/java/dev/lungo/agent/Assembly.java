@@ -121,6 +121,7 @@ final class Assembly {
     interceptors =
         List.of(
             files.outputCap(),
+            receipts.callWatch(),
             secrets.masking(),
             mcp.learnTokens(),
             hooks.aroundTools(),

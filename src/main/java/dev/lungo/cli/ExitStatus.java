@@ -9,6 +9,7 @@ public final class ExitStatus {
   static final int USAGE = 2;
   static final int LIMIT = 3;
   static final int UNVERIFIED = 4;
+  static final int INCOMPLETE = 5;
   static final int INTERRUPTED = 130;
 
   private ExitStatus() {}
@@ -20,6 +21,8 @@ public final class ExitStatus {
       return LIMIT;
     } else if (outcome instanceof Outcome.Unverified) {
       return UNVERIFIED;
+    } else if (outcome instanceof Outcome.Incomplete) {
+      return INCOMPLETE;
     }
     return outcome instanceof Outcome.Interrupted ? INTERRUPTED : FAILED;
   }

@@ -18,7 +18,8 @@ final class ManPage {
       """
       .SH EXIT STATUS
       0 done; 1 failed; 2 wrong usage or settings; 3 a limit or the loop guard stopped the task;
-      4 the check of \\-\\-verify still fails; 130 interrupted.
+      4 the check of \\-\\-verify still fails; 5 the last change or command was refused, or
+      \\-\\-patch lacks part of the work; 130 interrupted.
       .SH ENVIRONMENT
       .TP
       .B OPENAI_API_KEY, OPENAI_BASE_URL, OPENAI_MODEL

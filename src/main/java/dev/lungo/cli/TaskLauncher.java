@@ -2,6 +2,7 @@ package dev.lungo.cli;
 
 import dev.lungo.agent.Agent;
 import dev.lungo.config.Settings;
+import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.frontend.headless.AnswerSchema;
@@ -11,6 +12,8 @@ import dev.lungo.history.session.Sessions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -54,11 +57,8 @@ final class TaskLauncher {
     try (Agent agent = task.open(Agent.builder(settings))) {
       boolean piped = !words.equals("-") && launch.stdin == PipedInput.Kind.DATA;
       launch.atExit(() -> stop(agent, reported));
-      Outcome outcome =
-          task.run(agent, text, piped ? PipedInput.readUnlessSilent(launch.in, launch.err) : "");
-      if (patch != null) {
-        Files.write(patch, agent.controls().patch());
-      }
+      String input = piped ? PipedInput.readUnlessSilent(launch.in, launch.err) : "";
+      Outcome outcome = task.run(agent, text, input, () -> writePatch(agent));
       if (launch.out.checkError()) {
         throw new IOException("The answer could not be written to stdout.");
       }
@@ -66,6 +66,24 @@ final class TaskLauncher {
     } finally {
       reported.countDown();
     }
+  }
+
+  /** Writes the patch, if one is wanted, and returns a sentence for each thing that it lacks. */
+  private List<String> writePatch(Agent agent) throws IOException {
+    if (patch == null) {
+      return List.of();
+    }
+    // The patch reports what it leaves out through notices.
+    List<String> leftOut = new CopyOnWriteArrayList<>();
+    agent.subscribe(
+        event -> {
+          if (event instanceof AgentEvent.Notice notice
+              && notice.text().startsWith("The patch leaves out")) {
+            leftOut.add(notice.text());
+          }
+        });
+    Files.write(patch, agent.controls().patch());
+    return leftOut;
   }
 
   /** On a signal, the interrupted turn still gets its receipt, its result and its patch. */

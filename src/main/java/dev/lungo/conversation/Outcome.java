@@ -15,6 +15,12 @@ public sealed interface Outcome {
   /** The model finished, but the user's check still fails. */
   record Unverified(String text, String reason) implements Outcome {}
 
+  /**
+   * The model finished, but its last change or command was refused, or the patch lacks part of the
+   * work. Only {@code --task} ends in this way.
+   */
+  record Incomplete(String text, String reason) implements Outcome {}
+
   /** The turn could not go on. The conversation is still usable. */
   record Failed(String reason) implements Outcome {}
 
@@ -29,6 +35,8 @@ public sealed interface Outcome {
       return "failed";
     } else if (this instanceof Unverified) {
       return "unverified";
+    } else if (this instanceof Incomplete) {
+      return "incomplete";
     }
     return this instanceof Interrupted ? "interrupted" : "stopped";
   }

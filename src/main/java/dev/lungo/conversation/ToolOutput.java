@@ -8,9 +8,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param text what the model reads
  * @param exitCode the exit status, if the call ran a command to its end
+ * @param hiddenFailure for the user: what failed although the exit status is 0, such as "exit 1 in
+ *     a pipeline"; otherwise empty
  */
 public record ToolOutput(
-    Status status, String text, List<Message.Image> images, @Nullable Integer exitCode) {
+    Status status,
+    String text,
+    List<Message.Image> images,
+    @Nullable Integer exitCode,
+    String hiddenFailure) {
 
   /** How the call ended. */
   public enum Status {
@@ -24,6 +30,11 @@ public record ToolOutput(
 
   public ToolOutput {
     images = List.copyOf(images);
+  }
+
+  public ToolOutput(
+      Status status, String text, List<Message.Image> images, @Nullable Integer exitCode) {
+    this(status, text, images, exitCode, "");
   }
 
   public ToolOutput(Status status, String text) {
@@ -43,7 +54,16 @@ public record ToolOutput(
   }
 
   public ToolOutput withText(String newText) {
-    return new ToolOutput(status, newText, images, exitCode);
+    return new ToolOutput(status, newText, images, exitCode, hiddenFailure);
+  }
+
+  public ToolOutput withHiddenFailure(String failure) {
+    return new ToolOutput(status, text, images, exitCode, failure);
+  }
+
+  /** Whether the call succeeded, and no part of its command failed. */
+  public boolean isClean() {
+    return status == Status.OK && hiddenFailure.isEmpty();
   }
 
   /** Appends a note for the model, starting on a new line. */

@@ -10,6 +10,7 @@ import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.Receipt;
+import dev.lungo.conversation.TestCounts;
 import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Usage;
@@ -65,7 +66,7 @@ public final class Summaries {
   public static String failure(ToolOutput output) {
     String first = PlainText.line(output.text(), WIDTH);
     return switch (output.status()) {
-      case OK -> "";
+      case OK -> output.hiddenFailure();
       case FAILED -> output.exitCode() == null ? first : "exit " + output.exitCode();
       case NOT_RUN -> "not run: " + first.replaceFirst("(?i)^not run[:.] *", "");
       case INTERRUPTED -> "interrupted";
@@ -84,6 +85,8 @@ public final class Summaries {
       reason = stopped.reason();
     } else if (outcome instanceof Outcome.Unverified unverified) {
       reason = unverified.reason();
+    } else if (outcome instanceof Outcome.Incomplete incomplete) {
+      reason = incomplete.reason();
     } else if (outcome instanceof Outcome.Failed failed) {
       reason = failed.reason();
     } else if (outcome instanceof Outcome.Interrupted) {
@@ -123,10 +126,19 @@ public final class Summaries {
     if (changes.size() > MAX_CHANGES) {
       lines.add("         and " + (changes.size() - MAX_CHANGES) + " more");
     }
+    if (receipt.head() != null) {
+      lines.addAll(headMove(receipt.head()));
+    }
     if (receipt.lastCheck() != null) {
       lines.add("last run " + check(receipt.lastCheck(), !changes.isEmpty()));
+      if (receipt.lastCheck().tests() != null) {
+        lines.add("tests    " + tests(receipt.lastCheck().tests()));
+      }
     } else if (!changes.isEmpty()) {
       lines.add("last run nothing was run to check this");
+    }
+    if (!receipt.refused().isEmpty()) {
+      lines.add("refused  " + PlainText.line(receipt.refused(), WIDTH));
     }
     receipt
         .warnings()
@@ -152,6 +164,47 @@ public final class Summaries {
         + ("  " + check.ending() + ", ")
         + time(check.took())
         + (check.stale() ? ", but files changed after it" : order);
+  }
+
+  /** Such as "12 run, 1 failed, 2 skipped". */
+  private static String tests(TestCounts tests) {
+    if (tests.equals(TestCounts.UNCOUNTED)) {
+      return "passed; the runner gave no count";
+    }
+    return (tests.partial() ? "at least " : "")
+        + (tests.run() + " run, " + tests.failed() + " failed, " + tests.skipped() + " skipped");
+  }
+
+  /** The commits, and the change of branch or any other move that they do not explain. */
+  private static List<String> headMove(Receipt.HeadMove head) {
+    List<String> lines = new ArrayList<>();
+    List<Receipt.Commit> commits = head.commits();
+    for (Receipt.Commit commit : commits.subList(0, Math.min(commits.size(), MAX_CHANGES))) {
+      lines.add("commit   " + PlainText.line(commit.id() + " " + commit.subject(), WIDTH));
+    }
+    if (commits.size() > MAX_CHANGES) {
+      lines.add("         and " + (commits.size() - MAX_CHANGES) + " more");
+    }
+    if (!head.fromBranch().equals(head.toBranch())) {
+      String from = branch(head.fromBranch(), head.fromCommit());
+      lines.add("branch   " + from + " -> " + branch(head.toBranch(), head.toCommit()));
+    } else if (commits.isEmpty() || !commits.get(commits.size() - 1).id().equals(head.toCommit())) {
+      String move =
+          head.fromCommit().equals(head.toCommit())
+              ? " is still at "
+              : " moved from "
+                  + (head.fromCommit().isEmpty() ? "no commit" : head.fromCommit())
+                  + " to ";
+      String name = head.toBranch().isEmpty() ? "HEAD" : PlainText.line(head.toBranch(), 80);
+      lines.add("branch   " + name + move + head.toCommit());
+    }
+    return lines;
+  }
+
+  private static String branch(String name, String commit) {
+    return name.isEmpty()
+        ? "none" + (commit.isEmpty() ? "" : " (at " + commit + ")")
+        : PlainText.line(name, 80);
   }
 
   private static JsonNode arguments(ToolCall call) {

@@ -29,12 +29,19 @@ final class CommandResults {
     return withHints(job, ToolOutput.ok(job.read()));
   }
 
-  /** For a command that is no longer waited for. If it still runs, it is stopped. */
-  ToolOutput conclude(Job job, Duration timeout, Cancellation cancellation) {
+  /**
+   * For a command that is no longer waited for. If it still runs, it is stopped.
+   *
+   * @param hiddenFailure what its watch saw fail, or an empty string
+   */
+  ToolOutput conclude(Job job, Duration timeout, Cancellation cancellation, String hiddenFailure) {
     Optional<Shell.Exit> exit = job.exit();
     try {
       return withHints(
-          job, exit.isPresent() ? exited(job, exit.get()) : timedOut(job, timeout, cancellation));
+          job,
+          exit.isPresent()
+              ? exited(job, exit.get(), hiddenFailure)
+              : timedOut(job, timeout, cancellation));
     } catch (InterruptedException cancelled) {
       job.stop();
       ToolOutput output = new ToolOutput(Status.INTERRUPTED, job.log.take(false));
@@ -52,10 +59,15 @@ final class CommandResults {
     return stages.toString();
   }
 
-  private static ToolOutput exited(Job job, Shell.Exit exit) {
+  private static ToolOutput exited(Job job, Shell.Exit exit, String hiddenFailure) {
     String text = job.log.take(exit.firstFailure() == 0);
     Status status = exit.status() == 0 ? Status.OK : Status.FAILED;
     ToolOutput output = new ToolOutput(status, text, List.of(), exit.status());
+    if (exit.status() == 0) {
+      int piped = exit.firstFailure();
+      output =
+          output.withHiddenFailure(piped == 0 ? hiddenFailure : "exit " + piped + " in a pipeline");
+    }
     return exit.firstFailure() != 0 || text.isBlank()
         ? output.withNote("[" + describe(exit) + "]")
         : output;

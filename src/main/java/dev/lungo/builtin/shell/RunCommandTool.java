@@ -12,6 +12,7 @@ import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.json.Json;
+import dev.lungo.platform.process.CommandWatch;
 import dev.lungo.platform.process.HostShell;
 import dev.lungo.platform.process.Shell;
 import dev.lungo.platform.text.ErrorMessages;
@@ -23,8 +24,8 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -44,7 +45,7 @@ final class RunCommandTool {
   private final CommandResults results;
   private final Set<Job> foreground = ConcurrentHashMap.newKeySet();
 
-  private volatile Consumer<Shell.Ran> listener = ran -> {};
+  private volatile Supplier<CommandWatch> watches = () -> CommandWatch.NONE;
 
   record Args(
       String command,
@@ -85,7 +86,12 @@ final class RunCommandTool {
 
   /** Runs a command of the user's in the workspace's root, with the events of a tool call. */
   ToolOutput run(
-      String command, Effect.Reach reach, Duration timeout, Turn turn, UnaryOperator<String> mask) {
+      String command,
+      Effect.Reach reach,
+      Duration timeout,
+      Turn turn,
+      UnaryOperator<String> mask,
+      CommandWatch watch) {
     ToolCall call =
         new ToolCall("user_" + Ids.next(), NAME, Json.write(Json.object().put("command", command)));
     Effect.Run effect = new Effect.Run(command, workspace.root(), reach, false);
@@ -94,11 +100,12 @@ final class RunCommandTool {
     ToolOutput output;
     try {
       check(command);
-      Job job = new Job(command, workspace.root(), shells.apply(reach), workspace);
+      Job job = new Job(command, workspace.root(), watch.around(shells.apply(reach)), workspace);
       LiveOutput progress =
           new LiveOutput(job.log, 0, text -> turn.emit(new AgentEvent.ToolProgress(call, text)));
       job.await(() -> job.exit().isPresent(), timeout, progress, turn.cancellation());
-      output = results.conclude(job, timeout, turn.cancellation());
+      String hiddenFailure = watch.end(job.ran());
+      output = results.conclude(job, timeout, turn.cancellation(), hiddenFailure);
       output = output.withText(mask.apply(output.text()));
       if (reach != Effect.Reach.HOST) {
         job.stop(); // A check must not leave a server in the way of its next run.
@@ -111,12 +118,9 @@ final class RunCommandTool {
     return output;
   }
 
-  /**
-   * Sets the listener that is told when a command of the model's ends, in the foreground or as a
-   * job.
-   */
-  void onEnd(Consumer<Shell.Ran> listener) {
-    this.listener = listener;
+  /** Sets what watches each of the model's commands, in the foreground or as a job. */
+  void watchWith(Supplier<CommandWatch> watches) {
+    this.watches = watches;
   }
 
   /** Turns the model's foreground commands into jobs. Returns false if there are none. */
@@ -165,7 +169,9 @@ final class RunCommandTool {
       Effect.Run run, Duration timeout, WorkingDirectory directory, Invocation call)
       throws IOException {
     Cancellation cancellation = call.turn().cancellation();
-    Job job = new Job(run.command(), run.directory(), shells.apply(run.reach()), workspace);
+    CommandWatch watch = watches.get();
+    Job job =
+        new Job(run.command(), run.directory(), watch.around(shells.apply(run.reach())), workspace);
     LiveOutput progress = new LiveOutput(job.log, 0, call::progress);
     JobReadiness readiness = new JobReadiness(job, run.background());
     foreground.add(job);
@@ -179,13 +185,13 @@ final class RunCommandTool {
     if (job.exit().isEmpty() && !cancellation.isCancelled()) {
       if (moved || run.background() || readiness.isReady()) {
         String why = run.background() ? "Started" : "It waits for requests or changes";
-        job.whenExited(listener);
+        job.whenExited(watch::end);
         return detach(job, results.soFar(job), moved ? "The user moved it to the background" : why);
       }
     }
-    listener.accept(job.ran());
+    String hiddenFailure = watch.end(job.ran());
     boolean survivors = !cancellation.isCancelled() && job.leftSurvivors();
-    ToolOutput output = results.conclude(job, timeout, cancellation);
+    ToolOutput output = results.conclude(job, timeout, cancellation, hiddenFailure);
     if (survivors) {
       output = detach(job, output, "It left something running");
     } else {

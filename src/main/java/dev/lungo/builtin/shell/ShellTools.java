@@ -10,8 +10,8 @@ import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
 import dev.lungo.loop.Supervisor;
 import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.process.CommandWatch;
 import dev.lungo.platform.process.HostShell;
-import dev.lungo.platform.process.Shell;
 import dev.lungo.provider.Providers;
 import dev.lungo.safety.sandbox.Sandbox;
 import dev.lungo.safety.secret.Secrets;
@@ -20,7 +20,7 @@ import dev.lungo.tool.Toolbox;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * The tools that run commands. {@link RunCommandTool} starts each command in the {@link Sandbox},
@@ -87,12 +87,18 @@ public final class ShellTools implements Feature {
    * call, and its output is cut in the same way.
    */
   public ToolOutput run(String command, Effect.Reach reach, Duration timeout, Turn turn) {
-    return runCommand.run(command, reach, timeout, turn, secrets::mask);
+    return run(command, reach, timeout, turn, CommandWatch.NONE);
   }
 
-  /** Tells {@code listener} how each of the model's commands ended. */
-  public void onCommandEnd(Consumer<Shell.Ran> listener) {
-    runCommand.onEnd(listener);
+  /** The same, with something that watches the command. */
+  public ToolOutput run(
+      String command, Effect.Reach reach, Duration timeout, Turn turn, CommandWatch watch) {
+    return runCommand.run(command, reach, timeout, turn, secrets::mask, watch);
+  }
+
+  /** Gives each of the model's commands a watch from {@code watches}. */
+  public void watchCommands(Supplier<CommandWatch> watches) {
+    runCommand.watchWith(watches);
   }
 
   /** A line for each job that still runs, such as "job 1 npm run dev". */

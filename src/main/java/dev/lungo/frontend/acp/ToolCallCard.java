@@ -84,12 +84,15 @@ final class ToolCallCard {
     if (content.isEmpty() && !linked && !output.text().isBlank()) {
       content.add(EditorPanel.content(PlainText.fenced("", output.text())));
     }
+    if (!output.hiddenFailure().isEmpty()) {
+      content.add(EditorPanel.content(output.hiddenFailure()));
+    }
     for (Message.Image image : output.images()) {
       content.add(
           new ToolCallContentBlock(
               null, new ImageContent(null, image.base64(), image.mediaType(), null, null, null)));
     }
-    show(succeeded ? ToolCallStatus.COMPLETED : ToolCallStatus.FAILED, content);
+    show(output.isClean() ? ToolCallStatus.COMPLETED : ToolCallStatus.FAILED, content);
   }
 
   private synchronized void redraw() {

@@ -16,9 +16,12 @@ import dev.lungo.conversation.Usage;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.frontend.Summaries;
 import dev.lungo.platform.json.Json;
+import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.text.PlainText;
+import java.io.IOException;
 import java.io.PrintStream;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -39,6 +42,13 @@ public final class HeadlessTask {
   private final List<Approver.Request> refused = new CopyOnWriteArrayList<>();
   private AgentEvent.TurnEnded ended = withoutModel(new Outcome.Interrupted());
 
+  /** Writes the file of {@code --patch}, if there is one. */
+  @FunctionalInterface
+  public interface PatchWriter {
+    /** Returns a sentence for each part of the work that the patch lacks. */
+    List<String> write() throws IOException;
+  }
+
   public HeadlessTask(
       PrintStream out, PrintStream err, OutputFormat format, @Nullable AnswerSchema schema) {
     this.out = out;
@@ -55,8 +65,12 @@ public final class HeadlessTask {
     return builder.set(GeneralKeys.UNATTENDED.name(), "true").approver(this::refuse).build();
   }
 
-  /** {@code piped} is what came on stdin, or empty. */
-  public Outcome run(Agent agent, String task, String piped) {
+  /**
+   * Runs the task, writes the patch and prints the result.
+   *
+   * @param piped what came on stdin, or empty
+   */
+  public Outcome run(Agent agent, String task, String piped, PatchWriter patch) {
     Controls controls = agent.controls();
     if (format == OutputFormat.STREAM_JSON) {
       print(JsonRecords.start(controls));
@@ -64,10 +78,12 @@ public final class HeadlessTask {
     ProgressPrinter progress = new ProgressPrinter(err, controls.workspace());
     agent.subscribe(
         event -> {
-          progress.accept(event);
           if (event instanceof AgentEvent.TurnEnded last) {
-            ended = last;
-          } else if (format == OutputFormat.STREAM_JSON) {
+            ended = last; // It is shown once the patch has had its say in the outcome.
+            return;
+          }
+          progress.accept(event);
+          if (format == OutputFormat.STREAM_JSON) {
             JsonRecords.of(event).ifPresent(this::print);
           }
         });
@@ -82,8 +98,37 @@ public final class HeadlessTask {
     } else {
       ended = withoutModel(new Outcome.Answered(text(reply)));
     }
-    report(controls.sessionId());
+    Outcome ofTurn = ended.outcome();
+    ended =
+        new AgentEvent.TurnEnded(
+            conclude(patch), ended.receipt(), ended.usage(), ended.steps(), ended.took());
+    if (reply instanceof SlashCommand.Prompt) {
+      progress.accept(ended);
+    }
+    report(ofTurn, controls.sessionId());
     return ended.outcome();
+  }
+
+  /** Writes the patch, and returns the outcome of the whole task. */
+  private Outcome conclude(PatchWriter patch) {
+    List<String> gaps = new ArrayList<>();
+    if (!ended.receipt().refused().isEmpty()) {
+      gaps.add(
+          "The last change or command was refused: "
+              + PlainText.line(ended.receipt().refused(), 200)
+              + ".");
+    }
+    try {
+      gaps.addAll(patch.write());
+    } catch (IOException failure) {
+      String earlier = Summaries.reason(ended.outcome());
+      return new Outcome.Failed(
+          (earlier + " The patch was not written: " + ErrorMessages.describe(failure)).strip());
+    }
+    return ended.outcome() instanceof Outcome.Answered answered && !gaps.isEmpty()
+        ? new Outcome.Incomplete(
+            answered.text(), "The task is incomplete. " + String.join(" ", gaps))
+        : ended.outcome();
   }
 
   /** A task that begins with the name of a slash command runs that command. */
@@ -114,15 +159,16 @@ public final class HeadlessTask {
     return new AgentEvent.TurnEnded(outcome, Receipt.EMPTY, Usage.NONE, 0, Duration.ZERO);
   }
 
-  private void report(String sessionId) {
-    Outcome outcome = ended.outcome();
+  /** Prints the result. {@code outcome} is the turn's own, which holds the model's answer. */
+  private void report(Outcome outcome, String sessionId) {
     String answer = outcome instanceof Outcome.Unverified unverified ? unverified.text() : "";
     Optional<JsonNode> structured = Optional.empty();
     if (outcome instanceof Outcome.Answered answered) {
       structured = schema == null ? structured : schema.answer();
       answer = structured.map(Json::write).orElse(answered.text());
-    } else {
-      err.println("lungo: " + Summaries.reason(outcome));
+    }
+    if (!(ended.outcome() instanceof Outcome.Answered)) {
+      err.println("lungo: " + Summaries.reason(ended.outcome()));
     }
     if (format != OutputFormat.TEXT) {
       ObjectNode result = JsonRecords.result(ended, answer, sessionId, refused);

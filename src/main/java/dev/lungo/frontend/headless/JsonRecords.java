@@ -8,6 +8,7 @@ import dev.lungo.conversation.Approver;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.Receipt;
+import dev.lungo.conversation.TestCounts;
 import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.Usage;
 import dev.lungo.frontend.Summaries;
@@ -15,6 +16,7 @@ import dev.lungo.platform.json.Json;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the JSON that scripts read. The format is specified in docs/scripting.md. */
 final class JsonRecords {
@@ -64,6 +66,7 @@ final class JsonRecords {
       record.put("status", label(finished.output().status())).put("text", finished.output().text());
       record
           .put("exit_code", finished.output().exitCode())
+          .put("hidden_failure", textOrNull(finished.output().hiddenFailure()))
           .put("duration_ms", finished.took().toMillis());
     } else if (event instanceof AgentEvent.Plan plan) {
       record = typed("plan");
@@ -137,16 +140,52 @@ final class JsonRecords {
     if (check == null) {
       record.putNull("last_check");
     } else {
-      record
-          .putObject("last_check")
-          .put("command", check.command())
-          .put("exit_code", check.exitCode())
-          .put("duration_ms", check.took().toMillis())
-          .put("stale", check.stale());
+      ObjectNode last =
+          record
+              .putObject("last_check")
+              .put("command", check.command())
+              .put("exit_code", check.exitCode())
+              .put("duration_ms", check.took().toMillis())
+              .put("stale", check.stale())
+              .put("passed", check.passed());
+      last.set("tests", tests(check.tests()));
     }
+    record.set("head", head(receipt.head()));
+    record.put("refused", textOrNull(receipt.refused()));
     receipt.warnings().forEach(record.putArray("warnings")::add);
     receipt.jobs().forEach(record.putArray("jobs")::add);
     return record;
+  }
+
+  private static @Nullable ObjectNode tests(@Nullable TestCounts tests) {
+    return tests == null
+        ? null
+        : Json.object()
+            .put("run", tests.run())
+            .put("failed", tests.failed())
+            .put("skipped", tests.skipped())
+            .put("partial", tests.partial());
+  }
+
+  private static @Nullable ObjectNode head(Receipt.@Nullable HeadMove head) {
+    if (head == null) {
+      return null;
+    }
+    ObjectNode record =
+        Json.object()
+            .put("from_branch", textOrNull(head.fromBranch()))
+            .put("to_branch", textOrNull(head.toBranch()))
+            .put("from_commit", textOrNull(head.fromCommit()))
+            .put("to_commit", textOrNull(head.toCommit()));
+    ArrayNode commits = record.putArray("commits");
+    for (Receipt.Commit commit : head.commits()) {
+      commits.addObject().put("id", commit.id()).put("subject", commit.subject());
+    }
+    return record;
+  }
+
+  private static @Nullable String textOrNull(String text) {
+    return text.isEmpty() ? null : text;
   }
 
   private static ObjectNode typed(String type) {

@@ -4,7 +4,6 @@ import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.ToolCall;
-import dev.lungo.conversation.ToolOutput;
 import dev.lungo.frontend.Summaries;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.text.PlainText;
@@ -38,8 +37,7 @@ final class ProgressPrinter implements Consumer<AgentEvent> {
       err.println(who + PlainText.strip(reply.text()).strip());
     } else if (event instanceof AgentEvent.ToolStarted started) {
       err.println("  " + who + describe(started.call(), started.effect()));
-    } else if (event instanceof AgentEvent.ToolFinished finished
-        && finished.output().status() != ToolOutput.Status.OK) {
+    } else if (event instanceof AgentEvent.ToolFinished finished && !finished.output().isClean()) {
       String call = describe(finished.call(), finished.effect());
       err.println("  ! " + who + call + ": " + Summaries.failure(finished.output()));
     } else if (event instanceof AgentEvent.Plan plan) {

@@ -1,6 +1,7 @@
 package dev.lungo.history.receipt;
 
 import dev.lungo.conversation.Receipt;
+import dev.lungo.conversation.TestCounts;
 import dev.lungo.platform.files.LineDiff;
 import dev.lungo.platform.files.SecretFiles;
 import dev.lungo.platform.files.TextEncodings;
@@ -80,6 +81,20 @@ final class ChangeTally {
       if (check.exitCode() != null) {
         fields.put("exitCode", check.exitCode());
       }
+      TestCounts tests = check.tests();
+      if (tests != null) {
+        fields.put(
+            "tests",
+            Map.of("run", tests.run(), "failed", tests.failed(), "skipped", tests.skipped()));
+      }
+    }
+    Receipt.HeadMove head = receipt.head();
+    if (head != null) {
+      fields.put("branch", head.toBranch());
+      fields.put("commits", head.commits().stream().map(Receipt.Commit::id).toList());
+    }
+    if (!receipt.refused().isEmpty()) {
+      fields.put("refused", receipt.refused());
     }
     fields.put("warnings", receipt.warnings());
     fields.put("jobs", receipt.jobs());

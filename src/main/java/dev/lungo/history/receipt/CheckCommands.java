@@ -1,10 +1,13 @@
 package dev.lungo.history.receipt;
 
+import dev.lungo.platform.syntax.Parsers;
+import dev.lungo.platform.syntax.ShellScript;
 import dev.lungo.platform.syntax.ShellScript.Step;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.StringTokenizer;
 
@@ -35,9 +38,15 @@ final class CheckCommands {
   private static final Set<String> OPTIONS_WITH_VALUE =
       names("-C --prefix --cwd --dir --directory --project --filter --workspace --with");
 
-  /** Options that change how a check reports, and not what it runs. */
-  private static final Set<String> NEUTRAL_OPTIONS =
-      names("-q -qq -v -vv -x -s -B -o -e -ntp --quiet --verbose --silent --offline --batch-mode");
+  /** Programs that may print a test runner's old report, and that run no tests. */
+  private static final Set<String> VIEWERS =
+      names(
+          """
+          cat head tail less grep egrep rg sed awk cut sort uniq wc tr tee nl tac diff echo printf ls
+          cd pwd find xargs git gh curl jq zcat unzip sleep true test [
+          """);
+
+  private static final Set<String> SHELLS = names("sh bash dash zsh");
 
   /** Options with which a build tool only prints information. */
   private static final Set<String> INFO_OPTIONS =
@@ -57,10 +66,12 @@ final class CheckCommands {
   }
 
   /** Looks at the program, the script's name and the subcommand, but not at other arguments. */
-  static boolean isCheck(Step step) {
-    List<String> words = words(step);
+  static boolean isCheck(List<String> words) {
     if ((words.contains("npm") && words.contains("ci") && !words.contains("run"))
         || !Collections.disjoint(words, INFO_OPTIONS)
+        || (words.size() == 2
+            && words.get(1).matches("-v|-version")
+            && words.get(0).matches("(.*/)?(mvnw?|gradlew?|make|javac|gcc|tsc)"))
         || words.stream()
             .anyMatch(word -> word.startsWith("dependency:") || word.startsWith("help:"))) {
       return false;
@@ -78,13 +89,43 @@ final class CheckCommands {
     return false;
   }
 
-  /**
-   * Whether {@code step} runs all that {@code other} does, as "pytest -q" does of "pytest a.py".
-   */
-  static boolean covers(Step step, Step other) {
-    List<String> otherWords = words(other);
-    return words(step).stream()
-        .allMatch(word -> otherWords.contains(word) || NEUTRAL_OPTIONS.contains(word));
+  /** Whether a check looks like a test run, and not like a compiler or a linter. */
+  static boolean runsTests(List<String> words) {
+    return words.stream().anyMatch(word -> word.matches("(?is).*(test|spec|jest|mocha|verify).*"));
+  }
+
+  /** Whether a line does no more than show files or history. */
+  static boolean onlyShowsText(String line, Parsers parsers) {
+    return ShellScript.read(line, Map.of(), parsers).steps().stream()
+        .map(CheckCommands::words)
+        .allMatch(words -> words.isEmpty() || VIEWERS.contains(words.get(0)));
+  }
+
+  /** Whether a step sets variables for the steps after it. */
+  static boolean setsVariables(List<String> words) {
+    return !words.isEmpty() && (words.get(0).equals("export") || words.get(0).equals("unset"));
+  }
+
+  static boolean changesFolder(List<String> words) {
+    return words.contains("cd") || words.contains("pushd");
+  }
+
+  /** The index of the script in words such as {@code timeout 60 bash -c SCRIPT}, or -1. */
+  static int nestedScript(List<String> words) {
+    boolean inShell = false;
+    for (int at = 0; at < words.size() - 1; at++) {
+      String word = words.get(at);
+      String name = word.substring(word.lastIndexOf('/') + 1);
+      if (inShell && word.matches("-[a-z]*c[a-z]*") && !words.get(at + 1).startsWith("-")) {
+        return at + 1;
+      } else if (!precedesProgram(word, name)
+          && !SHELLS.contains(name)
+          && !word.equals("pipefail")) {
+        return -1;
+      }
+      inShell |= SHELLS.contains(name);
+    }
+    return -1;
   }
 
   /**

@@ -5,10 +5,17 @@ import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
 import dev.lungo.loop.Supervisor;
+import dev.lungo.platform.process.Shell;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Runs the {@code --verify} command when the model stops, and sends a failure back to the model.
+ * Runs the {@code --verify} command when the model stops, and sends a failure back to the model. An
+ * exit status of 0 is not enough if a check within the line failed, or the test runner reports that
+ * tests failed or that none ran.
  */
 final class Verifier implements Supervisor {
   private static final int MAX_RETRIES = 3;
@@ -18,10 +25,10 @@ final class Verifier implements Supervisor {
   private final CheckTracker checks;
   private int rounds;
 
-  /** Runs the check. */
+  /** Runs the check, and tells the listener what was seen of it. */
   @FunctionalInterface
   interface Runner {
-    ToolOutput run(Turn turn) throws InterruptedException;
+    ToolOutput run(Turn turn, Consumer<CommandRecord> listener) throws InterruptedException;
   }
 
   Verifier(String command, Runner runner, CheckTracker checks) {
@@ -41,14 +48,15 @@ final class Verifier implements Supervisor {
       return false;
     }
     Instant began = Instant.now();
-    ToolOutput output = runner.run(turn);
-    Integer exitCode = output.exitCode();
-    checks.addVerification(command, exitCode, began);
+    List<CommandRecord> seen = new ArrayList<>();
+    ToolOutput output = runner.run(turn, seen::add);
+    CommandRecord record = seen.isEmpty() ? notStarted(began) : seen.get(0);
+    checks.add(record);
     turn.cancellation().check();
-    if (exitCode != null && exitCode == 0) {
+    String failure = failure(output.exitCode(), record);
+    if (failure.isEmpty()) {
       return false;
     }
-    String failure = exitCode == null ? "did not finish" : "exited with status " + exitCode;
     if (rounds++ == MAX_RETRIES) {
       String reason = "`" + command + "` " + failure + ", after " + MAX_RETRIES + " more rounds.";
       turn.cancellation().cancel(new Outcome.Unverified(reply.text(), reason));
@@ -63,5 +71,21 @@ final class Verifier implements Supervisor {
                 + ". Fix the cause; do not weaken the check or its tests.\n"
                 + output.text()));
     return true;
+  }
+
+  /** Why the check did not pass, or an empty string if it did. */
+  private static String failure(@Nullable Integer exitCode, CommandRecord record) {
+    if (exitCode == null) {
+      return "did not finish";
+    } else if (exitCode != 0) {
+      return "exited with status " + exitCode;
+    }
+    String hidden = record.unexpectedFailure();
+    return hidden.isEmpty() ? "" : "did not pass (" + hidden + ")";
+  }
+
+  private CommandRecord notStarted(Instant began) {
+    var ran = new Shell.Ran(command, null, began, Instant.now());
+    return new CommandRecord(ran, List.of(CheckRun.ofLine(command, null, null)), null);
   }
 }

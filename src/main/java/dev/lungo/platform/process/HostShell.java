@@ -92,6 +92,11 @@ public final class HostShell implements Shell, AutoCloseable {
         Base64.getEncoder().encodeToString(text.getBytes(UTF_16LE)));
   }
 
+  /** Whether commands run in bash, and not in a plain sh or in PowerShell. */
+  public boolean isBash() {
+    return script("").get(0).endsWith("bash");
+  }
+
   @Override
   public Running start(String command, Path directory, OutputStream output) throws IOException {
     return runners.start(List.of(), "", command, directory, output);

@@ -13,7 +13,7 @@ import java.util.function.Supplier;
  * one pipe, which keeps them in order. A report is the byte 30, a random token, some text and a
  * NUL.
  */
-final class ShellReports extends OutputStream {
+public final class ShellReports extends OutputStream {
   private static final int LONGEST = 8192;
 
   private final byte[] opening;
@@ -22,7 +22,7 @@ final class ShellReports extends OutputStream {
   private final ByteArrayOutputStream report = new ByteArrayOutputStream();
   private int matched;
 
-  ShellReports(String token, Supplier<OutputStream> printed, Consumer<String> reported) {
+  public ShellReports(String token, Supplier<OutputStream> printed, Consumer<String> reported) {
     this.opening = ("\036" + token).getBytes(UTF_8);
     this.printed = printed;
     this.reported = reported;

@@ -6,7 +6,9 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,9 +31,14 @@ final class HereDocuments {
   private final StringBuilder rewritten = new StringBuilder();
   private final Map<Integer, ShellWord> bodies = new HashMap<>();
   private final List<Opening> pending = new ArrayList<>();
+
+  /** Where each piece of the rewritten line begins in the source, or -1 for a piece that is new. */
+  private final NavigableMap<Integer, Integer> origins = new TreeMap<>(Map.of(0, 0));
+
   private boolean understood = true;
 
-  private record Opening(int position, int depth, boolean indented, String delimiter) {}
+  private record Opening(
+      int position, int depth, boolean indented, String delimiter, int sourceEnd) {}
 
   HereDocuments(String source) {
     this.source = source;
@@ -63,7 +70,11 @@ final class HereDocuments {
       } else if (!quoted && character == '<' && opening.region(at, source.length()).lookingAt()) {
         pending.add(
             new Opening(
-                rewritten.length(), within.size(), !opening.group(1).isEmpty(), opening.group(2)));
+                rewritten.length(),
+                within.size(),
+                !opening.group(1).isEmpty(),
+                opening.group(2),
+                opening.end()));
         at = opening.end();
         continue;
       }
@@ -71,6 +82,14 @@ final class HereDocuments {
       at = character == '\n' && !quoted ? takeBodies(next, within.size()) : next;
     }
     understood &= pending.isEmpty();
+  }
+
+  /** Where a character of the rewritten line is in the source, or -1 if it is not from there. */
+  int sourceIndex(int position) {
+    Map.Entry<Integer, Integer> piece = origins.floorEntry(position);
+    return piece == null || piece.getValue() < 0
+        ? -1
+        : piece.getValue() + position - piece.getKey();
   }
 
   /** The line without its here-documents. */
@@ -118,8 +137,11 @@ final class HereDocuments {
       bodies.put(
           opening.position() + shift,
           expands ? ShellWord.unknown("") : ShellWord.literal(body.toString()));
+      origins.put(opening.position() + shift, -1);
       shift += redirection.length();
+      origins.put(opening.position() + shift, opening.sourceEnd());
     }
+    origins.put(rewritten.length(), at);
     pending.clear();
     return at;
   }

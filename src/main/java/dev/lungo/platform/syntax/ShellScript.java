@@ -11,10 +11,13 @@ import org.jspecify.annotations.Nullable;
  * @param commands every simple command that the line might run, wherever it appears: in a pipeline,
  *     a loop, a function or a substitution
  * @param steps the line as it is written, which shows where its exit status comes from
+ * @param innerSteps the commands in functions and in substitutions within arguments, whose exit
+ *     status does not reach the line's
  * @param uncertainty why the commands may be wrong or incomplete; empty if the whole line was
  *     understood
  */
-public record ShellScript(List<Command> commands, List<Step> steps, String uncertainty) {
+public record ShellScript(
+    List<Command> commands, List<Step> steps, List<Step> innerSteps, String uncertainty) {
   /**
    * One program with its arguments. A command may have only assignments or redirections, and no
    * words. Syntax that can run hidden code, such as arithmetic on a variable, appears as a command
@@ -39,10 +42,13 @@ public record ShellScript(List<Command> commands, List<Step> steps, String uncer
    * @param words its assignments, program and arguments; empty for syntax that has an exit status
    *     of its own, such as a test in brackets or the end of a loop
    * @param operator {@code &&}, {@code ||}, {@code |}, {@code |&} or {@code &}; otherwise {@code ;}
+   * @param start where its words begin in the line; -1 if that is not known, or they are not in one
+   *     piece
+   * @param end the index after its last word
    */
-  public record Step(List<ShellWord> words, String operator) {
-    public boolean isPiped() {
-      return operator.equals("|") || operator.equals("|&");
+  public record Step(List<ShellWord> words, String operator, int start, int end) {
+    Step(List<ShellWord> words, String operator) {
+      this(words, operator, -1, -1);
     }
   }
 
@@ -67,7 +73,11 @@ public record ShellScript(List<Command> commands, List<Step> steps, String uncer
   public static ShellScript read(String source, Map<String, String> variables, Parsers parsers) {
     if (isPlain(source)) {
       Command command = split(source);
-      return new ShellScript(List.of(command), List.of(new Step(command.words(), ";")), "");
+      return new ShellScript(
+          List.of(command),
+          List.of(new Step(command.words(), ";", 0, source.length())),
+          List.of(),
+          "");
     }
     HereDocuments documents = new HereDocuments(source);
     return parsers
@@ -104,6 +114,7 @@ public record ShellScript(List<Command> commands, List<Step> steps, String uncer
     return new ShellScript(
         commands,
         StepSequence.estimate(documents),
+        List.of(),
         parsers
             .unavailable(Grammar.BASH)
             .map(why -> "the parser did not load: " + why + "; LUNGO_HOME can name another folder")

@@ -80,6 +80,7 @@ final class ShellScriptReader {
                         built.captured))
             .toList(),
         root.hasError() ? StepSequence.estimate(documents) : steps.steps(),
+        steps.innerSteps(),
         uncertainty);
   }
 
@@ -244,7 +245,10 @@ final class ShellScriptReader {
     directoryChanges.note(builder.words);
     if (!hasSubshell) {
       steps.dropFrom(firstStep);
-      steps.add(Stream.concat(builder.assignments.stream(), builder.words.stream()).toList());
+      steps.add(
+          Stream.concat(builder.assignments.stream(), builder.words.stream()).toList(),
+          documents.sourceIndex(node.start()),
+          documents.sourceIndex(node.end() - 1));
     }
   }
 

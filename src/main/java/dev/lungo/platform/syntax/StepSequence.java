@@ -13,6 +13,7 @@ final class StepSequence {
   private static final Set<String> OPERATORS = Set.of("&&", "||", "|", "|&", "&");
 
   private final List<Step> steps = new ArrayList<>();
+  private final List<Step> innerSteps = new ArrayList<>();
 
   /**
    * Estimates the steps of a line that has no usable syntax tree, by cutting it at the operators
@@ -45,12 +46,21 @@ final class StepSequence {
     return steps;
   }
 
+  List<Step> innerSteps() {
+    return innerSteps;
+  }
+
   int size() {
     return steps.size();
   }
 
   void add(List<ShellWord> words) {
     steps.add(new Step(words, ";"));
+  }
+
+  /** Adds a step whose place in the line is known, unless an index is negative. */
+  void add(List<ShellWord> words, int start, int last) {
+    steps.add(start < 0 || last < 0 ? new Step(words, ";") : new Step(words, ";", start, last + 1));
   }
 
   /** Adds the arguments that follow a redirection, as in {@code pytest >log a.py}. */
@@ -62,8 +72,11 @@ final class StepSequence {
     }
   }
 
-  /** Removes the steps from an index on, because their exit status does not reach the line's. */
+  /**
+   * Makes inner steps of those from an index on, because their status does not reach the line's.
+   */
   void dropFrom(int index) {
+    innerSteps.addAll(steps.subList(index, steps.size()));
     steps.subList(index, steps.size()).clear();
   }
 
@@ -71,7 +84,8 @@ final class StepSequence {
   void noteToken(String token) {
     int last = steps.size() - 1;
     if (OPERATORS.contains(token) && last >= 0 && steps.get(last).operator().equals(";")) {
-      steps.set(last, new Step(steps.get(last).words(), token));
+      Step step = steps.get(last);
+      steps.set(last, new Step(step.words(), token, step.start(), step.end()));
     }
   }
 
@@ -82,7 +96,11 @@ final class StepSequence {
   void endNode(String type, int first) {
     switch (type) {
       case "comment" -> {}
-      case "negated_command", "function_definition", "test_command" -> {
+      case "negated_command" -> {
+        steps.subList(first, steps.size()).clear(); // Its failure is the line's success.
+        add(List.of());
+      }
+      case "function_definition", "test_command" -> {
         dropFrom(first);
         add(List.of());
       }

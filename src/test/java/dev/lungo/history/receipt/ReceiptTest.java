@@ -9,11 +9,15 @@ import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.Receipt;
+import dev.lungo.conversation.TestCounts;
+import dev.lungo.frontend.Summaries;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import dev.lungo.testing.Shells;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -67,12 +71,12 @@ class ReceiptTest {
         "cd . && (sh test.sh) | cat | tail # exit 1",
         "touch fixed; sh test.sh | grep FAIL # exit 0",
         "touch fixed && sh test.sh && echo ok # exit 0",
-        "sh test.sh || true # status hidden",
-        "sh test.sh; echo done # status hidden",
-        "sh test.sh | tail && echo ok # status hidden",
-        "(sh test.sh | tail) # status hidden",
+        "sh test.sh || true # exit 1",
+        "sh test.sh; echo done # exit 1",
+        "sh test.sh | tail && echo ok # exit 1",
+        "(sh test.sh | tail) # exit 1",
         "true || sh test.sh # status hidden",
-        "true | false && sh test.sh | tail # status hidden",
+        "true | false && sh test.sh | tail # exit 1",
         "seq 999999 | head -1 # exit 0"
       })
   void showsTheChecksOwnStatusOrNone(String command, String ending) {
@@ -207,6 +211,155 @@ class ReceiptTest {
     RemovedTests watch = new RemovedTests();
     watch.add("T", before.replace(';', '\n'), after.replace(';', '\n'));
     assertThat(watch.warnings()).containsExactly(warning);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      value = {
+        "sh test.sh # 3 skipped in 0.1s # no test ran # 0 run, 0 failed, 3 skipped",
+        "sh test.sh # 1 failed, 2 passed in 0.1s # 1 test failed # 3 run, 1 failed, 0 skipped",
+        "sh all.sh # 1 failed, 2 passed in 0.1s # 1 test failed # 3 run, 1 failed, 0 skipped"
+      })
+  void theRunnersReportOutweighsAStatusOfZero(
+      String command, String report, String problem, String counts) throws Exception {
+    project.write(command.substring(3), "seq 9999; echo '" + report + "'; seq 9999");
+    Receipt receipt = play("", run(command), run("ls"));
+    assertThat(receipt.lastCheck().passed()).isFalse();
+    assertThat(Summaries.receipt(receipt))
+        .contains("tests    " + counts, "warning  " + problem + ": " + command);
+    assertThat(failuresOnScreen()).containsExactly(problem, "");
+
+    play(command);
+    assertThat(outcome).isInstanceOf(Outcome.Unverified.class);
+    assertThat(model.userTexts()).last().asString().contains(problem);
+  }
+
+  @Test
+  void aRunOfNoTestsClearsNoFailure() throws Exception {
+    project.write("test.sh", "test -f fixed && echo '1 skipped in 0.1s'");
+    assertThat(play("", run("sh test.sh"), write("fixed"), run("sh test.sh")).warnings())
+        .containsExactly(
+            "failed, and not seen to pass since: sh test.sh  exit 1", "no test ran: sh test.sh");
+  }
+
+  @Test
+  void anOldReportThatIsOnlyShownIsNoTestRun() throws Exception {
+    project.write("old.log", "1 failed in 0.1s\n");
+    Receipt receipt = play("", run("cat old.log | tail"));
+    assertThat(receipt.lastCheck().tests()).isNull();
+    assertThat(receipt.warnings()).isEmpty();
+  }
+
+  @Test
+  void aQuietMavenPassesOnlyWithAFreshReportOrAsAPlainBuild() throws Exception {
+    project.write("pom.xml", "<project/>");
+    project.write("report", "<testsuite><testcase/><testcase><skipped/></testcase></testsuite>");
+    project.write(
+        "mvnw",
+        "#!/bin/sh\nsleep 0.1; [ -n \"$3\" ] || cp report target/surefire-reports/TEST-A.xml");
+    project.sh("chmod +x mvnw; mkdir -p target/surefire-reports");
+    assertThat(play("./mvnw -q test").lastCheck().tests()).isEqualTo(new TestCounts(1, 0, 1));
+    assertThat(outcome).isInstanceOf(Outcome.Answered.class);
+
+    project.sh("touch -t 202001010000 target/surefire-reports/TEST-A.xml");
+    assertThat(play("./mvnw -q test -DskipTests").lastCheck().tests()).isEqualTo(TestCounts.ZERO);
+    assertThat(outcome).isInstanceOf(Outcome.Unverified.class);
+
+    assertThat(play("./mvnw -q package -DskipTests").lastCheck().passed()).isTrue();
+    assertThat(outcome).isInstanceOf(Outcome.Answered.class);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      value = {"sh test.sh | tail # unverified", "sh test.sh || true # done", "true # done"})
+  void verificationSeesAFailureThatTheLineDoesNotAllow(String verify, String label) {
+    play(verify);
+    assertThat(outcome.label()).isEqualTo(label);
+  }
+
+  @Test
+  void theScreenShowsAFailureThatTheLineHides() {
+    play(
+        "",
+        run("false | tail"),
+        run("bash -c 'sh test.sh | tail -1'"),
+        run("seq 999999 | head -1"));
+    assertThat(failuresOnScreen())
+        .containsExactly("exit 1 in a pipeline", "exit 1 within the line", "");
+  }
+
+  @Test
+  void aCheckThatTimedOutIsNotForgotten() throws Exception {
+    project.write("test.sh", "while :; do :; done");
+    project.write("lint.sh", "");
+    var slow = call("run_command", "command", "sh test.sh | tail", "timeout", 1);
+    assertThat(play("", slow, run("sh lint.sh")).warnings())
+        .containsExactly("did not finish, and not seen to pass since: sh test.sh | tail");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      value = {
+        "true # commit -m one # commit one",
+        "git pack-refs --all # commit -m one && commit --amend -m two # commit two",
+        "true # git switch -qc fix && commit -m one # commit one; branch main -> fix",
+        "true # git switch -qc fix; commit -m one; git switch -q main # commit one; branch main is still at",
+        "git switch -qc fix; commit -m old; git switch -q main # git merge -q fix # branch main moved from to",
+        "commit -m old # git reset -q HEAD~ # branch main moved from to",
+        "true # git switch -q --detach # branch main -> none (at)",
+        "git config core.logAllRefUpdates false; rm -r .git/logs # commit -m one # commit one",
+        "rm -rf .git # git init -q -b main; commit -m one # commit one; branch none -> main",
+        "commit -m old # git status; git stash # ''"
+      })
+  void namesCommitsAndChangesOfBranch(String before, String command, String expected)
+      throws Exception {
+    String commit = "git -c user.name=t -c user.email=t@localhost commit -q --allow-empty ";
+    project.commitAll();
+    project.sh(before.replace("commit ", commit));
+    Receipt receipt =
+        play(
+            "",
+            call("run_command", "command", command.replace("commit ", commit), "outside", true));
+    assertThat(
+            Summaries.receipt(receipt).stream()
+                .filter(line -> line.matches("(commit|branch) .*"))
+                .map(line -> line.replaceAll(" \\p{XDigit}{7}\\b", "").replaceAll(" +", " "))
+                .collect(Collectors.joining("; ")))
+        .isEqualTo(expected);
+  }
+
+  @Test
+  void namesTheLastChangeOrCommandIfItWasRefused() throws Exception {
+    project.settings(
+        "{\"permissions\": {\"deny\": [\"Edit(locked)\", \"Read(private)\", \"Bash(rm *)\"]}}");
+    var read = call("read_file", "path", "test.sh");
+    assertThat(play("", write("a"), write("locked"), read).refused())
+        .isEqualTo("write_file locked");
+    assertThat(play("", run("rm a")).refused()).isEqualTo("run_command rm a");
+    assertThat(play("", write("locked"), write("b")).refused()).isEmpty();
+    assertThat(play("", write("c"), call("read_file", "path", "private")).refused()).isEmpty();
+
+    var subagent = call("subagent", "agent", "implementer", "prompt", "Write it.");
+    assertThat(play("", subagent, write("locked"), says("No.")).refused())
+        .isEqualTo("write_file locked");
+    assertThat(play("", subagent, write("locked"), says("No."), write("d")).refused()).isEmpty();
+  }
+
+  @Test
+  void aHooksRefusalCounts() throws Exception {
+    project.settings(
+        "{\"hooks\": {\"PreToolUse\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"exit 2\"}]}]}}");
+    assertThat(play("", write("a")).refused()).isEqualTo("write_file a");
+    assertThat(play("", call("list_files")).refused()).isEmpty();
+  }
+
+  private List<String> failuresOnScreen() {
+    return project.events(AgentEvent.ToolFinished.class).stream()
+        .map(finished -> Summaries.failure(finished.output()))
+        .toList();
   }
 
   @Test

@@ -27,8 +27,9 @@ final class CommandResultView {
   /** Such as " · exit 1 · 6.0s · 81 lines". */
   static StyledLine summary(AgentEvent.ToolFinished event, TextTail tail) {
     ToolOutput output = event.output();
-    boolean passed = output.status() == ToolOutput.Status.OK;
+    boolean passed = output.isClean();
     String status = output.exitCode() == null ? unfinished(output) : "exit " + output.exitCode();
+    status = output.hiddenFailure().isEmpty() ? status : output.hiddenFailure();
     return TextStyle.DIM
         .of(" · ")
         .plus((passed ? TextStyle.DIM : TextStyle.BAD).of(status))
@@ -37,7 +38,7 @@ final class CommandResultView {
 
   /** The last lines, and before them the first error of a failure. */
   static List<StyledLine> excerpt(ToolOutput output, TextTail tail, int columns) {
-    boolean passed = output.status() == ToolOutput.Status.OK;
+    boolean passed = output.isClean();
     List<String> last = tail.last(passed ? PASSED_LINES : FAILED_LINES);
     Optional<String> error =
         PlainText.strip(passed || last.isEmpty() ? "" : output.text())

@@ -7,7 +7,6 @@ import dev.lungo.frontend.Summaries;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
 import dev.lungo.platform.text.Quantities;
-import java.util.Objects;
 
 /** Prints the model's checklist, and the receipt that ends a turn. */
 final class ReceiptView {
@@ -61,12 +60,14 @@ final class ReceiptView {
 
   private static TextStyle style(String row, Receipt receipt) {
     if (!row.startsWith("last run")) {
-      return row.startsWith("warning") ? TextStyle.BAD : TextStyle.PLAIN;
+      return row.startsWith("warning") || row.startsWith("refused")
+          ? TextStyle.BAD
+          : TextStyle.PLAIN;
     }
     Receipt.Check check = receipt.lastCheck();
     if (check == null || check.stale()) {
       return TextStyle.NOTABLE;
     }
-    return Objects.equals(check.exitCode(), 0) ? TextStyle.GOOD : TextStyle.BAD;
+    return check.passed() ? TextStyle.GOOD : TextStyle.BAD;
   }
 }

@@ -1,0 +1,50 @@
+package dev.lungo.history.receipt;
+
+import dev.lungo.conversation.TestCounts;
+import dev.lungo.platform.process.Shell;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A command that has ended, and what lungo saw of it.
+ *
+ * @param results its checks; empty if it has none
+ * @param tests null if no test runner reported
+ */
+record CommandRecord(Shell.Ran ran, List<CheckRun> results, @Nullable TestCounts tests) {
+
+  /** The status of a check that failed, else null if any is unknown, else 0. */
+  @Nullable Integer status() {
+    if (results.isEmpty()) {
+      return ran.exit() == null ? null : ran.exit().firstFailure();
+    }
+    Integer status = ran.exit() == null ? null : 0;
+    for (CheckRun result : results) {
+      if (result.failed()) {
+        return result.status();
+      } else if (result.status() == null) {
+        status = null;
+      }
+    }
+    return status;
+  }
+
+  /** A failure that an exit status of 0 would hide, or an empty string. */
+  String hiddenFailure() {
+    return failureAmong(results);
+  }
+
+  /** The same, apart from the checks that the line allows to fail, as in {@code lint || true}. */
+  String unexpectedFailure() {
+    return failureAmong(results.stream().filter(result -> !result.check().mayFail()).toList());
+  }
+
+  private String failureAmong(List<CheckRun> some) {
+    for (CheckRun result : some) {
+      if (result.failed()) {
+        return "exit " + result.status() + " within the line";
+      }
+    }
+    return tests == null ? "" : tests.problem();
+  }
+}

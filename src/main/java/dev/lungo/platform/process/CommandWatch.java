@@ -1,0 +1,29 @@
+package dev.lungo.platform.process;
+
+/** Observes one command from its start to its end, and sees all of its output. */
+public interface CommandWatch {
+  /** Observes nothing. */
+  CommandWatch NONE =
+      new CommandWatch() {
+        @Override
+        public Shell around(Shell shell) {
+          return shell;
+        }
+
+        @Override
+        public String end(Shell.Ran ran) {
+          return "";
+        }
+      };
+
+  /** The shell through which the command must be started. */
+  Shell around(Shell shell);
+
+  /**
+   * Called once, when the command has ended or timed out.
+   *
+   * @return a failure that an exit status of 0 would hide, such as "2 tests failed", or else an
+   *     empty string
+   */
+  String end(Shell.Ran ran);
+}

@@ -1,0 +1,266 @@
+package dev.lungo.platform.testreport;
+
+import dev.lungo.conversation.TestCounts;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds up the summaries that test runners print. Each {@link Format} is one kind of line. A build
+ * with several modules or packages prints a summary for each.
+ */
+final class PrintedSummaries {
+  /** Every summary has one of these. Looking for them is much quicker than trying each format. */
+  private static final List<String> HINTS =
+      List.of(
+          "est",
+          "pass",
+          "fail",
+          "skip",
+          "pending",
+          "todo",
+          "cancel",
+          "error",
+          "select",
+          "ok",
+          "OK",
+          "FAIL",
+          "--- ",
+          "Skipped",
+          "Disabled");
+
+  private static final int MAX_TASKS = 1000;
+
+  private final Set<String> upToDateTasks = new LinkedHashSet<>();
+  private @Nullable TestCounts jvmBuilds;
+  private @Nullable TestCounts otherRunners;
+
+  // What an earlier line said, for the runners whose summary has several lines.
+  private int unittestTotal = -1;
+  private int failedFiles;
+  private boolean inMochaSummary;
+  private boolean inCtestSummary;
+  private boolean goListedTests;
+
+  /** A whole line, and what it adds. In the pattern, {@code %d} stands for a captured number. */
+  private record Format(Pattern pattern, BiConsumer<PrintedSummaries, Matcher> action) {
+    Format(String pattern, BiConsumer<PrintedSummaries, Matcher> action) {
+      this(Pattern.compile(pattern.replace("%d", "(\\d{1,8})")), action);
+    }
+  }
+
+  /** Holds the patterns, so that they are compiled only once a line needs them. */
+  private static final class Formats {
+    static final Pattern NUMBER_AND_WORD = Pattern.compile("(\\d{1,8}) ([a-z]+)");
+    static final Pattern WORD_AND_NUMBER = Pattern.compile("([a-z][a-z ]*)=(\\d{1,8})");
+
+    /** What pnpm, Turborepo and Docker Compose put before each line of a package's output. */
+    static final Pattern PACKAGE_PREFIX =
+        Pattern.compile("(?:[\\w@./-]++[ :]test[\\w:-]*:|[\\w.-]++ ++\\|) ++(.*)");
+
+    static final List<Format> ALL =
+        List.of(
+            // Maven's line for each class goes on after "Skipped", so only totals match.
+            new Format(
+                "(?:\\[\\w+] )?Tests run: %d, Failures: %d, Errors: %d, Skipped: %d(?:, Flakes: \\d+)?",
+                (to, line) ->
+                    to.addJvm(
+                        TestCounts.ofTotal(
+                            number(line, 1), number(line, 2) + number(line, 3), number(line, 4)))),
+            new Format(
+                "\\[\\w+] (?:No tests to run|Tests are skipped)\\.|> Task \\S*:test (?:NO-SOURCE|SKIPPED)",
+                (to, line) -> to.addJvm(TestCounts.ZERO)),
+            // Gradle
+            new Format(
+                "%d tests? completed, %d failed(?:, %d skipped)?",
+                (to, line) ->
+                    to.addJvm(
+                        TestCounts.ofTotal(number(line, 1), number(line, 2), number(line, 3)))),
+            new Format("> Task (\\S*[tT]est) UP-TO-DATE", PrintedSummaries::gradleUpToDate),
+            // pytest
+            new Format(
+                "=* ?(no tests ran|\\d+ (?:passed|failed|skipped|deselected|xfailed|xpassed|errors?)(?:, [\\w ,]+)?)"
+                    + " in [\\d.]+(?:s| seconds)(?: \\([\\d:]+\\))? ?=*",
+                (to, line) -> to.add(named(line.group(1)))),
+            // unittest
+            new Format(
+                "Ran %d tests? in [\\d.]+s", (to, line) -> to.unittestTotal = number(line, 1)),
+            new Format(
+                "(?:OK|FAILED|NO TESTS RAN)(?: \\(([a-z =,\\d]+)\\))?", PrintedSummaries::unittest),
+            // Jest and Vitest
+            new Format(
+                "Test (?:Suites:|Files) +%d failed.*",
+                (to, line) -> to.failedFiles = number(line, 1)),
+            new Format(
+                "Tests(?:: +.*\\d total| +\\d+ [a-z].* \\(\\d+\\)| +no tests)",
+                PrintedSummaries::jest),
+            new Format(
+                "No test(?:s| files) found, exiting with code \\d|No tests were found!!!",
+                (to, line) -> to.add(TestCounts.ZERO)),
+            // Mocha
+            new Format(
+                "\\d+ (passing) \\(\\d+\\w+\\)|\\d+ (?:pending|failing)", PrintedSummaries::mocha),
+            // node --test
+            new Format(
+                "[#ℹ] (pass|fail|cancelled|skipped|todo) +%d",
+                (to, line) -> to.add(named(line.group(2) + " " + line.group(1)))),
+            // cargo test
+            new Format(
+                "test result: \\w+\\. (\\d+ passed; .*)",
+                (to, line) -> to.add(named(line.group(1)))),
+            // CTest
+            new Format(
+                "\\d+% tests passed(?:, %d tests? failed)? out of %d", PrintedSummaries::ctest),
+            new Format("\\d+ - .* \\((Skipped|Disabled)\\).*", PrintedSummaries::ctestNotRun),
+            // go test. A subtest has a slash in its name, and counts as a part of its parent.
+            new Format(
+                "(?:\\{\"Time\".*\"Output\":\")?--- (PASS|FAIL|SKIP): [^\\s/]+ \\([\\d.]+s\\).*",
+                PrintedSummaries::goTest),
+            new Format(
+                "(ok|FAIL|\\?) *\t\\S+\\s(?:[\\d.]+s|\\(cached\\)|\\[[a-z ]+]).*",
+                PrintedSummaries::goPackage));
+  }
+
+  /** A cheap test that is false for most lines of ordinary output. */
+  static boolean mayBeSummary(String line) {
+    for (String hint : HINTS) {
+      if (line.contains(hint)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Takes one line, without colour codes or blanks at its ends. */
+  void read(String line) {
+    Matcher matcher = Formats.PACKAGE_PREFIX.matcher(line);
+    if (matcher.matches()) {
+      matcher.reset(matcher.group(1));
+    }
+    for (Format format : Formats.ALL) {
+      if (matcher.usePattern(format.pattern).matches()) {
+        format.action.accept(this, matcher);
+        return;
+      }
+    }
+  }
+
+  /** What Maven and Gradle printed, or null if they printed no summary. */
+  @Nullable TestCounts ofJvmBuilds() {
+    return jvmBuilds;
+  }
+
+  @Nullable TestCounts ofOtherRunners() {
+    return otherRunners;
+  }
+
+  /** The test tasks that Gradle did not need to repeat, such as {@code :app:test}. */
+  Set<String> upToDateTasks() {
+    return upToDateTasks;
+  }
+
+  private void gradleUpToDate(Matcher line) {
+    if (upToDateTasks.size() < MAX_TASKS) {
+      upToDateTasks.add(line.group(1));
+    }
+  }
+
+  private void unittest(Matcher line) {
+    Map<String, Integer> counts = new HashMap<>();
+    Formats.WORD_AND_NUMBER
+        .matcher(line.group())
+        .results()
+        .forEach(pair -> counts.put(pair.group(1), Integer.valueOf(pair.group(2))));
+    int failed = 0;
+    for (String kind : List.of("failures", "errors", "unexpected successes")) {
+      failed += counts.getOrDefault(kind, 0);
+    }
+    if (unittestTotal >= 0 || failed > 0) { // "tail -1" leaves only this line.
+      add(TestCounts.ofTotal(unittestTotal, failed, counts.getOrDefault("skipped", 0)));
+    }
+    unittestTotal = -1;
+  }
+
+  /** A file that cannot be loaded has no failed test, and counts as one. */
+  private void jest(Matcher line) {
+    TestCounts tests = named(line.group());
+    add(new TestCounts(tests.passed(), Math.max(tests.failed(), failedFiles), tests.skipped()));
+    failedFiles = 0;
+  }
+
+  private void mocha(Matcher line) {
+    inMochaSummary |= line.group(1) != null;
+    if (inMochaSummary) {
+      add(named(line.group()));
+    }
+  }
+
+  private void ctest(Matcher line) {
+    inCtestSummary = true;
+    add(TestCounts.ofTotal(number(line, 2), number(line, 1), 0));
+  }
+
+  /** CTest's total counts a skipped test as passed, and leaves a disabled one out. */
+  private void ctestNotRun(Matcher line) {
+    if (inCtestSummary) {
+      add(new TestCounts(line.group(1).equals("Skipped") ? -1 : 0, 0, 1));
+    }
+  }
+
+  private void goTest(Matcher line) {
+    goListedTests = true;
+    add(
+        switch (line.group(1)) {
+          case "PASS" -> new TestCounts(1, 0, 0);
+          case "FAIL" -> new TestCounts(0, 1, 0);
+          default -> new TestCounts(0, 0, 1);
+        });
+  }
+
+  /** Without {@code -v}, Go lists only the tests that fail. A failed build counts as one. */
+  private void goPackage(Matcher line) {
+    if (goListedTests || line.group().contains("[no test")) {
+      add(TestCounts.ZERO);
+    } else {
+      add(line.group(1).equals("FAIL") ? new TestCounts(0, 1, 0) : TestCounts.UNCOUNTED);
+    }
+    goListedTests = false;
+  }
+
+  /** Reads a text such as "1 failed, 2 passed, 3 warnings". */
+  private static TestCounts named(String text) {
+    TestCounts sum = TestCounts.ZERO;
+    for (Matcher pair = Formats.NUMBER_AND_WORD.matcher(text); pair.find(); ) {
+      int count = number(pair, 1);
+      sum =
+          sum.plus(
+              switch (pair.group(2)) {
+                case "pass", "passed", "passing", "xpassed", "xfailed" ->
+                    new TestCounts(count, 0, 0);
+                case "fail", "failed", "failing", "error", "errors", "cancelled" ->
+                    new TestCounts(0, count, 0);
+                case "skipped", "pending", "ignored", "todo" -> new TestCounts(0, 0, count);
+                default -> TestCounts.ZERO;
+              });
+    }
+    return sum;
+  }
+
+  private static int number(Matcher line, int group) {
+    return line.group(group) == null ? 0 : Integer.parseInt(line.group(group));
+  }
+
+  private void add(TestCounts counts) {
+    otherRunners = otherRunners == null ? counts : otherRunners.plus(counts);
+  }
+
+  private void addJvm(TestCounts counts) {
+    jvmBuilds = jvmBuilds == null ? counts : jvmBuilds.plus(counts);
+  }
+}

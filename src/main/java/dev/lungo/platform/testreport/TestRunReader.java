@@ -1,0 +1,91 @@
+package dev.lungo.platform.testreport;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lungo.conversation.TestCounts;
+import dev.lungo.platform.text.PlainText;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts the tests that one command ran, from the runners' own reports. Write the command's whole
+ * output to it: {@link PrintedSummaries} reads each line as it passes, in constant memory. Maven
+ * with {@code -q} and Gradle print no counts, so once the command has ended, {@link
+ * #readReportFiles} adds the {@link ReportFiles} that it wrote. Then ask for the {@link #counts}.
+ */
+public final class TestRunReader extends OutputStream {
+  /** No summary is longer than this many bytes, even with its colour codes. */
+  private static final int LONGEST_LINE = 1024;
+
+  /** A file system's clock may lag behind the JVM's by one tick of the kernel. */
+  private static final int CLOCK_LAG_MILLIS = 10;
+
+  private final Instant began = Instant.now().minusMillis(CLOCK_LAG_MILLIS);
+  private final PrintedSummaries printed = new PrintedSummaries();
+  private final byte[] line = new byte[LONGEST_LINE];
+  private int length;
+  private @Nullable TestCounts fromFiles;
+
+  @Override
+  public void write(int one) {
+    write(new byte[] {(byte) one}, 0, 1);
+  }
+
+  @Override
+  public synchronized void write(byte[] bytes, int offset, int count) {
+    for (int at = offset; at < offset + count; at++) {
+      if (bytes[at] == '\n' || bytes[at] == '\r') {
+        endLine();
+      } else if (length < LONGEST_LINE) {
+        line[length++] = bytes[at];
+      }
+    }
+  }
+
+  /**
+   * Reads the report files that Maven or Gradle wrote under a folder since this reader was made.
+   *
+   * <p>Gradle does not repeat a test task that is up to date. Its earlier report then adds no
+   * passed tests, but what was not a pass then is not one now.
+   *
+   * @return what the search found
+   */
+  public synchronized ReportFiles readReportFiles(Path folder) {
+    endLine();
+    ReportFiles files = ReportFiles.under(folder);
+    fromFiles = files.writtenSince(began).orElse(null);
+    for (String task : printed.upToDateTasks()) {
+      Optional<TestCounts> earlier = files.ofGradleTask(task);
+      if (earlier.isPresent()) {
+        TestCounts kept = earlier.get().problem().isEmpty() ? TestCounts.UNCOUNTED : earlier.get();
+        fromFiles = fromFiles == null ? kept : fromFiles.plus(kept);
+      }
+    }
+    return files;
+  }
+
+  /** The sum of all reports so far. Empty if no runner has reported. */
+  public synchronized Optional<TestCounts> counts() {
+    endLine();
+    // Maven and Gradle report the same tests twice, and the files say more.
+    TestCounts jvm = printed.ofJvmBuilds();
+    if (fromFiles != null && (jvm == null || fromFiles.failed() >= jvm.failed())) {
+      jvm = fromFiles;
+    }
+    TestCounts others = printed.ofOtherRunners();
+    return Optional.ofNullable(jvm == null ? others : others == null ? jvm : jvm.plus(others));
+  }
+
+  private void endLine() {
+    if (length > 1 && length < LONGEST_LINE) {
+      String text = new String(line, 0, length, UTF_8);
+      if (PrintedSummaries.mayBeSummary(text)) {
+        printed.read(PlainText.strip(text).strip());
+      }
+    }
+    length = 0;
+  }
+}
