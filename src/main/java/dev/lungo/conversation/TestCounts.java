@@ -4,14 +4,17 @@ package dev.lungo.conversation;
  * What a test runner reported.
  *
  * @param failed the tests that failed or ended in an error
- * @param partial whether more tests passed than the runner counted, as with {@code go test} without
- *     {@code -v}
+ * @param partial whether more tests may have passed than were counted, as with {@code go test}
+ *     without {@code -v}
  */
 public record TestCounts(int passed, int failed, int skipped, boolean partial) {
   public static final TestCounts ZERO = new TestCounts(0, 0, 0);
 
   /** Tests passed, and the runner did not say how many. */
   public static final TestCounts UNCOUNTED = new TestCounts(0, 0, 0, true);
+
+  /** The problem if only a part of the report was seen, and no test ran in that part. */
+  public static final String NONE_SEEN = "no test seen to run";
 
   public TestCounts(int passed, int failed, int skipped) {
     this(passed, failed, skipped, false);
@@ -40,6 +43,9 @@ public record TestCounts(int passed, int failed, int skipped, boolean partial) {
     if (failed > 0) {
       return failed + (failed == 1 ? " test failed" : " tests failed");
     }
-    return passed == 0 && !partial ? "no test ran" : "";
+    if (passed > 0 || equals(UNCOUNTED)) {
+      return "";
+    }
+    return partial ? NONE_SEEN : "no test ran";
   }
 }

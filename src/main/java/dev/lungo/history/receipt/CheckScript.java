@@ -29,6 +29,7 @@ final class CheckScript {
   private final Parsers parsers;
   private final String token;
   private final List<Check> checks = new ArrayList<>();
+  private final List<String> logs = new ArrayList<>();
   private final String text;
 
   /** How the exit status of a check becomes known. */
@@ -73,6 +74,11 @@ final class CheckScript {
     return checks;
   }
 
+  /** The files that checks write their output to, as in {@code pytest > log}. */
+  List<String> logs() {
+    return logs;
+  }
+
   /** The line itself, at depth 0, or the script of a shell that it starts. */
   private final class Level {
     final String source;
@@ -102,6 +108,9 @@ final class CheckScript {
           addMarked(step, allMayFail);
         }
       }
+      if (!source.contains(">>")) { // A log that is appended to also holds earlier reports.
+        script.commands().forEach(this::noteLogs);
+      }
       StringBuilder marked = new StringBuilder(source);
       replacements
           .descendingMap()
@@ -110,6 +119,16 @@ final class CheckScript {
       return replacements.isEmpty()
           ? source
           : markFunction(depth == 0 ? "&87" : "/dev/fd/87") + marked;
+    }
+
+    void noteLogs(ShellScript.Command command) {
+      for (ShellScript.Redirect redirect : command.redirects()) {
+        if (redirect.writes()
+            && redirect.file().isKnown()
+            && CheckCommands.isCheck(command.words().stream().map(ShellWord::value).toList())) {
+          logs.add(redirect.file().value());
+        }
+      }
     }
 
     void markStep(int at) {

@@ -43,6 +43,8 @@ record CommandRecord(Shell.Ran ran, List<CheckRun> results, @Nullable TestCounts
     for (CheckRun result : some) {
       if (result.failed()) {
         return "exit " + result.status() + " within the line";
+      } else if (!result.problem().isEmpty()) {
+        return result.problem();
       }
     }
     return tests == null ? "" : tests.problem();

@@ -11,6 +11,7 @@ import dev.lungo.platform.testreport.ReportFiles;
 import dev.lungo.platform.testreport.TestRunReader;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -32,6 +33,7 @@ final class WatchedCommand implements CommandWatch {
   private final TestRunReader tests = new TestRunReader();
   private final CheckMarks marks = new CheckMarks();
   private List<Check> checks = List.of();
+  private List<String> logs = List.of();
   private Path directory;
 
   /**
@@ -60,6 +62,7 @@ final class WatchedCommand implements CommandWatch {
     return (line, folder, output) -> {
       CheckScript script = new CheckScript(line, token, parsers);
       checks = script.checks();
+      logs = script.logs();
       directory = folder;
       OutputStream both = copyingToReader(output);
       return script.text().equals(line)
@@ -71,6 +74,9 @@ final class WatchedCommand implements CommandWatch {
   @Override
   public String end(Shell.Ran ran) {
     List<CheckRun> results = results(ran);
+    if (tests.counts().isEmpty()) {
+      readLogs(results);
+    }
     TestCounts counts = countTests(results);
     // A script with any name may run tests, but "cat test.log" only shows an old report.
     if (results.isEmpty()
@@ -114,6 +120,19 @@ final class WatchedCommand implements CommandWatch {
     Shell.Exit exit = ran.exit();
     Integer status = exit == null ? null : alwaysCheck ? exit.status() : exit.firstFailure();
     return CheckRun.ofLine(ran.command(), directory, status);
+  }
+
+  private void readLogs(List<CheckRun> results) {
+    Set<Path> files = new LinkedHashSet<>();
+    for (CheckRun result : results) {
+      Path folder = result.folder();
+      try {
+        logs.forEach(log -> files.add((folder == null ? directory : folder).resolve(log)));
+      } catch (InvalidPathException unusable) {
+        return;
+      }
+    }
+    files.forEach(tests::readLog);
   }
 
   /** The counts of the whole command, or null if it was no test run. */
@@ -170,8 +189,13 @@ final class WatchedCommand implements CommandWatch {
     if (counts == null || suspects.stream().anyMatch(CheckRun::failed)) {
       return results;
     }
+    // A filter such as "tail" may have left only the summary of a package that has no tests.
+    boolean filtered =
+        counts.equals(TestCounts.ZERO)
+            && results.stream().anyMatch(result -> result.line().contains("|"));
+    String problem = filtered ? TestCounts.NONE_SEEN : counts.problem();
     return results.stream()
-        .map(result -> suspects.contains(result) ? result.withProblem(counts.problem()) : result)
+        .map(result -> suspects.contains(result) ? result.withProblem(problem) : result)
         .toList();
   }
 

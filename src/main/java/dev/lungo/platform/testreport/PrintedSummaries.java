@@ -181,8 +181,11 @@ final class PrintedSummaries {
     for (String kind : List.of("failures", "errors", "unexpected successes")) {
       failed += counts.getOrDefault(kind, 0);
     }
-    if (unittestTotal >= 0 || failed > 0) { // "tail -1" leaves only this line.
-      add(TestCounts.ofTotal(unittestTotal, failed, counts.getOrDefault("skipped", 0)));
+    int skipped = counts.getOrDefault("skipped", 0);
+    if (unittestTotal >= 0) {
+      add(TestCounts.ofTotal(unittestTotal, failed, skipped));
+    } else if (failed + skipped > 0) { // "tail -1" leaves only this line.
+      add(new TestCounts(0, failed, skipped, true));
     }
     unittestTotal = -1;
   }

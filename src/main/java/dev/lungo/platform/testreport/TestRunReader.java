@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lungo.conversation.TestCounts;
 import dev.lungo.platform.text.PlainText;
+import java.io.File;
+import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Optional;
@@ -22,6 +25,8 @@ public final class TestRunReader extends OutputStream {
 
   /** A file system's clock may lag behind the JVM's by one tick of the kernel. */
   private static final int CLOCK_LAG_MILLIS = 10;
+
+  private static final int MAX_LOG_BYTES = 64 << 20;
 
   private final Instant began = Instant.now().minusMillis(CLOCK_LAG_MILLIS);
   private final PrintedSummaries printed = new PrintedSummaries();
@@ -65,6 +70,24 @@ public final class TestRunReader extends OutputStream {
       }
     }
     return files;
+  }
+
+  /**
+   * Reads a file to which the command sent its output, if it was written since this reader was
+   * made.
+   */
+  public synchronized void readLog(Path file) {
+    File log = file.toFile();
+    if (log.isFile()
+        && log.lastModified() >= began.toEpochMilli()
+        && log.length() <= MAX_LOG_BYTES) {
+      endLine();
+      try {
+        Files.copy(file, this);
+      } catch (IOException unreadable) {
+        // The command then has no counts, like one whose runner printed none.
+      }
+    }
   }
 
   /** The sum of all reports so far. Empty if no runner has reported. */

@@ -236,6 +236,17 @@ class ReceiptTest {
   }
 
   @Test
+  void readsAReportThatWentToAFileAndSaysWhenOnlyAPartWasSeen() throws Exception {
+    project.write("test.sh", "echo 'Ran 1 test in 0.0s'; echo 'OK (skipped=1)'");
+    assertThat(play("", run("sh test.sh > log 2>&1")).warnings())
+        .containsExactly("no test ran: sh test.sh > log 2>&1");
+    assertThat(play("", run("sh test.sh > log; cat log")).lastCheck().tests())
+        .isEqualTo(new TestCounts(0, 0, 1));
+    assertThat(play("", run("sh test.sh | tail -1")).warnings())
+        .containsExactly("no test seen to run: sh test.sh | tail -1");
+  }
+
+  @Test
   void aRunOfNoTestsClearsNoFailure() throws Exception {
     project.write("test.sh", "test -f fixed && echo '1 skipped in 0.1s'");
     assertThat(play("", run("sh test.sh"), write("fixed"), run("sh test.sh")).warnings())
