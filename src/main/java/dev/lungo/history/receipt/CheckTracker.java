@@ -32,10 +32,7 @@ final class CheckTracker {
 
   synchronized void add(CommandRecord command) {
     for (CheckRun result : command.results()) {
-      // A failure takes the place of an earlier one. A result that proves nothing clears nothing.
-      if (result.passed() || (result.failed() && result.folder() != null)) {
-        unresolved.removeIf(earlier -> result.covers(earlier.result));
-      }
+      unresolved.removeIf(earlier -> replaces(result, earlier.result));
     }
     for (CheckRun result : command.results()) {
       if (!result.passed()) {
@@ -75,6 +72,14 @@ final class CheckTracker {
     return new Summary(
         new Receipt.Check(ran.command(), status, hidden, took, stale, shown.tests()),
         List.copyOf(warnings));
+  }
+
+  /** A pass, a failure or the same problem again does. A result that proves nothing does not. */
+  private static boolean replaces(CheckRun result, CheckRun earlier) {
+    boolean repeats = !result.problem().isEmpty() && result.problem().equals(earlier.problem());
+    return (result.passed() || result.failed() || repeats)
+        && result.folder() != null
+        && result.covers(earlier);
   }
 
   private static String warning(Unresolved check, String line) {

@@ -16,24 +16,14 @@ import org.jspecify.annotations.Nullable;
  * with several modules or packages prints a summary for each.
  */
 final class PrintedSummaries {
-  /** Every summary has one of these. Looking for them is much quicker than trying each format. */
-  private static final List<String> HINTS =
-      List.of(
-          "est",
-          "pass",
-          "fail",
-          "skip",
-          "pending",
-          "todo",
-          "cancel",
-          "error",
-          "select",
-          "ok",
-          "OK",
-          "FAIL",
-          "--- ",
-          "Skipped",
-          "Disabled");
+  /**
+   * How a summary begins, after a count or Maven's log level if it has one. A new {@link Format}
+   * may need an entry here.
+   */
+  private static final String[] OPENINGS =
+      ("Test,test,No test,no tests,NO TESTS,> Task,=,Ran ,OK,FAIL,ok,?,# ,ℹ ,--- ,{\"Time\",% tests,- ,"
+              + "pass,fail,skipped,pending,deselected,xfailed,xpassed,error")
+          .split(",");
 
   private static final int MAX_TASKS = 1000;
 
@@ -127,24 +117,39 @@ final class PrintedSummaries {
                 PrintedSummaries::goPackage));
   }
 
-  /** A cheap test that is false for most lines of ordinary output. */
-  static boolean mayBeSummary(String line) {
-    for (String hint : HINTS) {
-      if (line.contains(hint)) {
+  /** Takes one line, without colour codes or blanks at its ends. */
+  void read(String line) {
+    if (mayBeSummary(line)) {
+      match(line);
+    }
+    if (line.contains(" test") || line.contains(":test") || line.contains(" | ")) {
+      Matcher prefixed = Formats.PACKAGE_PREFIX.matcher(line);
+      if (prefixed.matches() && mayBeSummary(prefixed.group(1))) {
+        match(prefixed.group(1));
+      }
+    }
+  }
+
+  /** Much quicker than trying each format, and false for nearly all other output. */
+  private static boolean mayBeSummary(String line) {
+    int at = line.startsWith("[") ? line.indexOf(']') + 1 : 0;
+    while (at < line.length() && (line.charAt(at) == ' ' || Character.isDigit(line.charAt(at)))) {
+      at++;
+    }
+    for (String opening : OPENINGS) {
+      if (at < line.length()
+          && line.charAt(at) == opening.charAt(0)
+          && line.startsWith(opening, at)) {
         return true;
       }
     }
     return false;
   }
 
-  /** Takes one line, without colour codes or blanks at its ends. */
-  void read(String line) {
-    Matcher matcher = Formats.PACKAGE_PREFIX.matcher(line);
-    if (matcher.matches()) {
-      matcher.reset(matcher.group(1));
-    }
+  private void match(String line) {
     for (Format format : Formats.ALL) {
-      if (matcher.usePattern(format.pattern).matches()) {
+      Matcher matcher = format.pattern.matcher(line);
+      if (matcher.matches()) {
         format.action.accept(this, matcher);
         return;
       }

@@ -105,9 +105,7 @@ public final class TestRunReader extends OutputStream {
   private void endLine() {
     if (length > 1 && length < LONGEST_LINE) {
       String text = new String(line, 0, length, UTF_8);
-      if (PrintedSummaries.mayBeSummary(text)) {
-        printed.read(PlainText.strip(text).strip());
-      }
+      printed.read((text.indexOf('\033') < 0 ? text : PlainText.strip(text)).strip());
     }
     length = 0;
   }

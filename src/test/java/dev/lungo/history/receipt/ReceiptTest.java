@@ -230,7 +230,7 @@ class ReceiptTest {
         .contains("tests    " + counts, "warning  " + problem + ": " + command);
     assertThat(failuresOnScreen()).containsExactly(problem, "");
 
-    play(command);
+    assertThat(play(command).warnings()).containsExactly(problem + ": " + command);
     assertThat(outcome).isInstanceOf(Outcome.Unverified.class);
     assertThat(model.userTexts()).last().asString().contains(problem);
   }
