@@ -68,7 +68,7 @@ final class TaskLauncher {
     }
   }
 
-  /** Writes the patch, if one is wanted, and returns a sentence for each thing that it lacks. */
+  /** Writes the patch, if one is wanted, and returns the paths that it lacks. */
   private List<String> writePatch(Agent agent) throws IOException {
     if (patch == null) {
       return List.of();
@@ -79,7 +79,7 @@ final class TaskLauncher {
         event -> {
           if (event instanceof AgentEvent.Notice notice
               && notice.text().startsWith("The patch leaves out")) {
-            leftOut.add(notice.text());
+            leftOut.add(notice.text().replaceAll("^[^:]*: |\\.$", ""));
           }
         });
     Files.write(patch, agent.controls().patch());

@@ -45,7 +45,7 @@ public final class HeadlessTask {
   /** Writes the file of {@code --patch}, if there is one. */
   @FunctionalInterface
   public interface PatchWriter {
-    /** Returns a sentence for each part of the work that the patch lacks. */
+    /** Returns the changed paths that the patch lacks. */
     List<String> write() throws IOException;
   }
 
@@ -79,7 +79,7 @@ public final class HeadlessTask {
     agent.subscribe(
         event -> {
           if (event instanceof AgentEvent.TurnEnded last) {
-            ended = last; // It is shown once the patch has had its say in the outcome.
+            ended = last; // It is shown after the patch is made, which can change the outcome.
             return;
           }
           progress.accept(event);
@@ -119,7 +119,10 @@ public final class HeadlessTask {
               + ".");
     }
     try {
-      gaps.addAll(patch.write());
+      List<String> leftOut = patch.write();
+      if (!leftOut.isEmpty()) {
+        gaps.add("The patch lacks " + PlainText.line(String.join(", ", leftOut), 400) + ".");
+      }
     } catch (IOException failure) {
       String earlier = Summaries.reason(ended.outcome());
       return new Outcome.Failed(

@@ -276,6 +276,18 @@ class AcpIT {
   }
 
   @Test
+  void aPipelineThatHidesAFailureIsShownAsFailed() throws Exception {
+    server.then(call("run_command", "command", "false | tail"));
+    try (PlainEditor editor = editor("--mode", "bypass")) {
+      editor.prompt(editor.newSession(), "hi");
+      List<JsonNode> updates = editor.updates("tool_call_update");
+      JsonNode end = updates.get(updates.size() - 1);
+      assertThat(end.path("status").asText()).isEqualTo("failed");
+      assertThat(end.path("content").toString()).contains("exit 1 in a pipeline");
+    }
+  }
+
+  @Test
   void mistakesGetErrorsAndTheConnectionLives() throws Exception {
     try (PlainEditor editor = new PlainEditor(project)) {
       editor.sendLine("{not json");

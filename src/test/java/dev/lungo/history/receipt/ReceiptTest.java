@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.agent.Agent;
 import dev.lungo.conversation.AgentEvent;
+import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.Receipt;
@@ -17,6 +18,7 @@ import dev.lungo.testing.Shells;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -357,6 +359,30 @@ class ReceiptTest {
     assertThat(play("", subagent, write("locked"), says("No.")).refused())
         .isEqualTo("write_file locked");
     assertThat(play("", subagent, write("locked"), says("No."), write("d")).refused()).isEmpty();
+  }
+
+  @Test
+  void oneSubagentsSuccessDoesNotHideTheRefusalOfAnotherBesideIt() throws Exception {
+    project.settings("{\"permissions\": {\"deny\": [\"Edit(locked)\"]}}");
+    CountDownLatch refused = new CountDownLatch(1);
+    ScriptedModel.Step child =
+        request -> {
+          boolean locked = request.messages().toString().contains("Write locked");
+          boolean first =
+              request.messages().stream().noneMatch(Message.ToolResult.class::isInstance);
+          if (locked && !first) {
+            refused.countDown();
+          } else if (!locked) {
+            refused.await();
+          }
+          return (first ? write(locked ? "locked" : "free") : says("Ended.")).reply(request);
+        };
+    var both =
+        ScriptedModel.calls(
+            call("subagent", "agent", "implementer", "prompt", "Write locked"),
+            call("subagent", "agent", "implementer", "prompt", "Write free"));
+    assertThat(play("", both, child, child, child, child).refused()).isEqualTo("write_file locked");
+    assertThat(project.root.resolve("free")).exists();
   }
 
   @Test
