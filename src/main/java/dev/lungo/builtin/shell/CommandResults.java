@@ -7,13 +7,20 @@ import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.process.HostShell;
 import dev.lungo.platform.process.Shell;
 import dev.lungo.platform.text.Truncation;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Builds the tool result of a command: its output, how it ended, and hints about a failure. */
 final class CommandResults {
+  private static final Pattern NOT_FOUND =
+      Pattern.compile(": (\\w[\\w.+-]*): (command )?not found\n");
+
   private final Workspace workspace;
   private final HostShell host;
   private final ChildEnvironment environment;
@@ -93,6 +100,27 @@ final class CommandResults {
         output.status() == Status.OK
             ? job.running.sandboxNote(Truncation.tail(text, 400))
             : (job.running.sandboxNote(text) + " " + environment.explain(text)).strip();
+    review =
+        review.isEmpty() && output.status() == Status.FAILED ? otherProgram(job, text) : review;
     return review.isEmpty() ? output : output.withNote("[" + review + "]");
+  }
+
+  /** For a program that the shell did not find, names the one that was probably meant, if any. */
+  private String otherProgram(Job job, String text) {
+    Matcher missing = NOT_FOUND.matcher(Truncation.tail(text, 400));
+    if (!missing.find()) {
+      return "";
+    }
+    String name = missing.group(1);
+    for (String local : List.of(name, name + "w")) { // mvnw and gradlew stand for mvn and gradle.
+      Path file = job.directory.resolve(local);
+      if (Files.isRegularFile(file)) {
+        return "This folder has "
+            + local
+            + (Files.isExecutable(file) ? ": run ./" + local : ": run it through its interpreter")
+            + ".";
+      }
+    }
+    return host.find(name + "3").isPresent() ? "Here it is called " + name + "3." : "";
   }
 }

@@ -25,6 +25,7 @@ final class Job {
   private static final long TICK_MILLIS = 100;
 
   final String command;
+  final Path directory;
   final OutputLog log;
   final Shell.Running running;
 
@@ -39,6 +40,7 @@ final class Job {
   Job(String command, Path directory, Shell shell, Workspace workspace) throws IOException {
     this.command = command;
     this.log = new OutputLog(workspace);
+    this.directory = directory;
     this.running = shell.start(command, directory, log);
   }
 

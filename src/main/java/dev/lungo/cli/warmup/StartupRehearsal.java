@@ -40,6 +40,7 @@ final class StartupRehearsal {
           List.of("write_file", "{'path':'notes/café.md','content':'é'}"),
           List.of("run_command", "{'command':'echo made > made.txt; seq 3000 | sort -n'}"),
           List.of("write_file", "{'path':'B.java','content':'" + "class B {}".repeat(40) + "'}"),
+          List.of("run_command", "{'command':'sh test.sh | cat; echo 1 passed in 0.1s'}"),
           List.of("run_command", "{'command':'cat missing'}"));
 
   private final AtomicInteger step = new AtomicInteger();

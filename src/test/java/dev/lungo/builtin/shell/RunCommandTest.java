@@ -53,6 +53,20 @@ class RunCommandTest {
   }
 
   @Test
+  void aProgramThatIsNotFoundGetsTheNameOfTheOneThatWasMeant() throws Exception {
+    project.write("check.sh", "true");
+    project.sh("printf true > maker && cp maker builderw && chmod +x maker builderw");
+
+    ScriptedModel model =
+        play(project, run("check.sh"), run("maker all"), run("builder test"), run("nowhere"));
+
+    assertThat(model.toolResults().get(0)).contains("has check.sh: run it through its interpreter");
+    assertThat(model.toolResults().get(1)).contains("run ./maker");
+    assertThat(model.toolResults().get(2)).contains("run ./builderw");
+    assertThat(model.toolResults().get(3)).endsWith("[exit 127]");
+  }
+
+  @Test
   void thereIsNoInputAndNoTerminal() {
     ScriptedModel model =
         play(
