@@ -129,7 +129,6 @@ final class Assembly {
             new SyntaxCheck(parsers), // Outside the checkpoint, so that parsing overlaps it.
             undo.checkpoints(),
             sessions.audit(),
-            permissions.createdFiles(),
             repoMap.pauseDuringCalls(),
             prompts.nestedInstructions());
 

@@ -21,6 +21,6 @@ final class RedoCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     UndoHistory history = Undo.history(launch.settings());
-    return ConflictFlags.show(history.redo(conflicts.onConflict()), launch);
+    return ConflictFlags.show(history.redo(conflicts.request()), launch);
   }
 }

@@ -10,9 +10,22 @@ import java.util.List;
  * @param name without the slash
  * @param hint its arguments, such as {@code [NAME]}; empty if it takes none
  * @param anytime whether it is safe to run while a turn is under way
+ * @param handler carries it out, and asks only what it must
+ * @param interactive what a front end runs instead if a user is there to confirm it
  */
 public record SlashCommand(
-    String name, String hint, String description, boolean anytime, Handler handler) {
+    String name,
+    String hint,
+    String description,
+    boolean anytime,
+    Handler handler,
+    Handler interactive) {
+
+  /** A command that needs no confirmation. */
+  public SlashCommand(
+      String name, String hint, String description, boolean anytime, Handler handler) {
+    this(name, hint, description, anytime, handler, handler);
+  }
 
   /** Carries a command out. It throws {@code UsageException} for wrong arguments. */
   @FunctionalInterface

@@ -192,7 +192,7 @@ final class AcpSession implements Supervisor {
       String[] parts = (words.substring(1) + " ").split("\\s", 2);
       for (SlashCommand command : agent.controls().commands()) {
         if (command.name().equals(parts[0])) {
-          return agent.controls().run(command.handler(), parts[1]);
+          return agent.controls().run(command.interactive(), parts[1]);
         }
       }
     }

@@ -80,7 +80,7 @@ final class ReplCommands {
   Optional<String> run(Typed typed) throws InterruptedException {
     SlashCommand command = find(typed.name()).orElseThrow(() -> unknown(typed.name()));
     SlashCommand.Reply reply =
-        controls.run(command.handler(), ui.composer.pastes().expand(typed.arguments()));
+        controls.run(command.interactive(), ui.composer.pastes().expand(typed.arguments()));
     while (reply instanceof SlashCommand.Choice choice) {
       Optional<SlashCommand.Option> picked = choose(choice);
       reply =

@@ -1,134 +1,171 @@
 package dev.lungo.history.undo;
 
-import dev.lungo.conversation.Ids;
 import dev.lungo.platform.files.Sha256;
-import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.platform.files.TextFile;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
-import java.io.RandomAccessFile;
-import java.nio.ByteBuffer;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.HexFormat;
-import java.util.Map;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stores the contents of files, each once under its SHA-256. Every process appends records of hash,
- * length and bytes to its own pack file, so that any number of processes can share a folder without
- * a lock.
+ * Stores the contents of files in {@link PackFiles}. A small file is one block. A big one is
+ * streamed in chunks, and its id names the list of those, so a small change stores only a few new
+ * chunks. Nothing is stored that would pass the cap or fill the disk.
  */
 final class BlobStore implements Closeable {
-  private static final String SUFFIX = ".pack";
+  private static final String CHUNKED = "+";
   private static final int HASH = 32;
-  private static final int HEADER = HASH + Integer.BYTES;
 
   private final Path folder;
-  private final @Nullable BlobStore older;
-  private final Map<String, Location> locations = new HashMap<>();
-  private @Nullable Appender appender;
-  private long size;
+  private final PackFiles packs;
+  private final long cap;
+  private final long diskBytes;
 
-  private record Location(File pack, long offset, int length) {}
-
-  private record Appender(File pack, RandomAccessFile out) {}
-
-  /** What is not in {@code folder} is read from {@code older}. */
-  BlobStore(Path folder, @Nullable BlobStore older) throws IOException {
-    this.folder = folder;
-    this.older = older;
-    for (File pack : SnapshotStore.children(folder)) {
-      if (pack.getName().endsWith(SUFFIX)) {
-        index(pack);
-      }
-    }
-  }
-
-  /** Stores some bytes and returns their id. */
-  String put(byte[] bytes) throws IOException {
-    byte[] hash = Sha256.of(bytes);
-    String id = HexFormat.of().formatHex(hash);
-    synchronized (this) {
-      if (!locations.containsKey(id)) {
-        locations.put(id, append(hash, bytes));
-        size += bytes.length;
-      }
-    }
-    return id;
-  }
-
-  synchronized boolean has(String id) {
-    return locations.containsKey(id);
-  }
-
-  synchronized byte[] get(String id) throws IOException {
-    Location location = locations.get(id);
-    if (location != null) {
-      byte[] bytes = new byte[location.length];
-      try (RandomAccessFile in = new RandomAccessFile(location.pack, "r")) {
-        in.seek(location.offset);
-        in.readFully(bytes);
-      }
-      if (HexFormat.of().formatHex(Sha256.of(bytes)).equals(id)) {
-        return bytes;
-      }
-    } else if (older != null) {
-      return older.get(id);
-    }
-    throw new IOException("The snapshots in " + folder + " are damaged.");
-  }
-
-  /** How many bytes the folder holds, as far as this object has seen. */
-  synchronized long size() {
-    return size;
-  }
-
-  @Override
-  public synchronized void close() throws IOException {
-    Appender open = appender;
-    appender = null;
-    if (open != null) {
-      open.out.close();
-    }
-  }
-
-  private Location append(byte[] hash, byte[] bytes) throws IOException {
-    if (appender == null) {
-      File pack = folder.resolve(Ids.next() + SUFFIX).toFile();
-      appender = new Appender(pack, new RandomAccessFile(pack, "rw"));
-    }
-    Location location =
-        new Location(appender.pack, appender.out.getFilePointer() + HEADER, bytes.length);
-    ByteBuffer record = ByteBuffer.allocate(HEADER + bytes.length);
-    try {
-      appender.out.write(record.put(hash).putInt(bytes.length).put(bytes).array());
-    } catch (IOException full) {
-      close(); // Never append after a partial record.
-      throw new IOException(ErrorMessages.describe(full) + " for " + folder, full);
-    }
-    return location;
+  /** Contents that can be read more than once. */
+  interface Source {
+    InputStream open() throws IOException;
   }
 
   /**
-   * Indexes the records of a pack. It stops at an incomplete one, which a crash has left or another
-   * process is still writing.
+   * Opens a generation of the store.
+   *
+   * @param older where to read what is not in {@code folder}
+   * @param cap the most bytes that the folder may hold
    */
-  private void index(File pack) throws IOException {
-    try (RandomAccessFile in = new RandomAccessFile(pack, "r")) {
-      long end = in.length();
-      byte[] header = new byte[HEADER];
-      for (long at = HEADER; at <= end; ) {
-        in.seek(at - HEADER);
-        in.readFully(header);
-        int length = ByteBuffer.wrap(header).getInt(HASH);
-        if (length < 0 || at + length > end) {
-          break;
-        }
-        locations.put(HexFormat.of().formatHex(header, 0, HASH), new Location(pack, at, length));
-        at += (long) length + HEADER;
-      }
-      size += end;
+  BlobStore(Path folder, @Nullable BlobStore older, long cap) throws IOException {
+    this.folder = folder;
+    this.packs = new PackFiles(folder, older == null ? null : older.packs);
+    this.cap = cap;
+    this.diskBytes = folder.toFile().getTotalSpace();
+  }
+
+  /** Stores up to {@code size} bytes and returns their id. Empty if there is no room for them. */
+  Optional<String> save(Source source, long size) throws IOException {
+    if (size > room(size) && !newChunksFit(source, size)) {
+      return Optional.empty();
     }
+    try (InputStream in = source.open()) {
+      if (size <= Chunker.MOST_BYTES) {
+        return Optional.of(packs.put(in.readNBytes((int) size)));
+      }
+      ByteArrayOutputStream list = new ByteArrayOutputStream();
+      Chunker chunks = new Chunker(in, size);
+      for (byte[] chunk = chunks.next(); chunk.length > 0; chunk = chunks.next()) {
+        list.writeBytes(HexFormat.of().parseHex(packs.put(chunk)));
+      }
+      return Optional.of(CHUNKED + packs.put(list.toByteArray()));
+    }
+  }
+
+  /** Stores some bytes and returns their id. It fails if there is no room for them. */
+  String put(byte[] bytes) throws IOException {
+    return save(() -> new ByteArrayInputStream(bytes), bytes.length).orElseThrow(this::noRoom);
+  }
+
+  IOException noRoom() {
+    return new IOException("there is no room in " + folder);
+  }
+
+  /** Whether this generation holds the contents. */
+  boolean has(String id) {
+    return packs.has(id.startsWith(CHUNKED) ? id.substring(1) : id);
+  }
+
+  long size(String id) throws IOException {
+    long size = 0;
+    for (String chunk : chunks(id)) {
+      size += packs.length(chunk);
+    }
+    return size;
+  }
+
+  /** Whether the contents are small enough for {@link #get}. */
+  boolean fitsInMemory(PathState state) throws IOException {
+    return !state.hasContent() || size(state.id()) <= TextFile.MOST_BYTES;
+  }
+
+  byte[] get(String id) throws IOException {
+    if (!id.startsWith(CHUNKED)) {
+      return packs.get(id);
+    }
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream((int) size(id));
+    copy(id, bytes);
+    return bytes.toByteArray();
+  }
+
+  /** Streams the contents, and fails if they are damaged. */
+  void copy(String id, OutputStream out) throws IOException {
+    for (String chunk : chunks(id)) {
+      out.write(packs.get(chunk));
+    }
+  }
+
+  /** The ids of the parts that make up the contents, in order. */
+  List<String> chunks(String id) throws IOException {
+    if (!id.startsWith(CHUNKED)) {
+      return List.of(id);
+    }
+    byte[] list = packs.get(id.substring(1));
+    List<String> chunks = new ArrayList<>();
+    for (int at = 0; at < list.length; at += HASH) {
+      chunks.add(HexFormat.of().formatHex(list, at, at + HASH));
+    }
+    return chunks;
+  }
+
+  /** Version 1 of the store kept a big file in one block. This gives it the id that it has now. */
+  PathState upgrade(PathState state) throws IOException {
+    return state.is(PathState.Kind.FILE) && packs.length(state.id()) > Chunker.MOST_BYTES
+        ? new PathState(state.kind(), state.mode(), put(packs.get(state.id())))
+        : state;
+  }
+
+  @Override
+  public void close() throws IOException {
+    packs.close();
+  }
+
+  /**
+   * How many more bytes a file of this size may add. Big files stop earlier, so that room remains
+   * for source code, and they take at most half of the disk space that is to spare.
+   */
+  private long room(long size) {
+    File disk = folder.toFile();
+    long free = diskBytes == 0 ? Long.MAX_VALUE : disk.getUsableSpace(); // 0 means unknown.
+    return size <= Chunker.MOST_BYTES
+        ? Math.min(cap - packs.size(), free - Math.min(diskBytes / 20, 64 << 20))
+        : Math.min(cap / 5 * 4 - packs.size(), (free - Math.min(diskBytes / 10, 1 << 30)) / 2);
+  }
+
+  /** Reads without storing, so that a file which does not fit leaves nothing behind. */
+  private boolean newChunksFit(Source source, long size) throws IOException {
+    long left = Math.max(0, room(size));
+    Set<String> seen = new HashSet<>();
+    try (InputStream in = source.open()) {
+      if (size <= Chunker.MOST_BYTES) {
+        return size == 0 || packs.has(idOf(in.readNBytes((int) size)));
+      }
+      Chunker chunks = new Chunker(in, size);
+      for (byte[] chunk = chunks.next(); chunk.length > 0 && left >= 0; chunk = chunks.next()) {
+        String id = idOf(chunk);
+        left -= packs.has(id) || !seen.add(id) ? 0 : chunk.length;
+      }
+    }
+    return left >= 0;
+  }
+
+  private static String idOf(byte[] block) {
+    return HexFormat.of().formatHex(Sha256.of(block));
   }
 }

@@ -3,17 +3,19 @@ package dev.lungo.history.undo;
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.ToolException;
 import dev.lungo.platform.process.BackgroundThreads;
+import dev.lungo.platform.text.ErrorMessages;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -22,14 +24,10 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Decides who made each change to a file, and writes the agent's changes to the turn's journal. A
- * change belongs to a command if the snapshot finds it between the command's start and end. The
- * calls of subagents may overlap; the time from the first start to the last end then counts as one
- * command.
+ * change belongs to a command if the snapshot finds it in the command's {@link CommandWindow}. An
+ * edit and a scan never overlap, so a subagent's edit is not taken for another one's command.
  */
 final class ChangeRecorder {
-  /** With more paths than this, the scan after a command overlaps the model's next reply. */
-  private static final int MOST_PATHS_INLINE = 100;
-
   private final SnapshotScope scope;
   private final SnapshotStore store;
   private final BooleanSupplier jobsRunning;
@@ -47,14 +45,15 @@ final class ChangeRecorder {
     @Nullable Snapshot watched;
     @Nullable Thread heartbeat;
     @Nullable IOException failure;
-    int commands;
-    Instant commandBegan = Instant.EPOCH;
     boolean jobsRan;
     Instant lastChange = Instant.EPOCH;
     Instant lastEdit = Instant.EPOCH;
 
-    /** True from a command's start until the scan after its end. */
-    volatile boolean scanPending;
+    /** Set from a command's start until the scan after its end. */
+    volatile @Nullable CommandWindow window;
+
+    /** What the turn has changed but could not save. Its earlier state is in the journal. */
+    final Map<Path, PathState> unsavedResults = new HashMap<>();
 
     OpenTurn(TurnJournal journal, BlobStore blobs) {
       this.journal = journal;
@@ -75,11 +74,10 @@ final class ChangeRecorder {
       Path folder = store.current();
       if (generation == null || !generation.folder.equals(folder)) {
         release();
-        generation = new Generation(folder, new BlobStore(folder, null));
+        generation =
+            new Generation(folder, new BlobStore(folder, null, store.limits().generationCap()));
       }
-      open =
-          new OpenTurn(
-              TurnJournal.start(folder, turnId, title, scope.workspace().root()), generation.blobs);
+      open = new OpenTurn(TurnJournal.start(folder, turnId, title, scope), generation.blobs);
     }
   }
 
@@ -103,46 +101,92 @@ final class ChangeRecorder {
     return snapshot;
   }
 
-  synchronized void beforeCommand(Snapshot ready) throws IOException {
+  /**
+   * Brings the snapshot up to date, and returns the paths whose change undo could not take back.
+   */
+  synchronized List<Path> gaps(Snapshot ready) throws IOException {
     OpenTurn turn = Objects.requireNonNull(open);
     turn.watched = ready;
-    scan(turn, Set.of());
-    if (!turn.scanPending) {
-      turn.journal.markRunning(ready.manifest().file());
-      turn.scanPending = true;
-    }
-    if (turn.heartbeat == null) {
-      turn.heartbeat = JournalHeartbeat.start(turn.journal.file(), () -> turn.scanPending);
-    }
-    turn.commands++;
-    turn.commandBegan = Instant.now();
+    scan(turn, Map.of());
+    List<Path> gaps = new ArrayList<>(ready.gaps());
+    gaps.removeIf(
+        path ->
+            ready
+                .stateOf(path)
+                .filter(now -> now.equals(turn.unsavedResults.get(path)))
+                .isPresent());
+    return gaps;
   }
 
-  synchronized void afterCommand() {
+  /** Notes that a command starts. {@link #gaps} must have been called just before. */
+  synchronized void beforeCommand(boolean sandboxed) throws IOException {
     OpenTurn turn = Objects.requireNonNull(open);
-    turn.commands--;
-    if (turn.watched == null || turn.watched.size() <= MOST_PATHS_INLINE) {
+    CommandWindow window = turn.window;
+    if (window == null) {
+      turn.journal.markRunning(Objects.requireNonNull(turn.watched).manifest().file());
+      window = new CommandWindow(scope);
+      turn.window = window;
+    }
+    if (turn.heartbeat == null) {
+      turn.heartbeat = JournalHeartbeat.start(turn.journal.file(), () -> turn.window != null);
+    }
+    window.start(sandboxed);
+  }
+
+  /** {@code readOnly} are the paths that the sandbox kept the command from writing. */
+  synchronized void afterCommand(List<Path> readOnly) {
+    OpenTurn turn = Objects.requireNonNull(open);
+    Objects.requireNonNull(turn.window).end(readOnly);
+    if (turn.watched == null || turn.watched.isSmall()) {
       scanIfPending(turn);
-    } else {
+    } else { // The scan overlaps the model's next reply.
       BackgroundThreads.run("snapshot", () -> scanIfPending(turn));
     }
   }
 
-  /**
-   * Journals an edit before it is made, so that a crash cannot leave an edit unrecorded.
-   *
-   * @return the changes to hand to {@link #afterEdit}
-   */
-  synchronized List<PathChange> beforeEdit(Effect.Edit edit) throws IOException {
+  /** Carries out an edit. */
+  interface Write<T> {
+    T run() throws ToolException, IOException, InterruptedException;
+  }
+
+  /** Thrown if an edit was not made because the file could not be saved first. */
+  static final class NotSaved extends IOException {
+    private static final long serialVersionUID = 1;
+
+    NotSaved(IOException cause) {
+      super(ErrorMessages.describe(cause), cause);
+    }
+  }
+
+  /** Journals an edit and then makes it, so that a crash cannot leave an edit unrecorded. */
+  synchronized <T> T edit(Effect.Edit edit, Write<T> write)
+      throws ToolException, IOException, InterruptedException {
     OpenTurn turn = Objects.requireNonNull(open);
-    if (turn.scanPending || turn.jobsRan) {
-      scan(turn, Set.of());
+    List<PathChange> planned;
+    try {
+      planned = beforeEdit(turn, edit);
+    } catch (IOException failure) {
+      throw new NotSaved(failure);
+    }
+    try {
+      return write.run();
+    } finally {
+      afterEdit(turn, planned);
+    }
+  }
+
+  private List<PathChange> beforeEdit(OpenTurn turn, Effect.Edit edit) throws IOException {
+    if (turn.window != null || turn.jobsRan) {
+      scan(turn, Map.of());
     }
     List<PathChange> planned = new ArrayList<>();
     for (Path up = edit.path().getParent(); up != null && !Files.exists(up); up = up.getParent()) {
       planned.add(new PathChange(up, PathState.ABSENT, PathState.folder(0755), PathChange.By.TOOL));
     }
     PathState before = PathState.save(edit.path(), turn.blobs);
+    if (!before.isSaved()) {
+      throw turn.blobs.noRoom();
+    }
     int mode = before.is(PathState.Kind.FILE) ? before.mode() : 0644;
     PathState after = new PathState(PathState.Kind.FILE, mode, turn.blobs.put(edit.after()));
     planned.add(new PathChange(edit.path(), before, after, PathChange.By.TOOL));
@@ -151,10 +195,9 @@ final class ChangeRecorder {
   }
 
   /** Corrects the journal wherever the edit did not go as planned. */
-  synchronized void afterEdit(List<PathChange> planned) {
-    OpenTurn turn = Objects.requireNonNull(open);
+  private void afterEdit(OpenTurn turn, List<PathChange> planned) {
     try {
-      Set<Path> edited = new HashSet<>();
+      Map<Path, PathState> edited = new HashMap<>();
       for (PathChange change : planned) {
         PathState real = PathState.save(change.path(), turn.blobs);
         if (!real.equals(change.after())) {
@@ -163,10 +206,10 @@ final class ChangeRecorder {
         }
         if (!real.equals(change.before())) {
           turn.lastEdit = Instant.now();
-          edited.add(change.path());
+          edited.put(change.path(), real);
         }
       }
-      if (turn.scanPending || turn.jobsRan) {
+      if (turn.window != null || turn.jobsRan) {
         scan(turn, edited);
       }
     } catch (IOException failure) {
@@ -188,23 +231,34 @@ final class ChangeRecorder {
     if (turn.heartbeat != null) {
       turn.heartbeat.interrupt();
     }
-    if (turn.scanPending) {
+    if (turn.window != null) {
       snapshot = null; // The last scan failed. Its manifest stays as it is, for recovery.
     } else if (!turn.journal.hasUndoableChanges()) {
       turn.journal.file().toFile().delete();
+    } else {
+      try {
+        turn.journal.markEnded();
+      } catch (IOException failure) {
+        turn.failure = failure;
+      }
     }
-    Predicate<Path> cache = turn.watched == null ? path -> false : turn.watched::isCache;
+    Snapshot watched = turn.watched;
+    Predicate<Path> noise = path -> watched != null && isNoise(path, watched);
     return Optional.of(
-        new Ended(turn.journal, turn.blobs, turn.lastChange, turn.lastEdit, cache, turn.failure));
+        new Ended(turn.journal, turn.blobs, turn.lastChange, turn.lastEdit, noise, turn.failure));
   }
 
-  /** A turn that has ended. */
+  /**
+   * A turn that has ended.
+   *
+   * @param noise the paths whose changes undo takes back, but which are not worth reporting
+   */
   record Ended(
       TurnJournal journal,
       BlobStore blobs,
       Instant lastChange,
       Instant lastEdit,
-      Predicate<Path> cache,
+      Predicate<Path> noise,
       @Nullable IOException failure) {}
 
   synchronized void close() {
@@ -233,50 +287,68 @@ final class ChangeRecorder {
   }
 
   private synchronized void scanIfPending(OpenTurn turn) {
-    if (turn.scanPending && turn.commands == 0) {
+    CommandWindow window = turn.window;
+    if (window != null && !window.isRunning()) {
       scanQuietly(turn);
     }
   }
 
   private void scanQuietly(OpenTurn turn) {
     try {
-      scan(turn, Set.of());
+      scan(turn, Map.of());
     } catch (IOException failure) {
       turn.failure = failure;
     }
   }
 
   /**
-   * Updates the snapshot and journals what changed. Changes to {@code edited} are in the journal
-   * already.
+   * Updates the snapshot and journals what changed. The journal already has the {@code edited}
+   * paths in the given states.
    */
-  private void scan(OpenTurn turn, Set<Path> edited) throws IOException {
+  private void scan(OpenTurn turn, Map<Path, PathState> edited) throws IOException {
     Snapshot watched = turn.watched;
     if (watched == null) {
       return;
     }
     boolean jobsNow = jobsRunning.getAsBoolean();
-    List<PathChange> changes = watched.refresh();
-    changes.removeIf(change -> edited.contains(change.path()));
-    if (turn.scanPending) {
-      turn.journal.add(markPossibleMoves(changes, turn.commandBegan.toEpochMilli()));
-    } else if (turn.jobsRan) {
-      changes.removeIf(PathChange::isBuildOutput);
-      changes.replaceAll(change -> change.by(PathChange.By.UNKNOWN));
-      turn.journal.add(changes);
+    CommandWindow window = turn.window;
+    List<PathChange> changes = new ArrayList<>();
+    for (PathChange change : watched.refresh()) {
+      PathState known = edited.getOrDefault(change.path(), change.before());
+      if (!known.equals(change.after()) && (window != null || turn.jobsRan)) {
+        PathChange.By by = window != null ? PathChange.By.COMMAND : PathChange.By.UNKNOWN;
+        changes.add(new PathChange(change.path(), known, change.after(), by));
+      }
     }
-    for (PathChange change : turn.scanPending || turn.jobsRan ? changes : List.<PathChange>of()) {
-      if (!change.isBuildOutput() && !watched.isCache(change.path())) {
-        Instant when = turn.scanPending ? turn.commandBegan : timeOf(change.path());
+    changes = window == null ? changes : window.attribute(changes);
+    for (PathChange change : changes) {
+      Path path = change.path();
+      if (!change.after().isSaved()
+          && (change.before().isSaved() || change.before().equals(turn.unsavedResults.get(path)))
+          && change.by() == PathChange.By.COMMAND) {
+        turn.unsavedResults.put(path, change.after());
+      }
+      if (!watched.isInIgnoredFolder(path) && !FileGroup.isInGitFolder(path)) {
+        Instant when = window != null ? window.lastStart() : timeOf(path);
         turn.lastChange = when.isAfter(turn.lastChange) ? when : turn.lastChange;
       }
     }
     turn.jobsRan = jobsNow;
+    store.useReserve(); // The command may have filled the disk.
+    turn.journal.add(changes);
     watched.manifest().flush();
-    if (turn.scanPending && turn.commands == 0) {
+    if (window != null && !window.isRunning()) {
+      if (window.mayHaveStaged()) {
+        turn.journal.markStaged();
+      }
       turn.journal.markIdle();
-      turn.scanPending = false;
+      turn.window = null;
     }
+  }
+
+  private synchronized boolean isNoise(Path path, Snapshot watched) {
+    return FileGroup.isInGitFolder(path)
+        || (BuildOutput.looksLikeByProduct(path) && watched.isInIgnoredFolder(path));
   }
 
   /** When a path last changed. A deletion leaves its time on the folder above. */
@@ -286,28 +358,5 @@ final class ChangeRecorder {
     return stat.exists() || parent == null
         ? Instant.EPOCH.plusNanos(stat.changed())
         : timeOf(parent);
-  }
-
-  /**
-   * Marks possible moves as {@code UNKNOWN}. A file that is new here but older than the command may
-   * have been moved out of an unwatched folder. Undo could not put it back there, so it must not
-   * delete it unless the user asks.
-   */
-  private static List<PathChange> markPossibleMoves(List<PathChange> changes, long began) {
-    if (changes.stream().noneMatch(change -> change.before().is(PathState.Kind.OPAQUE))) {
-      return changes;
-    }
-    Set<String> saved = new HashSet<>();
-    changes.forEach(change -> saved.add(change.before().id()));
-    return changes.stream()
-        .map(
-            change ->
-                change.before().is(PathState.Kind.ABSENT)
-                        && change.after().is(PathState.Kind.FILE)
-                        && !saved.contains(change.after().id())
-                        && change.path().toFile().lastModified() < began - 2000
-                    ? change.by(PathChange.By.UNKNOWN)
-                    : change)
-        .toList();
   }
 }

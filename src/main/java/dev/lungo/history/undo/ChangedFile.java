@@ -9,12 +9,19 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The net change that the agent made to one file or link, without anyone else's edits. */
 public final class ChangedFile {
+  /** Comparing texts line by line takes many times their size in memory. */
+  private static final int MOST_BYTES = 2 << 20;
+
   private final PathChange change;
   private final BlobStore blobs;
+
+  /** How many lines a change added and removed. */
+  public record LineCounts(int added, int removed) {}
 
   ChangedFile(PathChange change, BlobStore blobs) {
     this.change = change;
@@ -34,6 +41,7 @@ public final class ChangedFile {
       }
       PathChange sum = new PathChange(first.path(), first.before(), after, by);
       if (sum.isCovered()
+          && !FileGroup.isInGitFolder(sum.path())
           && (sum.before().hasContent() || after.hasContent())
           && !after.equals(sum.before())) {
         files.add(new ChangedFile(sum, blobs));
@@ -50,7 +58,15 @@ public final class ChangedFile {
     return change.by() != PathChange.By.TOOL;
   }
 
-  /** The file's bytes or the link's target; null if there was neither. */
+  /** The counts for a file that is too big for {@link #before} and {@link #after}, else empty. */
+  public Optional<LineCounts> countsIfBig() throws IOException {
+    return isBig() ? Optional.of(ChunkDiff.count(change, blobs)) : Optional.empty();
+  }
+
+  /**
+   * The file's bytes or the link's target; null if there was neither. If either version is big, one
+   * NUL byte stands for the contents, so that the file looks binary.
+   */
   public byte @Nullable [] before() throws IOException {
     return content(change.before());
   }
@@ -61,6 +77,15 @@ public final class ChangedFile {
 
   PathChange change() {
     return change;
+  }
+
+  boolean fitsInMemory() throws IOException {
+    return blobs.fitsInMemory(change.before()) && blobs.fitsInMemory(change.after());
+  }
+
+  /** All the bytes of one version, which must {@linkplain #fitsInMemory fit in memory}. */
+  byte @Nullable [] whole(PathState state) throws IOException {
+    return state.hasContent() ? blobs.get(state.id()) : null;
   }
 
   /** A unified diff for people. It does not show the contents of a file of secrets. */
@@ -81,6 +106,10 @@ public final class ChangedFile {
     }
     byte[] old = Objects.requireNonNullElse(before, new byte[0]);
     byte[] now = Objects.requireNonNullElse(after, new byte[0]);
+    LineCounts counts = countsIfBig().orElse(null);
+    if (counts != null && counts.added() + counts.removed() > 0) {
+      return head + "(too big to show: +" + counts.added() + " -" + counts.removed() + " lines)\n";
+    }
     return TextEncodings.isBinary(old, old.length) || TextEncodings.isBinary(now, now.length)
         ? head + "(binary)\n"
         : head + LineDiff.of(TextFile.decode(old), TextFile.decode(now)).unified();
@@ -91,6 +120,15 @@ public final class ChangedFile {
   }
 
   private byte @Nullable [] content(PathState state) throws IOException {
-    return state.hasContent() ? blobs.get(state.id()) : null;
+    return state.hasContent() && isBig() ? new byte[1] : whole(state);
+  }
+
+  private boolean isBig() throws IOException {
+    for (PathState state : List.of(change.before(), change.after())) {
+      if (state.hasContent() && blobs.size(state.id()) > MOST_BYTES) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -35,6 +35,7 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
   private final ChangeRecorder recorder;
   private final Set<String> turns = ConcurrentHashMap.newKeySet();
   private final Notices notices;
+  private final UncoveredPaths uncovered;
   private volatile String prompt = "";
 
   /** What checkpoints need to know from other features. */
@@ -43,6 +44,15 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
     boolean mayWrite(ToolCall call, Effect effect);
 
     boolean jobsRunning();
+
+    /** Whether this is a command that the sandbox will confine. */
+    boolean isSandboxed(Effect effect);
+
+    /** What the sandbox kept read-only in the workspace during the latest command. */
+    List<Path> lastReadOnly();
+
+    /** Whether the user has already accepted changes that undo cannot take back. */
+    boolean acceptsRisk(Invocation invocation) throws InterruptedException;
 
     /** Hides secrets. */
     String mask(String text);
@@ -66,7 +76,12 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
     this.scope = scope;
     this.notices = notices;
     this.policy = policy;
+    this.uncovered = new UncoveredPaths(scope);
     this.recorder = new ChangeRecorder(scope, store, policy::jobsRunning);
+  }
+
+  UncoveredPaths uncovered() {
+    return uncovered;
   }
 
   /** Whether this object has kept a journal for the turn. */
@@ -103,12 +118,17 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
   <T, X extends Exception> T recording(Turn turn, Cancellation.Blocking<T, X> work)
       throws X, InterruptedException {
     try {
-      recorder.beforeCommand(snapshot(turn));
+      uncovered.update(recorder.gaps(snapshot(turn)));
+      recorder.beforeCommand(false);
     } catch (IOException failure) {
       warnOnce(cannotSave(failure));
       return work.call();
     }
-    return runAndScan(work);
+    try {
+      return work.call();
+    } finally {
+      recorder.afterCommand(List.of());
+    }
   }
 
   /** Ends the current turn, and returns what it did to files. */
@@ -119,27 +139,28 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
     }
     List<PathChange> changes = new ArrayList<>(turn.journal().changes(false));
     changes.removeIf(
-        change ->
-            change.by() != PathChange.By.TOOL
-                && change.after().hasContent()
-                && turn.cache().test(change.path()));
+        change -> change.by() != PathChange.By.TOOL && turn.noise().test(change.path()));
     List<String> warnings = new ArrayList<>();
     Path root = scope.workspace().root();
     if (!Files.isDirectory(root)) {
       warnings.add("the workspace no longer exists: " + root);
       changes.removeIf(change -> change.path().startsWith(root));
     }
-    List<Path> uncovered = new ArrayList<>();
+    List<Path> lost = new ArrayList<>();
+    List<Path> unsaved = new ArrayList<>();
     for (List<PathChange> steps : PathChange.byPath(changes).values()) {
-      if (steps.stream().anyMatch(step -> !step.isCovered() && !step.isBuildOutput())) {
-        uncovered.add(steps.get(0).path());
+      if (!steps.stream().allMatch(PathChange::isCovered)) {
+        (steps.get(0).before().isSaved() ? unsaved : lost).add(steps.get(0).path());
       }
     }
-    if (!uncovered.isEmpty()) {
-      warnings.add("changed, but too big or ignored for undo: " + scope.name(uncovered));
+    if (!lost.isEmpty()) {
+      warnings.add("changed, and undo has no copy of: " + scope.name(lost));
+    }
+    if (!unsaved.isEmpty()) {
+      warnings.add("also written, but too big for undo to save: " + scope.name(unsaved));
     }
     Set<Path> uncertain = PathChange.byPath(turn.journal().uncertain()).keySet();
-    uncertain.removeIf(turn.cache());
+    uncertain.removeIf(turn.noise());
     if (!uncertain.isEmpty()) {
       warnings.add(
           "may be your own work, so only `/undo all` takes back: " + scope.name(uncertain));
@@ -164,43 +185,50 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
 
   private ToolOutput edit(Effect.Edit edit, Invocation invocation, Next next)
       throws ToolException, IOException, InterruptedException {
-    List<PathChange> planned;
     try {
       open(invocation.turn());
-      planned = recorder.beforeEdit(edit);
     } catch (IOException failure) {
       confirm(invocation, cannotSave(failure));
       return next.proceed();
     }
     try {
+      return recorder.edit(edit, next::proceed);
+    } catch (ChangeRecorder.NotSaved failure) {
+      confirm(invocation, cannotSave(failure));
       return next.proceed();
     } finally {
-      recorder.afterEdit(planned);
       var unused = recorder.snapshot();
     }
   }
 
   private ToolOutput command(Effect effect, Invocation invocation, Next next)
       throws ToolException, IOException, InterruptedException {
+    boolean sandboxed = policy.isSandboxed(effect);
+    String line = effect instanceof Effect.Run run ? run.command() : "";
     try {
       Snapshot snapshot = snapshot(invocation.turn());
-      if (effect instanceof Effect.Run && !snapshot.gaps().isEmpty()) {
-        confirm(invocation, leftOut(snapshot.gaps()));
+      List<Path> gaps = uncovered.update(recorder.gaps(snapshot));
+      if (!gaps.isEmpty()
+          && effect instanceof Effect.Run
+          && (!sandboxed
+              || !uncovered.canBeMounted()
+              || uncovered.wasBlocked(line)
+              || policy.acceptsRisk(invocation))) {
+        confirm(invocation, leftOut(gaps));
+        uncovered.agree(line);
+        recorder.gaps(snapshot); // What changed while the user thought about it is theirs.
       }
-      recorder.beforeCommand(snapshot);
+      recorder.beforeCommand(sandboxed);
     } catch (IOException failure) {
+      uncovered.withdraw(line);
       confirm(invocation, cannotSave(failure));
       return next.proceed();
     }
-    return runAndScan(next::proceed);
-  }
-
-  private <T, X extends Exception> T runAndScan(Cancellation.Blocking<T, X> work)
-      throws X, InterruptedException {
     try {
-      return work.call();
+      return next.proceed();
     } finally {
-      recorder.afterCommand();
+      uncovered.withdraw(line);
+      recorder.afterCommand(sandboxed ? policy.lastReadOnly() : List.of());
     }
   }
 

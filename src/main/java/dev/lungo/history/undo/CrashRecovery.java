@@ -1,6 +1,8 @@
 package dev.lungo.history.undo;
 
 import dev.lungo.conversation.Cancellation;
+import dev.lungo.platform.files.Workspace;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
@@ -44,6 +47,9 @@ final class CrashRecovery {
 
     SortedSet<Path> paths = new TreeSet<>(before.keySet());
     paths.addAll(after.keySet());
+    if (journal.isVersion1()) { // Its manifest left nested repositories out, so they are not new.
+      paths.removeIf(FileGroup::isInGitFolder);
+    }
     List<PathChange> changes = new ArrayList<>();
     for (Path path : paths) {
       PathState was = before.getOrDefault(path, PathState.ABSENT);
@@ -57,6 +63,29 @@ final class CrashRecovery {
     journal.add(changes);
     journal.markIdle();
     Files.deleteIfExists(baseline);
+  }
+
+  /**
+   * The drafts that lungo left beside the files it was writing when it died, as changes that undo
+   * can take back.
+   */
+  static List<PathChange> drafts(TurnJournal journal, BlobStore blobs) throws IOException {
+    Set<Path> folders = new TreeSet<>();
+    for (PathChange change : journal.mayHaveLeftDrafts()) {
+      folders.add(Objects.requireNonNull(change.path().getParent()));
+    }
+    List<PathChange> drafts = new ArrayList<>();
+    for (Path folder : folders) {
+      for (File file : SnapshotStore.children(folder)) {
+        if (Workspace.isDraft(file.getName())) {
+          Path draft = folder.resolve(file.getName());
+          drafts.add(
+              new PathChange(
+                  draft, PathState.ABSENT, PathState.save(draft, blobs), PathChange.By.TOOL));
+        }
+      }
+    }
+    return drafts;
   }
 
   private static boolean isInOpaqueFolder(Path path, Map<Path, PathState> states) {

@@ -1,26 +1,33 @@
 package dev.lungo.history.undo;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import dev.lungo.conversation.Ids;
+import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.process.HostShell;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 
-/** Carries out the steps of a {@link RestorePlan}. Each file changes whole or not at all. */
+/**
+ * Carries out the steps of a {@link RestorePlan}. Each file changes whole or not at all, given
+ * room.
+ */
 final class FileRestorer {
   private final BlobStore blobs;
 
   /** Folders get their modes last, since a mode may forbid the work inside. */
   private final NavigableMap<Path, Integer> folderModes = new TreeMap<>();
+
+  private final Set<Path> checkedFolders = new HashSet<>();
 
   private FileRestorer(BlobStore blobs) {
     this.blobs = blobs;
@@ -43,9 +50,20 @@ final class FileRestorer {
     }
   }
 
+  /** Where a file goes that is in the way, if the store has no room for a copy of it. */
+  static Path asideName(PathChange step) {
+    String id = step.before().id();
+    return step.path()
+        .resolveSibling(
+            step.path().getFileName() + ".before-undo-" + id.substring(id.length() / 2));
+  }
+
   private void clear(PathChange step) throws IOException {
     boolean replaced = step.before().hasContent() && step.after().hasContent();
-    if (!step.before().is(PathState.Kind.ABSENT)
+    if (step.before().is(PathState.Kind.UNSAVED)) {
+      unlockParent(step.path());
+      Files.move(step.path(), asideName(step));
+    } else if (!step.before().is(PathState.Kind.ABSENT)
         && step.before().kind() != step.after().kind()
         && !replaced) {
       unlockParent(step.path());
@@ -65,15 +83,17 @@ final class FileRestorer {
       folderModes.put(path, state.mode());
     } else if (state.hasContent()) {
       Path parent = unlockParent(path);
-      Path temporary = parent.resolve(".lungo-" + Ids.next() + ".tmp");
-      byte[] bytes = blobs.get(state.id());
+      Path temporary = Workspace.newDraft(parent);
       try {
         if (state.is(PathState.Kind.LINK)) {
-          Files.createSymbolicLink(temporary, Path.of(new String(bytes, UTF_8)));
+          Files.createSymbolicLink(temporary, LinkTarget.toPath(blobs.get(state.id())));
         } else {
           setMode(Files.createFile(temporary), 0600);
-          Files.write(temporary, bytes, NOFOLLOW_LINKS);
           copyOwner(step.before().hasContent() ? path : parent, temporary);
+          makeRoom(step, parent);
+          try (OutputStream out = Files.newOutputStream(temporary, NOFOLLOW_LINKS)) {
+            blobs.copy(state.id(), out);
+          }
           setMode(temporary, state.mode());
         }
         Files.move(temporary, path, StandardCopyOption.ATOMIC_MOVE);
@@ -83,11 +103,26 @@ final class FileRestorer {
     }
   }
 
+  /** If the disk cannot hold both versions, the old one goes first. The store has a copy of it. */
+  private void makeRoom(PathChange step, Path parent) throws IOException {
+    long needed = blobs.size(step.after().id());
+    long free = parent.toFile().getUsableSpace();
+    if (needed > free
+        && step.before().is(PathState.Kind.FILE)
+        && needed <= free + blobs.size(step.before().id()) + 4096) {
+      Files.deleteIfExists(step.path());
+    }
+  }
+
   private Path unlockParent(Path path) throws IOException {
     Path parent = Objects.requireNonNull(path.getParent());
-    if (!parent.toRealPath().equals(parent)) {
-      throw new IOException(parent + " has just become a link.");
-    } else if (!Files.isWritable(parent)) {
+    checkedFolders.remove(parent);
+    for (Path up = parent; up != null && checkedFolders.add(up); up = up.getParent()) {
+      if (Files.isSymbolicLink(up)) {
+        throw new IOException(up + " has just become a link.");
+      }
+    }
+    if (!Files.isWritable(parent)) {
       int mode = FileStat.of(parent).permissions();
       setMode(parent, mode | 0700);
       folderModes.putIfAbsent(parent, mode);

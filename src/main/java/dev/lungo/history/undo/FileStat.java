@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 record FileStat(
     FileTree.@Nullable Kind kind, int permissions, long size, long changed, long inode) {
-  private static final FileStat NOTHING = new FileStat(null, 0, 0, 0, 0);
+  static final FileStat NOTHING = new FileStat(null, 0, 0, 0, 0);
 
   static FileStat of(Path path) throws IOException {
     try {

@@ -59,8 +59,8 @@ final class GitPatch {
   static byte[] of(ChangedFile file, Path top) throws IOException {
     GitPatch patch = new GitPatch();
     String name = Workspace.slashed(top.relativize(file.path()));
-    Side before = Side.of(file.change().before(), file.before());
-    Side after = Side.of(file.change().after(), file.after());
+    Side before = Side.of(file.change().before(), file.whole(file.change().before()));
+    Side after = Side.of(file.change().after(), file.whole(file.change().after()));
     if (before.exists() && after.exists() && before.mode.equals(LINK) != after.mode.equals(LINK)) {
       patch.add(name, before, NOTHING);
       patch.add(name, NOTHING, after);

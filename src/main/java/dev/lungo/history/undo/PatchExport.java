@@ -3,6 +3,8 @@ package dev.lungo.history.undo;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lungo.platform.files.SecretFiles;
+import dev.lungo.platform.files.TextEncodings;
+import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.git.GitIndex;
 import dev.lungo.platform.git.GitRepository;
 import dev.lungo.platform.tree.FileTree;
@@ -26,26 +28,40 @@ import org.jspecify.annotations.Nullable;
 final class PatchExport {
   private final SnapshotScope scope;
   private final UnaryOperator<String> mask;
+  private final Consumer<String> notices;
+  private final Set<Path> missingWork = new TreeSet<>();
   private final Path top;
   private final FileTree tree;
   private final GitIndex index = new GitIndex();
   private final Map<String, Set<Path>> remarks = new TreeMap<>();
 
-  PatchExport(SnapshotScope scope, UnaryOperator<String> mask) {
+  /**
+   * Creates an export.
+   *
+   * @param mask hides secrets; a file whose part of the patch it would change is left out
+   * @param notices receives a line about everything that is left out
+   */
+  PatchExport(SnapshotScope scope, UnaryOperator<String> mask, Consumer<String> notices) {
     this.scope = scope;
+    this.notices = notices;
     this.mask = mask;
     this.top = GitRepository.rootOf(scope.workspace().root());
     this.tree = new FileTree(top, scope.environment());
   }
 
-  byte[] patch(List<PathChange> changes, BlobStore blobs, Consumer<String> notices)
-      throws IOException {
+  byte[] patch(List<PathChange> changes, BlobStore blobs) throws IOException {
     Set<Path> uncertain = new HashSet<>();
     for (PathChange change : changes) {
-      if (!change.isCovered() && !change.isBuildOutput()) {
-        remark("leaves out what is too big or unwatched", change.path());
-      } else if (change.by() == PathChange.By.UNKNOWN) {
+      if (change.by() == PathChange.By.UNKNOWN) {
         uncertain.add(change.path());
+      }
+    }
+    for (List<PathChange> steps : PathChange.byPath(changes).values()) {
+      Path path = steps.get(0).path();
+      if (!steps.stream().allMatch(PathChange::isCovered)) {
+        leaveOut("is too big", path, !isIgnored(path));
+      } else if (FileGroup.isInGitFolder(path) && !FileGroup.isBookkeeping(path)) {
+        leaveOut("is a nested repository's history", FileGroup.of(path), true);
       }
     }
     ByteArrayOutputStream patch = new ByteArrayOutputStream();
@@ -62,18 +78,49 @@ final class PatchExport {
   private boolean add(ChangedFile file, ByteArrayOutputStream patch) throws IOException {
     Path path = file.path();
     if (!path.startsWith(top)) {
-      remark("leaves out what is outside the repository", path);
-    } else if (tree.ignores(path) && !index.tracks(path)) {
-      remark("leaves out what git ignores", path);
+      leaveOut("is outside the repository", path, true);
+    } else if (isIgnored(path)) {
+      leaveOut("git ignores", path, !file.byShell() || looksLikeWork(file));
+    } else if (!file.fitsInMemory()) {
+      leaveOut("is too big", path, true);
     } else {
       byte[] part = GitPatch.of(file, top);
       if (!SecretFiles.holdsSecrets(path) && !showsSecret(file, new String(part, UTF_8))) {
         patch.writeBytes(part);
         return true;
       }
-      remark("leaves out what would show a secret", path);
+      leaveOut("would show a secret", path, true);
     }
     return false;
+  }
+
+  /** The files that were left out and that the task's result probably needs. */
+  List<String> missingWork() {
+    return missingWork.stream().map(scope::name).toList();
+  }
+
+  private boolean isIgnored(Path path) {
+    return tree.ignores(path) && !index.tracks(path);
+  }
+
+  /**
+   * A guess at whether an ignored file that a command wrote is work, such as source code, and not a
+   * log, a cache or a test's database.
+   */
+  private boolean looksLikeWork(ChangedFile file) throws IOException {
+    byte[] after = file.after();
+    boolean hidden = ("/" + Workspace.slashed(top.relativize(file.path()))).contains("/.");
+    return after != null
+        && !hidden
+        && !BuildOutput.looksLikeByProduct(file.path())
+        && !TextEncodings.isBinary(after, after.length);
+  }
+
+  private void leaveOut(String why, Path path, boolean work) {
+    remark("leaves out what " + why, path);
+    if (work) {
+      missingWork.add(path);
+    }
   }
 
   /**
@@ -82,7 +129,8 @@ final class PatchExport {
    */
   private boolean showsSecret(ChangedFile file, String part) throws IOException {
     if (part.contains("\nGIT binary patch\n")) {
-      return isSecret(file.before()) || isSecret(file.after());
+      return isSecret(file.whole(file.change().before()))
+          || isSecret(file.whole(file.change().after()));
     }
     int hunks = part.indexOf("\n@@");
     return hunks >= 0 && isSecret(part.substring(hunks).replaceAll("\n[-+ ]", "\n"));

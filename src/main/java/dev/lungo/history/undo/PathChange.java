@@ -12,7 +12,7 @@ record PathChange(Path path, PathState before, PathState after, By by) {
   enum By {
     TOOL,
     COMMAND,
-    /** A job or the user: it happened between calls while a job ran, or after a crash. */
+    /** The agent or the user, such as between calls while a job ran, or after a crash. */
     UNKNOWN
   }
 
@@ -42,12 +42,22 @@ record PathChange(Path path, PathState before, PathState after, By by) {
     return new PathChange(path, before, after, other);
   }
 
+  /** Whether a file or a link is involved, and not only a folder. */
+  boolean isOfFile() {
+    return before.hasContent() || after.hasContent();
+  }
+
   boolean isCovered() {
     return before.isSaved() && after.isSaved();
   }
 
-  /** Whether this only creates or changes an unwatched folder, as a build does with its output. */
-  boolean isBuildOutput() {
+  /** Whether this changed or removed something that undo has no copy of. */
+  boolean isLoss() {
+    return !before.isSaved() && !isInsideUnwatchedFolder();
+  }
+
+  /** Whether this only creates or changes a folder whose inside is not watched. */
+  boolean isInsideUnwatchedFolder() {
     return after.is(PathState.Kind.OPAQUE)
         && (before.is(PathState.Kind.OPAQUE) || before.is(PathState.Kind.ABSENT));
   }

@@ -1,14 +1,12 @@
 package dev.lungo.history.undo;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.lungo.platform.files.TextFile;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,15 +24,14 @@ record PathState(Kind kind, int mode, String id) {
     FILE,
     LINK,
     FOLDER,
-    /** A file that is too big, unreadable or special. */
+    /** A file that is unreadable, or for which there was no room. */
     UNSAVED,
     /** A folder whose inside is not watched. */
     OPAQUE
   }
 
-  /** Saves what is at a path, if it is no bigger than {@code mostBytes}. */
-  static PathState save(Path path, FileStat stat, long mostBytes, BlobStore blobs)
-      throws IOException {
+  /** Saves what is at a path, if it is no bigger than {@code mostBytes} and the store has room. */
+  static PathState save(Path path, FileStat stat, long mostBytes, BlobStore blobs) {
     if (stat.isFolder()) {
       return folder(stat.permissions());
     } else if (!stat.exists()) {
@@ -42,21 +39,26 @@ record PathState(Kind kind, int mode, String id) {
     } else if (!stat.isLink() && (!stat.isFile() || stat.size() > mostBytes)) {
       return unsaved(stat);
     }
-    byte[] bytes;
     try {
-      bytes = stat.isLink() ? target(path) : content(path, stat);
-    } catch (NoSuchFileException gone) {
-      return ABSENT;
-    } catch (IOException unreadable) {
+      if (stat.isLink()) {
+        return new PathState(Kind.LINK, 0, blobs.put(LinkTarget.read(path)));
+      }
+      // If the file grows meanwhile, the next scan sees that.
+      Optional<String> id =
+          blobs.save(() -> Files.newInputStream(path, LinkOption.NOFOLLOW_LINKS), stat.size());
+      return id.isPresent()
+          ? new PathState(Kind.FILE, stat.permissions(), id.get())
+          : unsaved(stat);
+    } catch (NoSuchFileException failure) {
+      return Files.exists(path, LinkOption.NOFOLLOW_LINKS) ? unsaved(stat) : ABSENT;
+    } catch (IOException unreadableOrFull) {
       return unsaved(stat);
     }
-    return stat.isLink()
-        ? new PathState(Kind.LINK, 0, blobs.put(bytes))
-        : new PathState(Kind.FILE, stat.permissions(), blobs.put(bytes));
   }
 
+  /** Saves a file that a tool edits. */
   static PathState save(Path path, BlobStore blobs) throws IOException {
-    return save(path, FileStat.of(path), UndoLimits.FILE_BYTES, blobs);
+    return save(path, FileStat.of(path), TextFile.MOST_BYTES, blobs);
   }
 
   static PathState folder(int mode) {
@@ -104,22 +106,5 @@ record PathState(Kind kind, int mode, String id) {
   @Override
   public String toString() {
     return kind + ":" + Integer.toOctalString(mode) + ":" + id;
-  }
-
-  /** A link's target as a restored link will have it: Java drops a trailing slash. */
-  private static byte[] target(Path link) throws IOException {
-    String target = Files.readSymbolicLink(link).toString();
-    try {
-      return Path.of(target).toString().getBytes(UTF_8);
-    } catch (InvalidPathException unencodable) {
-      throw new IOException(unencodable);
-    }
-  }
-
-  /** Reads at most the size in {@code stat}. If the file has grown, the next scan sees that. */
-  private static byte[] content(Path file, FileStat stat) throws IOException {
-    try (InputStream in = Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS)) {
-      return in.readNBytes((int) stat.size());
-    }
   }
 }

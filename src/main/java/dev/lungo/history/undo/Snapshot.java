@@ -1,30 +1,28 @@
 package dev.lungo.history.undo;
 
 import dev.lungo.conversation.Cancellation;
-import dev.lungo.platform.git.GitIndex;
-import dev.lungo.platform.tree.FileTree;
+import dev.lungo.platform.files.Workspace;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.SortedSet;
-import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
 /**
@@ -32,8 +30,9 @@ import java.util.function.Consumer;
  * costs one {@code stat} for each path: only a folder that changed is listed, and only a file that
  * changed is read.
  *
- * <p>Whether a path is ignored is decided once, when it is first seen. A later change of the rules
- * therefore never makes old files look new, which undo would delete.
+ * <p>It holds everything but {@link BuildOutput} and a root's own {@code .git}. The budget goes
+ * first to source code, then to ignored files and nested repositories, and last to big files, the
+ * smallest first. What does not fit is a gap.
  */
 final class Snapshot {
   /** Below this many paths, a second thread costs more than it saves. */
@@ -45,30 +44,44 @@ final class Snapshot {
   private final UndoLimits limits;
   private final BlobStore blobs;
   private final SnapshotManifest manifest;
-  private final FileTree tree;
-  private final GitIndex index = new GitIndex();
-  private final Set<Path> caches = ConcurrentHashMap.newKeySet();
+  private final IgnoreLookup git;
   private final Map<Path, Node> nodes = new LinkedHashMap<>();
   private final SortedSet<Path> gaps = new TreeSet<>();
-  private final Set<Path> lungoFolders = new HashSet<>();
+  private final Set<Path> skipped = new HashSet<>();
   private Map<Path, SnapshotManifest.Seen> hints = Map.of();
-  private List<Path> gapsAtFirst = List.of();
+
+  // Source code is counted on its own too, so that other files cannot crowd it out.
   private long bytes;
+  private long sourceBytes;
+  private int sourcePaths;
 
   private static final class Node {
     final Path path;
+
+    /** Whether git ignores it, or it is part of a {@code .git}. It is decided when first seen. */
     final boolean ignored;
+
     long stamp = UNSETTLED;
     long size;
     PathState state = PathState.ABSENT;
     List<Node> children = List.of();
 
-    /** Whether this is a folder whose contents are not watched. */
+    /** Whether git tracks it, or something in it, although a rule ignores it. */
+    boolean tracked;
+
+    /** Whether this is a folder with more in it than the limit allows, or an unreadable one. */
     boolean unwatched;
+
+    /** Whether this is build output, which counts as absent. */
+    boolean rebuildable;
 
     Node(Path path, boolean ignored) {
       this.path = path;
       this.ignored = ignored;
+    }
+
+    boolean isSource() {
+      return !ignored || tracked;
     }
   }
 
@@ -77,7 +90,7 @@ final class Snapshot {
     this.limits = limits;
     this.blobs = blobs;
     this.manifest = manifest;
-    this.tree = new FileTree(scope.workspace().root(), scope.environment());
+    this.git = new IgnoreLookup(scope);
   }
 
   /**
@@ -88,20 +101,21 @@ final class Snapshot {
       Collection<Path> roots, Map<Path, SnapshotManifest.Seen> known, Cancellation cancellation)
       throws IOException, InterruptedException {
     for (Path folder : scope.lungoFolders()) {
-      lungoFolders.add(real(folder));
+      skipped.add(real(folder));
     }
     Path home = real(scope.home());
     for (Path root : roots) {
+      skipped.add(root.resolve(".git"));
       if (home.startsWith(root)) {
         gaps.add(root);
       } else {
         nodes.put(root, new Node(root, false));
+        sourcePaths++;
       }
     }
     hints = known;
-    update(new ArrayDeque<>(nodes.values()), change -> {}, cancellation);
+    new Scan(change -> {}).run(List.copyOf(nodes.values()), cancellation);
     hints = Map.of();
-    gapsAtFirst = List.copyOf(gaps);
     manifest.flush();
   }
 
@@ -118,7 +132,7 @@ final class Snapshot {
     candidates.sort((one, other) -> one.path.compareTo(other.path));
     List<PathChange> changes = new ArrayList<>();
     try {
-      update(new ArrayDeque<>(candidates), changes::add, new Cancellation());
+      new Scan(changes::add).run(candidates, new Cancellation());
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("interrupted");
@@ -126,24 +140,36 @@ final class Snapshot {
     return changes;
   }
 
-  int size() {
-    return nodes.size();
+  /** Whether the next scan is likely to be quick. */
+  boolean isSmall() {
+    return nodes.size() <= 100 && bytes <= 4 << 20;
   }
 
   SnapshotManifest manifest() {
     return manifest;
   }
 
-  /** What the first scan left out because it is a home directory or lies past the limits. */
+  /** What is not saved: a home directory, what is unreadable, and what lies past the limits. */
   List<Path> gaps() {
-    return gapsAtFirst;
+    return List.copyOf(gaps);
   }
 
-  /** Whether a path is, or is in, a folder that ignores itself, as {@code .pytest_cache} does. */
-  boolean isCache(Path path) {
-    return (caches.contains(path)
-            || caches.contains(Objects.requireNonNullElse(path.getParent(), path)))
-        && !isTrackedFile(path);
+  /** The state of a path at the last scan; empty if it is not watched. */
+  Optional<PathState> stateOf(Path path) {
+    Node node = nodes.get(path);
+    return node == null ? Optional.empty() : Optional.of(node.state);
+  }
+
+  /** Whether the nearest watched folder above a path is ignored. */
+  boolean isInIgnoredFolder(Path path) {
+    for (Path above = path.getParent(); above != null; above = above.getParent()) {
+      Node node = nodes.get(above);
+      if (node != null) {
+        Node own = nodes.get(path);
+        return node.ignored && (own == null || !own.tracked);
+      }
+    }
+    return false;
   }
 
   Map<Path, PathState> states() {
@@ -160,128 +186,193 @@ final class Snapshot {
     }
   }
 
-  /** Breadth first, so that what lies past the limits is what lies deepest. */
-  private void update(Queue<Node> queue, Consumer<PathChange> changes, Cancellation cancellation)
-      throws IOException, InterruptedException {
-    for (Node node = queue.poll(); node != null; node = queue.poll()) {
-      cancellation.check();
-      if (!nodes.containsKey(node.path)) {
-        continue;
+  private static Path real(Path path) throws IOException {
+    return Files.exists(path) ? path.toRealPath() : path;
+  }
+
+  private record BigFile(Node node, FileStat stat) {}
+
+  /** One pass over the paths that may have changed, breadth first and in the budget's order. */
+  private final class Scan {
+    private final Consumer<PathChange> changes;
+    private final Queue<Node> source = new ArrayDeque<>();
+    private final Queue<Node> others = new ArrayDeque<>();
+    private final List<BigFile> big = new ArrayList<>();
+
+    Scan(Consumer<PathChange> changes) {
+      this.changes = changes;
+    }
+
+    void run(List<Node> start, Cancellation cancellation) throws IOException, InterruptedException {
+      git.reset();
+      start.forEach(this::enqueue);
+      while (!source.isEmpty() || !others.isEmpty()) {
+        cancellation.check();
+        Node node = source.isEmpty() ? others.remove() : source.remove();
+        if (nodes.containsKey(node.path)) {
+          visit(node);
+        }
       }
+      big.sort((one, other) -> Long.compare(one.stat.size(), other.stat.size()));
+      for (BigFile file : big) {
+        cancellation.check();
+        set(file.node, file.stat, file(file.node, file.stat));
+      }
+    }
+
+    private void enqueue(Node node) {
+      (node.isSource() ? source : others).add(node);
+    }
+
+    private void visit(Node node) throws IOException {
       FileStat stat;
       try {
         stat = FileStat.of(node.path);
       } catch (IOException hidden) {
-        continue;
+        return;
       }
-      long stamp = stat.isSettled() ? stat.stamp() : UNSETTLED;
-      bytes -= node.size;
-      PathState state =
-          stat.isFolder() ? folder(node, stat, queue, changes) : file(node, stat, changes);
-      node.size = state.is(PathState.Kind.FILE) ? stat.size() : 0;
-      bytes += node.size;
-      set(node, stamp, state, changes);
-    }
-  }
-
-  private PathState file(Node node, FileStat stat, Consumer<PathChange> changes)
-      throws IOException {
-    node.children.forEach(child -> remove(child, changes));
-    node.children = List.of();
-    long most = node.ignored ? UndoLimits.IGNORED_FILE_BYTES : UndoLimits.FILE_BYTES;
-    if (stat.size() <= most && bytes + stat.size() > limits.bytes()) {
-      gaps.add(node.path);
-      return PathState.unsaved(stat);
-    }
-    SnapshotManifest.Seen hint = hints.get(node.path);
-    return hint != null && hint.stamp() == stat.stamp() && blobs.has(hint.state().id())
-        ? hint.state()
-        : PathState.save(node.path, stat, most, blobs);
-  }
-
-  private PathState folder(
-      Node node, FileStat stat, Queue<Node> queue, Consumer<PathChange> changes)
-      throws InterruptedException {
-    if (node.unwatched || (node.ignored && !index.tracks(node.path))) {
-      return PathState.unsaved(stat);
-    }
-    Map<Path, Boolean> listed;
-    try {
-      listed = list(node.path);
-    } catch (IOException unreadable) {
-      node.unwatched = !node.state.is(PathState.Kind.FOLDER);
-      return node.unwatched ? PathState.unsaved(stat) : PathState.folder(stat.permissions());
-    }
-    if (listed.getOrDefault(node.path.resolve(".gitignore"), false)
-        && !listed.containsValue(false)) {
-      caches.add(node.path);
-    }
-    List<Node> children = new ArrayList<>();
-    for (Node child : node.children) {
-      if (listed.remove(child.path) == null) {
-        remove(child, changes);
+      resize(node, 0);
+      if (stat.isFolder()) {
+        set(node, stat, folder(node, stat));
+        return;
+      }
+      node.children.forEach(this::remove);
+      node.children = List.of();
+      node.unwatched = false;
+      node.rebuildable = false;
+      if (stat.size() > Chunker.MOST_BYTES) {
+        big.add(new BigFile(node, stat));
       } else {
-        children.add(child);
+        set(node, stat, file(node, stat));
       }
     }
-    node.children = children;
-    if (!listed.isEmpty() && nodes.size() + listed.size() > limits.files()) {
-      gaps.add(node.path);
-      node.unwatched = true;
-      return PathState.unsaved(stat);
+
+    private PathState file(Node node, FileStat stat) throws IOException {
+      boolean first = node.isSource() && stat.size() <= Chunker.MOST_BYTES;
+      if (!stat.isFile() && !stat.isLink()) {
+        return PathState.ABSENT; // A pipe or a socket holds nothing to lose.
+      } else if (stat.isFile() && (first ? sourceBytes : bytes) + stat.size() > limits.bytes()) {
+        return PathState.unsaved(stat);
+      }
+      SnapshotManifest.Seen hint = hints.get(node.path);
+      return hint != null && hint.stamp() == stat.stamp() && blobs.has(hint.state().id())
+          ? hint.state()
+          : PathState.save(node.path, stat, limits.bytes(), blobs);
     }
-    listed.forEach(
-        (path, ignored) -> {
-          Node child = new Node(path, (ignored || node.ignored) && !isTrackedFile(path));
-          if (!lungoFolders.contains(path) && nodes.putIfAbsent(path, child) == null) {
-            children.add(child);
-            queue.add(child);
-          }
-        });
-    return PathState.folder(stat.permissions());
+
+    private PathState folder(Node node, FileStat stat) {
+      if (node.rebuildable || node.unwatched) {
+        return node.rebuildable ? PathState.ABSENT : PathState.unsaved(stat);
+      }
+      SortedSet<Path> listed;
+      try {
+        listed = list(node.path);
+      } catch (IOException unreadable) {
+        node.unwatched = !node.state.is(PathState.Kind.FOLDER);
+        return node.unwatched ? PathState.unsaved(stat) : PathState.folder(stat.permissions());
+      }
+      if (node.children.isEmpty() && isRebuildable(node, listed)) {
+        node.rebuildable = true;
+        return PathState.ABSENT;
+      }
+      listed.removeIf(
+          path -> skipped.contains(path) || Workspace.isDraft(String.valueOf(path.getFileName())));
+      List<Node> children = new ArrayList<>();
+      for (Node child : node.children) {
+        if (listed.remove(child.path)) {
+          children.add(child);
+        } else {
+          remove(child);
+        }
+      }
+      node.children = children;
+      int counted = node.isSource() ? sourcePaths : nodes.size();
+      if (!listed.isEmpty() && counted + listed.size() > limits.files()) {
+        node.unwatched = true;
+        return PathState.unsaved(stat);
+      }
+      for (Path path : listed) {
+        Node child = child(node, path);
+        if (nodes.putIfAbsent(path, child) == null) {
+          sourcePaths += child.isSource() ? 1 : 0;
+          children.add(child);
+          enqueue(child);
+        }
+      }
+      return PathState.folder(stat.permissions());
+    }
+
+    private boolean isRebuildable(Node node, Set<Path> listed) {
+      List<String> names = new ArrayList<>();
+      listed.forEach(path -> names.add(String.valueOf(path.getFileName())));
+      return !scope.workspace().roots().contains(node.path)
+          && !FileGroup.isInGitFolder(node.path)
+          && BuildOutput.isRebuildable(node.path, node.ignored, names)
+          && !git.tracks(node.path);
+    }
+
+    private Node child(Node parent, Path path) {
+      boolean ignored = parent.ignored || path.endsWith(".git");
+      if (!ignored) {
+        // Most rules say the same of a file and a folder, which saves finding out which it is.
+        boolean asFolder = git.ignores(path, true);
+        ignored =
+            asFolder
+                && (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS) || git.ignores(path, false));
+      }
+      Node child = new Node(path, ignored);
+      child.tracked = ignored && parent.isSource() && git.tracks(path);
+      return child;
+    }
+
+    private void remove(Node node) {
+      node.children.forEach(this::remove);
+      nodes.remove(node.path);
+      sourcePaths -= node.isSource() ? 1 : 0;
+      resize(node, 0);
+      set(node, FileStat.NOTHING, PathState.ABSENT);
+    }
+
+    private void resize(Node node, long size) {
+      bytes += size - node.size;
+      sourceBytes += sourceShare(node, size) - sourceShare(node, node.size);
+      node.size = size;
+    }
+
+    private void set(Node node, FileStat stat, PathState state) {
+      long stamp = stat.exists() && stat.isSettled() ? stat.stamp() : UNSETTLED;
+      boolean changed = !state.equals(node.state);
+      if (changed) {
+        changes.accept(new PathChange(node.path, node.state, state, PathChange.By.COMMAND));
+      }
+      if (changed || stamp != node.stamp) {
+        manifest.note(node.path, stamp, state);
+      }
+      if (!state.isSaved()) {
+        gaps.add(node.path);
+      } else if (!node.state.isSaved()) {
+        gaps.remove(node.path);
+      }
+      resize(node, state.is(PathState.Kind.FILE) ? stat.size() : 0);
+      node.stamp = stamp;
+      node.state = state;
+    }
   }
 
-  /** A folder with tracked files in it stays ignored, and so does all else that it holds. */
-  private boolean isTrackedFile(Path path) {
-    return index.tracks(path) && !Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS);
+  private static long sourceShare(Node node, long size) {
+    return node.isSource() && size <= Chunker.MOST_BYTES ? size : 0;
   }
 
-  /** What is directly in a folder, and whether it is ignored. */
-  private Map<Path, Boolean> list(Path folder) throws IOException, InterruptedException {
+  private static SortedSet<Path> list(Path folder) throws IOException {
     if (!Files.isExecutable(folder)) {
       throw new AccessDeniedException(folder.toString());
     }
-    Map<Path, Boolean> listed = Collections.synchronizedMap(new TreeMap<>());
-    tree.walk(
-        folder,
-        new Cancellation(),
-        entry -> {
-          listed.put(entry.path(), entry.ignored());
-          return false;
-        });
+    SortedSet<Path> listed = new TreeSet<>();
+    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
+      entries.forEach(listed::add);
+    } catch (DirectoryIteratorException failure) {
+      throw failure.getCause();
+    }
     return listed;
-  }
-
-  private void remove(Node node, Consumer<PathChange> changes) {
-    node.children.forEach(child -> remove(child, changes));
-    nodes.remove(node.path);
-    bytes -= node.size;
-    set(node, UNSETTLED, PathState.ABSENT, changes);
-  }
-
-  private void set(Node node, long stamp, PathState state, Consumer<PathChange> changes) {
-    boolean changed = !state.equals(node.state);
-    if (changed) {
-      changes.accept(new PathChange(node.path, node.state, state, PathChange.By.COMMAND));
-    }
-    if (changed || stamp != node.stamp) {
-      manifest.note(node.path, stamp, state);
-    }
-    node.stamp = stamp;
-    node.state = state;
-  }
-
-  private static Path real(Path path) throws IOException {
-    return Files.exists(path) ? path.toRealPath() : path;
   }
 }

@@ -1,14 +1,20 @@
 package dev.lungo.history.undo;
 
 import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.git.Git;
 import dev.lungo.platform.git.GitRepository;
 import dev.lungo.platform.text.PlainText;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * The folders that a snapshot covers, and those that it leaves out.
@@ -33,6 +39,25 @@ record SnapshotScope(
 
   private static Path commonFolder(Path folder) {
     return GitRepository.commonFolder(GitRepository.rootOf(folder));
+  }
+
+  /** What a git command that only reads prints, split at NUL bytes; empty if it fails. */
+  Optional<List<String>> git(String... arguments) {
+    Path top = GitRepository.rootOf(workspace.root());
+    Git.Result result =
+        new Git(workspace.root(), environment).read(top, Duration.ofSeconds(20), arguments);
+    return result.ok() ? Optional.of(List.of(result.out().split("\0"))) : Optional.empty();
+  }
+
+  /** The paths that a git command with {@code -z} prints; empty if it fails. */
+  Optional<Set<Path>> gitPaths(String... arguments) {
+    Path top = GitRepository.rootOf(workspace.root());
+    try {
+      return git(arguments)
+          .map(names -> names.stream().map(top::resolve).collect(Collectors.toSet()));
+    } catch (InvalidPathException unencodable) {
+      return Optional.empty();
+    }
   }
 
   /** Names a few of some paths, on one line. */

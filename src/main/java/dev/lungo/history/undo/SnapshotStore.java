@@ -11,26 +11,31 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Keeps one workspace's snapshots in {@code v1/WORKSPACE/GENERATION}, private to the user. A
+ * Keeps one workspace's snapshots in {@code v2/WORKSPACE/GENERATION}, private to the user. A
  * generation holds journals and all the file contents that they refer to. When it is full or old a
  * new one starts, and old ones are deleted whole. So the store needs no garbage collection,
- * compaction or locking.
+ * compaction or locking. Generations in {@code v1} are read too: version 2 only adds big files in
+ * chunks and more kinds of journal record.
  */
 final class SnapshotStore {
   private static final int GENERATIONS = 2;
   private static final Duration IN_USE = Duration.ofHours(1);
 
-  private final Path all;
-  private final Path own;
+  private static final List<String> VERSIONS = List.of("v1", "v2");
+  private static final int RESERVE_BYTES = 1 << 20;
+
+  private final Path top;
+  private final String name;
   private final UndoLimits limits;
 
   /** Creates no folder yet. {@code name} identifies the workspace. */
   SnapshotStore(Path folder, String name, UndoLimits limits) {
-    this.all = folder.resolve("v1");
-    this.own = all.resolve(name);
+    this.top = folder;
+    this.name = name;
     this.limits = limits;
   }
 
@@ -41,23 +46,35 @@ final class SnapshotStore {
   /** The generations, the oldest first. Each is named for the minute in which it started. */
   List<Path> generations() {
     List<Path> found = new ArrayList<>();
-    for (File folder : children(own)) {
-      if (minute(folder.toPath()) > 0) {
-        found.add(folder.toPath());
+    for (String version : VERSIONS) {
+      for (File folder : children(top.resolve(version).resolve(name))) {
+        if (minute(folder.toPath()) > 0) {
+          found.add(folder.toPath());
+        }
       }
     }
     Collections.sort(found);
     return found;
   }
 
+  /** The contents of all generations. The cap does not apply, since an undo must always work. */
+  BlobStore openAll() throws IOException {
+    BlobStore blobs = null;
+    for (Path generation : generations()) {
+      blobs = new BlobStore(generation, blobs, Long.MAX_VALUE);
+    }
+    if (blobs == null) {
+      throw new IOException("The snapshots have just been deleted.");
+    }
+    return blobs;
+  }
+
   /** The journals of every other workspace. */
   List<Path> otherJournals() {
     List<Path> found = new ArrayList<>();
-    for (File workspace : children(all)) {
-      for (File generation : children(workspace.toPath())) {
-        if (!generation.toPath().startsWith(own)) {
-          found.addAll(TurnJournal.filesIn(generation.toPath()));
-        }
+    for (File generation : everyGeneration()) {
+      if (!Objects.requireNonNull(generation.getParentFile()).getName().equals(name)) {
+        found.addAll(TurnJournal.filesIn(generation.toPath()));
       }
     }
     return found;
@@ -65,36 +82,65 @@ final class SnapshotStore {
 
   /** The generation to write to. */
   Path current() throws IOException {
+    Path own = top.resolve(VERSIONS.get(VERSIONS.size() - 1)).resolve(name);
     List<Path> found = generations();
     long start = TimeUnit.MILLISECONDS.toMinutes(System.currentTimeMillis());
     if (!found.isEmpty()) {
       Path newest = found.get(found.size() - 1);
-      if (start - minute(newest) <= limits.keep().toMinutes()
+      if (newest.startsWith(own)
+          && start - minute(newest) <= limits.keep().toMinutes()
           && size(newest) <= limits.generationBytes()) {
+        keepReserve();
         return newest;
       }
       start = Math.max(start, minute(newest) + 1);
     }
     Path fresh = PrivateFiles.folder(own.resolve(Long.toString(start)));
     prune();
+    keepReserve();
     return fresh;
+  }
+
+  /** If the disk is full, frees the space that an undo needs for its records and small files. */
+  void useReserve() {
+    if (top.toFile().getUsableSpace() < RESERVE_BYTES) {
+      top.resolve("reserve").toFile().delete();
+    }
+  }
+
+  private void keepReserve() throws IOException {
+    Path reserve = top.resolve("reserve");
+    if (!reserve.toFile().exists() && top.toFile().getUsableSpace() > 4 * RESERVE_BYTES) {
+      byte[] incompressible = new byte[RESERVE_BYTES];
+      ThreadLocalRandom.current().nextBytes(incompressible);
+      Files.write(reserve, incompressible);
+    }
+  }
+
+  private List<File> everyGeneration() {
+    List<File> found = new ArrayList<>();
+    for (String version : VERSIONS) {
+      for (File workspace : children(top.resolve(version))) {
+        Collections.addAll(found, children(workspace.toPath()));
+      }
+    }
+    return found;
   }
 
   /** Deletes what is too old and, the least recently used first, what is over the caps. */
   private void prune() throws IOException {
     List<Path> mine = generations();
+    mine.removeIf(old -> !old.startsWith(top.resolve(VERSIONS.get(VERSIONS.size() - 1))));
     mine.subList(0, Math.max(0, mine.size() - GENERATIONS)).forEach(SnapshotStore::delete);
     // Checking every workspace is slow, so it is done at most once an hour.
-    File pruned = all.resolveSibling("pruned").toFile();
+    File pruned = top.resolve("pruned").toFile();
     if (Math.abs(System.currentTimeMillis() - pruned.lastModified()) < IN_USE.toMillis()) {
       return;
     }
     Files.write(pruned.toPath(), new byte[0]);
     List<Use> uses = new ArrayList<>();
-    for (File workspace : children(all)) {
-      for (File generation : children(workspace.toPath())) {
-        uses.add(new Use(generation.toPath(), generation.lastModified()));
-      }
+    for (File generation : everyGeneration()) {
+      uses.add(new Use(generation.toPath(), generation.lastModified()));
     }
     uses.sort((one, other) -> Long.compare(other.last, one.last));
     long total = 0;

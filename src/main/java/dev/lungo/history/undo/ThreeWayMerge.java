@@ -30,7 +30,11 @@ final class ThreeWayMerge {
     }
     int mode = pick(base.mode(), ours.mode(), theirs.mode()).orElse(ours.mode());
     Optional<String> id = pick(base.id(), ours.id(), theirs.id());
-    if (id.isEmpty() && base.is(PathState.Kind.FILE)) {
+    if (id.isEmpty()
+        && base.is(PathState.Kind.FILE)
+        && blobs.fitsInMemory(base)
+        && blobs.fitsInMemory(ours)
+        && blobs.fitsInMemory(theirs)) {
       byte[] merged =
           Text.merge(blobs.get(base.id()), blobs.get(ours.id()), blobs.get(theirs.id()));
       id = merged == null ? id : Optional.of(blobs.put(merged));

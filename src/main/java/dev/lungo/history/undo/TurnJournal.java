@@ -2,13 +2,16 @@ package dev.lungo.history.undo;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An append-only file that records what one turn did to files, and whether it has been undone. */
@@ -18,22 +21,37 @@ final class TurnJournal {
   private final Path file;
   private final List<PathChange> changes = new ArrayList<>();
   private final List<PathChange> reversal = new ArrayList<>();
+  private final List<PathChange> unwritten = new ArrayList<>();
   private String title = "";
   private @Nullable Path baseline;
   private @Nullable Path workspace;
+  private @Nullable HeadAndIndex gitAtStart;
+  private @Nullable HeadAndIndex gitAtUndo;
+  private boolean staged;
+  private boolean ended;
+  private int version = 1;
+
+  /** After an undo, the paths that it did not take back. */
+  private @Nullable Set<Path> remaining;
+
+  private boolean undone;
+  private boolean restoring;
   private long undoneAt;
-  private boolean reportedAsUndone;
+  private long reportedUndoneAt;
 
   private TurnJournal(Path file) {
     this.file = file;
   }
 
   /** Files are named by time and turn, so they sort, and can be picked without being read. */
-  static TurnJournal start(Path generation, String turnId, String title, Path workspace)
+  static TurnJournal start(Path generation, String turnId, String title, SnapshotScope scope)
       throws IOException {
     TurnJournal journal =
         new TurnJournal(generation.resolve(microseconds() + "-" + turnId + SUFFIX));
-    new RecordLines().add("title", title).add("workspace", workspace).appendTo(journal.file);
+    RecordLines lines = new RecordLines().add("version", 2).add("title", title);
+    HeadAndIndex.read(scope)
+        .ifPresent(git -> lines.add("git", git.branch(), git.commit(), git.index()));
+    lines.add("workspace", scope.workspace().root()).appendTo(journal.file);
     journal.title = title;
     return journal;
   }
@@ -60,21 +78,43 @@ final class TurnJournal {
     switch (fields[0]) {
       case "title" -> title = fields[1];
       case "workspace" -> workspace = RecordLines.path(fields[1]);
+      case "version" -> version = Integer.parseInt(fields[1]);
+      case "git" -> gitAtStart = git(fields);
+      case "staged" -> staged = true;
       case "change" -> {
         changes.add(change(fields));
-        undoneAt = 0; // The turn was still under way when another process undid it.
+        reopen(); // The turn may have been under way when another process undid it.
       }
       case "running" -> baseline = file.resolveSibling(fields[1]);
       case "idle" -> baseline = null;
-      case "reversal" -> reversal.add(change(fields));
-      case "undone" -> undoneAt = Long.parseLong(fields[1]);
+      case "ended" -> ended = true;
+      case "reversal" -> {
+        reversal.add(change(fields));
+        restoring = true;
+      }
+      case "git-at-undo" -> gitAtUndo = git(fields);
+      case "undone", "partly-undone" -> {
+        undone |= fields[0].equals("undone");
+        undoneAt = Long.parseLong(fields[1]);
+        restoring = false;
+        remaining = new HashSet<>();
+        for (int at = 2; at < fields.length - 1; at++) {
+          remaining.add(RecordLines.path(fields[at]));
+        }
+      }
       case "redone" -> {
-        undoneAt = 0;
+        reopen();
         reversal.clear();
       }
-      case "told" -> reportedAsUndone = isUndone();
+      case "told" -> reportedUndoneAt = undoneAt;
       default -> throw new IllegalArgumentException(fields[0]);
     }
+  }
+
+  private void reopen() {
+    undone = false;
+    undoneAt = 0;
+    remaining = null;
   }
 
   Path file() {
@@ -85,26 +125,56 @@ final class TurnJournal {
     return title;
   }
 
+  boolean isVersion1() {
+    return version == 1;
+  }
+
+  /** Where git stood before the turn's first change. */
+  Optional<HeadAndIndex> gitAtStart() {
+    return Optional.ofNullable(gitAtStart);
+  }
+
+  Optional<HeadAndIndex> gitAtUndo() {
+    return Optional.ofNullable(gitAtUndo);
+  }
+
+  /** Whether one of the turn's commands may have written git's index. */
+  boolean mayHaveStaged() {
+    return staged;
+  }
+
   /** Where the turn ran, if the file says. */
   Optional<Path> workspace() {
     return Optional.ofNullable(workspace);
   }
 
-  /** The turn's changes, with or without those that may be the user's. */
+  /** The changes that no undo has taken back, with or without those that may be the user's. */
   List<PathChange> changes(boolean includeUncertain) {
+    Set<Path> left = remaining;
     return changes.stream()
         .filter(change -> includeUncertain || change.by() != PathChange.By.UNKNOWN)
+        .filter(change -> left == null || left.contains(change.path()))
         .toList();
   }
 
   List<PathChange> uncertain() {
-    return changes.stream().filter(change -> change.by() == PathChange.By.UNKNOWN).toList();
+    return changes(true).stream().filter(change -> change.by() == PathChange.By.UNKNOWN).toList();
   }
 
-  /** Whether the turn did anything that a user would think of undoing. */
+  /** Whether anything is left that a user would think of undoing. */
   boolean hasUndoableChanges() {
-    return PathChange.byPath(changes).values().stream()
-        .anyMatch(steps -> !steps.stream().allMatch(PathChange::isBuildOutput));
+    return PathChange.byPath(changes(true)).values().stream()
+        .flatMap(List::stream)
+        .anyMatch(step -> !step.isInsideUnwatchedFolder() && !FileGroup.isBookkeeping(step.path()));
+  }
+
+  /** The files that lungo may have been writing when it died. */
+  List<PathChange> mayHaveLeftDrafts() {
+    List<PathChange> writes = new ArrayList<>(restoring ? reversal : List.of());
+    changes.stream()
+        .filter(change -> !ended && change.by() == PathChange.By.TOOL)
+        .forEach(writes::add);
+    return writes;
   }
 
   /** The changes that undoing the turn made. Redo reverts them. */
@@ -119,22 +189,25 @@ final class TurnJournal {
     return Optional.ofNullable(baseline);
   }
 
+  /** Whether the turn as a whole was undone. Single files of it may remain. */
   boolean isUndone() {
-    return undoneAt > 0;
+    return undone;
   }
 
+  /** When the turn, or a part of it, was last undone; 0 if there is nothing to redo. */
   long undoneAt() {
     return undoneAt;
   }
 
   /** Whether the model has not yet been told of the last undo or redo. */
   boolean isUnreported() {
-    return reportedAsUndone != isUndone();
+    return reportedUndoneAt != undoneAt;
   }
 
   void add(List<PathChange> more) throws IOException {
-    lines("change", more).appendTo(file);
-    changes.addAll(more);
+    changes.addAll(more); // The receipt needs them even if the disk is full.
+    unwritten.addAll(more);
+    flush();
   }
 
   void addReversal(List<PathChange> steps) throws IOException {
@@ -150,19 +223,46 @@ final class TurnJournal {
     mark("idle");
   }
 
-  void markUndone() throws IOException {
-    mark("undone", Long.toString(microseconds()));
+  void markStaged() throws IOException {
+    mark("staged");
   }
 
+  void markEnded() throws IOException {
+    mark("ended");
+  }
+
+  /** Records an undo of the turn, or if not {@code whole} of some files, and what it has left. */
+  void markUndone(boolean whole, Set<Path> left, Optional<HeadAndIndex> git) throws IOException {
+    RecordLines lines = new RecordLines();
+    git.ifPresent(now -> lines.add("git-at-undo", now.branch(), now.commit(), now.index()));
+    List<Object> fields =
+        new ArrayList<>(List.of(whole ? "undone" : "partly-undone", microseconds()));
+    fields.addAll(left);
+    lines.add(fields.toArray()).appendTo(file);
+  }
+
+  /** Records a redo. The turn becomes the newest, so that the next undo takes it back again. */
   void markRedone() throws IOException {
     mark("redone");
+    Files.move(file, file.resolveSibling(microseconds() + "-" + turnId(file) + SUFFIX));
   }
 
   void markReported() throws IOException {
     mark("told");
   }
 
+  /** Writes the changes that are not on disk yet. If that fails, the next write tries again. */
+  private void flush() throws IOException {
+    lines("change", unwritten).appendTo(file);
+    unwritten.clear();
+  }
+
+  private static HeadAndIndex git(String[] fields) {
+    return new HeadAndIndex(fields[1], fields[2], Long.parseLong(fields[3]));
+  }
+
   private void mark(String... fields) throws IOException {
+    flush();
     new RecordLines().add((Object[]) fields).appendTo(file);
     replay(fields);
   }

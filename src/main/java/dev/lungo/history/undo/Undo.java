@@ -20,7 +20,9 @@ import dev.lungo.safety.secret.Secrets;
 import dev.lungo.tool.Feature;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Invocation;
+import dev.lungo.tool.Toolbox;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -28,9 +30,11 @@ import java.util.Set;
 /**
  * Takes back what a turn did to files, also through commands. {@link Checkpoints} stands around
  * each call: before an edit it saves that one file, and around a command that may write it compares
- * a {@link Snapshot} of the workspace. The changes go into the turn's {@link TurnJournal}, and the
+ * a {@link Snapshot} of the workspace. What the snapshot has no room for, the sandbox keeps
+ * read-only ({@link UncoveredPaths}). The changes go into the turn's {@link TurnJournal}, and the
  * contents into a store outside the workspace. {@link UndoHistory} reads the journals back to undo,
- * redo, diff or make a patch, and merges around edits that the user has made since.
+ * redo, diff or make a patch. It merges around edits that the user has made since, stops if git has
+ * moved ({@link HeadCheck}), and keeps whatever it replaces ({@link ReplacedVersions}).
  */
 public final class Undo implements Feature {
   private static final Key<Boolean> ENABLED = Key.toggle("undo.enabled", true);
@@ -46,6 +50,7 @@ public final class Undo implements Feature {
   private final boolean enabled;
   private final UndoSettings undoSettings;
   private final Checkpoints checkpoints;
+  private volatile List<String> leftOutOfPatch = List.of();
 
   public Undo(
       Settings settings,
@@ -101,7 +106,20 @@ public final class Undo implements Feature {
     if (!enabled) {
       throw new IOException("There can be no patch while undo.enabled is false.");
     }
-    return undoSettings.history(checkpoints::recorded).patch(secrets::mask, notices);
+    PatchExport export = new PatchExport(undoSettings.scope, secrets::mask, notices);
+    byte[] patch = undoSettings.history(checkpoints::recorded).patch(export);
+    leftOutOfPatch = export.missingWork();
+    return patch;
+  }
+
+  /** The paths that are real work and are missing from the latest patch; empty if it is whole. */
+  public List<String> leftOutOfPatch() {
+    return leftOutOfPatch;
+  }
+
+  @Override
+  public void start(Toolbox toolbox) {
+    shell.sandbox().keepReadOnly(checkpoints.uncovered());
   }
 
   @Override
@@ -163,6 +181,24 @@ public final class Undo implements Feature {
     @Override
     public boolean jobsRunning() {
       return !shell.runningJobs().isEmpty();
+    }
+
+    @Override
+    public boolean isSandboxed(Effect effect) {
+      return effect instanceof Effect.Run run
+          && run.reach() != Effect.Reach.HOST
+          && shell.sandbox().confines();
+    }
+
+    @Override
+    public List<Path> lastReadOnly() {
+      return shell.sandbox().lastReadOnly();
+    }
+
+    @Override
+    public boolean acceptsRisk(Invocation invocation) throws InterruptedException {
+      return permissions.allows(
+          invocation, "undo", new Effect.External("uncovered", "", false, "no undo"));
     }
 
     @Override

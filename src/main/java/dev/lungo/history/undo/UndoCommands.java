@@ -1,5 +1,6 @@
 package dev.lungo.history.undo;
 
+import dev.lungo.conversation.Message;
 import dev.lungo.conversation.SlashCommand;
 import dev.lungo.conversation.SlashCommand.Choice;
 import dev.lungo.conversation.SlashCommand.Option;
@@ -8,16 +9,23 @@ import dev.lungo.conversation.SlashCommand.Text;
 import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.history.session.Sessions;
-import dev.lungo.history.undo.UndoHistory.OnConflict;
+import dev.lungo.history.undo.UndoRequest.OnConflict;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.safety.secret.Secrets;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 
-/** The slash commands {@code /undo}, {@code /redo}, {@code /diff} and {@code /rewind}. */
+/**
+ * The slash commands {@code /undo}, {@code /redo}, {@code /recover}, {@code /diff} and {@code
+ * /rewind}.
+ */
 final class UndoCommands {
   private final Undo undo;
   private final UndoSettings undoSettings;
@@ -25,7 +33,7 @@ final class UndoCommands {
   private final Secrets secrets;
 
   private interface Attempt {
-    UndoReport run(OnConflict onConflict) throws IOException, InterruptedException;
+    UndoReport run(UndoRequest request) throws IOException, InterruptedException;
   }
 
   private interface Completion {
@@ -42,8 +50,20 @@ final class UndoCommands {
   List<SlashCommand> all() {
     return List.of(
         new SlashCommand(
-            "undo", "[all]", "Take back what the last turn did to files", false, this::undo),
+            "undo",
+            "[all | PATH]",
+            "Take back what the last turn did to files",
+            false,
+            this::undo,
+            this::confirmUndo),
         new SlashCommand("redo", "", "Take back the last /undo", false, this::redo),
+        new SlashCommand(
+            "recover",
+            "[PATH | N]",
+            "Get back a file that an undo or a redo replaced",
+            false,
+            this::recover,
+            this::chooseVersion),
         new SlashCommand(
             "diff", "[all]", "Show what the last turn changed, or all turns", true, this::diff),
         new SlashCommand(
@@ -55,20 +75,87 @@ final class UndoCommands {
   }
 
   private Reply undo(String arguments, Turn turn) throws IOException, InterruptedException {
-    boolean all = isAll("undo", arguments);
     UndoHistory history = undo.history();
-    return attempt(onConflict -> history.undo(onConflict, all), this::tellModel, turn);
+    UndoRequest request = request(arguments);
+    UndoReport report = history.undo(request);
+    return report.result() == UndoReport.Result.GIT_MOVED
+        ? new Text(report.text() + "\nTo change the files anyway: lungo undo --force", true)
+        : follow(report, history::undo, request, this::tellModel, turn);
+  }
+
+  /** Lists what an undo will do, and lets the user change that first. */
+  private Reply confirmUndo(String arguments, Turn turn) throws IOException, InterruptedException {
+    UndoHistory history = undo.history();
+    UndoRequest request = request(arguments);
+    Optional<UndoPreview> preview = history.preview(request);
+    if (preview.isEmpty()) {
+      return undo(arguments, turn);
+    }
+    return new UndoDialog(
+            undoSettings.scope,
+            preview.get(),
+            request,
+            chosen -> (none, later) -> attempt(history::undo, chosen, this::tellModel, later))
+        .first();
+  }
+
+  private UndoRequest request(String arguments) throws IOException {
+    return arguments.equalsIgnoreCase("all") || arguments.equals("--all")
+        ? UndoRequest.CAREFUL.withUncertain()
+        : UndoRequest.CAREFUL.limitedTo(paths(arguments));
+  }
+
+  /**
+   * One path, which may hold spaces, or several. A deleted file cannot say which, so both count.
+   */
+  private List<Path> paths(String arguments) throws IOException {
+    List<Path> paths = new ArrayList<>();
+    if (!arguments.isEmpty()) {
+      UndoHistory history = undo.history();
+      String whole = arguments.replaceAll("^@?[\"']?|[\"']$", "");
+      paths.add(history.resolve(whole));
+      boolean quoted = arguments.matches("(?s).*[\"']");
+      if (whole.contains(" ") && !quoted && !Files.exists(paths.get(0))) {
+        for (String word : whole.split(" +@?", -1)) {
+          paths.add(history.resolve(word));
+        }
+      }
+    }
+    return paths;
+  }
+
+  private Reply recover(String arguments, Turn turn) throws IOException {
+    if (!arguments.matches("\\d{1,9}")) {
+      return new Text(undo.history().listReplaced(paths(arguments)).text());
+    }
+    UndoReport report = undo.history().recover(Integer.parseInt(arguments));
+    if (report.result() == UndoReport.Result.DONE) {
+      turn.add(Message.User.note("The user put back an earlier file. " + report.text()));
+    }
+    return new Text(secrets.mask(report.text()), report.result() != UndoReport.Result.DONE);
+  }
+
+  private Reply chooseVersion(String arguments, Turn turn) throws IOException {
+    List<Option> options = new ArrayList<>();
+    UndoMessages messages = new UndoMessages(undoSettings.scope);
+    for (ReplacedVersions.Version version : undo.history().replaced(paths(arguments))) {
+      String number = Integer.toString(version.number());
+      options.add(new Option(messages.describe(version), (none, later) -> recover(number, later)));
+    }
+    return options.isEmpty()
+        ? recover(arguments, turn)
+        : new Choice("Recover which version?", options);
   }
 
   private Reply redo(String arguments, Turn turn) throws IOException, InterruptedException {
     if (!arguments.isEmpty()) {
       throw new UsageException("/redo takes nothing after it.");
     }
-    return attempt(undo.history()::redo, this::tellModel, turn);
+    return attempt(undo.history()::redo, UndoRequest.CAREFUL, this::tellModel, turn);
   }
 
   private Reply diff(String arguments, Turn turn) throws IOException {
-    String diff = undo.history().diff(isAll("diff", arguments) ? Integer.MAX_VALUE : 1);
+    String diff = undo.history().diff(isAll(arguments) ? Integer.MAX_VALUE : 1);
     return diff.isEmpty() ? new Text("No changes.") : new SlashCommand.Patch(secrets.mask(diff));
   }
 
@@ -102,9 +189,12 @@ final class UndoCommands {
         "Rewind what?",
         List.of(
             new Option(
-                "Files and conversation", (none, turn) -> attempt(files::undoAll, both, turn)),
+                "Files and conversation",
+                (none, turn) -> attempt(files::undoAll, UndoRequest.CAREFUL, both, turn)),
             new Option(
-                "Files only", (none, turn) -> attempt(files::undoAll, this::tellModel, turn)),
+                "Files only",
+                (none, turn) ->
+                    attempt(files::undoAll, UndoRequest.CAREFUL, this::tellModel, turn)),
             new Option(
                 "Conversation only",
                 (none, turn) -> {
@@ -114,26 +204,38 @@ final class UndoCommands {
   }
 
   /**
-   * First tries in a way that stops at any conflict, and then asks the user. The files are read
-   * again after the answer, since they may have changed meanwhile.
+   * Tries a request, and asks the user about whatever stops it. The files are read again after the
+   * answer, since they may have changed meanwhile.
    */
-  private Reply attempt(Attempt attempt, Completion completion, Turn turn)
+  private Reply attempt(Attempt attempt, UndoRequest request, Completion completion, Turn turn)
       throws IOException, InterruptedException {
-    UndoReport report = attempt.run(OnConflict.STOP);
-    if (report.result() != UndoReport.Result.CONFLICT) {
-      return completion.after(report, turn);
-    }
-    return new Choice(
-        secrets.mask(report.text()),
-        List.of(
-            new Option(
-                "Leave everything as it is", (none, later) -> new Text("Nothing was changed.")),
-            new Option(
-                "Keep the later edits, and restore the other files",
-                (none, later) -> completion.after(attempt.run(OnConflict.SKIP), later)),
-            new Option(
-                "Overwrite the later edits",
-                (none, later) -> completion.after(attempt.run(OnConflict.OVERWRITE), later))));
+    return follow(attempt.run(request), attempt, request, completion, turn);
+  }
+
+  private Reply follow(
+      UndoReport report, Attempt attempt, UndoRequest request, Completion completion, Turn turn)
+      throws IOException {
+    BiFunction<String, UndoRequest, Option> retry =
+        (label, other) ->
+            new Option(label, (none, later) -> attempt(attempt, other, completion, later));
+    Option leave =
+        new Option("Leave everything as it is", (none, later) -> new Text("Nothing was changed."));
+    return switch (report.result()) {
+      case DONE, NOTHING_TO_DO -> completion.after(report, turn);
+      case GIT_MOVED ->
+          new Choice(
+              report.text(),
+              List.of(leave, retry.apply("Change the files anyway", request.evenIfGitMoved())));
+      case CONFLICT ->
+          new Choice(
+              secrets.mask(report.text()),
+              List.of(
+                  leave,
+                  retry.apply(
+                      "Keep the later edits, and restore the other files",
+                      request.with(OnConflict.SKIP)),
+                  retry.apply("Overwrite the later edits", request.with(OnConflict.OVERWRITE))));
+    };
   }
 
   private Reply tellModel(UndoReport report, Turn turn) throws IOException {
@@ -141,9 +243,9 @@ final class UndoCommands {
     return new Text(report.text());
   }
 
-  private static boolean isAll(String command, String arguments) {
+  private static boolean isAll(String arguments) {
     if (!arguments.isEmpty() && !arguments.equalsIgnoreCase("all")) {
-      throw new UsageException("Use /" + command + " or /" + command + " all.");
+      throw new UsageException("Use /diff or /diff all.");
     }
     return !arguments.isEmpty();
   }

@@ -1,42 +1,34 @@
 package dev.lungo.history.undo;
 
-import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.conversation.UsageException;
+import dev.lungo.platform.text.PlainText;
 import dev.lungo.platform.text.Quantities;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
+import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Undoes, redoes and shows the turns that changed a workspace. Everything is read from the store
  * each time, so it works the same in a session, after it, and after a crash. Whatever is replaced
- * is saved first, so every undo can be redone.
+ * is saved first, so every undo can be redone, and every replaced file recovered.
  */
 public final class UndoHistory {
   private static final int MOST_SEARCHED = 200;
+  private static final int MOST_LISTED = 50;
 
   private final SnapshotScope scope;
   private final SnapshotStore store;
   private final Predicate<String> turns;
   private final UndoMessages messages;
-
-  /** What to do where a later edit cannot be merged. */
-  public enum OnConflict {
-    /** Touch no file at all. */
-    STOP,
-    SKIP,
-    OVERWRITE
-  }
 
   /** Sees only the turns whose ids pass {@code turns}. */
   UndoHistory(SnapshotScope scope, SnapshotStore store, Predicate<String> turns) {
@@ -47,86 +39,162 @@ public final class UndoHistory {
   }
 
   /**
-   * Undoes the last turn that is not undone yet. With {@code includeUncertain}, that includes the
-   * changes that either a job or the user made.
+   * Undoes the last turn that is not undone yet, or the last change to the paths that the request
+   * names. A request that includes uncertain changes first finishes the turn that was just undone.
    */
-  public UndoReport undo(OnConflict onConflict, boolean includeUncertain)
-      throws IOException, InterruptedException {
-    return undo(1, onConflict, includeUncertain);
+  public UndoReport undo(UndoRequest request) throws IOException, InterruptedException {
+    return undo(1, request);
   }
 
   /** Undoes every turn that is not undone yet. */
-  UndoReport undoAll(OnConflict onConflict) throws IOException, InterruptedException {
-    return undo(Integer.MAX_VALUE, onConflict, false);
+  UndoReport undoAll(UndoRequest request) throws IOException, InterruptedException {
+    return undo(Integer.MAX_VALUE, request);
   }
 
-  private UndoReport undo(int most, OnConflict onConflict, boolean includeUncertain)
-      throws IOException, InterruptedException {
-    List<Path> files = newestFirst();
-    if (files.isEmpty()) {
-      return nothing("undo");
+  /** What {@link #undo} would take back; empty if there is nothing. */
+  Optional<UndoPreview> preview(UndoRequest request) throws IOException, InterruptedException {
+    return toUndo(1, request).stream().findFirst().map(turn -> UndoPreview.of(turn, request));
+  }
+
+  private UndoReport undo(int most, UndoRequest request) throws IOException, InterruptedException {
+    List<TurnJournal> journals = toUndo(most, request);
+    if (journals.isEmpty()) {
+      return nothing(request.only().isEmpty() ? "undo" : "undo in " + scope.name(request.only()));
     }
-    try (BlobStore blobs = blobs()) {
-      RestorePlan plan = new RestorePlan(blobs, onConflict == OnConflict.OVERWRITE);
-      Map<TurnJournal, List<PathChange>> steps = new LinkedHashMap<>();
-      SortedSet<Path> uncertain = new TreeSet<>();
-      for (int at = 0; at < files.size() && steps.size() < most; at++) {
-        TurnJournal journal = TurnJournal.read(files.get(at));
-        if (journal.baseline().isPresent()) {
-          CrashRecovery.complete(journal, journal.baseline().get(), scope, store.limits(), blobs);
-        }
-        if (!journal.isUndone() && journal.hasUndoableChanges()) {
-          steps.put(journal, plan.revert(journal.changes(includeUncertain)));
-          journal.uncertain().forEach(change -> uncertain.add(change.path()));
-        }
+    try (Restoration work = new Restoration(scope, store, request)) {
+      List<Restoration.TurnSteps> planned = new ArrayList<>();
+      for (TurnJournal journal : journals) {
+        planned.add(work.planUndo(journal));
       }
-      if (steps.isEmpty()) {
-        return nothing("undo");
-      } else if (onConflict == OnConflict.STOP && !plan.conflicts.isEmpty()) {
-        return messages.conflict(plan, blobs);
+      Optional<UndoReport> obstacle = work.obstacle();
+      if (obstacle.isPresent()) {
+        return obstacle.get();
       }
-      List<PathChange> all = new ArrayList<>();
-      for (Map.Entry<TurnJournal, List<PathChange>> turn : steps.entrySet()) {
-        turn.getKey().addReversal(turn.getValue());
-        restore(turn.getValue(), blobs);
-        turn.getKey().markUndone();
-        all.addAll(turn.getValue());
+      for (Restoration.TurnSteps turn : planned) {
+        TurnJournal journal = turn.journal();
+        journal.addReversal(turn.steps());
+        work.apply("undo of " + quoted(journal), turn.steps());
+        boolean whole =
+            request.only().isEmpty()
+                || journal.changes(false).stream()
+                    .noneMatch(left -> turn.left().contains(left.path()) && left.isOfFile());
+        journal.markUndone(whole, turn.left(), work.head.now());
       }
       String what =
-          steps.size() == 1
-              ? '"' + steps.keySet().iterator().next().title() + '"'
-              : Quantities.count(steps.size(), "turn");
+          journals.size() == 1
+              ? quoted(journals.get(0))
+              : Quantities.count(journals.size(), "turn");
       return messages.done(
-          "Undid " + what + ":", all, plan, includeUncertain ? Set.of() : uncertain);
+          (request.only().isEmpty() ? "Undid " : "Undid part of ") + what + ":", work);
     }
   }
 
-  /** Reverts the last undo, unless a later turn has changed files. */
-  public UndoReport redo(OnConflict onConflict) throws IOException {
+  private List<TurnJournal> toUndo(int most, UndoRequest request)
+      throws IOException, InterruptedException {
+    List<TurnJournal> found = new ArrayList<>();
+    TurnJournal lastUndone = null;
+    for (Iterator<Path> files = newestFirst().iterator();
+        files.hasNext() && found.size() < most; ) {
+      TurnJournal journal = TurnJournal.read(files.next());
+      if (journal.baseline().isPresent()) {
+        store.useReserve();
+        try (BlobStore blobs = store.openAll()) {
+          CrashRecovery.complete(journal, journal.baseline().get(), scope, store.limits(), blobs);
+        }
+      }
+      if (!request.only().isEmpty()) {
+        if (journal.changes(true).stream().anyMatch(change -> request.selects(change.path()))) {
+          found.add(journal);
+        }
+      } else if (journal.isUndone()) {
+        lastUndone = later(lastUndone, journal);
+      } else if (journal.hasUndoableChanges()) {
+        found.add(journal);
+      }
+    }
+    return request.includeUncertain() && lastUndone != null && lastUndone.hasUndoableChanges()
+        ? List.of(lastUndone)
+        : found;
+  }
+
+  /** Reverts the last undo, also after later turns. It merges around what they have changed. */
+  public UndoReport redo(UndoRequest request) throws IOException {
     TurnJournal last = null;
     int undone = 0;
     for (Path file : newestFirst()) {
       TurnJournal journal = TurnJournal.read(file);
-      undone += journal.isUndone() ? 1 : 0;
-      if (!journal.isUndone() && journal.hasUndoableChanges()) {
-        break;
-      } else if (journal.undoneAt() > (last == null ? 0 : last.undoneAt())) {
-        last = journal;
+      if (journal.undoneAt() > 0) {
+        undone++;
+        last = later(last, journal);
       }
     }
     if (last == null) {
       return nothing("redo");
     }
-    try (BlobStore blobs = blobs()) {
-      RestorePlan plan = new RestorePlan(blobs, onConflict == OnConflict.OVERWRITE);
-      List<PathChange> steps = plan.revert(last.reversal());
-      if (onConflict == OnConflict.STOP && !plan.conflicts.isEmpty()) {
-        return messages.conflict(plan, blobs);
+    try (Restoration work = new Restoration(scope, store, request)) {
+      work.planRedo(last);
+      Optional<UndoReport> obstacle = work.obstacle();
+      if (obstacle.isPresent()) {
+        return obstacle.get();
       }
-      restore(steps, blobs);
+      work.apply("redo of " + quoted(last), work.steps);
       last.markRedone();
       String more = undone > 1 ? " (redo again for " + (undone - 1) + " more)" : "";
-      return messages.done("Redid \"" + last.title() + '"' + more + ":", steps, plan, Set.of());
+      return messages.done("Redid " + quoted(last) + more + ":", work);
+    }
+  }
+
+  /**
+   * Lists the newest versions that an undo or a redo replaced, of some paths or, given none, all.
+   */
+  public UndoReport listReplaced(List<Path> only) throws IOException {
+    List<String> lines = replaced(only).stream().map(messages::describe).toList();
+    return lines.isEmpty()
+        ? nothing("recover")
+        : new UndoReport(
+            UndoReport.Result.DONE, String.join("\n", UndoMessages.first(lines, MOST_LISTED)));
+  }
+
+  /** The newest first. */
+  List<ReplacedVersions.Version> replaced(List<Path> only) throws IOException {
+    List<ReplacedVersions.Version> versions = new ReplacedVersions(store).all();
+    versions.removeIf(
+        version ->
+            only.isEmpty()
+                ? FileGroup.isInGitFolder(version.path())
+                : only.stream().noneMatch(version.path()::startsWith));
+    Collections.reverse(versions);
+    return versions;
+  }
+
+  /** Puts back the replaced version that has this number. What is there now is kept in turn. */
+  public UndoReport recover(int number) throws IOException {
+    List<ReplacedVersions.Version> versions = new ReplacedVersions(store).all();
+    if (number < 1 || number > versions.size()) {
+      return nothing("recover with the number " + number);
+    }
+    ReplacedVersions.Version version = versions.get(number - 1);
+    try (Restoration work = new Restoration(scope, store, UndoRequest.CAREFUL)) {
+      work.steps.addAll(work.plan.replace(version.path(), version.state()));
+      Optional<UndoReport> obstacle = work.obstacle();
+      if (obstacle.isPresent()) {
+        return obstacle.get();
+      }
+      work.apply("recovery of version " + number, work.steps);
+      return messages.done("Recovered version " + number + ":", work);
+    }
+  }
+
+  /** A path that the user typed. Links in the folders above it are resolved, as in the journals. */
+  public Path resolve(String typed) throws IOException {
+    try {
+      Path path = scope.workspace().root().resolve(typed).normalize();
+      Path parent = path.getParent();
+      return parent != null && Files.exists(parent)
+          ? parent.toRealPath().resolve(path.getFileName())
+          : path;
+    } catch (InvalidPathException invalid) {
+      throw new UsageException("That is not a path: " + PlainText.line(typed, 200));
     }
   }
 
@@ -140,7 +208,7 @@ public final class UndoHistory {
       return "";
     }
     StringBuilder diff = new StringBuilder();
-    try (BlobStore blobs = blobs()) {
+    try (BlobStore blobs = store.openAll()) {
       for (ChangedFile file : ChangedFile.sum(changes, blobs)) {
         diff.append(file.show(scope.name(file.path())));
       }
@@ -150,17 +218,14 @@ public final class UndoHistory {
 
   /**
    * What all turns and their jobs did, as a patch for {@code git apply}. Undone turns do not count.
-   *
-   * @param mask hides secrets; a file whose part it would change is left out
-   * @param notices receives a line about everything that is left out
    */
-  byte[] patch(UnaryOperator<String> mask, Consumer<String> notices) throws IOException {
+  byte[] patch(PatchExport export) throws IOException {
     List<PathChange> changes = changes(Integer.MAX_VALUE, true);
     if (changes.isEmpty()) {
       return new byte[0];
     }
-    try (BlobStore blobs = blobs()) {
-      return new PatchExport(scope, mask).patch(changes, blobs, notices);
+    try (BlobStore blobs = store.openAll()) {
+      return export.patch(changes, blobs);
     }
   }
 
@@ -208,23 +273,6 @@ public final class UndoHistory {
     return changes;
   }
 
-  private static void restore(List<PathChange> steps, BlobStore blobs) throws IOException {
-    for (PathChange step : steps) {
-      if (step.after().hasContent()) {
-        blobs.get(step.after().id()); // Damage must show before the first file is touched.
-      }
-    }
-    try {
-      FileRestorer.apply(steps, blobs);
-    } catch (IOException failure) {
-      throw new IOException(
-          "Stopped part of the way, with nothing lost: "
-              + ErrorMessages.describe(failure)
-              + ". Put that right and try again.",
-          failure);
-    }
-  }
-
   private List<Path> newestFirst() {
     return store.generations().stream()
         .flatMap(generation -> TurnJournal.filesIn(generation).stream())
@@ -233,15 +281,12 @@ public final class UndoHistory {
         .toList();
   }
 
-  private BlobStore blobs() throws IOException {
-    BlobStore blobs = null;
-    for (Path generation : store.generations()) {
-      blobs = new BlobStore(generation, blobs);
-    }
-    if (blobs == null) {
-      throw new IOException("The snapshots have just been deleted.");
-    }
-    return blobs;
+  private static TurnJournal later(@Nullable TurnJournal one, TurnJournal other) {
+    return one != null && one.undoneAt() > other.undoneAt() ? one : other;
+  }
+
+  private static String quoted(TurnJournal journal) {
+    return '"' + journal.title() + '"';
   }
 
   private static UndoReport nothing(String verb) {

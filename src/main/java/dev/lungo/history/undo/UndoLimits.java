@@ -1,6 +1,5 @@
 package dev.lungo.history.undo;
 
-import dev.lungo.platform.files.TextFile;
 import java.time.Duration;
 
 /**
@@ -11,11 +10,14 @@ import java.time.Duration;
  * @param keep how long a turn can be undone
  */
 record UndoLimits(int files, long bytes, Duration keep) {
-  static final int FILE_BYTES = TextFile.MOST_BYTES;
-  static final int IGNORED_FILE_BYTES = 1 << 20;
-
+  /** Past this size, the next turn starts a new generation. */
   long generationBytes() {
     return 2 * bytes;
+  }
+
+  /** What a generation may grow to within a turn. Two of them fit in the store. */
+  long generationCap() {
+    return 7 * bytes / 2;
   }
 
   long storeBytes() {

@@ -1,9 +1,14 @@
 package dev.lungo.history.undo;
 
+import dev.lungo.platform.text.PlainText;
 import dev.lungo.platform.text.Quantities;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
@@ -19,28 +24,76 @@ final class UndoMessages {
     this.scope = scope;
   }
 
-  UndoReport done(String headline, List<PathChange> steps, RestorePlan plan, Set<Path> uncertain) {
-    List<String> files = new ArrayList<>();
-    for (List<PathChange> ofPath : PathChange.byPath(steps).values()) {
+  UndoReport done(String headline, Restoration work) {
+    RestorePlan plan = work.plan;
+    Set<String> files = new LinkedHashSet<>();
+    List<String> setAside = new ArrayList<>();
+    for (List<PathChange> ofPath : PathChange.byPath(work.steps).values()) {
       PathChange step = ofPath.get(0);
-      if (step.before().hasContent() || step.after().hasContent()) {
+      if (FileGroup.isInGitFolder(step.path())) {
+        Path git = FileGroup.of(step.path());
+        files.add((Files.exists(git) ? "  restored " : "  deleted  ") + scope.name(git));
+      } else if (step.isOfFile()) {
         String verb = plan.merged.contains(step.path()) ? "merged  " : "restored";
         files.add(
             "  " + (step.after().hasContent() ? verb : "deleted ") + " " + scope.name(step.path()));
       }
+      if (step.before().is(PathState.Kind.UNSAVED)) {
+        setAside.add(
+            "With no room for a copy, the replaced file is now "
+                + scope.name(FileRestorer.asideName(step)));
+      }
     }
     List<String> lines = new ArrayList<>(List.of(headline));
-    lines.addAll(files.subList(0, Math.min(files.size(), MOST_FILES)));
-    if (files.size() > MOST_FILES) {
-      lines.add("  and " + (files.size() - MOST_FILES) + " more");
-    } else if (steps.isEmpty()) {
-      lines.add("  No file had to change.");
-    }
+    lines.addAll(
+        work.steps.isEmpty()
+            ? List.of("  No file had to change.")
+            : first(List.copyOf(files), MOST_FILES));
+    lines.addAll(setAside);
     note(lines, "Left alone, because of later edits: ", plan.conflicts.keySet());
-    note(lines, "Left alone, because the change may be yours: ", uncertain);
-    note(lines, "Left where it is, because undo never moves a repository: ", plan.repositories);
-    note(lines, "Not covered (an ignored folder, or too big or unreadable): ", plan.uncovered);
+    note(
+        lines,
+        "Left alone, because a database or repository is restored whole or not at all: ",
+        plan.heldBack);
+    note(lines, "Left alone, because the change may be yours: ", work.uncertain);
+    note(
+        lines,
+        "Left alone, because it may be the only copy of what was not covered: ",
+        work.onlyCopies);
+    note(lines, "Not deleted, because there is no room for a copy: ", plan.tooBigToDelete);
+    note(lines, "Not covered (past undo's limits, or unreadable): ", plan.uncovered);
+    lines.addAll(work.head.notes);
     return new UndoReport(UndoReport.Result.DONE, String.join("\n", lines));
+  }
+
+  UndoReport gitMoved(HeadCheck head) {
+    String why = PlainText.strip(String.join("\n", head.objections));
+    return new UndoReport(
+        UndoReport.Result.GIT_MOVED,
+        "Nothing was changed: undo takes back files, not what git did.\n" + why);
+  }
+
+  /** One line of the list of replaced versions. */
+  String describe(ReplacedVersions.Version version) {
+    String when =
+        DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm")
+            .format(version.when().atZone(ZoneId.systemDefault()));
+    return version.number()
+        + ". "
+        + scope.name(version.path())
+        + "  "
+        + when
+        + ", before the "
+        + version.cause();
+  }
+
+  /** The first lines of a list, and a count of the rest. */
+  static List<String> first(List<String> lines, int most) {
+    List<String> shown = new ArrayList<>(lines.subList(0, Math.min(lines.size(), most)));
+    if (lines.size() > most) {
+      shown.add("  and " + (lines.size() - most) + " more");
+    }
+    return shown;
   }
 
   UndoReport conflict(RestorePlan plan, BlobStore blobs) throws IOException {
@@ -50,7 +103,7 @@ final class UndoMessages {
             + scope.name(plan.conflicts.keySet())
             + ".");
     for (PathChange edit : plan.conflicts.values().stream().limit(MOST_CONFLICTS).toList()) {
-      if (edit.isCovered() && (edit.before().hasContent() || edit.after().hasContent())) {
+      if (edit.isCovered() && edit.isOfFile()) {
         List<String> diff =
             new ChangedFile(edit, blobs).show(scope.name(edit.path())).lines().toList();
         lines.addAll(diff.subList(0, Math.min(diff.size(), MOST_DIFF_LINES)));
@@ -65,14 +118,14 @@ final class UndoMessages {
   /** What the model must know of a turn that was undone or redone. */
   String noteForModel(TurnJournal journal) {
     List<Path> files =
-        (journal.isUndone() ? journal.reversal() : journal.changes(false))
+        (journal.undoneAt() > 0 ? journal.reversal() : journal.changes(false))
             .stream()
-                .filter(step -> step.before().hasContent() || step.after().hasContent())
-                .map(PathChange::path)
+                .filter(PathChange::isOfFile)
+                .map(step -> FileGroup.of(step.path()))
                 .distinct()
                 .toList();
     return "The user "
-        + (journal.isUndone() ? "undid" : "restored")
+        + (journal.undoneAt() > 0 ? "undid" : "restored")
         + " your changes for \""
         + journal.title()
         + (files.isEmpty() ? "\"." : "\" in " + scope.name(files) + ". Read before editing.");
@@ -80,7 +133,7 @@ final class UndoMessages {
 
   private void note(List<String> lines, String what, Set<Path> paths) {
     if (!paths.isEmpty()) {
-      lines.add(what + scope.name(paths));
+      lines.add(what + scope.name(paths.stream().map(FileGroup::of).distinct().toList()));
     }
   }
 }

@@ -11,6 +11,8 @@ public record UndoReport(Result result, String text) {
   public enum Result {
     DONE,
     NOTHING_TO_DO,
-    CONFLICT
+    CONFLICT,
+    /** The branch or HEAD has moved in a way that undo does not take back. */
+    GIT_MOVED
   }
 }

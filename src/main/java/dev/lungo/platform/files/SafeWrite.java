@@ -5,7 +5,6 @@ import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.lungo.conversation.Ids;
 import dev.lungo.platform.process.HostShell;
 import dev.lungo.platform.text.ErrorMessages;
 import java.io.IOException;
@@ -114,6 +113,6 @@ final class SafeWrite {
   }
 
   private static Path temporaryFileIn(Path folder) {
-    return folder.resolve(".lungo-" + Ids.next() + ".tmp");
+    return Workspace.newDraft(folder);
   }
 }

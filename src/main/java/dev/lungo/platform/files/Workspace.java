@@ -3,6 +3,7 @@ package dev.lungo.platform.files;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.Ids;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.platform.text.ErrorMessages;
 import java.io.File;
@@ -101,6 +102,15 @@ public final class Workspace {
     return resolved.equals(root)
         ? "."
         : slashed(resolved.startsWith(root) ? root.relativize(resolved) : resolved);
+  }
+
+  /** A new name for a draft, which lungo writes whole and then renames over a user's file. */
+  public static Path newDraft(Path folder) {
+    return folder.resolve(".lungo-" + Ids.next() + ".tmp");
+  }
+
+  public static boolean isDraft(String name) {
+    return name.startsWith(".lungo-") && name.matches("\\.lungo-[0-9a-f]{12}\\.tmp");
   }
 
   /** A path with forward slashes, as globs and git write it, also on Windows. */

@@ -161,7 +161,6 @@ final class CommandFiles {
   List<Concern> writing() {
     List<Concern> concerns = new ArrayList<>();
     for (Path path : resolve(KnownPrograms.outputs(part))) {
-      paths.createdFiles().expect(path);
       pathJudge
           .restriction(Subject.EDITING, path)
           .or(() -> pathJudge.protectedFile(path))
@@ -176,7 +175,6 @@ final class CommandFiles {
     List<Concern> concerns = new ArrayList<>();
     boolean allowedByMode = conditions.sandboxed() && conditions.mode() == Mode.AUTO;
     for (Path path : resolve(redirected(part, true))) {
-      paths.createdFiles().expect(path);
       Optional<Concern> concern =
           pathJudge.edit(
               path,

@@ -127,11 +127,6 @@ final class CommandJudge {
       concerns.addAll(files.writing());
       danger(part).ifPresent(concerns::add);
     }
-    if (conditions.mode() != Mode.BYPASS && conditions.mode() != Mode.PLAN) {
-      concerns.addAll(
-          new OverwrittenFiles(rules, paths, run.command(), part)
-              .concerns(exact, conditions.cancellation()));
-    }
     boolean mayWriteWorkspace =
         (allowed && conditions.mode().compareTo(Mode.ACCEPT_EDITS) >= 0)
             || (!escalates && rules.allow(rule -> rule.matchesCommand("") && !rule.namesProgram()));

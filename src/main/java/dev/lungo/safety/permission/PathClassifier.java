@@ -23,7 +23,6 @@ final class PathClassifier {
   private final List<Path> ownFolders;
   private final List<String> hooks;
   private final SecretLocations secrets;
-  private final CreatedFiles createdFiles;
   private volatile @Nullable List<Path> credentials;
 
   /** What the permission check needs to know of the workspace's secrets. */
@@ -53,22 +52,6 @@ final class PathClassifier {
     this.ownFolders = ownFolders;
     this.hooks = hooks;
     this.secrets = secrets;
-    this.createdFiles = new CreatedFiles(workspace.root());
-  }
-
-  /** The tracker of created files, which must intercept every command. */
-  CreatedFiles createdFiles() {
-    return createdFiles;
-  }
-
-  /** Resolves a part's arguments as paths, and keeps those that are known and in the workspace. */
-  List<Path> inWorkspace(CommandPart part, List<String> names) {
-    return names.stream()
-        .filter(name -> !name.isEmpty())
-        .flatMap(name -> part.path(name).stream())
-        .map(this::real)
-        .filter(workspace::contains)
-        .toList();
   }
 
   FileTree tree() {

@@ -152,7 +152,8 @@ public final class PermissionGate implements Interceptor {
     return oneAtATime(turn, () -> recorded(approver.ask(request), "user", request, turn));
   }
 
-  private List<Concern> concerns(Invocation invocation, String tool, List<Effect> effects)
+  /** The concerns that no answer or hook has settled. */
+  List<Concern> concerns(Invocation invocation, String tool, List<Effect> effects)
       throws InterruptedException {
     Turn turn = invocation.turn();
     List<Concern> concerns = judge.concerns(tool, effects, modeOf(turn), turn.cancellation());

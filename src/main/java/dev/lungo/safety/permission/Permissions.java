@@ -159,6 +159,12 @@ public final class Permissions implements Feature {
     }
   }
 
+  /** Whether {@link #check} would let the effect through without a question. */
+  public boolean allows(Invocation invocation, String tool, Effect effect)
+      throws InterruptedException {
+    return gate.concerns(invocation, tool, List.of(effect)).isEmpty();
+  }
+
   /**
    * Asks the user a question that is not about a call, once no other is open, and records the
    * answer.
@@ -176,11 +182,6 @@ public final class Permissions implements Feature {
   /** Loads the parser of command lines once a run has begun to change things. */
   public Interceptor parserWarmUp() {
     return parserWarmUp;
-  }
-
-  /** Notes the files that commands make, which they may later delete without a question. */
-  public Interceptor createdFiles() {
-    return paths.createdFiles();
   }
 
   /** Tells the model of plan mode, and asks the user to approve its plan. */

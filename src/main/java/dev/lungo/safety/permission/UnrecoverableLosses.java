@@ -1,24 +1,21 @@
 package dev.lungo.safety.permission;
 
-import dev.lungo.platform.files.Glob;
 import dev.lungo.platform.git.GitRepository;
-import dev.lungo.platform.syntax.ShellWord;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 
-/** Works out what a command would destroy that undo could not bring back. */
+/**
+ * Works out what a command would destroy beyond the reach of undo: files outside the workspace, the
+ * repository's history, and things on other machines. Files in the workspace need no such guess,
+ * since undo either has a copy of them or has them kept read-only.
+ */
 final class UnrecoverableLosses {
-  static final int MAX_NAMED = 5;
+  private static final int MAX_NAMED = 5;
 
   private final PathClassifier paths;
   private final GitStatus status;
@@ -31,30 +28,21 @@ final class UnrecoverableLosses {
   }
 
   /** Text that completes "it would …"; empty if nothing would be lost. */
-  Optional<String> of(CommandPart part) throws InterruptedException {
+  Optional<String> of(CommandPart part) {
     ProgramArguments arguments = part.arguments();
     List<String> operands = arguments.operands();
     return switch (part.program()) {
       case "git" -> ofGit(part);
       case "rm", "unlink", "shred", "truncate" ->
-          deleting(part, operands, arguments.has("rR", "--recursive"), name -> true);
-      case "mv" -> {
-        // The sandbox's temporary folder goes away with the session.
-        String last = operands.isEmpty() ? "" : operands.remove(operands.size() - 1);
-        boolean away =
-            part.path(last + "/_").map(paths::real).filter(this::isSandboxTemporary).isPresent();
-        yield away && !last.isEmpty() ? deleting(part, operands, true, name -> true) : moving(part);
-      }
+          deleting(part, operands, arguments.has("rR", "--recursive"));
       case "find" ->
-          deleting(
-              part,
-              deletesWhatItFinds(part) ? startingPoints(part) : List.of(),
-              true,
-              namesFound(arguments));
+          deletesWhatItFinds(part) ? deleting(part, startingPoints(part), false) : Optional.empty();
       case "rsync" ->
           Optional.of("delete whatever the destination has and the source lacks")
               .filter(
-                  unused -> arguments.all().stream().anyMatch(word -> word.startsWith("--del")));
+                  unused ->
+                      conditions.online()
+                          && arguments.all().stream().anyMatch(word -> word.startsWith("--del")));
       default ->
           Optional.of("change or remove things elsewhere for good")
               .filter(unused -> conditions.online() && isIrrevocable(part));
@@ -84,35 +72,12 @@ final class UnrecoverableLosses {
         : paths.real(path);
   }
 
-  /** The names that a find may match: those that pass every {@code -name} of some alternative. */
-  private static Predicate<String> namesFound(ProgramArguments find) {
-    List<String> words = find.all();
-    List<List<Glob>> alternatives = new ArrayList<>(List.of(new ArrayList<>()));
-    for (int at = 0; at < words.size() - 1; at++) {
-      String word = words.get(at);
-      boolean negated = at > 0 && words.get(at - 1).matches("!|-not");
-      if (!find.areKnown() || word.equals(",") || (negated && word.endsWith("("))) {
-        return name -> true;
-      } else if (word.matches("-o|-or")) {
-        alternatives.add(new ArrayList<>());
-      } else if (word.equals("-name") && !negated) {
-        alternatives.get(alternatives.size() - 1).add(new Glob(words.get(at + 1)));
-      }
-    }
-    return name ->
-        alternatives.stream()
-            .anyMatch(globs -> globs.stream().allMatch(glob -> glob.matches(name)));
-  }
-
-  private Optional<String> deleting(
-      CommandPart part, List<String> targets, boolean recursive, Predicate<String> names)
-      throws InterruptedException {
+  private Optional<String> deleting(CommandPart part, List<String> targets, boolean recursive) {
     Set<String> lost = new LinkedHashSet<>();
-    Set<Path> inside = new HashSet<>();
     for (String target : targets) {
       Optional<Path> named = part.path(target);
       if (named.isEmpty()) {
-        if (!isHarmlessUnknown(part, target)) {
+        if (!conditions.sandboxed() && !target.equals(CommandParts.FOUND)) {
           lost.add("files whose names are only known when it runs");
         }
         continue;
@@ -120,61 +85,22 @@ final class UnrecoverableLosses {
       Path path = target.endsWith("/") ? paths.real(named.get()) : deletedEntry(named.get(), paths);
       if (target.isEmpty()
           || !Files.exists(path, LinkOption.NOFOLLOW_LINKS)
-          || isSandboxTemporary(path)) {
+          || (conditions.sandboxed() && paths.isTemporary(path))) {
         continue;
       }
       if (!paths.workspace().contains(path)) {
         lost.add(path + " (outside the workspace)");
-      } else if (recursive || !Files.isDirectory(path)) {
-        inside.add(path);
+      }
+      for (Path root : paths.workspace().roots()) {
+        Path git = root.resolve(".git");
+        if ((path.startsWith(git) || (recursive && git.startsWith(path))) && Files.exists(git)) {
+          lost.add(paths.workspace().display(git) + " (git's history)");
+        }
       }
     }
-    lost.addAll(shown(new UnsavedFiles(paths, inside, names).find(conditions.cancellation())));
     return lost.isEmpty()
         ? Optional.empty()
         : Optional.of("delete " + listFirst(List.copyOf(lost)));
-  }
-
-  /**
-   * Undo cannot move back a file that it has no copy of, and at its new path the file would look
-   * newly created.
-   */
-  private Optional<String> moving(CommandPart part) throws InterruptedException {
-    Map<Path, String> targets = new HashMap<>();
-    KnownPrograms.transfers(part)
-        .forEach(
-            (from, to) ->
-                part.path(from).ifPresent(at -> targets.put(deletedEntry(at, paths), to)));
-    targets.keySet().removeIf(source -> !paths.workspace().contains(source));
-    Map<Path, String> unsaved =
-        new UnsavedFiles(paths, targets.keySet(), name -> true).find(conditions.cancellation());
-    targets.forEach(
-        (source, to) -> {
-          if (unsaved.keySet().stream().anyMatch(path -> path.startsWith(source))) {
-            paths.inWorkspace(part, List.of(to)).forEach(paths.createdFiles()::recordMove);
-          }
-        });
-    return unsaved.isEmpty() ? Optional.empty() : Optional.of("move " + listFirst(shown(unsaved)));
-  }
-
-  private List<String> shown(Map<Path, String> unsaved) {
-    return unsaved.entrySet().stream()
-        .map(one -> paths.workspace().display(one.getKey()) + one.getValue())
-        .toList();
-  }
-
-  /** The files that {@code find} passes to {@code rm} are checked with the {@code find} itself. */
-  private boolean isHarmlessUnknown(CommandPart part, String target) {
-    return target.equals(CommandParts.FOUND)
-        || (target.startsWith("/")
-            && part.path(target.replace(ShellWord.UNKNOWN, '_'))
-                .map(paths::real)
-                .filter(this::isSandboxTemporary)
-                .isPresent());
-  }
-
-  private boolean isSandboxTemporary(Path path) {
-    return conditions.sandboxed() && paths.isTemporary(path);
   }
 
   private Optional<String> ofGit(CommandPart part) {

@@ -1,5 +1,6 @@
 package dev.lungo.safety.sandbox;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -96,6 +97,22 @@ final class DenialHints {
     return command.contains("git") && Pattern.compile(GIT_WRITING).matcher(command).find()
         ? "The sandbox keeps .git read-only. If git had to write there, run it with outside=true."
         : "";
+  }
+
+  /**
+   * Whether the output suggests that a command could not write some read-only paths. Programs word
+   * that in many ways, so a failure that names one of the paths counts too.
+   */
+  static boolean pointAt(List<Path> readOnly, String output, boolean failed) {
+    if (readOnly.isEmpty()) {
+      return false;
+    }
+    String text = output.toLowerCase(Locale.ROOT);
+    return mentions(text, READ_ONLY)
+        || mentions(text, List.of("readonly database", "read-only database", "ebusy"))
+        || (failed
+            && readOnly.stream()
+                .anyMatch(path -> output.contains(String.valueOf(path.getFileName()))));
   }
 
   private static boolean mentions(String text, List<String> signs) {

@@ -3,6 +3,7 @@ package dev.lungo.safety.sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -78,6 +79,22 @@ final class MountPlan {
     if (real != null && access(real) == Access.WRITE && !rules.containsKey(real)) {
       put(real, Access.READ, real);
     }
+  }
+
+  /** The read-only paths inside some folders, unless a rule lets a command write in one. */
+  List<Path> readOnlyBelow(List<Path> folders) {
+    List<Path> found = new ArrayList<>();
+    for (Rule rule : rules.values()) {
+      if (rule.access() == Access.READ && folders.stream().anyMatch(rule.path()::startsWith)) {
+        found.add(rule.path());
+      }
+    }
+    for (Rule rule : rules.values()) {
+      if (rule.access() == Access.WRITE) {
+        found.removeIf(rule.path()::startsWith);
+      }
+    }
+    return found;
   }
 
   /** Makes a path readable if it lies within something hidden. */

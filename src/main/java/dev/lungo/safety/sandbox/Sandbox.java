@@ -109,6 +109,18 @@ public final class Sandbox {
         : host;
   }
 
+  /** Has more paths kept read-only in every later command. */
+  public void keepReadOnly(ReadOnlyPaths paths) {
+    if (launcher != null) {
+      launcher.keepReadOnly(paths);
+    }
+  }
+
+  /** The paths in the workspace that the latest sandboxed command could not write. */
+  public List<Path> lastReadOnly() {
+    return launcher == null ? List.of() : launcher.lastReadOnly();
+  }
+
   /** A few words for the banner. Never blocks for long. */
   public String describe() {
     if (launcher == null || !launcher.seemsToWork()) {

@@ -33,6 +33,8 @@ final class SandboxLauncher {
   private final RunnerPool runners;
   private @Nullable Setup setup;
   private volatile @Nullable String problem;
+  private volatile ReadOnlyPaths readOnly = ReadOnlyPaths.NONE;
+  private volatile List<Path> lastReadOnly = List.of();
 
   private record Setup(MountPlanner planner, SandboxBackend backend) {}
 
@@ -78,6 +80,14 @@ final class SandboxLauncher {
         return start(command, directory, output, network);
       }
     };
+  }
+
+  void keepReadOnly(ReadOnlyPaths paths) {
+    readOnly = paths;
+  }
+
+  List<Path> lastReadOnly() {
+    return lastReadOnly;
   }
 
   /** A {@code PATH} for helpers that run unconfined, on which the system's programs come first. */
@@ -133,6 +143,10 @@ final class SandboxLauncher {
     Setup parts = setup();
     GuardedPaths guarded = new GuardedPaths(config);
     MountPlan plan = parts.planner().plan(guarded, network);
+    List<Path> wanted = readOnly.during(command);
+    // A link is skipped, since mounting it would protect its target instead.
+    wanted.stream().filter(path -> path.equals(MountPlan.real(path))).forEach(plan::guard);
+    lastReadOnly = plan.readOnlyBelow(config.roots());
     List<String> words = new ArrayList<>(parts.backend().wrapper(plan, guarded, network));
     words.add("/usr/bin/env");
     BuildCaches.variables(config).forEach((name, value) -> words.add(name + "=" + value));
@@ -142,7 +156,8 @@ final class SandboxLauncher {
         command,
         guarded,
         parts.backend(),
-        network);
+        network,
+        wanted.isEmpty() ? ReadOnlyPaths.NONE : readOnly);
   }
 
   private synchronized Setup setup() throws IOException {

@@ -13,6 +13,7 @@ final class SandboxedCommand implements Shell.Running {
   private final GuardedPaths guarded;
   private final SandboxBackend backend;
   private final boolean network;
+  private final ReadOnlyPaths readOnly;
   private final List<PortRelay> relays = new CopyOnWriteArrayList<>();
 
   SandboxedCommand(
@@ -20,12 +21,14 @@ final class SandboxedCommand implements Shell.Running {
       String command,
       GuardedPaths guarded,
       SandboxBackend backend,
-      boolean network) {
+      boolean network,
+      ReadOnlyPaths readOnly) {
     this.running = running;
     this.command = command;
     this.guarded = guarded;
     this.backend = backend;
     this.network = network;
+    this.readOnly = readOnly;
   }
 
   @Override
@@ -48,11 +51,13 @@ final class SandboxedCommand implements Shell.Running {
   public String sandboxNote(String errorOutput) {
     String hint = DenialHints.of(errorOutput, network);
     CompletableFuture<Shell.Exit> exit = running.exit();
-    if (hint.isEmpty()
-        && exit.isDone()
-        && !exit.isCompletedExceptionally()
-        && exit.join().status() != 0) {
+    boolean failed = exit.isDone() && !exit.isCompletedExceptionally() && exit.join().status() != 0;
+    if (hint.isEmpty() && failed) {
       hint = DenialHints.ofFailed(command);
+    }
+    if (DenialHints.pointAt(readOnly.during(command), errorOutput, failed)) {
+      String explanation = readOnly.explainFailure(command);
+      hint = hint.contains(".git read-only") ? hint + " " + explanation : explanation;
     }
     return (guarded.setAside() + " " + hint).strip();
   }

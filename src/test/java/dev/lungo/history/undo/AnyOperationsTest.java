@@ -103,15 +103,14 @@ class AnyOperationsTest {
       UndoHistory history = new UndoHistory(scope, store, turn -> true);
 
       for (int at = states.size() - 2; at >= 0; at--) {
-        assertThat(history.undo(UndoHistory.OnConflict.STOP, false).result())
-            .isEqualTo(UndoReport.Result.DONE);
+        assertThat(history.undo(UndoRequest.CAREFUL).result()).isEqualTo(UndoReport.Result.DONE);
         assertThat(TreeFixture.describe(root)).isEqualTo(states.get(at));
       }
       for (Map<String, String> state : states.subList(1, states.size())) {
-        history.redo(UndoHistory.OnConflict.STOP);
+        history.redo(UndoRequest.CAREFUL);
         assertThat(TreeFixture.describe(root)).isEqualTo(state);
       }
-      history.undoAll(UndoHistory.OnConflict.STOP);
+      history.undoAll(UndoRequest.CAREFUL);
       assertThat(TreeFixture.describe(root)).isEqualTo(states.get(0));
     } finally {
       delete(temporary);
@@ -127,9 +126,10 @@ class AnyOperationsTest {
     for (List<Operation> turn : turns) {
       recorder.open(Ids.next(), "turn");
       for (int at = 0; at < turn.size(); at += 3) {
-        recorder.beforeCommand(recorder.snapshot().get());
+        recorder.gaps(recorder.snapshot().get());
+        recorder.beforeCommand(true);
         turn.subList(at, Math.min(at + 3, turn.size())).forEach(operation -> operation.apply(root));
-        recorder.afterCommand();
+        recorder.afterCommand(List.of());
       }
       recorder.finish();
       if (!TreeFixture.describe(root).equals(states.get(states.size() - 1))) {

@@ -1,0 +1,129 @@
+package dev.lungo.history.undo;
+
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The time from a command's start to the scan after its end. Commands that overlap share a window.
+ * What changed in it counts as their work, unless the sandbox shows that it cannot be.
+ */
+final class CommandWindow {
+  /** How much older than the command a new file may be, on a file system with a coarse clock. */
+  private static final long CLOCK_SLACK_MILLIS = 2000;
+
+  private final SnapshotScope scope;
+  private final Instant opened = Instant.now();
+  private Optional<HeadAndIndex> git;
+  private Instant lastStart = opened;
+  private int started;
+  private int running;
+  private boolean sandboxed = true;
+  private List<Path> readOnly = List.of();
+
+  CommandWindow(SnapshotScope scope) {
+    this.scope = scope;
+    this.git = HeadAndIndex.read(scope);
+  }
+
+  void start(boolean inSandbox) {
+    started++;
+    running++;
+    sandboxed &= inSandbox;
+    lastStart = Instant.now();
+  }
+
+  /** {@code protectedPaths} are those that the sandbox kept the command from writing. */
+  void end(List<Path> protectedPaths) {
+    running--;
+    readOnly = started == 1 ? protectedPaths : List.of();
+  }
+
+  boolean isRunning() {
+    return running > 0;
+  }
+
+  Instant lastStart() {
+    return lastStart;
+  }
+
+  /** Whether git's index was written while a command was free to do that. */
+  boolean mayHaveStaged() {
+    return !sandboxed && indexChanged(HeadAndIndex.read(scope));
+  }
+
+  /** Drops the changes that are surely the user's, and marks those that may be {@code UNKNOWN}. */
+  List<PathChange> attribute(List<PathChange> found) {
+    if (found.isEmpty()) {
+      return found;
+    } else if (!sandboxed) {
+      return markUnknown(found, movedIn(found));
+    }
+    List<PathChange> changes = new ArrayList<>(found);
+    changes.removeIf(change -> readOnly.stream().anyMatch(change.path()::startsWith));
+    Optional<HeadAndIndex> now = HeadAndIndex.read(scope);
+    Set<Path> byGit = indexChanged(now) ? writtenByGit(changes) : Set.of();
+    git = now;
+    return markUnknown(changes, byGit);
+  }
+
+  private boolean indexChanged(Optional<HeadAndIndex> now) {
+    return git.isPresent() && now.isPresent() && git.get().index() != now.get().index();
+  }
+
+  /**
+   * The sandbox keeps {@code .git} read-only, so it was the user who ran git. These are the changed
+   * files that are now just as git has them, as after a pull, a checkout or a stash.
+   */
+  private Set<Path> writtenByGit(List<PathChange> changes) {
+    Set<Path> clean = new HashSet<>(scope.gitPaths("ls-files", "-z").orElse(Set.of()));
+    clean.removeAll(
+        scope.gitPaths("diff-files", "-z", "--name-only", "--ignore-submodules").orElse(Set.of()));
+    String before = git.orElseThrow().commit();
+    Set<Path> dropped =
+        scope
+            .gitPaths("diff-tree", "-r", "-z", "--name-only", "--diff-filter=D", before, "HEAD")
+            .orElse(Set.of());
+    Set<Path> written = new HashSet<>();
+    for (PathChange change : changes) {
+      if ((change.after().hasContent() ? clean : dropped).contains(change.path())) {
+        Path at = change.path();
+        while (at != null && written.add(at)) { // Git makes and removes the folders above, too.
+          at = at.getParent();
+        }
+      }
+    }
+    return written;
+  }
+
+  /**
+   * The new files that are older than the command, and are no file that it removed here. They may
+   * have been moved in from elsewhere, where undo could not put them back.
+   */
+  private Set<Path> movedIn(List<PathChange> changes) {
+    Set<String> saved = new HashSet<>();
+    changes.forEach(change -> saved.add(change.before().id()));
+    Set<Path> moved = new HashSet<>();
+    for (PathChange change : changes) {
+      if (change.before().is(PathState.Kind.ABSENT)
+          && change.after().is(PathState.Kind.FILE)
+          && !saved.contains(change.after().id())
+          && !FileGroup.isInGitFolder(change.path())
+          && change.path().toFile().lastModified() < opened.toEpochMilli() - CLOCK_SLACK_MILLIS) {
+        moved.add(change.path());
+      }
+    }
+    return moved;
+  }
+
+  private static List<PathChange> markUnknown(List<PathChange> changes, Set<Path> paths) {
+    List<PathChange> marked = new ArrayList<>(changes);
+    marked.replaceAll(
+        change -> paths.contains(change.path()) ? change.by(PathChange.By.UNKNOWN) : change);
+    return marked;
+  }
+}

@@ -1,0 +1,101 @@
+package dev.lungo.history.undo;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+
+/**
+ * Checks that changing files makes sense where git now stands. Undo takes back files alone. On
+ * another branch, or after a commit or a rebase that touched the same files, that would leave
+ * changes which nobody made.
+ */
+final class HeadCheck {
+  private final SnapshotScope scope;
+  private final Optional<HeadAndIndex> now;
+
+  /** Why undo should stop. */
+  final Set<String> objections = new TreeSet<>();
+
+  /** What the user should know if it goes ahead. */
+  final Set<String> notes = new TreeSet<>();
+
+  HeadCheck(SnapshotScope scope) {
+    this.scope = scope;
+    this.now = HeadAndIndex.read(scope);
+  }
+
+  Optional<HeadAndIndex> now() {
+    return now;
+  }
+
+  /**
+   * Checks some steps.
+   *
+   * @param then where git stood when the files were as the steps will leave them
+   * @param stagedByTurn whether the turn's own commands wrote git's index
+   * @param conflicts more paths that would change if the user chose to overwrite them
+   */
+  void check(
+      Optional<HeadAndIndex> then,
+      boolean stagedByTurn,
+      List<PathChange> steps,
+      Set<Path> conflicts) {
+    List<Path> changed = new ArrayList<>(conflicts);
+    steps.forEach(step -> changed.add(step.path()));
+    if (then.isEmpty() || now.isEmpty() || changed.isEmpty()) {
+      return;
+    }
+    HeadAndIndex from = then.get();
+    HeadAndIndex to = now.get();
+    String moved = "Git has moved from " + from.describe() + " to " + to.describe();
+    if (!from.branch().equals(to.branch())) {
+      String back = from.branch().isEmpty() ? "--detach " + from.shortCommit() : from.branch();
+      objections.add(
+          moved + ", so these are another branch's files. Go back first: git switch " + back);
+    } else if (!from.commit().equals(to.commit())) {
+      Optional<Set<Path>> committed =
+          from.commit().isEmpty()
+              ? scope.gitPaths("ls-tree", "-r", "-z", "--name-only", "HEAD")
+              : scope.gitPaths("diff-tree", "-r", "-z", "--name-only", from.commit(), "HEAD");
+      SortedSet<Path> both = among(committed.orElse(Set.of()), changed);
+      if (committed.isPresent() && both.isEmpty()) {
+        notes.add(moved + ", in other files. That stays.");
+      } else {
+        objections.add(
+            moved
+                + (both.isEmpty() ? "" : ", which changed " + scope.name(both))
+                + ". The commits would stay, and the files would differ from them."
+                + (from.commit().isEmpty()
+                    ? ""
+                    : " To take the commits back first and keep the files: git reset "
+                        + from.shortCommit()));
+      }
+    }
+    if (from.index() != to.index() && objections.isEmpty()) {
+      checkStaged(stagedByTurn, changed);
+    }
+  }
+
+  private void checkStaged(boolean stagedByTurn, List<Path> changed) {
+    Set<Path> staged =
+        scope.gitPaths("diff-index", "--cached", "-z", "--name-only", "HEAD").orElse(Set.of());
+    SortedSet<Path> both = among(staged, changed);
+    if (!both.isEmpty()) {
+      (stagedByTurn ? objections : notes)
+          .add(
+              "What git has staged for "
+                  + scope.name(both)
+                  + " stays staged. To unstage it: git restore --staged PATH");
+    }
+  }
+
+  private static SortedSet<Path> among(Set<Path> paths, List<Path> changed) {
+    SortedSet<Path> both = new TreeSet<>(changed);
+    both.retainAll(paths);
+    return both;
+  }
+}

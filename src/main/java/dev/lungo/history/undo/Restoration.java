@@ -1,0 +1,103 @@
+package dev.lungo.history.undo;
+
+import dev.lungo.platform.text.ErrorMessages;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
+
+/**
+ * One undo, redo or recovery. It is planned in full before any file changes, and it logs every file
+ * that it replaces.
+ */
+final class Restoration implements Closeable {
+  final BlobStore blobs;
+  final RestorePlan plan;
+  final HeadCheck head;
+
+  /** Every planned step, in the order in which they are to be applied. */
+  final List<PathChange> steps = new ArrayList<>();
+
+  final SortedSet<Path> uncertain = new TreeSet<>();
+  final SortedSet<Path> onlyCopies = new TreeSet<>();
+
+  private final SnapshotStore store;
+  private final UndoRequest request;
+  private final UndoMessages messages;
+
+  Restoration(SnapshotScope scope, SnapshotStore store, UndoRequest request) throws IOException {
+    this.store = store;
+    this.request = request;
+    store.useReserve();
+    blobs = store.openAll();
+    boolean overwrite = request.onConflict() == UndoRequest.OnConflict.OVERWRITE;
+    plan = new RestorePlan(blobs, store.limits().bytes(), overwrite);
+    head = new HeadCheck(scope);
+    messages = new UndoMessages(scope);
+  }
+
+  /** The steps that undo one turn, and the paths that they leave. */
+  record TurnSteps(TurnJournal journal, List<PathChange> steps, SortedSet<Path> left) {}
+
+  TurnSteps planUndo(TurnJournal journal) throws IOException {
+    TurnSelection selection = new TurnSelection(journal, request);
+    selection.changes.addAll(CrashRecovery.drafts(journal, blobs));
+    List<PathChange> own = plan.revert(selection.changes);
+    head.check(journal.gitAtStart(), journal.mayHaveStaged(), own, plan.conflicts.keySet());
+    steps.addAll(own);
+    uncertain.addAll(selection.uncertain);
+    onlyCopies.addAll(selection.onlyCopies);
+    SortedSet<Path> left = new TreeSet<>(selection.unselected);
+    left.addAll(selection.uncertain);
+    left.addAll(selection.onlyCopies);
+    if (!journal.isUndone()) { // What a second try cannot do either must not block older turns.
+      left.addAll(plan.conflicts.keySet());
+      left.addAll(plan.heldBack);
+    }
+    return new TurnSteps(journal, own, left);
+  }
+
+  void planRedo(TurnJournal journal) throws IOException {
+    steps.addAll(plan.revert(journal.reversal()));
+    head.check(journal.gitAtUndo(), false, steps, plan.conflicts.keySet());
+  }
+
+  /** The report to give instead of going ahead, if the user must decide something first. */
+  Optional<UndoReport> obstacle() throws IOException {
+    if (!request.despiteGit() && !head.objections.isEmpty()) {
+      return Optional.of(messages.gitMoved(head));
+    } else if (request.onConflict() == UndoRequest.OnConflict.STOP && !plan.conflicts.isEmpty()) {
+      return Optional.of(messages.conflict(plan, blobs));
+    }
+    return Optional.empty();
+  }
+
+  /** Changes the files. {@code cause} is for the log of replaced versions. */
+  void apply(String cause, List<PathChange> some) throws IOException {
+    for (PathChange step : some) {
+      if (step.after().hasContent()) { // Damage must show before the first file is touched.
+        blobs.copy(step.after().id(), OutputStream.nullOutputStream());
+      }
+    }
+    new ReplacedVersions(store).add(cause, some);
+    try {
+      FileRestorer.apply(some, blobs);
+    } catch (IOException failure) {
+      throw new IOException(
+          "Stopped part of the way, with nothing lost: "
+              + ErrorMessages.describe(failure)
+              + ". Put that right and try again.",
+          failure);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    blobs.close();
+  }
+}
