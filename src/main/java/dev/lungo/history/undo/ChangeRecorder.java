@@ -45,6 +45,7 @@ final class ChangeRecorder {
     @Nullable Snapshot watched;
     @Nullable Thread heartbeat;
     @Nullable IOException failure;
+    Optional<HeadAndIndex> git;
     boolean jobsRan;
     Instant lastChange = Instant.EPOCH;
     Instant lastEdit = Instant.EPOCH;
@@ -57,6 +58,7 @@ final class ChangeRecorder {
 
     OpenTurn(TurnJournal journal, BlobStore blobs) {
       this.journal = journal;
+      this.git = journal.gitAtStart();
       this.blobs = blobs;
     }
   }
@@ -124,7 +126,7 @@ final class ChangeRecorder {
     CommandWindow window = turn.window;
     if (window == null) {
       turn.journal.markRunning(Objects.requireNonNull(turn.watched).manifest().file());
-      window = new CommandWindow(scope);
+      window = new CommandWindow(scope, turn.git);
       turn.window = window;
     }
     if (turn.heartbeat == null) {
@@ -342,6 +344,7 @@ final class ChangeRecorder {
         turn.journal.markStaged();
       }
       turn.journal.markIdle();
+      turn.git = window.git();
       turn.window = null;
     }
   }

@@ -208,15 +208,16 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
     try {
       Snapshot snapshot = snapshot(invocation.turn());
       List<Path> gaps = uncovered.update(recorder.gaps(snapshot));
-      if (!gaps.isEmpty()
-          && effect instanceof Effect.Run
-          && (!sandboxed
-              || !uncovered.canBeMounted()
-              || uncovered.wasBlocked(line)
-              || policy.acceptsRisk(invocation))) {
-        confirm(invocation, leftOut(gaps));
-        uncovered.agree(line);
-        recorder.gaps(snapshot); // What changed while the user thought about it is theirs.
+      if (!gaps.isEmpty() && effect instanceof Effect.Run) {
+        boolean accepted = policy.acceptsRisk(invocation);
+        if (accepted || !sandboxed || !uncovered.canBeMounted() || uncovered.wasBlocked(line)) {
+          confirm(invocation, leftOut(gaps));
+          uncovered.agree(line);
+          sandboxed = false; // It can now move files in from where undo does not look.
+          if (!accepted) {
+            recorder.gaps(snapshot); // What changed while the user thought about it is theirs.
+          }
+        }
       }
       recorder.beforeCommand(sandboxed);
     } catch (IOException failure) {

@@ -25,9 +25,10 @@ final class CommandWindow {
   private boolean sandboxed = true;
   private List<Path> readOnly = List.of();
 
-  CommandWindow(SnapshotScope scope) {
+  /** {@code earlier} is where git stood when it was last read. */
+  CommandWindow(SnapshotScope scope, Optional<HeadAndIndex> earlier) {
     this.scope = scope;
-    this.git = HeadAndIndex.read(scope);
+    this.git = earlier.flatMap(known -> known.update(scope));
   }
 
   void start(boolean inSandbox) {
@@ -47,13 +48,17 @@ final class CommandWindow {
     return running > 0;
   }
 
+  Optional<HeadAndIndex> git() {
+    return git;
+  }
+
   Instant lastStart() {
     return lastStart;
   }
 
   /** Whether git's index was written while a command was free to do that. */
   boolean mayHaveStaged() {
-    return !sandboxed && indexChanged(HeadAndIndex.read(scope));
+    return !sandboxed && indexChanged(git.flatMap(known -> known.update(scope)));
   }
 
   /** Drops the changes that are surely the user's, and marks those that may be {@code UNKNOWN}. */
@@ -65,7 +70,7 @@ final class CommandWindow {
     }
     List<PathChange> changes = new ArrayList<>(found);
     changes.removeIf(change -> readOnly.stream().anyMatch(change.path()::startsWith));
-    Optional<HeadAndIndex> now = HeadAndIndex.read(scope);
+    Optional<HeadAndIndex> now = git.flatMap(known -> known.update(scope));
     Set<Path> byGit = indexChanged(now) ? writtenByGit(changes) : Set.of();
     git = now;
     return markUnknown(changes, byGit);

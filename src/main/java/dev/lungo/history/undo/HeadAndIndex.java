@@ -52,9 +52,14 @@ record HeadAndIndex(String branch, String commit, long index) {
     }
   }
 
-  /** The {@link #index} of the repository whose git folder this is. */
-  static long indexStamp(Path gitFolder) throws IOException {
-    return FileStat.of(gitFolder.resolve("index")).stamp();
+  /** Reads it again only if git has written its index, as a commit or a checkout does. */
+  Optional<HeadAndIndex> update(SnapshotScope scope) {
+    try {
+      Path top = GitRepository.rootOf(scope.workspace().root());
+      return indexStamp(GitRepository.gitFolder(top)) == index ? Optional.of(this) : read(scope);
+    } catch (IOException unreadable) {
+      return Optional.empty();
+    }
   }
 
   /** For the user, such as "main at 1a2b3c4". */
@@ -65,6 +70,10 @@ record HeadAndIndex(String branch, String commit, long index) {
 
   String shortCommit() {
     return commit.substring(0, Math.min(7, commit.length()));
+  }
+
+  private static long indexStamp(Path gitFolder) throws IOException {
+    return FileStat.of(gitFolder.resolve("index")).stamp();
   }
 
   /** The text if it is a commit's id, so that nothing else is ever passed to git. */

@@ -1,7 +1,6 @@
 package dev.lungo.history.undo;
 
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -33,19 +32,13 @@ final class HeadCheck {
   }
 
   /**
-   * Checks some steps.
+   * Checks the reverting of some changes.
    *
-   * @param then where git stood when the files were as the steps will leave them
+   * @param then where git stood before those changes
    * @param stagedByTurn whether the turn's own commands wrote git's index
-   * @param conflicts more paths that would change if the user chose to overwrite them
    */
-  void check(
-      Optional<HeadAndIndex> then,
-      boolean stagedByTurn,
-      List<PathChange> steps,
-      Set<Path> conflicts) {
-    List<Path> changed = new ArrayList<>(conflicts);
-    steps.forEach(step -> changed.add(step.path()));
+  void check(Optional<HeadAndIndex> then, boolean stagedByTurn, List<PathChange> changes) {
+    List<Path> changed = changes.stream().map(PathChange::path).toList();
     if (then.isEmpty() || now.isEmpty() || changed.isEmpty()) {
       return;
     }

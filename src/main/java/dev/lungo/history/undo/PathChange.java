@@ -51,11 +51,6 @@ record PathChange(Path path, PathState before, PathState after, By by) {
     return before.isSaved() && after.isSaved();
   }
 
-  /** Whether this changed or removed something that undo has no copy of. */
-  boolean isLoss() {
-    return !before.isSaved() && !isInsideUnwatchedFolder();
-  }
-
   /** Whether this only creates or changes a folder whose inside is not watched. */
   boolean isInsideUnwatchedFolder() {
     return after.is(PathState.Kind.OPAQUE)

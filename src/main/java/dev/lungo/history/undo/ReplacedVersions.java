@@ -4,7 +4,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * The log of every file that an undo, a redo or a recovery overwrote or deleted. It is written
@@ -40,10 +43,44 @@ final class ReplacedVersions {
     lines.appendTo(generations.get(generations.size() - 1).resolve(FILE));
   }
 
-  /** The oldest first. */
+  /**
+   * Copies the versions of a generation that is about to be deleted into the new one, so that big
+   * turns do not push them out. The smallest go first, up to half of a snapshot's budget.
+   */
+  void carryOver(Path old, Path fresh) throws IOException {
+    Instant oldest = Instant.now().minus(store.limits().keep());
+    List<Version> versions = read(List.of(old));
+    versions.removeIf(version -> version.when().isBefore(oldest));
+    if (versions.isEmpty()) {
+      return;
+    }
+    try (BlobStore from = new BlobStore(old, null, 0);
+        BlobStore to = new BlobStore(fresh, null, store.limits().bytes() / 2)) {
+      Map<Version, Long> sizes = new HashMap<>();
+      for (Version version : versions) {
+        sizes.put(version, from.size(version.state().id()));
+      }
+      versions.sort(Comparator.comparing(version -> sizes.getOrDefault(version, 0L)));
+      for (Version version : versions) {
+        if (!from.fitsInMemory(version.state())) {
+          break;
+        }
+        to.put(from.get(version.state().id()));
+        new RecordLines()
+            .add(version.when().toEpochMilli(), version.cause(), version.path(), version.state())
+            .appendTo(fresh.resolve(FILE));
+      }
+    }
+  }
+
+  /** In the order of their numbers. */
   List<Version> all() throws IOException {
+    return read(store.generations());
+  }
+
+  private static List<Version> read(List<Path> generations) throws IOException {
     List<Version> versions = new ArrayList<>();
-    for (Path generation : store.generations()) {
+    for (Path generation : generations) {
       RecordLines.read(
           generation.resolve(FILE),
           fields ->

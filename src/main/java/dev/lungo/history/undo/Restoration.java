@@ -48,7 +48,7 @@ final class Restoration implements Closeable {
     TurnSelection selection = new TurnSelection(journal, request);
     selection.changes.addAll(CrashRecovery.drafts(journal, blobs));
     List<PathChange> own = plan.revert(selection.changes);
-    head.check(journal.gitAtStart(), journal.mayHaveStaged(), own, plan.conflicts.keySet());
+    head.check(journal.gitAtStart(), journal.mayHaveStaged(), selection.changes);
     steps.addAll(own);
     uncertain.addAll(selection.uncertain);
     onlyCopies.addAll(selection.onlyCopies);
@@ -64,7 +64,7 @@ final class Restoration implements Closeable {
 
   void planRedo(TurnJournal journal) throws IOException {
     steps.addAll(plan.revert(journal.reversal()));
-    head.check(journal.gitAtUndo(), false, steps, plan.conflicts.keySet());
+    head.check(journal.gitAtUndo(), false, journal.reversal());
   }
 
   /** The report to give instead of going ahead, if the user must decide something first. */

@@ -69,6 +69,11 @@ final class RestorePlan {
       }
     }
     for (Path path : List.copyOf(targets.keySet())) {
+      if (path.endsWith(".git") && after(path, targets).is(PathState.Kind.ABSENT)) {
+        planAllObjects(path.resolve("objects"), targets);
+      }
+    }
+    for (Path path : List.copyOf(targets.keySet())) {
       planLaterLogs(path, paths.keySet(), targets);
       if (!now(path).isSaved() && after(path, targets).is(PathState.Kind.ABSENT)) {
         targets.remove(path);
@@ -142,13 +147,23 @@ final class RestorePlan {
         || FileGroup.isGitObject(path);
   }
 
+  /** A repository that goes takes along the objects that undoing later turns has left in it. */
+  private void planAllObjects(Path objects, Map<Path, PathState> targets) throws IOException {
+    if (isRealFolder(objects)) {
+      try (Stream<Path> all = Files.walk(objects)) {
+        all.forEach(path -> targets.putIfAbsent(path, PathState.ABSENT));
+      }
+    }
+  }
+
   /** A log that was written after the turn would corrupt the database as it was before. */
   private void planLaterLogs(Path file, Set<Path> changed, Map<Path, PathState> targets)
       throws IOException {
     for (Path log : FileGroup.logsOf(file)) {
       if (changed.contains(log) || now(log).is(PathState.Kind.ABSENT)) {
         continue;
-      } else if (overwrite || FileGroup.isBookkeeping(log)) {
+      }
+      if (overwrite || FileGroup.isBookkeeping(log)) {
         targets.put(log, PathState.ABSENT);
       } else {
         conflict(log, PathState.ABSENT);

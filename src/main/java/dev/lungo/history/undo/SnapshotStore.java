@@ -96,7 +96,7 @@ final class SnapshotStore {
       start = Math.max(start, minute(newest) + 1);
     }
     Path fresh = PrivateFiles.folder(own.resolve(Long.toString(start)));
-    prune();
+    prune(fresh);
     keepReserve();
     return fresh;
   }
@@ -128,10 +128,17 @@ final class SnapshotStore {
   }
 
   /** Deletes what is too old and, the least recently used first, what is over the caps. */
-  private void prune() throws IOException {
+  private void prune(Path fresh) throws IOException {
     List<Path> mine = generations();
     mine.removeIf(old -> !old.startsWith(top.resolve(VERSIONS.get(VERSIONS.size() - 1))));
-    mine.subList(0, Math.max(0, mine.size() - GENERATIONS)).forEach(SnapshotStore::delete);
+    for (Path old : mine.subList(0, Math.max(0, mine.size() - GENERATIONS))) {
+      try {
+        new ReplacedVersions(this).carryOver(old, fresh);
+      } catch (IOException noRoom) {
+        // The rest goes with its generation.
+      }
+      delete(old);
+    }
     // Checking every workspace is slow, so it is done at most once an hour.
     File pruned = top.resolve("pruned").toFile();
     if (Math.abs(System.currentTimeMillis() - pruned.lastModified()) < IN_USE.toMillis()) {

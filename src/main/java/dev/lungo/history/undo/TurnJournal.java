@@ -49,10 +49,11 @@ final class TurnJournal {
     TurnJournal journal =
         new TurnJournal(generation.resolve(microseconds() + "-" + turnId + SUFFIX));
     RecordLines lines = new RecordLines().add("version", 2).add("title", title);
-    HeadAndIndex.read(scope)
-        .ifPresent(git -> lines.add("git", git.branch(), git.commit(), git.index()));
+    Optional<HeadAndIndex> now = HeadAndIndex.read(scope);
+    now.ifPresent(git -> lines.add("git", git.branch(), git.commit(), git.index()));
     lines.add("workspace", scope.workspace().root()).appendTo(journal.file);
     journal.title = title;
+    journal.gitAtStart = now.orElse(null);
     return journal;
   }
 

@@ -24,12 +24,16 @@ final class TurnSelection {
 
   TurnSelection(TurnJournal journal, UndoRequest request) {
     List<PathChange> left = journal.changes(true);
-    if (PathChange.byPath(left).values().stream().anyMatch(steps -> steps.get(0).isLoss())) {
-      for (List<PathChange> steps : PathChange.byPath(left).values()) {
-        PathChange first = steps.get(0);
+    List<PathChange> firsts = new ArrayList<>();
+    PathChange.byPath(left).values().forEach(steps -> firsts.add(steps.get(0)));
+    // Version 1 recorded a build's output as a change to an unwatched folder.
+    firsts.removeIf(first -> journal.isVersion1() && first.isInsideUnwatchedFolder());
+    if (firsts.stream().anyMatch(first -> !first.before().isSaved())) {
+      for (PathChange first : firsts) {
         if (first.by() == PathChange.By.COMMAND
             && first.before().is(PathState.Kind.ABSENT)
             && first.after().is(PathState.Kind.FILE)
+            && request.selects(first.path())
             && !request.includesUncertain(first.path())) {
           onlyCopies.add(first.path());
         }

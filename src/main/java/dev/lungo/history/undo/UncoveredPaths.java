@@ -32,7 +32,13 @@ final class UncoveredPaths implements ReadOnlyPaths {
 
   /** Takes the snapshot's latest gaps. Where there are too many, their folders stand for them. */
   List<Path> update(List<Path> gaps) {
-    SortedSet<Path> few = new TreeSet<>(gaps);
+    SortedSet<Path> few = new TreeSet<>();
+    for (Path gap : gaps) {
+      while (isBelowRoot(gap) && gap.toString().contains("\uFFFD")) { // Its name is not valid text.
+        gap = Objects.requireNonNull(gap.getParent());
+      }
+      few.add(gap);
+    }
     while (few.size() > MOST_MOUNTS) {
       Map<Path, Integer> crowded = new HashMap<>();
       for (Path path : few) {

@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
@@ -163,7 +162,7 @@ public final class UndoHistory {
             only.isEmpty()
                 ? FileGroup.isInGitFolder(version.path())
                 : only.stream().noneMatch(version.path()::startsWith));
-    Collections.reverse(versions);
+    versions.sort(Comparator.comparing(ReplacedVersions.Version::when).reversed());
     return versions;
   }
 

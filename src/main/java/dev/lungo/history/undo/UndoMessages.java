@@ -63,6 +63,9 @@ final class UndoMessages {
     note(lines, "Not deleted, because there is no room for a copy: ", plan.tooBigToDelete);
     note(lines, "Not covered (past undo's limits, or unreadable): ", plan.uncovered);
     lines.addAll(work.head.notes);
+    if (work.steps.stream().anyMatch(step -> step.before().hasContent())) {
+      lines.add("What this replaced is kept: /recover, or lungo undo --replaced.");
+    }
     return new UndoReport(UndoReport.Result.DONE, String.join("\n", lines));
   }
 

@@ -194,16 +194,24 @@ class WorkingIT extends AtTheTerminal {
     terminal.enter("/diff");
     terminal.await("-old\n+new");
 
-    slash("/undo", () -> Files.exists(project.root.resolve("untracked.txt")));
+    confirmUndo();
+    terminal.await("the undo", () -> Files.exists(project.root.resolve("untracked.txt")));
+    terminal.await(IDLE);
     assertThat(project.read("kept.txt")).isEqualTo("old\n");
     slash("/redo", () -> !Files.exists(project.root.resolve("untracked.txt")));
 
     project.write("kept.txt", "the user's own\n");
-    terminal.enter("/undo");
-    terminal.await("Enter picks");
+    confirmUndo();
+    terminal.await("Overwrite the later edits");
     terminal.type(ESC);
     terminal.await(IDLE);
     assertThat(project.read("kept.txt")).isEqualTo("the user's own\n");
+  }
+
+  private void confirmUndo() throws Exception {
+    terminal.enter("/undo");
+    terminal.await("Leave out kept.txt");
+    terminal.enter("");
   }
 
   private void slash(String command, Callable<Boolean> done) throws Exception {

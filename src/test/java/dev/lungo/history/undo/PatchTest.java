@@ -6,10 +6,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.conversation.Receipt;
+import dev.lungo.platform.files.Workspace;
 import dev.lungo.testing.Project;
-import dev.lungo.testing.ScriptedModel;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -81,13 +83,22 @@ class PatchTest {
   }
 
   @Test
-  void undoNamesARepositoryThatItCannotMoveBack() throws Exception {
-    project.sh("git init -q v && touch v/a");
+  void namesWhatACommandMadeInAnIgnoredFolderAndKnowsWhichOfItIsWork() throws Exception {
+    project.write(".gitignore", "lib/\n*.log\n*.db\n");
     try (UndoFixture session = new UndoFixture(project)) {
-      session.turn("Go", ScriptedModel.call("run_command", "command", "mv v w", "outside", true));
-
-      assertThat(session.text("undo")).contains("never moves a repository: w/.git");
+      session.turn(
+          "Go",
+          run("mkdir -p src/lib; echo x > src/lib/a.js; echo l > a.log; printf '\\0' > t.db"));
+      patch(session);
     }
+    assertThat(project.notices())
+        .contains("The patch leaves out what git ignores: a.log, src/lib/a.js, t.db.");
+
+    Workspace workspace = new Workspace(project.root, List.of());
+    SnapshotScope scope = new SnapshotScope(workspace, project.home, List.of(), Map.of());
+    PatchExport export = new PatchExport(scope, text -> text, notice -> {});
+    new UndoHistory(scope, UndoFixture.store(project), turn -> true).patch(export);
+    assertThat(export.missingWork()).containsExactly("src/lib/a.js");
   }
 
   private static String patch(UndoFixture session) throws IOException {

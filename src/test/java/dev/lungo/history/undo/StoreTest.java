@@ -5,8 +5,7 @@ import static dev.lungo.history.undo.UndoFixture.run;
 import static dev.lungo.history.undo.UndoFixture.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lungo.conversation.Approval;
-import dev.lungo.conversation.Approver;
+import dev.lungo.config.Directories;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import java.io.File;
@@ -20,9 +19,13 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -59,9 +62,10 @@ class StoreTest {
     project.settings("{\"undo\": {\"maxMegabytes\": 1}}");
     try (UndoFixture session = new UndoFixture(project)) {
       for (int turn = 1; turn <= 10; turn++) {
-        session.turn("Turn " + turn, run("yes " + turn + " | head -c 900000 > big"));
+        session.turn(
+            "Turn " + turn, run("(echo " + turn + "; base64 /dev/urandom) | head -c 900000 > big"));
       }
-      assertThat(files("").stream().mapToLong(File::length).sum()).isLessThan(6 << 20);
+      assertThat(size("")).isLessThan(8 << 20);
       for (int turn = 9; turn >= 7; turn--) {
         session.text("undo");
         assertThat(project.read("big")).startsWith(turn + "\n").hasSize(900_000);
@@ -131,22 +135,70 @@ class StoreTest {
   }
 
   @Test
-  void inAHugeTreeItNamesWhatIsLeftOutAndAsks() throws Exception {
-    project.settings("{\"undo\": {\"maxFiles\": 10}}");
-    project.sh("mkdir huge; for n in $(seq 20); do touch huge/$n; done; echo a > a.txt");
-    List<String> asked = new ArrayList<>();
-    Approver approver =
-        request -> {
-          asked.add(request.reason());
-          return Approval.ALWAYS;
-        };
-    try (UndoFixture session = new UndoFixture(project, agent -> agent.approver(approver))) {
-      session.turn("Delete", run("rm a.txt"), run("rm huge/1"));
-      assertThat(asked).singleElement().asString().contains("huge");
-      assertThat(session.text("undo"))
-          .contains("restored a.txt")
-          .containsPattern("Not covered.*huge");
+  void aSmallChangeToABigFileStoresLittle() throws Exception {
+    project.sh("head -c 6000000 /dev/urandom > big; cp big ../original");
+    try (UndoFixture session = new UndoFixture(project)) {
+      session.turn("Grow", run("echo 1 >> big"), run("(echo 2; cat big) > new; mv new big"));
+      assertThat(size(".pack")).isLessThan(8_500_000);
+      session.text("undo");
     }
+    assertThat(project.root.resolve("big"))
+        .hasSameBinaryContentAs(project.root.resolveSibling("original"));
+  }
+
+  @Test
+  void keepsItsCapWithinOneTurnAndStillUndoesIt() throws Exception {
+    project.settings("{\"undo\": {\"maxMegabytes\": 1}}");
+    project.write("db", "rows");
+    ScriptedModel.Step[] steps = new ScriptedModel.Step[12];
+    Arrays.setAll(
+        steps, at -> run("head -c 90000" + at % 10 + " /dev/urandom > db; echo " + at + " > n"));
+    try (UndoFixture session = new UndoFixture(project)) {
+      session.turn("Churn", steps);
+      assertThat(size(".pack")).isLessThan(4 << 20);
+      assertThat(session.text("undo")).contains("restored db", "deleted  n");
+    }
+    assertThat(project.read("db")).isEqualTo("rows");
+  }
+
+  @Test
+  void whatTheFirstReleaseStoredIsStillUndoneAndRedone() throws Exception {
+    long minute = TimeUnit.MILLISECONDS.toMinutes(System.currentTimeMillis());
+    Path generation = store.resolve("v1/" + Directories.nameFor(project.root) + "/" + minute);
+    Files.createDirectories(generation);
+    try (var zip = new ZipInputStream(getClass().getResourceAsStream("store-v1.zip"))) {
+      for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+        String[] name = entry.getName().split("/", 2);
+        if (name[0].equals("workspace")) {
+          project.write(name[1], zip.readAllBytes());
+        } else {
+          String bytes = new String(zip.readAllBytes(), StandardCharsets.ISO_8859_1);
+          Files.writeString(
+              generation.resolve(name[1]),
+              bytes.replace("WORKSPACE", project.root.toString()),
+              StandardCharsets.ISO_8859_1);
+        }
+      }
+    }
+    project.sh("find . -type f -exec chmod 644 {} +; chmod 755 new");
+    project.play(write("today.txt", "in the new format"));
+    UndoHistory history = UndoFixture.history(project);
+    assertThat(history.undo(UndoRequest.CAREFUL).text()).contains("deleted  today.txt");
+    var stored = TreeFixture.describe(project.root);
+
+    assertThat(history.undo(UndoRequest.CAREFUL).text()).contains("Change", "restored big.csv");
+    assertThat(project.sh("cat link b.txt; wc -c < big.csv")).isEqualTo("one\ntwo\n800000\n");
+    assertThat(history.undo(UndoRequest.CAREFUL).text()).containsPattern("only copy.*app.log.gz");
+    history.redo(UndoRequest.CAREFUL);
+    history.redo(UndoRequest.CAREFUL);
+    assertThat(TreeFixture.describe(project.root)).isEqualTo(stored);
+    history.redo(UndoRequest.CAREFUL);
+    history.redo(UndoRequest.CAREFUL); // The release itself had undone this turn.
+    assertThat(project.read("d.txt")).isEqualTo("four\n");
+  }
+
+  private long size(String suffix) throws IOException {
+    return files(suffix).stream().mapToLong(File::length).sum();
   }
 
   @Test

@@ -2,17 +2,25 @@ package dev.lungo.history.undo;
 
 import static dev.lungo.testing.ScriptedModel.call;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import dev.lungo.agent.Agent;
 import dev.lungo.agent.AgentBuilder;
+import dev.lungo.config.Directories;
 import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.Receipt;
 import dev.lungo.conversation.SlashCommand;
+import dev.lungo.platform.files.Workspace;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 
 /** An agent in a project, and a user who talks to it. */
@@ -40,6 +48,54 @@ final class UndoFixture implements AutoCloseable {
 
   static ScriptedModel.Step read(String path) {
     return call("read_file", "path", path);
+  }
+
+  static ScriptedModel.Step outside(String command) {
+    return call("run_command", "command", command, "outside", true);
+  }
+
+  static SnapshotStore store(Project project) {
+    return new SnapshotStore(
+        project.home.resolve(".local/share/lungo/undo"),
+        Directories.nameFor(project.root),
+        new UndoLimits(1000, 100 << 20, Duration.ofDays(14)));
+  }
+
+  /** The turns of all sessions, as {@code lungo undo} sees them. */
+  static UndoHistory history(Project project) throws IOException {
+    Workspace workspace = new Workspace(project.root, List.of());
+    SnapshotScope scope =
+        new SnapshotScope(workspace, project.home, List.of(), project.environment);
+    return new UndoHistory(scope, store(project), turn -> true);
+  }
+
+  /** The user runs a command of their own in the middle of one of the agent's. */
+  Receipt turnWithUserDuring(String agents, String users) {
+    Path signal = project.root.resolve("signal");
+    CompletableFuture<Void> user =
+        CompletableFuture.runAsync(
+            () ->
+                assertThatCode(
+                        () -> {
+                          Project.await("the command", () -> Files.exists(signal));
+                          project.sh(users + "; rm signal");
+                        })
+                    .doesNotThrowAnyException(),
+            work -> new Thread(work).start());
+    Receipt receipt =
+        turn("Work", run(agents + "; touch signal; while [ -e signal ]; do sleep 0.02; done"));
+    user.join();
+    return receipt;
+  }
+
+  /** A command as a front end with a user runs it. */
+  SlashCommand.Reply interactive(String name) {
+    SlashCommand command =
+        agent.controls().commands().stream()
+            .filter(one -> one.name().equals(name))
+            .findFirst()
+            .orElseThrow();
+    return agent.controls().run(command.interactive(), "");
   }
 
   /** The user runs a command of their own while the model thinks of its next step. */

@@ -4,6 +4,7 @@ import static dev.lungo.history.undo.UndoFixture.read;
 import static dev.lungo.history.undo.UndoFixture.run;
 import static dev.lungo.history.undo.UndoFixture.write;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.lungo.testing.Lungo;
 import dev.lungo.testing.Project;
@@ -16,6 +17,8 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class UndoIT {
@@ -66,6 +69,35 @@ class UndoIT {
     assertThat(project.root.toFile().list())
         .containsExactlyInAnyOrder("a.txt", "b.txt", "mine.txt");
     assertThat(project.read("a.txt")).isEqualTo("a\n");
+  }
+
+  @Test
+  void takesPathsAndRecoversWhatItReplaced() throws Exception {
+    task(List.of(), run("echo 1 > a.txt; echo 2 > b.txt"));
+    assertThat(lungo("undo", "b.txt").out()).contains("restored b.txt").doesNotContain("a.txt");
+    assertThat(lungo("undo", "--replaced").out()).startsWith("1. b.txt");
+    assertThat(lungo("undo", "--recover", "7").status()).isEqualTo(1);
+    assertThat(lungo("undo", "--recover", "1").status()).isZero();
+    assertThat(project.read("a.txt") + project.read("b.txt")).isEqualTo("1\n2\n");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void neverFillsTheDiskAndUndoesOnAFullOne() throws Exception {
+    String work =
+        "rm keep.txt; for n in 1 2 3 4 5 6; do head -c 2000000 /dev/urandom > $n.bin; done";
+    String script =
+        "mount -t tmpfs -o size=20m x disk && mkdir disk/w && cd disk/w && echo keep > keep.txt"
+            + " && export XDG_DATA_HOME=$PWD/../data && \"$@\" && head -c 1000000 /dev/zero > ../room"
+            + " && { cat /dev/zero > ../filler; \"$1\" undo && cat keep.txt; }";
+    Files.createDirectory(project.root.resolve("disk"));
+    try (ScriptedServer server = new ScriptedServer(run(work))) {
+      ProcessBuilder task = Lungo.task(project, server, "--mode", "bypass");
+      task.command().addAll(0, List.of("unshare", "-Urm", "sh", "-c", script, "sh"));
+      assumeTrue(project.sh("unshare -Urm echo yes || true").contains("yes"));
+      Lungo.Run run = Lungo.run(task);
+      assertThat(run.out()).as(run.err()).contains("restored keep.txt").endsWith("keep\n");
+    }
   }
 
   @Test

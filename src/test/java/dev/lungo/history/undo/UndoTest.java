@@ -119,36 +119,6 @@ class UndoTest {
   }
 
   @Test
-  void namesWhatItCouldNotCover() throws Exception {
-    project.write(".gitignore", "cache/\n*.db\n");
-    project.write("cache/x", "x");
-    project.write("big.db", new byte[2 << 20]);
-    Receipt receipt = session.turn("Clean", run("rm -r cache big.db; touch new"));
-    assertThat(receipt.warnings()).singleElement().asString().contains("big.db, cache");
-    assertThat(session.text("undo"))
-        .contains("deleted  new")
-        .containsPattern("Not covered.*big.db, cache");
-  }
-
-  @Test
-  void aTurnThatOnlyBuildsIsNoStepToUndo() throws Exception {
-    project.write(".gitignore", "target/\n");
-    session.turn("Write", write("a.txt", "a"));
-    assertThat(session.turn("Build", run("mkdir target; touch target/a.class")).warnings())
-        .isEmpty();
-    assertThat(session.text("undo")).contains("Write");
-  }
-
-  @Test
-  void neverDeletesWhatACommandOnlyBroughtIntoView() throws Exception {
-    project.sh(
-        "printf 'data/\\nmore/\\n' > .gitignore; mkdir data more; echo 1 > data/a; echo 2 > more/b; touch -t 202001010000 more/b");
-    session.turn("Expose", run(": > .gitignore; mv more/b b"), run("touch data/c"));
-    assertThat(session.text("undo")).contains("may be yours: b");
-    assertThat(project.read("data/a") + project.read("b")).isEqualTo("1\n2\n");
-  }
-
-  @Test
   void neverWritesThroughALinkThatReplacedAFolder() throws Exception {
     Path elsewhere = Files.createDirectory(project.root.resolveSibling("elsewhere"));
     project.write("dir/a.txt", "a");

@@ -238,7 +238,6 @@ class CommandJudgeTest {
     judge.project.commitAll();
     judge.project.write("a.txt", "changed\n");
     judge.project.write("new.txt", "");
-    judge.project.write("src/weights.bin", new byte[2 << 20]);
     judge.with(ALLOW, "Bash", "Bash(git *)", "Bash(rm -rf *)").network = true;
     judge.expect(
         "dangerous",
@@ -253,35 +252,21 @@ class CommandJudgeTest {
         git push origin +main
         git push --force-with-lease
         rm -r .
-        rm -rf *
-        rm data/db.sqlite
-        cd data; rm -f *
-        cd nowhere; rm -rf d*
-        rm -rf "$DIR"
-        ls | xargs rm -rf
-        for f in data/*; do rm "$f"; done
-        mv data /tmp/
-        find . -name '*.sqlite' -delete
-        find . \\( -name '*.bak' -o -name '*.sqlite' \\) -delete
-        find . -not -name '*.bak' -delete
-        find . ! \\( -name '*.bak' -o -name '*.rej' \\) -delete
-        find . -name data -exec rm -rf {} \\;
         rm -rf ~/notes.txt
         npm publish
         """);
     assertThat(judge.reasons("git reset --hard")).contains("uncommitted changes (a.txt)");
     assertThat(judge.reasons("git clean -fdx")).contains("ignored files (new.txt)");
-    assertThat(judge.reasons("rm -rf data")).contains("delete data/ (an ignored folder)");
-    assertThat(judge.reasons("rm -rf src")).contains("src/weights.bin (too large");
     assertThat(judge.reasons("rm -rf .git")).contains(".git (git's history)");
   }
 
   @Test
   void removingALinkIsNoLossButGoingThroughItIs() throws Exception {
-    Files.createSymbolicLink(
-        judge.project.root.resolve("door"), judge.project.root.resolve("data"));
-    judge.expect("go", "rm -rf door");
-    judge.expect("dangerous", "rm -rf door/\nrm -rf door/*");
+    Path added = Files.createDirectory(judge.project.home.resolve("papers"));
+    Files.writeString(added.resolve("draft"), "");
+    Files.createSymbolicLink(judge.project.root.resolve("way"), added);
+    judge.expect("go", "rm -rf way");
+    judge.expect("dangerous", "rm -rf way/\nrm -rf way/*");
   }
 
   @ParameterizedTest
@@ -391,36 +376,20 @@ class CommandJudgeTest {
   }
 
   @Test
-  void overwritingOrMovingWhatUndoDoesNotHoldAsks() throws Exception {
+  void whatIsInTheWorkspaceIsLeftToUndo() throws Exception {
     judge.project.write("dev.bin", new byte[2 << 20]);
-    judge.project.write("src/db.sqlite", "other\n");
-    judge.expect(
-        "dangerous",
-        """
-        echo > dev.bin
-        > dev.bin
-        (ls; ls) > data/db.sqlite
-        ls >> dev.bin; ls >dev.bin
-        cp a.txt dev.bin
-        cp src/db.sqlite data
-        cp -r src/. data
-        mv a.txt data/db.sqlite
-        ls | tee dev.bin
-        mv data/db.sqlite data/other
-        mv data data.old && mkdir data && rm -rf data.old
-        """);
     judge.expect(
         "go",
         """
-        ls > a.txt; ls > data/new.log; cp a.txt src/main.py
-        ls >> data/db.sqlite; ls | tee -a dev.bin
-        cp -n a.txt dev.bin; cp -r private data; cp dev.bin copy.bin
-        for f in *.txt; do mv "$f" "$f.md"; done
+        echo > dev.bin
+        rm -rf data
+        rm -rf "$DIR"
+        mv data /tmp/
+        find . -name '*.sqlite' -delete
         """);
-    assertThat(judge.reasons("echo > dev.bin")).startsWith("dev.bin (too large for undo) would be");
-    judge.project.sh("mv data data.old");
-    assertThat(judge.reasons("rm -rf data.old")).contains("moved from where undo has no copy");
-    judge.with(ALLOW, "Edit(./dev.bin)").expect("go", "echo > dev.bin");
+    judge.with(ALLOW, "Bash").sandboxed = false;
+    judge.expect("go", "rm -rf data");
+    judge.expect("dangerous", "rm -rf \"$DIR\"\nls | xargs rm -rf");
   }
 
   @Test

@@ -36,16 +36,18 @@ class SafetyIT {
 
   @Test
   void aTaskRefusesALossAndNamesTheFlagThatAllowsIt() throws Exception {
-    project.write(".gitignore", "data/\n");
-    Path database = project.write("data/db", "rows");
-    ScriptedModel.Step remove = call("run_command", "command", "ls && rm -rf data");
+    project.write("a.txt", "a");
+    project.commitAll();
+    project.sh("git branch old");
+    ScriptedModel.Step remove =
+        call("run_command", "command", "ls && git branch -D old", "outside", true);
 
-    assertThat(play(remove, "--allow", "Bash").err())
-        .contains("data/ (an ignored folder)", "--allow 'Bash(rm -rf data)'");
-    assertThat(database).exists();
+    assertThat(play(remove, "--allow", "Bash(git *)").err())
+        .contains("only that branch holds", "--allow 'Bash(git branch -D old)'");
+    assertThat(project.sh("git branch")).contains("old");
 
-    play(remove, "--allow", "Bash(rm -rf data)");
-    assertThat(database).doesNotExist();
+    play(remove, "--allow", "Bash(git branch -D old)");
+    assertThat(project.sh("git branch")).doesNotContain("old");
   }
 
   @Test
