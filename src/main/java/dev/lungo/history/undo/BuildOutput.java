@@ -42,8 +42,8 @@ final class BuildOutput {
   }
 
   /**
-   * A guess from its name that a file is a compiler's output or a log. It decides only whether an
-   * ignored file is worth mentioning, never whether it is saved.
+   * A guess from its name that a file is a compiler's output or a log. It decides only whether a
+   * file is worth a mention or a question, never whether it is saved.
    */
   static boolean looksLikeByProduct(Path file) {
     String name = String.valueOf(file.getFileName());

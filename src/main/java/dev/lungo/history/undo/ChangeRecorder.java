@@ -330,7 +330,7 @@ final class ChangeRecorder {
           && change.by() == PathChange.By.COMMAND) {
         turn.unsavedResults.put(path, change.after());
       }
-      if (!watched.isInIgnoredFolder(path) && !FileGroup.isInGitFolder(path)) {
+      if (!watched.isInIgnoredFolder(path) && !isNoise(path, watched)) {
         Instant when = window != null ? window.lastStart() : timeOf(path);
         turn.lastChange = when.isAfter(turn.lastChange) ? when : turn.lastChange;
       }
@@ -351,6 +351,7 @@ final class ChangeRecorder {
 
   private synchronized boolean isNoise(Path path, Snapshot watched) {
     return FileGroup.isInGitFolder(path)
+        || watched.isInCache(path)
         || (BuildOutput.looksLikeByProduct(path) && watched.isInIgnoredFolder(path));
   }
 

@@ -211,12 +211,14 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
       if (!gaps.isEmpty() && effect instanceof Effect.Run) {
         boolean accepted = policy.acceptsRisk(invocation);
         if (accepted || !sandboxed || !uncovered.canBeMounted() || uncovered.wasBlocked(line)) {
-          confirm(invocation, leftOut(gaps));
-          uncovered.agree(line);
-          sandboxed = false; // It can now move files in from where undo does not look.
-          if (!accepted) {
+          if (accepted) {
+            warnOnce(leftOut(gaps));
+          } else {
+            policy.confirm(invocation, leftOut(gaps));
             recorder.gaps(snapshot); // What changed while the user thought about it is theirs.
           }
+          uncovered.agree(line);
+          sandboxed = false; // It can now move files in from where undo does not look.
         }
       }
       recorder.beforeCommand(sandboxed);
@@ -262,9 +264,13 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
   }
 
   private String leftOut(List<Path> gaps) {
-    return "undo does not cover what commands do in a home directory or past its limits (here: "
-        + scope.name(gaps)
-        + "); start in a project's folder, or raise undo.maxFiles and undo.maxMegabytes";
+    return gaps.stream().anyMatch(scope.home()::startsWith)
+        ? "undo does not cover what commands do in a home directory (here: "
+            + scope.name(gaps)
+            + "); start in a project's folder"
+        : "undo has no copy of what is unreadable or past its limits ("
+            + scope.name(gaps)
+            + "); see undo.maxFiles and undo.maxMegabytes";
   }
 
   private static String cannotSave(IOException failure) {

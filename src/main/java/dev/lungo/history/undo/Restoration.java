@@ -71,7 +71,9 @@ final class Restoration implements Closeable {
   Optional<UndoReport> obstacle() throws IOException {
     if (!request.despiteGit() && !head.objections.isEmpty()) {
       return Optional.of(messages.gitMoved(head));
-    } else if (request.onConflict() == UndoRequest.OnConflict.STOP && !plan.conflicts.isEmpty()) {
+    } else if (request.onConflict() == UndoRequest.OnConflict.STOP
+        && !plan.conflicts.keySet().stream().allMatch(BuildOutput::looksLikeByProduct)) {
+      // A log that a server has gone on writing is simply left alone.
       return Optional.of(messages.conflict(plan, blobs));
     }
     return Optional.empty();

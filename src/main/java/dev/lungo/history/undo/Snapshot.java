@@ -38,14 +38,12 @@ final class Snapshot {
   /** Below this many paths, a second thread costs more than it saves. */
   private static final int PARALLEL_FROM = 2000;
 
-  private static final long UNSETTLED = 0;
-
   private final SnapshotScope scope;
   private final UndoLimits limits;
   private final BlobStore blobs;
   private final SnapshotManifest manifest;
   private final IgnoreLookup git;
-  private final Map<Path, Node> nodes = new LinkedHashMap<>();
+  private final Map<Path, WatchedPath> nodes = new LinkedHashMap<>();
   private final SortedSet<Path> gaps = new TreeSet<>();
   private final Set<Path> skipped = new HashSet<>();
   private Map<Path, SnapshotManifest.Seen> hints = Map.of();
@@ -54,36 +52,6 @@ final class Snapshot {
   private long bytes;
   private long sourceBytes;
   private int sourcePaths;
-
-  private static final class Node {
-    final Path path;
-
-    /** Whether git ignores it, or it is part of a {@code .git}. It is decided when first seen. */
-    final boolean ignored;
-
-    long stamp = UNSETTLED;
-    long size;
-    PathState state = PathState.ABSENT;
-    List<Node> children = List.of();
-
-    /** Whether git tracks it, or something in it, although a rule ignores it. */
-    boolean tracked;
-
-    /** Whether this is a folder with more in it than the limit allows, or an unreadable one. */
-    boolean unwatched;
-
-    /** Whether this is build output, which counts as absent. */
-    boolean rebuildable;
-
-    Node(Path path, boolean ignored) {
-      this.path = path;
-      this.ignored = ignored;
-    }
-
-    boolean isSource() {
-      return !ignored || tracked;
-    }
-  }
 
   Snapshot(SnapshotScope scope, UndoLimits limits, BlobStore blobs, SnapshotManifest manifest) {
     this.scope = scope;
@@ -109,7 +77,7 @@ final class Snapshot {
       if (home.startsWith(root)) {
         gaps.add(root);
       } else {
-        nodes.put(root, new Node(root, false));
+        nodes.put(root, new WatchedPath(root, false));
         sourcePaths++;
       }
     }
@@ -121,7 +89,7 @@ final class Snapshot {
 
   /** Scans again, and returns what has changed. The caller flushes the manifest. */
   List<PathChange> refresh() throws IOException {
-    List<Node> candidates = new ArrayList<>(nodes.values());
+    List<WatchedPath> candidates = new ArrayList<>(nodes.values());
     if (candidates.size() < PARALLEL_FROM) {
       candidates.removeIf(node -> !mayHaveChanged(node));
     } else {
@@ -156,20 +124,34 @@ final class Snapshot {
 
   /** The state of a path at the last scan; empty if it is not watched. */
   Optional<PathState> stateOf(Path path) {
-    Node node = nodes.get(path);
+    WatchedPath node = nodes.get(path);
     return node == null ? Optional.empty() : Optional.of(node.state);
   }
 
   /** Whether the nearest watched folder above a path is ignored. */
   boolean isInIgnoredFolder(Path path) {
     for (Path above = path.getParent(); above != null; above = above.getParent()) {
-      Node node = nodes.get(above);
+      WatchedPath node = nodes.get(above);
       if (node != null) {
-        Node own = nodes.get(path);
+        WatchedPath own = nodes.get(path);
         return node.ignored && (own == null || !own.tracked);
       }
     }
     return false;
+  }
+
+  /** Whether a path exists directly in a folder that ignores itself, as many caches do. */
+  boolean isInCache(Path path) {
+    WatchedPath own = nodes.get(path);
+    WatchedPath rules = nodes.get(path.resolveSibling(".gitignore"));
+    WatchedPath folder = nodes.get(path.getParent());
+    return own != null
+        && rules != null
+        && folder != null
+        && !own.isSource()
+        && !rules.isSource()
+        && !folder.ignored
+        && !scope.workspace().roots().contains(folder.path);
   }
 
   Map<Path, PathState> states() {
@@ -178,9 +160,9 @@ final class Snapshot {
     return states;
   }
 
-  private static boolean mayHaveChanged(Node node) {
+  private static boolean mayHaveChanged(WatchedPath node) {
     try {
-      return node.stamp == UNSETTLED || FileStat.of(node.path).stamp() != node.stamp;
+      return node.stamp == WatchedPath.UNSETTLED || FileStat.of(node.path).stamp() != node.stamp;
     } catch (IOException hidden) {
       return false;
     }
@@ -190,25 +172,26 @@ final class Snapshot {
     return Files.exists(path) ? path.toRealPath() : path;
   }
 
-  private record BigFile(Node node, FileStat stat) {}
+  private record BigFile(WatchedPath node, FileStat stat) {}
 
   /** One pass over the paths that may have changed, breadth first and in the budget's order. */
   private final class Scan {
     private final Consumer<PathChange> changes;
-    private final Queue<Node> source = new ArrayDeque<>();
-    private final Queue<Node> others = new ArrayDeque<>();
+    private final Queue<WatchedPath> source = new ArrayDeque<>();
+    private final Queue<WatchedPath> others = new ArrayDeque<>();
     private final List<BigFile> big = new ArrayList<>();
 
     Scan(Consumer<PathChange> changes) {
       this.changes = changes;
     }
 
-    void run(List<Node> start, Cancellation cancellation) throws IOException, InterruptedException {
+    void run(List<WatchedPath> start, Cancellation cancellation)
+        throws IOException, InterruptedException {
       git.reset();
       start.forEach(this::enqueue);
       while (!source.isEmpty() || !others.isEmpty()) {
         cancellation.check();
-        Node node = source.isEmpty() ? others.remove() : source.remove();
+        WatchedPath node = source.isEmpty() ? others.remove() : source.remove();
         if (nodes.containsKey(node.path)) {
           visit(node);
         }
@@ -220,11 +203,11 @@ final class Snapshot {
       }
     }
 
-    private void enqueue(Node node) {
+    private void enqueue(WatchedPath node) {
       (node.isSource() ? source : others).add(node);
     }
 
-    private void visit(Node node) throws IOException {
+    private void visit(WatchedPath node) throws IOException {
       FileStat stat;
       try {
         stat = FileStat.of(node.path);
@@ -247,7 +230,7 @@ final class Snapshot {
       }
     }
 
-    private PathState file(Node node, FileStat stat) throws IOException {
+    private PathState file(WatchedPath node, FileStat stat) throws IOException {
       boolean first = node.isSource() && stat.size() <= Chunker.MOST_BYTES;
       if (!stat.isFile() && !stat.isLink()) {
         return PathState.ABSENT; // A pipe or a socket holds nothing to lose.
@@ -260,7 +243,7 @@ final class Snapshot {
           : PathState.save(node.path, stat, limits.bytes(), blobs);
     }
 
-    private PathState folder(Node node, FileStat stat) {
+    private PathState folder(WatchedPath node, FileStat stat) {
       if (node.rebuildable || node.unwatched) {
         return node.rebuildable ? PathState.ABSENT : PathState.unsaved(stat);
       }
@@ -277,8 +260,8 @@ final class Snapshot {
       }
       listed.removeIf(
           path -> skipped.contains(path) || Workspace.isDraft(String.valueOf(path.getFileName())));
-      List<Node> children = new ArrayList<>();
-      for (Node child : node.children) {
+      List<WatchedPath> children = new ArrayList<>();
+      for (WatchedPath child : node.children) {
         if (listed.remove(child.path)) {
           children.add(child);
         } else {
@@ -292,7 +275,7 @@ final class Snapshot {
         return PathState.unsaved(stat);
       }
       for (Path path : listed) {
-        Node child = child(node, path);
+        WatchedPath child = child(node, path);
         if (nodes.putIfAbsent(path, child) == null) {
           sourcePaths += child.isSource() ? 1 : 0;
           children.add(child);
@@ -302,7 +285,7 @@ final class Snapshot {
       return PathState.folder(stat.permissions());
     }
 
-    private boolean isRebuildable(Node node, Set<Path> listed) {
+    private boolean isRebuildable(WatchedPath node, Set<Path> listed) {
       List<String> names = new ArrayList<>();
       listed.forEach(path -> names.add(String.valueOf(path.getFileName())));
       return !scope.workspace().roots().contains(node.path)
@@ -311,7 +294,7 @@ final class Snapshot {
           && !git.tracks(node.path);
     }
 
-    private Node child(Node parent, Path path) {
+    private WatchedPath child(WatchedPath parent, Path path) {
       boolean ignored = parent.ignored || path.endsWith(".git");
       if (!ignored) {
         // Most rules say the same of a file and a folder, which saves finding out which it is.
@@ -320,12 +303,12 @@ final class Snapshot {
             asFolder
                 && (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS) || git.ignores(path, false));
       }
-      Node child = new Node(path, ignored);
+      WatchedPath child = new WatchedPath(path, ignored);
       child.tracked = ignored && parent.isSource() && git.tracks(path);
       return child;
     }
 
-    private void remove(Node node) {
+    private void remove(WatchedPath node) {
       node.children.forEach(this::remove);
       nodes.remove(node.path);
       sourcePaths -= node.isSource() ? 1 : 0;
@@ -333,14 +316,14 @@ final class Snapshot {
       set(node, FileStat.NOTHING, PathState.ABSENT);
     }
 
-    private void resize(Node node, long size) {
+    private void resize(WatchedPath node, long size) {
       bytes += size - node.size;
       sourceBytes += sourceShare(node, size) - sourceShare(node, node.size);
       node.size = size;
     }
 
-    private void set(Node node, FileStat stat, PathState state) {
-      long stamp = stat.exists() && stat.isSettled() ? stat.stamp() : UNSETTLED;
+    private void set(WatchedPath node, FileStat stat, PathState state) {
+      long stamp = stat.exists() && stat.isSettled() ? stat.stamp() : WatchedPath.UNSETTLED;
       boolean changed = !state.equals(node.state);
       if (changed) {
         changes.accept(new PathChange(node.path, node.state, state, PathChange.By.COMMAND));
@@ -359,7 +342,7 @@ final class Snapshot {
     }
   }
 
-  private static long sourceShare(Node node, long size) {
+  private static long sourceShare(WatchedPath node, long size) {
     return node.isSource() && size <= Chunker.MOST_BYTES ? size : 0;
   }
 

@@ -109,7 +109,8 @@ final class DenialHints {
     }
     String text = output.toLowerCase(Locale.ROOT);
     return mentions(text, READ_ONLY)
-        || mentions(text, List.of("readonly database", "read-only database", "ebusy"))
+        || mentions(
+            text, List.of("readonly database", "read-only database", "ebusy", "cross-device"))
         || (failed
             && readOnly.stream()
                 .anyMatch(path -> output.contains(String.valueOf(path.getFileName()))));

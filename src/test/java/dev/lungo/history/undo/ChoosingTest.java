@@ -105,6 +105,14 @@ class ChoosingTest {
   }
 
   @Test
+  void aLogThatGoesOnGrowingDoesNotStopTheUndo() throws Exception {
+    session.turn("Test", run("mkdir log; echo 1 > log/dev.log; rm essay.md"));
+    project.sh("echo 2 >> log/dev.log");
+    assertThat(session.text("undo")).contains("restored essay.md", "later edits: log/dev.log");
+    assertThat(project.read("log/dev.log")).isEqualTo("1\n2\n");
+  }
+
+  @Test
   void aFileMovedInFromOutsideIsNotDeleted() throws Exception {
     project.sh("echo only > ../old; touch -t 202001010000 ../old");
     session.turn("Fetch", outside("mv ../old ."));

@@ -72,6 +72,17 @@ class UndoIT {
   }
 
   @Test
+  void aTaskUndoesWithoutAQuestion() throws Exception {
+    task(List.of(), run("rm a.txt"));
+    try (ScriptedServer server = new ScriptedServer()) {
+      ProcessBuilder task = Lungo.task(project, server, "--continue");
+      task.command().set(task.command().indexOf("--task") + 1, "/undo");
+      Lungo.Run run = Lungo.run(task);
+      assertThat(run.out()).as(run.err()).contains("restored a.txt");
+    }
+  }
+
+  @Test
   void takesPathsAndRecoversWhatItReplaced() throws Exception {
     task(List.of(), run("echo 1 > a.txt; echo 2 > b.txt"));
     assertThat(lungo("undo", "b.txt").out()).contains("restored b.txt").doesNotContain("a.txt");

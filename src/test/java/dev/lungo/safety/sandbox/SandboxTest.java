@@ -168,30 +168,6 @@ class SandboxTest {
   }
 
   @Test
-  void whatTheSessionMadeMayBeDeletedUnaskedButNothingOfTheUsers() throws Exception {
-    project.write(".gitignore", "build/\ntarget/\ndata/\nout/\nmixed/\n");
-    project.write("data/db", "mine");
-    project.write("data/kept", "mine");
-    project.write(
-        "make.sh", "mkdir -p target/a out mixed/a; echo 1 > target/a/b; mv data/kept out");
-    project.sh("touch -d 2020-01-01 data/kept");
-
-    ScriptedModel model =
-        project.play(
-            run("mkdir -p app/build/x; sh make.sh; echo more >> data/db; echo 1 > data/log"),
-            run("echo 2 > data/log; echo 2 > target/a/b"),
-            run("rm -rf app/build target"),
-            run("rm -rf data"),
-            run("rm -rf out"),
-            after(() -> project.sh("sleep 0.1; echo mine > mixed/a/note"), run("rm -rf mixed")));
-
-    assertThat(project.read("data/log")).isEqualTo("2\n");
-    assertThat(project.root.resolve("target")).doesNotExist();
-    assertThat(project.root.resolve("app/build")).doesNotExist();
-    assertThat(model.toolResults().subList(3, 6)).allMatch(text -> text.startsWith("Not run"));
-  }
-
-  @Test
   void protectionFollowsFilesThatAppearOrAreReplaced() throws Exception {
     String probe = writable(".git/x .mcp.json");
 

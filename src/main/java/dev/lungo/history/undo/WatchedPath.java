@@ -1,0 +1,38 @@
+package dev.lungo.history.undo;
+
+import java.nio.file.Path;
+import java.util.List;
+
+/** What a {@link Snapshot} knows of one file, link or folder. */
+final class WatchedPath {
+  /** The stamp of a path that must be looked at again in the next scan. */
+  static final long UNSETTLED = 0;
+
+  final Path path;
+
+  /** Whether git ignores it, or it is part of a {@code .git}. It is decided when first seen. */
+  final boolean ignored;
+
+  long stamp = UNSETTLED;
+  long size;
+  PathState state = PathState.ABSENT;
+  List<WatchedPath> children = List.of();
+
+  /** Whether git tracks it, or something in it, although a rule ignores it. */
+  boolean tracked;
+
+  /** Whether this is a folder with more in it than the limit allows, or an unreadable one. */
+  boolean unwatched;
+
+  /** Whether this is build output, which counts as absent. */
+  boolean rebuildable;
+
+  WatchedPath(Path path, boolean ignored) {
+    this.path = path;
+    this.ignored = ignored;
+  }
+
+  boolean isSource() {
+    return !ignored || tracked;
+  }
+}
