@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The state of the workspace's files at the last scan, with their contents saved. Another scan
@@ -140,18 +141,18 @@ final class Snapshot {
     return false;
   }
 
-  /** Whether a path exists directly in a folder that ignores itself, as many caches do. */
+  /** Whether a path is, or exists directly in, a folder that ignores itself, as many caches do. */
   boolean isInCache(Path path) {
     WatchedPath own = nodes.get(path);
-    WatchedPath rules = nodes.get(path.resolveSibling(".gitignore"));
-    WatchedPath folder = nodes.get(path.getParent());
-    return own != null
-        && rules != null
-        && folder != null
-        && !own.isSource()
-        && !rules.isSource()
-        && !folder.ignored
-        && !scope.workspace().roots().contains(folder.path);
+    return own != null && ignoresItself(own.isSource() ? own : nodes.get(path.getParent()));
+  }
+
+  private boolean ignoresItself(@Nullable WatchedPath folder) {
+    if (folder == null || folder.ignored || scope.workspace().roots().contains(folder.path)) {
+      return false;
+    }
+    WatchedPath rules = nodes.get(folder.path.resolve(".gitignore"));
+    return rules != null && !rules.isSource();
   }
 
   Map<Path, PathState> states() {
@@ -247,7 +248,7 @@ final class Snapshot {
       if (node.rebuildable || node.unwatched) {
         return node.rebuildable ? PathState.ABSENT : PathState.unsaved(stat);
       }
-      SortedSet<Path> listed;
+      Set<Path> listed;
       try {
         listed = list(node.path);
       } catch (IOException unreadable) {
@@ -346,11 +347,11 @@ final class Snapshot {
     return node.isSource() && size <= Chunker.MOST_BYTES ? size : 0;
   }
 
-  private static SortedSet<Path> list(Path folder) throws IOException {
+  private static Set<Path> list(Path folder) throws IOException {
     if (!Files.isExecutable(folder)) {
       throw new AccessDeniedException(folder.toString());
     }
-    SortedSet<Path> listed = new TreeSet<>();
+    Set<Path> listed = new TreeSet<>();
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
       entries.forEach(listed::add);
     } catch (DirectoryIteratorException failure) {
