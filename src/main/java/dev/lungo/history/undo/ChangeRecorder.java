@@ -239,7 +239,7 @@ final class ChangeRecorder {
       turn.journal.file().toFile().delete();
     } else {
       try {
-        turn.journal.markEnded();
+        turn.journal.markEnded(HeadAndIndex.ofOtherRepositories(scope, turn.journal.changes(true)));
       } catch (IOException failure) {
         turn.failure = failure;
       }

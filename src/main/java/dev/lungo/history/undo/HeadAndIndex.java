@@ -6,8 +6,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Where the workspace's repository stands. It is read from git's files, since starting git would
@@ -50,6 +55,30 @@ record HeadAndIndex(String branch, String commit, long index) {
     } catch (IOException | InvalidPathException unreadable) {
       return Optional.empty();
     }
+  }
+
+  /**
+   * Where the other repositories stand in which files were changed, such as submodules. One whose
+   * {@code .git} is among the changes is left out, since undo takes that back too.
+   */
+  static Map<Path, HeadAndIndex> ofOtherRepositories(SnapshotScope scope, List<PathChange> changes)
+      throws IOException {
+    Set<Path> folders = new HashSet<>();
+    Set<Path> skipped = new HashSet<>(Set.of(GitRepository.rootOf(scope.workspace().root())));
+    for (PathChange change : changes) {
+      if (change.isOfFile() && !FileGroup.isBookkeeping(change.path())) {
+        Path folder = Objects.requireNonNull(FileGroup.of(change.path()).getParent());
+        (FileGroup.isInGitFolder(change.path()) ? skipped : folders).add(folder);
+      }
+    }
+    Map<Path, HeadAndIndex> found = new HashMap<>();
+    for (Path folder : folders) {
+      Path top = GitRepository.find(folder).orElse(null);
+      if (top != null && skipped.add(top)) {
+        read(scope.in(top)).ifPresent(git -> found.put(top, git));
+      }
+    }
+    return found;
   }
 
   /** Reads it again only if git has written its index, as a commit or a checkout does. */

@@ -1,7 +1,10 @@
 package dev.lungo.history.undo;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
@@ -70,6 +73,24 @@ final class HeadCheck {
     }
     if (from.index() != to.index() && objections.isEmpty()) {
       checkStaged(stagedByTurn, changed);
+    }
+  }
+
+  /**
+   * Checks the changes that lie in other repositories than the workspace's, each by its own HEAD.
+   */
+  void checkOthers(Map<Path, HeadAndIndex> then, List<PathChange> changes) throws IOException {
+    for (Map.Entry<Path, HeadAndIndex> other : then.entrySet()) {
+      Path top = other.getKey();
+      if (Files.exists(top.resolve(".git"))) {
+        HeadCheck inner = new HeadCheck(scope.in(top));
+        inner.check(
+            Optional.of(other.getValue()),
+            false,
+            changes.stream().filter(change -> change.path().startsWith(top)).toList());
+        inner.objections.forEach(text -> objections.add("In " + scope.name(top) + ": " + text));
+        inner.notes.forEach(text -> notes.add("In " + scope.name(top) + ": " + text));
+      }
     }
   }
 

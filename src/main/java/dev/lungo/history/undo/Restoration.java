@@ -49,6 +49,7 @@ final class Restoration implements Closeable {
     selection.changes.addAll(CrashRecovery.drafts(journal, blobs));
     List<PathChange> own = plan.revert(selection.changes);
     head.check(journal.gitAtStart(), journal.mayHaveStaged(), selection.changes);
+    head.checkOthers(journal.otherRepositories(), selection.changes);
     steps.addAll(own);
     uncertain.addAll(selection.uncertain);
     onlyCopies.addAll(selection.onlyCopies);
@@ -65,6 +66,7 @@ final class Restoration implements Closeable {
   void planRedo(TurnJournal journal) throws IOException {
     steps.addAll(plan.revert(journal.reversal()));
     head.check(journal.gitAtUndo(), false, journal.reversal());
+    head.checkOthers(journal.otherRepositories(), journal.reversal());
   }
 
   /** The report to give instead of going ahead, if the user must decide something first. */

@@ -41,6 +41,11 @@ record SnapshotScope(
     return GitRepository.commonFolder(GitRepository.rootOf(folder));
   }
 
+  /** The same scope, but with another repository in the place of the workspace. */
+  SnapshotScope in(Path repository) throws IOException {
+    return new SnapshotScope(new Workspace(repository, List.of()), home, lungoFolders, environment);
+  }
+
   /** What a git command that only reads prints, split at NUL bytes; empty if it fails. */
   Optional<List<String>> git(String... arguments) {
     Path top = GitRepository.rootOf(workspace.root());

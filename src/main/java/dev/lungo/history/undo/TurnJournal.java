@@ -10,8 +10,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** An append-only file that records what one turn did to files, and whether it has been undone. */
@@ -27,6 +29,7 @@ final class TurnJournal {
   private @Nullable Path workspace;
   private @Nullable HeadAndIndex gitAtStart;
   private @Nullable HeadAndIndex gitAtUndo;
+  private final Map<Path, HeadAndIndex> otherRepositories = new TreeMap<>();
   private boolean staged;
   private boolean ended;
   private int version = 1;
@@ -81,6 +84,7 @@ final class TurnJournal {
       case "workspace" -> workspace = RecordLines.path(fields[1]);
       case "version" -> version = Integer.parseInt(fields[1]);
       case "git" -> gitAtStart = git(fields);
+      case "other-git" -> otherRepositories.put(RecordLines.path(fields[4]), git(fields));
       case "staged" -> staged = true;
       case "change" -> {
         changes.add(change(fields));
@@ -133,6 +137,11 @@ final class TurnJournal {
   /** Where git stood before the turn's first change. */
   Optional<HeadAndIndex> gitAtStart() {
     return Optional.ofNullable(gitAtStart);
+  }
+
+  /** Where the other repositories in which the turn changed files stood at its end. */
+  Map<Path, HeadAndIndex> otherRepositories() {
+    return otherRepositories;
   }
 
   Optional<HeadAndIndex> gitAtUndo() {
@@ -228,7 +237,11 @@ final class TurnJournal {
     mark("staged");
   }
 
-  void markEnded() throws IOException {
+  void markEnded(Map<Path, HeadAndIndex> others) throws IOException {
+    RecordLines lines = new RecordLines();
+    others.forEach(
+        (top, git) -> lines.add("other-git", git.branch(), git.commit(), git.index(), top));
+    lines.appendTo(file);
     mark("ended");
   }
 

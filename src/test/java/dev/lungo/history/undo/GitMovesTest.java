@@ -71,6 +71,15 @@ class GitMovesTest {
   }
 
   @Test
+  void aNestedRepositoryIsCheckedByItsOwnHead() throws Exception {
+    project.sh("git clone -q . libs/inner");
+    session.turn("Copy", run("echo theirs > libs/inner/theirs.txt"));
+    project.sh("cd libs/inner; git checkout -qf other");
+    assertThat(session.text("undo")).contains("In libs/inner", "git switch main");
+    assertThat(project.root.resolve("libs/inner/theirs.txt")).exists();
+  }
+
+  @Test
   void goesOnOnceTheCommitIsTakenBackAndRedoChecksToo() throws Exception {
     session.turn("Edit", run("echo agent > a.txt"));
     project.sh("git commit -qam mine; git reset -q HEAD~");
