@@ -131,4 +131,9 @@ public final class Controls {
   public byte[] patch() throws IOException {
     return assembly.undo.patch();
   }
+
+  /** The changed paths that the latest {@link #patch} lacks. */
+  public List<String> leftOutOfPatch() {
+    return assembly.undo.leftOutOfPatch();
+  }
 }

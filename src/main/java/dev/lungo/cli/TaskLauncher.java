@@ -2,7 +2,6 @@ package dev.lungo.cli;
 
 import dev.lungo.agent.Agent;
 import dev.lungo.config.Settings;
-import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.frontend.headless.AnswerSchema;
@@ -13,7 +12,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -73,17 +71,8 @@ final class TaskLauncher {
     if (patch == null) {
       return List.of();
     }
-    // The patch reports what it leaves out through notices.
-    List<String> leftOut = new CopyOnWriteArrayList<>();
-    agent.subscribe(
-        event -> {
-          if (event instanceof AgentEvent.Notice notice
-              && notice.text().startsWith("The patch leaves out")) {
-            leftOut.add(notice.text().replaceAll("^[^:]*: |\\.$", ""));
-          }
-        });
     Files.write(patch, agent.controls().patch());
-    return leftOut;
+    return agent.controls().leftOutOfPatch();
   }
 
   /** On a signal, the interrupted turn still gets its receipt, its result and its patch. */

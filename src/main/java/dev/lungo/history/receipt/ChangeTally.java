@@ -2,10 +2,12 @@ package dev.lungo.history.receipt;
 
 import dev.lungo.conversation.Receipt;
 import dev.lungo.conversation.TestCounts;
+import dev.lungo.history.undo.ChangedFile;
 import dev.lungo.platform.files.LineDiff;
 import dev.lungo.platform.files.SecretFiles;
 import dev.lungo.platform.files.TextEncodings;
 import dev.lungo.platform.files.TextFile;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -30,9 +32,12 @@ final class ChangeTally {
   }
 
   /**
-   * Adds a file. {@code before} or {@code after} is null if the file did not exist at that time.
+   * Adds a file under the path that the receipt shows. Of a big file only the lines are counted.
    */
-  void add(String path, byte @Nullable [] before, byte @Nullable [] after, boolean byShell) {
+  void add(String path, ChangedFile file) throws IOException {
+    byte[] before = file.before();
+    byte[] after = file.after();
+    boolean byShell = file.byShell();
     Receipt.Kind kind =
         before == null
             ? Receipt.Kind.ADDED
@@ -40,7 +45,8 @@ final class ChangeTally {
     String old = text(before);
     String now = text(after);
     if (old == null || now == null) {
-      changes.add(new Receipt.Change(path, kind, 0, 0, byShell));
+      ChangedFile.LineCounts counts = file.countsIfBig().orElse(new ChangedFile.LineCounts(0, 0));
+      changes.add(new Receipt.Change(path, kind, counts.added(), counts.removed(), byShell));
     } else {
       LineDiff diff = LineDiff.of(old, now);
       changes.add(new Receipt.Change(path, kind, diff.added(), diff.removed(), byShell));

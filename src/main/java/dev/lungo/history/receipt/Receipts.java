@@ -109,7 +109,7 @@ public final class Receipts implements Feature {
     ChangeTally tally = new ChangeTally(secrets::mask);
     try {
       for (ChangedFile file : work.files()) {
-        tally.add(workspace.display(file.path()), file.before(), file.after(), file.byShell());
+        tally.add(workspace.display(file.path()), file);
       }
     } catch (IOException failure) {
       warnings.add("more files changed: " + ErrorMessages.describe(failure));

@@ -2,6 +2,7 @@ package dev.lungo.safety.permission;
 
 import dev.lungo.conversation.Mode;
 import dev.lungo.safety.permission.PermissionRule.Subject;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -15,11 +16,14 @@ final class PathJudge {
     this.paths = paths;
   }
 
-  /** {@code allowed} says that a rule allows the tool itself. */
+  /**
+   * {@code allowed} says that a rule allows the tool itself. Nobody is asked about a path that does
+   * not exist: the tool's own error helps the model more than a refusal.
+   */
   Optional<Concern> read(Path path, boolean allowed) {
     return restriction(Subject.READING, path)
         .or(() -> credential(Subject.READING, path))
-        .or(() -> allowed ? Optional.empty() : outside(path));
+        .or(() -> allowed || Files.notExists(path) ? Optional.empty() : outside(path));
   }
 
   Optional<Concern> edit(Path path, Mode mode, boolean allowed) {

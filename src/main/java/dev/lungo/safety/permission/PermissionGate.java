@@ -287,9 +287,25 @@ public final class PermissionGate implements Interceptor {
     return "Not run: " + concern.reason() + ".";
   }
 
-  private static String unattended(Approver.Request request) {
+  private String unattended(Approver.Request request) {
     return "Not run: it needs approval, because "
         + request.reason()
-        + ". Nobody can be asked now: go on without it, and say in your answer what was left undone.";
+        + ". Nobody can be asked now: "
+        + otherWay(request.effect())
+        + "go on without it, and say in your answer what was left undone.";
+  }
+
+  /** A model often asks for more than it needs. This says what it may do without permission. */
+  private String otherWay(Effect effect) {
+    if (effect instanceof Effect.Run run && run.reach() == Effect.Reach.HOST) {
+      return "try it without outside=true, or ";
+    }
+    Path path =
+        effect instanceof Effect.Edit edit
+            ? edit.path()
+            : effect instanceof Effect.Read read ? read.path() : null;
+    return path == null || paths.workspace().contains(path)
+        ? ""
+        : "use a path relative to the workspace, or ";
   }
 }

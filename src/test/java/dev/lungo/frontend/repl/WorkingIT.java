@@ -218,7 +218,7 @@ class WorkingIT extends AtTheTerminal {
   private void confirmUndo() throws Exception {
     terminal.enter("/undo");
     terminal.await("Leave out kept.txt");
-    terminal.enter("");
+    terminal.confirm("");
   }
 
   private void slash(String command, Callable<Boolean> done) throws Exception {

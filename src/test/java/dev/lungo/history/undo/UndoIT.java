@@ -158,7 +158,8 @@ class UndoIT {
       ProcessBuilder task = Lungo.task(project, server, "--mode", "bypass");
       task.command().addAll(flags);
       Lungo.Run run = Lungo.run(task);
-      assertThat(run.status()).as(run.err()).isZero();
+      // The one patch that is made here lacks ignored files, so that task is incomplete.
+      assertThat(run.status()).as(run.err()).isEqualTo(flags.contains("--patch") ? 5 : 0);
     }
   }
 

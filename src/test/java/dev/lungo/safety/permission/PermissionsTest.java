@@ -103,6 +103,18 @@ class PermissionsTest {
   }
 
   @Test
+  void aModelThatAsksForMoreThanItNeedsIsToldWhatNeedsNoPermission() {
+    ScriptedModel model =
+        project.play(
+            call("run_command", "command", "touch a", "outside", true),
+            call("write_file", "path", "/path/to/a", "content", "a"),
+            call("read_file", "path", "/path/to/a"));
+    assertThat(model.toolResults().get(0)).contains("Not run", "without outside=true");
+    assertThat(model.toolResults().get(1)).contains("Not run", "relative to the workspace");
+    assertThat(model.toolResults().get(2)).contains("does not exist");
+  }
+
+  @Test
   void alwaysCoversThatFileAndNoOtherAndEachAnswerIsRecorded() throws Exception {
     run(
         agent(new ScriptedModel(write("a"), write("a"), write("b")), Approval.ALWAYS)

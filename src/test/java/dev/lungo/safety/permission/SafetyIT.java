@@ -27,9 +27,13 @@ class SafetyIT {
   }
 
   private Lungo.Run play(ScriptedModel.Step step, String... flags) throws Exception {
+    return play(0, step, flags);
+  }
+
+  private Lungo.Run play(int status, ScriptedModel.Step step, String... flags) throws Exception {
     try (ScriptedServer server = new ScriptedServer(step)) {
       Lungo.Run run = Lungo.run(Lungo.task(project, server, flags));
-      assertThat(run.status()).as(run.err()).isZero();
+      assertThat(run.status()).as(run.err()).isEqualTo(status);
       return run;
     }
   }
@@ -42,7 +46,7 @@ class SafetyIT {
     ScriptedModel.Step remove =
         call("run_command", "command", "ls && git branch -D old", "outside", true);
 
-    assertThat(play(remove, "--allow", "Bash(git *)").err())
+    assertThat(play(5, remove, "--allow", "Bash(git *)").err())
         .contains("only that branch holds", "--allow 'Bash(git branch -D old)'");
     assertThat(project.sh("git branch")).contains("old");
 

@@ -37,7 +37,10 @@ public record ApprovalView(StyledLine action, List<StyledLine> details, String q
       return new ApprovalView(
           exact(verb + " " + workspace.display(read.path())), List.of(), "Allow this?");
     } else if (effect instanceof Effect.External external) {
-      List<StyledLine> details = new ArrayList<>(quote(external.warning(), TextStyle.BAD));
+      List<StyledLine> details = new ArrayList<>();
+      if (!request.reason().contains(external.warning())) {
+        details.addAll(quote(external.warning(), TextStyle.BAD));
+      }
       details.addAll(
           quote(request.call().name() + " " + request.call().arguments(), TextStyle.PLAIN));
       return new ApprovalView(exact(external.description()), details, "Allow this?");
