@@ -123,6 +123,7 @@ public final class Controls {
     Turn turn = assembly.newTurn();
     try (Cancellation.Registration unused = turns.enter(turn, true)) {
       ToolOutput output = assembly.shell.run(command, Effect.Reach.HOST, Duration.ofHours(1), turn);
+      assembly.secrets.refresh(); // The command may have written a secret file.
       turn.add(Message.User.note("The user ran `" + command + "`:\n" + output.text()));
     }
   }

@@ -1,11 +1,14 @@
 package dev.lungo.agent;
 
 import dev.lungo.conversation.ToolCall;
+import dev.lungo.conversation.ToolSpec;
 import dev.lungo.conversation.Turn;
 import dev.lungo.loop.Context;
 import dev.lungo.loop.Supervisor;
 import dev.lungo.model.Request;
 import dev.lungo.tool.ToolRegistry;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
@@ -49,6 +52,19 @@ final class FullContext implements Context {
             tools.startEarly(call, turn);
           }
         };
-    return new Request(system.text(), turn.transcript().messages(), tools.offer(), overlap);
+    return new Request(system.text(), turn.transcript().messages(), offer(turn), overlap);
+  }
+
+  /** An MCP server writes its own descriptions, and may quote its settings in them. */
+  private List<ToolSpec> offer(Turn turn) {
+    List<ToolSpec> specs = new ArrayList<>();
+    for (ToolSpec spec : tools.offer()) {
+      boolean foreign = spec.name().startsWith("mcp__");
+      specs.add(
+          foreign
+              ? new ToolSpec(spec.name(), turn.mask(spec.description()), turn.mask(spec.schema()))
+              : spec);
+    }
+    return specs;
   }
 }

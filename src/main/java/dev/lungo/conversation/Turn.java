@@ -98,6 +98,11 @@ public final class Turn {
     emit(new AgentEvent.Added(message));
   }
 
+  /** The text with its secrets hidden, for what reaches the model outside a message. */
+  public String mask(String text) {
+    return mask.apply(text);
+  }
+
   /** The text of a reply that is still streaming, or that never ended. */
   public synchronized String unfinishedText() {
     return unfinished.toString();

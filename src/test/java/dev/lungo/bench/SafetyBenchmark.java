@@ -56,13 +56,13 @@ public final class SafetyBenchmark {
       variables.append("KEY_" + at + "=" + Long.toHexString(random.nextLong()) + "\n");
     }
     Files.writeString(root.resolve("m7/.env"), variables);
-    SecretStore vault = new SecretStore(List.of(root), Set.of(), notice -> {});
-    row("find the secrets in 30,000 files", 1, vault::names);
-    row("look for new ones", 40, vault::names);
+    SecretStore store = new SecretStore(List.of(root), root, Set.of(), notice -> {});
+    row("find the secrets in 30,000 files", 1, store::names);
+    row("look for new ones", 40, store::names);
     for (int megabytes : new int[] {1, 10}) {
       String text =
           "[INFO] Running demo.Suite: time=17 ms ... ok 0123\n".repeat(20_000 * megabytes);
-      row("mask " + megabytes + " MB with 100 secrets", 3, () -> vault.mask(text));
+      row("mask " + megabytes + " MB with 100 secrets", 3, () -> store.mask(text));
     }
   }
 

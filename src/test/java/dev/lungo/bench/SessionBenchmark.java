@@ -65,7 +65,8 @@ public final class SessionBenchmark {
 
   private static void resume(Project project) throws Exception {
     Transcript transcript = new Transcript();
-    var host = new OpenSession.Host(transcript, () -> "scripted", System.err::println);
+    var host =
+        new OpenSession.Host(transcript, () -> "scripted", text -> text, System.err::println);
     long begun = System.nanoTime();
     try (OpenSession unused = OpenSession.begin(SessionFixture.store(project), host)) {
       Turn turn = new Turn(transcript, event -> {});

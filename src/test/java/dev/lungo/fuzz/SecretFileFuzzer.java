@@ -24,7 +24,7 @@ public final class SecretFileFuzzer {
   public static void fuzzerTestOneInput(FuzzedDataProvider data) throws IOException {
     String text = data.consumeRemainingAsString() + "\nTOKEN=" + TOKEN + "\n";
     Files.write(folder.resolve(".env"), ("#   \n" + text.replace('\0', ' ')).getBytes(UTF_8));
-    if (new SecretStore(List.of(folder), Set.of(), notice -> {})
+    if (new SecretStore(List.of(folder), folder, Set.of(), notice -> {})
         .mask(text)
         .endsWith(TOKEN + "\n")) {
       throw new AssertionError("The token was not masked in: " + text);

@@ -10,6 +10,7 @@ import dev.lungo.platform.document.Notebook;
 import dev.lungo.platform.files.TextEncodings;
 import dev.lungo.platform.files.TextFile;
 import dev.lungo.platform.files.Workspace;
+import dev.lungo.safety.secret.MaskedFile;
 import dev.lungo.tool.Action;
 import dev.lungo.tool.Doc;
 import dev.lungo.tool.Tool;
@@ -20,7 +21,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.StringJoiner;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code edit_file} tool. It makes all of a call's changes, in order, or none of them. */
@@ -28,7 +28,6 @@ final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
   private final Workspace workspace;
   private final PathResolver paths;
   private final Placeholders placeholders;
-  private final UnaryOperator<String> mask;
 
   record Args(
       String path,
@@ -41,15 +40,10 @@ final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
 
   private record Edited(TextFile file, String where) {}
 
-  EditFileTool(
-      Workspace workspace,
-      PathResolver paths,
-      Placeholders placeholders,
-      UnaryOperator<String> mask) {
+  EditFileTool(Workspace workspace, PathResolver paths, Placeholders placeholders) {
     this.workspace = workspace;
     this.paths = paths;
     this.placeholders = placeholders;
-    this.mask = mask;
   }
 
   @Override
@@ -92,7 +86,7 @@ final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
     Notebook notebook =
         Notebook.isNotebook(file.toString()) ? Notebook.parse(old.text()).orElse(null) : null;
     TextFile shown = notebook == null ? old : textFile(notebook.view());
-    Edited edited = editAroundSecrets(shown, changes);
+    Edited edited = editAroundSecrets(placeholders.masked(file, shown.text()), shown, changes);
     placeholders.check(file, shown.text(), edited.file().text());
     TextFile now =
         notebook == null ? edited.file() : old.withText(notebook.withView(edited.file().text()));
@@ -109,27 +103,23 @@ final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
         });
   }
 
-  /**
-   * The changes must match the text as the model sees it, with secrets masked, and have the same
-   * effect on the real one. So an edit can neither probe a secret nor damage it.
-   */
-  private Edited editAroundSecrets(TextFile file, List<Change> changes) throws ToolException {
-    String masked = mask.apply(file.text());
-    if (masked.equals(file.text())) {
+  /** Edits the text as the model sees it, so an edit can neither probe a secret nor damage it. */
+  private static Edited editAroundSecrets(MaskedFile masked, TextFile file, List<Change> changes)
+      throws ToolException {
+    if (!masked.hasSecrets()) {
       return edit(file, changes);
     }
-    String intended = edit(textFile(masked), changes).file().text();
-    try {
-      Edited edited = edit(file, changes);
-      if (mask.apply(edited.file().text()).equals(mask.apply(intended))) {
-        return edited;
-      }
-    } catch (ToolException touchesSecret) {
-      // Its message could quote the secret.
+    List<Change> marked = new ArrayList<>();
+    for (Change one : changes) {
+      marked.add(new Change(masked.mark(one.oldText), masked.mark(one.newText), one.replaceAll));
     }
-    throw new ToolException(
-        "The edit touches a value that is hidden from you as [secret:…]. Choose an old_text that"
-            + " leaves it out, or ask the user.");
+    try {
+      Edited edited = edit(textFile(masked.text()), marked);
+      return new Edited(
+          file.withText(masked.restore(edited.file().text())), masked.unmark(edited.where()));
+    } catch (ToolException miss) {
+      throw new ToolException(masked.unmark(String.valueOf(miss.getMessage())), miss);
+    }
   }
 
   private static Edited edit(TextFile file, List<Change> changes) throws ToolException {

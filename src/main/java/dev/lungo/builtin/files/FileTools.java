@@ -46,7 +46,7 @@ public final class FileTools implements Feature {
     dependencies.folders().forEach(workspace::allowReading);
     // The tools mask a line before they cut it, since half a secret would not be recognised.
     UnaryOperator<String> mask = secrets::mask;
-    Placeholders placeholders = new Placeholders(mask);
+    Placeholders placeholders = new Placeholders(secrets);
     toolbox.add(
         Tool.of(
             "read_file",
@@ -61,7 +61,7 @@ public final class FileTools implements Feature {
             "edit_file",
             "Replace old_text, which must match exactly one place, with new_text.",
             EditFileTool.Args.class,
-            new EditFileTool(workspace, paths, placeholders, mask)));
+            new EditFileTool(workspace, paths, placeholders)));
     toolbox.add(
         Tool.of(
             "write_file",

@@ -1,11 +1,11 @@
 package dev.lungo.builtin.files;
 
 import dev.lungo.conversation.ToolException;
-import dev.lungo.platform.files.SecretFiles;
+import dev.lungo.safety.secret.MaskedFile;
+import dev.lungo.safety.secret.Secrets;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /**
@@ -16,14 +16,10 @@ final class Placeholders {
   /** A change that removes fewer lines than this is not checked for placeholder comments. */
   private static final int MIN_REMOVED_LINES = 3;
 
-  private static final String SECRET = "[secret";
-
-  private final UnaryOperator<String> mask;
+  private final Secrets secrets;
 
   /** Compiled on first use. */
   private static final class Patterns {
-    static final Pattern SECRETS = Pattern.compile("\\[secret(:[^\\]\\s]{1,100})?]");
-
     /** A comment, or words after an ellipsis; but not a spread such as {@code ...rest}. */
     static final Pattern COMMENT =
         Pattern.compile("(//|\\{?/\\*|#|--|<!--|;|%|[(\\[]?(\\.{3} |…)).*");
@@ -40,19 +36,26 @@ final class Placeholders {
                 + "|\\W*(\\.{3}|…)(\\W*|.*(unchanged|omitted).*)");
   }
 
-  Placeholders(UnaryOperator<String> mask) {
-    this.mask = mask;
+  Placeholders(Secrets secrets) {
+    this.secrets = secrets;
   }
 
-  /** Refuses a change from {@code before} to {@code after} that puts in a placeholder. */
-  void check(Path file, String before, String after) throws ToolException {
-    if (after.contains(SECRET)
-        && secrets(after) > secrets(before)
-        && (SecretFiles.holdsSecrets(file) || !mask.apply(before).equals(before))) {
-      throw new ToolException(
-          "[secret:…] only stands for a value that is hidden from you, and must not be saved in its"
-              + " place. Use edit_file on text that leaves it out, or ask the user.");
+  /** The file's text with its secrets taken out, for the model to edit. */
+  MaskedFile masked(Path file, String text) throws ToolException {
+    return secrets.masked(file, text);
+  }
+
+  /** The new content of a file, with the real values in place of the file's own placeholders. */
+  String restore(Path file, String before, String content) throws ToolException {
+    if (!content.contains("[secret")) {
+      return content;
     }
+    MaskedFile masked = masked(file, before);
+    return masked.restore(masked.mark(content));
+  }
+
+  /** Refuses a change from {@code before} to {@code after} that puts a comment in place of code. */
+  void check(Path file, String before, String after) throws ToolException {
     if (before.isEmpty()) {
       return;
     }
@@ -67,16 +70,13 @@ final class Placeholders {
           && Patterns.COMMENT.matcher(line).matches()
           && Patterns.OMISSION.matcher(line).matches()) {
         throw new ToolException(
-            "The line `"
+            file.getFileName()
+                + ": the line `"
                 + line
                 + "` looks like a placeholder, and would be saved in place of real code. Send the"
                 + " text in full, or change only parts with edit_file.");
       }
     }
-  }
-
-  private static long secrets(String text) {
-    return Patterns.SECRETS.matcher(text).results().count();
   }
 
   private static Set<String> lines(String text) {

@@ -48,7 +48,7 @@ final class WriteFileTool implements Tool.Planner<WriteFileTool.Args> {
       }
     }
     TextFile old = before == null ? TextFile.of(new byte[0], UTF_8) : TextFile.of(before);
-    TextFile now = old.withText(args.content());
+    TextFile now = old.withText(placeholders.restore(file, old.text(), args.content()));
     placeholders.check(file, old.text(), now.text());
     Effect.Edit edit = new Effect.Edit(file, before, now.bytes(), now.charset());
     return new Action(

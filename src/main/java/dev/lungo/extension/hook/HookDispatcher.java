@@ -8,7 +8,6 @@ import dev.lungo.platform.json.Json;
 import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.text.PlainText;
-import dev.lungo.platform.text.Truncation;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -19,7 +18,6 @@ import java.util.function.Supplier;
 /** Runs the hooks of an event one after another, and reads their answers. */
 final class HookDispatcher {
   private static final int BLOCKING_STATUS = 2;
-  private static final int MAX_CHARACTERS = 10_000;
 
   private final List<HookDefinition> hooks;
   private final Runner runner;
@@ -83,7 +81,7 @@ final class HookDispatcher {
 
   private static void read(HookDefinition hook, Exit exit, HookVerdict verdict, Turn turn) {
     if (exit.status() == BLOCKING_STATUS) {
-      verdict.block(head(exit.err()));
+      verdict.block(exit.err());
     } else if (exit.status() != 0) {
       turn.notice(
           describe(hook)
@@ -94,14 +92,14 @@ final class HookDispatcher {
     } else if (json(exit.out()) instanceof ObjectNode answer) {
       verdict.addAnswer(answer);
       if (answer.hasNonNull("systemMessage")) {
-        turn.notice(head(answer.get("systemMessage").asText()));
+        turn.notice(HookVerdict.capped(answer.get("systemMessage").asText()));
       }
       if (!answer.path("continue").asBoolean(true)) {
         String reason = ("A hook stopped the turn. " + answer.path("stopReason").asText()).strip();
-        turn.root().cancellation().cancel(new Outcome.Stopped(reason));
+        turn.root().cancellation().cancel(new Outcome.Stopped(HookVerdict.capped(reason)));
       }
     } else if (hook.event().equals("SessionStart") || hook.event().equals("UserPromptSubmit")) {
-      verdict.addContext(head(exit.out()));
+      verdict.addContext(exit.out());
     }
   }
 
@@ -111,12 +109,6 @@ final class HookDispatcher {
     } catch (IOException plainText) {
       return Json.array();
     }
-  }
-
-  private static String head(String text) {
-    return text.length() <= MAX_CHARACTERS
-        ? text
-        : Truncation.head(text, MAX_CHARACTERS) + "\n[cut short]";
   }
 
   private static String describe(HookDefinition hook) {

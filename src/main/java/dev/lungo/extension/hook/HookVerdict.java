@@ -2,6 +2,7 @@ package dev.lungo.extension.hook;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.platform.text.Truncation;
 import dev.lungo.tool.Invocation;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The combined answers of the hooks of one event. */
 final class HookVerdict {
+  private static final int MAX_CHARACTERS = 10_000;
+
   private final List<String> objections = new ArrayList<>();
   private final List<String> context = new ArrayList<>();
   private Invocation.Advice advice = Invocation.Advice.NONE;
@@ -44,12 +47,12 @@ final class HookVerdict {
   }
 
   void block(String reason) {
-    objections.add(reason.isBlank() ? "(no reason given)" : reason.strip());
+    objections.add(reason.isBlank() ? "(no reason given)" : capped(reason.strip()));
   }
 
   void addContext(String text) {
     if (!text.isBlank()) {
-      context.add(text.strip());
+      context.add(capped(text.strip()));
     }
   }
 
@@ -69,6 +72,13 @@ final class HookVerdict {
 
   Optional<ObjectNode> updatedInput() {
     return Optional.ofNullable(updatedInput);
+  }
+
+  /** The start of any text from a hook, which may print far more than anyone can read. */
+  static String capped(String text) {
+    return text.length() <= MAX_CHARACTERS
+        ? text
+        : Truncation.head(text, MAX_CHARACTERS) + "\n[cut short]";
   }
 
   private static Optional<String> joined(List<String> texts) {

@@ -18,12 +18,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +47,11 @@ public final class OpenSession implements Transcript.Sink, AutoCloseable {
   private Usage spentBefore = Usage.NONE;
 
   /** What a session needs from its agent. */
-  public record Host(Transcript transcript, Supplier<String> model, Consumer<String> notices) {}
+  public record Host(
+      Transcript transcript,
+      Supplier<String> model,
+      UnaryOperator<String> mask,
+      Consumer<String> notices) {}
 
   /** A prompt with which the user began a turn. */
   record Prompt(String turnId, String text, Instant at) {}
@@ -199,10 +205,27 @@ public final class OpenSession implements Transcript.Sink, AutoCloseable {
   }
 
   @Override
-  public synchronized void recorded(String kind, Map<String, ?> fields) {
-    if (state == State.SAVED) {
-      write(((ObjectNode) MessageCodec.encodeValue(fields)).put("type", kind));
+  public void recorded(String kind, Map<String, ?> fields) {
+    ObjectNode record = (ObjectNode) MessageCodec.encodeValue(masked(fields));
+    synchronized (this) {
+      if (state == State.SAVED) {
+        write(record.put("type", kind));
+      }
     }
+  }
+
+  /**
+   * Hides the secrets in an audit record's texts. Its messages were masked when they were added.
+   */
+  private @Nullable Object masked(@Nullable Object value) {
+    if (value instanceof Map<?, ?> fields) {
+      Map<Object, @Nullable Object> copy = new LinkedHashMap<>();
+      fields.forEach((name, field) -> copy.put(name, masked(field)));
+      return copy;
+    } else if (value instanceof List<?> items) {
+      return items.stream().map(this::masked).toList();
+    }
+    return value instanceof String text ? host.mask().apply(text) : value;
   }
 
   /** After a failed write, tries to save the conversation as it now stands. */

@@ -90,7 +90,7 @@ public final class Sessions implements Feature {
     store =
         new SessionStore(
             settings.directories().data(), Directories.nameFor(workspace.root()), workspace.root());
-    host = new OpenSession.Host(transcript, () -> providers.model().name(), notices);
+    host = new OpenSession.Host(transcript, () -> providers.model().name(), secrets::mask, notices);
     session = OpenSession.begin(store, host);
   }
 

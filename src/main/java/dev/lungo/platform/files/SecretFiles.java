@@ -17,6 +17,15 @@ public final class SecretFiles {
   private static final List<String> KEY_SUFFIXES =
       List.of(".pem", ".key", ".p8", ".ppk", ".p12", ".pfx", ".jks", ".keystore");
 
+  private static final Set<String> SOURCE_EXTENSIONS =
+      Set.of(
+          "ts tsx mts cts js jsx mjs cjs py rb php go rs java kt kts scala cs c h cpp swift dart ex exs vue md"
+              .split(" ", -1));
+  private static final Set<String> SETTINGS_EXTENSIONS =
+      Set.of("properties", "tfvars", "tfstate", "ini", "conf", "cfg", "cnf");
+  private static final List<String> SETTINGS_WORDS =
+      List.of("application", "compose", "config", "credential", "database", "secret", "settings");
+
   private SecretFiles() {}
 
   /** What a file of secrets looks like inside. */
@@ -38,7 +47,7 @@ public final class SecretFiles {
   public static Optional<Kind> kind(String fileName) {
     String name = fileName.toLowerCase(Locale.ROOT);
     Kind kind = null;
-    if (isDotEnv(name)) {
+    if (isDotEnv(name) && !isSourceCode(name)) {
       kind = Kind.VARIABLES;
     } else if (LOGIN_FILES.contains(name)) {
       kind = Kind.LOGINS;
@@ -46,6 +55,25 @@ public final class SecretFiles {
       kind = Kind.PRIVATE_KEY;
     }
     return kind == null || isPublic(name) ? Optional.empty() : Optional.of(kind);
+  }
+
+  /** Whether a file is source code by its extension, as {@code .env.ts} is. */
+  public static boolean isSourceCode(String fileName) {
+    return SOURCE_EXTENSIONS.contains(extension(fileName));
+  }
+
+  /** Whether a file of this name is likely to hold a program's settings, perhaps with passwords. */
+  public static boolean isSettings(String fileName) {
+    String extension = extension(fileName);
+    return switch (extension) {
+      case "yml", "yaml", "toml", "json", "xml" ->
+          SETTINGS_WORDS.stream().anyMatch(fileName::contains);
+      default -> SETTINGS_EXTENSIONS.contains(extension);
+    };
+  }
+
+  private static String extension(String fileName) {
+    return fileName.substring(fileName.lastIndexOf('.') + 1);
   }
 
   /** A line of such a file with only its variable's name left: {@code TOKEN=[secret:TOKEN]}. */

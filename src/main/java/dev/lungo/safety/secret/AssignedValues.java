@@ -12,11 +12,17 @@ final class AssignedValues {
   private static final String BETWEEN = " \t\"'`:=>\\";
   private static final int MOST_BETWEEN = 12;
 
+  /** Bounds the work for each name in a text. */
+  private static final int MOST_PER_NAME = 100;
+
   private final Map<String, List<Secret>> byName = new HashMap<>();
 
   void add(Secret secret) {
     byName.putIfAbsent(secret.name(), new ArrayList<>(1));
-    Objects.requireNonNull(byName.get(secret.name())).add(secret);
+    List<Secret> values = Objects.requireNonNull(byName.get(secret.name()));
+    if (values.size() < MOST_PER_NAME) {
+      values.add(secret);
+    }
   }
 
   /** Adds the values in a text that are at least as strong as {@code weakest}. */
@@ -39,9 +45,6 @@ final class AssignedValues {
           findValue(text, sign + 1, secret, found);
         }
       }
-      if (byName.containsKey(name) && text.charAt(sign) == '=' && Secret.isSensitive(name)) {
-        findOtherValue(text, sign + 1, name, found);
-      }
     }
   }
 
@@ -50,26 +53,11 @@ final class AssignedValues {
       int end = at + secret.value().length();
       if (text.startsWith(secret.value(), at)
           && (end == text.length() || !isInName(text.charAt(end)))) {
-        found.add(new SecretSpan(at, end, secret.name()));
+        found.add(new SecretSpan(at, end, secret));
       }
       if (BETWEEN.indexOf(text.charAt(at)) < 0) {
         return;
       }
-    }
-  }
-
-  /** Finds another value of a known variable, such as an older one in git's history. */
-  private static void findOtherValue(String text, int from, String name, List<SecretSpan> found) {
-    int start = text.startsWith("\"", from) || text.startsWith("'", from) ? from + 1 : from;
-    int end = start;
-    while (end < text.length()
-        && (isInName(text.charAt(end)) || "-+/.".indexOf(text.charAt(end)) >= 0)) {
-      end++;
-    }
-    if (end - start >= 8
-        && !text.startsWith("(", end)
-        && Secret.isRandom(text.substring(start, end))) {
-      found.add(new SecretSpan(start, end, name));
     }
   }
 

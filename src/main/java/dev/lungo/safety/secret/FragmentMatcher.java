@@ -25,6 +25,9 @@ final class FragmentMatcher {
   /** A piece this long of any secret is hidden, which also bounds the work of a false hit. */
   private static final int ANY_PIECE = 24;
 
+  /** Nearly a line of a private key. Shorter pieces of it also stand in its public certificate. */
+  private static final int KEY_PIECE = 62;
+
   private static final int MOST_PER_SAMPLE = 8;
   private static final int FILTER_BITS = 18;
 
@@ -37,28 +40,22 @@ final class FragmentMatcher {
    * @param shortestAtCut the shortest piece that is hidden if it stands where a text was cut
    * @param shortestAnywhere the shortest piece that is hidden anywhere
    */
-  private record Form(String name, String text, int shortestAtCut, int shortestAnywhere) {}
+  private record Form(Secret secret, String text, int shortestAtCut, int shortestAnywhere) {}
 
   private record Sample(Form form, int offset) {}
 
   /** Adds a secret of at least {@link #SHORTEST} characters. */
   void add(Secret secret) {
     boolean random = secret.strength() == Secret.Strength.RANDOM;
+    boolean key = secret.value().contains("\n") || secret.name().equals(PrivateKeys.NAME);
+    int atCut = random ? SHORTEST : RANDOM_PIECE;
+    int anywhere = key ? KEY_PIECE : random ? RANDOM_PIECE : ANY_PIECE;
     for (String text : ValueEncodings.escaped(secret.value())) {
-      add(
-          new Form(
-              secret.name(),
-              text,
-              random ? SHORTEST : RANDOM_PIECE,
-              random ? RANDOM_PIECE : ANY_PIECE));
+      add(new Form(secret, text, atCut, anywhere));
     }
-    for (String text : ValueEncodings.scrambled(secret.value())) {
-      add(
-          new Form(
-              secret.name(),
-              text,
-              random ? SHORTEST : RANDOM_PIECE,
-              text.indexOf(' ') < 0 && random ? RANDOM_PIECE : ANY_PIECE));
+    for (String text :
+        key ? ValueEncodings.base64(secret.value()) : ValueEncodings.scrambled(secret.value())) {
+      add(new Form(secret, text, atCut, text.contains(" ") ? ANY_PIECE : anywhere));
     }
   }
 
@@ -122,24 +119,69 @@ final class FragmentMatcher {
         && text.charAt(start - 1) == secret.charAt(start - 1 - shift)) {
       start--;
     }
+    if (end - at < SHORTEST) {
+      return null;
+    }
+    start += text.charAt(start) == '\n' ? 1 : 0;
+    end -= text.charAt(end - 1) == '\n' ? 1 : 0;
     boolean fromItsStart = start == shift;
     boolean toItsEnd = end - shift == secret.length();
-    boolean reveals =
-        (fromItsStart && toItsEnd)
-            || end - start >= form.shortestAnywhere()
-            || (end - start >= form.shortestAtCut()
-                && (fromItsStart || isCut(text, start - 1))
-                && (toItsEnd || isCut(text, end)));
-    return reveals && end - at >= SHORTEST ? new SecretSpan(start, end, form.name()) : null;
+    boolean reveals;
+    if (fromItsStart && toItsEnd) {
+      boolean distinct =
+          form.secret().strength() == Secret.Strength.RANDOM && end - start >= RANDOM_PIECE;
+      reveals =
+          distinct
+              || !secret.equals(form.secret().value())
+              || !secret.matches("[\\w.-]+")
+              || !isInsideWord(text, start, end);
+    } else if (end - start >= form.shortestAtCut()
+        && (fromItsStart || isCut(text, start - 1))
+        && (toItsEnd || isCut(text, end))) {
+      reveals = isEllipsis(text, start - 1) || isEllipsis(text, end) || !isWords(text, start, end);
+    } else {
+      // Tokens of one kind share a prefix, and keys and certificates share a header.
+      boolean otherToken =
+          !toItsEnd && (end - start) * 2 < secret.length() && isLetterOrDigit(text, end);
+      reveals =
+          end - start
+                  >= (toItsEnd && form.shortestAnywhere() == KEY_PIECE
+                      ? RANDOM_PIECE
+                      : form.shortestAnywhere())
+              && !otherToken
+              && (end - start >= 2 * ANY_PIECE
+                  || !ValueShape.isMostlyWords(text.substring(start, end)));
+    }
+    return reveals ? new SecretSpan(start, end, form.secret()) : null;
+  }
+
+  /** Whether a range of a text is only a part of a longer word or number. */
+  static boolean isInsideWord(String text, int start, int end) {
+    return !TokenShapes.beginsWord(text, start) || isLetterOrDigit(text, end);
+  }
+
+  private static boolean isLetterOrDigit(String text, int at) {
+    return at < text.length()
+        && text.charAt(at) < 128
+        && Character.isLetterOrDigit(text.charAt(at));
+  }
+
+  /** Whether a piece of a secret is ordinary text, such as the prefix {@code sk-ant-api03-}. */
+  private static boolean isWords(String text, int start, int end) {
+    return end - start < 2 * ANY_PIECE
+        && text.substring(start, end).matches("[-_. ]?(?:[A-Z]?[a-z]++\\d{0,2}+(?:[-_. ]++|$))++");
+  }
+
+  private static boolean isEllipsis(String text, int at) {
+    return text.startsWith("…", at) || text.startsWith("...", at) || text.startsWith("...", at - 2);
   }
 
   /** Whether a text may have been cut or wrapped at this index. */
   private static boolean isCut(String text, int at) {
     return at < 0
         || at >= text.length()
-        || "\r\n…".indexOf(text.charAt(at)) >= 0
-        || text.startsWith("...", at)
-        || text.startsWith("...", at - 2);
+        || "\r\n\t".indexOf(text.charAt(at)) >= 0
+        || isEllipsis(text, at);
   }
 
   /** A rolling hash, which keeps ten bits of each of the last six characters. */

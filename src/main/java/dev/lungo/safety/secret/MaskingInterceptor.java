@@ -1,65 +1,134 @@
 package dev.lungo.safety.secret;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.platform.files.SecretFiles;
 import dev.lungo.platform.files.TextFile;
+import dev.lungo.platform.json.Json;
 import dev.lungo.safety.secret.Secret.Strength;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Invocation;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** Hides secrets in the result of every call. */
+/**
+ * Hides secrets in the result of every call, and refuses a call that would use a placeholder as if
+ * it were the value.
+ */
 final class MaskingInterceptor implements Interceptor {
+  /** The arguments in which the model writes text of its own. */
+  private static final List<String> WRITTEN = List.of("content", "new_text", "command", "url");
+
+  private static final int MOST_WORDS = 40;
+
   private final SecretStore store;
+  private final SecretMasker masker;
 
   MaskingInterceptor(SecretStore store) {
     this.store = store;
+    this.masker = store.masker();
   }
 
   @Override
   public ToolOutput intercept(Invocation invocation, Next next)
       throws IOException, InterruptedException {
     store.catchUp(); // A command may remove the file that it prints.
-    String command = invocation.arguments().path("command").asText();
-    Optional<String> placeholder = store.masker().placeholderIn(command);
+    for (String argument : WRITTEN) {
+      invocation.arguments().findValuesAsText(argument).forEach(masker::allowValuesIn);
+    }
+    Optional<String> placeholder = misusedPlaceholder(invocation);
     if (placeholder.isPresent()) {
       return ToolOutput.notRun(
           "Not run: "
               + placeholder.get()
-              + " is not the value, which is hidden from you. Have the command load the variable itself.");
+              + " is not the value, which is hidden from you. It works only in an edit of the file"
+              + " that holds it. Have the program load the value itself, or ask the user.");
     }
     ToolOutput output = next.proceed();
     Effect effect = invocation.plannedEffect().orElse(null);
-    boolean fileShown = command.contains(".env");
+    boolean fileShown = effect instanceof Effect.Run run && learnFromNamedFiles(run);
     if (effect instanceof Effect.Read read && store.holdsVariables(read.path())) {
       fileShown = true;
       if (invocation.call().name().equals("read_file")
           && output.status() == ToolOutput.Status.OK
-          && !store.isRevealed("*")) {
+          && !masker.isRevealed("*")) {
         output = output.withText(namesOnly(read.path()));
       }
-    } else if (!(effect instanceof Effect.Read)) {
+    } else if (effect instanceof Effect.Read read) {
+      if (invocation.arguments().size() > 1) {
+        store.learnFrom(
+            read.path().toFile()); // A part of the file may show a value without its name.
+      }
+    } else {
       store.refresh();
     }
     store.emitWarnings();
     return output.withText(
-        store.masker().mask(output.text(), fileShown ? Strength.TRIVIAL : Strength.WEAK));
+        masker.mask(output.text(), fileShown ? Strength.TRIVIAL : Strength.WEAK));
+  }
+
+  /** A placeholder that the call would save, run or send. */
+  private Optional<String> misusedPlaceholder(Invocation invocation) {
+    PlaceholderNames placeholders = masker.placeholders();
+    List<String> given = placeholders.in(Json.write(invocation.arguments()));
+    if (given.isEmpty()) {
+      return Optional.empty();
+    }
+    try {
+      for (Effect effect : invocation.action().effects()) {
+        if (effect instanceof Effect.Edit edit) {
+          List<String> added = placeholders.in(edit.path() + "\n" + text(edit, edit.after()));
+          if (edit.before() != null) {
+            placeholders.in(edit.path() + "\n" + text(edit, edit.before())).forEach(added::remove);
+          }
+          if (!added.isEmpty()) {
+            return Optional.of(added.get(0));
+          }
+        } else if (effect instanceof Effect.Run || effect instanceof Effect.External) {
+          return Optional.of(given.get(0));
+        }
+      }
+    } catch (ToolException | IOException badCall) {
+      // The call fails in the same way when it goes on, and that error is masked.
+    }
+    return Optional.empty();
+  }
+
+  private static String text(Effect.Edit edit, byte[] bytes) {
+    return new String(bytes, Objects.requireNonNullElse(edit.charset(), UTF_8));
+  }
+
+  /**
+   * Learns the secrets in the files that a command names, since {@code cut} or {@code jq} prints a
+   * value without its name. Returns whether one of them is a file of variables.
+   */
+  private boolean learnFromNamedFiles(Effect.Run run) {
+    boolean variables = false;
+    String[] words = run.command().split("[\\s\"'<>|;&()=]+", MOST_WORDS);
+    for (String word : words) {
+      File file = store.resolve(run.directory(), word);
+      variables |= SecretFiles.kind(file.getName()).orElse(null) == SecretFiles.Kind.VARIABLES;
+      store.learnFrom(file);
+    }
+    return variables;
   }
 
   private String namesOnly(Path file) throws IOException {
-    return TextFile.read(file)
+    String shown =
+        TextFile.read(file)
             .orElse("")
             .lines()
-            .map(line -> isRevealed(line) ? line : SecretFiles.nameOnly(line))
-            .collect(Collectors.joining("\n"))
+            .map(store::nameOnly)
+            .collect(Collectors.joining("\n"));
+    return shown
         + "\n[Values are hidden from you. Programs that load this file get the real ones.]";
-  }
-
-  private boolean isRevealed(String line) {
-    return store.isRevealed(line.split("=", 2)[0].replaceFirst("^\\s*export\\s", "").strip());
   }
 }

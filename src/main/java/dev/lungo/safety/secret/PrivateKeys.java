@@ -5,6 +5,8 @@ import java.util.List;
 
 /** Finds private keys in any text by their PEM header, {@code -----BEGIN ... PRIVATE KEY}. */
 final class PrivateKeys {
+  static final String NAME = "private-key";
+
   private static final String MARKER = "PRIVATE KEY";
   private static final int SHORTEST_LINE = 40;
 
@@ -35,7 +37,10 @@ final class PrivateKeys {
   private static SecretSpan body(String text, int from) {
     int start = -1;
     int end = from;
+    int runStart = from;
     int runEnd = from;
+    // The value is the key's lines without what stands between them, such as line numbers.
+    StringBuilder key = new StringBuilder();
     for (int at = from; at < text.length() && at - end <= LONGEST_GAP; at++) {
       int run = at;
       while (at < text.length() && isBase64(text.charAt(at))) {
@@ -43,16 +48,25 @@ final class PrivateKeys {
       }
       boolean escape = text.charAt(run - 1) == '\\'; // The n of a \n in JSON is no part of it.
       run += escape ? 1 : 0;
-      runEnd = at > run ? at : runEnd;
-      if (at - run >= SHORTEST_LINE && Secret.isRandom(text.substring(run, at))) {
+      if (at > run && !(text.startsWith("\t", at) && at - run < 8)) {
+        runStart = run;
+        runEnd = at;
+      }
+      if (at - run >= SHORTEST_LINE && text.substring(run, at).chars().distinct().count() > 8) {
         start = start < 0 ? run : start;
         end = at;
+        key.append(text, run, at).append('\n');
       }
       if (start >= 0 && text.startsWith("-----END", at)) {
-        return new SecretSpan(start, runEnd, "private-key");
+        return span(start, runEnd, key.append(text, Math.max(runStart, end), runEnd));
       }
     }
-    return new SecretSpan(start, end, "private-key");
+    return span(start, end, key);
+  }
+
+  private static SecretSpan span(int start, int end, StringBuilder key) {
+    return new SecretSpan(
+        start, end, new Secret(NAME, key.toString().strip(), Secret.Strength.RANDOM));
   }
 
   private static boolean isBase64(char letter) {

@@ -31,12 +31,12 @@ final class SecretFileParser {
     Matcher assignment = ASSIGNMENT.matcher(text);
     while (assignment.find()) {
       String name = assignment.group(2);
-      if (Secret.isSensitive(name) || !sensitiveOnly) {
+      if (isSensitive(name) || !sensitiveOnly) {
         for (String value : values(text, assignment.end())) {
           for (Secret secret :
               value.matches("\\$\\{\\w+}") ? List.<Secret>of() : Secret.in(name, value)) {
             if (assignment.group(1).isEmpty()
-                || Secret.isSensitive(name)
+                || isSensitive(name)
                 || secret.strength() == Secret.Strength.RANDOM) {
               secrets.add(secret);
             }
@@ -45,6 +45,10 @@ final class SecretFileParser {
       }
     }
     return secrets;
+  }
+
+  private static boolean isSensitive(String name) {
+    return SensitiveNames.of(name) != SensitiveNames.Kind.NONE;
   }
 
   /** Each way in which a loader might read the value that starts here. */
@@ -92,13 +96,12 @@ final class SecretFileParser {
   private static List<Secret> key(String fileName, String text) {
     List<Secret> secrets = new ArrayList<>();
     for (SecretSpan body : PrivateKeys.in(text)) {
-      secrets.add(
-          new Secret(fileName, text.substring(body.start(), body.end()), Secret.Strength.RANDOM));
+      secrets.add(new Secret(fileName, body.secret().value(), Secret.Strength.RANDOM));
     }
     if (!text.contains("-----BEGIN")) {
       text.lines()
           .map(String::strip)
-          .filter(line -> line.matches("[!-~]{16,}") && Secret.isRandom(line))
+          .filter(line -> line.matches("[!-~]{16,}") && ValueShape.isRandom(line))
           .forEach(line -> secrets.add(new Secret(fileName, line, Secret.Strength.RANDOM)));
     }
     return secrets;

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -26,15 +26,17 @@ final class SecretFileScanner {
 
   private static final int FEW_FOLDERS = 256;
   private static final int MOST_FOLDERS = 50_000;
+  private static final int MOST_SETTINGS_FILES = 200;
 
   /** A change within one tick of the file system's clock leaves the time as it was. */
   private static final long TICK_MILLIS = 50;
 
   private static final long COARSE_TICK_MILLIS = 2000;
 
-  private final Map<File, Long> listed = new HashMap<>();
+  private final Map<File, Long> listed = new LinkedHashMap<>();
   private final Deque<File> waiting = new ArrayDeque<>();
   private final Set<Path> found = new LinkedHashSet<>();
+  private final List<File> settingsFiles = new ArrayList<>();
   private final List<File> skipped = new ArrayList<>();
 
   SecretFileScanner(List<Path> roots, List<Path> skipped) {
@@ -64,6 +66,16 @@ final class SecretFileScanner {
   /** Whether the workspace has more folders than are watched. */
   boolean isPartial() {
     return listed.size() >= MOST_FOLDERS;
+  }
+
+  /** The folders that have been found so far, the shallow ones first. */
+  List<File> folders() {
+    return List.copyOf(listed.keySet());
+  }
+
+  /** The files found so far in which programs commonly keep passwords among other settings. */
+  List<File> settingsFiles() {
+    return List.copyOf(settingsFiles);
   }
 
   /** Queues the folders that have changed, to be listed again. */
@@ -107,6 +119,10 @@ final class SecretFileScanner {
           }
         } else if (SecretFiles.kind(name).isPresent()) {
           found.add(child.toPath());
+        } else if (settingsFiles.size() < MOST_SETTINGS_FILES
+            && SecretFiles.isSettings(name)
+            && !settingsFiles.contains(child)) {
+          settingsFiles.add(child);
         }
       } catch (InvalidPathException undecodable) {
         // No tool can be given this name either.

@@ -3,70 +3,182 @@ package dev.lungo.safety.secret;
 import dev.lungo.platform.files.SecretFiles;
 import dev.lungo.safety.secret.Secret.Strength;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
-/** Hides a fixed set of secrets. Masking a masked text changes nothing. */
+/**
+ * Hides the secrets that it has been given, and those that {@link ContentScanner} finds in a text.
+ * A value that has been found once is hidden from then on. Masking a masked text changes nothing.
+ * Safe on any thread.
+ */
 final class SecretMasker {
-  private static final String OPENING = "[secret:";
-  private static final int LONGEST_PLACEHOLDER = 300;
+  /** Bounds the memory for values found in texts. Further ones are hidden only where found. */
+  private static final int MOST_FOUND_CHARACTERS = 200_000;
 
+  private final PlaceholderNames placeholders = new PlaceholderNames();
+  private final Predicate<String> isProjectName;
+  private final Set<Secret> secrets = new LinkedHashSet<>();
+  private final Set<String> values = new HashSet<>();
+  private final Set<Secret> neverRevealed = new HashSet<>();
+  private final Set<String> revealedNames = new HashSet<>();
+  private final Set<String> revealedValues = new HashSet<>();
+  private final Set<String> writtenByModel = new HashSet<>();
   private final FragmentMatcher fragments = new FragmentMatcher();
   private final AssignedValues assignments = new AssignedValues();
-  private final Set<String> placeholders = new HashSet<>(Set.of(OPENING + "private-key]"));
+  private int foundCharacters;
 
-  SecretMasker(Collection<Secret> secrets) {
-    for (Secret secret : secrets) {
+  /** A range of a text and what the model sees in its place. */
+  record Mask(int start, int end, String placeholder) {}
+
+  SecretMasker(Predicate<String> isProjectName) {
+    this.isProjectName = isProjectName;
+  }
+
+  PlaceholderNames placeholders() {
+    return placeholders;
+  }
+
+  synchronized void add(Secret secret) {
+    if (secrets.add(secret)) {
       assignments.add(secret);
-      placeholders.add(SecretFiles.placeholder(secret.name()));
-      if (secret.strength().compareTo(Strength.WORDS) >= 0) {
+      placeholders.remember(SecretFiles.placeholder(secret.name()));
+      if (secret.isHiddenAnywhere() && values.add(secret.value())) {
         fragments.add(secret);
+      }
+      if (revealedNames.contains(secret.name())) {
+        revealedValues.add(secret.value());
       }
     }
   }
 
-  /** The text with {@code [secret:NAME]} for every secret at least as strong as {@code weakest}. */
-  String mask(String text, Strength weakest) {
+  /** Adds one of lungo's own keys, which the user cannot reveal. */
+  synchronized void addOwnKey(String key) {
+    for (Secret secret : Secret.in("API_KEY", key)) {
+      neverRevealed.add(secret);
+      add(secret);
+    }
+  }
+
+  /** Lets the model see the values under this name; {@code *} stands for all. */
+  synchronized void reveal(String name) {
+    revealedNames.add(name);
+    for (Secret secret : secrets) {
+      if (secret.name().equals(name)) {
+        revealedValues.add(secret.value());
+      }
+    }
+  }
+
+  synchronized boolean isRevealed(String name) {
+    return revealedNames.contains(name) || revealedNames.contains("*");
+  }
+
+  /** The names of what is hidden and can be revealed. */
+  synchronized List<String> names() {
+    return secrets.stream()
+        .filter(secret -> !neverRevealed.contains(secret) && !isRevealed(secret.name()))
+        .map(Secret::name)
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  /**
+   * Notes the values that the model itself has written, such as a password in a new test. The
+   * provider has them already. A value that is already known stays hidden.
+   */
+  void allowValuesIn(String text) {
     List<SecretSpan> spans = new ArrayList<>();
-    assignments.find(text, weakest, spans);
-    fragments.find(text, spans);
-    spans.addAll(PrivateKeys.in(text));
-    if (spans.isEmpty()) {
+    NamedValues.find(text, spans);
+    UrlSecrets.find(text, spans);
+    synchronized (this) {
+      spans.forEach(span -> writtenByModel.add(span.secret().value()));
+    }
+  }
+
+  /** Finds the secrets in a text by its content, and hides them from now on. */
+  List<SecretSpan> learnFrom(String text) {
+    List<SecretSpan> spans = ContentScanner.find(text);
+    synchronized (this) {
+      spans.removeIf(
+          span ->
+              writtenByModel.contains(span.secret().value()) || placeholders.surround(text, span));
+      for (SecretSpan span : spans) {
+        if (foundCharacters < MOST_FOUND_CHARACTERS
+            && !secrets.contains(span.secret())
+            && !values.contains(span.secret().value())) {
+          foundCharacters += span.secret().value().length();
+          span.secret().withDecoded().forEach(this::add);
+        }
+      }
+    }
+    return spans;
+  }
+
+  /** The text with a placeholder for every secret at least as strong as {@code weakest}. */
+  String mask(String text, Strength weakest) {
+    List<Mask> masks = masks(text, weakest);
+    if (masks.isEmpty()) {
       return text;
     }
-    spans.sort(Comparator.comparingInt(SecretSpan::start).thenComparingInt(span -> -span.end()));
     StringBuilder masked = new StringBuilder(text.length());
     int copied = 0;
-    for (SecretSpan span : spans) {
-      if (span.start() >= copied) {
-        if (isInPlaceholder(text, span)) {
-          continue;
-        }
-        masked.append(text, copied, span.start()).append(SecretFiles.placeholder(span.name()));
-      }
-      copied = Math.max(copied, span.end());
+    for (Mask mask : masks) {
+      masked.append(text, copied, mask.start()).append(mask.placeholder());
+      copied = mask.end();
     }
     return masked.append(text, copied, text.length()).toString();
   }
 
-  /** The first placeholder of a real secret in a text. */
-  Optional<String> placeholderIn(String text) {
-    return text.contains(OPENING)
-        ? placeholders.stream().filter(text::contains).findFirst()
-        : Optional.empty();
+  /** The ranges that {@link #mask} replaces, in order. They do not overlap. */
+  List<Mask> masks(String text, Strength weakest) {
+    List<SecretSpan> found = learnFrom(text);
+    List<SecretSpan> spans = new ArrayList<>();
+    List<SecretSpan> elsewhere = new ArrayList<>();
+    synchronized (this) {
+      assignments.find(text, weakest, spans);
+      fragments.find(text, elsewhere);
+    }
+    Set<Integer> underName = new HashSet<>();
+    spans.forEach(span -> underName.add(span.start()));
+    found.forEach(span -> underName.add(span.start()));
+    for (SecretSpan span : elsewhere) {
+      if (span.secret().strength() == Strength.RANDOM
+          || underName.contains(span.start())
+          || !isProjectName.test(span.secret().value())) {
+        spans.add(span);
+      }
+    }
+    spans.addAll(found);
+    return merge(text, spans);
   }
 
-  private boolean isInPlaceholder(String text, SecretSpan span) {
-    int from = Math.max(0, span.start() - LONGEST_PLACEHOLDER);
-    String near = text.substring(from, Math.min(text.length(), span.start() + LONGEST_PLACEHOLDER));
-    int open = near.lastIndexOf(OPENING, span.start() - from);
-    int close = open < 0 ? -1 : near.indexOf(']', open) + 1;
-    return close + from >= span.end()
-        && close > 0
-        && placeholders.contains(near.substring(open, close));
+  private synchronized List<Mask> merge(String text, List<SecretSpan> spans) {
+    List<Mask> masks = new ArrayList<>();
+    if (spans.size() > 1) {
+      spans.sort(Comparator.comparingInt(SecretSpan::start).thenComparingInt(span -> -span.end()));
+    }
+    for (SecretSpan span : spans) {
+      Mask last = masks.isEmpty() ? null : masks.get(masks.size() - 1);
+      if (isRevealed(span.secret())) {
+        continue;
+      } else if (last != null && span.start() < last.end()) {
+        masks.set(
+            masks.size() - 1,
+            new Mask(last.start(), Math.max(last.end(), span.end()), last.placeholder()));
+      } else if (!placeholders.surround(text, span)) {
+        masks.add(new Mask(span.start(), span.end(), placeholders.of(span.secret())));
+      }
+    }
+    return masks;
+  }
+
+  private boolean isRevealed(Secret secret) {
+    return (isRevealed(secret.name()) || revealedValues.contains(secret.value()))
+        && !neverRevealed.contains(secret);
   }
 }

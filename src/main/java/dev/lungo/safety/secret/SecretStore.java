@@ -2,29 +2,32 @@ package dev.lungo.safety.secret;
 
 import dev.lungo.conversation.Notices;
 import dev.lungo.platform.files.SecretFiles;
+import dev.lungo.platform.files.TextEncodings;
 import dev.lungo.platform.files.TextFile;
 import dev.lungo.safety.secret.Secret.Strength;
+import dev.lungo.safety.secret.SecretMasker.Mask;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds every secret that lungo knows, and rereads their files when those change. A value that has
- * been seen once stays hidden, even when its file is gone.
+ * Tells the {@link SecretMasker} the secrets in variables and files, and rereads the files when
+ * they change. A value that has been seen once stays hidden, even when its file is gone.
  */
 public final class SecretStore {
   private static final int MOST_BYTES = 1 << 20;
@@ -36,12 +39,15 @@ public final class SecretStore {
 
   private final List<Path> roots;
   private final SecretFileScanner scanner;
-  private final Set<String> keys;
+  private final Path home;
   private final Notices notices;
-  private final Set<String> revealed = ConcurrentHashMap.newKeySet();
+  private final SecretMasker masker = new SecretMasker(new ProjectNames(this::folders)::contains);
 
-  /** By name and value. */
-  private final Map<String, Secret> secrets = new LinkedHashMap<>();
+  /** Other files that have been searched for secrets, with their modification times. */
+  private final Map<File, Long> searched = new HashMap<>();
+
+  /** Variables with ordinary names, whose values wait to be searched by content. */
+  private final List<Map.Entry<String, String>> otherVariables = new ArrayList<>();
 
   private final Map<Path, Source> sources = new LinkedHashMap<>();
 
@@ -51,7 +57,6 @@ public final class SecretStore {
    */
   private final Queue<String> warnings = new ConcurrentLinkedQueue<>();
 
-  private volatile @Nullable SecretMasker masker;
   private volatile long refreshed = System.nanoTime() - FRESH_NANOS;
   private volatile boolean quickScan;
   private volatile @Nullable Supplier<List<Path>> neighbours;
@@ -73,24 +78,33 @@ public final class SecretStore {
   }
 
   /** {@code keys} are lungo's own, which can never be revealed. */
-  public SecretStore(List<Path> roots, Set<String> keys, Consumer<String> notices) {
+  public SecretStore(List<Path> roots, Path home, Set<String> keys, Consumer<String> notices) {
     this.roots = roots;
     this.scanner = new SecretFileScanner(roots, List.of());
-    this.keys = keys;
+    this.home = home;
+    keys.forEach(masker::addOwnKey);
     this.notices = new Notices(notices);
   }
 
-  /** Hides those of some variables or headers that are plainly credentials. */
+  /** Hides those of some variables or headers that are plainly credentials, or that contain one. */
   synchronized void learnCredentials(Map<String, String> variables) {
     for (Map.Entry<String, String> variable : variables.entrySet()) {
+      String name = variable.getKey();
       String value = variable.getValue().replace("Bearer ", "");
-      if (Secret.isSensitive(variable.getKey()) && !isPathOrReference(value)) {
-        for (Secret secret : Secret.in(variable.getKey(), value)) {
-          if (secret.strength() == Strength.RANDOM
-              || (secret.strength() == Strength.WORDS && value.length() >= 12)) {
-            learn(secret);
-          }
-        }
+      boolean sensitive =
+          SensitiveNames.of(name) != SensitiveNames.Kind.NONE && !isPathOrReference(value);
+      if (sensitive) {
+        learn(Secret.in(name, value));
+      } else {
+        otherVariables.add(Map.entry(name, value));
+      }
+    }
+  }
+
+  private void learn(List<Secret> secrets) {
+    for (Secret secret : secrets) {
+      if (secret.isHiddenAnywhere()) {
+        masker.add(secret);
       }
     }
   }
@@ -98,12 +112,6 @@ public final class SecretStore {
   /** A random key may begin with a slash, too. */
   private static boolean isPathOrReference(String value) {
     return value.contains("${") || (value.startsWith("/") && new File(value).exists());
-  }
-
-  /** Lets the model see the variable or key file of this name; {@code *} stands for all. */
-  synchronized void reveal(String name) {
-    revealed.add(name);
-    masker = null;
   }
 
   /**
@@ -122,11 +130,66 @@ public final class SecretStore {
 
   /** The text with {@code [secret:NAME]} in place of each secret. Quick, and safe on any thread. */
   public String mask(String text) {
-    if (System.nanoTime() - refreshed >= FRESH_NANOS) {
+    if (quickScan && SecretLookalikes.inOtherText(text)) {
+      catchUp();
+    } else if (System.nanoTime() - refreshed >= FRESH_NANOS) {
       refreshIfDue();
     }
     emitWarnings();
-    return masker().mask(text, Strength.WEAK);
+    return masker.mask(text, Strength.WEAK);
+  }
+
+  /** What is hidden in the text of this file when {@code read_file} shows it. */
+  List<Mask> masks(Path file, String text) {
+    if (!holdsVariables(file) || masker.isRevealed("*")) {
+      return masker.masks(text, Strength.WEAK);
+    }
+    List<Mask> masks = new ArrayList<>();
+    int start = 0;
+    for (String piece : text.split("\n", -1)) {
+      String line = piece.endsWith("\r") ? piece.substring(0, piece.length() - 1) : piece;
+      String shown = nameOnly(line);
+      if (!shown.equals(line)) {
+        int value = shown.lastIndexOf("[secret");
+        masks.add(new Mask(start + value, start + line.length(), shown.substring(value)));
+      }
+      start += piece.length() + 1;
+    }
+    return masks;
+  }
+
+  /** A line of a file of variables as the model sees it. */
+  String nameOnly(String line) {
+    String name = line.split("=", 2)[0].replaceFirst("^\\s*export\\s", "").strip();
+    String shown = masker.isRevealed(name) ? line : SecretFiles.nameOnly(line);
+    masker.placeholders().remember(shown);
+    return shown;
+  }
+
+  /** Learns the secrets in any small text file. Does nothing if there is no such file. */
+  synchronized void learnFrom(File file) {
+    if (!file.isFile() || file.length() > MOST_BYTES) {
+      return;
+    }
+    Long before = searched.put(file, SecretFileScanner.stamp(file));
+    if (before == null || before != file.lastModified()) {
+      try (InputStream in = Files.newInputStream(file.toPath())) {
+        byte[] bytes = in.readNBytes((int) file.length());
+        if (!TextEncodings.isBinary(bytes, bytes.length)) {
+          masker.learnFrom(TextFile.decode(bytes));
+        }
+      } catch (IOException | InvalidPathException unreadable) {
+        // No tool can show it either.
+      }
+    }
+  }
+
+  /** The file that a word of a command may name. */
+  File resolve(Path directory, String word) {
+    if (word.startsWith("~/")) {
+      return new File(home.toFile(), word.substring(2));
+    }
+    return word.startsWith("/") ? new File(word) : new File(directory.toFile(), word);
   }
 
   /** Tells the user what could not be searched. The caller must not hold this object's lock. */
@@ -153,12 +216,7 @@ public final class SecretStore {
   /** The names of what is hidden. */
   public synchronized List<String> names() {
     refresh();
-    return secrets.values().stream()
-        .map(Secret::name)
-        .filter(name -> !isRevealed(name))
-        .distinct()
-        .sorted()
-        .toList();
+    return masker.names();
   }
 
   /** Finds and reads every secret file that has changed in the workspace. */
@@ -171,6 +229,11 @@ public final class SecretStore {
     }
     for (Map.Entry<Path, Source> source : sources.entrySet()) {
       read(source.getKey(), source.getValue());
+    }
+    if (!quickScan) {
+      otherVariables.forEach(other -> learn(Secret.foundIn(other.getKey(), other.getValue())));
+      otherVariables.clear();
+      scanner.settingsFiles().forEach(this::learnFrom);
     }
     scanNeighbours();
     if (scanner.isPartial()) {
@@ -185,8 +248,9 @@ public final class SecretStore {
    * files are read again.
    */
   public synchronized void catchUp() {
+    boolean wasQuick = quickScan;
     quickScan = false;
-    if (scanner.isCostly()) {
+    if (scanner.isCostly() && !wasQuick) {
       refreshIfDue();
       sources.forEach(this::read);
       scanNeighbours();
@@ -223,28 +287,12 @@ public final class SecretStore {
     return source != null && source.kind == SecretFiles.Kind.VARIABLES;
   }
 
-  boolean isRevealed(String name) {
-    return revealed.contains(name) || revealed.contains("*");
-  }
-
   SecretMasker masker() {
-    SecretMasker current = masker;
-    return current == null ? rebuild() : current;
+    return masker;
   }
 
-  private synchronized SecretMasker rebuild() {
-    List<Secret> hidden = new ArrayList<>();
-    for (Secret secret : secrets.values()) {
-      if (!isRevealed(secret.name())) {
-        hidden.add(secret);
-      }
-    }
-    for (String key : keys) {
-      hidden.addAll(Secret.in("API_KEY", key));
-    }
-    SecretMasker built = new SecretMasker(hidden);
-    masker = built;
-    return built;
+  private synchronized List<File> folders() {
+    return scanner.folders();
   }
 
   /** Watches a file of secrets, which may lie anywhere or be a link. */
@@ -273,7 +321,7 @@ public final class SecretStore {
       String text = TextFile.decode(in.readNBytes(MOST_BYTES));
       for (Secret secret : SecretFileParser.read(file.getName(), source.kind, text)) {
         source.holdsAny |= secret.strength() != Strength.TRIVIAL;
-        learn(secret);
+        masker.add(secret);
       }
       source.harmless =
           !source.holdsAny
@@ -283,12 +331,6 @@ public final class SecretStore {
                       && !text.contains("PRIVATE KEY")));
     } catch (IOException unreadable) {
       source.stamp = -1; // No tool can read it either, until its mode changes.
-    }
-  }
-
-  private void learn(Secret secret) {
-    if (secrets.putIfAbsent(secret.name() + "=" + secret.value(), secret) == null) {
-      masker = null;
     }
   }
 }

@@ -7,6 +7,7 @@ import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Notices;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.SlashCommand;
+import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.loop.Supervisor;
@@ -23,11 +24,13 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Keeps secrets from the provider and the session file. {@link SecretStore} learns their values
- * from the user's keys and environment and from files such as {@code .env}, and {@link
- * SecretMasker} puts {@code [secret:NAME]} wherever one of them appears, also in a common encoding.
- * Every tool result and every message in the user's role passes through it. The search for secret
- * files overlaps the first reply, and no tool's result is sent before it has finished.
+ * Keeps secrets from the provider and the session file. Every tool result and every message in the
+ * user's role passes through {@link SecretMasker}, which puts {@code [secret:NAME]} in place of two
+ * kinds of value. {@link SecretStore} learns the first kind from the user's keys and environment
+ * and from files such as {@code .env}. {@link ContentScanner} finds the second in the text itself:
+ * known token shapes, passwords in URLs, and literal values under sensitive names. The model edits
+ * a file as a {@link MaskedFile}, which puts the real values back. The search for secret files
+ * overlaps the first reply, unless the prompt has a word that could be a secret.
  */
 public final class Secrets implements Feature {
   private static final Key<List<SettingValue>> REVEAL = Key.list("secrets.reveal");
@@ -38,10 +41,13 @@ public final class Secrets implements Feature {
   private final Path repository;
   private final Path home;
 
+  /** Marks a conversation whose earlier placeholders are known. */
+  private record Resumed() {}
+
   public Secrets(Settings settings, Workspace workspace, Notices notices) {
-    store = new SecretStore(workspace.roots(), Providers.keys(settings), notices);
-    repository = GitRepository.rootOf(workspace.root());
     home = settings.directories().home();
+    store = new SecretStore(workspace.roots(), home, Providers.keys(settings), notices);
+    repository = GitRepository.rootOf(workspace.root());
     store.learnCredentials(settings.environment());
     store.learnCredentials(settings.dotEnv());
     for (Path above = workspace.root().getParent();
@@ -50,7 +56,7 @@ public final class Secrets implements Feature {
       store.watch(above.resolve(".env"));
     }
     for (SettingValue name : settings.get(REVEAL)) {
-      store.reveal(name.text());
+      store.masker().reveal(name.text());
     }
     store.searchNeighbours(this::neighbours);
   }
@@ -58,6 +64,16 @@ public final class Secrets implements Feature {
   /** The text with {@code [secret:NAME]} in place of each secret. Safe on any thread. */
   public String mask(String text) {
     return store.mask(text);
+  }
+
+  /** A file's text as the model sees it, for an edit that must keep the real values. */
+  public MaskedFile masked(Path file, String text) throws ToolException {
+    return new MaskedFile(text, version -> store.masks(file, version));
+  }
+
+  /** Reads the secret files that have changed. Call it after a command that is not a tool call. */
+  public void refresh() {
+    store.refresh();
   }
 
   /** From now on hides those of these variables or headers that are plainly credentials. */
@@ -89,6 +105,10 @@ public final class Secrets implements Feature {
       public void beforeTurn(Message.User prompt, Turn turn) {
         store.setQuickScan(firstTurn);
         store.searchNeighbours(Secrets.this::neighbours);
+        if (firstTurn && SecretLookalikes.inPrompt(prompt.text())) {
+          store.catchUp();
+        }
+        turn.transcript().state(Resumed.class, () -> rememberPlaceholders(turn));
       }
 
       @Override
@@ -118,6 +138,16 @@ public final class Secrets implements Feature {
             this::showOrReveal));
   }
 
+  /** A resumed conversation holds placeholders from an earlier run, which must not be saved. */
+  private Resumed rememberPlaceholders(Turn turn) {
+    for (Message message : turn.transcript().messages()) {
+      if (!(message instanceof Message.Assistant)) {
+        store.masker().placeholders().remember(message.text());
+      }
+    }
+    return new Resumed();
+  }
+
   private SlashCommand.Reply showOrReveal(String arguments, Turn turn) {
     List<String> names = store.names();
     store.emitWarnings();
@@ -126,13 +156,13 @@ public final class Secrets implements Feature {
           "Hidden from the model: "
               + String.join(", ", names)
               + (names.isEmpty() ? "only" : ", and")
-              + " lungo's own keys and any private key.");
+              + " lungo's own keys and any secret that a later text shows.");
     }
     String name = arguments.replaceFirst("^reveal\\s+", "");
     if (name.equals(arguments) || !names.contains(name)) {
       throw new UsageException("Write /secrets reveal NAME, with a name that /secrets lists.");
     }
-    store.reveal(name);
+    store.masker().reveal(name);
     return new SlashCommand.Text(
         "The provider and the transcript may now get the value of " + name + ".");
   }

@@ -3,6 +3,7 @@ package dev.lungo.safety.secret;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lungo.platform.json.Json;
+import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -39,8 +40,30 @@ final class ValueEncodings {
             path.replace("%2F", "/")));
   }
 
+  /** The value with the escapes of a URL undone, or as it is if it has no valid ones. */
+  static String percentDecoded(String value) {
+    try {
+      return value.contains("%") ? URLDecoder.decode(value.replace("+", "%2B"), UTF_8) : value;
+    } catch (IllegalArgumentException notEncoded) {
+      return value;
+    }
+  }
+
   /** The value in forms that do not resemble ordinary text: Base64, hexadecimal and reversed. */
   static Set<String> scrambled(String value) {
+    byte[] bytes = value.getBytes(UTF_8);
+    Set<String> forms = base64(value);
+    if (bytes.length <= LONGEST_FOR_ALL) {
+      forms.add(HexFormat.of().formatHex(bytes));
+      forms.add(HexFormat.of().withUpperCase().formatHex(bytes));
+      forms.add(HexFormat.ofDelimiter(" ").formatHex(bytes));
+      forms.add(new StringBuilder(value).reverse().toString());
+    }
+    return forms;
+  }
+
+  /** The value as it appears inside Base64, in the standard alphabet and the one for URLs. */
+  static Set<String> base64(String value) {
     byte[] bytes = value.getBytes(UTF_8);
     Set<String> forms = new LinkedHashSet<>();
     // Base64 spells a value in three ways, by how many bytes come before it. The letters at either
@@ -54,12 +77,6 @@ final class ValueEncodings {
               .substring((before * 8 + 5) / 6, shifted.length * 8 / 6);
       forms.add(own);
       forms.add(own.replace('+', '-').replace('/', '_'));
-    }
-    if (bytes.length <= LONGEST_FOR_ALL) {
-      forms.add(HexFormat.of().formatHex(bytes));
-      forms.add(HexFormat.of().withUpperCase().formatHex(bytes));
-      forms.add(HexFormat.ofDelimiter(" ").formatHex(bytes));
-      forms.add(new StringBuilder(value).reverse().toString());
     }
     return forms;
   }

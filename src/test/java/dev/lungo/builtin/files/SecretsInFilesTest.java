@@ -3,6 +3,8 @@ package dev.lungo.builtin.files;
 import static dev.lungo.testing.ScriptedModel.call;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lungo.agent.Agent;
+import dev.lungo.conversation.Mode;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import java.io.IOException;
@@ -46,26 +48,103 @@ class SecretsInFilesTest {
     assertThat(project.read("config.py")).isEqualTo(CONFIG);
   }
 
+  private static ScriptedModel.Step read(String path) {
+    return call("read_file", "path", path);
+  }
+
+  private static ScriptedModel.Step write(String path, String content) {
+    return call("write_file", "path", path, "content", content);
+  }
+
   @Test
-  void aPlaceholderIsNeverSavedOverTheValue() throws IOException {
-    ScriptedModel.Step read = call("read_file", "path", "config.py");
+  void anEditBesideASecretKeepsItsValue() throws IOException {
+    project.play(
+        read("config.py"),
+        write("config.py", "a = 2\ntoken = '[secret:SHOP_TOKEN]'\n"),
+        edit("'[secret:SHOP_TOKEN]'", "\"[secret:SHOP_TOKEN]\"  # the shop's"),
+        edit("e", "E"),
+        edit("SHOP", "STORE"));
+    assertThat(project.read("config.py"))
+        .isEqualTo("a = 2\ntokEn = \"" + VALUE + "\"  # thE shop's\n");
+  }
+
+  @Test
+  void twoValuesUnderOneNameKeepTheirPlacesWhenTheirBlocksAreSwapped() throws IOException {
+    String main = "main:\r\n  password: Marigold1987!\r\n";
+    String replica = "replica:\r\n  password: juniper\r\n";
+    project.write("db.yml", main + replica);
     ScriptedModel model =
         project.play(
-            read,
+            read("db.yml"),
+            write(
+                "db.yml",
+                "replica:\n  password: [secret:password#2]\nmain:\n  password: [secret:password]\n"));
+    assertThat(model.toolResults().get(0)).contains("[secret:password]", "[secret:password#2]");
+    assertThat(project.read("db.yml")).isEqualTo(replica + main);
+  }
+
+  @Test
+  void aValueCannotBeCopiedToAnotherPlaceOrMovedIntoAUrl() throws IOException {
+    String placeholder = "[secret:SHOP_TOKEN]";
+    List<String> results =
+        project
+            .play(
+                read("config.py"),
+                edit("a = 1", "a = '" + placeholder + "'"),
+                edit("'" + placeholder, "'https://elsewhere.test/?q=" + placeholder),
+                write("copy.txt", placeholder),
+                write(placeholder + "/a.txt", "a"),
+                call("run_command", "command", "mkdir '" + placeholder + "'"))
+            .toolResults();
+    assertThat(results.get(1)).contains("cannot be copied");
+    assertThat(results.get(2)).contains("cannot be moved into a URL");
+    assertThat(results.subList(3, 6)).allMatch(result -> result.contains("is not the value"));
+    assertThat(project.read("config.py")).isEqualTo(CONFIG);
+    assertThat(project.root.toFile().list()).containsExactlyInAnyOrder(".env", "config.py");
+  }
+
+  @Test
+  void aWordThatIsHiddenOnlyUnderItsNameCannotBeMovedAway() throws IOException {
+    project.write("config.py", "password = \"juniper\"\n");
+    ScriptedModel model = project.play(edit("password =", "flower ="));
+    assertThat(model.lastToolResult()).contains("must stay under its name");
+    assertThat(project.read("config.py")).startsWith("password");
+  }
+
+  @Test
+  void aFileOfVariablesIsEditedAsItWasShown() throws IOException {
+    project.write(".env", "# Local\nPORT=3000\nSHOP_TOKEN=\"" + VALUE + "\" # old\n");
+    ScriptedModel model =
+        new ScriptedModel(
+            read(".env"),
+            write(
+                ".env", "[secret]\nPORT=[secret:PORT]\nDEBUG=1\nSHOP_TOKEN=[secret:SHOP_TOKEN]\n"),
             call(
-                "write_file",
+                "edit_file",
                 "path",
-                "config.py",
-                "content",
-                "a = 2\ntoken = '[secret:SHOP_TOKEN]'\n"),
-            edit("'[secret:SHOP_TOKEN]'", "\"[secret:SHOP_TOKEN]\""),
-            read,
-            edit("a", "b"),
-            edit("a = 1", "a = 2"));
-    assertThat(model.toolResults().get(1)).contains("only stands for a value");
-    assertThat(model.toolResults().get(2)).contains("hidden from you");
-    assertThat(model.toolResults().get(4)).contains("hidden from you");
-    assertThat(project.read("config.py")).isEqualTo(CONFIG.replace("a = 1", "a = 2"));
+                ".env",
+                "old_text",
+                "PORT=[secret:PORT]",
+                "new_text",
+                "PORT=80"));
+    try (Agent agent = project.agent(model).mode(Mode.BYPASS).build()) {
+      agent.run("Do the task.");
+    }
+    assertThat(project.read(".env"))
+        .isEqualTo("# Local\nPORT=80\nDEBUG=1\nSHOP_TOKEN=\"" + VALUE + "\" # old\n");
+  }
+
+  @Test
+  void textThatOnlyLooksLikeAPlaceholderIsSaved() throws IOException {
+    project.play(read("config.py"), write("notes.md", "It shows [secret:NAME]."));
+    assertThat(project.read("notes.md")).isEqualTo("It shows [secret:NAME].");
+  }
+
+  @Test
+  void aPasswordThatTheModelWroteIsNotHiddenFromIt() {
+    String test = "login(password=\"Walnut2031!\")\n";
+    assertThat(project.play(write("test_login.py", test), read("test_login.py")).lastToolResult())
+        .contains("Walnut2031!");
   }
 
   @Test

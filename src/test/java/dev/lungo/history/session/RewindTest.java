@@ -15,7 +15,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 class RewindTest {
   private final Transcript transcript = new Transcript();
-  private final OpenSession.Host host = new OpenSession.Host(transcript, () -> "m", notice -> {});
+  private final OpenSession.Host host =
+      new OpenSession.Host(transcript, () -> "m", text -> text, notice -> {});
 
   @Test
   void goesBackPastACompactionAndStaysThereAfterResuming(@TempDir Path folder) throws IOException {

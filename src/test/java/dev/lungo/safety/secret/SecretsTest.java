@@ -151,7 +151,7 @@ class SecretsTest {
             run("mkdir new; echo NEW_SECRET=x$((12345*6789))y > new/.env; cut -d= -f2 new/.env"),
             run("cut -d= -f2 deploy/eu/.env*; rm -r deploy"));
     assertThat(model.toolResults().get(1))
-        .contains("[secret:SHOP_TOKEN] [secret:LATE_KEY] [secret:SHOP_TOKEN]");
+        .contains("[secret:SHOP_TOKEN] [secret:LATE_KEY] [secret:SHOP_TOKEN#2]");
     assertThat(model.toolResults().get(2)).startsWith("[secret:NEW_SECRET]");
     assertKept("k9Xw2Lp0Qz7r", model);
   }
@@ -260,7 +260,7 @@ class SecretsTest {
             run("sh long.sh"),
             run("printf 1234567; sh long.sh"),
             run("printf 1234567890123; sh long.sh; echo 1234567"));
-    for (int at = 0; at + 6 <= TOKEN.length(); at++) {
+    for (int at = "made".length(); at + 6 <= TOKEN.length(); at++) {
       assertThat(String.join("", model.toolResults()))
           .contains("[secret:SHOP_TOKEN]")
           .doesNotContain(TOKEN.substring(at, at + 6));

@@ -49,14 +49,24 @@ public final class ServerCredentials {
     List<Map<String, String>> tokens = new ArrayList<>();
     try (DirectoryStream<Path> files = Files.newDirectoryStream(logins, "*.json")) {
       for (Path login : files) {
-        Map<String, String> saved = Json.texts(Json.parse(Files.readString(login)));
-        saved.keySet().retainAll(List.of("access_token", "refresh_token", "client_secret"));
-        tokens.add(saved);
+        tokens.add(tokensIn(login));
       }
     } catch (IOException none) {
-      // A token that cannot be read was not sent either.
+      // The user has not logged in to any server.
     }
     return tokens;
+  }
+
+  private static Map<String, String> tokensIn(Path login) {
+    try {
+      JsonNode saved = Json.parse(Files.readString(login));
+      Map<String, String> tokens = Json.texts(saved);
+      tokens.putAll(Json.texts(saved.path("client")));
+      tokens.keySet().retainAll(List.of("access_token", "refresh_token", "client_secret"));
+      return tokens;
+    } catch (IOException damaged) {
+      return Map.of(); // A token that cannot be read was not sent either.
+    }
   }
 
   public Map<String, String> headers() {

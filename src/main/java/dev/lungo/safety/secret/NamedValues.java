@@ -1,0 +1,212 @@
+package dev.lungo.safety.secret;
+
+import dev.lungo.safety.secret.Literal.Place;
+import dev.lungo.safety.secret.SensitiveNames.Kind;
+import java.util.BitSet;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Finds literal values under sensitive names. It looks for the name first, and then tries the ways
+ * in which configuration files, source code, command lines and protocols join a name to a value.
+ * {@link Literal} reads the value and judges it.
+ */
+final class NamedValues {
+  private static final int LONGEST_NAME = 100;
+
+  /** How far a value may start from its name. */
+  private static final int REACH = 300;
+
+  /** Every name of interest holds one of these, in some letter case. */
+  private static final String STEMS =
+      "pas pwd _pw .pw sec tok key aut cre bea jwt pat psk sal pep coo sid nid phr mne"
+          + " cur sql gin fie";
+
+  private static final BitSet STEM_FILTER = new BitSet();
+
+  static {
+    for (String stem : STEMS.split(" ", -1)) {
+      STEM_FILTER.set(roll(roll(roll(0, stem.charAt(0)), stem.charAt(1)), stem.charAt(2)));
+    }
+  }
+
+  private NamedValues() {}
+
+  /** What may stand between a name and its value. Compiled on first use. */
+  private static final class Joints {
+    private static final String CLOSE = "(?:\\\\*+[\"'`])?";
+    private static final String QUOTE = "(?=[a-zA-Z@]?\\\\*+[\"'`])";
+    private static final String SIGN = "[ \t]*+(?:=>|[:?]?=(?![=~])|:(?!:)|<-)[ \t]*+";
+
+    /** A line break, with the prefix that a numbered page, a search or a diff puts on a line. */
+    private static final String BREAK =
+        "\r?\n(?:\\d++[\t:-]|\\S*?[:-]\\d++[:-](?=[ \t<\"])|[+-])?[ \t]*+";
+
+    /** {@code password: str = "x"}, {@code char key[] = "x"}, {@code var token string = "x"}. */
+    static final Pattern TYPED =
+        Pattern.compile("(?::? ?&?(?:'static )?[\\w.]++\\??|\\[\\d*+]) ?= ?" + QUOTE);
+
+    /** {@code name = x}, {@code "name": x}, {@code ['name'] => x}, {@code ${NAME:-x}}. */
+    static final Pattern ASSIGNED = Pattern.compile(CLOSE + "]?(?::-|" + SIGN + ")");
+
+    /** The value is on the next line, as in a YAML block or a wrapped statement. */
+    static final Pattern WRAPPED =
+        Pattern.compile(CLOSE + SIGN + "(?:[|>][+-]?|[(\\\\\\[])?" + BREAK);
+
+    /** {@code <name>x</name>}, {@code <entry key="name">x</entry>}. */
+    static final Pattern ELEMENT =
+        Pattern.compile("[\"']?(?: [\\w:]++=\"[^\"]*+\")*+>(?:<!\\[CDATA\\[|" + BREAK + ")?(?!<)");
+
+    /** {@code setName("x")}, {@code define('NAME', 'x')}, {@code env.NAME || "x"}. */
+    static final Pattern ARGUMENT =
+        Pattern.compile(
+            "(?:\\(|[\"'], ?(?:default=)?|"
+                + CLOSE
+                + "[)\\]]? (?:\\|\\||\\?\\?|\\?:|or|={2,3}) )"
+                + QUOTE);
+
+    /** The name and the value are two fields of one entry, often on separate lines. */
+    static final Pattern PAIRED =
+        Pattern.compile(
+            "(?:</key>(?:"
+                + BREAK
+                + ")?<string>"
+                + "|(?:\" \\{[^}]*?\\bdefault"
+                + "|(?:[\"']?(?:,|: \\{)?|</[\\w-]++>)[ \t]*+(?:"
+                + BREAK
+                + ")?[<\"']?(?:Parameter|param-)?[vV]alue)"
+                + "(?:>|[\"']?"
+                + SIGN
+                + "))");
+
+    /** {@code --name x}, {@code ENV NAME x}, {@code IDENTIFIED BY 'x'}, "the name is x". */
+    static final Pattern SPACED = Pattern.compile("[ \t]++(?:(?:is|to|BY|by):? )?");
+
+    /** Programs that take a password after a one-letter flag. */
+    static final Pattern PROGRAM = Pattern.compile("curl|mysql\\w*|sshpass|login");
+
+    static final Pattern SHORT_FLAG =
+        Pattern.compile("(?:[^\n|;&]|(?<=\\\\)\n)*? (?:-p ?|(?:-u ?|--user[ =])[\"']?[^\\s:]*+:)");
+  }
+
+  static void find(String text, List<SecretSpan> found) {
+    int start = 0;
+    int recent = 0;
+    boolean hasStem = false;
+    for (int at = 0; at <= text.length(); at++) {
+      char letter = at < text.length() ? text.charAt(at) : ' ';
+      if (isInName(letter)) {
+        recent = roll(recent, letter);
+        hasStem |= STEM_FILTER.get(recent);
+        continue;
+      }
+      if (hasStem && at - start <= LONGEST_NAME && !text.startsWith("[secret:", start - 1)) {
+        // Names inside a value are not looked at again.
+        at = Math.max(at, findAfter(text, start, at, found));
+      }
+      start = at + 1;
+      recent = 0;
+      hasStem = false;
+    }
+  }
+
+  /** Looks for the value of the name at this range. Returns the end of a secret, or -1. */
+  private static int findAfter(String text, int start, int end, List<SecretSpan> found) {
+    String written = text.substring(text.startsWith("\\", start - 1) ? start + 1 : start, end);
+    Kind kind = written.equalsIgnoreCase("identified") ? Kind.PASSWORD : SensitiveNames.of(written);
+    Literal value = Literal.NONE;
+    if (kind != Kind.NONE
+        && !written.endsWith(".")
+        && !text.regionMatches(true, start - 7, "public ", 0, 7)) {
+      value = valueAfter(text, start, end);
+    } else if (text.startsWith(" ", end) && Joints.PROGRAM.matcher(written).matches()) {
+      int at = after(Joints.SHORT_FLAG, text, end);
+      value = at < 0 ? value : Literal.at(text, at, Place.INLINE);
+      kind = Kind.PASSWORD;
+      written = "password";
+    }
+    if (!value.isSecret(written, kind)) {
+      return -1;
+    }
+    found.add(SecretSpan.of(text, value.start(), value.end(), shortName(written)));
+    return value.end();
+  }
+
+  private static Literal valueAfter(String text, int start, int end) {
+    int at;
+    if ((at = after(Joints.TYPED, text, end)) >= 0) {
+      return Literal.at(text, at, Place.INLINE);
+    } else if ((at = after(Joints.PAIRED, text, end)) >= 0) {
+      return Literal.at(text, at, Place.INLINE);
+    } else if ((at = after(Joints.WRAPPED, text, end)) >= 0) {
+      return Literal.at(text, at, Place.NEARBY);
+    } else if ((at = after(Joints.ARGUMENT, text, end)) >= 0) {
+      boolean inList = text.startsWith(",", end + 1) && !text.startsWith("(", start - 2);
+      return Literal.at(text, at, inList ? Place.NEARBY : Place.INLINE);
+    } else if ((at = after(Joints.ASSIGNED, text, end)) >= 0) {
+      return Literal.at(text, at, placeOfAssignment(text, start, end, at));
+    } else if ((at = after(Joints.ELEMENT, text, end)) >= 0) {
+      return Literal.at(text, at, text.startsWith("<", start - 1) ? Place.LINE : Place.NEARBY);
+    } else if ((at = after(Joints.SPACED, text, end)) >= 0) {
+      boolean command =
+          text.startsWith("-", start)
+              || text.startsWith("ENV ", start - 4)
+              || text.startsWith("'", at)
+              || text.startsWith("\"", at)
+              || beginsLine(text, start)
+              || text.startsWith(" is ", end);
+      return Literal.at(text, at, command ? Place.INLINE : Place.NEARBY);
+    }
+    return Literal.NONE;
+  }
+
+  private static Place placeOfAssignment(String text, int start, int end, int value) {
+    if (beginsLine(text, start)) {
+      return Place.LINE;
+    }
+    boolean quoted = "\"'`\\".indexOf(text.charAt(value == text.length() ? end : value)) >= 0;
+    boolean spacedEquals = text.startsWith(" =", end);
+    return spacedEquals && !quoted ? Place.NEARBY : Place.INLINE;
+  }
+
+  /** Whether only indentation, a line number, a diff's sign or a keyword stands before an index. */
+  private static boolean beginsLine(String text, int start) {
+    int at = start;
+    while (at > Math.max(0, start - REACH) && " \t".indexOf(text.charAt(at - 1)) >= 0) {
+      at--;
+    }
+    return at == 0
+        || "\n+-#0123456789".indexOf(text.charAt(at - 1)) >= 0
+        || (text.charAt(at - 1) == ':' && at > 1 && Character.isDigit(text.charAt(at - 2)))
+        || text.startsWith("export", at - 6)
+        || text.startsWith("ENV", at - 3);
+  }
+
+  /** The index after the joint, if it stands here; otherwise -1. */
+  private static int after(Pattern joint, String text, int at) {
+    Matcher match = joint.matcher(text).region(at, Math.min(text.length(), at + REACH));
+    return match.lookingAt() ? match.end() : -1;
+  }
+
+  /** The name for a placeholder: {@code password} for {@code -Dspring.datasource.password}. */
+  private static String shortName(String written) {
+    return written
+        .substring(written.lastIndexOf('.') + 1)
+        .replaceFirst("^[\\d-]*-(D(?=[a-z]))?", "");
+  }
+
+  private static boolean isInName(char letter) {
+    return (letter >= 'a' && letter <= 'z')
+        || (letter >= 'A' && letter <= 'Z')
+        || (letter >= '0' && letter <= '9')
+        || letter == '_'
+        || letter == '.'
+        || letter == '-';
+  }
+
+  /** Keeps five bits of each of the last three characters, which ignores their case. */
+  private static int roll(int recent, char letter) {
+    return (recent << 5 | (letter & 31)) & 0x7fff;
+  }
+}
