@@ -124,35 +124,40 @@ final class FragmentMatcher {
     }
     start += text.charAt(start) == '\n' ? 1 : 0;
     end -= text.charAt(end - 1) == '\n' ? 1 : 0;
-    boolean fromItsStart = start == shift;
-    boolean toItsEnd = end - shift == secret.length();
-    boolean reveals;
-    if (fromItsStart && toItsEnd) {
-      boolean distinct =
-          form.secret().strength() == Secret.Strength.RANDOM && end - start >= RANDOM_PIECE;
-      reveals =
-          distinct
-              || !secret.equals(form.secret().value())
-              || !secret.matches("[\\w.-]+")
-              || !isInsideWord(text, start, end);
-    } else if (end - start >= form.shortestAtCut()
-        && (fromItsStart || isCut(text, start - 1))
-        && (toItsEnd || isCut(text, end))) {
-      reveals = isEllipsis(text, start - 1) || isEllipsis(text, end) || !isWords(text, start, end);
-    } else {
-      // Tokens of one kind share a prefix, and keys and certificates share a header.
-      boolean otherToken =
-          !toItsEnd && (end - start) * 2 < secret.length() && isLetterOrDigit(text, end);
-      reveals =
-          end - start
-                  >= (toItsEnd && form.shortestAnywhere() == KEY_PIECE
-                      ? RANDOM_PIECE
-                      : form.shortestAnywhere())
-              && !otherToken
-              && (end - start >= 2 * ANY_PIECE
-                  || !ValueShape.isMostlyWords(text.substring(start, end)));
-    }
+    boolean reveals =
+        end - start == secret.length()
+            ? revealsWhole(form, text, start, end)
+            : revealsPiece(form, text, start, end, start - shift);
     return reveals ? new SecretSpan(start, end, form.secret()) : null;
+  }
+
+  /** A short or wordlike value inside a longer word is there by chance. */
+  private static boolean revealsWhole(Form form, String text, int start, int end) {
+    String value = form.secret().value();
+    return (form.secret().strength() == Secret.Strength.RANDOM && end - start >= RANDOM_PIECE)
+        || !isInsideWord(text, start, end)
+        || !form.text().equals(value)
+        || !value.matches("[\\w.-]+");
+  }
+
+  /** {@code offset} is where the piece starts in the secret. */
+  private static boolean revealsPiece(Form form, String text, int start, int end, int offset) {
+    int length = end - start;
+    boolean toItsEnd = offset + length == form.text().length();
+    if (length >= form.shortestAtCut()
+        && (offset == 0 || isCut(text, start - 1))
+        && (toItsEnd || isCut(text, end))) {
+      return isEllipsis(text, start - 1) || isEllipsis(text, end) || !isWords(text, start, end);
+    }
+    boolean endOfKey = toItsEnd && form.shortestAnywhere() == KEY_PIECE;
+    // Tokens of one kind begin alike, and then go on differently.
+    boolean otherToken =
+        !toItsEnd && length * 2 < form.text().length() && isLetterOrDigit(text, end);
+    if (length < (endOfKey ? RANDOM_PIECE : form.shortestAnywhere()) || otherToken) {
+      return false;
+    }
+    return length >= ANY_PIECE * 2
+        || !(isWords(text, start, end) || ValueShape.isMostlyWords(text.substring(start, end)));
   }
 
   /** Whether a range of a text is only a part of a longer word or number. */

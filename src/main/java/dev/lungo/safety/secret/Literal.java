@@ -36,7 +36,7 @@ record Literal(int start, String value, boolean quoted, Place place) {
     /** A value without quotes ends at a space, a closing tag or the next field of its line. */
     static final Pattern BARE_END =
         Pattern.compile(
-            "[\\s\"'`\\\\\\e]|</|]]>|[;&,][A-Za-z][\\w.-]{1,30}(?: \\w{1,20})?=|&amp;|[,;)}\\]]{1,4}(?=[\\s\"'`\\\\]|$)|\\.(?=\\s|$)|$");
+            "[\\s\"'`\\\\\\e]|</|]]>|[;&,][A-Za-z_][\\w.-]{1,30}(?: \\w{1,20})?=|&amp;|[,;)}\\]]{1,4}(?=[\\s\"'`\\\\]|$)|\\.(?=\\s|$)|$");
 
     static final Pattern LINE_END = Pattern.compile("[ \t]*+(?:[\r\n#]|</|$)");
 
@@ -103,9 +103,7 @@ record Literal(int start, String value, boolean quoted, Place place) {
               && Patterns.PASSPHRASE.matcher(value).matches();
     } else {
       likely =
-          switch (quoted && ValueShape.isJumbled(value)
-              ? ValueShape.RANDOM
-              : ValueShape.of(value)) {
+          switch (shape()) {
             case RANDOM -> value.length() >= shortestRandom(name, kind, setting);
             case MIXED -> place != Place.NEARBY && isChosenPassword(kind, setting);
             case WORD, NAME ->
@@ -113,6 +111,17 @@ record Literal(int start, String value, boolean quoted, Place place) {
           };
     }
     return likely && !name.contains(value) && !StandIns.isExample(value);
+  }
+
+  /** A string need not look as random as a bare word, which may be a name in code. */
+  private ValueShape shape() {
+    if (quoted && ValueShape.isJumbled(value)) {
+      return ValueShape.RANDOM;
+    }
+    ValueShape shape = ValueShape.of(value);
+    return shape == ValueShape.RANDOM && value.length() < 32 && ValueShape.isMostlyWords(value)
+        ? ValueShape.MIXED
+        : shape;
   }
 
   private int shortestRandom(String name, Kind kind, boolean setting) {
@@ -134,7 +143,7 @@ record Literal(int start, String value, boolean quoted, Place place) {
         && ascii
         && value.length() >= 12
         && (kind == Kind.TOKEN || setting)
-        && !value.contains("/");
+        && !value.matches(".*/.*|[A-Z\\d_]+");
   }
 
   /**
@@ -167,20 +176,27 @@ record Literal(int start, String value, boolean quoted, Place place) {
       return true;
     }
     Matcher code = Patterns.CODE.matcher(value);
-    if (code.lookingAt()) {
-      // A generated password may begin like code, but does not go on like it.
-      String rest = value.substring(code.end());
-      if (!ValueShape.isRandom(code.group(1))
-          && (code.group(1).length() > 3 || !ValueShape.isRandom(rest))
-          && !(value.charAt(code.end() - 1) == '.'
-              && rest.length() >= 16
-              && ValueShape.isRandom(rest)
-              && !rest.contains("("))) {
-        return true;
-      }
+    if (code.lookingAt() && !onlyBeginsLikeCode(code.group(1), value.substring(code.end()))) {
+      return true;
     }
-    return Patterns.IDENTIFIER.matcher(value).matches()
-        && !ValueShape.isRandom(value)
+    if (!Patterns.IDENTIFIER.matcher(value).matches()) {
+      return false;
+    } else if (SensitiveNames.wordsOf(value).stream().anyMatch(Literal::namesCredential)) {
+      return !value.matches(".*\\d{2}.*"); // As in oauth2Token, but not in MySecret2024.
+    }
+    return !ValueShape.isRandom(value)
         && (!Character.isLetter(value.charAt(0)) || (value.contains("_") && place != Place.LINE));
+  }
+
+  /** A generated password may begin like code, and a chosen one may have a dot and a year. */
+  private boolean onlyBeginsLikeCode(String first, String rest) {
+    return (ValueShape.isRandom(first) && !ValueShape.isMostlyWords(value))
+        || (ValueShape.isRandom(rest)
+            && (first.length() <= 3 || (rest.length() >= 16 && !ValueShape.isMostlyWords(rest))))
+        || (place == Place.LINE && value.matches("[A-Za-z.]+\\d{2,}[!#*]?"));
+  }
+
+  private static boolean namesCredential(String word) {
+    return word.length() >= 5 && SensitiveNames.of(word) != Kind.NONE;
   }
 }

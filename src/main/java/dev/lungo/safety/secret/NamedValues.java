@@ -134,6 +134,7 @@ final class NamedValues {
   }
 
   private static Literal valueAfter(String text, int start, int end) {
+    String name = text.substring(start, end);
     int at;
     if ((at = after(Joints.TYPED, text, end)) >= 0) {
       return Literal.at(text, at, Place.INLINE);
@@ -143,22 +144,31 @@ final class NamedValues {
       return Literal.at(text, at, Place.NEARBY);
     } else if ((at = after(Joints.ARGUMENT, text, end)) >= 0) {
       boolean inList = text.startsWith(",", end + 1) && !text.startsWith("(", start - 2);
-      return Literal.at(text, at, inList ? Place.NEARBY : Place.INLINE);
+      boolean otherCall =
+          text.startsWith("(", end) && !name.matches("(?i)(.*\\.)?((set|with)\\w+|password)");
+      return Literal.at(text, at, inList || otherCall ? Place.NEARBY : Place.INLINE);
     } else if ((at = after(Joints.ASSIGNED, text, end)) >= 0) {
       return Literal.at(text, at, placeOfAssignment(text, start, end, at));
     } else if ((at = after(Joints.ELEMENT, text, end)) >= 0) {
       return Literal.at(text, at, text.startsWith("<", start - 1) ? Place.LINE : Place.NEARBY);
     } else if ((at = after(Joints.SPACED, text, end)) >= 0) {
-      boolean command =
-          text.startsWith("-", start)
-              || text.startsWith("ENV ", start - 4)
-              || text.startsWith("'", at)
-              || text.startsWith("\"", at)
-              || beginsLine(text, start)
-              || text.startsWith(" is ", end);
-      return Literal.at(text, at, command ? Place.INLINE : Place.NEARBY);
+      return afterSpace(text, start, name, at);
     }
     return Literal.NONE;
+  }
+
+  private static Literal afterSpace(String text, int start, String name, int at) {
+    boolean sure =
+        name.startsWith("-")
+            || text.startsWith("ENV ", start - 4)
+            || text.startsWith(" is ", start + name.length())
+            || text.startsWith("'", at)
+            || text.startsWith("\"", at);
+    if (!sure && name.matches(".*[a-z\\d][A-Z].*")) {
+      return Literal.NONE; // It is a type, and what follows is the name of a variable.
+    }
+    boolean directive = beginsLine(text, start) && Character.isLowerCase(name.charAt(0));
+    return Literal.at(text, at, sure || directive ? Place.INLINE : Place.NEARBY);
   }
 
   private static Place placeOfAssignment(String text, int start, int end, int value) {

@@ -29,7 +29,7 @@ final class SensitiveNames {
       setOf(
           "public pub publishable site sort cache foreign partition range hash row idempotency"
               + " socket websocket gpg host object routing next page continuation sync csrf xsrf"
-              + " cancel cancellation eos bos pad start end");
+              + " verify verification cancel cancellation eos bos pad start end");
 
   /** Last words that say which copy or encoding of the value this is, and are skipped. */
   private static final Set<String> QUALIFIERS =
@@ -66,7 +66,7 @@ final class SensitiveNames {
     String word = last < 0 ? "" : words.get(last);
     String before = last < 1 ? "" : words.get(last - 1);
     if (isPassword(word)) {
-      return Kind.PASSWORD;
+      return before.equals("hashed") || before.equals("encoded") ? Kind.NONE : Kind.PASSWORD;
     } else if (word.endsWith("token") && (PUBLIC_KEYS.contains(before) || isPublic(words))) {
       return Kind.NONE;
     } else if (isToken(word) || TOKENS.contains(word)) {

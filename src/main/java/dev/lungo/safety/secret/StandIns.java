@@ -29,9 +29,20 @@ final class StandIns {
 
   private static final List<String> MARKS =
       List.of("xxxx", "****", "...", "…", "changeme", "placeholder", "redacted", "your");
+
+  /** The last is 1234567890 in Base64, as in the JWT that manuals show. */
   private static final List<String> EXAMPLE_MARKS =
       List.of(
-          "example", "sample", "dummy", "fake", "123456", "abcdef", "abc123", "000000", "deadbeef");
+          "example",
+          "sample",
+          "dummy",
+          "fake",
+          "123456",
+          "abcdef",
+          "abc123",
+          "000000",
+          "deadbeef",
+          "xmjm0nty3odkw");
 
   private StandIns() {}
 
@@ -44,16 +55,25 @@ final class StandIns {
                 + "|([$#]\\{|\\{\\{|\\$\\(|ENC[(\\[]|arn:|vault:|env:).*"
                 + "|<[\\w .:/|-]+>|\\[[\\w .-]+]|%\\w+%|@[\\w.]+@|__\\w+__|%[sdvq]");
 
-    /** A path, a URL, a host, a version, a keyboard shortcut or a regular expression. */
+    /** Data that often stands under a sensitive name, and is no credential. */
     static final Pattern OTHER_DATA =
         Pattern.compile(
-            "(\\.{0,2}|~)/[a-z._-]{2,}(/.*)?|[A-Za-z]:\\\\.*|[\\w+.:-]+://.*|[~^<>=v]*\\d+\\.[\\dx].*"
-                + "|[\\w/.-]+\\.(pem|key|crt|json|ya?ml|txt|html?|[jt]sx?|py|rb|go|md|png|jpg|svg)"
-                + "|[a-z][\\w.-]*:\\d{2,5}|(\\w*(Ctrl|Cmd|Alt|Shift)\\w*\\+)+\\w+|.*(\\[(a-z|A-Z|0-9|\\^)|\\.[*+]\\)|\\\\[dsw][*+{]).*");
+            """
+            (\\.{0,2}|~)/[a-z._-]{2,}(/.*)? | [A-Za-z]:\\\\.*          # a path
+            | [\\w/.-]+\\.(pem|key|crt|json|ya?ml|txt|html?|[jt]sx?|py|rb|go|md|png|jpg|svg)
+            | .*://.* | [a-z][\\w.-]*:\\d{2,5}                 # a URL or a host
+            | .*\\w=\\w+&\\w+=.* | .*&(quot|lt|gt);.*                  # a query or HTML
+            | [~^<>=v]*\\d+\\.[\\dx].* | [a-z]+\\.[\\w.-]+:[\\w.:-]+     # a version or a package
+            | (\\w*(Ctrl|Cmd|Alt|Shift)\\w*\\+)+\\w+                   # a keyboard shortcut
+            | .*(\\[(a-z|A-Z|0-9|\\^) | \\.[*+]\\) | \\\\[dsw][*+{]).*   # a regular expression
+            | \\w*(Hmac|PBKDF)\\w*                                   # an algorithm
+            | \\$(2[abxy]?|[156]|argon2\\w*)\\$.* | \\{(?!noop)[\\w@-]+}.*   # the hash of a password
+            """,
+            Pattern.COMMENTS);
 
     static final Pattern RESPELLED =
         Pattern.compile(
-            "(?i)(my|super)?(p[a@4][s$5]{2}(w[o0]rd)?|[s$5][e3][ck]r[e3i]t)[!\\d]{0,4}");
+            "(?i)(my|super)?(p[a@4][s$5]{2}(w[o0]rd)?|[s$5][e3][ck]r[e3i]t)(1|12|123|1234)?!?");
   }
 
   /** Whether a value refers to a secret, asks for one, or is a well-known default. */

@@ -15,7 +15,7 @@ final class UrlSecrets {
     /** People leave characters such as @ and / unescaped in a password. A port is not one. */
     static final Pattern LOGIN =
         Pattern.compile(
-            "([^:/?#@]*+(?:@[^:/?#@]*+)?):(?!\\d++[/?#,])([^@]++(?:@[^@/?,]*+(?=@))*+)@[\\w\\[$%{/]");
+            "([^:/?#@]*+(?:@[^:/?#@]*+)?):(?!\\d++[/?#,])([^@]++(?:@[^@/?,]*+(?=@)|@[^@.:,]*+(?<!/)(?=@))*+)@[\\w\\[$%{/]");
 
     static final Pattern TOKEN_AS_USER = Pattern.compile("([\\w-]{20,}+)(?::(?:x-oauth-basic)?)?@");
     static final Pattern WEBHOOK =

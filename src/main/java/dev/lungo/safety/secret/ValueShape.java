@@ -57,7 +57,7 @@ enum ValueShape {
       boolean word =
           end - at >= 3
               && isLower(text, at + 1)
-              && mostConsonants(text, at, end) < Math.min(4, end - at);
+              && mostConsonants(text, at, end) < Math.min(5, end - at);
       inWords += word ? end - at : 0;
     }
     return inWords * 3 >= text.length() * 2;

@@ -117,6 +117,25 @@ class HooksTest {
   }
 
   @Test
+  void theTextsInAJsonAnswerAreCutToo() throws IOException {
+    String flood = "y".repeat(20_000);
+    String cut = "\n[cut short]";
+    hook("UserPromptSubmit", "", specific("\"additionalContext\": \"" + flood + "\""));
+    ScriptedModel model = new ScriptedModel();
+    run(Mode.AUTO, model);
+    assertThat(model.userTexts())
+        .anyMatch(text -> text.contains(cut))
+        .noneMatch(text -> text.contains(flood));
+    for (String fields :
+        List.of("\"decision\": \"block\", \"reason\"", "\"continue\": false, \"stopReason\"")) {
+      hook("UserPromptSubmit", "", "echo '{" + fields + ": \"" + flood + "\"}'");
+      assertThat(run(Mode.AUTO, new ScriptedModel()).toString())
+          .contains(cut)
+          .doesNotContain(flood);
+    }
+  }
+
+  @Test
   void aHookSeesTheNewTextOfAnEditInAnyForm() throws IOException {
     project.write("a.txt", "one two");
     hook("PreToolUse", "Edit", "cat > ~/heard; exit 2");

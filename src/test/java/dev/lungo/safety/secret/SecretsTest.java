@@ -112,7 +112,12 @@ class SecretsTest {
   void aToolCannotRepeatTheTokenOfAServersLogin() throws Exception {
     project.settings("{\"mcpServers\": {}}");
     Path logins = Files.createDirectories(project.home.resolve(".local/share/lungo/mcp"));
-    Files.writeString(logins.resolve("a.json"), "{\"access_token\": \"zq81-Lk29xw7Pd\"}");
+    Files.writeString(
+        logins.resolve("a.json"),
+        "{\"access_token\": \"zq81-Lk29xw7Pd\", \"client\": {\"client_secret\": \"c7Hn20Qx5z\"}}");
+    for (String damaged : List.of("0.json", "b.json", "c.json", "z.json")) {
+      Files.writeString(logins.resolve(damaged), "{");
+    }
     ScriptedModel model = new ScriptedModel(call("echo", "text", "a"));
     Tool echo =
         Tool.of(
@@ -123,11 +128,12 @@ class SecretsTest {
             (input, turn) ->
                 new Action(
                     new Effect.External(input.text(), "echo", false, ""),
-                    call -> ToolOutput.ok("got zq81-Lk29xw7Pd")));
+                    call -> ToolOutput.ok("got zq81-Lk29xw7Pd c7Hn20Qx5z")));
     try (Agent agent = project.agent(model).tool(echo).mode(Mode.BYPASS).build()) {
       agent.run("Do the task.");
     }
-    assertThat(model.lastToolResult()).isEqualTo("got [secret:access_token]");
+    assertThat(model.lastToolResult())
+        .isEqualTo("got [secret:access_token] [secret:client_secret]");
   }
 
   @Test
@@ -265,6 +271,129 @@ class SecretsTest {
           .contains("[secret:SHOP_TOKEN]")
           .doesNotContain(TOKEN.substring(at, at + 6));
     }
+  }
+
+  @Test
+  void secretsInSettingsAndSourceAreFoundByContentAndHiddenFromThenOn() throws Exception {
+    String token = new PlantedSecrets(1).githubToken();
+    project.write("deploy/prod.yml", "db:\n  password: Harbour1987!\n");
+    project.write("deploy.py", "client = Client(\"" + token + "\")\n");
+    project.commitAll();
+    project.write("app.log", "login with Harbour1987! failed\n");
+    ScriptedModel model = play(run("git log -p"), call("read_file", "path", "app.log"));
+    assertKept(token, model);
+    assertKept("Harbour1987", model);
+    assertThat(model.lastToolResult()).contains("login with [secret:password] failed");
+  }
+
+  @Test
+  void aValueIsHiddenWhenOnlyAPartOfItsFileIsShown() throws Exception {
+    project.write("a.txt", "password=Walnut2031!\n");
+    project.write("pod.yml", "- name: DB_PASSWORD\n  value: Falcon1955!\n");
+    project.write("src/application.properties", "db.password=Quartz1962!\n");
+    project.write("start.sh", "cut -d= -f2 src/*");
+    ScriptedModel model =
+        play(
+            run("cut -d= -f2 a.txt"),
+            call("read_file", "path", "pod.yml", "offset", 2),
+            run("sh start.sh"));
+    assertThat(model.toolResults()).allMatch(result -> result.contains("[secret:"));
+    assertThat(String.join("", model.toolResults())).doesNotContain("Walnut", "Falcon", "Quartz");
+  }
+
+  @Test
+  void passwordsInsideOrdinaryVariablesAreHidden() throws Exception {
+    project.environment.put("PIP_INDEX_URL", "https://shop:Juniper1974x@packages.test/simple");
+    project.environment.put("JAVA_OPTS", "-Xmx1g -Ddb.password=Marigold2009x");
+    ScriptedModel model = play(run("echo $PIP_INDEX_URL; echo ${JAVA_OPTS#*=}"));
+    assertThat(model.lastToolResult())
+        .startsWith("https://shop:[secret:PIP_INDEX_URL]@packages.test/simple\n[secret:JAVA_OPTS]");
+  }
+
+  @Test
+  void aPasswordThatIsAWordOrANameOfTheProjectIsHiddenOnlyUnderItsName() throws Exception {
+    project.write(
+        ".env",
+        """
+        A_PASSWORD=bookstore
+        B_PASSWORD=inventory-service
+        C_PASSWORD=shop_db2
+        D_PASSWORD=tigers99
+        APP_NAME=billing-gateway-service
+        MODEL=acme-large-4-20250514
+        SORT_KEY=created_at
+        """);
+    String code =
+        "import shop_db2  # bookstore tigers990 billing-gateway-service acme-large-4-20250514 created_at\n";
+    project.write("inventory-service/app.py", code);
+    project.write(".env.ts", "export const port = 3000;\n");
+    project.write("compose.txt", "B_PASSWORD: inventory-service\nuse tigers99\n");
+    List<String> results =
+        play(run("grep -r import ."), call("read_file", "path", ".env.ts"), run("cat compose.txt"))
+            .toolResults();
+    assertThat(results.get(0)).contains("inventory-service/app.py:" + code);
+    assertThat(results.get(1)).contains("export const port = 3000;");
+    assertThat(results.get(2))
+        .contains("B_PASSWORD: [secret:B_PASSWORD]", "use [secret:D_PASSWORD]");
+  }
+
+  @Test
+  void aPasswordThatIsWrittenIntoTheCodeIsNotTakenForAName() throws Exception {
+    project.write(".env", "DB_PASSWORD=purple-walnut-harbour\n");
+    project.write("db.py", "connect('db', 'purple-walnut-harbour')\n");
+    assertKept("purple-walnut", play(call("read_file", "path", "db.py")));
+  }
+
+  @Test
+  void theFirstPromptWaitsForADeepFileIfItCouldHoldItsSecret() throws Exception {
+    for (int folder = 0; folder < 300; folder++) {
+      Files.createDirectories(project.root.resolve("pkg/m" + folder));
+    }
+    project.write("services/shop/deploy/api/.env", "DB_PASSWORD=tigers99\n");
+    var model = new ScriptedModel();
+    try (Agent agent = project.agent(model).build()) {
+      agent.run("Do the task: login fails with tigers99.");
+    }
+    assertKept("tigers99", model);
+    assertThat(SecretLookalikes.inPrompt("Rename find_user_by_id in src/v2/Cart2.java, line 1200."))
+        .isFalse();
+  }
+
+  @Test
+  void whatTheUsersOwnCommandWritesToASecretFileIsHidden() throws Exception {
+    var model = new ScriptedModel();
+    try (Agent agent = project.agent(model).build()) {
+      String typed = "echo PAYMENT_KEY=pk-made-up-7f3a91c2e5 > .env";
+      assertThat(agent.controls().mask(typed))
+          .isEqualTo("echo PAYMENT_KEY=[secret:PAYMENT_KEY] > .env");
+      agent.controls().runShell(typed + "; echo STRIPE=Zq81xT0pLm44 >> .env");
+      agent.run("Do the task.");
+    }
+    assertKept("7f3a91c2e5", model);
+    assertKept("Zq81xT0pLm44", model);
+  }
+
+  @Test
+  void theAuditLogHoldsNoSecret() throws Exception {
+    var model = new ScriptedModel(call("write_file", "path", "a.txt", "content", "a"));
+    try (Agent agent = project.agent(model).set("verify", "true --token " + TOKEN).build()) {
+      agent.run("Do the task.");
+    }
+    assertKept(TOKEN, model);
+    assertThat(project.sh("grep -rh '\"receipt\"' ~/.local/share/lungo"))
+        .contains("--token [secret:SHOP_TOKEN]");
+  }
+
+  @Test
+  void aPlaceholderFromAnEarlierRunIsNotSaved() throws Exception {
+    project.write("a.txt", "password=Walnut2031!\n");
+    play(call("read_file", "path", "a.txt"));
+    var model =
+        new ScriptedModel(call("write_file", "path", "b.txt", "content", "[secret:password]"));
+    try (Agent agent = project.agent(model).set("continue", "true").build()) {
+      agent.run("Go on.");
+    }
+    assertThat(project.root.resolve("b.txt")).doesNotExist();
   }
 
   @Test

@@ -1,0 +1,136 @@
+package dev.lungo.safety.secret;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lungo.safety.secret.PlantedSecrets.Planted;
+import dev.lungo.safety.secret.Secret.Strength;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ContentScannerTest {
+  private static String mask(String text) {
+    return new SecretMasker(value -> false).mask(text, Strength.WEAK);
+  }
+
+  @Test
+  void findsASecretInEveryFormatAndBehindEveryLinePrefix() {
+    for (Planted planted : new PlantedSecrets(7).next()) {
+      for (String view : planted.views()) {
+        String masked = mask(view);
+        assertThat(masked).as(planted.format()).matches(planted::isHiddenIn);
+        assertThat(mask(masked)).as(planted.format()).isEqualTo(masked);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+          spring.datasource.password=juniper          | spring.datasource.password=[secret:password]
+          password: purple-walnut-harbour # mine      | password: [secret:password] # mine
+          DB_PASS=Walnut.Tiger87                      | DB_PASS=[secret:DB_PASS]
+          password = "MySecret2024"                   | password = "[secret:password]"
+          pg://shop:p@ss/W0rd9x@db:5432/shop          | pg://shop:[secret:password]@db:5432/shop
+          redis://:juniper@cache:6379                 | redis://:[secret:password]@cache:6379
+          User=a;Password=Tiger1987;Encrypt=true      | User=a;Password=[secret:Password];Encrypt=true
+          {password: Tiger1987!, user: a}             | {password: [secret:password], user: a}
+          MAIL_PASSWORD="qwfp zxcv arst neio"         | MAIL_PASSWORD="[secret:MAIL_PASSWORD]"
+          """)
+  void hidesTheValueAndNothingAroundIt(String text, String masked) {
+    assertThat(mask(text)).isEqualTo(masked);
+  }
+
+  @Test
+  void leavesCodeLabelsAndStandInsAlone() {
+    String text =
+        """
+        password = request.form["password"]
+        password: string;
+        password: newPassword,
+        password=args.db_password2
+        Password: b64Pwd,
+        OAuth2Authorization user1Authorization = find(oauth2Token);
+        token = base64Decode(raw2048)
+        {password:!0,image:!0})r.pseudos[t]=fe(t);codeToTokens:(t,n)=>Of(e,t,n)
+        log("token:"+e.t1+"!")
+        password: ${DB_PASSWORD}
+        password: "{{ vault_db_password2 }}"
+        api_key = "<your-key-2024>"
+        API_KEY=xxxxxxxxxxxxxxxxxxxxxxxx
+        DB_PASSWORD=changeme
+        password = "password123"
+        login.password=Passwort
+        "password": "Enter 8 or more characters"
+        PASSWORD_FILE=/run/secrets/db2
+        private_key: ./certs/server2.pem
+        "js-tokens": "^4.0.0-beta12"
+        nextPageToken: "Zq81xT0pLm44Hh7Jk9Np"
+        max_tokens: 128000
+        key: "CtrlOrCmd+Shift+ArrowUp"
+        SecretKey key = newSecretKey("PBKDF2WithHmacSHA256");
+        forward_auth localhost:9000
+        postgres://user:password@localhost:5432/db https://a.test:8443/@scope/name
+        https://a.test/blob/9f8c1e7a4b2d6c0e5f3a7b9d1c8e2f4a6b0d3c5e/hooks/useCart.ts
+        """
+            + "AKIA"
+            + "IOSFODNN7EXAMPLE sk-learn-pipeline-with-a-very-long-name-for-a-class";
+    assertThat(mask(text)).isEqualTo(text);
+  }
+
+  @Test
+  void theBeginningOfAFoundTokenIsNotHiddenInOtherText() {
+    SecretMasker masker = new SecretMasker(value -> false);
+    String prefix = "sk-" + "ant-api03-";
+    assertThat(
+            masker.mask(prefix + new PlantedSecrets(1).githubToken().substring(4), Strength.WEAK))
+        .isEqualTo("[secret:api-key]");
+    String code = "key.startsWith('" + prefix + "') // keys begin with " + prefix + "\n";
+    assertThat(masker.mask(code, Strength.WEAK)).isEqualTo(code);
+  }
+
+  @Test
+  void anyMixOfNamesAndPunctuationIsScannedWithoutFailure() {
+    List<String> pieces =
+        List.of(
+            "password",
+            "token",
+            "=",
+            ":",
+            " ",
+            "\"",
+            "'",
+            "\\",
+            "\n",
+            "://",
+            "@",
+            "<",
+            ">",
+            "(",
+            "-",
+            ".",
+            "a1B2c3",
+            "curl",
+            " -u ",
+            "%",
+            "@tcp(",
+            "é",
+            "hooks.",
+            "/",
+            "-----BEGIN PRIVATE KEY");
+    Random random = new Random(1);
+    for (int round = 0; round < 20_000; round++) {
+      StringBuilder text = new StringBuilder();
+      random.ints(random.nextInt(12), 0, pieces.size()).forEach(at -> text.append(pieces.get(at)));
+      assertThat(ContentScanner.find(text.toString()))
+          .allMatch(
+              span ->
+                  0 <= span.start() && span.start() < span.end() && span.end() <= text.length());
+    }
+  }
+}
