@@ -46,15 +46,19 @@ final class FragmentMatcher {
 
   /** Adds a secret of at least {@link #SHORTEST} characters. */
   void add(Secret secret) {
+    String value = secret.value();
+    if (value.startsWith("eyJ") && value.length() - value.lastIndexOf('.') > RANDOM_PIECE) {
+      value =
+          value.substring(value.lastIndexOf('.') + 1); // Only the signature of a JWT is its own.
+    }
     boolean random = secret.strength() == Secret.Strength.RANDOM;
     boolean key = secret.value().contains("\n") || secret.name().equals(PrivateKeys.NAME);
     int atCut = random ? SHORTEST : RANDOM_PIECE;
     int anywhere = key ? KEY_PIECE : random ? RANDOM_PIECE : ANY_PIECE;
-    for (String text : ValueEncodings.escaped(secret.value())) {
+    for (String text : ValueEncodings.escaped(value)) {
       add(new Form(secret, text, atCut, anywhere));
     }
-    for (String text :
-        key ? ValueEncodings.base64(secret.value()) : ValueEncodings.scrambled(secret.value())) {
+    for (String text : key ? ValueEncodings.base64(value) : ValueEncodings.scrambled(value)) {
       add(new Form(secret, text, atCut, text.contains(" ") ? ANY_PIECE : anywhere));
     }
   }
@@ -174,7 +178,8 @@ final class FragmentMatcher {
   /** Whether a piece of a secret is ordinary text, such as the prefix {@code sk-ant-api03-}. */
   private static boolean isWords(String text, int start, int end) {
     return end - start < 2 * ANY_PIECE
-        && text.substring(start, end).matches("[-_. ]?(?:[A-Z]?[a-z]++\\d{0,2}+(?:[-_. ]++|$))++");
+        && text.substring(start, end)
+            .matches("[-_. ]?(?:[A-Z]?[a-z]++\\d{0,2}+(?:[-_. ]++|(?=[A-Z][a-z]{3})|$))++");
   }
 
   private static boolean isEllipsis(String text, int at) {

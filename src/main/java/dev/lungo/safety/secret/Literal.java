@@ -128,18 +128,25 @@ record Literal(int start, String value, boolean quoted, Place place) {
     return switch (kind) {
       case PASSWORD -> place == Place.NEARBY ? 8 : 6;
       case TOKEN -> place == Place.NEARBY ? 16 : 8;
-      case KEY -> setting && name.contains("_") ? 10 : place == Place.NEARBY ? 32 : 20;
+      case KEY -> {
+        if (setting && name.contains("_")) {
+          yield 10;
+        }
+        // The key of a cache or of a stored object begins with a word.
+        boolean labelled = value.matches("[A-Za-z][a-z]{3,}[-_/:.].*");
+        yield labelled ? Integer.MAX_VALUE : place == Place.NEARBY ? 32 : 20;
+      }
       case NONE -> Integer.MAX_VALUE;
     };
   }
 
   private boolean isChosenPassword(Kind kind, boolean setting) {
-    boolean digits = value.chars().anyMatch(Character::isDigit);
+    long digits = value.chars().filter(Character::isDigit).count();
     boolean ascii = value.chars().allMatch(letter -> letter < 128);
     if (kind == Kind.PASSWORD) {
-      return digits || (ascii && value.matches("[A-Za-z][\\w-]*[!@#$%^&*+][\\w!@#$%^&*+-]*"));
+      return digits > 0 || (ascii && value.matches("[A-Za-z][\\w-]*[!@#$%^&*+][\\w!@#$%^&*+-]*"));
     }
-    return digits
+    return digits > 1
         && ascii
         && value.length() >= 12
         && (kind == Kind.TOKEN || setting)

@@ -20,7 +20,7 @@ final class NamedValues {
 
   /** Every name of interest holds one of these, in some letter case. */
   private static final String STEMS =
-      "pas pwd _pw .pw sec tok key aut cre bea jwt pat psk sal pep coo sid nid phr mne"
+      "pas pwd _pw .pw sec tok key aut cre bea jwt pat psk sal pep ses sid nid phr mne"
           + " cur sql gin fie";
 
   private static final BitSet STEM_FILTER = new BitSet();
@@ -114,11 +114,9 @@ final class NamedValues {
   /** Looks for the value of the name at this range. Returns the end of a secret, or -1. */
   private static int findAfter(String text, int start, int end, List<SecretSpan> found) {
     String written = text.substring(text.startsWith("\\", start - 1) ? start + 1 : start, end);
-    Kind kind = written.equalsIgnoreCase("identified") ? Kind.PASSWORD : SensitiveNames.of(written);
+    Kind kind = kindOf(written, text, start, end);
     Literal value = Literal.NONE;
-    if (kind != Kind.NONE
-        && !written.endsWith(".")
-        && !text.regionMatches(true, start - 7, "public ", 0, 7)) {
+    if (kind != Kind.NONE && !written.endsWith(".")) {
       value = valueAfter(text, start, end);
     } else if (text.startsWith(" ", end) && Joints.PROGRAM.matcher(written).matches()) {
       int at = after(Joints.SHORT_FLAG, text, end);
@@ -131,6 +129,24 @@ final class NamedValues {
     }
     found.add(SecretSpan.of(text, value.start(), value.end(), shortName(written)));
     return value.end();
+  }
+
+  /** Some names say more, or less, in certain places. */
+  private static Kind kindOf(String name, String text, int start, int end) {
+    if (name.equalsIgnoreCase("identified")) {
+      return Kind.PASSWORD; // As in SQL.
+    } else if (text.startsWith("=", end)
+        && (text.startsWith("ookie: ", start - 7) || text.startsWith("; ", start - 2))
+        && name.matches("(?i).*(session|\\.sid)")) {
+      return Kind.KEY; // A session cookie.
+    } else if (text.regionMatches(true, start - 7, "public ", 0, 7)) {
+      return Kind.NONE;
+    } else if (name.equalsIgnoreCase("key")) {
+      // Inside a line of code or JSON, this is nearly always the key of a map or a cache.
+      boolean parameter = text.startsWith("=", end) && !text.startsWith("=\"", end);
+      return parameter || beginsLine(text, start) ? Kind.KEY : Kind.NONE;
+    }
+    return SensitiveNames.of(name);
   }
 
   private static Literal valueAfter(String text, int start, int end) {

@@ -16,7 +16,7 @@ final class SensitiveNames {
   private static final Set<String> TOKENS =
       setOf("secrets tokens credential credentials auth authorization bearer jwt pat");
   private static final Set<String> KEYS =
-      setOf("key keys salt pepper pin cookie sessionid jsessionid phpsessid");
+      setOf("key keys salt pepper pin sessionid jsessionid phpsessid");
 
   /** Words before "key" that leave no doubt. */
   private static final Set<String> SECRET_KEYS =

@@ -25,7 +25,7 @@ final class StandIns {
               + " database app postgres postgresql mysql mariadb mongo redis rabbitmq minio"
               + " minioadmin elastic ollama lm studio true false yes on off enabled disabled"
               + " required optional string str text value undefined nil boolean hidden abc xyz"
-              + " qwerty letmein hunter hello world open sesame opensesame x sk");
+              + " verify prompt always never foobared qwerty letmein hunter hello world open sesame opensesame x sk");
 
   private static final List<String> MARKS =
       List.of("xxxx", "****", "...", "…", "changeme", "placeholder", "redacted", "your");
@@ -124,13 +124,20 @@ final class StandIns {
   }
 
   private static boolean isTelling(String word) {
-    return TELLING_WORDS.contains(word) || word.contains("password") || word.contains("secret");
+    return TELLING_WORDS.contains(word)
+        || word.contains("password")
+        || word.contains("secret")
+        || word.matches("test[a-z]{3,8}|[a-z]{2,8}(pass|pwd|token|key)");
   }
 
   /** Whether the digits, if any, are only one digit or the start of 1234567890. */
   private static boolean hasOnlyCountingDigits(String value) {
     StringBuilder digits = new StringBuilder();
-    value.chars().filter(Character::isDigit).forEach(digits::appendCodePoint);
+    value
+        .replaceAll("(?i)base64", "")
+        .chars()
+        .filter(Character::isDigit)
+        .forEach(digits::appendCodePoint);
     return digits.length() <= 1 || "1234567890".contains(digits);
   }
 

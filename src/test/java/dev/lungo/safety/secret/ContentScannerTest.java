@@ -72,6 +72,9 @@ class ContentScannerTest {
         "js-tokens": "^4.0.0-beta12"
         nextPageToken: "Zq81xT0pLm44Hh7Jk9Np"
         max_tokens: 128000
+        {"key": "Linux-node-958aff96db2d75d67787d1e634ae70b659de937b"}
+        static final String FIELD_KEY_1 = "binary-field-1";
+        redis://newuser:newpass@localhost:6379 token = 'testtoken123'
         key: "CtrlOrCmd+Shift+ArrowUp"
         SecretKey key = newSecretKey("PBKDF2WithHmacSHA256");
         forward_auth localhost:9000

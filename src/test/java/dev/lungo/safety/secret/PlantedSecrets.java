@@ -66,6 +66,7 @@ public final class PlantedSecrets {
       curl user | curl -s -u shop:PW https://api.test/v1
       HTTP bearer | > Authorization: Bearer TK
       HTTP header | curl -H "X-Api-Key: TK" https://api.test
+      HTTP cookie | Cookie: theme=dark; shop_session=TK
       query | GET /v1/items?access_token=TK&page=2 HTTP/1.1
       ADO.NET | "Server=db;User Id=shop;Password=PW;Encrypt=true"
       JDBC | jdbc:postgresql://db/shop?user=shop&password=PW&ssl=true
