@@ -132,8 +132,8 @@ record Literal(int start, String value, boolean quoted, Place place) {
         if (setting && name.contains("_")) {
           yield 10;
         }
-        // The key of a cache or of a stored object begins with a word.
-        boolean labelled = value.matches("[A-Za-z][a-z]{3,}[-_/:.].*");
+        // The key of a cache or of a stored object begins with a word, or is a number.
+        boolean labelled = value.matches("[A-Za-z][a-z]{3,}[-_/:.].*|[\\d_-]+");
         yield labelled ? Integer.MAX_VALUE : place == Place.NEARBY ? 32 : 20;
       }
       case NONE -> Integer.MAX_VALUE;
@@ -150,7 +150,7 @@ record Literal(int start, String value, boolean quoted, Place place) {
         && ascii
         && value.length() >= 12
         && (kind == Kind.TOKEN || setting)
-        && !value.matches(".*/.*|[A-Z\\d_]+");
+        && !value.matches(".*[/:@].*|[A-Z\\d_]+");
   }
 
   /**

@@ -27,12 +27,15 @@ final class MaskingInterceptor implements Interceptor {
   /** The arguments in which the model writes text of its own. */
   private static final List<String> WRITTEN = List.of("content", "new_text", "command", "url");
 
-  private static final int MOST_WORDS = 40;
+  /** How many words of a command, or lines of a result, are tried as names of files. */
+  private static final int MOST_FILES = 40;
 
   private final SecretStore store;
   private final SecretMasker masker;
+  private final Path root;
 
-  MaskingInterceptor(SecretStore store) {
+  MaskingInterceptor(SecretStore store, Path root) {
+    this.root = root;
     this.store = store;
     this.masker = store.masker();
   }
@@ -69,6 +72,11 @@ final class MaskingInterceptor implements Interceptor {
       }
     } else {
       store.refresh();
+    }
+    if (effect instanceof Effect.Run run) {
+      learnFromMatchedFiles(run.directory(), output.text(), false);
+    } else if (invocation.call().name().equals("search_code")) {
+      learnFromMatchedFiles(root, output.text(), true);
     }
     store.emitWarnings();
     return output.withText(
@@ -112,13 +120,29 @@ final class MaskingInterceptor implements Interceptor {
    */
   private boolean learnFromNamedFiles(Effect.Run run) {
     boolean variables = false;
-    String[] words = run.command().split("[\\s\"'<>|;&()=]+", MOST_WORDS);
+    String[] words = run.command().split("[\\s\"'<>|;&()=]+", MOST_FILES);
     for (String word : words) {
       File file = store.resolve(run.directory(), word);
       variables |= SecretFiles.kind(file.getName()).orElse(null) == SecretFiles.Kind.VARIABLES;
       store.learnFrom(file);
     }
     return variables;
+  }
+
+  /**
+   * Learns the secrets in the data files that a search lists, since a line that matches may have
+   * its name on the line before. A file's name stands before a colon, or else is a heading.
+   */
+  private void learnFromMatchedFiles(Path directory, String result, boolean headings) {
+    result
+        .lines()
+        .filter(line -> headings || line.contains(":"))
+        .map(line -> line.split(":", 2)[0])
+        .filter(
+            name -> name.contains(".") && !name.contains(" ") && !SecretFiles.isSourceCode(name))
+        .distinct()
+        .limit(MOST_FILES)
+        .forEach(name -> store.learnFrom(store.resolve(directory, name)));
   }
 
   private String namesOnly(Path file) throws IOException {

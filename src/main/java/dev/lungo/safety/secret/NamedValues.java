@@ -111,7 +111,7 @@ final class NamedValues {
     }
   }
 
-  /** Looks for the value of the name at this range. Returns the end of a secret, or -1. */
+  /** Looks for the value of the name at this range. Returns how far to skip, or -1. */
   private static int findAfter(String text, int start, int end, List<SecretSpan> found) {
     String written = text.substring(text.startsWith("\\", start - 1) ? start + 1 : start, end);
     Kind kind = kindOf(written, text, start, end);
@@ -125,7 +125,8 @@ final class NamedValues {
       written = "password";
     }
     if (!value.isSecret(written, kind)) {
-      return -1;
+      // Reading a long run again for each name inside it would take too long.
+      return !value.quoted() && value.value().length() > REACH ? value.end() - 1 : -1;
     }
     found.add(SecretSpan.of(text, value.start(), value.end(), shortName(written)));
     return value.end();

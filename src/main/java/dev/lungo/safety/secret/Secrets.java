@@ -38,6 +38,7 @@ public final class Secrets implements Feature {
   public static final List<Key<?>> KEYS = List.of(REVEAL);
 
   private final SecretStore store;
+  private final Path root;
   private final Path repository;
   private final Path home;
 
@@ -47,7 +48,8 @@ public final class Secrets implements Feature {
   public Secrets(Settings settings, Workspace workspace, Notices notices) {
     home = settings.directories().home();
     store = new SecretStore(workspace.roots(), home, Providers.keys(settings), notices);
-    repository = GitRepository.rootOf(workspace.root());
+    root = workspace.root();
+    repository = GitRepository.rootOf(root);
     store.learnCredentials(settings.environment());
     store.learnCredentials(settings.dotEnv());
     for (Path above = workspace.root().getParent();
@@ -93,7 +95,7 @@ public final class Secrets implements Feature {
 
   /** Hides secrets in the result of every call. */
   public Interceptor masking() {
-    return new MaskingInterceptor(store);
+    return new MaskingInterceptor(store, root);
   }
 
   /** Lets the first request go before the search for secret files has covered a large workspace. */

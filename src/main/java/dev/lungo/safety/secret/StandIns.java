@@ -15,7 +15,7 @@ final class StandIns {
       SensitiveNames.setOf(
           "password passwords passwd pass pwd pw passphrase secret secrets token tokens key keys"
               + " apikey credential credentials auth test testing foo bar baz foobar wrong invalid"
-              + " valid bad mock change changeit replace todo insert here none null empty");
+              + " example sample dummy fake valid bad mock change changeit replace todo insert here none null empty");
 
   /** Well-known default passwords, and the words that usually accompany the telling ones. */
   private static final Set<String> COMMON_WORDS =
@@ -51,8 +51,8 @@ final class StandIns {
     /** A variable or template in one of the usual notations, or a pointer into a secret store. */
     static final Pattern REFERENCE =
         Pattern.compile(
-            "(?s).*([$#%]\\{[\\w.: -]+.*}|\\{\\{.*}}|[$%]\\([\\w -]+.*\\)|\\{[a-zA-Z_.]*}|<%|\\[secret[:\\]]).*"
-                + "|([$#]\\{|\\{\\{|\\$\\(|ENC[(\\[]|arn:|vault:|env:).*"
+            "(?s).*([$#%]\\{[\\w.: -]+.*}|\\{\\{.*}}|[$%]\\([\\w -]+.*\\)|\\{([a-zA-Z_][\\w.]*|\\d?)}|<%|\\[secret[:\\]]).*"
+                + "|([$#]\\{|\\{\\{|\\$\\(|ENC[(\\[]|arn:|urn:|npm:|workspace:|vault:|env:).*"
                 + "|<[\\w .:/|-]+>|\\[[\\w .-]+]|%\\w+%|@[\\w.]+@|__\\w+__|%[sdvq]");
 
     /** Data that often stands under a sensitive name, and is no credential. */
@@ -100,21 +100,26 @@ final class StandIns {
         || containsAny(value, EXAMPLE_MARKS)
         || value.chars().distinct().count() < 4
         || (value.length() <= 200 && Patterns.OTHER_DATA.matcher(value).matches())
-        || Patterns.RESPELLED.matcher(value).matches()
+        || Patterns.RESPELLED
+            .matcher(ValueEncodings.percentDecoded(written).replace(" ", ""))
+            .matches()
         || (!ValueShape.isRandom(value)
             && hasOnlyCountingDigits(value)
             && SensitiveNames.wordsOf(value).stream().anyMatch(StandIns::isTelling));
   }
 
-  /** The value without URL escapes, or the password if it is {@code user:password} in Base64. */
+  /**
+   * The value with spaces for its URL escapes, or the password if it is {@code user:password} in
+   * Base64.
+   */
   private static String withoutEncoding(String value) {
     if (value.length() % 4 == 0 && value.matches("[A-Za-z0-9+/]{8,200}={0,2}")) {
       String login = new String(Base64.getDecoder().decode(value), ISO_8859_1);
-      if (login.matches("[\\w@.-]*:[ -~]+")) {
+      if (login.matches("[\\w@.-]*:[ -~]*")) {
         return login.substring(login.indexOf(':') + 1);
       }
     }
-    return ValueEncodings.percentDecoded(value);
+    return value.replaceAll("%[0-7][\\dA-F]|%[89A-F][\\dA-F](?=%)", " ");
   }
 
   private static boolean isReference(String value) {

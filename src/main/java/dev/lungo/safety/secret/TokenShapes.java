@@ -40,7 +40,7 @@ final class TokenShapes {
       telegram-token AA (?<=\\d{6}:AA)[\\w-]{32,34}
       token dp.pt.,dp.st.,lin_api_,ntn_,PMAK-,pul-,pnu_,HRKU-,fo1_,sbp_,sb_secret_,tskey-,figd_ [\\w-]{32,200}
       token pscale_tkn_,pscale_pw_,ATATT3,NRAK-,sgp_,ops_eyJ,sha256~ [\\w=-]{27,2000}
-      jwt eyJ [\\w-]{10,2000}+\\.eyJ[\\w-]{10,8000}+\\.[\\w-]{16,2000}
+      jwt eyJ [\\w-]{10,600}+\\.eyJ[\\w-]{10,8000}+\\.[\\w-]{16,2000}
       """;
 
   private static final List<Shape> SHAPES = new ArrayList<>();

@@ -251,6 +251,28 @@ class SessionTest {
         .doesNotContain("Taken back");
   }
 
+  /** The fixture is a file that version 0.1.0 wrote. It has every type of record but a note. */
+  @Test
+  void aSessionOfTheFirstReleaseOpensWhole() throws IOException {
+    Path file = SessionFixture.store(project).file("d0a24e863ceb");
+    Files.createDirectories(file.getParent());
+    try (InputStream fixture = getClass().getResourceAsStream("release-0.1.0.jsonl")) {
+      Files.copy(fixture, file);
+    }
+    assertThat(Files.readString(file))
+        .contains("\"snapshot\"", "\"change\"", "\"subagent\"", "\"approval\"", "\"receipt\"")
+        .contains("\"summary\"", "\"compaction\"", "\"rewind\"", "\"fork\"");
+    assertThat(MarkdownExport.brief(SavedSession.read(file)))
+        .contains("Hello.", "Saved now.", "edit_file", "make test", "Explain.", "Finish.")
+        .doesNotContain("Taken back.");
+    ScriptedModel model = go("resume", "d0a2", "And now?");
+    assertThat(model.userTexts())
+        .containsSubsequence("Explain.", "Finish.", "And now?")
+        .doesNotContain("Taken back.");
+    assertThat(model.lastRequest().messages())
+        .anyMatch(message -> message.text().equals("Second answer."));
+  }
+
   private String say(String... prompts) {
     try (Agent agent = project.agent(new ScriptedModel()).build()) {
       List.of(prompts).forEach(agent::run);

@@ -72,6 +72,10 @@ class ContentScannerTest {
         "js-tokens": "^4.0.0-beta12"
         nextPageToken: "Zq81xT0pLm44Hh7Jk9Np"
         max_tokens: 128000
+        "next-auth": "npm:next-auth@^4.24.11", "media_key": "3_1603224865959399424"
+        f"postgresql://{auth}@{self.pg_host}:{self.pg_port}/db" f"pg://{user}:{self.pw2}@{host}"
+        https://joe:pa%20ssword@a.test foo://joe:%20!%22$%&%3A%3B%3C@host/
+        'Lock-Token': 'urn:uuid:a515cfa4-5da4-22e1-f5b5-00a0451e6bf7'
         {"key": "Linux-node-958aff96db2d75d67787d1e634ae70b659de937b"}
         static final String FIELD_KEY_1 = "binary-field-1";
         redis://newuser:newpass@localhost:6379 token = 'testtoken123'

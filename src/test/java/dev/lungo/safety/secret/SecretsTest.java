@@ -302,6 +302,16 @@ class SecretsTest {
   }
 
   @Test
+  void aMatchingLineIsHiddenWhenItsNameIsOnTheLineBefore() throws Exception {
+    project.write("k8s/a.yml", "- name: DB_PASSWORD\n  value: Falcon1955!\n");
+    project.write("b/pod.yml", "- name: DB_PASSWORD\n  value: Walnut2031!\n");
+    assertThat(
+            play(call("search_code", "pattern", "value", "path", "k8s"), run("grep -r value b"))
+                .toolResults())
+        .allMatch(result -> result.contains("value: [secret:DB_PASSWORD"));
+  }
+
+  @Test
   void passwordsInsideOrdinaryVariablesAreHidden() throws Exception {
     project.environment.put("PIP_INDEX_URL", "https://shop:Juniper1974x@packages.test/simple");
     project.environment.put("JAVA_OPTS", "-Xmx1g -Ddb.password=Marigold2009x");
