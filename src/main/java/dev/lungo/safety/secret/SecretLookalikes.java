@@ -35,7 +35,11 @@ final class SecretLookalikes {
 
   private static boolean couldBeSecret(String word, boolean chosenToo) {
     if (ValueShape.isRandom(word)) {
-      return chosenToo || !(word.startsWith("/") || word.contains("://"));
+      return chosenToo
+          || (word.length() >= 10
+              && !word.startsWith("/")
+              && !word.contains("://")
+              && !ValueShape.isMostlyWords(word));
     } else if (!chosenToo || word.contains("/")) {
       return false;
     }

@@ -159,14 +159,15 @@ final class SecretMasker {
 
   private synchronized List<Mask> merge(String text, List<SecretSpan> spans) {
     List<Mask> masks = new ArrayList<>();
+    if (!revealedNames.isEmpty()) {
+      spans.removeIf(span -> isRevealed(span.secret()));
+    }
     if (spans.size() > 1) {
       spans.sort(Comparator.comparingInt(SecretSpan::start).thenComparingInt(span -> -span.end()));
     }
     for (SecretSpan span : spans) {
       Mask last = masks.isEmpty() ? null : masks.get(masks.size() - 1);
-      if (isRevealed(span.secret())) {
-        continue;
-      } else if (last != null && span.start() < last.end()) {
+      if (last != null && span.start() < last.end()) {
         masks.set(
             masks.size() - 1,
             new Mask(last.start(), Math.max(last.end(), span.end()), last.placeholder()));

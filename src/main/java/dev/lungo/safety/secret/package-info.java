@@ -1,6 +1,6 @@
 /**
- * Keeps secrets from the model and the transcript. {@link dev.lungo.safety.secret.SecretStore}
- * learns their values, and every text on its way into the conversation is masked with them.
+ * Keeps secrets from the model and the transcript. {@link dev.lungo.safety.secret.Secrets} explains
+ * how.
  */
 @NullMarked
 package dev.lungo.safety.secret;

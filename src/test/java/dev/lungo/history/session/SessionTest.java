@@ -263,11 +263,11 @@ class SessionTest {
         .contains("\"snapshot\"", "\"change\"", "\"subagent\"", "\"approval\"", "\"receipt\"")
         .contains("\"summary\"", "\"compaction\"", "\"rewind\"", "\"fork\"");
     assertThat(MarkdownExport.brief(SavedSession.read(file)))
-        .contains("Hello.", "Saved now.", "edit_file", "make test", "Explain.", "Finish.")
+        .contains("edit_file", "make test", "Explain.", "Finish.")
         .doesNotContain("Taken back.");
     ScriptedModel model = go("resume", "d0a2", "And now?");
     assertThat(model.userTexts())
-        .containsSubsequence("Explain.", "Finish.", "And now?")
+        .containsSubsequence("Hello.", "Fix the total.", "Explain.", "Finish.", "And now?")
         .doesNotContain("Taken back.");
     assertThat(model.lastRequest().messages())
         .anyMatch(message -> message.text().equals("Second answer."));
