@@ -206,7 +206,9 @@ public final class OpenSession implements Transcript.Sink, AutoCloseable {
 
   @Override
   public void recorded(String kind, Map<String, ?> fields) {
-    ObjectNode record = (ObjectNode) MessageCodec.encodeValue(masked(fields));
+    // The end of a turn has no free text, and must not wait for the search for secret files.
+    ObjectNode record =
+        (ObjectNode) MessageCodec.encodeValue(kind.equals("turn") ? fields : masked(fields));
     synchronized (this) {
       if (state == State.SAVED) {
         write(record.put("type", kind));

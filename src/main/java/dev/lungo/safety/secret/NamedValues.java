@@ -2,7 +2,6 @@ package dev.lungo.safety.secret;
 
 import dev.lungo.safety.secret.Literal.Place;
 import dev.lungo.safety.secret.SensitiveNames.Kind;
-import java.util.BitSet;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -18,18 +17,11 @@ final class NamedValues {
   /** How far a value may start from its name. */
   private static final int REACH = 300;
 
-  /** Every name of interest holds one of these, in some letter case. */
-  private static final String STEMS =
-      "pas pwd _pw .pw sec tok key aut cre bea jwt pat psk sal pep ses sid nid phr mne"
-          + " cur sql gin fie";
+  /** Every name of interest holds one of these, in some letter case, or has one of the endings. */
+  private static final boolean[] STEMS =
+      filter("pas pwd _pw .pw sec tok key aut ede bea jwt psk sal pep ses phr mne ysq");
 
-  private static final BitSet STEM_FILTER = new BitSet();
-
-  static {
-    for (String stem : STEMS.split(" ", -1)) {
-      STEM_FILTER.set(roll(roll(roll(0, stem.charAt(0)), stem.charAt(1)), stem.charAt(2)));
-    }
-  }
+  private static final boolean[] ENDINGS = filter("pat sid nid url gin ied");
 
   private NamedValues() {}
 
@@ -98,10 +90,12 @@ final class NamedValues {
       char letter = at < text.length() ? text.charAt(at) : ' ';
       if (isInName(letter)) {
         recent = roll(recent, letter);
-        hasStem |= STEM_FILTER.get(recent);
+        hasStem |= STEMS[recent];
         continue;
       }
-      if (hasStem && at - start <= LONGEST_NAME && !text.startsWith("[secret:", start - 1)) {
+      if ((hasStem || ENDINGS[recent])
+          && at - start <= LONGEST_NAME
+          && !text.startsWith("[secret:", start - 1)) {
         // Names inside a value are not looked at again.
         at = Math.max(at, findAfter(text, start, at, found));
       }
@@ -230,6 +224,14 @@ final class NamedValues {
         || letter == '_'
         || letter == '.'
         || letter == '-';
+  }
+
+  private static boolean[] filter(String stems) {
+    boolean[] filter = new boolean[1 << 15];
+    for (String stem : stems.split(" ", -1)) {
+      filter[roll(roll(roll(0, stem.charAt(0)), stem.charAt(1)), stem.charAt(2))] = true;
+    }
+    return filter;
   }
 
   /** Keeps five bits of each of the last three characters, which ignores their case. */

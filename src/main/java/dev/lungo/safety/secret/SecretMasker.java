@@ -17,12 +17,13 @@ import java.util.function.Predicate;
  */
 final class SecretMasker {
   /** Bounds the memory for values found in texts. Further ones are hidden only where found. */
-  private static final int MOST_FOUND_CHARACTERS = 200_000;
+  private static final int MOST_FOUND_CHARACTERS = 50_000;
 
   private final PlaceholderNames placeholders = new PlaceholderNames();
   private final Predicate<String> isProjectName;
   private final Set<Secret> secrets = new LinkedHashSet<>();
   private final Set<String> values = new HashSet<>();
+  private final Set<String> givenValues = new HashSet<>();
   private final Set<Secret> neverRevealed = new HashSet<>();
   private final Set<String> revealedNames = new HashSet<>();
   private final Set<String> revealedValues = new HashSet<>();
@@ -42,7 +43,13 @@ final class SecretMasker {
     return placeholders;
   }
 
+  /** Adds a secret from the user's variables or secret files. */
   synchronized void add(Secret secret) {
+    givenValues.add(secret.value());
+    remember(secret);
+  }
+
+  private void remember(Secret secret) {
     if (secrets.add(secret)) {
       assignments.add(secret);
       placeholders.remember(SecretFiles.placeholder(secret.name()));
@@ -112,7 +119,7 @@ final class SecretMasker {
             && !secrets.contains(span.secret())
             && !values.contains(span.secret().value())) {
           foundCharacters += span.secret().value().length();
-          span.secret().withDecoded().forEach(this::add);
+          span.secret().withDecoded().forEach(this::remember);
         }
       }
     }
@@ -121,7 +128,22 @@ final class SecretMasker {
 
   /** The text with a placeholder for every secret at least as strong as {@code weakest}. */
   String mask(String text, Strength weakest) {
-    List<Mask> masks = masks(text, weakest);
+    return replace(text, masks(text, weakest));
+  }
+
+  /** Like {@link #mask}, but only for private keys and the secrets that {@link #add} was given. */
+  String maskGiven(String text) {
+    List<SecretSpan> spans = spans(text, Strength.WEAK);
+    synchronized (this) {
+      spans.removeIf(
+          span ->
+              !givenValues.contains(span.secret().value())
+                  && !span.secret().name().equals(PrivateKeys.NAME));
+    }
+    return replace(text, merge(text, spans));
+  }
+
+  private static String replace(String text, List<Mask> masks) {
     if (masks.isEmpty()) {
       return text;
     }
@@ -136,6 +158,10 @@ final class SecretMasker {
 
   /** The ranges that {@link #mask} replaces, in order. They do not overlap. */
   List<Mask> masks(String text, Strength weakest) {
+    return merge(text, spans(text, weakest));
+  }
+
+  private List<SecretSpan> spans(String text, Strength weakest) {
     List<SecretSpan> found = learnFrom(text);
     List<SecretSpan> spans = new ArrayList<>();
     List<SecretSpan> elsewhere = new ArrayList<>();
@@ -154,7 +180,7 @@ final class SecretMasker {
       }
     }
     spans.addAll(found);
-    return merge(text, spans);
+    return spans;
   }
 
   private synchronized List<Mask> merge(String text, List<SecretSpan> spans) {

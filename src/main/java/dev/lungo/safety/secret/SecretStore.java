@@ -168,19 +168,20 @@ public final class SecretStore {
 
   /** Learns the secrets in any small text file. Does nothing if there is no such file. */
   synchronized void learnFrom(File file) {
-    if (!file.isFile() || file.length() > MOST_BYTES) {
+    long modified = file.lastModified();
+    if (searched.getOrDefault(file, 0L) == modified
+        || !file.isFile()
+        || file.length() > MOST_BYTES) {
       return;
     }
-    Long before = searched.put(file, SecretFileScanner.stamp(file));
-    if (before == null || before != file.lastModified()) {
-      try (InputStream in = Files.newInputStream(file.toPath())) {
-        byte[] bytes = in.readNBytes((int) file.length());
-        if (!TextEncodings.isBinary(bytes, bytes.length)) {
-          masker.learnFrom(TextFile.decode(bytes));
-        }
-      } catch (IOException | InvalidPathException unreadable) {
-        // No tool can show it either.
+    searched.put(file, SecretFileScanner.stamp(file));
+    try (InputStream in = Files.newInputStream(file.toPath())) {
+      byte[] bytes = in.readNBytes((int) file.length());
+      if (!TextEncodings.isBinary(bytes, bytes.length)) {
+        masker.learnFrom(TextFile.decode(bytes));
       }
+    } catch (IOException | InvalidPathException unreadable) {
+      // No tool can show it either.
     }
   }
 

@@ -68,6 +68,15 @@ public final class Secrets implements Feature {
     return store.mask(text);
   }
 
+  /**
+   * Hides only private keys and the values of the user's own variables and secret files. This is
+   * for a patch, whose reader has the repository and so any password that is written in it.
+   */
+  public String maskPrivate(String text) {
+    store.catchUp();
+    return store.masker().maskGiven(text);
+  }
+
   /** A file's text as the model sees it, for an edit that must keep the real values. */
   public MaskedFile masked(Path file, String text) throws ToolException {
     return new MaskedFile(text, version -> store.masks(file, version));

@@ -1,7 +1,6 @@
 package dev.lungo.safety.secret;
 
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -46,14 +45,14 @@ final class TokenShapes {
   private static final List<Shape> SHAPES = new ArrayList<>();
 
   /** The first two characters of every prefix, which rule out nearly every word. */
-  private static final BitSet OPENINGS = new BitSet();
+  private static final boolean[] OPENINGS = new boolean[1 << 14];
 
   static {
     for (String line : TABLE.strip().split("\n", -1)) {
       String[] columns = line.split(" ", 3);
       for (String prefix : columns[1].split(",", -1)) {
         SHAPES.add(new Shape(columns[0], prefix, columns[2]));
-        OPENINGS.set(opening(prefix, 0));
+        OPENINGS[opening(prefix, 0)] = true;
       }
     }
   }
@@ -85,7 +84,7 @@ final class TokenShapes {
 
   static void find(String text, List<SecretSpan> found) {
     for (int at = 0; at + 16 < text.length(); at++) {
-      if (OPENINGS.get(opening(text, at)) && beginsWord(text, at)) {
+      if (OPENINGS[opening(text, at)] && beginsWord(text, at)) {
         at = Math.max(at, findAt(text, at, found));
       }
     }

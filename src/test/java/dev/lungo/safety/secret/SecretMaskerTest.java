@@ -132,6 +132,13 @@ class SecretMaskerTest {
   }
 
   @Test
+  void forAPatchOnlyTheUsersOwnSecretsCount() {
+    SecretMasker masker = masker(Secret.in("DB_PASSWORD", "Walnut2031!"));
+    assertThat(masker.maskGiven("password=Falcon1955!\npassword=Walnut2031!"))
+        .isEqualTo("password=Falcon1955!\npassword=[secret:DB_PASSWORD]");
+  }
+
+  @Test
   void manySecretsThatBeginAlikeAreEachFound() {
     List<Secret> secrets = new ArrayList<>();
     for (int at = 0; at < 500; at++) {
