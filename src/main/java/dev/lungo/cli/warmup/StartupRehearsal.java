@@ -51,8 +51,12 @@ final class StartupRehearsal {
   public static void main(String[] args) throws Exception {
     Path scratch = Path.of(args[0]).toAbsolutePath();
     Path project = Files.createDirectories(scratch.resolve("project/.git")).resolveSibling("");
-    Files.writeString(project.resolve("Main.java"), "class Main {\n  int n = 1;\n}\n");
-    Files.writeString(project.resolve("AGENTS.md"), "Be brief.\n");
+    Files.writeString(
+        project.resolve("Main.java"),
+        "class Main {\n  int n = 1;\n  String password = read(\"key\");\n}\n");
+    Files.writeString(
+        project.resolve("AGENTS.md"),
+        "Be brief. The token is in a file; see https://a.test/hooks.\n");
     Files.writeString(project.resolve(".gitignore"), "/build\n*.log\n");
     Files.writeString(project.resolve(".env"), "TOKEN=only-for-the-rehearsal\n");
     Files.writeString(

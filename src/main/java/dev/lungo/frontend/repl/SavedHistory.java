@@ -44,7 +44,7 @@ final class SavedHistory {
   void save(String draft) {
     try {
       if (enabled) {
-        history.append(controls.mask(ui.composer.pastes().expand(draft)));
+        history.append(controls.mask(ui.composer.pastes().asDraft(draft)));
       }
     } catch (IOException failure) {
       giveUp(failure);
