@@ -106,7 +106,7 @@ public final class Undo implements Feature {
     if (!enabled) {
       throw new IOException("There can be no patch while undo.enabled is false.");
     }
-    PatchExport export = new PatchExport(undoSettings.scope, secrets::mask, notices);
+    PatchExport export = new PatchExport(undoSettings.scope, secrets::maskPrivate, notices);
     byte[] patch = undoSettings.history(checkpoints::recorded).patch(export);
     leftOutOfPatch = export.missingWork();
     return patch;
