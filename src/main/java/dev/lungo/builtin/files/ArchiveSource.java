@@ -6,6 +6,7 @@ import dev.lungo.platform.document.ZipArchive;
 import dev.lungo.platform.files.SecretFiles;
 import dev.lungo.platform.files.TextFile;
 import dev.lungo.platform.tree.FileTree;
+import dev.lungo.platform.tree.SkipTracker;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -80,7 +81,7 @@ final class ArchiveSource implements FileSource {
   }
 
   @Override
-  public boolean walk(Cancellation cancellation, FileTree.Visitor visitor)
+  public boolean walk(Cancellation cancellation, SkipTracker visitor)
       throws IOException, InterruptedException {
     if (top.isFile()) {
       visitor.visit(top);

@@ -3,6 +3,7 @@ package dev.lungo.builtin.files;
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.tree.FileTree;
+import dev.lungo.platform.tree.SkipTracker;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -28,19 +29,23 @@ record DiskSource(FileTree.Entry top, FileTree tree, Workspace workspace) implem
   }
 
   @Override
-  public boolean walk(Cancellation cancellation, FileTree.Visitor visitor)
+  public boolean walk(Cancellation cancellation, SkipTracker visitor)
       throws IOException, InterruptedException {
     if (!top.isFolder()) {
       visitor.visit(FileTree.entry(top.path(), top.path().getFileName().toString()));
       return true;
     }
-    return tree.walk(
+    return tree.walkWithTracked(
         top.path(),
         cancellation,
         new FileTree.Visitor() {
           @Override
           public boolean visit(FileTree.Entry entry) throws IOException {
-            return !workspace.isHidden(entry.path()) && visitor.visit(entry);
+            if (workspace.isHidden(entry.path())) {
+              visitor.noteDenied();
+              return false;
+            }
+            return visitor.visit(entry);
           }
 
           @Override

@@ -7,7 +7,6 @@ import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
 import dev.lungo.platform.document.Notebook;
-import dev.lungo.platform.files.TextEncodings;
 import dev.lungo.platform.files.TextFile;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.tool.Action;
@@ -39,7 +38,7 @@ final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
 
   record Change(String oldText, String newText, @Nullable Boolean replaceAll) {}
 
-  private record Edited(TextFile file, String where) {}
+  private record Edited(TextFile file, String where, String surprises) {}
 
   EditFileTool(
       Workspace workspace,
@@ -65,17 +64,25 @@ final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
       throw new ToolException("Read " + name + " first.");
     }
     byte[] before = workspace.current(file);
+    FileEncodings encodings = paths.encodings(turn);
     if (before == null) {
       return new Action(
           new Effect.Read(file),
           call -> {
             throw paths.missing(file, turn.cancellation());
           });
-    } else if (TextEncodings.isBinary(before, before.length)) {
+    } else if (encodings.isBinary(file, before)) {
       throw new ToolException(name + " is a binary file.");
     }
+    StringBuilder sent = new StringBuilder();
+    changes.forEach(change -> sent.append(change.newText()));
+    FileEncoding encoding = encodings.forEditing(file, before, sent.toString());
+    TextFile old = TextFile.of(before, encoding.charset());
+    String note =
+        encoding.saveNote(sent.toString())
+            + (sent.indexOf("\r\n") >= 0 && !old.hasCrlf() ? " It keeps its LF line ends." : "");
     try {
-      return plan(file, TextFile.of(before), changes, reads);
+      return plan(file, old, changes, note, reads);
     } catch (ToolException miss) {
       // The error quotes the file, so it needs the same permission as a read.
       return new Action(
@@ -87,7 +94,7 @@ final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
     }
   }
 
-  private Action plan(Path file, TextFile old, List<Change> changes, ReadTracker reads)
+  private Action plan(Path file, TextFile old, List<Change> changes, String note, ReadTracker reads)
       throws ToolException {
     Notebook notebook =
         Notebook.isNotebook(file.toString()) ? Notebook.parse(old.text()).orElse(null) : null;
@@ -105,7 +112,15 @@ final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
         call -> {
           workspace.apply(edit);
           call.whenDelivered(() -> reads.changed(edit, false));
-          return ToolOutput.ok("Edited " + workspace.display(file) + " at " + edited.where() + ".");
+          return ToolOutput.ok(
+              "Edited "
+                  + workspace.display(file)
+                  + " at "
+                  + edited.where()
+                  + "."
+                  + note
+                  + FileEncodings.mismatch(file, old.bytes(), now.bytes(), now.charset())
+                  + edited.surprises());
         });
   }
 
@@ -118,11 +133,11 @@ final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
     if (masked.equals(file.text())) {
       return edit(file, changes);
     }
-    String intended = edit(textFile(masked), changes).file().text();
+    Edited intended = edit(textFile(masked), changes);
     try {
       Edited edited = edit(file, changes);
-      if (mask.apply(edited.file().text()).equals(mask.apply(intended))) {
-        return edited;
+      if (mask.apply(edited.file().text()).equals(mask.apply(intended.file().text()))) {
+        return new Edited(edited.file(), edited.where(), intended.surprises());
       }
     } catch (ToolException touchesSecret) {
       // Its message could quote the secret.
@@ -135,11 +150,13 @@ final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
   private static Edited edit(TextFile file, List<Change> changes) throws ToolException {
     TextFile edited = file;
     StringJoiner where = new StringJoiner("; ");
+    StringBuilder surprises = new StringBuilder();
     for (int at = 0; at < changes.size(); at++) {
       try {
         Replacement replacement = Replacement.find(edited.text(), changes.get(at));
         edited = edited.splice(replacement.splices());
         where.add(replacement.where());
+        surprises.append(replacement.surprise());
       } catch (ToolException miss) {
         throw changes.size() == 1
             ? miss
@@ -147,7 +164,7 @@ final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
                 "Nothing was changed. Edit " + (at + 1) + ": " + miss.getMessage(), miss);
       }
     }
-    return new Edited(edited, where.toString());
+    return new Edited(edited, where.toString(), surprises.toString());
   }
 
   private static TextFile textFile(String text) {

@@ -3,6 +3,7 @@ package dev.lungo.builtin.files;
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.platform.document.LineReader;
+import dev.lungo.platform.files.TextEncodings;
 import dev.lungo.platform.text.Quantities;
 import dev.lungo.platform.text.Truncation;
 import java.io.IOException;
@@ -55,7 +56,7 @@ record FilePage(String text, BitSet shown, int total) {
       }
       last = lines.number();
       text.append(count == 0 ? "" : "\n").append(last).append('\t').append(part);
-      shown.set(fits && last < LineReader.HEAD ? last : 0);
+      shown.set(fits && last < TextEncodings.HEAD ? last : 0);
       while (lines.continues() && lines.next() != null) {
         cancellation.check();
       }

@@ -2,6 +2,7 @@ package dev.lungo.builtin.files;
 
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.platform.tree.FileTree;
+import dev.lungo.platform.tree.SkipTracker;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,7 +23,7 @@ public interface FileSource extends Closeable {
    *
    * @return false if there was too much to visit it all
    */
-  boolean walk(Cancellation cancellation, FileTree.Visitor visitor)
+  boolean walk(Cancellation cancellation, SkipTracker visitor)
       throws IOException, InterruptedException;
 
   /** Whether its entries are real files, whose inodes and times tell when they have changed. */

@@ -17,8 +17,8 @@ import java.util.function.UnaryOperator;
  * The tools that read, edit, write and list files. {@link PathResolver} finds what a path names, on
  * disk, in an archive or in a dependency. An edit is planned in full, as the bytes before and
  * after, so that permissions and undo see exactly what will be written; {@link ReadTracker} refuses
- * it if the model has not seen the file as it is now. This feature also caps the size of every
- * tool's result.
+ * it if the model has not seen the file as it is now. {@link FileEncodings} chooses how bytes
+ * become text. This feature also caps the size of every tool's result.
  */
 public final class FileTools implements Feature {
   private final Workspace workspace;
@@ -48,14 +48,16 @@ public final class FileTools implements Feature {
     UnaryOperator<String> mask = secrets::mask;
     Placeholders placeholders = new Placeholders(mask);
     toolbox.add(
-        Tool.of(
-            "read_file",
-            "Read numbered lines of a file. Also images, PDFs (offset is a page), notebooks, and"
-                + " x.jar!/path or group:artifact:version!/path, which can be listed and searched"
-                + " too.",
-            ReadFileTool.Args.class,
-            Tool.Scheduling.READ_ONLY,
-            new ReadFileTool(paths, budget, mask)));
+        new WithUnlistedArgument(
+            Tool.of(
+                "read_file",
+                "Read numbered lines of a file. Also images, PDFs (offset is a page), docx, xlsx, notebooks, and"
+                    + " x.jar!/path or group:artifact:version!/path, which can be listed and searched"
+                    + " too.",
+                ReadFileTool.Args.class,
+                Tool.Scheduling.READ_ONLY,
+                new ReadFileTool(paths, budget, mask)),
+            "encoding"));
     toolbox.add(
         Tool.of(
             "edit_file",

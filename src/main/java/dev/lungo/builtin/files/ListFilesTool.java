@@ -38,7 +38,7 @@ final class ListFilesTool implements Tool.Planner<ListFilesTool.Args> {
   @Override
   public Action plan(Args args, Turn turn) throws ToolException, IOException {
     PathResolver.ResolvedPath resolved = paths.resolve(args.path());
-    GlobArgument globs = GlobArgument.of(args.glob(), resolved.name());
+    GlobArgument globs = GlobArgument.of(args.glob(), resolved.file(), resolved.name());
     int defaultDepth = globs.equals(GlobArgument.ALL) ? DEFAULT_DEPTH : Integer.MAX_VALUE;
     int depth = Objects.requireNonNullElse(args.depth(), defaultDepth);
     return new Action(
@@ -58,6 +58,11 @@ final class ListFilesTool implements Tool.Planner<ListFilesTool.Args> {
     SkipTracker visitor =
         new SkipTracker() {
           @Override
+          protected String name(FileTree.Entry entry) {
+            return source.name(entry);
+          }
+
+          @Override
           public boolean visit(FileTree.Entry entry) throws IOException {
             int level = depth(entry);
             String rank = (char) level + entry.relative();
@@ -67,7 +72,9 @@ final class ListFilesTool implements Tool.Planner<ListFilesTool.Args> {
               String line = oneLine(source.name(entry) + mark(entry));
               lines.add(rank, line, line.length() + 1);
             } else if (entry.ignored() && entry.isFolder()) {
-              noteIgnored(entry);
+              note(Reason.IGNORED, entry);
+            } else if (entry.kind() == FileTree.Kind.LINK && Files.isDirectory(entry.path())) {
+              note(Reason.LINK, entry);
             }
             return level < depth && !entry.ignored();
           }
@@ -76,7 +83,7 @@ final class ListFilesTool implements Tool.Planner<ListFilesTool.Args> {
     List<String> found = lines.values().stream().sorted().toList();
     return (found.isEmpty() ? "No files." : String.join("\n", found))
         + (lines.hasMore() ? "\n[There are more. Narrow the path or glob.]" : "")
-        + visitor.remarks(found.isEmpty(), complete);
+        + visitor.remarks(lines.hasMore(), complete);
   }
 
   private static String mark(FileTree.Entry entry) throws IOException {

@@ -1,6 +1,7 @@
 package dev.lungo.builtin.files;
 
 import dev.lungo.platform.text.Truncation;
+import java.text.Normalizer;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -17,7 +18,8 @@ final class NearestLines {
   static String show(String text, String wanted) {
     List<String> lines = LooseMatch.lines(text);
     List<String> sent = LooseMatch.lines(wanted.stripTrailing());
-    int start = bestStart(lines, sent);
+    int start = sameLetters(lines, sent);
+    start = start < 0 ? bestStart(lines, sent) : start;
     if (start < 0) {
       return " Nothing comes near it: read the file.";
     }
@@ -27,19 +29,58 @@ final class NearestLines {
       differs++;
     }
     int from = Math.max(start, Math.min(differs - 2, end - MAX_LINES));
-    StringBuilder shown = new StringBuilder(" The nearest lines");
+    StringBuilder shown = new StringBuilder();
+    String real = String.join("\n", lines.subList(start, end));
+    shown.append(LookAlikes.sentence("There the file", real, wanted));
+    shown.append(LookAlikes.sentence("old_text", wanted, real));
+    shown.append(" The nearest lines");
     shown.append(sent.size() > 1 ? ", which first differ at line " + (differs + 1) : "");
     if (lines.get(differs).contains("\t") && !wanted.contains("\t")) {
       shown.append(" (the file uses a tab there)");
     }
-    shown.append(':');
-    for (int at = from; at < Math.min(end, from + MAX_LINES); at++) {
+    return shown + ":" + numbered(from + 1, lines.subList(from, Math.min(end, from + MAX_LINES)));
+  }
+
+  /** The first few of some lines, each on a new line and after its number. */
+  static String numbered(int first, List<String> lines) {
+    StringBuilder shown = new StringBuilder();
+    for (int at = 0; at < Math.min(lines.size(), MAX_LINES); at++) {
       String line = lines.get(at);
-      shown.append('\n').append(at + 1).append('\t');
+      shown.append('\n').append(first + at).append('\t');
       shown.append(Truncation.head(line, MAX_LINE_CHARS));
       shown.append(line.length() > MAX_LINE_CHARS ? "…" : "");
     }
-    return shown.toString();
+    int more = lines.size() - MAX_LINES;
+    return shown + (more > 0 ? "\n[And " + more + " more.]" : "");
+  }
+
+  /**
+   * For a wanted text within one line: the first line that has the same letters and digits,
+   * whatever accents, punctuation and unseen characters lie between them. Otherwise -1.
+   */
+  private static int sameLetters(List<String> lines, List<String> sent) {
+    String wanted = sent.get(0).strip();
+    if (sent.size() > 1
+        || wanted.length() > MAX_LINE_CHARS
+        || wanted.chars().noneMatch(Character::isLetterOrDigit)) {
+      return -1;
+    }
+    String letters = letters(wanted);
+    for (int at = 0; at < lines.size(); at++) {
+      if (letters(lines.get(at)).contains(letters)) {
+        return at;
+      }
+    }
+    return -1;
+  }
+
+  private static String letters(String text) {
+    StringBuilder letters = new StringBuilder();
+    Normalizer.normalize(text, Normalizer.Form.NFKD)
+        .codePoints()
+        .filter(Character::isLetterOrDigit)
+        .forEach(letters::appendCodePoint);
+    return letters.toString();
   }
 
   /**

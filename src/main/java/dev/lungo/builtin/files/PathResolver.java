@@ -2,6 +2,7 @@ package dev.lungo.builtin.files;
 
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.Turn;
 import dev.lungo.platform.document.DependencyJars;
 import dev.lungo.platform.document.ZipArchive;
 import dev.lungo.platform.files.Workspace;
@@ -76,6 +77,11 @@ public final class PathResolver {
     }
   }
 
+  /** What tells one tool call the encodings of the files that it opens. */
+  public FileEncodings encodings(Turn turn) {
+    return new FileEncodings(turn);
+  }
+
   /** Says that a file does not exist, and which ones in the workspace have a similar name. */
   ToolException missing(Path file, Cancellation cancellation)
       throws IOException, InterruptedException {
@@ -84,7 +90,7 @@ public final class PathResolver {
     }
     NearestNames nearest = new NearestNames(workspace.display(file));
     if (workspace.contains(file)) {
-      tree.walk(
+      tree.walkWithTracked(
           workspace.root(),
           cancellation,
           entry -> {

@@ -17,6 +17,7 @@ import dev.lungo.tool.Invocation;
 import dev.lungo.tool.Tool;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +38,8 @@ final class ReadFileTool implements Tool.Planner<ReadFileTool.Args> {
       String path,
       @Doc("First line, from 1.") @Nullable Integer offset,
       @Nullable Integer limit,
-      @Nullable Integer column) {}
+      @Nullable Integer column,
+      @Nullable String encoding) {}
 
   ReadFileTool(PathResolver paths, OutputBudget budget, UnaryOperator<String> mask) {
     this.paths = paths;
@@ -59,10 +61,17 @@ final class ReadFileTool implements Tool.Planner<ReadFileTool.Args> {
             args.column(),
             budget.page());
     PathResolver.ResolvedPath resolved = paths.resolve(args.path());
-    return new Action(new Effect.Read(resolved.file()), call -> read(resolved, range, call));
+    String encoding = args.encoding();
+    EncodingDeclaration named =
+        encoding == null || encoding.isBlank() ? null : FileEncodings.named(encoding);
+    return new Action(new Effect.Read(resolved.file()), call -> read(resolved, range, named, call));
   }
 
-  private ToolOutput read(PathResolver.ResolvedPath resolved, FilePage.Range range, Invocation call)
+  private ToolOutput read(
+      PathResolver.ResolvedPath resolved,
+      FilePage.Range range,
+      @Nullable EncodingDeclaration named,
+      Invocation call)
       throws ToolException, IOException, InterruptedException {
     Cancellation cancellation = call.turn().cancellation();
     try (FileSource source = paths.open(resolved, cancellation)) {
@@ -75,31 +84,45 @@ final class ReadFileTool implements Tool.Planner<ReadFileTool.Args> {
             resolved.name() + " is not a regular file, but a pipe or a device.");
       }
       try (InputStream in = source.open(file)) {
-        byte[] head = in.readNBytes(LineReader.HEAD);
-        if (resolved.inside() == null && DocumentReader.isDocument(head)) {
+        byte[] head = in.readNBytes(TextEncodings.HEAD);
+        Path path = resolved.inside() == null ? resolved.file() : null;
+        FileEncodings encodings = paths.encodings(call.turn());
+        if (path != null && DocumentReader.isDocument(head)) {
           DocumentReader.Pages pages =
               new DocumentReader.Pages(range.first(), range.limit(), range.maxChars());
-          return DocumentReader.read(resolved.file(), pages, cancellation).orElseThrow();
-        } else if (TextEncodings.isBinary(head, head.length)) {
+          return DocumentReader.read(path, pages, cancellation).orElseThrow();
+        } else if (path != null && DocumentReader.isOfficeFile(path)) {
+          LineReader lines = LineReader.of(DocumentReader.officeText(path, cancellation));
+          return ToolOutput.ok(FilePage.of(lines, range, mask, cancellation).text());
+        } else if ((named == null || !named.isWide())
+            && encodings.isBinary(resolved.file(), head)) {
           return ToolOutput.ok(
               "A binary file of "
                   + Quantities.count(Math.max(file.size(), head.length), "byte")
                   + ".");
         }
-        LineReader lines = LineReader.of(source.name(file), head, in);
+        String name = source.name(file);
+        FileEncoding encoding =
+            named == null ? encodings.forReading(path, name, head) : FileEncodings.of(named, head);
+        LineReader lines = LineReader.of(name, head, in, encoding.charset());
         FilePage page = FilePage.of(lines, range, mask, cancellation);
-        if (resolved.inside() == null) {
+        if (path != null) {
           // A notebook or a very large file never counts as fully read.
-          int total = lines.areCells() || head.length == LineReader.HEAD ? -1 : page.total();
+          int total = lines.areCells() || head.length == TextEncodings.HEAD ? -1 : page.total();
           long fingerprint = ReadTracker.fingerprint(head);
           Turn turn = call.turn();
           call.whenDelivered(
-              () ->
-                  ReadTracker.in(turn)
-                      .read(resolved.file(), fingerprint, page.shown(), total, turn));
+              () -> {
+                ReadTracker reads = ReadTracker.in(turn);
+                reads.read(path, fingerprint, page.shown(), total, turn);
+                if (named != null) {
+                  reads.nameEncoding(path, named);
+                }
+              });
         }
+        String note = lines.areCells() ? NOTEBOOK_HELP : encoding.readNote(page.text());
         ToolOutput output = ToolOutput.ok(page.text());
-        return lines.areCells() ? output.withNote(NOTEBOOK_HELP) : output;
+        return note.isEmpty() ? output : output.withNote(note);
       }
     }
   }

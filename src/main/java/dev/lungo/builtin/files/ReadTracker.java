@@ -19,6 +19,7 @@ final class ReadTracker {
 
   private final Map<Path, SeenVersion> versions = new HashMap<>();
   private final Map<Path, Integer> failedEdits = new HashMap<>();
+  private final Map<Path, EncodingDeclaration> namedEncodings = new HashMap<>();
   private int generation;
 
   /** One version of a file, and how much of it the model has been shown. */
@@ -99,6 +100,15 @@ final class ReadTracker {
       return;
     }
     versions.put(edit.path(), version);
+  }
+
+  /** Records that the model has read a file in an encoding of its own choice. */
+  synchronized void nameEncoding(Path file, EncodingDeclaration encoding) {
+    namedEncodings.put(file, encoding);
+  }
+
+  synchronized Optional<EncodingDeclaration> namedEncoding(Path file) {
+    return Optional.ofNullable(namedEncodings.get(file));
   }
 
   synchronized void editFailed(Path file) {

@@ -1,17 +1,15 @@
 package dev.lungo.builtin.files;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
-import dev.lungo.platform.files.TextEncodings;
 import dev.lungo.platform.files.TextFile;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.tool.Action;
 import dev.lungo.tool.Tool;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -38,25 +36,43 @@ final class WriteFileTool implements Tool.Planner<WriteFileTool.Args> {
     }
     ReadTracker reads = ReadTracker.in(turn);
     byte[] before = workspace.current(file);
+    FileEncodings encodings = paths.encodings(turn);
     if (before != null && before.length > 0) {
       Optional<String> refusal =
-          TextEncodings.isBinary(before, before.length)
+          encodings.isBinary(file, before)
               ? Optional.of("is a binary file. To replace it, delete it first.")
               : reads.overwriteRefusal(file, before, turn);
       if (refusal.isPresent()) {
         throw new ToolException(name + " " + refusal.get());
       }
     }
-    TextFile old = before == null ? TextFile.of(new byte[0], UTF_8) : TextFile.of(before);
-    TextFile now = old.withText(args.content());
+    byte[] bytes = before == null ? new byte[0] : before;
+    TextFile old = TextFile.of(bytes, encodings.forReading(file, name, bytes).charset());
+    FileEncoding encoding = encodings.forWriting(file, bytes, args.content());
+    TextFile now = template(old, encoding).withText(args.content());
     placeholders.check(file, old.text(), now.text());
     Effect.Edit edit = new Effect.Edit(file, before, now.bytes(), now.charset());
+    String note =
+        encoding.saveNote(args.content())
+            + (now.hasCrlf() && !args.content().contains("\r\n")
+                ? " It keeps its CRLF line ends."
+                : "");
     return new Action(
         edit,
         call -> {
           workspace.apply(edit);
           call.whenDelivered(() -> reads.changed(edit, true));
-          return ToolOutput.ok((before == null ? "Created " : "Wrote ") + name + ".");
+          return ToolOutput.ok((before == null ? "Created " : "Wrote ") + name + "." + note);
         });
+  }
+
+  /** The file whose BOM and line ends the new text gets, in the encoding that it is to have. */
+  private static TextFile template(TextFile old, FileEncoding encoding) {
+    Charset charset = encoding.charset();
+    if (old.charset().equals(charset) && !encoding.needsBom()) {
+      return old;
+    }
+    String start = (encoding.needsBom() ? "\uFEFF" : "") + (old.hasCrlf() ? "\r\n" : "");
+    return TextFile.of(start.getBytes(charset), charset);
   }
 }

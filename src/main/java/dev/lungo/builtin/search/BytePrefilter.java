@@ -25,15 +25,16 @@ final class BytePrefilter {
   }
 
   /**
-   * Reads the file in chunks of {@code buffer} until it has the answer. A binary file cannot match.
+   * Reads the file in chunks of {@code buffer} until it has the answer.
+   *
+   * @param filled how much of the buffer the first chunk takes, which has been read already
    */
-  boolean mayMatch(InputStream in, byte[] buffer, BooleanSupplier stopped) throws IOException {
-    int length = in.readNBytes(buffer, 0, buffer.length);
-    if (TextEncodings.isUtf16(buffer, length)) {
+  boolean mayMatch(InputStream in, byte[] buffer, int filled, BooleanSupplier stopped)
+      throws IOException {
+    if (TextEncodings.hasWideBom(buffer, filled)) {
       return true;
-    } else if (TextEncodings.isBinary(buffer, length)) {
-      return false;
     }
+    int length = filled;
     Set<RequiredLiterals.Run> found = new HashSet<>();
     while (length == buffer.length && !stopped.getAsBoolean()) {
       for (Map.Entry<RequiredLiterals.Run, Needle> needle : needles.entrySet()) {

@@ -1,5 +1,7 @@
 package dev.lungo.builtin.search;
 
+import dev.lungo.builtin.files.FileEncoding;
+import dev.lungo.builtin.files.FileEncodings;
 import dev.lungo.builtin.files.FileSource;
 import dev.lungo.builtin.files.OutputBudget;
 import dev.lungo.builtin.files.PathResolver;
@@ -11,6 +13,7 @@ import dev.lungo.conversation.Turn;
 import dev.lungo.platform.document.DocumentReader;
 import dev.lungo.platform.document.LineReader;
 import dev.lungo.platform.document.Notebook;
+import dev.lungo.platform.document.ZipArchive;
 import dev.lungo.platform.files.GlobArgument;
 import dev.lungo.platform.files.SecretFiles;
 import dev.lungo.platform.files.TextEncodings;
@@ -22,9 +25,9 @@ import dev.lungo.tool.Doc;
 import dev.lungo.tool.Tool;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -65,14 +68,18 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
   public Action plan(Args args, Turn turn) throws ToolException, IOException {
     SearchQuery query = SearchQuery.of(args.pattern());
     PathResolver.ResolvedPath resolved = paths.resolve(args.path());
-    GlobArgument globs = GlobArgument.of(args.glob(), resolved.name());
+    GlobArgument globs = GlobArgument.of(args.glob(), resolved.file(), resolved.name());
     return new Action(
         new Effect.Read(resolved.file()),
         call -> {
           try (FileSource source = paths.open(resolved, turn.cancellation())) {
-            return ToolOutput.ok(new Search(args, query, globs, source, turn.cancellation()).run());
+            return ToolOutput.ok(new Search(args, query, globs, source, turn).run());
           }
         });
+  }
+
+  private static boolean isPdf(String path) {
+    return path.regionMatches(true, path.length() - 4, ".pdf", 0, 4);
   }
 
   /** One search, which visits files on several threads. */
@@ -82,6 +89,7 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
     private final GlobArgument globs;
     private final FileSource source;
     private final Cancellation cancellation;
+    private final FileEncodings encodings;
     private final LineMatches matches;
     private final BytePrefilter prefilter;
     private final Queue<byte[]> buffers = new ConcurrentLinkedQueue<>();
@@ -91,17 +99,13 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
     private final long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(MAX_SECONDS);
     private final BooleanSupplier stopped = this::isStopped;
 
-    Search(
-        Args args,
-        SearchQuery query,
-        GlobArgument globs,
-        FileSource source,
-        Cancellation cancellation) {
+    Search(Args args, SearchQuery query, GlobArgument globs, FileSource source, Turn turn) {
       this.args = args;
       this.query = query;
       this.globs = globs;
       this.source = source;
-      this.cancellation = cancellation;
+      cancellation = turn.cancellation();
+      encodings = paths.encodings(turn);
       int context = Math.min(MAX_CONTEXT, Objects.requireNonNullElse(args.context(), 0));
       matches = new LineMatches(query, context, mask, stopped);
       prefilter = new BytePrefilter(query.required());
@@ -111,8 +115,11 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
     String run() throws ToolException, IOException, InterruptedException {
       Path top = source.top().path();
       boolean complete = true;
-      if (source.top().isFile() && top.toString().toLowerCase(Locale.ROOT).endsWith(".pdf")) {
+      if (source.top().isFile() && isPdf(top.toString())) {
         searchPages(top);
+      } else if (source.top().isFile() && DocumentReader.isOfficeFile(top)) {
+        LineReader lines = LineReader.of(DocumentReader.officeText(top, cancellation));
+        report("", oneLine(name(source.top())), lines, line -> line);
       } else {
         if (filtered) {
           cache.begin(top);
@@ -129,20 +136,31 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
                   : "No matches.";
       return (files.isEmpty() ? none : String.join("\n", files))
           + (found.hasMore() ? "\n[More files match. Narrow the search, or set names_only.]" : "")
-          + remarks(files.isEmpty(), complete);
+          + remarks(found.hasMore(), complete);
+    }
+
+    @Override
+    protected String name(FileTree.Entry entry) {
+      return source.name(entry);
     }
 
     @Override
     public boolean visit(FileTree.Entry entry) throws IOException {
-      if (entry.ignored()) {
-        noteIgnored(entry);
+      String path = entry.relative();
+      boolean link = entry.kind() == FileTree.Kind.LINK;
+      boolean folder = entry.isFolder() || (link && Files.isDirectory(entry.path()));
+      if (found.isPast(path)
+          || isStopped()
+          || (folder ? globs.excludes(path) : !globs.matches(path))) {
         return false;
-      } else if (found.isPast(entry.relative()) || isStopped()) {
-        return false;
+      } else if (entry.ignored()) {
+        note(Reason.IGNORED, entry);
       } else if (entry.isFolder()) {
-        return !globs.excludes(entry.relative());
-      } else if (!entry.isFile() || !globs.matches(entry.relative())) {
-        return false;
+        return true;
+      } else if (!entry.isFile()) {
+        note(link ? Reason.LINK : Reason.SPECIAL, entry);
+      } else if (source.isOnDisk() && isPdf(path)) {
+        note(Reason.DOCUMENT, entry);
       } else if (Notebook.isNotebook(entry.relative())) {
         synchronized (this) {
           // One notebook at a time, since each is loaded whole. The filters see only its raw JSON,
@@ -161,29 +179,57 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
     private boolean mayMatch(FileTree.Entry file) throws IOException {
       byte[] buffer = Objects.requireNonNullElseGet(buffers.poll(), () -> new byte[1 << 16]);
       try {
-        if (file.size() <= TrigramFilter.MAX_BYTES
-            && !cache.of(file, source, buffer).allows(query.required())) {
-          return false;
+        if (file.size() <= TrigramFilter.MAX_BYTES) {
+          TrigramFilter filter = cache.of(file, source, buffer);
+          if (filter.isBinary()) {
+            return !skipBinary(file);
+          } else if (!filter.allows(query.required())) {
+            return false;
+          }
         }
         try (InputStream in = source.open(file)) {
-          return prefilter.mayMatch(in, buffer, stopped);
+          int length = in.readNBytes(buffer, 0, buffer.length);
+          return TextEncodings.isBinary(buffer, length)
+              ? !skipBinary(file)
+              : prefilter.mayMatch(in, buffer, length, stopped);
         }
       } finally {
         buffers.add(buffer);
       }
     }
 
+    /**
+     * Skips a file that has NUL bytes, unless it is declared to be text. Returns whether it did.
+     */
+    private boolean skipBinary(FileTree.Entry file) {
+      if (encodings.isWide(file.path())) {
+        return false;
+      }
+      String name = file.name();
+      boolean document = DocumentReader.hasOfficeName(name) || ZipArchive.isArchive(name);
+      note(document && source.isOnDisk() ? Reason.DOCUMENT : Reason.BINARY, file);
+      return true;
+    }
+
     private void search(FileTree.Entry file) throws IOException {
       try (InputStream in = source.open(file)) {
-        byte[] head = in.readNBytes(LineReader.HEAD);
-        if (!TextEncodings.isBinary(head, head.length)) {
-          report(
-              file.relative(),
-              oneLine(source.name(file)),
-              LineReader.of(file.relative(), head, in),
-              SecretFiles.kind(file.name()).isPresent() ? SecretFiles::nameOnly : line -> line);
-        } else if (source.top().isFile()) {
-          throw new IOException(source.name(file) + " is a binary file.");
+        byte[] head = in.readNBytes(TextEncodings.HEAD);
+        if (TextEncodings.isBinary(head, head.length) && skipBinary(file)) {
+          if (source.top().isFile()) {
+            throw new IOException(source.name(file) + " is a binary file.");
+          }
+          return;
+        }
+        FileEncoding encoding =
+            encodings.forReading(source.isOnDisk() ? file.path() : null, file.relative(), head);
+        boolean matched =
+            report(
+                file.relative(),
+                oneLine(source.name(file)) + encoding.searchNote(),
+                LineReader.of(file.relative(), head, in, encoding.charset()),
+                SecretFiles.kind(file.name()).isPresent() ? SecretFiles::nameOnly : line -> line);
+        if (!matched && encoding.unsure() && args.pattern().chars().anyMatch(each -> each > 127)) {
+          note(Reason.UNSURE_ENCODING, file);
         }
       }
     }
@@ -197,7 +243,9 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
       }
     }
 
-    private void report(String rank, String heading, LineReader lines, UnaryOperator<String> view)
+    /** Returns whether any line matched. */
+    private boolean report(
+        String rank, String heading, LineReader lines, UnaryOperator<String> view)
         throws IOException {
       int max = source.top().isFile() ? Integer.MAX_VALUE : MAX_MATCHES_PER_FILE;
       String text =
@@ -205,6 +253,7 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
       if (text != null) {
         found.add(rank, heading + text, heading.length() + text.length() + 1);
       }
+      return text != null;
     }
 
     private boolean isStopped() {

@@ -38,7 +38,7 @@ final class TrigramFilter implements Predicate<RequiredLiterals.Run> {
     TrigramFilter filter = new TrigramFilter(file);
     int length = Math.max(0, in.read(buffer));
     filter.binary = TextEncodings.isBinary(buffer, length);
-    if (length != file.size() || TextEncodings.isUtf16(buffer, length)) {
+    if (length != file.size() || TextEncodings.hasWideBom(buffer, length)) {
       Arrays.fill(filter.bits, -1); // It may hold anything.
     } else if (!filter.binary) {
       filter.ascii = add(filter.bits, buffer, length) >= 0;
@@ -51,8 +51,12 @@ final class TrigramFilter implements Predicate<RequiredLiterals.Run> {
     return file.changed() == changed && file.size() == size && file.path().hashCode() == pathHash;
   }
 
+  boolean isBinary() {
+    return binary;
+  }
+
   boolean allows(RequiredLiterals required) {
-    return !binary && required.isMet(this);
+    return required.isMet(this);
   }
 
   /** Roughly how many bytes of memory it takes, including its map entry. */

@@ -20,6 +20,7 @@ import java.nio.file.Path;
 /** The program that {@link DocumentReader} starts. It decodes one file and answers in JSON. */
 final class DecoderProcess {
   static final String PDF = "application/pdf";
+  static final String OFFICE = "application/vnd.openxmlformats-officedocument";
 
   private DecoderProcess() {}
 
@@ -48,7 +49,11 @@ final class DecoderProcess {
             Integer.parseInt(arguments[4]));
     String problem;
     try {
-      return type.equals(PDF) ? PdfText.read(file, pages) : ImagePreparer.fit(file, type);
+      return switch (type) {
+        case PDF -> PdfText.read(file, pages);
+        case OFFICE -> Json.object().put("text", OfficeFile.read(file, pages.maxChars()));
+        default -> ImagePreparer.fit(file, type);
+      };
     } catch (ToolException refused) {
       problem = refused.getMessage();
     } catch (OutOfMemoryError | StackOverflowError tooLarge) {

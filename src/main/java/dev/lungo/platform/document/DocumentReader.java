@@ -16,6 +16,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -23,12 +24,18 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads PDFs and images. A malformed file can make a decoder use any amount of time and memory, so
- * decoding runs in a small separate JVM, the {@link DecoderProcess}.
+ * Reads PDFs, images, and Word and Excel files. A malformed file can make a decoder use any amount
+ * of time and memory, so decoding runs in a small separate JVM, the {@link DecoderProcess}.
  */
 public final class DocumentReader {
   /** How many of a file's first bytes tell its type. */
   private static final int MAGIC_BYTES = 16;
+
+  private static final List<String> OFFICE_EXTENSIONS =
+      List.of("docx", "docm", "dotx", "doc", "xlsx", "xlsm", "xltx", "xls");
+
+  /** How the old formats of Office start, and the encrypted files of the current ones. */
+  private static final String COMPOUND_FILE = "\u00d0\u00cf\u0011\u00e0";
 
   private static final int MAX_MEGABYTES = 200;
   private static final int MAX_CHARS = 8_000_000;
@@ -52,10 +59,7 @@ public final class DocumentReader {
   /** A PDF's page count and text, or an image. Empty if the file's content is neither. */
   public static Optional<ToolOutput> read(Path file, Pages pages, Cancellation cancellation)
       throws ToolException, IOException, InterruptedException {
-    String type;
-    try (InputStream in = Files.newInputStream(file)) {
-      type = mediaType(in.readNBytes(MAGIC_BYTES));
-    }
+    String type = mediaType(magic(file).getBytes(ISO_8859_1));
     if (type == null) {
       return Optional.empty();
     }
@@ -78,6 +82,35 @@ public final class DocumentReader {
       throw new ToolException("The PDF has too much text to take at once. Read it by page.");
     }
     return result.path("pages").valueStream().map(JsonNode::asText).toList();
+  }
+
+  /** Whether a name is that of a Word or Excel file, in the current formats or the old ones. */
+  public static boolean hasOfficeName(String name) {
+    return OFFICE_EXTENSIONS.contains(
+        name.substring(name.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT));
+  }
+
+  /**
+   * Whether a file is one for {@link #officeText}. Programs also save plain text as {@code .xls}.
+   */
+  public static boolean isOfficeFile(Path file) throws IOException {
+    if (!hasOfficeName(file.toString())) {
+      return false;
+    }
+    String magic = magic(file);
+    return magic.startsWith("PK\3\4") || magic.startsWith(COMPOUND_FILE);
+  }
+
+  /** The text of a Word or Excel file. */
+  public static String officeText(Path file, Cancellation cancellation)
+      throws ToolException, IOException, InterruptedException {
+    if (magic(file).startsWith(COMPOUND_FILE)) {
+      throw new ToolException(
+          "The file is encrypted, or in the format of Office 2003. Ask for a .docx or .xlsx without a password.");
+    }
+    Pages all = new Pages(1, 1, MAX_CHARS);
+    String text = decode(file, DecoderProcess.OFFICE, all, cancellation).path("text").asText();
+    return text.isEmpty() ? "[The document has no text.]" : text;
   }
 
   /** Checks and prepares an image that is given as bytes, as {@link #read} does for a file. */
@@ -109,6 +142,12 @@ public final class DocumentReader {
       text.append(page.asText().isEmpty() ? "[No text: blank, or a scan.]" : page.asText());
     }
     return text + (next <= count ? "\n[More with offset=" + next + "]" : "");
+  }
+
+  private static String magic(Path file) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      return new String(in.readNBytes(MAGIC_BYTES), ISO_8859_1);
+    }
   }
 
   private static @Nullable String mediaType(byte[] head) {

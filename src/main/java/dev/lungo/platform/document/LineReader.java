@@ -16,9 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the lines of a text as {@link TextFile} shows them, in bounded memory at any length. */
 public final class LineReader {
-  /** The encoding is detected from this many of a file's first bytes. */
-  public static final int HEAD = 1 << 20;
-
   /** A longer line comes in pieces of about this many characters. */
   private static final int PIECE = 1 << 20;
 
@@ -39,13 +36,13 @@ public final class LineReader {
     return new LineReader(new StringReader(text), false);
   }
 
-  /** The lines of a file of which the first {@link #HEAD} bytes have been read. */
-  public static LineReader of(String name, byte[] head, InputStream rest) throws IOException {
+  /** The lines of a file of which the first {@link TextEncodings#HEAD} bytes have been read. */
+  public static LineReader of(String name, byte[] head, InputStream rest, Charset charset)
+      throws IOException {
     if (Notebook.isNotebook(name)) {
       return ofNotebook(head, rest);
     }
-    Charset charset = TextEncodings.detect(head);
-    if (head.length < HEAD) {
+    if (head.length < TextEncodings.HEAD) {
       String text = new String(head, charset);
       return of(TextFile.endsLinesWithCr(text) ? text.replace('\r', '\n') : text);
     }

@@ -40,9 +40,10 @@ final class PdfText {
       int count = document.getNumberOfPages();
       ObjectNode result = Json.object().put("count", count);
       ArrayNode texts = result.putArray("pages");
+      PdfAnnotations annotations = new PdfAnnotations(document);
       long chars = 0;
       for (int next = pages.first(); next <= count && texts.size() < pages.maxPages(); next++) {
-        String page = page(document, next);
+        String page = page(document, next, annotations);
         chars += page.length() + HEADING_CHARS;
         if (!texts.isEmpty() && chars > pages.maxChars()) {
           break;
@@ -56,11 +57,13 @@ final class PdfText {
     }
   }
 
-  private static String page(PDDocument document, int number) throws IOException {
+  private static String page(PDDocument document, int number, PdfAnnotations annotations)
+      throws IOException {
     PDFTextStripper stripper = new PDFTextStripper();
     stripper.setStartPage(number);
     stripper.setEndPage(number);
-    String text = PlainText.strip(stripper.getText(document)).strip();
+    String entered = annotations.of(document.getPage(number - 1));
+    String text = PlainText.strip(stripper.getText(document).strip() + "\n" + entered).strip();
     if (text.length() > MAX_PAGE_CHARS) {
       return Truncation.head(text, MAX_PAGE_CHARS) + "\n[The rest of the page is left out.]";
     }

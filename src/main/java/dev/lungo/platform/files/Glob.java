@@ -1,6 +1,9 @@
 package dev.lungo.platform.files;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A pattern for paths with {@code *}, {@code ?}, {@code [a-z]} and {@code **}, as in a {@code
@@ -32,15 +35,91 @@ public final class Glob {
   /** The plain text that the pattern ends with, which rules out most paths at once. */
   private final String ending;
 
+  /** For each part, the same with its brackets as plain text; null if only sets are meant. */
+  private final String @Nullable [] plainBrackets;
+
   public Glob(String pattern) {
+    this(pattern, false);
+  }
+
+  private Glob(String pattern, boolean realPath) {
     anchored = pattern.indexOf('/') >= 0;
-    String whole = pattern.endsWith("/**") ? pattern + "/*" : pattern;
-    parts = (whole.startsWith("/") ? whole.substring(1) : whole).split("/", -1);
-    int plain = whole.length();
-    while (plain > 0 && "*?]\\/".indexOf(whole.charAt(plain - 1)) < 0) {
+    List<String> names = split(pattern.startsWith("/") ? pattern.substring(1) : pattern);
+    if (anchored && names.get(names.size() - 1).equals(ANY_FOLDERS)) {
+      names.add("*");
+    }
+    parts = names.toArray(new String[0]);
+    names.replaceAll(name -> name.replace("\\[", "[").replace("[", "\\["));
+    plainBrackets = realPath && pattern.contains("[") ? names.toArray(new String[0]) : null;
+    int plain = pattern.length();
+    while (plain > 0 && "*?]\\/".indexOf(pattern.charAt(plain - 1)) < 0) {
       plain--;
     }
-    ending = whole.substring(plain);
+    ending = pattern.substring(plain);
+  }
+
+  /** A glob whose brackets also match themselves, as in a folder that is named {@code [id]}. */
+  static Glob orRealPath(String pattern) {
+    return new Glob(pattern, true);
+  }
+
+  /** Pieces of plain text that every matching path contains. */
+  public List<String> plainRuns() {
+    List<String> runs = new ArrayList<>();
+    for (String part : parts) {
+      for (int at = 0, start = 0; at <= part.length(); at++) {
+        if (at == part.length() || "*?[\\".indexOf(part.charAt(at)) >= 0) {
+          if (at > start) {
+            runs.add(part.substring(start, at));
+          }
+          at = at < part.length() ? endOfElement(part, at) - 1 : at;
+          start = at + 1;
+        }
+      }
+    }
+    return runs;
+  }
+
+  /** Splits a pattern at each slash that is not in a set. Two or more stars alone become two. */
+  private static List<String> split(String pattern) {
+    List<String> names = new ArrayList<>();
+    for (int at = 0, start = 0; at <= pattern.length(); ) {
+      int slash = pattern.startsWith("\\/", at) ? at + 1 : at;
+      if (at == pattern.length() || pattern.charAt(slash) == '/') {
+        String name = pattern.substring(start, at);
+        boolean anyFolders = name.length() > 1 && name.replace("*", "").isEmpty();
+        if (anyFolders && slash > at) {
+          names.add("*"); // Before an escaped slash, git wants at least one folder.
+        }
+        names.add(anyFolders ? ANY_FOLDERS : name);
+        start = slash + 1;
+        at = start;
+      } else {
+        at = endOfElement(pattern, at);
+      }
+    }
+    return names;
+  }
+
+  /** The index after the character, escape or set that starts at {@code at}. */
+  private static int endOfElement(String pattern, int at) {
+    if (pattern.charAt(at) != '[') {
+      return skipEscape(pattern, at) + 1;
+    }
+    int first = at + (pattern.startsWith("[!", at) || pattern.startsWith("[^", at) ? 2 : 1);
+    for (int end = first; end < pattern.length(); end = skipEscape(pattern, end) + 1) {
+      if (pattern.charAt(end) == ']' && end > first) {
+        return end + 1;
+      }
+      end = Math.max(end, endOfClass(pattern, end));
+    }
+    return at + 1;
+  }
+
+  /** The index of the last bracket of a POSIX class that starts at {@code at}, or -1. */
+  private static int endOfClass(String pattern, int at) {
+    int close = pattern.startsWith("[:", at) ? pattern.indexOf(']', at) : -1;
+    return close > at + 2 && pattern.charAt(close - 1) == ':' ? close : -1;
   }
 
   /** Whether the pattern matches a relative path. */
@@ -53,7 +132,7 @@ public final class Glob {
     if (!path.endsWith(ending)) {
       return false;
     } else if (!anchored) {
-      return matchesName(parts[0], path, path.lastIndexOf('/') + 1, path.length());
+      return matchesPart(0, path, path.lastIndexOf('/') + 1, path.length());
     }
     int part = 0;
     int retryPart = -1;
@@ -63,7 +142,7 @@ public final class Glob {
       if (part < parts.length && parts[part].equals(ANY_FOLDERS)) {
         retryPart = ++part;
         retryAt = at;
-      } else if (part < parts.length && matchesName(parts[part], path, at, end)) {
+      } else if (part < parts.length && matchesPart(part, path, at, end)) {
         part++;
         at = end + 1;
       } else if (retryPart < 0) {
@@ -75,6 +154,11 @@ public final class Glob {
       }
     }
     return part == parts.length;
+  }
+
+  private boolean matchesPart(int part, String path, int from, int to) {
+    return matchesName(parts[part], path, from, to)
+        || (plainBrackets != null && matchesName(plainBrackets[part], path, from, to));
   }
 
   private static int endOfName(String path, int from) {
@@ -129,8 +213,8 @@ public final class Glob {
       if (pattern.charAt(at) == ']' && at > first) {
         return found != negated ? at + 1 : -1;
       }
-      int close = pattern.startsWith("[:", at) ? pattern.indexOf(']', at) : -1;
-      if (close > at + 2 && pattern.charAt(close - 1) == ':') {
+      int close = endOfClass(pattern, at);
+      if (close >= 0) {
         String members = CLASSES.get(pattern.substring(at + 2, close - 1));
         if (members == null) {
           return -1;

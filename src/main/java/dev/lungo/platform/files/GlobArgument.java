@@ -1,68 +1,100 @@
 package dev.lungo.platform.files;
 
 import dev.lungo.conversation.ToolException;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The {@code glob} argument of a tool: a {@link Glob} that may also have {@code {a,b}} choices, or
- * a leading {@code !} to negate it.
+ * a leading {@code !} to negate it. A real path works as a glob, even one such as {@code
+ * app/[id]/page.tsx}: brackets and braces also match themselves, and a folder matches what it
+ * holds.
  */
 public final class GlobArgument {
-  public static final GlobArgument ALL = new GlobArgument(List.of(), true, "");
+  public static final GlobArgument ALL = new GlobArgument(List.of(), true, List.of());
 
   private static final int MOST_CHOICES = 100;
   private static final int MOST_CHARS = 1000;
 
   private final List<Glob> choices;
   private final boolean negated;
-  private final String folder;
 
-  private GlobArgument(List<Glob> choices, boolean negated, String folder) {
+  /** What a pattern may have before the path from the searched folder. */
+  private final List<String> prefixes;
+
+  private GlobArgument(List<Glob> choices, boolean negated, List<String> prefixes) {
     this.choices = choices;
     this.negated = negated;
-    this.folder = folder;
+    this.prefixes = prefixes;
   }
 
   /**
    * Parses a pattern. It may be relative to the folder being searched or, as models often write it,
-   * to the workspace root.
+   * absolute or relative to the workspace root.
+   *
+   * @param name the path of the folder from the workspace root
    */
-  public static GlobArgument of(@Nullable String pattern, String folder) throws ToolException {
+  public static GlobArgument of(@Nullable String pattern, Path folder, String name)
+      throws ToolException {
     if (pattern == null || pattern.isBlank()) {
       return ALL;
     }
     boolean negated = pattern.startsWith("!");
     String text = pattern.substring(negated ? 1 : 0);
     boolean list = text.contains(",") && !text.contains("{") && text.contains("*"); // *.a, *.b
-    Deque<String> open = new ArrayDeque<>(list ? List.of(text.split(", *")) : List.of(text));
+    Set<String> patterns = new LinkedHashSet<>(List.of(text));
+    patterns.addAll(expand(list ? List.of(text.split(", *")) : List.of(text)));
     List<Glob> choices = new ArrayList<>();
+    for (String each : patterns) {
+      String rooted = each.startsWith("./") ? each.substring(1) : each;
+      choices.add(Glob.orRealPath(rooted.endsWith("/") ? rooted + "**" : rooted));
+      if (!rooted.endsWith("/") && rooted.indexOf('*', rooted.lastIndexOf('/')) < 0) {
+        choices.add(Glob.orRealPath(rooted + "/**"));
+      }
+    }
+    List<String> prefixes = new ArrayList<>(List.of(""));
+    if (!name.equals(".")) {
+      prefixes.add(name + "/");
+    }
+    if (text.startsWith("/")) {
+      prefixes.add(Workspace.slashed(folder).substring(1) + "/");
+    }
+    return new GlobArgument(choices, negated, prefixes);
+  }
+
+  /** Writes out every {@code {a,b}} choice in some patterns. */
+  public static List<String> expand(List<String> patterns) throws ToolException {
+    Deque<String> open = new ArrayDeque<>(patterns);
+    List<String> plain = new ArrayList<>();
     while (!open.isEmpty()) {
       String next = open.pop();
       int close = next.indexOf('}');
       int start = next.lastIndexOf('{', close);
-      if (next.length() > MOST_CHARS || choices.size() + open.size() > MOST_CHOICES) {
+      if (next.length() > MOST_CHARS || plain.size() + open.size() > MOST_CHOICES) {
         throw new ToolException("The glob is too long or has too many choices.");
       } else if (start < 0) {
-        String rooted = next.startsWith("./") ? next.substring(1) : next;
-        choices.add(new Glob(rooted.endsWith("/") ? rooted + "**" : rooted));
+        plain.add(next);
       } else {
         for (String choice : next.substring(start + 1, close).split(",", -1)) {
           open.add(next.substring(0, start) + choice + next.substring(close + 1));
         }
       }
     }
-    return new GlobArgument(choices, negated, folder.equals(".") ? "" : folder + "/");
+    return plain;
   }
 
   public boolean matches(String relative) {
     for (int at = 0; at < choices.size(); at++) {
-      Glob glob = choices.get(at);
-      if (glob.matches(relative) || (!folder.isEmpty() && glob.matches(folder + relative))) {
-        return !negated;
+      for (String prefix : prefixes) {
+        if (choices.get(at).matches(prefix.isEmpty() ? relative : prefix + relative)) {
+          return !negated;
+        }
       }
     }
     return negated;

@@ -1,16 +1,19 @@
 package dev.lungo.platform.files;
 
-import static java.nio.charset.StandardCharsets.UTF_16BE;
-import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
 import org.mozilla.universalchardet.UniversalDetector;
 
-/**
- * Detects from a file's bytes, or from its first bytes, whether it is text and in which encoding.
- */
+/** Tells from a file's bytes, or its first bytes, whether it is text and in which encoding. */
 public final class TextEncodings {
+  /** A reader that does not hold a whole file passes this many of its first bytes. */
+  public static final int HEAD = 1 << 20;
+
   /** As in git, a file is binary if this many of its first bytes hold a NUL. */
   private static final int SNIFFED = 8000;
 
@@ -19,43 +22,45 @@ public final class TextEncodings {
   public static boolean isBinary(byte[] bytes, int length) {
     for (int at = 0; at < Math.min(length, SNIFFED); at++) {
       if (bytes[at] == 0) {
-        return !isUtf16(bytes, length);
+        return !hasWideBom(bytes, length);
       }
     }
     return false;
   }
 
-  /** Whether the bytes start with a UTF-16 byte order mark. */
-  public static boolean isUtf16(byte[] bytes, int length) {
+  /** Whether the bytes start with the byte order mark of UTF-16 or UTF-32. */
+  public static boolean hasWideBom(byte[] bytes, int length) {
+    int at = length >= 4 && bytes[0] == 0 && bytes[1] == 0 ? 2 : 0;
     return length >= 2
-        && ((bytes[0] == -1 && bytes[1] == -2) || (bytes[0] == -2 && bytes[1] == -1));
+        && ((bytes[0] == -1 && bytes[1] == -2) || (bytes[at] == -2 && bytes[at + 1] == -1));
   }
 
-  /** Detects the encoding. Decoding with it keeps any byte order mark in the text, as U+FEFF. */
+  public static boolean hasBom(byte[] bytes) {
+    return hasWideBom(bytes, bytes.length)
+        || (bytes.length >= 3 && new String(bytes, 0, 3, UTF_8).equals("\uFEFF"));
+  }
+
+  /** UTF-8 if the bytes are valid as that, and otherwise the library's guess. */
   public static Charset detect(byte[] bytes) {
-    if (isUtf16(bytes, bytes.length)) {
-      return bytes[0] == -1 ? UTF_16LE : UTF_16BE;
-    } else if (isMostlyUtf8(new String(bytes, UTF_8))) {
+    if (isUtf8(bytes)) {
       return UTF_8;
     }
     UniversalDetector detector = new UniversalDetector();
-    detector.handleData(bytes, 0, Math.min(bytes.length, 1 << 20));
+    detector.handleData(bytes);
     detector.dataEnd();
     String name = detector.getDetectedCharset();
-    if ("GB18030".equals(name) && new String(bytes, Charset.forName("GBK")).indexOf('\uFFFD') < 0) {
-      name = "GBK"; // The detector reports the superset, which other programs may lack.
-    }
     return Charset.forName(name != null && Charset.isSupported(name) ? name : "windows-1252");
   }
 
-  /** A stray byte, or a character cut off at the end, does not make UTF-8 something else. */
-  private static boolean isMostlyUtf8(String text) {
-    int damage = text.indexOf('\uFFFD');
-    if (damage < 0
-        || (damage == text.length() - 1 && damage > SNIFFED)
-        || text.charAt(0) == '\uFEFF') {
-      return true;
+  /** Whether the bytes are valid UTF-8. The {@link #HEAD} of a file may end within a character. */
+  public static boolean isUtf8(byte[] bytes) {
+    CharsetDecoder decoder = UTF_8.newDecoder();
+    ByteBuffer in = ByteBuffer.wrap(bytes);
+    CharBuffer out = CharBuffer.allocate(Math.min(bytes.length, 8192));
+    CoderResult result = CoderResult.OVERFLOW;
+    while (result.isOverflow()) {
+      result = decoder.decode(in, out.clear(), bytes.length != HEAD);
     }
-    return text.chars().map(letter -> letter == '\uFFFD' ? -2 : letter > 127 ? 1 : 0).sum() >= 0;
+    return !result.isError();
   }
 }

@@ -76,6 +76,10 @@ public final class TextFile {
     return raw.indexOf('\n') < 0 && raw.indexOf('\r') >= 0;
   }
 
+  public boolean hasCrlf() {
+    return raw.contains("\r\n");
+  }
+
   public String text() {
     return text;
   }
@@ -177,7 +181,8 @@ public final class TextFile {
             .findFirst()
             .orElse(UNDECODABLE);
     throw new ToolException(
-        "U+%04X is not encodable in this file's encoding, %s. Use an escape or other characters."
+        ("U+%04X is not encodable in this file's encoding, %s. Use an escape or other characters."
+                + " If that encoding is wrong, give read_file the right one as encoding.")
             .formatted(unencodable, charset));
   }
 

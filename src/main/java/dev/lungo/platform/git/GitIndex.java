@@ -4,17 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lungo.platform.files.Workspace;
 import java.io.File;
-import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
 import java.util.Objects;
-import java.util.Set;
-import java.util.TreeSet;
 
 /**
  * Tells which files git tracks, since ignore rules do not apply to those. Each repository's index
@@ -25,55 +23,92 @@ public final class GitIndex {
   private static final int SIGNATURE = 0x44495243; // "DIRC"
   private static final int STAT_BYTES = 40;
   private static final int EXTENDED_FLAG = 0x4000;
-  private static final long MOST_BYTES = 256 << 20;
+  private static final int NAME_LENGTH_MASK = 0xFFF;
 
-  private final Map<Path, NavigableSet<String>> indexes = new HashMap<>();
+  private final ParsedFiles<List<byte[]>> sha1;
+  private final ParsedFiles<List<byte[]>> sha256;
+
+  /** The sorted names in each index file of a repository. A split index has several files. */
+  private final Map<Path, List<List<byte[]>>> indexes = new HashMap<>();
+
+  /** The repository of each folder that has been asked about. */
+  private final Map<Path, Path> tops = new HashMap<>();
+
+  public GitIndex() {
+    this(
+        new ParsedFiles<>(bytes -> parse(bytes, 20)), new ParsedFiles<>(bytes -> parse(bytes, 32)));
+  }
+
+  private GitIndex(ParsedFiles<List<byte[]>> sha1, ParsedFiles<List<byte[]>> sha256) {
+    this.sha1 = sha1;
+    this.sha256 = sha256;
+  }
+
+  /** A view of the repositories as they are now. It parses only the files that have changed. */
+  public GitIndex refreshed() {
+    return new GitIndex(sha1, sha256);
+  }
 
   /** Whether a path is a tracked file, or a folder with one below it. */
   public synchronized boolean tracks(Path path) {
-    Path top = GitRepository.find(Objects.requireNonNullElse(path.getParent(), path)).orElse(null);
-    if (top == null) {
-      return false;
-    }
-    NavigableSet<String> names = indexes.computeIfAbsent(top, GitIndex::read);
+    Path folder = Objects.requireNonNullElse(path.getParent(), path);
+    Path top = tops.computeIfAbsent(folder, each -> Checkouts.topOf(each).orElse(each));
     String name = Workspace.slashed(top.relativize(path));
-    String next = names.ceiling(name + "/");
-    return names.contains(name) || (next != null && next.startsWith(name + "/"));
-  }
-
-  private static NavigableSet<String> read(Path top) {
-    int hashBytes = 20;
-    for (String line : GitRepository.lines(GitRepository.commonFolder(top).resolve("config"))) {
-      hashBytes = line.strip().equalsIgnoreCase("objectFormat = sha256") ? 32 : hashBytes;
-    }
-    NavigableSet<String> names = new TreeSet<>();
-    File[] files = GitRepository.gitFolder(top).toFile().listFiles();
-    for (File file : Objects.requireNonNullElse(files, new File[0])) {
-      boolean index = file.getName().equals("index") || file.getName().startsWith("sharedindex.");
-      try {
-        if (index && file.isFile() && file.length() <= MOST_BYTES) {
-          parse(ByteBuffer.wrap(Files.readAllBytes(file.toPath())), hashBytes, names);
-        }
-      } catch (IOException | IndexOutOfBoundsException damaged) {
-        // Without the index, the ignore rules alone decide.
+    byte[] below = (name + "/").getBytes(UTF_8);
+    for (List<byte[]> names : indexes.computeIfAbsent(top, this::read)) {
+      int found = Collections.binarySearch(names, below, Arrays::compareUnsigned);
+      int next = found < 0 ? -found - 1 : found;
+      if ((next < names.size() && startsWith(names.get(next), below))
+          || Collections.binarySearch(names, name.getBytes(UTF_8), Arrays::compareUnsigned) >= 0) {
+        return true;
       }
     }
-    return names;
+    return false;
+  }
+
+  private static boolean startsWith(byte[] name, byte[] start) {
+    return name.length >= start.length
+        && Arrays.equals(name, 0, start.length, start, 0, start.length);
+  }
+
+  private List<List<byte[]>> read(Path top) {
+    ParsedFiles<List<byte[]>> parser = sha1;
+    for (String line : GitRepository.lines(GitRepository.commonFolder(top).resolve("config"))) {
+      parser = line.strip().equalsIgnoreCase("objectFormat = sha256") ? sha256 : parser;
+    }
+    List<List<byte[]>> parts = new ArrayList<>();
+    File[] files = GitRepository.gitFolder(top).toFile().listFiles();
+    for (File file : Objects.requireNonNullElse(files, new File[0])) {
+      if (file.getName().equals("index") || file.getName().startsWith("sharedindex.")) {
+        parts.add(Objects.requireNonNullElse(parser.get(file.toPath()), List.of()));
+      }
+    }
+    return parts;
+  }
+
+  private static List<byte[]> parse(byte[] index, int hashBytes) {
+    try {
+      return names(ByteBuffer.wrap(index), hashBytes);
+    } catch (IndexOutOfBoundsException damaged) {
+      return List.of(); // Without the index, the ignore rules alone decide.
+    }
   }
 
   /**
-   * Adds the names in an index file. Version 4 stores a name as the number of bytes to drop from
-   * the end of the previous name, and the bytes to append. Earlier versions store the whole name
-   * and pad the entry to a multiple of eight bytes.
+   * The names in an index file, which git keeps sorted. Version 4 stores a name as the number of
+   * bytes to drop from the end of the previous name, and the bytes to append. Earlier versions
+   * store the whole name and pad the entry to a multiple of eight bytes.
    */
-  private static void parse(ByteBuffer index, int hashBytes, Set<String> names) {
+  private static List<byte[]> names(ByteBuffer index, int hashBytes) {
     boolean compressed = index.getInt(4) == 4;
+    List<byte[]> names = new ArrayList<>();
     byte[] name = new byte[0];
     int at = 12;
     for (int left = index.getInt(0) == SIGNATURE ? index.getInt(8) : 0; left > 0; left--) {
       int entry = at;
       at += STAT_BYTES + hashBytes;
-      at += (index.getShort(at) & EXTENDED_FLAG) == 0 ? 2 : 4;
+      int flags = index.getShort(at);
+      at += (flags & EXTENDED_FLAG) == 0 ? 2 : 4;
       int kept = 0;
       if (compressed) {
         int dropped = index.get(at) & 0x7F;
@@ -82,14 +117,15 @@ public final class GitIndex {
         }
         kept = Objects.checkIndex(name.length - dropped, name.length + 1);
       }
-      int end = at;
+      int end = at + Math.max(0, (flags & NAME_LENGTH_MASK) - kept);
       while (index.get(end) != 0) {
-        end++;
+        end++; // The length in the flags is too small only for a very long name.
       }
       name = Arrays.copyOf(name, kept + end - at);
-      index.get(at, name, kept, end - at);
-      names.add(new String(name, UTF_8));
+      System.arraycopy(index.array(), at, name, kept, end - at);
+      names.add(name);
       at = compressed ? end + 1 : entry + ((end - entry + 8) & ~7);
     }
+    return names;
   }
 }

@@ -1,84 +1,83 @@
 package dev.lungo.platform.git;
 
-import dev.lungo.platform.files.Glob;
 import dev.lungo.platform.files.Workspace;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The git ignore rules that apply in one folder, as a linked list with the strongest rule first.
- * JGit's rules are not used here: they match with backtracking regular expressions, so one line in
- * a project's {@code .gitignore} could stall every walk.
- */
+/** The git ignore files that apply in one folder, as a linked list with the strongest first. */
 public final class IgnoreRules {
-  public static final IgnoreRules NONE = new IgnoreRules(null, "", 0);
+  /** Reads the files of one repository, with or without regard to case as that is configured. */
+  private final ParsedFiles<IgnoreFile> files;
 
   private final @Nullable IgnoreRules weaker;
-  private final Glob glob;
-  private final boolean negated;
-  private final boolean foldersOnly;
+  private final @Nullable IgnoreFile file;
 
-  /** Where, in an absolute path, the part below the rule's own folder starts. */
+  /** Where, in an absolute path, the part below the file's own folder starts. */
   private final int base;
 
-  private IgnoreRules(@Nullable IgnoreRules weaker, String line, int base) {
+  /** Where rules start. It keeps the files that it has parsed, so later walks need not. */
+  public static final class Loader {
+    private final GitConfig config;
+    private final ParsedFiles<IgnoreFile> exact =
+        new ParsedFiles<>(bytes -> new IgnoreFile(bytes, false));
+    private final ParsedFiles<IgnoreFile> anyCase =
+        new ParsedFiles<>(bytes -> new IgnoreFile(bytes, true));
+
+    /** {@code environment} says where the user's configuration is. */
+    public Loader(Map<String, String> environment) {
+      config = new GitConfig(environment);
+    }
+
+    /**
+     * The rules that apply in {@code top} before any {@code .gitignore} is read: the user's global
+     * ignore file, and the repository's {@code info/exclude}.
+     */
+    public IgnoreRules outermost(Path top) {
+      GitConfig.IgnoreSettings settings = config.of(top);
+      return new IgnoreRules(settings.ignoreCase() ? anyCase : exact, null, null, 0)
+          .plus(settings.excludesFile(), top)
+          .plus(GitRepository.commonFolder(top).resolve("info/exclude"), top);
+    }
+  }
+
+  private IgnoreRules(
+      ParsedFiles<IgnoreFile> files,
+      @Nullable IgnoreRules weaker,
+      @Nullable IgnoreFile file,
+      int base) {
+    this.files = files;
     this.weaker = weaker;
+    this.file = file;
     this.base = base;
-    negated = line.startsWith("!");
-    String pattern = negated ? line.substring(1) : line;
-    foldersOnly = pattern.endsWith("/");
-    glob = new Glob(foldersOnly ? pattern.substring(0, pattern.length() - 1) : pattern);
   }
 
-  /**
-   * The rules that apply in {@code top} before any {@code .gitignore} is read: the user's global
-   * ignore file, and the repository's {@code info/exclude}.
-   */
-  public static IgnoreRules outermost(Path top, Map<String, String> environment) {
-    Path home = Path.of(environment.getOrDefault("HOME", "/"));
-    String xdg = environment.getOrDefault("XDG_CONFIG_HOME", "");
-    Path git = (xdg.isEmpty() ? home.resolve(".config") : Path.of(xdg)).resolve("git");
-    Path repository = GitRepository.commonFolder(top);
-    Path global = git.resolve("ignore");
-    for (Path config :
-        List.of(git.resolve("config"), home.resolve(".gitconfig"), repository.resolve("config"))) {
-      for (String line : GitRepository.lines(config)) {
-        String[] setting = line.split("=", 2);
-        if (setting.length == 2 && setting[0].strip().equalsIgnoreCase("excludesFile")) {
-          String name = setting[1].strip().replace("\"", "");
-          global = name.startsWith("~/") ? home.resolve(name.substring(2)) : top.resolve(name);
-        }
-      }
-    }
-    return NONE.plus(global, top).plus(repository.resolve("info/exclude"), top);
+  /** These rules plus a folder's {@code .gitignore}. Git does not read one that is a link. */
+  public IgnoreRules inside(Path folder) {
+    Path own = folder.resolve(".gitignore");
+    return own.toFile().isFile() && !Files.isSymbolicLink(own) ? plus(own, folder) : this;
   }
 
-  /**
-   * These rules plus the stronger ones in a file, whose patterns are relative to {@code folder}.
-   */
-  public IgnoreRules plus(Path file, Path folder) {
-    int start = Workspace.prefixLength(folder);
-    IgnoreRules rules = this;
-    for (String line : GitRepository.lines(file)) {
-      int end = line.length();
-      while (line.startsWith(" ", end - 1) && !line.startsWith("\\", end - 2)) {
-        end--;
-      }
-      if (end > 0 && !line.startsWith("#")) {
-        rules = new IgnoreRules(rules, line.substring(0, end), start);
-      }
-    }
-    return rules;
+  /** No rules so far, but the same configuration. */
+  public IgnoreRules cleared() {
+    return new IgnoreRules(files, null, null, 0);
   }
 
   public boolean ignore(String absolutePath, boolean folder) {
-    for (IgnoreRules rule = this; rule.weaker != null; rule = rule.weaker) {
-      if ((folder || !rule.foldersOnly) && rule.glob.matches(absolutePath, rule.base)) {
-        return !rule.negated;
+    for (IgnoreRules at = this; at != null && at.file != null; at = at.weaker) {
+      IgnoreFile.Rule rule = at.file.lastMatch(absolutePath.substring(at.base), folder);
+      if (rule != null) {
+        return !rule.negated();
       }
     }
     return false;
+  }
+
+  private IgnoreRules plus(Path path, Path folder) {
+    IgnoreFile parsed = files.get(path);
+    return parsed == null || parsed.isEmpty()
+        ? this
+        : new IgnoreRules(files, this, parsed, Workspace.prefixLength(folder));
   }
 }

@@ -3,8 +3,10 @@ package dev.lungo.platform.tree;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.lungo.conversation.Cancellation;
+import dev.lungo.platform.files.Timestamps;
 import dev.lungo.platform.files.Workspace;
-import dev.lungo.platform.git.GitRepository;
+import dev.lungo.platform.git.Checkouts;
+import dev.lungo.platform.git.GitIndex;
 import dev.lungo.platform.git.IgnoreRules;
 import dev.lungo.platform.process.HostShell;
 import java.io.IOException;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Walks folders on several threads, and knows what git would ignore in them, with or without a
@@ -23,7 +26,8 @@ import java.util.concurrent.TimeUnit;
  */
 public final class FileTree {
   private final Path root;
-  private final Map<String, String> environment;
+  private final IgnoreRules.Loader ignoreRules;
+  private final GitIndex index = new GitIndex();
 
   /** The type of a directory entry. */
   public enum Kind {
@@ -63,6 +67,10 @@ public final class FileTree {
       return FileTree.isSettled(changed);
     }
 
+    Entry notIgnored() {
+      return new Entry(path, relative, kind, size, mode, inode, changed, false);
+    }
+
     public boolean isFile() {
       return kind == Kind.FILE;
     }
@@ -97,15 +105,15 @@ public final class FileTree {
    */
   public FileTree(Path root, Map<String, String> environment) {
     this.root = root;
-    this.environment = environment;
+    ignoreRules = new IgnoreRules.Loader(environment);
   }
 
-  /** The first {@code limit} files below a folder that are not ignored. */
+  /** The first {@code limit} files below a folder that are tracked or not ignored. */
   public Listing files(Path folder, int limit, Cancellation cancellation)
       throws IOException, InterruptedException {
     BoundedResults<Entry> found = new BoundedResults<>(limit);
     boolean whole =
-        walk(
+        walkWithTracked(
             folder,
             cancellation,
             entry -> {
@@ -126,7 +134,18 @@ public final class FileTree {
    */
   public boolean walk(Path folder, Cancellation cancellation, Visitor visitor)
       throws IOException, InterruptedException {
-    return new ParallelWalk(folder, environment, cancellation, visitor).run(rulesAbove(folder));
+    return new ParallelWalk(folder, ignoreRules, null, cancellation, visitor)
+        .run(rulesAbove(folder));
+  }
+
+  /**
+   * As {@link #walk}, except that what git tracks is never marked as ignored: neither a tracked
+   * file nor a folder above one.
+   */
+  public boolean walkWithTracked(Path folder, Cancellation cancellation, Visitor visitor)
+      throws IOException, InterruptedException {
+    return new ParallelWalk(folder, ignoreRules, index.refreshed(), cancellation, visitor)
+        .run(rulesAbove(folder));
   }
 
   /** Whether a walk of the root would find a file, or a folder above it, ignored. */
@@ -134,8 +153,7 @@ public final class FileTree {
     Path at = file.startsWith(root) ? root : Objects.requireNonNull(file.getRoot());
     IgnoreRules rules = rulesAbove(at);
     while (!at.equals(file)) {
-      rules = Files.exists(at.resolve(".git")) ? IgnoreRules.outermost(at, environment) : rules;
-      rules = rules.plus(at.resolve(".gitignore"), at);
+      rules = (Checkouts.isTop(at) ? ignoreRules.outermost(at) : rules).inside(at);
       at = at.resolve(file.getName(at.getNameCount()));
       if (rules.ignore(Workspace.slashed(at), !at.equals(file))) {
         return true;
@@ -144,22 +162,17 @@ public final class FileTree {
     return false;
   }
 
-  /**
-   * As {@link Entry#isSettled}, for a ctime. A round value suggests a file system with a coarse
-   * clock, which needs a longer wait.
-   */
+  /** As {@link Entry#isSettled}, for a ctime. */
   public static boolean isSettled(long changed) {
-    long second = TimeUnit.SECONDS.toNanos(1);
-    long tick = changed % (second / 100) == 0 ? 2 * second : second / 50;
-    return Math.abs(System.currentTimeMillis() * 1_000_000 - changed) > tick;
+    return Timestamps.isSettled(changed);
   }
 
   /** Reads the attributes of one path, without following a link. */
   public static Entry entry(Path path, String relative) throws IOException {
-    return entry(path, relative, IgnoreRules.NONE, false);
+    return entry(path, relative, null, false);
   }
 
-  static Entry entry(Path path, String relative, IgnoreRules rules, boolean inIgnored)
+  static Entry entry(Path path, String relative, @Nullable IgnoreRules rules, boolean inIgnored)
       throws IOException {
     Map<String, Object> stat =
         HostShell.WINDOWS
@@ -181,7 +194,7 @@ public final class FileTree {
         mode & 07777,
         (Long) Objects.requireNonNull(stat.get("ino")),
         ((FileTime) Objects.requireNonNull(stat.get("ctime"))).to(TimeUnit.NANOSECONDS),
-        inIgnored || rules.ignore(Workspace.slashed(path), kind == Kind.FOLDER));
+        inIgnored || (rules != null && rules.ignore(Workspace.slashed(path), kind == Kind.FOLDER)));
   }
 
   /** Windows has no modes, inodes or ctime, so the creation and modification times are used. */
@@ -204,13 +217,13 @@ public final class FileTree {
   }
 
   private IgnoreRules rulesAbove(Path folder) {
-    Path top = GitRepository.find(folder).orElse(folder.startsWith(root) ? root : folder);
-    IgnoreRules rules = IgnoreRules.outermost(top, environment);
+    Path top = Checkouts.topOf(folder).orElse(folder.startsWith(root) ? root : folder);
+    IgnoreRules rules = ignoreRules.outermost(top);
     for (Path at = top; !at.equals(folder); ) {
-      rules = rules.plus(at.resolve(".gitignore"), at);
+      rules = rules.inside(at);
       at = at.resolve(folder.getName(at.getNameCount()));
       if (rules.ignore(Workspace.slashed(at), true)) {
-        rules = IgnoreRules.NONE;
+        rules = rules.cleared();
       }
     }
     return rules;

@@ -2,6 +2,8 @@ package dev.lungo.platform.tree;
 
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.git.Checkouts;
+import dev.lungo.platform.git.GitIndex;
 import dev.lungo.platform.git.IgnoreRules;
 import dev.lungo.platform.process.BackgroundThreads;
 import java.io.IOException;
@@ -11,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +27,11 @@ final class ParallelWalk {
 
   private final Path start;
   private final int prefix;
-  private final Map<String, String> environment;
+  private final IgnoreRules.Loader ignoreRules;
+
+  /** Null if the ignore rules alone decide. */
+  private final @Nullable GitIndex index;
+
   private final Cancellation cancellation;
   private final FileTree.Visitor visitor;
   private final AtomicInteger seen = new AtomicInteger();
@@ -43,12 +48,14 @@ final class ParallelWalk {
 
   ParallelWalk(
       Path start,
-      Map<String, String> environment,
+      IgnoreRules.Loader ignoreRules,
+      @Nullable GitIndex index,
       Cancellation cancellation,
       FileTree.Visitor visitor) {
     this.start = start;
     this.prefix = Workspace.prefixLength(start);
-    this.environment = environment;
+    this.ignoreRules = ignoreRules;
+    this.index = index;
     this.cancellation = cancellation;
     this.visitor = visitor;
   }
@@ -77,7 +84,7 @@ final class ParallelWalk {
     return seen.get() <= MOST_ENTRIES;
   }
 
-  private void enter(Path folder, IgnoreRules above, boolean ignored) throws IOException {
+  private void enter(Path folder, IgnoreRules above, boolean inIgnored) throws IOException {
     List<Path> children = new ArrayList<>();
     boolean repository = false;
     boolean hasRules = false;
@@ -96,9 +103,11 @@ final class ParallelWalk {
     } catch (DirectoryIteratorException failure) {
       throw failure.getCause();
     }
-    IgnoreRules outer =
-        repository && !folder.equals(start) ? IgnoreRules.outermost(folder, environment) : above;
-    IgnoreRules rules = hasRules ? outer.plus(folder.resolve(".gitignore"), folder) : outer;
+    boolean nested = repository && !folder.equals(start) && Checkouts.isTop(folder);
+    IgnoreRules outer = nested ? ignoreRules.outermost(folder) : above;
+    IgnoreRules rules = hasRules ? outer.inside(folder) : outer;
+    // A submodule is tracked as a whole, even in an ignored folder.
+    boolean ignored = inIgnored && !(nested && isTracked(folder));
     for (int at = BATCH; at < children.size(); at += BATCH) {
       List<Path> batch = children.subList(at, Math.min(children.size(), at + BATCH));
       add(new Task(batch.get(0), () -> visit(batch, rules, ignored)));
@@ -114,13 +123,18 @@ final class ParallelWalk {
       try {
         FileTree.Entry entry =
             FileTree.entry(path, Workspace.slashed(path).substring(prefix), rules, inIgnored);
-        if (visitor.visit(entry) && entry.isFolder()) {
+        boolean tracked = entry.ignored() && isTracked(path);
+        if (visitor.visit(tracked ? entry.notIgnored() : entry) && entry.isFolder()) {
           add(new Task(path, () -> descend(entry, rules)));
         }
       } catch (IOException failure) {
         visitor.failed(path, failure);
       }
     }
+  }
+
+  private boolean isTracked(Path path) {
+    return index != null && index.tracks(path);
   }
 
   private void descend(FileTree.Entry folder, IgnoreRules rules) {

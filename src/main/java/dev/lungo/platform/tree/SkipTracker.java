@@ -5,32 +5,92 @@ import dev.lungo.platform.text.PlainText;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicInteger;
 
-/** A visitor that records what the walk skipped, so that a result can say when it is incomplete. */
+/** A visitor that records what the walk skipped, so that a result can say how it is incomplete. */
 public abstract class SkipTracker implements FileTree.Visitor {
-  private static final int MOST_NAMED = 5;
+  private static final int MOST_NAMED = 3;
 
-  private final BoundedResults<String> ignored = new BoundedResults<>(MOST_NAMED);
-  private final BoundedResults<String> failures = new BoundedResults<>(MOST_NAMED);
+  private final Map<Reason, Names> skipped = new ConcurrentSkipListMap<>();
+  private final Names failures = new Names();
+  private volatile boolean denied;
 
-  /** Records an entry that git ignores. Only those nearest the top are named in the result. */
-  public final void noteIgnored(FileTree.Entry entry) {
-    String name = entry.relative() + (entry.isFolder() ? "/" : "");
-    ignored.add((char) depth(entry) + name, name, 1);
+  /** Why a result may say nothing of an entry. */
+  public enum Reason {
+    IGNORED("Git-ignored, so skipped unless given as path"),
+    DOCUMENT("Documents and archives, skipped unless given as path"),
+    LINK("Links, not followed unless given as path"),
+    BINARY("Binary, so skipped"),
+    SPECIAL("Not regular files, so skipped"),
+    UNSURE_ENCODING("Encoding unsure, so text outside ASCII may be missed");
+
+    private final String label;
+
+    Reason(String label) {
+      this.label = label;
+    }
+  }
+
+  /** The first few names of a kind, and how many there are. */
+  private static final class Names {
+    private final BoundedResults<String> first = new BoundedResults<>(MOST_NAMED);
+    private final AtomicInteger count = new AtomicInteger();
+
+    void add(String rank, String name) {
+      count.incrementAndGet();
+      first.add(rank, name, 1);
+    }
+
+    String remark(String label) {
+      List<String> names = first.values();
+      String more = first.hasMore() ? " and " + (count.get() - names.size()) + " more" : "";
+      return names.isEmpty()
+          ? ""
+          : "\n[" + label + ": " + oneLine(String.join(", ", names)) + more + "]";
+    }
+  }
+
+  /** The path by which the model can ask for an entry. */
+  protected abstract String name(FileTree.Entry entry);
+
+  /** Records an entry. Those nearest the top are named in the result, and folders before files. */
+  public final void note(Reason reason, FileTree.Entry entry) {
+    String rank = (char) depth(entry) + (entry.isFolder() ? "0" : "1") + entry.relative();
+    skipped
+        .computeIfAbsent(reason, unused -> new Names())
+        .add(rank, name(entry) + (entry.isFolder() ? "/" : ""));
   }
 
   @Override
   public final void failed(Path path, IOException failure) {
     if (!(failure instanceof NoSuchFileException)) {
       String why = ErrorMessages.describe(failure);
-      failures.add(why, why, 1);
+      failures.add(why, why);
     }
   }
 
-  /** Lines to add to the result. What was ignored matters only when nothing was found. */
-  public final String remarks(boolean foundNothing, boolean complete) {
-    return (foundNothing ? remark("Git-ignored, so skipped unless given as path", ignored) : "")
-        + remark("Could not read", failures)
+  /** Records that a deny rule hid an entry, whose name the model must not learn. */
+  public final void noteDenied() {
+    denied = true;
+  }
+
+  /**
+   * Lines to add to the result.
+   *
+   * @param cut whether the result already says that there is more. The walk then ended at no fixed
+   *     place, so what it skipped is not named.
+   */
+  public final String remarks(boolean cut, boolean complete) {
+    StringBuilder remarks = new StringBuilder();
+    if (!cut) {
+      skipped.forEach((reason, names) -> remarks.append(names.remark(reason.label)));
+      remarks.append(denied ? "\n[Some paths are hidden by a deny rule.]" : "");
+    }
+    return remarks
+        + failures.remark("Could not read")
         + (complete ? "" : "\n[Stopped early: too much to go through. Narrow the path.]");
   }
 
@@ -47,10 +107,5 @@ public abstract class SkipTracker implements FileTree.Visitor {
   /** Escapes a name, so that it cannot look like several lines of the result. */
   public static String oneLine(String name) {
     return PlainText.reveal(name).replace("\n", "\\n");
-  }
-
-  private static String remark(String what, BoundedResults<String> names) {
-    String list = oneLine(String.join(", ", names.values()));
-    return list.isEmpty() ? "" : "\n[" + what + ": " + list + (names.hasMore() ? ", …]" : "]");
   }
 }

@@ -74,6 +74,95 @@ class EditFileTest {
     assertThat(Files.readString(file, ISO_8859_1)).isEqualTo(after);
   }
 
+  static Stream<Arguments> tolerantEdits() {
+    String block = "def f(x):\n    if x:\n        save(x)\n    return 2\n";
+    String both = "def f(x):\n    if x:\n        check(x)\n        save(x)\n    return 2\n";
+    return Stream.of(
+        Arguments.of(block, "    save(x)", "    check(x)\n    save(x)", both),
+        Arguments.of(block, "save(x)", "check(x)\nsave(x)", both),
+        Arguments.of(block, "    save(x)\n", "    check(x)\n    save(x)\n", both),
+        Arguments.of(block, "save(x)", "check(x)\n        save(x)", both),
+        Arguments.of(both, "    check(x)\n", "", block),
+        Arguments.of(block, "return 2", "return 2\n\ng = 1", block + "\ng = 1\n"),
+        Arguments.of(
+            "Prix\u00a0: 10\u202f€ le kilo\n",
+            "Prix : 10 € le kilo",
+            "Prix : 12 € la livre",
+            "Prix\u00a0: 12\u202f€ la livre\n"),
+        Arguments.of("cafe\u0301 noir\n", "café noir", "cafés crème", "cafe\u0301s crème\n"),
+        Arguments.of("one  \ntwo\n", "one\ntwo", "first\ntwo", "first  \ntwo\n"),
+        Arguments.of("a road  \ntwo\n", "a road\ntwo", "a lane\nnew\ntwo", "a lane  \nnew\ntwo\n"),
+        Arguments.of("a   = 1  # x\nb\n", "a = 1 # x", "a = 2 # x", "a   = 2  # x\nb\n"),
+        Arguments.of("a\u00a0b \nc\nd\n", "a b\nc\nd", "c\nd\na b", "c\nd\na\u00a0b \n"),
+        Arguments.of("a\n  \nb \n", "a\n\nb\n", "a\n\nc\n", "a\n  \nc \n"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("tolerantEdits")
+  void keepsEveryLineInItsBlockAndEveryCharacterThatWasNotChanged(
+      String before, String old, String now, String after) throws IOException {
+    project.write("a.txt", before);
+    assertThat(project.play(edit(old, now)).lastToolResult()).startsWith("Edited");
+    assertThat(project.read("a.txt")).isEqualTo(after);
+  }
+
+  @Test
+  void showsWhatWasSavedIfThatIsNotWhatWasSent() throws IOException {
+    project.write("a.txt", "x\n\ta\u00a0= 1\n\tb = 2\n");
+    assertThat(
+            project
+                .play(edit("a = 1", "a = 3"), edit("b = 2", "b = 4"), edit("b = 4", "b = 5\nc = 6"))
+                .toolResults())
+        .satisfiesExactly(
+            loose ->
+                assertThat(loose)
+                    .contains("U+00A0 NO-BREAK SPACE")
+                    .endsWith("Saved:\n2\t\ta\u00a0= 3"),
+            exact -> assertThat(exact).isEqualTo("Edited a.txt at line 3."),
+            uneven -> assertThat(uneven).endsWith("before old_text:\n3\t\tb = 5\n4\tc = 6"));
+  }
+
+  static Stream<Arguments> doubtfulEdits() {
+    return Stream.of(
+        Arguments.of("a()\nb()", "a()\ns = \"\"\"\ntext\n\"\"\"\nb()"),
+        Arguments.of("a()\nb()", "a()\ns = `\n  text`\nb()"),
+        Arguments.of("a()\nb()", "a()\ncat <<END\ntext\nEND\nb()"),
+        Arguments.of("a()\n    b()", "c()\na()\n    b()"),
+        Arguments.of("a()\n    b()", "    b()"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("doubtfulEdits")
+  void refusesToIndentAStringOrToMoveALineIntoAnotherBlock(String old, String now)
+      throws IOException {
+    project.write("a.txt", "if x:\n    a()\n    b()\n");
+    assertThat(project.play(edit(old, now)).lastToolResult())
+        .startsWith("Error")
+        .contains("2\t    a()");
+    assertThat(project.read("a.txt")).isEqualTo("if x:\n    a()\n    b()\n");
+  }
+
+  static Stream<Arguments> lookAlikes() {
+    return Stream.of(
+        Arguments.of(
+            "It’s the “old” way.",
+            "It's the \"old\" way.",
+            "U+2019 RIGHT SINGLE QUOTATION MARK, U+201C"),
+        Arguments.of("In a rather long line it’s hard to see a quote.", "it's", "U+2019"),
+        Arguments.of("int to\u200btal = 1;", "total", "U+200B ZERO WIDTH SPACE"),
+        Arguments.of("It costs 10\u00a0€ or so.", "10 €", "U+00A0"),
+        Arguments.of("int c\u043eunt = 1;", "int count = 1;", "U+043E CYRILLIC SMALL LETTER O"),
+        Arguments.of("pages 1-2", "pages 1–2", "old_text has U+2013 EN DASH"));
+  }
+
+  @ParameterizedTest
+  @MethodSource("lookAlikes")
+  void aMissNamesCharactersThatCannotBeToldApart(String line, String old, String named)
+      throws IOException {
+    project.write("a.txt", "first\n" + line + "\n");
+    assertThat(project.play(edit(old, "x")).lastToolResult()).contains("not found", named);
+  }
+
   @Test
   void editsUtf16InItsOwnEncoding() throws IOException {
     Path file = project.write("a.txt", "\uFEFFa\r\nold\r\n".getBytes(UTF_16LE));
@@ -95,6 +184,7 @@ class EditFileTest {
   void keepsAStrayByteInUtf8OrRefuses() throws IOException {
     byte[] bytes = "één ? één\n".getBytes(UTF_8);
     bytes[6] = (byte) 0xff;
+    project.write(".editorconfig", "[*]\ncharset = utf-8\n");
     Path file = project.write("a.txt", bytes);
     ScriptedModel model =
         project.play(edit("n \uFFFD é", "x \uFFFD y"), edit("n \uFFFD", "x \uFFFD"));

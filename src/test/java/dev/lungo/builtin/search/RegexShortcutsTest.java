@@ -67,9 +67,7 @@ class RegexShortcutsTest {
       BytePrefilter prefilter = new BytePrefilter(query.required());
       for (int blanks = 60; matches && blanks < 72; blanks++) { // The line crosses a buffer's end.
         byte[] longer = ("\n".repeat(blanks) + line + "\n".repeat(80)).getBytes(UTF_8);
-        assertThat(prefilter.mayMatch(new ByteArrayInputStream(longer), new byte[70], () -> false))
-            .as(line)
-            .isTrue();
+        assertThat(mayMatch(prefilter, longer, 70)).as(line).isTrue();
       }
     }
   }
@@ -79,7 +77,13 @@ class RegexShortcutsTest {
     BytePrefilter prefilter =
         new BytePrefilter(SearchQuery.of("class\\s+Order|[0-9a-f]{5}").required());
     byte[] bytes = "class Cart {}\n".repeat(100).getBytes(UTF_8);
-    assertThat(prefilter.mayMatch(new ByteArrayInputStream(bytes), new byte[128], () -> false))
-        .isFalse();
+    assertThat(mayMatch(prefilter, bytes, 128)).isFalse();
+  }
+
+  private static boolean mayMatch(BytePrefilter prefilter, byte[] bytes, int size)
+      throws Exception {
+    ByteArrayInputStream in = new ByteArrayInputStream(bytes);
+    byte[] buffer = new byte[size];
+    return prefilter.mayMatch(in, buffer, in.readNBytes(buffer, 0, size), () -> false);
   }
 }

@@ -15,6 +15,8 @@ import java.nio.file.attribute.FileTime;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SearchAndListTest {
   private Project project;
@@ -59,14 +61,19 @@ class SearchAndListTest {
     project.write("d", "café\0");
     project.write("e", "old mac\rcafe\u0301\r");
     assertThat(search("pattern", "café"))
-        .isEqualTo("a\n1:Le café est déjà prêt\nb\n1:un café\nc\n1:café\ne\n2:cafe\u0301");
+        .isEqualTo(
+            "a [read as windows-1252, which is a guess]\n1:Le café est déjà prêt\nb\n1:un café\nc\n1:café\ne\n2:cafe\u0301"
+                + "\n[Binary, so skipped: d]");
   }
 
   @Test
   void neitherBlocksOnPipesNorFollowsLinks() throws Exception {
     Files.writeString(project.home.resolve("outside"), "word\n");
     project.sh("mkfifo .env notes.txt .gitignore && ln -s ../home away && ln -s . loop");
-    assertThat(search("pattern", "word")).isEqualTo("No matches.");
+    assertThat(search("pattern", "word"))
+        .isEqualTo(
+            "No matches.\n[Links, not followed unless given as path: away, loop]"
+                + "\n[Not regular files, so skipped: .env, .gitignore, notes.txt]");
     assertThat(list()).contains("notes.txt (not a regular file)", "away -> ../home", "loop -> .");
   }
 
@@ -77,6 +84,47 @@ class SearchAndListTest {
     assertThat(search("pattern", "word")).contains("No matches.", "Git-ignored", "build/");
     assertThat(search("pattern", "word", "path", "build")).isEqualTo("build/out.log\n1:word");
     assertThat(list()).isEqualTo(".gitignore\nbuild/ (ignored)");
+  }
+
+  @Test
+  void seesTrackedFilesInIgnoredFoldersAndNamesWhatItSkipped() throws Exception {
+    project.write("src/build/Plan.java", "word\n");
+    project.commitAll();
+    project.write(".gitignore", "build/\n");
+    project.write("src/build/Made.java", "word\n");
+    project.write("spec.pdf", "%PDF-1.4 word");
+    project.sh("for n in 1 2 3 4 5; do printf 'word\\0' > $n.bin; done");
+    assertThat(search("pattern", "word"))
+        .isEqualTo(
+            """
+            src/build/Plan.java
+            1:word
+            [Git-ignored, so skipped unless given as path: src/build/Made.java]
+            [Documents and archives, skipped unless given as path: spec.pdf]
+            [Binary, so skipped: 1.bin, 2.bin, 3.bin and 2 more]""");
+    assertThat(search("pattern", "word", "glob", "P*.java"))
+        .isEqualTo("src/build/Plan.java\n1:word");
+    assertThat(list("glob", "*.java"))
+        .isEqualTo("src/build/Made.java (ignored)\nsrc/build/Plan.java");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "app/[id]/**",
+        "app/[id]",
+        "app/[id]/*/*/page.[jt]sx",
+        "**/[[...all]]/**",
+        "app/\\[id\\]/",
+        "./app/[id]/{{name}}/[[...all]]/page.tsx",
+        "app/[id]/**/*.{ts,tsx}",
+        "ROOT/app/[id]/**"
+      })
+  void aRealPathWorksAsAGlob(String glob) throws IOException {
+    project.write("app/[id]/{{name}}/[[...all]]/page.tsx", "word\n");
+    project.write("app/other/page.tsx", "word\n");
+    assertThat(search("pattern", "word", "glob", glob.replace("ROOT", project.root.toString())))
+        .isEqualTo("app/[id]/{{name}}/[[...all]]/page.tsx\n1:word");
   }
 
   @Test

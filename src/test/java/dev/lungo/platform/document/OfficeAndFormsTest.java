@@ -1,0 +1,129 @@
+package dev.lungo.platform.document;
+
+import static dev.lungo.testing.ScriptedModel.call;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lungo.testing.Project;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class OfficeAndFormsTest {
+  private Project project;
+
+  @BeforeEach
+  void start(@TempDir Path temporary) throws IOException {
+    project = new Project(temporary);
+  }
+
+  private Path zip(String name, String... partsAndTexts) throws IOException {
+    Map<String, byte[]> parts = new HashMap<>();
+    for (int at = 0; at < partsAndTexts.length; at += 2) {
+      parts.put(partsAndTexts[at], partsAndTexts[at + 1].getBytes(UTF_8));
+    }
+    return project.write(name, SampleDocuments.zip(parts));
+  }
+
+  private String read(String name) {
+    return project.play(call("read_file", "path", name)).lastToolResult();
+  }
+
+  @Test
+  void readsAndSearchesAWordDocument() throws IOException {
+    zip(
+        "spec.docx",
+        "word/document.xml",
+        """
+        <document><p><pPr><pStyle val="Heading2"/><tabs><tab/></tabs></pPr><t>Rules</t></p>
+        <p><numPr/><t>rule-</t><del><delText>41</delText></del><ins><t>42</t></ins></p>
+        <tbl><tr><tc><p><t>a</t></p></tc><tc><p/></tc><tc><p><t>c</t></p></tc></tr></tbl></document>
+        """,
+        "word/_rels/document.xml.rels",
+        "<r><Relationship Id='1' Type='x/footer' Target='f.xml'/></r>",
+        "word/f.xml",
+        "<p><t>Draft</t></p>");
+    assertThat(
+            project
+                .play(
+                    call("read_file", "path", "spec.docx"),
+                    call("search_code", "path", "spec.docx", "pattern", "-42"))
+                .toolResults())
+        .containsExactly(
+            "1\t## Rules\n2\t- rule-42\n3\t| a |  | c |\n4\t--- footer ---\n5\tDraft",
+            "spec.docx\n2:- rule-42");
+  }
+
+  @Test
+  void readsSheetsWithTheirStringsFormulasAndDates() throws Exception {
+    Path book =
+        zip(
+            "a.xlsx",
+            "xl/workbook.xml",
+            "<w><sheet name='Sales' id='s' state='hidden'/></w>",
+            "xl/_rels/workbook.xml.rels",
+            """
+            <r><Relationship Id='s' Type='x/worksheet' Target='/xl/s.xml'/>
+            <Relationship Type='x/sharedStrings' Target='t.xml'/><Relationship Type='x/styles' Target='y.xml'/></r>
+            """,
+            "xl/t.xml",
+            "<sst><si><r><t>Te</t></r><r><t>a</t></r><rPh><t>x</t></rPh></si></sst>",
+            "xl/y.xml",
+            """
+            <s><numFmt numFmtId='164' formatCode='[Red]0 "days"'/><cellStyleXfs><xf numFmtId='14'/></cellStyleXfs>
+            <cellXfs><xf numFmtId='164'/><xf numFmtId='22'/><xf numFmtId='9'/><xf numFmtId='20'/></cellXfs></s>
+            """,
+            "xl/s.xml",
+            """
+            <s><row><c r='A1' t='s'><v>0</v></c><c r='B1'/><c r='C1'><f>0.1+0.2</f><v>0.30000000000000004</v></c></row>
+            <row><c r='A3' s='1'><v>45351.5</v></c><c r='B3' s='2'><v>0.07</v></c><c r='C3' s='3'><v>0.75</v></c>
+            <c r='D3' t='b'><v>1</v></c><c r='E3'><f>A1</f><v/></c></row></s>
+            """);
+    assertThat(OfficeFile.read(book, 1000))
+        .isEqualTo(
+            """
+            --- sheet Sales (hidden) ---
+            A1: Tea | C1: 0.3 (=0.1+0.2)
+            A3: 2024-02-29 12:00 | B3: 7% | C3: 18:00:00 | D3: TRUE | E3: =A1 (no saved value)
+            """);
+    assertThat(OfficeFile.read(book, 40))
+        .endsWith("0.2)\n[The rest is past the limit. Use a script.]");
+  }
+
+  @Test
+  void refusesExternalEntitiesAndOldFormats() throws IOException {
+    Path other = Files.writeString(project.home.resolve("other"), "private words");
+    zip(
+        "a.docx",
+        "word/document.xml",
+        "<!DOCTYPE p [<!ENTITY e SYSTEM '" + other.toUri() + "'>]><p><t>&e;</t></p>");
+    project.write("b.xls", new byte[] {(byte) 0xd0, (byte) 0xcf, 0x11, (byte) 0xe0, 0});
+    assertThat(read("a.docx")).contains("corrupt").doesNotContain("private words");
+    assertThat(read("b.xls")).contains("Office 2003");
+  }
+
+  @Test
+  void showsWhatWasEnteredInAPdfForm() throws IOException {
+    project.write(
+        "form.pdf",
+        """
+        %PDF-1.4
+        1 0 obj <</Type/Catalog/Pages 2 0 R/AcroForm<</Fields[4 0 R 5 0 R]>>>> endobj
+        2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
+        3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 300 200]/Annots[4 0 R 5 0 R 6 0 R]>> endobj
+        4 0 obj <</Subtype/Widget/FT/Tx/T(f1)/TU(First name)/V(Marisol)>> endobj
+        5 0 obj <</Subtype/Widget/FT/Btn/T(agrees)/V/Yes>> endobj
+        6 0 obj <</Subtype/FreeText/Contents(See me)>> endobj
+        trailer <</Root 1 0 R>>
+        %%EOF
+        """);
+    assertThat(read("form.pdf"))
+        .endsWith(
+            "[Form field] f1 (First name): Marisol\n[Form field] agrees: Yes\n[Comment] See me");
+  }
+}
