@@ -17,7 +17,7 @@
         <path path="${libraries}"/>
         <name name="*.jar"/>
         <not>
-          <name regex="[/\\](openai-java-core|org.eclipse.jgit|picocli|kotlin-reflect|kotlin-stdlib-(common|jdk.)|okio|jsonschema-[a-z]+[-a-z2]*|classmate|swagger-annotations|error_prone_annotations|snakeyaml|jackson-dataformat-yaml)-[0-9.]+(-r)?\.jar$"/>
+          <name regex="[/\\](openai-java-core|org.eclipse.jgit|picocli|kotlin-reflect|kotlin-stdlib-(common|jdk.)|okio|jsonschema-[a-z]+[-a-z2]*|classmate|swagger-annotations|error_prone_annotations|jackson-dataformat-yaml)-[0-9.]+(-r)?\.jar$"/>
         </not>
       </restrict>
     </copy>

@@ -4,6 +4,7 @@ import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.platform.files.TextFile;
+import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.syntax.Grammar;
 import dev.lungo.platform.syntax.Parsers;
@@ -20,7 +21,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Adds to the result of an edit the syntax errors that the edit introduced. It parses in the
+ * Adds to the result of an edit the syntax errors that the edit introduced. Source code is parsed
+ * by tree-sitter, and each {@link CheckedFormat} by a checker of its own. That happens in the
  * background while the edit is checkpointed and written, which takes about as long.
  */
 public final class SyntaxCheck implements Interceptor {
@@ -53,16 +55,17 @@ public final class SyntaxCheck implements Interceptor {
       return next.proceed();
     }
     Charset charset = edit.charset();
-    Grammar grammar = Grammar.ofFile(edit.path().toString()).orElse(null);
-    if (charset == null || grammar == null) {
+    if (charset == null) {
       return next.proceed();
     }
     CompletableFuture<List<String>> check =
         BackgroundThreads.call(
             "syntax",
             () ->
-                SyntaxErrors.broughtIn(
-                    parsers, grammar, text(edit.before(), charset), text(edit.after(), charset)));
+                newErrors(
+                    Workspace.slashed(edit.path()),
+                    text(edit.before(), charset),
+                    text(edit.after(), charset)));
     ToolOutput output = next.proceed();
     // A check that fails must not make a finished edit look failed.
     List<String> errors =
@@ -74,6 +77,18 @@ public final class SyntaxCheck implements Interceptor {
         : output.withNote(
             "Saved, but it seems to have a new syntax error, at or before:\n"
                 + String.join("\n", errors));
+  }
+
+  /** A line for each of the first few errors that a change brings into a file. */
+  List<String> newErrors(String path, String before, String after) throws IOException {
+    CheckedFormat format = CheckedFormat.of(path, after).orElse(null);
+    SyntaxProblem problem = format == null ? null : format.broughtIn(before, after).orElse(null);
+    if (problem != null) {
+      return List.of(problem.describe());
+    }
+    return Grammar.ofFile(path)
+        .map(grammar -> SyntaxErrors.broughtIn(parsers, grammar, before, after))
+        .orElse(List.of());
   }
 
   private static String text(byte @Nullable [] bytes, Charset charset) {

@@ -35,7 +35,10 @@ public final class Parsers {
   public <T> Optional<T> parse(Grammar grammar, String source, Function<SyntaxNode, T> reader) {
     return source.length() > MAX_CHARACTERS
         ? Optional.empty()
-        : libraries.language(grammar).flatMap(language -> parse(language, source, reader));
+        : libraries
+            .language(grammar)
+            .flatMap(
+                language -> parse(language, GrammarGaps.bridge(grammar, source), source, reader));
   }
 
   /** Loads a grammar, and returns the reason if it cannot be loaded on this machine. */
@@ -44,8 +47,8 @@ public final class Parsers {
   }
 
   private static <T> Optional<T> parse(
-      TSLanguage language, String source, Function<SyntaxNode, T> reader) {
-    byte[] bytes = source.getBytes(UTF_16LE); // A byte offset is then twice the string index.
+      TSLanguage language, String bridged, String source, Function<SyntaxNode, T> reader) {
+    byte[] bytes = bridged.getBytes(UTF_16LE); // A byte offset is then twice the string index.
     TSReader chunks =
         (buffer, offset, position) -> {
           int from = Math.min(offset, bytes.length);

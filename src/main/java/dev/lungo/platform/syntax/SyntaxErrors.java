@@ -33,8 +33,9 @@ public final class SyntaxErrors {
    */
   private static final Pattern UNSUPPORTED_SYNTAX =
       Pattern.compile(
-          // Java, TypeScript, Python.
+          // Java, Go, TypeScript, Python.
           "^import module |\\b(?:super|this)\\(|\\bcase\\b.*[(_]"
+              + "|\\binstanceof [\\w.]+\\(|\\.@\\w|\\bnew\\("
               + "|^import defer |^export type \\*|^export default function\\b.*;|\\bimport\\(|<(?:in|out) "
               + "|^(?:type|def|async def|class) \\w+\\[.*=|\\bt['\"]");
 
@@ -62,7 +63,8 @@ public final class SyntaxErrors {
   /** A line for each of the first few errors of {@code after} that {@code before} lacks. */
   public static List<String> broughtIn(
       Parsers parsers, Grammar grammar, String before, String after) {
-    boolean unreliable = UNRELIABLE.contains(grammar) || hasImportTypes(after);
+    boolean unreliable =
+        UNRELIABLE.contains(grammar) || hasImportTypes(after) || after.contains("@flow");
     boolean lessBalanced = imbalance(after) > imbalance(before);
     if (grammar == Grammar.BASH || (unreliable && !lessBalanced)) {
       return List.of(); // In a shell script even brackets need not pair up.

@@ -171,6 +171,13 @@ class ScriptProperties {
         .containsExactly(new ShellScript.Redirect(ShellWord.literal("out"), true));
   }
 
+  @Example
+  void aDollarSignThatStartsNoExpansionStandsForItself() {
+    ShellScript script = read("sed -i s/^3$/three/ a.txt");
+    assertThat(script.uncertainty()).isEmpty();
+    assertThat(script.commands().get(0).words().get(2).value()).isEqualTo("s/^3$/three/");
+  }
+
   private static ShellScript read(String line) {
     return ShellScript.read(line, Map.of("HOME", folder.toString()), parsers);
   }
