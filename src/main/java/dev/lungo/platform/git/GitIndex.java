@@ -122,7 +122,7 @@ public final class GitIndex {
         end++; // The length in the flags is too small only for a very long name.
       }
       name = Arrays.copyOf(name, kept + end - at);
-      System.arraycopy(index.array(), at, name, kept, end - at);
+      index.get(at, name, kept, end - at);
       names.add(name);
       at = compressed ? end + 1 : entry + ((end - entry + 8) & ~7);
     }
