@@ -118,8 +118,9 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
       if (source.top().isFile() && isPdf(top.toString())) {
         searchPages(top);
       } else if (source.top().isFile() && DocumentReader.isOfficeFile(top)) {
-        LineReader lines = LineReader.of(DocumentReader.officeText(top, cancellation));
-        report("", oneLine(name(source.top())), lines, line -> line);
+        String text = DocumentReader.officeText(top, cancellation);
+        complete = !text.endsWith(DocumentReader.CUT_NOTE);
+        report("", oneLine(name(source.top())), LineReader.of(text), line -> line);
       } else {
         if (filtered) {
           cache.begin(top);

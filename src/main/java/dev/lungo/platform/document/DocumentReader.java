@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  * of time and memory, so decoding runs in a small separate JVM, the {@link DecoderProcess}.
  */
 public final class DocumentReader {
+  /** What the text of a Word or Excel file ends with if it was too long. */
+  public static final String CUT_NOTE = "[The rest is past the limit. Use a script.]";
+
   /** How many of a file's first bytes tell its type. */
   private static final int MAGIC_BYTES = 16;
 

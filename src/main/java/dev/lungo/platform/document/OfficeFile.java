@@ -57,7 +57,7 @@ final class OfficeFile {
       } else {
         new WordText(office).read(main);
       }
-      return office.text + (office.isFull() ? "[The rest is past the limit. Use a script.]" : "");
+      return office.text + (office.isFull() ? DocumentReader.CUT_NOTE : "");
     } catch (XMLStreamException corrupt) {
       throw new IOException(corrupt.getMessage(), corrupt);
     }
