@@ -27,8 +27,9 @@ final class YamlSyntax {
     LoaderOptions options = new LoaderOptions();
     options.setTagInspector(tag -> true);
     options.setMaxAliasesForCollections(Integer.MAX_VALUE);
-    // SnakeYAML refuses a tab between words and an escaped slash, which YAML allows.
-    String plain = text.replace("\\\\", "__").replace("\\/", "/");
+    // SnakeYAML refuses a tab between words, an escaped slash and a URL's query in braces,
+    // which YAML allows.
+    String plain = text.replace("\\\\", "__").replace("\\/", "/").replaceAll("\\?(?=\\w)", "_");
     plain =
         plain.contains("\t")
             ? plain.replaceAll("\t(?:(?<=\\S {0,80}\t)\t*|[ \t]*+(?=\n))", " ")

@@ -113,8 +113,8 @@ final class IgnoreFile {
 
   /** Hashes the last {@code length} characters of a window of four. */
   private int bucket(int window, int length) {
-    int key = window & -1 >>> 8 * (KEY_LENGTH - length);
-    return key * 0x9E3779B1 >>> Integer.numberOfLeadingZeros(buckets.length - 1);
+    int key = window & (-1 >>> (8 * (KEY_LENGTH - length)));
+    return (key * 0x9E3779B1) >>> Integer.numberOfLeadingZeros(buckets.length - 1);
   }
 
   private static int[] append(int[] numbers, int number) {

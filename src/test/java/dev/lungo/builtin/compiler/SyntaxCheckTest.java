@@ -66,6 +66,7 @@ class SyntaxCheckTest {
         "log.json {\"a\": 1}\n{\"a\": 2}",
         "a.json {\"a\": {{ value }}}",
         "a.yaml {{- if .Values.a }}\na: {{ .Values.b | quote }}\n{{- end }}",
+        "a.yml a: {url: http://b/c?d}",
         "a.yml version: @project.version@",
         "a.yml a: !Ref b\nc: !!python/name:x.y ''\nd: &d {e: \"\\/\"}\nf:\t1\n<<: *d\n---\na: 2",
         "a.xml <!DOCTYPE a SYSTEM \"missing.dtd\"><a>&nbsp;<x:y/></a>",
