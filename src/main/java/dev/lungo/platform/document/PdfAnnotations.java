@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.pdfbox.cos.COSDictionary;
@@ -23,7 +22,7 @@ import org.apache.pdfbox.pdmodel.interactive.form.PDSignatureField;
  */
 final class PdfAnnotations {
   /** The field that each box on a page belongs to. */
-  private final Map<COSDictionary, PDField> fields = new IdentityHashMap<>();
+  private final IdentityHashMap<COSDictionary, PDField> fields = new IdentityHashMap<>();
 
   private final boolean xfa;
 
