@@ -7,7 +7,6 @@ import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
 import dev.lungo.platform.document.Notebook;
-import dev.lungo.platform.files.TextEncodings;
 import dev.lungo.platform.files.TextFile;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.safety.secret.MaskedFile;
@@ -38,7 +37,7 @@ final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
 
   record Change(String oldText, String newText, @Nullable Boolean replaceAll) {}
 
-  private record Edited(TextFile file, String where) {}
+  private record Edited(TextFile file, String where, String surprises) {}
 
   EditFileTool(Workspace workspace, PathResolver paths, Placeholders placeholders) {
     this.workspace = workspace;
@@ -59,17 +58,25 @@ final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
       throw new ToolException("Read " + name + " first.");
     }
     byte[] before = workspace.current(file);
+    FileEncodings encodings = paths.encodings(turn);
     if (before == null) {
       return new Action(
           new Effect.Read(file),
           call -> {
             throw paths.missing(file, turn.cancellation());
           });
-    } else if (TextEncodings.isBinary(before, before.length)) {
+    } else if (encodings.isBinary(file, before)) {
       throw new ToolException(name + " is a binary file.");
     }
+    StringBuilder sent = new StringBuilder();
+    changes.forEach(change -> sent.append(change.newText()));
+    FileEncoding encoding = encodings.forEditing(file, before, sent.toString());
+    TextFile old = TextFile.of(before, encoding.charset());
+    String note =
+        encoding.saveNote(sent.toString())
+            + (sent.indexOf("\r\n") >= 0 && !old.hasCrlf() ? " It keeps its LF line ends." : "");
     try {
-      return plan(file, TextFile.of(before), changes, reads);
+      return plan(file, old, changes, note, reads);
     } catch (ToolException miss) {
       // The error quotes the file, so it needs the same permission as a read.
       return new Action(
@@ -81,7 +88,7 @@ final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
     }
   }
 
-  private Action plan(Path file, TextFile old, List<Change> changes, ReadTracker reads)
+  private Action plan(Path file, TextFile old, List<Change> changes, String note, ReadTracker reads)
       throws ToolException {
     Notebook notebook =
         Notebook.isNotebook(file.toString()) ? Notebook.parse(old.text()).orElse(null) : null;
@@ -99,7 +106,15 @@ final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
         call -> {
           workspace.apply(edit);
           call.whenDelivered(() -> reads.changed(edit, false));
-          return ToolOutput.ok("Edited " + workspace.display(file) + " at " + edited.where() + ".");
+          return ToolOutput.ok(
+              "Edited "
+                  + workspace.display(file)
+                  + " at "
+                  + edited.where()
+                  + "."
+                  + note
+                  + FileEncodings.mismatch(file, old.bytes(), now.bytes(), now.charset())
+                  + edited.surprises());
         });
   }
 
@@ -109,6 +124,7 @@ final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
     if (!masked.hasSecrets()) {
       return edit(file, changes);
     }
+
     List<Change> marked = new ArrayList<>();
     for (Change one : changes) {
       marked.add(new Change(masked.mark(one.oldText), masked.mark(one.newText), one.replaceAll));
@@ -116,7 +132,9 @@ final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
     try {
       Edited edited = edit(textFile(masked.text()), marked);
       return new Edited(
-          file.withText(masked.restore(edited.file().text())), masked.unmark(edited.where()));
+          file.withText(masked.restore(edited.file().text())),
+          masked.unmark(edited.where()),
+          masked.unmark(edited.surprises()));
     } catch (ToolException miss) {
       throw new ToolException(masked.unmark(String.valueOf(miss.getMessage())), miss);
     }
@@ -125,11 +143,13 @@ final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
   private static Edited edit(TextFile file, List<Change> changes) throws ToolException {
     TextFile edited = file;
     StringJoiner where = new StringJoiner("; ");
+    StringBuilder surprises = new StringBuilder();
     for (int at = 0; at < changes.size(); at++) {
       try {
         Replacement replacement = Replacement.find(edited.text(), changes.get(at));
         edited = edited.splice(replacement.splices());
         where.add(replacement.where());
+        surprises.append(replacement.surprise());
       } catch (ToolException miss) {
         throw changes.size() == 1
             ? miss
@@ -137,7 +157,7 @@ final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
                 "Nothing was changed. Edit " + (at + 1) + ": " + miss.getMessage(), miss);
       }
     }
-    return new Edited(edited, where.toString());
+    return new Edited(edited, where.toString(), surprises.toString());
   }
 
   private static TextFile textFile(String text) {
