@@ -6,6 +6,7 @@ import dev.lungo.conversation.Turn;
 import dev.lungo.platform.document.DependencyJars;
 import dev.lungo.platform.document.ZipArchive;
 import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.tree.BoundedResults;
 import dev.lungo.platform.tree.FileTree;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds what a path from the model names: something on disk, in an archive or in a dependency. */
 public final class PathResolver {
+  private static final int MAX_TOP_NAMES = 12;
+
   private final Workspace workspace;
   private final FileTree tree;
   private final Path home;
@@ -82,25 +85,40 @@ public final class PathResolver {
     return new FileEncodings(turn);
   }
 
-  /** Says that a file does not exist, and which ones in the workspace have a similar name. */
+  /** Says that a file does not exist, and names similar ones, or else what the workspace holds. */
   ToolException missing(Path file, Cancellation cancellation)
       throws IOException, InterruptedException {
     if (!Files.isDirectory(workspace.root())) {
       return new ToolException("The workspace " + workspace.root() + " no longer exists.");
     }
-    NearestNames nearest = new NearestNames(workspace.display(file));
-    if (workspace.contains(file)) {
-      tree.walkWithTracked(
-          workspace.root(),
-          cancellation,
-          entry -> {
-            boolean shown = !entry.ignored() && !workspace.isHidden(entry.path());
-            if (shown) {
-              nearest.consider(entry.relative());
-            }
-            return shown;
-          });
+    String name = workspace.display(file);
+    if (name.contains("*")) {
+      return new ToolException(
+          name + " does not exist. A pattern goes in glob, of list_files or search_code.");
     }
-    return new ToolException(workspace.display(file) + " does not exist." + nearest.suggestion());
+    NearestNames nearest = new NearestNames(name);
+    BoundedResults<String> top = new BoundedResults<>(MAX_TOP_NAMES);
+    tree.walkWithTracked(
+        workspace.root(),
+        cancellation,
+        entry -> {
+          boolean shown = !entry.ignored() && !workspace.isHidden(entry.path());
+          String path = entry.relative();
+          if (shown) {
+            nearest.consider(path);
+            if (!path.contains("/") && !path.startsWith(".")) {
+              top.add(path, entry.isFolder() ? path + "/" : path, 1);
+            }
+          }
+          return shown;
+        });
+    String advice = nearest.suggestion();
+    if (advice.isEmpty() && !top.values().isEmpty()) {
+      advice =
+          " The workspace's top has "
+              + String.join(", ", top.values())
+              + (top.values().size() < MAX_TOP_NAMES ? "." : ", …");
+    }
+    return new ToolException(name + " does not exist." + advice);
   }
 }

@@ -11,6 +11,7 @@ import dev.lungo.tool.Tool;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Optional;
 
 /** The {@code write_file} tool. An existing file keeps its encoding, BOM and line endings. */
@@ -36,6 +37,10 @@ final class WriteFileTool implements Tool.Planner<WriteFileTool.Args> {
     }
     ReadTracker reads = ReadTracker.in(turn);
     byte[] before = workspace.current(file);
+    if (before == null && (name.contains("*") || name.contains("\\"))) {
+      throw new ToolException(
+          "A new file's path takes no * or \\. Name one file, with / between folders.");
+    }
     FileEncodings encodings = paths.encodings(turn);
     if (before != null && before.length > 0) {
       Optional<String> refusal =
@@ -64,6 +69,9 @@ final class WriteFileTool implements Tool.Planner<WriteFileTool.Args> {
         call -> {
           workspace.apply(edit);
           call.whenDelivered(() -> reads.changed(edit, true));
+          if (Arrays.equals(before, edit.after())) {
+            return ToolOutput.ok(name + " already had this content, so nothing changed.");
+          }
           return ToolOutput.ok((before == null ? "Created " : "Wrote ") + name + "." + note);
         });
   }

@@ -45,7 +45,8 @@ final class SearchQuery {
       throw new ToolException(
           "The pattern is not valid: "
               + invalid.getDescription()
-              + ". Put \\ before a literal ( [ * + or ?. RE2 has no lookaround or backreferences.",
+              + ". Put \\ before a literal ( [ * + or ?. RE2 has no lookaround or backreferences."
+              + (pattern.startsWith("*") ? " A pattern for file names goes in glob." : ""),
           invalid);
     }
   }

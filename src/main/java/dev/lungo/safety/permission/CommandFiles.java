@@ -127,7 +127,7 @@ final class CommandFiles {
     try {
       paths
           .tree()
-          .walk(
+          .walkWithTracked(
               folder,
               conditions.cancellation(),
               entry -> {
