@@ -132,7 +132,7 @@ final class ShellRunner {
     String prelude =
         ("exec " + descriptor + ">&1; trap " + Shell.quote(reportDirectory) + " EXIT; ")
             + piped
-            + "eval \"unset LUNGO_SCRIPT; $LUNGO_SCRIPT\"";
+            + "lungo_script=$LUNGO_SCRIPT; unset LUNGO_SCRIPT; eval \"$lungo_script\"";
     return ("cd " + Shell.quote(directory.toString()))
         + (" && LUNGO_SCRIPT=" + Shell.quote(script))
         + (" " + Shell.quote(bash) + " -c " + Shell.quote(prelude) + " bash </dev/null; ")

@@ -67,6 +67,13 @@ class RunCommandTest {
   }
 
   @Test
+  void aSyntaxErrorQuotesOnlyTheModelsOwnLine() {
+    assertThat(play(project, run("print('a')")).lastToolResult())
+        .contains("`print('a')'")
+        .doesNotContainIgnoringCase("lungo");
+  }
+
+  @Test
   void thereIsNoInputAndNoTerminal() {
     ScriptedModel model =
         play(
