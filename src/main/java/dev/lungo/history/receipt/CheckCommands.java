@@ -19,7 +19,7 @@ final class CheckCommands {
           """
           test tests check verify build compile lint typecheck spec ci make mvn mvnw gradle gradlew
           sbt bazel ninja cmake ctest javac kotlinc gcc clang rustc clippy vet tsc eslint jest vitest
-          mocha pytest unittest tox nox mypy pyright ruff rspec phpunit bats nextest
+          mocha pytest unittest tox nox mypy pyright ruff rspec phpunit bats nextest runtests e2e
           """);
 
   /**
@@ -31,12 +31,20 @@ final class CheckCommands {
           if then else do { time timeout env nice sudo xvfb-run exec run sh bash zsh pwsh python py
           node deno bun bunx npm npx pnpm yarn turbo nx ng playwright uv uvx poetry pipenv pdm hatch
           coverage manage.py ruby bundle rake rails php composer artisan perl cargo go dotnet swift
-          zig mix dart flutter stack cabal dune lein meson just task ant
+          zig mix dart flutter stack cabal dune lein meson just task ant xargs stdbuf nohup
           """);
 
-  /** Options of launchers that are followed by a folder or a package. */
+  /** Options of launchers that are followed by a value, such as a folder or a package. */
   private static final Set<String> OPTIONS_WITH_VALUE =
-      names("-C --prefix --cwd --dir --directory --project --filter --workspace --with");
+      names(
+          """
+          -C --prefix --cwd --dir --directory --project --filter --workspace workspace --with --extra
+          --group --package --signal
+          """);
+
+  /** Short options that take a value after one launcher, and none after others. */
+  private static final Set<String> LAUNCHER_OPTIONS =
+      Set.of("timeout -s", "env -u", "npm -w", "pnpm -F", "xargs -I", "sudo -u");
 
   /** Programs that may print a test runner's old report, and that run no tests. */
   private static final Set<String> VIEWERS =
@@ -62,7 +70,7 @@ final class CheckCommands {
         return true;
       }
     }
-    return false;
+    return lower.contains("npm t");
   }
 
   /** Looks at the program, the script's name and the subcommand, but not at other arguments. */
@@ -79,10 +87,13 @@ final class CheckCommands {
     for (int at = 0; at < words.size(); at++) {
       String word = words.get(at);
       String name = word.substring(word.lastIndexOf('/') + 1).toLowerCase(Locale.ROOT);
-      if (OPTIONS_WITH_VALUE.contains(word)) {
+      String pair = at == 0 ? "" : words.get(at - 1) + " " + word;
+      if (OPTIONS_WITH_VALUE.contains(word) || LAUNCHER_OPTIONS.contains(pair)) {
         at++;
+      } else if (pair.equals("npm t") || word.matches("(\\./)?tests?/(run|all)[\\w.-]*")) {
+        return true;
       } else if (!precedesProgram(word, name)) {
-        boolean condition = word.equals("test") && (at == 0 || words.get(0).equals("if"));
+        boolean condition = word.equals("test") && (at == 0 || words.get(0).matches("if|xargs"));
         return !condition && !word.contains(" ") && !Collections.disjoint(names(name), CHECKS);
       }
     }
@@ -98,12 +109,29 @@ final class CheckCommands {
   static boolean onlyShowsText(String line, Parsers parsers) {
     return ShellScript.read(line, Map.of(), parsers).steps().stream()
         .map(CheckCommands::words)
-        .allMatch(words -> words.isEmpty() || VIEWERS.contains(words.get(0)));
+        .allMatch(CheckCommands::onlyShowsText);
   }
 
-  /** Whether a step sets variables for the steps after it. */
-  static boolean setsVariables(List<String> words) {
-    return !words.isEmpty() && (words.get(0).equals("export") || words.get(0).equals("unset"));
+  private static boolean onlyShowsText(List<String> words) {
+    boolean runsAnother =
+        words.contains("xargs") || words.contains("-exec") || words.contains("bisect");
+    return words.isEmpty()
+        || (VIEWERS.contains(words.get(0))
+            && (!runsAnother || !Collections.disjoint(words.subList(1, words.size()), VIEWERS)));
+  }
+
+  /** Whether a line's status is that of a search, which fails if it only finds nothing. */
+  static boolean endsInSearch(String line, Parsers parsers) {
+    List<Step> steps = ShellScript.read(line, Map.of(), parsers).steps();
+    return !steps.isEmpty()
+        && words(steps.get(steps.size() - 1)).stream()
+            .anyMatch(word -> word.matches("[ef]?grep|rg"));
+  }
+
+  /** Whether a step changes what later checks mean: it sets variables, or puts the work aside. */
+  static boolean isSetup(List<String> words) {
+    return String.join(" ", words)
+        .matches("(?s)(export|unset|git stash(?! (pop|apply|list|show)))( .*)?");
   }
 
   static boolean changesFolder(List<String> words) {
@@ -142,6 +170,7 @@ final class CheckCommands {
         || LAUNCHERS.contains(name)
         || name.startsWith("python")
         || word.contains("=")
+        || word.startsWith("+") // A toolchain, as in "cargo +nightly".
         || (word.startsWith("-") && !word.equals("--test"))
         || Character.isDigit(word.charAt(0));
   }

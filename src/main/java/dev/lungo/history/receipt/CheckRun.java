@@ -43,9 +43,13 @@ record CheckRun(
     boolean hasVariable =
         check.words().stream()
             .anyMatch(word -> word.matches("(?s)(?!-j).*\\$(?!\\{?(PWD|HOME|PATH)\\b).*"));
-    return (other.folder == null || other.folder.equals(folder))
+    CheckScope scope = CheckScope.of(check.words());
+    CheckScope narrower = CheckScope.of(other.check.words());
+    return folder != null
+        && (other.folder == null || other.folder.equals(folder))
         && (!hasVariable || line.equals(other.line))
         && check.setup().equals(other.check.setup())
-        && CheckScope.of(check.words()).includes(CheckScope.of(other.check.words()));
+        && scope.includes(narrower)
+        && TestDiscovery.finds(scope, narrower, folder);
   }
 }

@@ -161,13 +161,15 @@ record CheckScope(
     for (int at = 0; at < words.size() - 1; ) {
       String word = words.get(at);
       String next = words.get(at + 1);
-      if (word.matches("time|env|nice|exec|npx")) {
+      if (word.matches("time|env|nice|nohup|exec|npx")) {
         words.remove(at);
       } else if ((word.equals("timeout") && next.matches("\\d.*"))
           || (word.matches("python3?") && next.equals("-m"))) {
         words.subList(at, at + 2).clear();
       } else if (word.matches("npm|pnpm|yarn") && next.equals("run")) {
         words.remove(at + 1);
+      } else if (word.equals("npm") && next.equals("t")) {
+        words.set(at + 1, "test");
       } else if (word.contains("=")) {
         at++;
       } else {

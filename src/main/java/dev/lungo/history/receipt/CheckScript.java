@@ -144,7 +144,7 @@ final class CheckScript {
         }
       } else if (CheckCommands.isCheck(words)) {
         add(at, false);
-      } else if (CheckCommands.setsVariables(words)) {
+      } else if (CheckCommands.isSetup(words)) {
         setup.add(String.join(" ", words));
       }
     }

@@ -32,7 +32,11 @@ final class CheckTracker {
 
   synchronized void add(CommandRecord command) {
     for (CheckRun result : command.results()) {
-      unresolved.removeIf(earlier -> replaces(result, earlier.result));
+      // A job that began before the earlier check did has not seen what made that one fail.
+      unresolved.removeIf(
+          earlier ->
+              !command.ran().began().isBefore(earlier.command.ran().began())
+                  && replaces(result, earlier.result));
     }
     for (CheckRun result : command.results()) {
       if (!result.passed()) {
@@ -77,9 +81,7 @@ final class CheckTracker {
   /** A pass, a failure or the same problem again does. A result that proves nothing does not. */
   private static boolean replaces(CheckRun result, CheckRun earlier) {
     boolean repeats = !result.problem().isEmpty() && result.problem().equals(earlier.problem());
-    return (result.passed() || result.failed() || repeats)
-        && result.folder() != null
-        && result.covers(earlier);
+    return (result.passed() || result.failed() || repeats) && result.covers(earlier);
   }
 
   private static String warning(Unresolved check, String line) {

@@ -10,10 +10,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param results its checks; empty if it has none
  * @param tests null if no test runner reported
+ * @param failedElsewhere whether another step made the line fail, as in {@code make && ./demo}
  */
-record CommandRecord(Shell.Ran ran, List<CheckRun> results, @Nullable TestCounts tests) {
+record CommandRecord(
+    Shell.Ran ran, List<CheckRun> results, @Nullable TestCounts tests, boolean failedElsewhere) {
 
-  /** The status of a check that failed, else null if any is unknown, else 0. */
+  /**
+   * The status of a check that failed, else null if any is unknown, else the line's failure or 0.
+   */
   @Nullable Integer status() {
     if (results.isEmpty()) {
       return ran.exit() == null ? null : ran.exit().firstFailure();
@@ -26,7 +30,10 @@ record CommandRecord(Shell.Ran ran, List<CheckRun> results, @Nullable TestCounts
         status = null;
       }
     }
-    return status;
+    Shell.Exit exit = ran.exit();
+    return failedElsewhere && status != null && exit != null
+        ? Integer.valueOf(exit.status())
+        : status;
   }
 
   /** A failure that an exit status of 0 would hide, or an empty string. */

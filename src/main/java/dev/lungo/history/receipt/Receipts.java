@@ -95,7 +95,14 @@ public final class Receipts implements Feature {
           head.begin();
           CommandWatch watch = watch(true, listener);
           return undo.recording(
-              turn, () -> shell.run(verify, Effect.Reach.SANDBOX, VERIFY_TIMEOUT, turn, watch));
+              turn,
+              () ->
+                  shell.run(
+                      Verifier.withCounts(verify),
+                      Effect.Reach.SANDBOX,
+                      VERIFY_TIMEOUT,
+                      turn,
+                      watch));
         };
     return verify.isEmpty() ? Supervisor.NONE : new Verifier(verify, runner, checks);
   }

@@ -73,6 +73,11 @@ final class Verifier implements Supervisor {
     return true;
   }
 
+  /** Only with {@code -v} does Go say whether its tests were skipped. */
+  static String withCounts(String command) {
+    return command.replaceAll("(^|[;&|(] *)go test(?= |$)(?! -C| .*-(v|json)\\b)", "$1go test -v");
+  }
+
   /** Why the check did not pass, or an empty string if it did. */
   private static String failure(@Nullable Integer exitCode, CommandRecord record) {
     if (exitCode == null) {
@@ -86,6 +91,6 @@ final class Verifier implements Supervisor {
 
   private CommandRecord notStarted(Instant began) {
     var ran = new Shell.Ran(command, null, began, Instant.now());
-    return new CommandRecord(ran, List.of(CheckRun.ofLine(command, null, null)), null);
+    return new CommandRecord(ran, List.of(CheckRun.ofLine(command, null, null)), null, false);
   }
 }

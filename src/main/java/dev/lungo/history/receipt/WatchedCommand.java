@@ -87,7 +87,9 @@ final class WatchedCommand implements CommandWatch {
     if (results.isEmpty() && (alwaysCheck || counts != null)) {
       results = List.of(wholeLine(ran));
     }
-    var record = new CommandRecord(ran, withProblem(results, counts), counts);
+    boolean failedElsewhere =
+        failedOutside(results, ran) && !CheckCommands.endsInSearch(ran.command(), parsers);
+    var record = new CommandRecord(ran, withProblem(results, counts), counts, failedElsewhere);
     listener.accept(record);
     return record.hiddenFailure();
   }
@@ -113,7 +115,19 @@ final class WatchedCommand implements CommandWatch {
         results.add(new CheckRun(ran.command(), check, run.folder(), cutShort ? null : status, ""));
       }
     }
-    return results.isEmpty() ? notReached : results;
+    if (results.isEmpty() || failedOutside(results, ran)) {
+      results.addAll(notReached);
+    }
+    return results;
+  }
+
+  /** Whether the line failed although it ran checks and none of them did. */
+  private static boolean failedOutside(List<CheckRun> results, Shell.Ran ran) {
+    Shell.Exit exit = ran.exit();
+    return exit != null
+        && exit.status() != 0
+        && !results.isEmpty()
+        && results.stream().noneMatch(CheckRun::failed);
   }
 
   private CheckRun wholeLine(Shell.Ran ran) {

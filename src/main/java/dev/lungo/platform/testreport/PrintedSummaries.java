@@ -38,6 +38,9 @@ final class PrintedSummaries {
   private boolean inCtestSummary;
   private boolean goListedTests;
 
+  /** What pytest's lines of progress have shown since its last summary. With -qq it prints none. */
+  private @Nullable TestCounts pytestProgress;
+
   /** A whole line, and what it adds. In the pattern, {@code %d} stands for a captured number. */
   private record Format(Pattern pattern, BiConsumer<PrintedSummaries, Matcher> action) {
     Format(String pattern, BiConsumer<PrintedSummaries, Matcher> action) {
@@ -49,6 +52,8 @@ final class PrintedSummaries {
   private static final class Formats {
     static final Pattern NUMBER_AND_WORD = Pattern.compile("(\\d{1,8}) ([a-z]+)");
     static final Pattern WORD_AND_NUMBER = Pattern.compile("([a-z][a-z ]*)=(\\d{1,8})");
+
+    static final Pattern PYTEST_PROGRESS = Pattern.compile("([.sxXFE]+) +\\[ *\\d+%]");
 
     /** What pnpm, Turborepo and Docker Compose put before each line of a package's output. */
     static final Pattern PACKAGE_PREFIX =
@@ -77,7 +82,7 @@ final class PrintedSummaries {
             new Format(
                 "=* ?(no tests ran|\\d+ (?:passed|failed|skipped|deselected|xfailed|xpassed|errors?)(?:, [\\w ,]+)?)"
                     + " in [\\d.]+(?:s| seconds)(?: \\([\\d:]+\\))? ?=*",
-                (to, line) -> to.add(named(line.group(1)))),
+                PrintedSummaries::pytest),
             // unittest
             new Format(
                 "Ran %d tests? in [\\d.]+s", (to, line) -> to.unittestTotal = number(line, 1)),
@@ -122,6 +127,9 @@ final class PrintedSummaries {
     if (mayBeSummary(line)) {
       match(line);
     }
+    if (line.endsWith("%]")) {
+      readProgress(line);
+    }
     if (line.contains(" test") || line.contains(":test") || line.contains(" | ")) {
       Matcher prefixed = Formats.PACKAGE_PREFIX.matcher(line);
       if (prefixed.matches() && mayBeSummary(prefixed.group(1))) {
@@ -162,7 +170,9 @@ final class PrintedSummaries {
   }
 
   @Nullable TestCounts ofOtherRunners() {
-    return otherRunners;
+    return pytestProgress == null
+        ? otherRunners
+        : pytestProgress.plus(otherRunners == null ? TestCounts.ZERO : otherRunners);
   }
 
   /** The test tasks that Gradle did not need to repeat, such as {@code :app:test}. */
@@ -173,6 +183,24 @@ final class PrintedSummaries {
   private void gradleUpToDate(Matcher line) {
     if (upToDateTasks.size() < MAX_TASKS) {
       upToDateTasks.add(line.group(1));
+    }
+  }
+
+  private void pytest(Matcher line) {
+    pytestProgress = null;
+    add(named(line.group(1)));
+  }
+
+  private void readProgress(String line) {
+    Matcher progress = Formats.PYTEST_PROGRESS.matcher(line);
+    if (progress.matches()) {
+      String marks = progress.group(1);
+      TestCounts shown =
+          TestCounts.ofTotal(
+              marks.length(),
+              marks.replaceAll("[^FE]", "").length(),
+              marks.replaceAll("[^s]", "").length());
+      pytestProgress = pytestProgress == null ? shown : pytestProgress.plus(shown);
     }
   }
 

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -66,6 +67,16 @@ class CheckTrackerTest {
         "cargo build # true",
         "CI=1 timeout 60 uv run pytest # true",
         "npm --prefix web test # true",
+        "ls | xargs -n1 pytest # true",
+        "timeout -s KILL 60 make test # true",
+        "stdbuf -oL make # true",
+        "uv run --extra dev pytest # true",
+        "yarn workspace web test # true",
+        "cargo +nightly test # true",
+        "npm t # true",
+        "sh tests/run.sh # true",
+        "ls | xargs grep test # false",
+        "ls | xargs test -f # false",
         "diff tests/x tests/x # false",
         "python3 -m json.tool tests/d.json # false",
         "npm install jest # false",
@@ -100,6 +111,9 @@ class CheckTrackerTest {
           make | grep absent @ exit 0 @ status hidden
           make bad &>log && echo ok @ exit 2 @ exit 2
           make && echo ok @ exit 0 @ exit 0
+          make && sh -c 'exit 3' @ exit 3 @ exit 3
+          make && cd missing && make all @ exit 1 @ exit 1
+          make || make all @ exit 0 @ status hidden
           make bad > "$(echo log)" @ exit 2 @ exit 2
           make -j"$(echo 2)" bad | tail @ exit 2 @ status hidden
           out=$(make bad); echo "$? $out" @ exit 2 @ status hidden
@@ -178,6 +192,8 @@ class CheckTrackerTest {
           cd missing && make all @ make clean @ not reached
           cd missing && make all @ make all @
           make all >/absent/log @ export SKIP=1; make all @ failed
+          make all >/absent/log @ git stash -q; make all; git stash pop; true @ failed
+          make && cd missing && make all @ make @ not reached
           make all >/absent/log @ (cd app); make all | cat @
           for g in bad; do make $g; done @ for g in all; do make $g; done @ failed
           """)
@@ -229,6 +245,71 @@ class CheckTrackerTest {
           """)
   void knowsWhichCheckSurelyIncludesAnother(String later, String earlier, boolean includes) {
     assertThat(scope(later).includes(scope(earlier))).isEqualTo(includes);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      textBlock =
+          """
+          pytest, pytest unit/test_a.py::test_b, true
+          pytest, pytest unit/check_a.py, false
+          pytest, pytest e2e/test_a.py, false
+          pytest, pytest unit/slow/test_a.py, false
+          pytest e2e, pytest e2e/test_a.py, true
+          pytest unit/check_a.py, pytest unit/check_a.py::test_b, true
+          python -m unittest, python -m unittest unit.test_a.Cart, true
+          python -m unittest, python -m unittest e2e/test_a.py, false
+          mvn test, mvn test -Dtest=shop.CartTest#total, true
+          mvn test, mvn test -Dtest=CartIT, false
+          mocha, mocha test/a.js, true
+          mocha, mocha test/slow/a.js, false
+          """)
+  void aWiderRunIncludesOnlyWhatItsRunnerFinds(
+      String later, String earlier, boolean finds, @TempDir Path folder) throws IOException {
+    Files.createFile(Files.createDirectory(folder.resolve("unit")).resolve("__init__.py"));
+    Files.createDirectory(folder.resolve("e2e"));
+    Files.writeString(
+        folder.resolve("pyproject.toml"),
+        "testpaths = [\n  'unit/',\n]\naddopts = '--ignore=unit/slow'\n");
+    assertThat(passOf(later, folder).covers(passOf(earlier, folder))).isEqualTo(finds);
+  }
+
+  private static CheckRun passOf(String line, Path folder) {
+    var check =
+        new CheckScript.Check(
+            List.of(line.split(" ")), List.of(), CheckScript.Evidence.MARKS, false);
+    return new CheckRun(line, check, folder, 0, "");
+  }
+
+  @Test
+  void aJobThatBeganBeforeAFailureDoesNotClearIt() {
+    CheckTracker tracker = new CheckTracker();
+    for (int status : List.of(1, 0)) {
+      var ran = new Shell.Ran("make", null, Instant.ofEpochSecond(status), Instant.now());
+      tracker.add(
+          new CommandRecord(ran, List.of(CheckRun.ofLine("make", root, status)), null, false));
+    }
+    assertThat(tracker.take(Instant.EPOCH, Instant.EPOCH).warnings()).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "find . -exec pytest {} +, false",
+    "ls | xargs ./suite, false",
+    "ls | xargs cat, true"
+  })
+  void aProgramThatRunsAnotherIsNoViewer(String line, boolean shows) {
+    assertThat(CheckCommands.onlyShowsText(line, working)).isEqualTo(shows);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "cd a && go test ./..., cd a && go test -v ./...",
+    "go test -json, go test -json",
+    "cargo test, cargo test"
+  })
+  void verifyHasGoListItsTests(String given, String run) {
+    assertThat(Verifier.withCounts(given)).isEqualTo(run);
   }
 
   @ParameterizedTest

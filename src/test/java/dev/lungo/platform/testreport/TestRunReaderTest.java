@@ -172,4 +172,10 @@ class TestRunReaderTest {
       return in.readAllBytes();
     }
   }
+
+  @Test
+  void pytestWithNoSummaryIsCountedByItsProgress() throws IOException {
+    print("..s     [ 60%]\nFs      [100%]\n");
+    assertThat(reader.counts()).contains(new TestCounts(2, 1, 2));
+  }
 }

@@ -1,0 +1,91 @@
+package dev.lungo.history.receipt;
+
+import dev.lungo.platform.files.TextFile;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Knows which tests a runner finds by itself. A runner that is given a file or a class runs it
+ * whatever its name, so a later run of "everything" may well leave it out.
+ */
+final class TestDiscovery {
+  private static final List<String> PYTEST_SETTINGS =
+      List.of("pytest.ini", ".pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg");
+
+  private TestDiscovery() {}
+
+  /** Whether the wider check, run in this folder, finds the tests that only the narrower names. */
+  static boolean finds(CheckScope wider, CheckScope narrower, Path folder) {
+    return narrower.filters().stream()
+            .filter(filter -> filter.startsWith("-Dtest=") && !wider.filters().contains(filter))
+            .flatMap(filter -> Arrays.stream(filter.substring("-Dtest=".length()).split(",")))
+            .allMatch(name -> name.matches("(.*[./])?(Test[^#]*|[^#]*(Tests?|TestCase|\\*))(#.*)?"))
+        && narrower.targets().stream()
+            .allMatch(target -> wider.targets().contains(target) || finds(wider, target, folder));
+  }
+
+  private static boolean finds(CheckScope wider, String target, Path folder) {
+    String path =
+        target.replaceFirst("::.*", "").replace(folder + "/", "").replaceFirst("^\\./", "");
+    boolean namesNothing = wider.targets().isEmpty();
+    return switch (wider.program()) {
+      case "pytest" ->
+          wider.targets().contains(path)
+              || (!path.startsWith("../")
+                  && !(namesNothing && path.startsWith("/"))
+                  && (!path.endsWith(".py") || path.matches("(.*/)?(test_[^/]*|[^/]*_test)\\.py"))
+                  && PYTEST_SETTINGS.stream()
+                      .allMatch(name -> pytestAllows(folder.resolve(name), path, namesNothing)));
+      case "unittest" -> !namesNothing || path.equals("discover") || unittestFinds(path, folder);
+      case "mocha" -> path.matches((namesNothing ? "test" : ".*") + "(/[^/]*)?");
+      default -> true;
+    };
+  }
+
+  /** Whether a file of settings lets pytest collect a path. */
+  private static boolean pytestAllows(Path settings, String path, boolean usesTestPaths) {
+    String text;
+    try {
+      text = TextFile.read(settings).orElse("");
+    } catch (IOException unreadable) {
+      return false;
+    }
+    List<String> roots = values("(?m)^testpaths\\s*=(\\s*\\[[^]]*]|.*(?:\\R[ \\t]+.*)*)", text);
+    List<String> ignored = values("(?:--ignore[= ]|norecursedirs\\s*=)(\\s*\\[[^]]*]|.*)", text);
+    return ignored.stream().noneMatch(name -> ("/" + path + "/").contains("/" + name + "/"))
+        && (!usesTestPaths
+            || roots.isEmpty()
+            || roots.stream()
+                .anyMatch(root -> root.equals(".") || (path + "/").startsWith(root + "/")));
+  }
+
+  /** The words in the first group of each match, whether they are written as INI or as TOML. */
+  private static List<String> values(String pattern, String text) {
+    Matcher settings = Pattern.compile(pattern).matcher(text);
+    return settings
+        .results()
+        .flatMap(setting -> Arrays.stream(setting.group(1).split("[\\s,\"'\\[\\]]+")))
+        .map(word -> word.replaceAll("^\\./|/$", ""))
+        .filter(word -> !word.isEmpty())
+        .toList();
+  }
+
+  /** It enters only packages, and loads only the modules whose names begin with "test". */
+  private static boolean unittestFinds(String name, Path folder) {
+    File at = folder.toFile();
+    for (String part : name.split("[./]")) {
+      at = new File(at, part);
+      if (!at.isDirectory()) {
+        return part.startsWith("test");
+      } else if (!new File(at, "__init__.py").isFile()) {
+        return false;
+      }
+    }
+    return false;
+  }
+}
