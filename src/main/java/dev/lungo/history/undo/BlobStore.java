@@ -11,9 +11,11 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -50,8 +52,12 @@ final class BlobStore implements Closeable {
     this.diskBytes = folder.toFile().getTotalSpace();
   }
 
-  /** Stores up to {@code size} bytes and returns their id. Empty if there is no room for them. */
-  Optional<String> save(Source source, long size) throws IOException {
+  /**
+   * Stores up to {@code size} bytes and returns their id. Empty if there is no room for them.
+   *
+   * @param similar the id of an earlier version, or an empty string
+   */
+  Optional<String> save(Source source, long size, String similar) throws IOException {
     if (size > room(size) && !newChunksFit(source, size)) {
       return Optional.empty();
     }
@@ -61,8 +67,15 @@ final class BlobStore implements Closeable {
       }
       ByteArrayOutputStream list = new ByteArrayOutputStream();
       Chunker chunks = new Chunker(in, size);
-      for (byte[] chunk = chunks.next(); chunk.length > 0; chunk = chunks.next()) {
-        list.writeBytes(HexFormat.of().parseHex(packs.put(chunk)));
+      // Comparing a chunk with the one that came next last time is much quicker than hashing it.
+      Map<String, String> successors = successors(similar);
+      for (String id = ""; chunks.hasNext(); ) {
+        String expected = successors.get(id);
+        id =
+            expected != null && chunks.skip(packs.getUnverified(expected))
+                ? expected
+                : packs.put(chunks.next());
+        list.writeBytes(HexFormat.of().parseHex(id));
       }
       return Optional.of(CHUNKED + packs.put(list.toByteArray()));
     }
@@ -70,7 +83,20 @@ final class BlobStore implements Closeable {
 
   /** Stores some bytes and returns their id. It fails if there is no room for them. */
   String put(byte[] bytes) throws IOException {
-    return save(() -> new ByteArrayInputStream(bytes), bytes.length).orElseThrow(this::noRoom);
+    return save(() -> new ByteArrayInputStream(bytes), bytes.length, "").orElseThrow(this::noRoom);
+  }
+
+  /** Copies contents from a store, unless this generation has them. False if there is no room. */
+  boolean copyFrom(BlobStore other, String id) throws IOException {
+    long size = other.size(id);
+    if (has(id) || size > room(size)) {
+      return has(id);
+    }
+    for (String chunk : other.chunks(id)) {
+      packs.put(other.packs.get(chunk));
+    }
+    packs.put(other.packs.get(blockOf(id)));
+    return true;
   }
 
   IOException noRoom() {
@@ -79,7 +105,7 @@ final class BlobStore implements Closeable {
 
   /** Whether this generation holds the contents. */
   boolean has(String id) {
-    return packs.has(id.startsWith(CHUNKED) ? id.substring(1) : id);
+    return packs.has(blockOf(id));
   }
 
   long size(String id) throws IOException {
@@ -157,12 +183,31 @@ final class BlobStore implements Closeable {
         return size == 0 || packs.has(idOf(in.readNBytes((int) size)));
       }
       Chunker chunks = new Chunker(in, size);
-      for (byte[] chunk = chunks.next(); chunk.length > 0 && left >= 0; chunk = chunks.next()) {
+      while (left >= 0 && chunks.hasNext()) {
+        byte[] chunk = chunks.next();
         String id = idOf(chunk);
         left -= packs.has(id) || !seen.add(id) ? 0 : chunk.length;
       }
     }
     return left >= 0;
+  }
+
+  /**
+   * For each chunk of some contents, the one after it; the empty string stands for the start. The
+   * last chunk is left out, since the end of the file cut it, and not its content.
+   */
+  private Map<String, String> successors(String id) throws IOException {
+    Map<String, String> successors = new HashMap<>();
+    List<String> chunks = has(id) ? chunks(id) : List.of();
+    for (int at = 0; at < chunks.size() - 1; at++) {
+      successors.put(at == 0 ? "" : chunks.get(at - 1), chunks.get(at));
+    }
+    return successors;
+  }
+
+  /** The block that holds the contents, or the list of their chunks. */
+  private static String blockOf(String id) {
+    return id.startsWith(CHUNKED) ? id.substring(1) : id;
   }
 
   private static String idOf(byte[] block) {

@@ -131,6 +131,10 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
     }
   }
 
+  void catchUpWithJobs() {
+    recorder.catchUpWithJobs();
+  }
+
   /** Ends the current turn, and returns what it did to files. */
   Work finish() {
     ChangeRecorder.Ended turn = recorder.finish().orElse(null);

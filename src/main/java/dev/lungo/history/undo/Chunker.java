@@ -34,15 +34,32 @@ final class Chunker {
     this.unread = size;
   }
 
-  /** The next chunk. It is empty at the end of the stream. */
-  byte[] next() throws IOException {
+  /** Reads ahead. Call it before each {@link #next} or {@link #skip}. */
+  boolean hasNext() throws IOException {
     int read = in.readNBytes(buffer, filled, (int) Math.min(MOST_BYTES - filled, unread));
     unread -= read;
     filled += read;
+    return filled > 0;
+  }
+
+  byte[] next() {
     byte[] chunk = Arrays.copyOf(buffer, cut(buffer, filled));
-    filled -= chunk.length;
-    System.arraycopy(buffer, chunk.length, buffer, 0, filled);
+    drop(chunk.length);
     return chunk;
+  }
+
+  /** Passes over a chunk that was cut earlier, if the stream goes on with just those bytes. */
+  boolean skip(byte[] chunk) {
+    boolean same =
+        chunk.length > 0
+            && Arrays.equals(buffer, 0, Math.min(filled, chunk.length), chunk, 0, chunk.length);
+    drop(same ? chunk.length : 0);
+    return same;
+  }
+
+  private void drop(int length) {
+    filled -= length;
+    System.arraycopy(buffer, length, buffer, 0, filled);
   }
 
   private static int cut(byte[] bytes, int length) {

@@ -9,6 +9,8 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +42,7 @@ final class FileRestorer {
       for (int at = steps.size() - 1; at >= 0; at--) {
         restore.clear(steps.get(at));
       }
-      for (PathChange step : steps) {
+      for (PathChange step : restore.byGrowth(steps)) {
         restore.make(step);
       }
     } finally {
@@ -56,6 +58,23 @@ final class FileRestorer {
     return step.path()
         .resolveSibling(
             step.path().getFileName() + ".before-undo-" + id.substring(id.length() / 2));
+  }
+
+  /**
+   * Puts folders first, and then the files that free the most space. On a full disk those make room
+   * for the others, and a file that cannot fit holds up no smaller one.
+   */
+  private List<PathChange> byGrowth(List<PathChange> steps) throws IOException {
+    Map<Path, Long> growth = new HashMap<>();
+    for (PathChange step : steps) {
+      if (step.after().hasContent()) {
+        long freed = step.before().hasContent() ? blobs.size(step.before().id()) : 0;
+        growth.put(step.path(), blobs.size(step.after().id()) - freed);
+      }
+    }
+    return steps.stream()
+        .sorted(Comparator.comparing(step -> growth.getOrDefault(step.path(), Long.MIN_VALUE)))
+        .toList();
   }
 
   private void clear(PathChange step) throws IOException {

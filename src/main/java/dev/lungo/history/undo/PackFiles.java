@@ -68,21 +68,29 @@ final class PackFiles implements Closeable {
     return location != null ? location.length : older == null ? 0 : older.length(id);
   }
 
-  synchronized byte[] get(String id) throws IOException {
-    Location location = locations.get(id);
-    if (location != null) {
-      byte[] bytes = new byte[location.length];
-      try (RandomAccessFile in = new RandomAccessFile(location.pack, "r")) {
-        in.seek(location.offset);
-        in.readFully(bytes);
-      }
-      if (HexFormat.of().formatHex(Sha256.of(bytes)).equals(id)) {
-        return bytes;
-      }
-    } else if (older != null) {
+  byte[] get(String id) throws IOException {
+    if (!has(id) && older != null) {
       return older.get(id);
     }
-    throw new IOException("The snapshots in " + folder + " are damaged.");
+    byte[] bytes = getUnverified(id);
+    if (!has(id) || !HexFormat.of().formatHex(Sha256.of(bytes)).equals(id)) {
+      throw new IOException("The snapshots in " + folder + " are damaged.");
+    }
+    return bytes;
+  }
+
+  /** A block of this folder as it is on disk; no bytes if it is missing. */
+  synchronized byte[] getUnverified(String id) throws IOException {
+    Location location = locations.get(id);
+    if (location == null) {
+      return new byte[0];
+    }
+    byte[] bytes = new byte[location.length];
+    try (RandomAccessFile in = new RandomAccessFile(location.pack, "r")) {
+      in.seek(location.offset);
+      in.readFully(bytes);
+    }
+    return bytes;
   }
 
   /** How many bytes the folder holds, as far as this object has seen. */

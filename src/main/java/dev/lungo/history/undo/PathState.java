@@ -32,6 +32,14 @@ record PathState(Kind kind, int mode, String id) {
 
   /** Saves what is at a path, if it is no bigger than {@code mostBytes} and the store has room. */
   static PathState save(Path path, FileStat stat, long mostBytes, BlobStore blobs) {
+    return save(path, stat, mostBytes, blobs, ABSENT);
+  }
+
+  /**
+   * The same, but quicker for a big file that has much in common with its {@code earlier} state.
+   */
+  static PathState save(
+      Path path, FileStat stat, long mostBytes, BlobStore blobs, PathState earlier) {
     if (stat.isFolder()) {
       return folder(stat.permissions());
     } else if (!stat.exists()) {
@@ -45,7 +53,10 @@ record PathState(Kind kind, int mode, String id) {
       }
       // If the file grows meanwhile, the next scan sees that.
       Optional<String> id =
-          blobs.save(() -> Files.newInputStream(path, LinkOption.NOFOLLOW_LINKS), stat.size());
+          blobs.save(
+              () -> Files.newInputStream(path, LinkOption.NOFOLLOW_LINKS),
+              stat.size(),
+              earlier.id());
       return id.isPresent()
           ? new PathState(Kind.FILE, stat.permissions(), id.get())
           : unsaved(stat);

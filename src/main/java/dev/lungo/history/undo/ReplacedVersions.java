@@ -10,8 +10,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The log of every file that an undo, a redo or a recovery overwrote or deleted. It is written
- * before the files change, and later turns do not affect it.
+ * The log of every file that an undo, a redo or a recovery overwrote or deleted, and of the
+ * versions that no undo leads back to. It is written before the files change, and later turns do
+ * not affect it.
  */
 final class ReplacedVersions {
   private static final String FILE = "replaced";
@@ -45,7 +46,7 @@ final class ReplacedVersions {
 
   /**
    * Copies the versions of a generation that is about to be deleted into the new one, so that big
-   * turns do not push them out. The smallest go first, up to half of a snapshot's budget.
+   * turns do not push them out. The smallest go first, up to a snapshot's budget.
    */
   void carryOver(Path old, Path fresh) throws IOException {
     Instant oldest = Instant.now().minus(store.limits().keep());
@@ -55,17 +56,16 @@ final class ReplacedVersions {
       return;
     }
     try (BlobStore from = new BlobStore(old, null, 0);
-        BlobStore to = new BlobStore(fresh, null, store.limits().bytes() / 2)) {
+        BlobStore to = new BlobStore(fresh, null, store.limits().bytes())) {
       Map<Version, Long> sizes = new HashMap<>();
       for (Version version : versions) {
         sizes.put(version, from.size(version.state().id()));
       }
       versions.sort(Comparator.comparing(version -> sizes.getOrDefault(version, 0L)));
       for (Version version : versions) {
-        if (!from.fitsInMemory(version.state())) {
-          break;
+        if (!from.has(version.state().id()) || !to.copyFrom(from, version.state().id())) {
+          continue;
         }
-        to.put(from.get(version.state().id()));
         new RecordLines()
             .add(version.when().toEpochMilli(), version.cause(), version.path(), version.state())
             .appendTo(fresh.resolve(FILE));

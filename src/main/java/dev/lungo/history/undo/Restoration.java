@@ -26,11 +26,16 @@ final class Restoration implements Closeable {
   final SortedSet<Path> uncertain = new TreeSet<>();
   final SortedSet<Path> onlyCopies = new TreeSet<>();
 
+  /** The agent's changes to what someone else had saved since its earlier change of that file. */
+  final List<PathChange> savedMeanwhile = new ArrayList<>();
+
   private final SnapshotStore store;
+  private final SnapshotScope scope;
   private final UndoRequest request;
   private final UndoMessages messages;
 
   Restoration(SnapshotScope scope, SnapshotStore store, UndoRequest request) throws IOException {
+    this.scope = scope;
     this.store = store;
     this.request = request;
     store.useReserve();
@@ -51,6 +56,12 @@ final class Restoration implements Closeable {
     head.check(journal.gitAtStart(), journal.mayHaveStaged(), selection.changes);
     head.checkOthers(journal.otherRepositories(), selection.changes);
     steps.addAll(own);
+    for (List<PathChange> ofPath : PathChange.byPath(selection.changes).values()) {
+      ofPath.stream()
+          .skip(1)
+          .filter(step -> step.before().hasContent())
+          .forEach(savedMeanwhile::add);
+    }
     uncertain.addAll(selection.uncertain);
     onlyCopies.addAll(selection.onlyCopies);
     SortedSet<Path> left = new TreeSet<>(selection.unselected);
@@ -81,6 +92,14 @@ final class Restoration implements Closeable {
     return Optional.empty();
   }
 
+  /** Makes {@link #savedMeanwhile} recoverable, since the undo goes back past those versions. */
+  void keepSavedMeanwhile() throws IOException {
+    for (PathChange step : savedMeanwhile) {
+      blobs.copyFrom(blobs, step.before().id()); // The log's own generation must hold it.
+    }
+    new ReplacedVersions(store).add("agent changed what you had saved", savedMeanwhile);
+  }
+
   /** Changes the files. {@code cause} is for the log of replaced versions. */
   void apply(String cause, List<PathChange> some) throws IOException {
     for (PathChange step : some) {
@@ -95,7 +114,11 @@ final class Restoration implements Closeable {
       throw new IOException(
           "Stopped part of the way, with nothing lost: "
               + ErrorMessages.describe(failure)
-              + ". Put that right and try again.",
+              + ". Put that right and try again."
+              + (plan.tooBigToDelete.isEmpty()
+                  ? ""
+                  : " Undo has no room for a copy of these new files, so it is for you to delete them: "
+                      + scope.name(plan.tooBigToDelete)),
           failure);
     }
   }

@@ -1,29 +1,16 @@
 package dev.lungo.history.undo;
 
 import dev.lungo.conversation.Cancellation;
-import dev.lungo.platform.files.Workspace;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Queue;
-import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeSet;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,35 +18,23 @@ import org.jspecify.annotations.Nullable;
  * costs one {@code stat} for each path: only a folder that changed is listed, and only a file that
  * changed is read.
  *
- * <p>It holds everything but {@link BuildOutput} and a root's own {@code .git}. The budget goes
- * first to source code, then to ignored files and nested repositories, and last to big files, the
- * smallest first. What does not fit is a gap.
+ * <p>It holds everything but {@link BuildOutput} and a root's own {@code .git}. What does not fit
+ * the budget is a gap. The {@link SnapshotScanner} does the reading.
  */
 final class Snapshot {
   /** Below this many paths, a second thread costs more than it saves. */
   private static final int PARALLEL_FROM = 2000;
 
   private final SnapshotScope scope;
-  private final UndoLimits limits;
-  private final BlobStore blobs;
   private final SnapshotManifest manifest;
-  private final IgnoreLookup git;
   private final Map<Path, WatchedPath> nodes = new LinkedHashMap<>();
-  private final SortedSet<Path> gaps = new TreeSet<>();
-  private final Set<Path> skipped = new HashSet<>();
-  private Map<Path, SnapshotManifest.Seen> hints = Map.of();
-
-  // Source code is counted on its own too, so that other files cannot crowd it out.
-  private long bytes;
-  private long sourceBytes;
-  private int sourcePaths;
+  private final SnapshotScanner scanner;
 
   Snapshot(SnapshotScope scope, UndoLimits limits, BlobStore blobs, SnapshotManifest manifest) {
     this.scope = scope;
-    this.limits = limits;
-    this.blobs = blobs;
+
     this.manifest = manifest;
-    this.git = new IgnoreLookup(scope);
+    this.scanner = new SnapshotScanner(scope, limits, blobs, manifest, nodes);
   }
 
   /**
@@ -69,22 +44,7 @@ final class Snapshot {
   void take(
       Collection<Path> roots, Map<Path, SnapshotManifest.Seen> known, Cancellation cancellation)
       throws IOException, InterruptedException {
-    for (Path folder : scope.lungoFolders()) {
-      skipped.add(real(folder));
-    }
-    Path home = real(scope.home());
-    for (Path root : roots) {
-      skipped.add(root.resolve(".git"));
-      if (home.startsWith(root)) {
-        gaps.add(root);
-      } else {
-        nodes.put(root, new WatchedPath(root, false));
-        sourcePaths++;
-      }
-    }
-    hints = known;
-    new Scan(change -> {}).run(List.copyOf(nodes.values()), cancellation);
-    hints = Map.of();
+    scanner.scanRoots(roots, known, cancellation);
     manifest.flush();
   }
 
@@ -101,7 +61,7 @@ final class Snapshot {
     candidates.sort((one, other) -> one.path.compareTo(other.path));
     List<PathChange> changes = new ArrayList<>();
     try {
-      new Scan(changes::add).run(candidates, new Cancellation());
+      scanner.scan(candidates, changes::add, new Cancellation());
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("interrupted");
@@ -111,7 +71,7 @@ final class Snapshot {
 
   /** Whether the next scan is likely to be quick. */
   boolean isSmall() {
-    return nodes.size() <= 100 && bytes <= 4 << 20;
+    return nodes.size() <= 100 && scanner.bytes() <= 4 << 20;
   }
 
   SnapshotManifest manifest() {
@@ -120,7 +80,7 @@ final class Snapshot {
 
   /** What is not saved: a home directory, what is unreadable, and what lies past the limits. */
   List<Path> gaps() {
-    return List.copyOf(gaps);
+    return scanner.gaps();
   }
 
   /** The state of a path at the last scan; empty if it is not watched. */
@@ -167,196 +127,5 @@ final class Snapshot {
     } catch (IOException hidden) {
       return false;
     }
-  }
-
-  private static Path real(Path path) throws IOException {
-    return Files.exists(path) ? path.toRealPath() : path;
-  }
-
-  private record BigFile(WatchedPath node, FileStat stat) {}
-
-  /** One pass over the paths that may have changed, breadth first and in the budget's order. */
-  private final class Scan {
-    private final Consumer<PathChange> changes;
-    private final Queue<WatchedPath> source = new ArrayDeque<>();
-    private final Queue<WatchedPath> others = new ArrayDeque<>();
-    private final List<BigFile> big = new ArrayList<>();
-
-    Scan(Consumer<PathChange> changes) {
-      this.changes = changes;
-    }
-
-    void run(List<WatchedPath> start, Cancellation cancellation)
-        throws IOException, InterruptedException {
-      git.reset();
-      start.forEach(this::enqueue);
-      while (!source.isEmpty() || !others.isEmpty()) {
-        cancellation.check();
-        WatchedPath node = source.isEmpty() ? others.remove() : source.remove();
-        if (nodes.containsKey(node.path)) {
-          visit(node);
-        }
-      }
-      big.sort((one, other) -> Long.compare(one.stat.size(), other.stat.size()));
-      for (BigFile file : big) {
-        cancellation.check();
-        set(file.node, file.stat, file(file.node, file.stat));
-      }
-    }
-
-    private void enqueue(WatchedPath node) {
-      (node.isSource() ? source : others).add(node);
-    }
-
-    private void visit(WatchedPath node) throws IOException {
-      FileStat stat;
-      try {
-        stat = FileStat.of(node.path);
-      } catch (IOException hidden) {
-        return;
-      }
-      resize(node, 0);
-      if (stat.isFolder()) {
-        set(node, stat, folder(node, stat));
-        return;
-      }
-      node.children.forEach(this::remove);
-      node.children = List.of();
-      node.unwatched = false;
-      node.rebuildable = false;
-      if (stat.size() > Chunker.MOST_BYTES) {
-        big.add(new BigFile(node, stat));
-      } else {
-        set(node, stat, file(node, stat));
-      }
-    }
-
-    private PathState file(WatchedPath node, FileStat stat) throws IOException {
-      boolean first = node.isSource() && stat.size() <= Chunker.MOST_BYTES;
-      if (!stat.isFile() && !stat.isLink()) {
-        return PathState.ABSENT; // A pipe or a socket holds nothing to lose.
-      } else if (stat.isFile() && (first ? sourceBytes : bytes) + stat.size() > limits.bytes()) {
-        return PathState.unsaved(stat);
-      }
-      SnapshotManifest.Seen hint = hints.get(node.path);
-      return hint != null && hint.stamp() == stat.stamp() && blobs.has(hint.state().id())
-          ? hint.state()
-          : PathState.save(node.path, stat, limits.bytes(), blobs);
-    }
-
-    private PathState folder(WatchedPath node, FileStat stat) {
-      if (node.rebuildable || node.unwatched) {
-        return node.rebuildable ? PathState.ABSENT : PathState.unsaved(stat);
-      }
-      Set<Path> listed;
-      try {
-        listed = list(node.path);
-      } catch (IOException unreadable) {
-        node.unwatched = !node.state.is(PathState.Kind.FOLDER);
-        return node.unwatched ? PathState.unsaved(stat) : PathState.folder(stat.permissions());
-      }
-      if (node.children.isEmpty() && isRebuildable(node, listed)) {
-        node.rebuildable = true;
-        return PathState.ABSENT;
-      }
-      listed.removeIf(
-          path -> skipped.contains(path) || Workspace.isDraft(String.valueOf(path.getFileName())));
-      List<WatchedPath> children = new ArrayList<>();
-      for (WatchedPath child : node.children) {
-        if (listed.remove(child.path)) {
-          children.add(child);
-        } else {
-          remove(child);
-        }
-      }
-      node.children = children;
-      int counted = node.isSource() ? sourcePaths : nodes.size();
-      if (!listed.isEmpty() && counted + listed.size() > limits.files()) {
-        node.unwatched = true;
-        return PathState.unsaved(stat);
-      }
-      for (Path path : listed) {
-        WatchedPath child = child(node, path);
-        if (nodes.putIfAbsent(path, child) == null) {
-          sourcePaths += child.isSource() ? 1 : 0;
-          children.add(child);
-          enqueue(child);
-        }
-      }
-      return PathState.folder(stat.permissions());
-    }
-
-    private boolean isRebuildable(WatchedPath node, Set<Path> listed) {
-      List<String> names = new ArrayList<>();
-      listed.forEach(path -> names.add(String.valueOf(path.getFileName())));
-      return !scope.workspace().roots().contains(node.path)
-          && !FileGroup.isInGitFolder(node.path)
-          && BuildOutput.isRebuildable(node.path, node.ignored, names)
-          && !git.tracks(node.path);
-    }
-
-    private WatchedPath child(WatchedPath parent, Path path) {
-      boolean ignored = parent.ignored || path.endsWith(".git");
-      if (!ignored) {
-        // Most rules say the same of a file and a folder, which saves finding out which it is.
-        boolean asFolder = git.ignores(path, true);
-        ignored =
-            asFolder
-                && (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS) || git.ignores(path, false));
-      }
-      WatchedPath child = new WatchedPath(path, ignored);
-      child.tracked = ignored && parent.isSource() && git.tracks(path);
-      return child;
-    }
-
-    private void remove(WatchedPath node) {
-      node.children.forEach(this::remove);
-      nodes.remove(node.path);
-      sourcePaths -= node.isSource() ? 1 : 0;
-      resize(node, 0);
-      set(node, FileStat.NOTHING, PathState.ABSENT);
-    }
-
-    private void resize(WatchedPath node, long size) {
-      bytes += size - node.size;
-      sourceBytes += sourceShare(node, size) - sourceShare(node, node.size);
-      node.size = size;
-    }
-
-    private void set(WatchedPath node, FileStat stat, PathState state) {
-      long stamp = stat.exists() && stat.isSettled() ? stat.stamp() : WatchedPath.UNSETTLED;
-      boolean changed = !state.equals(node.state);
-      if (changed) {
-        changes.accept(new PathChange(node.path, node.state, state, PathChange.By.COMMAND));
-      }
-      if (changed || stamp != node.stamp) {
-        manifest.note(node.path, stamp, state);
-      }
-      if (!state.isSaved()) {
-        gaps.add(node.path);
-      } else if (!node.state.isSaved()) {
-        gaps.remove(node.path);
-      }
-      resize(node, state.is(PathState.Kind.FILE) ? stat.size() : 0);
-      node.stamp = stamp;
-      node.state = state;
-    }
-  }
-
-  private static long sourceShare(WatchedPath node, long size) {
-    return node.isSource() && size <= Chunker.MOST_BYTES ? size : 0;
-  }
-
-  private static Set<Path> list(Path folder) throws IOException {
-    if (!Files.isExecutable(folder)) {
-      throw new AccessDeniedException(folder.toString());
-    }
-    Set<Path> listed = new TreeSet<>();
-    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
-      entries.forEach(listed::add);
-    } catch (DirectoryIteratorException failure) {
-      throw failure.getCause();
-    }
-    return listed;
   }
 }

@@ -51,13 +51,16 @@ final class TurnJournal {
       throws IOException {
     TurnJournal journal =
         new TurnJournal(generation.resolve(microseconds() + "-" + turnId + SUFFIX));
-    RecordLines lines = new RecordLines().add("version", 2).add("title", title);
-    Optional<HeadAndIndex> now = HeadAndIndex.read(scope);
-    now.ifPresent(git -> lines.add("git", git.branch(), git.commit(), git.index()));
-    lines.add("workspace", scope.workspace().root()).appendTo(journal.file);
     journal.title = title;
-    journal.gitAtStart = now.orElse(null);
+    journal.gitAtStart = HeadAndIndex.read(scope).orElse(null);
+    journal.writeHeader(scope);
     return journal;
+  }
+
+  private void writeHeader(SnapshotScope scope) throws IOException {
+    RecordLines lines = new RecordLines().add("version", 2).add("title", title);
+    gitAtStart().ifPresent(git -> lines.add("git", git.branch(), git.commit(), git.index()));
+    lines.add("workspace", scope.workspace().root()).appendTo(file);
   }
 
   static List<Path> filesIn(Path generation) {
@@ -218,6 +221,15 @@ final class TurnJournal {
     changes.addAll(more); // The receipt needs them even if the disk is full.
     unwritten.addAll(more);
     flush();
+  }
+
+  /** Adds to a turn that has ended. Its file is gone if it had changed nothing by then. */
+  void addAfterEnd(List<PathChange> more, SnapshotScope scope) throws IOException {
+    if (!Files.exists(file)) {
+      writeHeader(scope);
+      mark("ended");
+    }
+    add(more);
   }
 
   void addReversal(List<PathChange> steps) throws IOException {

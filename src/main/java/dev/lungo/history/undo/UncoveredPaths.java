@@ -34,7 +34,7 @@ final class UncoveredPaths implements ReadOnlyPaths {
   List<Path> update(List<Path> gaps) {
     SortedSet<Path> few = new TreeSet<>();
     for (Path gap : gaps) {
-      while (isBelowRoot(gap) && gap.toString().contains("\uFFFD")) { // Its name is not valid text.
+      while (isBelowRoot(gap) && !canBeNamedInMount(gap.toString())) {
         gap = Objects.requireNonNull(gap.getParent());
       }
       few.add(gap);
@@ -98,6 +98,11 @@ final class UncoveredPaths implements ReadOnlyPaths {
     return "Read-only, because undo has no copy: "
         + scope.name(paths)
         + ". If it must change that, run exactly the same command again, and the user will be asked.";
+  }
+
+  /** The path must be valid text, and leave the sandbox room for a prefix. */
+  private static boolean canBeNamedInMount(String path) {
+    return !path.contains("\uFFFD") && path.length() < 900;
   }
 
   private boolean isBelowRoot(Path path) {

@@ -139,6 +139,11 @@ public final class Undo implements Feature {
     return undoSettings.history(id -> past.contains(id) || checkpoints.recorded(id));
   }
 
+  /** Call this before files are restored, or those changes would be taken for a job's. */
+  void catchUpWithJobs() {
+    checkpoints.catchUpWithJobs();
+  }
+
   /** Tells the model of undos and redos that it has not heard of. */
   void tellModel(UndoHistory history, Turn turn) throws IOException {
     List<String> notes = history.takeNotesForModel();

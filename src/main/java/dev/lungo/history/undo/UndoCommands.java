@@ -75,6 +75,7 @@ final class UndoCommands {
   }
 
   private Reply undo(String arguments, Turn turn) throws IOException, InterruptedException {
+    undo.catchUpWithJobs();
     UndoHistory history = undo.history();
     UndoRequest request = request(arguments);
     UndoReport report = history.undo(request);
@@ -85,6 +86,7 @@ final class UndoCommands {
 
   /** Lists what an undo will do, and lets the user change that first. */
   private Reply confirmUndo(String arguments, Turn turn) throws IOException, InterruptedException {
+    undo.catchUpWithJobs();
     UndoHistory history = undo.history();
     UndoRequest request = request(arguments);
     Optional<UndoPreview> preview = history.preview(request);
@@ -125,6 +127,7 @@ final class UndoCommands {
   }
 
   private Reply recover(String arguments, Turn turn) throws IOException {
+    undo.catchUpWithJobs();
     if (!arguments.matches("\\d{1,9}")) {
       return new Text(undo.history().listReplaced(paths(arguments)).text());
     }
@@ -136,6 +139,7 @@ final class UndoCommands {
   }
 
   private Reply chooseVersion(String arguments, Turn turn) throws IOException {
+    undo.catchUpWithJobs();
     List<Option> options = new ArrayList<>();
     UndoMessages messages = new UndoMessages(undoSettings.scope);
     for (ReplacedVersions.Version version : undo.history().replaced(paths(arguments))) {
@@ -209,6 +213,7 @@ final class UndoCommands {
    */
   private Reply attempt(Attempt attempt, UndoRequest request, Completion completion, Turn turn)
       throws IOException, InterruptedException {
+    undo.catchUpWithJobs();
     return follow(attempt.run(request), attempt, request, completion, turn);
   }
 

@@ -69,6 +69,7 @@ public final class UndoHistory {
       if (obstacle.isPresent()) {
         return obstacle.get();
       }
+      work.keepSavedMeanwhile();
       for (Restoration.TurnSteps turn : planned) {
         TurnJournal journal = turn.journal();
         journal.addReversal(turn.steps());

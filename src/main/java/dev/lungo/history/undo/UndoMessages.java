@@ -62,8 +62,13 @@ final class UndoMessages {
         work.onlyCopies);
     note(lines, "Not deleted, because there is no room for a copy: ", plan.tooBigToDelete);
     note(lines, "Not covered (past undo's limits, or unreadable): ", plan.uncovered);
+    note(
+        lines,
+        "You saved this during the turn, and the agent then changed it: ",
+        PathChange.byPath(work.savedMeanwhile).keySet());
     lines.addAll(work.head.notes);
-    if (work.steps.stream().anyMatch(step -> step.before().hasContent())) {
+    if (!work.savedMeanwhile.isEmpty()
+        || work.steps.stream().anyMatch(step -> step.before().hasContent())) {
       lines.add("What this replaced is kept: /recover, or lungo undo --replaced.");
     }
     return new UndoReport(UndoReport.Result.DONE, String.join("\n", lines));

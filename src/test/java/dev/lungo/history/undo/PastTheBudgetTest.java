@@ -133,4 +133,29 @@ class PastTheBudgetTest {
     }
     assertThat(project.read("essay")).isEqualTo("an hour of writing");
   }
+
+  @Test
+  void agreeingToMoveItIsNotAgreeingToDeleteIt() throws Exception {
+    try (UndoFixture session = session()) {
+      String move = "mv data/big moved";
+      session.turn("Move", run(move), run(move), run("rm moved"));
+    }
+    assertThat(project.sh("ls data; tail -1 moved")).isEqualTo("small\n300000\n");
+  }
+
+  @Test
+  void whatLiesPastTheLongestPathIsReadOnly() throws Exception {
+    String name = "d".repeat(200);
+    project.sh(
+        "rm data/big; mkdir deep; echo mine > deep/file; for n in $(seq 22); do mkdir up; mv deep up/"
+            + name
+            + "; mv up deep; done");
+    try (UndoFixture session = session()) {
+      session.turn("Delete", run("rm -rf deep; touch ran"));
+      assertThat(project.root.resolve("ran")).exists();
+      assertThat(project.sh("find deep -name file -printf %f")).isEqualTo("file");
+    } finally {
+      project.sh("rm -rf deep");
+    }
+  }
 }

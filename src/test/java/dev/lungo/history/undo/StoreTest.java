@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lungo.config.Directories;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
+import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -21,6 +22,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -229,6 +231,29 @@ class StoreTest {
           .map(Path::toFile)
           .filter(file -> file.isFile() && file.getName().endsWith(suffix))
           .toList();
+    }
+  }
+
+  @Test
+  void anEarlierVersionChangesNeitherTheIdNorTheBytesOfABigFile(@TempDir Path folder)
+      throws Exception {
+    byte[] old = new byte[3_000_000];
+    new Random(1).nextBytes(old);
+    byte[] patched = old.clone();
+    patched[1_500_000]++;
+    try (BlobStore blobs = new BlobStore(folder, null, Long.MAX_VALUE)) {
+      String earlier = blobs.put(old);
+      for (byte[] now :
+          List.of(
+              patched,
+              Arrays.copyOf(old, 3_200_000),
+              Arrays.copyOf(old, 2_000_000),
+              Arrays.copyOfRange(old, 7, old.length))) {
+        String id =
+            blobs.save(() -> new ByteArrayInputStream(now), now.length, earlier).orElseThrow();
+        assertThat(blobs.get(id)).isEqualTo(now);
+        assertThat(id).isEqualTo(blobs.put(now));
+      }
     }
   }
 }

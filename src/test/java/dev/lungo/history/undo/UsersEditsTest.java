@@ -140,4 +140,29 @@ class UsersEditsTest {
     session.text("undo all");
     assertThat(project.root.toFile().list()).containsExactlyInAnyOrder("a.txt", "b.txt");
   }
+
+  @Test
+  void whatAJobDestroysAfterItsTurnCanBeHadBack() throws Exception {
+    String before = project.sh("cat a.txt b.txt");
+    String job =
+        "echo ready; until [ -e go ]; do sleep 0.02; done; rm a.txt; echo lost > b.txt; rm go; sleep 60";
+    session.turn("Serve", call("run_command", "command", job, "background", true));
+    project.sh("touch go; while [ -e go ]; do sleep 0.02; done");
+    assertThat(session.text("undo")).containsPattern("may be yours: a.txt");
+    assertThat(session.text("undo all")).contains("Serve", "restored a.txt");
+    assertThat(project.read("b.txt")).isEqualTo("lost\n");
+    session.text("recover 1");
+    assertThat(project.sh("cat a.txt b.txt")).isEqualTo(before);
+  }
+
+  @Test
+  void aVersionSavedBetweenTwoOfTheAgentsChangesCanBeHadBack() throws Exception {
+    session.turn(
+        "Draft",
+        write("draft", "the agent's"),
+        session.meanwhile("echo mine > draft", run("rm draft; touch other")));
+    assertThat(session.text("undo")).containsPattern("You saved this.*draft");
+    session.text("recover 1");
+    assertThat(project.read("draft")).isEqualTo("mine\n");
+  }
 }

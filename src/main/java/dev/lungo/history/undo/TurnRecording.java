@@ -1,0 +1,275 @@
+package dev.lungo.history.undo;
+
+import dev.lungo.conversation.Effect;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides who made each change to a file in one turn, and writes the agent's changes to its
+ * journal. A change belongs to a command if the snapshot finds it in the command's {@link
+ * CommandWindow}. Use it only under the {@link ChangeRecorder}'s lock.
+ */
+final class TurnRecording {
+  final TurnJournal journal;
+  private final SnapshotScope scope;
+  private final SnapshotStore store;
+  private final BlobStore blobs;
+  private final BooleanSupplier jobsRunning;
+  private @Nullable Snapshot snapshot;
+  private @Nullable Thread heartbeat;
+  private @Nullable IOException lastFailure;
+  private Optional<HeadAndIndex> git;
+  private boolean jobsRan;
+  private Instant lastChange = Instant.EPOCH;
+  private Instant lastEdit = Instant.EPOCH;
+
+  /** Set from a command's start until the scan after its end. */
+  private volatile @Nullable CommandWindow current;
+
+  /** What the turn has changed but could not save. Its earlier state is in the journal. */
+  private final Map<Path, PathState> unsavedResults = new HashMap<>();
+
+  /** Whether the turn has changed something that undo has no copy of. */
+  private boolean changedUncovered;
+
+  TurnRecording(
+      SnapshotScope scope,
+      SnapshotStore store,
+      TurnJournal journal,
+      BlobStore blobs,
+      BooleanSupplier jobsRunning) {
+    this.scope = scope;
+    this.store = store;
+    this.journal = journal;
+    this.blobs = blobs;
+    this.jobsRunning = jobsRunning;
+    this.git = journal.gitAtStart();
+  }
+
+  List<Path> gaps(Snapshot ready) throws IOException {
+    snapshot = ready;
+    scan(Map.of());
+    List<Path> gaps = new ArrayList<>(ready.gaps());
+    // After a "mv" or a "gzip" of something uncovered, the result may be its only copy.
+    gaps.removeIf(
+        path ->
+            !changedUncovered
+                && ready
+                    .stateOf(path)
+                    .filter(now -> now.equals(unsavedResults.get(path)))
+                    .isPresent());
+    return gaps;
+  }
+
+  void beforeCommand(boolean sandboxed) throws IOException {
+    CommandWindow window = current;
+    if (window == null) {
+      journal.markRunning(Objects.requireNonNull(snapshot).manifest().file());
+      window = new CommandWindow(scope, git);
+      current = window;
+    }
+    if (heartbeat == null) {
+      heartbeat = JournalHeartbeat.start(journal.file(), () -> current != null);
+    }
+    window.start(sandboxed);
+  }
+
+  void afterCommand(List<Path> readOnly) {
+    Objects.requireNonNull(current).end(readOnly);
+  }
+
+  boolean scansQuickly() {
+    return snapshot == null || snapshot.isSmall();
+  }
+
+  /** After the turn's end, whether its last scan failed. */
+  boolean isIncomplete() {
+    return current != null;
+  }
+
+  /** Whether a job was running at the last scan. */
+  boolean hasJobs() {
+    return jobsRan;
+  }
+
+  List<PathChange> beforeEdit(Effect.Edit edit) throws IOException {
+    if (current != null || jobsRan) {
+      scan(Map.of());
+    }
+    List<PathChange> planned = new ArrayList<>();
+    for (Path up = edit.path().getParent(); up != null && !Files.exists(up); up = up.getParent()) {
+      planned.add(new PathChange(up, PathState.ABSENT, PathState.folder(0755), PathChange.By.TOOL));
+    }
+    PathState before = PathState.save(edit.path(), blobs);
+    if (!before.isSaved()) {
+      throw blobs.noRoom();
+    }
+    int mode = before.is(PathState.Kind.FILE) ? before.mode() : 0644;
+    PathState after = new PathState(PathState.Kind.FILE, mode, blobs.put(edit.after()));
+    planned.add(new PathChange(edit.path(), before, after, PathChange.By.TOOL));
+    journal.add(planned);
+    return planned;
+  }
+
+  /** Corrects the journal wherever the edit did not go as planned. */
+  void afterEdit(List<PathChange> planned) {
+    try {
+      Map<Path, PathState> edited = new HashMap<>();
+      for (PathChange change : planned) {
+        PathState real = PathState.save(change.path(), blobs);
+        if (!real.equals(change.after())) {
+          journal.add(List.of(new PathChange(change.path(), change.after(), real, change.by())));
+        }
+        if (!real.equals(change.before())) {
+          lastEdit = Instant.now();
+          edited.put(change.path(), real);
+        }
+      }
+      if (current != null || jobsRan) {
+        scan(edited);
+      }
+    } catch (IOException failure) {
+      lastFailure = failure;
+    }
+  }
+
+  ChangeRecorder.Ended finish() {
+    scanIfPending();
+    if (jobsRan) {
+      scanQuietly();
+    }
+    if (heartbeat != null) {
+      heartbeat.interrupt();
+    }
+    if (!isIncomplete() && !journal.hasUndoableChanges()) {
+      journal.file().toFile().delete();
+    } else if (!isIncomplete()) {
+      try {
+        journal.markEnded(HeadAndIndex.ofOtherRepositories(scope, journal.changes(true)));
+      } catch (IOException failure) {
+        lastFailure = failure;
+      }
+    }
+    Snapshot watched = snapshot;
+    Predicate<Path> noise = path -> watched != null && isNoise(path, watched);
+    return new ChangeRecorder.Ended(journal, blobs, lastChange, lastEdit, noise, lastFailure);
+  }
+
+  /**
+   * Keeps what a job may have destroyed since the turn ended. Most changes between turns are the
+   * user's, so a deletion joins the turn as uncertain, and an overwritten version is only made
+   * recoverable.
+   */
+  void scanAfterEnd() {
+    Snapshot watched = Objects.requireNonNull(snapshot);
+    try {
+      // Another process may have undone the turn, or undone and redone it under a new name.
+      boolean inForce =
+          Files.exists(journal.file())
+              ? TurnJournal.read(journal.file()).undoneAt() == 0
+              : !journal.hasUndoableChanges();
+      List<PathChange> deleted = new ArrayList<>();
+      List<PathChange> overwritten = new ArrayList<>();
+      for (PathChange change : watched.refresh()) {
+        if (change.before().isSaved() && !isNoise(change.path(), watched)) {
+          (inForce && change.after().is(PathState.Kind.ABSENT) ? deleted : overwritten)
+              .add(change.by(PathChange.By.UNKNOWN));
+        }
+      }
+      watched.manifest().flush();
+      new ReplacedVersions(store).add("change by you or a job", overwritten);
+      if (!deleted.isEmpty()) {
+        journal.addAfterEnd(deleted, scope);
+      }
+    } catch (IOException failure) {
+      // The turn itself can still be undone.
+    }
+  }
+
+  void scanIfPending() {
+    CommandWindow window = current;
+    if (window != null && !window.isRunning()) {
+      scanQuietly();
+    }
+  }
+
+  private void scanQuietly() {
+    try {
+      scan(Map.of());
+    } catch (IOException failure) {
+      lastFailure = failure;
+    }
+  }
+
+  /**
+   * Updates the snapshot and journals what changed. The journal already has the {@code edited}
+   * paths in the given states.
+   */
+  private void scan(Map<Path, PathState> edited) throws IOException {
+    Snapshot watched = snapshot;
+    if (watched == null) {
+      return;
+    }
+    boolean jobsNow = jobsRunning.getAsBoolean();
+    CommandWindow window = current;
+    List<PathChange> changes = new ArrayList<>();
+    for (PathChange change : watched.refresh()) {
+      PathState known = edited.getOrDefault(change.path(), change.before());
+      if (!known.equals(change.after()) && (window != null || jobsRan)) {
+        PathChange.By by = window != null ? PathChange.By.COMMAND : PathChange.By.UNKNOWN;
+        changes.add(new PathChange(change.path(), known, change.after(), by));
+      }
+    }
+    changes = window == null ? changes : window.attribute(changes);
+    for (PathChange change : changes) {
+      Path path = change.path();
+      if (!change.before().isSaved() && !change.before().equals(unsavedResults.get(path))) {
+        changedUncovered = true;
+      } else if (!change.after().isSaved() && change.by() == PathChange.By.COMMAND) {
+        unsavedResults.put(path, change.after());
+      }
+      if (!watched.isInIgnoredFolder(path) && !isNoise(path, watched)) {
+        Instant when = window != null ? window.lastStart() : timeOf(path);
+        lastChange = when.isAfter(lastChange) ? when : lastChange;
+      }
+    }
+    jobsRan = jobsNow;
+    store.useReserve(); // The command may have filled the disk.
+    journal.add(changes);
+    watched.manifest().flush();
+    if (window != null && !window.isRunning()) {
+      if (window.mayHaveStaged()) {
+        journal.markStaged();
+      }
+      journal.markIdle();
+      git = window.git();
+      current = null;
+    }
+  }
+
+  private static boolean isNoise(Path path, Snapshot watched) {
+    return FileGroup.isInGitFolder(path)
+        || watched.isInCache(path)
+        || (BuildOutput.looksLikeByProduct(path) && watched.isInIgnoredFolder(path));
+  }
+
+  /** When a path last changed. A deletion leaves its time on the folder above. */
+  private static Instant timeOf(Path path) throws IOException {
+    FileStat stat = FileStat.of(path);
+    Path parent = path.getParent();
+    return stat.exists() || parent == null
+        ? Instant.EPOCH.plusNanos(stat.changed())
+        : timeOf(parent);
+  }
+}
