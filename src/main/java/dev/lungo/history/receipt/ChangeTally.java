@@ -14,6 +14,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -25,9 +27,12 @@ final class ChangeTally {
   private final RemovedTests tests = new RemovedTests();
   private final List<String> leaks = new ArrayList<>();
   private final UnaryOperator<String> mask;
+  private final Supplier<Predicate<Path>> ignoreRules;
+  private @Nullable Predicate<Path> ignored;
 
   /** {@code mask} hides secrets. */
-  ChangeTally(UnaryOperator<String> mask) {
+  ChangeTally(UnaryOperator<String> mask, Supplier<Predicate<Path>> ignoreRules) {
+    this.ignoreRules = ignoreRules;
     this.mask = mask;
   }
 
@@ -50,7 +55,7 @@ final class ChangeTally {
     } else {
       LineDiff diff = LineDiff.of(old, now);
       changes.add(new Receipt.Change(path, kind, diff.added(), diff.removed(), byShell));
-      tests.add(path, old, now);
+      tests.add(path, old, now, () -> byShell && isIgnored(file.path()));
       if (holdsSecret(now) && !holdsSecret(old) && !SecretFiles.holdsSecrets(Path.of(path))) {
         leaks.add(path);
       }
@@ -105,6 +110,13 @@ final class ChangeTally {
     fields.put("warnings", receipt.warnings());
     fields.put("jobs", receipt.jobs());
     return fields;
+  }
+
+  private boolean isIgnored(Path path) {
+    if (ignored == null) {
+      ignored = ignoreRules.get();
+    }
+    return ignored.test(path);
   }
 
   private boolean holdsSecret(String text) {

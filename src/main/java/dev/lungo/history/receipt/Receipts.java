@@ -113,7 +113,7 @@ public final class Receipts implements Feature {
     CheckTracker.Summary summary = checks.take(work.lastChange(), work.lastEdit());
     List<String> warnings = new ArrayList<>(summary.warnings());
     warnings.addAll(work.warnings());
-    ChangeTally tally = new ChangeTally(secrets::mask);
+    ChangeTally tally = new ChangeTally(secrets::mask, undo::ignoredPaths);
     try {
       for (ChangedFile file : work.files()) {
         tally.add(workspace.display(file.path()), file);

@@ -4,6 +4,7 @@ import dev.lungo.platform.text.Quantities;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 
 /**
@@ -21,13 +22,17 @@ final class RemovedTests {
   private int deleted;
   private int disabled;
 
-  void add(String path, String before, String after) {
+  /** {@code isGenerated} is asked only if the file's tests have changed. */
+  void add(String path, String before, String after, BooleanSupplier isGenerated) {
     if (PROSE.contains(path.substring(path.lastIndexOf('.') + 1))
         || !(mayHoldTests(before) || mayHoldTests(after))) {
       return;
     }
     int fewer = count(Markers.TEST, before) - count(Markers.TEST, after);
     int more = count(Markers.DISABLED, after) - count(Markers.DISABLED, before);
+    if ((fewer == 0 && more == 0) || isGenerated.getAsBoolean()) {
+      return;
+    }
     deleted += fewer;
     disabled += more;
     if (fewer > 0) {

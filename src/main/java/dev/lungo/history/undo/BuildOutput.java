@@ -38,7 +38,8 @@ final class BuildOutput {
         || (ignored && names.contains("conda-meta"))
         || (ignored && names.contains("CMakeCache.txt") && !names.contains("CMakeLists.txt"))
         || (ignored && name.equals("__pycache__") && names.stream().allMatch(BuildOutput::isPyc))
-        || ((ignored || name.equals("node_modules")) && isBeside(folder, buildFiles(name)));
+        || ((ignored || name.equals("node_modules") || names.contains("maven-status"))
+            && isBeside(folder, buildFiles(name)));
   }
 
   /**

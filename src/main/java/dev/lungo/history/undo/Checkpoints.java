@@ -59,7 +59,18 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
 
     /** Tells the user why undo cannot cover the call, and throws unless they accept that. */
     void confirm(Invocation invocation, String risk)
-        throws ToolException, IOException, InterruptedException;
+        throws Declined, ToolException, IOException, InterruptedException;
+  }
+
+  /** The user did not accept a change that undo could not take back. */
+  static final class Declined extends Exception {
+    private static final long serialVersionUID = 1;
+    final String reason;
+
+    Declined(ToolException refusal) {
+      super(refusal);
+      reason = ErrorMessages.describe(refusal);
+    }
   }
 
   /**
@@ -101,12 +112,16 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
   @Override
   public ToolOutput intercept(Invocation invocation, Next next)
       throws ToolException, IOException, InterruptedException {
-    for (Effect effect : invocation.action().effects()) {
-      if (effect instanceof Effect.Edit edit) {
-        return edit(edit, invocation, next);
-      } else if (policy.mayWrite(invocation.call(), effect)) {
-        return command(effect, invocation, next);
+    try {
+      for (Effect effect : invocation.action().effects()) {
+        if (effect instanceof Effect.Edit edit) {
+          return edit(edit, invocation, next);
+        } else if (policy.mayWrite(invocation.call(), effect)) {
+          return command(effect, invocation, next);
+        }
       }
+    } catch (Declined declined) {
+      return ToolOutput.notRun(declined.reason);
     }
     return next.proceed();
   }
@@ -188,7 +203,7 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
   }
 
   private ToolOutput edit(Effect.Edit edit, Invocation invocation, Next next)
-      throws ToolException, IOException, InterruptedException {
+      throws Declined, ToolException, IOException, InterruptedException {
     try {
       open(invocation.turn());
     } catch (IOException failure) {
@@ -206,7 +221,7 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
   }
 
   private ToolOutput command(Effect effect, Invocation invocation, Next next)
-      throws ToolException, IOException, InterruptedException {
+      throws Declined, ToolException, IOException, InterruptedException {
     boolean sandboxed = policy.isSandboxed(effect);
     String line = effect instanceof Effect.Run run ? run.command() : "";
     try {
@@ -257,7 +272,7 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
   }
 
   private void confirm(Invocation invocation, String risk)
-      throws ToolException, IOException, InterruptedException {
+      throws Declined, ToolException, IOException, InterruptedException {
     warnOnce(risk);
     policy.confirm(invocation, risk);
   }

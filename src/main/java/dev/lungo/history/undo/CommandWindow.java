@@ -19,6 +19,7 @@ final class CommandWindow {
   private final SnapshotScope scope;
   private final Instant opened = Instant.now();
   private Optional<HeadAndIndex> git;
+  private final String stash;
   private Instant lastStart = opened;
   private int started;
   private int running;
@@ -28,6 +29,7 @@ final class CommandWindow {
   /** {@code earlier} is where git stood when it was last read. */
   CommandWindow(SnapshotScope scope, Optional<HeadAndIndex> earlier) {
     this.scope = scope;
+    this.stash = HeadAndIndex.newestStash(scope);
     this.git = earlier.flatMap(known -> known.update(scope));
   }
 
@@ -82,20 +84,23 @@ final class CommandWindow {
 
   /**
    * The sandbox keeps {@code .git} read-only, so it was the user who ran git. These are the changed
-   * files that are now just as git has them, as after a pull, a checkout or a stash.
+   * files that are now just as git has them, as after a pull, a checkout or a stash, and those that
+   * a merge left in conflict or a popped stash brought back.
    */
   private Set<Path> writtenByGit(List<PathChange> changes) {
     Set<Path> clean = new HashSet<>(scope.gitPaths("ls-files", "-z").orElse(Set.of()));
-    clean.removeAll(
-        scope.gitPaths("diff-files", "-z", "--name-only", "--ignore-submodules").orElse(Set.of()));
-    String before = git.orElseThrow().commit();
+    clean.removeAll(paths("diff-files", "--ignore-submodules"));
     Set<Path> dropped =
-        scope
-            .gitPaths("diff-tree", "-r", "-z", "--name-only", "--diff-filter=D", before, "HEAD")
-            .orElse(Set.of());
+        paths("diff-index", "--cached", "--diff-filter=D", git.orElseThrow().commit());
+    Set<Path> merged = new HashSet<>(paths("diff-files", "--diff-filter=U"));
+    if (!stash.isEmpty() && !stash.equals(HeadAndIndex.newestStash(scope))) {
+      merged.addAll(paths("diff-tree", "-r", stash + "^", stash));
+      merged.addAll(paths("ls-tree", "-r", stash + "^3")); // Its untracked files, if it has any.
+    }
     Set<Path> written = new HashSet<>();
     for (PathChange change : changes) {
-      if ((change.after().hasContent() ? clean : dropped).contains(change.path())) {
+      if (merged.contains(change.path())
+          || (change.after().hasContent() ? clean : dropped).contains(change.path())) {
         Path at = change.path();
         while (at != null && written.add(at)) { // Git makes and removes the folders above, too.
           at = at.getParent();
@@ -123,6 +128,12 @@ final class CommandWindow {
       }
     }
     return moved;
+  }
+
+  private Set<Path> paths(String command, String... arguments) {
+    List<String> words = new ArrayList<>(List.of(command, "-z", "--name-only"));
+    words.addAll(List.of(arguments));
+    return scope.gitPaths(words.toArray(new String[0])).orElse(Set.of());
   }
 
   private static List<PathChange> markUnknown(List<PathChange> changes, Set<Path> paths) {

@@ -81,6 +81,18 @@ record HeadAndIndex(String branch, String commit, long index) {
     return found;
   }
 
+  /** The commit of the newest stash, from the last line of its log; empty if there is none. */
+  static String newestStash(SnapshotScope scope) {
+    try {
+      Path common = GitRepository.commonFolder(GitRepository.rootOf(scope.workspace().root()));
+      String log = text(common.resolve("logs/refs/stash"));
+      String[] fields = log.substring(log.lastIndexOf('\n') + 1).split(" ", 3);
+      return fields.length < 3 ? "" : commitIn(fields[1]);
+    } catch (IOException unreadable) {
+      return "";
+    }
+  }
+
   /** Reads it again only if git has written its index, as a commit or a checkout does. */
   Optional<HeadAndIndex> update(SnapshotScope scope) {
     try {

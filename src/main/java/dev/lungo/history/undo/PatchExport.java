@@ -5,9 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.lungo.platform.files.SecretFiles;
 import dev.lungo.platform.files.TextEncodings;
 import dev.lungo.platform.files.Workspace;
-import dev.lungo.platform.git.GitIndex;
 import dev.lungo.platform.git.GitRepository;
-import dev.lungo.platform.tree.FileTree;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -18,6 +16,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -31,8 +30,7 @@ final class PatchExport {
   private final Consumer<String> notices;
   private final Set<Path> missingWork = new TreeSet<>();
   private final Path top;
-  private final FileTree tree;
-  private final GitIndex index = new GitIndex();
+  private final Predicate<Path> ignored;
   private final Map<String, Set<Path>> remarks = new TreeMap<>();
 
   /**
@@ -46,7 +44,7 @@ final class PatchExport {
     this.notices = notices;
     this.mask = mask;
     this.top = GitRepository.rootOf(scope.workspace().root());
-    this.tree = new FileTree(top, scope.environment());
+    this.ignored = scope.ignoredPaths();
   }
 
   byte[] patch(List<PathChange> changes, BlobStore blobs) throws IOException {
@@ -59,7 +57,7 @@ final class PatchExport {
     for (List<PathChange> steps : PathChange.byPath(changes).values()) {
       Path path = steps.get(0).path();
       if (!steps.stream().allMatch(PathChange::isCovered)) {
-        leaveOut("is too big", path, !isIgnored(path));
+        leaveOut("is too big", path, !ignored.test(path));
       } else if (FileGroup.isInGitFolder(path) && !FileGroup.isBookkeeping(path)) {
         leaveOut("is a nested repository's history", FileGroup.of(path), true);
       }
@@ -79,7 +77,7 @@ final class PatchExport {
     Path path = file.path();
     if (!path.startsWith(top)) {
       leaveOut("is outside the repository", path, true);
-    } else if (isIgnored(path)) {
+    } else if (ignored.test(path)) {
       leaveOut("git ignores", path, !file.byShell() || looksLikeWork(file));
     } else if (!file.fitsInMemory()) {
       leaveOut("is too big", path, true);
@@ -97,10 +95,6 @@ final class PatchExport {
   /** The files that were left out and that the task's result probably needs. */
   List<String> missingWork() {
     return missingWork.stream().map(scope::name).toList();
-  }
-
-  private boolean isIgnored(Path path) {
-    return tree.ignores(path) && !index.tracks(path);
   }
 
   /**

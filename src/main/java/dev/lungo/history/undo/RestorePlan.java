@@ -26,6 +26,9 @@ final class RestorePlan {
   private final boolean overwrite;
   private final Map<Path, Boolean> realFolders = new HashMap<>();
 
+  /** What the journal last knew of each path. A big file is read more quickly beside it. */
+  private final Map<Path, PathState> lastKnown = new HashMap<>();
+
   /** Each path that was looked at, as it will be after the steps so far. */
   private final SortedMap<Path, PathState> planned = new TreeMap<>();
 
@@ -61,6 +64,7 @@ final class RestorePlan {
     SortedMap<Path, List<PathChange>> paths = PathChange.byPath(changes);
     for (List<PathChange> steps : paths.values()) {
       Path path = steps.get(0).path();
+      lastKnown.put(path, steps.get(steps.size() - 1).after());
       if (!steps.get(0).before().isSaved()
           || steps.get(steps.size() - 1).after().is(PathState.Kind.OPAQUE)) {
         uncovered.add(path);
@@ -240,7 +244,12 @@ final class RestorePlan {
     if (state == null) {
       state =
           isRealFolder(path.getParent())
-              ? PathState.save(path, FileStat.of(path), mostBytes, blobs)
+              ? PathState.save(
+                  path,
+                  FileStat.of(path),
+                  mostBytes,
+                  blobs,
+                  lastKnown.getOrDefault(path, PathState.ABSENT))
               : PathState.ABSENT;
       planned.put(path, state);
     }

@@ -2,8 +2,10 @@ package dev.lungo.history.undo;
 
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.git.Git;
+import dev.lungo.platform.git.GitIndex;
 import dev.lungo.platform.git.GitRepository;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.platform.tree.FileTree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -63,6 +66,13 @@ record SnapshotScope(
     } catch (InvalidPathException unencodable) {
       return Optional.empty();
     }
+  }
+
+  /** Tells the paths that git ignores and does not track. It reads each rule only once. */
+  Predicate<Path> ignoredPaths() {
+    FileTree tree = new FileTree(GitRepository.rootOf(workspace.root()), environment);
+    GitIndex index = new GitIndex();
+    return path -> tree.ignores(path) && !index.tracks(path);
   }
 
   /** Names a few of some paths, on one line. */

@@ -26,6 +26,7 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Takes back what a turn did to files, also through commands. {@link Checkpoints} stands around
@@ -99,6 +100,11 @@ public final class Undo implements Feature {
   /** Ends the turn's journal, and says what the turn did to files. */
   public Checkpoints.Work finishTurn() {
     return checkpoints.finish();
+  }
+
+  /** Tells the paths that git ignores and does not track, by the rules as they are now. */
+  public Predicate<Path> ignoredPaths() {
+    return undoSettings.scope.ignoredPaths();
   }
 
   /** Everything that this agent changed, as a patch that {@code git apply} takes. */
@@ -213,13 +219,17 @@ public final class Undo implements Feature {
 
     @Override
     public void confirm(Invocation invocation, String risk)
-        throws ToolException, IOException, InterruptedException {
+        throws Checkpoints.Declined, ToolException, IOException, InterruptedException {
       String what =
           invocation.action().effect() instanceof Effect.Run run ? run.command() : "this change";
-      permissions.check(
-          invocation,
-          "undo",
-          new Effect.External("uncovered", what + ", without undo", false, risk));
+      try {
+        permissions.check(
+            invocation,
+            "undo",
+            new Effect.External("uncovered", what + ", without undo", false, risk));
+      } catch (ToolException refusal) {
+        throw new Checkpoints.Declined(refusal);
+      }
     }
   }
 }

@@ -211,7 +211,7 @@ class ReceiptTest {
       })
   void warnsOfTestsDeletedOrDisabled(String before, String after, String warning) {
     RemovedTests watch = new RemovedTests();
-    watch.add("T", before.replace(';', '\n'), after.replace(';', '\n'));
+    watch.add("T", before.replace(';', '\n'), after.replace(';', '\n'), () -> false);
     assertThat(watch.warnings()).containsExactly(warning);
   }
 
@@ -405,6 +405,14 @@ class ReceiptTest {
     assertThat(play("", run("mv test_a.py test_b.py")).warnings()).isEmpty();
     assertThat(play("", run("rm test_b.py")).warnings())
         .containsExactly("1 test deleted: test_b.py");
+  }
+
+  @Test
+  void aBuildsCopyOfATestIsNoTest() throws Exception {
+    project.write(".gitignore", "out/\n");
+    project.write("a.test.js", "it('adds', f)\nit.skip('divides', f)\n");
+    assertThat(play("", run("mkdir out; cp a.test.js out")).warnings()).isEmpty();
+    assertThat(play("", run("rm -r out")).warnings()).isEmpty();
   }
 
   private Receipt play(String verify, ScriptedModel.Step... steps) {

@@ -88,6 +88,12 @@ class CoverageTest {
   }
 
   @Test
+  void mavensOutputNeedsNoIgnoreRule() throws Exception {
+    project.sh("mkdir -p target/maven-status; touch pom.xml target/a.jar");
+    assertThat(session.turn("Clean", run("rm -r target")).changes()).isEmpty();
+  }
+
+  @Test
   void aNestedRepositoryComesBackWithItsCommits() throws Exception {
     project.sh("git init -q deep/er; cd deep/er; echo a > a; git add a; " + commit("only-here"));
     Receipt receipt = session.turn("Move", run("mv deep/er moved"), outside("rm -rf moved deep"));

@@ -97,6 +97,19 @@ class GitMovesTest {
     assertThat(project.sh("git status -s; cat theirs.txt")).isEqualTo("theirs\n");
   }
 
+  @ParameterizedTest
+  @EnabledOnOs(OS.LINUX)
+  @CsvSource({
+    "echo mine | tee b.txt new; git stash -qu, git stash pop -q",
+    "echo mine > b.txt; git commit -qam mine, git merge -q other || true",
+    "true, git mv b.txt c.txt"
+  })
+  void norIsAPoppedStashAConflictOrARename(String earlier, String users) throws Exception {
+    project.sh(earlier);
+    Receipt receipt = session.turnWithUserDuring("echo agent > a.txt", users);
+    assertThat(receipt.changes()).extracting(Receipt.Change::path).containsExactly("a.txt");
+  }
+
   @Test
   @EnabledOnOs(OS.LINUX)
   void norIsAChangeToWhatTheSandboxKeptReadOnly() throws Exception {

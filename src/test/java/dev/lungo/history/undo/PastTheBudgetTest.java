@@ -77,7 +77,8 @@ class PastTheBudgetTest {
         "{\"undo\": {\"maxMegabytes\": 1}, \"sandbox\": false, \"permissions\": {\"allow\": [\"Bash\"]}}");
     answer = Approval.UNATTENDED;
     try (UndoFixture session = session()) {
-      session.turn("Destroy", run("sh -c 'rm data/big'"));
+      assertThat(session.turn("Destroy", run("sh -c 'rm data/big'")).refused())
+          .contains("rm data/big");
     }
     assertThat(asked).singleElement().asString().contains("data/big");
     assertThat(project.root.resolve("data/big")).exists();

@@ -256,4 +256,26 @@ class StoreTest {
       }
     }
   }
+
+  @Test
+  void aBigReplacedVersionMovesToTheNextGeneration(@TempDir Path folder) throws Exception {
+    byte[] bytes = new byte[20 << 20];
+    bytes[bytes.length / 2] = 1;
+    Path old = Files.createDirectories(folder.resolve("v2/w/1"));
+    var log =
+        new ReplacedVersions(
+            new SnapshotStore(folder, "w", new UndoLimits(10, 100 << 20, Duration.ofDays(1))));
+    try (BlobStore blobs = new BlobStore(old, null, Long.MAX_VALUE)) {
+      PathState state = new PathState(PathState.Kind.FILE, 0644, blobs.put(bytes));
+      log.add(
+          "undo",
+          List.of(
+              new PathChange(folder.resolve("big"), state, PathState.ABSENT, PathChange.By.TOOL)));
+    }
+    Path fresh = Files.createDirectories(old.resolveSibling("2"));
+    log.carryOver(old, fresh);
+    try (BlobStore blobs = new BlobStore(fresh, null, 0)) {
+      assertThat(Arrays.mismatch(blobs.get(log.all().get(1).state().id()), bytes)).isEqualTo(-1);
+    }
+  }
 }

@@ -112,6 +112,21 @@ class UndoIT {
   }
 
   @Test
+  void makesRoomOnAFullWorkspaceDisk() throws Exception {
+    assumeTrue(project.sh("unshare -Urm echo yes || true").contains("yes"));
+    String script =
+        "mount -t tmpfs -o size=4m x disk && cd disk && seq 200000 > a && echo log > z"
+            + " && \"$@\" && \"$1\" undo && tail -qn1 a z";
+    Files.createDirectory(project.root.resolve("disk"));
+    try (ScriptedServer server = new ScriptedServer(run("rm a; cat /dev/zero >> z"))) {
+      ProcessBuilder task = Lungo.task(project, server, "--mode", "bypass");
+      task.command().addAll(0, List.of("unshare", "-Urm", "sh", "-c", script, "sh"));
+      Lungo.Run run = Lungo.run(task);
+      assertThat(run.out()).as(run.err()).endsWith("200000\nlog\n");
+    }
+  }
+
+  @Test
   void gitAppliesThePatchToTheByte() throws Exception {
     project.sh(
         "printf '1\\r\\n2\\r\\n' > crlf; printf '\\0\\1' > bin; printf 'caf\\351\\n' > latin; echo x > run.sh;"
