@@ -8,7 +8,9 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Knows the files that are valid only together: those of a nested repository's {@code .git}, and a
@@ -64,6 +66,31 @@ final class FileGroup {
       }
     }
     return logs;
+  }
+
+  /**
+   * For each database that these changes touch, an entry that changes nothing for each of its other
+   * files. SQLite later moves a log's rows into the database, and undo must know that it did.
+   */
+  static List<PathChange> untouchedParts(List<PathChange> changes, Snapshot snapshot) {
+    Set<Path> known = new HashSet<>();
+    changes.forEach(change -> known.add(change.path()));
+    List<PathChange> parts = new ArrayList<>();
+    for (PathChange change : changes) {
+      Path database = of(change.path());
+      if (isBookkeeping(change.path())
+          || database.endsWith(".git")
+          || !isPlain(database.toString())) {
+        continue;
+      }
+      for (Path part : List.of(database, Path.of(database + "-wal"))) {
+        PathState state = snapshot.stateOf(part).orElse(PathState.ABSENT);
+        if (state.hasContent() && known.add(part) && isDatabase(database)) {
+          parts.add(new PathChange(part, state, state, change.by()));
+        }
+      }
+    }
+    return parts;
   }
 
   /** Whether a name survived decoding, so that another can be built from it. */

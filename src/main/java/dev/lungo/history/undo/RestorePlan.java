@@ -72,6 +72,7 @@ final class RestorePlan {
         target(path, steps).ifPresent(target -> targets.put(path, target));
       }
     }
+    planUntouchedParts(changes, paths.keySet(), targets);
     for (Path path : List.copyOf(targets.keySet())) {
       if (path.endsWith(".git") && after(path, targets).is(PathState.Kind.ABSENT)) {
         planAllObjects(path.resolve("objects"), targets);
@@ -156,6 +157,24 @@ final class RestorePlan {
     if (isRealFolder(objects)) {
       try (Stream<Path> all = Files.walk(objects)) {
         all.forEach(path -> targets.putIfAbsent(path, PathState.ABSENT));
+      }
+    }
+  }
+
+  /** A database goes back only together with those of its files that the turn left as they were. */
+  private void planUntouchedParts(
+      List<PathChange> changes, Set<Path> changed, Map<Path, PathState> targets)
+      throws IOException {
+    Set<Path> seen = new HashSet<>(changed);
+    for (PathChange part : changes) {
+      if (part.before().equals(part.after())
+          && seen.add(part.path())
+          && !now(part.path()).equals(part.before())) {
+        if (overwrite) {
+          targets.put(part.path(), part.before());
+        } else {
+          conflict(part.path(), part.before());
+        }
       }
     }
   }

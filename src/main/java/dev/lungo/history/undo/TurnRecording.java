@@ -13,6 +13,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -246,7 +247,9 @@ final class TurnRecording {
     }
     jobsRan = jobsNow;
     store.useReserve(); // The command may have filled the disk.
-    journal.add(changes);
+    journal.add(
+        Stream.concat(changes.stream(), FileGroup.untouchedParts(changes, watched).stream())
+            .toList());
     watched.manifest().flush();
     if (window != null && !window.isRunning()) {
       if (window.mayHaveStaged()) {

@@ -94,6 +94,15 @@ class CoverageTest {
   }
 
   @Test
+  void aDatabaseGoesBackAlsoOnceItsLogHasBeenMovedIntoIt() throws Exception {
+    project.write("dev.db", "SQLite format 3\0rows");
+    session.turn("Test", run("echo delete > dev.db-wal"));
+    project.sh("cat dev.db-wal >> dev.db; rm dev.db-wal");
+    session.pick(session.slash("undo"), "Overwrite");
+    assertThat(project.read("dev.db")).isEqualTo("SQLite format 3\0rows");
+  }
+
+  @Test
   void aNestedRepositoryComesBackWithItsCommits() throws Exception {
     project.sh("git init -q deep/er; cd deep/er; echo a > a; git add a; " + commit("only-here"));
     Receipt receipt = session.turn("Move", run("mv deep/er moved"), outside("rm -rf moved deep"));
