@@ -95,7 +95,14 @@ public final class Receipts implements Feature {
           head.begin();
           CommandWatch watch = watch(true, listener);
           return undo.recording(
-              turn, () -> shell.run(verify, Effect.Reach.SANDBOX, VERIFY_TIMEOUT, turn, watch));
+              turn,
+              () ->
+                  shell.run(
+                      Verifier.withCounts(verify),
+                      Effect.Reach.SANDBOX,
+                      VERIFY_TIMEOUT,
+                      turn,
+                      watch));
         };
     return verify.isEmpty() ? Supervisor.NONE : new Verifier(verify, runner, checks);
   }
@@ -106,7 +113,7 @@ public final class Receipts implements Feature {
     CheckTracker.Summary summary = checks.take(work.lastChange(), work.lastEdit());
     List<String> warnings = new ArrayList<>(summary.warnings());
     warnings.addAll(work.warnings());
-    ChangeTally tally = new ChangeTally(secrets::mask);
+    ChangeTally tally = new ChangeTally(secrets::mask, undo::ignoredPaths);
     try {
       for (ChangedFile file : work.files()) {
         tally.add(workspace.display(file.path()), file);

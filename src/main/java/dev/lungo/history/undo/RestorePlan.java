@@ -26,6 +26,9 @@ final class RestorePlan {
   private final boolean overwrite;
   private final Map<Path, Boolean> realFolders = new HashMap<>();
 
+  /** What the journal last knew of each path. A big file is read more quickly beside it. */
+  private final Map<Path, PathState> lastKnown = new HashMap<>();
+
   /** Each path that was looked at, as it will be after the steps so far. */
   private final SortedMap<Path, PathState> planned = new TreeMap<>();
 
@@ -61,6 +64,7 @@ final class RestorePlan {
     SortedMap<Path, List<PathChange>> paths = PathChange.byPath(changes);
     for (List<PathChange> steps : paths.values()) {
       Path path = steps.get(0).path();
+      lastKnown.put(path, steps.get(steps.size() - 1).after());
       if (!steps.get(0).before().isSaved()
           || steps.get(steps.size() - 1).after().is(PathState.Kind.OPAQUE)) {
         uncovered.add(path);
@@ -68,6 +72,7 @@ final class RestorePlan {
         target(path, steps).ifPresent(target -> targets.put(path, target));
       }
     }
+    planUntouchedParts(changes, paths.keySet(), targets);
     for (Path path : List.copyOf(targets.keySet())) {
       if (path.endsWith(".git") && after(path, targets).is(PathState.Kind.ABSENT)) {
         planAllObjects(path.resolve("objects"), targets);
@@ -156,6 +161,24 @@ final class RestorePlan {
     }
   }
 
+  /** A database goes back only together with those of its files that the turn left as they were. */
+  private void planUntouchedParts(
+      List<PathChange> changes, Set<Path> changed, Map<Path, PathState> targets)
+      throws IOException {
+    Set<Path> seen = new HashSet<>(changed);
+    for (PathChange part : changes) {
+      if (part.before().equals(part.after())
+          && seen.add(part.path())
+          && !now(part.path()).equals(part.before())) {
+        if (overwrite) {
+          targets.put(part.path(), part.before());
+        } else {
+          conflict(part.path(), part.before());
+        }
+      }
+    }
+  }
+
   /** A log that was written after the turn would corrupt the database as it was before. */
   private void planLaterLogs(Path file, Set<Path> changed, Map<Path, PathState> targets)
       throws IOException {
@@ -240,7 +263,12 @@ final class RestorePlan {
     if (state == null) {
       state =
           isRealFolder(path.getParent())
-              ? PathState.save(path, FileStat.of(path), mostBytes, blobs)
+              ? PathState.save(
+                  path,
+                  FileStat.of(path),
+                  mostBytes,
+                  blobs,
+                  lastKnown.getOrDefault(path, PathState.ABSENT))
               : PathState.ABSENT;
       planned.put(path, state);
     }

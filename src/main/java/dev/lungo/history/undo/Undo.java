@@ -26,6 +26,7 @@ import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Takes back what a turn did to files, also through commands. {@link Checkpoints} stands around
@@ -101,6 +102,11 @@ public final class Undo implements Feature {
     return checkpoints.finish();
   }
 
+  /** Tells the paths that git ignores and does not track, by the rules as they are now. */
+  public Predicate<Path> ignoredPaths() {
+    return undoSettings.scope.ignoredPaths();
+  }
+
   /** Everything that this agent changed, as a patch that {@code git apply} takes. */
   public byte[] patch() throws IOException {
     if (!enabled) {
@@ -137,6 +143,11 @@ public final class Undo implements Feature {
     Set<String> past = new HashSet<>();
     sessions.turns().forEach(turn -> past.add(turn.id()));
     return undoSettings.history(id -> past.contains(id) || checkpoints.recorded(id));
+  }
+
+  /** Call this before files are restored, or those changes would be taken for a job's. */
+  void catchUpWithJobs() {
+    checkpoints.catchUpWithJobs();
   }
 
   /** Tells the model of undos and redos that it has not heard of. */
@@ -208,13 +219,17 @@ public final class Undo implements Feature {
 
     @Override
     public void confirm(Invocation invocation, String risk)
-        throws ToolException, IOException, InterruptedException {
+        throws Checkpoints.Declined, ToolException, IOException, InterruptedException {
       String what =
           invocation.action().effect() instanceof Effect.Run run ? run.command() : "this change";
-      permissions.check(
-          invocation,
-          "undo",
-          new Effect.External("uncovered", what + ", without undo", false, risk));
+      try {
+        permissions.check(
+            invocation,
+            "undo",
+            new Effect.External("uncovered", what + ", without undo", false, risk));
+      } catch (ToolException refusal) {
+        throw new Checkpoints.Declined(refusal);
+      }
     }
   }
 }

@@ -77,7 +77,8 @@ class PastTheBudgetTest {
         "{\"undo\": {\"maxMegabytes\": 1}, \"sandbox\": false, \"permissions\": {\"allow\": [\"Bash\"]}}");
     answer = Approval.UNATTENDED;
     try (UndoFixture session = session()) {
-      session.turn("Destroy", run("sh -c 'rm data/big'"));
+      assertThat(session.turn("Destroy", run("sh -c 'rm data/big'")).refused())
+          .contains("rm data/big");
     }
     assertThat(asked).singleElement().asString().contains("data/big");
     assertThat(project.root.resolve("data/big")).exists();
@@ -132,5 +133,30 @@ class PastTheBudgetTest {
       session.text("recover 1");
     }
     assertThat(project.read("essay")).isEqualTo("an hour of writing");
+  }
+
+  @Test
+  void agreeingToMoveItIsNotAgreeingToDeleteIt() throws Exception {
+    try (UndoFixture session = session()) {
+      String move = "mv data/big moved";
+      session.turn("Move", run(move), run(move), run("rm moved"));
+    }
+    assertThat(project.sh("ls data; tail -1 moved")).isEqualTo("small\n300000\n");
+  }
+
+  @Test
+  void whatLiesPastTheLongestPathIsReadOnly() throws Exception {
+    String name = "d".repeat(200);
+    project.sh(
+        "rm data/big; mkdir deep; echo mine > deep/file; for n in $(seq 22); do mkdir up; mv deep up/"
+            + name
+            + "; mv up deep; done");
+    try (UndoFixture session = session()) {
+      session.turn("Delete", run("rm -rf deep; touch ran"));
+      assertThat(project.root.resolve("ran")).exists();
+      assertThat(project.sh("find deep -name file -printf %f")).isEqualTo("file");
+    } finally {
+      project.sh("rm -rf deep");
+    }
   }
 }

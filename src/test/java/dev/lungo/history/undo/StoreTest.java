@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lungo.config.Directories;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
+import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -21,6 +22,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -229,6 +231,51 @@ class StoreTest {
           .map(Path::toFile)
           .filter(file -> file.isFile() && file.getName().endsWith(suffix))
           .toList();
+    }
+  }
+
+  @Test
+  void anEarlierVersionChangesNeitherTheIdNorTheBytesOfABigFile(@TempDir Path folder)
+      throws Exception {
+    byte[] old = new byte[3_000_000];
+    new Random(1).nextBytes(old);
+    byte[] patched = old.clone();
+    patched[1_500_000]++;
+    try (BlobStore blobs = new BlobStore(folder, null, Long.MAX_VALUE)) {
+      String earlier = blobs.put(old);
+      for (byte[] now :
+          List.of(
+              patched,
+              Arrays.copyOf(old, 3_200_000),
+              Arrays.copyOf(old, 2_000_000),
+              Arrays.copyOfRange(old, 7, old.length))) {
+        String id =
+            blobs.save(() -> new ByteArrayInputStream(now), now.length, earlier).orElseThrow();
+        assertThat(blobs.get(id)).isEqualTo(now);
+        assertThat(id).isEqualTo(blobs.put(now));
+      }
+    }
+  }
+
+  @Test
+  void aBigReplacedVersionMovesToTheNextGeneration(@TempDir Path folder) throws Exception {
+    byte[] bytes = new byte[20 << 20];
+    bytes[bytes.length / 2] = 1;
+    Path old = Files.createDirectories(folder.resolve("v2/w/1"));
+    var log =
+        new ReplacedVersions(
+            new SnapshotStore(folder, "w", new UndoLimits(10, 100 << 20, Duration.ofDays(1))));
+    try (BlobStore blobs = new BlobStore(old, null, Long.MAX_VALUE)) {
+      PathState state = new PathState(PathState.Kind.FILE, 0644, blobs.put(bytes));
+      log.add(
+          "undo",
+          List.of(
+              new PathChange(folder.resolve("big"), state, PathState.ABSENT, PathChange.By.TOOL)));
+    }
+    Path fresh = Files.createDirectories(old.resolveSibling("2"));
+    log.carryOver(old, fresh);
+    try (BlobStore blobs = new BlobStore(fresh, null, 0)) {
+      assertThat(Arrays.mismatch(blobs.get(log.all().get(1).state().id()), bytes)).isEqualTo(-1);
     }
   }
 }
