@@ -59,6 +59,7 @@ public final class SecretsBenchmark {
   private static void repository(Path root) throws IOException {
     Map<Path, String> texts = textsIn(root);
     SecretStore store = new SecretStore(List.of(root), root, Set.of(), System.err::println);
+    texts.keySet().forEach(file -> store.learnFrom(file.toFile()));
     texts.values().forEach(store::mask);
     long lines = 0;
     long characters = 0;

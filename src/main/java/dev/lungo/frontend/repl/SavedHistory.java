@@ -6,9 +6,11 @@ import dev.lungo.config.GeneralKeys;
 import dev.lungo.config.Settings;
 import dev.lungo.frontend.repl.input.InputHistory;
 import dev.lungo.frontend.repl.text.TextStyle;
+import dev.lungo.platform.files.SecretFiles;
 import dev.lungo.platform.text.ErrorMessages;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Saves what is typed for later runs, with its secrets masked. After a failure it tells the user
@@ -43,12 +45,20 @@ final class SavedHistory {
 
   void save(String draft) {
     try {
-      if (enabled) {
+      if (enabled && !writesSecretFile(draft)) {
         history.append(controls.mask(ui.composer.pastes().asDraft(draft)));
       }
     } catch (IOException failure) {
       giveUp(failure);
     }
+  }
+
+  /** Such a command may hold a value that is not known to be a secret until it has run. */
+  private static boolean writesSecretFile(String draft) {
+    return draft.stripLeading().startsWith("!")
+        && (draft.contains("=") || draft.contains(">") || draft.contains("|"))
+        && Stream.of(draft.split("[\\s\"'<>|;&()/]+"))
+            .anyMatch(word -> SecretFiles.kind(word).isPresent());
   }
 
   private void giveUp(IOException failure) {

@@ -1,10 +1,12 @@
 package dev.lungo.platform.files;
 
+import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Recognises files that hold secrets by their names. */
 public final class SecretFiles {
@@ -23,10 +25,24 @@ public final class SecretFiles {
               .split(" ", -1));
   private static final Set<String> SETTINGS_EXTENSIONS =
       Set.of("properties", "tfvars", "tfstate", "ini", "conf", "cfg", "cnf");
+  private static final Set<String> DATA_EXTENSIONS = Set.of("yml", "yaml", "toml", "json", "xml");
   private static final List<String> SETTINGS_WORDS =
       List.of("application", "compose", "config", "credential", "database", "secret", "settings");
 
   private SecretFiles() {}
+
+  /** Compiled on first use. */
+  private static final class Patterns {
+    static final Pattern TRANSLATION =
+        Pattern.compile(
+            """
+            /(locales?|langs?|languages?|i18n|l10n|intl|nls|translations?)(/[^/]+){1,3}$
+            | (messages|strings|labels|bundle|resources|language)[^/]*$
+            | _(?!db|qa|ci)[a-z]{2}\\.properties$                          # Login_de.properties
+            | /(?!db|qa|ci|my)[a-z]{2}([_-](?-i:[A-Z]{2}))?\\.(json|ya?ml|toml)$    # pt-BR.json
+            """,
+            Pattern.COMMENTS | Pattern.CASE_INSENSITIVE);
+  }
 
   /** What a file of secrets looks like inside. */
   public enum Kind {
@@ -65,11 +81,21 @@ public final class SecretFiles {
   /** Whether a file of this name is likely to hold a program's settings, perhaps with passwords. */
   public static boolean isSettings(String fileName) {
     String extension = extension(fileName);
-    return switch (extension) {
-      case "yml", "yaml", "toml", "json", "xml" ->
-          SETTINGS_WORDS.stream().anyMatch(fileName::contains);
-      default -> SETTINGS_EXTENSIONS.contains(extension);
-    };
+    return SETTINGS_EXTENSIONS.contains(extension)
+        || (DATA_EXTENSIONS.contains(extension)
+            && SETTINGS_WORDS.stream().anyMatch(fileName::contains));
+  }
+
+  /** Whether a file has a format in which programs keep settings, such as YAML or INI. */
+  public static boolean hasSettingsFormat(String fileName) {
+    String extension = extension(fileName);
+    return SETTINGS_EXTENSIONS.contains(extension) || DATA_EXTENSIONS.contains(extension);
+  }
+
+  /** Whether a file has a format for settings, and by its name or folder is no translation. */
+  public static boolean holdsSettings(File file) {
+    return hasSettingsFormat(file.getName())
+        && !Patterns.TRANSLATION.matcher(file.getPath().replace(File.separatorChar, '/')).find();
   }
 
   private static String extension(String fileName) {

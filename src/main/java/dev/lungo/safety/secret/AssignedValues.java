@@ -18,8 +18,9 @@ final class AssignedValues {
   private final Map<String, List<Secret>> byName = new HashMap<>();
 
   void add(Secret secret) {
-    byName.putIfAbsent(secret.name(), new ArrayList<>(1));
-    List<Secret> values = Objects.requireNonNull(byName.get(secret.name()));
+    String name = secret.name().substring(nameStart(secret.name(), secret.name().length()));
+    byName.putIfAbsent(name, new ArrayList<>(1));
+    List<Secret> values = Objects.requireNonNull(byName.get(name));
     if (values.size() < MOST_PER_NAME) {
       values.add(secret);
     }
@@ -28,24 +29,30 @@ final class AssignedValues {
   /** Adds the values in a text that are at least as strong as {@code weakest}. */
   void find(String text, Strength weakest, List<SecretSpan> found) {
     for (int sign = 0; sign < text.length() && !byName.isEmpty(); sign++) {
-      if (text.charAt(sign) != '=' && text.charAt(sign) != ':') {
+      char letter = text.charAt(sign);
+      if (letter != '=' && letter != ':' && letter != '>') {
         continue;
       }
       int end = sign;
       while (end > 0 && " \t\"'\\".indexOf(text.charAt(end - 1)) >= 0) {
         end--;
       }
-      int start = end;
-      while (start > 0 && isInName(text.charAt(start - 1))) {
-        start--;
-      }
-      String name = text.substring(start, end);
+      end -= text.startsWith("\" value", end - 7) ? 7 : 0; // As in name="PIN" value="1234".
+      String name = text.substring(nameStart(text, end), end);
       for (Secret secret : byName.getOrDefault(name, List.of())) {
         if (secret.strength().compareTo(weakest) >= 0) {
           findValue(text, sign + 1, secret, found);
         }
       }
     }
+  }
+
+  private static int nameStart(String text, int end) {
+    int start = end;
+    while (start > 0 && isInName(text.charAt(start - 1))) {
+      start--;
+    }
+    return start;
   }
 
   private static void findValue(String text, int from, Secret secret, List<SecretSpan> found) {

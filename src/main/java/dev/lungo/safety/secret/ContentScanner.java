@@ -17,6 +17,7 @@ final class ContentScanner {
     NamedValues.find(text, found);
     TokenShapes.find(text, found);
     UrlSecrets.find(text, found);
+    KubernetesSecrets.find(text, found);
     return found;
   }
 }

@@ -12,6 +12,9 @@ import java.util.regex.Pattern;
 record Literal(int start, String value, boolean quoted, Place place) {
   static final Literal NONE = new Literal(0, "", false, Place.NEARBY);
 
+  /** A shorter value cannot be told from ordinary text. */
+  static final int SHORTEST = 6;
+
   private static final int LONGEST = 8192;
 
   /** How surely the value belongs to the name and is data, not code or prose. */
@@ -36,7 +39,7 @@ record Literal(int start, String value, boolean quoted, Place place) {
     /** A value without quotes ends at a space, a closing tag or the next field of its line. */
     static final Pattern BARE_END =
         Pattern.compile(
-            "[\\s\"'`\\\\\\e]|</|]]>|[;&,][A-Za-z_][\\w.-]{1,30}(?: \\w{1,20})?=|&amp;|[,;)}\\]]{1,4}(?=[\\s\"'`\\\\]|$)|\\.(?=\\s|$)|$");
+            "[\\s\"'`\\\\\\e]|</|]]>|[;&,][A-Za-z_][\\w.%-]{1,30}(?: \\w{1,20})?=|&amp;|[,;)}\\]]{1,4}(?=[\\s\"'`\\\\]|$)|\\.(?=\\s|$)|$");
 
     static final Pattern LINE_END = Pattern.compile("[ \t]*+(?:[\r\n#]|</|$)");
 
@@ -89,7 +92,7 @@ record Literal(int start, String value, boolean quoted, Place place) {
   }
 
   boolean isSecret(String name, Kind kind) {
-    if (value.length() < 6
+    if (value.length() < SHORTEST
         || value.startsWith("-----")
         || (quoted ? isBetweenStrings() : isCode())) {
       return false;
@@ -99,15 +102,15 @@ record Literal(int start, String value, boolean quoted, Place place) {
     if (value.indexOf(' ') >= 0) {
       likely =
           kind == Kind.PASSWORD
-              && (setting || name.contains("phrase"))
-              && Patterns.PASSPHRASE.matcher(value).matches();
+              && (((setting || name.contains("phrase"))
+                      && Patterns.PASSPHRASE.matcher(value).matches())
+                  || value.matches("([A-Za-z]+ ){1,4}[A-Za-z]*\\d{2,}[!@#$%*]"));
     } else {
       likely =
           switch (shape()) {
             case RANDOM -> value.length() >= shortestRandom(name, kind, setting);
             case MIXED -> place != Place.NEARBY && isChosenPassword(kind, setting);
-            case WORD, NAME ->
-                place == Place.LINE && kind == Kind.PASSWORD && isPlainPassword(name, setting);
+            case WORD, NAME -> kind == Kind.PASSWORD && isPlainPassword(name, setting);
           };
     }
     return likely && !name.contains(value) && !StandIns.isExample(value);
@@ -119,9 +122,11 @@ record Literal(int start, String value, boolean quoted, Place place) {
       return ValueShape.RANDOM;
     }
     ValueShape shape = ValueShape.of(value);
-    return shape == ValueShape.RANDOM && value.length() < 32 && ValueShape.isMostlyWords(value)
-        ? ValueShape.MIXED
-        : shape;
+    // Programs generate only ASCII. Words of other languages may look random.
+    boolean words =
+        (value.length() < 32 && ValueShape.isMostlyWords(value))
+            || value.chars().anyMatch(letter -> letter >= 128);
+    return shape == ValueShape.RANDOM && words ? ValueShape.MIXED : shape;
   }
 
   private int shortestRandom(String name, Kind kind, boolean setting) {
@@ -146,7 +151,9 @@ record Literal(int start, String value, boolean quoted, Place place) {
     if (kind == Kind.PASSWORD) {
       return digits > 0 || (ascii && value.matches("[A-Za-z][\\w-]*[!@#$%^&*+][\\w!@#$%^&*+-]*"));
     }
-    return digits > 1
+    return (digits > 1
+            || (digits > 0 && value.matches("[a-z\\d]{16,}"))
+            || ValueShape.isRandom(value.substring(value.lastIndexOf('-') + 1)))
         && ascii
         && value.length() >= 12
         && (kind == Kind.TOKEN || setting)
@@ -158,6 +165,11 @@ record Literal(int start, String value, boolean quoted, Place place) {
    * translations, begins with a capital letter.
    */
   private boolean isPlainPassword(String name, boolean setting) {
+    if (quoted && place != Place.NEARBY && value.matches("([A-Z][a-z]{2,}){3,}")) {
+      return true;
+    } else if (place != Place.LINE) {
+      return false;
+    }
     return setting
         ? value.matches("[A-Za-z]?[a-z][A-Za-z-]+|\\d+")
         : value.matches(quoted || name.contains(".") ? "[a-z-]+|\\d+" : "[a-z]+(-[a-z]+)*|\\d+");
@@ -165,7 +177,8 @@ record Literal(int start, String value, boolean quoted, Place place) {
 
   /** Whether the opening quote really closed a string, as in {@code "token:"+value+"x"}. */
   private boolean isBetweenStrings() {
-    return value.matches("[+,.)].*[+,.(:=]") || (value.contains("\\") && !isGeneratedWithSymbols());
+    return value.matches("(?!\\+[\\w+/]{20,}=+$)[+,.)].*[+,.(:=]")
+        || (value.contains("\\") && !isGeneratedWithSymbols());
   }
 
   private boolean isGeneratedWithSymbols() {

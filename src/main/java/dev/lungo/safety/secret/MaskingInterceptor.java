@@ -66,15 +66,19 @@ final class MaskingInterceptor implements Interceptor {
         output = output.withText(namesOnly(read.path()));
       }
     } else if (effect instanceof Effect.Read read) {
-      if (invocation.arguments().size() > 1) {
-        store.learnFrom(
-            read.path().toFile()); // A part of the file may show a value without its name.
+      // A part of a file may show a value without its name, and no text shows its file's kind.
+      File file = read.path().toFile();
+      if (invocation.arguments().size() > 1 || SecretFiles.holdsSettings(file)) {
+        store.learnFrom(file);
       }
     } else {
       store.refresh();
     }
     if (effect instanceof Effect.Run run) {
       learnFromMatchedFiles(run.directory(), output.text(), false);
+      if (SettingsPasswords.mayBeIn(output.text())) {
+        store.learnFromDataFiles();
+      }
     } else if (invocation.call().name().equals("search_code")) {
       learnFromMatchedFiles(root, output.text(), true);
     }

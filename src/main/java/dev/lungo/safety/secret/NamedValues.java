@@ -21,7 +21,7 @@ final class NamedValues {
   private static final boolean[] STEMS =
       filter("pas pwd _pw .pw sec tok key aut ede bea jwt psk sal pep ses phr mne ysq");
 
-  private static final boolean[] ENDINGS = filter("pat sid nid url gin ied");
+  private static final boolean[] ENDINGS = filter("pat sid nid url gin ied dpw tpw cli");
 
   private NamedValues() {}
 
@@ -58,6 +58,9 @@ final class NamedValues {
                 + "[)\\]]? (?:\\|\\||\\?\\?|\\?:|or|={2,3}) )"
                 + QUOTE);
 
+    /** {@code auth=("user", "x")}, {@code SetBasicAuth("user", "x")}. */
+    static final Pattern LOGIN = Pattern.compile("(?: ?= ?)?\\([\"'][\\w@.-]++[\"'], ?" + QUOTE);
+
     /** The name and the value are two fields of one entry, often on separate lines. */
     static final Pattern PAIRED =
         Pattern.compile(
@@ -76,8 +79,9 @@ final class NamedValues {
     static final Pattern SPACED = Pattern.compile("[ \t]++(?:(?:is|to|BY|by):? )?");
 
     /** Programs that take a password after a one-letter flag. */
-    static final Pattern PROGRAM = Pattern.compile("curl|mysql\\w*|sshpass|login");
+    static final Pattern PROGRAM = Pattern.compile("-?(curl|mysql\\w*|sshpass|login|redis-cli)");
 
+    static final Pattern REDIS_FLAG = Pattern.compile("[^\n|;&]*? -a ");
     static final Pattern SHORT_FLAG =
         Pattern.compile("(?:[^\n|;&]|(?<=\\\\)\n)*? (?:-p ?|(?:-u ?|--user[ =])[\"']?[^\\s:]*+:)");
   }
@@ -110,15 +114,22 @@ final class NamedValues {
     String written = text.substring(text.startsWith("\\", start - 1) ? start + 1 : start, end);
     Kind kind = kindOf(written, text, start, end);
     Literal value = Literal.NONE;
-    if (kind != Kind.NONE && !written.endsWith(".")) {
+    int afterUser = written.endsWith("uth") ? after(Joints.LOGIN, text, end) : -1;
+    if (afterUser >= 0) {
+      value = Literal.at(text, afterUser, Place.INLINE);
+      kind = Kind.PASSWORD;
+      written = "password";
+    } else if (kind != Kind.NONE && !written.endsWith(".")) {
       value = valueAfter(text, start, end);
     } else if (text.startsWith(" ", end) && Joints.PROGRAM.matcher(written).matches()) {
-      int at = after(Joints.SHORT_FLAG, text, end);
+      int at =
+          after(written.endsWith("redis-cli") ? Joints.REDIS_FLAG : Joints.SHORT_FLAG, text, end);
       value = at < 0 ? value : Literal.at(text, at, Place.INLINE);
       kind = Kind.PASSWORD;
       written = "password";
     }
-    if (!value.isSecret(written, kind)) {
+    if (!value.isSecret(written, kind)
+        || StandIns.repeatsUserName(text, value.start(), value.value())) {
       // Reading a long run again for each name inside it would take too long.
       return !value.quoted() && value.value().length() > REACH ? value.end() - 1 : -1;
     }
@@ -161,7 +172,7 @@ final class NamedValues {
     } else if ((at = after(Joints.ASSIGNED, text, end)) >= 0) {
       return Literal.at(text, at, placeOfAssignment(text, start, end, at));
     } else if ((at = after(Joints.ELEMENT, text, end)) >= 0) {
-      return Literal.at(text, at, text.startsWith("<", start - 1) ? Place.LINE : Place.NEARBY);
+      return Literal.at(text, at, text.startsWith("<", start - 1) ? Place.LINE : Place.INLINE);
     } else if ((at = after(Joints.SPACED, text, end)) >= 0) {
       return afterSpace(text, start, name, at);
     }
@@ -211,7 +222,7 @@ final class NamedValues {
   }
 
   /** The name for a placeholder: {@code password} for {@code -Dspring.datasource.password}. */
-  private static String shortName(String written) {
+  static String shortName(String written) {
     return written
         .substring(written.lastIndexOf('.') + 1)
         .replaceFirst("^[\\d-]*-(D(?=[a-z]))?", "");

@@ -36,7 +36,8 @@ final class SecretFileScanner {
   private final Map<File, Long> listed = new LinkedHashMap<>();
   private final Deque<File> waiting = new ArrayDeque<>();
   private final Set<Path> found = new LinkedHashSet<>();
-  private final List<File> settingsFiles = new ArrayList<>();
+  private final Set<File> settingsFiles = new LinkedHashSet<>();
+  private final Set<File> dataFiles = new LinkedHashSet<>();
   private final List<File> skipped = new ArrayList<>();
 
   SecretFileScanner(List<Path> roots, List<Path> skipped) {
@@ -76,6 +77,11 @@ final class SecretFileScanner {
   /** The files found so far in which programs commonly keep passwords among other settings. */
   List<File> settingsFiles() {
     return List.copyOf(settingsFiles);
+  }
+
+  /** Further files in a format for settings, whose names do not say what they hold. */
+  List<File> dataFiles() {
+    return List.copyOf(dataFiles);
   }
 
   /** Queues the folders that have changed, to be listed again. */
@@ -119,10 +125,11 @@ final class SecretFileScanner {
           }
         } else if (SecretFiles.kind(name).isPresent()) {
           found.add(child.toPath());
-        } else if (settingsFiles.size() < MOST_SETTINGS_FILES
-            && SecretFiles.isSettings(name)
-            && !settingsFiles.contains(child)) {
-          settingsFiles.add(child);
+        } else if (SecretFiles.hasSettingsFormat(name)) {
+          Set<File> files = SecretFiles.isSettings(name) ? settingsFiles : dataFiles;
+          if (files.size() < MOST_SETTINGS_FILES) {
+            files.add(child);
+          }
         }
       } catch (InvalidPathException undecodable) {
         // No tool can be given this name either.

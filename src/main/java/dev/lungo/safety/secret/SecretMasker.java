@@ -99,7 +99,8 @@ final class SecretMasker {
    * provider has them already. A value that is already known stays hidden.
    */
   void allowValuesIn(String text) {
-    List<SecretSpan> spans = new ArrayList<>();
+    List<SecretSpan> spans = SettingsPasswords.in(text);
+    KubernetesSecrets.find(text, spans);
     NamedValues.find(text, spans);
     UrlSecrets.find(text, spans);
     synchronized (this) {
@@ -109,7 +110,15 @@ final class SecretMasker {
 
   /** Finds the secrets in a text by its content, and hides them from now on. */
   List<SecretSpan> learnFrom(String text) {
-    List<SecretSpan> spans = ContentScanner.find(text);
+    return learn(text, ContentScanner.find(text));
+  }
+
+  /** Hides the passwords in the text of a settings file from now on. */
+  void learnFromSettings(String text) {
+    learn(text, SettingsPasswords.in(text));
+  }
+
+  private List<SecretSpan> learn(String text, List<SecretSpan> spans) {
     synchronized (this) {
       spans.removeIf(
           span ->

@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SecretStore {
   private static final int MOST_BYTES = 1 << 20;
+  private static final int MOST_DATA_BYTES = 16 << 10;
 
   /** How many names are looked at before the first request, which must not wait for the rest. */
   private static final int QUICK_SCAN_NAMES = 200;
@@ -141,6 +142,9 @@ public final class SecretStore {
 
   /** What is hidden in the text of this file when {@code read_file} shows it. */
   List<Mask> masks(Path file, String text) {
+    if (SecretFiles.holdsSettings(file.toFile())) {
+      learnFrom(file.toFile());
+    }
     if (!holdsVariables(file) || masker.isRevealed("*")) {
       return masker.masks(text, Strength.WEAK);
     }
@@ -167,7 +171,7 @@ public final class SecretStore {
   }
 
   /** Learns the secrets in any small text file. Does nothing if there is no such file. */
-  synchronized void learnFrom(File file) {
+  public synchronized void learnFrom(File file) {
     long modified = file.lastModified();
     if (searched.getOrDefault(file, 0L) == modified
         || !file.isFile()
@@ -178,10 +182,23 @@ public final class SecretStore {
     try (InputStream in = Files.newInputStream(file.toPath())) {
       byte[] bytes = in.readNBytes((int) file.length());
       if (!TextEncodings.isBinary(bytes, bytes.length)) {
-        masker.learnFrom(TextFile.decode(bytes));
+        String text = TextFile.decode(bytes);
+        masker.learnFrom(text);
+        if (SecretFiles.holdsSettings(file)) {
+          masker.learnFromSettings(text);
+        }
       }
     } catch (IOException | InvalidPathException unreadable) {
       // No tool can show it either.
+    }
+  }
+
+  /** Learns the secrets in small data files, which a command may print without naming them. */
+  synchronized void learnFromDataFiles() {
+    for (File file : scanner.dataFiles()) {
+      if (file.length() <= MOST_DATA_BYTES && SecretFiles.holdsSettings(file)) {
+        learnFrom(file);
+      }
     }
   }
 

@@ -12,7 +12,8 @@ import java.util.Set;
  */
 final class SensitiveNames {
   private static final Set<String> PASSWORDS =
-      setOf("pass pwd pw passcode mnemonic phrase requirepass masterauth storepass keypass psk");
+      setOf(
+          "pass pwd pw passcode mnemonic phrase requirepass masterauth storepass keypass psk bindpw rootpw");
   private static final Set<String> TOKENS =
       setOf("secrets tokens credential credentials auth authorization bearer jwt pat");
   private static final Set<String> KEYS =
@@ -28,7 +29,7 @@ final class SensitiveNames {
   private static final Set<String> PUBLIC_KEYS =
       setOf(
           "public pub publishable site sort cache foreign partition range hash row idempotency"
-              + " socket websocket gpg host object routing next page continuation sync csrf xsrf"
+              + " socket websocket gpg host object routing next page continuation sync csrf xsrf authenticity"
               + " verify verification cancel cancellation eos bos pad start end");
 
   /** Last words that say which copy or encoding of the value this is, and are skipped. */

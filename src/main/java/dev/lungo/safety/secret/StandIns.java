@@ -59,13 +59,14 @@ final class StandIns {
     static final Pattern OTHER_DATA =
         Pattern.compile(
             """
-            (\\.{0,2}|~)/[a-z._-]{2,}(/.*)? | [A-Za-z]:\\\\.*          # a path
+            (\\.{0,2}|~)/([a-z._-]{3,}|Users)(/.*)? | [A-Za-z]:\\\\.*          # a path
             | [\\w/.-]+\\.(pem|key|crt|json|ya?ml|txt|html?|[jt]sx?|py|rb|go|md|png|jpg|svg)
             | .*://.* | [a-z][\\w.-]*:\\d{2,5}                 # a URL or a host
             | .*\\w=\\w+&\\w+=.* | .*&(quot|lt|gt);.*                  # a query or HTML
             | [~^<>=v]*\\d+\\.[\\dx].* | [a-z]+\\.[\\w.-]+:[\\w.:-]+     # a version or a package
             | (\\w*(Ctrl|Cmd|Alt|Shift)\\w*\\+)+\\w+                   # a keyboard shortcut
             | .*(\\[(a-z|A-Z|0-9|\\^) | \\.[*+]\\) | \\\\[dsw][*+{]).*   # a regular expression
+            | \\w+_(?i:password|secret|token|key)                   # the name of one
             | \\w*(Hmac|PBKDF)\\w*                                   # an algorithm
             | \\$(2[abxy]?|[156]|argon2\\w*)\\$.* | \\{(?!noop)[\\w@-]+}.*   # the hash of a password
             """,
@@ -103,7 +104,9 @@ final class StandIns {
         || Patterns.RESPELLED
             .matcher(ValueEncodings.percentDecoded(written).replace(" ", ""))
             .matches()
+        || isStandIn(decodedText(value))
         || (!ValueShape.isRandom(value)
+            && !value.matches("[A-Z]\\S*\\d[!@#$%*]") // Made to meet a password policy.
             && hasOnlyCountingDigits(value)
             && SensitiveNames.wordsOf(value).stream().anyMatch(StandIns::isTelling));
   }
@@ -113,13 +116,29 @@ final class StandIns {
    * Base64.
    */
   private static String withoutEncoding(String value) {
-    if (value.length() % 4 == 0 && value.matches("[A-Za-z0-9+/]{8,200}={0,2}")) {
-      String login = new String(Base64.getDecoder().decode(value), ISO_8859_1);
-      if (login.matches("[\\w@.-]*:[ -~]*")) {
-        return login.substring(login.indexOf(':') + 1);
-      }
+    String login = decodedText(value);
+    if (login.matches("[\\w@.-]*:(?!//).*")) {
+      return login.substring(login.indexOf(':') + 1);
     }
     return value.replaceAll("%[0-7][\\dA-F]|%[89A-F][\\dA-F](?=%)", " ");
+  }
+
+  /** The line of text that a short value holds in Base64, or else the empty string. */
+  static String decodedText(String value) {
+    if (value.length() % 4 != 0 || !value.matches("[A-Za-z0-9+/]{6,200}={0,2}")) {
+      return "";
+    }
+    String text = new String(Base64.getDecoder().decode(value), ISO_8859_1).stripTrailing();
+    return text.matches("[ -~]*") ? text : "";
+  }
+
+  /** Whether the word at this index is also the user's name nearby, as in a default login. */
+  static boolean repeatsUserName(String text, int start, String word) {
+    return word.matches("[a-z]+")
+        && Pattern.compile("(?i)(user(_?name)?|login)\\W{1,8}" + word + "(?![\\w@.-])")
+            .matcher(text)
+            .region(Math.max(0, start - 300), Math.min(text.length(), start + 300))
+            .find();
   }
 
   private static boolean isReference(String value) {
@@ -132,7 +151,7 @@ final class StandIns {
     return TELLING_WORDS.contains(word)
         || word.contains("password")
         || word.contains("secret")
-        || word.matches("test[a-z]{3,8}|[a-z]{2,8}(pass|pwd|token|key)");
+        || word.matches("test[a-z]{3,8}|[a-z]{2,8}(pass|pwd|token|(?<!on|ur|oc|is|ic)key)");
   }
 
   /** Whether the digits, if any, are only one digit or the start of 1234567890. */
@@ -143,7 +162,7 @@ final class StandIns {
         .chars()
         .filter(Character::isDigit)
         .forEach(digits::appendCodePoint);
-    return digits.length() <= 1 || "1234567890".contains(digits);
+    return digits.length() <= 1 || "1234567890".startsWith(digits.toString());
   }
 
   private static boolean containsAny(String value, List<String> marks) {

@@ -7,6 +7,7 @@ import java.util.regex.Pattern;
 /** Finds the password in a URL, and the part of a webhook's URL that grants access. */
 final class UrlSecrets {
   private static final int LONGEST_URL = 600;
+  private static final String ORACLE = "jdbc:oracle:";
 
   private UrlSecrets() {}
 
@@ -26,6 +27,9 @@ final class UrlSecrets {
 
     /** The form that Go's MySQL driver uses, which has no scheme. */
     static final Pattern BEFORE_TCP = Pattern.compile("(\\w++):([^\\s:\"'`]++)$");
+
+    /** What follows {@code jdbc:oracle:}. */
+    static final Pattern ORACLE = Pattern.compile("\\w++:(\\w++)/([^\\s\"'`]{1,100})@");
   }
 
   static void find(String text, List<SecretSpan> found) {
@@ -43,6 +47,12 @@ final class UrlSecrets {
     for (int at = text.indexOf("@tcp("); at >= 0; at = text.indexOf("@tcp(", at + 1)) {
       Matcher login = Patterns.BEFORE_TCP.matcher(text).region(Math.max(0, at - 100), at);
       if (login.find()) {
+        addPassword(text, login, found);
+      }
+    }
+    for (int at = text.indexOf(ORACLE); at >= 0; at = text.indexOf(ORACLE, at + 1)) {
+      Matcher login = Patterns.ORACLE.matcher(text).region(at + ORACLE.length(), text.length());
+      if (login.lookingAt()) {
         addPassword(text, login, found);
       }
     }
@@ -75,7 +85,9 @@ final class UrlSecrets {
 
   private static void addPassword(String text, Matcher login, List<SecretSpan> found) {
     String password = login.group(2);
-    if (!password.equals(login.group(1)) && !StandIns.isExample(password)) {
+    if (password.length() >= Literal.SHORTEST
+        && !password.equals(login.group(1))
+        && !StandIns.isExample(password)) {
       found.add(SecretSpan.of(text, login.start(2), login.end(2), "password"));
     }
   }

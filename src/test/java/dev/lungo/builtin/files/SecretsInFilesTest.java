@@ -69,6 +69,28 @@ class SecretsInFilesTest {
   }
 
   @Test
+  void aWordOrPhraseIsAPasswordInSettingsAndALabelInATranslation() throws IOException {
+    project.write(
+        "deploy/prod.yml", "db-password: Marigold\nmail:\n  pass: Walnut by the sea # a\n");
+    project.write("server.xml", "<password>Cobalt</password>\n<p name=\"pwd\" value=\"Bristol\"/>");
+    project.write("locales/de/login.json", "{\"password\": \"Passwort\"}");
+    project.write("Login_nl.properties", "password=Wachtwoord");
+    List<String> results =
+        project
+            .play(
+                call("run_command", "command", "cat */*.yml *.xml"),
+                read("deploy/prod.yml"),
+                read("locales/de/login.json"),
+                read("Login_nl.properties"),
+                write("deploy/prod.yml", "port: 1\ndb-password: [secret:db-password]\n"))
+            .toolResults();
+    assertThat(String.join("\n", results))
+        .contains("pass: [secret:pass] # a", "Passwort", "Wachtwoord")
+        .doesNotContain("Marigold", "Walnut", "Cobalt", "Bristol");
+    assertThat(project.read("deploy/prod.yml")).isEqualTo("port: 1\ndb-password: Marigold\n");
+  }
+
+  @Test
   void twoValuesUnderOneNameKeepTheirPlacesWhenTheirBlocksAreSwapped() throws IOException {
     String main = "main:\r\n  password: Marigold1987!\r\n";
     String replica = "replica:\r\n  password: juniper\r\n";

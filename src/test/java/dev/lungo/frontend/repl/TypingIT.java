@@ -105,11 +105,13 @@ class TypingIT extends AtTheTerminal {
     start("");
     turn("fix the cart");
     turn("the token is t0ken-that-stays-here");
+    terminal.enter("!echo STRIPE=Zq81xT0pLm44 > .env; echo wrote$?");
+    terminal.await("wrote0");
     turn("write the docs");
     exit();
     assertThat(project.sh("cat ~/.local/share/lungo/history/*"))
         .contains("the token is")
-        .doesNotContain("t0ken");
+        .doesNotContain("t0ken", "Zq81");
 
     start("");
     terminal.type(UP + UP);

@@ -40,6 +40,16 @@ class ContentScannerTest {
           redis://:juniper@cache:6379                 | redis://:[secret:password]@cache:6379
           User=a;Password=Tiger1987;Encrypt=true      | User=a;Password=[secret:Password];Encrypt=true
           {password: Tiger1987!, user: a}             | {password: [secret:password], user: a}
+          password = "monkey45"                       | password = "[secret:password]"
+          password: "MaplePass78!"                    | password: "[secret:password]"
+          pw = "MapleOtterCobalt"                     | pw = "[secret:pw]"
+          pw = "Maple Otter 87!"                      | pw = "[secret:pw]"
+          key: '+7UV36qyYHmx3RBQsNsy4CYH6pEyfR7M4aw=' | key: '[secret:key]'
+          <p name="db.password">Maple87!</p>          | <p name="db.password">[secret:password]</p>
+          get(u, auth=("bob", "Maple87!"))            | get(u, auth=("bob", "[secret:password]"))
+          redis-cli -h a -a Maple87! ping             | redis-cli -h a -a [secret:password] ping
+          jdbc:oracle:thin:shop/Maple87!@db:1521:x    | jdbc:oracle:thin:shop/[secret:password]@db:1521:x
+          bindpw Maple87!                             | bindpw [secret:bindpw]
           MAIL_PASSWORD="qwfp zxcv arst neio"         | MAIL_PASSWORD="[secret:MAIL_PASSWORD]"
           """)
   void hidesTheValueAndNothingAroundIt(String text, String masked) {
@@ -81,6 +91,13 @@ class ContentScannerTest {
         redis://newuser:newpass@localhost:6379 token = 'testtoken123'
         key: "CtrlOrCmd+Shift+ArrowUp"
         SecretKey key = newSecretKey("PBKDF2WithHmacSHA256");
+        mysql://scott:tiger@localhost/a /api?keys=one&keys=two&values%5B%5D=1%2C2
+        username: jenkins
+        password: jenkins
+        password: cGFzc3dvcmQ=
+        label_api_access_key: API-Zugriffsschlüssel
+        Plugin::Sha256Password => "sha256_password",
+        PWD = /Users/ann2/work
         forward_auth localhost:9000
         postgres://user:password@localhost:5432/db https://a.test:8443/@scope/name
         https://a.test/blob/9f8c1e7a4b2d6c0e5f3a7b9d1c8e2f4a6b0d3c5e/hooks/useCart.ts
@@ -88,6 +105,34 @@ class ContentScannerTest {
             + "AKIA"
             + "IOSFODNN7EXAMPLE sk-learn-pipeline-with-a-very-long-name-for-a-class";
     assertThat(mask(text)).isEqualTo(text);
+  }
+
+  @Test
+  void hidesTheValuesOfAKubernetesSecretButNotThoseOfAConfigMap() {
+    String yaml =
+        """
+        apiVersion: v1
+        data:
+          motd: Welcome2all
+        kind: ConfigMap
+        ---
+        apiVersion: v1
+        data:
+          db: %s
+          user: YWRtaW4=
+        kind: Secret
+        metadata:
+          name: shop-db
+        stringData:
+          stripe: "%s"
+          host: db.internal
+        """;
+    List<String> views = new Planted("", yaml.formatted("TWFwbGU4NyE=", "Cobalt"), "").views();
+    assertThat(views.stream().map(ContentScannerTest::mask))
+        .isEqualTo(new Planted("", yaml.formatted("[secret:db]", "[secret:stripe]"), "").views());
+    String json = "{\n \"data\": {\n  \"db\": \"%s\"\n },\n \"kind\": \"Secret\"\n}\n%s";
+    assertThat(mask(json.formatted("TWFwbGU4NyE=", "Maple87!")))
+        .isEqualTo(json.formatted("[secret:db]", "[secret:db#2]"));
   }
 
   @Test
