@@ -28,11 +28,13 @@ final class AssignedValues {
 
   /** Adds the values in a text that are at least as strong as {@code weakest}. */
   void find(String text, Strength weakest, List<SecretSpan> found) {
-    for (int sign = 0; sign < text.length() && !byName.isEmpty(); sign++) {
-      char letter = text.charAt(sign);
-      if (letter != '=' && letter != ':' && letter != '>') {
-        continue;
-      }
+    for (char sign : byName.isEmpty() ? new char[0] : "=:>".toCharArray()) {
+      findAfter(sign, text, weakest, found);
+    }
+  }
+
+  private void findAfter(char letter, String text, Strength weakest, List<SecretSpan> found) {
+    for (int sign = text.indexOf(letter); sign >= 0; sign = text.indexOf(letter, sign + 1)) {
       int end = sign;
       while (end > 0 && " \t\"'\\".indexOf(text.charAt(end - 1)) >= 0) {
         end--;

@@ -1,7 +1,8 @@
 package dev.lungo.safety.secret;
 
+import static dev.lungo.safety.secret.Regexes.matches;
+
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,12 +30,12 @@ final class FragmentMatcher {
   private static final int KEY_PIECE = 62;
 
   private static final int MOST_PER_SAMPLE = 8;
-  private static final int FILTER_BITS = 18;
+  private static final int FILTER_BITS = 16;
 
   private final Map<Long, List<Sample>> samples = new HashMap<>();
 
   /** A Bloom filter that rules out nearly every position without a lookup in the map. */
-  private final BitSet filter = new BitSet();
+  private final boolean[] filter = new boolean[1 << FILTER_BITS];
 
   /**
    * @param shortestAtCut the shortest piece that is hidden if it stands where a text was cut
@@ -78,7 +79,7 @@ final class FragmentMatcher {
     for (int at = 0; at < SHORTEST; at++) {
       key = roll(key, sample.form().text().charAt(sample.offset() + at));
     }
-    filter.set(slot(key));
+    filter[slot(key)] = true;
     samples.putIfAbsent(key, new ArrayList<>(1));
     List<Sample> same = Objects.requireNonNull(samples.get(key));
     if (always || same.size() < MOST_PER_SAMPLE) {
@@ -92,9 +93,10 @@ final class FragmentMatcher {
     int hiddenTo = 0;
     // Another form of the secret may reach further back than the first one found.
     int lookUntil = 0;
-    for (int at = 0; at < text.length() && !samples.isEmpty(); at++) {
-      key = roll(key, text.charAt(at));
-      if ((at >= hiddenTo || at < lookUntil) && at >= SHORTEST - 1 && filter.get(slot(key))) {
+    char[] letters = samples.isEmpty() ? new char[0] : text.toCharArray();
+    for (int at = 0; at < letters.length; at++) {
+      key = roll(key, letters[at]);
+      if (filter[slot(key)] && (at >= hiddenTo || at < lookUntil) && at >= SHORTEST - 1) {
         for (Sample sample : samples.getOrDefault(key, List.of())) {
           SecretSpan span = extend(sample, text, at + 1 - SHORTEST);
           if (span != null) {
@@ -141,7 +143,7 @@ final class FragmentMatcher {
     return (form.secret().strength() == Secret.Strength.RANDOM && end - start >= RANDOM_PIECE)
         || !isInsideWord(text, start, end)
         || !form.text().equals(value)
-        || !value.matches("[\\w.-]+");
+        || !matches(value, "[\\w.-]+");
   }
 
   /** {@code offset} is where the piece starts in the secret. */
@@ -178,8 +180,9 @@ final class FragmentMatcher {
   /** Whether a piece of a secret is ordinary text, such as the prefix {@code sk-ant-api03-}. */
   private static boolean isWords(String text, int start, int end) {
     return end - start < 2 * ANY_PIECE
-        && text.substring(start, end)
-            .matches("[-_. ]?(?:[A-Z]?[a-z]++\\d{0,2}+(?:[-_. ]++|(?=[A-Z][a-z]{3})|$))++");
+        && matches(
+            text.substring(start, end),
+            "[-_. ]?(?:[A-Z]?[a-z]++\\d{0,2}+(?:[-_. ]++|(?=[A-Z][a-z]{3})|$))++");
   }
 
   private static boolean isEllipsis(String text, int at) {

@@ -1,5 +1,7 @@
 package dev.lungo.safety.secret;
 
+import static dev.lungo.safety.secret.Regexes.matches;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -65,7 +67,7 @@ final class KubernetesSecrets {
 
   private static boolean isCredential(String name, String value) {
     return value.length() >= Literal.SHORTEST
-        && (!SensitiveNames.isSetting(name) || name.matches("(?i).*ur[li]"))
+        && (!SensitiveNames.isSetting(name) || matches(name, "(?i).*ur[li]"))
         && !name.endsWith(".crt")
         && !value.startsWith("{{")
         && !StandIns.isExample(value);

@@ -1,5 +1,7 @@
 package dev.lungo.safety.secret;
 
+import static dev.lungo.safety.secret.Regexes.matches;
+
 import dev.lungo.safety.secret.SensitiveNames.Kind;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -79,7 +81,7 @@ record Literal(int start, String value, boolean quoted, Place place) {
             && end < limit
             && ",;)".indexOf(text.charAt(end)) >= 0;
     if (passed
-        && value.matches("\\w+")
+        && matches(value, "\\w+")
         && (value.length() < 16 || ValueShape.isMostlyWords(value))) {
       return NONE;
     }
@@ -104,7 +106,7 @@ record Literal(int start, String value, boolean quoted, Place place) {
           kind == Kind.PASSWORD
               && (((setting || name.contains("phrase"))
                       && Patterns.PASSPHRASE.matcher(value).matches())
-                  || value.matches("([A-Za-z]+ ){1,4}[A-Za-z]*\\d{2,}[!@#$%*]"));
+                  || matches(value, "([A-Za-z]+ ){1,4}[A-Za-z]*\\d{2,}[!@#$%*]"));
     } else {
       likely =
           switch (shape()) {
@@ -138,7 +140,7 @@ record Literal(int start, String value, boolean quoted, Place place) {
           yield 10;
         }
         // The key of a cache or of a stored object begins with a word, or is a number.
-        boolean labelled = value.matches("[A-Za-z][a-z]{3,}[-_/:.].*|[\\d_-]+");
+        boolean labelled = matches(value, "[A-Za-z][a-z]{3,}[-_/:.].*|[\\d_-]+");
         yield labelled ? Integer.MAX_VALUE : place == Place.NEARBY ? 32 : 20;
       }
       case NONE -> Integer.MAX_VALUE;
@@ -149,15 +151,15 @@ record Literal(int start, String value, boolean quoted, Place place) {
     long digits = value.chars().filter(Character::isDigit).count();
     boolean ascii = value.chars().allMatch(letter -> letter < 128);
     if (kind == Kind.PASSWORD) {
-      return digits > 0 || (ascii && value.matches("[A-Za-z][\\w-]*[!@#$%^&*+][\\w!@#$%^&*+-]*"));
+      return digits > 0 || (ascii && matches(value, "[A-Za-z][\\w-]*[!@#$%^&*+][\\w!@#$%^&*+-]*"));
     }
     return (digits > 1
-            || (digits > 0 && value.matches("[a-z\\d]{16,}"))
+            || (digits > 0 && matches(value, "[a-z\\d]{16,}"))
             || ValueShape.isRandom(value.substring(value.lastIndexOf('-') + 1)))
         && ascii
         && value.length() >= 12
         && (kind == Kind.TOKEN || setting)
-        && !value.matches(".*[/:@].*|[A-Z\\d_]+");
+        && !matches(value, ".*[/:@].*|[A-Z\\d_]+");
   }
 
   /**
@@ -165,19 +167,19 @@ record Literal(int start, String value, boolean quoted, Place place) {
    * translations, begins with a capital letter.
    */
   private boolean isPlainPassword(String name, boolean setting) {
-    if (quoted && place != Place.NEARBY && value.matches("([A-Z][a-z]{2,}){3,}")) {
+    if (quoted && place != Place.NEARBY && matches(value, "([A-Z][a-z]{2,}){3,}")) {
       return true;
     } else if (place != Place.LINE) {
       return false;
     }
     return setting
-        ? value.matches("[A-Za-z]?[a-z][A-Za-z-]+|\\d+")
-        : value.matches(quoted || name.contains(".") ? "[a-z-]+|\\d+" : "[a-z]+(-[a-z]+)*|\\d+");
+        ? matches(value, "[A-Za-z]?[a-z][A-Za-z-]+|\\d+")
+        : matches(value, quoted || name.contains(".") ? "[a-z-]+|\\d+" : "[a-z]+(-[a-z]+)*|\\d+");
   }
 
   /** Whether the opening quote really closed a string, as in {@code "token:"+value+"x"}. */
   private boolean isBetweenStrings() {
-    return value.matches("(?!\\+[\\w+/]{20,}=+$)[+,.)].*[+,.(:=]")
+    return matches(value, "(?!\\+[\\w+/]{20,}=+$)[+,.)].*[+,.(:=]")
         || (value.contains("\\") && !isGeneratedWithSymbols());
   }
 
@@ -202,7 +204,7 @@ record Literal(int start, String value, boolean quoted, Place place) {
     if (!Patterns.IDENTIFIER.matcher(value).matches()) {
       return false;
     } else if (SensitiveNames.wordsOf(value).stream().anyMatch(Literal::namesCredential)) {
-      return !value.matches(".*\\d{2}.*"); // As in oauth2Token, but not in MySecret2024.
+      return !matches(value, ".*\\d{2}.*"); // As in oauth2Token, but not in MySecret2024.
     }
     return !ValueShape.isRandom(value)
         && (!Character.isLetter(value.charAt(0)) || (value.contains("_") && place != Place.LINE));
@@ -213,7 +215,7 @@ record Literal(int start, String value, boolean quoted, Place place) {
     return (ValueShape.isRandom(first) && !ValueShape.isMostlyWords(value))
         || (ValueShape.isRandom(rest)
             && (first.length() <= 3 || (rest.length() >= 16 && !ValueShape.isMostlyWords(rest))))
-        || (place == Place.LINE && value.matches("[A-Za-z.]+\\d{2,}[!#*]?"));
+        || (place == Place.LINE && matches(value, "[A-Za-z.]+\\d{2,}[!#*]?"));
   }
 
   private static boolean namesCredential(String word) {

@@ -1,5 +1,8 @@
 package dev.lungo.safety.secret;
 
+import static dev.lungo.safety.secret.Regexes.matches;
+import static dev.lungo.safety.secret.Regexes.pattern;
+
 import dev.lungo.safety.secret.Literal.Place;
 import dev.lungo.safety.secret.SensitiveNames.Kind;
 import java.util.List;
@@ -21,7 +24,16 @@ final class NamedValues {
   private static final boolean[] STEMS =
       filter("pas pwd _pw .pw sec tok key aut ede bea jwt psk sal pep ses phr mne ysq");
 
-  private static final boolean[] ENDINGS = filter("pat sid nid url gin ied dpw tpw cli");
+  /** An @ stands for the start of the name. */
+  private static final boolean[] ENDINGS = filter("pat sid nid url gin ied @pw dpw tpw cli");
+
+  private static final boolean[] IN_NAME = new boolean[128];
+
+  static {
+    for (char letter = 0; letter < IN_NAME.length; letter++) {
+      IN_NAME[letter] = Character.isLetterOrDigit(letter) || "_.-".indexOf(letter) >= 0;
+    }
+  }
 
   private NamedValues() {}
 
@@ -83,16 +95,18 @@ final class NamedValues {
 
     static final Pattern REDIS_FLAG = Pattern.compile("[^\n|;&]*? -a ");
     static final Pattern SHORT_FLAG =
-        Pattern.compile("(?:[^\n|;&]|(?<=\\\\)\n)*? (?:-p ?|(?:-u ?|--user[ =])[\"']?[^\\s:]*+:)");
+        Pattern.compile(
+            "(?:[^\n|;&-]++|-|(?<=\\\\)\n)*?(?<= )(?:-p ?|(?:-u ?|--user[ =])[\"']?[^\\s:]*+:)");
   }
 
   static void find(String text, List<SecretSpan> found) {
     int start = 0;
     int recent = 0;
     boolean hasStem = false;
-    for (int at = 0; at <= text.length(); at++) {
-      char letter = at < text.length() ? text.charAt(at) : ' ';
-      if (isInName(letter)) {
+    char[] letters = text.toCharArray();
+    for (int at = 0; at <= letters.length; at++) {
+      char letter = at < letters.length ? letters[at] : ' ';
+      if (letter < IN_NAME.length && IN_NAME[letter]) {
         recent = roll(recent, letter);
         hasStem |= STEMS[recent];
         continue;
@@ -143,7 +157,7 @@ final class NamedValues {
       return Kind.PASSWORD; // As in SQL.
     } else if (text.startsWith("=", end)
         && (text.startsWith("ookie: ", start - 7) || text.startsWith("; ", start - 2))
-        && name.matches("(?i).*(session|\\.sid)")) {
+        && matches(name, "(?i).*(session|\\.sid)")) {
       return Kind.KEY; // A session cookie.
     } else if (text.regionMatches(true, start - 7, "public ", 0, 7)) {
       return Kind.NONE;
@@ -167,7 +181,7 @@ final class NamedValues {
     } else if ((at = after(Joints.ARGUMENT, text, end)) >= 0) {
       boolean inList = text.startsWith(",", end + 1) && !text.startsWith("(", start - 2);
       boolean otherCall =
-          text.startsWith("(", end) && !name.matches("(?i)(.*\\.)?((set|with)\\w+|password)");
+          text.startsWith("(", end) && !matches(name, "(?i)(.*\\.)?((set|with)\\w+|password)");
       return Literal.at(text, at, inList || otherCall ? Place.NEARBY : Place.INLINE);
     } else if ((at = after(Joints.ASSIGNED, text, end)) >= 0) {
       return Literal.at(text, at, placeOfAssignment(text, start, end, at));
@@ -186,7 +200,7 @@ final class NamedValues {
             || text.startsWith(" is ", start + name.length())
             || text.startsWith("'", at)
             || text.startsWith("\"", at);
-    if (!sure && name.matches(".*[a-z\\d][A-Z].*")) {
+    if (!sure && matches(name, ".*[a-z\\d][A-Z].*")) {
       return Literal.NONE; // It is a type, and what follows is the name of a variable.
     }
     boolean directive = beginsLine(text, start) && Character.isLowerCase(name.charAt(0));
@@ -223,18 +237,8 @@ final class NamedValues {
 
   /** The name for a placeholder: {@code password} for {@code -Dspring.datasource.password}. */
   static String shortName(String written) {
-    return written
-        .substring(written.lastIndexOf('.') + 1)
-        .replaceFirst("^[\\d-]*-(D(?=[a-z]))?", "");
-  }
-
-  private static boolean isInName(char letter) {
-    return (letter >= 'a' && letter <= 'z')
-        || (letter >= 'A' && letter <= 'Z')
-        || (letter >= '0' && letter <= '9')
-        || letter == '_'
-        || letter == '.'
-        || letter == '-';
+    String last = written.substring(written.lastIndexOf('.') + 1);
+    return pattern("^[\\d-]*-(D(?=[a-z]))?").matcher(last).replaceFirst("");
   }
 
   private static boolean[] filter(String stems) {

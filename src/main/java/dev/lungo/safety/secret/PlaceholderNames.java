@@ -15,18 +15,24 @@ import java.util.Set;
 final class PlaceholderNames {
   private static final String OPENING = "[secret:";
   private static final int LONGEST = 140;
+  private static final int MOST_ORDINARY = 1000;
 
   private final Map<String, String> byValue = new HashMap<>();
   private final Map<String, Integer> counts = new HashMap<>();
   private final Set<String> shown = new HashSet<>();
+
+  /** Text that only looks like a placeholder, as in a manual. */
+  private final Set<String> ordinary = new HashSet<>();
 
   synchronized String of(Secret secret) {
     // A weak value has a placeholder for each name, so that equal passwords do not show as equal.
     String key = secret.isHiddenAnywhere() ? secret.value() : secret.name() + "=" + secret.value();
     String placeholder = byValue.get(key);
     if (placeholder == null) {
-      int count = counts.merge(secret.name(), 1, Integer::sum);
-      placeholder = SecretFiles.placeholder(secret.name() + (count == 1 ? "" : "#" + count));
+      do {
+        int count = counts.merge(secret.name(), 1, Integer::sum);
+        placeholder = SecretFiles.placeholder(secret.name() + (count == 1 ? "" : "#" + count));
+      } while (ordinary.contains(placeholder) && !shown.contains(placeholder));
       byValue.put(key, placeholder);
       shown.add(placeholder);
     }
@@ -39,6 +45,17 @@ final class PlaceholderNames {
    */
   synchronized void remember(String text) {
     shown.addAll(shapedLikeOne(text));
+  }
+
+  /**
+   * Keeps what only looks like a placeholder in this text from becoming one, so it stays usable.
+   */
+  synchronized void avoidThoseIn(String text) {
+    for (String lookalike : shapedLikeOne(text)) {
+      if (ordinary.size() < MOST_ORDINARY && !shown.contains(lookalike)) {
+        ordinary.add(lookalike);
+      }
+    }
   }
 
   /** The placeholders in a text that stand for a secret, in order and with repeats. */

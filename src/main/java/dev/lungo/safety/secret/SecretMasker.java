@@ -46,13 +46,13 @@ final class SecretMasker {
   /** Adds a secret from the user's variables or secret files. */
   synchronized void add(Secret secret) {
     givenValues.add(secret.value());
+    placeholders.remember(SecretFiles.placeholder(secret.name()));
     remember(secret);
   }
 
   private void remember(Secret secret) {
     if (secrets.add(secret)) {
       assignments.add(secret);
-      placeholders.remember(SecretFiles.placeholder(secret.name()));
       if (secret.isHiddenAnywhere() && values.add(secret.value())) {
         fragments.add(secret);
       }
@@ -171,6 +171,7 @@ final class SecretMasker {
   }
 
   private List<SecretSpan> spans(String text, Strength weakest) {
+    placeholders.avoidThoseIn(text);
     List<SecretSpan> found = learnFrom(text);
     List<SecretSpan> spans = new ArrayList<>();
     List<SecretSpan> elsewhere = new ArrayList<>();

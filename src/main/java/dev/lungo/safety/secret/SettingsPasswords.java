@@ -1,5 +1,7 @@
 package dev.lungo.safety.secret;
 
+import static dev.lungo.safety.secret.Regexes.matches;
+
 import dev.lungo.safety.secret.SensitiveNames.Kind;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,10 +63,10 @@ final class SettingsPasswords {
     // A secret in lower case without spaces is usually the name of one in a secret store.
     boolean sensitive =
         SensitiveNames.of(name) == Kind.PASSWORD
-            || (name.matches("(?i).*secret") && !value.matches("[a-z\\d_./-]+|[A-Z\\d_]+"));
+            || (matches(name, "(?i).*secret") && !matches(value, "[a-z\\d_./-]+|[A-Z\\d_]+"));
     return sensitive
         && value.length() >= Literal.SHORTEST
-        && !value.matches(".*(\\w\\.\\w+[(.\\[]|\\w\\([\"']|[,.:\\\\]$).*|(var|local|each)\\..*")
+        && !matches(value, ".*(\\w\\.\\w+[(.\\[]|\\w\\([\"']|[,.:\\\\]$).*|(var|local|each)\\..*")
         && !StandIns.isExample(value);
   }
 }

@@ -1,5 +1,7 @@
 package dev.lungo.safety.secret;
 
+import static dev.lungo.safety.secret.Regexes.matches;
+import static dev.lungo.safety.secret.Regexes.pattern;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.Base64;
@@ -106,7 +108,7 @@ final class StandIns {
             .matches()
         || isStandIn(decodedText(value))
         || (!ValueShape.isRandom(value)
-            && !value.matches("[A-Z]\\S*\\d[!@#$%*]") // Made to meet a password policy.
+            && !matches(value, "[A-Z]\\S*\\d[!@#$%*]") // Made to meet a password policy.
             && hasOnlyCountingDigits(value)
             && SensitiveNames.wordsOf(value).stream().anyMatch(StandIns::isTelling));
   }
@@ -117,33 +119,34 @@ final class StandIns {
    */
   private static String withoutEncoding(String value) {
     String login = decodedText(value);
-    if (login.matches("[\\w@.-]*:(?!//).*")) {
+    if (matches(login, "[\\w@.-]*:(?!//).*")) {
       return login.substring(login.indexOf(':') + 1);
     }
-    return value.replaceAll("%[0-7][\\dA-F]|%[89A-F][\\dA-F](?=%)", " ");
+    return pattern("%[0-7][\\dA-F]|%[89A-F][\\dA-F](?=%)").matcher(value).replaceAll(" ");
   }
 
   /** The line of text that a short value holds in Base64, or else the empty string. */
   static String decodedText(String value) {
-    if (value.length() % 4 != 0 || !value.matches("[A-Za-z0-9+/]{6,200}={0,2}")) {
+    if (value.length() % 4 != 0 || !matches(value, "[A-Za-z0-9+/]{6,200}={0,2}")) {
       return "";
     }
     String text = new String(Base64.getDecoder().decode(value), ISO_8859_1).stripTrailing();
-    return text.matches("[ -~]*") ? text : "";
+    return matches(text, "[ -~]*") ? text : "";
   }
 
   /** Whether the word at this index is also the user's name nearby, as in a default login. */
   static boolean repeatsUserName(String text, int start, String word) {
-    return word.matches("[a-z]+")
-        && Pattern.compile("(?i)(user(_?name)?|login)\\W{1,8}" + word + "(?![\\w@.-])")
+    return matches(word, "[a-z]+")
+        && pattern("(?:[uU]ser(?:_?[nN]ame)?|USER(?:NAME)?|login)\\W{1,8}([\\w@.-]++)")
             .matcher(text)
-            .region(Math.max(0, start - 300), Math.min(text.length(), start + 300))
-            .find();
+            .region(Math.max(0, start - 200), Math.min(text.length(), start + 200))
+            .results()
+            .anyMatch(user -> user.group(1).equals(word));
   }
 
   private static boolean isReference(String value) {
     boolean variable =
-        value.startsWith("$") && value.matches("\\$([A-Z_][A-Z_\\d]*|[a-zA-Z_.:]+\\d?)");
+        value.startsWith("$") && matches(value, "\\$([A-Z_][A-Z_\\d]*|[a-zA-Z_.:]+\\d?)");
     return variable || (value.length() <= 200 && Patterns.REFERENCE.matcher(value).matches());
   }
 
@@ -151,14 +154,15 @@ final class StandIns {
     return TELLING_WORDS.contains(word)
         || word.contains("password")
         || word.contains("secret")
-        || word.matches("test[a-z]{3,8}|[a-z]{2,8}(pass|pwd|token|(?<!on|ur|oc|is|ic)key)");
+        || matches(word, "test[a-z]{3,8}|[a-z]{2,8}(pass|pwd|token|(?<!on|ur|oc|is|ic)key)");
   }
 
   /** Whether the digits, if any, are only one digit or the start of 1234567890. */
   private static boolean hasOnlyCountingDigits(String value) {
     StringBuilder digits = new StringBuilder();
-    value
-        .replaceAll("(?i)base64", "")
+    pattern("(?i)base64")
+        .matcher(value)
+        .replaceAll("")
         .chars()
         .filter(Character::isDigit)
         .forEach(digits::appendCodePoint);

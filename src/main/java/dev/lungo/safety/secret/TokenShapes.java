@@ -1,5 +1,7 @@
 package dev.lungo.safety.secret;
 
+import static dev.lungo.safety.secret.Regexes.matches;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -52,7 +54,7 @@ final class TokenShapes {
       String[] columns = line.split(" ", 3);
       for (String prefix : columns[1].split(",", -1)) {
         SHAPES.add(new Shape(columns[0], prefix, columns[2]));
-        OPENINGS[opening(prefix, 0)] = true;
+        OPENINGS[opening(prefix.charAt(0), prefix.charAt(1))] = true;
       }
     }
   }
@@ -83,8 +85,9 @@ final class TokenShapes {
   }
 
   static void find(String text, List<SecretSpan> found) {
-    for (int at = 0; at + 16 < text.length(); at++) {
-      if (OPENINGS[opening(text, at)] && beginsWord(text, at)) {
+    char[] letters = text.toCharArray();
+    for (int at = 0; at + 16 < letters.length; at++) {
+      if (OPENINGS[opening(letters[at], letters[at + 1])] && beginsWord(text, at)) {
         at = Math.max(at, findAt(text, at, found));
       }
     }
@@ -110,7 +113,7 @@ final class TokenShapes {
 
   /** A short body may happen to look like one word, but never like a name made of several. */
   private static boolean isGenerated(String body) {
-    return (ValueShape.isRandom(body) || ValueShape.isJumbled(body) || body.matches("[A-Z0-9]+"))
+    return (ValueShape.isRandom(body) || ValueShape.isJumbled(body) || matches(body, "[A-Z0-9]+"))
         && !StandIns.isExample(body);
   }
 
@@ -125,7 +128,7 @@ final class TokenShapes {
             && (text.startsWith("\033[", at - 4) || text.startsWith("\033[", at - 5)));
   }
 
-  private static int opening(String text, int at) {
-    return (text.charAt(at) & 127) << 7 | (text.charAt(at + 1) & 127);
+  private static int opening(char first, char second) {
+    return (first & 127) << 7 | (second & 127);
   }
 }

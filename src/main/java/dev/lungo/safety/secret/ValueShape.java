@@ -1,5 +1,7 @@
 package dev.lungo.safety.secret;
 
+import static dev.lungo.safety.secret.Regexes.matches;
+
 /** What a value looks like. This is a guess from its characters alone. */
 enum ValueShape {
   /** One word or one number: {@code bookstore}, {@code 3000}. */
@@ -46,7 +48,7 @@ enum ValueShape {
 
   /** A looser test than {@link #isRandom}, for a value that is known not to be a name in code. */
   static boolean isJumbled(String text) {
-    return text.length() >= 12 && text.matches("[!-~]*[a-z][A-Z][!-~]*") && !isMostlyWords(text);
+    return text.length() >= 12 && matches(text, "[!-~]*[a-z][A-Z][!-~]*") && !isMostlyWords(text);
   }
 
   /** Whether most of a text is lower-case words, as in a path or a sentence. */

@@ -91,6 +91,19 @@ class SecretsInFilesTest {
   }
 
   @Test
+  void textThatLooksLikeAPlaceholderStaysOrdinaryBesideARealSecret() throws IOException {
+    project.write("app.properties", "password=Marigold1987!\n");
+    project.write("README.md", "It shows [secret:password].\npassword=Marigold1987!\n");
+    project.play(
+        read("README.md"),
+        write("README.md", "It prints [secret:password].\npassword=[secret:password#2]\n"),
+        write("new.md", "[secret:password]"));
+    assertThat(project.read("README.md"))
+        .isEqualTo("It prints [secret:password].\npassword=Marigold1987!\n");
+    assertThat(project.read("new.md")).isEqualTo("[secret:password]");
+  }
+
+  @Test
   void twoValuesUnderOneNameKeepTheirPlacesWhenTheirBlocksAreSwapped() throws IOException {
     String main = "main:\r\n  password: Marigold1987!\r\n";
     String replica = "replica:\r\n  password: juniper\r\n";

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.agent.Agent;
 import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.ToolOutput;
@@ -55,6 +56,19 @@ class SecretsTest {
     assertThat(project.sh("cat $(grep -rl 'Do the task' ~/.local/share/lungo)"))
         .contains("Do the task")
         .doesNotContain(value);
+  }
+
+  @Test
+  void anAttachedFileIsMasked() throws Exception {
+    project.write("prod.yml", "password: Marigold\ntoken: Zq81xT0pLm44\n");
+    ScriptedModel model = new ScriptedModel();
+    try (Agent agent = project.agent(model).build()) {
+      agent.run(new Message.User("Do the task.", List.of(), true), List.of("prod.yml", ".env"));
+    }
+    assertThat(model.lastRequest().messages().toString()).contains("token: [secret:token]");
+    for (String value : List.of("Marigold", "Zq81xT", TOKEN)) {
+      assertKept(value, model);
+    }
   }
 
   @Test
