@@ -56,12 +56,25 @@ final class FragmentMatcher {
     boolean key = secret.value().contains("\n") || secret.name().equals(PrivateKeys.NAME);
     int atCut = random ? SHORTEST : RANDOM_PIECE;
     int anywhere = key ? KEY_PIECE : random ? RANDOM_PIECE : ANY_PIECE;
+    if (isCounting(value)) {
+      add(new Form(secret, value, value.length(), value.length()));
+      return;
+    }
     for (String text : ValueEncodings.escaped(value)) {
       add(new Form(secret, text, atCut, anywhere));
     }
     for (String text : key ? ValueEncodings.base64(value) : ValueEncodings.scrambled(value)) {
       add(new Form(secret, text, atCut, text.contains(" ") ? ANY_PIECE : anywhere));
     }
+  }
+
+  /** The pieces of a value such as {@code 0123456789abcdef0123} are common in ordinary text. */
+  private static boolean isCounting(String value) {
+    int steps = 0;
+    for (int at = 1; at < value.length(); at++) {
+      steps += value.charAt(at) - value.charAt(at - 1) == 1 ? 1 : 0;
+    }
+    return value.length() <= 128 && steps * 4 >= value.length() * 3;
   }
 
   private void add(Form form) {

@@ -55,7 +55,7 @@ final class StandIns {
         Pattern.compile(
             "(?s).*([$#%]\\{[\\w.: -]+.*}|\\{\\{.*}}|[$%]\\([\\w -]+.*\\)|\\{([a-zA-Z_][\\w.]*|\\d?)}|<%|\\[secret[:\\]]).*"
                 + "|([$#]\\{|\\{\\{|\\$\\(|ENC[(\\[]|arn:|urn:|npm:|workspace:|vault:|env:).*"
-                + "|<[\\w .:/|-]+>|\\[[\\w .-]+]|%\\w+%|@[\\w.]+@|__\\w+__|%[sdvq]");
+                + "|<[\\w .:/|-]+>|\\[[\\w .-]+]|%\\w+(\\[.*)?%(%\\w+)?|%[A-Z_]{4,}\\b.*|%\\.\\*s.*|@[\\w.]+@|__\\w+__|%[sdvq]");
 
     /** Data that often stands under a sensitive name, and is no credential. */
     static final Pattern OTHER_DATA =
@@ -69,8 +69,8 @@ final class StandIns {
             | (\\w*(Ctrl|Cmd|Alt|Shift)\\w*\\+)+\\w+                   # a keyboard shortcut
             | .*(\\[(a-z|A-Z|0-9|\\^) | \\.[*+]\\) | \\\\[dsw][*+{]).*   # a regular expression
             | \\w+_(?i:password|secret|token|key)                   # the name of one
-            | \\w*(Hmac|PBKDF)\\w*                                   # an algorithm
-            | \\$(2[abxy]?|[156]|argon2\\w*)\\$.* | \\{(?!noop)[\\w@-]+}.*   # the hash of a password
+            | [\\w-]*(Hmac|HMAC|PBKDF)[\\w-]*                              # an algorithm
+            | \\$(2[abxy]?|[156y]|argon2\\w*)\\$.* | \\{(?!noop)[\\w@-]+}.*   # the hash of a password
             """,
             Pattern.COMMENTS);
 
@@ -157,7 +157,7 @@ final class StandIns {
         || matches(word, "test[a-z]{3,8}|[a-z]{2,8}(pass|pwd|token|(?<!on|ur|oc|is|ic)key)");
   }
 
-  /** Whether the digits, if any, are only one digit or the start of 1234567890. */
+  /** Whether the digits, if any, are only one digit or count up from 1 or down to it. */
   private static boolean hasOnlyCountingDigits(String value) {
     StringBuilder digits = new StringBuilder();
     pattern("(?i)base64")
@@ -166,7 +166,9 @@ final class StandIns {
         .chars()
         .filter(Character::isDigit)
         .forEach(digits::appendCodePoint);
-    return digits.length() <= 1 || "1234567890".startsWith(digits.toString());
+    return digits.length() <= 1
+        || "1234567890".startsWith(digits.toString())
+        || "987654321".endsWith(digits.toString());
   }
 
   private static boolean containsAny(String value, List<String> marks) {

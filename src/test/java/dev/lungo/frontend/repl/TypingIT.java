@@ -105,7 +105,7 @@ class TypingIT extends AtTheTerminal {
     start("");
     turn("fix the cart");
     turn("the token is t0ken-that-stays-here");
-    terminal.enter("!echo STRIPE=Zq81xT0pLm44 > .env; echo wrote$?");
+    terminal.confirm("!echo STRIPE=Zq81xT0pLm44 > .env; echo wrote$?");
     terminal.await("wrote0");
     turn("write the docs");
     exit();

@@ -98,6 +98,9 @@ class ContentScannerTest {
         label_api_access_key: API-Zugriffsschlüssel
         Plugin::Sha256Password => "sha256_password",
         PWD = /Users/ann2/work
+        Authorization: AWS4-HMAC-SHA256 Credential=x
+        Authorization: Basic %b64[user1:word1]b64%
+        http://%HOST:%PORT?to=a@b.test PASSWORD=87654321
         forward_auth localhost:9000
         postgres://user:password@localhost:5432/db https://a.test:8443/@scope/name
         https://a.test/blob/9f8c1e7a4b2d6c0e5f3a7b9d1c8e2f4a6b0d3c5e/hooks/useCart.ts
@@ -133,6 +136,15 @@ class ContentScannerTest {
     String json = "{\n \"data\": {\n  \"db\": \"%s\"\n },\n \"kind\": \"Secret\"\n}\n%s";
     assertThat(mask(json.formatted("TWFwbGU4NyE=", "Maple87!")))
         .isEqualTo(json.formatted("[secret:db]", "[secret:db#2]"));
+  }
+
+  @Test
+  void aKeyThatOnlyCountsIsHiddenWholeAndNotInPieces() {
+    String digits = "0123456789abcdef";
+    SecretMasker masker = new SecretMasker(value -> false);
+    masker.add(new Secret("KEY", digits.repeat(2), Strength.RANDOM));
+    assertThat(masker.mask("'" + digits + "' " + digits.repeat(2), Strength.WEAK))
+        .isEqualTo("'" + digits + "' [secret:KEY]");
   }
 
   @Test
