@@ -159,8 +159,9 @@ final class NamedValues {
         && (text.startsWith("ookie: ", start - 7) || text.startsWith("; ", start - 2))
         && matches(name, "(?i).*(session|\\.sid)")) {
       return Kind.KEY; // A session cookie.
-    } else if (text.regionMatches(true, start - 7, "public ", 0, 7)) {
-      return Kind.NONE;
+    } else if (text.regionMatches(true, start - 7, "public ", 0, 7) || name.equals("salt")) {
+      return Kind
+          .NONE; // The salt of one stored hash is public. An application's has a longer name.
     } else if (name.equalsIgnoreCase("key")) {
       // Inside a line of code or JSON, this is nearly always the key of a map or a cache.
       boolean parameter = text.startsWith("=", end) && !text.startsWith("=\"", end);

@@ -101,6 +101,7 @@ class ContentScannerTest {
         Authorization: AWS4-HMAC-SHA256 Credential=x
         Authorization: Basic %b64[user1:word1]b64%
         http://%HOST:%PORT?to=a@b.test PASSWORD=87654321
+        salt: 82190c953c4a7f31a7db253b0691a6b4
         forward_auth localhost:9000
         postgres://user:password@localhost:5432/db https://a.test:8443/@scope/name
         https://a.test/blob/9f8c1e7a4b2d6c0e5f3a7b9d1c8e2f4a6b0d3c5e/hooks/useCart.ts
