@@ -1,5 +1,7 @@
 package dev.lungo.safety.secret;
 
+import static dev.lungo.safety.secret.Regexes.matches;
+
 import dev.lungo.safety.secret.SensitiveNames.Kind;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -11,6 +13,9 @@ import java.util.regex.Pattern;
  */
 record Literal(int start, String value, boolean quoted, Place place) {
   static final Literal NONE = new Literal(0, "", false, Place.NEARBY);
+
+  /** A shorter value cannot be told from ordinary text. */
+  static final int SHORTEST = 6;
 
   private static final int LONGEST = 8192;
 
@@ -36,7 +41,7 @@ record Literal(int start, String value, boolean quoted, Place place) {
     /** A value without quotes ends at a space, a closing tag or the next field of its line. */
     static final Pattern BARE_END =
         Pattern.compile(
-            "[\\s\"'`\\\\\\e]|</|]]>|[;&,][A-Za-z_][\\w.-]{1,30}(?: \\w{1,20})?=|&amp;|[,;)}\\]]{1,4}(?=[\\s\"'`\\\\]|$)|\\.(?=\\s|$)|$");
+            "[\\s\"'`\\\\\\e]|</|]]>|[;&,][A-Za-z_][\\w.%-]{1,30}(?: \\w{1,20})?=|&amp;|[,;)}\\]]{1,4}(?=[\\s\"'`\\\\]|$)|\\.(?=\\s|$)|$");
 
     static final Pattern LINE_END = Pattern.compile("[ \t]*+(?:[\r\n#]|</|$)");
 
@@ -76,7 +81,7 @@ record Literal(int start, String value, boolean quoted, Place place) {
             && end < limit
             && ",;)".indexOf(text.charAt(end)) >= 0;
     if (passed
-        && value.matches("\\w+")
+        && matches(value, "\\w+")
         && (value.length() < 16 || ValueShape.isMostlyWords(value))) {
       return NONE;
     }
@@ -89,7 +94,7 @@ record Literal(int start, String value, boolean quoted, Place place) {
   }
 
   boolean isSecret(String name, Kind kind) {
-    if (value.length() < 6
+    if (value.length() < SHORTEST
         || value.startsWith("-----")
         || (quoted ? isBetweenStrings() : isCode())) {
       return false;
@@ -99,15 +104,15 @@ record Literal(int start, String value, boolean quoted, Place place) {
     if (value.indexOf(' ') >= 0) {
       likely =
           kind == Kind.PASSWORD
-              && (setting || name.contains("phrase"))
-              && Patterns.PASSPHRASE.matcher(value).matches();
+              && (((setting || name.contains("phrase"))
+                      && Patterns.PASSPHRASE.matcher(value).matches())
+                  || matches(value, "([A-Za-z]+ ){1,4}[A-Za-z]*\\d{2,}[!@#$%*]"));
     } else {
       likely =
           switch (shape()) {
             case RANDOM -> value.length() >= shortestRandom(name, kind, setting);
             case MIXED -> place != Place.NEARBY && isChosenPassword(kind, setting);
-            case WORD, NAME ->
-                place == Place.LINE && kind == Kind.PASSWORD && isPlainPassword(name, setting);
+            case WORD, NAME -> kind == Kind.PASSWORD && isPlainPassword(name, setting);
           };
     }
     return likely && !name.contains(value) && !StandIns.isExample(value);
@@ -119,9 +124,11 @@ record Literal(int start, String value, boolean quoted, Place place) {
       return ValueShape.RANDOM;
     }
     ValueShape shape = ValueShape.of(value);
-    return shape == ValueShape.RANDOM && value.length() < 32 && ValueShape.isMostlyWords(value)
-        ? ValueShape.MIXED
-        : shape;
+    // Programs generate only ASCII. Words of other languages may look random.
+    boolean words =
+        (value.length() < 32 && ValueShape.isMostlyWords(value))
+            || value.chars().anyMatch(letter -> letter >= 128);
+    return shape == ValueShape.RANDOM && words ? ValueShape.MIXED : shape;
   }
 
   private int shortestRandom(String name, Kind kind, boolean setting) {
@@ -133,7 +140,7 @@ record Literal(int start, String value, boolean quoted, Place place) {
           yield 10;
         }
         // The key of a cache or of a stored object begins with a word, or is a number.
-        boolean labelled = value.matches("[A-Za-z][a-z]{3,}[-_/:.].*|[\\d_-]+");
+        boolean labelled = matches(value, "[A-Za-z][a-z]{3,}[-_/:.].*|[\\d_-]+");
         yield labelled ? Integer.MAX_VALUE : place == Place.NEARBY ? 32 : 20;
       }
       case NONE -> Integer.MAX_VALUE;
@@ -144,13 +151,15 @@ record Literal(int start, String value, boolean quoted, Place place) {
     long digits = value.chars().filter(Character::isDigit).count();
     boolean ascii = value.chars().allMatch(letter -> letter < 128);
     if (kind == Kind.PASSWORD) {
-      return digits > 0 || (ascii && value.matches("[A-Za-z][\\w-]*[!@#$%^&*+][\\w!@#$%^&*+-]*"));
+      return digits > 0 || (ascii && matches(value, "[A-Za-z][\\w-]*[!@#$%^&*+][\\w!@#$%^&*+-]*"));
     }
-    return digits > 1
+    return (digits > 1
+            || (digits > 0 && matches(value, "[a-z\\d]{16,}"))
+            || ValueShape.isRandom(value.substring(value.lastIndexOf('-') + 1)))
         && ascii
         && value.length() >= 12
         && (kind == Kind.TOKEN || setting)
-        && !value.matches(".*[/:@].*|[A-Z\\d_]+");
+        && !matches(value, ".*[/:@].*|[A-Z\\d_]+");
   }
 
   /**
@@ -158,14 +167,20 @@ record Literal(int start, String value, boolean quoted, Place place) {
    * translations, begins with a capital letter.
    */
   private boolean isPlainPassword(String name, boolean setting) {
+    if (quoted && place != Place.NEARBY && matches(value, "([A-Z][a-z]{2,}){3,}")) {
+      return true;
+    } else if (place != Place.LINE) {
+      return false;
+    }
     return setting
-        ? value.matches("[A-Za-z]?[a-z][A-Za-z-]+|\\d+")
-        : value.matches(quoted || name.contains(".") ? "[a-z-]+|\\d+" : "[a-z]+(-[a-z]+)*|\\d+");
+        ? matches(value, "[A-Za-z]?[a-z][A-Za-z-]+|\\d+")
+        : matches(value, quoted || name.contains(".") ? "[a-z-]+|\\d+" : "[a-z]+(-[a-z]+)*|\\d+");
   }
 
   /** Whether the opening quote really closed a string, as in {@code "token:"+value+"x"}. */
   private boolean isBetweenStrings() {
-    return value.matches("[+,.)].*[+,.(:=]") || (value.contains("\\") && !isGeneratedWithSymbols());
+    return matches(value, "(?!\\+[\\w+/]{20,}=+$)[+,.)].*[+,.(:=]")
+        || (value.contains("\\") && !isGeneratedWithSymbols());
   }
 
   private boolean isGeneratedWithSymbols() {
@@ -189,7 +204,7 @@ record Literal(int start, String value, boolean quoted, Place place) {
     if (!Patterns.IDENTIFIER.matcher(value).matches()) {
       return false;
     } else if (SensitiveNames.wordsOf(value).stream().anyMatch(Literal::namesCredential)) {
-      return !value.matches(".*\\d{2}.*"); // As in oauth2Token, but not in MySecret2024.
+      return !matches(value, ".*\\d{2}.*"); // As in oauth2Token, but not in MySecret2024.
     }
     return !ValueShape.isRandom(value)
         && (!Character.isLetter(value.charAt(0)) || (value.contains("_") && place != Place.LINE));
@@ -200,7 +215,7 @@ record Literal(int start, String value, boolean quoted, Place place) {
     return (ValueShape.isRandom(first) && !ValueShape.isMostlyWords(value))
         || (ValueShape.isRandom(rest)
             && (first.length() <= 3 || (rest.length() >= 16 && !ValueShape.isMostlyWords(rest))))
-        || (place == Place.LINE && value.matches("[A-Za-z.]+\\d{2,}[!#*]?"));
+        || (place == Place.LINE && matches(value, "[A-Za-z.]+\\d{2,}[!#*]?"));
   }
 
   private static boolean namesCredential(String word) {

@@ -1,5 +1,8 @@
 package dev.lungo.safety.secret;
 
+import static dev.lungo.safety.secret.Regexes.matches;
+import static dev.lungo.safety.secret.Regexes.pattern;
+
 import dev.lungo.safety.secret.Literal.Place;
 import dev.lungo.safety.secret.SensitiveNames.Kind;
 import java.util.List;
@@ -21,7 +24,16 @@ final class NamedValues {
   private static final boolean[] STEMS =
       filter("pas pwd _pw .pw sec tok key aut ede bea jwt psk sal pep ses phr mne ysq");
 
-  private static final boolean[] ENDINGS = filter("pat sid nid url gin ied");
+  /** An @ stands for the start of the name. */
+  private static final boolean[] ENDINGS = filter("pat sid nid url gin ied @pw dpw tpw cli");
+
+  private static final boolean[] IN_NAME = new boolean[128];
+
+  static {
+    for (char letter = 0; letter < IN_NAME.length; letter++) {
+      IN_NAME[letter] = Character.isLetterOrDigit(letter) || "_.-".indexOf(letter) >= 0;
+    }
+  }
 
   private NamedValues() {}
 
@@ -58,6 +70,9 @@ final class NamedValues {
                 + "[)\\]]? (?:\\|\\||\\?\\?|\\?:|or|={2,3}) )"
                 + QUOTE);
 
+    /** {@code auth=("user", "x")}, {@code SetBasicAuth("user", "x")}. */
+    static final Pattern LOGIN = Pattern.compile("(?: ?= ?)?\\([\"'][\\w@.-]++[\"'], ?" + QUOTE);
+
     /** The name and the value are two fields of one entry, often on separate lines. */
     static final Pattern PAIRED =
         Pattern.compile(
@@ -76,19 +91,22 @@ final class NamedValues {
     static final Pattern SPACED = Pattern.compile("[ \t]++(?:(?:is|to|BY|by):? )?");
 
     /** Programs that take a password after a one-letter flag. */
-    static final Pattern PROGRAM = Pattern.compile("curl|mysql\\w*|sshpass|login");
+    static final Pattern PROGRAM = Pattern.compile("-?(curl|mysql\\w*|sshpass|login|redis-cli)");
 
+    static final Pattern REDIS_FLAG = Pattern.compile("[^\n|;&]*? -a ");
     static final Pattern SHORT_FLAG =
-        Pattern.compile("(?:[^\n|;&]|(?<=\\\\)\n)*? (?:-p ?|(?:-u ?|--user[ =])[\"']?[^\\s:]*+:)");
+        Pattern.compile(
+            "(?:[^\n|;&-]++|-|(?<=\\\\)\n)*?(?<= )(?:-p ?|(?:-u ?|--user[ =])[\"']?[^\\s:]*+:)");
   }
 
   static void find(String text, List<SecretSpan> found) {
     int start = 0;
     int recent = 0;
     boolean hasStem = false;
-    for (int at = 0; at <= text.length(); at++) {
-      char letter = at < text.length() ? text.charAt(at) : ' ';
-      if (isInName(letter)) {
+    char[] letters = text.toCharArray();
+    for (int at = 0; at <= letters.length; at++) {
+      char letter = at < letters.length ? letters[at] : ' ';
+      if (letter < IN_NAME.length && IN_NAME[letter]) {
         recent = roll(recent, letter);
         hasStem |= STEMS[recent];
         continue;
@@ -110,15 +128,22 @@ final class NamedValues {
     String written = text.substring(text.startsWith("\\", start - 1) ? start + 1 : start, end);
     Kind kind = kindOf(written, text, start, end);
     Literal value = Literal.NONE;
-    if (kind != Kind.NONE && !written.endsWith(".")) {
+    int afterUser = written.endsWith("uth") ? after(Joints.LOGIN, text, end) : -1;
+    if (afterUser >= 0) {
+      value = Literal.at(text, afterUser, Place.INLINE);
+      kind = Kind.PASSWORD;
+      written = "password";
+    } else if (kind != Kind.NONE && !written.endsWith(".")) {
       value = valueAfter(text, start, end);
     } else if (text.startsWith(" ", end) && Joints.PROGRAM.matcher(written).matches()) {
-      int at = after(Joints.SHORT_FLAG, text, end);
+      int at =
+          after(written.endsWith("redis-cli") ? Joints.REDIS_FLAG : Joints.SHORT_FLAG, text, end);
       value = at < 0 ? value : Literal.at(text, at, Place.INLINE);
       kind = Kind.PASSWORD;
       written = "password";
     }
-    if (!value.isSecret(written, kind)) {
+    if (!value.isSecret(written, kind)
+        || StandIns.repeatsUserName(text, value.start(), value.value())) {
       // Reading a long run again for each name inside it would take too long.
       return !value.quoted() && value.value().length() > REACH ? value.end() - 1 : -1;
     }
@@ -132,10 +157,11 @@ final class NamedValues {
       return Kind.PASSWORD; // As in SQL.
     } else if (text.startsWith("=", end)
         && (text.startsWith("ookie: ", start - 7) || text.startsWith("; ", start - 2))
-        && name.matches("(?i).*(session|\\.sid)")) {
+        && matches(name, "(?i).*(session|\\.sid)")) {
       return Kind.KEY; // A session cookie.
-    } else if (text.regionMatches(true, start - 7, "public ", 0, 7)) {
-      return Kind.NONE;
+    } else if (text.regionMatches(true, start - 7, "public ", 0, 7) || name.equals("salt")) {
+      return Kind
+          .NONE; // The salt of one stored hash is public. An application's has a longer name.
     } else if (name.equalsIgnoreCase("key")) {
       // Inside a line of code or JSON, this is nearly always the key of a map or a cache.
       boolean parameter = text.startsWith("=", end) && !text.startsWith("=\"", end);
@@ -156,12 +182,12 @@ final class NamedValues {
     } else if ((at = after(Joints.ARGUMENT, text, end)) >= 0) {
       boolean inList = text.startsWith(",", end + 1) && !text.startsWith("(", start - 2);
       boolean otherCall =
-          text.startsWith("(", end) && !name.matches("(?i)(.*\\.)?((set|with)\\w+|password)");
+          text.startsWith("(", end) && !matches(name, "(?i)(.*\\.)?((set|with)\\w+|password)");
       return Literal.at(text, at, inList || otherCall ? Place.NEARBY : Place.INLINE);
     } else if ((at = after(Joints.ASSIGNED, text, end)) >= 0) {
       return Literal.at(text, at, placeOfAssignment(text, start, end, at));
     } else if ((at = after(Joints.ELEMENT, text, end)) >= 0) {
-      return Literal.at(text, at, text.startsWith("<", start - 1) ? Place.LINE : Place.NEARBY);
+      return Literal.at(text, at, text.startsWith("<", start - 1) ? Place.LINE : Place.INLINE);
     } else if ((at = after(Joints.SPACED, text, end)) >= 0) {
       return afterSpace(text, start, name, at);
     }
@@ -175,7 +201,7 @@ final class NamedValues {
             || text.startsWith(" is ", start + name.length())
             || text.startsWith("'", at)
             || text.startsWith("\"", at);
-    if (!sure && name.matches(".*[a-z\\d][A-Z].*")) {
+    if (!sure && matches(name, ".*[a-z\\d][A-Z].*")) {
       return Literal.NONE; // It is a type, and what follows is the name of a variable.
     }
     boolean directive = beginsLine(text, start) && Character.isLowerCase(name.charAt(0));
@@ -211,19 +237,9 @@ final class NamedValues {
   }
 
   /** The name for a placeholder: {@code password} for {@code -Dspring.datasource.password}. */
-  private static String shortName(String written) {
-    return written
-        .substring(written.lastIndexOf('.') + 1)
-        .replaceFirst("^[\\d-]*-(D(?=[a-z]))?", "");
-  }
-
-  private static boolean isInName(char letter) {
-    return (letter >= 'a' && letter <= 'z')
-        || (letter >= 'A' && letter <= 'Z')
-        || (letter >= '0' && letter <= '9')
-        || letter == '_'
-        || letter == '.'
-        || letter == '-';
+  static String shortName(String written) {
+    String last = written.substring(written.lastIndexOf('.') + 1);
+    return pattern("^[\\d-]*-(D(?=[a-z]))?").matcher(last).replaceFirst("");
   }
 
   private static boolean[] filter(String stems) {

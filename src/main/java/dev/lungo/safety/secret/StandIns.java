@@ -1,5 +1,7 @@
 package dev.lungo.safety.secret;
 
+import static dev.lungo.safety.secret.Regexes.matches;
+import static dev.lungo.safety.secret.Regexes.pattern;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.util.Base64;
@@ -53,21 +55,22 @@ final class StandIns {
         Pattern.compile(
             "(?s).*([$#%]\\{[\\w.: -]+.*}|\\{\\{.*}}|[$%]\\([\\w -]+.*\\)|\\{([a-zA-Z_][\\w.]*|\\d?)}|<%|\\[secret[:\\]]).*"
                 + "|([$#]\\{|\\{\\{|\\$\\(|ENC[(\\[]|arn:|urn:|npm:|workspace:|vault:|env:).*"
-                + "|<[\\w .:/|-]+>|\\[[\\w .-]+]|%\\w+%|@[\\w.]+@|__\\w+__|%[sdvq]");
+                + "|<[\\w .:/|-]+>|\\[[\\w .-]+]|%\\w+(\\[.*)?%(%\\w+)?|%[A-Z_]{4,}\\b.*|%\\.\\*s.*|@[\\w.]+@|__\\w+__|%[sdvq]");
 
     /** Data that often stands under a sensitive name, and is no credential. */
     static final Pattern OTHER_DATA =
         Pattern.compile(
             """
-            (\\.{0,2}|~)/[a-z._-]{2,}(/.*)? | [A-Za-z]:\\\\.*          # a path
+            (\\.{0,2}|~)/([a-z._-]{3,}|Users)(/.*)? | [A-Za-z]:\\\\.*          # a path
             | [\\w/.-]+\\.(pem|key|crt|json|ya?ml|txt|html?|[jt]sx?|py|rb|go|md|png|jpg|svg)
             | .*://.* | [a-z][\\w.-]*:\\d{2,5}                 # a URL or a host
             | .*\\w=\\w+&\\w+=.* | .*&(quot|lt|gt);.*                  # a query or HTML
             | [~^<>=v]*\\d+\\.[\\dx].* | [a-z]+\\.[\\w.-]+:[\\w.:-]+     # a version or a package
             | (\\w*(Ctrl|Cmd|Alt|Shift)\\w*\\+)+\\w+                   # a keyboard shortcut
             | .*(\\[(a-z|A-Z|0-9|\\^) | \\.[*+]\\) | \\\\[dsw][*+{]).*   # a regular expression
-            | \\w*(Hmac|PBKDF)\\w*                                   # an algorithm
-            | \\$(2[abxy]?|[156]|argon2\\w*)\\$.* | \\{(?!noop)[\\w@-]+}.*   # the hash of a password
+            | \\w+_(?i:password|secret|token|key)                   # the name of one
+            | [\\w-]*(Hmac|HMAC|PBKDF)[\\w-]*                              # an algorithm
+            | \\$(2[abxy]?|[156y]|argon2\\w*)\\$.* | \\{(?!noop)[\\w@-]+}.*   # the hash of a password
             """,
             Pattern.COMMENTS);
 
@@ -103,7 +106,9 @@ final class StandIns {
         || Patterns.RESPELLED
             .matcher(ValueEncodings.percentDecoded(written).replace(" ", ""))
             .matches()
+        || isStandIn(decodedText(value))
         || (!ValueShape.isRandom(value)
+            && !matches(value, "[A-Z]\\S*\\d[!@#$%*]") // Made to meet a password policy.
             && hasOnlyCountingDigits(value)
             && SensitiveNames.wordsOf(value).stream().anyMatch(StandIns::isTelling));
   }
@@ -113,18 +118,35 @@ final class StandIns {
    * Base64.
    */
   private static String withoutEncoding(String value) {
-    if (value.length() % 4 == 0 && value.matches("[A-Za-z0-9+/]{8,200}={0,2}")) {
-      String login = new String(Base64.getDecoder().decode(value), ISO_8859_1);
-      if (login.matches("[\\w@.-]*:[ -~]*")) {
-        return login.substring(login.indexOf(':') + 1);
-      }
+    String login = decodedText(value);
+    if (matches(login, "[\\w@.-]*:(?!//).*")) {
+      return login.substring(login.indexOf(':') + 1);
     }
-    return value.replaceAll("%[0-7][\\dA-F]|%[89A-F][\\dA-F](?=%)", " ");
+    return pattern("%[0-7][\\dA-F]|%[89A-F][\\dA-F](?=%)").matcher(value).replaceAll(" ");
+  }
+
+  /** The line of text that a short value holds in Base64, or else the empty string. */
+  static String decodedText(String value) {
+    if (value.length() % 4 != 0 || !matches(value, "[A-Za-z0-9+/]{6,200}={0,2}")) {
+      return "";
+    }
+    String text = new String(Base64.getDecoder().decode(value), ISO_8859_1).stripTrailing();
+    return matches(text, "[ -~]*") ? text : "";
+  }
+
+  /** Whether the word at this index is also the user's name nearby, as in a default login. */
+  static boolean repeatsUserName(String text, int start, String word) {
+    return matches(word, "[a-z]+")
+        && pattern("(?:[uU]ser(?:_?[nN]ame)?|USER(?:NAME)?|login)\\W{1,8}([\\w@.-]++)")
+            .matcher(text)
+            .region(Math.max(0, start - 200), Math.min(text.length(), start + 200))
+            .results()
+            .anyMatch(user -> user.group(1).equals(word));
   }
 
   private static boolean isReference(String value) {
     boolean variable =
-        value.startsWith("$") && value.matches("\\$([A-Z_][A-Z_\\d]*|[a-zA-Z_.:]+\\d?)");
+        value.startsWith("$") && matches(value, "\\$([A-Z_][A-Z_\\d]*|[a-zA-Z_.:]+\\d?)");
     return variable || (value.length() <= 200 && Patterns.REFERENCE.matcher(value).matches());
   }
 
@@ -132,18 +154,21 @@ final class StandIns {
     return TELLING_WORDS.contains(word)
         || word.contains("password")
         || word.contains("secret")
-        || word.matches("test[a-z]{3,8}|[a-z]{2,8}(pass|pwd|token|key)");
+        || matches(word, "test[a-z]{3,8}|[a-z]{2,8}(pass|pwd|token|(?<!on|ur|oc|is|ic)key)");
   }
 
-  /** Whether the digits, if any, are only one digit or the start of 1234567890. */
+  /** Whether the digits, if any, are only one digit or count up from 1 or down to it. */
   private static boolean hasOnlyCountingDigits(String value) {
     StringBuilder digits = new StringBuilder();
-    value
-        .replaceAll("(?i)base64", "")
+    pattern("(?i)base64")
+        .matcher(value)
+        .replaceAll("")
         .chars()
         .filter(Character::isDigit)
         .forEach(digits::appendCodePoint);
-    return digits.length() <= 1 || "1234567890".contains(digits);
+    return digits.length() <= 1
+        || "1234567890".startsWith(digits.toString())
+        || "987654321".endsWith(digits.toString());
   }
 
   private static boolean containsAny(String value, List<String> marks) {

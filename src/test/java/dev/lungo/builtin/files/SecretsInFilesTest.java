@@ -69,6 +69,41 @@ class SecretsInFilesTest {
   }
 
   @Test
+  void aWordOrPhraseIsAPasswordInSettingsAndALabelInATranslation() throws IOException {
+    project.write(
+        "deploy/prod.yml", "db-password: Marigold\nmail:\n  pass: Walnut by the sea # a\n");
+    project.write("server.xml", "<password>Cobalt</password>\n<p name=\"pwd\" value=\"Bristol\"/>");
+    project.write("locales/de/login.json", "{\"password\": \"Passwort\"}");
+    project.write("Login_nl.properties", "password=Wachtwoord");
+    List<String> results =
+        project
+            .play(
+                call("run_command", "command", "cat */*.yml *.xml"),
+                read("deploy/prod.yml"),
+                read("locales/de/login.json"),
+                read("Login_nl.properties"),
+                write("deploy/prod.yml", "port: 1\ndb-password: [secret:db-password]\n"))
+            .toolResults();
+    assertThat(String.join("\n", results))
+        .contains("pass: [secret:pass] # a", "Passwort", "Wachtwoord")
+        .doesNotContain("Marigold", "Walnut", "Cobalt", "Bristol");
+    assertThat(project.read("deploy/prod.yml")).isEqualTo("port: 1\ndb-password: Marigold\n");
+  }
+
+  @Test
+  void textThatLooksLikeAPlaceholderStaysOrdinaryBesideARealSecret() throws IOException {
+    project.write("app.properties", "password=Marigold1987!\n");
+    project.write("README.md", "It shows [secret:password].\npassword=Marigold1987!\n");
+    project.play(
+        read("README.md"),
+        write("README.md", "It prints [secret:password].\npassword=[secret:password#2]\n"),
+        write("new.md", "[secret:password]"));
+    assertThat(project.read("README.md"))
+        .isEqualTo("It prints [secret:password].\npassword=Marigold1987!\n");
+    assertThat(project.read("new.md")).isEqualTo("[secret:password]");
+  }
+
+  @Test
   void twoValuesUnderOneNameKeepTheirPlacesWhenTheirBlocksAreSwapped() throws IOException {
     String main = "main:\r\n  password: Marigold1987!\r\n";
     String replica = "replica:\r\n  password: juniper\r\n";
