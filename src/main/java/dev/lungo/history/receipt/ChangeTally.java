@@ -10,22 +10,35 @@ import dev.lungo.platform.files.TextFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Collects a turn's changed files for its receipt, and warns of removed tests and leaked secrets.
  */
 final class ChangeTally {
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\[secret[^\\]]*]");
+
   private final List<Receipt.Change> changes = new ArrayList<>();
   private final RemovedTests tests = new RemovedTests();
-  private final List<String> leaks = new ArrayList<>();
+
+  /**
+   * The placeholders of the secrets that each file now holds, and of those that any held before.
+   */
+  private final Map<String, Set<String>> secretsNow = new LinkedHashMap<>();
+
+  private final Set<String> secretsBefore = new HashSet<>();
   private final UnaryOperator<String> mask;
   private final Supplier<Predicate<Path>> ignoreRules;
   private @Nullable Predicate<Path> ignored;
@@ -56,14 +69,19 @@ final class ChangeTally {
       LineDiff diff = LineDiff.of(old, now);
       changes.add(new Receipt.Change(path, kind, diff.added(), diff.removed(), byShell));
       tests.add(path, old, now, () -> byShell && isIgnored(file.path()));
-      if (holdsSecret(now) && !holdsSecret(old) && !SecretFiles.holdsSecrets(Path.of(path))) {
-        leaks.add(path);
+      if (!SecretFiles.holdsSecrets(Path.of(path))) {
+        secretsNow.put(path, secretsIn(now));
+        secretsBefore.addAll(secretsIn(old));
       }
     }
   }
 
   Receipt receipt(Receipt.@Nullable Check lastCheck, List<String> warnings, List<String> jobs) {
     List<String> all = new ArrayList<>(tests.warnings());
+    List<String> leaks =
+        secretsNow.keySet().stream()
+            .filter(path -> !secretsBefore.containsAll(secretsNow.get(path)))
+            .toList();
     if (!leaks.isEmpty()) {
       all.add("now holds a secret: " + RemovedTests.listPaths(leaks));
     }
@@ -119,8 +137,11 @@ final class ChangeTally {
     return ignored.test(path);
   }
 
-  private boolean holdsSecret(String text) {
-    return !mask.apply(text).equals(text);
+  private Set<String> secretsIn(String text) {
+    String masked = mask.apply(text);
+    return masked.equals(text)
+        ? Set.of()
+        : PLACEHOLDER.matcher(masked).results().map(MatchResult::group).collect(Collectors.toSet());
   }
 
   private static @Nullable String text(byte @Nullable [] bytes) {
