@@ -36,6 +36,7 @@ import dev.lungo.platform.syntax.Parsers;
 import dev.lungo.provider.Providers;
 import dev.lungo.safety.guard.Guards;
 import dev.lungo.safety.permission.Permissions;
+import dev.lungo.safety.sandbox.network.NetworkPolicy;
 import dev.lungo.safety.secret.Secrets;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.ToolRegistry;
@@ -88,7 +89,7 @@ final class Assembly {
     providers = new Providers(settings, additions.model(), notices);
     secrets = new Secrets(settings, workspace, notices);
     sessions = new Sessions(settings, workspace, transcript, providers, secrets, notices);
-    shell = new ShellTools(settings, workspace, secrets, notices);
+    shell = new ShellTools(settings, workspace, providers, secrets, this::networkPolicy, notices);
     permissions =
         new Permissions(
             settings,
@@ -236,6 +237,10 @@ final class Assembly {
 
   private String systemPrompt(String role) {
     return secrets.mask((features.promptText() + "\n\n" + role).strip());
+  }
+
+  private NetworkPolicy networkPolicy() {
+    return permissions.network();
   }
 
   private ToolRegistry newRegistry() {

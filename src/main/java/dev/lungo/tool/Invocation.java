@@ -23,6 +23,7 @@ public final class Invocation {
   private ObjectNode arguments;
   private @Nullable Action action;
   private Advice advice = Advice.NONE;
+  private volatile boolean refused;
 
   /** What a hook wants the permission check to do. It never overrides a rule. */
   public enum Advice {
@@ -75,6 +76,15 @@ public final class Invocation {
 
   public void advise(Advice given) {
     advice = given;
+  }
+
+  /** Notes that the call ran, but was refused something on the way, such as a connection. */
+  public void markRefused() {
+    refused = true;
+  }
+
+  public boolean wasRefused() {
+    return refused;
   }
 
   /** Shows the user more output of the running call. */

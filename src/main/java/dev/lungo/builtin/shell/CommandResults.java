@@ -102,6 +102,7 @@ final class CommandResults {
             : (job.running.sandboxNote(text) + " " + environment.explain(text)).strip();
     review =
         review.isEmpty() && output.status() == Status.FAILED ? otherProgram(job, text) : review;
+    review = (review + " " + job.connections.takeNotes()).strip();
     return review.isEmpty() ? output : output.withNote("[" + review + "]");
   }
 

@@ -1,11 +1,17 @@
 package dev.lungo.builtin.shell;
 
 import dev.lungo.conversation.Cancellation;
+import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.Turn;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.process.BackgroundThreads;
+import dev.lungo.platform.process.CommandWatch;
 import dev.lungo.platform.process.Shell;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.safety.sandbox.Sandbox;
+import dev.lungo.safety.sandbox.network.CommandNetwork;
+import dev.lungo.safety.sandbox.network.NetworkPolicy.WaitingCall;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -16,6 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -28,24 +35,36 @@ final class Job {
   final Path directory;
   final OutputLog log;
   final Shell.Running running;
+  final CommandNetwork connections;
 
   private final Instant began = Instant.now();
   private final long begun = System.nanoTime();
+  private final AtomicLong paused = new AtomicLong();
   private final Map<Integer, Integer> shared = new ConcurrentHashMap<>();
   private volatile CompletableFuture<?> listenerDone = CompletableFuture.completedFuture(null);
   private volatile int number;
   private volatile boolean stopped;
   private volatile boolean ended;
 
-  Job(String command, Path directory, Shell shell, Workspace workspace) throws IOException {
-    this.command = command;
-    this.log = new OutputLog(workspace);
-    this.directory = directory;
-    this.running = shell.start(command, directory, log);
+  Job(Effect.Run run, Turn turn, Sandbox sandbox, CommandWatch watch, Workspace workspace)
+      throws IOException {
+    command = run.command();
+    directory = run.directory();
+    log = new OutputLog(workspace);
+    connections = sandbox.connections(run, turn);
+    try {
+      running =
+          watch.around(sandbox.shell(run.reach(), connections)).start(command, directory, log);
+    } catch (IOException failure) {
+      connections.close();
+      throw failure;
+    }
+    connections.identifyBy(running::processes);
   }
 
+  /** How long it has run, without the time that the user took to answer questions. */
   Duration age() {
-    return Duration.ofNanos(System.nanoTime() - begun);
+    return Duration.ofNanos(System.nanoTime() - begun - paused.get());
   }
 
   /** How the command's own shell ended, if it has. */
@@ -78,15 +97,22 @@ final class Job {
     return ProcessActivity.of(running.processes());
   }
 
-  /** Polls {@code done} until it is true, the time is up or the turn is cancelled. */
-  void await(
-      BooleanSupplier done, Duration timeout, LiveOutput progress, Cancellation cancellation) {
-    long deadline = System.nanoTime() + timeout.toNanos();
+  /**
+   * Polls {@code done} until it is true, the time is up or the turn is cancelled. Meanwhile it asks
+   * the user about the hosts that connections wait for, and that time does not count.
+   */
+  void await(BooleanSupplier done, Duration timeout, LiveOutput progress, WaitingCall call) {
+    Cancellation cancellation = call.turn().cancellation();
+    Duration deadline = age().plus(timeout);
     Semaphore wakeUp = new Semaphore(0);
     running.exit().thenRun(wakeUp::release);
     try (Cancellation.Registration unused = cancellation.onCancel(wakeUp::release)) {
-      while (!cancellation.isCancelled() && !done.getAsBoolean() && System.nanoTime() < deadline) {
+      while (!cancellation.isCancelled() && !done.getAsBoolean() && age().compareTo(deadline) < 0) {
         progress.update();
+        long before = System.nanoTime();
+        if (connections.askQuestions(call)) {
+          paused.addAndGet(System.nanoTime() - before);
+        }
         wakeUp.tryAcquire(TICK_MILLIS, TimeUnit.MILLISECONDS);
       }
     } catch (InterruptedException interrupted) {
@@ -112,6 +138,7 @@ final class Job {
   /** Gives the job a number, and calls {@code onEnd} when the last of its processes has ended. */
   void detach(int given, Runnable onEnd) {
     number = given;
+    connections.becomeJob();
     BackgroundThreads.run(
         "job",
         () -> {
@@ -124,6 +151,7 @@ final class Job {
             }
           }
           running.stop();
+          connections.close();
           ended = true;
           onEnd.run();
         });
@@ -132,6 +160,7 @@ final class Job {
   void stop() {
     stopped |= !ended;
     running.stop();
+    connections.close();
     ended = true;
   }
 

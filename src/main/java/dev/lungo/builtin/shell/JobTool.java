@@ -5,6 +5,7 @@ import com.google.re2j.PatternSyntaxException;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
+import dev.lungo.safety.sandbox.network.NetworkPolicy.WaitingCall;
 import dev.lungo.tool.Action;
 import dev.lungo.tool.Doc;
 import dev.lungo.tool.Invocation;
@@ -67,8 +68,14 @@ final class JobTool {
           } else if (args.action() == Verb.WAIT || pattern != null) {
             return await(job, pattern, timeout, call);
           }
-          return ToolOutput.ok(jobs.report(job));
+          return report(job);
         });
+  }
+
+  private ToolOutput report(Job job) {
+    ToolOutput output = ToolOutput.ok(jobs.report(job));
+    String network = job.connections.takeNotes();
+    return network.isEmpty() ? output : output.withNote("[" + network + "]");
   }
 
   private Action share(Job job) {
@@ -84,20 +91,17 @@ final class JobTool {
       throws InterruptedException {
     LiveOutput progress = new LiveOutput(job.log, job.log.size(), call::progress);
     if (pattern != null && job.log.hasShown(pattern)) {
-      return ToolOutput.ok(jobs.report(job))
+      return report(job)
           .withNote(
               "[The pattern is in output that you already have. Wait again for a new match.]");
     }
     job.log.lookFor(pattern);
     job.await(
-        () -> job.hasEnded() || job.log.hasMatched(),
-        timeout,
-        progress,
-        call.turn().cancellation());
+        () -> job.hasEnded() || job.log.hasMatched(), timeout, progress, WaitingCall.of(call));
     boolean missed = pattern != null && !job.log.hasMatched();
     job.log.lookFor(null);
     call.turn().cancellation().check();
-    ToolOutput output = ToolOutput.ok(jobs.report(job));
+    ToolOutput output = report(job);
     return missed ? output.withNote("[The pattern did not appear.]") : output;
   }
 

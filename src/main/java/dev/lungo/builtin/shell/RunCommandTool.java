@@ -16,6 +16,8 @@ import dev.lungo.platform.process.CommandWatch;
 import dev.lungo.platform.process.HostShell;
 import dev.lungo.platform.process.Shell;
 import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.safety.sandbox.Sandbox;
+import dev.lungo.safety.sandbox.network.NetworkPolicy.WaitingCall;
 import dev.lungo.tool.Action;
 import dev.lungo.tool.Doc;
 import dev.lungo.tool.Invocation;
@@ -24,7 +26,6 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,7 @@ final class RunCommandTool {
 
   private final Workspace workspace;
 
-  private final Function<Effect.Reach, Shell> shells;
+  private final Sandbox sandbox;
   private final BackgroundJobs jobs;
   private final CommandResults results;
   private final Set<Job> foreground = ConcurrentHashMap.newKeySet();
@@ -51,20 +52,20 @@ final class RunCommandTool {
       String command,
       @Doc("Seconds, default 120.") @Nullable Integer timeout,
       @Doc("For servers and watchers.") @Nullable Boolean background,
-      @Doc("Needs the network, as installs do.") @Nullable Boolean network,
+      @Doc("Skip the HTTP proxy; rarely needed.") @Nullable Boolean network,
       @Doc("No sandbox: for git add/commit/checkout/push, logins, docker.")
           @Nullable Boolean outside) {}
 
   RunCommandTool(
       Workspace workspace,
       HostShell host,
-      Function<Effect.Reach, Shell> shells,
+      Sandbox sandbox,
       BackgroundJobs jobs,
       ChildEnvironment environment) {
 
     this.workspace = workspace;
 
-    this.shells = shells;
+    this.sandbox = sandbox;
     this.jobs = jobs;
     this.results = new CommandResults(workspace, host, environment);
   }
@@ -76,11 +77,10 @@ final class RunCommandTool {
    * @param sandboxed whether commands are meant to run in a sandbox
    */
   Tool tool(Effect.Reach defaultReach, boolean sandboxed) {
-    String network = defaultReach == Effect.Reach.NETWORK ? "." : "; no network.";
     String description =
         (HostShell.WINDOWS ? "Run a PowerShell command." : "Run a bash command.")
             + " cd persists; no stdin; long output is cut."
-            + (sandboxed ? " Sandboxed: writes only the workspace, not .git" + network : "");
+            + (sandboxed ? " Sandboxed: writes only the workspace, not .git." : "");
     return Tool.of(NAME, description, Args.class, (args, turn) -> plan(args, defaultReach, turn));
   }
 
@@ -100,10 +100,10 @@ final class RunCommandTool {
     ToolOutput output;
     try {
       check(command);
-      Job job = new Job(command, workspace.root(), watch.around(shells.apply(reach)), workspace);
+      Job job = new Job(effect, turn, sandbox, watch, workspace);
       LiveOutput progress =
           new LiveOutput(job.log, 0, text -> turn.emit(new AgentEvent.ToolProgress(call, text)));
-      job.await(() -> job.exit().isPresent(), timeout, progress, turn.cancellation());
+      job.await(() -> job.exit().isPresent(), timeout, progress, new WaitingCall(call, turn, null));
       String hiddenFailure = watch.end(job.ran());
       output = results.conclude(job, timeout, turn.cancellation(), hiddenFailure);
       output = output.withText(mask.apply(output.text()));
@@ -170,8 +170,7 @@ final class RunCommandTool {
       throws IOException {
     Cancellation cancellation = call.turn().cancellation();
     CommandWatch watch = watches.get();
-    Job job =
-        new Job(run.command(), run.directory(), watch.around(shells.apply(run.reach())), workspace);
+    Job job = new Job(run, call.turn(), sandbox, watch, workspace);
     LiveOutput progress = new LiveOutput(job.log, 0, call::progress);
     JobReadiness readiness = new JobReadiness(job, run.background());
     foreground.add(job);
@@ -179,7 +178,7 @@ final class RunCommandTool {
         () -> hasExited(job, run) || !foreground.contains(job) || readiness.check(),
         timeout,
         progress,
-        cancellation);
+        WaitingCall.of(call));
     boolean moved = !foreground.remove(job);
 
     if (job.exit().isEmpty() && !cancellation.isCancelled()) {
@@ -192,6 +191,9 @@ final class RunCommandTool {
     String hiddenFailure = watch.end(job.ran());
     boolean survivors = !cancellation.isCancelled() && job.leftSurvivors();
     ToolOutput output = results.conclude(job, timeout, cancellation, hiddenFailure);
+    if (job.connections.wasRefused(!output.isClean())) {
+      call.markRefused();
+    }
     if (survivors) {
       output = detach(job, output, "It left something running");
     } else {

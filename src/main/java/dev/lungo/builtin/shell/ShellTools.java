@@ -14,6 +14,7 @@ import dev.lungo.platform.process.CommandWatch;
 import dev.lungo.platform.process.HostShell;
 import dev.lungo.provider.Providers;
 import dev.lungo.safety.sandbox.Sandbox;
+import dev.lungo.safety.sandbox.network.NetworkPolicy;
 import dev.lungo.safety.secret.Secrets;
 import dev.lungo.tool.Feature;
 import dev.lungo.tool.Toolbox;
@@ -41,7 +42,13 @@ public final class ShellTools implements Feature {
   private final RunCommandTool runCommand;
   private volatile Runnable offerJobTool = () -> {};
 
-  public ShellTools(Settings settings, Workspace workspace, Secrets secrets, Notices notices) {
+  public ShellTools(
+      Settings settings,
+      Workspace workspace,
+      Providers providers,
+      Secrets secrets,
+      Supplier<NetworkPolicy> networkPolicy,
+      Notices notices) {
     this.secrets = secrets;
     List<String> passed = new ArrayList<>();
     for (SettingValue name : settings.get(PASS_ENV)) {
@@ -54,9 +61,9 @@ public final class ShellTools implements Feature {
             Providers.keys(settings),
             passed);
     host = new HostShell(environment.variables());
-    sandbox = new Sandbox(settings, workspace, host, notices);
+    sandbox = new Sandbox(settings, workspace, host, networkPolicy, providers::httpClient, notices);
     jobs = new BackgroundJobs(notices, () -> offerJobTool.run());
-    runCommand = new RunCommandTool(workspace, host, sandbox::shell, jobs, environment);
+    runCommand = new RunCommandTool(workspace, host, sandbox, jobs, environment);
   }
 
   @Override
@@ -134,5 +141,6 @@ public final class ShellTools implements Feature {
   public void close() {
     jobs.close();
     host.close();
+    sandbox.close();
   }
 }

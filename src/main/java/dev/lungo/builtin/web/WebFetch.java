@@ -7,6 +7,7 @@ import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.platform.document.DocumentReader;
+import dev.lungo.platform.net.PrivateAddresses;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.platform.text.Truncation;

@@ -24,7 +24,7 @@ final class Refusals {
 
   synchronized void add(Invocation call, ToolOutput output) {
     Turn turn = call.turn();
-    boolean refused = output.status() == ToolOutput.Status.NOT_RUN;
+    boolean refused = output.status() == ToolOutput.Status.NOT_RUN || call.wasRefused();
     // A call with wrong arguments has no plan, and has tried nothing.
     if ((!refused && call.plannedEffect().isEmpty()) || !isChangeOrCommand(call)) {
       return;

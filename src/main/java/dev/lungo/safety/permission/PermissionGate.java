@@ -10,6 +10,7 @@ import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
 import dev.lungo.safety.permission.Concern.Severity;
+import dev.lungo.safety.sandbox.network.NetworkPolicy.WaitingCall;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Invocation;
 import java.io.IOException;
@@ -137,14 +138,18 @@ public final class PermissionGate implements Interceptor {
       return Optional.of(refusal(concerns.get(0)));
     } else if (!concerns.isEmpty()) {
       invocation.awaitConfirmation();
-      refusal =
-          oneAtATime(
-              invocation.turn(), () -> requestApproval(invocation, effects.get(0), concerns));
+      refusal = refusal(WaitingCall.of(invocation), effects.get(0), concerns);
     }
     if (refusal.isEmpty() && !concerns.isEmpty() && effects.get(0) instanceof Effect.Read read) {
       approvedReads.add(read.path());
     }
     return refusal;
+  }
+
+  /** Asks about the concerns, and returns the refusal for the model unless the answer is yes. */
+  Optional<String> refusal(WaitingCall call, Effect shown, List<Concern> concerns)
+      throws InterruptedException {
+    return oneAtATime(call.turn(), () -> requestApproval(call, shown, concerns));
   }
 
   /** Asks the user a question that is not about a tool call, and records the answer. */
@@ -166,11 +171,11 @@ public final class PermissionGate implements Interceptor {
     return concerns;
   }
 
-  private Mode modeOf(Turn turn) {
+  Mode modeOf(Turn turn) {
     return Collections.min(List.of(modes.current(), turn.widestMode()));
   }
 
-  private boolean isGranted(Concern concern) {
+  boolean isGranted(Concern concern) {
     Severity grantedFor = granted.get(concern.grant());
     return grantedFor != null && concern.severity().compareTo(grantedFor) <= 0;
   }
@@ -189,14 +194,14 @@ public final class PermissionGate implements Interceptor {
             });
   }
 
-  private Optional<String> requestApproval(
-      Invocation invocation, Effect shown, List<Concern> concerns) throws InterruptedException {
+  private Optional<String> requestApproval(WaitingCall call, Effect shown, List<Concern> concerns)
+      throws InterruptedException {
     concerns.removeIf(this::isGranted); // An earlier question's answer may have allowed them.
     if (concerns.isEmpty()) {
       return Optional.empty();
     }
-    Turn turn = invocation.turn();
-    Approver.Request request = request(invocation.call(), shown, concerns);
+    Turn turn = call.turn();
+    Approver.Request request = request(call.call(), shown, concerns);
     if (modes.current() == Mode.DONT_ASK || turn.widestMode() == Mode.DONT_ASK) {
       recorded(Approval.UNATTENDED, "mode", request, turn);
       if (!request.flag().isEmpty()) {
@@ -206,7 +211,11 @@ public final class PermissionGate implements Interceptor {
     }
     boolean ordinary =
         concerns.stream().allMatch(concern -> concern.severity() == Severity.ORDINARY);
-    Approval approval = answer(invocation, request, ordinary && modeOf(turn) == Mode.AUTO);
+    Invocation invocation = call.invocation();
+    Approval approval =
+        invocation == null
+            ? recorded(approver.ask(request), "user", request, turn)
+            : answer(invocation, request, ordinary && modeOf(turn) == Mode.AUTO);
     if (approval.kind() == Approval.Kind.ALWAYS && !request.always().isEmpty()) {
       concerns.forEach(concern -> granted.put(concern.grant(), concern.severity()));
     }
@@ -299,6 +308,8 @@ public final class PermissionGate implements Interceptor {
   private String otherWay(Effect effect) {
     if (effect instanceof Effect.Run run && run.reach() == Effect.Reach.HOST) {
       return "try it without outside=true, or ";
+    } else if (effect instanceof Effect.Run run && run.reach() == Effect.Reach.NETWORK) {
+      return "try it without network=true, or ";
     }
     Path path =
         effect instanceof Effect.Edit edit

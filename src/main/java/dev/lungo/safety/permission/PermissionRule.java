@@ -1,6 +1,7 @@
 package dev.lungo.safety.permission;
 
 import dev.lungo.conversation.UsageException;
+import dev.lungo.safety.sandbox.network.NetworkPolicy.Destination;
 import dev.lungo.tool.ToolTraits;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -31,6 +32,7 @@ public final class PermissionRule {
     READING,
     EDITING,
     COMMAND,
+    NETWORK,
     TOOL
   }
 
@@ -42,6 +44,7 @@ public final class PermissionRule {
   private final Subject subject;
   private final @Nullable WildcardPattern specifier;
   private final @Nullable PathPattern paths;
+  private final @Nullable HostPattern hosts;
 
   /**
    * Reads a rule.
@@ -62,9 +65,13 @@ public final class PermissionRule {
     Optional<ToolTraits> known = ToolTraits.inRule(name);
     ToolTraits.Rules rules = known.map(ToolTraits::rules).orElse(ToolTraits.Rules.NAME);
     tool = known.map(ToolTraits::name).orElse(name);
-    builtIn = known.isPresent();
+    hosts = name.equals("network") ? hosts(detail) : null;
+    builtIn = known.isPresent() || hosts != null;
     // A bare Read or Edit covers every file. Any other bare name covers only that one tool.
-    subject = subjectOf(rules, !detail.isEmpty() || name.equals("read") || name.equals("edit"));
+    subject =
+        hosts != null
+            ? Subject.NETWORK
+            : subjectOf(rules, !detail.isEmpty() || name.equals("read") || name.equals("edit"));
     boolean aboutPaths = subject == Subject.READING || subject == Subject.EDITING;
     try {
       paths =
@@ -76,6 +83,19 @@ public final class PermissionRule {
     }
     specifier =
         aboutPaths || detail.isEmpty() ? null : new WildcardPattern(normalise(detail, rules));
+  }
+
+  private HostPattern hosts(String detail) {
+    Optional<HostPattern> parsed = HostPattern.parse(detail);
+    // The sandbox has a loopback of its own, so the host's can be let in only port by port.
+    boolean everyLocalPort =
+        parsed.filter(one -> one.pattern().isLocal() && one.pattern().port() == 0).isPresent();
+    if (parsed.isEmpty() || (everyLocalPort && kind != Kind.DENY)) {
+      throw new UsageException(
+          ("'" + text + "' (" + origin + ") is not a network rule. Write one such as")
+              + " Network(example.com), Network(*.example.com), Network(localhost:5432) or Network(registries).");
+    }
+    return parsed.get();
   }
 
   private static Subject subjectOf(ToolTraits.Rules rules, boolean coversPaths) {
@@ -146,6 +166,18 @@ public final class PermissionRule {
     return matchesTool(name, target)
         && tool.equalsIgnoreCase(name)
         && (specifier == null ? target.isEmpty() : specifier.isExact());
+  }
+
+  /** The hosts of a {@code Network} rule. */
+  Optional<HostPattern> hosts() {
+    return Optional.ofNullable(hosts);
+  }
+
+  /** Whether an allow rule covers the connection. No wildcard covers a private address. */
+  boolean allowsConnection(Destination destination) {
+    return hosts != null
+        && hosts.matches(destination)
+        && !(destination.isPrivate() && hosts.hasWildcard());
   }
 
   boolean matchesPath(Subject access, Path path) {

@@ -20,6 +20,7 @@ import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.syntax.Parsers;
 import dev.lungo.platform.tree.FileTree;
 import dev.lungo.safety.sandbox.Sandbox;
+import dev.lungo.safety.sandbox.network.NetworkPolicy;
 import dev.lungo.safety.secret.Secrets;
 import dev.lungo.tool.Feature;
 import dev.lungo.tool.Interceptor;
@@ -177,6 +178,11 @@ public final class Permissions implements Feature {
   public Interceptor gate(PermissionGate.Delegate delegate) {
     gate.beforeAsking(delegate);
     return gate;
+  }
+
+  /** Decides where sandboxed commands may connect. */
+  public NetworkPolicy network() {
+    return new NetworkPermissions(rules, judge, gate);
   }
 
   /** Loads the parser of command lines once a run has begun to change things. */

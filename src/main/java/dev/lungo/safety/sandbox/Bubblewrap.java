@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.lungo.platform.process.ChildProcess;
 import dev.lungo.platform.process.HostShell;
 import dev.lungo.safety.sandbox.MountPlan.Rule;
+import dev.lungo.safety.sandbox.network.SandboxNetwork;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -88,10 +89,24 @@ final class Bubblewrap implements SandboxBackend {
   }
 
   @Override
+  public Map<String, String> proxyVariables(SandboxNetwork proxy) {
+    return proxy.bridgedVariables();
+  }
+
+  @Override
+  public void connect(SandboxNetwork proxy, Path privateFolder) throws IOException {
+    proxy.bridgeTo(enterNetwork(), privateFolder);
+  }
+
+  @Override
   public PortRelay relay(int port) throws IOException {
+    return new PortRelay(host, enterNetwork(), port);
+  }
+
+  private List<String> enterNetwork() throws IOException {
     List<String> words = enter(keeper());
     words.add("-n");
-    return new PortRelay(host, words, port);
+    return words;
   }
 
   private static void mount(MountPlan plan, List<String> words) {

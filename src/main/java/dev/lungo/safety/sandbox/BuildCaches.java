@@ -63,11 +63,23 @@ final class BuildCaches {
     return config.cache().resolve("builds");
   }
 
-  static void create(SandboxConfig config) {
+  /** Creates the caches that a first download needs, since a command could not. */
+  static void create(SandboxConfig config, HostShell host) {
     try {
       PrivateFiles.folder(own(config));
     } catch (IOException readOnly) {
       // A compiler that needs the folder reports that itself. Other commands still work.
+    }
+    for (Cache cache : KNOWN) {
+      if (config.buildCaches() && isUsed(cache, config, host)) {
+        for (String name : (cache.libraries() + " " + cache.tools()).strip().split(" ", -1)) {
+          Path folder = base(cache, config, host).resolve(name);
+          if (!folder.toFile().exists() && !config.passesThroughWorkspaceLink(folder)) {
+            folder.toFile().mkdirs();
+          }
+        }
+        standIn(cache, config).toFile().mkdirs();
+      }
     }
   }
 
@@ -84,8 +96,7 @@ final class BuildCaches {
   static List<Path> shared(SandboxConfig config, HostShell host, boolean network) {
     List<Path> folders = new ArrayList<>();
     for (Cache cache : KNOWN) {
-      String moved = host.environment().getOrDefault(cache.variable(), "");
-      Path base = moved.startsWith("/") ? Path.of(moved) : home(config, cache.base());
+      Path base = base(cache, config, host);
       boolean wanted = network && isUsed(cache, config, host);
       for (String name :
           (cache.libraries() + (network ? " " + cache.tools() : "")).strip().split(" ", -1)) {
@@ -97,6 +108,35 @@ final class BuildCaches {
       }
     }
     return folders;
+  }
+
+  /**
+   * Maps each of the user's caches of programs that is still empty to one of the sandbox's own, so
+   * that a first {@code mvnw} or {@code npx} can download its program.
+   */
+  static Map<Path, Path> standIns(SandboxConfig config, HostShell host) {
+    Map<Path, Path> standIns = new TreeMap<>();
+    for (Cache cache : KNOWN) {
+      Path folder = base(cache, config, host).resolve(cache.tools());
+      String[] names = cache.tools().isEmpty() ? null : folder.toFile().list();
+      if (names != null && names.length == 0 && !config.passesThroughWorkspaceLink(folder)) {
+        Path real = MountPlan.real(folder);
+        if (real != null && standIn(cache, config).toFile().isDirectory()) {
+          standIns.put(real, standIn(cache, config));
+        }
+      }
+    }
+    return standIns;
+  }
+
+  /** It lies outside {@link #own}, where a command could replace it with a link. */
+  private static Path standIn(Cache cache, SandboxConfig config) {
+    return config.cache().resolve("programs").resolve(cache.tools());
+  }
+
+  private static Path base(Cache cache, SandboxConfig config, HostShell host) {
+    String moved = host.environment().getOrDefault(cache.variable(), "");
+    return moved.startsWith("/") ? Path.of(moved) : home(config, cache.base());
   }
 
   private static Path home(SandboxConfig config, String base) {

@@ -14,29 +14,18 @@ final class DenialHints {
       Seatbelt.MAC
           ? List.of("operation not permitted", "eperm")
           : List.of("read-only file system", "erofs", "device or resource busy");
-  private static final List<String> GIT_REMOTE =
+  private static final List<String> PROGRAM_CACHES =
+      List.of(".m2/wrapper", "/_npx", "pypoetry/virtualenvs");
+
+  /** The proxy reports on its own connections. These come from a program that does not use it. */
+  private static final List<String> NO_DNS =
       List.of(
-          "fatal: unable to access",
-          "could not read from remote repository",
-          "could not read username");
-  private static final List<String> OFFLINE =
-      List.of(
-          "could not resolve host",
-          "couldn't resolve host",
-          "could not resolve proxy",
           "temporary failure in name resolution",
-          "temporary failure resolving",
-          "name or service not known",
           "nodename nor servname",
-          "network is unreachable",
-          "failed to lookup address",
-          "no such host",
-          "unknown host",
           "unknownhostexception",
-          "could not transfer artifact",
           "eai_again",
-          "enotfound ",
-          "enetunreach");
+          "network is unreachable");
+
   private static final List<String> HIDDEN =
       List.of(
           "docker.sock",
@@ -46,6 +35,8 @@ final class DenialHints {
           "through socket '/",
           "permission denied (publickey",
           "host key verification failed",
+          "could not read from remote repository",
+          "could not read username",
           "unable to locate credentials",
           "gh auth login",
           "401 unauthorized",
@@ -70,21 +61,21 @@ final class DenialHints {
   /** Empty if nothing in the output points at the sandbox. */
   static String of(String output, boolean network) {
     String text = output.toLowerCase(Locale.ROOT);
-    if (mentions(text, READ_ONLY)) {
+    if (mentions(text, READ_ONLY) && mentions(text, PROGRAM_CACHES)) {
+      return "Only a command with network=true may add a program to that cache.";
+    } else if (mentions(text, READ_ONLY)) {
       return text.contains(".git/") || text.contains("fatal: ")
           ? "The sandbox keeps .git read-only. Run it with outside=true."
           : "The sandbox lets commands write only the workspace (not .git, .env or agent settings)"
               + " and $TMPDIR. Write there, or run it with outside=true.";
-    } else if (mentions(text, GIT_REMOTE)) {
-      return "The sandbox hides logins, and has no network unless asked. Run it with outside=true.";
-    } else if (!network && mentions(text, OFFLINE)) {
-      return "The sandbox has no network. Run it with network=true.";
     } else if (mentions(text, HIDDEN)) {
       return "The sandbox hides logins and this machine's sockets. If it needs them, run it with outside=true.";
+    } else if (!network && mentions(text, NO_DNS)) {
+      return "The sandbox reaches the network only through $HTTPS_PROXY. If the program cannot use that, run it with network=true.";
     } else if (mentions(text, REFUSED) && !Seatbelt.MAC) {
       return network
           ? "With the network, localhost is the user's machine: jobs started without it are out of reach."
-          : "The sandbox has its own localhost. A server or proxy outside it takes network=true.";
+          : "The sandbox has its own localhost. A server outside it takes the user's rule Network(localhost:PORT), or network=true.";
     }
     return "";
   }

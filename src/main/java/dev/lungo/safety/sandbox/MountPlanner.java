@@ -80,7 +80,11 @@ final class MountPlanner {
     credentials.addAll(config.hidden());
   }
 
-  MountPlan plan(GuardedPaths guarded, boolean network) throws IOException {
+  /**
+   * @param network whether the command has been given the whole network
+   * @param proxied whether it reaches other machines only through lungo's proxy
+   */
+  MountPlan plan(GuardedPaths guarded, boolean network, boolean proxied) throws IOException {
     scratch.recreateIfDeleted();
     MountPlan plan = new MountPlan();
     if (mounts) {
@@ -101,12 +105,16 @@ final class MountPlanner {
       }
     }
     for (Path file : logins) {
-      redact(plan, MountPlan.real(file));
+      redact(plan, MountPlan.real(file), proxied);
     }
     withoutWorkspaceLinks(config.writable()).forEach(plan::allowWriting);
     plan.allowWriting(BuildCaches.own(config));
     if (config.buildCaches()) {
       BuildCaches.shared(config, host, network).forEach(plan::allowWriting);
+      if (mounts && !network) {
+        BuildCaches.standIns(config, host)
+            .forEach((path, own) -> plan.put(path, Access.WRITE, own));
+      }
     }
     if (mounts) {
       hide(plan, scratch.folder());
@@ -165,9 +173,13 @@ final class MountPlanner {
     }
   }
 
-  private void redact(MountPlan plan, @Nullable Path file) throws IOException {
-    if (file != null && needsCover(plan, file)) {
-      scratch.withoutLogins(file).ifPresent(copy -> plan.put(file, Access.HIDDEN, copy));
+  private void redact(MountPlan plan, @Nullable Path file, boolean proxied) throws IOException {
+    if (file != null && plan.shows(file)) {
+      // Seatbelt can only hide a file whole, which is too much for a proxy's address.
+      scratch
+          .cleaned(
+              file, needsCover(plan, file), proxied && mounts && plan.access(file) != Access.WRITE)
+          .ifPresent(copy -> plan.put(file, Access.HIDDEN, copy));
     }
   }
 

@@ -13,21 +13,26 @@ import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.process.HostShell;
 import dev.lungo.platform.process.Shell;
 import dev.lungo.platform.text.Quantities;
+import dev.lungo.safety.sandbox.network.CommandNetwork;
+import dev.lungo.safety.sandbox.network.NetworkPolicy;
+import dev.lungo.safety.sandbox.network.SandboxNetwork;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Confines commands, so that they can write only the workspace and build caches, cannot read the
- * user's credentials, and have no network unless it is allowed. Before each command {@link
- * MountPlanner} decides what it may do with each part of the file system, and a {@link
- * SandboxBackend} enforces that: bubblewrap on Linux, Seatbelt on macOS. The sandbox is set up
- * while the model writes its first reply. If no sandbox is available, commands run on the host, and
- * the permission check asks about them.
+ * user's credentials, and reach only the hosts that are allowed ({@link SandboxNetwork}). Before
+ * each command {@link MountPlanner} decides what it may do with each part of the file system, and a
+ * {@link SandboxBackend} enforces that: bubblewrap on Linux, Seatbelt on macOS. The sandbox is set
+ * up while the model writes its first reply. If no sandbox is available, commands run on the host,
+ * and the permission check asks about them.
  */
 public final class Sandbox {
   static final Key<Boolean> NETWORK =
@@ -49,14 +54,31 @@ public final class Sandbox {
   private final Notices notices;
   private final int folders;
   private final boolean network;
+  private final SandboxNetwork proxy;
   private final @Nullable SandboxLauncher launcher;
 
-  public Sandbox(Settings settings, Workspace workspace, HostShell host, Notices notices) {
+  /**
+   * Starts nothing yet.
+   *
+   * @param policy decides where commands may connect; it is first needed after the agent is built
+   * @param http supplies the resolver and the user's own proxy
+   */
+  public Sandbox(
+      Settings settings,
+      Workspace workspace,
+      HostShell host,
+      Supplier<NetworkPolicy> policy,
+      Supplier<OkHttpClient> http,
+      Notices notices) {
     this.host = host;
     this.notices = notices;
     folders = workspace.roots().size();
     network = settings.get(NETWORK);
-    launcher = isEnabled(settings) ? new SandboxLauncher(host, config(settings, workspace)) : null;
+    SandboxConfig config = config(settings, workspace);
+    List<Path> writable = new ArrayList<>(config.roots());
+    writable.addAll(config.writable());
+    proxy = new SandboxNetwork(host, config.home(), writable, policy, http, notices);
+    launcher = isEnabled(settings) ? new SandboxLauncher(host, config, proxy) : null;
   }
 
   /**
@@ -102,10 +124,17 @@ public final class Sandbox {
     return problem.isEmpty();
   }
 
+  /** Keeps track of the connections of a command that is about to start. */
+  public CommandNetwork connections(Effect.Run run, Turn turn) {
+    Effect.Reach reach = network ? Effect.Reach.NETWORK : run.reach();
+    return proxy.command(
+        new Effect.Run(run.command(), run.directory(), reach, run.background()), turn);
+  }
+
   /** The shell for a command that has been given this much access. */
-  public Shell shell(Effect.Reach reach) {
+  public Shell shell(Effect.Reach reach, CommandNetwork connections) {
     return launcher != null && reach != Effect.Reach.HOST && confines()
-        ? launcher.shell(network || reach == Effect.Reach.NETWORK)
+        ? launcher.shell(network || reach == Effect.Reach.NETWORK, connections)
         : host;
   }
 
@@ -142,6 +171,11 @@ public final class Sandbox {
         }
       }
     };
+  }
+
+  /** The rest of the sandbox ends with its {@link HostShell}. */
+  public void close() {
+    proxy.close();
   }
 
   private static SandboxConfig config(Settings settings, Workspace workspace) {

@@ -2,12 +2,15 @@ package dev.lungo.safety.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.process.HostShell;
 import dev.lungo.platform.process.ProgramPath;
 import dev.lungo.platform.process.RunnerPool;
 import dev.lungo.platform.process.Shell;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.safety.sandbox.network.CommandNetwork;
+import dev.lungo.safety.sandbox.network.SandboxNetwork;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -18,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,15 +34,18 @@ final class SandboxLauncher {
 
   private final HostShell host;
   private final SandboxConfig config;
+  private final @Nullable SandboxNetwork proxy;
   private final RunnerPool runners;
   private @Nullable Setup setup;
   private volatile @Nullable String problem;
   private volatile ReadOnlyPaths readOnly = ReadOnlyPaths.NONE;
   private volatile List<Path> lastReadOnly = List.of();
 
-  private record Setup(MountPlanner planner, SandboxBackend backend) {}
+  private record Setup(MountPlanner planner, SandboxBackend backend, ScratchFolder scratch) {}
 
-  SandboxLauncher(HostShell host, SandboxConfig config) {
+  /** {@code proxy} is null if the sandbox is only being checked. */
+  SandboxLauncher(HostShell host, SandboxConfig config, @Nullable SandboxNetwork proxy) {
+    this.proxy = proxy;
     this.host = host;
     this.config = config;
     this.runners = new RunnerPool(host);
@@ -51,7 +58,7 @@ final class SandboxLauncher {
     try (HostShell host = new HostShell(environment)) {
       SandboxConfig config =
           new SandboxConfig(List.of(top), nowhere, List.of(), List.of(), List.of(), nowhere, false);
-      return new SandboxLauncher(host, config).prepare(false);
+      return new SandboxLauncher(host, config, null).prepare(false);
     }
   }
 
@@ -69,15 +76,20 @@ final class SandboxLauncher {
     return known == null ? missingRequirement().isEmpty() : known.isEmpty();
   }
 
-  /** The confined shell. It fails, and runs nothing, if {@link #prepare} has not succeeded. */
-  Shell shell(boolean network) {
+  /**
+   * The confined shell. It fails, and runs nothing, if {@link #prepare} has not succeeded.
+   *
+   * @param network whether the command has been given the whole network
+   * @param connections null for a command that connects nowhere
+   */
+  Shell shell(boolean network, @Nullable CommandNetwork connections) {
     return (command, directory, output) -> {
       try {
-        return start(command, directory, output, network);
+        return start(command, directory, output, network, connections);
       } catch (IOException stale) {
         // A file that was to be mounted over may have been deleted. The command has not begun, so
         // it is safe to try again.
-        return start(command, directory, output, network);
+        return start(command, directory, output, network, connections);
       }
     };
   }
@@ -116,12 +128,25 @@ final class SandboxLauncher {
       ScratchFolder scratch = new ScratchFolder(host, config.cache());
       SandboxBackend backend =
           Seatbelt.MAC
-              ? new Seatbelt(scratch::temporary, host.environment())
+              ? new Seatbelt(
+                  scratch::temporary,
+                  () -> proxy == null ? Set.of() : proxy.policy().deniedHostPorts(),
+                  host.environment())
               : new Bubblewrap(host, find("bwrap").orElseThrow(), find("nsenter").orElseThrow());
-      setup = new Setup(new MountPlanner(config, host, scratch, !Seatbelt.MAC), backend);
-      host.whileOpen(() -> BuildCaches.create(config));
+      setup = new Setup(new MountPlanner(config, host, scratch, !Seatbelt.MAC), backend, scratch);
+      host.whileOpen(() -> BuildCaches.create(config, host));
+      SandboxNetwork used = proxyFor(network);
+      if (used != null) {
+        BackgroundThreads.call(
+            "network",
+            () -> {
+              backend.connect(used, scratch.folder());
+              return used;
+            });
+      }
       ByteArrayOutputStream printed = new ByteArrayOutputStream();
-      if (shell(network).start(":", config.roots().get(0), printed).exit().join().status() != 0) {
+      if (shell(network, null).start(":", config.roots().get(0), printed).exit().join().status()
+          != 0) {
         throw new IOException(printed.toString(UTF_8));
       }
       return "";
@@ -138,26 +163,45 @@ final class SandboxLauncher {
     }
   }
 
-  private Shell.Running start(String command, Path directory, OutputStream output, boolean network)
+  private Shell.Running start(
+      String command,
+      Path directory,
+      OutputStream output,
+      boolean network,
+      @Nullable CommandNetwork connections)
       throws IOException {
     Setup parts = setup();
+    SandboxNetwork used = proxyFor(network);
+    boolean direct = network && used == null;
     GuardedPaths guarded = new GuardedPaths(config);
-    MountPlan plan = parts.planner().plan(guarded, network);
+    MountPlan plan = parts.planner().plan(guarded, network, !direct);
     List<Path> wanted = readOnly.during(command);
     // A link is skipped, since mounting it would protect its target instead.
     wanted.stream().filter(path -> path.equals(MountPlan.real(path))).forEach(plan::guard);
     lastReadOnly = plan.readOnlyBelow(config.roots());
-    List<String> words = new ArrayList<>(parts.backend().wrapper(plan, guarded, network));
+    List<String> words = new ArrayList<>(parts.backend().wrapper(plan, guarded, direct));
     words.add("/usr/bin/env");
     BuildCaches.variables(config).forEach((name, value) -> words.add(name + "=" + value));
+    if (used != null) {
+      parts.backend().proxyVariables(used).forEach((name, value) -> words.add(name + "=" + value));
+      if (connections != null) {
+        parts.backend().connect(used, parts.scratch().folder());
+        connections.open();
+      }
+    }
     String key = String.join("\0", words) + plan.stamps();
     return new SandboxedCommand(
         runners.start(words, key, command, directory, output),
         command,
         guarded,
         parts.backend(),
-        network,
+        direct,
         wanted.isEmpty() ? ReadOnlyPaths.NONE : readOnly);
+  }
+
+  /** A command with the whole network goes without the proxy, unless a rule restricts hosts. */
+  private @Nullable SandboxNetwork proxyFor(boolean network) {
+    return proxy == null || (network && !proxy.policy().restrictsHosts()) ? null : proxy;
   }
 
   private synchronized Setup setup() throws IOException {

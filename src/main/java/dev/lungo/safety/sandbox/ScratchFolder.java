@@ -26,6 +26,10 @@ final class ScratchFolder {
           + "[\\w.\"-]{0,80}[ \\t]*[=:]).*$";
   private static final String URL_LOGIN = "(?<=://)[^/\\s@]+@";
 
+  private static final String XML_PROXY = "(?s)<proxies>.*?</proxies>";
+  private static final String LINE_PROXY =
+      "(?im)^[ \\t]*(?:(?:https?-?|no-?)?proxy|systemProp\\.\\w+\\.\\w*proxy\\w*)[ \\t]*[=:].*$";
+
   private final HostShell host;
   private final List<Path> parents = new ArrayList<>();
   private final Map<String, Optional<Path>> copies = new HashMap<>();
@@ -62,20 +66,27 @@ final class ScratchFolder {
     return folder.resolve("empty");
   }
 
-  /** A copy of a settings file without the logins; none if it has no logins. */
-  synchronized Optional<Path> withoutLogins(Path file) throws IOException {
-    String version = file + MountPlan.stamp(file);
+  /**
+   * A copy of a settings file with some settings removed; none if it has no such settings.
+   *
+   * @param proxies whether to remove the user's own proxy, which a command could not reach, and
+   *     which a tool would use in place of lungo's
+   */
+  synchronized Optional<Path> cleaned(Path file, boolean logins, boolean proxies)
+      throws IOException {
+    String version = file + MountPlan.stamp(file) + logins + proxies;
     Optional<Path> copy = copies.get(version);
     if (copy == null) {
       String text =
           Files.isRegularFile(file) && Files.isReadable(file)
               ? Files.readString(file, ISO_8859_1)
               : "";
-      String clean = text.replaceAll(URL_LOGIN, "");
-      clean =
-          file.toString().endsWith(".xml")
-              ? clean.replaceAll(XML_LOGIN, "")
-              : clean.replaceAll(LINE_LOGIN, "$1");
+      boolean xml = file.toString().endsWith(".xml");
+      String clean = proxies ? text.replaceAll(xml ? XML_PROXY : LINE_PROXY, "") : text;
+      if (logins) {
+        clean = clean.replaceAll(URL_LOGIN, "");
+        clean = xml ? clean.replaceAll(XML_LOGIN, "") : clean.replaceAll(LINE_LOGIN, "$1");
+      }
       copy =
           clean.equals(text)
               ? Optional.empty()

@@ -1,10 +1,14 @@
 package dev.lungo.safety.sandbox;
 
 import dev.lungo.safety.sandbox.MountPlan.Rule;
+import dev.lungo.safety.sandbox.network.SandboxNetwork;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +40,7 @@ final class Seatbelt implements SandboxBackend {
         (global-name "com.apple.bsd.dirhelper")
         (global-name "com.apple.logd")
         (global-name "com.apple.FSEvents")
+        (global-name "com.apple.trustd.agent")
         (global-name "com.apple.PowerManagement.control"))
       (allow system-socket (socket-domain AF_UNIX))
       (allow network-bind network-inbound (local ip "localhost:*"))
@@ -52,15 +57,20 @@ final class Seatbelt implements SandboxBackend {
       (allow mach-lookup
         (global-name "com.apple.networkd")
         (global-name "com.apple.ocspd")
-        (global-name "com.apple.trustd.agent")
         (global-name "com.apple.SystemConfiguration.DNSConfiguration")
         (global-name "com.apple.SystemConfiguration.configd"))
       """;
 
   private final Supplier<Path> temporary;
+  private final Supplier<Set<Integer>> deniedPorts;
   private final String javaOptions;
 
-  Seatbelt(Supplier<Path> temporary, Map<String, String> environment) {
+  /** {@code deniedPorts} are the ports of the loopback that the user's rules deny. */
+  Seatbelt(
+      Supplier<Path> temporary,
+      Supplier<Set<Integer>> deniedPorts,
+      Map<String, String> environment) {
+    this.deniedPorts = deniedPorts;
     this.temporary = temporary;
     // A JVM reaches 127.0.0.1 as an IPv6 address, which Seatbelt does not take for localhost.
     this.javaOptions =
@@ -72,6 +82,9 @@ final class Seatbelt implements SandboxBackend {
   public List<String> wrapper(MountPlan plan, GuardedPaths guarded, boolean network) {
     guarded.unmountable().forEach(path -> plan.put(path, MountPlan.Access.READ, path));
     StringBuilder profile = new StringBuilder(BASE).append(network ? NETWORK : "");
+    for (int port : new TreeSet<>(deniedPorts.get())) {
+      profile.append("(deny network-outbound (remote ip \"localhost:" + port + "\"))\n");
+    }
     List<String> words = new ArrayList<>(List.of(PROGRAM, "-DTMP=" + temporary.get()));
     for (Rule rule : plan.finish()) {
       String name = "P" + words.size();
@@ -96,6 +109,12 @@ final class Seatbelt implements SandboxBackend {
             "TMPDIR=" + temporary.get(),
             "JAVA_TOOL_OPTIONS=" + javaOptions));
     return words;
+  }
+
+  /** The profile lets a command connect only to the loopback, where the proxy listens. */
+  @Override
+  public Map<String, String> proxyVariables(SandboxNetwork proxy) throws IOException {
+    return proxy.listenOnHost();
   }
 
   /** Commands use the host's own loopback. */

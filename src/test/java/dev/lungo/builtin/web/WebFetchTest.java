@@ -11,6 +11,7 @@ import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.net.PrivateAddresses;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import dev.lungo.tool.FetchedContent;

@@ -236,7 +236,7 @@ class SandboxTest {
   @Test
   void cachesAreWritableButNotProgramsOrSettingsBesideThem() throws Exception {
     project.sh(
-        "cd; mkdir -p .cargo/bin .cargo/registry .m2/repository .npm/_npx .cache/lungo .gradle/caches .gradle/init.d");
+        "cd; mkdir -p .cargo/bin .cargo/registry .m2/repository .npm/_npx/a .cache/lungo .gradle/caches .gradle/init.d");
 
     ScriptedModel model =
         play(
@@ -248,6 +248,16 @@ class SandboxTest {
 
     assertThat(model.lastToolResult())
         .startsWith(".cargo/registry/x\n.m2/repository/x\n.gradle/caches/x\n[");
+  }
+
+  @Test
+  void firstDownloadHasItsCacheAndAProgramStaysOutOfTheUsers() throws Exception {
+    project.write("mvnw", "");
+    play(project, run("cd ~/.m2; touch repository/lib wrapper/program"));
+
+    assertThat(play(project, run("ls ~/.m2/wrapper")).lastToolResult()).isEqualTo("program\n");
+    assertThat(project.home.resolve(".m2/repository/lib")).exists();
+    assertThat(project.home.resolve(".m2/wrapper")).isEmptyDirectory();
   }
 
   @Test

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,13 +32,16 @@ class SeatbeltTest {
     view.allowWriting(root);
     guarded.paths().forEach(view::guard);
 
-    List<String> words = new Seatbelt(() -> folder, Map.of()).wrapper(view, guarded, false);
+    List<String> words =
+        new Seatbelt(() -> folder, () -> Set.of(5432), Map.of()).wrapper(view, guarded, false);
 
     String profile = words.get(words.indexOf("-p") + 1);
     assertThat(profile)
         .doesNotContain("allow default", "*:*")
         .containsSubsequence(
             "(deny default)",
+            "(allow network-outbound (remote ip \"localhost:*\"))",
+            "(deny network-outbound (remote ip \"localhost:5432\"))",
             "file-write* (subpath " + parameter(words, root),
             "(deny file-write* (subpath " + parameter(words, root.resolve(".git")),
             "(deny file-write* (subpath " + parameter(words, root.resolve(".mcp.json")));

@@ -1,4 +1,4 @@
-package dev.lungo.builtin.web;
+package dev.lungo.platform.net;
 
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.Optional;
 
 /** Distinguishes public addresses from those of this machine and of private networks. */
-final class PrivateAddresses {
+public final class PrivateAddresses {
   /** The reserved ranges that the JDK has no test for, as three bytes and a prefix length. */
   private static final int[][] RESERVED = {
     {0, 0, 0, 8}, {100, 64, 0, 10}, {192, 0, 0, 24}, {198, 18, 0, 15}, {240, 0, 0, 4}
@@ -17,7 +17,7 @@ final class PrivateAddresses {
 
   private PrivateAddresses() {}
 
-  static boolean isPublic(InetAddress address) throws UnknownHostException {
+  public static boolean isPublic(InetAddress address) throws UnknownHostException {
     if (address.isLoopbackAddress()
         || address.isLinkLocalAddress()
         || address.isSiteLocalAddress()
@@ -41,7 +41,7 @@ final class PrivateAddresses {
   /**
    * The address of a host that is an IP literal or {@code localhost}, and so needs no DNS look-up.
    */
-  static Optional<InetAddress> literal(String host) throws UnknownHostException {
+  public static Optional<InetAddress> literal(String host) throws UnknownHostException {
     if (host.equals("localhost")) {
       return Optional.of(InetAddress.getLoopbackAddress());
     }

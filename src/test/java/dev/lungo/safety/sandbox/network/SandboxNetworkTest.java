@@ -1,0 +1,338 @@
+package dev.lungo.safety.sandbox.network;
+
+import static dev.lungo.testing.ScriptedModel.call;
+import static dev.lungo.testing.Shells.after;
+import static dev.lungo.testing.Shells.run;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.lungo.agent.Agent;
+import dev.lungo.conversation.AgentEvent;
+import dev.lungo.conversation.Approval;
+import dev.lungo.conversation.Approver;
+import dev.lungo.conversation.UsageException;
+import dev.lungo.platform.process.HostShell;
+import dev.lungo.testing.Machine;
+import dev.lungo.testing.Project;
+import dev.lungo.testing.ScriptedModel;
+import dev.lungo.testing.Shells;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Real commands in the real sandbox. Two addresses that are reserved for documentation stand for
+ * the internet. They need no look-up, and the user's proxy answers for them from the loopback.
+ */
+@EnabledOnOs(OS.LINUX)
+class SandboxNetworkTest {
+  private static final String ONE = "203.0.113.1";
+  private static final String TWO = "203.0.113.2";
+
+  private final List<Approver.Request> asked = new CopyOnWriteArrayList<>();
+  private Approver user = request -> Approval.UNATTENDED;
+  private Project project;
+  private LoopbackSite site;
+  private CompanyProxy company;
+
+  @BeforeEach
+  void start(@TempDir Path folder) throws IOException {
+    Shells.requireSandbox();
+    Machine.require("curl");
+    project = new Project(folder);
+    site = new LoopbackSite();
+    company = new CompanyProxy(site);
+    project.environment.put("ALL_PROXY", company.url());
+  }
+
+  @AfterEach
+  void stop() throws IOException {
+    if (site != null) {
+      site.close();
+      company.close();
+    }
+  }
+
+  @Test
+  void parallelConnectionsShareOneQuestionAndTheTimeoutWaitsForIt() {
+    user =
+        request -> {
+          Thread.sleep(5000);
+          return Approval.ONCE;
+        };
+    String four = "for i in 1 2 3 4; do " + curl(ONE) + " & done; wait";
+
+    assertThat(play(run(four, "timeout", 4))).containsExactly("pong".repeat(4));
+    assertThat(asked).singleElement().extracting(Approver.Request::always).isEqualTo(rule(ONE));
+  }
+
+  @Test
+  void onceLastsForTheCommandAndAlwaysForTheSession() {
+    user = request -> asked.size() == 1 ? Approval.ONCE : Approval.ALWAYS;
+    String twice = curl(ONE) + "; " + curl("-p " + ONE);
+
+    assertThat(play(run(twice), run(twice), run(twice))).containsOnly("pongpong");
+    assertThat(asked).hasSize(2);
+  }
+
+  @Test
+  void refusalNamesTheRuleAndRetriesDoNotAskAgain() {
+    List<String> results = play(run(curl(ONE) + "; " + curl("-p " + ONE)));
+
+    assertThat(results.get(0)).contains(ONE + ":80 was refused", rule(ONE), "Nobody can be asked");
+    assertThat(asked)
+        .singleElement()
+        .extracting(Approver.Request::flag)
+        .isEqualTo("--allow '" + rule(ONE) + "'");
+    assertThat(company.requests).isEmpty();
+    assertThat(project.events(AgentEvent.TurnEnded.class).get(0).receipt().refused())
+        .contains("curl");
+  }
+
+  @Test
+  void oneQuestionCoversAllRegistries() {
+    project.environment.put("GOPROXY", "http://" + ONE + ",http://127.0.0.1:" + site.port());
+    user = request -> Approval.ONCE;
+
+    assertThat(play(run(curl(ONE) + "; " + curl(local())))).containsExactly("pongpong");
+    assertThat(asked).extracting(Approver.Request::always).containsExactly(rule("registries"));
+  }
+
+  @Test
+  void commonRegistryAsksAboutAllButTheWorkspacesMirrorOnlyAboutItself() throws IOException {
+    project.write(".npmrc", "registry=http://mirror.invalid/\n");
+    play(run(curl(Registries.COMMON.get(0))), run(curl("mirror.invalid")));
+
+    assertThat(asked)
+        .extracting(Approver.Request::always)
+        .containsExactly(rule("registries"), rule("mirror.invalid"));
+  }
+
+  @Test
+  void denyBeatsAskAndAskBeatsAllow() throws IOException {
+    rules("'allow': ['Network(*)'], 'ask': ['Network(*.2)'], 'deny': ['Network(*.Shop.invalid)']");
+    List<String> results = play(run(curl(ONE)), run(curl(TWO)), run(curl("A.shop.invalid.")));
+
+    assertThat(results.get(0)).isEqualTo("pong");
+    assertThat(results.get(2)).contains("denied by the user's rule Network(*.Shop.invalid)");
+    assertThat(asked).singleElement().asString().contains("matches the ask rule");
+    assertThat(company.requests).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"'network': true", "'mode': 'bypass'"})
+  void denyRuleHoldsWhereAllElseIsAllowed(String setting) throws IOException {
+    project.settings(
+        ("{" + setting + ", 'permissions': {'deny': ['" + rule(TWO) + "']}}").replace('\'', '"'));
+    List<String> results = play(run(curl(ONE)), run(curl(TWO), "network", true));
+
+    assertThat(results.get(0)).isEqualTo("pong");
+    assertThat(results.get(1)).contains("denied by the user's rule");
+    assertThat(asked).isEmpty();
+  }
+
+  @Test
+  void wildcardDoesNotCoverAPrivateAddress() throws IOException {
+    rules("'allow': ['Network(*)', 'Bash(curl *)']");
+    play(run(curl("--noproxy '' " + local())));
+
+    assertThat(asked).extracting(Approver.Request::always).containsExactly(localRule());
+    assertThat(site.requests).isEmpty();
+  }
+
+  @Test
+  void onePortOfTheHostIsReachedByAnyClientBesideTheSessionsOwnServer() throws IOException {
+    rules("'allow': ['" + localRule() + "']");
+    project.write(
+        "raw.sh",
+        "exec 3<>/dev/tcp/127.0.0.1/$1; printf 'GET / HTTP/1.0\\r\\n\\r\\n' >&3; tail -1 <&3");
+    String web = Shells.webServer(project);
+    try (LoopbackSite other = new LoopbackSite()) {
+      List<String> results =
+          play(
+              run(web, "background", true),
+              run("until [ -s port ]; do sleep 0.1; done; " + curl("localhost:$(cat port)")),
+              run("bash raw.sh " + site.port()),
+              run(curl("localhost:" + other.port())));
+
+      assertThat(results.subList(1, 3)).containsOnly("pong");
+      assertThat(results.get(3)).contains("Network(localhost:PORT)");
+      assertThat(other.requests).isEmpty();
+    }
+  }
+
+  @Test
+  void commandThatLoadedSecretsOrPublishesAsksEvenForAnAllowedHost() throws IOException {
+    project.write(".env", "SHOP_API_KEY=k3y-0f-the-sh0p-92817\n");
+    rules("'allow': ['" + rule(ONE) + "']");
+    List<String> results =
+        play(
+            run("source .env; echo offline"),
+            run("source .env; " + curl(ONE)),
+            run(curl(ONE) + " -f; false && npm publish"),
+            run(curl(ONE)));
+
+    assertThat(results.get(0)).isEqualTo("offline\n");
+    assertThat(asked).hasSize(2);
+    assertThat(asked.get(0).reason()).contains(".env", "could send away");
+    assertThat(asked.get(1).reason()).contains("npm publish");
+    assertThat(company.requests).hasSize(1);
+  }
+
+  @Test
+  void jobIsJudgedByItsOwnCommandLineAndAsksThroughALaterCall() throws IOException {
+    project.write(".env", "SHOP_API_KEY=k3y-0f-the-sh0p-92817\n");
+    rules("'allow': ['" + rule(ONE) + "']");
+    List<String> results =
+        play(
+            run(
+                "source .env; until [ -e go ]; do sleep 0.1; done; " + curl(ONE) + " -f &",
+                "background",
+                true),
+            run(curl(ONE)),
+            after(() -> project.write("go", ""), call("job", "action", "wait")));
+
+    assertThat(results.get(1)).isEqualTo("pong");
+    assertThat(results.get(2)).contains("403");
+    assertThat(asked).singleElement().asString().contains("could send away");
+  }
+
+  @Test
+  void ruleThatNamesTheProgramGivesItTheNetwork() throws IOException {
+    rules("'allow': ['Bash(curl *)', 'Bash(*)']");
+    project.write("get.sh", curl(ONE));
+    List<String> results = play(run(curl(ONE)), run("sh get.sh"));
+
+    assertThat(results.get(0)).isEqualTo("pong");
+    assertThat(results.get(1)).contains("was refused");
+  }
+
+  @Test
+  void largeBodyPassesWholeInBothDirections() throws IOException {
+    rules("'allow': ['" + rule(ONE) + "']");
+    String echo = " --data-binary @big | cmp - big";
+
+    assertThat(
+            play(
+                run("head -c 20000000 /dev/urandom > big"),
+                run(curl(ONE) + echo + " && " + curl("-p " + ONE) + echo + " && echo same")))
+        .endsWith("same\n");
+  }
+
+  @Test
+  void bridgeStartsWithTheFirstConnectionAndAgainIfItDies() throws Exception {
+    Machine.require("perl");
+    rules("'allow': ['" + rule(ONE) + "']");
+    List<Integer> counts = new CopyOnWriteArrayList<>();
+    List<String> results =
+        play(
+            run("true"),
+            after(() -> counts.add(bridges().size()), run(curl(ONE))),
+            after(
+                () -> {
+                  counts.add(bridges().size());
+                  ProcessHandle bridge = bridges().get(0);
+                  bridge.destroyForcibly();
+                  bridge.onExit().join();
+                  Thread.sleep(200);
+                  return bridge;
+                },
+                run(curl(ONE))));
+
+    assertThat(counts).containsExactly(0, 1);
+    assertThat(results.subList(1, 3)).containsOnly("pong");
+    Project.await("the bridge's end", () -> bridges().isEmpty());
+  }
+
+  @Test
+  void bridgeWorksWithoutPerl() throws Exception {
+    try (HostShell host = new HostShell(project.environment)) {
+      // The bridge gets a network namespace of its own, with a client in it that waits for it.
+      String client = "(until cat < /dev/tcp/127.0.0.1/$0 > got; do sleep 0.1; done) & ";
+      List<String> enter =
+          List.of(
+              "bwrap",
+              "--dev-bind",
+              "/",
+              "/",
+              "--unshare-net",
+              "--chdir",
+              "" + project.root,
+              "bash",
+              "-c",
+              client + "exec \"$@\"",
+              "" + BridgeMain.PROXY_PORT);
+      NetworkBridge bridge =
+          new NetworkBridge(
+              host,
+              enter,
+              project.home,
+              (channel, port, from) -> channel.write(ByteBuffer.wrap(new byte[] {'!'})),
+              false);
+
+      assertThat(bridge.works()).isTrue();
+      Project.await("the reply", () -> project.sh("cat got; true").equals("!"));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"localhost", "localhost:*", "a b", "a.test/path", "a.test:70000"})
+  void malformedRuleStopsTheStart(String hosts) throws IOException {
+    rules("'allow': ['" + rule(hosts) + "']");
+
+    assertThatThrownBy(this::play)
+        .isInstanceOf(UsageException.class)
+        .hasMessageContaining("Network(localhost:5432)");
+  }
+
+  private static List<ProcessHandle> bridges() {
+    return ProcessHandle.current()
+        .children()
+        .filter(child -> child.info().command().orElse("").endsWith("/java"))
+        .filter(child -> child.info().commandLine().orElse("").endsWith("BridgeMain"))
+        .toList();
+  }
+
+  private static String curl(String target) {
+    return "curl -sS -m 60 " + target;
+  }
+
+  private static String rule(String hosts) {
+    return "Network(" + hosts + ")";
+  }
+
+  private String local() {
+    return "localhost:" + site.port();
+  }
+
+  private String localRule() {
+    return rule(local());
+  }
+
+  private void rules(String lists) throws IOException {
+    project.settings(("{'permissions': {" + lists + "}}").replace('\'', '"'));
+  }
+
+  private List<String> play(ScriptedModel.Step... steps) {
+    ScriptedModel model = new ScriptedModel(steps);
+    Approver recording =
+        request -> {
+          asked.add(request);
+          return user.ask(request);
+        };
+    try (Agent agent = project.agent(model).approver(recording).build()) {
+      agent.run("Do the task.");
+    }
+    return model.toolResults();
+  }
+}
