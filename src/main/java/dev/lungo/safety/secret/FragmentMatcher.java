@@ -25,6 +25,9 @@ final class FragmentMatcher {
   /** A piece this long of any secret is hidden, which also bounds the work of a false hit. */
   private static final int ANY_PIECE = 24;
 
+  /** Nearly a line of a private key. Shorter pieces of it also stand in its public certificate. */
+  private static final int KEY_PIECE = 62;
+
   private static final int MOST_PER_SAMPLE = 8;
   private static final int FILTER_BITS = 18;
 
@@ -37,28 +40,26 @@ final class FragmentMatcher {
    * @param shortestAtCut the shortest piece that is hidden if it stands where a text was cut
    * @param shortestAnywhere the shortest piece that is hidden anywhere
    */
-  private record Form(String name, String text, int shortestAtCut, int shortestAnywhere) {}
+  private record Form(Secret secret, String text, int shortestAtCut, int shortestAnywhere) {}
 
   private record Sample(Form form, int offset) {}
 
   /** Adds a secret of at least {@link #SHORTEST} characters. */
   void add(Secret secret) {
-    boolean random = secret.strength() == Secret.Strength.RANDOM;
-    for (String text : ValueEncodings.escaped(secret.value())) {
-      add(
-          new Form(
-              secret.name(),
-              text,
-              random ? SHORTEST : RANDOM_PIECE,
-              random ? RANDOM_PIECE : ANY_PIECE));
+    String value = secret.value();
+    if (value.startsWith("eyJ") && value.length() - value.lastIndexOf('.') > RANDOM_PIECE) {
+      value =
+          value.substring(value.lastIndexOf('.') + 1); // Only the signature of a JWT is its own.
     }
-    for (String text : ValueEncodings.scrambled(secret.value())) {
-      add(
-          new Form(
-              secret.name(),
-              text,
-              random ? SHORTEST : RANDOM_PIECE,
-              text.indexOf(' ') < 0 && random ? RANDOM_PIECE : ANY_PIECE));
+    boolean random = secret.strength() == Secret.Strength.RANDOM;
+    boolean key = secret.value().contains("\n") || secret.name().equals(PrivateKeys.NAME);
+    int atCut = random ? SHORTEST : RANDOM_PIECE;
+    int anywhere = key ? KEY_PIECE : random ? RANDOM_PIECE : ANY_PIECE;
+    for (String text : ValueEncodings.escaped(value)) {
+      add(new Form(secret, text, atCut, anywhere));
+    }
+    for (String text : key ? ValueEncodings.base64(value) : ValueEncodings.scrambled(value)) {
+      add(new Form(secret, text, atCut, text.contains(" ") ? ANY_PIECE : anywhere));
     }
   }
 
@@ -122,24 +123,75 @@ final class FragmentMatcher {
         && text.charAt(start - 1) == secret.charAt(start - 1 - shift)) {
       start--;
     }
-    boolean fromItsStart = start == shift;
-    boolean toItsEnd = end - shift == secret.length();
+    if (end - at < SHORTEST) {
+      return null;
+    }
+    start += text.charAt(start) == '\n' ? 1 : 0;
+    end -= text.charAt(end - 1) == '\n' ? 1 : 0;
     boolean reveals =
-        (fromItsStart && toItsEnd)
-            || end - start >= form.shortestAnywhere()
-            || (end - start >= form.shortestAtCut()
-                && (fromItsStart || isCut(text, start - 1))
-                && (toItsEnd || isCut(text, end)));
-    return reveals && end - at >= SHORTEST ? new SecretSpan(start, end, form.name()) : null;
+        end - start == secret.length()
+            ? revealsWhole(form, text, start, end)
+            : revealsPiece(form, text, start, end, start - shift);
+    return reveals ? new SecretSpan(start, end, form.secret()) : null;
+  }
+
+  /** A short or wordlike value inside a longer word is there by chance. */
+  private static boolean revealsWhole(Form form, String text, int start, int end) {
+    String value = form.secret().value();
+    return (form.secret().strength() == Secret.Strength.RANDOM && end - start >= RANDOM_PIECE)
+        || !isInsideWord(text, start, end)
+        || !form.text().equals(value)
+        || !value.matches("[\\w.-]+");
+  }
+
+  /** {@code offset} is where the piece starts in the secret. */
+  private static boolean revealsPiece(Form form, String text, int start, int end, int offset) {
+    int length = end - start;
+    boolean toItsEnd = offset + length == form.text().length();
+    if (length >= form.shortestAtCut()
+        && (offset == 0 || isCut(text, start - 1))
+        && (toItsEnd || isCut(text, end))) {
+      return isEllipsis(text, start - 1) || isEllipsis(text, end) || !isWords(text, start, end);
+    }
+    boolean endOfKey = toItsEnd && form.shortestAnywhere() == KEY_PIECE;
+    // Tokens of one kind begin alike, and then go on differently.
+    boolean otherToken =
+        !toItsEnd && length * 2 < form.text().length() && isLetterOrDigit(text, end);
+    if (length < (endOfKey ? RANDOM_PIECE : form.shortestAnywhere()) || otherToken) {
+      return false;
+    }
+    return length >= ANY_PIECE * 2
+        || !(isWords(text, start, end) || ValueShape.isMostlyWords(text.substring(start, end)));
+  }
+
+  /** Whether a range of a text is only a part of a longer word or number. */
+  static boolean isInsideWord(String text, int start, int end) {
+    return !TokenShapes.beginsWord(text, start) || isLetterOrDigit(text, end);
+  }
+
+  private static boolean isLetterOrDigit(String text, int at) {
+    return at < text.length()
+        && text.charAt(at) < 128
+        && Character.isLetterOrDigit(text.charAt(at));
+  }
+
+  /** Whether a piece of a secret is ordinary text, such as the prefix {@code sk-ant-api03-}. */
+  private static boolean isWords(String text, int start, int end) {
+    return end - start < 2 * ANY_PIECE
+        && text.substring(start, end)
+            .matches("[-_. ]?(?:[A-Z]?[a-z]++\\d{0,2}+(?:[-_. ]++|(?=[A-Z][a-z]{3})|$))++");
+  }
+
+  private static boolean isEllipsis(String text, int at) {
+    return text.startsWith("…", at) || text.startsWith("...", at) || text.startsWith("...", at - 2);
   }
 
   /** Whether a text may have been cut or wrapped at this index. */
   private static boolean isCut(String text, int at) {
     return at < 0
         || at >= text.length()
-        || "\r\n…".indexOf(text.charAt(at)) >= 0
-        || text.startsWith("...", at)
-        || text.startsWith("...", at - 2);
+        || "\r\n\t".indexOf(text.charAt(at)) >= 0
+        || isEllipsis(text, at);
   }
 
   /** A rolling hash, which keeps ten bits of each of the last six characters. */
