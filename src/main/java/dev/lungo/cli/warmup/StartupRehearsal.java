@@ -38,6 +38,8 @@ final class StartupRehearsal {
           List.of("search_code", "{'pattern':'class\\\\s+\\\\w+','context':1}"),
           List.of("edit_file", "{'path':'Main.java','old_text':'1','new_text':'2'}"),
           List.of("write_file", "{'path':'notes/café.md','content':'é'}"),
+          List.of("write_file", "{'path':'a.json','content':'[1]'}"),
+          List.of("write_file", "{'path':'a.py','content':'if a: b'}"),
           List.of("run_command", "{'command':'echo made > made.txt; seq 3000 | sort -n'}"),
           List.of("write_file", "{'path':'B.java','content':'" + "class B {}".repeat(40) + "'}"),
           List.of("run_command", "{'command':'sh test.sh | cat; echo 1 passed in 0.1s'}"),
@@ -58,6 +60,7 @@ final class StartupRehearsal {
         project.resolve("AGENTS.md"),
         "Be brief. The token is in a file; see https://a.test/hooks.\n");
     Files.writeString(project.resolve(".gitignore"), "/build\n*.log\n");
+    Files.write(project.resolve("binary"), new byte[] {0});
     Files.writeString(project.resolve(".env"), "TOKEN=only-for-the-rehearsal\n");
     Files.writeString(
         Files.createDirectories(scratch.resolve("home/.config/lungo")).resolve("settings.json"),

@@ -67,7 +67,7 @@ public final class MapBuilder {
     Queue<String> paths = new ConcurrentLinkedQueue<>();
     Queue<FileTree.Entry> code = new ConcurrentLinkedQueue<>();
     AtomicInteger seen = new AtomicInteger();
-    tree.walk(
+    tree.walkWithTracked(
         folder,
         cancellation,
         entry -> {

@@ -16,10 +16,12 @@ import java.util.Objects;
 final class IgnoreLookup {
   private final SnapshotScope scope;
   private final GitIndex index = new GitIndex();
+  private final IgnoreRules.Loader loader;
   private final Map<Path, IgnoreRules> rules = new HashMap<>();
 
   IgnoreLookup(SnapshotScope scope) {
     this.scope = scope;
+    this.loader = new IgnoreRules.Loader(scope.environment());
   }
 
   /** Forgets the rules, since a command may have changed them. */
@@ -45,11 +47,8 @@ final class IgnoreLookup {
           folder.resolve(".git").toFile().exists()
               || (scope.workspace().roots().contains(folder)
                   && GitRepository.find(folder).isEmpty());
-      IgnoreRules outer =
-          top || parent == null
-              ? IgnoreRules.outermost(folder, scope.environment())
-              : rulesIn(parent);
-      known = outer.plus(folder.resolve(".gitignore"), folder);
+      IgnoreRules outer = top || parent == null ? loader.outermost(folder) : rulesIn(parent);
+      known = outer.inside(folder);
       rules.put(folder, known);
     }
     return known;
