@@ -218,6 +218,16 @@ class SandboxNetworkTest {
   }
 
   @Test
+  void theUsersOwnCheckAsksToo() throws IOException {
+    project.settings("{\"verify\": \"" + curl(ONE) + " -f\"}");
+    user = request -> Approval.ONCE;
+    play(call("write_file", "path", "a", "content", "1"));
+
+    assertThat(asked).extracting(Approver.Request::always).containsExactly(rule(ONE));
+    assertThat(company.requests).hasSize(1);
+  }
+
+  @Test
   void largeBodyPassesWholeInBothDirections() throws IOException {
     rules("'allow': ['" + rule(ONE) + "']");
     String echo = " --data-binary @big | cmp - big";
