@@ -24,7 +24,9 @@ final class Refusals {
 
   synchronized void add(Invocation call, ToolOutput output) {
     Turn turn = call.turn();
-    boolean refused = output.status() == ToolOutput.Status.NOT_RUN || call.wasRefused();
+    // A command may do its work without a connection, such as a tool's check for updates.
+    boolean failed = output.status() != ToolOutput.Status.OK || !output.hiddenFailure().isEmpty();
+    boolean refused = output.status() == ToolOutput.Status.NOT_RUN || (call.wasRefused() && failed);
     // A call with wrong arguments has no plan, and has tried nothing.
     if ((!refused && call.plannedEffect().isEmpty()) || !isChangeOrCommand(call)) {
       return;

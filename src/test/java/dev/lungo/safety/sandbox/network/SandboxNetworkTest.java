@@ -86,6 +86,13 @@ class SandboxNetworkTest {
   }
 
   @Test
+  void aCommandThatDoesItsWorkWithoutTheConnectionIsNotRefused() {
+    assertThat(play(run(curl("-p " + ONE) + "; echo built")).get(0))
+        .contains("built", "was refused");
+    assertThat(project.events(AgentEvent.TurnEnded.class).get(0).receipt().refused()).isEmpty();
+  }
+
+  @Test
   void refusalNamesTheRuleAndRetriesDoNotAskAgain() {
     List<String> results = play(run(curl(ONE) + "; " + curl("-p " + ONE)));
 
