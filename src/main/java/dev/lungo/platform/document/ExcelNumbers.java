@@ -22,6 +22,11 @@ final class ExcelNumbers {
 
   private final Map<String, Kind> customFormats = new HashMap<>();
   private final Map<String, Kind> styles = new HashMap<>();
+
+  /** The number of digits of each format and each style that pads with zeros, as for a ZIP code. */
+  private final Map<String, Integer> formatDigits = new HashMap<>();
+
+  private final Map<String, Integer> styleDigits = new HashMap<>();
   private boolean inCellStyles;
   private boolean from1904;
 
@@ -42,10 +47,12 @@ final class ExcelNumbers {
     if (element.equals("cellXfs")) {
       inCellStyles = xml.isStartElement();
     } else if (xml.isStartElement() && element.equals("numFmt")) {
-      customFormats.putIfAbsent(
-          attribute(xml, "numFmtId"), kindOfCode(attribute(xml, "formatCode")));
+      String code = attribute(xml, "formatCode");
+      customFormats.putIfAbsent(attribute(xml, "numFmtId"), kindOfCode(code));
+      formatDigits.putIfAbsent(attribute(xml, "numFmtId"), code.matches("0+") ? code.length() : 0);
     } else if (xml.isStartElement() && element.equals("xf") && inCellStyles) {
       String id = attribute(xml, "numFmtId");
+      styleDigits.put(Integer.toString(styles.size()), formatDigits.getOrDefault(id, 0));
       styles.put(Integer.toString(styles.size()), customFormats.getOrDefault(id, builtInKind(id)));
     }
   }
@@ -56,6 +63,8 @@ final class ExcelNumbers {
     Kind kind = styles.getOrDefault(style.isEmpty() ? "0" : style, Kind.NUMBER);
     if (!Double.isFinite(stored)) {
       return value;
+    } else if (value.length() < styleDigits.getOrDefault(style, 0) && value.matches("\\d+")) {
+      return "0".repeat(styleDigits.getOrDefault(style, 0) - value.length()) + value;
     } else if (kind == Kind.PERCENT) {
       return plain(stored * 100) + "%";
     } else if (kind == Kind.NUMBER || stored < 0 || stored >= END_OF_DATES) {
@@ -94,11 +103,11 @@ final class ExcelNumbers {
   private static Kind kindOfCode(String code) {
     String letters =
         code.toLowerCase(Locale.ROOT).replaceAll("\"[^\"]*\"|[\\\\_*].|\\[(?![hms]+])[^]]*]", "");
-    if (letters.matches(".*[yd].*|[^hs]*mmm[^hs]*")) {
+    if (letters.replaceAll("s\\.0+", "s").matches(".*[0#?].*|.*(general|standard).*")) {
+      return letters.contains("%") ? Kind.PERCENT : Kind.NUMBER;
+    } else if (letters.matches(".*[yd].*|[^hs\\[]*m[^hs]*")) {
       return Kind.DATE;
-    } else if (letters.matches(".*[hs].*")) {
-      return Kind.TIME;
     }
-    return letters.contains("%") ? Kind.PERCENT : Kind.NUMBER;
+    return letters.matches(".*[hs].*") ? Kind.TIME : Kind.NUMBER;
   }
 }

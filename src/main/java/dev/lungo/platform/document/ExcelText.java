@@ -8,6 +8,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
 
@@ -16,6 +18,9 @@ import javax.xml.stream.XMLStreamReader;
  * as {@code A2: Tea | B2: 6 (=2*3)}. A formula shows the value that was last saved with it.
  */
 final class ExcelText {
+  /** How a workbook writes a character that XML cannot hold. */
+  private static final Pattern ESCAPE = Pattern.compile("_x(\\p{XDigit}{4})_");
+
   private final OfficeFile file;
   private final List<String> sharedStrings = new ArrayList<>();
   private final ExcelNumbers numbers = new ExcelNumbers();
@@ -69,6 +74,8 @@ final class ExcelText {
     if (file.isFull()) {
       return;
     }
+    Map<String, String> links = new HashMap<>();
+    file.relationships(part).forEach(link -> links.put(link.id(), link.target()));
     file.addLine("--- sheet " + heading + " ---");
     file.parse(
         part,
@@ -82,6 +89,9 @@ final class ExcelText {
           } else if (xml.isEndElement() && xml.getLocalName().equals("row") && !cells.isEmpty()) {
             file.addLine(String.join(" | ", cells));
             cells.clear();
+          } else if (starts(xml, "hyperlink") && links.containsKey(attribute(xml, "id"))) {
+            file.addLine(
+                "Link on " + attribute(xml, "ref") + ": " + links.get(attribute(xml, "id")));
           }
         });
     for (String comments : file.related(part, "comments")) {
@@ -138,7 +148,11 @@ final class ExcelText {
         OfficeFile.skip(xml);
       }
     }
-    return text.toString().replace("_x000D_", "");
+    return ESCAPE
+        .matcher(text.toString())
+        .replaceAll(
+            found ->
+                Matcher.quoteReplacement(Character.toString(Integer.parseInt(found.group(1), 16))));
   }
 
   private static boolean starts(XMLStreamReader xml, String element) {

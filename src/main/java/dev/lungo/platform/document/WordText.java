@@ -5,6 +5,7 @@ import static dev.lungo.platform.document.OfficeFile.attribute;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
@@ -23,6 +24,14 @@ final class WordText {
   private String prefix = "";
   private String link = "";
   private int openRows;
+
+  /** How many columns the current table cell covers. */
+  private int span = 1;
+
+  /** Whether the current run of text is struck through, or a superscript. */
+  private boolean struck;
+
+  private boolean raised;
 
   /** The heading of the current part, until its first line is written. */
   private String heading = "";
@@ -56,7 +65,18 @@ final class WordText {
 
   private void start(XMLStreamReader xml) throws XMLStreamException {
     switch (xml.getLocalName()) {
-      case "t" -> line.append(xml.getElementText());
+      case "r" -> struck = raised = false;
+      case "strike", "dstrike" -> struck = isOn(xml);
+      case "vertAlign" -> raised = attribute(xml, "val").equals("superscript");
+      case "t" -> line.append(styled(xml.getElementText()));
+      case "checkBox" -> line.append(checkBox(xml));
+      case "ddList" -> line.append(chosenEntry(xml));
+      case "sym" -> line.append(symbol(attribute(xml, "font"), attribute(xml, "char")));
+      case "gridSpan" ->
+          span =
+              attribute(xml, "val").matches("[1-9]\\d?")
+                  ? Integer.parseInt(attribute(xml, "val"))
+                  : 1;
       case "tab", "ptab" -> line.append('\t');
       case "br", "cr" -> line.append(openRows > 0 ? ' ' : '\n');
       case "noBreakHyphen" -> line.append('-');
@@ -74,7 +94,8 @@ final class WordText {
       case "comment" -> line.append(attribute(xml, "author")).append(": ");
       case "tr" -> line.append(openRows++ == 0 ? "| " : "");
       // Deleted text, old formatting, tab stops, and a second copy of a text box for old programs.
-      case "del", "moveFrom", "pPrChange", "tabs", "Fallback" -> OfficeFile.skip(xml);
+      case "del", "moveFrom", "pPrChange", "rPrChange", "tcPrChange", "tabs", "Fallback" ->
+          OfficeFile.skip(xml);
       default -> {}
     }
   }
@@ -82,7 +103,10 @@ final class WordText {
   private void end(String element) {
     switch (element) {
       case "hyperlink" -> line.append(link.isEmpty() ? "" : " (" + link + ")");
-      case "tc" -> line.append("| ");
+      case "tc" -> {
+        line.append(openRows > 1 ? "; " : "| ".repeat(span));
+        span = 1;
+      }
       case "tr", "p" -> {
         openRows -= element.equals("tr") ? 1 : 0;
         if (openRows == 0) {
@@ -94,6 +118,55 @@ final class WordText {
       }
       default -> {}
     }
+  }
+
+  /** Without these marks a struck price would join its successor, and 10³ would read as 103. */
+  private String styled(String text) {
+    if (struck && !text.isBlank()) {
+      return "~~" + text + "~~";
+    }
+    return raised && text.matches("[-−]?\\d+") ? "^" + text : text;
+  }
+
+  /** A form's check box. Its own state, if it has one, follows its default. */
+  private static String checkBox(XMLStreamReader xml) throws XMLStreamException {
+    boolean checked = false;
+    while (xml.nextTag() == XMLStreamReader.START_ELEMENT) {
+      checked = xml.getLocalName().matches("default|checked") ? isOn(xml) : checked;
+      OfficeFile.skip(xml);
+    }
+    return checked ? "☒" : "☐";
+  }
+
+  /** The value of a form's drop-down list. */
+  private static String chosenEntry(XMLStreamReader xml) throws XMLStreamException {
+    Map<String, String> entries = new HashMap<>();
+    Map<String, String> settings = new HashMap<>();
+    while (xml.nextTag() == XMLStreamReader.START_ELEMENT) {
+      if (xml.getLocalName().equals("listEntry")) {
+        entries.put(Integer.toString(entries.size()), attribute(xml, "val"));
+      } else {
+        settings.put(xml.getLocalName(), attribute(xml, "val"));
+      }
+      OfficeFile.skip(xml);
+    }
+    return entries.getOrDefault(
+        settings.getOrDefault("result", settings.getOrDefault("default", "0")), "");
+  }
+
+  /** A character of a symbol font. The boxes and ticks of Wingdings are common in forms. */
+  private static String symbol(String font, String code) {
+    return switch (font.equals("Wingdings") ? code.toUpperCase(Locale.ROOT) : "") {
+      case "F0FE", "F0FD", "F078" -> "☒";
+      case "F0A8", "F06F", "F071" -> "☐";
+      case "F0FC" -> "✓";
+      case "F0FB" -> "✗";
+      default -> "[symbol]";
+    };
+  }
+
+  private static boolean isOn(XMLStreamReader xml) {
+    return !attribute(xml, "val").matches("0|false|off");
   }
 
   private void endLine() {

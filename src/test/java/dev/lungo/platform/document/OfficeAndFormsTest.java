@@ -126,4 +126,44 @@ class OfficeAndFormsTest {
         .endsWith(
             "[Form field] f1 (First name): Marisol\n[Form field] agrees: Yes\n[Comment] See me");
   }
+
+  @Test
+  void showsAWordFormsAnswersAndWhatFormattingMeans() throws IOException {
+    zip(
+        "form.docx",
+        "word/document.xml",
+        """
+        <d><p><checkBox><default val="0"/><checked/></checkBox><checkBox><default val="0"/></checkBox>
+        <sym font="Wingdings" char="F0FE"/>
+        <ddList><result val="1"/><listEntry val="red"/><listEntry val="blue"/></ddList></p>
+        <p><r><strike/><t>90</t></r><r><t>10</t></r><r><vertAlign val="superscript"/><t>3</t></r></p>
+        <tr><tc><gridSpan val="2"/><p><t>a</t></p></tc><tc><p><t>c</t></p></tc></tr></d>
+        """);
+    assertThat(read("form.docx")).isEqualTo("1\t☒☐☒blue\n2\t~~90~~10^3\n3\t| a | | c |");
+  }
+
+  @Test
+  void keepsACellsZerosEscapesAndLink() throws Exception {
+    Path book =
+        zip(
+            "a.xlsx",
+            "xl/workbook.xml",
+            "<w><sheet name='S' id='s'/></w>",
+            "xl/_rels/workbook.xml.rels",
+            "<r><Relationship Id='s' Target='s.xml'/><Relationship Type='x/styles' Target='y.xml'/></r>",
+            "xl/_rels/s.xml.rels",
+            "<r><Relationship Id='h' TargetMode='External' Target='https://example.org'/></r>",
+            "xl/y.xml",
+            """
+            <s><numFmt numFmtId='164' formatCode='00000'/><numFmt numFmtId='165' formatCode='0.0 USD'/>
+            <cellXfs><xf numFmtId='0'/><xf numFmtId='164'/><xf numFmtId='165'/></cellXfs></s>
+            """,
+            "xl/s.xml",
+            """
+            <s><row><c r='A1' s='1'><v>501</v></c><c r='B1' s='2'><v>7</v></c>
+            <c r='C1' t='inlineStr'><is><t>a_x000A_b</t></is></c></row><hyperlink ref='C1' id='h'/></s>
+            """);
+    assertThat(OfficeFile.read(book, 1000))
+        .endsWith("A1: 00501 | B1: 7 | C1: a\\nb\nLink on C1: https://example.org\n");
+  }
 }
