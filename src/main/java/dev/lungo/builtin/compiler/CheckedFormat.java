@@ -82,7 +82,7 @@ enum CheckedFormat {
   /** The first error of {@code after}, unless {@code before} had it too or this is a template. */
   Optional<SyntaxProblem> broughtIn(String before, String after) throws IOException {
     Optional<SyntaxProblem> now = check(after);
-    if (now.isEmpty() || (this != PYTHON && this != XML && isTemplate(after))) {
+    if (now.isEmpty() || isTemplate(after, now.get())) {
       return Optional.empty();
     }
     Optional<SyntaxProblem> old = check(before);
@@ -94,11 +94,17 @@ enum CheckedFormat {
         : now;
   }
 
-  /** Scripts often hold other programs' templates, so only a tag that starts a line counts. */
-  private boolean isTemplate(String text) {
-    return this == SHELL
-        ? text.lines().anyMatch(line -> line.matches("\\s*(\\{%|<%|\\{\\{[- ]).*"))
-        : Patterns.TEMPLATE.matcher(text).find();
+  /** Code often holds other programs' templates, so there a tag counts only in some places. */
+  private boolean isTemplate(String text, SyntaxProblem problem) {
+    return switch (this) {
+      case SHELL -> text.lines().anyMatch(line -> line.matches("\\s*(\\{%|<%|\\{\\{[- ]).*"));
+      case PYTHON, XML ->
+          text.lines()
+              .skip(Math.max(0, problem.line() - 2))
+              .limit(2)
+              .anyMatch(line -> line.matches(this == XML ? ".*<[%#].*" : "\\s*(\\{%|\\{\\{).*"));
+      default -> Patterns.TEMPLATE.matcher(text).find();
+    };
   }
 
   private Optional<SyntaxProblem> check(String text) throws IOException {

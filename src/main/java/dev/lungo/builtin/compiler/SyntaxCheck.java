@@ -83,8 +83,16 @@ public final class SyntaxCheck implements Interceptor {
   List<String> newErrors(String path, String before, String after) throws IOException {
     CheckedFormat format = CheckedFormat.of(path, after).orElse(null);
     SyntaxProblem problem = format == null ? null : format.broughtIn(before, after).orElse(null);
-    if (problem != null) {
+    if (path.contains("{{") || path.contains(".qute.")) {
+      return List.of(); // The path is that of a template, such as Cookiecutter's.
+    } else if (problem != null) {
       return List.of(problem.describe());
+    } else if (format == CheckedFormat.PYTHON && Grammar.ofFile(path).isPresent()) {
+      return SyntaxErrors.broughtIn(
+          parsers,
+          Grammar.PYTHON,
+          PythonIndentation.indentContinuations(before),
+          PythonIndentation.indentContinuations(after));
     }
     return Grammar.ofFile(path)
         .map(grammar -> SyntaxErrors.broughtIn(parsers, grammar, before, after))

@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -30,6 +31,16 @@ final class YamlSyntax {
     // SnakeYAML refuses a tab between words, an escaped slash and a URL's query in braces,
     // which YAML allows.
     String plain = text.replace("\\\\", "__").replace("\\/", "/").replaceAll("\\?(?=\\w)", "_");
+    // It also refuses a word in brackets that starts with a colon, a dot or slash in an anchor's
+    // name, and Unity's mark on a document.
+    plain =
+        plain
+            .replaceAll(":(?<=\\[:|[\\[,] :)(?=[:\\w])", "_")
+            .replaceAll("(?m)^(--- !u!.*) stripped$", "$1");
+    plain =
+        Pattern.compile("[&*][\\w./-]+")
+            .matcher(plain)
+            .replaceAll(name -> name.group().replace('.', '_').replace('/', '_'));
     plain =
         plain.contains("\t")
             ? plain.replaceAll("\t(?:(?<=\\S {0,80}\t)\t*|[ \t]*+(?=\n))", " ")

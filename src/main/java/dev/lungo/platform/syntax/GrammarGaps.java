@@ -15,36 +15,66 @@ final class GrammarGaps {
   private static final class Omitted {
     /**
      * The safety of {@code extern} blocks and their items, a borrowed variable named {@code raw},
-     * {@code cfg} in a pattern, the old {@code try!}, and signs that only macros use.
+     * an attribute in a pattern, the old {@code try!}, signs that only macros use, lifetimes before
+     * a trait or a closure, and a bound on the unit type.
      */
     static final Pattern RUST =
         Pattern.compile(
             "unsafe(?= +(?:extern|static)\\b)|\\bsafe(?= +(?:fn|static)\\b)"
-                + "|&(?=raw\\b(?!\\s+(?:const|mut)\\b))|#\\[cfg\\([^]\n]*\\)]|\\btry!|(?<!')~|\\$(?=\\s)");
+                + "|&(?=raw\\b(?!\\s+(?:const|mut)\\b))|#\\[(?:cfg|allow|expect)\\([^]\n]*\\)]|\\btry!|(?<!')~|\\$(?=\\s)"
+                + "|'(?<=dyn ')\\w+ \\+|\\((?<=\\s\\()\\): [\\w:<>]+,?|for<[' \\w,]+> (?=\\|)");
 
     /**
      * The attributes of an export, the type arguments of a template's tag, and a bound on {@code
-     * infer}.
+     * infer}, the variance of a type parameter, and modifiers in combinations that the grammar
+     * lacks.
      */
     static final Pattern SCRIPT =
         Pattern.compile(
             " (?<=['\"] )with \\{[^}\n]*}|<(?<=[\\w)]<)(?:[^<>`]{1,400}+|<[^<>`]{1,400}+>){1,9}+>(?=`)"
-                + "| extends (?<=\\{infer \\w{1,30} extends )\\w+");
+                + "| extends (?<=\\{infer \\w{1,30} extends )\\w+(?: \\| \\w+)*"
+                + "| (?:(?<=abstract )override|(?<=static )accessor|(?<=keyof )readonly)(?= +[\\w#])"
+                + "|\\b(?=in |out )(?<=[<,]\\s{0,40})(?:in out|in|out)(?= +\\w)"
+                + "| (?<=import )source(?= \\w+ from)|\\b(?<=for \\(|for await \\()(?:await )?using(?= \\w+ of)");
+
+    /** The type parameters of a call signature, which would attach to the line above. */
+    static final Pattern TYPESCRIPT =
+        Pattern.compile("<(?<=\n[ \t]{1,16}<)(?:[^<>\n]{1,200}+|<[^<>\n]{1,200}+>){1,9}+>(?=\\()");
 
     /** A type annotation before the dots of varargs. */
     static final Pattern JAVA = Pattern.compile("@\\w+ *(?=\\.\\.\\.)");
   }
 
+  /** The first letter of a word that a grammar reserves, in a place where it is just a name. */
+  private static final class Names {
+    static final Pattern RUST =
+        Pattern.compile("\\b(?=(?:str|char|bool|default|union|[uif]\\d+)![(\\[{])\\w");
+
+    static final Pattern SCRIPT =
+        Pattern.compile(
+            "\\b(?=(?:abstract|accessor|in|any|string|number|boolean|symbol|object|unknown)\\??:"
+                + "|(?:class|for)=|(?:using|unique|abstract)\\b(?!\\s+[\\w\\[#*]))\\w");
+  }
+
+  /** What every parse sees. */
   static String bridge(Grammar grammar, String source) {
+    return grammar == Grammar.BASH ? withoutPlainDollars(source) : source;
+  }
+
+  /** What a syntax check tries next, if the real text has errors. */
+  static String simplify(Grammar grammar, String source) {
     return switch (grammar) {
-      case BASH -> withoutPlainDollars(source);
       // The text of JSX may hold an ampersand. In code, a bar is valid wherever that is.
-      case JAVASCRIPT, TSX -> blank(Omitted.SCRIPT, source).replace('&', '|');
-      case TYPESCRIPT -> blank(Omitted.SCRIPT, source);
-      case RUST -> blank(Omitted.RUST, source);
-      case JAVA -> source.contains(" ...") ? blank(Omitted.JAVA, source) : source;
+      case JAVASCRIPT, TSX -> script(source).replace('&', '|');
+      case TYPESCRIPT -> blank(Omitted.TYPESCRIPT, script(source));
+      case RUST -> Names.RUST.matcher(blank(Omitted.RUST, source)).replaceAll("_");
+      case JAVA -> blank(Omitted.JAVA, source);
       default -> source;
     };
+  }
+
+  private static String script(String source) {
+    return Names.SCRIPT.matcher(blank(Omitted.SCRIPT, source)).replaceAll("_");
   }
 
   /** In {@code s/^3$/three/} the dollar sign starts no expansion, and stands for itself. */

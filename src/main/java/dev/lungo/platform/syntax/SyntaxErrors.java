@@ -33,11 +33,12 @@ public final class SyntaxErrors {
    */
   private static final Pattern UNSUPPORTED_SYNTAX =
       Pattern.compile(
-          // Java, Go, TypeScript, Python.
+          // Java, Go, TypeScript, Python, and the tags of a template.
           "^import module |\\b(?:super|this)\\(|\\bcase\\b.*[(_]"
               + "|\\binstanceof [\\w.]+\\(|\\.@\\w|\\bnew\\("
-              + "|^import defer |^export type \\*|^export default function\\b.*;|\\bimport\\(|<(?:in|out) "
-              + "|^(?:type|def|async def|class) \\w+\\[.*=|\\bt['\"]");
+              + "|^import defer |^export type \\*|^export default function\\b.*;|\\bimport\\("
+              + "|^(?:type|def|async def|class) \\w+\\[.*=|\\bt['\"]"
+              + "|\\{%|<%|(?<![=$])\\{\\{-? ?[\\w.]+ ?(?:}}|\\|)");
 
   private SyntaxErrors() {}
 
@@ -95,8 +96,14 @@ public final class SyntaxErrors {
   }
 
   private static ParseResult parse(Parsers parsers, Grammar grammar, String source) {
+    if (!parsers.parse(grammar, source, SyntaxNode::hasError).orElse(false)) {
+      return ParseResult.VALID;
+    }
     return parsers
-        .parse(grammar, source, root -> root.hasError() ? examine(root, source) : ParseResult.VALID)
+        .parse(
+            grammar,
+            GrammarGaps.simplify(grammar, source),
+            root -> root.hasError() ? examine(root, source) : ParseResult.VALID)
         .orElse(ParseResult.VALID);
   }
 
