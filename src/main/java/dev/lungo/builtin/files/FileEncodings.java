@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Chooses the encoding of files for one tool call. The first of these decides: the model, a byte
  * order mark, {@code .gitattributes}, the file's own declaration, {@code .editorconfig}, the build,
- * valid UTF-8, and the library's guess.
+ * valid UTF-8, an editor's settings, and the library's guess.
  */
 public final class FileEncodings {
   private final ProjectEncodings project = new ProjectEncodings();
@@ -33,6 +33,16 @@ public final class FileEncodings {
     return named;
   }
 
+  /**
+   * Whether to ignore an encoding that the model has named. Some models give UTF-8 with every read,
+   * so that name counts only where the file's encoding is in doubt.
+   */
+  boolean overrules(EncodingDeclaration named, Path file, byte[] head) {
+    return named.charset().equals(Optional.of(UTF_8))
+        && reads.namedEncoding(file).isEmpty()
+        && !forReading(file, file.toString(), head).unsure();
+  }
+
   /** Whether a file is said to be in UTF-16 or UTF-32, so that NUL bytes do not make it binary. */
   public boolean isWide(Path file) {
     return reads
@@ -41,6 +51,11 @@ public final class FileEncodings {
         .or(() -> project.byTools(file))
         .filter(EncodingDeclaration::isWide)
         .isPresent();
+  }
+
+  /** Whether the ASCII of a search may be looked for in the raw bytes of a folder's files. */
+  public boolean keepsAscii(Path folder) {
+    return project.allByGit(folder).stream().noneMatch(EncodingDeclaration::reusesAscii);
   }
 
   boolean isBinary(Path file, byte[] bytes) {
@@ -108,6 +123,13 @@ public final class FileEncodings {
       return of(declared.orElseThrow(), bytes);
     } else if (declared.isEmpty() && TextEncodings.isUtf8(bytes)) {
       return FileEncoding.PLAIN;
+    }
+    Optional<EncodingDeclaration> legacy =
+        Optional.ofNullable(declared.isEmpty() ? file : null)
+            .flatMap(project::forLegacyFile)
+            .filter(each -> !each.isWide() && !each.charset().orElse(UTF_8).equals(UTF_8));
+    if (legacy.isPresent()) {
+      return of(legacy.get(), bytes);
     }
     String unknown =
         declared

@@ -48,16 +48,14 @@ public final class FileTools implements Feature {
     UnaryOperator<String> mask = secrets::mask;
     Placeholders placeholders = new Placeholders(secrets);
     toolbox.add(
-        new WithUnlistedArgument(
-            Tool.of(
-                "read_file",
-                "Read numbered lines of a file. Also images, PDFs (offset is a page), docx, xlsx, notebooks, and"
-                    + " x.jar!/path or group:artifact:version!/path, which can be listed and searched"
-                    + " too.",
-                ReadFileTool.Args.class,
-                Tool.Scheduling.READ_ONLY,
-                new ReadFileTool(paths, budget, mask)),
-            "encoding"));
+        Tool.of(
+            "read_file",
+            "Read numbered lines of a file. Also images, PDFs (offset is a page), docx, xlsx, notebooks, and"
+                + " x.jar!/path or group:artifact:version!/path, which can be listed and searched"
+                + " too.",
+            ReadFileTool.Args.class,
+            Tool.Scheduling.READ_ONLY,
+            new ReadFileTool(paths, budget, mask)));
     toolbox.add(
         Tool.of(
             "edit_file",

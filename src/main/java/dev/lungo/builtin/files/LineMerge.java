@@ -1,8 +1,7 @@
 package dev.lungo.builtin.files;
 
-import dev.lungo.platform.files.LineDiff;
+import dev.lungo.platform.files.Alignment;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.MatchResult;
@@ -51,7 +50,7 @@ final class LineMerge {
     this.sent = sent;
     this.real = real;
     this.now = now;
-    sources = origins(sent, now);
+    sources = Alignment.origins(sent, now);
     middles = new String[now.size()];
   }
 
@@ -103,7 +102,7 @@ final class LineMerge {
     }
     List<List<String>> lines = now.subList(nowFrom, nowTo).stream().map(LineMerge::tokens).toList();
     int[] origins =
-        origins(
+        Alignment.origins(
             old.stream().map(Token::text).toList(), lines.stream().flatMap(List::stream).toList());
     int next = 0;
     int lastSource = -1;
@@ -174,33 +173,5 @@ final class LineMerge {
 
   private static boolean isGap(char letter) {
     return letter == '\t' || Character.getType(letter) == Character.SPACE_SEPARATOR;
-  }
-
-  /** For each item of {@code after}, its index in {@code before}, or -1 if it is new. */
-  private static int[] origins(List<String> before, List<String> after) {
-    int[] origins = new int[after.size()];
-    Arrays.fill(origins, -1);
-    int old = 0;
-    int next = 0;
-    for (LineDiff.Hunk hunk : LineDiff.of(asLines(before), asLines(after)).hunks()) {
-      while (old < hunk.oldStart() - 1) {
-        origins[next++] = old++;
-      }
-      for (String line : hunk.lines()) {
-        switch (line.charAt(0)) {
-          case '-' -> old++;
-          case '+' -> next++;
-          default -> origins[next++] = old++;
-        }
-      }
-    }
-    while (next < origins.length) {
-      origins[next++] = old++;
-    }
-    return origins;
-  }
-
-  private static String asLines(List<String> items) {
-    return items.isEmpty() ? "" : String.join("\n", items) + "\n";
   }
 }

@@ -31,9 +31,16 @@ final class LookAlikes {
         extra.stream()
             .filter(each -> !otherWords || !Character.isLetter(each))
             .limit(MAX_NAMED)
-            .map(each -> "U+%04X %s".formatted(each, Objects.toString(Character.getName(each), "")))
+            .map(LookAlikes::name)
             .collect(Collectors.joining(", "));
     return names.isEmpty() ? "" : " " + owner + " has " + names + ".";
+  }
+
+  /** A private-use character has no name. It is shown itself, since it may mark a secret. */
+  private static String name(int codePoint) {
+    return Character.getType(codePoint) == Character.PRIVATE_USE
+        ? Character.toString(codePoint)
+        : "U+%04X %s".formatted(codePoint, Objects.toString(Character.getName(codePoint), ""));
   }
 
   private static long count(String text, int codePoint) {

@@ -25,18 +25,36 @@ import java.util.regex.Pattern;
  */
 final class ProjectEncodings {
   private static final List<String> SOURCE_SUFFIXES = List.of(".java", ".groovy", ".scala");
-  private static final String ATTRIBUTE = "working-tree-encoding";
   private static final List<String> MAVEN_SETTINGS =
       List.of(
           "maven-compiler-plugin<(?:[^<]++|<(?!/plugin>))*?<encoding>([^<]+)",
           "<maven\\.compiler\\.encoding>([^<]+)",
           "<project\\.build\\.sourceEncoding>([^<]+)");
   private static final String GRADLE_SETTING =
-      "(?m)^(?!\\s*//).*\\boptions\\*?\\.(?:encoding\\s*=|setEncoding\\()\\s*[\"']([\\w-]+)";
+      "(?m)^(?!\\s*//).*[oO]ptions\\*?(?:\\.|\\s*\\{[^{}]*?)(?:encoding|setEncoding)[ =(]+[\"']([\\w-]+)";
+
+  /** A file of a build, and the setting in it that names the encoding of the source code. */
+  private static final List<Setting> BUILDS =
+      List.of(
+          new Setting("build.gradle", GRADLE_SETTING),
+          new Setting("build.gradle.kts", GRADLE_SETTING),
+          new Setting("gradle.properties", "(?m)^[^#\n]*\\bfile\\.encoding=([\\w-]+)"),
+          new Setting("build.xml", "<javac\\s[^>]*\\bencoding=[\"']([\\w-]+)"));
+
+  /** The project's default encoding in VS Code, Eclipse and IntelliJ. */
+  private static final List<Setting> EDITORS =
+      List.of(
+          new Setting(
+              ".vscode/settings.json", "(?m)^[^/\n]*\"files\\.encoding\"\\s*:\\s*\"([\\w-]+)"),
+          new Setting(".settings/org.eclipse.core.resources.prefs", "encoding/<project>=([\\w-]+)"),
+          new Setting(".idea/encodings.xml", "url=\"PROJECT\" charset=\"([\\w-]+)"));
 
   private final Map<Path, List<Rule>> attributes = new HashMap<>();
   private final Map<Path, List<Rule>> editorConfigs = new HashMap<>();
   private final Map<Path, List<Rule>> builds = new HashMap<>();
+  private final Map<Path, List<Rule>> editors = new HashMap<>();
+
+  private record Setting(String fileName, String regex) {}
 
   /**
    * One line of a project's file. An empty encoding cancels the weaker rules.
@@ -51,8 +69,18 @@ final class ProjectEncodings {
 
   /** The {@code working-tree-encoding} of {@code .gitattributes}. */
   synchronized Optional<EncodingDeclaration> byGit(Path file) {
-    return firstMatch(
-        file, inherited(file.resolveSibling(""), attributes, ProjectEncodings::attributes));
+    return firstMatch(file, gitRules(file.resolveSibling("")));
+  }
+
+  /** Every {@code working-tree-encoding} that is set at or above a folder. */
+  synchronized List<EncodingDeclaration> allByGit(Path folder) {
+    return gitRules(folder).stream()
+        .map(rule -> new EncodingDeclaration(rule.encoding(), ""))
+        .toList();
+  }
+
+  private List<Rule> gitRules(Path folder) {
+    return inherited(folder, attributes, each -> attributes(each, "working-tree-encoding"));
   }
 
   /** The {@code charset} of {@code .editorconfig}, or else the source encoding of the build. */
@@ -63,6 +91,16 @@ final class ProjectEncodings {
     return declared.isPresent() || SOURCE_SUFFIXES.stream().noneMatch(file.toString()::endsWith)
         ? declared
         : firstMatch(file, inherited(folder, builds, ProjectEncodings::build));
+  }
+
+  /**
+   * The default of an editor, of git's viewers or of the build. It is too broad to hold for every
+   * file, so it is asked only about one that is not valid UTF-8.
+   */
+  synchronized Optional<EncodingDeclaration> forLegacyFile(Path file) {
+    Path folder = file.resolveSibling("");
+    return firstMatch(file, inherited(folder, editors, ProjectEncodings::editor))
+        .or(() -> firstMatch(file, inherited(folder, builds, ProjectEncodings::build)));
   }
 
   private static Optional<EncodingDeclaration> firstMatch(Path file, List<Rule> rules) {
@@ -92,16 +130,16 @@ final class ProjectEncodings {
     return rules;
   }
 
-  private static List<Rule> attributes(Path folder) {
+  private static List<Rule> attributes(Path folder, String attribute) {
     String text = read(folder.resolve(".gitattributes"));
     if (Checkouts.isTop(folder)) {
       text += "\n" + read(GitRepository.commonFolder(folder).resolve("info/attributes"));
     }
     List<Rule> rules = new ArrayList<>();
-    for (String line : text.split("\n")) {
-      if (line.contains(ATTRIBUTE)) {
+    for (String line : text.contains(attribute) ? expandMacros(text).split("\n") : new String[0]) {
+      if (line.contains(attribute)) {
         Matcher parts =
-            Pattern.compile("\\s*(\"[^\"]+\"|[^#\\s]\\S*).*\\s[-!]?" + ATTRIBUTE + "=?(\\S*).*")
+            Pattern.compile("\\s*(\"[^\"]+\"|[^#\\s]\\S*).*\\s[-!]?" + attribute + "=?(\\S*).*")
                 .matcher(line);
         if (parts.matches()) {
           String pattern = parts.group(1).replace("\"", "");
@@ -110,6 +148,20 @@ final class ProjectEncodings {
       }
     }
     return rules;
+  }
+
+  /** A line {@code [attr]name ...} lets the name stand for other attributes. */
+  private static String expandMacros(String attributes) {
+    String expanded = attributes;
+    Matcher macro = Pattern.compile("(?m)^\\[attr](\\S+)(.*)").matcher(attributes);
+    while (macro.find()) {
+      String use = "(?m)(?<=\\S)[ \t]+" + Pattern.quote(macro.group(1)) + "(?=\\s|$)";
+      expanded =
+          expanded
+              .replace(macro.group(), "")
+              .replaceAll(use, Matcher.quoteReplacement(macro.group(2)));
+    }
+    return expanded;
   }
 
   private static List<Rule> editorConfig(Path folder) {
@@ -153,12 +205,20 @@ final class ProjectEncodings {
         return List.of(new Rule("*", folder, value, "pom.xml"));
       }
     }
-    for (String name : List.of("build.gradle", "build.gradle.kts", "gradle.properties")) {
-      String setting =
-          name.startsWith("build") ? GRADLE_SETTING : "(?m)^[^#\n]*\\bfile\\.encoding=([\\w-]+)";
-      String value = find(setting, read(folder.resolve(name)));
+    return firstSetting(folder, BUILDS);
+  }
+
+  private static List<Rule> editor(Path folder) {
+    List<Rule> rules = new ArrayList<>(attributes(folder, "encoding"));
+    rules.addAll(firstSetting(folder, EDITORS));
+    return rules;
+  }
+
+  private static List<Rule> firstSetting(Path folder, List<Setting> settings) {
+    for (Setting setting : settings) {
+      String value = find(setting.regex(), read(folder.resolve(setting.fileName())));
       if (!value.isEmpty()) {
-        return List.of(new Rule("*", folder, value, name));
+        return List.of(new Rule("*", folder, value, setting.fileName()));
       }
     }
     return List.of();

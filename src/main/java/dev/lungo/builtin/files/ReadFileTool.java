@@ -63,14 +63,16 @@ final class ReadFileTool implements Tool.Planner<ReadFileTool.Args> {
     PathResolver.ResolvedPath resolved = paths.resolve(args.path());
     String encoding = args.encoding();
     EncodingDeclaration named =
-        encoding == null || encoding.isBlank() ? null : FileEncodings.named(encoding);
+        encoding == null || encoding.matches("(?i)\\s*|auto|default")
+            ? null
+            : FileEncodings.named(encoding);
     return new Action(new Effect.Read(resolved.file()), call -> read(resolved, range, named, call));
   }
 
   private ToolOutput read(
       PathResolver.ResolvedPath resolved,
       FilePage.Range range,
-      @Nullable EncodingDeclaration named,
+      @Nullable EncodingDeclaration given,
       Invocation call)
       throws ToolException, IOException, InterruptedException {
     Cancellation cancellation = call.turn().cancellation();
@@ -87,6 +89,8 @@ final class ReadFileTool implements Tool.Planner<ReadFileTool.Args> {
         byte[] head = in.readNBytes(TextEncodings.HEAD);
         Path path = resolved.inside() == null ? resolved.file() : null;
         FileEncodings encodings = paths.encodings(call.turn());
+        EncodingDeclaration named =
+            given == null || encodings.overrules(given, resolved.file(), head) ? null : given;
         if (path != null && DocumentReader.isDocument(head)) {
           DocumentReader.Pages pages =
               new DocumentReader.Pages(range.first(), range.limit(), range.maxChars());

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 
 /**
  * The places in a text that one change of an edit replaces.
@@ -16,6 +17,9 @@ import java.util.StringJoiner;
 record Replacement(List<TextFile.Splice> splices, String where, String surprise) {
   private static final int MAX_NAMED = 8;
   private static final int MAX_PLACES = 100_000;
+
+  /** Starts or ends a string of several lines, in which indentation is content. */
+  private static final Pattern LONG_QUOTE = Pattern.compile("\"{3}|'{3}|`");
 
   /** Looks for an exact match, and otherwise falls back to {@link LooseMatch}. */
   static Replacement find(String text, EditFileTool.Change change) throws ToolException {
@@ -43,8 +47,13 @@ record Replacement(List<TextFile.Splice> splices, String where, String surprise)
     } else if (splices.isEmpty()) {
       splices.add(LooseMatch.find(text, old, now).orElseThrow(() -> miss(text, old, now)));
     } else if (now.contains("\n") || old.contains("\n")) {
+      long quotes = 0;
+      int counted = 0;
       for (int at = 0; at < splices.size(); at++) {
-        splices.set(at, keepInBlock(text, splices.get(at), old, now));
+        TextFile.Splice exact = splices.get(at);
+        quotes += LONG_QUOTE.matcher(text).region(counted, exact.start()).results().count();
+        counted = exact.start();
+        splices.set(at, keepInBlock(text, exact, old, now, quotes % 2 == 1));
       }
     }
     return new Replacement(splices, where(text, splices), surprise(text, splices, old, now));
@@ -56,7 +65,8 @@ record Replacement(List<TextFile.Splice> splices, String where, String surprise)
    * another block, the match is widened to whole lines.
    */
   private static TextFile.Splice keepInBlock(
-      String text, TextFile.Splice exact, String old, String now) throws ToolException {
+      String text, TextFile.Splice exact, String old, String now, boolean inString)
+      throws ToolException {
     int lineStart = exact.start() - indentationBefore(text, exact.start());
     if (lineStart == exact.start() || old.lines().findFirst().orElse("").isBlank()) {
       return exact;
@@ -65,16 +75,23 @@ record Replacement(List<TextFile.Splice> splices, String where, String surprise)
     }
     List<String> before = LooseMatch.lines(old);
     List<String> after = LooseMatch.lines(now);
+    String margin = text.substring(lineStart, exact.start());
+    String first = Indentation.leading(after.get(0));
+    boolean adds = old.stripTrailing().indexOf('\n') < 0 && now.strip().indexOf('\n') >= 0;
     boolean shortIndent =
-        !Indentation.leading(old).isEmpty()
-            && old.stripTrailing().indexOf('\n') < 0
-            && now.stripTrailing().indexOf('\n') >= 0;
+        adds
+            && !Indentation.leading(old).isEmpty()
+            && (opensBlock(after.get(0))
+                || !Indentation.leading(second(after)).equals(margin + first));
     boolean firstMovesDown = !after.get(0).equals(before.get(0)) && after.contains(before.get(0));
     boolean otherMovesUp = !after.get(0).isBlank() && before.indexOf(after.get(0)) > 0;
+    String rest = old.endsWith("\n") || now.endsWith("\n") ? "" : lineAt(text, exact.end());
     if (!shortIndent && !firstMovesDown && !otherMovesUp) {
-      return exact;
+      return adds && !inString && breaksBlock(text, exact, margin, after)
+          ? LooseMatch.at(text, lineStart, old + rest, now + rest).orElse(exact)
+          : exact;
     }
-    Optional<TextFile.Splice> widened = LooseMatch.at(text, lineStart, old, now);
+    Optional<TextFile.Splice> widened = LooseMatch.at(text, lineStart, old + rest, now + rest);
     if (widened.isEmpty()) {
       throw new ToolException(
           "old_text lacks some of its first line's indentation, so a line could land in another"
@@ -82,6 +99,44 @@ record Replacement(List<TextFile.Splice> splices, String where, String surprise)
               + NearestLines.numbered(lineOf(text, lineStart), List.of(lineAt(text, lineStart))));
     }
     return widened.get();
+  }
+
+  /**
+   * Whether new lines were written as if the match began its line, and cannot be meant to stay
+   * there: a block would have no body, or the file's next line would be cut off from its block.
+   */
+  private static boolean breaksBlock(
+      String text, TextFile.Splice exact, String margin, List<String> lines) {
+    String second = second(lines);
+    int depth = Indentation.leading(second).length();
+    if (opensBlock(lines.get(0))) {
+      return depth > 0 && depth <= margin.length();
+    }
+    String last = lines.stream().filter(line -> !line.isBlank()).reduce("", (one, next) -> next);
+    String next = "";
+    for (int end = text.indexOf('\n', exact.end() - 1);
+        end >= 0 && next.isBlank();
+        end = text.indexOf('\n', end + 1)) {
+      next = lineAt(text, end + 1);
+    }
+    return depth == 0
+        && !closesBlock(second)
+        && !opensBlock(last)
+        && !last.startsWith("#")
+        && Indentation.leading(last).length() < Indentation.leading(next).length();
+  }
+
+  /** The first line after the first that is not blank. */
+  private static String second(List<String> lines) {
+    return lines.stream().skip(1).filter(line -> !line.isBlank()).findFirst().orElse("");
+  }
+
+  private static boolean opensBlock(String line) {
+    return line.matches(".*([:{]|\\b(then|do))\\s*");
+  }
+
+  private static boolean closesBlock(String line) {
+    return line.matches("\\s*([})\\]]|</|(end|fi|done|esac)\\b(?! *[=(:])).*");
   }
 
   /** How many characters lie before an index in its line, if they are all spaces and tabs. */
@@ -97,12 +152,7 @@ record Replacement(List<TextFile.Splice> splices, String where, String surprise)
   private static String surprise(
       String text, List<TextFile.Splice> splices, String old, String now) {
     List<String> sent = LooseMatch.lines(now);
-    boolean level =
-        sent.size() > 1
-            && !old.contains("\n")
-            && !sent.get(0).isBlank()
-            && !sent.get(1).isBlank()
-            && Indentation.leading(sent.get(0)).equals(Indentation.leading(sent.get(1)));
+    int level = firstLevelLine(LooseMatch.lines(old), sent);
     for (TextFile.Splice splice : splices) {
       String saved = splice.replacement();
       int indent = indentationBefore(text, splice.start());
@@ -119,13 +169,29 @@ record Replacement(List<TextFile.Splice> splices, String where, String surprise)
             + " Saved:"
             + NearestLines.numbered(
                 lineOf(text, splice.start()) + same, lines.subList(same, lines.size()));
-      } else if (level && indent > 0) {
+      } else if (level > 0 && indent > 0) {
         String first = text.substring(splice.start() - indent, splice.start()) + sent.get(0);
+        int line = lineOf(text, splice.start());
         return "\nOnly the first line has the indentation that came before old_text:"
-            + NearestLines.numbered(lineOf(text, splice.start()), List.of(first, sent.get(1)));
+            + NearestLines.numbered(line, List.of(first))
+            + NearestLines.numbered(line + level, List.of(sent.get(level)));
       }
     }
     return "";
+  }
+
+  /** The index of the first new line that was sent with the first line's indentation, or 0. */
+  private static int firstLevelLine(List<String> old, List<String> sent) {
+    for (int at = 1; at < sent.size() && !sent.get(0).isBlank(); at++) {
+      String line = sent.get(at);
+      if (!line.isBlank()
+          && old.lastIndexOf(line) < 1
+          && !closesBlock(line)
+          && Indentation.leading(line).equals(Indentation.leading(sent.get(0)))) {
+        return at;
+      }
+    }
+    return 0;
   }
 
   private static ToolException miss(String text, String old, String now) {

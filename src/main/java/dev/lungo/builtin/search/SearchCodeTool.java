@@ -109,7 +109,8 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
       int context = Math.min(MAX_CONTEXT, Objects.requireNonNullElse(args.context(), 0));
       matches = new LineMatches(query, context, mask, stopped);
       prefilter = new BytePrefilter(query.required());
-      filtered = source.isOnDisk() && source.top().isFolder();
+      filtered =
+          source.isOnDisk() && source.top().isFolder() && encodings.keepsAscii(source.top().path());
     }
 
     String run() throws ToolException, IOException, InterruptedException {

@@ -12,6 +12,8 @@ import java.nio.charset.CodingErrorAction;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
@@ -104,8 +106,11 @@ public final class TextFile {
   public TextFile splice(List<Splice> splices) throws ToolException {
     ByteArrayOutputStream out = new ByteArrayOutputStream(bytes.length + 256);
     Cursor cursor = new Cursor();
+    StringBuilder expected = new StringBuilder();
+    boolean uniform = isUniform();
     int copied = 0;
-    for (Splice wide : splices) {
+    int rawCopied = 0;
+    for (Splice wide : uniform ? splices : changedLines(splices)) {
       Splice splice = narrow(wide);
       out.write(bytes, copied, cursor.moveTo(splice.start()) - copied);
       int rawStart = cursor.inRaw;
@@ -119,12 +124,57 @@ public final class TextFile {
                 + ", shown as \uFFFD, which would be lost. Edit the text on each side of them.");
       }
       out.writeBytes(encode(replacement));
+      expected.append(raw, rawCopied, rawStart).append(replacement);
+      rawCopied = cursor.inRaw;
       if (out.size() > 2 * MOST_BYTES) {
         throw new ToolException("The file would grow too large. Use a command for this change.");
       }
     }
     out.write(bytes, copied, bytes.length - copied);
-    return of(out.toByteArray(), charset);
+    TextFile spliced = of(out.toByteArray(), charset);
+    String whole = expected.append(raw, rawCopied, raw.length()).toString();
+    // In an encoding with shift states, such as ISO-2022-JP, a splice changes how later bytes read.
+    return spliced.raw.equals(whole) || whole.indexOf(UNDECODABLE) >= 0
+        ? spliced
+        : of(encode(whole), charset);
+  }
+
+  /** Whether a line that is written again gets the bytes and the line end that it had. */
+  private boolean isUniform() {
+    return (!hasCrlf() || raw.replace("\r\n", "").indexOf('\n') < 0)
+        && Arrays.equals(raw.getBytes(charset), bytes);
+  }
+
+  /** Splits each splice around the lines that it would not change. */
+  private List<Splice> changedLines(List<Splice> splices) {
+    List<Splice> parts = new ArrayList<>();
+    for (Splice splice : splices) {
+      List<String> old = List.of(text.substring(splice.start(), splice.end()).split("\n", -1));
+      List<String> now = List.of(splice.replacement().split("\n", -1));
+      // The last items have no line end, so they belong to the last part.
+      int[] origins =
+          Alignment.origins(old.subList(0, old.size() - 1), now.subList(0, now.size() - 1));
+      StringBuilder added = new StringBuilder();
+      int start = splice.start();
+      int line = 0;
+      for (int at = 0; at < origins.length; at++) {
+        if (origins[at] < 0) {
+          added.append(now.get(at)).append('\n');
+          continue;
+        }
+        int end = start;
+        for (; line < origins[at]; line++) {
+          end += old.get(line).length() + 1;
+        }
+        if (end > start || !added.isEmpty()) {
+          parts.add(new Splice(start, end, added.toString()));
+          added.setLength(0);
+        }
+        start = end + old.get(line++).length() + 1;
+      }
+      parts.add(new Splice(start, splice.end(), added + now.get(origins.length)));
+    }
+    return parts;
   }
 
   /** Shrinks a splice by the prefix and suffix that it would not change. */

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class FileEncodingsTest {
@@ -50,6 +51,10 @@ class FileEncodingsTest {
             "pom.xml",
             "<e>Cp1250</e><plugin><artifactId>maven-compiler-plugin</artifactId><encoding>${e}</encoding></plugin>",
             "cp1250"),
+        Arguments.of(
+            ".gitattributes", "[attr]pl working-tree-encoding=CP1250\n*.java pl\n", "cp1250"),
+        Arguments.of("build.gradle", "compileOptions {\n  encoding 'Cp1250'\n}", "cp1250"),
+        Arguments.of("build.xml", "<javac srcdir='src' encoding='Cp1250'/>", "cp1250"),
         Arguments.of("build.gradle", "compileJava.options.encoding = 'Cp1250'\n", "cp1250"),
         Arguments.of(
             "build.gradle.kts",
@@ -118,7 +123,7 @@ class FileEncodingsTest {
     assertThat(results.get(2)).contains("There is no encoding klingon");
     assertThat(results.get(3)).startsWith("1\tzgłoś błąd");
     assertThat(file).hasBinaryContent("zgłoś ilość\n".getBytes("cp1250"));
-    assertThat(model.lastRequest().tools()).noneMatch(tool -> tool.schema().contains("encoding"));
+    assertThat(model.lastRequest().tools()).anyMatch(tool -> tool.schema().contains("encoding"));
   }
 
   @Test
@@ -152,5 +157,72 @@ class FileEncodingsTest {
     project.write("a.xml", "<?xml version='1.0' encoding='latin1'?><é/>".getBytes(ISO_8859_1));
     assertThat(project.play(edit("a.xml", "latin1", "UTF-8")).lastToolResult())
         .contains("now declares UTF-8, but its bytes were not converted");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          .vscode/settings.json | {"files.encoding": "windows1250"}
+          .settings/org.eclipse.core.resources.prefs | encoding/<project>=Cp1250
+          .idea/encodings.xml | <file url="PROJECT" charset="windows-1250" />
+          .gitattributes | *.sql encoding=cp1250
+          pom.xml | <project.build.sourceEncoding>Cp1250</project.build.sourceEncoding>
+          """)
+  void aProjectsDefaultReplacesOnlyTheGuess(String name, String setting) throws IOException {
+    project.write(name, setting);
+    project.write("old.sql", "błąd".getBytes("cp1250"));
+    project.write("new.sql", "błąd");
+    assertThat(
+            project
+                .play(call("read_file", "path", "old.sql"), call("read_file", "path", "new.sql"))
+                .toolResults())
+        .containsExactly("1\tbłąd\n[Read as windows-1250, as " + name + " declares.]", "1\tbłąd");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          a.jsp | <%@ page pageEncoding="cp1250" %> błąd | cp1250
+          a.po | x "Content-Type: text/plain; charset=ISO-8859-2" błąd | ISO-8859-2
+          a.tex | \\usepackage[cp1250]{inputenc} błąd | cp1250
+          a.c | /* -*- coding: cp1250 -*- */ błąd | cp1250
+          a.html | <meta charset="iso-8859-1">“€” | cp1252
+          """)
+  void readsWhatAFormatDeclares(String name, String text, String charset) throws IOException {
+    project.write(name, text.getBytes(charset));
+    assertThat(project.play(call("read_file", "path", name)).lastToolResult()).contains(text);
+  }
+
+  @Test
+  void namingUtf8OutOfHabitDoesNotBeatADeclaration() throws IOException {
+    project.write(".gitattributes", "*.pas working-tree-encoding=CP1250\n");
+    Path file = project.write("a.pas", "old\n");
+    project.play(
+        call("read_file", "path", "a.pas", "encoding", "utf-8"), edit("a.pas", "old", "błąd"));
+    assertThat(file).hasBinaryContent("błąd\n".getBytes("cp1250"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"ISO-2022-JP, 表示する, 示, 示能", "IBM037, déjà vu, vu, lu"})
+  void searchesAndEditsWhereBytesAreNotAscii(String charset, String text, String old, String now)
+      throws IOException {
+    project.write(".gitattributes", "*.t working-tree-encoding=" + charset);
+    Path file = project.write("a.t", text.getBytes(charset));
+    ScriptedModel model = project.play(call("search_code", "pattern", text), edit("a.t", old, now));
+    assertThat(model.toolResults().get(0)).contains("1:" + text);
+    assertThat(file).hasBinaryContent(text.replace(old, now).getBytes(charset));
+  }
+
+  @Test
+  void aStrayByteSurvivesAnEditAndAGuessIsNamed() throws IOException {
+    String rest = "\nIt\u00e2\u0080\u0099s \u00e2\u0080\u009d\nstray \u00e9\n";
+    Path file = project.write("a.txt", ("old" + rest).getBytes(ISO_8859_1));
+    assertThat(project.play(edit("a.txt", "old", "né")).lastToolResult())
+        .contains("Saved as windows-1252, which is a guess");
+    assertThat(file).hasBinaryContent(("né" + rest).getBytes(ISO_8859_1));
   }
 }

@@ -1,6 +1,7 @@
 package dev.lungo.builtin.files;
 
 import static dev.lungo.testing.ScriptedModel.call;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.agent.Agent;
@@ -168,5 +169,22 @@ class SecretsInFilesTest {
     assertThat(
             project.play(call("list_files"), call("search_code", "pattern", "token")).toolResults())
         .allMatch(result -> result.contains("config.py") && !result.contains("plan.txt"));
+  }
+
+  /** Code page 932 has two codes for some characters, and writes only one of them. */
+  @Test
+  void editsAroundASecretKeepTheBytesBetweenThem() throws IOException {
+    String middle = "\r\n# \u0087\u0090\ntoken = '" + VALUE + "'\r\nb = 0\nc = 0\r\n";
+    project.write(".gitattributes", "*.py working-tree-encoding=CP932\n");
+    Path file = project.write("config.py", ("a = 1" + middle + "z = 1\n").getBytes(ISO_8859_1));
+    project.play(edit("= 1", "= 2"));
+    assertThat(file).hasBinaryContent(("a = 2" + middle + "z = 2\n").getBytes(ISO_8859_1));
+  }
+
+  @Test
+  void aMissDoesNotNameTheMarkerOfASecret() {
+    assertThat(project.play(edit("a = 1\ntoken = 'x'", "")).lastToolResult())
+        .contains("[secret:SHOP_TOKEN]")
+        .doesNotContain("U+");
   }
 }

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Makes one change to random lines, both as a careless model would send it and as it is meant. */
 class TolerantEditTest {
@@ -81,5 +83,54 @@ class TolerantEditTest {
 
   private String pick(List<String> choices) {
     return choices.get(random.nextInt(choices.size()));
+  }
+
+  /** In these texts a slash stands for a line end. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          if a:/  b/  c      | b    | b/x             | if a:/  b/  x/  c           | true
+          if a:/  b/  c      | b    | b//x            | if a:/  b//  x/  c          | true
+          if a:/  b          | b    | if x:/  b       | if a:/  if x:/    b         | true
+          if a:/  b(1)       | b(   | x/b(            | if a:/  x/  b(1)            | true
+          if a:/  b          | b    | b//def g():/  x | if a:/  b//def g():/  x     | true
+          if a:/  b/  c      | b    | b/  x           | if a:/  b/  x/  c           | false
+          if a:/  b/  c      | ' b' | ' b/  x'        | if a:/  b/  x/  c           | false
+          f {/  b/  c/}      | b    | b/}/g {         | f {/  b/}/g {/  c/}         | true
+          s = `/  b/  c`     | b    | b/x             | s = `/  b/x/  c`            | true
+          """)
+  void anExactMatchAfterIndentationKeepsBlocksWhole(
+      String file, String old, String now, String saved, boolean shown) throws Exception {
+    String text = file.replace('/', '\n');
+    Replacement found =
+        Replacement.find(text, new EditFileTool.Change(old, now.replace('/', '\n'), null));
+    assertThat(TextFile.of(text.getBytes(UTF_8)).splice(found.splices()).text())
+        .isEqualTo(saved.replace('/', '\n'));
+    assertThat(!found.surprise().isEmpty()).isEqualTo(shown);
+  }
+
+  @Test
+  void aWholeNewTextKeepsTheLineEndOfEachUnchangedLine() throws Exception {
+    for (int round = 0; round < 500; round++) {
+      StringBuilder before = new StringBuilder();
+      StringBuilder after = new StringBuilder();
+      List<String> kept = new ArrayList<>();
+      for (int count = 1 + random.nextInt(8); count > 0; count--) {
+        String text = word() + ";";
+        String line = text + pick(List.of("\n", "\r\n"));
+        before.append(line);
+        after.append(pick(List.of("", "", "new\n", "\n")));
+        if (random.nextBoolean()) {
+          after.append(text).append('\n');
+          kept.add(line);
+        }
+      }
+      after.append(pick(List.of("", "end")));
+      TextFile saved = TextFile.of(before.toString().getBytes(UTF_8)).withText(after.toString());
+      assertThat(saved.text()).isEqualTo(after.toString());
+      assertThat(kept).allMatch(new String(saved.bytes(), UTF_8)::contains);
+    }
   }
 }
