@@ -7,10 +7,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.pdfbox.cos.COSDictionary;
+import org.apache.pdfbox.cos.COSName;
 import org.apache.pdfbox.pdmodel.PDDocument;
 import org.apache.pdfbox.pdmodel.PDPage;
 import org.apache.pdfbox.pdmodel.interactive.annotation.PDAnnotation;
 import org.apache.pdfbox.pdmodel.interactive.annotation.PDAnnotationMarkup;
+import org.apache.pdfbox.pdmodel.interactive.annotation.PDAnnotationWidget;
 import org.apache.pdfbox.pdmodel.interactive.form.PDAcroForm;
 import org.apache.pdfbox.pdmodel.interactive.form.PDChoice;
 import org.apache.pdfbox.pdmodel.interactive.form.PDField;
@@ -47,6 +49,8 @@ final class PdfAnnotations {
         String label = Objects.requireNonNullElse(field.getAlternateFieldName(), "");
         String name = field.getFullyQualifiedName() + (label.isBlank() ? "" : " (" + label + ")");
         lines.add("[Form field] " + name + ": " + value(field).replace('\r', '\n'));
+      } else if (field == null && annotation instanceof PDAnnotationWidget) {
+        addUnlisted(annotation.getCOSObject(), lines);
       } else if (annotation instanceof PDAnnotationMarkup && !comment.isBlank()) {
         lines.add("[Comment] " + comment.replace('\r', '\n'));
       }
@@ -55,6 +59,19 @@ final class PdfAnnotations {
       lines.add("[This is an XFA form, whose fields lungo cannot read.]");
     }
     return String.join("\n", lines);
+  }
+
+  /** Merging or splitting PDFs often drops the list of fields, though the pages still show them. */
+  private static void addUnlisted(COSDictionary box, Set<String> lines) {
+    COSDictionary field =
+        box.containsKey(COSName.T)
+            ? box
+            : Objects.requireNonNullElse(box.getCOSDictionary(COSName.PARENT), box);
+    String value = field.getNameAsString(COSName.V);
+    if (value != null) {
+      lines.add(
+          "[Form field] " + field.getString(COSName.T, "") + ": " + value.replace('\r', '\n'));
+    }
   }
 
   private static String value(PDField field) {

@@ -166,4 +166,21 @@ class OfficeAndFormsTest {
     assertThat(OfficeFile.read(book, 1000))
         .endsWith("A1: 00501 | B1: 7 | C1: a\\nb\nLink on C1: https://example.org\n");
   }
+
+  @Test
+  void showsTheFieldsOfAFormThatHasLostItsList() throws IOException {
+    project.write(
+        "merged.pdf",
+        """
+        %PDF-1.4
+        1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
+        2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
+        3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 300 200]/Annots[4 0 R 5 0 R]>> endobj
+        4 0 obj <</Type/Annot/Subtype/Widget/FT/Tx/T(name)/V(Ines)>> endobj
+        5 0 obj <</Type/Annot/Subtype/Widget/Parent<</FT/Btn/T(size)/V/Large>>>> endobj
+        trailer <</Root 1 0 R>>
+        %%EOF
+        """);
+    assertThat(read("merged.pdf")).contains("[Form field] name: Ines", "[Form field] size: Large");
+  }
 }
