@@ -12,7 +12,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** What a process printed, and how it ended. */
 record ProcessResult(int status, String stdout, String stderr, boolean timedOut) {
-  private static final int MOST_BYTES = 32 << 20;
+  private static final int MAX_BYTES = 32 << 20;
   private static final int GRACE_MILLIS = 3000;
   private static final int KILLED_BY_CTRL_C = 130;
 
@@ -70,7 +70,7 @@ record ProcessResult(int status, String stdout, String stderr, boolean timedOut)
     return CompletableFuture.supplyAsync(
         () -> {
           try (stream) {
-            return new String(stream.readNBytes(MOST_BYTES), UTF_8);
+            return new String(stream.readNBytes(MAX_BYTES), UTF_8);
           } catch (IOException unreadable) {
             return unreadable.toString();
           }

@@ -14,7 +14,7 @@ import java.util.function.Consumer;
  * events, that thread delivers the notice too. Notices are kept until there is a listener.
  */
 final class EventDispatcher implements Consumer<AgentEvent> {
-  private static final int MOST_WAITING = 100;
+  private static final int MAX_WAITING = 100;
 
   private final List<Consumer<AgentEvent>> listeners = new CopyOnWriteArrayList<>();
   private final Queue<AgentEvent> waiting = new ConcurrentLinkedQueue<>();
@@ -28,7 +28,7 @@ final class EventDispatcher implements Consumer<AgentEvent> {
   @Override
   public void accept(AgentEvent event) {
     if (event instanceof AgentEvent.Notice) {
-      if (!listeners.isEmpty() || waiting.size() < MOST_WAITING) {
+      if (!listeners.isEmpty() || waiting.size() < MAX_WAITING) {
         waiting.add(event);
       }
     } else {

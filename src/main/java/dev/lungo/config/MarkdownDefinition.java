@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param fromProject whether it came with the project, and not from the user's own folders
  */
 public record MarkdownDefinition(String name, Path file, FrontMatter content, boolean fromProject) {
-  private static final int MOST_FILES = 500;
+  private static final int MAX_FILES = 500;
   private static final int DEPTH = 3;
 
   /**
@@ -72,7 +72,7 @@ public record MarkdownDefinition(String name, Path file, FrontMatter content, bo
       File folder, boolean skills, String prefix, int depth, Map<String, Path> files) {
     for (File entry : Objects.requireNonNullElse(folder.listFiles(), new File[0])) {
       String name = entry.getName().replace(' ', '-');
-      if (files.size() >= MOST_FILES) {
+      if (files.size() >= MAX_FILES) {
         return;
       } else if (entry.isDirectory()) {
         if (depth > 1 && !(skills && depth < DEPTH)) {

@@ -16,7 +16,7 @@ import java.util.function.Consumer;
 /** Reads and changes a JSON file of settings. */
 public final class SettingsFile {
   static final int VERSION = 1;
-  private static final int MOST_BYTES = 1 << 20;
+  private static final int MAX_BYTES = 1 << 20;
 
   private SettingsFile() {}
 
@@ -27,7 +27,7 @@ public final class SettingsFile {
     }
     JsonNode values;
     try {
-      if (Files.size(file) > MOST_BYTES) {
+      if (Files.size(file) > MAX_BYTES) {
         throw new UsageException(file + " is larger than 1 MB. Is it really a settings file?");
       }
       values = Json.parseLeniently(TextFile.decode(Files.readAllBytes(file)));

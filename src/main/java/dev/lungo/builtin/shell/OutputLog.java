@@ -175,8 +175,8 @@ final class OutputLog extends OutputStream {
 
     void write(byte[] bytes, int offset, int length) {
       try {
-        if (failure.isEmpty() && written < SavedOutput.MOST_FILE_BYTES) {
-          out.write(bytes, offset, (int) Math.min(length, SavedOutput.MOST_FILE_BYTES - written));
+        if (failure.isEmpty() && written < SavedOutput.MAX_FILE_BYTES) {
+          out.write(bytes, offset, (int) Math.min(length, SavedOutput.MAX_FILE_BYTES - written));
         }
       } catch (IOException full) {
         failure = ErrorMessages.describe(full);
@@ -196,8 +196,8 @@ final class OutputLog extends OutputStream {
       if (!failure.isEmpty()) {
         return "it could not be saved: " + failure;
       }
-      return written > SavedOutput.MOST_FILE_BYTES
-          ? "read_file " + name + " has the first " + (SavedOutput.MOST_FILE_BYTES >> 20) + " MiB"
+      return written > SavedOutput.MAX_FILE_BYTES
+          ? "read_file " + name + " has the first " + (SavedOutput.MAX_FILE_BYTES >> 20) + " MiB"
           : "read_file " + name + " has all";
     }
 

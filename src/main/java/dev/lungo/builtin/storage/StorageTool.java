@@ -32,7 +32,7 @@ import software.amazon.awssdk.services.s3.S3Client;
 final class StorageTool implements AutoCloseable {
   private static final String NAME = "storage";
 
-  private static final int MAX_READ_MEGABYTES = TextFile.MOST_BYTES >> 20;
+  private static final int MAX_READ_MEGABYTES = TextFile.MAX_BYTES >> 20;
   private static final int MAX_DOWNLOAD_MEGABYTES = 64;
   private static final long MAX_UPLOAD_BYTES = 5L << 30;
 
@@ -210,7 +210,7 @@ final class StorageTool implements AutoCloseable {
 
   private boolean holdsSecret(Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
-      String text = new String(in.readNBytes(TextFile.MOST_BYTES), StandardCharsets.UTF_8);
+      String text = new String(in.readNBytes(TextFile.MAX_BYTES), StandardCharsets.UTF_8);
       return !mask.apply(text).equals(text);
     }
   }

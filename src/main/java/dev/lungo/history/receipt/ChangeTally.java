@@ -33,12 +33,12 @@ final class ChangeTally {
   private final List<Receipt.Change> changes = new ArrayList<>();
   private final RemovedTests tests = new RemovedTests();
 
-  /**
-   * The placeholders of the secrets that each file now holds, and of those that any held before.
-   */
-  private final Map<String, Set<String>> secretsNow = new LinkedHashMap<>();
+  /** The placeholders of the secrets that are new in each file. */
+  private final Map<String, Set<String>> newSecrets = new LinkedHashMap<>();
 
-  private final Set<String> secretsBefore = new HashSet<>();
+  /** Those of deleted files. A file that was only renamed has gained no secret. */
+  private final Set<String> movedSecrets = new HashSet<>();
+
   private final UnaryOperator<String> mask;
   private final Supplier<Predicate<Path>> ignoreRules;
   private @Nullable Predicate<Path> ignored;
@@ -70,8 +70,13 @@ final class ChangeTally {
       changes.add(new Receipt.Change(path, kind, diff.added(), diff.removed(), byShell));
       tests.add(path, old, now, () -> byShell && isIgnored(file.path()));
       if (!SecretFiles.holdsSecrets(Path.of(path))) {
-        secretsNow.put(path, secretsIn(now));
-        secretsBefore.addAll(secretsIn(old));
+        Set<String> gained = secretsIn(now);
+        if (after == null) {
+          movedSecrets.addAll(secretsIn(old));
+        } else if (!gained.isEmpty()) {
+          gained.removeAll(secretsIn(old));
+          newSecrets.put(path, gained);
+        }
       }
     }
   }
@@ -79,8 +84,8 @@ final class ChangeTally {
   Receipt receipt(Receipt.@Nullable Check lastCheck, List<String> warnings, List<String> jobs) {
     List<String> all = new ArrayList<>(tests.warnings());
     List<String> leaks =
-        secretsNow.keySet().stream()
-            .filter(path -> !secretsBefore.containsAll(secretsNow.get(path)))
+        newSecrets.keySet().stream()
+            .filter(path -> !movedSecrets.containsAll(newSecrets.get(path)))
             .toList();
     if (!leaks.isEmpty()) {
       all.add("now holds a secret: " + RemovedTests.listPaths(leaks));
@@ -141,7 +146,11 @@ final class ChangeTally {
     String masked = mask.apply(text);
     return masked.equals(text)
         ? Set.of()
-        : PLACEHOLDER.matcher(masked).results().map(MatchResult::group).collect(Collectors.toSet());
+        : PLACEHOLDER
+            .matcher(masked)
+            .results()
+            .map(MatchResult::group)
+            .collect(Collectors.toCollection(HashSet::new));
   }
 
   private static @Nullable String text(byte @Nullable [] bytes) {

@@ -62,7 +62,7 @@ final class BlobStore implements Closeable {
       return Optional.empty();
     }
     try (InputStream in = source.open()) {
-      if (size <= Chunker.MOST_BYTES) {
+      if (size <= Chunker.MAX_BYTES) {
         return Optional.of(packs.put(in.readNBytes((int) size)));
       }
       ByteArrayOutputStream list = new ByteArrayOutputStream();
@@ -118,7 +118,7 @@ final class BlobStore implements Closeable {
 
   /** Whether the contents are small enough for {@link #get}. */
   boolean fitsInMemory(PathState state) throws IOException {
-    return !state.hasContent() || size(state.id()) <= TextFile.MOST_BYTES;
+    return !state.hasContent() || size(state.id()) <= TextFile.MAX_BYTES;
   }
 
   byte[] get(String id) throws IOException {
@@ -152,7 +152,7 @@ final class BlobStore implements Closeable {
 
   /** Version 1 of the store kept a big file in one block. This gives it the id that it has now. */
   PathState upgrade(PathState state) throws IOException {
-    return state.is(PathState.Kind.FILE) && packs.length(state.id()) > Chunker.MOST_BYTES
+    return state.is(PathState.Kind.FILE) && packs.length(state.id()) > Chunker.MAX_BYTES
         ? new PathState(state.kind(), state.mode(), put(packs.get(state.id())))
         : state;
   }
@@ -169,7 +169,7 @@ final class BlobStore implements Closeable {
   private long room(long size) {
     File disk = folder.toFile();
     long free = diskBytes == 0 ? Long.MAX_VALUE : disk.getUsableSpace(); // 0 means unknown.
-    return size <= Chunker.MOST_BYTES
+    return size <= Chunker.MAX_BYTES
         ? Math.min(cap - packs.size(), free - Math.min(diskBytes / 20, 64 << 20))
         : Math.min(cap / 5 * 4 - packs.size(), (free - Math.min(diskBytes / 10, 1 << 30)) / 2);
   }
@@ -179,7 +179,7 @@ final class BlobStore implements Closeable {
     long left = Math.max(0, room(size));
     Set<String> seen = new HashSet<>();
     try (InputStream in = source.open()) {
-      if (size <= Chunker.MOST_BYTES) {
+      if (size <= Chunker.MAX_BYTES) {
         return size == 0 || packs.has(idOf(in.readNBytes((int) size)));
       }
       Chunker chunks = new Chunker(in, size);

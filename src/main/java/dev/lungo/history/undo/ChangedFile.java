@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The net change that the agent made to one file or link, without anyone else's edits. */
 public final class ChangedFile {
   /** Comparing texts line by line takes many times their size in memory. */
-  private static final int MOST_BYTES = 2 << 20;
+  private static final int MAX_BYTES = 2 << 20;
 
   private final PathChange change;
   private final BlobStore blobs;
@@ -125,7 +125,7 @@ public final class ChangedFile {
 
   private boolean isBig() throws IOException {
     for (PathState state : List.of(change.before(), change.after())) {
-      if (state.hasContent() && blobs.size(state.id()) > MOST_BYTES) {
+      if (state.hasContent() && blobs.size(state.id()) > MAX_BYTES) {
         return true;
       }
     }

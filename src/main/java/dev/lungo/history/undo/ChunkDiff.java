@@ -13,7 +13,7 @@ import java.util.Map;
  */
 final class ChunkDiff {
   /** With more lines than this in the chunks that differ, all of them count as changed. */
-  private static final int MOST_LINES = 2_000_000;
+  private static final int MAX_LINES = 2_000_000;
 
   private final BlobStore blobs;
   private long[] hashes = new long[1024];
@@ -33,7 +33,7 @@ final class ChunkDiff {
     ChunkDiff old = new ChunkDiff(blobs).read(before, after);
     ChunkDiff now = new ChunkDiff(blobs).read(after, before);
     long common = 0;
-    if (Math.max(old.lines, now.lines) <= MOST_LINES) {
+    if (Math.max(old.lines, now.lines) <= MAX_LINES) {
       Arrays.sort(old.hashes, 0, (int) old.lines);
       Arrays.sort(now.hashes, 0, (int) now.lines);
       for (int left = 0, right = 0; left < old.lines && right < now.lines; ) {
@@ -72,7 +72,7 @@ final class ChunkDiff {
   }
 
   private void add(long hash) {
-    if (lines < MOST_LINES) {
+    if (lines < MAX_LINES) {
       hashes = lines < hashes.length ? hashes : Arrays.copyOf(hashes, 2 * hashes.length);
       hashes[(int) lines] = hash;
     }

@@ -10,7 +10,7 @@ import java.util.Arrays;
  * The ids of stored files depend on these numbers, so changing one changes the store's format.
  */
 final class Chunker {
-  static final int MOST_BYTES = 512 << 10;
+  static final int MAX_BYTES = 512 << 10;
   private static final int LEAST_BYTES = 64 << 10;
   private static final int ZERO_BITS = 16;
   private static final long[] GEAR = new long[256];
@@ -24,7 +24,7 @@ final class Chunker {
   }
 
   private final InputStream in;
-  private final byte[] buffer = new byte[MOST_BYTES];
+  private final byte[] buffer = new byte[MAX_BYTES];
   private long unread;
   private int filled;
 
@@ -36,7 +36,7 @@ final class Chunker {
 
   /** Reads ahead. Call it before each {@link #next} or {@link #skip}. */
   boolean hasNext() throws IOException {
-    int read = in.readNBytes(buffer, filled, (int) Math.min(MOST_BYTES - filled, unread));
+    int read = in.readNBytes(buffer, filled, (int) Math.min(MAX_BYTES - filled, unread));
     unread -= read;
     filled += read;
     return filled > 0;

@@ -69,7 +69,7 @@ record PathState(Kind kind, int mode, String id) {
 
   /** Saves a file that a tool edits. */
   static PathState save(Path path, BlobStore blobs) throws IOException {
-    return save(path, FileStat.of(path), TextFile.MOST_BYTES, blobs);
+    return save(path, FileStat.of(path), TextFile.MAX_BYTES, blobs);
   }
 
   static PathState folder(int mode) {

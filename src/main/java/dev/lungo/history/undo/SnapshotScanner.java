@@ -142,7 +142,7 @@ final class SnapshotScanner {
     node.children = List.of();
     node.unwatched = false;
     node.rebuildable = false;
-    if (stat.size() > Chunker.MOST_BYTES) {
+    if (stat.size() > Chunker.MAX_BYTES) {
       big.add(new BigFile(node, stat));
     } else {
       set(node, stat, file(node, stat));
@@ -150,7 +150,7 @@ final class SnapshotScanner {
   }
 
   private PathState file(WatchedPath node, FileStat stat) throws IOException {
-    boolean first = node.isSource() && stat.size() <= Chunker.MOST_BYTES;
+    boolean first = node.isSource() && stat.size() <= Chunker.MAX_BYTES;
     if (!stat.isFile() && !stat.isLink()) {
       return PathState.ABSENT; // A pipe or a socket holds nothing to lose.
     } else if (stat.isFile() && (first ? sourceBytes : bytes) + stat.size() > limits.bytes()) {
@@ -262,7 +262,7 @@ final class SnapshotScanner {
   }
 
   private static long sourceShare(WatchedPath node, long size) {
-    return node.isSource() && size <= Chunker.MOST_BYTES ? size : 0;
+    return node.isSource() && size <= Chunker.MAX_BYTES ? size : 0;
   }
 
   private static Set<Path> list(Path folder) throws IOException {

@@ -19,7 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 final class UncoveredPaths implements ReadOnlyPaths {
   /** Each path is a mount, which slows the start of a command. */
-  private static final int MOST_MOUNTS = 64;
+  private static final int MAX_MOUNTS = 64;
 
   private final SnapshotScope scope;
   private final Set<String> blocked = ConcurrentHashMap.newKeySet();
@@ -39,7 +39,7 @@ final class UncoveredPaths implements ReadOnlyPaths {
       }
       few.add(gap);
     }
-    while (few.size() > MOST_MOUNTS) {
+    while (few.size() > MAX_MOUNTS) {
       Map<Path, Integer> crowded = new HashMap<>();
       for (Path path : few) {
         for (Path up = path.getParent(); up != null && isBelowRoot(up); up = up.getParent()) {
@@ -48,7 +48,7 @@ final class UncoveredPaths implements ReadOnlyPaths {
       }
       // The deepest folder that helps enough, or else the one that helps most.
       int needed =
-          Math.min(few.size() - MOST_MOUNTS + 1, crowded.values().stream().reduce(0, Math::max));
+          Math.min(few.size() - MAX_MOUNTS + 1, crowded.values().stream().reduce(0, Math::max));
       if (needed < 2) {
         few = new TreeSet<>(scope.workspace().roots());
         break;

@@ -13,7 +13,7 @@ import java.util.function.Function;
 
 /** Shows an {@link UndoPreview}, and lets the user leave files out or add them before the undo. */
 final class UndoDialog {
-  private static final int MOST_LISTED = 15;
+  private static final int MAX_LISTED = 15;
 
   private final SnapshotScope scope;
   private final UndoPreview preview;
@@ -91,7 +91,7 @@ final class UndoDialog {
             });
     if (!files.isEmpty()) {
       lines.add(heading);
-      lines.addAll(UndoMessages.first(files, MOST_LISTED));
+      lines.addAll(UndoMessages.first(files, MAX_LISTED));
     }
   }
 }

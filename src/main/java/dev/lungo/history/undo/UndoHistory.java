@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
  * is saved first, so every undo can be redone, and every replaced file recovered.
  */
 public final class UndoHistory {
-  private static final int MOST_SEARCHED = 200;
-  private static final int MOST_LISTED = 50;
+  private static final int MAX_SEARCHED = 200;
+  private static final int MAX_LISTED = 50;
 
   private final SnapshotScope scope;
   private final SnapshotStore store;
@@ -152,7 +152,7 @@ public final class UndoHistory {
     return lines.isEmpty()
         ? nothing("recover")
         : new UndoReport(
-            UndoReport.Result.DONE, String.join("\n", UndoMessages.first(lines, MOST_LISTED)));
+            UndoReport.Result.DONE, String.join("\n", UndoMessages.first(lines, MAX_LISTED)));
   }
 
   /** The newest first. */
@@ -236,7 +236,7 @@ public final class UndoHistory {
   public Optional<Path> otherWorkspace() throws IOException {
     List<Path> files = store.otherJournals();
     files.sort(Comparator.comparing(Path::getFileName).reversed());
-    for (Path file : files.subList(0, Math.min(files.size(), MOST_SEARCHED))) {
+    for (Path file : files.subList(0, Math.min(files.size(), MAX_SEARCHED))) {
       TurnJournal journal = TurnJournal.read(file);
       if (journal.workspace().filter(scope::isRelated).isPresent()
           && !journal.isUndone()

@@ -14,9 +14,9 @@ import java.util.Set;
 
 /** Writes the messages about an undo or a redo, for the user and for the model. */
 final class UndoMessages {
-  private static final int MOST_FILES = 20;
-  private static final int MOST_CONFLICTS = 5;
-  private static final int MOST_DIFF_LINES = 20;
+  private static final int MAX_FILES = 20;
+  private static final int MAX_CONFLICTS = 5;
+  private static final int MAX_DIFF_LINES = 20;
 
   private final SnapshotScope scope;
 
@@ -48,7 +48,7 @@ final class UndoMessages {
     lines.addAll(
         work.steps.isEmpty()
             ? List.of("  No file had to change.")
-            : first(List.copyOf(files), MOST_FILES));
+            : first(List.copyOf(files), MAX_FILES));
     lines.addAll(setAside);
     note(lines, "Left alone, because of later edits: ", plan.conflicts.keySet());
     note(
@@ -110,13 +110,13 @@ final class UndoMessages {
         "Nothing was changed: later edits conflict in "
             + scope.name(plan.conflicts.keySet())
             + ".");
-    for (PathChange edit : plan.conflicts.values().stream().limit(MOST_CONFLICTS).toList()) {
+    for (PathChange edit : plan.conflicts.values().stream().limit(MAX_CONFLICTS).toList()) {
       if (edit.isCovered() && edit.isOfFile()) {
         List<String> diff =
             new ChangedFile(edit, blobs).show(scope.name(edit.path())).lines().toList();
-        lines.addAll(diff.subList(0, Math.min(diff.size(), MOST_DIFF_LINES)));
-        if (diff.size() > MOST_DIFF_LINES) {
-          lines.add("(" + Quantities.count(diff.size() - MOST_DIFF_LINES, "more line") + ")");
+        lines.addAll(diff.subList(0, Math.min(diff.size(), MAX_DIFF_LINES)));
+        if (diff.size() > MAX_DIFF_LINES) {
+          lines.add("(" + Quantities.count(diff.size() - MAX_DIFF_LINES, "more line") + ")");
         }
       }
     }

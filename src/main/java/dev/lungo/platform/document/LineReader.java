@@ -52,7 +52,7 @@ public final class LineReader {
 
   /** The cells of a notebook. A corrupt one is read as plain lines, so that it can be repaired. */
   private static LineReader ofNotebook(byte[] head, InputStream rest) throws IOException {
-    byte[] more = rest.readNBytes(TextFile.MOST_BYTES - head.length);
+    byte[] more = rest.readNBytes(TextFile.MAX_BYTES - head.length);
     if (rest.read() >= 0) {
       throw new IOException(
           "The notebook is larger than the limit of 16 MB. Clear its outputs, or use a script.");

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * name and plain text.
  */
 public record FrontMatter(Map<String, String> fields, String body) {
-  private static final int MOST_BYTES = 1 << 20;
+  private static final int MAX_BYTES = 1 << 20;
 
   public static FrontMatter read(Path file) throws IOException {
     return parse(readText(file));
@@ -26,7 +26,7 @@ public record FrontMatter(Map<String, String> fields, String body) {
 
   /** Reads a file whose text will go into a prompt. A file larger than 1 MB is refused. */
   public static String readText(Path file) throws IOException {
-    if (Files.size(file) > MOST_BYTES) {
+    if (Files.size(file) > MAX_BYTES) {
       throw new FileSystemException(file.toString(), null, "it is larger than 1 MB");
     }
     return TextFile.read(file).orElse("").replace('\r', '\n');

@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 public final class GlobArgument {
   public static final GlobArgument ALL = new GlobArgument(List.of(), true, List.of());
 
-  private static final int MOST_CHOICES = 100;
-  private static final int MOST_CHARS = 1000;
+  private static final int MAX_CHOICES = 100;
+  private static final int MAX_CHARS = 1000;
 
   private final List<Glob> choices;
   private final boolean negated;
@@ -76,7 +76,7 @@ public final class GlobArgument {
       String next = open.pop();
       int close = next.indexOf('}');
       int start = next.lastIndexOf('{', close);
-      if (next.length() > MOST_CHARS || plain.size() + open.size() > MOST_CHOICES) {
+      if (next.length() > MAX_CHARS || plain.size() + open.size() > MAX_CHOICES) {
         throw new ToolException("The glob is too long or has too many choices.");
       } else if (start < 0) {
         plain.add(next);

@@ -28,7 +28,7 @@ public record LineDiff(List<Hunk> hunks, int added, int removed) {
   /**
    * The search for the shortest diff takes quadratic time, so it stops at about this many changes.
    */
-  private static final int MOST_CHANGES = 2000;
+  private static final int MAX_CHANGES = 2000;
 
   /**
    * Changes that lie close together.
@@ -89,10 +89,10 @@ public record LineDiff(List<Hunk> hunks, int added, int removed) {
   /** The shortest diff if it is found quickly, or else one edit that covers all the changes. */
   private static EditList edits(RawText old, RawText now) {
     var hashed = new HashedSequencePair<>(RawTextComparator.DEFAULT, old, now);
-    if (Math.abs(old.size() - now.size()) <= MOST_CHANGES) {
+    if (Math.abs(old.size() - now.size()) <= MAX_CHANGES) {
       // The search needs about the square of the changes, and some passes over the equal
       // lines.
-      long comparisons = (long) MOST_CHANGES * MOST_CHANGES + 16L * (old.size() + now.size());
+      long comparisons = (long) MAX_CHANGES * MAX_CHANGES + 16L * (old.size() + now.size());
       try {
         return MyersDiff.INSTANCE.diff(
             new BoundedComparator<>(hashed.getComparator(), comparisons),

@@ -22,12 +22,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SavedOutput implements AutoCloseable {
   /** The most that a writer should put in one file. */
-  public static final int MOST_FILE_BYTES = 32 << 20;
+  public static final int MAX_FILE_BYTES = 32 << 20;
 
   static final String PREFIX = "saved:";
 
-  private static final long MOST_BYTES = 256 << 20;
-  private static final int MOST_FILES = 500;
+  private static final long MAX_BYTES = 256 << 20;
+  private static final int MAX_FILES = 500;
   private static final int TRIM_EVERY = 4;
   private static final Duration ABANDONED = Duration.ofDays(3);
 
@@ -65,7 +65,7 @@ public final class SavedOutput implements AutoCloseable {
     byte[] bytes = text.getBytes(UTF_8);
     Path file = create();
     try (OutputStream out = Files.newOutputStream(file)) {
-      out.write(bytes, 0, Math.min(bytes.length, MOST_FILE_BYTES));
+      out.write(bytes, 0, Math.min(bytes.length, MAX_FILE_BYTES));
     }
     return PREFIX + file.getFileName();
   }
@@ -121,7 +121,7 @@ public final class SavedOutput implements AutoCloseable {
     int files = 0;
     for (File file : byAge.descendingMap().values()) {
       bytes += file.length();
-      if (++files > MOST_FILES || bytes > MOST_BYTES) {
+      if (++files > MAX_FILES || bytes > MAX_BYTES) {
         file.delete();
       }
     }

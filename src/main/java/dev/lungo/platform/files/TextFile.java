@@ -24,7 +24,7 @@ import java.util.Optional;
  */
 public final class TextFile {
   /** The biggest file that is held in memory whole. */
-  public static final int MOST_BYTES = 16 << 20;
+  public static final int MAX_BYTES = 16 << 20;
 
   private static final String BOM = "\uFEFF";
   private static final char UNDECODABLE = '\uFFFD';
@@ -64,11 +64,11 @@ public final class TextFile {
     return Files.isRegularFile(file) ? Optional.of(decode(load(file))) : Optional.empty();
   }
 
-  /** The bytes of a regular file of at most {@link #MOST_BYTES}. */
+  /** The bytes of a regular file of at most {@link #MAX_BYTES}. */
   public static byte[] load(Path file) throws IOException {
-    if (Files.size(file) > MOST_BYTES) {
+    if (Files.size(file) > MAX_BYTES) {
       throw new FileSystemException(
-          file.toString(), null, "larger than the limit of " + (MOST_BYTES >> 20) + " MB");
+          file.toString(), null, "larger than the limit of " + (MAX_BYTES >> 20) + " MB");
     }
     return Files.readAllBytes(file);
   }
@@ -126,7 +126,7 @@ public final class TextFile {
       out.writeBytes(encode(replacement));
       expected.append(raw, rawCopied, rawStart).append(replacement);
       rawCopied = cursor.inRaw;
-      if (out.size() > 2 * MOST_BYTES) {
+      if (out.size() > 2 * MAX_BYTES) {
         throw new ToolException("The file would grow too large. Use a command for this change.");
       }
     }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The folders that the agent works in. Tools resolve paths and write files through this class. */
 public final class Workspace {
-  private static final int MOST_LINKS = 40;
+  private static final int MAX_LINKS = 40;
 
   private final Path root;
   private final List<Path> roots;
@@ -189,7 +189,7 @@ public final class Workspace {
       Path next = at.resolve(names.pop()).normalize();
       if (!Files.isSymbolicLink(next)) {
         at = next;
-      } else if (++links > MOST_LINKS) {
+      } else if (++links > MAX_LINKS) {
         throw new FileSystemException(absolute.toString(), null, "its links form a loop");
       } else {
         Path target = Files.readSymbolicLink(next);

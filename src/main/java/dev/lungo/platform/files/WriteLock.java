@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * with different home folders share it. Waiting for one file does not delay a write to another.
  */
 final class WriteLock implements AutoCloseable {
-  private static final long MOST_NANOS = 10_000_000_000L;
+  private static final long MAX_NANOS = 10_000_000_000L;
 
   /** The positions that this process has locked. File locks do not exclude its own threads. */
   private static final Set<Integer> HELD = new HashSet<>();
@@ -44,7 +44,7 @@ final class WriteLock implements AutoCloseable {
       WriteLock lock = tryAcquire(file.hashCode() & Integer.MAX_VALUE);
       if (lock != null) {
         return lock;
-      } else if (System.nanoTime() - start > MOST_NANOS) {
+      } else if (System.nanoTime() - start > MAX_NANOS) {
         throw new ToolException("Another lungo process is writing " + file + ". Try again.");
       }
       try {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Parses git's files of one kind, and keeps each result until its file changes. */
 final class ParsedFiles<T> {
-  private static final long MOST_BYTES = 256 << 20;
+  private static final long MAX_BYTES = 256 << 20;
 
   private final Function<byte[], T> parser;
   private final Map<Path, Parsed<T>> known = new ConcurrentHashMap<>();
@@ -39,7 +39,7 @@ final class ParsedFiles<T> {
           && old.size() == stat.size()
           && Objects.equals(old.inode(), stat.fileKey())) {
         return old.value();
-      } else if (stat.size() > MOST_BYTES) {
+      } else if (stat.size() > MAX_BYTES) {
         return null;
       }
       boolean settled = Timestamps.isSettled(modified);

@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 
 /** A process in its own POSIX session, together with every process that it starts. */
 public final class ChildProcess implements AutoCloseable {
-  private static final int MOST_BYTES = 1 << 20;
+  private static final int MAX_BYTES = 1 << 20;
 
   private final Process process;
   private final String mark;
@@ -104,7 +104,7 @@ public final class ChildProcess implements AutoCloseable {
           byte[] buffer = new byte[8192];
           try (from) {
             for (int count = from.read(buffer); count >= 0; count = from.read(buffer)) {
-              to.write(buffer, 0, Math.min(count, MOST_BYTES - to.size()));
+              to.write(buffer, 0, Math.min(count, MAX_BYTES - to.size()));
             }
           } catch (IOException closed) {
             // Keep the output that has been read so far.

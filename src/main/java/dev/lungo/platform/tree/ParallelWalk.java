@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One walk of a {@link FileTree}. Its threads take work from a queue, roughly in path order. */
 final class ParallelWalk {
-  private static final int MOST_ENTRIES = 2_000_000;
-  private static final int MOST_THREADS = 8;
+  private static final int MAX_ENTRIES = 2_000_000;
+  private static final int MAX_THREADS = 8;
 
   /** The entries of a large folder are divided among the threads in batches of this size. */
   private static final int BATCH = 128;
@@ -64,7 +64,7 @@ final class ParallelWalk {
   boolean run(IgnoreRules above) throws IOException, InterruptedException {
     enter(start, above, false);
     List<Thread> helpers = new ArrayList<>();
-    int threads = Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors());
+    int threads = Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors());
     while (!isIdle() && helpers.size() < threads - 1) {
       helpers.add(BackgroundThreads.run("walk", this::work));
     }
@@ -81,7 +81,7 @@ final class ParallelWalk {
     if (crash != null) {
       throw new InterruptedException();
     }
-    return seen.get() <= MOST_ENTRIES;
+    return seen.get() <= MAX_ENTRIES;
   }
 
   private void enter(Path folder, IgnoreRules above, boolean inIgnored) throws IOException {
@@ -94,7 +94,7 @@ final class ParallelWalk {
         hasRules |= path.endsWith("/.gitignore");
         if (path.endsWith("/.git")) {
           repository = true;
-        } else if (seen.incrementAndGet() > MOST_ENTRIES) {
+        } else if (seen.incrementAndGet() > MAX_ENTRIES) {
           return;
         } else {
           children.add(child);

@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** A visitor that records what the walk skipped, so that a result can say how it is incomplete. */
 public abstract class SkipTracker implements FileTree.Visitor {
-  private static final int MOST_NAMED = 3;
+  private static final int MAX_NAMED = 3;
 
   private final Map<Reason, Names> skipped = new ConcurrentSkipListMap<>();
   private final Names failures = new Names();
@@ -36,7 +36,7 @@ public abstract class SkipTracker implements FileTree.Visitor {
 
   /** The first few names of a kind, and how many there are. */
   private static final class Names {
-    private final BoundedResults<String> first = new BoundedResults<>(MOST_NAMED);
+    private final BoundedResults<String> first = new BoundedResults<>(MAX_NAMED);
     private final AtomicInteger count = new AtomicInteger();
 
     void add(String rank, String name) {

@@ -102,7 +102,9 @@ final class BuildCaches {
           (cache.libraries() + (network ? " " + cache.tools() : "")).strip().split(" ", -1)) {
         Path folder = base.resolve(name);
         if ((wanted || folder.toFile().exists()) && !config.passesThroughWorkspaceLink(folder)) {
-          folder.toFile().mkdirs();
+          if (wanted) {
+            folder.toFile().mkdirs();
+          }
           folders.add(folder);
         }
       }

@@ -27,7 +27,7 @@ import java.util.StringJoiner;
  * command creates are renamed afterwards.
  */
 final class GuardedPaths {
-  private static final int MOST_ENTRIES = 500;
+  private static final int MAX_ENTRIES = 500;
 
   /** A line that {@code git init} or {@code git clone} writes, or that names the author. */
   private static final String PLAIN_SETTING =
@@ -128,7 +128,7 @@ final class GuardedPaths {
   /** Repositories directly in a root, and submodules at any depth. */
   private void addNested(Path root) {
     List<String> names = names(root);
-    List<String> folders = new ArrayList<>(names.subList(0, Math.min(names.size(), MOST_ENTRIES)));
+    List<String> folders = new ArrayList<>(names.subList(0, Math.min(names.size(), MAX_ENTRIES)));
     folders.addAll(values(root.resolve(".gitmodules"), "path"));
     for (String folder : folders) {
       File top = new File(root.toFile(), folder);

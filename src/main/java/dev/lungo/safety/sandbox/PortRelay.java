@@ -21,12 +21,12 @@ import java.util.concurrent.TimeUnit;
  * another network namespace, so each connection goes through the pipes of a small shell that can.
  */
 final class PortRelay {
-  private static final int MOST_CONNECTIONS = 64;
+  private static final int MAX_CONNECTIONS = 64;
 
   private final HostShell host;
   private final List<String> words = new ArrayList<>();
   private final ServerSocket server;
-  private final Semaphore room = new Semaphore(MOST_CONNECTIONS);
+  private final Semaphore room = new Semaphore(MAX_CONNECTIONS);
 
   /** Listens on the same port if that is free. {@code enter} runs a program in the namespace. */
   PortRelay(HostShell host, List<String> enter, int port) throws IOException {

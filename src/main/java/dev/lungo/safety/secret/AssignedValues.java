@@ -10,10 +10,10 @@ import java.util.Objects;
 /** Finds values that follow their names, as in {@code PIN=1234} or {@code "PIN": "1234"}. */
 final class AssignedValues {
   private static final String BETWEEN = " \t\"'`:=>\\";
-  private static final int MOST_BETWEEN = 12;
+  private static final int MAX_BETWEEN = 12;
 
   /** Bounds the work for each name in a text. */
-  private static final int MOST_PER_NAME = 100;
+  private static final int MAX_PER_NAME = 100;
 
   private final Map<String, List<Secret>> byName = new HashMap<>();
 
@@ -21,7 +21,7 @@ final class AssignedValues {
     String name = secret.name().substring(nameStart(secret.name(), secret.name().length()));
     byName.putIfAbsent(name, new ArrayList<>(1));
     List<Secret> values = Objects.requireNonNull(byName.get(name));
-    if (values.size() < MOST_PER_NAME) {
+    if (values.size() < MAX_PER_NAME) {
       values.add(secret);
     }
   }
@@ -58,7 +58,7 @@ final class AssignedValues {
   }
 
   private static void findValue(String text, int from, Secret secret, List<SecretSpan> found) {
-    for (int at = from; at < Math.min(text.length(), from + MOST_BETWEEN); at++) {
+    for (int at = from; at < Math.min(text.length(), from + MAX_BETWEEN); at++) {
       int end = at + secret.value().length();
       if (text.startsWith(secret.value(), at)
           && (end == text.length() || !isInName(text.charAt(end)))) {

@@ -29,7 +29,7 @@ final class FragmentMatcher {
   /** Nearly a line of a private key. Shorter pieces of it also stand in its public certificate. */
   private static final int KEY_PIECE = 62;
 
-  private static final int MOST_PER_SAMPLE = 8;
+  private static final int MAX_PER_SAMPLE = 8;
   private static final int FILTER_BITS = 16;
 
   private final Map<Long, List<Sample>> samples = new HashMap<>();
@@ -95,7 +95,7 @@ final class FragmentMatcher {
     filter[slot(key)] = true;
     samples.putIfAbsent(key, new ArrayList<>(1));
     List<Sample> same = Objects.requireNonNull(samples.get(key));
-    if (always || same.size() < MOST_PER_SAMPLE) {
+    if (always || same.size() < MAX_PER_SAMPLE) {
       same.add(sample);
     }
   }

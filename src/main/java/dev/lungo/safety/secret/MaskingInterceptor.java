@@ -28,7 +28,7 @@ final class MaskingInterceptor implements Interceptor {
   private static final List<String> WRITTEN = List.of("content", "new_text", "command", "url");
 
   /** How many words of a command, or lines of a result, are tried as names of files. */
-  private static final int MOST_FILES = 40;
+  private static final int MAX_FILES = 40;
 
   private final SecretStore store;
   private final SecretMasker masker;
@@ -124,7 +124,7 @@ final class MaskingInterceptor implements Interceptor {
    */
   private boolean learnFromNamedFiles(Effect.Run run) {
     boolean variables = false;
-    String[] words = run.command().split("[\\s\"'<>|;&()=]+", MOST_FILES);
+    String[] words = run.command().split("[\\s\"'<>|;&()=]+", MAX_FILES);
     for (String word : words) {
       File file = store.resolve(run.directory(), word);
       variables |= SecretFiles.kind(file.getName()).orElse(null) == SecretFiles.Kind.VARIABLES;
@@ -145,7 +145,7 @@ final class MaskingInterceptor implements Interceptor {
         .filter(
             name -> name.contains(".") && !name.contains(" ") && !SecretFiles.isSourceCode(name))
         .distinct()
-        .limit(MOST_FILES)
+        .limit(MAX_FILES)
         .forEach(name -> store.learnFrom(store.resolve(directory, name)));
   }
 

@@ -15,7 +15,7 @@ import java.util.Set;
 final class PlaceholderNames {
   private static final String OPENING = "[secret:";
   private static final int LONGEST = 140;
-  private static final int MOST_ORDINARY = 1000;
+  private static final int MAX_ORDINARY = 1000;
 
   private final Map<String, String> byValue = new HashMap<>();
   private final Map<String, Integer> counts = new HashMap<>();
@@ -52,7 +52,7 @@ final class PlaceholderNames {
    */
   synchronized void avoidThoseIn(String text) {
     for (String lookalike : shapedLikeOne(text)) {
-      if (ordinary.size() < MOST_ORDINARY && !shown.contains(lookalike)) {
+      if (ordinary.size() < MAX_ORDINARY && !shown.contains(lookalike)) {
         ordinary.add(lookalike);
       }
     }

@@ -18,8 +18,8 @@ import java.util.function.Supplier;
  * only when such a password appears away from its own name, and once for each value.
  */
 final class ProjectNames {
-  private static final int MOST_FILES = 2000;
-  private static final int MOST_BYTES = 256 << 10;
+  private static final int MAX_FILES = 2000;
+  private static final int MAX_BYTES = 256 << 10;
   private static final Set<String> MANIFESTS =
       SensitiveNames.setOf("package.json pom.xml pyproject.toml Cargo.toml go.mod composer.json");
 
@@ -48,7 +48,7 @@ final class ProjectNames {
         String name = file.getName();
         boolean code = SecretFiles.isSourceCode(name) || MANIFESTS.contains(name);
         if (indexOfWord(file.getPath(), value) >= 0
-            || (code && read++ < MOST_FILES && isNameIn(file, value))) {
+            || (code && read++ < MAX_FILES && isNameIn(file, value))) {
           return true;
         }
       }
@@ -60,7 +60,7 @@ final class ProjectNames {
   private static boolean isNameIn(File file, String value) {
     try {
       String text =
-          file.isFile() && file.length() <= MOST_BYTES
+          file.isFile() && file.length() <= MAX_BYTES
               ? TextFile.decode(Files.readAllBytes(file.toPath()))
               : "";
       return text.contains(value) && text.lines().anyMatch(line -> isNameIn(line, value));

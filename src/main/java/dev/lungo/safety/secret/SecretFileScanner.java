@@ -25,8 +25,8 @@ final class SecretFileScanner {
       Set.of(".git", "node_modules", "site-packages", "__pycache__", ".gradle", ".m2", ".cache");
 
   private static final int FEW_FOLDERS = 256;
-  private static final int MOST_FOLDERS = 50_000;
-  private static final int MOST_SETTINGS_FILES = 200;
+  private static final int MAX_FOLDERS = 50_000;
+  private static final int MAX_SETTINGS_FILES = 200;
 
   /** A change within one tick of the file system's clock leaves the time as it was. */
   private static final long TICK_MILLIS = 50;
@@ -66,7 +66,7 @@ final class SecretFileScanner {
 
   /** Whether the workspace has more folders than are watched. */
   boolean isPartial() {
-    return listed.size() >= MOST_FOLDERS;
+    return listed.size() >= MAX_FOLDERS;
   }
 
   /** The folders that have been found so far, the shallow ones first. */
@@ -127,7 +127,7 @@ final class SecretFileScanner {
           found.add(child.toPath());
         } else if (SecretFiles.hasSettingsFormat(name)) {
           Set<File> files = SecretFiles.isSettings(name) ? settingsFiles : dataFiles;
-          if (files.size() < MOST_SETTINGS_FILES) {
+          if (files.size() < MAX_SETTINGS_FILES) {
             files.add(child);
           }
         }

@@ -17,7 +17,7 @@ import java.util.function.Predicate;
  */
 final class SecretMasker {
   /** Bounds the memory for values found in texts. Further ones are hidden only where found. */
-  private static final int MOST_FOUND_CHARACTERS = 50_000;
+  private static final int MAX_FOUND_CHARACTERS = 50_000;
 
   private final PlaceholderNames placeholders = new PlaceholderNames();
   private final Predicate<String> isProjectName;
@@ -124,7 +124,7 @@ final class SecretMasker {
           span ->
               writtenByModel.contains(span.secret().value()) || placeholders.surround(text, span));
       for (SecretSpan span : spans) {
-        if (foundCharacters < MOST_FOUND_CHARACTERS
+        if (foundCharacters < MAX_FOUND_CHARACTERS
             && !secrets.contains(span.secret())
             && !values.contains(span.secret().value())) {
           foundCharacters += span.secret().value().length();

@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
  * they change. A value that has been seen once stays hidden, even when its file is gone.
  */
 public final class SecretStore {
-  private static final int MOST_BYTES = 1 << 20;
-  private static final int MOST_DATA_BYTES = 16 << 10;
+  private static final int MAX_BYTES = 1 << 20;
+  private static final int MAX_DATA_BYTES = 16 << 10;
 
   /** How many names are looked at before the first request, which must not wait for the rest. */
   private static final int QUICK_SCAN_NAMES = 200;
@@ -175,7 +175,7 @@ public final class SecretStore {
     long modified = file.lastModified();
     if (searched.getOrDefault(file, 0L) == modified
         || !file.isFile()
-        || file.length() > MOST_BYTES) {
+        || file.length() > MAX_BYTES) {
       return;
     }
     searched.put(file, SecretFileScanner.stamp(file));
@@ -196,7 +196,7 @@ public final class SecretStore {
   /** Learns the secrets in small data files, which a command may print without naming them. */
   synchronized void learnFromDataFiles() {
     for (File file : scanner.dataFiles()) {
-      if (file.length() <= MOST_DATA_BYTES && SecretFiles.holdsSettings(file)) {
+      if (file.length() <= MAX_DATA_BYTES && SecretFiles.holdsSettings(file)) {
         learnFrom(file);
       }
     }
@@ -332,11 +332,11 @@ public final class SecretStore {
     }
     source.stamp = SecretFileScanner.stamp(file);
     source.size = file.length();
-    if (source.size > MOST_BYTES && source.kind == SecretFiles.Kind.VARIABLES) {
+    if (source.size > MAX_BYTES && source.kind == SecretFiles.Kind.VARIABLES) {
       warnings.add(path + " is larger than 1 MB; secrets past that point are not masked.");
     }
     try (InputStream in = Files.newInputStream(path)) {
-      String text = TextFile.decode(in.readNBytes(MOST_BYTES));
+      String text = TextFile.decode(in.readNBytes(MAX_BYTES));
       for (Secret secret : SecretFileParser.read(file.getName(), source.kind, text)) {
         source.holdsAny |= secret.strength() != Strength.TRIVIAL;
         masker.add(secret);

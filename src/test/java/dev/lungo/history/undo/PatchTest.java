@@ -62,6 +62,16 @@ class PatchTest {
   }
 
   @Test
+  void aRenamedFileHasGainedNoSecret() throws Exception {
+    project.write("a.py", "password = \"q7Zr2Lm9Xc4Vb8Nw1Ks5\"\n");
+    try (UndoFixture session = new UndoFixture(project)) {
+      assertThat(session.turn("Move", run("mv a.py b.py")).warnings()).isEmpty();
+      assertThat(session.turn("Copy", run("cp b.py c.py")).warnings())
+          .containsExactly("now holds a secret: c.py");
+    }
+  }
+
+  @Test
   void aFileWhosePartWouldShowASecretIsLeftOutAndNamed() throws Exception {
     String secret = "q7Zr2Lm9Xc4Vb8Nw1Ks5";
     project.write(".env", "API_TOKEN=" + secret + "\n");

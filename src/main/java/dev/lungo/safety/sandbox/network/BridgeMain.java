@@ -24,9 +24,9 @@ final class BridgeMain {
   /** Above the ports that the kernel assigns, and unlikely to be wanted by a project's server. */
   static final int PROXY_PORT = 61_080;
 
-  private static final int MOST_CONNECTIONS = 512;
+  private static final int MAX_CONNECTIONS = 512;
 
-  private final Semaphore room = new Semaphore(MOST_CONNECTIONS);
+  private final Semaphore room = new Semaphore(MAX_CONNECTIONS);
 
   private BridgeMain() {}
 
@@ -62,7 +62,7 @@ final class BridgeMain {
   private boolean listen(String address, int port) throws IOException {
     ServerSocketChannel server = ServerSocketChannel.open();
     try {
-      server.bind(new InetSocketAddress(address, port), MOST_CONNECTIONS);
+      server.bind(new InetSocketAddress(address, port), MAX_CONNECTIONS);
     } catch (IOException | IllegalArgumentException takenOrNoIpv6) {
       server.close();
       return false;

@@ -26,7 +26,7 @@ public final class CommandNetwork {
   /** How long a job's connection waits for a call that can ask about it. */
   private static final int JOB_WAIT_SECONDS = 60;
 
-  private static final int MOST_NOTES = 3;
+  private static final int MAX_NOTES = 3;
 
   private final List<CommandNetwork> running;
   private final Permit permit;
@@ -135,7 +135,7 @@ public final class CommandNetwork {
 
   void note(String text) {
     synchronized (notes) {
-      if (notes.size() < MOST_NOTES) {
+      if (notes.size() < MAX_NOTES) {
         notes.add(text);
       }
     }

@@ -12,12 +12,12 @@ import java.util.List;
 
 /** The first line and the headers of an HTTP/1 request or response. */
 record HttpHead(String firstLine, List<String> headers) {
-  private static final int MOST_BYTES = 65_536;
+  private static final int MAX_BYTES = 65_536;
 
   static HttpHead read(InputStream in) throws IOException {
-    String first = line(in, MOST_BYTES);
+    String first = line(in, MAX_BYTES);
     List<String> headers = new ArrayList<>();
-    int left = MOST_BYTES - first.length();
+    int left = MAX_BYTES - first.length();
     for (String header = line(in, left); !header.isEmpty(); header = line(in, left)) {
       headers.add(header);
       left -= header.length() + 2;
@@ -76,10 +76,10 @@ record HttpHead(String firstLine, List<String> headers) {
       return;
     }
     for (long size = -1; size != 0; ) {
-      size = number(line(in, MOST_BYTES).split(";", 2)[0].strip(), 16);
+      size = number(line(in, MAX_BYTES).split(";", 2)[0].strip(), 16);
       out.write((Long.toHexString(size) + "\r\n").getBytes(ISO_8859_1));
       copy(in, out, size);
-      line(in, MOST_BYTES);
+      line(in, MAX_BYTES);
       out.write(new byte[] {'\r', '\n'});
     }
   }
@@ -113,7 +113,7 @@ record HttpHead(String firstLine, List<String> headers) {
       if (next < 0) {
         throw new EOFException("the connection ended early");
       } else if (line.length() >= most) {
-        throw new ProtocolException("the headers are longer than " + MOST_BYTES + " bytes");
+        throw new ProtocolException("the headers are longer than " + MAX_BYTES + " bytes");
       }
       line.append((char) next);
     }
