@@ -154,4 +154,16 @@ final class BuildCaches {
     }
     return false;
   }
+
+  /** Adds the caches to a command's plan. */
+  static void mount(
+      MountPlan plan, SandboxConfig config, HostShell host, boolean network, boolean mounts) {
+    plan.allowWriting(own(config));
+    if (config.buildCaches()) {
+      shared(config, host, network).forEach(plan::allowWriting);
+      if (mounts && !network) {
+        standIns(config, host).forEach((path, own) -> plan.put(path, MountPlan.Access.WRITE, own));
+      }
+    }
+  }
 }

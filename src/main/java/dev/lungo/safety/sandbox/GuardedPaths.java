@@ -65,6 +65,11 @@ final class GuardedPaths {
     return paths;
   }
 
+  /** Makes the guarded paths read-only in a command's plan. */
+  void protect(MountPlan plan) {
+    paths.forEach(plan::guard);
+  }
+
   /** The folders that git must be able to read. */
   List<Path> repositories() {
     return repositories;

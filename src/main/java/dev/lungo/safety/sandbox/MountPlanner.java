@@ -96,7 +96,7 @@ final class MountPlanner {
     for (Path root : config.roots()) {
       plan.put(root, Access.WRITE, root);
     }
-    guarded.paths().forEach(plan::guard);
+    guarded.protect(plan);
     for (Path path : credentials) {
       Path real = MountPlan.real(path);
       hide(plan, real);
@@ -108,14 +108,7 @@ final class MountPlanner {
       redact(plan, MountPlan.real(file), proxied);
     }
     withoutWorkspaceLinks(config.writable()).forEach(plan::allowWriting);
-    plan.allowWriting(BuildCaches.own(config));
-    if (config.buildCaches()) {
-      BuildCaches.shared(config, host, network).forEach(plan::allowWriting);
-      if (mounts && !network) {
-        BuildCaches.standIns(config, host)
-            .forEach((path, own) -> plan.put(path, Access.WRITE, own));
-      }
-    }
+    BuildCaches.mount(plan, config, host, network, mounts);
     if (mounts) {
       hide(plan, scratch.folder());
       for (Path socket : sockets()) {
