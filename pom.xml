@@ -249,6 +249,13 @@
       <version>0.23.1</version>
     </dependency>
 
+    <!-- Its typed models judge the requests that lungo writes for the Messages API. -->
+    <dependency>
+      <groupId>com.anthropic</groupId>
+      <artifactId>anthropic-java-core</artifactId>
+      <version>3.19.0</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
