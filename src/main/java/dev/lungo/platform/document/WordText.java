@@ -21,7 +21,14 @@ final class WordText {
   private final OfficeFile file;
   private final StringBuilder line = new StringBuilder();
   private final Map<String, String> links = new HashMap<>();
-  private String prefix = "";
+  private final WordNumbering numbering = new WordNumbering();
+
+  /** The current paragraph's style, and the list and level that it names. */
+  private String style = "";
+
+  private String list = "";
+  private String level = "";
+
   private String link = "";
   private int openRows;
 
@@ -41,6 +48,7 @@ final class WordText {
   }
 
   void read(String document) throws IOException, XMLStreamException {
+    numbering.read(file, document);
     readPart(document);
     for (String type : OTHER_PARTS) {
       for (String part : file.related(document, type)) {
@@ -81,8 +89,9 @@ final class WordText {
       case "br", "cr" -> line.append(openRows > 0 ? ' ' : '\n');
       case "noBreakHyphen" -> line.append('-');
       case "drawing", "object" -> line.append("[figure]");
-      case "pStyle" -> prefix = prefixOfStyle(attribute(xml, "val"));
-      case "numPr" -> prefix = prefix.isEmpty() ? "- " : prefix;
+      case "pStyle" -> style = attribute(xml, "val");
+      case "numId" -> list = attribute(xml, "val");
+      case "ilvl" -> level = attribute(xml, "val");
       case "hyperlink" -> link = links.getOrDefault(attribute(xml, "id"), "");
       case "footnoteReference", "endnoteReference" ->
           line.append("[^" + attribute(xml, "id") + "]");
@@ -103,6 +112,11 @@ final class WordText {
   private void end(String element) {
     switch (element) {
       case "hyperlink" -> line.append(link.isEmpty() ? "" : " (" + link + ")");
+      case "pPr" -> {
+        line.append(openRows == 0 ? headingMark(style) : "");
+        line.append(numbering.next(style, list, level));
+        style = list = level = "";
+      }
       case "tc" -> {
         line.append(openRows > 1 ? "; " : "| ".repeat(span));
         span = 1;
@@ -114,7 +128,6 @@ final class WordText {
         } else {
           line.append(' ');
         }
-        prefix = "";
       }
       default -> {}
     }
@@ -172,16 +185,15 @@ final class WordText {
   private void endLine() {
     String text = line.toString().stripTrailing();
     line.setLength(0);
-    if (!text.isEmpty()) {
-      file.addLine((heading.isEmpty() ? "" : heading + "\n") + prefix + text);
+    if (!text.matches("#*|-")) {
+      file.addLine((heading.isEmpty() ? "" : heading + "\n") + text);
       heading = "";
     }
   }
 
-  private static String prefixOfStyle(String style) {
-    if (style.matches("(?i)heading[1-9]")) {
-      return "#".repeat(style.charAt(style.length() - 1) - '0') + " ";
-    }
-    return style.startsWith("ListBullet") || style.startsWith("ListNumber") ? "- " : "";
+  private static String headingMark(String style) {
+    return style.matches("(?i)heading[1-9]")
+        ? "#".repeat(style.charAt(style.length() - 1) - '0') + " "
+        : "";
   }
 }

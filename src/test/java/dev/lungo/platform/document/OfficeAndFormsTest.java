@@ -41,7 +41,7 @@ class OfficeAndFormsTest {
         "word/document.xml",
         """
         <document><p><pPr><pStyle val="Heading2"/><tabs><tab/></tabs></pPr><t>Rules</t></p>
-        <p><numPr/><t>rule-</t><del><delText>41</delText></del><ins><t>42</t></ins></p>
+        <p><pPr><numId val="1"/></pPr><t>rule-</t><del><delText>41</delText></del><ins><t>42</t></ins></p>
         <tbl><tr><tc><p><t>a</t></p></tc><tc><p/></tc><tc><p><t>c</t></p></tc></tr></tbl></document>
         """,
         "word/_rels/document.xml.rels",
@@ -105,6 +105,61 @@ class OfficeAndFormsTest {
     project.write("b.xls", new byte[] {(byte) 0xd0, (byte) 0xcf, 0x11, (byte) 0xe0, 0});
     assertThat(read("a.docx")).contains("corrupt").doesNotContain("private words");
     assertThat(read("b.xls")).contains("Office 2003");
+  }
+
+  @Test
+  void numbersAWordDocumentsListsAndHeadingsAsWordDoes() throws IOException {
+    String item = "<p><pPr><ilvl val='%d'/><numId val='%d'/></pPr><t>x</t></p>";
+    String heading = "<p><pPr><pStyle val='Heading1'/></pPr><t>H</t></p>";
+    zip(
+        "terms.docx",
+        "word/document.xml",
+        "<d>"
+            + heading
+            + item.formatted(1, 1)
+            + item.formatted(2, 1).repeat(4)
+            + item.formatted(1, 1)
+            + heading
+            + item.formatted(1, 1)
+            + item.formatted(0, 2).repeat(2)
+            + item.formatted(0, 0)
+            + "</d>",
+        "word/_rels/document.xml.rels",
+        "<r><Relationship Type='x/numbering' Target='n.xml'/><Relationship Type='x/styles' Target='s.xml'/></r>",
+        "word/s.xml",
+        "<s><style styleId='Heading1'><basedOn val='B'/></style><style styleId='B'><numId val='1'/></style></s>",
+        "word/n.xml",
+        """
+        <n><abstractNum abstractNumId="7">
+        <lvl ilvl="0"><start val="3"/><lvlText val="%1."/></lvl>
+        <lvl ilvl="1"><numFmt val="upperLetter"/><lvlText val="%1.%2"/></lvl>
+        <lvl ilvl="2"><numFmt val="lowerRoman"/><lvlText val="(%3)"/></lvl></abstractNum>
+        <num numId="1"><abstractNumId val="7"/></num>
+        <num numId="2"><abstractNumId val="7"/><lvlOverride ilvl="0"><startOverride val="1"/></lvlOverride></num></n>
+        """);
+    assertThat(read("terms.docx").replaceAll("\\d+\t", "").replace('\n', '|'))
+        .isEqualTo("# 3. H|3.A x|(i) x|(ii) x|(iii) x|(iv) x|3.B x|# 4. H|4.A x|1. x|2. x|x");
+  }
+
+  @Test
+  void showsWhatWasEnteredInAnXfaForm() throws IOException {
+    String xml =
+        "<x xmlns:xfa='urn:xfa'><xfa:data><f><row><n>2</n></row><row><n>2</n></row><no/></f></xfa:data></x>";
+    project.write(
+        "form.pdf",
+        """
+        %%PDF-1.4
+        1 0 obj <</Type/Catalog/Pages 2 0 R/AcroForm<</Fields[]/XFA 4 0 R>>>> endobj
+        2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj
+        3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 300 200]>> endobj
+        4 0 obj <</Length %d>> stream
+        %s
+        endstream endobj
+        trailer <</Root 1 0 R>>
+        %%%%EOF
+        """
+            .formatted(xml.length(), xml));
+    assertThat(read("form.pdf")).endsWith("]\n[Form field] f.row.n: 2\n[Form field] f.row.n: 2");
   }
 
   @Test
