@@ -19,6 +19,7 @@ public final class MaskedFile {
   private static final char FIRST_MARKER = 0xE000;
 
   private static final char LAST_MARKER = 0xF8FF;
+  private static final int MAX_LEAD = 2000;
 
   private final Function<String, List<Mask>> masker;
   private final Map<String, Hidden> byPlaceholder = new LinkedHashMap<>();
@@ -29,10 +30,13 @@ public final class MaskedFile {
    * What one placeholder stands for in this file.
    *
    * @param values the text at each of its places, which differs if a secret is also there encoded
-   * @param inUrls for each place, whether it is part of a URL
+   * @param leads what stands before it on the line of each place, such as {@code password = "}
    */
-  private record Hidden(
-      String placeholder, char marker, List<String> values, List<Boolean> inUrls) {}
+  private record Hidden(String placeholder, char marker, List<String> values, List<String> leads) {
+    boolean differs() {
+      return values.stream().anyMatch(value -> !value.equals(values.get(0)));
+    }
+  }
 
   MaskedFile(String real, Function<String, List<Mask>> masker) throws ToolException {
     this.masker = masker;
@@ -54,7 +58,7 @@ public final class MaskedFile {
       }
       marked.append(real, copied, mask.start());
       hidden.values.add(real.substring(mask.start(), mask.end()));
-      hidden.inUrls.add(endsInUrl(marked));
+      hidden.leads.add(lastLine(marked));
       marked.append(hidden.marker);
       copied = mask.end();
     }
@@ -89,8 +93,9 @@ public final class MaskedFile {
   }
 
   /**
-   * Puts the real values in place of the markers of an edited text. A value may be kept, moved or
-   * deleted. It may not be copied, put into a URL, or left where it would no longer be hidden.
+   * Puts the real values in place of the markers of an edited text. A value may be kept, moved,
+   * deleted, or repeated under the same name. It may not be copied elsewhere, put into a URL, or
+   * left where it would no longer be hidden.
    */
   public String restore(String edited) throws ToolException {
     if (!hasSecrets()) {
@@ -98,6 +103,7 @@ public final class MaskedFile {
     }
     StringBuilder real = new StringBuilder(edited.length());
     Map<Character, Integer> uses = new HashMap<>();
+    Map<Character, Long> totals = new HashMap<>();
     List<Mask> restored = new ArrayList<>();
     for (int at = 0; at < edited.length(); at++) {
       char letter = edited.charAt(at);
@@ -107,20 +113,23 @@ public final class MaskedFile {
         continue;
       }
       int use = uses.merge(letter, 1, Integer::sum) - 1;
-      if (use >= hidden.values.size()) {
-        throw refusal(hidden.placeholder, "cannot be copied");
-      } else if (endsInUrl(real) && !hidden.inUrls.contains(true)) {
-        throw refusal(hidden.placeholder, "cannot be moved into a URL");
+      String lead = lastLine(real);
+      if (!hidden.leads.contains(lead) || hidden.differs()) {
+        if (totals.computeIfAbsent(
+                letter, marker -> edited.chars().filter(one -> one == marker).count())
+            > hidden.values.size()) {
+          throw refusal(hidden.placeholder, "cannot be copied, except with the line that holds it");
+        } else if (endsInUrl(lead) && hidden.leads.stream().noneMatch(MaskedFile::endsInUrl)) {
+          throw refusal(hidden.placeholder, "cannot be moved into a URL");
+        }
       }
-      String value = hidden.values.get(use);
+      String value = hidden.values.get(hidden.differs() ? use : 0);
       restored.add(new Mask(real.length(), real.length() + value.length(), hidden.placeholder));
       real.append(value);
     }
     for (Hidden hidden : byPlaceholder.values()) {
       int kept = uses.getOrDefault(hidden.marker, 0);
-      if (kept > 0
-          && kept < hidden.values.size()
-          && hidden.values.stream().distinct().count() > 1) {
+      if (kept > 0 && kept < hidden.values.size() && hidden.differs()) {
         throw refusal(
             hidden.placeholder, "differs from place to place, so it is unclear which to delete");
       }
@@ -151,9 +160,15 @@ public final class MaskedFile {
             + ". Keep it where it is, or ask the user.");
   }
 
+  /** The end of a text's last line, without its indentation. */
+  private static String lastLine(StringBuilder text) {
+    String end = text.substring(Math.max(0, text.length() - MAX_LEAD));
+    return end.substring(end.lastIndexOf('\n') + 1).stripLeading();
+  }
+
   /** Whether the last word of a text is the start of a URL. */
-  private static boolean endsInUrl(StringBuilder text) {
-    for (int at = text.length() - 1; at >= Math.max(2, text.length() - 2000); at--) {
+  private static boolean endsInUrl(String text) {
+    for (int at = text.length() - 1; at >= 2; at--) {
       if (Character.isWhitespace(text.charAt(at))) {
         return false;
       } else if (text.charAt(at) == '/'

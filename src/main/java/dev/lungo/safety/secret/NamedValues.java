@@ -25,7 +25,7 @@ final class NamedValues {
       filter("pas pwd _pw .pw sec tok key aut ede bea jwt psk sal pep ses phr mne ysq");
 
   /** An @ stands for the start of the name. */
-  private static final boolean[] ENDINGS = filter("pat sid nid url gin ied @pw dpw tpw cli");
+  private static final boolean[] ENDINGS = filter("pat sid nid url gin ied @pw dpw tpw cli ion");
 
   private static final boolean[] IN_NAME = new boolean[128];
 
@@ -70,8 +70,15 @@ final class NamedValues {
                 + "[)\\]]? (?:\\|\\||\\?\\?|\\?:|or|={2,3}) )"
                 + QUOTE);
 
-    /** {@code auth=("user", "x")}, {@code SetBasicAuth("user", "x")}. */
-    static final Pattern LOGIN = Pattern.compile("(?: ?= ?)?\\([\"'][\\w@.-]++[\"'], ?" + QUOTE);
+    /**
+     * Names whose last argument is a password: {@code auth=("user", "x")}, {@code login(u, "x")}.
+     */
+    static final Pattern LOGIN_CALL =
+        Pattern.compile(".*(uth|[lL]ogin|Credentials|Authentication|getConnection)");
+
+    static final Pattern LOGIN =
+        Pattern.compile(
+            "(?: ?= ?)?\\((?:(?:\"[^\"\n]*+\"|'[^'\n]*+'|[\\w.]++),\\s*+){1,2}(?=[\"'][^\"'\n]*+[\"'][).])");
 
     /** The name and the value are two fields of one entry, often on separate lines. */
     static final Pattern PAIRED =
@@ -128,7 +135,10 @@ final class NamedValues {
     String written = text.substring(text.startsWith("\\", start - 1) ? start + 1 : start, end);
     Kind kind = kindOf(written, text, start, end);
     Literal value = Literal.NONE;
-    int afterUser = written.endsWith("uth") ? after(Joints.LOGIN, text, end) : -1;
+    boolean call =
+        (text.startsWith("(", end) || written.endsWith("uth"))
+            && Joints.LOGIN_CALL.matcher(written).matches();
+    int afterUser = call ? after(Joints.LOGIN, text, end) : -1;
     if (afterUser >= 0) {
       value = Literal.at(text, afterUser, Place.INLINE);
       kind = Kind.PASSWORD;
@@ -155,6 +165,8 @@ final class NamedValues {
   private static Kind kindOf(String name, String text, int start, int end) {
     if (name.equalsIgnoreCase("identified")) {
       return Kind.PASSWORD; // As in SQL.
+    } else if (matches(name, "(?i).*sonar[._]login")) {
+      return Kind.TOKEN;
     } else if (text.startsWith("=", end)
         && (text.startsWith("ookie: ", start - 7) || text.startsWith("; ", start - 2))
         && matches(name, "(?i).*(session|\\.sid)")) {
@@ -164,6 +176,9 @@ final class NamedValues {
           .NONE; // The salt of one stored hash is public. An application's has a longer name.
     } else if (name.equalsIgnoreCase("key")) {
       // Inside a line of code or JSON, this is nearly always the key of a map or a cache.
+      if (start > 0 && "?&".indexOf(text.charAt(start - 1)) >= 0) {
+        return Kind.TOKEN; // The parameter of a URL.
+      }
       boolean parameter = text.startsWith("=", end) && !text.startsWith("=\"", end);
       return parameter || beginsLine(text, start) ? Kind.KEY : Kind.NONE;
     }

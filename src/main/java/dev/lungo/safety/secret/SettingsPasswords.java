@@ -59,13 +59,18 @@ final class SettingsPasswords {
     return STEMS.stream().anyMatch(text::contains);
   }
 
+  /** Under a name such as {@code pass}, a short value is more often a count or a switch. */
+  private static boolean isShortPassword(String name, String value) {
+    return matches(name, "(?i).*passw(or)?d") && matches(value, "[!-~]{4,}");
+  }
+
   private static boolean isPassword(String name, String value) {
     // A secret in lower case without spaces is usually the name of one in a secret store.
     boolean sensitive =
         SensitiveNames.of(name) == Kind.PASSWORD
             || (matches(name, "(?i).*secret") && !matches(value, "[a-z\\d_./-]+|[A-Z\\d_]+"));
     return sensitive
-        && value.length() >= Literal.SHORTEST
+        && (value.length() >= Literal.SHORTEST || isShortPassword(name, value))
         && !matches(value, ".*(\\w\\.\\w+[(.\\[]|\\w\\([\"']|[,.:\\\\]$).*|(var|local|each)\\..*")
         && !StandIns.isExample(value);
   }

@@ -49,11 +49,25 @@ class ContentScannerTest {
           get(u, auth=("bob", "Maple87!"))            | get(u, auth=("bob", "[secret:password]"))
           redis-cli -h a -a Maple87! ping             | redis-cli -h a -a [secret:password] ping
           jdbc:oracle:thin:shop/Maple87!@db:1521:x    | jdbc:oracle:thin:shop/[secret:password]@db:1521:x
+          c = DriverManager.getConnection(url, "bob", "Maple87!") | c = DriverManager.getConnection(url, "bob", "[secret:password]")
+          new PasswordAuthentication(u, "Maple87!".toCharArray()) | new PasswordAuthentication(u, "[secret:password]".toCharArray())
+          smtp.login('bob@a.test', 'Maple87!')        | smtp.login('bob@a.test', '[secret:password]')
+          mvn -Dsonar.login=9f8c1e7a4b2d6c0e5f3a7b9d  | mvn -Dsonar.login=[secret:login]
+          https://a.test/v1?q=a&key=9fK2c7aB4d        | https://a.test/v1?q=a&key=[secret:key]
           bindpw Maple87!                             | bindpw [secret:bindpw]
           MAIL_PASSWORD="qwfp zxcv arst neio"         | MAIL_PASSWORD="[secret:MAIL_PASSWORD]"
           """)
   void hidesTheValueAndNothingAroundIt(String text, String masked) {
     assertThat(mask(text)).isEqualTo(masked);
+  }
+
+  @Test
+  void aShortPasswordInASettingsFileIsHiddenOnlyUnderItsName() {
+    SecretMasker masker = new SecretMasker(value -> false);
+    String text = "db.password=x7!q\nshow_password=false\npass=1000\nname=x7!q\n";
+    masker.learnFromSettings(text);
+    assertThat(masker.mask(text, Strength.WEAK))
+        .isEqualTo(text.replaceFirst("x7!q", "[secret:password]"));
   }
 
   @Test
@@ -82,6 +96,7 @@ class ContentScannerTest {
         "js-tokens": "^4.0.0-beta12"
         nextPageToken: "Zq81xT0pLm44Hh7Jk9Np"
         max_tokens: 128000
+        getConnection("primary", "replica") /cache?key=user_profile_2024 login(page, "admin")
         "next-auth": "npm:next-auth@^4.24.11", "media_key": "3_1603224865959399424"
         f"postgresql://{auth}@{self.pg_host}:{self.pg_port}/db" f"pg://{user}:{self.pw2}@{host}"
         https://joe:pa%20ssword@a.test foo://joe:%20!%22$%&%3A%3B%3C@host/
