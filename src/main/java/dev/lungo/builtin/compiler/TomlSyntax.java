@@ -12,7 +12,13 @@ final class TomlSyntax {
 
   static Optional<SyntaxProblem> check(String text) throws IOException {
     Optional<SyntaxProblem> problem = parse(text);
-    return problem.isPresent() && text.contains("{") ? parse(joinInlineTables(text)) : problem;
+    return problem.isPresent() ? parse(joinInlineTables(withOldValues(text))) : problem;
+  }
+
+  /** TOML 1.1 has times without seconds and two more escapes, which the parser does not know. */
+  private static String withOldValues(String text) {
+    return text.replaceAll("(?<=[=,\\[T ])\\d\\d:\\d\\d(?![:\\d])", "$0:00")
+        .replaceAll("(?<!\\\\)\\\\(e|x\\p{XDigit}{2})", "\\\\t");
   }
 
   private static Optional<SyntaxProblem> parse(String text) throws IOException {

@@ -15,7 +15,14 @@ import java.util.regex.Pattern;
  */
 final class TestDiscovery {
   private static final List<String> PYTEST_SETTINGS =
-      List.of("pytest.ini", ".pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg");
+      List.of(
+          "pytest.ini",
+          ".pytest.ini",
+          "pytest.toml",
+          "pyproject.toml",
+          "tox.ini",
+          "setup.cfg",
+          "conftest.py");
 
   private TestDiscovery() {}
 
@@ -56,7 +63,8 @@ final class TestDiscovery {
       return false;
     }
     List<String> roots = values("(?m)^testpaths\\s*=(\\s*\\[[^]]*]|.*(?:\\R[ \\t]+.*)*)", text);
-    List<String> ignored = values("(?:--ignore[= ]|norecursedirs\\s*=)(\\s*\\[[^]]*]|.*)", text);
+    List<String> ignored =
+        values("(?:--ignore[= ]|(?:norecursedirs|collect_ignore)\\s*=)(\\s*\\[[^]]*]|.*)", text);
     return ignored.stream().noneMatch(name -> ("/" + path + "/").contains("/" + name + "/"))
         && (!usesTestPaths
             || roots.isEmpty()

@@ -1,6 +1,7 @@
 package dev.lungo.platform.files;
 
 import dev.lungo.conversation.ToolException;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -45,8 +46,8 @@ public final class GlobArgument {
     if (pattern == null || pattern.isBlank()) {
       return ALL;
     }
-    boolean negated = pattern.startsWith("!");
-    String text = pattern.substring(negated ? 1 : 0);
+    boolean negated = pattern.startsWith("!") && existingStart(pattern, folder) == 0;
+    String text = withRealFoldersEscaped(pattern.substring(negated ? 1 : 0), folder);
     boolean list = text.contains(",") && !text.contains("{") && text.contains("*"); // *.a, *.b
     Set<String> patterns = new LinkedHashSet<>(List.of(text));
     patterns.addAll(expand(list ? List.of(text.split(", *")) : List.of(text)));
@@ -66,6 +67,21 @@ public final class GlobArgument {
       prefixes.add(Workspace.slashed(folder).substring(1) + "/");
     }
     return new GlobArgument(choices, negated, prefixes);
+  }
+
+  /** Where {@code app/[id]} exists, a pattern that begins so means it, and not {@code app/i}. */
+  private static String withRealFoldersEscaped(String pattern, Path folder) {
+    int end = existingStart(pattern, folder);
+    return pattern.substring(0, end).replaceAll("[\\\\\\[?]", "\\\\$0") + pattern.substring(end);
+  }
+
+  /** The length of the longest start of a pattern that is the path of a file or folder. */
+  private static int existingStart(String pattern, Path folder) {
+    int end = Math.min(pattern.length(), MAX_CHARS);
+    while (end > 0 && !new File(folder.toFile(), pattern.substring(0, end)).exists()) {
+      end = pattern.lastIndexOf('/', end - 1);
+    }
+    return Math.max(end, 0);
   }
 
   /** Writes out every {@code {a,b}} choice in some patterns. */

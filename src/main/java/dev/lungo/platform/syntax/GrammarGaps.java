@@ -16,13 +16,15 @@ final class GrammarGaps {
     /**
      * The safety of {@code extern} blocks and their items, a borrowed variable named {@code raw},
      * an attribute in a pattern, the old {@code try!}, signs that only macros use, lifetimes before
-     * a trait or a closure, and a bound on the unit type.
+     * a trait or a closure, a bound on the unit type or on a function's, the dots of an assignment
+     * to a struct's fields, and a block among constant arguments.
      */
     static final Pattern RUST =
         Pattern.compile(
             "unsafe(?= +(?:extern|static)\\b)|\\bsafe(?= +(?:fn|static)\\b)"
                 + "|&(?=raw\\b(?!\\s+(?:const|mut)\\b))|#\\[(?:cfg|allow|expect)\\([^]\n]*\\)]|\\btry!|(?<!')~|\\$(?=\\s)"
-                + "|'(?<=dyn ')\\w+ \\+|\\((?<=\\s\\()\\): [\\w:<>]+,?|for<[' \\w,]+> (?=\\|)");
+                + "|'(?<=dyn ')\\w+ \\+|\\((?<=\\s\\()\\): [\\w:<>]+,?|for<[' \\w,]+> (?=\\|)"
+                + "|,?\\s*\\.\\.(?=\\s*}\\s*=[^=>])|\\bfn(?<=where fn)\\([^)\n]*\\): [\\w:<>]+,?|\\{[^{}\n]*}(?<=::<\\{[^{}\n]{1,80}}), ?-?");
 
     /**
      * The attributes of an export, the type arguments of a template's tag, and a bound on {@code
@@ -53,7 +55,7 @@ final class GrammarGaps {
     static final Pattern SCRIPT =
         Pattern.compile(
             "\\b(?=(?:abstract|accessor|in|any|string|number|boolean|symbol|object|unknown)\\??:"
-                + "|(?:class|for)=|(?:using|unique|abstract)\\b(?!\\s+[\\w\\[#*]))\\w");
+                + "|(?:class|for)=|(?:using|unique|abstract)\\b(?!\\s+[\\w\\[#*])|(?:as|satisfies)\\s*[=:,;).])\\w");
   }
 
   /** What every parse sees. */
