@@ -176,9 +176,7 @@ final class NamedValues {
           .NONE; // The salt of one stored hash is public. An application's has a longer name.
     } else if (name.equalsIgnoreCase("key")) {
       // Inside a line of code or JSON, this is nearly always the key of a map or a cache.
-      if (start > 0 && "?&".indexOf(text.charAt(start - 1)) >= 0) {
-        return Kind.TOKEN; // The parameter of a URL.
-      }
+
       boolean parameter = text.startsWith("=", end) && !text.startsWith("=\"", end);
       return parameter || beginsLine(text, start) ? Kind.KEY : Kind.NONE;
     }

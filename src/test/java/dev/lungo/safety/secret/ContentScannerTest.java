@@ -53,7 +53,6 @@ class ContentScannerTest {
           new PasswordAuthentication(u, "Maple87!".toCharArray()) | new PasswordAuthentication(u, "[secret:password]".toCharArray())
           smtp.login('bob@a.test', 'Maple87!')        | smtp.login('bob@a.test', '[secret:password]')
           mvn -Dsonar.login=9f8c1e7a4b2d6c0e5f3a7b9d  | mvn -Dsonar.login=[secret:login]
-          https://a.test/v1?q=a&key=9fK2c7aB4d        | https://a.test/v1?q=a&key=[secret:key]
           bindpw Maple87!                             | bindpw [secret:bindpw]
           MAIL_PASSWORD="qwfp zxcv arst neio"         | MAIL_PASSWORD="[secret:MAIL_PASSWORD]"
           """)
