@@ -27,6 +27,8 @@ final class ToolExecution {
   private @Nullable Future<ToolOutput> running;
   private @Nullable Effect started;
   private boolean announced;
+  private boolean failedEdit;
+  private boolean skipped;
   private Duration took = Duration.ZERO;
 
   ToolExecution(Invocation invocation, List<Interceptor> interceptors) {
@@ -56,9 +58,23 @@ final class ToolExecution {
     invocation.settle(false);
   }
 
-  /** Runs the call or waits for it, and adds its result to the conversation. */
   void deliver() {
-    invocation.turn().add(new Message.ToolResult(call().id(), call().name(), finish()));
+    deliver(List.of());
+  }
+
+  /**
+   * Runs the call or waits for it, and adds its result to the conversation. A command does not run
+   * after a failed edit: the model sent it to work on files that are not as it expects.
+   *
+   * @param earlier the calls before this one in its reply, which have been delivered
+   */
+  void deliver(List<ToolExecution> earlier) {
+    for (ToolExecution other : earlier) {
+      skipped |= other.failedEdit && kind() == ToolTraits.Kind.EXECUTE;
+    }
+    ToolOutput output = finish();
+    failedEdit = output.status() != ToolOutput.Status.OK && isEdit();
+    invocation.turn().add(new Message.ToolResult(call().id(), call().name(), output));
     invocation.delivered();
   }
 
@@ -68,6 +84,16 @@ final class ToolExecution {
     ToolOutput output = finish();
     invocation.delivered();
     return output;
+  }
+
+  /** An edit whose text does not match has no plan, and is known by its tool. */
+  private boolean isEdit() {
+    return kind() == ToolTraits.Kind.EDIT
+        || invocation.plannedEffect().orElse(null) instanceof Effect.Edit;
+  }
+
+  private ToolTraits.Kind kind() {
+    return ToolTraits.of(call().name()).kind();
   }
 
   private ToolOutput finish() {
@@ -93,7 +119,9 @@ final class ToolExecution {
   private ToolOutput run() {
     try {
       invocation.turn().cancellation().check();
-      return proceed(0);
+      return skipped
+          ? ToolOutput.notRun("Not run: an earlier edit of this reply failed. Fix that first.")
+          : proceed(0);
     } catch (InterruptedException cancelled) {
       if (invocation.isConfirmed()) {
         invocation.turn().cancellation().cancel(new Outcome.Interrupted());

@@ -11,12 +11,12 @@ public final class OutputBudget {
 
   private final Supplier<OptionalInt> contextWindow;
 
-  OutputBudget(Supplier<OptionalInt> contextWindow) {
+  public OutputBudget(Supplier<OptionalInt> contextWindow) {
     this.contextWindow = contextWindow;
   }
 
-  /** The limit for a page of a file: about a tenth of a small context window. */
-  int page() {
+  /** The limit for a page of a file or of output: about a tenth of a small context window. */
+  public int page() {
     return Math.max(
         MIN_PAGE, Math.min(MAX_PAGE, contextWindow.get().orElse(Integer.MAX_VALUE) / 3));
   }

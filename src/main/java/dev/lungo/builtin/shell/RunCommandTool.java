@@ -2,6 +2,7 @@ package dev.lungo.builtin.shell;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.lungo.builtin.files.OutputBudget;
 import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.Effect;
@@ -62,9 +63,25 @@ final class RunCommandTool {
       Sandbox sandbox,
       BackgroundJobs jobs,
       ChildEnvironment environment) {
+    this(
+        workspace,
+        host,
+        sandbox,
+        jobs,
+        environment,
+        new OutputBudget(java.util.OptionalInt::empty),
+        text -> text);
+  }
 
+  RunCommandTool(
+      Workspace workspace,
+      HostShell host,
+      Sandbox sandbox,
+      BackgroundJobs jobs,
+      ChildEnvironment environment,
+      OutputBudget budget,
+      UnaryOperator<String> mask) {
     this.workspace = workspace;
-
     this.sandbox = sandbox;
     this.jobs = jobs;
     this.results = new CommandResults(workspace, host, environment);

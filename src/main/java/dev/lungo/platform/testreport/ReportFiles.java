@@ -42,6 +42,14 @@ public final class ReportFiles {
     return BUILD_FILES.stream().anyMatch(name -> folder.resolve(name).toFile().isFile());
   }
 
+  /** The test classes that have a report below a folder which was written since a time. */
+  public static List<String> classesRunSince(Path root, Instant start) {
+    return under(root).files.stream()
+        .filter(file -> file.lastModified() >= start.toEpochMilli())
+        .map(file -> file.getName().replaceAll("^TEST-|\\.xml$", ""))
+        .toList();
+  }
+
   /** Searches the modules under a folder, but not their sources or compiled classes. */
   static ReportFiles under(Path root) {
     ReportFiles found = new ReportFiles(root);
