@@ -1,6 +1,7 @@
 package dev.lungo.history.receipt;
 
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +38,8 @@ record CheckRun(
     return new CheckRun(line, check, folder, status, found);
   }
 
-  /** Whether this is the same check as the other, or one that surely includes it. */
-  boolean covers(CheckRun other) {
+  /** Whether this check, begun then, is the same as the other or surely includes it. */
+  boolean covers(CheckRun other, Instant began) {
     // A variable may have another value in another line, as in a loop over other files.
     boolean hasVariable =
         check.words().stream()
@@ -50,6 +51,6 @@ record CheckRun(
         && (!hasVariable || line.equals(other.line))
         && check.setup().equals(other.check.setup())
         && scope.includes(narrower)
-        && TestDiscovery.finds(scope, narrower, folder);
+        && TestDiscovery.finds(scope, narrower, folder, began);
   }
 }

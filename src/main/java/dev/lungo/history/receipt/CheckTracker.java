@@ -36,7 +36,7 @@ final class CheckTracker {
       unresolved.removeIf(
           earlier ->
               !command.ran().began().isBefore(earlier.command.ran().began())
-                  && replaces(result, earlier.result));
+                  && replaces(result, earlier.result, command.ran().began()));
     }
     for (CheckRun result : command.results()) {
       if (!result.passed()) {
@@ -79,9 +79,9 @@ final class CheckTracker {
   }
 
   /** A pass, a failure or the same problem again does. A result that proves nothing does not. */
-  private static boolean replaces(CheckRun result, CheckRun earlier) {
+  private static boolean replaces(CheckRun result, CheckRun earlier, Instant began) {
     boolean repeats = !result.problem().isEmpty() && result.problem().equals(earlier.problem());
-    return (result.passed() || result.failed() || repeats) && result.covers(earlier);
+    return (result.passed() || result.failed() || repeats) && result.covers(earlier, began);
   }
 
   private static String warning(Unresolved check, String line) {

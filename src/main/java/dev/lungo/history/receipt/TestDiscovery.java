@@ -1,9 +1,12 @@
 package dev.lungo.history.receipt;
 
+import dev.lungo.platform.files.Glob;
 import dev.lungo.platform.files.TextFile;
+import dev.lungo.platform.testreport.ReportFiles;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -26,14 +29,27 @@ final class TestDiscovery {
 
   private TestDiscovery() {}
 
-  /** Whether the wider check, run in this folder, finds the tests that only the narrower names. */
-  static boolean finds(CheckScope wider, CheckScope narrower, Path folder) {
+  /**
+   * Whether the wider check, begun then in this folder, found the tests that only the narrower
+   * names.
+   */
+  static boolean finds(CheckScope wider, CheckScope narrower, Path folder, Instant began) {
     return narrower.filters().stream()
             .filter(filter -> filter.startsWith("-Dtest=") && !wider.filters().contains(filter))
             .flatMap(filter -> Arrays.stream(filter.substring("-Dtest=".length()).split(",")))
-            .allMatch(name -> name.matches("(.*[./])?(Test[^#]*|[^#]*(Tests?|TestCase|\\*))(#.*)?"))
+            .allMatch(name -> mavenRan(name, ReportFiles.classesRunSince(folder, began)))
         && narrower.targets().stream()
             .allMatch(target -> wider.targets().contains(target) || finds(wider, target, folder));
+  }
+
+  /** The build may exclude any class, so the reports decide. Without any, the usual names count. */
+  private static boolean mavenRan(String test, List<String> reported) {
+    String name = test.replaceAll("(\\.java)?(#.*)?$|.*[./](?!java\\b)", "");
+    Glob pattern = new Glob(name);
+    return reported.isEmpty()
+        ? name.matches("Test.*|.*(Tests?|TestCase|\\*)")
+        : reported.stream()
+            .anyMatch(type -> pattern.matches(type.replaceFirst("\\$.*", "").replace('.', '/')));
   }
 
   private static boolean finds(CheckScope wider, String target, Path folder) {

@@ -271,7 +271,21 @@ class CheckTrackerTest {
     Files.writeString(
         folder.resolve("pyproject.toml"),
         "testpaths = [\n  'unit/',\n]\naddopts = '--ignore=unit/slow'\n");
-    assertThat(passOf(later, folder).covers(passOf(earlier, folder))).isEqualTo(finds);
+    assertThat(passOf(later, folder).covers(passOf(earlier, folder), Instant.EPOCH))
+        .isEqualTo(finds);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"CartIT#total, true", "shop.Cart*, true", "CartIT.java, true", "SlowTest, false"})
+  void mavensReportsSayWhichClassesAWiderRunIncluded(
+      String test, boolean included, @TempDir Path folder) throws IOException {
+    Path reports = Files.createDirectories(folder.resolve("target/surefire-reports"));
+    Files.createFile(reports.resolve("TEST-shop.CartIT.xml"));
+    Files.createFile(reports.resolve("TEST-shop.SlowTest.xml")).toFile().setLastModified(0);
+    assertThat(
+            passOf("mvn test", folder)
+                .covers(passOf("mvn test -Dtest=" + test, folder), Instant.ofEpochSecond(1)))
+        .isEqualTo(included);
   }
 
   private static CheckRun passOf(String line, Path folder) {
