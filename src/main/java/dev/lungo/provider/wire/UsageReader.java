@@ -16,8 +16,16 @@ final class UsageReader {
 
   private UsageReader() {}
 
-  /** {@code written} is how many characters the reply has. */
-  static Usage usage(JsonNode report, Request request, long written) {
+  static Usage usage(JsonNode report, Request request, long characters) {
+    return read(report, request, () -> TokenEstimate.ofLengthRoundedUp(characters));
+  }
+
+  static Usage usage(JsonNode report, Request request, ReplyProgress progress) {
+    return read(report, request, progress::tokens);
+  }
+
+  private static Usage read(
+      JsonNode report, Request request, java.util.function.LongSupplier estimate) {
     long input = LenientJson.number(report, "prompt_tokens", "input_tokens");
     long output = LenientJson.number(report, "completion_tokens", "output_tokens");
     if (input > 0) { // xAI and Gemini count reasoning only in the total.
@@ -31,7 +39,7 @@ final class UsageReader {
             "cached_tokens",
             "input_tokens_details/cached_tokens");
     input = input > 0 ? input : sum(request, TokenEstimate::of);
-    output = output > 0 ? output : TokenEstimate.ofLengthRoundedUp(written);
+    output = output > 0 ? output : estimate.getAsLong();
     return new Usage(input, output, Math.min(cached, input), cost(report));
   }
 
