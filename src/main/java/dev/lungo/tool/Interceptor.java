@@ -10,6 +10,12 @@ public interface Interceptor {
   /** Passes every call on unchanged. A feature that is switched off returns this. */
   Interceptor NONE = (invocation, next) -> next.proceed();
 
+  /**
+   * Marks the place in the list where a call has been allowed. Calls that must all run, or none of
+   * them, wait there for each other.
+   */
+  Interceptor ALLOWED = (invocation, next) -> next.proceed();
+
   /** Answers the call itself, or passes it on to {@code next}. */
   ToolOutput intercept(Invocation invocation, Next next)
       throws ToolException, IOException, InterruptedException;

@@ -70,13 +70,15 @@ final class RecordArguments {
                     component.getGenericType(),
                     component.getType(),
                     doc == null ? "" : doc.value(),
-                    component.getAnnotatedType().isAnnotationPresent(Nullable.class)));
+                    component.getAnnotatedType().isAnnotationPresent(Nullable.class),
+                    !component.isAnnotationPresent(Unlisted.class)));
           }
           return fields;
         }
       };
 
-  private record Field(String name, Type type, Class<?> raw, String doc, boolean optional) {}
+  private record Field(
+      String name, Type type, Class<?> raw, String doc, boolean optional, boolean listed) {}
 
   private RecordArguments() {}
 
@@ -93,6 +95,9 @@ final class RecordArguments {
       ObjectNode properties = schema.put("type", "object").putObject("properties");
       ArrayNode required = Json.array();
       for (Field field : FIELDS.get(record)) {
+        if (!field.listed()) {
+          continue;
+        }
         ObjectNode property = schema(field.type());
         if (!field.doc().isEmpty()) {
           property.put("description", field.doc());

@@ -70,7 +70,7 @@ public final class ToolRegistry {
           executions.get(next).start();
         }
       }
-      executions.get(at).deliver();
+      executions.get(at).deliver(executions.subList(0, at));
     }
   }
 
