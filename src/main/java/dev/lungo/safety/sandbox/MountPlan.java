@@ -81,6 +81,15 @@ final class MountPlan {
     }
   }
 
+  /** The paths at which a command can change the user's real files, the shallowest first. */
+  List<Path> writable() {
+    return new TreeMap<>(rules)
+        .values().stream()
+            .filter(rule -> rule.access() == Access.WRITE && rule.path().equals(rule.source()))
+            .map(Rule::path)
+            .toList();
+  }
+
   /** The read-only paths inside some folders, unless a rule lets a command write in one. */
   List<Path> readOnlyBelow(List<Path> folders) {
     List<Path> found = new ArrayList<>();

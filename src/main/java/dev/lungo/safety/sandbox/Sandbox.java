@@ -138,6 +138,17 @@ public final class Sandbox {
         : host;
   }
 
+  /**
+   * While this is on, sandboxed commands change nothing in the workspace, its git folder or the
+   * other folders that they could write. Their writes go to a layer that later commands see, or are
+   * refused where there are no overlays. Switching it off discards the layer. It never blocks.
+   */
+  public void discardWrites(boolean on) {
+    if (launcher != null) {
+      launcher.discardWrites(on);
+    }
+  }
+
   /** Has more paths kept read-only in every later command. */
   public void keepReadOnly(ReadOnlyPaths paths) {
     if (launcher != null) {

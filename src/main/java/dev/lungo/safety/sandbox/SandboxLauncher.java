@@ -40,6 +40,7 @@ final class SandboxLauncher {
   private volatile @Nullable String problem;
   private volatile ReadOnlyPaths readOnly = ReadOnlyPaths.NONE;
   private volatile List<Path> lastReadOnly = List.of();
+  private volatile boolean discardsWrites;
 
   private record Setup(MountPlanner planner, SandboxBackend backend, ScratchFolder scratch) {}
 
@@ -96,6 +97,10 @@ final class SandboxLauncher {
 
   void keepReadOnly(ReadOnlyPaths paths) {
     readOnly = paths;
+  }
+
+  void discardWrites(boolean on) {
+    discardsWrites = on;
   }
 
   List<Path> lastReadOnly() {
@@ -179,6 +184,9 @@ final class SandboxLauncher {
     // A link is skipped, since mounting it would protect its target instead.
     wanted.stream().filter(path -> path.equals(MountPlan.real(path))).forEach(plan::guard);
     lastReadOnly = plan.readOnlyBelow(config.roots());
+    if (discardsWrites) {
+      plan.writable().forEach(path -> plan.put(path, MountPlan.Access.READ, path));
+    }
     List<String> words = new ArrayList<>(parts.backend().wrapper(plan, guarded, direct));
     words.add("/usr/bin/env");
     BuildCaches.variables(config).forEach((name, value) -> words.add(name + "=" + value));
