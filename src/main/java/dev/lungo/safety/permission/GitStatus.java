@@ -2,6 +2,7 @@ package dev.lungo.safety.permission;
 
 import dev.lungo.platform.git.Git;
 import dev.lungo.platform.git.GitRepository;
+import dev.lungo.safety.sandbox.SandboxedGit;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -19,6 +20,10 @@ final class GitStatus {
   GitStatus(Path workspace, Map<String, String> environment) {
     this.repository = GitRepository.find(workspace);
     this.git = new Git(workspace, environment);
+  }
+
+  GitStatus(Path workspace, Map<String, String> environment, SandboxedGit sandbox) {
+    this(workspace, environment);
   }
 
   /** The lines of {@code git status --porcelain}. */
