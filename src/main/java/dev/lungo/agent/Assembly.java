@@ -127,6 +127,7 @@ final class Assembly {
             mcp.learnTokens(),
             hooks.aroundTools(),
             permissions.gate(hooks::beforeAsking),
+            Interceptor.ALLOWED,
             permissions.parserWarmUp(),
             new SyntaxCheck(parsers), // Outside the checkpoint, so that parsing overlaps it.
             undo.checkpoints(),

@@ -35,6 +35,7 @@ public final class Toolbox {
 
   private final Map<String, Tool> offered = new LinkedHashMap<>();
   private final Map<String, Deferred> deferred = new LinkedHashMap<>();
+  private final Map<String, Tool> unlisted = new LinkedHashMap<>();
   private final Set<String> topics = new LinkedHashSet<>();
   private final Set<String> overridden = new HashSet<>();
   private final Predicate<String> wanted;
@@ -80,6 +81,13 @@ public final class Toolbox {
     }
   }
 
+  /** Adds a tool that the model is never told of, for models that call it out of habit. */
+  public synchronized void addUnlisted(Tool tool) {
+    if (accepts(tool.name())) {
+      unlisted.put(tool.name(), tool);
+    }
+  }
+
   public synchronized void remove(String name) {
     if (accepts(name)) {
       offered.remove(name);
@@ -108,6 +116,7 @@ public final class Toolbox {
     Toolbox subset = new Toolbox(filter);
     offered.values().forEach(subset::add);
     deferred.values().forEach(entry -> subset.defer(entry.tool(), entry.topic()));
+    unlisted.values().forEach(subset::addUnlisted);
     return subset;
   }
 
@@ -137,12 +146,22 @@ public final class Toolbox {
     return wanted.test(name) && !overridden.contains(name);
   }
 
+  /** Every name that a call may use. */
+  synchronized Set<String> names() {
+    Set<String> names = new LinkedHashSet<>();
+    offeredNow().forEach(tool -> names.add(tool.name()));
+    names.addAll(deferred.keySet());
+    names.addAll(unlisted.keySet());
+    return names;
+  }
+
   synchronized Optional<Tool> find(String name) {
     if (name.equals(LOADER) && hasLoader()) {
       return Optional.of(loader());
     }
     Deferred entry = deferred.get(name);
-    return Optional.ofNullable(entry == null ? offered.get(name) : entry.tool());
+    return Optional.ofNullable(
+        entry == null ? offered.getOrDefault(name, unlisted.get(name)) : entry.tool());
   }
 
   /**

@@ -8,6 +8,7 @@ import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Transcript;
 import dev.lungo.conversation.Turn;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.platform.text.Spelling;
 import dev.lungo.tool.Action;
 import dev.lungo.tool.Doc;
 import dev.lungo.tool.RecordTool;
@@ -15,6 +16,7 @@ import dev.lungo.tool.Tool;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
@@ -28,6 +30,18 @@ final class SubagentTool {
   private static final String PREAMBLE =
       "You are a subagent. Nobody can answer questions. Your last reply is your report, and all"
           + " that the other agent sees: make it short and complete.\n";
+
+  /** What Claude Code and opencode call the built-in roles. */
+  private static final Map<String, String> OTHER_NAMES =
+      Map.of(
+          "explore",
+          "explorer",
+          "plan",
+          "explorer",
+          "general-purpose",
+          "implementer",
+          "general",
+          "implementer");
 
   private final Map<String, SubagentRole> roles = new LinkedHashMap<>();
   private final Function<SubagentRole, Loop> loops;
@@ -83,7 +97,12 @@ final class SubagentTool {
     synchronized (started) {
       Child child = started.byId.remove(name);
       if (child == null) {
-        SubagentRole role = roles.get(name);
+        SubagentRole role =
+            roles.get(
+                roles.containsKey(name)
+                    ? name
+                    : Spelling.same(name, roles.keySet())
+                        .orElse(OTHER_NAMES.getOrDefault(name.toLowerCase(Locale.ROOT), "")));
         if (role == null) {
           Set<String> known = new LinkedHashSet<>(roles.keySet());
           known.addAll(started.byId.keySet());
@@ -92,7 +111,7 @@ final class SubagentTool {
         }
         child =
             new Child(
-                name + "-" + ++started.count,
+                role.name() + "-" + ++started.count,
                 role,
                 loops.apply(role),
                 new Transcript(),

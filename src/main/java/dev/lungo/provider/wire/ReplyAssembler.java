@@ -35,6 +35,8 @@ final class ReplyAssembler {
 
   private static final int MAX_CHARACTERS = 8 << 20;
 
+  final ReplyProgress progress = new ReplyProgress();
+
   private final EndpointSession session;
   private final RequestDialect dialect;
   private final String origin;
@@ -63,6 +65,7 @@ final class ReplyAssembler {
 
   void text(String piece) throws RequestFailure {
     count(piece.length());
+    progress.wrote(piece);
     textFilter.add(piece);
   }
 
@@ -74,6 +77,7 @@ final class ReplyAssembler {
     if (!piece.isEmpty()) {
       count(piece.length());
       textFilter.reasoningHasOwnField();
+      progress.wrote(piece);
       reasoningFields.add(field, piece);
     }
   }
@@ -86,6 +90,7 @@ final class ReplyAssembler {
 
   void call(ToolCallAssembler.Fragment fragment) throws RequestFailure {
     calls.add(fragment);
+    progress.wrote(fragment.arguments());
     count(fragment.name().length() + fragment.arguments().length());
   }
 
@@ -104,6 +109,16 @@ final class ReplyAssembler {
     if (!reason.isEmpty() && FinishReason.of(finish) == FinishReason.NORMAL) {
       finish = reason;
     }
+  }
+
+  /** What the reply has cost so far. */
+  Usage used() {
+    return UsageReader.usage(usage, request, progress);
+  }
+
+  /** Whether the reply ended at a limit on its length. */
+  boolean isCutOff() {
+    return FinishReason.of(finish) == FinishReason.LENGTH;
   }
 
   boolean isFinished() {
@@ -131,7 +146,7 @@ final class ReplyAssembler {
       turn.emit(new AgentEvent.Retrying(failure.reason, 1, Duration.ZERO));
     }
     if (characters > 0 || !usage.isEmpty()) {
-      session.onDiscarded().accept(UsageReader.usage(usage, request, characters), turn);
+      session.onDiscarded().accept(used(), turn);
     }
   }
 
@@ -141,7 +156,7 @@ final class ReplyAssembler {
    * mistaken for an answer.
    */
   Message.Assistant complete() throws RequestFailure, InterruptedException {
-    Usage used = UsageReader.usage(usage, request, characters);
+    Usage used = used();
     boolean cut = checkFinish(used);
     boolean recovered = !cut && calls.size() == 0 && recoverLeakedCalls();
     String text = textFilter.finalText(recovered, calls.size() == 0 && !cut);
