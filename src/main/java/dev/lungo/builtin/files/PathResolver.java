@@ -39,12 +39,17 @@ public final class PathResolver {
   }
 
   public ResolvedPath resolve(@Nullable String given) throws ToolException, IOException {
+    return resolve(given, Workspace.Purpose.READ);
+  }
+
+  private ResolvedPath resolve(@Nullable String given, Workspace.Purpose purpose)
+      throws ToolException, IOException {
     String path = given == null ? "." : given;
     path = path.startsWith("~/") ? home + path.substring(1) : path;
     int bang = (path + "/").indexOf("!/");
     String outer = bang < 0 ? path : path.substring(0, bang);
     String inside = bang < 0 ? "" : path.substring(bang + 1).replaceAll("^/+|/+$", "");
-    Path file = workspace.resolve(outer);
+    Path file = workspace.resolve(outer, purpose);
     if (DependencyJars.areCoordinates(outer) && !Files.exists(file)) {
       return new ResolvedPath(
           workspace.resolve(dependencies.find(outer).toString()), outer, inside);
@@ -54,13 +59,13 @@ public final class PathResolver {
       }
       return new ResolvedPath(file, workspace.display(file), inside);
     }
-    file = bang < 0 ? file : workspace.resolve(path);
+    file = bang < 0 ? file : workspace.resolve(path, purpose);
     return new ResolvedPath(file, workspace.display(file), null);
   }
 
   /** The file that an edit of this path would change. */
   Path resolveForWriting(String path) throws ToolException, IOException {
-    ResolvedPath resolved = resolve(path);
+    ResolvedPath resolved = resolve(path, Workspace.Purpose.WRITE);
     if (resolved.inside() != null) {
       throw new ToolException("An archive can be read, but not changed. Use a command.");
     }
@@ -70,6 +75,7 @@ public final class PathResolver {
   /** Opens a path, which must exist. Call this only after the read has been allowed. */
   public FileSource open(ResolvedPath resolved, Cancellation cancellation)
       throws ToolException, IOException, InterruptedException {
+    workspace.temporary().noteOpened(resolved.file());
     if (resolved.inside() != null) {
       return ArchiveSource.open(resolved.file(), resolved.name(), resolved.inside());
     }

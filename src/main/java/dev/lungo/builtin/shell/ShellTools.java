@@ -1,5 +1,6 @@
 package dev.lungo.builtin.shell;
 
+import dev.lungo.builtin.files.OutputBudget;
 import dev.lungo.config.Key;
 import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
@@ -26,9 +27,9 @@ import java.util.function.Supplier;
 /**
  * The tools that run commands. {@link RunCommandTool} starts each command in the {@link Sandbox},
  * with the user's environment minus its credentials, and cuts long output to what matters. A
- * command that goes on running, such as a server, becomes a job ({@link BackgroundJobs}): the model
- * can read and stop it with the {@code job} tool, and is told when it ends. No process outlives the
- * agent.
+ * command that goes on running, such as a server or a build that outlasts its timeout, becomes a
+ * job ({@link BackgroundJobs}): the model can read and stop it with the {@code job} tool, and is
+ * told when it ends. No process outlives the agent.
  */
 public final class ShellTools implements Feature {
   private static final Key<List<SettingValue>> PASS_ENV = Key.list("sandbox.passEnv");
@@ -63,7 +64,15 @@ public final class ShellTools implements Feature {
     host = new HostShell(environment.variables());
     sandbox = new Sandbox(settings, workspace, host, networkPolicy, providers::httpClient, notices);
     jobs = new BackgroundJobs(notices, () -> offerJobTool.run());
-    runCommand = new RunCommandTool(workspace, host, sandbox, jobs, environment);
+    runCommand =
+        new RunCommandTool(
+            workspace,
+            host,
+            sandbox,
+            jobs,
+            environment,
+            new OutputBudget(() -> providers.model().contextWindow()),
+            secrets::mask);
   }
 
   @Override

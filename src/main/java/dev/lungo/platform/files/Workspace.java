@@ -31,7 +31,18 @@ public final class Workspace {
   private final List<Path> roots;
   private final List<Path> readable = new CopyOnWriteArrayList<>();
   private final SavedOutput saved = new SavedOutput();
+  private final TemporaryFiles temporary;
   private volatile Predicate<Path> hidden = path -> false;
+
+  /** Why a path is resolved. That matters only in {@code /tmp}: see {@link TemporaryFiles}. */
+  public enum Purpose {
+    READ,
+    WRITE,
+    /** As for reading, but without starting the sandbox. */
+    CHECK,
+    /** As a program outside the sandbox would. */
+    HOST
+  }
 
   /** The folders must exist. */
   public Workspace(Path root, List<Path> added) throws IOException {
@@ -41,6 +52,7 @@ public final class Workspace {
     }
     this.root = all.get(0);
     this.roots = List.copyOf(all);
+    this.temporary = new TemporaryFiles(roots);
   }
 
   public Path root() {
@@ -56,6 +68,10 @@ public final class Workspace {
     return saved;
   }
 
+  public TemporaryFiles temporary() {
+    return temporary;
+  }
+
   /** Lets the tools read a folder outside the workspace, such as a skill. It need not exist. */
   public void allowReading(Path folder) {
     readable.add(folder);
@@ -67,16 +83,21 @@ public final class Workspace {
   }
 
   public boolean isHidden(Path resolved) {
-    return hidden.test(resolved);
+    Path name = temporary.nameOf(resolved);
+    return hidden.test(resolved) || (!name.equals(resolved) && hidden.test(name));
   }
 
   /** The absolute path with every link resolved. It need not exist, and may lie outside. */
   public Path resolve(String path) throws ToolException, IOException {
+    return resolve(path, Purpose.READ);
+  }
+
+  public Path resolve(String path, Purpose purpose) throws ToolException, IOException {
     if (path.startsWith(SavedOutput.PREFIX)) {
-      return follow(saved.find(path));
+      return follow(saved.find(path), Purpose.HOST);
     }
     try {
-      return follow(root.resolve(path));
+      return follow(root.resolve(path), purpose);
     } catch (InvalidPathException invalid) {
       throw new ToolException("That is not a valid path: " + invalid.getReason() + ".", invalid);
     }
@@ -87,10 +108,15 @@ public final class Workspace {
     return roots.stream().anyMatch(resolved::startsWith);
   }
 
-  /** Whether a resolved path lies in a root, in saved output or in a folder allowed for reading. */
+  /** Whether the tools may read a resolved path unasked. */
   public boolean isReadable(Path resolved) {
-    return contains(resolved)
-        || saved.holds(resolved)
+    return contains(resolved) || isProvided(resolved) || temporary.isReadable(resolved);
+  }
+
+  /** Whether it is saved output, a scratch file, or in a folder that is allowed for reading. */
+  public boolean isProvided(Path resolved) {
+    return saved.holds(resolved)
+        || temporary.isScratch(resolved)
         || readable.stream().anyMatch(folder -> resolved.startsWith(realOrSame(folder)));
   }
 
@@ -101,7 +127,8 @@ public final class Workspace {
     }
     return resolved.equals(root)
         ? "."
-        : slashed(resolved.startsWith(root) ? root.relativize(resolved) : resolved);
+        : slashed(
+            resolved.startsWith(root) ? root.relativize(resolved) : temporary.nameOf(resolved));
   }
 
   /** A new name for a draft, which lungo writes whole and then renames over a user's file. */
@@ -152,7 +179,7 @@ public final class Workspace {
     byte[] before = edit.before();
     if (!Files.isDirectory(root)) {
       throw new ToolException("The workspace " + root + " no longer exists. Tell the user.");
-    } else if (!follow(file).equals(file) || !Arrays.equals(before, current(file))) {
+    } else if (!follow(file, Purpose.HOST).equals(file) || !Arrays.equals(before, current(file))) {
       throw changed(file);
     } else if (before != null && !Files.isWritable(file)) {
       throw new ToolException(display(file) + " is read-only.");
@@ -163,6 +190,7 @@ public final class Workspace {
       } else if (!SafeWrite.replace(file, before, edit.after())) {
         throw changed(file);
       }
+      temporary.noteOpened(file);
     } catch (FileAlreadyExistsException blocked) {
       throw new ToolException(
           display(Path.of(blocked.getFile())) + " is a file, and is in the way.", blocked);
@@ -181,12 +209,13 @@ public final class Workspace {
    * Resolves links one name at a time, as the operating system does, but continues through dangling
    * links and missing folders.
    */
-  private static Path follow(Path absolute) throws IOException {
+  private Path follow(Path absolute, Purpose purpose) throws IOException {
     Deque<Path> names = new ArrayDeque<>();
     absolute.forEach(names::add);
     Path at = Objects.requireNonNull(absolute.getRoot());
     for (int links = 0; !names.isEmpty(); ) {
       Path next = at.resolve(names.pop()).normalize();
+      next = purpose == Purpose.HOST ? next : temporary.locate(next, purpose);
       if (!Files.isSymbolicLink(next)) {
         at = next;
       } else if (++links > MAX_LINKS) {
@@ -199,10 +228,11 @@ public final class Workspace {
         at = Objects.requireNonNullElse(target.getRoot(), at);
       }
     }
+    at = purpose == Purpose.HOST ? at : temporary.locateWhole(at, purpose);
     return realOrSame(at); // On a case-insensitive file system, this gives the real case.
   }
 
-  private static Path realOrSame(Path path) {
+  static Path realOrSame(Path path) {
     try {
       return path.toRealPath();
     } catch (IOException missing) {

@@ -16,6 +16,20 @@ public interface CommandWatch {
         }
       };
 
+  /** What a command is run for, as far as its words show. */
+  enum Purpose {
+    /** It only shows text, such as a file, a diff or matches. */
+    READ,
+    /** It builds, tests or lints. */
+    CHECK,
+    UNKNOWN
+  }
+
+  /** This may parse the command, so ask only if the answer matters. */
+  default Purpose purpose() {
+    return Purpose.UNKNOWN;
+  }
+
   /** The shell through which the command must be started. */
   Shell around(Shell shell);
 

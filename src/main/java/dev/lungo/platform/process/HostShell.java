@@ -99,7 +99,17 @@ public final class HostShell implements Shell, AutoCloseable {
 
   @Override
   public Running start(String command, Path directory, OutputStream output) throws IOException {
-    return runners.start(List.of(), "", command, directory, output);
+    return withSetup("").start(command, directory, output);
+  }
+
+  /**
+   * A shell that runs {@code setup}, which is bash code of any length, before each command and in
+   * the same process. If that defines a function {@code lungo_at_exit}, it is called at the end.
+   * Both can write to the command's output through file descriptor 87.
+   */
+  public Shell withSetup(String setup) {
+    return (command, directory, output) ->
+        runners.start(List.of(), "", setup, command, directory, output);
   }
 
   /** The absolute folders of the children's {@code PATH}. */

@@ -99,9 +99,7 @@ final class ProcessTree {
 
   private static boolean belongs(String pid, Set<String> sessions, String mark) {
     try {
-      String stat = read(pid, "stat");
-      // After the name: state, parent, group, session.
-      String[] fields = stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", 5);
+      String[] fields = stat(pid);
       if (fields.length < 5 || fields[0].equals("Z")) {
         return false;
       }
@@ -111,6 +109,12 @@ final class ProcessTree {
     } catch (IOException goneOrForeign) {
       return false;
     }
+  }
+
+  /** The first fields after a process's name: state, parent, group, session, and the rest. */
+  static String[] stat(String pid) throws IOException {
+    String stat = read(pid, "stat");
+    return stat.substring(stat.lastIndexOf(')') + 1).strip().split(" ", 5);
   }
 
   private static String read(String pid, String file) throws IOException {

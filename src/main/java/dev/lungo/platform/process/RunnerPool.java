@@ -24,13 +24,26 @@ public final class RunnerPool {
    *
    * @param wrapper a program and its arguments, which start the shell
    * @param key the waiting shell is reused only if it was started with an equal key
+   * @param setup as in {@link HostShell#withSetup}
    */
   public Shell.Running start(
-      List<String> wrapper, String key, String command, Path directory, OutputStream output)
+      List<String> wrapper,
+      String key,
+      String setup,
+      String command,
+      Path directory,
+      OutputStream output)
       throws IOException {
     ShellRunner runner = take(key);
     ShellRunner ready = runner == null ? new ShellRunner(host, wrapper) : runner;
-    return ready.run(command, directory, output, () -> keep(ready, key));
+    return ready.run(setup, command, directory, output, () -> keep(ready, key));
+  }
+
+  /** The same, with no setup. */
+  public Shell.Running start(
+      List<String> wrapper, String key, String command, Path directory, OutputStream output)
+      throws IOException {
+    return start(wrapper, key, "", command, directory, output);
   }
 
   private synchronized @Nullable ShellRunner take(String key) {

@@ -14,7 +14,7 @@ import java.util.function.Supplier;
  * NUL.
  */
 public final class ShellReports extends OutputStream {
-  private static final int LONGEST = 8192;
+  private static final int LONGEST = 1 << 18;
 
   private final byte[] opening;
   private final Supplier<OutputStream> printed;

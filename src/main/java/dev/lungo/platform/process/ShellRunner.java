@@ -16,12 +16,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.StringTokenizer;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
 /**
  * A long-lived {@code sh} that runs one command at a time, each in a fresh bash. It is reused only
- * if the last command left no process behind, so every other process in its session belongs to the
- * current command. On Windows it is a PowerShell that runs a single command.
+ * if the last command left no process behind but daemons, so every other process in its session
+ * belongs to the current command. On Windows it is a PowerShell that runs a single command.
  */
 final class ShellRunner {
   /**
@@ -60,13 +61,19 @@ final class ShellRunner {
   private final String token = Ids.next();
   private final String bash;
   private final ChildProcess child;
+  private final String unusualVariables;
   private final Set<String> shellPids = new HashSet<>();
+
+  /** The daemons that commands have left. They run until lungo exits, and are no command's. */
+  private final Set<ProcessHandle> daemons = ConcurrentHashMap.newKeySet();
+
   private final CompletableFuture<Integer> shellExit = new CompletableFuture<>();
   private volatile Task task;
 
   /** Returns once the shell is ready. */
   ShellRunner(HostShell host, List<String> wrapper) throws IOException {
     bash = host.script("").get(0);
+    unusualVariables = unusualVariables(host.environment());
     List<String> words = new ArrayList<>(wrapper);
     words.addAll(HostShell.WINDOWS ? host.script(POWERSHELL.formatted(token)) : List.of("/bin/sh"));
     ByteArrayOutputStream printed = new ByteArrayOutputStream();
@@ -89,7 +96,8 @@ final class ShellRunner {
   }
 
   /** Starts a command. {@code release} is called if the shell can be reused afterwards. */
-  Shell.Running run(String command, Path directory, OutputStream output, Runnable release) {
+  Shell.Running run(
+      String setup, String command, Path directory, OutputStream output, Runnable release) {
     Task next = new Task(output, release);
     task = next;
     child.setIdle(false);
@@ -100,7 +108,7 @@ final class ShellRunner {
       send(directory + "\n" + command);
       retire();
     } else {
-      send(shellCode(command, directory));
+      send(shellCode(setup, command, directory));
     }
     return next;
   }
@@ -119,10 +127,19 @@ final class ShellRunner {
    * -f} does not match the shell's own arguments. The final directory is reported on a file
    * descriptor that the command is unlikely to redirect.
    */
-  private String shellCode(String command, Path directory) {
+  private String shellCode(String setup, String command, Path directory) {
     String descriptor = bash.endsWith("bash") ? "87" : "7";
-    String reportDirectory = "{ " + report("\"@$PWD\"") + " >&" + descriptor + "; } 2>/dev/null";
+    String reportDirectory =
+        "{ set +eu; "
+            + report("\"@$PWD\"")
+            + "; "
+            + report("\"&$!\"")
+            + (setup.isEmpty() ? "" : "; lungo_at_exit")
+            + "; } >&"
+            + descriptor
+            + " 2>/dev/null";
     String script = command;
+    String delimiter = setup.isEmpty() ? "" : Ids.next(); // No earlier command can know it.
     String piped = "";
     if (bash.endsWith("bash") && mayEndInPipeline(command)) {
       // Only the next command within the same eval can see the statuses.
@@ -132,11 +149,31 @@ final class ShellRunner {
     String prelude =
         ("exec " + descriptor + ">&1; trap " + Shell.quote(reportDirectory) + " EXIT; ")
             + piped
-            + "lungo_script=$LUNGO_SCRIPT; unset LUNGO_SCRIPT; eval \"$lungo_script\"";
+            + "lungo_script=$LUNGO_SCRIPT; unset LUNGO_SCRIPT; "
+            + (setup.isEmpty() ? "" : "eval \"$(command -p cat)\" 2>/dev/null; exec </dev/null; ")
+            + "eval \"$lungo_script\"";
     return ("cd " + Shell.quote(directory.toString()))
         + (" && LUNGO_SCRIPT=" + Shell.quote(script))
-        + (" " + Shell.quote(bash) + " -c " + Shell.quote(prelude) + " bash </dev/null; ")
-        + (report("=$?") + "\n");
+        + (unusualVariables + " " + Shell.quote(bash) + " -c " + Shell.quote(prelude) + " bash ")
+        + (setup.isEmpty() ? "</dev/null; " : "<<'" + delimiter + "'; ")
+        + (report("=$?") + "\n")
+        + (setup.isEmpty() ? "" : setup + "\n" + delimiter + "\n");
+  }
+
+  /**
+   * A command that passes on the variables which {@code sh} drops because of their names. Bash
+   * exports a function in such a variable.
+   */
+  private static String unusualVariables(Map<String, String> environment) {
+    StringBuilder words = new StringBuilder();
+    environment.forEach(
+        (name, value) -> {
+          if (!name.startsWith("-")
+              && !name.chars().allMatch(c -> c == '_' || Character.isLetterOrDigit(c))) {
+            words.append(' ').append(Shell.quote(name + "=" + value));
+          }
+        });
+    return words.isEmpty() ? "" : " /usr/bin/env" + words;
   }
 
   /**
@@ -186,6 +223,8 @@ final class ShellRunner {
     private final Runnable release;
     volatile String directory = "";
     private final List<Integer> stages = new ArrayList<>();
+    private volatile boolean usedAmpersand;
+    private volatile boolean exited;
     private boolean released;
     private boolean stopped;
 
@@ -202,16 +241,21 @@ final class ShellRunner {
     void onReport(String report) {
       if (report.startsWith("@")) {
         directory = report.substring(1);
+      } else if (report.startsWith("&")) {
+        usedAmpersand = report.length() > 1;
       } else if (report.startsWith("|")) {
         for (StringTokenizer each = new StringTokenizer(report, "|,"); each.hasMoreTokens(); ) {
           stages.add(Integer.valueOf(each.nextToken()));
         }
       } else if (report.startsWith("=")) {
+        synchronized (this) {
+          exited = !stopped;
+        }
         boolean survivors = !others(before).isEmpty();
         synchronized (this) {
           if (!survivors && !stopped && !released) {
             released = true;
-            child.setIdle(true);
+            child.setIdle(daemons.isEmpty());
             release.run();
           }
         }
@@ -241,12 +285,20 @@ final class ShellRunner {
       ProcessTree.end(this::processes);
       // The shell's report follows the last of the output.
       exit.copy().completeOnTimeout(LOST, 1, TimeUnit.SECONDS).join();
-      child.close();
+      if (daemons.isEmpty()) {
+        child.close();
+      } else {
+        retire();
+      }
     }
 
     private List<ProcessHandle> others(Set<String> known) {
       List<ProcessHandle> others = child.members(known);
       others.removeIf(process -> shellPids.contains(Long.toString(process.pid())));
+      if (exited && !others.isEmpty()) {
+        daemons.addAll(Daemons.among(others, child.process(), usedAmpersand));
+      }
+      others.removeAll(daemons);
       return others;
     }
   }

@@ -118,10 +118,10 @@ class HostShellTest {
   void commandForAShellThatHasJustDiedStillEnds() throws Exception {
     ShellRunner runner = new ShellRunner(host, List.of());
     OutputStream nowhere = OutputStream.nullOutputStream();
-    runner.run("kill -9 $PPID", folder, nowhere, () -> {}).exit().get();
+    runner.run("", "kill -9 $PPID", folder, nowhere, () -> {}).exit().get();
 
     assertThat(
-            runner.run("true", folder, nowhere, () -> {}).exit().get(60, TimeUnit.SECONDS).status())
+            runner.run("", "true", folder, nowhere, () -> {}).exit().get(60, TimeUnit.SECONDS).status())
         .isEqualTo(137);
   }
 
