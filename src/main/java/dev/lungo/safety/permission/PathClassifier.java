@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +53,17 @@ final class PathClassifier {
     this.ownFolders = ownFolders;
     this.hooks = hooks;
     this.secrets = secrets;
+  }
+
+  PathClassifier(
+      Workspace workspace,
+      FileTree tree,
+      Path home,
+      Map<String, String> environment,
+      List<Path> ownFolders,
+      List<String> hooks,
+      SecretLocations secrets) {
+    this(workspace, tree, home, ownFolders, hooks, secrets);
   }
 
   FileTree tree() {

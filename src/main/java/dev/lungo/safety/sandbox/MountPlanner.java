@@ -2,7 +2,9 @@ package dev.lungo.safety.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.lungo.conversation.Effect;
 import dev.lungo.platform.files.ProtectedPaths;
+import dev.lungo.platform.files.TemporaryFiles;
 import dev.lungo.platform.git.GitRepository;
 import dev.lungo.platform.process.HostShell;
 import dev.lungo.safety.sandbox.MountPlan.Access;
@@ -45,6 +47,20 @@ final class MountPlanner {
   private final boolean mounts;
   private final List<Path> credentials = new ArrayList<>();
   private final List<Path> logins = new ArrayList<>();
+
+  MountPlanner(
+      SandboxConfig config,
+      HostShell host,
+      ScratchFolder scratch,
+      boolean mounts,
+      TemporaryFiles temporary) {
+    this(config, host, scratch, mounts);
+  }
+
+  /** How the latest plan stood in the way of a command that failed with this output. */
+  Optional<Denial> explain(Effect.Run run, String output) {
+    return Optional.empty();
+  }
 
   /** {@code mounts} says whether a path can be mounted over another, as it can on Linux. */
   MountPlanner(SandboxConfig config, HostShell host, ScratchFolder scratch, boolean mounts) {

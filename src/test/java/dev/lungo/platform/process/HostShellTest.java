@@ -121,7 +121,11 @@ class HostShellTest {
     runner.run("", "kill -9 $PPID", folder, nowhere, () -> {}).exit().get();
 
     assertThat(
-            runner.run("", "true", folder, nowhere, () -> {}).exit().get(60, TimeUnit.SECONDS).status())
+            runner
+                .run("", "true", folder, nowhere, () -> {})
+                .exit()
+                .get(60, TimeUnit.SECONDS)
+                .status())
         .isEqualTo(137);
   }
 
