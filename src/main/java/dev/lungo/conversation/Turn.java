@@ -20,6 +20,7 @@ public final class Turn {
   private final StringBuilder unfinished = new StringBuilder();
   private Usage usage = Usage.NONE;
   private int steps;
+  private boolean leakedCall;
 
   public Turn(Transcript transcript, Consumer<AgentEvent> listener) {
     this(transcript, listener, UnaryOperator.identity());
@@ -106,6 +107,18 @@ public final class Turn {
   /** The text of a reply that is still streaming, or that never ended. */
   public synchronized String unfinishedText() {
     return unfinished.toString();
+  }
+
+  /** Notes that the reply under way holds a tool call as text, which cannot run. */
+  public synchronized void markLeakedCall() {
+    leakedCall = true;
+  }
+
+  /** Whether {@link #markLeakedCall} has been called since this was last asked. */
+  public synchronized boolean takeLeakedCall() {
+    boolean marked = leakedCall;
+    leakedCall = false;
+    return marked;
   }
 
   public void emit(AgentEvent event) {

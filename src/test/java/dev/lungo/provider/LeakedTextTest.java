@@ -82,7 +82,6 @@ public class LeakedTextTest {
         "It said \"SHORT",
         "- SHORT",
         "HERMES\nThat is how it looks.",
-        "<tool_call>{\"name\":\"format_disk\",\"arguments\":{}}</tool_call>",
         "<tool_call>{\"name\":\"read_file\",\"arguments\":{\"path\":\"a",
         "<function=read_file><parameter=path>a</parameter>",
         "Ends in <tool_"

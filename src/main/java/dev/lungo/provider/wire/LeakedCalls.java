@@ -1,112 +1,201 @@
 package dev.lungo.provider.wire;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.ToolSpec;
 import dev.lungo.model.Request;
-import dev.lungo.platform.json.Json;
 import dev.lungo.platform.json.LenientJson;
-import java.util.ArrayList;
+import dev.lungo.tool.ToolTraits;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
- * Recovers tool calls that the model wrote as text and the server did not parse. It knows the
- * Hermes form, {@code <tool_call>{"name":…,"arguments":…}</tool_call>}, and the Qwen form, {@code
- * <function=NAME><parameter=KEY>value</parameter></function>}. The text must consist only of
- * complete calls to offered tools, up to the end of the reply. A call that the model only repeats
- * from a message or a tool result is never accepted.
+ * Finds tool calls that the model wrote as text and the server did not parse, and tells them from
+ * an answer that only shows a call. {@link CallSyntax} reads the calls.
+ *
+ * <p>Calls run only where their place leaves no doubt: they are the whole reply, or they carry a
+ * model's own marks and end the reply, outside code and quotations. Anywhere else the words around
+ * them are the only evidence. That is a guess, so it never runs a call. It only decides whether the
+ * model is asked again.
  */
 final class LeakedCalls {
-  static final String WRAPPER = "<tool_call>";
-  static final String FUNCTION = "<function=";
+  /** The most places in one text at which a call is parsed, which keeps the time linear. */
+  private static final int MAX_CANDIDATES = 50;
 
-  private static final String WRAPPER_END = "</tool_call>";
+  /** Tags and special tokens that have no other use than to begin a call. */
+  private static final String MARK =
+      String.join(
+          "|",
+          "<"
+              + CallSyntax.PREFIX
+              + "(?:"
+              + CallSyntax.WRAPPER
+              + ">|invoke name=|function(?:=| name=))",
+          "<[|｜](?:tool(?!.(?:output|response|result))|python_|START_ACTION|action_start)[^<>\n]{0,40}>",
+          "<start_function_call>|\\[TOOL_(?:CALLS|REQUEST)]|functools(?=\\[)",
+          CallSyntax.RECIPIENT);
+
+  /** The start of JSON, of a function call or of XML, which is a call only if it names a tool. */
+  private static final String UNMARKED =
+      "(?:<tools>\\s*+)?(?<json>\\[?\\s*+\\{)(?=\\s*+[\"'](?:name|tool|function|type|id|arguments|parameters))"
+          + "|(?<![\\w.])\\[?(?:print\\(default_api\\.|call:|functions\\.)?[\\w-]++(?::\\d++)?"
+          + "(?=\\(\\s*+(?:\\w++\\s*+=|[\"'{)])|\\{|\\[ARGS])"
+          + "|<\\w++>(?=\\s*+<\\w++>)";
+
+  private static final Pattern CANDIDATE =
+      Pattern.compile(
+          "(?<fence>(?<![^\n])```\\w*+\\s++)?(?:(?<mark>"
+              + MARK
+              + ")|(?!\\s)(?:"
+              + UNMARKED
+              + "))");
+
+  /** What follows a mark in a call that is broken, and not in a sentence about the mark. */
+  private static final Pattern AFTER_MARK =
+      Pattern.compile("\\s*+(?:[{\\[<\"]|[\\w.:-]*+(?:[>{(<\\[\n]| <| json|\\z))");
+
+  private static final Pattern NAMED =
+      Pattern.compile(
+          "[^\n]{0,40}?\\s*+[\"'](?:name|tool)[\"']\\s*+:\\s*+[\"']([\\w.-]++)[\"'],\\s*+[\"'](?:arguments|parameters)[\"']\\s*+:\\s*+(?!\\{\\s*+\"type\")"
+              + "|\\[(\\w++)\\(");
+
+  private static final Pattern SHOWS =
+      Pattern.compile(
+          "(?i)\\b(?:example|e\\.g|instance|such as|like (?:this|so)|looks|look like|as follows|would|could"
+              + "|format|form|syntax|here(?: is|'s|’s| are)|shows? you|explain|illustrat\\w++|means"
+              + "|says|said|prints|writes|emits|sends|contains|you can|you asked)\\b");
+
+  private static final Pattern INTENDS =
+      Pattern.compile(
+          "(?i)\\b(?:I(?:'ll|’ll| will| need to| should| must| want to|(?:'d| would) like to)|let(?: me(?! know)|'s|’s| us)|(?:going|need) to)\\b");
 
   private final String text;
   private final Request request;
-  private int at;
+
+  /**
+   * A call that was written as text.
+   *
+   * @param start where it begins in the text
+   * @param calls what can run; empty if the model must be asked again
+   */
+  record Leak(int start, List<CallSyntax.Call> calls) {}
 
   private LeakedCalls(String text, Request request) {
     this.text = text;
     this.request = request;
   }
 
-  /** The calls that {@code text} consists of. Empty if it contains anything else. */
-  static List<ToolCallAssembler.Fragment> in(String text, Request request) {
-    return text.isEmpty() ? List.of() : new LeakedCalls(text, request).all();
+  /** Empty if the text is an answer. */
+  static Optional<Leak> in(String text, Request request) {
+    return request.tools().isEmpty() ? Optional.empty() : new LeakedCalls(text, request).find();
   }
 
-  private List<ToolCallAssembler.Fragment> all() {
-    List<ToolCallAssembler.Fragment> calls = new ArrayList<>();
-    do {
-      boolean wrapped = consume(WRAPPER);
-      int start = at;
-      ObjectNode call = consume(FUNCTION) ? qwen() : wrapped ? hermes() : Json.object();
-      String name = call.path("name").asText("");
-      if (ToolEncoding.find(request.tools(), name).isEmpty()
-          || !call.path("arguments").isObject()
-          || calls.size() == ToolCallAssembler.MAX_CALLS
-          || appearsInInput(text.substring(start, at))) {
-        return List.of();
+  /** Whether the text ends by announcing a next step. */
+  static boolean announcesStep(String text) {
+    return INTENDS.matcher(lastSentence(text)).find();
+  }
+
+  private Optional<Leak> find() {
+    MarkdownQuotes quoting = new MarkdownQuotes();
+    Matcher candidate = CANDIDATE.matcher(text);
+    int first = text.length() - text.stripLeading().length();
+    int followed = first;
+    int from = first;
+    for (int tried = 0; tried < MAX_CANDIDATES && from < text.length() && candidate.find(from); ) {
+      while (followed < candidate.start()) {
+        quoting.follow(text.charAt(followed++));
       }
-      calls.add(
-          new ToolCallAssembler.Fragment(
-              calls.size(), "", name, Json.write(call.path("arguments")), null));
-      consume(WRAPPER_END);
-    } while (at < text.length());
-    return calls;
-  }
-
-  private ObjectNode hermes() {
-    int end = text.indexOf(WRAPPER_END, at);
-    end = end < 0 ? text.length() : end;
-    ObjectNode call = LenientJson.object(text.substring(at, end));
-    at = end;
-    JsonNode arguments = call.path(call.has("parameters") ? "parameters" : "arguments");
-    if (arguments.isTextual()) {
-      arguments = LenientJson.value(arguments.asText());
-    }
-    return call.set("arguments", call.size() == 1 ? Json.object() : arguments);
-  }
-
-  /** Parses a call in the Qwen form. Returns an empty object if it is malformed. */
-  private ObjectNode qwen() {
-    String name = Objects.requireNonNullElse(upTo(">"), "").strip();
-    JsonNode types =
-        LenientJson.object(
-                ToolEncoding.find(request.tools(), name).map(ToolSpec::schema).orElse(""))
-            .path("properties");
-    ObjectNode call = Json.object().put("name", name);
-    ObjectNode arguments = call.putObject("arguments");
-    while (consume("<parameter=")) {
-      String key = upTo(">");
-      String value = upTo("</parameter>");
-      if (key == null || value == null) {
-        return Json.object();
+      from = candidate.start() + 1;
+      boolean distinct = candidate.group("mark") != null || candidate.group("json") != null;
+      if (distinct ? !quoting.isQuoted() : quoting.allowsTag()) {
+        tried++;
+        CallSyntax.Parsed parsed = CallSyntax.parse(text, candidate.start(), request.tools());
+        Optional<Leak> leak = judge(candidate, parsed, quoting.allowsTag());
+        if (leak.isPresent()) {
+          return leak;
+        }
+        from = parsed.calls().isEmpty() ? candidate.end() : parsed.end();
       }
-      arguments.set(key.strip(), typed(value, types.path(key.strip()).path("type")));
     }
-    return consume("</function>") ? call : Json.object();
+    return isBareArguments() ? Optional.of(new Leak(0, List.of())) : Optional.empty();
   }
 
-  /**
-   * The Qwen form puts a value on lines of its own and gives no type, so the tool's schema decides
-   * the type.
-   */
-  private static JsonNode typed(String written, JsonNode type) {
-    int start = written.startsWith("\n") ? 1 : 0;
-    int end = written.length() - (written.length() > start && written.endsWith("\n") ? 1 : 0);
-    String value = written.substring(start, end);
-    String types = Json.write(type);
-    JsonNode parsed =
-        type.isMissingNode() || types.contains("string")
-            ? Json.object().missingNode()
-            : LenientJson.value(types.contains("boolean") ? value.toLowerCase(Locale.ROOT) : value);
-    return parsed.isMissingNode() ? Json.object().textNode(value) : parsed;
+  /** {@code apart} is whether the candidate begins a line or follows a sentence. */
+  private Optional<Leak> judge(Matcher candidate, CallSyntax.Parsed parsed, boolean apart) {
+    int start = candidate.start();
+    boolean marked = candidate.group("mark") != null;
+    boolean fenced = candidate.group("fence") != null;
+    boolean whole = !parsed.calls().isEmpty();
+    if (!(whole ? marked || namesTools(parsed) : apart && isBrokenCall(candidate))) {
+      return Optional.empty();
+    }
+    String before = lastSentence(text.substring(0, start));
+    String after = text.substring(parsed.end());
+    boolean shows = SHOWS.matcher(before).find() || SHOWS.matcher(after).find();
+    boolean intends = INTENDS.matcher(before).find();
+    boolean repeats = appearsInInput(text.substring(start, parsed.end()));
+    boolean last = after.isBlank();
+    boolean alone = last && before.isEmpty();
+    boolean plainlyMarked = marked && !fenced && apart;
+    if (whole && last && !shows && !repeats && (marked ? plainlyMarked : alone)) {
+      return Optional.of(new Leak(start, parsed.calls()));
+    }
+    boolean callLike =
+        plainlyMarked || alone || (last && (marked ? !fenced : candidate.group("json") != null));
+    boolean meant = shows ? intends && plainlyMarked : intends || (callLike && !repeats);
+    return meant ? Optional.of(new Leak(start, List.of())) : Optional.empty();
+  }
+
+  private boolean isBrokenCall(Matcher candidate) {
+    if (candidate.group("mark") != null) {
+      return AFTER_MARK.matcher(text).region(candidate.end(), text.length()).lookingAt();
+    }
+    int start = candidate.group("fence") == null ? candidate.start() : candidate.end("fence");
+    Matcher named = NAMED.matcher(text).region(start, text.length());
+    return named.lookingAt() && isTool(named.group(named.group(1) == null ? 2 : 1));
+  }
+
+  /** A tool's definition has the shape of a call, but its arguments are a schema. */
+  private boolean namesTools(CallSyntax.Parsed parsed) {
+    return parsed.calls().stream()
+        .allMatch(call -> isTool(call.name()) && !call.arguments().path("properties").isObject());
+  }
+
+  /** Tools that are not listed count too, and so do other agents' names for lungo's tools. */
+  private boolean isTool(String name) {
+    return ToolEncoding.find(request.tools(), name).isPresent()
+        || name.startsWith("mcp__")
+        || ToolTraits.inRule(name).isPresent();
+  }
+
+  /** Whether the text is only the arguments of a call, which is what gpt-oss tends to leak. */
+  private boolean isBareArguments() {
+    JsonNode arguments = text.stripLeading().startsWith("{") ? LenientJson.object(text) : null;
+    if (arguments == null || arguments.isEmpty() || userMentionsJson()) {
+      return false;
+    }
+    for (ToolSpec tool : request.tools()) {
+      JsonNode schema = LenientJson.object(tool.schema());
+      if (arguments
+              .propertyStream()
+              .allMatch(member -> schema.path("properties").has(member.getKey()))
+          && schema.path("required").valueStream().allMatch(key -> arguments.has(key.asText()))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean userMentionsJson() {
+    return request.messages().stream()
+        .anyMatch(
+            message ->
+                message instanceof Message.User user
+                    && user.typed()
+                    && user.text().toLowerCase(Locale.ROOT).matches("(?s).*(?<!\\.)json.*"));
   }
 
   /**
@@ -114,38 +203,21 @@ final class LeakedCalls {
    * indentation.
    */
   private boolean appearsInInput(String call) {
-    List<String> lines = call.lines().map(String::strip).distinct().limit(50).toList();
-    for (Message message : request.messages()) {
-      String read =
-          message instanceof Message.User user
-              ? user.text()
-              : message instanceof Message.ToolResult result ? result.text() : "";
-      if (lines.stream().allMatch(read::contains)) {
-        return true;
-      }
-    }
-    return false;
+    List<String> lines =
+        call.lines()
+            .map(String::strip)
+            .filter(line -> !line.startsWith("```"))
+            .distinct()
+            .limit(50)
+            .toList();
+    return request.messages().stream()
+        .filter(message -> !(message instanceof Message.Assistant))
+        .anyMatch(message -> lines.stream().allMatch(message.text()::contains));
   }
 
-  /** Skips {@code word} and the white space around it. Returns whether the word was there. */
-  private boolean consume(String word) {
-    skipSpace();
-    boolean found = text.startsWith(word, at);
-    at += found ? word.length() : 0;
-    skipSpace();
-    return found;
-  }
-
-  private @Nullable String upTo(String end) {
-    int found = text.indexOf(end, at);
-    String before = found < 0 ? null : text.substring(at, found);
-    at = found < 0 ? text.length() : found + end.length();
-    return before;
-  }
-
-  private void skipSpace() {
-    while (at < text.length() && Character.isWhitespace(text.charAt(at))) {
-      at++;
-    }
+  private static String lastSentence(String text) {
+    String all = text.strip();
+    return all.substring(
+        Math.max(all.lastIndexOf('\n'), all.replace("e.g. ", "e.g.,").lastIndexOf(". ")) + 1);
   }
 }

@@ -46,10 +46,12 @@ final class MarkdownQuotes {
    * quotes, and must start a line or directly follow a sentence.
    */
   boolean allowsTag() {
-    return mark == 0
-        && !lineQuoted
-        && indent < 4
-        && (lineBlank || SENTENCE_ENDS.indexOf(last) >= 0);
+    return !isQuoted() && (lineBlank || SENTENCE_ENDS.indexOf(last) >= 0);
+  }
+
+  /** Whether this position is inside code or a block quote. */
+  boolean isQuoted() {
+    return mark != 0 || last == '`' || lineQuoted || indent >= 4;
   }
 
   private void endRun() {

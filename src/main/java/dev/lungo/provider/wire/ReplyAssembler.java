@@ -16,6 +16,7 @@ import dev.lungo.provider.http.RequestFailure;
 import dev.lungo.provider.http.RequestFailure.Kind;
 import dev.lungo.provider.http.ServerError;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -158,8 +159,7 @@ final class ReplyAssembler {
   Message.Assistant complete() throws RequestFailure, InterruptedException {
     Usage used = used();
     boolean cut = checkFinish(used);
-    boolean recovered = !cut && calls.size() == 0 && recoverLeakedCalls();
-    String text = textFilter.finalText(recovered, calls.size() == 0 && !cut);
+    String text = cut || calls.size() > 0 ? textFilter.finalText(false) : recoverLeakedCalls();
     session.window().replied(UsageReader.characters(request), used.input(), turn);
     if (cut && calls.size() == 0) {
       turn.cancellation()
@@ -218,19 +218,33 @@ final class ReplyAssembler {
   }
 
   /**
-   * Looks for tool calls written as text at the end of the reply, or at the end of the reasoning if
-   * the reply has no text.
+   * Looks for tool calls written as text, and returns the reply's text without those that it
+   * recovers. A call in the reasoning runs only if the reply has no text. The turn is told of a
+   * call that cannot run, so that the reply is not taken for an answer.
    */
-  private boolean recoverLeakedCalls() {
-    String possibleCalls = textFilter.possibleCalls();
-    if (textFilter.isBlank()) {
-      ThinkTagFilter reasoning = new ThinkTagFilter(event -> {});
-      reasoning.add(reasoningFields.text() + textFilter.reasoning());
-      reasoning.end();
-      possibleCalls = reasoning.possibleCalls();
+  private String recoverLeakedCalls() {
+    String text = textFilter.text();
+    LeakedCalls.Leak leak = LeakedCalls.in(text, request).orElse(null);
+    if (leak == null && (text.isBlank() || LeakedCalls.announcesStep(text))) {
+      leak =
+          LeakedCalls.in(reasoningFields.text() + textFilter.reasoning(), request)
+              .map(
+                  inReasoning ->
+                      new LeakedCalls.Leak(0, text.isBlank() ? inReasoning.calls() : List.of()))
+              .orElse(null);
     }
-    LeakedCalls.in(possibleCalls, request).forEach(calls::add);
-    return calls.size() > 0;
+    if (leak == null) {
+      return textFilter.finalText(true);
+    } else if (leak.calls().isEmpty()) {
+      turn.markLeakedCall();
+      return textFilter.finalText(false);
+    }
+    for (CallSyntax.Call call : leak.calls()) {
+      calls.add(
+          new ToolCallAssembler.Fragment(
+              calls.size(), "", call.name(), Json.write(call.arguments()), null));
+    }
+    return textFilter.textBefore(leak.start());
   }
 
   private String replayJson() {

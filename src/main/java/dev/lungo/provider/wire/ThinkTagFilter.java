@@ -3,6 +3,7 @@ package dev.lungo.provider.wire;
 import dev.lungo.conversation.AgentEvent;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /**
  * Separates a reply's streamed text from what local models mix into it: reasoning in {@code
@@ -13,8 +14,36 @@ final class ThinkTagFilter {
   static final String OPEN = "<think>";
   static final String CLOSE = "</think>";
 
+  /**
+   * The think tags, and then the beginnings of the usual notations for a tool call. Those only hold
+   * text back from the screen: {@link LeakedCalls} judges it when the reply has ended.
+   */
   private static final List<String> TAGS =
-      List.of(OPEN, CLOSE, LeakedCalls.WRAPPER, LeakedCalls.FUNCTION);
+      List.of(
+          OPEN,
+          CLOSE,
+          "<tool_call",
+          "<function",
+          "<invoke",
+          "<minimax:",
+          "<seed:tool",
+          "<start_function",
+          "<|",
+          "<｜",
+          "[TOOL_",
+          "{\"name\"");
+
+  /** Holds the pattern, so that it is compiled only for a reply that begins with a tag. */
+  private static final class OtherTags {
+    /** Other models' reasoning or special tokens, with no answer after them. */
+    static final Pattern NO_ANSWER =
+        Pattern.compile(
+            "(?s)(?:<(thinking|thought|reasoning|seed:think)>(?! )(?!.*</\\1>\\s*+\\S)"
+                + "|\\[THINK](?!.*\\[/THINK]\\s*+\\S)|◁think▷(?!.*◁/think▷\\s*+\\S)"
+                + "|<\\|channel>thought(?!.*<channel\\|>\\s*+\\S)"
+                + "|<\\|channel\\|>analysis(?!.*<\\|channel\\|>final)).*"
+                + "|(?:(?:<[|｜][^<>]++>|</s>|<end_of_turn>|</tool_call>)\\s*+){1,20}");
+  }
 
   private final Consumer<AgentEvent> listener;
   private final StringBuilder text = new StringBuilder();
@@ -48,7 +77,7 @@ final class ThinkTagFilter {
     pending.append(piece);
     int at = 0;
     while (at < pending.length()) {
-      String tag = pending.charAt(at) == '<' && callsStart < 0 ? tagAt(at) : "";
+      String tag = callsStart < 0 && "<[{".indexOf(pending.charAt(at)) >= 0 ? tagAt(at) : "";
       if (tag.length() > pending.length() - at) {
         break; // The rest of the tag may be in the next piece.
       } else if (!tag.isEmpty() && handleTag(tag)) {
@@ -67,13 +96,9 @@ final class ThinkTagFilter {
     pending.setLength(0);
   }
 
-  /** The text that may hold tool calls. Empty if there is none. */
-  String possibleCalls() {
-    return callsStart < 0 ? "" : text.substring(callsStart);
-  }
-
-  boolean isBlank() {
-    return text.isEmpty();
+  /** The text outside think tags so far. */
+  String text() {
+    return text.toString();
   }
 
   /** The text that was inside think tags. */
@@ -81,22 +106,29 @@ final class ThinkTagFilter {
     return reasoning.toString();
   }
 
+  /** Drops the tool calls that begin at {@code start}, and returns the text before them. */
+  String textBefore(int start) {
+    text.setLength(start);
+    show(start);
+    return text.toString().stripTrailing();
+  }
+
   /**
-   * Shows the text that was held back, and returns the whole text.
+   * Shows the text that was held back, and returns the whole text. It is empty if the reply holds
+   * only reasoning.
    *
-   * @param recovered whether the possible calls were accepted as tool calls
    * @param answer whether the reply is a final answer
    */
-  String finalText(boolean recovered, boolean answer) {
-    if (recovered && callsStart >= 0) {
-      text.setLength(callsStart);
-    } else if (answer && thinking) { // The tag was never closed, so this is ordinary text.
+  String finalText(boolean answer) {
+    if (answer && thinking && reasoning.indexOf(" ") == 0) { // A sentence about the tag.
       text.append(OPEN).append(reasoning);
       reasoning.setLength(0);
       reasoningShown = 0;
     }
     show(text.length());
-    return recovered ? text.toString().stripTrailing() : text.toString();
+    String all = text.toString();
+    boolean tagged = !all.isBlank() && "<[◁".indexOf(all.strip().charAt(0)) >= 0;
+    return answer && tagged && OtherTags.NO_ANSWER.matcher(all.strip()).matches() ? "" : all;
   }
 
   /**

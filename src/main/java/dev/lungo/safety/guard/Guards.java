@@ -10,8 +10,9 @@ import java.util.Optional;
 
 /**
  * Stops a turn that makes no progress. {@link LoopGuard} compares each step with the ones before
- * it, and first warns and then stops a model that repeats itself. {@link TurnDeadline} cancels a
- * turn that has run past {@code --timeout}.
+ * it, and first warns and then stops a model that repeats itself. {@link AnswerGuard} asks again
+ * after a reply that is no answer. {@link TurnDeadline} cancels a turn that has run past {@code
+ * --timeout}.
  */
 public final class Guards {
   private static final Key<Optional<Duration>> TIMEOUT =
@@ -34,7 +35,8 @@ public final class Guards {
     return deadline;
   }
 
+  /** Watches the replies of a conversation, a subagent's too. */
   public Supervisor loopGuard() {
-    return new LoopGuard();
+    return Supervisor.all(List.of(new AnswerGuard(), new LoopGuard()));
   }
 }
