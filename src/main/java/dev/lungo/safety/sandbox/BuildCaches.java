@@ -1,169 +1,274 @@
 package dev.lungo.safety.sandbox;
 
-import dev.lungo.platform.files.PrivateFiles;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.lungo.config.Directories;
+import dev.lungo.platform.git.GitRepository;
+import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.process.HostShell;
+import dev.lungo.safety.sandbox.CacheLocations.Cache;
+import dev.lungo.safety.sandbox.MountPlan.Access;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The cache folders that build tools may write in the sandbox. None holds a tool's settings or
- * anything on the {@code PATH}. A build would use compiled code without checking it, so that goes
- * to separate caches that only sandboxes use.
+ * Lets builds use the user's caches without changing them. Each folder that {@link CacheLocations}
+ * finds is covered by one of the {@link Overlays}, whose layer is kept in the project's {@link
+ * CacheStore}. If the user has no such folder yet, commands find the layer itself there. Where
+ * neither is possible, as on macOS, a variable sends the tool to a folder in the store.
  */
 final class BuildCaches {
   /**
-   * @param programs the programs that use the cache; it is created before their first download
-   * @param variable an environment variable that moves {@code base}
-   * @param libraries the folders below {@code base}, separated by spaces
-   * @param tools the folders that hold whole programs, which only a command with the network may
-   *     write
+   * Settings and programs that lie in a cache's folder. They stay read-only, or a change to them
+   * would seem to work, but never reach the user.
    */
-  private record Cache(
-      String programs, String variable, String base, String libraries, String tools) {}
+  private static final Map<String, List<String>> NOT_CACHED =
+      Map.of(
+          "MAVEN_USER_HOME",
+          List.of("settings.xml", "toolchains.xml"),
+          CacheLocations.GRADLE,
+          List.of("gradle.properties", "init.d", "init.gradle", "init.gradle.kts"),
+          "CARGO_HOME",
+          List.of("bin", "config", "config.toml"));
 
-  private static final List<Cache> KNOWN =
-      List.of(
-          new Cache("mvn mvnw", "", ".m2", "repository", "wrapper"),
-          new Cache(
-              "gradle gradlew",
-              "GRADLE_USER_HOME",
-              ".gradle",
-              "caches daemon native notifications workers wrapper .tmp",
-              ""),
-          new Cache("cargo", "CARGO_HOME", ".cargo", "registry git", ""),
-          new Cache("npm", "npm_config_cache", ".npm", "_cacache _logs", "_npx"),
-          new Cache("pnpm", "XDG_DATA_HOME", ".local/share", "pnpm/store", ""),
-          new Cache("pnpm", "XDG_CACHE_HOME", ".cache", "pnpm", ""),
-          new Cache("yarn", "XDG_CACHE_HOME", ".cache", "yarn", ""),
-          new Cache("yarn", "", ".yarn", "berry", ""),
-          new Cache("bun", "", ".bun", "install/cache", ""),
-          new Cache("deno", "XDG_CACHE_HOME", ".cache", "deno", ""),
-          new Cache("pip pip3", "XDG_CACHE_HOME", ".cache", "pip", ""),
-          new Cache("uv", "XDG_CACHE_HOME", ".cache", "uv", ""),
-          new Cache(
-              "poetry",
-              "XDG_CACHE_HOME",
-              ".cache",
-              "pypoetry/cache pypoetry/artifacts",
-              "pypoetry/virtualenvs"),
-          new Cache("go", "GOPATH", "go", "pkg/mod pkg/sumdb", ""),
-          new Cache("sbt", "XDG_CACHE_HOME", ".cache", "coursier", ""),
-          new Cache("composer", "XDG_CACHE_HOME", ".cache", "composer", ""),
-          new Cache("dotnet", "", ".nuget", "packages", ""));
+  /** What the user has installed in {@code ~/.cache}, and no build would download by itself. */
+  private static final List<String> INSTALLED =
+      List.of("ms-playwright", "puppeteer", "Cypress", "huggingface");
 
-  private BuildCaches() {}
+  /** Compilers fail without a cache, so they get their own even if downloads get none. */
+  private static final List<String> COMPILERS =
+      List.of("GOCACHE", "CCACHE_DIR", "SCCACHE_DIR", "ZIG_GLOBAL_CACHE_DIR");
 
-  /** The folder for caches that only sandboxes use. */
-  static Path own(SandboxConfig config) {
-    return config.cache().resolve("builds");
-  }
+  private final SandboxConfig config;
+  private final HostShell host;
+  private List<Cache> caches = List.of();
 
-  /** Creates the caches that a first download needs, since a command could not. */
-  static void create(SandboxConfig config, HostShell host) {
-    try {
-      PrivateFiles.folder(own(config));
-    } catch (IOException readOnly) {
-      // A compiler that needs the folder reports that itself. Other commands still work.
-    }
-    for (Cache cache : KNOWN) {
-      if (config.buildCaches() && isUsed(cache, config, host)) {
-        for (String name : (cache.libraries() + " " + cache.tools()).strip().split(" ", -1)) {
-          Path folder = base(cache, config, host).resolve(name);
-          if (!folder.toFile().exists() && !config.passesThroughWorkspaceLink(folder)) {
-            folder.toFile().mkdirs();
-          }
-        }
-        standIn(cache, config).toFile().mkdirs();
-      }
-    }
-  }
+  /** The layer of each of the user's folders that has had one. */
+  private final Map<Path, Path> layers = new HashMap<>();
 
-  /** Points compilers at {@link #own}. */
-  static Map<String, String> variables(SandboxConfig config) {
-    Map<String, String> variables = new TreeMap<>();
-    for (String name : List.of("GOCACHE", "CCACHE_DIR", "SCCACHE_DIR", "ZIG_GLOBAL_CACHE_DIR")) {
-      variables.put(name, own(config).resolve(name.toLowerCase(Locale.ROOT)).toString());
-    }
-    return variables;
-  }
+  private @Nullable CacheStore store;
+  private boolean closed;
 
-  /** The user's own caches that a command may write. */
-  static List<Path> shared(SandboxConfig config, HostShell host, boolean network) {
-    List<Path> folders = new ArrayList<>();
-    for (Cache cache : KNOWN) {
-      Path base = base(cache, config, host);
-      boolean wanted = network && isUsed(cache, config, host);
-      for (String name :
-          (cache.libraries() + (network ? " " + cache.tools() : "")).strip().split(" ", -1)) {
-        Path folder = base.resolve(name);
-        if ((wanted || folder.toFile().exists()) && !config.passesThroughWorkspaceLink(folder)) {
-          if (wanted) {
-            folder.toFile().mkdirs();
-          }
-          folders.add(folder);
-        }
-      }
-    }
-    return folders;
+  BuildCaches(SandboxConfig config, HostShell host) {
+    this.config = config;
+    this.host = host;
   }
 
   /**
-   * Maps each of the user's caches of programs that is still empty to one of the sandbox's own, so
-   * that a first {@code mvnw} or {@code npx} can download its program.
+   * Opens the project's store, or one in {@code spare} if lungo's cache cannot be written. Call it
+   * before each command's plan is made, so that the plan hides the store.
    */
-  static Map<Path, Path> standIns(SandboxConfig config, HostShell host) {
-    Map<Path, Path> standIns = new TreeMap<>();
-    for (Cache cache : KNOWN) {
-      Path folder = base(cache, config, host).resolve(cache.tools());
-      String[] names = cache.tools().isEmpty() ? null : folder.toFile().list();
-      if (names != null && names.length == 0 && !config.passesThroughWorkspaceLink(folder)) {
-        Path real = MountPlan.real(folder);
-        if (real != null && standIn(cache, config).toFile().isDirectory()) {
-          standIns.put(real, standIn(cache, config));
+  synchronized void open(Path spare) throws IOException {
+    if (closed) {
+      throw new IOException("lungo is closing.");
+    } else if (store == null || !store.exists()) {
+      release();
+      caches = new CacheLocations(config, host).find();
+      Path root = config.roots().get(0);
+      Path project = GitRepository.find(root).map(GitRepository::commonFolder).orElse(root);
+      Path stores = config.cache().resolve("builds");
+      try {
+        store = CacheStore.open(host, stores, project.endsWith(".git") ? parent(project) : project);
+        BackgroundThreads.call(
+            "caches",
+            () -> {
+              CacheStore.prune(host, stores);
+              return stores;
+            });
+      } catch (IOException unwritable) {
+        store = CacheStore.open(host, spare.resolve("builds"), project);
+      }
+    }
+  }
+
+  static void mount(
+      MountPlan plan, SandboxConfig config, HostShell host, boolean network, boolean mounts) {}
+
+  /** Adds the caches to a command's plan, and to the variables that it gets. */
+  synchronized void mount(
+      MountPlan plan, @Nullable Overlays overlays, Map<String, String> variables)
+      throws IOException {
+    if (config.buildCaches() && overlays != null) {
+      cover(plan, overlays);
+    }
+    for (Cache cache : caches) {
+      Path folder = resolve(cache.folders().get(0));
+      boolean wanted = config.buildCaches() || COMPILERS.contains(cache.variable());
+      if (wanted && (folder == null || plan.access(folder) != Access.WRITE)) {
+        redirect(cache, plan, variables);
+      }
+    }
+    // No hard link can lead from a cache to the workspace, and uv would warn of that every time.
+    variables.put("UV_LINK_MODE", host.environment().getOrDefault("UV_LINK_MODE", "copy"));
+  }
+
+  /**
+   * Gives Gradle a list of daemons that is not the user's. A daemon builds with the access that it
+   * was started with, whatever its client has, so plan mode has a list of its own too.
+   */
+  void separateGradleDaemons(
+      Path temporary, @Nullable ThrowAwayLayer layer, Map<String, String> variables) {
+    Path list = temporary.resolve(".gradle-daemons").resolve(layer == null ? "" : layer.id());
+    addOption("GRADLE_OPTS", "org.gradle.daemon.registry.base=" + list, variables);
+    if (layer != null) {
+      addOption("GRADLE_OPTS", "org.gradle.daemon.idletimeout=300000", variables);
+    }
+  }
+
+  synchronized void close() {
+    closed = true;
+    release();
+  }
+
+  private void cover(MountPlan plan, Overlays overlays) throws IOException {
+    Map<Path, Path> existing = new HashMap<>();
+    for (Map.Entry<Path, Boolean> entry : candidates(plan).entrySet()) {
+      Path folder = entry.getKey();
+      if (plan.access(folder) == Access.WRITE
+          || plan.access(folder) == Access.HIDDEN
+          || existing.keySet().stream().anyMatch(folder::startsWith)) {
+        continue;
+      }
+      if (Files.isDirectory(folder)) {
+        existing.put(folder, layer(folder));
+      } else if (entry.getValue() && plan.makeRoom(folder)) {
+        plan.put(folder, Access.WRITE, Files.createDirectories(Overlays.upper(layer(folder))));
+      }
+    }
+    overlays.cover(plan, existing);
+  }
+
+  /**
+   * The folders to cover, the shallowest first, and whether each is needed even if it is missing.
+   * It also protects what lies in them but is no cache.
+   */
+  private Map<Path, Boolean> candidates(MountPlan plan) throws IOException {
+    Map<Path, Boolean> candidates = new TreeMap<>();
+    for (Cache cache : caches) {
+      for (Path named : cache.folders()) {
+        Path folder = resolve(named);
+        if (folder != null && mayCover(plan, folder, named, cache)) {
+          boolean needed = cache.trusted().contains(named) || named.equals(cache.folders().get(0));
+          candidates.merge(folder, needed, Boolean::logicalOr);
+          protectContents(plan, cache, folder);
         }
       }
     }
-    return standIns;
+    return candidates;
   }
 
-  /** It lies outside {@link #own}, where a command could replace it with a link. */
-  private static Path standIn(Cache cache, SandboxConfig config) {
-    return config.cache().resolve("programs").resolve(cache.tools());
+  /** A hidden place is shown only if it is temporary, and the user's own settings name it. */
+  private boolean mayCover(MountPlan plan, Path folder, Path named, Cache cache) {
+    Access access = plan.access(folder);
+    return !config.home().startsWith(folder)
+        && (access == Access.READ
+            || (access == Access.PRIVATE
+                && plan.access(parent(folder)) == Access.PRIVATE
+                && cache.trusted().contains(named)
+                && !config.passesThroughWorkspaceLink(named)));
   }
 
-  private static Path base(Cache cache, SandboxConfig config, HostShell host) {
-    String moved = host.environment().getOrDefault(cache.variable(), "");
-    return moved.startsWith("/") ? Path.of(moved) : home(config, cache.base());
-  }
-
-  private static Path home(SandboxConfig config, String base) {
-    return config.home().resolve(Seatbelt.MAC && base.equals(".cache") ? "Library/Caches" : base);
-  }
-
-  private static boolean isUsed(Cache cache, SandboxConfig config, HostShell host) {
-    for (String program : cache.programs().split(" ", -1)) {
-      if (host.find(program).isPresent()
-          || config.roots().get(0).resolve(program).toFile().isFile()) {
-        return true;
+  private void protectContents(MountPlan plan, Cache cache, Path folder) throws IOException {
+    for (String name : NOT_CACHED.getOrDefault(cache.variable(), List.of())) {
+      Path path = folder.resolve(name);
+      if (path.equals(MountPlan.real(path))) {
+        plan.putIfAbsent(path, Access.READ, path);
       }
     }
-    return false;
-  }
-
-  /** Adds the caches to a command's plan. */
-  static void mount(
-      MountPlan plan, SandboxConfig config, HostShell host, boolean network, boolean mounts) {
-    plan.allowWriting(own(config));
-    if (config.buildCaches()) {
-      shared(config, host, network).forEach(plan::allowWriting);
-      if (mounts && !network) {
-        standIns(config, host).forEach((path, own) -> plan.put(path, MountPlan.Access.WRITE, own));
+    for (Path path : plan.shows(folder) ? List.<Path>of() : config.hidden()) {
+      Path real = MountPlan.real(path); // The planner left it alone, since all of /tmp was hidden.
+      if (real != null && real.startsWith(folder)) {
+        plan.putIfAbsent(
+            real, Access.HIDDEN, Files.isDirectory(real) ? null : Path.of("/dev/null"));
       }
     }
+    // A command with the host's network could hand its build to one of the user's daemons.
+    Path daemons = folder.resolve("daemon");
+    if (cache.variable().equals(CacheLocations.GRADLE) && daemons.equals(MountPlan.real(daemons))) {
+      plan.putIfAbsent(daemons, Access.PRIVATE, own("daemon"));
+    }
+  }
+
+  private Path layer(Path folder) {
+    return layers.computeIfAbsent(
+        folder,
+        unused -> {
+          Path layer = storeFolder().resolve(Directories.nameFor(folder));
+          new StaleEntries(host, storeFolder().resolve("../.."))
+              .remove(Overlays.upper(layer), folder);
+          return layer;
+        });
+  }
+
+  /** Sends a tool to a folder of its own, and lets it read the user's downloads if it can. */
+  private void redirect(Cache cache, MountPlan plan, Map<String, String> variables)
+      throws IOException {
+    String name = cache.variable();
+    Path users = cache.folders().get(0);
+    Path own = own(name);
+    plan.allowWriting(own);
+    for (String entry :
+        name.equals(CacheLocations.XDG) ? INSTALLED : NOT_CACHED.getOrDefault(name, List.of())) {
+      if (users.resolve(entry).toFile().exists()
+          && !Files.exists(own.resolve(entry), NOFOLLOW_LINKS)) {
+        Files.createSymbolicLink(own.resolve(entry), users.resolve(entry));
+      }
+    }
+    if (name.equals(CacheLocations.MAVEN)) {
+      addOption("MAVEN_OPTS", name + "=" + own, variables);
+      addOption("MAVEN_OPTS", name + ".tail=" + users, variables);
+    } else if (name.startsWith("sbt.")) {
+      addOption("SBT_OPTS", name + "=" + own, variables);
+    } else {
+      variables.put(name, own.toString());
+    }
+    if (name.equals(CacheLocations.GRADLE) && Files.exists(users.resolve("caches/modules-2"))) {
+      variables.put("GRADLE_RO_DEP_CACHE", users.resolve("caches").toString());
+    }
+  }
+
+  /** The scripts that read these variables split them at spaces, so such an option is left out. */
+  private void addOption(String variable, String property, Map<String, String> variables) {
+    String before = variables.getOrDefault(variable, host.environment().getOrDefault(variable, ""));
+    if (!property.contains(" ")) {
+      variables.put(variable, (before + " -D" + property).strip());
+    }
+  }
+
+  private Path own(String name) throws IOException {
+    Path folder = storeFolder().resolve(name);
+    return folder.toFile().isDirectory() ? folder : Files.createDirectories(folder);
+  }
+
+  private Path storeFolder() {
+    return Objects.requireNonNull(store).folder();
+  }
+
+  private void release() {
+    if (store != null) {
+      store.release();
+      store = null;
+    }
+    layers.clear();
+  }
+
+  /** A folder's path without links, even if it is missing. Null if no folder could be there. */
+  private static @Nullable Path resolve(Path folder) {
+    if (folder.toFile().exists() || Files.isSymbolicLink(folder)) {
+      return folder.toFile().isDirectory() ? MountPlan.real(folder) : null;
+    }
+    Path above = resolve(parent(folder));
+    return above == null ? null : above.resolve(folder.getFileName());
+  }
+
+  private static Path parent(Path path) {
+    return Objects.requireNonNullElse(path.getParent(), path);
   }
 }

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * and what no rule covers is read-only.
  */
 final class MountPlan {
+  /** A folder that is rebuilt takes a mount for each entry. */
+  private static final int MAX_REBUILT_ENTRIES = 500;
+
   private final Map<Path, Rule> rules = new HashMap<>();
 
   enum Access {
@@ -30,7 +33,10 @@ final class MountPlan {
     PRIVATE
   }
 
-  /** {@code source} is what commands find at {@code path}; a folder that is hidden has none. */
+  /**
+   * {@code source} is what commands find at {@code path}. A folder that is hidden has none, and nor
+   * has one that {@link #makeRoom} rebuilds.
+   */
   record Rule(Path path, Access access, @Nullable Path source) {}
 
   /** The path with its links resolved, or null if nothing is there. */
@@ -47,14 +53,14 @@ final class MountPlan {
     return attribute(path, "unix:ino") + "/" + attribute(path, "unix:ctime");
   }
 
+  /** Changes when another file takes this one's place while it is mounted. */
+  static int inode(Path path) {
+    return attribute(path, "unix:ino");
+  }
+
   Access access(Path path) {
-    for (Path at = path; at != null; at = at.getParent()) {
-      Rule rule = rules.get(at);
-      if (rule != null) {
-        return rule.access() == Access.PINNED ? Access.WRITE : rule.access();
-      }
-    }
-    return Access.READ;
+    Access access = ruleFor(path).access();
+    return access == Access.PINNED ? Access.WRITE : access;
   }
 
   boolean shows(Path path) {
@@ -64,6 +70,47 @@ final class MountPlan {
 
   void put(Path path, Access access, @Nullable Path source) {
     rules.put(path, new Rule(path, access, source));
+  }
+
+  void putIfAbsent(Path path, Access access, @Nullable Path source) {
+    rules.putIfAbsent(path, new Rule(path, access, source));
+  }
+
+  /** The rules at and below a folder. */
+  List<Rule> below(Path folder) {
+    return rules.values().stream().filter(rule -> rule.path().startsWith(folder)).toList();
+  }
+
+  /** Removes the rules at and below a folder, and returns them. */
+  List<Rule> removeFrom(Path folder) {
+    List<Rule> removed = below(folder);
+    removed.forEach(rule -> rules.remove(rule.path()));
+    return removed;
+  }
+
+  /**
+   * Lets something be mounted at a missing path without creating it. The nearest folder above is
+   * rebuilt in memory, with each of its entries in place. Returns false if that is not possible, or
+   * if the user could not create the path either.
+   */
+  boolean makeRoom(Path missing) {
+    Path folder = missing;
+    while (folder.getParent() != null && !folder.toFile().exists()) {
+      folder = folder.getParent();
+    }
+    Rule rule = ruleFor(folder);
+    if (rule.access() == Access.PRIVATE || (rule.source() == null && rule.path().equals(folder))) {
+      return true;
+    }
+    String[] names = folder.toFile().list();
+    boolean possible =
+        (names != null && names.length <= MAX_REBUILT_ENTRIES)
+            && folder.getParent() != null
+            && Files.isWritable(folder);
+    if (possible) {
+      put(folder, Access.READ, null);
+    }
+    return possible;
   }
 
   void allowWriting(Path path) {
@@ -85,7 +132,8 @@ final class MountPlan {
   List<Path> writable() {
     return new TreeMap<>(rules)
         .values().stream()
-            .filter(rule -> rule.access() == Access.WRITE && rule.path().equals(rule.source()))
+            .filter(
+                rule -> access(rule.path()) == Access.WRITE && rule.path().equals(rule.source()))
             .map(Rule::path)
             .toList();
   }
@@ -124,14 +172,16 @@ final class MountPlan {
       Path above = rule.path().getParent();
       boolean restricts = rule.access() == Access.HIDDEN || rule.access() == Access.READ;
       boolean covers = restricts && above != null && above.getParent() != null && shows(above);
-      stamps.append(covers ? stamp(rule.path()) : attribute(rule.path(), "unix:ino")).append(' ');
+      boolean rebuilt = rule.access() == Access.READ && rule.source() == null;
+      stamps.append(covers || rebuilt ? stamp(rule.path()) : inode(rule.path())).append(' ');
     }
     return stamps.toString();
   }
 
   /**
    * Adds rules that keep the folders above each path from being replaced, and returns all rules,
-   * the shallowest first.
+   * the shallowest first. It adds none inside a folder that is replaced by another, where they
+   * would bring the real one back. In an overlay, the user's folders cannot be renamed anyway.
    */
   List<Rule> finish() {
     for (Rule rule : List.copyOf(rules.values())) {
@@ -139,7 +189,7 @@ final class MountPlan {
         Path above = up.getParent();
         if (rules.containsKey(up) || above == null) {
           break;
-        } else if (access(up) == Access.WRITE) {
+        } else if (access(up) == Access.WRITE && ruleFor(up).path().equals(ruleFor(up).source())) {
           put(up, Access.PINNED, up);
         } else if (rules.containsKey(above) && access(above) == Access.PRIVATE) {
           put(up, Access.HIDDEN, null); // Otherwise a command could replace it with a link.
@@ -147,6 +197,16 @@ final class MountPlan {
       }
     }
     return List.copyOf(new TreeMap<>(rules).values());
+  }
+
+  private Rule ruleFor(Path path) {
+    for (Path at = path; at != null; at = at.getParent()) {
+      Rule rule = rules.get(at);
+      if (rule != null) {
+        return rule;
+      }
+    }
+    return new Rule(path, Access.READ, path);
   }
 
   private static int attribute(Path path, String name) {

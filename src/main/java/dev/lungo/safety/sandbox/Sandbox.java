@@ -27,12 +27,12 @@ import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Confines commands, so that they can write only the workspace and build caches, cannot read the
- * user's credentials, and reach only the hosts that are allowed ({@link SandboxNetwork}). Before
- * each command {@link MountPlanner} decides what it may do with each part of the file system, and a
- * {@link SandboxBackend} enforces that: bubblewrap on Linux, Seatbelt on macOS. The sandbox is set
- * up while the model writes its first reply. If no sandbox is available, commands run on the host,
- * and the permission check asks about them.
+ * Confines commands, so that they can write only the workspace and their own copy of the build
+ * caches ({@link BuildCaches}), cannot read the user's credentials, and reach only the hosts that
+ * are allowed ({@link SandboxNetwork}). Before each command {@link MountPlanner} decides what it
+ * may do with each part of the file system, and a {@link SandboxBackend} enforces that: bubblewrap
+ * on Linux, Seatbelt on macOS. The sandbox is set up while the model writes its first reply. If no
+ * sandbox is available, commands run on the host, and the permission check asks about them.
  */
 public final class Sandbox {
   static final Key<Boolean> NETWORK =
@@ -55,6 +55,7 @@ public final class Sandbox {
   private final int folders;
   private final boolean network;
   private final SandboxNetwork proxy;
+  private final SandboxedGit git;
   private final @Nullable SandboxLauncher launcher;
 
   /**
@@ -78,7 +79,11 @@ public final class Sandbox {
     List<Path> writable = new ArrayList<>(config.roots());
     writable.addAll(config.writable());
     proxy = new SandboxNetwork(host, config.home(), writable, policy, http, notices);
-    launcher = isEnabled(settings) ? new SandboxLauncher(host, config, proxy) : null;
+    git = new SandboxedGit(host, config);
+    launcher =
+        isEnabled(settings)
+            ? new SandboxLauncher(host, config, proxy, git, workspace.temporary())
+            : null;
   }
 
   /**
@@ -115,12 +120,7 @@ public final class Sandbox {
       return false;
     }
     Optional<String> problem = launcher.prepare(network);
-    problem.ifPresent(
-        why ->
-            notices.once(
-                "No sandbox: "
-                    + why
-                    + " Until then, only commands known to be read-only run unasked."));
+    problem.ifPresent(why -> notices.once("No sandbox: " + why));
     return problem.isEmpty();
   }
 
@@ -133,9 +133,29 @@ public final class Sandbox {
 
   /** The shell for a command that has been given this much access. */
   public Shell shell(Effect.Reach reach, CommandNetwork connections) {
+    return shell(reach, connections, "");
+  }
+
+  /**
+   * The shell for a command that has been given this much access.
+   *
+   * @param setup shell code that restores the conversation's variables
+   */
+  public Shell shell(Effect.Reach reach, CommandNetwork connections, String setup) {
     return launcher != null && reach != Effect.Reach.HOST && confines()
-        ? launcher.shell(network || reach == Effect.Reach.NETWORK, connections)
-        : host;
+        ? launcher.shell(network || reach == Effect.Reach.NETWORK, connections, setup)
+        : host.withSetup(setup);
+  }
+
+  /** How the sandbox stood in the way of a command that failed with this output. */
+  public Optional<Denial> explain(Effect.Run run, String output) {
+    return launcher == null || run.reach() == Effect.Reach.HOST
+        ? Optional.empty()
+        : launcher.explain(run, output);
+  }
+
+  public SandboxedGit git() {
+    return git;
   }
 
   /**
@@ -187,6 +207,9 @@ public final class Sandbox {
   /** The rest of the sandbox ends with its {@link HostShell}. */
   public void close() {
     proxy.close();
+    if (launcher != null) {
+      launcher.close();
+    }
   }
 
   private static SandboxConfig config(Settings settings, Workspace workspace) {

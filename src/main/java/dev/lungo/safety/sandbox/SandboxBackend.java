@@ -13,6 +13,11 @@ interface SandboxBackend {
   /** The start of a command line that confines the program which follows it. */
   List<String> wrapper(MountPlan plan, GuardedPaths guarded, boolean network) throws IOException;
 
+  /** The session's overlays; null on a system that has none. */
+  default @Nullable Overlays overlays() throws IOException {
+    return null;
+  }
+
   /** The variables that send a command without the host's network to the proxy. */
   Map<String, String> proxyVariables(SandboxNetwork proxy) throws IOException;
 

@@ -12,7 +12,7 @@ import java.util.List;
  * @param readable paths that commands may read although they would be hidden
  * @param hidden lungo's own folders, and the paths that the user wants hidden
  * @param cache a folder in which the sandbox may keep things between sessions
- * @param buildCaches whether commands may write the user's build caches
+ * @param buildCaches whether commands get caches that they can write
  */
 record SandboxConfig(
     List<Path> roots,

@@ -2,6 +2,8 @@ package dev.lungo.safety.sandbox;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.lungo.conversation.Effect;
+import dev.lungo.platform.files.TemporaryFiles;
 import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.process.HostShell;
 import dev.lungo.platform.process.ProgramPath;
@@ -22,6 +24,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,18 +39,29 @@ final class SandboxLauncher {
   private final HostShell host;
   private final SandboxConfig config;
   private final @Nullable SandboxNetwork proxy;
+  private final SandboxedGit git;
+  private final TemporaryFiles temporary;
   private final RunnerPool runners;
-  private @Nullable Setup setup;
+  private final BuildCaches caches;
+  private volatile @Nullable Setup setup;
   private volatile @Nullable String problem;
   private volatile ReadOnlyPaths readOnly = ReadOnlyPaths.NONE;
   private volatile List<Path> lastReadOnly = List.of();
-  private volatile boolean discardsWrites;
+  private final AtomicReference<@Nullable ThrowAwayLayer> throwAway = new AtomicReference<>();
 
   private record Setup(MountPlanner planner, SandboxBackend backend, ScratchFolder scratch) {}
 
   /** {@code proxy} is null if the sandbox is only being checked. */
-  SandboxLauncher(HostShell host, SandboxConfig config, @Nullable SandboxNetwork proxy) {
+  SandboxLauncher(
+      HostShell host,
+      SandboxConfig config,
+      @Nullable SandboxNetwork proxy,
+      SandboxedGit git,
+      TemporaryFiles temporary) {
     this.proxy = proxy;
+    this.git = git;
+    this.temporary = temporary;
+    this.caches = new BuildCaches(config, host);
     this.host = host;
     this.config = config;
     this.runners = new RunnerPool(host);
@@ -59,7 +74,12 @@ final class SandboxLauncher {
     try (HostShell host = new HostShell(environment)) {
       SandboxConfig config =
           new SandboxConfig(List.of(top), nowhere, List.of(), List.of(), List.of(), nowhere, false);
-      return new SandboxLauncher(host, config, null).prepare(false);
+      SandboxLauncher launcher =
+          new SandboxLauncher(
+              host, config, null, new SandboxedGit(host, config), new TemporaryFiles(List.of(top)));
+      Optional<String> problem = launcher.prepare(false);
+      launcher.close();
+      return problem;
     }
   }
 
@@ -82,15 +102,16 @@ final class SandboxLauncher {
    *
    * @param network whether the command has been given the whole network
    * @param connections null for a command that connects nowhere
+   * @param restore shell code that runs before each command
    */
-  Shell shell(boolean network, @Nullable CommandNetwork connections) {
+  Shell shell(boolean network, @Nullable CommandNetwork connections, String restore) {
     return (command, directory, output) -> {
       try {
-        return start(command, directory, output, network, connections);
+        return start(restore, command, directory, output, network, connections);
       } catch (IOException stale) {
         // A file that was to be mounted over may have been deleted. The command has not begun, so
         // it is safe to try again.
-        return start(command, directory, output, network, connections);
+        return start(restore, command, directory, output, network, connections);
       }
     };
   }
@@ -100,7 +121,19 @@ final class SandboxLauncher {
   }
 
   void discardWrites(boolean on) {
-    discardsWrites = on;
+    if (on) {
+      throwAway.compareAndSet(null, new ThrowAwayLayer(host, config.cache()));
+    } else {
+      Optional.ofNullable(throwAway.getAndSet(null)).ifPresent(ThrowAwayLayer::discard);
+    }
+  }
+
+  Optional<Denial> explain(Effect.Run run, String output) {
+    return Optional.ofNullable(setup).flatMap(parts -> parts.planner().explain(run, output));
+  }
+
+  void close() {
+    caches.close();
   }
 
   List<Path> lastReadOnly() {
@@ -138,8 +171,9 @@ final class SandboxLauncher {
                   () -> proxy == null ? Set.of() : proxy.policy().deniedHostPorts(),
                   host.environment())
               : new Bubblewrap(host, find("bwrap").orElseThrow(), find("nsenter").orElseThrow());
-      setup = new Setup(new MountPlanner(config, host, scratch, !Seatbelt.MAC), backend, scratch);
-      host.whileOpen(() -> BuildCaches.create(config, host));
+      setup =
+          new Setup(
+              new MountPlanner(config, host, scratch, !Seatbelt.MAC, temporary), backend, scratch);
       SandboxNetwork used = proxyFor(network);
       if (used != null) {
         BackgroundThreads.call(
@@ -150,7 +184,7 @@ final class SandboxLauncher {
             });
       }
       ByteArrayOutputStream printed = new ByteArrayOutputStream();
-      if (shell(network, null).start(":", config.roots().get(0), printed).exit().join().status()
+      if (shell(network, null, "").start(":", config.roots().get(0), printed).exit().join().status()
           != 0) {
         throw new IOException(printed.toString(UTF_8));
       }
@@ -158,17 +192,15 @@ final class SandboxLauncher {
     } catch (IOException failure) {
       setup = null;
       String printed = PlainText.line(ErrorMessages.describe(failure), 200);
-      boolean forbidden = printed.contains("ermi") || printed.contains("namespace");
       return "it cannot start here ("
           + printed
           + ")."
-          + (forbidden && !Seatbelt.MAC
-              ? " Allow user namespaces for bwrap, as lungo's docs/sandbox.md describes."
-              : "");
+          + (Seatbelt.MAC ? "" : Bubblewrap.advice(printed));
     }
   }
 
   private Shell.Running start(
+      String restore,
       String command,
       Path directory,
       OutputStream output,
@@ -178,33 +210,55 @@ final class SandboxLauncher {
     Setup parts = setup();
     SandboxNetwork used = proxyFor(network);
     boolean direct = network && used == null;
+    ThrowAwayLayer layer = throwAway.get();
+    Overlays overlays = parts.backend().overlays();
+    caches.open(parts.scratch().folder());
     GuardedPaths guarded = new GuardedPaths(config);
     MountPlan plan = parts.planner().plan(guarded, network, !direct);
-    List<Path> wanted = readOnly.during(command);
+    List<Path> wanted = layer == null ? readOnly.during(command) : List.of();
     // A link is skipped, since mounting it would protect its target instead.
     wanted.stream().filter(path -> path.equals(MountPlan.real(path))).forEach(plan::guard);
-    lastReadOnly = plan.readOnlyBelow(config.roots());
-    if (discardsWrites) {
-      plan.writable().forEach(path -> plan.put(path, MountPlan.Access.READ, path));
+    if (overlays != null) {
+      overlays.refresh();
     }
+    if (layer != null) {
+      layer.protect(plan, usersFolders(guarded), overlays);
+    }
+    Map<String, String> variables = new TreeMap<>();
+    if (used != null) {
+      variables.putAll(parts.backend().proxyVariables(used));
+    }
+    caches.mount(plan, overlays, variables);
+    caches.separateGradleDaemons(
+        Seatbelt.MAC ? parts.scratch().temporary() : Path.of("/tmp"), layer, variables);
+    if (!Seatbelt.MAC) {
+      git.mount(plan, guarded, parts.scratch().folder(), layer == null);
+    }
+    lastReadOnly = plan.readOnlyBelow(config.roots());
     List<String> words = new ArrayList<>(parts.backend().wrapper(plan, guarded, direct));
     words.add("/usr/bin/env");
-    BuildCaches.variables(config).forEach((name, value) -> words.add(name + "=" + value));
-    if (used != null) {
-      parts.backend().proxyVariables(used).forEach((name, value) -> words.add(name + "=" + value));
-      if (connections != null) {
-        parts.backend().connect(used, parts.scratch().folder());
-        connections.open();
-      }
+    variables.forEach((name, value) -> words.add(name + "=" + value));
+    if (used != null && connections != null) {
+      parts.backend().connect(used, parts.scratch().folder());
+      connections.open();
     }
     String key = String.join("\0", words) + plan.stamps();
     return new SandboxedCommand(
-        runners.start(words, key, command, directory, output),
+        runners.start(words, key, restore, command, directory, output),
         command,
         guarded,
         parts.backend(),
         direct,
         wanted.isEmpty() ? ReadOnlyPaths.NONE : readOnly);
+  }
+
+  /** The folders in which a command may change the user's own files. */
+  private List<Path> usersFolders(GuardedPaths guarded) {
+    List<Path> folders = new ArrayList<>(config.roots());
+    folders.addAll(config.writable());
+    folders.addAll(guarded.repositories());
+    folders.replaceAll(path -> Objects.requireNonNullElse(MountPlan.real(path), path));
+    return folders;
   }
 
   /** A command with the whole network goes without the proxy, unless a rule restricts hosts. */

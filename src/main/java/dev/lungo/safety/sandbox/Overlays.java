@@ -1,0 +1,168 @@
+package dev.lungo.safety.sandbox;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.platform.process.HostShell;
+import dev.lungo.safety.sandbox.MountPlan.Access;
+import dev.lungo.safety.sandbox.MountPlan.Rule;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A session's copy-on-write overlays on Linux. Through an overlay, commands read one of the user's
+ * folders, and their writes go to a layer: a folder of lungo's that holds {@code upper}, {@code
+ * work} and the mount point {@code merged}. The kernel allows one mount of a layer, so it is made
+ * in the keeper's namespace, and every shell binds that. This needs Linux 5.11, but no support from
+ * bubblewrap.
+ */
+final class Overlays {
+  /**
+   * Takes pairs of a folder and a layer, and prints y or n for each. No path stands in the options,
+   * where a comma would end it. Without {@code volatile}, the session's end would flush the whole
+   * disk. The kernel creates folders without permissions, which would stop the user's {@code rm}.
+   */
+  private static final String MOUNT =
+      """
+      options=lowerdir=/proc/self/fd/3,upperdir=upper,workdir=work,userxattr,index=off,volatile
+      while [ $# -gt 0 ]; do
+        cd "$2" && { [ ! -e work/work ] || { umount -nl merged; rm -rf work/work; }; } &&
+          mount -nt overlay -o $options,nosuid,nodev overlay merged 3<"$1" && printf y || printf n
+        chmod -R u+rwx "$2/work" &
+        shift 2
+      done
+      wait
+      """;
+
+  private static final String REFRESH =
+      "for layer; do mount -no remount,nosuid,nodev overlay \"$layer/merged\" & done; wait";
+
+  private static final String DISCARD =
+      "for layer in \"$1\"/*; do umount -nl \"$layer/merged\"; done; rm -rf \"$1\"";
+
+  /** The user's own builds can have done little between commands that start this close together. */
+  private static final long FRESH_NANOS = 50_000_000;
+
+  private final HostShell host;
+  private final List<String> enter;
+
+  /** For each layer that was tried, the inode of the folder below it. */
+  private final Map<Path, Integer> tried = new HashMap<>();
+
+  private final Set<Path> mounted = new HashSet<>();
+  private long lastCommand;
+
+  /** {@code enter} runs a program in the keeper's namespace, with the right to mount. */
+  Overlays(HostShell host, List<String> enter) {
+    this.host = host;
+    this.enter = enter;
+  }
+
+  /** The part of a layer that holds what commands wrote. */
+  static Path upper(Path layer) {
+    return layer.resolve("upper");
+  }
+
+  /**
+   * Sends a command's writes in some folders to their layers. A folder for which that is not
+   * possible is left as it is in the plan.
+   *
+   * @param layers each folder, with its layer
+   */
+  synchronized void cover(MountPlan plan, Map<Path, Path> layers) throws IOException {
+    mountMissing(layers);
+    layers.forEach(
+        (folder, layer) -> {
+          if (mounted.contains(layer) && !blocksMounts(plan, folder, upper(layer))) {
+            plan.put(folder, Access.WRITE, layer.resolve("merged"));
+          }
+        });
+  }
+
+  /**
+   * Makes the overlays show what the user has changed since the last command. The kernel remembers
+   * which files an overlay has and lacks, and forgets that when it is remounted.
+   */
+  synchronized void refresh() throws IOException {
+    if (!mounted.isEmpty() && System.nanoTime() - lastCommand > FRESH_NANOS) {
+      run(REFRESH, List.copyOf(mounted));
+    }
+    lastCommand = System.nanoTime();
+  }
+
+  /** Unmounts the layers in a folder, and deletes it. */
+  void discard(Path layers) throws IOException {
+    synchronized (this) {
+      mounted.removeIf(layer -> layer.startsWith(layers));
+    }
+    run(DISCARD, List.of(layers));
+  }
+
+  private void mountMissing(Map<Path, Path> layers) throws IOException {
+    Map<Path, Integer> wanted = new HashMap<>();
+    List<Path> pairs = new ArrayList<>();
+    for (Map.Entry<Path, Path> entry : layers.entrySet()) {
+      Path layer = entry.getValue();
+      Integer inode = MountPlan.inode(entry.getKey());
+      // The user may have deleted either of the two since they were mounted.
+      if (!inode.equals(tried.get(layer)) || !layer.resolve("merged").toFile().exists()) {
+        for (String part : List.of("upper", "work", "merged")) {
+          Files.createDirectories(layer.resolve(part));
+        }
+        wanted.put(layer, inode);
+        pairs.addAll(List.of(entry.getKey(), layer));
+      }
+    }
+    if (!pairs.isEmpty()) {
+      String results = run(MOUNT, pairs);
+      tried.putAll(wanted);
+      mounted.removeAll(wanted.keySet());
+      for (int at = results.indexOf('y'); at >= 0; at = results.indexOf('y', at + 1)) {
+        mounted.add(pairs.get(2 * at + 1));
+      }
+      lastCommand = System.nanoTime();
+    }
+  }
+
+  /**
+   * Whether a command has left a link, or a file in place of a folder, on the way to a deeper
+   * rule's path. bubblewrap would follow the link, or fail.
+   */
+  private static boolean blocksMounts(MountPlan plan, Path folder, Path upper) {
+    for (Rule rule : plan.below(folder)) {
+      for (Path step = rule.path(); step != null && !step.equals(folder); step = step.getParent()) {
+        Path written = upper.resolve(folder.relativize(step));
+        if (Files.isSymbolicLink(written)
+            || (Files.isDirectory(step)
+                ? Files.isRegularFile(written, NOFOLLOW_LINKS)
+                : Files.isDirectory(written, NOFOLLOW_LINKS))) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private String run(String script, List<Path> arguments) throws IOException {
+    List<String> words = new ArrayList<>(enter);
+    words.addAll(List.of("/bin/sh", "-c", script, "sh"));
+    arguments.forEach(path -> words.add(path.toString()));
+    try {
+      return host.spawn(words, Path.of("/"), Map.of("PATH", SandboxLauncher.trustedPath(host)))
+          .finish("", Duration.ofMinutes(1), new Cancellation())
+          .out();
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("cancelled before the command began");
+    }
+  }
+}
