@@ -81,6 +81,23 @@ public final class Controls {
     assembly.providers.warmUp();
   }
 
+  /**
+   * The files that the user names with {@code @} in this text, which may now be read with no
+   * question. Pass only what the user wrote, and not what a command or a long paste expands to.
+   */
+  public List<String> mentionedFiles(String typed) {
+    List<String> files = MentionedFiles.in(typed, assembly.permissions::resolve);
+    allowReading(files);
+    return files;
+  }
+
+  /** Lets the tools read, with no question, files that the user has picked. */
+  public void allowReading(List<String> files) {
+    for (String file : files) {
+      assembly.permissions.allowReading(assembly.permissions.resolve(file));
+    }
+  }
+
   /** Gives the model these words at the next step of the turn under way. */
   public void steer(String text) {
     assembly.steering.add(text);

@@ -8,6 +8,8 @@ package dev.lungo.conversation;
 public record Approval(Kind kind, String message) {
   public static final Approval ONCE = new Approval(Kind.ONCE, "");
   public static final Approval ALWAYS = new Approval(Kind.ALWAYS, "");
+  public static final Approval ALWAYS_IN_PROJECT = new Approval(Kind.ALWAYS_IN_PROJECT, "");
+  public static final Approval ALWAYS_EVERYWHERE = new Approval(Kind.ALWAYS_EVERYWHERE, "");
   public static final Approval DENY = new Approval(Kind.DENY, "");
   public static final Approval UNATTENDED = new Approval(Kind.UNATTENDED, "");
 
@@ -18,7 +20,11 @@ public record Approval(Kind kind, String message) {
     ALWAYS,
     DENY,
     /** There is no user to ask, as in a headless run. */
-    UNATTENDED
+    UNATTENDED,
+    /** Yes, and saved for later sessions in this project. */
+    ALWAYS_IN_PROJECT,
+    /** Yes, and saved for all of the user's projects. */
+    ALWAYS_EVERYWHERE
   }
 
   public static Approval deny(String message) {
@@ -26,6 +32,6 @@ public record Approval(Kind kind, String message) {
   }
 
   public boolean granted() {
-    return kind == Kind.ONCE || kind == Kind.ALWAYS;
+    return kind != Kind.DENY && kind != Kind.UNATTENDED;
   }
 }

@@ -15,16 +15,32 @@ public sealed interface Effect {
   record Read(Path path) implements Effect {}
 
   /**
-   * Creates or changes one file.
+   * Creates, changes or deletes one file.
    *
    * @param before its bytes when the edit was planned; null if it does not exist
    * @param charset the encoding of both versions; null if they are not text
+   * @param deletes whether the file is removed; {@code after} is then empty
    */
-  record Edit(Path path, byte @Nullable [] before, byte[] after, @Nullable Charset charset)
-      implements Effect {}
+  record Edit(
+      Path path, byte @Nullable [] before, byte[] after, @Nullable Charset charset, boolean deletes)
+      implements Effect {
+    public Edit(Path path, byte @Nullable [] before, byte[] after, @Nullable Charset charset) {
+      this(path, before, after, charset, false);
+    }
+  }
 
-  /** Runs a shell command. */
-  record Run(String command, Path directory, Reach reach, boolean background) implements Effect {}
+  /**
+   * Runs a shell command.
+   *
+   * @param redefined whether earlier commands may have changed what its programs are, through
+   *     {@code PATH} or a function
+   */
+  record Run(String command, Path directory, Reach reach, boolean background, boolean redefined)
+      implements Effect {
+    public Run(String command, Path directory, Reach reach, boolean background) {
+      this(command, directory, reach, background, false);
+    }
+  }
 
   /**
    * Accesses something other than this machine's files, such as a web page, a bucket or an MCP

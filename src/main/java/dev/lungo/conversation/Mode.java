@@ -4,7 +4,7 @@ import java.util.Locale;
 
 /** The permission mode: how much lungo may do without asking, from the least to the most. */
 public enum Mode {
-  /** Reads only, and ends with a plan to approve. */
+  /** Leaves the workspace unchanged, and ends with a plan to approve. */
   PLAN,
   /** Reads, and does what rules allow; refuses the rest. */
   DONT_ASK,

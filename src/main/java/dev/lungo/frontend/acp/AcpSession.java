@@ -202,6 +202,8 @@ final class AcpSession implements Supervisor {
   private StopReason follow(SlashCommand.Reply reply, PromptInput input)
       throws IOException, InterruptedException {
     if (reply instanceof SlashCommand.Prompt prompt) {
+      agent.controls().mentionedFiles(input.words());
+      agent.controls().allowReading(input.files());
       return stopReason(agent.run(input.message(prompt.text(), current), input.files()));
     } else if (reply instanceof SlashCommand.Text text) {
       editor.say(PlainText.fenced("", text.text()));

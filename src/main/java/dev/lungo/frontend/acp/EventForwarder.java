@@ -72,8 +72,13 @@ final class EventForwarder implements Consumer<AgentEvent>, Approver {
     List<PermissionOption> options = new ArrayList<>();
     options.add(new PermissionOption("once", "Allow", PermissionOptionKind.ALLOW_ONCE));
     if (!request.always().isEmpty()) {
-      String label = "Always allow " + PlainText.line(request.always(), 80);
-      options.add(new PermissionOption("always", label, PermissionOptionKind.ALLOW_ALWAYS));
+      String label = "Always allow " + PlainText.reveal(request.always()).replace("\n", "\\n");
+      options.add(
+          new PermissionOption(
+              "always", label + " (this project)", PermissionOptionKind.ALLOW_ALWAYS));
+      options.add(
+          new PermissionOption(
+              "everywhere", label + " (all projects)", PermissionOptionKind.ALLOW_ALWAYS));
     }
     options.add(new PermissionOption("deny", "Deny", PermissionOptionKind.REJECT_ONCE));
     ToolCallCard card = card(request.call(), request.effect(), "");
@@ -82,7 +87,8 @@ final class EventForwarder implements Consumer<AgentEvent>, Approver {
       approval =
           switch (editor.ask(card.propose(request.reason()), options)) {
             case "once" -> Approval.ONCE;
-            case "always" -> request.always().isEmpty() ? Approval.ONCE : Approval.ALWAYS;
+            case "always" -> Approval.ALWAYS_IN_PROJECT;
+            case "everywhere" -> Approval.ALWAYS_EVERYWHERE;
             default -> Approval.DENY;
           };
       return approval;

@@ -46,7 +46,7 @@ final class PromptInput {
     return words.toString().strip();
   }
 
-  /** The files that were only linked; lungo reads them under its own rules. */
+  /** The files that were only linked, which lungo reads itself. */
   List<String> files() {
     return files;
   }

@@ -37,7 +37,7 @@ final class ApprovalPrompts implements Approver {
           ApprovalView.of(request, session.join().workspace(), ui.out.columns());
       ui.console.post(
           () -> {
-            proposal.print(request.reason(), ui.out);
+            proposal.print(request, ui.out);
             session.join().view.setOutput(proposal.details());
           });
       return decide(proposal.question(), request.always());
@@ -49,7 +49,8 @@ final class ApprovalPrompts implements Approver {
   private Approval decide(String question, String always) throws InterruptedException {
     List<String> answers = new ArrayList<>(List.of("y once", "n no", "t no, and say why"));
     if (!always.isEmpty()) {
-      answers.add(1, "a allow " + always + " this session");
+      answers.add(1, "a always, in this project");
+      answers.add("e always, in every project");
     }
     while (true) {
       Optional<ChoiceQuestion.Answer> answer =
@@ -64,7 +65,12 @@ final class ApprovalPrompts implements Approver {
         ui.console.post(() -> ui.out.echo(instead));
         return Approval.deny(instead);
       } else if (letter != 't') {
-        return letter == 'y' ? Approval.ONCE : letter == 'a' ? Approval.ALWAYS : Approval.DENY;
+        return switch (letter) {
+          case 'y' -> Approval.ONCE;
+          case 'a' -> Approval.ALWAYS_IN_PROJECT;
+          case 'e' -> Approval.ALWAYS_EVERYWHERE;
+          default -> Approval.DENY;
+        };
       }
       Optional<String> why = ui.dialogs.ask(TextField.of("Why not"));
       if (why.isPresent()) {

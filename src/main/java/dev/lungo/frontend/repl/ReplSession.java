@@ -9,7 +9,6 @@ import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.frontend.repl.input.CompletionIndex;
 import dev.lungo.frontend.repl.input.Completions;
-import dev.lungo.frontend.repl.input.FileMentions;
 import dev.lungo.frontend.repl.input.PastedTexts;
 import dev.lungo.frontend.repl.markdown.SyntaxHighlighter;
 import dev.lungo.frontend.repl.text.StyledLine;
@@ -101,6 +100,7 @@ final class ReplSession {
       startNext();
     } else if (command.isEmpty()) {
       ui.queue.steering.add(draft);
+      controls.mentionedFiles(draft); // The model reads them itself.
       controls.steer(pastes.expand(draft).strip());
     } else if (commands.mustWait(command.get())) {
       ui.queue.later.add(draft);
@@ -133,13 +133,14 @@ final class ReplSession {
     String text = pastes.expand(draft).stripTrailing();
     Optional<ReplCommands.Typed> command = ReplCommands.parse(draft);
     if (command.isPresent()) {
+      controls.mentionedFiles(draft);
       return () -> commands.run(command.get()).ifPresent(agent::run);
     } else if (draft.startsWith("!") && text.length() > 1) {
       view.beginOwnCommand();
       return () -> controls.runShell(text.substring(1).strip());
     }
     String message = draft.startsWith(" ") ? text.substring(1) : text;
-    return () -> agent.run(Message.User.of(message), FileMentions.files(draft, root()));
+    return () -> agent.run(Message.User.of(message), controls.mentionedFiles(draft));
   }
 
   /**

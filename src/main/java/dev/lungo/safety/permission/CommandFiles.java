@@ -107,7 +107,14 @@ final class CommandFiles {
                 + part.shown()
                 + (conditions.online() ? " could send away" : " could pass on unmasked")
                 + " (read_file shows it with the secrets hidden)")
-        .map(concern -> concern.withGrant("`" + part.text() + "`"));
+        .map(
+            concern ->
+                concern.withGrant(
+                    "`"
+                        + part.text()
+                        + "` using the secrets in "
+                        + paths.workspace().display(path)
+                        + (conditions.online() ? ", with the network" : "")));
   }
 
   /** A concern if a recursive search of the folder would open a file that a rule restricts. */

@@ -29,6 +29,12 @@ final class CommandJudge {
   /** Whether the command asks to leave the sandbox, or for network access that commands lack. */
   private final boolean escalates;
 
+  /**
+   * Whether it runs in plan mode, in a sandbox that discards its writes. It is then judged as in
+   * auto mode, except that it must not change anything on another machine.
+   */
+  private final boolean discarded;
+
   CommandJudge(
       RuleSet rules,
       PathClassifier paths,
@@ -44,14 +50,17 @@ final class CommandJudge {
     boolean hasSandbox = shell.hasSandbox().getAsBoolean();
     boolean sandboxed = hasSandbox && run.reach() != Effect.Reach.HOST;
     boolean online = !sandboxed || shell.network() || run.reach() == Effect.Reach.NETWORK;
-    conditions = new RunConditions(mode, sandboxed, online, cancellation);
     escalates = hasSandbox && (!sandboxed || (online && !shell.network()));
+    discarded =
+        mode == Mode.PLAN && sandboxed && !escalates && shell.discardsWrites().getAsBoolean();
+    conditions = new RunConditions(discarded ? Mode.AUTO : mode, sandboxed, online, cancellation);
   }
 
   /** Whether the whole line is known to change nothing. */
   static boolean onlyReads(Effect.Run run, PathClassifier paths, ShellFacts shell) {
     CommandParts line = read(run, paths, shell);
-    return line.uncertainty().isEmpty()
+    return !run.redefined()
+        && line.uncertainty().isEmpty()
         && line.parts().stream()
             .allMatch(
                 part ->
@@ -82,7 +91,7 @@ final class CommandJudge {
       concerns.add(
           conditions.mode() == Mode.PLAN
               ? Concern.READ_ONLY
-              : needsPermission("it", wholeRule(), "`" + whole + "`"));
+              : needsPermission("it", wholeRule(), new Grant(Grant.Kind.COMMAND, whole, reach())));
     }
     if (rules.allow(rule -> rule.namesCommand(whole))) {
       concerns.removeIf(concern -> concern.severity().compareTo(Severity.DANGEROUS) <= 0);
@@ -99,7 +108,7 @@ final class CommandJudge {
     boolean restricted =
         rules.restriction(rule -> rule.subject() == PermissionRule.Subject.COMMAND).isPresent();
     return restricted && !rules.allow(rule -> rule.namesCommand(run.command().strip()))
-        ? new Concern(Severity.MUST_ASK, reason, Concern.allowFlag(wholeRule()), "")
+        ? new Concern(Severity.MUST_ASK, reason, Concern.allowFlag(wholeRule()), Grant.NONE)
         : Concern.dangerous(reason, wholeRule(), "");
   }
 
@@ -112,6 +121,13 @@ final class CommandJudge {
     }
     List<Concern> concerns = new ArrayList<>();
     restriction(part).ifPresent(concerns::add);
+    List<Concern> git =
+        new GitConcerns(rules, paths, shell.status(), conditions)
+            .of(part, !discarded && isProgramAllowed(part));
+    concerns.addAll(git);
+    if (discarded && (!git.isEmpty() || (conditions.online() && loss(part).isPresent()))) {
+      concerns.add(Concern.READ_ONLY);
+    }
     boolean allowedByMode = conditions.mode() == Mode.AUTO && conditions.sandboxed() && !escalates;
     boolean allowed = isAllowed(part);
     if (!allowedByMode && !allowed && !part.coveredByOtherPart() && !onlyReads(part)) {
@@ -184,7 +200,8 @@ final class CommandJudge {
   }
 
   private boolean onlyReads(CommandPart part) {
-    return part.directory() != null
+    return !run.redefined()
+        && part.directory() != null
         && KnownPrograms.onlyReads(part)
         && (conditions.sandboxed()
             || KnownPrograms.inputs(part).stream().allMatch(ProgramArguments::isKnown))
@@ -225,7 +242,7 @@ final class CommandJudge {
     if (conditions.mode() == Mode.BYPASS || conditions.mode() == Mode.PLAN) {
       return Optional.empty();
     }
-    Optional<String> loss = new UnrecoverableLosses(paths, shell.status(), conditions).of(part);
+    Optional<String> loss = discarded ? Optional.empty() : loss(part);
     if (loss.isPresent()) {
       String reason = part.shown() + " would " + loss.get() + ", which undo may not bring back";
       // Only a plain rm is certain to delete the same paths the next time.
@@ -244,6 +261,10 @@ final class CommandJudge {
         .map(leak -> Concern.dangerous(part.shown() + " " + leak, part.exactRule(), ""));
   }
 
+  private Optional<String> loss(CommandPart part) throws InterruptedException {
+    return new UnrecoverableLosses(paths, shell.status(), conditions).of(part);
+  }
+
   /** Whether an allow rule names this program, as opposed to allowing all programs. */
   private boolean isProgramAllowed(CommandPart part) {
     return rules.allow(
@@ -253,25 +274,31 @@ final class CommandJudge {
   }
 
   private Concern needsPermission(CommandPart part) {
-    if (conditions.mode() == Mode.PLAN) {
+    if (conditions.mode() == Mode.PLAN && escalates) {
+      return Concern.refused(
+          "plan mode runs commands only in the sandbox, without outside=true or network=true");
+    } else if (conditions.mode() == Mode.PLAN) {
       return Concern.refused(
           part.shown()
               + " is not known to be read-only, and only reading is allowed now (plan mode)");
     }
-    String prefix = CommandSpellings.grantPrefix(part);
-    return prefix.isEmpty()
-        ? needsPermission(part.shown(), part.exactRule(), "`" + part.text() + "`")
-        : needsPermission(part.shown(), "Bash(" + prefix + " *)", "`" + prefix + " …`");
+    return needsPermission(part.shown(), CommandGrants.rule(part), CommandGrants.of(part, reach()));
   }
 
-  private Concern needsPermission(String what, String rule, String grant) {
+  /** The access that the user is asked to give. */
+  private Effect.Reach reach() {
+    if (!conditions.sandboxed()) {
+      return Effect.Reach.HOST;
+    }
+    return escalates ? Effect.Reach.NETWORK : Effect.Reach.SANDBOX;
+  }
+
+  private Concern needsPermission(String what, String rule, Grant grant) {
     if (escalates && !conditions.sandboxed()) {
-      return Concern.ordinary(
-          "it would run outside the sandbox", rule, grant + " outside the sandbox");
+      return Concern.ordinary("it would run outside the sandbox", rule, grant);
     } else if (escalates) {
       String flag = conditions.mode() == Mode.AUTO ? "--network" : Concern.allowFlag(rule);
-      return new Concern(
-          Severity.ORDINARY, "it would use the network", flag, grant + " with the network");
+      return new Concern(Severity.ORDINARY, "it would use the network", flag, grant);
     }
     String why =
         conditions.sandboxed() ? "the mode is " + conditions.mode().label() : "there is no sandbox";

@@ -3,22 +3,11 @@ package dev.lungo.safety.permission;
 import dev.lungo.platform.syntax.ShellWord;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 
 /**
  * Lists the equivalent ways to write a command part, against which permission rules are matched.
  */
 final class CommandSpellings {
-  /** Programs whose first argument says what they will do. */
-  private static final Set<String> WITH_SUBCOMMANDS =
-      ProgramArguments.setOf(
-          """
-          git gh npm pnpm yarn bun cargo go mvn mvnw gradle gradlew make pip pip3 uv poetry bundle
-          dotnet docker kubectl apt apt-get brew""");
-
-  private static final Set<String> CHECKERS =
-      ProgramArguments.setOf("pytest tsc eslint prettier ruff mypy javac jest vitest mkdir touch");
-
   private CommandSpellings() {}
 
   /** For allow rules, which ignore only those differences that cannot change what runs. */
@@ -59,20 +48,6 @@ final class CommandSpellings {
       spellings.add(line(part.program(), arguments.subList(at, arguments.size())));
     }
     return spellings;
-  }
-
-  /** The prefix that an answer of "always" allows; empty if it allows only this exact part. */
-  static String grantPrefix(CommandPart part) {
-    if (!KnownPrograms.hasHarmlessVariables(part) || part.words().isEmpty()) {
-      return "";
-    }
-    List<String> words = part.words().stream().map(ShellWord::source).toList();
-    int length = CHECKERS.contains(part.program()) ? 1 : 0;
-    if (WITH_SUBCOMMANDS.contains(part.program())) {
-      length = part.arguments().get(0).matches("run|exec|compose|pr|issue") ? 3 : 2;
-    }
-    String prefix = String.join(" ", words.subList(0, Math.min(length, words.size())));
-    return words.size() >= length && prefix.matches("[\\w./-]+( \\w[\\w:.-]*)*") ? prefix : "";
   }
 
   private static String withoutOptions(GitCommand git) {

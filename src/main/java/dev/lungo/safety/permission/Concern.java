@@ -7,11 +7,11 @@ import dev.lungo.platform.process.Shell;
  *
  * @param reason text that completes the sentence "It needs approval because …"
  * @param flag the command-line flag that would allow the call; empty if none would
- * @param grant what an answer of "always" allows for the session; empty if that is not offered
+ * @param grant what an answer of "always" allows
  */
-public record Concern(Severity severity, String reason, String flag, String grant) {
+record Concern(Severity severity, String reason, String flag, Grant grant) {
   /** What it takes to allow a call despite the concern, from the least severe to the most. */
-  public enum Severity {
+  enum Severity {
     /** Any matching allow rule, a hook, the classifier or the user can allow it. */
     ORDINARY,
     /** Only the user, bypass mode or an allow rule without a wildcard can allow it. */
@@ -25,20 +25,29 @@ public record Concern(Severity severity, String reason, String flag, String gran
   static final Concern READ_ONLY =
       refused("only reading is allowed now (plan mode). Describe the change instead of making it");
 
-  static Concern ordinary(String reason, String rule, String grant) {
+  static Concern ordinary(String reason, String rule, Grant grant) {
     return new Concern(Severity.ORDINARY, reason, allowFlag(rule), grant);
   }
 
-  static Concern dangerous(String reason, String rule, String grant) {
+  /** "Always" allows just what {@code grant} describes, and is not offered if that is empty. */
+  static Concern ordinary(String reason, String rule, String grant) {
+    return ordinary(reason, rule, Grant.of(Grant.Kind.OTHER, grant));
+  }
+
+  static Concern dangerous(String reason, String rule, Grant grant) {
     return new Concern(Severity.DANGEROUS, reason, allowFlag(rule), grant);
   }
 
+  static Concern dangerous(String reason, String rule, String grant) {
+    return dangerous(reason, rule, Grant.of(Grant.Kind.OTHER, grant));
+  }
+
   static Concern mustAsk(String reason) {
-    return new Concern(Severity.MUST_ASK, reason, "", "");
+    return new Concern(Severity.MUST_ASK, reason, "", Grant.NONE);
   }
 
   static Concern refused(String reason) {
-    return new Concern(Severity.REFUSED, reason, "", "");
+    return new Concern(Severity.REFUSED, reason, "", Grant.NONE);
   }
 
   /** The concern that a deny or ask rule raises about {@code what}. */
@@ -50,7 +59,7 @@ public record Concern(Severity severity, String reason, String flag, String gran
   }
 
   Concern withGrant(String narrower) {
-    return new Concern(severity, reason, flag, narrower);
+    return new Concern(severity, reason, flag, Grant.of(Grant.Kind.OTHER, narrower));
   }
 
   Concern withPrefix(String prefix) {

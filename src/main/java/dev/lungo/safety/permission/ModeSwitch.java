@@ -9,23 +9,31 @@ import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.Turn;
 import dev.lungo.loop.Supervisor;
+import dev.lungo.safety.sandbox.Sandbox;
 
 /**
  * Holds the session's permission mode, and runs plan mode. The model is told about plan mode in a
  * message, so that the system prompt does not change and the provider's prompt cache stays valid.
  */
 final class ModeSwitch {
-  private static final String PLAN_MODE_BEGINS =
-      "Plan mode: only read. Study the task, then answer with a plan for the user to approve.";
+  private static final String PLAN_MODE_BEGINS = "Plan mode: ";
+  private static final String ONLY_READ = "only read.";
+  private static final String MAY_RUN =
+      "edit nothing. You may run commands, such as tests; what they write in the workspace is discarded.";
+  private static final String TASK =
+      " Study the task, then answer with a plan for the user to approve.";
   private static final String PLAN_MODE_ENDS = "Plan mode is over: you may make changes.";
 
+  private final Sandbox sandbox;
   private volatile Mode current;
 
   /** The mode in which an approved plan runs: the last other mode in which a turn began. */
   private volatile Mode modeAfterPlan;
 
-  ModeSwitch(Mode first) {
+  ModeSwitch(Mode first, Sandbox sandbox) {
+    this.sandbox = sandbox;
     current = first;
+    sandbox.discardWrites(first == Mode.PLAN);
     modeAfterPlan = first == Mode.PLAN ? Mode.AUTO : first;
   }
 
@@ -33,8 +41,13 @@ final class ModeSwitch {
     return current;
   }
 
-  void set(Mode next) {
+  /** The sandbox follows, so that no command is judged for a protection that it does not have. */
+  synchronized void set(Mode next) {
+    if (next == Mode.PLAN) {
+      sandbox.discardWrites(true);
+    }
     current = next;
+    sandbox.discardWrites(next == Mode.PLAN);
   }
 
   /** Tells the model when plan mode begins or ends, and asks the user about a finished plan. */
@@ -59,7 +72,7 @@ final class ModeSwitch {
         }
         Approval approval = gate.ask(question(), turn);
         if (approval.granted()) {
-          current = modeAfterPlan;
+          set(modeAfterPlan);
           announceChange(turn);
           turn.add(Message.User.note("The user approved the plan. Carry it out."));
         } else if (!approval.message().isBlank()) {
@@ -71,10 +84,15 @@ final class ModeSwitch {
       private void announceChange(Turn turn) {
         if (toldToPlan != (current == Mode.PLAN)) {
           toldToPlan = !toldToPlan;
-          turn.add(Message.User.note(toldToPlan ? PLAN_MODE_BEGINS : PLAN_MODE_ENDS));
+          turn.add(Message.User.note(toldToPlan ? instructions() : PLAN_MODE_ENDS));
         }
       }
     };
+  }
+
+  private String instructions() {
+    boolean confined = !sandbox.describe().matches("off|unavailable");
+    return PLAN_MODE_BEGINS + (confined ? MAY_RUN : ONLY_READ) + TASK;
   }
 
   private Approver.Request question() {
@@ -92,7 +110,8 @@ final class ModeSwitch {
     for (Message message : turn.transcript().messages()) {
       if (message instanceof Message.User user && !user.typed()) {
         told =
-            user.text().equals(PLAN_MODE_BEGINS) || (told && !user.text().equals(PLAN_MODE_ENDS));
+            user.text().startsWith(PLAN_MODE_BEGINS)
+                || (told && !user.text().equals(PLAN_MODE_ENDS));
       }
     }
     return told;

@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * from the {@code Network} rules. It also raises those that the command would have raised had it
  * asked for the network at its start, such as loading a secrets file or publishing a package.
  */
-record NetworkPermissions(RuleSet rules, PermissionJudge judge, PermissionGate gate)
+record NetworkPermissions(
+    RuleSet rules, SavedAnswers answers, PermissionJudge judge, PermissionGate gate)
     implements NetworkPolicy {
 
   @Override
@@ -57,29 +58,42 @@ record NetworkPermissions(RuleSet rules, PermissionJudge judge, PermissionGate g
         ports.add(named.port());
       }
     }
+    for (SavedAnswers.Entry entry : answers.entries()) {
+      if (!denied && entry.grant().kind() == Grant.Kind.HOST) {
+        HostPort.parse(entry.grant().subject(), 0)
+            .filter(named -> named.isLocal() && named.port() != 0)
+            .ifPresent(named -> ports.add(named.port()));
+      }
+    }
     return ports;
   }
 
-  /** The concern about a host that no rule allows. Its grant is the rule that would allow it. */
+  /** The concern about a host that no rule allows. */
   private Optional<Concern> unknownHost(Destination destination) {
     HostPort address = destination.address();
     if (rules.allow(rule -> rule.allowsConnection(destination))) {
       return Optional.empty();
-    } else if (destination.registry()) {
-      String rule = "Network(" + HostPattern.REGISTRIES + ")";
-      String reason = address + " is a package registry, and there is no allow rule " + rule;
-      return Optional.of(Concern.ordinary(reason, rule, rule));
-    } else if (destination.isPrivate()) {
-      String rule = "Network(" + address + ")";
-      String reason =
-          (destination.name().isEmpty() ? "" : destination.name() + " leads to ")
-              + address
-              + (address.isLocal() ? ", which is outside the sandbox" : ", a private address")
-              + (", and there is no allow rule " + rule);
-      return Optional.of(Concern.dangerous(reason, rule, rule));
     }
-    String rule = "Network(" + address.bracketedHost() + ")";
-    return Optional.of(Concern.ordinary("there is no allow rule " + rule, rule, rule));
+    String hosts = address.bracketedHost();
+    String reason = "no rule allows that host";
+    boolean dangerous = destination.isPrivate() && !destination.registry();
+    if (destination.registry()) {
+      hosts = HostPattern.REGISTRIES;
+      reason = "no rule allows package registries";
+    } else if (dangerous) {
+      hosts = address.toString();
+      reason =
+          (destination.name().isEmpty()
+                  ? "it is "
+                  : destination.name() + " leads to " + address + ", ")
+              + (address.isLocal() ? "a port of this machine" : "a private address");
+    }
+    return Optional.of(
+        new Concern(
+            dangerous ? Severity.DANGEROUS : Severity.ORDINARY,
+            reason,
+            Concern.allowFlag("Network(" + hosts + ")"),
+            Grant.of(Grant.Kind.HOST, hosts)));
   }
 
   private final class CommandPermit implements Permit {
@@ -115,7 +129,7 @@ record NetworkPermissions(RuleSet rules, PermissionJudge judge, PermissionGate g
       Concern worst = concerns.get(0);
       boolean mayAsk = worst.severity() != Severity.REFUSED;
       String reason = (mayAsk ? "it needs approval, because " : "") + worst.reason() + ".";
-      return new Verdict(refusal(destination, reason), mayAsk);
+      return new Verdict(refusal(destination, reason) + wayToAllow(concerns), mayAsk);
     }
 
     @Override
@@ -128,43 +142,54 @@ record NetworkPermissions(RuleSet rules, PermissionJudge judge, PermissionGate g
       List<String> keys = concerns.stream().map(CommandPermit::key).toList();
       String question = call.turn().id() + keys;
       if (!refused.containsKey(question)) {
+        String host = destination.address().toString();
         String action =
-            "connect to " + destination.address() + " for " + PlainText.line(run.command(), 60);
-        Effect shown = new Effect.External(destination.address().toString(), action, false, "");
+            "connect to "
+                + host.replaceFirst(":443$", "")
+                + " for `"
+                + PlainText.line(run.command(), 60)
+                + "`";
+        Effect shown = new Effect.External(host, action, false, "");
         Optional<String> refusal = gate.refusal(call, shown, concerns);
         if (refusal.isEmpty()) {
           allowed.addAll(keys);
           return refusal;
         }
-        refused.put(question, refusal(destination, refusal.get().replaceFirst("^Not run: ", "")));
+        String reason = refusal.get().replaceFirst("^Not run: ", "");
+        boolean declined = reason.startsWith("the user declined");
+        refused.put(
+            question, refusal(destination, reason) + (declined ? "" : wayToAllow(concerns)));
       }
       return Optional.ofNullable(refused.get(question));
     }
 
     /** The open concerns, the most severe first. */
     private List<Concern> concerns(Destination destination) throws InterruptedException {
+      answers.refresh();
       Mode mode = gate.modeOf(turn);
       List<Concern> concerns = new ArrayList<>();
       rules
           .restriction(rule -> rule.hosts().filter(hosts -> hosts.matches(destination)).isPresent())
           .ifPresent(rule -> concerns.add(Concern.fromRule(rule, subject(rule, destination))));
       // A command that was started with the network has passed all the other checks.
-      if (run.reach() == Effect.Reach.SANDBOX && mode == Mode.PLAN) {
-        concerns.add(Concern.READ_ONLY);
-      } else if (run.reach() == Effect.Reach.SANDBOX && mode != Mode.BYPASS) {
-        OnlineConcerns command = online(mode);
+      if (run.reach() == Effect.Reach.SANDBOX && mode != Mode.BYPASS) {
+        boolean planning = mode == Mode.PLAN;
+        OnlineConcerns command = online(planning ? Mode.AUTO : mode);
         // An allow rule that names the program gives it the network.
-        boolean hasNetwork = command.all().stream().allMatch(gate::isGranted);
+        boolean hasNetwork = !planning && command.all().stream().allMatch(answers::settle);
         unknownHost(destination)
             .filter(concern -> !hasNetwork || concern.severity() != Severity.ORDINARY)
             .filter(concern -> concerns.isEmpty()) // An ask rule's question stands for both.
             .ifPresent(concerns::add);
         concerns.addAll(command.added());
+        if (planning && !command.added().isEmpty()) {
+          concerns.add(Concern.READ_ONLY);
+        }
       }
       concerns.removeIf(
           concern ->
               concern.severity() != Severity.REFUSED
-                  && (gate.isGranted(concern) || allowed.contains(key(concern))));
+                  && (answers.settle(concern) || allowed.contains(key(concern))));
       concerns.sort(Comparator.comparing(Concern::severity).reversed());
       return concerns;
     }
@@ -184,7 +209,8 @@ record NetworkPermissions(RuleSet rules, PermissionJudge judge, PermissionGate g
 
     /** A job outlives its turn, so the turn's cancellation does not apply. */
     private List<Concern> judged(Effect.Reach reach, Mode mode) throws InterruptedException {
-      Effect effect = new Effect.Run(run.command(), run.directory(), reach, run.background());
+      Effect effect =
+          new Effect.Run(run.command(), run.directory(), reach, run.background(), run.redefined());
       return judge.concerns("run_command", List.of(effect), mode, new Cancellation());
     }
 
@@ -196,7 +222,16 @@ record NetworkPermissions(RuleSet rules, PermissionJudge judge, PermissionGate g
 
     /** Concerns with the same key share one question, as all registries do. */
     private static String key(Concern concern) {
-      return concern.grant().isEmpty() ? concern.reason() : concern.severity() + concern.grant();
+      return concern.grant().equals(Grant.NONE)
+          ? concern.reason()
+          : concern.severity() + concern.grant().label();
+    }
+
+    private static String wayToAllow(List<Concern> concerns) {
+      List<String> flags = concerns.stream().map(Concern::flag).distinct().toList();
+      return flags.contains("")
+          ? ""
+          : " The user can allow it with " + String.join(" ", flags) + ".";
     }
 
     private static String refusal(Destination destination, String reason) {

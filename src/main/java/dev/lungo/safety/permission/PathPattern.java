@@ -24,9 +24,9 @@ final class PathPattern {
 
   /**
    * A pattern that {@code restricts}, in a deny or ask rule, matches every path that its author may
-   * have meant.
+   * have meant. A relative one starts at {@code root}.
    */
-  PathPattern(String pattern, boolean restricts, PathClassifier paths) {
+  PathPattern(String pattern, boolean restricts, PathClassifier paths, Path root) {
     String text = pattern.replaceFirst("(?<=[^/])/$", "");
     int plain = 0;
     while (plain < text.length() && "*?[".indexOf(text.charAt(plain)) < 0) {
@@ -42,7 +42,6 @@ final class PathPattern {
     String tail = text.substring(cut);
     rest = exact || tail.equals("**") ? null : new Glob("/" + tail);
     String head = text.substring(0, cut).replaceAll("\\\\(.)", "$1");
-    Path root = paths.workspace().root();
     if (head.startsWith("//")) {
       boolean drive = HostShell.WINDOWS && head.startsWith(":", 3); // As in //C:/folder.
       add(Path.of(drive ? head.substring(2) : head), true, paths);

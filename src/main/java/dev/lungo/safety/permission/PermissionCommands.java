@@ -3,12 +3,20 @@ package dev.lungo.safety.permission;
 import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.SlashCommand;
 import dev.lungo.conversation.UsageException;
+import dev.lungo.platform.text.PlainText;
+import dev.lungo.safety.permission.SavedAnswers.Entry;
+import dev.lungo.safety.permission.SavedAnswers.Scope;
+import java.io.IOException;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
-/** {@code /mode} and {@code /permissions}. What they change lasts the session. */
-record PermissionCommands(Permissions permissions, RuleSet rules, PermissionGate gate) {
+/** {@code /mode} and {@code /permissions}. The mode lasts the session; rules are saved. */
+record PermissionCommands(Permissions permissions, RuleSet rules, SavedAnswers answers) {
+  private static final String ALL_PROJECTS = "--all-projects";
+
   List<SlashCommand> all() {
     return List.of(
         new SlashCommand(
@@ -19,8 +27,8 @@ record PermissionCommands(Permissions permissions, RuleSet rules, PermissionGate
             (name, turn) -> mode(name)),
         new SlashCommand(
             "permissions",
-            "[allow|ask|deny RULE | forget]",
-            "Show the rules, add one, or forget what you allowed always",
+            "[allow|ask|deny RULE | remove]",
+            "Show the rules and saved answers; add or remove one",
             true,
             (words, turn) -> permissions(words)));
   }
@@ -41,7 +49,7 @@ record PermissionCommands(Permissions permissions, RuleSet rules, PermissionGate
   private static String describe(Mode mode) {
     return mode.label()
         + switch (mode) {
-          case PLAN -> " (reads only, and ends with a plan to approve)";
+          case PLAN -> " (changes nothing, and ends with a plan to approve)";
           case DONT_ASK -> " (reads and does what rules allow; refuses the rest)";
           case ASK -> " (reads; asks for the rest)";
           case ACCEPT_EDITS -> " (edits the workspace; asks for commands)";
@@ -50,28 +58,97 @@ record PermissionCommands(Permissions permissions, RuleSet rules, PermissionGate
         };
   }
 
-  private SlashCommand.Reply permissions(String arguments) {
-    String[] words = arguments.split("\\s+", 2);
-    if (arguments.equalsIgnoreCase("forget")) {
-      gate.forgetGrants();
-    } else if (!arguments.isEmpty()) {
-      PermissionRule.Kind kind =
-          Stream.of(PermissionRule.Kind.values())
-              .filter(one -> words.length == 2 && one.label().equalsIgnoreCase(words[0]))
-              .findFirst()
-              .orElseThrow(
-                  () ->
-                      new UsageException(
-                          "Write allow, ask or deny and a rule, as in /permissions allow Bash(npm test *)."));
-      permissions.addRule(kind, words[1].replaceFirst("^(['\"])(.*)\\1$", "$2"), "this session");
+  private SlashCommand.Reply permissions(String arguments) throws IOException {
+    answers.refresh();
+    String[] words = (arguments + " ").split("\\s+", 2);
+    String verb = words[0].toLowerCase(Locale.ROOT);
+    String rest = words[1].strip();
+    if (verb.equals("forget") && rest.isEmpty()) {
+      for (Entry entry : saved()) {
+        if (entry.rule() == null) {
+          answers.remove(entry);
+        }
+      }
+    } else if (verb.equals("remove") || verb.equals("forget")) {
+      return rest.isEmpty() ? chooseWhatToRemove() : remove(find(unquoted(rest)));
+    } else if (!verb.isEmpty()) {
+      addRule(verb, rest);
     }
+    return new SlashCommand.Text(listing());
+  }
+
+  private void addRule(String verb, String text) {
+    String rule = text.replaceFirst("^" + ALL_PROJECTS + "\\b|\\s" + ALL_PROJECTS + "$", "");
+    PermissionRule.Kind kind =
+        Stream.of(PermissionRule.Kind.values())
+            .filter(one -> !rule.isBlank() && one.label().equals(verb))
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    new UsageException(
+                        "Write allow, ask or deny and a rule, as in /permissions allow Bash(npm test *)."));
+    answers.addRule(
+        rule.equals(text) ? Scope.PROJECT : Scope.ALL_PROJECTS, kind, unquoted(rule.strip()));
+  }
+
+  private SlashCommand.Reply chooseWhatToRemove() {
+    return saved().isEmpty()
+        ? new SlashCommand.Text("No answer or rule is saved here.")
+        : new SlashCommand.Choice(
+            "Remove a permission",
+            saved().stream()
+                .map(entry -> new SlashCommand.Option(line(entry), (none, turn) -> remove(entry)))
+                .toList());
+  }
+
+  /** The entry with this number in the listing, or this rule. */
+  private Entry find(String name) {
+    List<Entry> saved = saved();
+    for (int at = 0; at < saved.size(); at++) {
+      PermissionRule rule = saved.get(at).rule();
+      if (name.equals("" + (at + 1)) || (rule != null && name.equals(rule.toString()))) {
+        return saved.get(at);
+      }
+    }
+    throw new UsageException(
+        "Nothing is saved as '"
+            + name
+            + "'. Give a number that /permissions shows. A rule from a flag or a settings file is removed there.");
+  }
+
+  private SlashCommand.Reply remove(Entry entry) throws IOException {
+    answers.remove(entry);
+    return new SlashCommand.Text("Removed: " + line(entry) + "\n" + listing());
+  }
+
+  private String listing() {
     StringJoiner lines = new StringJoiner("\n").add("mode   " + describe(permissions.mode()));
     for (PermissionRule.Kind kind : PermissionRule.Kind.values()) {
-      rules.all().stream()
+      rules.configured().stream()
           .filter(rule -> rule.kind() == kind)
           .forEach(rule -> lines.add("%-6s %s  (%s)".formatted(kind.label(), rule, rule.origin())));
     }
-    gate.grants().forEach(grant -> lines.add("always " + grant));
-    return new SlashCommand.Text(lines.toString());
+    List<Entry> saved = saved();
+    if (!saved.isEmpty()) {
+      lines.add("Saved (/permissions remove N takes one back):");
+    }
+    for (int at = 0; at < saved.size(); at++) {
+      lines.add("%2d  %s".formatted(at + 1, line(saved.get(at))));
+    }
+    return lines.toString();
+  }
+
+  private List<Entry> saved() {
+    return answers.entries().stream()
+        .sorted(Comparator.comparing(Entry::scope).thenComparing(Entry::label))
+        .toList();
+  }
+
+  private static String line(Entry entry) {
+    return PlainText.reveal(entry.label()).replace("\n", "\\n") + "  (" + entry.scope().label + ")";
+  }
+
+  private static String unquoted(String rule) {
+    return rule.replaceFirst("^(['\"])(.*)\\1$", "$2");
   }
 }

@@ -41,16 +41,12 @@ public final class PermissionGate implements Interceptor {
   private final PermissionJudge judge;
   private final PathClassifier paths;
   private final ModeSwitch modes;
+  private final SavedAnswers answers;
+  private final NoSandboxOffer noSandbox;
   private final Approver approver;
   private final UnaryOperator<String> mask;
   private final List<Delegate> delegates = new CopyOnWriteArrayList<>();
   private final Lock asking = new ReentrantLock(true);
-
-  /**
-   * What the user has allowed with "always", and the severity of the concern that each answer was
-   * for.
-   */
-  private final Map<String, Severity> granted = new ConcurrentHashMap<>();
 
   private final Set<Path> approvedReads = ConcurrentHashMap.newKeySet();
   private volatile Delegate classifier = (invocation, request) -> Optional.empty();
@@ -67,11 +63,15 @@ public final class PermissionGate implements Interceptor {
       PermissionJudge judge,
       PathClassifier paths,
       ModeSwitch modes,
+      SavedAnswers answers,
+      NoSandboxOffer noSandbox,
       Approver approver,
       UnaryOperator<String> mask) {
     this.judge = judge;
     this.paths = paths;
     this.modes = modes;
+    this.answers = answers;
+    this.noSandbox = noSandbox;
     this.approver = approver;
     this.mask = mask;
   }
@@ -86,18 +86,10 @@ public final class PermissionGate implements Interceptor {
     classifier = delegate;
   }
 
-  /** What the user has allowed for the rest of the session. */
-  List<String> grants() {
-    return granted.keySet().stream().sorted().toList();
-  }
-
-  void forgetGrants() {
-    granted.clear();
-  }
-
   @Override
   public ToolOutput intercept(Invocation invocation, Next next)
       throws ToolException, IOException, InterruptedException {
+    answers.refresh();
     Optional<Path> named = namedPath(invocation);
     Optional<String> refusal =
         named.map(Path::normalize).flatMap(judge::denial).map(PermissionGate::refusal);
@@ -160,9 +152,7 @@ public final class PermissionGate implements Interceptor {
   /** The concerns that no answer or hook has settled. */
   List<Concern> concerns(Invocation invocation, String tool, List<Effect> effects)
       throws InterruptedException {
-    Turn turn = invocation.turn();
-    List<Concern> concerns = judge.concerns(tool, effects, modeOf(turn), turn.cancellation());
-    concerns.removeIf(this::isGranted);
+    List<Concern> concerns = concerns(invocation.turn(), tool, effects);
     if (invocation.advice() == Invocation.Advice.ALLOW) {
       concerns.removeIf(concern -> concern.severity() == Severity.ORDINARY);
     } else if (invocation.advice() == Invocation.Advice.ASK) {
@@ -171,13 +161,26 @@ public final class PermissionGate implements Interceptor {
     return concerns;
   }
 
-  Mode modeOf(Turn turn) {
-    return Collections.min(List.of(modes.current(), turn.widestMode()));
+  /** The concerns that no answer has settled, the most severe first. */
+  List<Concern> concerns(Turn turn, String tool, List<Effect> effects) throws InterruptedException {
+    Mode mode = modeOf(turn);
+    List<Concern> concerns = judge.concerns(tool, effects, mode, turn.cancellation());
+    concerns.removeIf(answers::settle);
+    concerns = noSandbox.replace(concerns, tool, effects, mode, turn.cancellation());
+    for (Effect effect : effects) {
+      if (effect instanceof Effect.Edit edit && answers.areIn(edit.path())) {
+        concerns.add(0, Concern.refused("only the user can change the saved permissions"));
+      }
+    }
+    return concerns;
   }
 
-  boolean isGranted(Concern concern) {
-    Severity grantedFor = granted.get(concern.grant());
-    return grantedFor != null && concern.severity().compareTo(grantedFor) <= 0;
+  boolean mayAsk(Turn turn) {
+    return modes.current() != Mode.DONT_ASK && turn.widestMode() != Mode.DONT_ASK;
+  }
+
+  Mode modeOf(Turn turn) {
+    return Collections.min(List.of(modes.current(), turn.widestMode()));
   }
 
   private <T> T oneAtATime(Turn turn, Cancellation.Blocking<T, RuntimeException> question)
@@ -196,13 +199,13 @@ public final class PermissionGate implements Interceptor {
 
   private Optional<String> requestApproval(WaitingCall call, Effect shown, List<Concern> concerns)
       throws InterruptedException {
-    concerns.removeIf(this::isGranted); // An earlier question's answer may have allowed them.
+    concerns.removeIf(answers::settle); // An earlier question's answer may have allowed them.
     if (concerns.isEmpty()) {
       return Optional.empty();
     }
     Turn turn = call.turn();
     Approver.Request request = request(call.call(), shown, concerns);
-    if (modes.current() == Mode.DONT_ASK || turn.widestMode() == Mode.DONT_ASK) {
+    if (!mayAsk(turn)) {
       recorded(Approval.UNATTENDED, "mode", request, turn);
       if (!request.flag().isEmpty()) {
         turn.notice("Refused in dont-ask mode. To allow it: " + request.flag());
@@ -216,11 +219,11 @@ public final class PermissionGate implements Interceptor {
         invocation == null
             ? recorded(approver.ask(request), "user", request, turn)
             : answer(invocation, request, ordinary && modeOf(turn) == Mode.AUTO);
-    if (approval.kind() == Approval.Kind.ALWAYS && !request.always().isEmpty()) {
-      concerns.forEach(concern -> granted.put(concern.grant(), concern.severity()));
+    if (!request.always().isEmpty()) {
+      remember(approval, concerns);
     }
     return switch (approval.kind()) {
-      case ONCE, ALWAYS -> Optional.empty();
+      case ONCE, ALWAYS, ALWAYS_IN_PROJECT, ALWAYS_EVERYWHERE -> Optional.empty();
       case UNATTENDED -> Optional.of(unattended(request));
       case DENY ->
           Optional.of(
@@ -228,6 +231,13 @@ public final class PermissionGate implements Interceptor {
                   ? "Not run: the user declined. Do not try it another way; go on without it, or ask what they want."
                   : "Not run: the user declined, and said: " + approval.message());
     };
+  }
+
+  private void remember(Approval approval, List<Concern> concerns) {
+    Optional<SavedAnswers.Scope> scope = SavedAnswers.Scope.of(approval);
+    for (Concern concern : concerns) {
+      scope.ifPresent(lasting -> answers.add(lasting, concern.grant(), concern.severity()));
+    }
   }
 
   private Approval answer(Invocation invocation, Approver.Request request, boolean classifiable)
@@ -244,7 +254,9 @@ public final class PermissionGate implements Interceptor {
         return recorded(answer.get(), "hook", request, turn);
       }
     }
-    return recorded(approver.ask(request), "user", request, turn);
+    Approval approval = recorded(approver.ask(request), "user", request, turn);
+    noSandbox.noteAnswer(request, approval, turn);
+    return approval;
   }
 
   private Approval recorded(Approval approval, String by, Approver.Request request, Turn turn) {
@@ -258,18 +270,19 @@ public final class PermissionGate implements Interceptor {
     return approval;
   }
 
-  private static Approver.Request request(ToolCall call, Effect shown, List<Concern> concerns) {
+  private Approver.Request request(ToolCall call, Effect shown, List<Concern> concerns) {
     List<String> reasons = concerns.stream().map(Concern::reason).distinct().toList();
     String reason =
         String.join("; ", reasons.subList(0, Math.min(MAX_REASONS, reasons.size())))
             + (reasons.size() > MAX_REASONS
                 ? "; and " + (reasons.size() - MAX_REASONS) + " more"
                 : "");
+    String always = joinAll(concerns, concern -> concern.grant().label(), "; ");
     return new Approver.Request(
         call,
         shown,
         reason,
-        joinAll(concerns, Concern::grant, ", "),
+        mask.apply(always).equals(always) ? always : "", // A secret is never saved.
         joinAll(concerns, Concern::flag, " "));
   }
 
@@ -285,11 +298,17 @@ public final class PermissionGate implements Interceptor {
     try {
       return Optional.ofNullable(invocation.arguments().path("path").textValue())
           .filter(unused -> !invocation.call().name().startsWith("mcp__"))
-          .map(path -> path.startsWith("~/") ? paths.home() + path.substring(1) : path)
-          .map(paths.workspace().root()::resolve);
+          .map(this::resolve);
     } catch (InvalidPathException notPath) {
       return Optional.empty();
     }
+  }
+
+  Path resolve(String path) {
+    return paths
+        .workspace()
+        .root()
+        .resolve(path.startsWith("~/") ? paths.home() + path.substring(1) : path);
   }
 
   private static String refusal(Concern concern) {

@@ -57,7 +57,8 @@ final class PermissionJudge {
         pathJudge.edit(edit.path(), mode, allowedByRule).ifPresent(concerns::add);
       } else if (effect instanceof Effect.Run run) {
         concerns.addAll(new CommandJudge(rules, paths, shell, run, mode, cancellation).concerns());
-      } else if (effect instanceof Effect.External external) {
+      } else if (effect instanceof Effect.External external
+          && !(tool.equals("undo") && discardsWrites())) { // Then there is nothing to undo.
         external(tool, external, mode).ifPresent(concerns::add);
       }
     }
@@ -66,6 +67,12 @@ final class PermissionJudge {
     }
     concerns.sort(Comparator.comparing(Concern::severity).reversed());
     return concerns;
+  }
+
+  /** A judge that has one more allow rule. */
+  PermissionJudge allowing(String rule) {
+    return new PermissionJudge(
+        rules.with(new PermissionRule(PermissionRule.Kind.ALLOW, rule, "", paths)), paths, shell);
   }
 
   /** Whether the command is known to change nothing. */
@@ -84,13 +91,16 @@ final class PermissionJudge {
     return pathJudge.read(path, false).isPresent();
   }
 
+  private boolean discardsWrites() {
+    return shell.discardsWrites().getAsBoolean() && shell.hasSandbox().getAsBoolean();
+  }
+
   private Optional<Concern> external(String tool, Effect.External external, Mode mode) {
     String target = target(external);
     boolean mcp = tool.startsWith("mcp__");
     String name = ToolTraits.of(tool).claudeNames().stream().findFirst().orElse(tool);
     String rule = mcp || target.isEmpty() ? name : name + "(" + WildcardPattern.quote(target) + ")";
-    String grant =
-        mcp || target.isEmpty() ? tool : tool + " for " + target.replaceFirst("^domain:", "");
+    Grant grant = Grant.of(Grant.Kind.TOOL, tool + " " + target);
     if (mode == Mode.PLAN && !external.readOnly()) {
       return Optional.of(Concern.READ_ONLY);
     } else if (!external.warning().isEmpty()) {
@@ -103,7 +113,16 @@ final class PermissionJudge {
         external.readOnly() && mode == Mode.AUTO && !mcp && !target.startsWith("domain:");
     return harmless || rules.allow(one -> one.matchesTool(tool, target))
         ? Optional.empty()
-        : Optional.of(Concern.ordinary(grant + " reaches beyond the workspace", rule, grant));
+        : Optional.of(Concern.ordinary(whyAsk(mcp, target), rule, grant));
+  }
+
+  private static String whyAsk(boolean mcp, String target) {
+    if (mcp) {
+      return "lungo cannot check what an MCP tool does";
+    }
+    return target.startsWith("domain:")
+        ? "no rule allows that site, and a URL can carry data away"
+        : "it reaches beyond the workspace";
   }
 
   /** What the specifier of a rule for the tool is matched against. */

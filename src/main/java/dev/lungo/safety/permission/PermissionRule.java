@@ -53,6 +53,11 @@ public final class PermissionRule {
    * @throws UsageException if it is not one
    */
   public PermissionRule(Kind kind, String text, String origin, PathClassifier classifier) {
+    this(kind, text, origin, classifier, classifier.workspace().root());
+  }
+
+  /** Reads a rule whose relative paths start at {@code root}. */
+  PermissionRule(Kind kind, String text, String origin, PathClassifier classifier, Path root) {
     this.kind = kind;
     this.text = text.strip();
     this.origin = origin;
@@ -76,7 +81,7 @@ public final class PermissionRule {
     try {
       paths =
           aboutPaths && !detail.isEmpty()
-              ? new PathPattern(detail, kind != Kind.ALLOW, classifier)
+              ? new PathPattern(detail, kind != Kind.ALLOW, classifier, root)
               : null;
     } catch (InvalidPathException notPath) {
       throw invalid();

@@ -1,6 +1,7 @@
 package dev.lungo.safety.permission;
 
 import dev.lungo.config.Directories;
+import dev.lungo.config.GeneralKeys;
 import dev.lungo.config.Key;
 import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
@@ -32,15 +33,16 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Decides whether a call may run. {@link PermissionJudge} looks at the call's {@link Effect} and
  * lists its concerns: a rule that matches, a path outside the workspace, work that undo could not
  * bring back. It asks nobody and changes nothing. {@link PermissionGate} then compares those
  * concerns with the mode, and lets the call through, refuses it, or asks the user. A command line
- * is parsed, so that each program in it is judged by itself.
+ * is parsed, so that each program in it is judged by itself. An answer of "always" is a {@link
+ * Grant}, which {@link SavedAnswers} keeps for the project or for all projects.
  */
 public final class Permissions implements Feature {
   public static final Key<Mode> MODE =
@@ -63,18 +65,17 @@ public final class Permissions implements Feature {
   public static final List<Key<?>> KEYS = List.of(MODE, ALLOW, ASK, DENY, CLASSIFIER);
 
   private final Notices notices;
+  private final boolean unattended;
   private final ModeSwitch modes;
   private final RuleSet rules = new RuleSet();
   private final PathClassifier paths;
   private final PermissionJudge judge;
+  private final SavedAnswers answers;
   private final PermissionGate gate;
   private final ShellParserWarmUp parserWarmUp;
 
   /** The user's rules that name a tool which lungo itself does not have. */
   private final List<PermissionRule> uncheckedRules = new ArrayList<>();
-
-  /** The workspace's path, below which no file is a credential; null if some may be. */
-  private final @Nullable String safePrefix;
 
   /**
    * Reads the mode and the rules.
@@ -93,23 +94,35 @@ public final class Permissions implements Feature {
       Approver approver,
       Notices notices) {
     this.notices = notices;
+    unattended = settings.get(GeneralKeys.UNATTENDED);
     Directories directories = settings.directories();
-    modes = new ModeSwitch(settings.get(MODE));
+    modes = new ModeSwitch(settings.get(MODE), sandbox);
     paths =
         new PathClassifier(
             workspace,
             new FileTree(workspace.root(), settings.environment()),
             directories.home(),
+            settings.environment(),
             List.of(directories.config(), directories.data(), directories.cache()),
             hookCommands,
             new KnownSecrets(secrets));
+    BooleanSupplier hasSandbox = sandbox::confines;
     GitStatus status = new GitStatus(workspace.root(), settings.environment());
     judge =
         new PermissionJudge(
-            rules, paths, new ShellFacts(parsers, sandbox::confines, sandbox.hasNetwork(), status));
-    gate = new PermissionGate(judge, paths, modes, approver, secrets::mask);
+            rules,
+            paths,
+            new ShellFacts(
+                parsers,
+                hasSandbox,
+                () -> modes.current() == Mode.PLAN,
+                sandbox.hasNetwork(),
+                status));
+    answers = new SavedAnswers(directories, paths, rules, notices);
+    answers.refresh();
+    var noSandbox = new NoSandboxOffer(judge, answers, hasSandbox);
+    gate = new PermissionGate(judge, paths, modes, answers, noSandbox, approver, secrets::mask);
     parserWarmUp = new ShellParserWarmUp(parsers);
-    safePrefix = paths.workspaceHoldsCredentials() ? null : workspace.root() + File.separator;
     for (PermissionRule.Kind kind : PermissionRule.Kind.values()) {
       for (SettingValue rule : settings.get(key(kind))) {
         readRule(kind, rule);
@@ -136,9 +149,23 @@ public final class Permissions implements Feature {
    * it must be fast.
    */
   public boolean hides(Path path) {
-    return rules.restrictReading(path)
-        || ((safePrefix == null || !path.toString().startsWith(safePrefix))
-            && paths.isCredential(path));
+    return rules.restrictReading(path) || paths.isCredential(path);
+  }
+
+  /** A path as the user or the model writes it: absolute, in {@code ~/}, or in the workspace. */
+  public Path resolve(String path) {
+    return gate.resolve(path);
+  }
+
+  /**
+   * Lets the tools read a file that the user has named. Rules and credentials are checked as usual,
+   * and so is a link in the workspace, because the user may not know where it leads.
+   */
+  public void allowReading(Path named) {
+    Path file = paths.real(named);
+    if (!paths.workspace().contains(named.normalize()) && !paths.isCredential(file)) {
+      paths.workspace().allowReading(file);
+    }
   }
 
   /** Whether a command is known to change nothing. */
@@ -166,6 +193,15 @@ public final class Permissions implements Feature {
     return gate.concerns(invocation, tool, List.of(effect)).isEmpty();
   }
 
+  /** False if the command would surely be refused: by a rule, or because nobody can be asked. */
+  public boolean couldAllow(Effect.Run run, Turn turn) throws InterruptedException {
+    List<Concern> concerns = gate.concerns(turn, "run_command", List.of(run));
+    return concerns.isEmpty()
+        || (concerns.get(0).severity() != Concern.Severity.REFUSED
+            && !unattended
+            && gate.mayAsk(turn));
+  }
+
   /**
    * Asks the user a question that is not about a call, once no other is open, and records the
    * answer.
@@ -182,7 +218,7 @@ public final class Permissions implements Feature {
 
   /** Decides where sandboxed commands may connect. */
   public NetworkPolicy network() {
-    return new NetworkPermissions(rules, judge, gate);
+    return new NetworkPermissions(rules, answers, judge, gate);
   }
 
   /** Loads the parser of command lines once a run has begun to change things. */
@@ -220,7 +256,7 @@ public final class Permissions implements Feature {
 
   @Override
   public List<SlashCommand> commands() {
-    return new PermissionCommands(this, rules, gate).all();
+    return new PermissionCommands(this, rules, answers).all();
   }
 
   @Override
@@ -228,18 +264,12 @@ public final class Permissions implements Feature {
     parserWarmUp.finish();
   }
 
-  /** Adds a rule for this session. */
-  PermissionRule addRule(PermissionRule.Kind kind, String text, String origin) {
-    PermissionRule rule = new PermissionRule(kind, text, origin, paths);
-    rules.add(rule);
-    return rule;
-  }
-
   /** Claude Code's files may hold rules that only it understands. */
   private void readRule(PermissionRule.Kind kind, SettingValue rule) {
     boolean foreign = rule.origin().contains(".claude" + File.separator + "settings");
     try {
-      PermissionRule read = addRule(kind, rule.text(), rule.origin());
+      PermissionRule read = new PermissionRule(kind, rule.text(), rule.origin(), paths);
+      rules.add(read);
       if (!foreign && read.foreignTool().isPresent()) {
         uncheckedRules.add(read);
       }

@@ -1,21 +1,45 @@
 package dev.lungo.safety.permission;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 
 /** Holds the session's permission rules, and finds those that match. */
 final class RuleSet {
-  private final List<PermissionRule> rules = new CopyOnWriteArrayList<>();
+  private final List<PermissionRule> configured = new ArrayList<>();
+  private List<PermissionRule> saved = List.of();
+  private volatile List<PermissionRule> rules = List.of();
 
-  void add(PermissionRule rule) {
-    rules.add(rule);
+  /** Adds a rule from a flag or a settings file. */
+  synchronized void add(PermissionRule rule) {
+    configured.add(rule);
+    setSaved(saved);
+  }
+
+  /** Replaces the rules that were added with {@code /permissions}. */
+  synchronized void setSaved(List<PermissionRule> current) {
+    saved = current;
+    List<PermissionRule> all = new ArrayList<>(configured);
+    all.addAll(current);
+    rules = all;
+  }
+
+  synchronized List<PermissionRule> configured() {
+    return List.copyOf(configured);
   }
 
   List<PermissionRule> all() {
     return List.copyOf(rules);
+  }
+
+  /** A copy with one more rule. */
+  RuleSet with(PermissionRule rule) {
+    RuleSet copy = new RuleSet();
+    copy.setSaved(rules);
+    copy.add(rule);
+    return copy;
   }
 
   /** Whether a deny or ask rule covers reading the path. Listings and searches skip such a path. */

@@ -30,6 +30,7 @@ public final class JudgeFixture {
   Mode mode = Mode.AUTO;
   Effect.Reach reach = Effect.Reach.SANDBOX;
   boolean sandboxed = true;
+  boolean discardsWrites;
   boolean network;
 
   public JudgeFixture(Path temporary, Parsers parsers) throws IOException {
@@ -53,6 +54,7 @@ public final class JudgeFixture {
             new Workspace(project.root, List.of()),
             new FileTree(project.root, project.environment),
             project.home,
+            project.environment,
             List.of(project.home.resolve(".config/lungo")),
             List.of("python3 \"$CLAUDE_PROJECT_DIR\"/scripts/check.py"),
             new PathClassifier.SecretLocations() {
@@ -91,7 +93,9 @@ public final class JudgeFixture {
   List<Concern> concerns(String tool, Effect... effects) throws InterruptedException {
     GitStatus status = new GitStatus(project.root, project.environment);
     return new PermissionJudge(
-            rules, paths, new ShellFacts(parsers, () -> sandboxed, network, status))
+            rules,
+            paths,
+            new ShellFacts(parsers, () -> sandboxed, () -> discardsWrites, network, status))
         .concerns(tool, List.of(effects), mode, new Cancellation());
   }
 

@@ -6,6 +6,7 @@ import dev.lungo.frontend.repl.terminal.KeyPress;
 import dev.lungo.frontend.repl.terminal.LiveFrame;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -68,7 +69,8 @@ public final class ChoiceQuestion extends Dialog<ChoiceQuestion.Answer> {
   }
 
   private Optional<String> picked(String text) {
-    String word = text.strip().toLowerCase(Locale.ROOT);
+    // An input method for Chinese or Japanese types full-width letters and digits.
+    String word = Normalizer.normalize(text, Normalizer.Form.NFKC).strip().toLowerCase(Locale.ROOT);
     String key = word.equals("yes") || word.equals("no") ? word.substring(0, 1) : word;
     return IntStream.range(0, answers.size())
         .filter(at -> key.equals(answers.get(at).substring(0, 1)) || key.equals("" + (at + 1)))

@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -73,7 +74,10 @@ class SandboxNetworkTest {
     String four = "for i in 1 2 3 4; do " + curl(ONE) + " & done; wait";
 
     assertThat(play(run(four, "timeout", 4))).containsExactly("pong".repeat(4));
-    assertThat(asked).singleElement().extracting(Approver.Request::always).isEqualTo(rule(ONE));
+    assertThat(asked)
+        .singleElement()
+        .extracting(Approver.Request::always)
+        .isEqualTo("connecting to " + ONE);
   }
 
   @Test
@@ -83,6 +87,56 @@ class SandboxNetworkTest {
 
     assertThat(play(run(twice), run(twice), run(twice))).containsOnly("pongpong");
     assertThat(asked).hasSize(2);
+  }
+
+  @Test
+  void registriesAreOneQuestionForEverySessionAndProject(@TempDir Path other) throws IOException {
+    project.environment.put("GOPROXY", "http://" + ONE + ",http://" + TWO);
+    user = request -> Approval.ALWAYS_EVERYWHERE;
+    play(run(curl(ONE)));
+    Map<String, String> sameUser = project.environment;
+    project = new Project(other);
+    project.environment.putAll(sameUser);
+
+    assertThat(play(run(curl(TWO)))).containsExactly("pong");
+    assertThat(asked).hasSize(1);
+  }
+
+  @Test
+  void portThatWasAllowedAlwaysIsOpenToAnyClientInTheNextSession() {
+    user = request -> Approval.ALWAYS_IN_PROJECT;
+    play(run(curl("--noproxy '' " + local())));
+
+    assertThat(play(run(curl(local())))).containsExactly("pong");
+    assertThat(asked).hasSize(1);
+  }
+
+  @Test
+  void planModeDownloadsButDoesNotPublish() throws IOException {
+    project.settings(
+        "{\"mode\": \"plan\", \"permissions\": {\"allow\": [\""
+            + rule(ONE)
+            + "\", \"Bash(curl *)\"]}}");
+    List<String> results =
+        play(run(curl(ONE)), run(curl(ONE) + "; false && npm publish"), run(curl(TWO)));
+
+    assertThat(results.get(0)).startsWith("pong");
+    assertThat(results.get(1)).contains("plan mode");
+    assertThat(results.get(2)).contains(rule(TWO));
+    assertThat(company.requests).hasSize(1);
+  }
+
+  @Test
+  void subagentsConnectionAsksTheUserAndSharesTheAnswer() {
+    user = request -> Approval.ALWAYS_IN_PROJECT;
+    play(
+        call("subagent", "agent", "implementer", "prompt", "Fetch it."),
+        run(curl(ONE)),
+        ScriptedModel.says("Got it."),
+        run(curl(ONE)));
+
+    assertThat(asked).hasSize(1);
+    assertThat(company.requests).hasSize(2);
   }
 
   @Test
@@ -112,7 +166,9 @@ class SandboxNetworkTest {
     user = request -> Approval.ONCE;
 
     assertThat(play(run(curl(ONE) + "; " + curl(local())))).containsExactly("pongpong");
-    assertThat(asked).extracting(Approver.Request::always).containsExactly(rule("registries"));
+    assertThat(asked)
+        .extracting(Approver.Request::always)
+        .containsExactly("connecting to package registries");
   }
 
   @Test
@@ -122,7 +178,7 @@ class SandboxNetworkTest {
 
     assertThat(asked)
         .extracting(Approver.Request::always)
-        .containsExactly(rule("registries"), rule("mirror.invalid"));
+        .containsExactly("connecting to package registries", "connecting to mirror.invalid");
   }
 
   @Test
@@ -153,7 +209,9 @@ class SandboxNetworkTest {
     rules("'allow': ['Network(*)', 'Bash(curl *)']");
     play(run(curl("--noproxy '' " + local())));
 
-    assertThat(asked).extracting(Approver.Request::always).containsExactly(localRule());
+    assertThat(asked)
+        .extracting(Approver.Request::always)
+        .containsExactly("connecting to " + local());
     assertThat(site.requests).isEmpty();
   }
 
@@ -230,7 +288,7 @@ class SandboxNetworkTest {
     user = request -> Approval.ONCE;
     play(call("write_file", "path", "a", "content", "1"));
 
-    assertThat(asked).extracting(Approver.Request::always).containsExactly(rule(ONE));
+    assertThat(asked).extracting(Approver.Request::always).containsExactly("connecting to " + ONE);
     assertThat(company.requests).hasSize(1);
   }
 

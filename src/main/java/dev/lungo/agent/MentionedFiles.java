@@ -1,0 +1,53 @@
+package dev.lungo.agent;
+
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds the files that a prompt mentions: {@code @path} and {@code @"path with spaces"}. */
+final class MentionedFiles {
+  private static final int MAX_PATH_LENGTH = 1024;
+
+  /** A mention needs no space before it, as Chinese has none. An email address does not match. */
+  private static final Pattern MENTION =
+      Pattern.compile("(?<![\\w@])@(?:\"([^\"\\n]+)\"|(?=(\\S+)))");
+
+  private MentionedFiles() {}
+
+  /** What names no file, such as {@code @Override}, is text. */
+  static List<String> in(String prompt, Function<String, Path> resolver) {
+    Set<String> files = new LinkedHashSet<>();
+    Matcher mention = MENTION.matcher(prompt);
+    while (mention.find()) {
+      String word = mention.group(mention.group(1) == null ? 2 : 1);
+      for (int end = Math.min(word.length(), MAX_PATH_LENGTH); end > 0; end--) {
+        if (mayEndAt(word, end) && isFile(resolver, word.substring(0, end))) {
+          files.add(word.substring(0, end));
+          break;
+        }
+      }
+    }
+    return List.copyOf(files);
+  }
+
+  /** Whether a file name can end here, because what follows is punctuation or not ASCII. */
+  private static boolean mayEndAt(String word, int end) {
+    return end == word.length()
+        || word.charAt(end) > 127
+        || word.substring(end).matches("(?s)([,;:!?)'\"`]|\\.(?!\\w)).*");
+  }
+
+  private static boolean isFile(Function<String, Path> resolver, String path) {
+    try {
+      return Files.isRegularFile(resolver.apply(path));
+    } catch (InvalidPathException notPath) {
+      return false;
+    }
+  }
+}
