@@ -163,7 +163,9 @@ public final class OpenSession implements Transcript.Sink, AutoCloseable {
         : ActiveRecords.of(
             file,
             record ->
-                MessageCodec.type(record).equals("user") && seen.add(record.path("turn").asText())
+                MessageCodec.type(record).equals("user")
+                        && record.has("turn")
+                        && seen.add(record.path("turn").asText())
                     ? Optional.of(
                         new Prompt(
                             record.path("turn").asText(),

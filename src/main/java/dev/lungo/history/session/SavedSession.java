@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 
 /**
  * A session on disk, as a list shows it. Its text is safe to print.
@@ -33,8 +34,8 @@ public record SavedSession(
           header = record;
         } else if (!title.isBlank()) {
           break;
-        } else if (MessageCodec.type(record).equals("user")) {
-          title = record.path("text").asText();
+        } else {
+          title = firstPrompt(record);
         }
       }
     }
@@ -47,6 +48,16 @@ public record SavedSession(
         PlainText.strip(header.path("workspace").asText()),
         family.matches("[0-9a-f]+") ? family : id,
         Files.getLastModifiedTime(file).toInstant());
+  }
+
+  /** The text of a prompt's record, or of the first prompt in a snapshot. Otherwise empty. */
+  private static String firstPrompt(JsonNode record) {
+    for (JsonNode message : record.has("messages") ? record.path("messages") : List.of(record)) {
+      if (MessageCodec.type(message).equals("user")) {
+        return message.path("text").asText();
+      }
+    }
+    return "";
   }
 
   /** Such as "just now", "5 min ago" or "3 d ago". */

@@ -15,12 +15,14 @@ import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Usage;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.model.Model;
+import dev.lungo.platform.json.Json;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -193,6 +195,34 @@ class SessionTest {
     }
     assertThat(go("continue", "true", "four").userTexts())
         .containsExactly("one", "two", "three", "four");
+    assertThat(MarkdownExport.markdown(SavedSession.read(SessionFixture.only(project))))
+        .containsSubsequence(
+            "# one", "User\n\none", "User\n\ntwo", "User\n\nthree", "User\n\nfour");
+  }
+
+  @Test
+  void turnsThatReachedTheFileOnlyInASnapshotAreShownOnce() throws IOException {
+    String id = say("one");
+    Path file = SessionFixture.only(project);
+    List<Message> all =
+        List.of(
+            Message.User.of("one"),
+            new Message.Assistant("Done.", List.of()),
+            Message.User.of("two"),
+            new Message.Assistant("Done.", List.of()));
+    String snapshot =
+        Json.write(
+                Json.object()
+                    .put("type", "snapshot")
+                    .put("id", "s")
+                    .set("messages", MessageCodec.encodeValue(all)))
+            + "\n";
+    Files.writeString(file, snapshot, StandardOpenOption.APPEND);
+    go("resume", id, "three");
+
+    assertThat(MarkdownExport.brief(SavedSession.read(file)))
+        .endsWith("> one\nDone.\n\n> two\nDone.\n\n> three\nDone.\n")
+        .containsOnlyOnce("> one");
   }
 
   @Test
