@@ -12,6 +12,9 @@ import dev.lungo.model.ModelDecorator;
 import dev.lungo.model.ModelException;
 import dev.lungo.model.Request;
 import dev.lungo.platform.text.Quantities;
+import dev.lungo.provider.endpoint.Endpoint;
+import dev.lungo.provider.endpoint.ModelTable;
+import dev.lungo.provider.endpoint.Price;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -28,18 +31,14 @@ public final class CostMeter implements ModelDecorator {
       Key.optional("maxCost", SettingValue::number)
           .flag("--max-cost USD", "Stop when the session has cost this much.");
 
+  /** The providers that charge for a write to their cache take this multiple of the input price. */
+  private static final double CACHE_WRITE_FACTOR = 1.25;
+
   private final Map<String, Price> prices;
   private final OptionalDouble limit;
   private final Map<String, Usage> byModel = new LinkedHashMap<>();
   private Usage total = Usage.NONE;
-
-  /** US dollars for a million tokens. */
-  public record Price(double input, double output, double cached) {
-    double of(Usage usage) {
-      long uncached = usage.input() - usage.cached();
-      return (uncached * input + usage.cached() * cached + usage.output() * output) / 1e6;
-    }
-  }
+  private volatile boolean usedListPrice;
 
   /** {@code prices} are by model, and {@code limit} is in US dollars. */
   public CostMeter(Map<String, Price> prices, OptionalDouble limit) {
@@ -59,14 +58,33 @@ public final class CostMeter implements ModelDecorator {
 
   private static Price price(SettingValue price) {
     Map<String, SettingValue> parts =
-        price.fields(List.of("input", "output", "cached"), "dollars for a million tokens");
+        price.fields(
+            List.of("input", "output", "cached", "cacheWrite"), "dollars for a million tokens");
     SettingValue input = parts.get("input");
     SettingValue output = parts.get("output");
     if (input == null || output == null) {
       throw price.invalid(
           "dollars for a million tokens, as {\"input\": 1.25, \"output\": 10, \"cached\": 0.125}");
     }
-    return new Price(input.number(), output.number(), parts.getOrDefault("cached", input).number());
+    SettingValue cacheWrite = parts.get("cacheWrite");
+    return new Price(
+        input.number(),
+        output.number(),
+        parts.getOrDefault("cached", input).number(),
+        cacheWrite == null ? input.number() * CACHE_WRITE_FACTOR : cacheWrite.number());
+  }
+
+  /** Adds the cost at the model's list price, unless the server or the user gives one. */
+  Usage withListPrice(Endpoint endpoint, Usage usage) {
+    if (usage.cost() != null || prices.containsKey(endpoint.model())) {
+      return usage;
+    }
+    Optional<ModelTable.Entry> listed = ModelTable.find(endpoint);
+    if (listed.isEmpty()) {
+      return usage;
+    }
+    usedListPrice = true;
+    return usage.withCost(listed.get().cost(usage));
   }
 
   /** Prices and counts the reply. Once the limit is reached it stops the turn and sends nothing. */
@@ -89,10 +107,7 @@ public final class CostMeter implements ModelDecorator {
   /** Adds to the session's usage, and returns the same with its cost if that is known. */
   synchronized Usage count(String model, Usage usage) {
     Price price = prices.get(model);
-    Usage priced =
-        usage.cost() != null || price == null
-            ? usage
-            : new Usage(usage.input(), usage.output(), usage.cached(), price.of(usage));
+    Usage priced = usage.cost() != null || price == null ? usage : usage.withCost(price.of(usage));
     byModel.put(model, byModel.getOrDefault(model, Usage.NONE).plus(priced));
     total = total.plus(priced);
     return priced;
@@ -107,6 +122,12 @@ public final class CostMeter implements ModelDecorator {
     StringJoiner lines = new StringJoiner("\n").add("Session: " + describe(total));
     if (byModel.size() > 1) {
       byModel.forEach((model, usage) -> lines.add("  " + model + ": " + describe(usage)));
+    }
+    if (usedListPrice) {
+      lines.add(
+          "At the list prices of "
+              + ModelTable.date()
+              + ". The setting \"prices\" overrides them.");
     }
     limit.ifPresent(amount -> lines.add("Limit: " + Quantities.money(amount)));
     byModel.forEach(
@@ -128,9 +149,12 @@ public final class CostMeter implements ModelDecorator {
     Double cost = usage.cost();
     return String.format(
             Locale.ROOT,
-            "%,d tokens in (%,d cached), %,d out",
+            "%,d tokens in (%,d cached%s), %,d out",
             usage.input(),
             usage.cached(),
+            usage.cacheWritten() == 0
+                ? ""
+                : String.format(Locale.ROOT, ", %,d written to the cache", usage.cacheWritten()),
             usage.output())
         + (cost == null ? "" : ", " + Quantities.money(cost));
   }

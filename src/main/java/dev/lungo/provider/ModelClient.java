@@ -1,10 +1,10 @@
 package dev.lungo.provider;
 
 import dev.lungo.conversation.Cancellation;
-import dev.lungo.conversation.Ids;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Notices;
 import dev.lungo.conversation.Turn;
+import dev.lungo.conversation.Usage;
 import dev.lungo.model.Model;
 import dev.lungo.model.ModelDecorator;
 import dev.lungo.model.ModelException;
@@ -18,6 +18,7 @@ import dev.lungo.provider.wire.ContextWindow;
 import dev.lungo.provider.wire.EndpointSession;
 import dev.lungo.provider.wire.LearnedQuirks;
 import dev.lungo.provider.wire.ModelCatalog;
+import dev.lungo.provider.wire.OllamaSampling;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.OptionalInt;
@@ -29,7 +30,7 @@ public final class ModelClient implements Model, AutoCloseable {
   private final EndpointSession session;
   private final LearnedQuirks learned;
   private final Model model;
-  private final Consumer<String> warn;
+  private final CostMeter meter;
 
   /**
    * Creates a client that connects on first use.
@@ -45,12 +46,8 @@ public final class ModelClient implements Model, AutoCloseable {
       CostMeter meter,
       Consumer<String> notices) {
     Notices warnings = new Notices(notices);
-    warn =
-        warning -> {
-          if (!warning.isEmpty()) {
-            warnings.once(warning);
-          }
-        };
+    Consumer<String> warn = warnings::once;
+    this.meter = meter;
     HttpConnection http = new HttpConnection(endpoint, network);
     learned = new LearnedQuirks(endpoint, quirkCache);
     session =
@@ -59,9 +56,10 @@ public final class ModelClient implements Model, AutoCloseable {
             network,
             http,
             new ContextWindow(endpoint, http, learned, warn),
-            Ids.next(),
+            new OllamaSampling(endpoint, http),
             new AtomicBoolean(),
-            (usage, turn) -> turn.charge(meter.count(endpoint.model(), usage)));
+            (usage, turn) ->
+                turn.charge(meter.count(endpoint.model(), meter.withListPrice(endpoint, usage))));
     model = new AdaptingModel(session, learned, warn);
     if (endpoint.url().isHttps()) {
       BackgroundThreads.call("tls", http::client);
@@ -71,8 +69,9 @@ public final class ModelClient implements Model, AutoCloseable {
   @Override
   public Message.Assistant reply(Request request, Turn turn)
       throws ModelException, InterruptedException {
-    warn.accept(session.endpoint().preset().caution());
-    return model.reply(request, turn);
+    Message.Assistant reply = model.reply(request, turn);
+    Usage usage = meter.withListPrice(endpoint(), reply.usage());
+    return new Message.Assistant(reply.text(), reply.calls(), reply.replay(), usage);
   }
 
   @Override

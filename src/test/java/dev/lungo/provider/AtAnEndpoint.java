@@ -31,6 +31,10 @@ public abstract class AtAnEndpoint {
   public static final String KEY = "sk-test-0123456789";
   static final Message.Image PICTURE = new Message.Image("image/png", "aGVsbG8=");
 
+  /** A part of a message that OpenAI's typed models do not know. */
+  private static final String MISTRALS_THINKING =
+      "\\{\"type\":\"thinking\",\"thinking\":\\[.*?]},?";
+
   public Project project;
   FakeEndpoint server;
 
@@ -48,11 +52,14 @@ public abstract class AtAnEndpoint {
     for (FakeEndpoint.Post post : server.posts) {
       // The SDK knows only OpenAI's models.
       String body = Json.write(LenientJson.object(post.text()).put("model", "gpt-4o"));
-      if (post.target().contains("/responses")) {
+      if (post.target().contains("/messages")) {
+        FakeClaude.validate(post);
+      } else if (post.target().contains("/responses")) {
         ObjectMappers.jsonMapper().readValue(body, ResponseCreateParams.Body.class).validate();
       } else {
         ObjectMappers.jsonMapper()
-            .readValue(body, ChatCompletionCreateParams.Body.class)
+            .readValue(
+                body.replaceAll(MISTRALS_THINKING, ""), ChatCompletionCreateParams.Body.class)
             .validate();
       }
     }

@@ -14,6 +14,10 @@ import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.SlashCommand;
 import dev.lungo.conversation.Usage;
 import dev.lungo.conversation.UsageException;
+import dev.lungo.provider.endpoint.Endpoint;
+import dev.lungo.provider.endpoint.ModelTable;
+import dev.lungo.provider.endpoint.ProviderPreset;
+import dev.lungo.provider.wire.SampleStreams;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import java.io.IOException;
@@ -97,6 +101,65 @@ class CostTest extends AtAnEndpoint {
       assertThat(agent.controls().status().usage().cost()).isEqualTo(2.0);
       assertThat(agent.run("Two.")).isInstanceOf(Outcome.Stopped.class);
     }
+  }
+
+  private Double costOf(String report, String... settings) {
+    server.then(events(FakeEndpoint.text("Done."), finish("stop"), usage(report)));
+    run(settings);
+    return replies().get(replies().size() - 1).usage().cost();
+  }
+
+  @Test
+  void aPresetsModelHasALimitThatWorksWithNoSetUp() {
+    List.of("c1", "c2").forEach(this::step);
+
+    try (Agent agent = builder("provider", "glm", "model", "glm-5.3", "maxCost", "0.001").build()) {
+      assertThat(agent.run("One."))
+          .isEqualTo(
+              new Outcome.Stopped("The session has cost $0.0012, and --max-cost is $0.0010."));
+      assertThat(Project.slash(agent, "cost", "").toString())
+          .containsPattern("list prices of 20\\d\\d-");
+    }
+  }
+
+  @Test
+  void theServersCostAndTheUsersPriceWinAndOtherServersHaveNoListPrice() throws IOException {
+    String tokens = "'prompt_tokens':1000,'completion_tokens':1000";
+    String[] grok = {"provider", "xai", "model", "grok-4.6"};
+
+    assertThat(costOf("{" + tokens + "}", grok)).isEqualTo(0.008);
+    assertThat(costOf("{'prompt_tokens':250000,'completion_tokens':1000}", grok))
+        .as("a long prompt")
+        .isEqualTo(1.012);
+    assertThat(costOf("{" + tokens + ",'cost':0.5}", grok)).isEqualTo(0.5);
+    assertThat(costOf("{" + tokens + "}", "model", "grok-4.6")).isNull();
+    project.settings(json("{'prices':{'grok-4.6':{'input':4,'output':0}}}"));
+    assertThat(costOf("{" + tokens + ",'prompt_tokens_details':{'cache_write_tokens':1000}}", grok))
+        .isEqualTo(0.005);
+  }
+
+  @Test
+  void everySuggestedModelIsInTheTable() {
+    for (ProviderPreset preset : ProviderPreset.ALL) {
+      // OpenRouter reports the window and the cost itself.
+      if (!preset.suggestedModel().isEmpty() && !preset.name().equals("openrouter")) {
+        Endpoint any = SampleStreams.endpoint(server.url(), preset);
+        String pinned = preset.suggestedModel() + "-20261001";
+        Endpoint endpoint =
+            new Endpoint("", preset, any.url(), any.key(), any.headers(), pinned, any.tuning());
+        assertThat(ModelTable.find(endpoint))
+            .as(pinned)
+            .hasValueSatisfying(entry -> assertThat(entry.window()).isGreaterThan(100_000));
+      }
+    }
+  }
+
+  @Test
+  void aReplyInChineseWithoutUsageCountsATokenForEachCharacter() {
+    server.then(FakeEndpoint.says("你好世界".repeat(100)));
+    run();
+
+    assertThat(replies().get(0).usage().output()).isEqualTo(400);
   }
 
   @Test

@@ -11,12 +11,12 @@ import dev.lungo.platform.json.LenientJson;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
@@ -33,7 +33,7 @@ public final class FakeEndpoint implements AutoCloseable {
 
   private final HttpServer server;
   private final ExecutorService threads = Executors.newCachedThreadPool();
-  private final Queue<Answer> script = new ConcurrentLinkedQueue<>();
+  private final Deque<Answer> script = new ConcurrentLinkedDeque<>();
   private final Map<String, String> pages = new ConcurrentHashMap<>();
 
   /** A request as it arrived. {@code port} is the client's, and tells connections apart. */
@@ -79,6 +79,11 @@ public final class FakeEndpoint implements AutoCloseable {
   public FakeEndpoint then(Answer... answers) {
     script.addAll(List.of(answers));
     return this;
+  }
+
+  /** Puts an answer ahead of the rest of the script. */
+  void first(Answer answer) {
+    script.addFirst(answer);
   }
 
   /** Serves JSON at a path such as {@code /v1/models}. */
@@ -183,7 +188,7 @@ public final class FakeEndpoint implements AutoCloseable {
   private void handle(HttpExchange exchange) throws IOException {
     try (exchange) {
       String target = exchange.getRequestURI().toString();
-      if (exchange.getRequestMethod().equals("GET")) {
+      if (exchange.getRequestMethod().equals("GET") || target.equals("/api/show")) {
         gets.add(target);
         raw(pages.containsKey(target) ? 200 : 404, pages.getOrDefault(target, "{}")).send(exchange);
         return;

@@ -272,7 +272,7 @@ class FaultsTest extends AtAnEndpoint {
   void anAnswerThatTheLengthLimitCutStopsTheTurnAndIsKept() {
     server.then(events(text("The first half"), finish("length")));
 
-    try (Agent agent = builder().build()) {
+    try (Agent agent = builder("maxTokens", "3").build()) {
       assertThat(agent.run("Tell."))
           .isInstanceOfSatisfying(
               Outcome.Stopped.class, stop -> assertThat(stop.reason()).contains("cut off"));

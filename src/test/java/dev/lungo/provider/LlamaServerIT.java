@@ -12,6 +12,7 @@ import dev.lungo.conversation.Usage;
 import dev.lungo.model.ModelException;
 import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.provider.endpoint.ProviderPreset;
+import dev.lungo.provider.endpoint.Quirk;
 import dev.lungo.provider.wire.SampleStreams;
 import dev.lungo.testing.Lungo;
 import dev.lungo.testing.Machine;
@@ -32,6 +33,9 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A real llama-server. Its model writes nonsense; its parsing, streams and errors are real. */
 @Tag("peers")
@@ -106,8 +110,15 @@ class LlamaServerIT {
     return Lungo.run(command);
   }
 
-  @Test
-  void ourToolsAreAcceptedAndTheReplyStreamsAndThePrefixIsCached() {
+  /** Makes the preset speak a wire format, and forbids it to fall back to another. */
+  private void speak(String quirk) throws IOException {
+    project.settings("{\"providers\": {\"llama.cpp\": {\"quirks\": [\"" + quirk + "\"]}}}");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"chat-only", "responses", "messages"})
+  void ourToolsAreAcceptedAndTheReplyStreamsAndThePrefixIsCached(String format) throws IOException {
+    speak(format);
     try (Agent agent = agent().set("maxTokens", "40").build()) {
       assertThat(agent.run("One.").toString()).contains("Stopped", "cut off");
       agent.run("go on");
@@ -127,8 +138,10 @@ class LlamaServerIT {
     assertThat(usage.get(1).cached()).isGreaterThanOrEqualTo(usage.get(0).input());
   }
 
-  @Test
-  void aHistoryWithCallsAndAnImageIsAccepted() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"chat-only", "responses", "messages"})
+  void aHistoryWithCallsAndAnImageIsAccepted(String format) throws Exception {
+    speak(format);
     Message.User prompt = new Message.User("Look.", List.of(AtAnEndpoint.PICTURE), true);
     project.write("a.txt", "alpha\n");
     try (Agent earlier =
@@ -173,9 +186,11 @@ class LlamaServerIT {
     }
   }
 
-  @Test
-  void anOverflowIsKnownAndNamesTheWindow() {
-    try (ModelClient client = SampleStreams.client(url, ProviderPreset.UNKNOWN, project.home)) {
+  @ParameterizedTest
+  @EnumSource(names = {"CHAT_ONLY", "RESPONSES", "MESSAGES"})
+  void anOverflowIsKnownAndNamesTheWindow(Quirk format) {
+    try (ModelClient client =
+        SampleStreams.client(url, ProviderPreset.UNKNOWN, project.home, format)) {
       assertThatThrownBy(() -> SampleStreams.ask(client, Message.User.of("x".repeat(2 * WINDOW))))
           .isInstanceOf(ModelException.Overflow.class);
       assertThat(client.contextWindow()).hasValue(WINDOW);

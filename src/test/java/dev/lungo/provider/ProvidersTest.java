@@ -27,6 +27,9 @@ public class ProvidersTest extends AtAnEndpoint {
   }
 
   private void play(String provider) throws IOException {
+    if (provider.equals("anthropic")) { // MessagesTest covers its usual format.
+      project.settings(FakeEndpoint.json("{'providers':{'anthropic':{'quirks':['chat-only']}}}"));
+    }
     server.then(raw(200, FakeEndpoint.fixture(provider)));
     assertThat(run("provider", provider)).isEqualTo(done());
   }
@@ -110,7 +113,7 @@ public class ProvidersTest extends AtAnEndpoint {
       mistral    | high | {'max_tokens':99,'reasoning_effort':'high'}
       deepseek   | high | {'max_tokens':99,'thinking':{'type':'enabled'},'reasoning_effort':'high'}
       deepseek   | none | {'max_tokens':99,'thinking':{'type':'disabled'}}
-      glm        | high | {'max_tokens':99,'thinking':{'type':'enabled','clear_thinking':false}}
+      glm        | high | {'max_tokens':99,'thinking':{'type':'enabled','clear_thinking':false},'reasoning_effort':'high'}
       dashscope  | OFF  | {'max_tokens':99,'enable_thinking':false}
       llama.cpp  | none | {'max_tokens':99,'chat_template_kwargs':{'enable_thinking':false}}
       openrouter | low  | {'max_tokens':99,'reasoning':{'effort':'low'}}
@@ -126,6 +129,9 @@ public class ProvidersTest extends AtAnEndpoint {
             "stream_options",
             "tools",
             "messages",
+            "tool_stream",
+            "preserve_thinking",
+            "return_progress",
             "session_id",
             "prompt_cache_key");
     assertThat(((ObjectNode) server.last().json()).<JsonNode>without(usual))
@@ -153,16 +159,6 @@ public class ProvidersTest extends AtAnEndpoint {
     assertThat(server.last().at("/session_id").asText())
         .isNotEmpty()
         .isEqualTo(server.posts.get(0).at("/session_id").asText());
-  }
-
-  @Test
-  void anthropicsLackOfCachingIsReportedOnce() {
-    server.then(reads("c1", "a.txt"));
-    run("provider", "anthropic");
-
-    assertThat(project.notices())
-        .filteredOn(notice -> notice.contains("caches no prompts"))
-        .hasSize(1);
   }
 
   @Test

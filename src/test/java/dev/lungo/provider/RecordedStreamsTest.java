@@ -50,7 +50,7 @@ class RecordedStreamsTest extends AtAnEndpoint {
   void aCallThatTheTokenCapCutIsNotRun() throws IOException {
     server.then(raw(200, fixture("recorded/call-cut-by-token-cap")));
 
-    assertThat(run()).isEqualTo(done());
+    assertThat(run("maxTokens", "128")).isEqualTo(done());
 
     assertThat(project.events(AgentEvent.ToolStarted.class)).isEmpty();
     assertThat(server.last().text()).contains("Your reply was cut off");
@@ -60,7 +60,7 @@ class RecordedStreamsTest extends AtAnEndpoint {
   void anAnswerThatTheTokenCapCutIsNoSuccess() throws IOException {
     server.then(raw(200, fixture("recorded/text-cut-by-token-cap")));
 
-    assertThat(run())
+    assertThat(run("maxTokens", "128"))
         .isInstanceOfSatisfying(
             Outcome.Stopped.class,
             stop -> assertThat(stop.reason()).contains("--max-tokens", "--continue"));

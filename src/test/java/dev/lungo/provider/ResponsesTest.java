@@ -8,10 +8,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.agent.Agent;
 import dev.lungo.conversation.Message;
+import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.Usage;
 import dev.lungo.provider.endpoint.ProviderPreset;
 import dev.lungo.provider.endpoint.Quirk;
+import dev.lungo.provider.wire.SampleStreams;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,12 +40,14 @@ class ResponsesTest extends AtAnEndpoint {
     "gpt-5.5-pro, true",
     "o3-pro, true",
     "gpt-5.1-codex-max, true",
-    "gpt-5.5, false",
-    "gpt-5-mini, false",
+    "gpt-5.5, true",
+    "gpt-5-mini, true",
     "gpt-4o, false",
-    "o3, false"
+    "o3, true",
+    "gpt-4.1, false",
+    "gpt-35-turbo, false"
   })
-  void openAisModelsThatNeedItAreKnownByName(String model, boolean responses) {
+  void openAisModelsThatReasonAreKnownByName(String model, boolean responses) {
     assertThat(ProviderPreset.OPENAI.quirks(model).contains(Quirk.RESPONSES)).isEqualTo(responses);
     assertThat(ProviderPreset.UNKNOWN.quirks(model)).isEmpty();
   }
@@ -112,7 +117,7 @@ class ResponsesTest extends AtAnEndpoint {
     assertThat(server.last().json().findValuesAsText("phase")).containsExactly("commentary");
     String first = server.posts.get(0).text();
     assertThat(server.last().text()).startsWith(first.substring(0, first.length() - 2));
-    assertThat(replies().get(0).usage()).isEqualTo(new Usage(900, 50, 600, null));
+    assertThat(replies().get(0).usage()).isEqualTo(new Usage(900, 50, 600, 0.0061));
   }
 
   @Test
@@ -126,6 +131,108 @@ class ResponsesTest extends AtAnEndpoint {
 
     assertThat(run("provider", "openai", "model", "gpt-6-astra")).isEqualTo(done());
     assertThat(server.last().json().findValuesAsText("encrypted_content")).containsExactly("bmV3");
+  }
+
+  private static FakeEndpoint.Answer items(List<String> streamed, List<String> atTheEnd) {
+    List<String> events = new ArrayList<>();
+    for (String item : streamed) {
+      events.add(json("{'type':'response.output_item.added','item':" + item + "}"));
+      if (item.contains("output_text")) {
+        events.add(json("{'type':'response.output_text.delta','delta':'Remark.'}"));
+      }
+      events.add(json("{'type':'response.output_item.done','item':" + item + "}"));
+    }
+    events.add(
+        json(
+            "{'type':'response.completed','response':{'status':'completed','output':"
+                + atTheEnd
+                + "}}"));
+    return events(events.toArray(String[]::new));
+  }
+
+  private static String thought(int number, boolean sealed) {
+    return "{'type':'reasoning','id':'rs_%d','summary':[]%s}"
+        .formatted(number, sealed ? ",'encrypted_content':'sealed'" : "");
+  }
+
+  private static String remark(int number) {
+    return "{'type':'message','id':'msg_%d','content':[{'type':'output_text','text':'Remark.'}]}"
+        .formatted(number);
+  }
+
+  private static String call(int number) {
+    return "{'type':'function_call','id':'fc_%d','call_id':'c%d','name':'read_file','arguments':'{}'}"
+        .formatted(number, number);
+  }
+
+  private List<String> idsSentBack() {
+    return server.last().at("/input").findValuesAsText("id");
+  }
+
+  @Test
+  void itemsGoBackWholeAndInOrderAlsoAfterAResume() {
+    server.then(
+        items(
+            List.of(
+                thought(1, true),
+                remark(1),
+                thought(2, true),
+                call(1),
+                remark(2),
+                thought(3, true),
+                call(2)),
+            List.of()),
+        DONE,
+        DONE);
+    run("provider", "openai", "model", "gpt-5.5");
+    run("provider", "openai", "model", "gpt-5.5", "continue", "true");
+
+    assertThat(idsSentBack())
+        .containsExactly("rs_1", "msg_1", "rs_2", "fc_1", "msg_2", "rs_3", "fc_2");
+    assertThat(replies().get(0).text()).isEqualTo("Remark.\n\nRemark.");
+  }
+
+  @Test
+  void reasoningThatArrivesOnlyAtTheEndGoesBackAndWithoutItNoIdDoes() {
+    List<String> bare = List.of(thought(1, false), call(1));
+    server.then(items(bare, List.of(thought(1, true), call(1))), DONE, items(bare, bare), DONE);
+
+    run("provider", "azure", "model", "gpt-6-sol");
+    assertThat(idsSentBack()).containsExactly("rs_1", "fc_1");
+    assertThat(server.last().text()).contains("sealed");
+    run("provider", "azure", "model", "gpt-6-sol");
+    assertThat(idsSentBack()).isEmpty();
+    assertThat(server.last().text()).contains("function_call_output");
+  }
+
+  @Test
+  void reasoningThatTheFirstReleaseStoredGoesBack() throws Exception {
+    server.then(DONE);
+    String stored =
+        json(
+            "{'reasoning':{'rs_1':"
+                + thought(1, true)
+                + "},'message':{'id':'msg_1'},'calls':[{'id':'fc_1'}]}");
+    try (ModelClient client = client(ProviderPreset.UNKNOWN, Quirk.RESPONSES)) {
+      Message.Replay replay = new Message.Replay(server.url() + " m responses", stored);
+      SampleStreams.ask(
+          client,
+          Message.User.of("Look."),
+          new Message.Assistant(
+              "Remark.", List.of(new ToolCall("c1", "read_file", "{}")), replay, Usage.NONE));
+    }
+    assertThat(idsSentBack()).containsExactly("rs_1", "msg_1", "fc_1");
+  }
+
+  @Test
+  void aRefusedSummaryDoesNotTakeTheEffortWithIt() throws IOException {
+    server.then(
+        error(400, "Your organization must be verified to generate reasoning summaries."), DONE);
+
+    assertThat(run("provider", "openai", "model", "gpt-5.5", "reasoning", "low")).isEqualTo(done());
+    assertThat(server.posts.get(0).at("/reasoning"))
+        .isEqualTo(tree("{'effort':'low','summary':'auto'}"));
+    assertThat(server.last().at("/reasoning")).isEqualTo(tree("{'effort':'low'}"));
   }
 
   @Test
@@ -178,7 +285,7 @@ class ResponsesTest extends AtAnEndpoint {
             json(
                 "{'status':'completed','output':[{'type':'message','content':[{'type':'output_text','text':'Done.'}]}]}")));
 
-    assertThat(run()).isEqualTo(done());
+    assertThat(run("maxTokens", "99")).isEqualTo(done());
     assertThat(retries()).hasSize(2);
     assertThat(server.last().text()).contains("was cut off");
   }

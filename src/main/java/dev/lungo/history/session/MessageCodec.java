@@ -66,6 +66,9 @@ final class MessageCodec {
     } else if (value instanceof Usage usage) {
       ObjectNode json = Json.object().put("input", usage.input()).put("output", usage.output());
       json.put("cached", usage.cached());
+      if (usage.cacheWritten() > 0) {
+        json.put("cacheWritten", usage.cacheWritten());
+      }
       return usage.cost() == null ? json : json.put("cost", usage.cost());
     } else if (value instanceof Map<?, ?> map) {
       ObjectNode json = Json.object();
@@ -117,6 +120,7 @@ final class MessageCodec {
         usage.path("input").asLong(),
         usage.path("output").asLong(),
         usage.path("cached").asLong(),
+        usage.path("cacheWritten").asLong(),
         usage.path("cost").isNumber() ? usage.path("cost").asDouble() : null);
   }
 

@@ -8,7 +8,7 @@ import okhttp3.HttpUrl;
 /** The URL at which an endpoint's API begins. It prints without its query, which may hold a key. */
 public final class BaseUrl {
   private static final List<String> ENDINGS =
-      List.of("/", "/chat/completions", "/responses", "/models");
+      List.of("/", "/chat/completions", "/responses", "/messages", "/models");
 
   private final HttpUrl url;
 

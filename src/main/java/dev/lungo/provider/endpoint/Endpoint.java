@@ -3,6 +3,7 @@ package dev.lungo.provider.endpoint;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +52,11 @@ public record Endpoint(
       int maxTokens,
       ObjectNode body,
       Set<Quirk> quirks) {}
+
+  /** Whether the model's name shows it to be Claude, at Anthropic or behind a gateway. */
+  public boolean isClaude() {
+    return model.toLowerCase(Locale.ROOT).contains("claude") && !preset.isLocal();
+  }
 
   /** The key, and any header value that is long enough to be one. */
   public List<String> secrets() {

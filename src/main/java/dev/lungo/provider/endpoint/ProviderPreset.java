@@ -1,17 +1,24 @@
 package dev.lungo.provider.endpoint;
 
+import static dev.lungo.provider.endpoint.Quirk.CACHE_BREAKPOINTS;
+import static dev.lungo.provider.endpoint.Quirk.CACHE_HEADER;
 import static dev.lungo.provider.endpoint.Quirk.CACHE_KEY;
 import static dev.lungo.provider.endpoint.Quirk.CACHE_MARKERS;
 import static dev.lungo.provider.endpoint.Quirk.EMPTY_MEANS_OVERFLOW;
 import static dev.lungo.provider.endpoint.Quirk.MAX_COMPLETION_TOKENS;
+import static dev.lungo.provider.endpoint.Quirk.MESSAGES;
 import static dev.lungo.provider.endpoint.Quirk.NO_REPLAY;
+import static dev.lungo.provider.endpoint.Quirk.OLLAMA_SAMPLING;
 import static dev.lungo.provider.endpoint.Quirk.PLAIN_SCHEMAS;
 import static dev.lungo.provider.endpoint.Quirk.QUOTA_MEANS_RATE;
 import static dev.lungo.provider.endpoint.Quirk.REASONING_ALWAYS;
+import static dev.lungo.provider.endpoint.Quirk.RESPONSES;
 import static dev.lungo.provider.endpoint.Quirk.SHORT_IDS;
 import static dev.lungo.provider.endpoint.Quirk.SIGNED_CALLS;
+import static dev.lungo.provider.endpoint.Quirk.THINKING_BUDGET;
 
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,9 +28,14 @@ import java.util.Set;
 
 /** The built-in knowledge about a provider: its URL, its key variables and its quirks. */
 public final class ProviderPreset {
-  /** OpenAI's models that take no tools through Chat Completions, or only without reasoning. */
-  private static final String NEED_RESPONSES =
-      "(o\\d|gpt-[\\d.]+)-pro.*|.*codex.*|gpt-(5\\.([6-9]|\\d\\d)|[6-9])\\b.*";
+  /**
+   * OpenAI's models that reason. Through Chat Completions they lose their reasoning at each step,
+   * and the newest take no tools there.
+   */
+  private static final String REASONING_MODELS = "o\\d.*|.*codex.*|gpt-([5-9]|[12]\\d)\\b.*";
+
+  /** Claude up to version 4.5. */
+  private static final String OLDER_CLAUDE = "claude-(3|\\w+-4(-[015])?(-\\d{8})?$).*";
 
   /** A server that no preset describes. */
   public static final ProviderPreset UNKNOWN = new ProviderPreset("", "", "");
@@ -33,7 +45,7 @@ public final class ProviderPreset {
           .hosted("gpt-5.5", "OPENAI_API_KEY")
           .onDomains("api.openai.com")
           .with(MAX_COMPLETION_TOKENS, CACHE_KEY)
-          .responsesFor(NEED_RESPONSES);
+          .withFor(REASONING_MODELS, RESPONSES);
 
   public static final List<ProviderPreset> ALL =
       List.of(
@@ -42,7 +54,7 @@ public final class ProviderPreset {
               .hosted("", "AZURE_OPENAI_API_KEY", "AZURE_OPENAI_KEY")
               .onDomains("openai.azure.com", "cognitiveservices.azure.com", "services.ai.azure.com")
               .with(MAX_COMPLETION_TOKENS)
-              .responsesFor(NEED_RESPONSES)
+              .withFor(REASONING_MODELS, RESPONSES)
               .headers("api-key", "KEY"),
           new ProviderPreset("deepseek", "DeepSeek", "https://api.deepseek.com/v1")
               .hosted("deepseek-v4-pro", "DEEPSEEK_API_KEY")
@@ -64,28 +76,30 @@ public final class ProviderPreset {
               .onDomains("api.anthropic.com")
               .headers("Authorization", "Bearer KEY", "x-api-key", "KEY")
               .headers("anthropic-version", "2023-06-01")
-              .caution(
-                  "Anthropic's OpenAI-compatible endpoint caches no prompts, so long sessions cost"
-                      + " several times more. Claude through OpenRouter is cached."),
+              .with(MESSAGES)
+              .withFor(OLDER_CLAUDE, THINKING_BUDGET),
           new ProviderPreset("mistral", "Mistral", "https://api.mistral.ai/v1")
-              .hosted("devstral-medium-latest", "MISTRAL_API_KEY")
+              .hosted("mistral-medium-latest", "MISTRAL_API_KEY")
               .onDomains("mistral.ai")
-              .with(SHORT_IDS),
+              .with(SHORT_IDS, CACHE_KEY),
           new ProviderPreset("groq", "Groq", "https://api.groq.com/openai/v1")
               .hosted("openai/gpt-oss-120b", "GROQ_API_KEY")
               .onDomains("api.groq.com")
               .with(NO_REPLAY),
           new ProviderPreset("xai", "xAI", "https://api.x.ai/v1")
               .hosted("grok-4.6", "XAI_API_KEY")
-              .onDomains("api.x.ai"),
+              .onDomains("api.x.ai")
+              .with(CACHE_HEADER),
           new ProviderPreset("kimi", "Kimi", "https://api.moonshot.ai/v1")
               .hosted("kimi-k2.6", "MOONSHOT_API_KEY")
               .onDomains("api.moonshot.ai", "api.moonshot.cn")
               .with(REASONING_ALWAYS)
-              .thinking(ReasoningSwitch.THINKING),
+              .thinkingFor("kimi-k2", ReasoningSwitch.THINKING),
           new ProviderPreset("glm", "GLM", "https://api.z.ai/api/paas/v4")
               .hosted("glm-5.3", "ZAI_API_KEY")
               .onDomains("api.z.ai", "open.bigmodel.cn")
+              // Without this it is silent while a call is written, and drops the idle connection.
+              .sending("tool_stream")
               .thinking(ReasoningSwitch.THINKING_RETAINED),
           new ProviderPreset(
                   "dashscope",
@@ -95,12 +109,16 @@ public final class ProviderPreset {
               .onDomains("dashscope-intl.aliyuncs.com", "dashscope-us.aliyuncs.com")
               .onDomains("dashscope.aliyuncs.com")
               .with(QUOTA_MEANS_RATE)
+              .withFor("qwen[3-9].*", CACHE_BREAKPOINTS)
+              .sending("preserve_thinking")
               .thinking(ReasoningSwitch.ENABLE_THINKING),
           new ProviderPreset("ollama", "Ollama", "http://localhost:11434/v1")
               .onPort(11434)
+              .with(OLLAMA_SAMPLING)
               .adviseForLargerWindow(
-                  "Start Ollama with OLLAMA_CONTEXT_LENGTH=32768, or set num_ctx in a Modelfile."),
+                  "Start Ollama with OLLAMA_CONTEXT_LENGTH=64000, or set num_ctx in a Modelfile."),
           new ProviderPreset("llama.cpp", "llama.cpp", "http://localhost:8080/v1")
+              .sending("return_progress")
               .thinking(ReasoningSwitch.CHAT_TEMPLATE)
               .adviseForLargerWindow("Start llama-server with -c 32768."),
           new ProviderPreset("vllm", "vLLM", "http://localhost:8000/v1")
@@ -121,11 +139,12 @@ public final class ProviderPreset {
   private List<String> keyVariables = List.of();
   private String suggestedModel = "";
   private int port;
-  private String responsesModels = "";
+  private final Map<Quirk, String> modelQuirks = new EnumMap<>(Quirk.class);
+  private final List<String> switches = new ArrayList<>();
   private ReasoningSwitch reasoning = ReasoningSwitch.EFFORT;
-  private String caution = "";
+  private String reasoningModels = "";
   private String largerWindowAdvice =
-      "Give the server a larger one (Ollama: OLLAMA_CONTEXT_LENGTH=32768; llama-server: -c 32768),"
+      "Give the server a larger one (Ollama: OLLAMA_CONTEXT_LENGTH=64000; llama-server: -c 32768),"
           + " or pick another model.";
 
   private ProviderPreset(String name, String title, String url) {
@@ -181,6 +200,11 @@ public final class ProviderPreset {
     return !keyVariables.isEmpty();
   }
 
+  /** Whether it is a server that users run themselves. */
+  public boolean isLocal() {
+    return !isHosted() && !name.isEmpty();
+  }
+
   /** A model to start with; empty if the preset suggests none. */
   public String suggestedModel() {
     return suggestedModel;
@@ -194,8 +218,10 @@ public final class ProviderPreset {
 
   public Set<Quirk> quirks(String model) {
     Set<Quirk> all = EnumSet.copyOf(quirks);
-    if (!responsesModels.isEmpty() && model.matches(responsesModels)) {
-      all.add(Quirk.RESPONSES);
+    for (Map.Entry<Quirk, String> models : modelQuirks.entrySet()) {
+      if (model.matches(models.getValue())) {
+        all.add(models.getKey());
+      }
     }
     return all;
   }
@@ -207,13 +233,13 @@ public final class ProviderPreset {
     return filled.isEmpty() ? Map.of("Authorization", "Bearer " + key) : filled;
   }
 
-  public ReasoningSwitch reasoning() {
-    return reasoning;
+  public ReasoningSwitch reasoning(String model) {
+    return model.startsWith(reasoningModels) ? reasoning : ReasoningSwitch.EFFORT;
   }
 
-  /** A warning that the user should see before spending money here; empty for most providers. */
-  public String caution() {
-    return caution;
+  /** The optional fields that are set to {@code true} in a request for Chat Completions. */
+  public List<String> switches() {
+    return switches;
   }
 
   /** How to get a larger context window. */
@@ -246,8 +272,13 @@ public final class ProviderPreset {
     return this;
   }
 
-  private ProviderPreset responsesFor(String models) {
-    responsesModels = models;
+  private ProviderPreset withFor(String modelPattern, Quirk quirk) {
+    modelQuirks.put(quirk, modelPattern);
+    return this;
+  }
+
+  private ProviderPreset sending(String field) {
+    switches.add(field);
     return this;
   }
 
@@ -263,9 +294,9 @@ public final class ProviderPreset {
     return this;
   }
 
-  private ProviderPreset caution(String text) {
-    caution = text;
-    return this;
+  private ProviderPreset thinkingFor(String modelPrefix, ReasoningSwitch fields) {
+    reasoningModels = modelPrefix;
+    return thinking(fields);
   }
 
   private ProviderPreset adviseForLargerWindow(String advice) {

@@ -14,8 +14,17 @@ public enum Quirk {
   RESPONSES(
       "v1/responses|responses (api|endpoint)|not a chat model|operation_?not_?supported"
           + "|requested operation is unsupported"),
-  /** Never ask through the Responses API. */
+  /** Ask through Anthropic's Messages API. */
+  MESSAGES,
+  /** Ask only through Chat Completions. */
   CHAT_ONLY,
+  /** In the Messages API, thinking takes a number of tokens and not an effort. */
+  THINKING_BUDGET("adaptive.{0,60}(not supported|does not match)|not support.{0,20}adaptive"),
+  /** In the Responses API, ask for no summary of the reasoning. */
+  NO_SUMMARY("reasoning.summar"),
+  /** Never put {@code cache_control} on a message. */
+  NO_CACHE_BREAKPOINTS(
+      "cache.?control|content.{0,12}((must|should) be|is not|expected)( a| valid)* string"),
   /** Switch reasoning off, because the model takes tools only then. */
   EFFORT_NONE("reasoning_effort to .?none"),
   /** Every assistant message must have {@code reasoning_content}, if only an empty one. */
@@ -53,6 +62,12 @@ public enum Quirk {
   CACHE_KEY,
   /** Send {@code session_id}, and {@code cache_control} for Claude. */
   CACHE_MARKERS,
+  /** Put {@code cache_control} on the instructions and the latest messages, as for Claude. */
+  CACHE_BREAKPOINTS,
+  /** Send xAI's header that routes a conversation's requests to one cache. */
+  CACHE_HEADER,
+  /** Read the model's temperature and {@code top_p} from Ollama, and send them. */
+  OLLAMA_SAMPLING,
   /** A stream may end without a finish reason and still be complete. */
   NO_FINISH_REASON,
   /** An empty stream means that the request did not fit the window. */

@@ -13,8 +13,10 @@ public enum ReasoningSwitch {
       "{'thinking':{'type':'enabled'},'reasoning_effort':'LEVEL'}",
       "{'thinking':{'type':'disabled'}}"),
   THINKING_RETAINED(
-      "{'thinking':{'type':'enabled','clear_thinking':false}}", "{'thinking':{'type':'disabled'}}"),
-  ENABLE_THINKING("{'enable_thinking':true}", "{'enable_thinking':false}"),
+      "{'thinking':{'type':'enabled','clear_thinking':false},'reasoning_effort':'LEVEL'}",
+      "{'thinking':{'type':'disabled'}}"),
+  ENABLE_THINKING(
+      "{'enable_thinking':true,'reasoning_effort':'LEVEL'}", "{'enable_thinking':false}"),
   CHAT_TEMPLATE(
       "{'chat_template_kwargs':{'enable_thinking':true,'reasoning_effort':'LEVEL'}}",
       "{'chat_template_kwargs':{'enable_thinking':false}}");

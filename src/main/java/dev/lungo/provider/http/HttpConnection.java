@@ -17,6 +17,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
 
@@ -46,23 +47,33 @@ public final class HttpConnection implements AutoCloseable {
   }
 
   /**
-   * Posts a JSON body that is given in pieces. Calls {@code sent} once the body has been written.
+   * A request with a body.
+   *
+   * @param headers those that the wire format needs
+   * @param json the body, in pieces
+   * @param silence how long the server may send nothing
+   * @param sent is called once the body has been written
    */
-  public <T> T post(
+  public record Post(
       String path,
+      Map<String, String> headers,
       List<byte[]> json,
-      Runnable sent,
-      Cancellation cancellation,
-      BodyReader<T> reader)
+      Duration silence,
+      Runnable sent) {}
+
+  public <T> T post(Post post, Cancellation cancellation, BodyReader<T> reader)
       throws RequestFailure, InterruptedException {
-    HttpRequest request = request(HttpMethod.POST, path).body(new JsonBody(json, sent)).build();
-    return send(request, client().newBuilder(), cancellation, reader);
+    HttpRequest request =
+        request(HttpMethod.POST, post.path(), post.headers())
+            .body(new JsonBody(post.json(), post.sent()))
+            .build();
+    return send(request, client().newBuilder().readTimeout(post.silence()), cancellation, reader);
   }
 
   /** Sends a GET request for a small resource, with a total timeout of a few seconds. */
   public <T> T get(String path, Cancellation cancellation, BodyReader<T> reader)
       throws RequestFailure, InterruptedException {
-    HttpRequest request = request(HttpMethod.GET, path).build();
+    HttpRequest request = request(HttpMethod.GET, path, Map.of()).build();
     return send(request, client().newBuilder().callTimeout(GET_TIMEOUT), cancellation, reader);
   }
 
@@ -81,7 +92,7 @@ public final class HttpConnection implements AutoCloseable {
     return client;
   }
 
-  private HttpRequest.Builder request(HttpMethod method, String path) {
+  private HttpRequest.Builder request(HttpMethod method, String path, Map<String, String> headers) {
     HttpRequest.Builder request =
         HttpRequest.builder()
             .method(method)
@@ -90,6 +101,7 @@ public final class HttpConnection implements AutoCloseable {
     if (!endpoint.key().value().isEmpty()) {
       endpoint.preset().credentials(endpoint.key().value()).forEach(request::putHeader);
     }
+    headers.forEach(request::replaceHeaders);
     endpoint.headers().forEach(request::replaceHeaders);
     return request;
   }

@@ -62,7 +62,7 @@ public final class HttpPreloader {
             new OkHttpTransport(
                     client.newBuilder().socketFactory(new InMemory()).build(), new Cancellation())
                 .execute(request, RequestOptions.none());
-        JsonParser in = Json.FACTORY.createParser(new ServerSentEvents(response.body(), timeout))) {
+        JsonParser in = Json.FACTORY.createParser(new ServerSentEvents(response.body()))) {
       in.nextToken();
       Json.read(in);
     } catch (IOException | OpenAIIoException harmless) {

@@ -37,21 +37,26 @@ public final class ServerError {
   private static final String NO_CREDIT =
       "credit.balance|spend_limit|usage_limit_exceeded|arrearage|free allocated quota|freetieronly"
           + "|used all available credits|exceeded_current_quota_error|insufficient.balance"
-          + "|\"code\": ?\"?1113\\b";
+          + "|reached your specified.{0,20}usage limit|\"code\": ?\"?1113\\b";
   private static final String BAD_KEY =
       "invalid.api.key|api.key.(is.)?(not.valid|invalid)|incorrect api key|valid api key"
           + "|authentication_error";
   private static final String RATE_LIMIT = "rate.?limit|too many requests|slow_down|throttl";
   private static final String OVERFLOW =
-      "context_length_exceeded|maximum (context|prompt) length|exceed the configured limit"
+      "context.(length|window).exceed|maximum (context|prompt) length|exceed the configured limit"
           + "|prompt (is )?too long|request_too_large|input token count.{0,40}exceeds"
           + "|too large for model with|reduce the length of the messages|model token limit"
           + "|prompt exceeds max length|\"code\": ?\"?1261\\b|range of input length"
           + "|exceed_context_size|greater than the context length|context size has been exceeded"
+          + "|input is too long|decoded body exceeds|maximum allowed input length|too many tokens"
+          + "|longer than the model'?s context length|token count of \\d+ exceeds the limit"
+          + "|configured context size is|token limit exceeded"
           + "|exceeds? (the )?(model's )?(available )?context (window|size|length|limit)";
   private static final String WINDOW =
       "(?:maximum (?:context|prompt) length is|configured limit of|tokens >|tokens allowed \\("
           + "|too large for model with|model token limit:|input length should be \\[1,|n_ctx\\W+"
+          + "|allowed input length of|context length (?:of|\\()|configured context size is"
+          + "|token count of \\d+ exceeds the limit of|context limit: \\d+ \\+ \\d+ >"
           + "|context length of only|context size \\() ?(\\d[\\d,]{2,10})";
   private static final String BAD_CALL =
       "tool_use_failed|(failed to parse|error parsing) tool call|malformed_function_call";
@@ -95,7 +100,7 @@ public final class ServerError {
         || (status == 402 && header("Retry-After").isEmpty())) {
       return toFailure(
           Kind.PERMANENT, "Add credit, check that the URL is your plan's, or switch provider.");
-    } else if (matches("request too large") && matches("per min|\\btpm\\b")) {
+    } else if (exceedsMinuteLimit()) {
       return toFailure(
           Kind.PERMANENT,
           "One request is more than your plan allows a minute: set"
@@ -104,7 +109,10 @@ public final class ServerError {
       return toFailure(
           delay().isPresent() ? Kind.DAILY_LIMIT : Kind.PERMANENT,
           "Today's allowance is used up: wait, or switch model.");
-    } else if (status == 429 || status == 402 || (status != 400 && matches(RATE_LIMIT))) {
+    } else if (status == 429
+        || status == 402
+        || (status != 400 && matches(RATE_LIMIT))
+        || matches("too many tokens.{0,20}wait")) {
       return toFailure(Kind.TRANSIENT, "");
     } else if (status == 401 || matches(BAD_KEY)) {
       return toFailure(Kind.PERMANENT, keyAdvice());
@@ -122,6 +130,11 @@ public final class ServerError {
       return toFailure(Kind.TRANSIENT, "");
     }
     return toFailure(Kind.REFUSED, refusalAdvice());
+  }
+
+  /** Whether this one request, with its output cap, is more than the plan allows in a minute. */
+  public boolean exceedsMinuteLimit() {
+    return matches("request too large") && matches("per min|\\btpm\\b");
   }
 
   public int status() {

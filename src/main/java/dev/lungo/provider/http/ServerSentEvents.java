@@ -5,8 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InterruptedIOException;
-import java.time.Duration;
 import java.util.Arrays;
 
 /**
@@ -17,19 +15,12 @@ public final class ServerSentEvents extends InputStream {
   private static final int MAX_LINE_BYTES = 16 << 20;
   private static final int MAX_STRAY_CHARS = 4000;
 
-  /**
-   * A server sends keep-alive comments while a request waits in its queue. These are accepted for
-   * this multiple of the timeout.
-   */
-  private static final int KEEP_ALIVE_FACTOR = 3;
-
   private static final byte[] DATA = "data:".getBytes(US_ASCII);
   private static final byte[] ERROR = "error:".getBytes(US_ASCII);
   private static final byte[] DONE = "[DONE]".getBytes(US_ASCII);
   private static final byte[] BOM = "\ufeff".getBytes(UTF_8);
 
   private final InputStream body;
-  private final Duration timeout;
   private final StringBuilder strayText = new StringBuilder();
   private byte[] buffer = new byte[8192];
 
@@ -42,11 +33,9 @@ public final class ServerSentEvents extends InputStream {
   private boolean plain;
   private boolean inEvent;
   private boolean done;
-  private long idleSince;
 
-  public ServerSentEvents(InputStream body, Duration timeout) {
+  public ServerSentEvents(InputStream body) {
     this.body = body;
-    this.timeout = timeout;
   }
 
   /** The start of any text that was neither JSON nor part of the protocol, such as an HTML page. */
@@ -63,11 +52,8 @@ public final class ServerSentEvents extends InputStream {
     while (next == lineEnd) {
       if (done || !readLine()) {
         return -1;
-      } else if (isJson()) {
-        idleSince = 0;
-      } else {
+      } else if (!isJson()) {
         next = lineEnd;
-        checkKeepAliveTimeout();
       }
     }
     int count = Math.min(length, lineEnd - next);
@@ -112,14 +98,6 @@ public final class ServerSentEvents extends InputStream {
       strayText.append(field ? "" : line);
     }
     return false;
-  }
-
-  private void checkKeepAliveTimeout() throws InterruptedIOException {
-    long now = System.nanoTime();
-    idleSince = idleSince == 0 ? now : idleSince;
-    if ((now - idleSince) / KEEP_ALIVE_FACTOR > timeout.toNanos()) {
-      throw new InterruptedIOException("only keep-alive lines");
-    }
   }
 
   /** Finds the next line, or returns false at the end. The last line may lack a line feed. */

@@ -2,15 +2,20 @@ package dev.lungo.provider.wire;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Turn;
 import dev.lungo.model.Model;
 import dev.lungo.model.ModelException;
 import dev.lungo.model.Request;
 import dev.lungo.platform.json.Json;
+import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.provider.endpoint.Endpoint;
 import dev.lungo.provider.endpoint.Quirk;
+import dev.lungo.provider.endpoint.ReasoningSwitch;
 import dev.lungo.provider.http.RequestFailure;
 import dev.lungo.provider.http.ServerError;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,20 +24,27 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Sends each request in the wire format and dialect that the endpoint needs. When the server
- * rejects a request, this reads the error, changes the dialect and tries again. A change is kept,
- * and stored for later runs, only after a request with it has succeeded.
+ * rejects a request, or cuts a reply off at a low default cap, this changes the dialect and tries
+ * again. A change is kept, and stored for later runs, only after a request with it has succeeded.
  */
 public final class AdaptingModel implements Model {
   private static final int MAX_CHANGES = 8;
-  private static final List<String> OUTPUT_LIMIT_FIELDS =
-      List.of("max_tokens", "max_completion_tokens", "max_output_tokens");
 
-  /** Optional fields that the user did not ask for, so dropping one needs no warning. */
-  private static final List<String> INTERNAL_FIELDS =
-      List.of("stream_options", "session_id", "prompt_cache_key", "include");
+  /** The optional fields that carry the user's level of reasoning. */
+  private static final String REASONING_FIELDS =
+      "reasoning.*|(enable_)?thinking|output_config|chat_template_kwargs";
+
+  /**
+   * The reasoning that was sent back is of another account, has expired, or is bound to messages
+   * that have changed since, as they do in a compaction.
+   */
+  private static final String BAD_REPLAY =
+      "encrypted.content|content.{0,80}thinking|signature.{0,20}thinking|thinking.{0,60}be modified"
+          + "|required .?(reasoning|following).? item";
 
   private final EndpointSession session;
   private final LearnedQuirks learned;
@@ -60,6 +72,10 @@ public final class AdaptingModel implements Model {
         }
         warnOfOmissions(wire, request);
         return reply;
+      } catch (WireModel.CapTooLow cut) {
+        turn.emit(new AgentEvent.Retrying(ErrorMessages.describe(cut), 1, Duration.ZERO));
+        wire = modelFor(wire.dialect.with(cut.higher));
+        keepChanges |= changes == 0;
       } catch (RequestFailure failure) {
         Optional<WireModel> other =
             changes < MAX_CHANGES ? adapt(wire, failure, request) : Optional.empty();
@@ -70,9 +86,16 @@ public final class AdaptingModel implements Model {
           throw new ModelException.Overflow(failure.reason);
         }
         wire = other.orElseThrow(() -> failure);
-        keepChanges = failure.kind == RequestFailure.Kind.REFUSED && (keepChanges || changes == 0);
+        keepChanges = isLasting(failure) && (keepChanges || changes == 0);
       }
     }
+  }
+
+  /** Whether the failure is about the endpoint, and not about this one request. */
+  private static boolean isLasting(RequestFailure failure) {
+    return failure.kind == RequestFailure.Kind.REFUSED
+        && failure.serverError != null
+        && !failure.serverError.matches("expected .?thinking");
   }
 
   /** The model for the first candidate dialect that changes the bytes of this request. */
@@ -81,16 +104,12 @@ public final class AdaptingModel implements Model {
     List<RequestDialect> candidates = List.of();
     if (error != null && failure.kind == RequestFailure.Kind.REFUSED) {
       candidates = candidates(wire, error, request);
-    } else if (error != null
-        && failure.kind == RequestFailure.Kind.OVERFLOW
-        && error.matches("max_\\w*tokens|in the (completion|output)|output tokens")) {
-      // The server counted the output limit against the window. Without a limit, it allows
-      // whatever still fits.
-      JsonNode limit = Json.object().numberNode(session.endpoint().tuning().maxTokens());
-      List<String> limits =
-          OUTPUT_LIMIT_FIELDS.stream().map(name -> RequestDialect.label(name, limit)).toList();
-      return Optional.of(modelFor(wire.dialect.with(Set.of(), limits)))
-          .filter(other -> !other.sendsSameAs(wire, request));
+    } else if (error != null && countsCap(error, failure, wire)) {
+      // Without a cap, the server allows whatever still fits. But its default may be too low, and
+      // the Messages format requires one.
+      List<RequestDialect> lower = wire.cap().lowered().map(wire.dialect::with).stream().toList();
+      candidates = new ArrayList<>(lower);
+      candidates.add(error.exceedsMinuteLimit() ? lower.size() : 0, withoutCap(wire));
     }
     return candidates.stream()
         .map(this::modelFor)
@@ -98,52 +117,105 @@ public final class AdaptingModel implements Model {
         .findFirst();
   }
 
+  /** Whether the server counted the output cap against the window or against a rate limit. */
+  private boolean countsCap(ServerError error, RequestFailure failure, WireModel wire) {
+    return failure.kind == RequestFailure.Kind.OVERFLOW
+        ? error.matches("max_\\w*tokens|in the (completion|output)|output tokens")
+        : error.exceedsMinuteLimit()
+            && wire.cap().tokens() != session.endpoint().tuning().maxTokens();
+  }
+
+  private static RequestDialect withoutCap(WireModel wire) {
+    JsonNode tokens = Json.object().numberNode(wire.cap().tokens());
+    return wire.dialect.refusing(
+        Stream.of("max_tokens", "max_completion_tokens", "max_output_tokens")
+            .map(field -> RequestDialect.label(field, tokens))
+            .toList());
+  }
+
   /** The dialects that might avoid the error, in the order in which to try them. */
   private List<RequestDialect> candidates(WireModel wire, ServerError error, Request request) {
     List<RequestDialect> candidates = new ArrayList<>();
-    boolean noSuchPath =
+    Endpoint.Tuning tuning = session.endpoint().tuning();
+    boolean needsChat =
         (error.status() == 404 || error.status() == 405) && !error.matches("model|deployment|item");
+    for (Map.Entry<String, JsonNode> field : tuning.body().properties()) {
+      needsChat |=
+          names(error, field.getKey()) && error.matches("extra input|un(known|supported) param");
+    }
     // Fall back to Chat Completions, unless the user chose another format.
-    if (noSuchPath
-        && WireFormat.of(session.endpoint().tuning().quirks()) == WireFormat.CHAT_COMPLETIONS) {
-      candidates.add(wire.dialect.with(Set.of(Quirk.CHAT_ONLY), Set.of()));
+    if (needsChat && WireFormat.of(tuning.quirks()) == WireFormat.CHAT_COMPLETIONS) {
+      candidates.add(wire.dialect.with(Quirk.CHAT_ONLY));
     }
-    for (Quirk quirk : Quirk.values()) {
-      if (quirk.explains(error.text())) {
-        candidates.add(wire.dialect.with(Set.of(quirk), Set.of()));
-      }
-    }
-    for (Map.Entry<String, JsonNode> field : wire.sentFields().properties()) {
-      if (error.matches("\\b" + Pattern.quote(field.getKey()) + "\\b")) {
-        String label = RequestDialect.label(field.getKey(), field.getValue());
-        candidates.add(wire.dialect.with(Set.of(), Set.of(label)));
-      }
-    }
-    if (error.matches("image|content.{0,20}type")) {
-      // Only this request's images are dropped, so that one bad image neither blocks the
-      // conversation forever nor hides later images from the model.
-      candidates.add(
-          wire.dialect.with(
-              Set.of(), images(request).stream().map(RequestDialect::label).toList()));
-    }
-    if (error.matches("encrypted.content")) {
-      // The reasoning was encrypted for another account, or has expired.
+    if (error.matches(BAD_REPLAY)) {
+      // All of it goes, since later reasoning is bound to the earlier.
       List<String> replays = new ArrayList<>();
       for (Message message : request.messages()) {
         if (message instanceof Message.Assistant reply) {
           replays.add(RequestDialect.label(reply.replay()));
         }
       }
-      candidates.add(wire.dialect.with(Set.of(), replays));
+      candidates.add(wire.dialect.refusing(replays));
+    }
+    if (error.matches(ReplyCap.FIELD + "|output tokens") && tuning.maxTokens() == 0) {
+      wire.cap().statedBy(error).map(wire.dialect::with).ifPresent(candidates::add);
+    }
+    for (Quirk quirk : Quirk.values()) {
+      if (quirk.explains(error.text())) {
+        candidates.add(wire.dialect.with(quirk));
+      }
+    }
+    for (Map.Entry<String, JsonNode> field : wire.sentFields(request).properties()) {
+      if (names(error, field.getKey())
+          || (field.getValue().has("effort") && error.matches("effort"))) {
+        candidates.add(
+            wire.dialect.refusing(Set.of(RequestDialect.label(field.getKey(), field.getValue()))));
+      }
+    }
+    if (error.matches("image|content.{0,20}type")) {
+      candidates.add(withoutImages(wire, request));
     }
     return candidates;
   }
 
+  private static boolean names(ServerError error, String field) {
+    return error.matches("\\b" + Pattern.quote(field) + "\\b");
+  }
+
+  /**
+   * Only this request's images are dropped, so that one bad image neither blocks the conversation
+   * forever nor hides later images from the model.
+   */
+  private static RequestDialect withoutImages(WireModel wire, Request request) {
+    return wire.dialect.refusing(images(request).stream().map(RequestDialect::label).toList());
+  }
+
   /** Warns the user about each setting, tool or image that the request had to leave out. */
   private void warnOfOmissions(WireModel wire, Request request) {
-    String model = session.endpoint().model();
+    Endpoint endpoint = session.endpoint();
+    String model = endpoint.model();
+    String level = endpoint.tuning().reasoning();
     if (wire.disablesReasoning()) {
       warn.accept(model + " takes tools here only without reasoning, so reasoning is off.");
+    } else if (endpoint.preset().reasoning(model) == ReasoningSwitch.THINKING
+        && !level.isEmpty()
+        && !level.equals("none")) {
+      warn.accept(model + " has no levels of reasoning, so reasoning is simply on.");
+    }
+    if (wire.dialect.has(Quirk.MESSAGES)
+        && wire.dialect.has(Quirk.CHAT_ONLY)
+        && endpoint.url().isIn("anthropic.com")) {
+      warn.accept(
+          "Anthropic caches nothing through Chat Completions, so this costs several times more. Take chat-only and OpenAI's body fields out of your profile.");
+    }
+    if (wire.dialect.has(Quirk.NO_CACHE_BREAKPOINTS)
+        && endpoint.isClaude()
+        && !endpoint.tuning().quirks().contains(Quirk.NO_CACHE_BREAKPOINTS)) {
+      warn.accept(
+          endpoint.name()
+              + " refuses cache_control, so "
+              + model
+              + " may cost several times more.");
     }
     if (wire.dialect.has(Quirk.FEW_TOOLS) && request.tools().size() > ToolEncoding.MAX_TOOLS) {
       warn.accept(
@@ -152,9 +224,9 @@ public final class AdaptingModel implements Model {
     if (wire.dialect.refused().isEmpty() && !wire.dialect.has(Quirk.NO_IMAGES)) {
       return;
     }
-    ObjectNode sent = wire.sentFields();
-    for (Map.Entry<String, JsonNode> field : wire.requestedFields().properties()) {
-      if (!sent.has(field.getKey()) && !INTERNAL_FIELDS.contains(field.getKey())) {
+    ObjectNode sent = wire.sentFields(request);
+    for (Map.Entry<String, JsonNode> field : wire.requestedFields(request).properties()) {
+      if (!sent.has(field.getKey()) && isUsersOwn(field.getKey(), endpoint.tuning())) {
         warn.accept(
             model
                 + " refuses "
@@ -165,6 +237,13 @@ public final class AdaptingModel implements Model {
     if (images(request).stream().anyMatch(wire.dialect::refuses)) {
       warn.accept(model + " refuses an image, so it is sent a note in its place.");
     }
+  }
+
+  /** Whether an optional field carries a setting. Dropping any other needs no warning. */
+  private static boolean isUsersOwn(String field, Endpoint.Tuning tuning) {
+    return (field.equals("temperature") && tuning.temperature() != null)
+        || (field.matches(ReplyCap.FIELD) && tuning.maxTokens() > 0)
+        || (field.matches(REASONING_FIELDS) && !tuning.reasoning().isEmpty());
   }
 
   private static List<Message.Image> images(Request request) {

@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.platform.json.Json;
 import dev.lungo.provider.http.RequestFailure;
 import java.io.IOException;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * without building a JSON tree.
  */
 final class ChatChunk {
+  /** The name in replay data for reasoning that came as parts of the content. */
+  static final String THINKING_PARTS = "thinking";
+
   private ChatChunk() {}
 
   static void read(JsonParser in, ReplyAssembler assembler) throws IOException, RequestFailure {
@@ -33,6 +37,8 @@ final class ChatChunk {
           }
         }
         case "usage" -> assembler.usage(Json.read(in));
+        case "prompt_progress" ->
+            assembler.progress.readPrompt(Json.read(in).path("processed").asLong());
         case "x_groq" -> assembler.usage(Json.read(in).path("usage"));
         case "error", "message", "code", "type" ->
             error = (error == null ? Json.object() : error).set(field, Json.read(in));
@@ -50,6 +56,12 @@ final class ChatChunk {
       switch (field) {
         case "delta", "message" -> delta(in, assembler);
         case "finish_reason" -> assembler.finish(text(in));
+        case "native_finish_reason" -> {
+          // OpenRouter reports these failures of Gemini as a normal stop.
+          if (text(in).regionMatches(true, 0, "malformed", 0, 9)) {
+            assembler.finish(text(in));
+          }
+        }
         case "usage" -> assembler.usage(Json.read(in));
         case "error" -> {
           JsonNode error = Json.read(in);
@@ -120,7 +132,7 @@ final class ChatChunk {
   private static void parts(JsonNode parts, ReplyAssembler assembler) throws RequestFailure {
     for (JsonNode part : parts) {
       for (JsonNode thought : part.path("thinking")) {
-        assembler.reasoning("", thought.path("text").asText(""));
+        assembler.reasoning(THINKING_PARTS, thought.path("text").asText(""));
       }
       assembler.text(part.path("text").asText(""));
     }
@@ -130,6 +142,11 @@ final class ChatChunk {
     for (JsonNode detail : details) {
       if (detail instanceof ObjectNode piece) {
         assembler.detail(piece);
+        for (String part : List.of("text", "summary", "data")) {
+          if (!piece.path(part).asText("").isBlank()) {
+            assembler.progress.advance();
+          }
+        }
       }
     }
   }

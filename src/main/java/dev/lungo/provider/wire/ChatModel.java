@@ -1,6 +1,5 @@
 package dev.lungo.provider.wire;
 
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -10,8 +9,6 @@ import dev.lungo.model.Request;
 import dev.lungo.platform.json.Json;
 import dev.lungo.provider.endpoint.Endpoint;
 import dev.lungo.provider.endpoint.Quirk;
-import dev.lungo.provider.http.RequestFailure;
-import java.io.IOException;
 
 /**
  * The Chat Completions format. It sends as few fields as possible, because many servers reject
@@ -24,32 +21,36 @@ final class ChatModel extends WireModel {
   }
 
   @Override
-  ObjectNode requestedFields() {
+  ObjectNode requestedFields(Request request) {
     Endpoint endpoint = session.endpoint();
     Endpoint.Tuning tuning = endpoint.tuning();
     ObjectNode fields = Json.object();
     fields.putObject("stream_options").put("include_usage", true);
+    for (String field : endpoint.preset().switches()) {
+      fields.put(field, true);
+    }
+    fields.setAll(session.sampling().fields());
     if (tuning.temperature() != null) {
       fields.put("temperature", tuning.temperature());
     }
-    if (tuning.maxTokens() > 0) {
+    if (cap().tokens() > 0) {
       boolean newer = dialect.has(Quirk.MAX_COMPLETION_TOKENS);
       String usual = newer ? "max_completion_tokens" : "max_tokens";
       String other = newer ? "max_tokens" : "max_completion_tokens";
-      JsonNode limit = fields.numberNode(tuning.maxTokens());
+      JsonNode limit = fields.numberNode(cap().tokens());
       fields.set(dialect.refuses(usual, limit) ? other : usual, limit);
     }
     if (disablesReasoning()) {
       fields.put("reasoning_effort", "none");
     } else if (!tuning.reasoning().isEmpty()) {
-      fields.setAll(endpoint.preset().reasoning().fields(tuning.reasoning()));
+      fields.setAll(endpoint.preset().reasoning(endpoint.model()).fields(tuning.reasoning()));
     }
     if (dialect.has(Quirk.CACHE_KEY)) {
-      fields.put("prompt_cache_key", session.id());
+      fields.put("prompt_cache_key", cacheKey(request));
     }
     if (dialect.has(Quirk.CACHE_MARKERS)) {
-      fields.put("session_id", session.id());
-      if (endpoint.model().contains("claude")) {
+      fields.put("session_id", cacheKey(request));
+      if (endpoint.isClaude()) {
         fields.putObject("cache_control").put("type", "ephemeral");
       }
     }
@@ -73,7 +74,10 @@ final class ChatModel extends WireModel {
     ArrayNode messages = body.putArray("messages");
     if (!request.system().isEmpty() && !dialect.has(Quirk.NO_SYSTEM_ROLE)) {
       String role = dialect.has(Quirk.DEVELOPER_ROLE) ? "developer" : "system";
-      messages.addObject().put("role", role).put("content", request.system());
+      ObjectNode system = messages.addObject().put("role", role).put("content", request.system());
+      if (marksCache(request)) {
+        markEnd(system);
+      }
     }
     return messages;
   }
@@ -85,7 +89,7 @@ final class ChatModel extends WireModel {
       out.put("role", "user").put("content", user.text());
       if (!user.images().isEmpty()) {
         ArrayNode parts = out.putArray("content");
-        parts.addObject().put("type", "text").put("text", user.text());
+        parts.add(text(user.text()));
         for (Message.Image image : user.images()) {
           parts
               .addObject()
@@ -115,7 +119,15 @@ final class ChatModel extends WireModel {
     String blank = dialect.has(Quirk.EMPTY_CONTENT) ? "" : null;
     out.put("role", "assistant").put("content", text.isBlank() ? blank : text);
     if (replaying && replay.path(ReplyAssembler.FIELDS) instanceof ObjectNode saved) {
+      JsonNode thinking = saved.remove(ChatChunk.THINKING_PARTS);
       out.setAll(saved);
+      if (thinking != null) {
+        ArrayNode parts = out.putArray("content");
+        parts.addObject().put("type", "thinking").putArray("thinking").add(text(thinking.asText()));
+        if (!text.isBlank()) {
+          parts.add(text(text));
+        }
+      }
     }
     if (replaying && dialect.has(Quirk.REASONING_ALWAYS)) {
       out.putIfAbsent("reasoning_content", out.textNode(""));
@@ -141,7 +153,12 @@ final class ChatModel extends WireModel {
   }
 
   @Override
-  void read(JsonParser event, ReplyAssembler assembler) throws IOException, RequestFailure {
-    ChatChunk.read(event, assembler);
+  boolean needsBreakpoints() {
+    return dialect.has(Quirk.CACHE_BREAKPOINTS) || session.endpoint().isClaude();
+  }
+
+  @Override
+  EventReader reader(ReplyAssembler assembler) {
+    return event -> ChatChunk.read(event, assembler);
   }
 }

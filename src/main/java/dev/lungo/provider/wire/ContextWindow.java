@@ -4,13 +4,14 @@ import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.Turn;
 import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.provider.endpoint.Endpoint;
+import dev.lungo.provider.endpoint.ModelTable;
 import dev.lungo.provider.http.HttpConnection;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
 /**
  * Tracks the size of a model's context window. It comes from the settings, the server's list of
- * models or an overflow error.
+ * models or an overflow error, and failing those from the {@link ModelTable}.
  */
 public final class ContextWindow {
   /** Below this, the instructions, a few files and a reply hardly fit together. */
@@ -31,6 +32,9 @@ public final class ContextWindow {
   private volatile boolean answered;
   private volatile int reported;
 
+  /** The size in the table, or 0 if it has none. Negative until the table has been read. */
+  private volatile int inTable = -1;
+
   public ContextWindow(
       Endpoint endpoint, HttpConnection http, LearnedQuirks learned, Consumer<String> warn) {
     this.endpoint = endpoint;
@@ -48,7 +52,9 @@ public final class ContextWindow {
     if (reported > 0) {
       return configured > 0 ? Math.min(configured, reported) : reported;
     }
-    return configured > 0 ? configured : learned.window();
+    return configured > 0
+        ? configured
+        : learned.window() > 0 ? learned.window() : Math.max(inTable, 0);
   }
 
   /**
@@ -66,6 +72,7 @@ public final class ContextWindow {
    * server is still loading its model then.
    */
   void requestSent() {
+    readTable();
     if (answered && reported == 0 && !askedAfterReply.getAndSet(true)) {
       askInBackground();
     }
@@ -75,8 +82,9 @@ public final class ContextWindow {
   void replied(long characters, long tokensRead, Turn turn) throws InterruptedException {
     answered = true;
     boolean truncated = tokensRead >= 1000 && characters / tokensRead >= TRUNCATED_CHARS_PER_TOKEN;
-    boolean knownLocal = !endpoint.preset().isHosted() && !endpoint.preset().name().isEmpty();
-    if ((truncated || knownLocal) && reported == 0 && !askedAfterReply.getAndSet(true)) {
+    if ((truncated || endpoint.preset().isLocal())
+        && reported == 0
+        && !askedAfterReply.getAndSet(true)) {
       ask(turn.cancellation());
     }
     if (truncated) {
@@ -97,9 +105,16 @@ public final class ContextWindow {
   }
 
   public void ask(Cancellation cancellation) throws InterruptedException {
+    readTable();
     int listed = ModelCatalog.window(http, endpoint, cancellation);
     if (listed > 0 && reported == 0) {
       setReported(listed);
+    }
+  }
+
+  private void readTable() {
+    if (inTable < 0 && endpoint.preset().isHosted()) {
+      inTable = ModelTable.find(endpoint).map(ModelTable.Entry::window).orElse(0);
     }
   }
 

@@ -70,7 +70,7 @@ final class ConversationRound {
         String text =
             withImageNote(
                 output.text().isBlank() ? "(no output)" : output.text(), output.images(), dialect);
-        valid.add(new Message.ToolResult(id, call.name(), ToolOutput.ok(text)));
+        valid.add(new Message.ToolResult(id, call.name(), new ToolOutput(output.status(), text)));
         List<Message.Image> images = visible(output.images(), dialect);
         if (!images.isEmpty()) {
           userMessages.add(

@@ -11,7 +11,6 @@ import java.util.function.BiConsumer;
 /**
  * The state that all requests to one endpoint share.
  *
- * @param id lets the provider route this run's requests to the same prompt cache
  * @param lastReplyStreamed whether the last reply came as a stream
  * @param onDiscarded receives the usage of a reply that was paid for but discarded
  */
@@ -20,6 +19,6 @@ public record EndpointSession(
     NetworkSettings network,
     HttpConnection http,
     ContextWindow window,
-    String id,
+    OllamaSampling sampling,
     AtomicBoolean lastReplyStreamed,
     BiConsumer<Usage, Turn> onDiscarded) {}

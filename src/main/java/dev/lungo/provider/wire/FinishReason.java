@@ -16,7 +16,8 @@ enum FinishReason {
   WINDOW("model_length model_context_window_exceeded"),
   FILTERED("content_filter sensitive safety recitation prohibited_content blocklist refusal"),
   BAD_CALL("malformed_function_call"),
-  FAILED("error network_error insufficient_system_resource abort aborted failed cancelled");
+  FAILED(
+      "error network_error insufficient_system_resource abort aborted failed cancelled malformed_response");
 
   private final String reasons;
 

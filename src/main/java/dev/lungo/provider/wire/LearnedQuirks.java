@@ -22,6 +22,9 @@ public final class LearnedQuirks {
   private static final int VERSION = 1;
   private static final Duration MAX_AGE = Duration.ofDays(7);
 
+  /** Each compaction can add the labels of many replies, so only the newest are stored. */
+  private static final int MAX_REFUSED = 2000;
+
   private final Endpoint endpoint;
   private final Path file;
   private final ObjectNode known;
@@ -42,7 +45,10 @@ public final class LearnedQuirks {
     for (JsonNode label : known.path("refused")) {
       refused.add(label.asText());
     }
-    return RequestDialect.of(endpoint).with(quirks, refused);
+    RequestDialect dialect = RequestDialect.of(endpoint).with(quirks, refused);
+    return endpoint.tuning().maxTokens() > 0
+        ? dialect
+        : dialect.with(new ReplyCap(known.path("cap").asInt(), known.path("ceiling").asInt()));
   }
 
   /** The size of the context window that an overflow error stated, or 0. */
@@ -58,7 +64,11 @@ public final class LearnedQuirks {
         known.withArrayProperty("quirks").add(quirk.label());
       }
     }
-    dialect.refused().forEach(known.putArray("refused")::add);
+    int tooOld = Math.max(0, dialect.refused().size() - MAX_REFUSED);
+    dialect.refused().stream().skip(tooOld).forEach(known.putArray("refused")::add);
+    if (endpoint.tuning().maxTokens() == 0) {
+      known.put("cap", dialect.cap().tokens()).put("ceiling", dialect.cap().ceiling());
+    }
     write();
   }
 

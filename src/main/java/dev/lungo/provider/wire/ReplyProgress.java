@@ -14,7 +14,7 @@ import java.time.Duration;
  */
 final class ReplyProgress {
   /** A server that sends signs of life may have the request in a queue, so it gets more time. */
-  private static final int ALIVE_FACTOR = 3;
+  static final int ALIVE_FACTOR = 3;
 
   /** The most that a timeout is ever stretched, for work that is known to be slow and silent. */
   static final int BUSY_FACTOR = 12;

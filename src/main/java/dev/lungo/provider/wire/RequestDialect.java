@@ -7,7 +7,7 @@ import dev.lungo.provider.endpoint.Endpoint;
 import dev.lungo.provider.endpoint.Quirk;
 import java.util.Collection;
 import java.util.EnumSet;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.Set;
 
 /**
@@ -15,12 +15,13 @@ import java.util.Set;
  *
  * @param refused labels of the optional fields, images and replay data that the server has
  *     rejected, such as {@code temperature=0.2}
+ * @param cap the output cap that lungo has chosen, if it has
  */
-record RequestDialect(Set<Quirk> quirks, Set<String> refused) {
+record RequestDialect(Set<Quirk> quirks, Set<String> refused, ReplyCap cap) {
 
   /** The dialect that the preset and the profile give, before anything is learned. */
   static RequestDialect of(Endpoint endpoint) {
-    return new RequestDialect(endpoint.preset().quirks(endpoint.model()), Set.of())
+    return new RequestDialect(endpoint.preset().quirks(endpoint.model()), Set.of(), ReplyCap.NONE)
         .with(endpoint.tuning().quirks(), Set.of());
   }
 
@@ -30,8 +31,8 @@ record RequestDialect(Set<Quirk> quirks, Set<String> refused) {
 
   /** The value is part of the label, because a server may reject one value and accept another. */
   static String label(String field, JsonNode value) {
-    boolean changesEachRun = field.equals("session_id") || field.equals("prompt_cache_key");
-    return changesEachRun ? field : field + "=" + Json.write(value);
+    boolean varies = field.equals("session_id") || field.equals("prompt_cache_key");
+    return varies ? field : field + "=" + Json.write(value);
   }
 
   static String label(Message.Image image) {
@@ -58,8 +59,20 @@ record RequestDialect(Set<Quirk> quirks, Set<String> refused) {
     Set<Quirk> allQuirks = EnumSet.noneOf(Quirk.class);
     allQuirks.addAll(quirks);
     allQuirks.addAll(moreQuirks);
-    Set<String> allRefused = new HashSet<>(refused);
+    Set<String> allRefused = new LinkedHashSet<>(refused);
     allRefused.addAll(moreRefused);
-    return new RequestDialect(allQuirks, allRefused);
+    return new RequestDialect(allQuirks, allRefused, cap);
+  }
+
+  RequestDialect with(Quirk quirk) {
+    return with(Set.of(quirk), Set.of());
+  }
+
+  RequestDialect with(ReplyCap other) {
+    return new RequestDialect(quirks, refused, other);
+  }
+
+  RequestDialect refusing(Collection<String> labels) {
+    return with(Set.of(), labels);
   }
 }

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.conversation.Message;
-import dev.lungo.conversation.ToolCall;
 import dev.lungo.model.Request;
 import dev.lungo.platform.json.Json;
 import dev.lungo.provider.endpoint.Endpoint;
@@ -13,34 +12,63 @@ import dev.lungo.provider.endpoint.Quirk;
 import dev.lungo.provider.endpoint.ReasoningSwitch;
 import dev.lungo.provider.http.RequestFailure;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
- * The Responses format, which OpenAI's newest models need in order to call tools. Nothing is stored
- * at the provider. Reasoning arrives encrypted, and later requests send it back with its reply.
+ * The Responses format, in which OpenAI's models keep their reasoning from step to step. Nothing is
+ * stored at the provider. Reasoning arrives encrypted, and later requests send it back with its
+ * reply.
  */
 final class ResponsesModel extends WireModel {
   private static final String REASONING = "reasoning";
   private static final String MESSAGE = "message";
+  private static final String CALL = "function_call";
+
+  private static final ReplyItems ITEMS =
+      new ReplyItems(
+          MESSAGE,
+          CALL,
+          text -> Json.object().put("type", MESSAGE).put("role", "assistant").put("content", text),
+          (call, item) ->
+              item.put("call_id", call.id())
+                  .put("name", call.name())
+                  .put("arguments", call.arguments()));
 
   ResponsesModel(EndpointSession session, RequestDialect dialect) {
     super(session, dialect, "responses");
   }
 
   @Override
-  ObjectNode requestedFields() {
+  ObjectNode requestedFields(Request request) {
     Endpoint.Tuning tuning = session.endpoint().tuning();
     ObjectNode fields = Json.object();
     fields.putArray("include").add("reasoning.encrypted_content");
     if (tuning.temperature() != null) {
       fields.put("temperature", tuning.temperature());
     }
-    if (tuning.maxTokens() > 0) {
-      fields.put("max_output_tokens", tuning.maxTokens());
+    if (cap().tokens() > 0) {
+      fields.put("max_output_tokens", cap().tokens());
     }
     if (dialect.has(Quirk.CACHE_KEY)) {
-      fields.put("prompt_cache_key", session.id());
+      fields.put("prompt_cache_key", cacheKey(request));
     }
-    return fields.setAll(ReasoningSwitch.NESTED_EFFORT.fields(tuning.reasoning()));
+    fields.setAll(ReasoningSwitch.NESTED_EFFORT.fields(tuning.reasoning()));
+    if (!tuning.reasoning().equals("none") && !dialect.has(Quirk.NO_SUMMARY)) {
+      // Without a summary, the user sees nothing while the model thinks.
+      fields.withObjectProperty(REASONING).put("summary", "auto");
+    }
+    return fields;
+  }
+
+  /** The reasoning is hidden, and at a high effort the stream can be silent for many minutes. */
+  @Override
+  long timeouts(long requestBytes) {
+    Endpoint endpoint = session.endpoint();
+    boolean slow =
+        endpoint.model().contains("-pro")
+            || List.of("high", "xhigh", "max").contains(endpoint.tuning().reasoning());
+    return Math.max(super.timeouts(requestBytes), slow ? ReplyProgress.ALIVE_FACTOR : 1);
   }
 
   @Override
@@ -76,41 +104,56 @@ final class ResponsesModel extends WireModel {
           .put("call_id", result.callId())
           .put("output", result.text());
     } else if (message instanceof Message.Assistant reply) {
-      addReply(input, reply, dialect.has(Quirk.NO_REPLAY) ? Json.object() : replay);
+      input.addAll(
+          ITEMS.of(reply, dialect.has(Quirk.NO_REPLAY) ? List.of() : listed(reply, replay)));
     }
   }
 
   /**
-   * The server links reasoning to the items after it by their ids, so the ids are sent back too.
+   * The server links reasoning to the items after it by their ids. So if it withheld the content of
+   * some reasoning, no id is sent back.
    */
-  private static void addReply(ArrayNode input, Message.Assistant reply, JsonNode replay) {
-    replay.path(REASONING).forEach(input::add);
-    if (!reply.text().isBlank()) {
-      ObjectNode item = input.addObject().put("type", MESSAGE).put("role", "assistant");
-      if (replay.path(MESSAGE) instanceof ObjectNode ids && ids.has("id")) {
-        item.<ObjectNode>setAll(ids)
-            .put("status", "completed")
-            .putArray("content")
-            .addObject()
-            .put("type", "output_text")
-            .put("text", reply.text())
-            .putArray("annotations");
-      } else {
-        item.put("content", reply.text());
+  private static List<JsonNode> listed(Message.Assistant reply, JsonNode replay) {
+    List<JsonNode> items = new ArrayList<>();
+    replay.path(ReplyItems.KEY).forEach(items::add);
+    if (items.isEmpty()) { // Release 0.1 stored the items by their type.
+      replay.path(REASONING).forEach(items::add);
+      if (replay.path(MESSAGE).has("id") && !reply.text().isBlank()) {
+        items.add(message((ObjectNode) replay.path(MESSAGE), reply.text()));
+      }
+      for (JsonNode ids : replay.path(ReplyAssembler.CALLS)) {
+        items.add(((ObjectNode) ids).put("type", CALL));
       }
     }
-    for (int at = 0; at < reply.calls().size(); at++) {
-      ToolCall call = reply.calls().get(at);
-      ObjectNode item = input.addObject().put("type", "function_call").put("call_id", call.id());
-      item.put("name", call.name()).put("arguments", call.arguments());
-      if (replay.path(ReplyAssembler.CALLS).path(at) instanceof ObjectNode ids) {
-        item.setAll(ids);
+    for (JsonNode item : items) {
+      if (item.path("type").asText().equals(REASONING) && !isWhole(item)) {
+        return List.of();
       }
     }
+    return items;
+  }
+
+  private static boolean isWhole(JsonNode reasoning) {
+    return reasoning.hasNonNull("encrypted_content") || !reasoning.path("content").isEmpty();
+  }
+
+  private static ObjectNode message(ObjectNode ids, String text) {
+    ObjectNode item = Json.object().put("type", MESSAGE).put("role", "assistant");
+    item.<ObjectNode>setAll(ids).put("status", "completed");
+    item.putArray("content")
+        .addObject()
+        .put("type", "output_text")
+        .put("text", text)
+        .putArray("annotations");
+    return item;
   }
 
   @Override
-  void read(JsonParser in, ReplyAssembler assembler) throws IOException, RequestFailure {
+  EventReader reader(ReplyAssembler assembler) {
+    return event -> read(event, assembler);
+  }
+
+  private void read(JsonParser in, ReplyAssembler assembler) throws IOException, RequestFailure {
     JsonNode event = Json.read(in);
     String delta = event.path("delta").asText("");
     switch (event.path("type").asText("")) {
@@ -118,6 +161,11 @@ final class ResponsesModel extends WireModel {
       case "response.reasoning_summary_text.delta", "response.reasoning_text.delta" ->
           assembler.reasoning("", delta);
       case "response.reasoning_summary_part.done" -> assembler.reasoning("", "\n\n");
+      case "response.function_call_arguments.delta" -> {
+        if (!delta.isBlank()) { // The arguments are taken whole, from the finished item.
+          assembler.progress.advance();
+        }
+      }
       case "response.output_item.done" -> item(event.path("item"), assembler);
       case "response.output_item.added" -> itemAdded(event.path("item"), assembler);
       case "response.completed", "response.incomplete", "response.failed" ->
@@ -132,36 +180,73 @@ final class ResponsesModel extends WireModel {
    * Records a tool call when it begins, so that it is known even if the output limit cuts it off.
    */
   private static void itemAdded(JsonNode item, ReplyAssembler assembler) throws RequestFailure {
-    if (item.path("type").asText().equals("function_call")) {
+    String type = item.path("type").asText();
+    assembler.progress.setBusy(type.equals(REASONING));
+    if (type.equals(CALL)) {
       call(item, "", assembler);
-    } else if (item.path("type").asText().equals(MESSAGE) && assembler.replay(MESSAGE).has("id")) {
+      list(item, assembler);
+    } else if (type.equals(MESSAGE)
+        && assembler.replay(ReplyItems.KEY).findValuesAsText("type").contains(MESSAGE)) {
       assembler.text("\n\n");
     }
   }
 
   private static void item(JsonNode item, ReplyAssembler assembler) throws RequestFailure {
-    String type = item.path("type").asText();
-    if (type.equals("function_call")) {
+    assembler.progress.setBusy(false);
+    if (item.path("type").asText().equals(CALL)) {
       call(item, item.path("arguments").asText(""), assembler);
-    } else if (type.equals(MESSAGE) && item instanceof ObjectNode message) {
-      assembler.replay(MESSAGE).setAll(message.retain("id", "phase"));
-    } else if (type.equals(REASONING) && item.hasNonNull("encrypted_content")) {
-      assembler.replay(REASONING).set(item.path("id").asText(), item);
+    } else if (isWhole(item)) {
+      assembler.progress.advance();
     }
+    list(item, assembler);
+  }
+
+  /** Adds an item to the replay data, or replaces an earlier form of it. */
+  private static void list(JsonNode item, ReplyAssembler assembler) {
+    ObjectNode items = assembler.replay(ReplyItems.KEY);
+    String type = item.path("type").asText();
+    String key = item.path(type.equals(CALL) ? "call_id" : "id").asText("");
+    if (key.isEmpty() || !(item instanceof ObjectNode whole)) {
+      return;
+    } else if (type.equals(CALL)) {
+      items.set(key, whole.deepCopy().retain("type", "id"));
+    } else if (type.equals(MESSAGE) && !textOf(item).isEmpty()) {
+      items.set(key, message(whole.deepCopy().retain("id", "phase"), textOf(item)));
+    } else if (type.equals(REASONING) && !isWhole(items.path(key))) {
+      items.set(key, whole.without("status"));
+    }
+  }
+
+  private static String textOf(JsonNode message) {
+    StringBuilder text = new StringBuilder();
+    for (JsonNode part : message.path("content")) {
+      text.append(part.path("text").asText(part.path("refusal").asText("")));
+    }
+    return text.toString();
   }
 
   private static void call(JsonNode item, String arguments, ReplyAssembler assembler)
       throws RequestFailure {
-    ObjectNode ids = item.hasNonNull("id") ? Json.object().set("id", item.path("id")) : null;
     String id = item.path("call_id").asText("");
     assembler.call(
-        new ToolCallAssembler.Fragment(-1, id, item.path("name").asText(""), arguments, ids));
+        new ToolCallAssembler.Fragment(-1, id, item.path("name").asText(""), arguments, null));
   }
 
-  private static void end(JsonNode response, ReplyAssembler assembler) throws RequestFailure {
+  private void end(JsonNode response, ReplyAssembler assembler) throws RequestFailure {
     assembler.usage(response.path("usage"));
+    // Some Azure deployments send the encrypted reasoning only here.
+    for (JsonNode item : response.path("output")) {
+      if (assembler.replay(ReplyItems.KEY).has(item.path("id").asText())) {
+        list(item, assembler);
+      }
+    }
     if (response.hasNonNull("error")) {
       throw assembler.failure(response.path("error"));
+    }
+    // llama-server calls a reply complete even if the cap has cut it off.
+    if (cap().tokens() > 0
+        && response.path("usage").path("output_tokens").asInt() == cap().tokens()) {
+      assembler.finish("max_output_tokens");
     }
     assembler.finish(
         response
@@ -171,13 +256,10 @@ final class ResponsesModel extends WireModel {
   }
 
   /** Reads a response that was not streamed, or an error without an event type. */
-  private static void readUnstreamed(JsonNode response, ReplyAssembler assembler)
-      throws RequestFailure {
+  private void readUnstreamed(JsonNode response, ReplyAssembler assembler) throws RequestFailure {
     for (JsonNode item : response.path("output")) {
       if (item.path("type").asText().equals(MESSAGE)) {
-        for (JsonNode part : item.path("content")) {
-          assembler.text(part.path("text").asText(part.path("refusal").asText("")));
-        }
+        assembler.text(textOf(item));
       }
       item(item, assembler);
     }

@@ -16,31 +16,34 @@ final class UsageReader {
 
   private UsageReader() {}
 
-  static Usage usage(JsonNode report, Request request, long characters) {
-    return read(report, request, () -> TokenEstimate.ofLengthRoundedUp(characters));
-  }
-
   static Usage usage(JsonNode report, Request request, ReplyProgress progress) {
-    return read(report, request, progress::tokens);
-  }
-
-  private static Usage read(
-      JsonNode report, Request request, java.util.function.LongSupplier estimate) {
     long input = LenientJson.number(report, "prompt_tokens", "input_tokens");
     long output = LenientJson.number(report, "completion_tokens", "output_tokens");
-    if (input > 0) { // xAI and Gemini count reasoning only in the total.
-      output = Math.max(output, LenientJson.number(report, "total_tokens") - input);
-    }
     long cached =
         LenientJson.number(
             report,
             "prompt_tokens_details/cached_tokens",
             "prompt_cache_hit_tokens",
             "cached_tokens",
-            "input_tokens_details/cached_tokens");
+            "input_tokens_details/cached_tokens",
+            "cache_read_input_tokens");
+    long written =
+        LenientJson.number(
+            report,
+            "prompt_tokens_details/cache_write_tokens",
+            "prompt_tokens_details/cache_creation_input_tokens",
+            "input_tokens_details/cache_write_tokens",
+            "cache_creation_input_tokens");
+    if (!report.has("prompt_tokens") && !report.has("input_tokens_details")) {
+      input += cached + written; // The Messages format counts these apart from the input.
+    }
+    if (input > 0) { // xAI and Gemini count reasoning only in the total.
+      output = Math.max(output, LenientJson.number(report, "total_tokens") - input);
+    }
     input = input > 0 ? input : sum(request, TokenEstimate::of);
-    output = output > 0 ? output : estimate.getAsLong();
-    return new Usage(input, output, Math.min(cached, input), cost(report));
+    output = output > 0 ? output : progress.tokens();
+    cached = Math.min(cached, input);
+    return new Usage(input, output, cached, Math.min(written, input - cached), cost(report));
   }
 
   static long characters(Request request) {

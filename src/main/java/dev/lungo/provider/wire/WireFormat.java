@@ -10,6 +10,7 @@ import java.util.function.BiFunction;
  */
 enum WireFormat {
   CHAT_COMPLETIONS(Quirk.CHAT_ONLY, ChatModel::new),
+  MESSAGES(Quirk.MESSAGES, MessagesModel::new),
   RESPONSES(Quirk.RESPONSES, ResponsesModel::new);
 
   private final Quirk selectedBy;

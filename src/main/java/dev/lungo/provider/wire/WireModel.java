@@ -9,29 +9,43 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Turn;
-import dev.lungo.model.Model;
+import dev.lungo.model.ModelException;
 import dev.lungo.model.Request;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.json.LenientJson;
+import dev.lungo.provider.endpoint.Endpoint;
+import dev.lungo.provider.endpoint.Quirk;
+import dev.lungo.provider.http.HttpConnection;
 import dev.lungo.provider.http.RequestFailure;
 import dev.lungo.provider.http.ServerSentEvents;
 import java.io.IOException;
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The base class of the wire formats. An instance sends a request once, in one dialect, and reads
  * the reply. The conversation comes last in the body and each part of it is encoded only once. So
  * each request begins with the bytes of the previous one, which keeps the provider's prompt cache
- * valid.
+ * valid. The one exception is the cache breakpoints, which move on with each request.
  */
-abstract class WireModel implements Model {
+abstract class WireModel {
   private static final byte[] COMMA = {','};
   private static final byte[] END = {']', '}'};
+
+  /**
+   * This many of the latest rounds end in a cache breakpoint. The last one stores the request, and
+   * the one before it finds the previous request, however many blocks lie between them.
+   */
+  private static final int MARKED_ROUNDS = 2;
+
+  /** A local server gets one timeout for each this many bytes of prompt that it has to read. */
+  private static final int BYTES_PER_TIMEOUT = 16_000;
 
   final EndpointSession session;
   final RequestDialect dialect;
@@ -46,6 +60,25 @@ abstract class WireModel implements Model {
    */
   private static final class EncodingCache {
     volatile @Nullable Encoding last;
+  }
+
+  /** Reads the events of one reply. */
+  interface EventReader {
+    /** Reads the event that begins at the parser's current token. */
+    void read(JsonParser event) throws IOException, RequestFailure;
+  }
+
+  /** A reply was cut off by a cap that is not the user's, and a higher one may let it finish. */
+  static final class CapTooLow extends ModelException {
+    private static final long serialVersionUID = 1;
+
+    final transient ReplyCap higher;
+
+    CapTooLow(ReplyCap higher) {
+      super(
+          "The reply was cut off by the output cap, which is now " + higher.tokens() + " tokens.");
+      this.higher = higher;
+    }
   }
 
   /**
@@ -86,7 +119,7 @@ abstract class WireModel implements Model {
    * The optional fields that the settings and the dialect ask for, even those that the server has
    * rejected.
    */
-  abstract ObjectNode requestedFields();
+  abstract ObjectNode requestedFields(Request request);
 
   /** Adds the tools and the instructions to a body, and returns the array for the conversation. */
   abstract ArrayNode open(ObjectNode body, Request request);
@@ -99,8 +132,33 @@ abstract class WireModel implements Model {
    */
   abstract void add(ArrayNode conversation, Message message, ObjectNode replay);
 
-  /** Reads the event that begins at the parser's current token. */
-  abstract void read(JsonParser event, ReplyAssembler assembler) throws IOException, RequestFailure;
+  abstract EventReader reader(ReplyAssembler assembler);
+
+  Map<String, String> headers(Request request) {
+    return dialect.has(Quirk.CACHE_HEADER) ? Map.of("x-grok-conv-id", cacheKey(request)) : Map.of();
+  }
+
+  /** Whether the server caches a prompt only up to a block that has {@code cache_control}. */
+  boolean needsBreakpoints() {
+    return false;
+  }
+
+  /** The output cap to ask for. */
+  ReplyCap cap() {
+    int own = session.endpoint().tuning().maxTokens();
+    return dialect.cap().tokens() > 0 ? dialect.cap() : new ReplyCap(own, own);
+  }
+
+  /**
+   * How long the server may send nothing, as a multiple of the timeout. A server of the user's own
+   * is silent while it reads the prompt, which takes minutes without a GPU.
+   */
+  long timeouts(long requestBytes) {
+    Endpoint endpoint = session.endpoint();
+    boolean local =
+        endpoint.preset().isLocal() || (!endpoint.preset().isHosted() && !endpoint.url().isHttps());
+    return local ? Math.min(1 + requestBytes / BYTES_PER_TIMEOUT, ReplyProgress.BUSY_FACTOR) : 1;
+  }
 
   /** Whether requests switch reasoning off, whatever the user has set. */
   boolean disablesReasoning() {
@@ -108,9 +166,9 @@ abstract class WireModel implements Model {
   }
 
   /** The optional fields that are sent: those that the server has not rejected. */
-  final ObjectNode sentFields() {
+  final ObjectNode sentFields(Request request) {
     ObjectNode sentFields = Json.object();
-    for (Map.Entry<String, JsonNode> field : requestedFields().properties()) {
+    for (Map.Entry<String, JsonNode> field : requestedFields(request).properties()) {
       if (!dialect.refuses(field.getKey(), field.getValue())) {
         sentFields.set(field.getKey(), field.getValue());
       }
@@ -118,9 +176,10 @@ abstract class WireModel implements Model {
     return sentFields;
   }
 
-  @Override
-  public final Message.Assistant reply(Request request, Turn turn)
-      throws RequestFailure, InterruptedException {
+  /** Sends the request once. */
+  final Message.Assistant reply(Request request, Turn turn)
+      throws RequestFailure, CapTooLow, InterruptedException {
+    session.sampling().load(dialect, turn.cancellation());
     EncodingCache cache = turn.transcript().state(EncodingCache.class, EncodingCache::new);
     Encoding encoding = encode(request, cache.last);
     cache.last = encoding;
@@ -130,13 +189,32 @@ abstract class WireModel implements Model {
           request.observer().sent();
           session.window().requestSent();
         };
+    List<byte[]> pieces = encoding.pieces();
+    long bytes = 0;
+    for (byte[] piece : pieces) {
+      bytes += piece.length;
+    }
+    Duration silence = Duration.ofMillis(session.network().silence().toMillis() * timeouts(bytes));
     try {
       session
           .http()
-          .post(path, encoding.pieces(), sent, turn.cancellation(), body -> read(body, assembler));
+          .post(
+              new HttpConnection.Post(path, headers(request), pieces, silence, sent),
+              turn.cancellation(),
+              body ->
+                  read(
+                      assembler.progress.watch(body, session.network().silence(), silence),
+                      assembler));
       turn.cancellation().check();
+      if (assembler.isCutOff()) {
+        Optional<ReplyCap> higher =
+            cap().raised(assembler.used(), session.window().size(), session.endpoint());
+        if (higher.isPresent()) {
+          throw new CapTooLow(higher.get());
+        }
+      }
       return assembler.complete();
-    } catch (RequestFailure | InterruptedException failure) {
+    } catch (RequestFailure | CapTooLow | InterruptedException failure) {
       assembler.discard(failure);
       throw failure;
     }
@@ -145,11 +223,12 @@ abstract class WireModel implements Model {
   /** Reads a whole stream into the assembler, with one JSON parser. */
   final ReplyAssembler read(InputStream body, ReplyAssembler assembler)
       throws IOException, RequestFailure {
-    ServerSentEvents events = new ServerSentEvents(body, session.network().silence());
+    ServerSentEvents events = new ServerSentEvents(body);
+    EventReader reader = reader(assembler);
     try (JsonParser in = Json.FACTORY.createParser(events)) {
       for (JsonToken token = in.nextToken(); token != null; token = in.nextToken()) {
         if (token == JsonToken.START_OBJECT) {
-          read(in, assembler);
+          reader.read(in);
         }
       }
     } catch (IOException broken) {
@@ -175,33 +254,38 @@ abstract class WireModel implements Model {
     Encoding base =
         last != null && last.model() == this && hasSameOpening(last.head(), request)
             ? last
-            : new Encoding(
-                this, request.withMessages(List.of()), opening(request), List.of(), List.of());
+            : new Encoding(this, request, opening(request), List.of(), List.of());
     List<ConversationRound> rounds = ConversationRound.split(request, dialect);
     List<byte[]> encoded = new ArrayList<>(rounds.size());
+    int marked = marksCache(request) ? MARKED_ROUNDS : 0;
+    int reusable = Math.min(base.rounds().size(), rounds.size()) - marked;
     for (int at = 0; at < rounds.size(); at++) {
-      boolean same = at < base.rounds().size() && base.rounds().get(at).isSameAs(rounds.get(at));
-      encoded.add(same ? base.encoded().get(at) : encode(rounds.get(at)));
+      boolean same = at < reusable && base.rounds().get(at).isSameAs(rounds.get(at));
+      encoded.add(
+          same ? base.encoded().get(at) : encode(rounds.get(at), at >= rounds.size() - marked));
     }
-    return new Encoding(this, base.head(), base.opening(), rounds, encoded);
+    return new Encoding(this, request, base.opening(), rounds, encoded);
   }
 
   private byte[] opening(Request request) {
     ObjectNode body = Json.object().put("model", session.endpoint().model()).put("stream", true);
-    body.setAll(sentFields());
+    body.setAll(sentFields(request));
     body.setAll(session.endpoint().tuning().body());
     open(body, request);
     String json = Json.write(body);
     return json.substring(0, json.length() - END.length).getBytes(UTF_8);
   }
 
-  private byte[] encode(ConversationRound round) {
+  private byte[] encode(ConversationRound round, boolean marked) {
     ArrayNode items = Json.array();
     for (Message message : round.valid(dialect, origin)) {
       Message.Replay replay =
           message instanceof Message.Assistant reply ? reply.replay() : Message.Replay.NONE;
       boolean own = replay.origin().equals(origin) && !dialect.refuses(replay);
       add(items, message, LenientJson.object(own ? replay.json() : ""));
+    }
+    if (marked && items.path(items.size() - 1) instanceof ObjectNode last) {
+      markEnd(last);
     }
     String json = Json.write(items);
 
@@ -212,11 +296,55 @@ abstract class WireModel implements Model {
   @SuppressWarnings("ReferenceEquality") // The first call of a record's equals is slow.
   private static boolean hasSameOpening(Request one, Request other) {
     boolean same =
-        one.system().equals(other.system()) && one.tools().size() == other.tools().size();
+        one.system().equals(other.system())
+            && firstText(one).equals(firstText(other))
+            && one.tools().size() == other.tools().size();
     for (int at = 0; same && at < one.tools().size(); at++) {
       same = one.tools().get(at) == other.tools().get(at);
     }
     return same;
+  }
+
+  /**
+   * Whether the request gets cache breakpoints. One without tools is a single question, such as a
+   * summary, and a write to the cache would only cost more.
+   */
+  final boolean marksCache(Request request) {
+    return needsBreakpoints()
+        && !request.tools().isEmpty()
+        && !dialect.has(Quirk.NO_CACHE_BREAKPOINTS);
+  }
+
+  /** Puts a cache breakpoint on the last block of a message. */
+  static void markEnd(ObjectNode message) {
+    if (message.path("content").isTextual()) {
+      ObjectNode block = text(message.path("content").asText());
+      message.putArray("content").add(block);
+    }
+    JsonNode blocks = message.path("content");
+    if (blocks.path(blocks.size() - 1) instanceof ObjectNode last) {
+      breakpoint(last);
+    }
+  }
+
+  static ObjectNode breakpoint(ObjectNode block) {
+    return block.set("cache_control", Json.object().put("type", "ephemeral"));
+  }
+
+  static ObjectNode text(String text) {
+    return Json.object().put("type", "text").put("text", text);
+  }
+
+  /**
+   * Lets a provider route a conversation to the machine that has cached it. It comes from how the
+   * conversation begins, so a resumed session has the same one.
+   */
+  static String cacheKey(Request request) {
+    return ToolEncoding.digest(request.system().hashCode() + " " + firstText(request).hashCode());
+  }
+
+  private static String firstText(Request request) {
+    return request.messages().isEmpty() ? "" : request.messages().get(0).text();
   }
 
   static String dataUrl(Message.Image image) {

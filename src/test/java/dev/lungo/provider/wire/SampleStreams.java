@@ -69,6 +69,12 @@ public final class SampleStreams {
 
   public static Read read(InputStream stream, boolean responses, Message... history)
       throws IOException, ModelException, InterruptedException {
+    return read(stream, responses ? "responses" : "chat", history);
+  }
+
+  /** {@code format} is "responses" or "messages"; anything else means Chat Completions. */
+  static Read read(InputStream stream, String format, Message... history)
+      throws IOException, ModelException, InterruptedException {
     StringBuilder shown = new StringBuilder();
     StringBuilder reasoning = new StringBuilder();
     List<ToolCall> early = new ArrayList<>();
@@ -95,7 +101,7 @@ public final class SampleStreams {
             });
     RequestDialect dialect = RequestDialect.of(SESSION.endpoint());
     WireModel wire =
-        responses ? new ResponsesModel(SESSION, dialect) : new ChatModel(SESSION, dialect);
+        WireFormat.of(Set.copyOf(Quirk.labelled(format).stream().toList())).model(SESSION, dialect);
     Message.Assistant reply =
         wire.read(stream, new ReplyAssembler(SESSION, dialect, "here", request, turn)).complete();
     return new Read(reply, shown.toString(), reasoning.toString(), early);
@@ -156,6 +162,12 @@ public final class SampleStreams {
         new ContextWindow(
             endpoint, http, new LearnedQuirks(endpoint, Path.of("no-quirks")), warning -> {});
     return new EndpointSession(
-        endpoint, NETWORK, http, window, "session", new AtomicBoolean(), (usage, turn) -> {});
+        endpoint,
+        NETWORK,
+        http,
+        window,
+        new OllamaSampling(endpoint, http),
+        new AtomicBoolean(),
+        (usage, turn) -> {});
   }
 }

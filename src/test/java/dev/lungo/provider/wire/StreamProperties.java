@@ -23,7 +23,8 @@ class StreamProperties {
 
   @Provide
   Arbitrary<String> fixtures() {
-    return Arbitraries.of(Stream.concat(ProvidersTest.presets(), Stream.of("responses")).toList());
+    return Arbitraries.of(
+        Stream.concat(ProvidersTest.presets(), Stream.of("responses", "messages")).toList());
   }
 
   @Provide
@@ -64,10 +65,9 @@ class StreamProperties {
           }
         };
 
-    SampleStreams.Read whole =
-        SampleStreams.read(new ByteArrayInputStream(bytes), name.equals("responses"));
+    SampleStreams.Read whole = SampleStreams.read(new ByteArrayInputStream(bytes), name);
     assertThat(whole.calls()).hasSize(2);
-    assertThat(SampleStreams.read(split, name.equals("responses")))
+    assertThat(SampleStreams.read(split, name))
         .usingRecursiveComparison()
         .ignoringFieldsMatchingRegexes(".*\\.id")
         .isEqualTo(whole);
@@ -82,15 +82,13 @@ class StreamProperties {
     try {
       cut =
           SampleStreams.read(
-              new ByteArrayInputStream(bytes, 0, bytes.length * thousandths / 1000),
-              name.equals("responses"));
+              new ByteArrayInputStream(bytes, 0, bytes.length * thousandths / 1000), name);
     } catch (IOException | ModelException noticed) {
       return;
     }
 
     assertThat(cut.calls())
-        .isEqualTo(
-            SampleStreams.read(new ByteArrayInputStream(bytes), name.equals("responses")).calls());
+        .isEqualTo(SampleStreams.read(new ByteArrayInputStream(bytes), name).calls());
   }
 
   @Property(tries = 600, seed = "3")
