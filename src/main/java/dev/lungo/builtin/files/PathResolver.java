@@ -50,6 +50,10 @@ public final class PathResolver {
     String outer = bang < 0 ? path : path.substring(0, bang);
     String inside = bang < 0 ? "" : path.substring(bang + 1).replaceAll("^/+|/+$", "");
     Path file = workspace.resolve(outer, purpose);
+    if (purpose == Workspace.Purpose.READ && !workspace.contains(file)) {
+      Path copy = workspace.cacheCopies().locate(file);
+      file = copy.equals(file) ? file : workspace.resolve(copy.toString());
+    }
     if (DependencyJars.areCoordinates(outer) && !Files.exists(file)) {
       return new ResolvedPath(
           workspace.resolve(dependencies.find(outer).toString()), outer, inside);

@@ -61,7 +61,8 @@ final class ChildEnvironment {
     return "";
   }
 
-  private static boolean namesCredential(String name, String value) {
+  /** Whether a variable is named like one that holds a credential. */
+  static boolean namesCredential(String name, String value) {
     List<String> words = List.of(name.toUpperCase(Locale.ROOT).split("_", -1));
     String last = words.get(words.size() - 1);
     if (HARMLESS_ENDINGS.contains(last) || (value.startsWith("/") && new File(value).exists())) {

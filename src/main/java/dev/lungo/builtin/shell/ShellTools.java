@@ -5,20 +5,25 @@ import dev.lungo.config.Key;
 import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Notices;
+import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.SlashCommand;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
 import dev.lungo.loop.Supervisor;
+import dev.lungo.platform.files.TemporaryFiles;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.process.CommandWatch;
 import dev.lungo.platform.process.HostShell;
+import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.provider.Providers;
 import dev.lungo.safety.sandbox.Sandbox;
 import dev.lungo.safety.sandbox.network.NetworkPolicy;
 import dev.lungo.safety.secret.Secrets;
 import dev.lungo.tool.Feature;
 import dev.lungo.tool.Toolbox;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,10 +31,11 @@ import java.util.function.Supplier;
 
 /**
  * The tools that run commands. {@link RunCommandTool} starts each command in the {@link Sandbox},
- * with the user's environment minus its credentials, and cuts long output to what matters. A
- * command that goes on running, such as a server or a build that outlasts its timeout, becomes a
- * job ({@link BackgroundJobs}): the model can read and stop it with the {@code job} tool, and is
- * told when it ends. No process outlives the agent.
+ * with the user's environment minus its credentials and with what earlier commands have set ({@link
+ * CommandPlanner}), and cuts long output to what matters. A command that goes on running, such as a
+ * server or a build that outlasts its timeout, becomes a job ({@link BackgroundJobs}): the model
+ * can read and stop it with the {@code job} tool, and is told when it ends. No process outlives the
+ * agent.
  */
 public final class ShellTools implements Feature {
   private static final Key<List<SettingValue>> PASS_ENV = Key.list("sandbox.passEnv");
@@ -39,6 +45,9 @@ public final class ShellTools implements Feature {
   private final Secrets secrets;
   private final HostShell host;
   private final Sandbox sandbox;
+  private final TemporaryFiles temporary;
+  private final CommandPlanner planner;
+  private final Notices notices;
   private final BackgroundJobs jobs;
   private final RunCommandTool runCommand;
   private volatile Runnable offerJobTool = () -> {};
@@ -63,6 +72,10 @@ public final class ShellTools implements Feature {
             passed);
     host = new HostShell(environment.variables());
     sandbox = new Sandbox(settings, workspace, host, networkPolicy, providers::httpClient, notices);
+    temporary = workspace.temporary();
+    temporary.followSandbox(sandbox::confines);
+    planner = new CommandPlanner(workspace, host, sandbox, secrets::mask);
+    this.notices = notices;
     jobs = new BackgroundJobs(notices, () -> offerJobTool.run());
     runCommand =
         new RunCommandTool(
@@ -95,6 +108,32 @@ public final class ShellTools implements Feature {
   /** Tells the model when a job has ended. */
   public Supervisor jobNotices() {
     return jobs;
+  }
+
+  /** Shares the paths in the host's {@code /tmp} that the user names, in both directions. */
+  public Supervisor namedTemporaryFiles() {
+    return new Supervisor() {
+      @Override
+      public void beforeTurn(Message.User prompt, Turn turn) {
+        temporary.noteNamed(prompt.text());
+      }
+
+      @Override
+      public void afterTurn(Outcome outcome, Turn turn) {
+        try {
+          temporary.deliver();
+        } catch (IOException failure) {
+          notices.accept(
+              "Could not move this to your /tmp, and it is deleted at exit: "
+                  + ErrorMessages.describe(failure));
+        }
+      }
+    };
+  }
+
+  /** The permission check is created after the shell tools, and so is given to them here. */
+  public void follow(CommandPermissions permissions) {
+    planner.follow(permissions);
   }
 
   /**

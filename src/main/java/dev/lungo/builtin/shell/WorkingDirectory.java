@@ -7,15 +7,39 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Where a conversation's next command starts. It never leaves the workspace. */
 final class WorkingDirectory {
+  private static final String FIRST_CD =
+      "\\s*\\(?\\s*(?:cd|pushd) +(?:\"([^\"$`\\\\]+)\"|'([^']+)'|([^\\s\"'$`\\\\;&|)]+))(?=[\\s;&|)]|$)";
+
   private final Workspace workspace;
   private volatile Path current;
 
   WorkingDirectory(Workspace workspace) {
     this.workspace = workspace;
     this.current = workspace.root();
+  }
+
+  /**
+   * Where a command starts. Many models expect each command to start in the root, and repeat their
+   * {@code cd web}. So if a command begins with a {@code cd} that would fail here and works from a
+   * folder above, it starts there.
+   */
+  Path startOf(String command) throws ToolException, IOException {
+    Path here = get();
+    Matcher cd = here.equals(workspace.root()) ? null : Pattern.compile(FIRST_CD).matcher(command);
+    if (cd != null && cd.lookingAt()) {
+      String target = cd.group(cd.group(1) != null ? 1 : cd.group(2) != null ? 2 : 3);
+      for (Path from = here; from != null && workspace.contains(from); from = from.getParent()) {
+        if (!target.matches("[-/~].*|\\.\\..*") && new File(from.toFile(), target).isDirectory()) {
+          return from;
+        }
+      }
+    }
+    return here;
   }
 
   /**

@@ -2,7 +2,6 @@ package dev.lungo.platform.files;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import dev.lungo.conversation.ToolException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -81,6 +80,11 @@ public final class TemporaryFiles {
     }
   }
 
+  /** Makes a folder of the host the session's own, for a sandbox that cannot replace /tmp. */
+  public void addOwn(Path folder) {
+    shared.put(folder, Sharing.OWN);
+  }
+
   public Map<Path, Sharing> shared() {
     return Map.copyOf(shared);
   }
@@ -131,7 +135,7 @@ public final class TemporaryFiles {
    */
   public void deliver() throws IOException {
     Path folder = wanted.isEmpty() ? null : privateFolder();
-    for (Path path : wanted) {
+    for (Path path : List.copyOf(wanted)) {
       Path entry = entryOf(path);
       if (folder != null && entry != null && !Files.exists(path, NOFOLLOW_LINKS)) {
         Path made = folder.resolve(entry.getFileName()).resolve(entry.relativize(path));
@@ -150,9 +154,9 @@ public final class TemporaryFiles {
    * a link there, and each entry that it names and creates becomes the session's own.
    *
    * @return what to run when the command has ended
-   * @throws ToolException if the command would get another file than the model means
+   * @throws IOException if the command would get another file than the model means
    */
-  public Runnable lendTo(String command) throws ToolException, IOException {
+  public Runnable lendTo(String command) throws IOException {
     Path folder = privateFolder();
     Set<Path> missing = new LinkedHashSet<>();
     for (Path path : namedIn(command)) {
@@ -160,7 +164,7 @@ public final class TemporaryFiles {
       if (entry != null && !Files.exists(entry, NOFOLLOW_LINKS)) {
         missing.add(entry);
       } else if (entry != null && hasOwn(entry) && !Files.isSymbolicLink(entry)) {
-        throw new ToolException(
+        throw new IOException(
             "Not run: outside the sandbox, " + entry + " is another file. Rename yours first.");
       }
     }

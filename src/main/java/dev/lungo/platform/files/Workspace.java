@@ -31,6 +31,7 @@ public final class Workspace {
   private final List<Path> roots;
   private final List<Path> readable = new CopyOnWriteArrayList<>();
   private final SavedOutput saved = new SavedOutput();
+  private final CacheCopies cacheCopies = new CacheCopies();
   private final TemporaryFiles temporary;
   private volatile Predicate<Path> hidden = path -> false;
 
@@ -66,6 +67,10 @@ public final class Workspace {
 
   public SavedOutput saved() {
     return saved;
+  }
+
+  public CacheCopies cacheCopies() {
+    return cacheCopies;
   }
 
   public TemporaryFiles temporary() {
@@ -113,10 +118,14 @@ public final class Workspace {
     return contains(resolved) || isProvided(resolved) || temporary.isReadable(resolved);
   }
 
-  /** Whether it is saved output, a scratch file, or in a folder that is allowed for reading. */
+  /**
+   * Whether it is saved output, a scratch file, a download, or in a folder that is allowed for
+   * reading.
+   */
   public boolean isProvided(Path resolved) {
     return saved.holds(resolved)
         || temporary.isScratch(resolved)
+        || cacheCopies.holds(resolved)
         || readable.stream().anyMatch(folder -> resolved.startsWith(realOrSame(folder)));
   }
 
@@ -185,7 +194,9 @@ public final class Workspace {
       throw new ToolException(display(file) + " is read-only.");
     }
     try {
-      if (before == null) {
+      if (edit.deletes()) {
+        Files.delete(file);
+      } else if (before == null) {
         SafeWrite.create(file, edit.after());
       } else if (!SafeWrite.replace(file, before, edit.after())) {
         throw changed(file);

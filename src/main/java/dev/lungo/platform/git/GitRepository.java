@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Finds the git repository that a folder belongs to, and its git folders, without running git. */
@@ -39,6 +40,15 @@ public final class GitRepository {
   public static Path commonFolder(Path top) {
     Path own = gitFolder(top);
     return folderNamedIn(own.resolve("commondir"), "", own).orElse(own);
+  }
+
+  /**
+   * The paths that the settings of the system, the user and the repository at {@code top} name,
+   * each with its key, such as {@code core.hooksPath}. Every included file has the key {@code
+   * include.path}, whatever its condition.
+   */
+  public static Map<Path, String> namedPaths(Path top, Map<String, String> environment) {
+    return new GitConfig(environment).namedPaths(top);
   }
 
   /** The lines of one of git's text files. As in git, a file that cannot be read has none. */

@@ -23,7 +23,7 @@ public record ProgramPath(List<String> folders) {
   }
 
   /** The first program of this name. */
-  Optional<Path> find(String program) {
+  public Optional<Path> find(String program) {
     for (String folder : folders) {
       Optional<Path> found = executable(Path.of(folder, program));
       if (found.isPresent()) {

@@ -3,10 +3,13 @@ package dev.lungo.safety.permission;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.platform.files.ProtectedPaths;
 import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.git.GitRepository;
 import dev.lungo.platform.tree.FileTree;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -21,10 +24,14 @@ final class PathClassifier {
   private final Workspace workspace;
   private final FileTree tree;
   private final Path home;
+  private final Map<String, String> environment;
   private final List<Path> ownFolders;
   private final List<String> hooks;
   private final SecretLocations secrets;
-  private volatile @Nullable List<Path> credentials;
+  private volatile @Nullable Stores stores;
+
+  /** Where credentials are kept. {@code inWorkspace} is nearly always empty. */
+  private record Stores(List<Path> all, List<Path> inWorkspace) {}
 
   /** What the permission check needs to know of the workspace's secrets. */
   interface SecretLocations {
@@ -44,26 +51,17 @@ final class PathClassifier {
       Workspace workspace,
       FileTree tree,
       Path home,
+      Map<String, String> environment,
       List<Path> ownFolders,
       List<String> hooks,
       SecretLocations secrets) {
     this.workspace = workspace;
     this.tree = tree;
-    this.home = real(home);
+    this.home = canonical(home);
+    this.environment = environment;
     this.ownFolders = ownFolders;
     this.hooks = hooks;
     this.secrets = secrets;
-  }
-
-  PathClassifier(
-      Workspace workspace,
-      FileTree tree,
-      Path home,
-      Map<String, String> environment,
-      List<Path> ownFolders,
-      List<String> hooks,
-      SecretLocations secrets) {
-    this(workspace, tree, home, ownFolders, hooks, secrets);
   }
 
   FileTree tree() {
@@ -76,10 +74,11 @@ final class PathClassifier {
 
   /** Whether the path is in the temporary folder, of which the sandbox has a private copy. */
   boolean isTemporary(Path path) {
-    return path.startsWith(real(Path.of("/tmp")))
-        && !path.startsWith(home)
-        && !workspace.contains(path)
-        && workspace.roots().stream().noneMatch(root -> root.startsWith(path));
+    return workspace.temporary().isScratch(path)
+        || (path.startsWith(canonical(Path.of("/tmp")))
+            && !path.startsWith(home)
+            && !workspace.contains(path)
+            && workspace.roots().stream().noneMatch(root -> root.startsWith(path)));
   }
 
   Workspace workspace() {
@@ -92,67 +91,98 @@ final class PathClassifier {
 
   Path real(Path path) {
     try {
-      return workspace.resolve(path.toString());
+      return workspace.resolve(path.toString(), Workspace.Purpose.CHECK);
     } catch (ToolException | IOException unresolvable) {
       return path.normalize();
     }
   }
 
   /**
-   * Whether the workspace is so large, such as the home folder, that it may contain credentials.
-   */
-  boolean workspaceHoldsCredentials() {
-    for (Path root : workspace.roots()) {
-      if (home.startsWith(root) || root.startsWith(home.resolve(".config"))) {
-        return true;
-      }
-      for (Path folder : ownFolders) {
-        if (folder.startsWith(root)) {
-          return true;
-        }
-      }
-    }
-    return false;
-  }
-
-  /**
    * Whether it is one of the user's credentials or lungo's own files, and the user has not made it
-   * part of the workspace.
+   * part of the workspace. It is called for every file of a walk.
    */
   boolean isCredential(Path path) {
-    if (workspace.contains(path) ? !workspaceHoldsCredentials() : workspace.isReadable(path)) {
-      return false;
-    }
-    for (Path store : credentials()) {
-      if (path.startsWith(store)
+    return isAmongCredentials(path) && !ProtectedPaths.publicFiles(home).contains(path);
+  }
+
+  /** The same, but also true for a public key or {@code known_hosts}, which only may be read. */
+  boolean isAmongCredentials(Path path) {
+    boolean inWorkspace = path.startsWith(workspace.root());
+    for (Path store : inWorkspace ? stores().inWorkspace() : stores().all()) {
+      if (isWithin(path, store)
           && workspace.roots().stream().noneMatch(r -> r.startsWith(store) && path.startsWith(r))) {
-        return true;
+        return workspace.contains(path) || !workspace.isProvided(path);
       }
     }
-    return path.startsWith("/proc") && path.endsWith("environ");
+    return !inWorkspace && path.startsWith("/proc") && path.endsWith("environ");
   }
 
   /** Whether a program that reads this folder recursively would read credentials. */
   boolean holdsCredentials(Path folder) {
-    return credentials().stream()
+    return stores().all().stream()
         .anyMatch(store -> store.startsWith(folder) && Files.exists(store));
+  }
+
+  /**
+   * Whether the path is a file of the user's with secrets. One that is yet to be made can only be
+   * judged by its name, and a name like {@code cert.pem} says too little.
+   */
+  boolean holdsSecrets(Path path) {
+    return (Files.exists(path)
+            ? !Files.isDirectory(path)
+            : !path.toString().matches(".*[.](pem|key)"))
+        && !workspace.temporary().isScratch(path)
+        && secrets.areIn(path);
   }
 
   /** Whether editing the file could run code outside the sandbox, or widen the permissions. */
   boolean isConfiguration(Path path) {
-    Path inner =
-        path; // Only the part within the workspace counts: a worktree is below such a name.
-    for (Path root : workspace.roots()) {
-      inner = path.startsWith(root) && inner.isAbsolute() ? root.relativize(path) : inner;
-    }
-    for (Path name : inner) {
-      if (ProtectedPaths.CONFIGURATION.contains(name.toString().toLowerCase(Locale.ROOT))) {
+    // Only the part within the workspace counts: a worktree is below such a name.
+    Path root = workspace.roots().stream().filter(path::startsWith).findFirst().orElse(null);
+    List<Path> ofGit = gitConfiguration(root == null ? workspace.root() : root);
+    for (Path at = path; at != null && !at.equals(root); at = at.getParent()) {
+      String name = String.valueOf(at.getFileName()).toLowerCase(Locale.ROOT);
+      if (ProtectedPaths.CONFIGURATION.contains(name) && isInForce(at, name, ofGit)) {
         return true;
       }
     }
     return isLinkedConfiguration(path)
-        || isHook(inner.toString())
-        || ProtectedPaths.START_UP.stream().anyMatch(name -> path.startsWith(home.resolve(name)));
+        || isHook((root == null ? path : root.relativize(path)).toString())
+        || ofGit.stream().anyMatch(used -> isWithin(path, used))
+        || ProtectedPaths.startUp(home, environment).stream()
+            .anyMatch(file -> isWithin(path, file) || isWithin(path, canonical(file)));
+  }
+
+  /**
+   * Whether a program would take its settings from this entry. It does at the top of a project, and
+   * not from a sample deep inside one.
+   */
+  private boolean isInForce(Path entry, String name, List<Path> ofGit) {
+    Path holder = entry.resolveSibling("");
+    return name.equals(".git")
+        || workspace.roots().contains(holder)
+        || holder.equals(home)
+        || !(workspace.contains(holder) || workspace.temporary().isScratch(holder))
+        || Files.exists(holder.resolve(".git"))
+        || ofGit.stream().anyMatch(used -> used.startsWith(entry));
+  }
+
+  /** The folders and files that git takes hooks and settings from, whatever they are called. */
+  private List<Path> gitConfiguration(Path root) {
+    Path top = GitRepository.rootOf(root);
+    Path common = GitRepository.commonFolder(top);
+    List<Path> paths = new ArrayList<>(List.of(common, common.resolve("hooks")));
+    GitRepository.namedPaths(top, environment)
+        .forEach(
+            (path, key) -> {
+              if (key.equals("core.hooksPath") || key.equals("include.path")) {
+                paths.add(path);
+              }
+            });
+    return paths.stream()
+        .map(PathClassifier::canonical)
+        .filter(path -> !root.startsWith(path))
+        .toList();
   }
 
   private boolean isLinkedConfiguration(Path path) {
@@ -170,15 +200,33 @@ final class PathClassifier {
             .anyMatch(word -> word.equals(relative) || word.endsWith("/" + relative));
   }
 
-  private List<Path> credentials() {
-    List<Path> known = credentials;
+  private Stores stores() {
+    Stores known = stores;
     if (known == null) {
-      Stream<Path> inHome =
-          Stream.concat(ProtectedPaths.CREDENTIALS.stream(), ProtectedPaths.BUILD_LOGINS.stream())
-              .map(home::resolve);
-      known = Stream.concat(ownFolders.stream(), inHome).map(this::real).toList();
-      credentials = known;
+      List<Path> all = new ArrayList<>(ownFolders);
+      all.addAll(ProtectedPaths.credentials(home, environment));
+      all.addAll(ProtectedPaths.buildLogins(home, environment));
+      all.replaceAll(PathClassifier::canonical);
+      known = new Stores(all, all.stream().filter(workspace::contains).toList());
+      stores = known;
     }
     return known;
+  }
+
+  /** Ignores letter case, as the file systems of macOS and Windows do. */
+  private static boolean isWithin(Path path, Path folder) {
+    String text = path.toString();
+    String start = folder.toString();
+    return text.regionMatches(true, 0, start, 0, start.length())
+        && (text.length() == start.length() || text.charAt(start.length()) == File.separatorChar);
+  }
+
+  /** A path of the host, with links resolved as far as it exists. */
+  private static Path canonical(Path path) {
+    try {
+      return path.toFile().getCanonicalFile().toPath();
+    } catch (IOException unresolvable) {
+      return path.normalize();
+    }
   }
 }

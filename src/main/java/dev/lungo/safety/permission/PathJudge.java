@@ -4,6 +4,7 @@ import dev.lungo.conversation.Mode;
 import dev.lungo.safety.permission.PermissionRule.Subject;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /** Finds the concerns about reading or writing one path, whether a tool or a command does it. */
@@ -28,7 +29,7 @@ final class PathJudge {
 
   Optional<Concern> edit(Path path, Mode mode, boolean allowed) {
     Optional<Concern> restricted = restriction(Subject.EDITING, path);
-    if (mode == Mode.PLAN) {
+    if (mode == Mode.PLAN && !paths.workspace().temporary().isScratch(path)) {
       return Optional.of(Concern.READ_ONLY);
     } else if (restricted.isPresent()) {
       return restricted;
@@ -41,17 +42,21 @@ final class PathJudge {
    * reading also denies editing.
    */
   Optional<Concern> restriction(Subject access, Path path) {
+    List<Path> names = List.of(path, paths.workspace().temporary().nameOf(path));
     return rules
         .restriction(
             rule ->
-                rule.matchesPath(access, path)
-                    || (rule.kind() == PermissionRule.Kind.DENY
-                        && rule.matchesPath(Subject.READING, path)))
+                names.stream()
+                    .anyMatch(
+                        name ->
+                            rule.matchesPath(access, name)
+                                || (rule.kind() == PermissionRule.Kind.DENY
+                                    && rule.matchesPath(Subject.READING, name))))
         .map(rule -> Concern.fromRule(rule, verb(access) + "ing " + display(path)));
   }
 
   Optional<Concern> credential(Subject access, Path path) {
-    return paths.isCredential(path)
+    return (access == Subject.READING ? paths.isCredential(path) : paths.isAmongCredentials(path))
         ? dangerous(access, path, "holds credentials or lungo's own files")
         : Optional.empty();
   }
@@ -65,7 +70,7 @@ final class PathJudge {
 
   /** A concern if the file is protected, so that no mode or wildcard rule allows writing it. */
   Optional<Concern> protectedFile(Path path) {
-    if (paths.secrets().areIn(path)) {
+    if (paths.holdsSecrets(path)) {
       return dangerous(Subject.EDITING, path, "holds secrets");
     } else if (paths.isConfiguration(path)) {
       return dangerous(Subject.EDITING, path, "configures git, lungo, a hook or the user's shell");
@@ -75,7 +80,9 @@ final class PathJudge {
 
   /** A concern unless the mode or a rule lets the file be written. */
   Optional<Concern> editNotAllowed(Path path, Mode mode) {
-    if (!paths.workspace().contains(path)) {
+    if (paths.workspace().temporary().isScratch(path)) {
+      return Optional.empty();
+    } else if (!paths.workspace().contains(path)) {
       return ordinary(Subject.EDITING, path, display(path) + " is outside the workspace");
     }
     return mode.compareTo(Mode.ACCEPT_EDITS) >= 0
@@ -90,17 +97,16 @@ final class PathJudge {
         ? Optional.empty()
         : Optional.of(
             Concern.dangerous(
-                display(path) + " " + predicate, rule(access, path), grant(access, path)));
+                display(path) + " " + predicate,
+                rule(access, path),
+                Grant.file(access, path, paths)));
   }
 
   Optional<Concern> ordinary(Subject access, Path path, String reason) {
     return rules.allow(rule -> rule.matchesPath(access, path))
         ? Optional.empty()
-        : Optional.of(Concern.ordinary(reason, rule(access, path), grant(access, path)));
-  }
-
-  private String grant(Subject access, Path path) {
-    return verb(access) + "ing " + display(path);
+        : Optional.of(
+            Concern.ordinary(reason, rule(access, path), Grant.folder(access, path, paths)));
   }
 
   private String rule(Subject access, Path path) {

@@ -7,6 +7,6 @@ import dev.lungo.conversation.Effect;
  *
  * @param cause a sentence for the model
  * @param needs the access with which the command would not have been stopped
- * @param setting what the user can set to lift it for good; empty if there is nothing
+ * @param setting the setting in which the user can list the path; empty if there is none
  */
 public record Denial(String cause, Effect.Reach needs, String setting) {}

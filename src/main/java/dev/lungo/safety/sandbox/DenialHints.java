@@ -1,93 +1,79 @@
 package dev.lungo.safety.sandbox;
 
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.Effect.Reach;
+import dev.lungo.platform.files.TemporaryFiles;
+import dev.lungo.safety.sandbox.MountPlan.Access;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /**
- * Guesses from a command's output whether the sandbox made it fail, and tells the model what to do
- * about it.
+ * Finds out whether the sandbox made a command fail. The error lines say which paths and ports to
+ * look at, and the mount plan and the host say whether those were really out of reach. Only a
+ * missing login is a guess, and the hint says so. The proxy reports its own refusals.
+ *
+ * @param named the paths that the user's variables and git's settings name, with the setting's name
+ * @param guarded the paths in the workspace that hold settings
+ * @param direct whether the command had the host's network
  */
-final class DenialHints {
+record DenialHints(
+    MountPlan plan,
+    SandboxConfig config,
+    TemporaryFiles temporary,
+    Map<Path, String> named,
+    List<Path> guarded,
+    boolean direct) {
+  private static final int MAX_LINES = 40;
+  private static final String WORD = "[\\w~./@+-]{2,300}";
+
   private static final List<String> READ_ONLY =
       Seatbelt.MAC
           ? List.of("operation not permitted", "eperm")
           : List.of("read-only file system", "erofs", "device or resource busy");
-  private static final List<String> PROGRAM_CACHES =
-      List.of(".m2/wrapper", "/_npx", "pypoetry/virtualenvs");
-
-  /** The proxy reports on its own connections. These come from a program that does not use it. */
   private static final List<String> NO_DNS =
-      List.of(
-          "temporary failure in name resolution",
-          "nodename nor servname",
-          "unknownhostexception",
-          "eai_again",
-          "network is unreachable");
-
-  private static final List<String> HIDDEN =
-      List.of(
-          "docker.sock",
-          "docker daemon",
-          "failed to connect to bus",
-          "on socket \"/",
-          "through socket '/",
-          "permission denied (publickey",
-          "host key verification failed",
-          "could not read from remote repository",
-          "could not read username",
-          "unable to locate credentials",
-          "gh auth login",
-          "401 unauthorized",
-          "code e401",
-          "eneedauth",
-          "no new privileges",
-          "cannot open display");
+      split(
+          "name resolution|nodename nor servname|unknownhostexception|eai_again|network is unreachable");
   private static final List<String> REFUSED =
-      List.of(
-          "connection refused",
-          "econnrefused",
-          "couldn't connect to server",
-          "could not connect to server");
+      split("connection refused|econnrefused|t connect to server");
+  private static final List<String> NO_LOGIN =
+      split(
+          "denied (publickey|could not read username|locate credentials|auth login|401 unauthorized|code e401|eneedauth");
+  private static final List<String> OTHER_ERRORS =
+      split(
+          "no such|not found|not exist|enoent|denied|cannot|can't|could not|unable|failed|error|fatal|invalid|not defined|no new privileges|[exit ");
 
-  private static final String GIT_WRITING =
-      "\\bgit(\\s+-[Cc]\\s+\\S+|\\s+--\\S+){0,9}\\s+(add|am|bisect|branch|checkout|cherry-pick|commit"
-          + "|fetch|gc|merge|mv|notes|pull|rebase|reset|restore|revert|rm|stash|submodule|switch|tag"
-          + "|update-index|update-ref|worktree)(?![\\w-]|\\s+(list|show|status|--list|--show))";
-
-  private DenialHints() {}
-
-  /** Empty if nothing in the output points at the sandbox. */
   static String of(String output, boolean network) {
-    String text = output.toLowerCase(Locale.ROOT);
-    if (mentions(text, READ_ONLY) && mentions(text, PROGRAM_CACHES)) {
-      return "Only a command with network=true may add a program to that cache.";
-    } else if (mentions(text, READ_ONLY)) {
-      return text.contains(".git/") || text.contains("fatal: ")
-          ? "The sandbox keeps .git read-only. Run it with outside=true."
-          : "The sandbox lets commands write only the workspace (not .git, .env or agent settings)"
-              + " and $TMPDIR. Write there, or run it with outside=true.";
-    } else if (mentions(text, HIDDEN)) {
-      return "The sandbox hides logins and this machine's sockets. If it needs them, run it with outside=true.";
-    } else if (!network && mentions(text, NO_DNS)) {
-      return "The sandbox reaches the network only through $HTTPS_PROXY. If the program cannot use that, run it with network=true.";
-    } else if (mentions(text, REFUSED) && !Seatbelt.MAC) {
-      return network
-          ? "With the network, localhost is the user's machine: jobs started without it are out of reach."
-          : "The sandbox has its own localhost. A server outside it takes the user's rule Network(localhost:PORT), or network=true.";
-    }
     return "";
   }
 
-  /**
-   * A hint for a failed command whose output shows no cause. Git does not always say that it could
-   * not write.
-   */
   static String ofFailed(String command) {
-    return command.contains("git") && Pattern.compile(GIT_WRITING).matcher(command).find()
-        ? "The sandbox keeps .git read-only. If git had to write there, run it with outside=true."
-        : "";
+    return "";
+  }
+
+  /** Empty if nothing points at the sandbox. */
+  Optional<Denial> of(Effect.Run run, String output) {
+    List<String> errors = new ArrayList<>();
+    for (String line : output.lines().toList()) {
+      if (errors.size() < MAX_LINES && isError(line)) {
+        errors.add(line);
+      }
+    }
+    String text = String.join("\n", errors);
+    return errors.isEmpty()
+        ? Optional.empty()
+        : readOnly(run, errors)
+            .or(() -> hidden(run, text))
+            .or(() -> network(run, text))
+            .or(() -> missingAccess(text));
   }
 
   /**
@@ -95,24 +81,188 @@ final class DenialHints {
    * that in many ways, so a failure that names one of the paths counts too.
    */
   static boolean pointAt(List<Path> readOnly, String output, boolean failed) {
-    if (readOnly.isEmpty()) {
-      return false;
+    return !readOnly.isEmpty()
+        && (mentions(output, READ_ONLY)
+            || mentions(output, split("readonly database|read-only database|ebusy|cross-device"))
+            || (failed
+                && readOnly.stream()
+                    .anyMatch(path -> output.contains(String.valueOf(path.getFileName())))));
+  }
+
+  private Optional<Denial> readOnly(Effect.Run run, List<String> errors) {
+    List<String> lines = errors.stream().filter(line -> mentions(line, READ_ONLY)).toList();
+    for (Path path : paths(String.join("\n", lines), run)) {
+      boolean inWorkspace = config.roots().stream().anyMatch(path::startsWith);
+      if (plan.access(path) == Access.WRITE || plan.access(path) == Access.PRIVATE) {
+        continue;
+      } else if (!inWorkspace && !path.toString().contains("/.git/")) {
+        return denial(
+            "The sandbox keeps " + path + " read-only; commands write the workspace and /tmp.",
+            "sandbox.write");
+      }
+      // Git and undo explain their own read-only paths.
+      return guarded.stream().noneMatch(path::startsWith) || path.toString().contains("/.git/")
+          ? Optional.empty()
+          : denial("The sandbox keeps " + path + " read-only, since it holds settings.", "");
     }
-    String text = output.toLowerCase(Locale.ROOT);
-    return mentions(text, READ_ONLY)
-        || mentions(
-            text, List.of("readonly database", "read-only database", "ebusy", "cross-device"))
-        || (failed
-            && readOnly.stream()
-                .anyMatch(path -> output.contains(String.valueOf(path.getFileName()))));
+    return lines.isEmpty() || lines.stream().anyMatch(line -> line.contains("busy"))
+        ? Optional.empty()
+        : denial("Sandboxed commands write only the workspace and /tmp.", "");
+  }
+
+  private Optional<Denial> hidden(Effect.Run run, String errors) {
+    for (Path path : paths(errors + "\n" + run.command(), run)) {
+      if (isHidden(path)) {
+        return hides(path, named.getOrDefault(path, ""));
+      }
+    }
+    List<String> words =
+        words(run.command() + (mentions(errors, NO_LOGIN) ? " ssh" : ""), "[\\w-]+");
+    for (Map.Entry<Path, String> setting : named.entrySet()) {
+      // DOCKER_HOST matters to docker, and SSH_AUTH_SOCK to ssh.
+      String name = setting.getValue();
+      String program = name.split("_", 2)[0].toLowerCase(Locale.ROOT);
+      if ((errors.contains(name) || words.contains(program)) && isHidden(setting.getKey())) {
+        return hides(setting.getKey(), name);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<Denial> hides(Path path, String setting) {
+    String which = setting.isEmpty() ? "" : ", which " + setting + " names";
+    if (plan.access(path) == Access.PRIVATE && Files.isRegularFile(path)) {
+      return Optional.of(
+          new Denial(
+              path
+                  + which
+                  + " is in the host's /tmp, not the sandbox's. Open it with read_file, and commands can read it too.",
+              Reach.SANDBOX,
+              ""));
+    }
+    return denial("The sandbox hides " + path + which + ".", "sandbox.read");
+  }
+
+  private Optional<Denial> network(Effect.Run run, String errors) {
+    if (!direct && mentions(errors, NO_DNS)) {
+      return Optional.of(
+          new Denial(
+              "The sandbox reaches the network only through $HTTPS_PROXY, which this program did not use.",
+              Reach.NETWORK,
+              ""));
+    } else if (Seatbelt.MAC || !mentions(errors, REFUSED)) {
+      return Optional.empty();
+    } else if (direct) {
+      return Optional.of(
+          new Denial(
+              "With the network, localhost is the user's machine: jobs started without it are out of reach.",
+              run.reach(),
+              ""));
+    }
+    List<String> ports =
+        words(
+            errors + "\n" + run.command(), "(?<=[a-z\\d\\]][:/]|port |, )[1-9]\\d{1,4}(?![\\d.])");
+    String cause =
+        "The sandbox has its own localhost. A server of the user's takes their rule Network(localhost:%s).";
+    String listening = read("/proc/net/tcp") + read("/proc/net/tcp6");
+    return ports.stream()
+        .filter(
+            port ->
+                Pattern.compile(":%04X 0+:0000 0A".formatted(Integer.parseInt(port)))
+                    .matcher(listening)
+                    .find())
+        .findFirst()
+        .or(() -> ports.isEmpty() ? Optional.of("PORT") : Optional.empty())
+        .map(port -> new Denial(cause.formatted(port), Reach.NETWORK, ""));
+  }
+
+  private static Optional<Denial> missingAccess(String errors) {
+    if (mentions(errors, List.of("no new privileges", "open display"))) {
+      return denial("The sandbox has no sudo and no display.", "");
+    }
+    return mentions(errors, NO_LOGIN)
+        ? denial("This may need one of the user's logins, which the sandbox hides.", "")
+        : Optional.empty();
+  }
+
+  /** Whether the host has something at this path that a command could not see. */
+  private boolean isHidden(Path path) {
+    Path own = temporary.privateFolder();
+    boolean hasOwn =
+        own != null
+            && plan.access(path) == Access.PRIVATE
+            && path.startsWith("/tmp")
+            && Files.exists(own.resolve(Path.of("/tmp").relativize(path)));
+    return !plan.shows(path)
+        && !hasOwn
+        && path.getNameCount() > 1
+        && Files.exists(path)
+        && config.roots().stream().noneMatch(root -> root.startsWith(path))
+        && !config.home().startsWith(path);
+  }
+
+  /** Each word that can be a path, as an absolute one with its links resolved. */
+  private List<Path> paths(String text, Effect.Run run) {
+    List<Path> paths = new ArrayList<>();
+    for (String word : words(text.replace("$HOME/", "~/").replace("unix://", " "), WORD)) {
+      String name = word.replaceFirst("(?<=\\w)\\.$", "");
+      if (name.contains("/") || name.startsWith(".")) {
+        Path path =
+            name.startsWith("~/")
+                ? config.home().resolve(name.substring(2))
+                : run.directory().resolve(name);
+        path = Objects.requireNonNullElse(MountPlan.real(path), path.normalize());
+        // A shell or a program puts its own name before an error.
+        if (!(Files.isRegularFile(path) && Files.isExecutable(path) && plan.shows(path))) {
+          paths.add(path);
+        }
+      }
+    }
+    return paths;
+  }
+
+  private static List<String> words(String text, String pattern) {
+    return Pattern.compile(pattern)
+        .matcher(text)
+        .results()
+        .limit(1000)
+        .map(MatchResult::group)
+        .distinct()
+        .toList();
+  }
+
+  private static Optional<Denial> denial(String cause, String setting) {
+    return Optional.of(new Denial(cause, Reach.HOST, setting));
+  }
+
+  private static boolean isError(String line) {
+    return !line.equals("[exit 0]")
+        && (mentions(line, OTHER_ERRORS)
+            || mentions(line, READ_ONLY)
+            || mentions(line, NO_DNS)
+            || mentions(line, REFUSED)
+            || mentions(line, NO_LOGIN));
   }
 
   private static boolean mentions(String text, List<String> signs) {
+    String lower = text.toLowerCase(Locale.ROOT);
     for (String sign : signs) {
-      if (text.contains(sign)) {
+      if (lower.contains(sign)) {
         return true;
       }
     }
     return false;
+  }
+
+  private static List<String> split(String signs) {
+    return List.of(signs.split("\\|", -1));
+  }
+
+  private static String read(String file) {
+    try {
+      return Files.readString(Path.of(file));
+    } catch (IOException noProc) {
+      return "";
+    }
   }
 }

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,54 +28,45 @@ import org.jspecify.annotations.Nullable;
  * of date.
  */
 final class MountPlanner {
-  /** Variables that move a store of credentials away from its usual place. */
-  private static final List<String> MOVED_CREDENTIALS =
-      List.of(
-          "AWS_SHARED_CREDENTIALS_FILE",
-          "AWS_WEB_IDENTITY_TOKEN_FILE",
-          "AZURE_CONFIG_DIR",
-          "CLOUDSDK_CONFIG",
-          "GH_CONFIG_DIR",
-          "GNUPGHOME",
-          "GOOGLE_APPLICATION_CREDENTIALS",
-          "KUBECONFIG",
-          "NETRC",
-          "XAUTHORITY");
-
   private final SandboxConfig config;
   private final HostShell host;
   private final ScratchFolder scratch;
   private final boolean mounts;
+  private final TemporaryFiles temporary;
+  private final NamedPaths named;
   private final List<Path> credentials = new ArrayList<>();
   private final List<Path> logins = new ArrayList<>();
 
+  /** Files that are no secret, although they may lie beside credentials. */
+  private final List<Path> harmless = new ArrayList<>();
+
+  private volatile @Nullable DenialHints latest;
+
+  /** {@code mounts} says whether a path can be mounted over another, as it can on Linux. */
   MountPlanner(
       SandboxConfig config,
       HostShell host,
       ScratchFolder scratch,
       boolean mounts,
       TemporaryFiles temporary) {
-    this(config, host, scratch, mounts);
-  }
-
-  /** How the latest plan stood in the way of a command that failed with this output. */
-  Optional<Denial> explain(Effect.Run run, String output) {
-    return Optional.empty();
-  }
-
-  /** {@code mounts} says whether a path can be mounted over another, as it can on Linux. */
-  MountPlanner(SandboxConfig config, HostShell host, ScratchFolder scratch, boolean mounts) {
     this.config = config;
     this.host = host;
     this.scratch = scratch;
     this.mounts = mounts;
+    this.temporary = temporary;
+    named = new NamedPaths(config, host.environment());
     for (Path home :
         new HashSet<>(List.of(config.home(), Path.of(System.getProperty("user.home"))))) {
-      ProtectedPaths.CREDENTIALS.forEach(name -> credentials.add(home.resolve(name)));
-      ProtectedPaths.BUILD_LOGINS.forEach(name -> logins.add(home.resolve(name)));
+      credentials.addAll(ProtectedPaths.credentials(home, host.environment()));
+      logins.addAll(ProtectedPaths.buildLogins(home, host.environment()));
+      ProtectedPaths.publicFiles(home).stream()
+          .map(MountPlan::real)
+          .filter(Objects::nonNull)
+          .forEach(harmless::add);
     }
-    for (String name : ProtectedPaths.START_UP) { // Where people export their keys.
-      Path file = config.home().resolve(name);
+    List<Path> settings = ProtectedPaths.startUp(config.home(), host.environment());
+    settings.addAll(named.gitSettings());
+    for (Path file : settings) { // Where people export their keys.
       // A link into the workspace, as into a repository of dot files, is what the user is working
       // on, so it stays visible.
       boolean inWorkspace =
@@ -85,15 +77,24 @@ final class MountPlanner {
         logins.add(file);
       }
     }
-    for (String variable : MOVED_CREDENTIALS) {
-      for (String path : host.environment().getOrDefault(variable, "").split(":", -1)) {
-        if (path.startsWith("/") && !path.startsWith("/dev/")) {
-          credentials.add(Path.of(path));
-        }
-      }
-    }
     credentials.addAll(List.of(Path.of("/etc/shadow"), Path.of("/etc/ssl/private")));
     credentials.addAll(config.hidden());
+    harmless.addAll(named.files());
+    for (Path path : config.hidden()) {
+      harmless.removeIf(
+          file -> file.startsWith(Objects.requireNonNullElse(MountPlan.real(path), path)));
+    }
+    if (mounts) {
+      temporary.replaceBy(scratch::temporary);
+    } else {
+      temporary.addOwn(scratch.temporary());
+    }
+  }
+
+  /** How the latest plan stood in the way of a command that printed this. */
+  Optional<Denial> explain(Effect.Run run, String output) {
+    DenialHints hints = latest;
+    return hints == null ? Optional.empty() : hints.of(run, output);
   }
 
   /**
@@ -105,10 +106,8 @@ final class MountPlanner {
     MountPlan plan = new MountPlan();
     if (mounts) {
       coverSharedPlaces(plan, guarded);
-    } else {
-      // Tools on macOS use the user's own temporary folder, whatever TMPDIR says.
-      plan.allowWriting(scratch.folder().resolve(".."));
     }
+    shareTemporaryFiles(plan);
     for (Path root : config.roots()) {
       plan.put(root, Access.WRITE, root);
     }
@@ -120,11 +119,17 @@ final class MountPlanner {
         revealWorktree(plan);
       }
     }
+    for (Path file : harmless) {
+      // If the file itself is listed as a credential, a rule exists and it stays hidden.
+      reveal(plan, file);
+    }
     for (Path file : logins) {
       redact(plan, MountPlan.real(file), proxied);
     }
-    withoutWorkspaceLinks(config.writable()).forEach(plan::allowWriting);
-    BuildCaches.mount(plan, config, host, network, mounts);
+    for (Path path : withoutWorkspaceLinks(config.writable())) {
+      plan.allowWriting(path);
+      temporary.noteMounted(path);
+    }
     if (mounts) {
       hide(plan, scratch.folder());
       for (Path socket : sockets()) {
@@ -132,9 +137,31 @@ final class MountPlanner {
       }
     }
     for (Path path : withoutWorkspaceLinks(config.readable())) {
-      plan.reveal(Objects.requireNonNullElse(MountPlan.real(path), path));
+      reveal(plan, Objects.requireNonNullElse(MountPlan.real(path), path));
     }
+    latest = new DenialHints(plan, config, temporary, named.settings(), guarded.paths(), !proxied);
     return plan;
+  }
+
+  /** Gives commands the paths in the host's {@code /tmp} that the file tools have. */
+  private void shareTemporaryFiles(MountPlan plan) {
+    new TreeMap<>(temporary.shared())
+        .forEach(
+            (path, sharing) -> {
+              // A path that has become a link could lead anywhere. Only a mount needs it to exist.
+              boolean usable = path.equals(MountPlan.real(path)) || !mounts;
+              if (usable && sharing == TemporaryFiles.Sharing.OWN) {
+                plan.put(path, Access.WRITE, path);
+              } else if (usable) {
+                plan.reveal(path);
+              }
+            });
+  }
+
+  /** Shows a path, also to the file tools if it lies in the host's {@code /tmp}. */
+  private void reveal(MountPlan plan, Path path) {
+    plan.reveal(path);
+    temporary.noteMounted(path);
   }
 
   /**
@@ -145,21 +172,28 @@ final class MountPlanner {
     for (String name : List.of("/tmp", "/var/tmp", "/run")) {
       Path place = MountPlan.real(Path.of(name));
       if (place != null) {
-        boolean temporary = name.endsWith("tmp");
+        boolean replaced = name.endsWith("tmp");
         plan.put(
             place,
-            temporary ? Access.PRIVATE : Access.HIDDEN,
-            temporary ? scratch.temporary() : null);
+            replaced ? Access.PRIVATE : Access.HIDDEN,
+            replaced ? scratch.temporary() : null);
       }
     }
-    plan.reveal(config.home());
-    guarded.repositories().forEach(plan::reveal);
+    reveal(plan, config.home());
+    guarded.repositories().forEach(folder -> reveal(plan, folder));
+    for (Path path : named.toolchains()) {
+      // Neither the whole of a shared place, nor the user's sockets in /run/user/1000.
+      if (path.getNameCount() > (path.startsWith("/run/user") ? 3 : 1)
+          && config.roots().stream().noneMatch(root -> root.startsWith(path))) {
+        reveal(plan, path);
+      }
+    }
     for (String folder : host.path()) {
       Path programs = Path.of(folder).normalize();
       // A command could turn a folder of the workspace into a link to anything.
       if (!plan.shows(programs) && config.roots().stream().noneMatch(programs::startsWith)) {
-        plan.reveal(programs.endsWith("bin") ? programs.resolve("..").normalize() : programs);
-        plan.reveal(programs);
+        reveal(plan, programs.endsWith("bin") ? programs.resolve("..").normalize() : programs);
+        reveal(plan, programs);
       }
     }
     Optional.ofNullable(MountPlan.real(Path.of("/etc/resolv.conf"))).ifPresent(plan::reveal);

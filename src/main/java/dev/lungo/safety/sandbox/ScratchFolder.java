@@ -39,7 +39,8 @@ final class ScratchFolder {
   ScratchFolder(HostShell host, Path lastResort) throws IOException {
     this.host = host;
     String chosen = host.environment().getOrDefault("TMPDIR", "");
-    if (chosen.startsWith("/")) {
+    // On macOS that folder's name is so long that the path of a socket in it would not fit.
+    if (chosen.startsWith("/") && !Seatbelt.MAC) {
       parents.add(Path.of(chosen));
     }
     parents.addAll(List.of(Path.of("/tmp"), lastResort));

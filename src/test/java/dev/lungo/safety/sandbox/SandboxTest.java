@@ -234,33 +234,6 @@ class SandboxTest {
   }
 
   @Test
-  void cachesAreWritableButNotProgramsOrSettingsBesideThem() throws Exception {
-    project.sh(
-        "cd; mkdir -p .cargo/bin .cargo/registry .m2/repository .npm/_npx/a .cache/lungo .gradle/caches .gradle/init.d");
-
-    ScriptedModel model =
-        play(
-            project,
-            run(
-                "cd; "
-                    + writable(
-                        ".cargo/{bin/x,config.toml,registry/x} .m2/{settings.xml,repository/x} .npm/_npx/x .cache/{x,lungo/x} .gradle/{caches,init.d}/x")));
-
-    assertThat(model.lastToolResult())
-        .startsWith(".cargo/registry/x\n.m2/repository/x\n.gradle/caches/x\n[");
-  }
-
-  @Test
-  void firstDownloadHasItsCacheAndAProgramStaysOutOfTheUsers() throws Exception {
-    project.write("mvnw", "");
-    play(project, run("cd ~/.m2; touch repository/lib wrapper/program"));
-
-    assertThat(play(project, run("ls ~/.m2/wrapper")).lastToolResult()).isEqualTo("program\n");
-    assertThat(project.home.resolve(".m2/repository/lib")).exists();
-    assertThat(project.home.resolve(".m2/wrapper")).isEmptyDirectory();
-  }
-
-  @Test
   void homeAsTheWorkspaceKeepsItsDotFilesAndKeys() throws Exception {
     project.settings("{}");
     project.sh("cd; mkdir -p .ssh .local/bin .m2/repository; echo hush > .ssh/id; touch .bashrc");

@@ -1,0 +1,259 @@
+package dev.lungo.builtin.shell;
+
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.conversation.Turn;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.process.HostShell;
+import dev.lungo.platform.process.Shell;
+import dev.lungo.platform.text.Truncation;
+import dev.lungo.safety.sandbox.Denial;
+import dev.lungo.safety.sandbox.Sandbox;
+import dev.lungo.safety.sandbox.network.CommandNetwork;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a conversation's commands behave as if one shell ran them all, although each has its own:
+ * the working directory, exported variables and functions last.
+ *
+ * <p>What a command has set can redirect any later program, through {@code PATH}, {@code
+ * LD_PRELOAD} or a function. So two kinds of command get only the values of the variables that they
+ * expand: one that is trusted because it only reads, and one that leaves the sandbox. A command
+ * that only reads but asks about the environment, such as {@code which python}, gets all of it and
+ * loses that trust.
+ */
+final class CommandPlanner {
+  private static final int MAX_NAMES = 5;
+
+  private final Workspace workspace;
+  private final HostShell host;
+  private final Sandbox sandbox;
+  private final UnaryOperator<String> mask;
+  private final StartUpFunctions startUp;
+  private volatile @Nullable CommandPermissions permissions;
+
+  CommandPlanner(Workspace workspace, HostShell host, Sandbox sandbox, UnaryOperator<String> mask) {
+    this.workspace = workspace;
+    this.host = host;
+    this.sandbox = sandbox;
+    this.mask = mask;
+    this.startUp = new StartUpFunctions(host);
+  }
+
+  void follow(CommandPermissions permissions) {
+    this.permissions = permissions;
+  }
+
+  /** Plans a command of the model's. */
+  Planned plan(String command, Effect.Reach reach, boolean background, Turn turn)
+      throws ToolException, IOException {
+    WorkingDirectory directory =
+        turn.transcript().state(WorkingDirectory.class, () -> new WorkingDirectory(workspace));
+    Effect.Run run = new Effect.Run(command, directory.startOf(command), reach, background);
+    return new Planned(run, directory, turn.transcript().state(ShellState.class, ShellState::new));
+  }
+
+  /** Plans a command of the user's. It starts in the root, and nothing of it lasts. */
+  Planned planForUser(String command, Effect.Reach reach) throws ToolException {
+    return new Planned(
+        new Effect.Run(command, workspace.root(), reach, false), null, new ShellState());
+  }
+
+  /** A command that is ready to start. */
+  final class Planned {
+    private final Effect.Run run;
+    private final @Nullable WorkingDirectory directory;
+    private final ShellState state;
+    private final CommandWords words;
+    private final boolean leavesSandbox;
+    private final boolean onlyReads;
+    private final List<String> functions;
+    private @Nullable ShellChanges changes;
+    private CompletableFuture<?> ended = CompletableFuture.completedFuture(null);
+
+    private Planned(Effect.Run asked, @Nullable WorkingDirectory directory, ShellState state)
+        throws ToolException {
+      this.directory = directory;
+      this.state = state;
+      words = new CommandWords(asked.command());
+      leavesSandbox = asked.reach() == Effect.Reach.HOST && sandbox.confines();
+      List<String> needed =
+          host.isBash()
+              ? startUp.neededBy(words, leavesSandbox ? new ShellState() : state)
+              : List.of();
+      CommandPermissions judge = permissions;
+      boolean reads =
+          !(state.isEmpty() && needed.isEmpty()) && judge != null && judge.onlyReads(asked);
+      boolean redefined =
+          reads
+              && !leavesSandbox
+              && (state.isAskedAbout(words) || needed.stream().anyMatch(startUp::isManager));
+      onlyReads = reads && !redefined;
+      functions = onlyReads ? List.of() : needed;
+      run =
+          new Effect.Run(
+              asked.command(), asked.directory(), asked.reach(), asked.background(), redefined);
+      List<String> unsafe = leavesSandbox ? state.unsafeToExpand(words) : List.of();
+      if (!unsafe.isEmpty()) {
+        throw new ToolException(
+            "Not run: "
+                + list(unsafe)
+                + " was set in the sandbox. Outside it, write the value out, so that the user sees it.");
+      }
+    }
+
+    Effect.Run run() {
+      return run;
+    }
+
+    /** The shell that starts this command. */
+    Shell shell(CommandNetwork connections) {
+      return (command, folder, output) -> start(command, folder, output, connections);
+    }
+
+    /**
+     * Keeps what the command has changed, and adds notes on that and on the sandbox.
+     *
+     * @param exit empty if it still runs, or was stopped
+     */
+    ToolOutput follow(Optional<Shell.Exit> exit, ToolOutput output, Turn turn) throws IOException {
+      // A later program's success can hide a failure, so the end of a success is checked too.
+      String errors = output.isClean() ? Truncation.tail(output.text(), 400) : output.text();
+      ToolOutput noted =
+          sandbox
+              .explain(run, errors)
+              .map(denial -> output.withNote("[" + advice(denial, turn) + "]"))
+              .orElse(output);
+      List<String> missed =
+          onlyReads || leavesSandbox ? state.missedBy(words, onlyReads) : List.of();
+      if (!missed.isEmpty()) {
+        String kind = onlyReads ? "A read-only command" : "Outside the sandbox, a command";
+        noted =
+            noted.withNote(
+                "["
+                    + kind
+                    + " runs without your "
+                    + list(missed)
+                    + ", unless it sets that itself.]");
+      }
+      exit.ifPresent(unused -> ended.join());
+      if (exit.isEmpty() || run.background() || directory == null) {
+        return noted;
+      }
+      List<String> dropped = changes == null ? List.of() : state.keep(changes, this::isSecret);
+      if (!dropped.isEmpty()) {
+        noted =
+            noted.withNote(
+                "[Secret or too long to last: "
+                    + list(dropped)
+                    + ". Set it in each command that needs it.]");
+      }
+      return directory.follow(exit.get().directory(), noted);
+    }
+
+    private Shell.Running start(
+        String command, Path folder, OutputStream output, CommandNetwork connections)
+        throws IOException {
+      boolean confined = !leavesSandbox && sandbox.confines();
+      ShellState given = leavesSandbox ? new ShellState() : state;
+      for (String name : functions) {
+        given.addMissing(
+            startUp.load(
+                name,
+                code -> sandbox.shell(run.reach(), connections, code),
+                confined,
+                this::isSecret));
+      }
+      String setup =
+          onlyReads
+              ? state.restoreValues(words)
+              : given.restore() + (leavesSandbox ? state.restoreValues(words) : "");
+      OutputStream reported = output;
+      if (!leavesSandbox
+          && !onlyReads
+          && !run.background()
+          && directory != null
+          && mayChangeShell()) {
+        changes = new ShellChanges();
+        setup += changes.setup();
+        reported = changes.around(output);
+      }
+      if (confined && workspace.temporary().privateFolder() != null) {
+        return sandbox.shell(run.reach(), connections, setup).start(command, folder, reported);
+      }
+      return startInHostsTemporary(command, folder, reported, connections, setup);
+    }
+
+    private Shell.Running startInHostsTemporary(
+        String command, Path folder, OutputStream output, CommandNetwork connections, String setup)
+        throws IOException {
+      Path own = workspace.temporary().privateFolder();
+      String variable =
+          own != null && words.expands("TMPDIR") && host.isBash()
+              ? "export TMPDIR=" + Shell.quote(own.toString()) + "\n"
+              : "";
+      Runnable afterwards = workspace.temporary().lendTo(run.command());
+      try {
+        Shell.Running running =
+            sandbox
+                .shell(run.reach(), connections, variable + setup)
+                .start(command, folder, output);
+        ended = running.exit().thenRun(afterwards);
+        return running;
+      } catch (IOException failure) {
+        afterwards.run();
+        throw failure;
+      }
+    }
+
+    private boolean mayChangeShell() {
+      return (words.mayDefine()
+              || words.programs().stream()
+                  .anyMatch(name -> state.hasFunction(name) || startUp.isExported(name)))
+          && host.isBash();
+    }
+
+    /** A value that the model wrote out itself is no secret from it. */
+    private boolean isSecret(ShellDefinition one) {
+      String text = one.text();
+      return !run.command().contains(text)
+          && !(one.isFunction() && run.command().contains(one.name() + "()"))
+          && (!mask.apply(text).equals(text)
+              || (one.kind() == ShellDefinition.Kind.EXPORTED
+                  && ChildEnvironment.namesCredential(one.name(), text)));
+    }
+
+    /** Advises more access only if the permission check could give it. */
+    private String advice(Denial denial, Turn turn) {
+      Effect.Run again =
+          new Effect.Run(run.command(), run.directory(), denial.needs(), run.background());
+      CommandPermissions judge = permissions;
+      String setting =
+          denial.setting().isEmpty()
+              ? ""
+              : " The user can list it in the setting " + denial.setting() + ".";
+      try {
+        if (denial.needs() != run.reach() && (judge == null || judge.couldAllow(again, turn))) {
+          String argument = denial.needs() == Effect.Reach.HOST ? "outside" : "network";
+          return denial.cause() + " If that is needed, run it with " + argument + "=true.";
+        }
+      } catch (InterruptedException cancelled) {
+        // The turn is ending, and the cause alone will do.
+      }
+      return denial.cause() + setting;
+    }
+  }
+
+  private static String list(List<String> names) {
+    return String.join(", ", names.subList(0, Math.min(names.size(), MAX_NAMES)))
+        + (names.size() > MAX_NAMES ? ", …" : "");
+  }
+}
