@@ -2,12 +2,22 @@ package dev.lungo.builtin.shell;
 
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Turn;
+import java.util.function.Predicate;
 
-/** What the shell tools need to know from the permission check. */
-public interface CommandPermissions {
-  /** Whether the command is known to change nothing. */
-  boolean onlyReads(Effect.Run run);
+/**
+ * What the shell tools need to know from the permission check.
+ *
+ * @param onlyReads whether a command is known to change nothing
+ */
+public record CommandPermissions(Predicate<Effect.Run> onlyReads, Outlook outlook) {
+  /** Until the permission check is known, no command gets what an earlier one has set. */
+  static final CommandPermissions UNKNOWN =
+      new CommandPermissions(run -> true, (run, turn) -> true);
 
-  /** False if the command would be refused for sure, as when nobody can be asked. */
-  boolean couldAllow(Effect.Run run, Turn turn) throws InterruptedException;
+  /** Looks ahead at the permission check's decision. */
+  @FunctionalInterface
+  public interface Outlook {
+    /** False if the command would be refused for sure, as when nobody can be asked. */
+    boolean couldAllow(Effect.Run run, Turn turn) throws InterruptedException;
+  }
 }

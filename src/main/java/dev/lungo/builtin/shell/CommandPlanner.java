@@ -38,7 +38,7 @@ final class CommandPlanner {
   private final Sandbox sandbox;
   private final UnaryOperator<String> mask;
   private final StartUpFunctions startUp;
-  private volatile @Nullable CommandPermissions permissions;
+  private volatile CommandPermissions permissions = CommandPermissions.UNKNOWN;
 
   CommandPlanner(Workspace workspace, HostShell host, Sandbox sandbox, UnaryOperator<String> mask) {
     this.workspace = workspace;
@@ -89,9 +89,7 @@ final class CommandPlanner {
           host.isBash()
               ? startUp.neededBy(words, leavesSandbox ? new ShellState() : state)
               : List.of();
-      CommandPermissions judge = permissions;
-      boolean reads =
-          !(state.isEmpty() && needed.isEmpty()) && judge != null && judge.onlyReads(asked);
+      boolean reads = !(state.isEmpty() && needed.isEmpty()) && permissions.onlyReads().test(asked);
       boolean redefined =
           reads
               && !leavesSandbox
@@ -235,13 +233,12 @@ final class CommandPlanner {
     private String advice(Denial denial, Turn turn) {
       Effect.Run again =
           new Effect.Run(run.command(), run.directory(), denial.needs(), run.background());
-      CommandPermissions judge = permissions;
       String setting =
           denial.setting().isEmpty()
               ? ""
               : " The user can list it in the setting " + denial.setting() + ".";
       try {
-        if (denial.needs() != run.reach() && (judge == null || judge.couldAllow(again, turn))) {
+        if (denial.needs() != run.reach() && permissions.outlook().couldAllow(again, turn)) {
           String argument = denial.needs() == Effect.Reach.HOST ? "outside" : "network";
           return denial.cause() + " If that is needed, run it with " + argument + "=true.";
         }
