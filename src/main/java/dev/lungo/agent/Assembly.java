@@ -43,6 +43,7 @@ import dev.lungo.tool.ToolRegistry;
 import dev.lungo.tool.Toolbox;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Puts an agent together. Each feature is made with the features that it needs as arguments, and
@@ -72,6 +73,7 @@ final class Assembly {
   private final Guards guards;
   private final Hooks hooks;
   private final Toolbox toolbox;
+  private final StablePrefix prefix;
   private final List<ModelDecorator> decorators;
   private final List<Interceptor> interceptors;
   private final FeatureList features;
@@ -111,8 +113,9 @@ final class Assembly {
             settings, workspace, sessions, hooks, secrets, () -> model(""), this::nextRequest);
     var prompts = new Prompts(settings, workspace, providers, secrets, notices);
     var files = new FileTools(settings, workspace, providers, secrets);
-    var repoMap = new RepoMap(settings, workspace, transcript, providers, parsers);
-    var mcp = new Mcp(settings, shell, secrets, notices);
+    var repoMap = new RepoMap(settings, workspace, parsers);
+    var mcp = new Mcp(settings, shell, secrets, sessions::outputs, notices);
+    prefix = new StablePrefix(() -> systemPrompt(""), toolbox, sessions::outputs);
     workspace.hide(permissions::hides);
 
     // Around each request to a model, the outermost first.
@@ -132,7 +135,6 @@ final class Assembly {
             new SyntaxCheck(parsers), // Outside the checkpoint, so that parsing overlaps it.
             undo.checkpoints(),
             sessions.audit(),
-            repoMap.pauseDuringCalls(),
             prompts.nestedInstructions());
 
     // Before each turn and after each reply. Once one has spoken to the model, the rest wait.
@@ -148,9 +150,9 @@ final class Assembly {
                 shell.sandbox().warmUp(),
                 permissions.ruleCheck(toolbox),
                 undo.journal(),
-                repoMap.delivery(),
                 mcp.awaitServers(),
                 // These tell the model what has happened meanwhile.
+                prefix,
                 guards.loopGuard(),
                 shell.jobNotices(),
                 steering,
@@ -193,7 +195,7 @@ final class Assembly {
 
   /** Runs the loop for the user's own conversation. */
   Outcome run(Turn turn) {
-    return loop(model(""), "", tools, supervisor, turn);
+    return loop(model(""), prefix::of, tools, supervisor, turn);
   }
 
   Turn newTurn() {
@@ -210,13 +212,21 @@ final class Assembly {
 
   private Outcome runSubagent(String model, String role, Toolbox own, Turn turn) {
     Supervisor supervisors = Supervisor.all(List.of(guards.loopGuard(), hooks.onSubagentStop()));
-    return loop(model(model), role, new ToolRegistry(own, interceptors), supervisors, turn);
+    RequestPrefix fixed =
+        turn.transcript()
+            .state(
+                RequestPrefix.class, () -> RequestPrefix.of(systemPrompt(role), own.specs(), turn));
+    return loop(
+        model(model), unused -> fixed, new ToolRegistry(own, interceptors), supervisors, turn);
   }
 
   private Outcome loop(
-      Model model, String role, ToolRegistry registry, Supervisor supervisors, Turn turn) {
-    Context context =
-        compaction.fitting(new FullContext(() -> systemPrompt(role), registry, supervisors), model);
+      Model model,
+      Function<Turn, RequestPrefix> start,
+      ToolRegistry registry,
+      Supervisor supervisors,
+      Turn turn) {
+    Context context = compaction.fitting(new FullContext(start, registry, supervisors), model);
     try {
       return new AgentLoop(model, context, registry, supervisors, maxSteps).run(turn);
     } finally {
@@ -233,7 +243,7 @@ final class Assembly {
    * What the next request of the user's conversation would be, with no effect on a running turn.
    */
   private Request nextRequest(Turn turn) {
-    return new FullContext(() -> systemPrompt(""), newRegistry(), Supervisor.NONE).request(turn);
+    return new FullContext(prefix::of, newRegistry(), Supervisor.NONE).request(turn);
   }
 
   private String systemPrompt(String role) {

@@ -1,7 +1,9 @@
 package dev.lungo.conversation;
 
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -13,6 +15,7 @@ import java.util.function.Supplier;
 public final class Transcript {
   private final Map<Class<?>, Object> state = new ConcurrentHashMap<>();
   private final AtomicInteger generation = new AtomicInteger();
+  private final Set<String> pinned = new LinkedHashSet<>();
   private Sink sink = new Sink() {};
   // Readers take no lock, so a listener can read the messages while the sink is busy or calls it.
   private volatile List<Message> messages = List.of();
@@ -61,6 +64,20 @@ public final class Transcript {
     return type.cast(state.computeIfAbsent(type, unused -> initial.get()));
   }
 
+  /**
+   * Marks instructions that the model is being given, so that a compaction keeps them word for
+   * word. They replace any that were pinned with the same first line.
+   */
+  public synchronized void pin(String text) {
+    pinned.remove(text);
+    pinned.add(text);
+  }
+
+  /** The pinned texts, the latest last. */
+  public synchronized List<String> pinned() {
+    return List.copyOf(pinned);
+  }
+
   /** Counts compactions. After one, the model may no longer see what it was shown before. */
   public int generation() {
     return generation.get();
@@ -86,6 +103,7 @@ public final class Transcript {
   public synchronized void clear() {
     messages = List.of();
     state.clear();
+    pinned.clear();
   }
 
   private record Relay(Transcript root) implements Sink {

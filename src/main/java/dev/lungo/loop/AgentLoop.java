@@ -6,6 +6,7 @@ import dev.lungo.conversation.Turn;
 import dev.lungo.model.Model;
 import dev.lungo.model.ModelException;
 import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.tool.IndirectCall;
 import dev.lungo.tool.ToolRegistry;
 
 /** Asks the model, runs the tools that it calls, and goes on until it has nothing more to do. */
@@ -31,7 +32,8 @@ public final class AgentLoop {
       for (int step = 0; step < maxSteps; step++) {
         Message.Assistant reply = model.reply(context.request(turn), turn);
         turn.add(reply);
-        tools.answer(reply.calls(), turn); // One result per call, in order, even if cancelled.
+        // One result per call, in order, even if cancelled.
+        tools.answer(reply.calls().stream().map(IndirectCall::unwrap).toList(), turn);
         boolean prompted =
             supervisor.addFollowUps(reply, turn); // Such as steering or a failed check.
         turn.cancellation().check();

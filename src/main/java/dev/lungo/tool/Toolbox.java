@@ -22,13 +22,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * The tools that exist, and which of them the model is offered. An offered tool costs tokens in
  * every request, so a rarely used one is deferred: the model sees only a few words about it until
- * it asks for it. Tools may be added at any time.
+ * {@code load_tools} returns its definition. It then calls the tool by name, or through {@link
+ * IndirectCall}.
+ *
+ * <p>Tools may be added at any time. A conversation keeps the list that it began with, and hears of
+ * a tool that is offered later in a note.
  */
 public final class Toolbox {
   /** The name of the tool that loads deferred tools. */
   public static final String LOADER = "load_tools";
 
+  /** What the model is told with the definition of a tool that is not in its list. */
+  public static final String HOW_TO_CALL =
+      "Call these through " + IndirectCall.NAME + ", or by name.";
+
   private static final int MAX_FOUND = 8;
+
+  /** Once a result has this many characters of definitions, further matches are only named. */
+  private static final int MAX_DEFINITION_CHARACTERS = 8000;
 
   /** The score of a query word found in a tool's name. A word found in its description scores 1. */
   private static final int NAME_MATCH_SCORE = 3;
@@ -36,10 +47,11 @@ public final class Toolbox {
   private final Map<String, Tool> offered = new LinkedHashMap<>();
   private final Map<String, Deferred> deferred = new LinkedHashMap<>();
   private final Map<String, Tool> unlisted = new LinkedHashMap<>();
-  private final Set<String> topics = new LinkedHashSet<>();
   private final Set<String> overridden = new HashSet<>();
   private final Predicate<String> wanted;
+  private final Tool caller = IndirectCall.tool();
   private @Nullable Tool loader;
+  private String loaderDescription = "";
 
   private record Deferred(Tool tool, String topic) {}
 
@@ -50,7 +62,7 @@ public final class Toolbox {
     this.wanted = wanted;
   }
 
-  /** Offers a tool in every request from now on, in place of any of the same name. */
+  /** Offers a tool, in place of any of the same name. */
   public synchronized void add(Tool tool) {
     if (accepts(tool.name())) {
       deferred.remove(tool.name());
@@ -66,7 +78,7 @@ public final class Toolbox {
   }
 
   /**
-   * Adds a deferred tool, which is offered only after the model asks for it.
+   * Adds a deferred tool, whose definition the model gets only when it asks for it.
    *
    * @param topic a few words that tell the model that the tool exists; tools may share them
    */
@@ -75,9 +87,6 @@ public final class Toolbox {
       add(tool);
     } else if (wanted.test(tool.name())) {
       deferred.put(tool.name(), new Deferred(tool, topic));
-      if (topics.add(topic)) {
-        loader = null;
-      }
     }
   }
 
@@ -103,12 +112,34 @@ public final class Toolbox {
     }
   }
 
-  /** When a session is resumed, loads the tools that this earlier result loaded or used. */
+  /** In sessions of version 0.1, the loader returned only names. This offers those tools. */
   public synchronized void restore(Message.ToolResult result) {
-    load(result.tool());
-    if (result.tool().equals(LOADER) && result.output().status() == ToolOutput.Status.OK) {
+    if (result.tool().equals(LOADER) && result.text().startsWith("You can now call: ")) {
       List.of(result.text().split("[ ,.\n]+")).forEach(this::load);
     }
+  }
+
+  public synchronized boolean has(String name) {
+    return find(name).isPresent();
+  }
+
+  /** The words that tell the model of the deferred tools. */
+  public synchronized Set<String> topics() {
+    Set<String> topics = new LinkedHashSet<>();
+    for (Deferred entry : deferred.values()) {
+      topics.add(entry.topic());
+    }
+    return topics;
+  }
+
+  /** A tool's definition, for a message. */
+  public static String definition(ToolSpec tool) {
+    return heading(tool.name()) + "\n" + tool.description() + "\nArguments: " + tool.schema();
+  }
+
+  /** The first line of what a message says about a tool. */
+  public static String heading(String name) {
+    return "Tool " + name + ":";
   }
 
   /** A separate toolbox with the current tools whose names pass {@code filter}. */
@@ -133,13 +164,14 @@ public final class Toolbox {
     List<Tool> tools = new ArrayList<>();
     if (hasLoader() && wanted.test(LOADER)) {
       tools.add(loader());
+      tools.add(caller);
     }
     tools.addAll(offered.values());
     return tools;
   }
 
   private boolean hasLoader() {
-    return !topics.isEmpty() && !offered.containsKey(LOADER);
+    return !deferred.isEmpty() && !offered.containsKey(LOADER);
   }
 
   private boolean accepts(String name) {
@@ -158,21 +190,21 @@ public final class Toolbox {
   synchronized Optional<Tool> find(String name) {
     if (name.equals(LOADER) && hasLoader()) {
       return Optional.of(loader());
+    } else if (name.equals(IndirectCall.NAME)) {
+      return Optional.of(caller);
     }
     Deferred entry = deferred.get(name);
     return Optional.ofNullable(
         entry == null ? offered.getOrDefault(name, unlisted.get(name)) : entry.tool());
   }
 
-  /**
-   * Finds a tool for a call. A deferred tool is loaded, since the model may call one directly, as
-   * it does after a resume.
-   */
+  /** Finds a tool for a call. A deferred tool need not have been loaded. */
   synchronized Tool use(String name) throws ToolException {
-    load(name);
     Optional<Tool> tool = find(name);
     if (tool.isEmpty()) {
-      List<String> names = offeredNow().stream().map(Tool::name).toList();
+      List<String> names =
+          Stream.concat(offeredNow().stream().map(Tool::name), deferred.keySet().stream().limit(40))
+              .toList();
       throw new ToolException(
           "There is no tool '%s'. Use one of: %s.".formatted(name, String.join(", ", names)));
     }
@@ -180,11 +212,13 @@ public final class Toolbox {
   }
 
   private Tool loader() {
-    if (loader == null) {
+    String description = "Load more tools: " + String.join("; ", topics()) + ".";
+    if (loader == null || !description.equals(loaderDescription)) {
+      loaderDescription = description;
       loader =
           Tool.of(
               LOADER,
-              "Load more tools: " + String.join("; ", topics) + ".",
+              description,
               Query.class,
               (args, turn) ->
                   new Action(new Effect.Internal(args.query()), call -> search(args.query())));
@@ -214,10 +248,17 @@ public final class Toolbox {
         .forEach(found::add);
     if (found.isEmpty()) {
       List<String> some = deferred.keySet().stream().limit(40).toList();
-      return ToolOutput.failed("No tool matches. Not yet loaded: " + String.join(", ", some) + ".");
+      return ToolOutput.failed("No tool matches. There are: " + String.join(", ", some) + ".");
     }
-    found.forEach(this::load);
-    return ToolOutput.ok("You can now call: " + String.join(", ", found) + ".");
+    StringBuilder text = new StringBuilder(HOW_TO_CALL);
+    for (String name : found) {
+      text.append('\n')
+          .append(
+              text.length() < MAX_DEFINITION_CHARACTERS
+                  ? definition(find(name).orElseThrow().spec())
+                  : "Also matches, load it by name: " + name);
+    }
+    return ToolOutput.ok(text.toString());
   }
 
   private static int score(Deferred entry, List<String> words) {

@@ -311,7 +311,7 @@ class AgentLoopTest {
   }
 
   @Test
-  void aDeferredToolIsOfferedOnceTheModelAsksForIt() {
+  void aDeferredToolIsDescribedOnceTheModelAsksForIt() {
     var model =
         play(
             echo,
@@ -325,7 +325,7 @@ class AgentLoopTest {
     assertThat(model.requests().get(0).tools())
         .extracting(ToolSpec::name)
         .doesNotContain("update_plan");
-    assertThat(model.requests().get(1).tools()).extracting(ToolSpec::name).contains("update_plan");
+    assertThat(model.toolResults().get(0)).contains("Tool update_plan:", "\"steps\"");
     assertThat(model.lastToolResult()).isEqualTo("1 of 2 done.");
     assertThat(project.events(AgentEvent.Plan.class).get(0).steps())
         .extracting(AgentEvent.Plan.Step::text)

@@ -28,7 +28,8 @@ import java.util.function.Supplier;
  * request, and corrects itself by what the server counts or refuses. When a request would not fit,
  * {@link Compactor} first moves old tool output into files that the model can read again, and then
  * has the model summarise the older messages. The latest messages stay as they are, and lungo
- * itself carries over what a summary might get wrong ({@link PreservedFacts}).
+ * itself carries over what a summary might get wrong ({@link PreservedFacts}) and the skills and
+ * instructions that were loaded ({@link StandingInstructions}).
  */
 public final class Compaction implements Feature {
   private static final int MAX_RETRIES = 6;

@@ -28,6 +28,7 @@ final class Compactor {
   private final WindowGauge gauge;
   private final OffloadedText offloaded;
   private final List<Message> messages;
+  private final StandingInstructions standing;
 
   Compactor(Compaction.Setup setup, Model model, Turn turn) {
     this.setup = setup;
@@ -36,6 +37,7 @@ final class Compactor {
     this.gauge = WindowGauge.of(turn.transcript());
     this.offloaded = new OffloadedText(setup.outputs().get());
     this.messages = turn.transcript().messages();
+    this.standing = new StandingInstructions(turn);
   }
 
   /**
@@ -46,7 +48,7 @@ final class Compactor {
     ConversationSplit split = ConversationSplit.of(messages, room(), offloaded);
     boolean enough = !split.recent().isEmpty() && split.prunedSize() <= room() * 3 / 5;
     if (enough || split.older().isEmpty()) {
-      commit(split.pruned(offloaded), "Moved long output to files").ifPresent(turn::notice);
+      commit(split.pruned(offloaded), split, "Moved long output to files").ifPresent(turn::notice);
       return;
     }
     turn.notice("The context is nearly full: summarising the older part.");
@@ -57,7 +59,10 @@ final class Compactor {
       if (gauge.size(messages) <= window()) {
         turn.notice("No summary was made, and nothing is lost. " + why);
       } else if (split.prunedSize() <= room()) {
-        commit(split.pruned(offloaded), "No summary was made (" + why + "). Moved output to files")
+        commit(
+                split.pruned(offloaded),
+                split,
+                "No summary was made (" + why + "). Moved output to files")
             .ifPresent(turn::notice);
       } else {
         throw new ModelException(
@@ -85,8 +90,7 @@ final class Compactor {
       try {
         int length = Math.min(MAX_SUMMARY, Math.max(MIN_ROOM, room()) / 8);
         String summary = summariser.summarise(split.older(), window(), length);
-        return commit(
-            split.after(replacement(split, summary, room)), "Summarised the older messages");
+        return commit(replacement(split, summary, room), split, "Summarised the older messages");
       } catch (ModelException.Overflow overflow) {
         gauge.recordOverflow(summariser.lastSize(), window());
         if (overflows == MAX_OVERFLOWS || room() < MIN_ROOM) {
@@ -133,7 +137,15 @@ final class Compactor {
     return 0;
   }
 
-  private Optional<String> commit(List<Message> shorter, String how) {
+  /** Puts {@code older} in place of the split's older messages, if that saves anything. */
+  private Optional<String> commit(List<Message> older, ConversationSplit split, String how) {
+    int free =
+        room()
+            - TokenEstimate.of(split.recent())
+            - TokenEstimate.of(
+                older.stream().filter(one -> !StandingInstructions.isNote(one)).toList());
+    List<Message> shorter =
+        standing.between(older, split.recent(), Math.min(room() / 4, free / 2), offloaded);
     int before = gauge.size(messages);
     int after = gauge.size(shorter);
     if (after >= before) {

@@ -40,7 +40,7 @@ final class ContextBreakdown {
     if (message instanceof Message.User user) {
       return user.typed()
           ? "your messages"
-          : PreservedFacts.isCompactionNote(user) ? "summary" : "attachments, map and notes";
+          : PreservedFacts.isCompactionNote(user) ? "summary" : "attachments and notes";
     }
     return message instanceof Message.ToolResult result
         ? "results of " + PlainText.line(result.tool(), 21)

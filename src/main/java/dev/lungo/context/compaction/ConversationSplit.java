@@ -5,7 +5,6 @@ import dev.lungo.platform.text.TokenEstimate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * A conversation divided into older messages, which may be shortened, and recent ones, which stay.
@@ -42,7 +41,7 @@ record ConversationSplit(List<Message> older, List<Message> recent) {
     return new ConversationSplit(all.subList(0, start), all.subList(start, all.size()));
   }
 
-  /** The size that {@link #pruned} would have. */
+  /** The size of all messages once the older ones are {@link #pruned}. */
   int prunedSize() {
     return TokenEstimate.of(recent)
         + older.stream()
@@ -54,18 +53,11 @@ record ConversationSplit(List<Message> older, List<Message> recent) {
             .sum();
   }
 
-  /** All messages, with older output replaced by references to files. */
+  /** The older messages, with their output replaced by references to files. */
   List<Message> pruned(OffloadedText offloaded) {
-    return after(
-        older.stream()
-            .map(
-                message -> OffloadedText.isWorthMoving(message) ? offloaded.move(message) : message)
-            .toList());
-  }
-
-  /** The recent messages, preceded by a replacement for the older ones. */
-  List<Message> after(List<Message> start) {
-    return Stream.concat(start.stream(), recent.stream()).toList();
+    return older.stream()
+        .map(message -> OffloadedText.isWorthMoving(message) ? offloaded.move(message) : message)
+        .toList();
   }
 
   private static int unanswered(List<Message> messages) {

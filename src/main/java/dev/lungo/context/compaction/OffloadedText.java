@@ -17,6 +17,8 @@ final class OffloadedText {
   /** The approximate tokens in a message that holds only a reference to a file. */
   static final int REFERENCE_TOKENS = 60;
 
+  private static final String MOVED = "Old output";
+
   private final Path folder;
 
   OffloadedText(Path folder) {
@@ -33,14 +35,17 @@ final class OffloadedText {
     return output && TokenEstimate.of(message) > 2 * REFERENCE_TOKENS;
   }
 
+  static boolean wasMoved(Message message) {
+    return message.text().contains("\n[" + MOVED + ": read_file ");
+  }
+
   /**
    * Replaces the message's text with its first line and a reference to a file that holds all of it.
    */
   Message move(Message message) {
     String text = message.text();
     String gone = message.images().isEmpty() ? "" : " [Picture dropped.]";
-    return with(
-        message, PlainText.line(text, 60) + "\n" + save("Old output", text) + gone, List.of());
+    return with(message, PlainText.line(text, 60) + "\n" + save(MOVED, text) + gone, List.of());
   }
 
   /**

@@ -6,6 +6,7 @@ import dev.lungo.conversation.ToolOutput;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.platform.text.TokenEstimate;
+import dev.lungo.tool.IndirectCall;
 import dev.lungo.tool.ToolTraits;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -32,7 +33,8 @@ final class PreservedFacts {
   private static final String CHANGED = "Files changed so far, as lungo saw:\n";
   private static final String FAILED = "Commands that failed when last run:\n";
   private static final String PLAN = "Your checklist, from your last update_plan call:\n";
-  private static final List<String> HEADINGS = List.of(SUMMARY, CHANGED, FAILED, PLAN);
+  private static final List<String> HEADINGS =
+      List.of(SUMMARY, CHANGED, FAILED, PLAN, StandingInstructions.HEADING);
   private static final int MAX_LINE_CHARS = 200;
 
   private final Path root;
@@ -46,7 +48,7 @@ final class PreservedFacts {
     Map<String, ToolCall> calls = new HashMap<>();
     for (Message message : messages) {
       if (message instanceof Message.Assistant reply) {
-        reply.calls().forEach(call -> calls.put(call.id(), call));
+        reply.calls().forEach(call -> calls.put(call.id(), IndirectCall.unwrap(call)));
       } else if (message instanceof Message.User note && !note.typed()) {
         readEarlierNote(note.text());
       } else if (message instanceof Message.ToolResult result) {

@@ -73,7 +73,9 @@ final class Summariser {
   /** A message as plain text, with each call and result cut to {@code max} tokens. */
   static String render(Message message, int max) {
     if (message instanceof Message.User user) {
-      boolean whole = user.typed() || PreservedFacts.isCompactionNote(user);
+      boolean whole =
+          user.typed()
+              || (PreservedFacts.isCompactionNote(user) && !StandingInstructions.isNote(user));
       return (user.typed() ? "\n[user]\n" : "\n[note]\n")
           + (whole ? user.text() : TokenEstimate.cut(user.text(), max, GAP))
           + "\n";

@@ -35,7 +35,7 @@ final class InstructionFiles {
 
   private static final List<String> READMES =
       List.of("README.md", "readme.md", "Readme.md", "README.MD");
-  private static final int README_CHARACTERS = 1500;
+  private static final int README_CHARACTERS = 300;
   private static final int IMPORT_DEPTH = 4;
 
   private final Workspace workspace;
@@ -119,7 +119,8 @@ final class InstructionFiles {
           read(
               workspace.root().resolve(name), GitRepository.rootOf(workspace.root()), IMPORT_DEPTH);
       if (instructions.isPresent()) {
-        return name + " begins:\n" + head(instructions.get().text(), README_CHARACTERS);
+        String about = ReadmeIntroduction.of(instructions.get().text(), README_CHARACTERS);
+        return about.isEmpty() ? "" : name + " says: " + about;
       }
     }
     return "";

@@ -7,7 +7,7 @@ import dev.lungo.platform.files.Workspace;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Invocation;
 import java.nio.file.Path;
-import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Adds a folder's own AGENTS.md to the result of the first call that touches the folder. */
@@ -15,12 +15,9 @@ final class NestedInstructions implements Interceptor {
   private final Workspace workspace;
   private final InstructionFiles instructions;
 
-  /**
-   * The folders already checked, each with the transcript's generation at that time. After a
-   * compaction, their instructions are sent again.
-   */
+  /** The folders already checked in one conversation. */
   private static final class Shown {
-    final Map<Path, Integer> folders = new ConcurrentHashMap<>();
+    final Set<Path> folders = ConcurrentHashMap.newKeySet();
   }
 
   NestedInstructions(Workspace workspace, InstructionFiles instructions) {
@@ -42,15 +39,17 @@ final class NestedInstructions implements Interceptor {
     invocation.awaitConfirmation(); // A folder is marked only for a result that the model will get.
     Transcript transcript = invocation.turn().transcript();
     Shown shown = transcript.state(Shown.class, Shown::new);
-    Integer generation = transcript.generation();
     Path folder = workspace.root();
     for (Path name : workspace.root().relativize(path)) {
       folder = folder.resolve(name);
       if (name.toString().equals("node_modules") || !folder.toFile().isDirectory()) {
         break;
-      } else if (!generation.equals(shown.folders.put(folder, generation))) {
+      } else if (shown.folders.add(folder)) {
         String text = instructions.of(folder).strip();
-        output = text.isEmpty() ? output : output.withNote("\n" + text);
+        if (!text.isEmpty()) {
+          transcript.pin(text);
+          output = output.withNote("\n" + text);
+        }
       }
     }
     return output;

@@ -126,7 +126,9 @@ public final class Prompts implements Feature {
     memory.add(scope, fact);
     if (!turn.transcript().messages().isEmpty()) {
       // The system prompt has already been sent and must not change.
-      turn.add(Message.User.note("The user asks you to remember: " + fact));
+      String note = "The user asks you to remember: " + fact;
+      turn.transcript().pin(note);
+      turn.add(Message.User.note(note));
     }
     return new SlashCommand.Text("Saved in " + memory.file(scope));
   }

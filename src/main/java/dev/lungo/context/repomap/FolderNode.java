@@ -30,15 +30,17 @@ final class FolderNode {
    * preferred.
    *
    * @param paths sorted; one that ends in a slash is a folder that was not entered
+   * @param display gives the name to show for a folder's path, with a slash at its end
    */
-  static String render(List<String> paths, int budget, UnaryOperator<String> display) {
+  static String render(
+      List<String> paths, int budget, boolean withFiles, UnaryOperator<String> display) {
     FolderNode root = new FolderNode("");
     paths.forEach(root::add);
     Map<String, String> lines = new TreeMap<>();
     Queue<FolderNode> waiting =
         new PriorityQueue<>(Comparator.comparingInt(folder -> -folder.count));
     for (FolderNode next = root; next != null; next = waiting.poll()) {
-      String line = next.line(display, true);
+      String line = next.line(display, withFiles);
       if (line.length() > budget / 2 && !next.folders.isEmpty()) {
         line = next.line(display, false);
       }
@@ -46,7 +48,9 @@ final class FolderNode {
         line = PlainText.line(line, Math.max(budget, 80)) + "\n";
         budget -= line.length();
         lines.put(next.path, line);
-        next.children().filter(child -> child.count > 0).forEach(waiting::add);
+        next.children()
+            .filter(child -> child.count > 0 && (withFiles || !child.folders.isEmpty()))
+            .forEach(waiting::add);
       }
     }
     return String.join("", lines.values());
@@ -80,7 +84,7 @@ final class FolderNode {
   }
 
   private String line(UnaryOperator<String> display, boolean withFiles) {
-    StringJoiner line = new StringJoiner(" ", display.apply(path) + "/: ", "");
+    StringJoiner line = new StringJoiner(" ", display.apply(path) + ": ", "");
     children()
         .sorted(Comparator.comparingInt(child -> -child.count))
         .limit(2L * MAX_NAMES)

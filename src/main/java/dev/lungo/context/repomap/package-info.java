@@ -1,7 +1,4 @@
-/**
- * Shows the model the structure of the code without its full text: a map of the repository, and the
- * outline of a file or folder.
- */
+/** What the model is told about the project in its first request, and the {@code outline} tool. */
 @NullMarked
 package dev.lungo.context.repomap;
 

@@ -21,10 +21,12 @@ import dev.lungo.tool.Feature;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Toolbox;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,10 +69,18 @@ public final class Mcp implements Feature {
   private final Settings settings;
   private final ShellTools shell;
   private final Secrets secrets;
+  private final Supplier<Path> outputs;
   private final Notices notices;
   private volatile @Nullable McpServers servers;
 
-  public Mcp(Settings settings, ShellTools shell, Secrets secrets, Notices notices) {
+  /** {@code outputs} is a folder that the model may read, for the binary parts of results. */
+  public Mcp(
+      Settings settings,
+      ShellTools shell,
+      Secrets secrets,
+      Supplier<Path> outputs,
+      Notices notices) {
+    this.outputs = outputs;
     this.settings = settings;
     this.shell = shell;
     this.secrets = secrets;
@@ -89,7 +99,11 @@ public final class Mcp implements Feature {
     if (any) {
       McpServers all =
           new McpServers(
-              settings, shell.host(), toolbox, notice -> notices.once(secrets.mask(notice)));
+              settings,
+              shell.host(),
+              toolbox,
+              outputs,
+              notice -> notices.once(secrets.mask(notice)));
       servers = all;
       all.start();
     }

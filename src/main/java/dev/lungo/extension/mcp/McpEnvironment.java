@@ -13,6 +13,7 @@ import java.util.function.Supplier;
  *
  * @param variables what {@code ${NAME}} stands for
  * @param logins the private folder of OAuth tokens
+ * @param outputs the folder for the parts of a result that cannot go into a message
  * @param http makes clients with the user's proxy and certificates
  * @param callTimeout for a server that sets none
  */
@@ -21,6 +22,7 @@ record McpEnvironment(
     Path workspace,
     Map<String, String> variables,
     Path logins,
+    Supplier<Path> outputs,
     Supplier<HttpClient.Builder> http,
     Duration callTimeout) {
 

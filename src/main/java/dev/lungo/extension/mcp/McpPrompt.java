@@ -7,9 +7,11 @@ import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.text.PlainText;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -20,8 +22,10 @@ final class McpPrompt {
   private final String server;
   private final JsonNode listed;
   private final ReconnectingClient client;
+  private final Supplier<Path> outputs;
 
-  McpPrompt(String server, JsonNode listed, ReconnectingClient client) {
+  McpPrompt(String server, JsonNode listed, ReconnectingClient client, Supplier<Path> outputs) {
+    this.outputs = outputs;
     this.server = server;
     this.listed = listed;
     this.client = client;
@@ -65,7 +69,7 @@ final class McpPrompt {
       }
     }
     try {
-      String text = ResultContents.ofPrompt(client.request("prompts/get", params));
+      String text = new ResultContents(outputs).ofPrompt(client.request("prompts/get", params));
       return listed.path("arguments").isEmpty() ? (text + "\n\n" + words).strip() : text;
     } catch (IOException failure) {
       throw new IOException(

@@ -173,7 +173,7 @@ public final class McpServer implements AutoCloseable {
   private boolean refresh() throws InterruptedException {
     try {
       JsonNode capabilities = client.serverInfo().path("capabilities");
-      McpTools adapter = new McpTools(name, client);
+      McpTools adapter = new McpTools(name, client, environment.outputs());
       Map<String, Tool> tools = new TreeMap<>();
       for (JsonNode item :
           capabilities.has("tools") ? client.list("tools/list", "tools") : List.<JsonNode>of()) {
@@ -216,7 +216,7 @@ public final class McpServer implements AutoCloseable {
   private List<McpPrompt> listPrompts() throws InterruptedException {
     try {
       return client.list("prompts/list", "prompts").stream()
-          .map(listed -> new McpPrompt(name, listed, client))
+          .map(listed -> new McpPrompt(name, listed, client, environment.outputs()))
           .toList();
     } catch (IOException failure) {
       return List.of();

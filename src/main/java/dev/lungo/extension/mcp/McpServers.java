@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** The MCP servers that the settings name, for an agent or for {@code lungo mcp}. */
 public final class McpServers implements AutoCloseable {
@@ -30,7 +31,12 @@ public final class McpServers implements AutoCloseable {
   private final Settings settings;
   private Runnable afterClose = () -> {};
 
-  McpServers(Settings settings, HostShell shell, Toolbox toolbox, Consumer<String> notices) {
+  McpServers(
+      Settings settings,
+      HostShell shell,
+      Toolbox toolbox,
+      Supplier<Path> outputs,
+      Consumer<String> notices) {
     this.settings = settings;
     Map<String, JsonNode> entries = new HashMap<>();
     for (SettingValue table : settings.get(Mcp.SERVERS)) {
@@ -45,7 +51,7 @@ public final class McpServers implements AutoCloseable {
       throw new UsageException(
           "The settings name " + entries.size() + " MCP servers; lungo takes " + MAX_SERVERS + ".");
     }
-    McpEnvironment mcpEnvironment = mcpEnvironment(settings, shell);
+    McpEnvironment mcpEnvironment = mcpEnvironment(settings, shell, outputs);
     int budget = settings.get(Mcp.INLINE_CHARS) / Math.max(1, entries.size());
     entries.forEach(
         (name, entry) ->
@@ -58,7 +64,13 @@ public final class McpServers implements AutoCloseable {
     Map<String, String> environment = new HashMap<>(settings.environment());
     environment.keySet().removeAll(Providers.keyVariables(settings));
     HostShell shell = new HostShell(environment);
-    McpServers servers = new McpServers(settings, shell, new Toolbox(name -> false), notice -> {});
+    McpServers servers =
+        new McpServers(
+            settings,
+            shell,
+            new Toolbox(name -> false),
+            settings.directories()::cache,
+            notice -> {});
     servers.afterClose = shell::close;
     return servers;
   }
@@ -145,7 +157,8 @@ public final class McpServers implements AutoCloseable {
     return builder;
   }
 
-  private static McpEnvironment mcpEnvironment(Settings settings, HostShell shell) {
+  private static McpEnvironment mcpEnvironment(
+      Settings settings, HostShell shell, Supplier<Path> outputs) {
     Map<String, String> variables = new HashMap<>(settings.environment());
     variables.put("CLAUDE_PROJECT_DIR", settings.workspace().toString());
     return new McpEnvironment(
@@ -153,6 +166,7 @@ public final class McpServers implements AutoCloseable {
         settings.workspace(),
         variables,
         logins(settings),
+        outputs,
         () -> httpClient(settings),
         settings.get(Mcp.TIMEOUT));
   }

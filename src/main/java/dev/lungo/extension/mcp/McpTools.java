@@ -15,11 +15,13 @@ import dev.lungo.tool.Doc;
 import dev.lungo.tool.Invocation;
 import dev.lungo.tool.Tool;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +32,7 @@ final class McpTools {
 
   private final String server;
   private final ReconnectingClient client;
+  private final Supplier<Path> outputs;
 
   /** The servers whose instructions this conversation has already received. */
   private record Introduced(Set<String> servers) {}
@@ -40,7 +43,8 @@ final class McpTools {
     ToolOutput send(Invocation call) throws IOException, InterruptedException;
   }
 
-  McpTools(String server, ReconnectingClient client) {
+  McpTools(String server, ReconnectingClient client, Supplier<Path> outputs) {
+    this.outputs = outputs;
     this.server = server;
     this.client = client;
   }
@@ -80,9 +84,10 @@ final class McpTools {
             "send " + Json.write(arguments) + " to " + server,
             readOnly,
             call ->
-                ResultContents.ofCall(
-                    client.request("tools/call", params, step -> call.progress(describe(step))),
-                    call.turn()));
+                new ResultContents(outputs)
+                    .ofCall(
+                        client.request("tools/call", params, step -> call.progress(describe(step))),
+                        call.turn()));
       }
     };
   }
@@ -102,9 +107,10 @@ final class McpTools {
                   "read " + uri + " from " + server,
                   true,
                   call ->
-                      ResultContents.ofResource(
-                          client.request("resources/read", Json.object().put("uri", uri)),
-                          call.turn()));
+                      new ResultContents(outputs)
+                          .ofResource(
+                              client.request("resources/read", Json.object().put("uri", uri)),
+                              call.turn()));
         });
   }
 
@@ -118,7 +124,9 @@ final class McpTools {
     return ToolOutput.ok(
         all.isEmpty()
             ? "It has none."
-            : all.stream().map(ResultContents::describe).collect(Collectors.joining("\n")));
+            : all.stream()
+                .map(one -> ResultContents.describe(one, 200))
+                .collect(Collectors.joining("\n")));
   }
 
   private Action action(String description, boolean readOnly, Request request) {
@@ -143,9 +151,12 @@ final class McpTools {
         call.turn()
             .transcript()
             .state(Introduced.class, () -> new Introduced(ConcurrentHashMap.newKeySet()));
-    return instructions.isEmpty() || !introduced.servers().add(server)
-        ? output
-        : output.withNote("\n[What the server says about its use]\n" + cut(instructions));
+    if (instructions.isEmpty() || !introduced.servers().add(server)) {
+      return output;
+    }
+    String note = "[What the server " + server + " says about its use]\n" + cut(instructions);
+    call.turn().transcript().pin(note);
+    return output.withNote("\n" + note);
   }
 
   private static String describe(JsonNode step) {

@@ -1,5 +1,7 @@
 package dev.lungo.extension.mcp;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.text.PlainText;
 import io.modelcontextprotocol.client.transport.McpHttpClientTransportAuthorizationException;
@@ -53,7 +55,7 @@ final class ServerFailure extends IOException {
       if (cause instanceof ServerFailure known) {
         return known;
       } else if (cause instanceof McpError || cause instanceof McpException) {
-        return new ServerFailure(Kind.REJECTED, ErrorMessages.describe(cause));
+        return new ServerFailure(Kind.REJECTED, ErrorMessages.describe(cause) + data(cause));
       } else if (cause instanceof McpTransportSessionNotFoundException
           || SSE_GONE.matcher(message).find()) {
         return new ServerFailure(Kind.SESSION_LOST, "it no longer knows the session");
@@ -70,6 +72,15 @@ final class ServerFailure extends IOException {
       }
     }
     return new ServerFailure(Kind.BROKEN, PlainText.line(ErrorMessages.describe(root), 300));
+  }
+
+  /** The details that a protocol error may carry beside its message. */
+  private static String data(Throwable error) {
+    Object data =
+        error instanceof McpException modern
+            ? modern.error().data()
+            : ((McpError) error).getJsonRpcError().data();
+    return data == null ? "" : " " + Json.write(new ObjectMapper().valueToTree(data));
   }
 
   private static ServerFailure of(int status) {

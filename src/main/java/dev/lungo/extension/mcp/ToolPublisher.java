@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Keeps the toolbox in step with one server's tools. */
 final class ToolPublisher {
@@ -19,7 +18,6 @@ final class ToolPublisher {
   private final Toolbox toolbox;
   private final int budget;
   private Set<String> published = Set.of();
-  private @Nullable String topic;
 
   /** If the tools together take more than {@code budget} characters, they are all deferred. */
   ToolPublisher(String server, Toolbox toolbox, int budget) {
@@ -45,15 +43,11 @@ final class ToolPublisher {
     if (size <= budget) {
       tools.forEach(toolbox::add);
     }
-    for (Tool tool : deferred) {
-      if (topic == null) { // Set once, since a change would invalidate the prompt cache.
-        String names =
-            deferred.stream()
-                .map(one -> one.name().split("__", 3)[2])
-                .collect(Collectors.joining(", "));
-        topic = PlainText.line("MCP server " + server + ": " + names, MAX_TOPIC_LENGTH);
-      }
-      toolbox.defer(tool, topic);
-    }
+    String names =
+        deferred.stream()
+            .map(one -> one.name().split("__", 3)[2])
+            .collect(Collectors.joining(", "));
+    String topic = PlainText.line("MCP server " + server + ": " + names, MAX_TOPIC_LENGTH);
+    deferred.forEach(tool -> toolbox.defer(tool, topic));
   }
 }

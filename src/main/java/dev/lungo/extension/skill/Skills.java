@@ -25,7 +25,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 
 /**
  * Skills and custom commands, both defined by Markdown files. The model sees only each skill's name
@@ -72,25 +71,28 @@ public final class Skills implements Feature {
     List<SlashCommand> commands = new ArrayList<>();
     for (MarkdownDefinition skill : skills) {
       if (skill.content().flag("user-invocable", true)) {
-        commands.add(command(skill, text -> SkillTool.withFolder(skill, text)));
+        commands.add(command(skill, true));
       }
     }
-    definitions
-        .find("commands")
-        .forEach(file -> commands.add(command(file, UnaryOperator.identity())));
+    definitions.find("commands").forEach(file -> commands.add(command(file, false)));
     return commands;
   }
 
-  private SlashCommand command(MarkdownDefinition definition, UnaryOperator<String> frame) {
+  private SlashCommand command(MarkdownDefinition definition, boolean isSkill) {
     return new SlashCommand(
         definition.name(),
         PlainText.line(definition.content().text("argument-hint"), 60),
         definition.description(),
         false,
         (words, turn) -> {
-          CommandTemplate template =
-              new CommandTemplate(frame.apply(FrontMatter.read(definition.file()).body()), words);
-          return new SlashCommand.Prompt(template.expand(sources(definition, turn)));
+          String body = FrontMatter.read(definition.file()).body();
+          String prompt =
+              new CommandTemplate(isSkill ? SkillTool.withFolder(definition, body) : body, words)
+                  .expand(sources(definition, turn));
+          if (isSkill) {
+            turn.transcript().pin(prompt);
+          }
+          return new SlashCommand.Prompt(prompt);
         });
   }
 

@@ -4,6 +4,7 @@ import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.Turn;
 import dev.lungo.loop.Supervisor;
+import dev.lungo.tool.IndirectCall;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -54,7 +55,8 @@ final class LoopGuard implements Supervisor {
     if (followsTheUser(messages, at)) {
       recent.steps.clear();
     }
-    recent.add(new StepFingerprint(reply.calls(), results));
+    recent.add(
+        new StepFingerprint(reply.calls().stream().map(IndirectCall::unwrap).toList(), results));
     for (int cycle = 1; cycle <= MAX_CYCLE; cycle++) {
       if (recent.runs[cycle] >= cycle
           && handleCycle(recent.steps.subList(0, cycle), recent.runs[cycle], turn)) {

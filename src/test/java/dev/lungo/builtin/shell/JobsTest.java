@@ -64,7 +64,7 @@ class JobsTest {
             second -> assertThat(second).endsWith(": still running"));
     assertThat(left).isEmpty();
     assertThat(model.requests().get(0).tools()).noneMatch(tool -> tool.name().equals("job"));
-    assertThat(model.requests().get(1).tools()).anyMatch(tool -> tool.name().equals("job"));
+    assertThat(model.userTexts()).anyMatch(note -> note.contains("Tool job:"));
   }
 
   @Test

@@ -51,13 +51,13 @@ class InstructionsTest {
   @Test
   void withNoInstructionsTheTopOfTheReadmeServes() throws IOException {
     project.write("README.md", "# Shop\n" + "words\n".repeat(1000) + "the end");
-    assertThat(system()).contains("# Shop").doesNotContain("the end");
+    assertThat(system()).contains("README.md says: words").doesNotContain("the end");
   }
 
   @Test
   void aLongLineIsCutBetweenCharacters() throws IOException {
-    project.write("README.md", "x" + "😀".repeat(1000));
-    assertThat(system()).contains("x" + "😀".repeat(749)).doesNotContainPattern("\\p{Cs}");
+    project.write("README.md", "A b x" + "😀".repeat(1000));
+    assertThat(system()).contains("x" + "😀".repeat(100)).doesNotContainPattern("\\p{Cs}");
   }
 
   @Test

@@ -1,25 +1,14 @@
 package dev.lungo.context.repomap;
 
 import static dev.lungo.testing.ScriptedModel.call;
-import static dev.lungo.testing.ScriptedModel.says;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.lungo.agent.Agent;
-import dev.lungo.config.Directories;
-import dev.lungo.conversation.Message;
-import dev.lungo.model.Request;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
-import dev.lungo.testing.ScriptedModel.Step;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -27,7 +16,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RepoMapTest {
-  private static final String HEADING = "Repository map";
 
   private Project project;
 
@@ -46,55 +34,13 @@ class RepoMapTest {
   }
 
   @Test
-  void theMapJoinsAsANoteOnceAndChangesNoEarlierRequest() {
-    var model = new ScriptedModel();
-    AtomicInteger steps = new AtomicInteger();
-    Step slow =
-        request -> {
-          if (model.userTexts().toString().contains(HEADING)) {
-            return says("Done.").reply(request);
-          }
-          Thread.sleep(600);
-          return call("read_file", "path", "src/app/Page" + steps.getAndIncrement() + ".java")
-              .reply(request);
-        };
-    Collections.nCopies(60, slow).forEach(model::then);
-    try (Agent agent = project.agent(model).set("repoMap.tokens", "200").build()) {
-      agent.run("Go.");
-      agent.run("Again.");
-    }
-    Request first = model.requests().get(0);
-    assertThat(model.lastRequest().system()).isEqualTo(first.system());
-    assertThat(model.lastRequest().messages()).startsWith(first.messages().toArray(Message[]::new));
-    try (Agent agent = project.agent(model).set("continue", "true").build()) {
-      agent.run("After a resume.");
-    }
-    assertThat(model.userTexts())
-        .filteredOn(text -> text.startsWith(HEADING))
-        .singleElement()
-        .asString()
-        .contains("app/(60)", "src/Ledger.java\n 1 class Ledger\n  2 void post(int cents)")
-        .doesNotContain("hide")
-        .hasSizeLessThan(900);
-  }
-
-  @Test
-  void theCacheFollowsEditsAndDeletionsAndOutlastsDamage() throws IOException {
-    assertThat(outline(".")).contains("post(int cents)", "Page7.java");
-    project.write(
-        "src/Ledger.java",
-        "class Ledger {\n  void post(long cent) {}\n  private void hide() {}\n}\n");
-    Files.delete(project.root.resolve("src/app/Page7.java"));
-    String map = outline(".");
-    assertThat(map).contains("post(long cent)").doesNotContain("Page7.java");
-
-    Path cache =
-        project.home.resolve(".cache/lungo/map").resolve(Directories.nameFor(project.root));
-    FileTime written = Files.getLastModifiedTime(cache);
-    assertThat(outline(".")).isEqualTo(map);
-    assertThat(Files.getLastModifiedTime(cache)).isEqualTo(written);
-    Files.write(cache, Arrays.copyOf(Files.readAllBytes(cache), 333));
-    assertThat(outline(".")).isEqualTo(map);
+  void aFoldersOutlineHasItsTreeAndMoreDetailForFewerFiles() throws IOException {
+    assertThat(outline("."))
+        .contains("app/(60)", "src/Ledger.java\n 1 class Ledger\n", "class Page59")
+        .doesNotContain("post(");
+    project.write("lib/Cart.java", "class Cart {\n  void add(int item) {}\n}\n");
+    assertThat(outline("lib"))
+        .isEqualTo("lib/: Cart.java\nlib/Cart.java\n 1 class Cart\n  2 void add(int item)\n");
   }
 
   @Test

@@ -123,6 +123,11 @@ public final class FakeServer {
           .addObject()
           .put("uri", params.path("uri").asText())
           .put("text", "Text of " + params.path("uri").asText());
+    } else if (params.path("name").asText().equals("respond")) { // With what it is sent.
+      if (params.path("arguments").has("error")) {
+        return Optional.of(response.set("error", params.at("/arguments/error")));
+      }
+      result.setAll((ObjectNode) params.at("/arguments/result"));
     } else if (method.equals("tools/call")) {
       String name = params.path("name").asText();
       result

@@ -11,13 +11,16 @@ import dev.lungo.conversation.Approval;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.SlashCommand;
 import dev.lungo.conversation.ToolOutput;
-import dev.lungo.conversation.ToolSpec;
 import dev.lungo.platform.json.Json;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -50,13 +53,21 @@ abstract class McpFixture {
     return model.lastToolResult();
   }
 
-  /** Runs a turn, and returns the MCP tools that the model was offered. */
+  /** Runs a turn, and returns the MCP tools that the model was offered, in its list or in notes. */
   List<String> offered(Agent agent) {
     assertThat(agent.run("hi")).isInstanceOf(Outcome.Answered.class);
-    return model.lastRequest().tools().stream()
-        .map(ToolSpec::name)
-        .filter(name -> name.startsWith("mcp__"))
-        .toList();
+    Set<String> names = new LinkedHashSet<>();
+    model.lastRequest().tools().forEach(tool -> names.add(tool.name()));
+    Matcher news =
+        Pattern.compile("Tool (\\S+):\n(It is gone)?")
+            .matcher(String.join("\n", model.userTexts()));
+    while (news.find()) {
+      names.remove(news.group(1));
+      if (news.group(2) == null) {
+        names.add(news.group(1));
+      }
+    }
+    return names.stream().filter(name -> name.startsWith("mcp__")).toList();
   }
 
   ToolOutput lastOutput() {

@@ -120,8 +120,9 @@ class StdioServersTest extends McpFixture {
       assertThat(offered(agent)).isEmpty();
       assertThat(model.lastRequest().tools())
           .anyMatch(spec -> spec.description().contains("MCP server big"));
-      use(agent, "load_tools", "query", "weather");
-      assertThat(offered(agent)).containsExactly("mcp__big__forecast");
+      assertThat(use(agent, "load_tools", "query", "weather"))
+          .contains("Tool mcp__big__forecast:")
+          .doesNotContain("thing");
     }
   }
 

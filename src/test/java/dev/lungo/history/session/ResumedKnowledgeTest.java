@@ -9,7 +9,6 @@ import dev.lungo.agent.Agent;
 import dev.lungo.agent.AgentBuilder;
 import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Mode;
-import dev.lungo.conversation.ToolSpec;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import java.io.IOException;
@@ -29,7 +28,7 @@ class ResumedKnowledgeTest {
   }
 
   @Test
-  void loadedToolsComeBackAndTheModelHearsWhatIsGone() {
+  void loadedToolsStayKnownAndTheModelHearsWhatIsGone() {
     try (Agent agent =
         project
             .agent(
@@ -45,10 +44,7 @@ class ResumedKnowledgeTest {
       agent.run("Second.");
       agent.run("Third.");
     }
-    assertThat(model.lastRequest().tools())
-        .extracting(ToolSpec::name)
-        .contains("outline", "subagent")
-        .doesNotContain("remember");
+    assertThat(model.toolResults().get(0)).contains("Tool outline:", "Tool subagent:");
     assertThat(model.userTexts())
         .filteredOn(text -> text.startsWith("Resumed."))
         .singleElement()

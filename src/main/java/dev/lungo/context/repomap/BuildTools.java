@@ -1,0 +1,242 @@
+package dev.lungo.context.repomap;
+
+import dev.lungo.platform.files.TextFile;
+import dev.lungo.platform.json.LenientJson;
+import dev.lungo.platform.process.ProgramPath;
+import dev.lungo.platform.text.PlainText;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+
+/**
+ * Works out from a project's build files how it runs its tests, and which of the programs that it
+ * needs are installed. No program is started: a version is given where an installation has it in a
+ * file.
+ */
+final class BuildTools {
+  private static final int MAX_FILE_BYTES = 256 << 10;
+
+  /** Build files that need no closer look, each with its test command. */
+  private static final List<String> SIMPLE =
+      List.of(
+          "go.mod",
+          "go test ./...",
+          "Cargo.toml",
+          "cargo test",
+          "build.sbt",
+          "sbt test",
+          "mix.exs",
+          "mix test",
+          "Package.swift",
+          "swift test",
+          "build.zig",
+          "zig build test",
+          "deno.json",
+          "deno test",
+          "MODULE.bazel",
+          "bazel test //...",
+          "meson.build",
+          "meson test -C build",
+          "CMakeLists.txt",
+          "ctest --test-dir build");
+
+  private final Path root;
+  private final Set<String> files;
+  private final Map<String, String> environment;
+  private final Set<String> programs = new LinkedHashSet<>();
+  private final Set<String> commands = new LinkedHashSet<>();
+
+  private BuildTools(Path root, Map<String, String> environment) {
+    this.root = root;
+    this.files = Set.copyOf(RepoMap.namesIn(root.toFile()));
+    this.environment = environment;
+  }
+
+  /** A line for the toolchains and one for the tests. Empty if the folder has no build file. */
+  static String describe(Path root, Map<String, String> environment) {
+    BuildTools tools = new BuildTools(root, environment);
+    tools.findJava();
+    tools.findNode();
+    tools.findPython();
+    tools.findOthers();
+    StringJoiner programs = new StringJoiner(", ", "Toolchains: ", ".\n").setEmptyValue("");
+    tools.programs.forEach(program -> programs.add(tools.installed(program)));
+    return programs
+        + (tools.commands.isEmpty()
+            ? ""
+            : "Tests, judging by the build files: " + String.join("; ", tools.commands) + "\n");
+  }
+
+  private void findJava() {
+    if (has("pom.xml")) {
+      programs.add("java");
+      add(has("mvnw") ? "./mvnw test" : "mvn test");
+    }
+    if (has("build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")) {
+      programs.add("java");
+      add(has("gradlew") ? "./gradlew test" : "gradle test");
+    }
+  }
+
+  private void findNode() {
+    if (has("package.json")) {
+      var manifest = LenientJson.object(text("package.json"));
+      String named = manifest.path("packageManager").asText();
+      String manager =
+          has("pnpm-lock.yaml") || named.startsWith("pnpm")
+              ? "pnpm"
+              : has("yarn.lock") || named.startsWith("yarn")
+                  ? "yarn"
+                  : has("bun.lock", "bun.lockb") ? "bun" : "npm";
+      programs.addAll(List.of("node", manager));
+      String script = manifest.path("scripts").path("test").asText();
+      boolean needsPackages = manifest.has("dependencies") || manifest.has("devDependencies");
+      if (!script.isBlank() && !script.contains("no test specified")) {
+        add(
+            manager
+                + (manager.equals("bun") ? " run test (" : " test (")
+                + PlainText.line(script, 70)
+                + (needsPackages && !has("node_modules", ".pnp.cjs")
+                    ? "; no node_modules here)"
+                    : ")"));
+      }
+    }
+  }
+
+  private void findPython() {
+    if (!has(
+        "pyproject.toml",
+        "setup.py",
+        "setup.cfg",
+        "requirements.txt",
+        "pytest.ini",
+        "tox.ini",
+        "conftest.py",
+        "manage.py")) {
+      return;
+    }
+    programs.add("python3");
+    String python =
+        has("uv.lock") ? "uv run python" : has("poetry.lock") ? "poetry run python" : "python3";
+    for (String folder : List.of("venv", ".venv")) {
+      python =
+          root.resolve(folder + "/bin/python").toFile().exists() ? folder + "/bin/python" : python;
+    }
+    boolean pytest =
+        has("pytest.ini", "conftest.py") || root.resolve("tests/conftest.py").toFile().exists();
+    for (String name :
+        List.of(
+            "pyproject.toml",
+            "setup.cfg",
+            "tox.ini",
+            "setup.py",
+            "requirements.txt",
+            "requirements-dev.txt")) {
+      pytest = pytest || text(name).contains("pytest");
+    }
+    if (pytest) {
+      add(python + " -m pytest");
+    } else if (has("manage.py")) {
+      add(python + " manage.py test");
+    } else if (has("tests", "test") && commands.isEmpty()) {
+      add(python + " -m unittest discover -s " + (has("tests") ? "tests" : "test"));
+    }
+  }
+
+  private void findOthers() {
+    for (int at = 0; at < SIMPLE.size(); at += 2) {
+      if (has(SIMPLE.get(at))) {
+        add(SIMPLE.get(at + 1));
+      }
+    }
+    if (has("Gemfile") && has(".rspec", "Rakefile")) {
+      add(has(".rspec") ? "bundle exec rspec" : "bundle exec rake test");
+    }
+    if (has("phpunit.xml", "phpunit.xml.dist")) {
+      programs.add("php");
+      add("vendor/bin/phpunit");
+    }
+    for (String name : files) {
+      if (name.endsWith(".sln") || name.endsWith(".csproj")) {
+        add("dotnet test");
+      }
+    }
+    String makefile = "\n" + text("Makefile");
+    if (makefile.contains("\ntest:") || (commands.isEmpty() && makefile.contains("\ncheck:"))) {
+      add(makefile.contains("\ntest:") ? "make test" : "make check");
+    }
+  }
+
+  private void add(String command) {
+    commands.add(command);
+    String program = command.substring(0, (command + " ").indexOf(' '));
+    if (!program.contains("/")) {
+      programs.add(program);
+    }
+  }
+
+  private String installed(String program) {
+    String javaHome = environment.getOrDefault("JAVA_HOME", "");
+    ProgramPath path =
+        program.equals("java") && !javaHome.isEmpty()
+            ? new ProgramPath(List.of(javaHome + "/bin"))
+            : ProgramPath.of(environment);
+    Optional<Path> found = path.findOutside(List.of(), program);
+    try {
+      return found.isEmpty()
+          ? program + " (not on PATH)"
+          : (program + " " + version(program, found.get().toRealPath())).strip();
+    } catch (IOException gone) {
+      return program;
+    }
+  }
+
+  private static String version(String program, Path real) {
+    return switch (program) {
+      case "java" -> numberAfter("JAVA_VERSION=\"", read(real.resolveSibling("../release")));
+      case "go" -> numberAfter("go", read(real.resolveSibling("../VERSION")));
+      case "python3" ->
+          real.endsWith(program) ? "" : numberAfter("python", String.valueOf(real.getFileName()));
+      case "node" ->
+          numberAfter(
+              "NODE_MAJOR_VERSION ", read(real.resolveSibling("../include/node/node_version.h")));
+      default -> "";
+    };
+  }
+
+  private static String numberAfter(String label, String text) {
+    int start = text.contains(label) ? text.indexOf(label) + label.length() : text.length();
+    int end = start;
+    while (end < text.length() && "0123456789.".indexOf(text.charAt(end)) >= 0) {
+      end++;
+    }
+    return text.substring(start, end);
+  }
+
+  private boolean has(String... names) {
+    for (String name : names) {
+      if (files.contains(name)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private String text(String name) {
+    return has(name) ? read(root.resolve(name)) : "";
+  }
+
+  private static String read(Path file) {
+    try {
+      boolean small = file.toFile().isFile() && file.toFile().length() <= MAX_FILE_BYTES;
+      return small ? TextFile.read(file).orElse("") : "";
+    } catch (IOException unreadable) {
+      return "";
+    }
+  }
+}
