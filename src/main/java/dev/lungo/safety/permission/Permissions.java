@@ -107,7 +107,7 @@ public final class Permissions implements Feature {
             hookCommands,
             new KnownSecrets(secrets));
     BooleanSupplier hasSandbox = sandbox::confines;
-    GitStatus status = new GitStatus(workspace.root(), settings.environment());
+    GitStatus status = new GitStatus(workspace.root(), settings.environment(), sandbox.git());
     judge =
         new PermissionJudge(
             rules,

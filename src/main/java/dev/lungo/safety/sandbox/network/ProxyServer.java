@@ -33,6 +33,12 @@ import okhttp3.OkHttpClient;
  * resolved once, and the connection goes to the address that was checked. TLS is not opened.
  */
 final class ProxyServer {
+  /**
+   * A request for {@code http://PERMISSION_HOST/HOST/…} connects nowhere. It waits until the
+   * command may connect to {@code HOST}, and is then answered with "not found".
+   */
+  static final String PERMISSION_HOST = "ask.lungo.invalid";
+
   private static final Pattern PLAIN_URL = Pattern.compile("(?i)http://(?:[^/?@]*@)?([^/?]+)(.*)");
 
   /** The command on the other end of the connection. */
@@ -51,6 +57,7 @@ final class ProxyServer {
 
   private final Supplier<OkHttpClient> http;
   private final Registries registries;
+  private final Optional<ToolProxy> toolProxy;
   private final Client client;
   private final SocketChannel channel;
   private final InputStream in;
@@ -58,9 +65,14 @@ final class ProxyServer {
 
   /** {@code http} supplies the resolver and the user's own proxy. */
   ProxyServer(
-      Supplier<OkHttpClient> http, Registries registries, Client client, SocketChannel channel) {
+      Supplier<OkHttpClient> http,
+      Registries registries,
+      Optional<ToolProxy> toolProxy,
+      Client client,
+      SocketChannel channel) {
     this.http = http;
     this.registries = registries;
+    this.toolProxy = toolProxy;
     this.client = client;
     this.channel = channel;
     in = new BufferedInputStream(new ChannelInput());
@@ -107,29 +119,54 @@ final class ProxyServer {
       reply("400 Bad Request", "lungo's proxy takes CONNECT HOST:PORT, or a whole http:// URL.");
       return;
     }
-    try (UpstreamConnection server = connect(target.get(), tunnel)) {
+    try {
       if (tunnel) {
-        new HttpHead("HTTP/1.1 200 Connection established", List.of()).write(out);
-        tunnel(server);
+        openTunnel(target.get());
+      } else if (target.get().host().equals(PERMISSION_HOST)) {
+        Optional<HostPort> wanted = HostPort.parse(url.group(2).replaceAll("^/|/.*", ""), 443);
+        if (wanted.isPresent() && !url.group(2).contains("*")) {
+          checkedAddresses(wanted.get());
+        }
+        reply("404 Not Found", "");
       } else {
         String path = (url.group(2).startsWith("/") ? "" : "/") + url.group(2);
-        String line = (server.toHttpProxy() ? "http://" + authority : "") + path;
-        exchange(
-            new HttpHead(request.word(0) + " " + line + " " + request.word(2), request.headers())
-                .with("Proxy-Authorization", server.login())
-                .withOneLength()
-                .closing()
-                .with("Host", authority),
-            server);
+        passOn(request, target.get(), authority, path);
       }
     } catch (NotConnected failure) {
       reply(failure.status, failure.text);
     }
   }
 
+  private void openTunnel(HostPort target) throws IOException, NotConnected {
+    TunnelReply reply = new TunnelReply(out);
+    try (UpstreamConnection server = connect(target, true)) {
+      reply.finish();
+      tunnel(server);
+    } catch (NotConnected failure) {
+      if (!reply.stopWaiting()) {
+        throw failure;
+      }
+    }
+  }
+
+  private void passOn(HttpHead request, HostPort target, String authority, String path)
+      throws IOException, NotConnected {
+    try (UpstreamConnection server = connect(target, false)) {
+      String line = (server.toHttpProxy() ? "http://" + authority : "") + path;
+      exchange(
+          new HttpHead(request.word(0) + " " + line + " " + request.word(2), request.headers())
+              .with("Proxy-Authorization", server.login())
+              .withOneLength()
+              .closing()
+              .with("Host", authority),
+          server);
+    }
+  }
+
   private UpstreamConnection connect(HostPort target, boolean tunnel) throws NotConnected {
     try {
-      return UpstreamConnection.open(http.get(), target, checkedAddresses(target), tunnel);
+      return UpstreamConnection.open(
+          http.get(), toolProxy, target, checkedAddresses(target), tunnel);
     } catch (IOException | UsageException failure) {
       String cause =
           failure instanceof UnknownHostException

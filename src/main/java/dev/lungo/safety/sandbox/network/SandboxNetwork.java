@@ -31,13 +31,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SandboxNetwork {
   private final HostShell host;
-  private final Path home;
-  private final List<Path> writable;
+  private final ToolSettings settings;
+  private final JdkProxyFiles jdks;
   private final Supplier<NetworkPolicy> policy;
   private final Supplier<OkHttpClient> http;
   private final Notices notices;
   private final List<CommandNetwork> running = new CopyOnWriteArrayList<>();
-  private volatile @Nullable Registries registries;
+  private volatile @Nullable UsersSettings users;
   private @Nullable NetworkBridge bridge;
   private List<String> bridgedNamespace = List.of();
   private @Nullable ServerSocketChannel sharedListener;
@@ -56,8 +56,8 @@ public final class SandboxNetwork {
       Supplier<OkHttpClient> http,
       Notices notices) {
     this.host = host;
-    this.home = home;
-    this.writable = writable;
+    settings = new ToolSettings(host.environment(), home, writable);
+    jdks = new JdkProxyFiles(host.environment(), home);
     this.policy = policy;
     this.http = http;
     this.notices = notices;
@@ -73,7 +73,16 @@ public final class SandboxNetwork {
 
   /** The variables for a command that has its own network namespace. */
   public Map<String, String> bridgedVariables() {
-    return ProxyVariables.of(host.environment(), BridgeMain.PROXY_PORT);
+    return users().bridgedVariables();
+  }
+
+  /**
+   * The files to mount over others for such a command, each by the file that it replaces.
+   *
+   * @param folder a private folder in which to keep them
+   */
+  public Map<Path, Path> bridgedFiles(Path folder) throws IOException {
+    return jdks.in(folder);
   }
 
   /**
@@ -92,7 +101,7 @@ public final class SandboxNetwork {
         bridge = new NetworkBridge(host, enter, spareFolder, this::serveBridged);
         bridgedNamespace = enter;
       }
-      Set<Integer> ports = registries().hostPorts();
+      Set<Integer> ports = users().registries().hostPorts();
       ports.addAll(policy().hostPorts());
       for (int port : ports) {
         if (!bridge.forward(port)) {
@@ -117,7 +126,7 @@ public final class SandboxNetwork {
       sharedListener = ServerSocketChannel.open().bind(new InetSocketAddress("127.0.0.1", 0), 512);
       ProxyServer.acceptAll(sharedListener, client -> server(client, List.copyOf(running)).proxy());
     }
-    return ProxyVariables.of(host.environment(), sharedListener.socket().getLocalPort());
+    return ProxyVariables.of(settings, sharedListener.socket().getLocalPort());
   }
 
   /** The bridge ends with the {@link HostShell}. */
@@ -145,17 +154,26 @@ public final class SandboxNetwork {
   }
 
   private ProxyServer server(SocketChannel client, List<CommandNetwork> commands) {
-    return new ProxyServer(http, registries(), new PossibleOwners(commands), client);
+    return new ProxyServer(
+        http, users().registries(), users().proxy(), new PossibleOwners(commands), client);
   }
 
-  private Registries registries() {
-    Registries known = registries;
+  private UsersSettings users() {
+    UsersSettings known = users;
     if (known == null) {
-      known = new Registries(host.environment(), home, writable);
-      registries = known;
+      known =
+          new UsersSettings(
+              new Registries(settings),
+              ToolProxy.find(settings),
+              ProxyVariables.of(settings, BridgeMain.PROXY_PORT));
+      users = known;
     }
     return known;
   }
+
+  /** What follows from the user's settings for their tools, which are read once. */
+  private record UsersSettings(
+      Registries registries, Optional<ToolProxy> proxy, Map<String, String> bridgedVariables) {}
 
   /** The commands that may have made a connection. If there are several, each must be allowed. */
   private record PossibleOwners(List<CommandNetwork> commands) implements ProxyServer.Client {

@@ -1,16 +1,19 @@
 package dev.lungo.safety.sandbox.network;
 
 import dev.lungo.platform.net.HostPort;
+import dev.lungo.platform.net.PrivateAddresses;
 import dev.lungo.platform.text.PlainText;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
 import java.net.UnknownHostException;
 import java.util.List;
+import java.util.Optional;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
@@ -31,28 +34,55 @@ record UpstreamConnection(Socket socket, InputStream in, boolean toHttpProxy, St
    * Connects as {@code web_fetch} would.
    *
    * @param client supplies the user's proxy and its login
+   * @param toolProxy used for a public host if the client has no proxy; skipped if it is not there
    * @param checked the addresses that were allowed; empty if the name does not resolve here
    * @param tunnel whether the connection will carry anything other than one plain HTTP request
    */
   static UpstreamConnection open(
-      OkHttpClient client, HostPort target, List<InetAddress> checked, boolean tunnel)
+      OkHttpClient client,
+      Optional<ToolProxy> toolProxy,
+      HostPort target,
+      List<InetAddress> checked,
+      boolean tunnel)
       throws IOException {
     HttpUrl url = HttpUrl.parse((tunnel ? "https://" : "http://") + target);
     if (url == null) {
       throw new UnknownHostException();
     }
     Proxy proxy = client.proxySelector().select(url.uri()).get(0);
+    if (proxy.type() == Proxy.Type.DIRECT
+        && toolProxy.isPresent()
+        && (checked.isEmpty() || PrivateAddresses.isPublic(checked.get(0)))) {
+      try {
+        return through(toolProxy.get().address(), toolProxy.get().login(), client, target, tunnel);
+      } catch (ConnectException unreachable) {
+        // It may be the office's, and this machine elsewhere. Other tools never needed it.
+      }
+    }
     if (proxy.type() != Proxy.Type.HTTP) {
       return connect(proxy, target, checked, false, "");
     }
     InetSocketAddress address = (InetSocketAddress) proxy.address();
     HostPort own = new HostPort(address.getHostString(), address.getPort());
+    return through(own, login(client, url), client, target, tunnel);
+  }
+
+  /**
+   * Connects by way of the user's HTTP proxy.
+   *
+   * @throws ConnectException if the proxy itself cannot be reached
+   */
+  private static UpstreamConnection through(
+      HostPort own, String login, OkHttpClient client, HostPort target, boolean tunnel)
+      throws IOException {
     UpstreamConnection connection;
     try {
       List<InetAddress> addresses = client.dns().lookup(own.host());
-      connection = connect(Proxy.NO_PROXY, own, addresses, true, login(client, url));
+      connection = connect(Proxy.NO_PROXY, own, addresses, true, login);
     } catch (IOException unreachable) {
-      throw new IOException("the user's proxy " + own + " cannot be reached", unreachable);
+      var failure = new ConnectException("the user's proxy " + own + " cannot be reached");
+      failure.addSuppressed(unreachable);
+      throw failure;
     }
     if (tunnel) {
       connection.openTunnel(target);

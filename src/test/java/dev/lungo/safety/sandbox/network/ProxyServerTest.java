@@ -155,12 +155,14 @@ class ProxyServerTest implements ProxyServer.Client {
             .newBuilder()
             .dns(this::resolve)
             .build();
-    Registries registries = new Registries(environment, home, List.of());
+    Registries registries = new Registries(new ToolSettings(environment, home, List.of()));
     try (ServerSocketChannel server =
             ServerSocketChannel.open().bind(new InetSocketAddress("127.0.0.1", 0));
         Socket client = new Socket("127.0.0.1", server.socket().getLocalPort())) {
       ProxyServer.acceptAll(
-          server, channel -> new ProxyServer(() -> http, registries, this, channel).proxy());
+          server,
+          channel ->
+              new ProxyServer(() -> http, registries, Optional.empty(), this, channel).proxy());
       client.setSoTimeout(30_000);
       client.getOutputStream().write(request.getBytes(UTF_8));
       return new String(client.getInputStream().readAllBytes(), UTF_8);

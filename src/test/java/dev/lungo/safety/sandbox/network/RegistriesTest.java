@@ -36,7 +36,7 @@ class RegistriesTest {
           """)
   void mirrorInTheUsersSettingsIsCovered(String name, String lines) throws IOException {
     write(home.resolve(name), lines.replace("~", "\r\n"));
-    Registries registries = new Registries(Map.of(), home, List.of());
+    Registries registries = registries(Map.of(), home, List.of());
 
     assertThat(registries.covers(MIRROR)).isTrue();
     assertThat(registries.covers(new HostPort("yes.test", 22))).isFalse();
@@ -46,7 +46,7 @@ class RegistriesTest {
   @Test
   void variablesNameMirrorsAlsoOnThisMachine() {
     Registries registries =
-        new Registries(
+        registries(
             Map.of(
                 "npm_config_registry", "http://127.0.0.1:4873/",
                 "CARGO_REGISTRIES_OURS_INDEX", "sparse+https://yes.test/",
@@ -64,12 +64,17 @@ class RegistriesTest {
     write(workspace.resolve(".npmrc"), "registry=https://yes.test/");
     Files.createSymbolicLink(home.resolve(".npmrc"), workspace.resolve(".npmrc"));
 
-    assertThat(new Registries(Map.of(), home, List.of()).covers(MIRROR)).isTrue();
-    assertThat(new Registries(Map.of(), home, List.of(workspace)).covers(MIRROR)).isFalse();
+    assertThat(registries(Map.of(), home, List.of()).covers(MIRROR)).isTrue();
+    assertThat(registries(Map.of(), home, List.of(workspace)).covers(MIRROR)).isFalse();
   }
 
   private static void write(Path file, String text) throws IOException {
     Files.createDirectories(file.getParent());
     Files.writeString(file, text);
+  }
+
+  private static Registries registries(
+      Map<String, String> variables, Path home, List<Path> writable) {
+    return new Registries(new ToolSettings(variables, home, writable));
   }
 }

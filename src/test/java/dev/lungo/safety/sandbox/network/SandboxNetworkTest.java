@@ -18,6 +18,7 @@ import dev.lungo.testing.ScriptedModel;
 import dev.lungo.testing.Shells;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +30,7 @@ import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
@@ -137,6 +139,48 @@ class SandboxNetworkTest {
 
     assertThat(asked).hasSize(1);
     assertThat(company.requests).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          .npmrc                    | https-proxy=http://me:hush@127.0.0.1:PORT/
+          .config/pip/pip.conf      | [global]¶proxy = me:hush@127.0.0.1:PORT
+          .cargo/config.toml        | [http]¶proxy = "http://me:hush@127.0.0.1:PORT"
+          .gitconfig                | [http "https://a.test"]¶proxy = a.invalid¶[http]¶  proxy = http://me:hush@127.0.0.1:PORT
+          .gradle/gradle.properties | systemProp.https.proxyHost=127.0.0.1¶systemProp.https.proxyPort=PORT¶systemProp.https.proxyUser=me¶systemProp.https.proxyPassword=hush
+          .m2/settings.xml          | <proxy><active>false</active><host>a.invalid</host></proxy><proxy><host>127.0.0.1</host><port>PORT</port><username>me</username><password>hush</password></proxy>
+          """)
+  void proxyThatOnlyAToolsSettingsNameIsUsed(String name, String text) throws IOException {
+    String port = project.environment.remove("ALL_PROXY").replaceFirst(".*:", "");
+    Path file = project.home.resolve(name);
+    Files.createDirectories(file.getParent());
+    Files.writeString(file, text.replace("PORT", port).replace('¶', '\n'));
+    rules("'allow': ['" + rule(ONE) + "']");
+
+    assertThat(play(run(curl("-p " + ONE)))).containsExactly("pong");
+    assertThat(company.requests).containsExactly("CONNECT " + ONE + ":80");
+  }
+
+  @Test
+  void clientWithAShortReadTimeoutOutlastsASlowAnswer() throws IOException {
+    user =
+        request -> {
+          Thread.sleep(9000);
+          return Approval.ONCE;
+        };
+    project.write(
+        "get.sh",
+        """
+        exec 3<>/dev/tcp/127.0.0.1/${HTTPS_PROXY##*:}
+        printf 'CONNECT %s:80 HTTP/1.1\\r\\n\\r\\n' $1 >&3
+        until [[ $head = *$'\\r\\n\\r\\n' ]]; do read -r -N 1 -t 7 byte <&3 || exit 1; head+=$byte; done
+        printf 'GET / HTTP/1.0\\r\\n\\r\\n' >&3; tail -1 <&3
+        """);
+
+    assertThat(play(run("bash get.sh " + ONE))).containsExactly("pong");
   }
 
   @Test
