@@ -115,13 +115,13 @@ class PermissionsTest {
   }
 
   @Test
-  void alwaysCoversThatFileAndNoOtherAndEachAnswerIsRecorded() throws Exception {
+  void alwaysCoversThatFolderAndNoOtherAndEachAnswerIsRecorded() throws Exception {
     run(
-        agent(new ScriptedModel(write("a"), write("a"), write("b")), Approval.ALWAYS)
+        agent(new ScriptedModel(write("a/1"), write("a/b/2"), write("ab/1")), Approval.ALWAYS)
             .mode(Mode.ASK));
     assertThat(asked)
         .extracting(Approver.Request::always)
-        .containsExactly("editing a", "editing b");
+        .containsExactly("editing files in a/", "editing files in ab/");
     assertThat(project.sh("cat $(grep -rl approval ~/.local/share/lungo) | grep -c '\"always\"'"))
         .isEqualTo("2\n");
   }
@@ -254,7 +254,7 @@ class PermissionsTest {
     assertThat(project.root.toFile().list()).containsExactly("late");
     assertThat(model.toolResults().get(0)).contains("plan mode");
     assertThat(String.join("\n", model.userTexts()))
-        .containsSubsequence("Plan mode: only read", "call it late", "approved the plan");
+        .containsSubsequence("Plan mode: ", "call it late", "approved the plan");
     assertThat(model.requests())
         .extracting(Request::system)
         .containsOnly(model.lastRequest().system());
@@ -354,7 +354,7 @@ class PermissionsTest {
     try (Agent agent = agent(model, Approval.ALWAYS).mode(Mode.ASK).build()) {
       agent.run("One.");
       assertThat(Project.slash(agent, "permissions", "deny Edit(b)").toString())
-          .contains("deny   Edit(b)", "always editing a");
+          .contains("deny   Edit(b)", "always editing the project's files");
       Project.slash(agent, "permissions", "forget");
       agent.run("Two.");
     }

@@ -197,6 +197,28 @@ class RealClientsIT {
   }
 
   @Test
+  void plainJavaProgram() throws Exception {
+    project.write(
+        "Get.java",
+        """
+        import java.net.*;
+        import java.net.http.*;
+        class Get {
+          public static void main(String[] urls) throws Exception {
+            URI.create(urls[0]).toURL().openStream().transferTo(System.out);
+            var request = HttpRequest.newBuilder(URI.create(urls[0])).build();
+            System.out.print(HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString()).body());
+          }
+        }
+        """);
+    String trust =
+        " -Djavax.net.ssl.trustStore=$HOME/keys.p12 -Djavax.net.ssl.trustStorePassword=password";
+
+    assertThat(result("java" + trust + " Get.java " + MIRROR + "/", "Network(mirror.test)"))
+        .isEqualTo("pongpong");
+  }
+
+  @Test
   void gitAndCurl() throws Exception {
     Machine.require("curl");
     project.write("a", "fetched\n");
