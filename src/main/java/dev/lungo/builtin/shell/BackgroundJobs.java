@@ -6,6 +6,7 @@ import dev.lungo.conversation.UsageException;
 import dev.lungo.loop.Supervisor;
 import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.platform.text.Truncation;
 import dev.lungo.tool.Tool;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -136,11 +137,13 @@ final class BackgroundJobs implements Supervisor {
 
   /** The job's new output and its state, for the model. */
   String report(Job job) {
-    if (job.hasEnded()) {
-      unreported.remove(job);
-    }
+    boolean justEnded = job.hasEnded() && unreported.remove(job);
     String output = job.read();
-    return (output.isBlank() ? "" : output.stripTrailing() + "\n") + "[" + line(job) + "]";
+    String note =
+        justEnded ? job.running.sandboxNote(Truncation.tail(output, CommandResults.END_CHARS)) : "";
+    return (output.isBlank() ? "" : output.stripTrailing() + "\n")
+        + (note.isEmpty() ? "" : "[" + note + "]\n")
+        + ("[" + line(job) + "]");
   }
 
   SortedSet<Integer> ports(Job job) {

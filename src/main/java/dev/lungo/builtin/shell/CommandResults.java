@@ -10,6 +10,7 @@ import dev.lungo.platform.text.Truncation;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
@@ -20,6 +21,9 @@ import java.util.regex.Pattern;
 final class CommandResults {
   private static final Pattern NOT_FOUND =
       Pattern.compile(": (\\w[\\w.+-]*): (command )?not found\n");
+
+  /** How much of the end of an output is searched for a hint. */
+  static final int END_CHARS = 400;
 
   private final Workspace workspace;
   private final HostShell host;
@@ -37,6 +41,23 @@ final class CommandResults {
   }
 
   /**
+   * For a command that is still at work when its time is up. One that has long been silent may be
+   * in an endless loop, which a thread dump would show.
+   */
+  ToolOutput outlasted(Job job, Duration silence, Cancellation cancellation) {
+    ToolOutput output = soFar(job);
+    if (silence.compareTo(job.age().dividedBy(2)) < 0) {
+      return output;
+    }
+    try {
+      String dumps = ThreadDumps.of(job.running.processes(), host, workspace, cancellation);
+      return output.withNote(dumps + "[No output for " + silence.toSeconds() + " s.]");
+    } catch (InterruptedException cancelled) {
+      return output;
+    }
+  }
+
+  /**
    * For a command that is no longer waited for. If it still runs, it is stopped.
    *
    * @param hiddenFailure what its watch saw fail, or an empty string
@@ -51,7 +72,7 @@ final class CommandResults {
               : timedOut(job, timeout, cancellation));
     } catch (InterruptedException cancelled) {
       job.stop();
-      ToolOutput output = new ToolOutput(Status.INTERRUPTED, job.log.take(false));
+      ToolOutput output = new ToolOutput(Status.INTERRUPTED, job.read());
       return withHints(job, output.withNote("[Interrupted; it may have partly run.]"));
     }
   }
@@ -67,7 +88,7 @@ final class CommandResults {
   }
 
   private static ToolOutput exited(Job job, Shell.Exit exit, String hiddenFailure) {
-    String text = job.log.take(exit.firstFailure() == 0);
+    String text = job.read();
     Status status = exit.status() == 0 ? Status.OK : Status.FAILED;
     ToolOutput output = new ToolOutput(status, text, List.of(), exit.status());
     if (exit.status() == 0) {
@@ -85,8 +106,8 @@ final class CommandResults {
     cancellation.check();
     String dumps = ThreadDumps.of(job.running.processes(), host, workspace, cancellation);
     job.stop();
-    String advice = "If it needs longer, raise timeout or set background.";
-    return ToolOutput.failed(job.log.take(false))
+    String advice = "It was idle. If it needs longer, raise timeout or set background.";
+    return ToolOutput.failed(job.read())
         .withNote(dumps + "[Stopped after " + timeout.toSeconds() + " s. " + advice + "]");
   }
 
@@ -96,19 +117,23 @@ final class CommandResults {
    */
   private ToolOutput withHints(Job job, ToolOutput output) {
     String text = output.text();
-    String review =
-        output.status() == Status.OK
-            ? job.running.sandboxNote(Truncation.tail(text, 400))
-            : (job.running.sandboxNote(text) + " " + environment.explain(text)).strip();
-    review =
-        review.isEmpty() && output.status() == Status.FAILED ? otherProgram(job, text) : review;
-    review = (review + " " + job.connections.takeNotes()).strip();
-    return review.isEmpty() ? output : output.withNote("[" + review + "]");
+    boolean succeeded = output.status() == Status.OK;
+    List<String> hints = new ArrayList<>();
+    hints.add(job.running.sandboxNote(succeeded ? Truncation.tail(text, END_CHARS) : text));
+    if (!succeeded) {
+      hints.add(environment.explain(text));
+    }
+    if (output.status() == Status.FAILED && String.join("", hints).isBlank()) {
+      hints.add(otherProgram(job, text));
+    }
+    hints.add(job.connections.takeNotes());
+    hints.removeIf(String::isBlank);
+    return hints.isEmpty() ? output : output.withNote("[" + String.join(" ", hints) + "]");
   }
 
   /** For a program that the shell did not find, names the one that was probably meant, if any. */
   private String otherProgram(Job job, String text) {
-    Matcher missing = NOT_FOUND.matcher(Truncation.tail(text, 400));
+    Matcher missing = NOT_FOUND.matcher(Truncation.tail(text, END_CHARS));
     if (!missing.find()) {
       return "";
     }

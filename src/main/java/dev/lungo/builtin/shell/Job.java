@@ -37,6 +37,8 @@ final class Job {
   final Shell.Running running;
   final CommandNetwork connections;
 
+  private final CommandWatch watch;
+  private final OutputExcerpt excerpt;
   private final Instant began = Instant.now();
   private final long begun = System.nanoTime();
   private final AtomicLong paused = new AtomicLong();
@@ -46,8 +48,16 @@ final class Job {
   private volatile boolean stopped;
   private volatile boolean ended;
 
-  Job(Effect.Run run, Turn turn, Sandbox sandbox, CommandWatch watch, Workspace workspace)
+  Job(
+      Effect.Run run,
+      Turn turn,
+      Sandbox sandbox,
+      CommandWatch watch,
+      Workspace workspace,
+      OutputExcerpt excerpt)
       throws IOException {
+    this.watch = watch;
+    this.excerpt = excerpt;
     command = run.command();
     directory = run.directory();
     log = new OutputLog(workspace);
@@ -186,7 +196,7 @@ final class Job {
 
   /** Takes the output that the model has not read. */
   String read() {
-    return log.take(ended && exit().filter(exit -> exit.firstFailure() == 0).isPresent());
+    return log.take(unread -> excerpt.of(unread, watch::purpose));
   }
 
   /** Such as "job 1 npm run dev". */

@@ -1,146 +1,130 @@
 package dev.lungo.builtin.shell;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.lungo.builtin.files.OutputBudget;
+import dev.lungo.platform.process.CommandWatch.Purpose;
+import dev.lungo.platform.testreport.OutputDigest;
 import dev.lungo.platform.text.PlainText;
-import dev.lungo.platform.text.Quantities;
 import dev.lungo.platform.text.Truncation;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.regex.Pattern;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
- * Chooses what the model sees of a command's long output. Cuts fall at line ends where there are
- * any, so that a secret is still whole when it is masked.
- *
- * @param start the output's first few thousand characters
- * @param end its last few thousand
+ * Chooses what the model sees of a command's output. A build or a test run becomes an {@link
+ * OutputDigest}. Anything else may have been run in order to be read, so it gets as much room as a
+ * page of {@code read_file}. The exit status plays no part.
  */
-record OutputExcerpt(String start, String end, long bytes, long lines) {
-  private static final int MAX_ERROR_CHARS = 300;
-  private static final int LINES_AFTER_ERROR = 3;
-  private static final int ERROR_BUDGET = 4000;
-  private static final int SAMPLE = 8000;
-  private static final int PAGE_HEAD = OutputLog.MAX_UNCUT_BYTES * 3 / 4;
-  private static final int PAGE_TAIL = OutputLog.MAX_UNCUT_BYTES / 6;
+final class OutputExcerpt {
+  /** A secret that a cut goes through is looked for this many characters to either side. */
+  private static final int SECRET_REACH = 8192;
 
-  /** Whether it is mostly lines that differ only in their numbers, or that report progress. */
-  boolean isLog() {
-    Set<String> shapes = new HashSet<>();
-    int routine = 0;
-    String sample = PlainText.strip(tail(SAMPLE));
-    for (String line : sample.split("\n", -1)) {
-      String shape = Progress.NO_LETTERS.matcher(line).replaceAll("");
-      boolean repeats = !shape.isEmpty() && !shapes.add(shape);
-      routine += repeats || Progress.LINE.matcher(line).lookingAt() ? line.length() + 1 : 0;
+  /** As in {@code read_file}. Very short lines cost more tokens than their characters suggest. */
+  private static final int MAX_PAGE_LINES = 2000;
+
+  private final OutputBudget budget;
+  private final UnaryOperator<String> mask;
+
+  /** {@code mask} hides secrets, and remembers those that it finds. */
+  OutputExcerpt(OutputBudget budget, UnaryOperator<String> mask) {
+    this.budget = budget;
+    this.mask = mask;
+  }
+
+  String of(UnreadOutput output, Supplier<Purpose> ranFor) {
+    int page = budget.page();
+    String start = PlainText.strip(output.start());
+    if (output.isInMemory() && start.length() <= page / 4) {
+      return start;
     }
-    return routine > sample.length() * 0.85;
+    Purpose purpose = ranFor.get();
+    boolean fits = output.isInMemory() && start.length() <= page;
+    if (fits && purpose == Purpose.READ) {
+      return start;
+    }
+    OutputDigest digest = new OutputDigest(output.size(), mask);
+    output.replay(digest, digest::skip);
+    boolean isDiff = start.contains("\n@@") && start.contains("\n+++ ");
+    boolean isRun =
+        switch (purpose) {
+          case READ -> false;
+          // A runner may print a diff of values, but not with git's header.
+          case CHECK -> !isDiff || !start.contains("diff --git ");
+          case UNKNOWN -> !isDiff && (digest.isRun() || (!fits && digest.isMonotonous()));
+        };
+    if (isRun) {
+      String text = digest.text(page, () -> output.save().where(""));
+      // A small saving is not worth the risk of a second call.
+      return fits && text.length() > start.length() * 3 / 4 ? start : text;
+    }
+    boolean hasRoutine = digest.isRun() || digest.isLog() || digest.isRepetitive();
+    boolean withNotable = isDiff ? purpose == Purpose.CHECK : hasRoutine;
+    return fits
+        ? start
+        : page(output, digest, isDiff ? DiffIndex.of(output) : new DiffIndex(), withNotable);
   }
 
-  /**
-   * The excerpt for the log of a successful command, where usually only the final summary matters.
-   */
-  String brief(String where) {
-    return ends(120, 400, where);
+  /** Both ends, and between them what the model should know of the part that is left out. */
+  private String page(
+      UnreadOutput output, OutputDigest digest, DiffIndex files, boolean withNotable) {
+    int page = budget.page();
+    // The list of a diff's files takes the place of text, once it is long.
+    int room = page - Math.max(0, Math.min(files.length(), page) - page / 4);
+    int tailRoom = digest.isLog() ? room / 2 : room / 8;
+    String head = head(output.start(), room - tailRoom);
+    String tail = tail(output.end(), tailRoom);
+    long first = lineEnds(head) + 1;
+    long last = digest.lastLine() - lineEnds(tail) - 1;
+    String inside = files.between(first, last, page);
+    if (withNotable) {
+      inside += digest.notable(first, last, page / 3 - Math.min(inside.length(), page / 4));
+    }
+    String extent =
+        digest.isComplete() && last > first
+            ? "Lines " + first + "-" + last
+            : "From line " + first + ", a part of " + output.size() / 1000 + " KB";
+    int column = head.length() - head.lastIndexOf('\n');
+    return PlainText.strip(head)
+        + (column == 1 ? "[" : "…\n[")
+        + extent
+        + " left out; "
+        + output.save().where(" offset=" + first + (column == 1 ? "" : " column=" + column))
+        + (inside.isEmpty() ? "]\n" : ". Among them:]\n" + inside + "[The end:]\n")
+        + PlainText.strip(tail);
   }
 
-  /**
-   * The excerpt for output that is meant to be read, such as a file: nearly as long as uncut
-   * output.
-   */
-  String page(String where) {
-    byte[] last = end.getBytes(UTF_8);
-    return ends(
-        new String(start.getBytes(UTF_8), 0, PAGE_HEAD, UTF_8).length(),
-        new String(last, last.length - PAGE_TAIL, PAGE_TAIL, UTF_8).length(),
-        where);
+  /** The start of the text, with {@code room} characters to show. It ends a line if it can. */
+  private String head(String text, int room) {
+    int end = 0;
+    int left = room;
+    for (int lines = 0; lines < MAX_PAGE_LINES && end < text.length(); lines++) {
+      int next = text.indexOf('\n', end) < 0 ? text.length() : text.indexOf('\n', end) + 1;
+      int shown = PlainText.strip(text.substring(end, next)).length();
+      if (shown > left) {
+        end = left > room / 4 ? Truncation.charStart(text, end + left) : end;
+        break;
+      }
+      left -= shown;
+      end = next;
+    }
+    learnSecretsAround(text, end);
+    return text.substring(0, end);
   }
 
-  /**
-   * The excerpt for a failure: both ends, and the error lines that {@code whole} has between them.
-   */
-  String withErrors(String where, String whole) {
-    String head = head(800);
-    String tail = tail(5000);
-    String errors = errors(whole, countLines(head), lines - countLines(tail));
-    return head
-        + gap(head, tail, where)
-        + (errors.isEmpty() ? "]\n" : ". Errors among them:]\n" + errors + "[The end:]\n")
-        + tail;
-  }
-
-  private String ends(int first, int last, String where) {
-    String head = head(first);
-    String tail = tail(last);
-    return head + gap(head, tail, where) + "]\n" + tail;
-  }
-
-  private String head(int max) {
-    return Truncation.headLines(start, 1, max) + "\n";
-  }
-
-  private String tail(int max) {
+  private String tail(String text, int room) {
     // A long line is cut, not dropped, when only a few short lines follow it.
-    return Truncation.tailLines(end, max, max * 3 / 4);
+    String tail = Truncation.tailLines(text, room, room * 3 / 4);
+    int start = text.length() - tail.length();
+    learnSecretsAround(text, start);
+    return start == 0 || text.charAt(start - 1) == '\n' ? tail : "…" + tail;
   }
 
-  private String gap(String head, String tail, String where) {
-    long left = Math.max(0, lines - countLines(head) - countLines(tail));
-    long kilobytes = (bytes - head.length() - tail.length()) / 1000;
-    return "["
-        + (left == 0 ? "" : Quantities.count(left, "line") + ", ")
-        + kilobytes
-        + " KB left out; "
-        + where;
+  /** The result is masked later, and the masker then knows both parts of what it finds here. */
+  private void learnSecretsAround(String text, int cut) {
+    int from = Math.max(0, cut - SECRET_REACH);
+    int to = Math.min(text.length(), cut + SECRET_REACH);
+    String unused = mask.apply(PlainText.strip(text.substring(from, to)));
   }
 
-  /** Numbered lines that look like errors, each with the few that follow it. */
-  private static String errors(String whole, long after, long last) {
-    StringBuilder found = new StringBuilder();
-    Set<String> known = new HashSet<>();
-    int following = 0;
-    int at = 0;
-    for (long number = 1;
-        number <= last && at < whole.length() && found.length() < ERROR_BUDGET;
-        number++) {
-      int next = whole.indexOf('\n', at) < 0 ? whole.length() : whole.indexOf('\n', at);
-      int cut = Truncation.charStart(whole, Math.min(next, at + MAX_ERROR_CHARS));
-      String line = PlainText.strip(whole.substring(at, cut));
-      at = next + 1;
-      if (number > after && Errors.LINE.matcher(line).find() && known.add(line)) {
-        following = LINES_AFTER_ERROR + 1;
-      }
-      if (following > 0) {
-        following--;
-        found.append(number).append(": ").append(line).append('\n');
-      }
-    }
-    return found.toString();
-  }
-
-  private static int countLines(String text) {
-    int count = 0;
-    for (int at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) {
-      count++;
-    }
-    return count;
-  }
-
-  /** Matches the progress lines of builds, installers and test runners. */
-  private static final class Progress {
-    static final Pattern NO_LETTERS = Pattern.compile("\\P{L}+");
-    static final Pattern LINE =
-        Pattern.compile(
-            "\\s{0,20}(\\[(INFO|DEBUG|WARN|[ \\d]+[%/])|> Task |ok\\s|PASS\\b|[✓✔]|=== RUN|--- PASS"
-                + "|(Compiling|Download(ing|ed)|Collecting|Installing|Requirement|Unpacking) )"
-                + "|.{0,200}( PASSED\\b|\\.\\.\\. ok$|\\[[ \\d]+%]$)");
-  }
-
-  /** Matches error lines, but not "Errors: 0" or "0 failed". Compiled on first use. */
-  private static final class Errors {
-    static final Pattern LINE =
-        Pattern.compile(
-            "(?i)(?<!\\b0 )(error|exception|fail(ed|ure|ing)?|fatal|panic(ked)?|traceback)\\b"
-                + "(?![:=] ?0\\b)|assert|^\\s*not ok\\b|[✗✘✕✖●]");
+  private static long lineEnds(String text) {
+    return text.chars().filter(letter -> letter == '\n').count();
   }
 }

@@ -29,9 +29,18 @@ import java.util.stream.Collectors;
  * @param pausing whether one that does neither sleeps for a set time, as a script does between
  *     steps
  * @param cpu the processor time that they have used
+ * @param written the bytes that they have written, as a download does with little CPU time
  */
 record ProcessActivity(
-    Set<Long> pids, SortedSet<Integer> ports, boolean watching, boolean pausing, Duration cpu) {
+    Set<Long> pids,
+    SortedSet<Integer> ports,
+    boolean watching,
+    boolean pausing,
+    Duration cpu,
+    long written) {
+  /** More than an idle runtime writes to wake its own threads. */
+  private static final int SOME_BYTES = 4096;
+
   private static final String LISTEN = "0A";
 
   static ProcessActivity of(List<ProcessHandle> processes) {
@@ -40,10 +49,12 @@ record ProcessActivity(
     boolean watching = false;
     boolean pausing = false;
     Duration cpu = Duration.ZERO;
+    long written = 0;
     for (ProcessHandle process : processes) {
       pids.add(process.pid());
       cpu = cpu.plus(process.info().totalCpuDuration().orElse(Duration.ZERO));
       String folder = "/proc/" + process.pid();
+      written += written(folder);
       Map<String, String> descriptors = descriptors(folder);
       Set<Integer> own = listening(folder, descriptors.values());
       boolean watches = watches(folder, descriptors);
@@ -54,12 +65,25 @@ record ProcessActivity(
     if (!pids.isEmpty() && !new File("/proc/self").exists()) {
       ports.addAll(askLsof(pids));
     }
-    return new ProcessActivity(pids, ports, watching, pausing, cpu);
+    return new ProcessActivity(pids, ports, watching, pausing, cpu, written);
   }
 
   /** Whether the same processes have done next to nothing since {@code earlier}. */
   boolean idleSince(ProcessActivity earlier, Duration passed) {
     return pids.equals(earlier.pids) && cpu.minus(earlier.cpu).compareTo(passed.dividedBy(20)) <= 0;
+  }
+
+  boolean wroteSince(ProcessActivity earlier) {
+    return written - earlier.written >= SOME_BYTES;
+  }
+
+  private static long written(String folder) {
+    for (String row : read(folder + "/io").split("\n", -1)) {
+      if (row.startsWith("wchar: ")) {
+        return Long.parseLong(row.substring("wchar: ".length()));
+      }
+    }
+    return 0;
   }
 
   /** Maps each open file descriptor's number to its target. */

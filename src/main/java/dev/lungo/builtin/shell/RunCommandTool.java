@@ -23,7 +23,10 @@ import dev.lungo.tool.Action;
 import dev.lungo.tool.Doc;
 import dev.lungo.tool.Invocation;
 import dev.lungo.tool.Tool;
+import dev.lungo.tool.Unlisted;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -41,10 +44,10 @@ final class RunCommandTool {
   private static final Duration MAX_TIMEOUT = Duration.ofHours(4);
 
   private final Workspace workspace;
-
   private final Sandbox sandbox;
   private final BackgroundJobs jobs;
   private final CommandResults results;
+  private final OutputExcerpt excerpt;
   private final Set<Job> foreground = ConcurrentHashMap.newKeySet();
 
   private volatile Supplier<CommandWatch> watches = () -> CommandWatch.NONE;
@@ -54,24 +57,8 @@ final class RunCommandTool {
       @Doc("Seconds, default 120.") @Nullable Integer timeout,
       @Doc("For servers and watchers.") @Nullable Boolean background,
       @Doc("Skip the HTTP proxy; rarely needed.") @Nullable Boolean network,
-      @Doc("No sandbox: for git add/commit/checkout/push, logins, docker.")
-          @Nullable Boolean outside) {}
-
-  RunCommandTool(
-      Workspace workspace,
-      HostShell host,
-      Sandbox sandbox,
-      BackgroundJobs jobs,
-      ChildEnvironment environment) {
-    this(
-        workspace,
-        host,
-        sandbox,
-        jobs,
-        environment,
-        new OutputBudget(java.util.OptionalInt::empty),
-        text -> text);
-  }
+      @Doc("No sandbox: for git push, signing, logins, docker.") @Nullable Boolean outside,
+      @Unlisted @Nullable String workdir) {}
 
   RunCommandTool(
       Workspace workspace,
@@ -85,6 +72,7 @@ final class RunCommandTool {
     this.sandbox = sandbox;
     this.jobs = jobs;
     this.results = new CommandResults(workspace, host, environment);
+    this.excerpt = new OutputExcerpt(budget, mask);
   }
 
   /**
@@ -97,7 +85,7 @@ final class RunCommandTool {
     String description =
         (HostShell.WINDOWS ? "Run a PowerShell command." : "Run a bash command.")
             + " cd persists; no stdin; long output is cut."
-            + (sandboxed ? " Sandboxed: writes only the workspace, not .git." : "");
+            + (sandboxed ? " Sandboxed: writes only the workspace; git works." : "");
     return Tool.of(NAME, description, Args.class, (args, turn) -> plan(args, defaultReach, turn));
   }
 
@@ -117,7 +105,7 @@ final class RunCommandTool {
     ToolOutput output;
     try {
       check(command);
-      Job job = new Job(effect, turn, sandbox, watch, workspace);
+      Job job = new Job(effect, turn, sandbox, watch, workspace, excerpt);
       LiveOutput progress =
           new LiveOutput(job.log, 0, text -> turn.emit(new AgentEvent.ToolProgress(call, text)));
       job.await(() -> job.exit().isPresent(), timeout, progress, new WaitingCall(call, turn, null));
@@ -166,11 +154,28 @@ final class RunCommandTool {
         Boolean.TRUE.equals(args.outside())
             ? Effect.Reach.HOST
             : Boolean.TRUE.equals(args.network()) ? Effect.Reach.NETWORK : defaultReach;
-    Effect.Run run =
-        new Effect.Run(
-            args.command(), directory.get(), reach, Boolean.TRUE.equals(args.background()));
+    boolean background = Boolean.TRUE.equals(args.background());
     Duration timeout = timeout(args.timeout());
-    return new Action(run, call -> execute(run, timeout, directory, call));
+    String workdir = args.workdir();
+    if (workdir != null && !workdir.isBlank()) {
+      Effect.Run elsewhere = runIn(workdir, args.command(), reach, background);
+      return new Action(elsewhere, call -> execute(elsewhere, timeout, null, call));
+    }
+    Effect.Run run = new Effect.Run(args.command(), directory.get(), reach, background);
+    return new Action(run, call -> execute(run, timeout, background ? null : directory, call));
+  }
+
+  /** Other agents' models name a folder for one command. Only a cd can leave the workspace. */
+  private Effect.Run runIn(String workdir, String command, Effect.Reach reach, boolean background)
+      throws ToolException, IOException {
+    Path folder = workspace.resolve(workdir);
+    if (!Files.isDirectory(folder)) {
+      throw new ToolException("workdir " + workdir + " is not a folder.");
+    } else if (workspace.contains(folder)) {
+      return new Effect.Run(command, folder, reach, background);
+    }
+    String line = "cd " + Shell.quote(folder.toString()) + " || exit\n" + command;
+    return new Effect.Run(line, workspace.root(), reach, background);
   }
 
   private static void check(String command) throws ToolException {
@@ -182,12 +187,13 @@ final class RunCommandTool {
     }
   }
 
+  /** {@code directory} follows the command's cd, unless it is null. */
   private ToolOutput execute(
-      Effect.Run run, Duration timeout, WorkingDirectory directory, Invocation call)
+      Effect.Run run, Duration timeout, @Nullable WorkingDirectory directory, Invocation call)
       throws IOException {
     Cancellation cancellation = call.turn().cancellation();
     CommandWatch watch = watches.get();
-    Job job = new Job(run, call.turn(), sandbox, watch, workspace);
+    Job job = new Job(run, call.turn(), sandbox, watch, workspace, excerpt);
     LiveOutput progress = new LiveOutput(job.log, 0, call::progress);
     JobReadiness readiness = new JobReadiness(job, run.background());
     foreground.add(job);
@@ -203,6 +209,13 @@ final class RunCommandTool {
         String why = run.background() ? "Started" : "It waits for requests or changes";
         job.whenExited(watch::end);
         return detach(job, results.soFar(job), moved ? "The user moved it to the background" : why);
+      } else if (readiness.makesProgress(timeout)) {
+        String unused = watch.end(job.ran()); // It counts as unfinished until it exits.
+        job.whenExited(watch::end);
+        return detach(
+            job,
+            results.outlasted(job, readiness.silence(), cancellation),
+            "Not done after " + timeout.toSeconds() + " s, but at work, so wait for it or stop it");
       }
     }
     String hiddenFailure = watch.end(job.ran());
@@ -217,7 +230,7 @@ final class RunCommandTool {
       job.stop();
     }
     String end = job.exit().map(Shell.Exit::directory).orElse("");
-    return run.background() ? output : directory.follow(end, output);
+    return directory == null ? output : directory.follow(end, output);
   }
 
   /** In the background, {@code server &} is waited for just as {@code server} is. */

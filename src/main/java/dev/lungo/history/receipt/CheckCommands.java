@@ -51,7 +51,8 @@ final class CheckCommands {
       names(
           """
           cat head tail less grep egrep rg sed awk cut sort uniq wc tr tee nl tac diff echo printf ls
-          cd pwd find xargs git gh curl jq zcat unzip sleep true test [
+          cd pwd find xargs git gh curl jq zcat unzip sleep true false exit test [
+          bat column paste comm od xxd strings tree yq
           """);
 
   private static final Set<String> SHELLS = names("sh bash dash zsh");

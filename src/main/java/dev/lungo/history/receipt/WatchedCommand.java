@@ -32,6 +32,7 @@ final class WatchedCommand implements CommandWatch {
   private final Consumer<CommandRecord> listener;
   private final TestRunReader tests = new TestRunReader();
   private final CheckMarks marks = new CheckMarks();
+  private String command = "";
   private List<Check> checks = List.of();
   private List<String> logs = List.of();
   private Path directory;
@@ -61,6 +62,7 @@ final class WatchedCommand implements CommandWatch {
   public Shell around(Shell shell) {
     return (line, folder, output) -> {
       CheckScript script = new CheckScript(line, token, parsers);
+      command = line;
       checks = script.checks();
       logs = script.logs();
       directory = folder;
@@ -72,9 +74,17 @@ final class WatchedCommand implements CommandWatch {
   }
 
   @Override
-  public String end(Shell.Ran ran) {
+  public Purpose purpose() {
+    if (alwaysCheck || !checks.isEmpty()) {
+      return Purpose.CHECK;
+    }
+    return CheckCommands.onlyShowsText(command, parsers) ? Purpose.READ : Purpose.UNKNOWN;
+  }
+
+  @Override
+  public synchronized String end(Shell.Ran ran) {
     List<CheckRun> results = results(ran);
-    if (tests.counts().isEmpty()) {
+    if (ran.exit() != null && tests.counts().isEmpty()) {
       readLogs(results);
     }
     TestCounts counts = countTests(results);

@@ -1,6 +1,9 @@
 package dev.lungo.platform.testreport;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.lungo.conversation.TestCounts;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Adds up the summaries that test runners print. Each {@link Format} is one kind of line. A build
  * with several modules or packages prints a summary for each.
  */
-final class PrintedSummaries {
+final class PrintedSummaries implements LineSplitter.Listener {
   /**
    * How a summary begins, after a count or Maven's log level if it has one. A new {@link Format}
    * may need an entry here.
@@ -24,6 +27,22 @@ final class PrintedSummaries {
       ("Test,test,No test,no tests,NO TESTS,> Task,=,Ran ,OK,FAIL,ok,?,# ,ℹ ,--- ,{\"Time\",% tests,- ,"
               + "pass,fail,skipped,pending,deselected,xfailed,xpassed,error")
           .split(",");
+
+  /** The openings, by their first byte. */
+  private static final byte[][][] OPENING_BYTES = new byte[256][0][];
+
+  static {
+    for (String opening : OPENINGS) {
+      byte[] bytes = opening.getBytes(UTF_8);
+      byte[][] others = OPENING_BYTES[bytes[0] & 0xff];
+      byte[][] all = Arrays.copyOf(others, others.length + 1);
+      all[others.length] = bytes;
+      OPENING_BYTES[bytes[0] & 0xff] = all;
+    }
+  }
+
+  /** No summary has more bytes than this. */
+  private static final int LONGEST_LINE = 1024;
 
   private static final int MAX_TASKS = 1000;
 
@@ -122,8 +141,7 @@ final class PrintedSummaries {
                 PrintedSummaries::goPackage));
   }
 
-  /** Takes one line, without colour codes or blanks at its ends. */
-  void read(String line) {
+  private void read(String line) {
     if (mayBeSummary(line)) {
       match(line);
     }
@@ -136,6 +154,45 @@ final class PrintedSummaries {
         match(prefixed.group(1));
       }
     }
+  }
+
+  /** Whether a line, without blanks at its ends, has one of the formats. */
+  static boolean isSummary(String line) {
+    return mayBeSummary(line) && new PrintedSummaries().match(line);
+  }
+
+  /** Takes a line as bytes. Most lines are ruled out before a string is made. */
+  @Override
+  public void line(byte[] bytes, int from, int to, long number) {
+    if (to - from > 1 && to - from < LONGEST_LINE && mayMatter(bytes, from, to)) {
+      read(new String(bytes, from, to - from, UTF_8).strip());
+    }
+  }
+
+  /** Whether the line starts as a summary or a package's prefix does, or ends as progress does. */
+  private static boolean mayMatter(byte[] bytes, int from, int to) {
+    int at = from;
+    while (at < to - 1 && (bytes[at] == ' ' || bytes[at] == '\t' || isDigit(bytes[at]))) {
+      at++;
+    }
+    if (bytes[at] == '[' || bytes[to - 1] == ']' || bytes[to - 1] == ' ') {
+      return true;
+    }
+    for (byte[] opening : OPENING_BYTES[bytes[at] & 0xff]) {
+      if (Arrays.equals(bytes, at, Math.min(to, at + opening.length), opening, 0, opening.length)) {
+        return true;
+      }
+    }
+    int blank = LineSplitter.nextBlank(bytes, at, to);
+    return blank < to - 1
+        && (bytes[blank + 1] == 't'
+            || bytes[blank + 1] == '|'
+            || bytes[blank + 1] == ' '
+            || (blank > from && bytes[blank - 1] == ':'));
+  }
+
+  private static boolean isDigit(byte one) {
+    return one >= '0' && one <= '9';
   }
 
   /** Much quicker than trying each format, and false for nearly all other output. */
@@ -154,14 +211,15 @@ final class PrintedSummaries {
     return false;
   }
 
-  private void match(String line) {
+  private boolean match(String line) {
     for (Format format : Formats.ALL) {
       Matcher matcher = format.pattern.matcher(line);
       if (matcher.matches()) {
         format.action.accept(this, matcher);
-        return;
+        return true;
       }
     }
+    return false;
   }
 
   /** What Maven and Gradle printed, or null if they printed no summary. */

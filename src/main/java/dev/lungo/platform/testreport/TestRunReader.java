@@ -1,9 +1,6 @@
 package dev.lungo.platform.testreport;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.lungo.conversation.TestCounts;
-import dev.lungo.platform.text.PlainText;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -20,9 +17,6 @@ import org.jspecify.annotations.Nullable;
  * #readReportFiles} adds the {@link ReportFiles} that it wrote. Then ask for the {@link #counts}.
  */
 public final class TestRunReader extends OutputStream {
-  /** No summary is longer than this many bytes, even with its colour codes. */
-  private static final int LONGEST_LINE = 1024;
-
   /** A file system's clock may lag behind the JVM's by one tick of the kernel. */
   private static final int CLOCK_LAG_MILLIS = 10;
 
@@ -30,8 +24,7 @@ public final class TestRunReader extends OutputStream {
 
   private final Instant began = Instant.now().minusMillis(CLOCK_LAG_MILLIS);
   private final PrintedSummaries printed = new PrintedSummaries();
-  private final byte[] line = new byte[LONGEST_LINE];
-  private int length;
+  private final LineSplitter lines = new LineSplitter(printed);
   private @Nullable TestCounts fromFiles;
 
   @Override
@@ -41,13 +34,7 @@ public final class TestRunReader extends OutputStream {
 
   @Override
   public synchronized void write(byte[] bytes, int offset, int count) {
-    for (int at = offset; at < offset + count; at++) {
-      if (bytes[at] == '\n' || bytes[at] == '\r') {
-        endLine();
-      } else if (length < LONGEST_LINE) {
-        line[length++] = bytes[at];
-      }
-    }
+    lines.write(bytes, offset, count);
   }
 
   /**
@@ -59,7 +46,7 @@ public final class TestRunReader extends OutputStream {
    * @return what the search found
    */
   public synchronized ReportFiles readReportFiles(Path folder) {
-    endLine();
+    lines.endLine();
     ReportFiles files = ReportFiles.under(folder);
     fromFiles = files.writtenSince(began).orElse(null);
     for (String task : printed.upToDateTasks()) {
@@ -81,7 +68,7 @@ public final class TestRunReader extends OutputStream {
     if (log.isFile()
         && log.lastModified() >= began.toEpochMilli()
         && log.length() <= MAX_LOG_BYTES) {
-      endLine();
+      lines.endLine();
       try {
         Files.copy(file, this);
       } catch (IOException unreadable) {
@@ -92,7 +79,7 @@ public final class TestRunReader extends OutputStream {
 
   /** The sum of all reports so far. Empty if no runner has reported. */
   public synchronized Optional<TestCounts> counts() {
-    endLine();
+    lines.endLine();
     // Maven and Gradle report the same tests twice, and the files say more.
     TestCounts jvm = printed.ofJvmBuilds();
     if (fromFiles != null && (jvm == null || fromFiles.failed() >= jvm.failed())) {
@@ -100,13 +87,5 @@ public final class TestRunReader extends OutputStream {
     }
     TestCounts others = printed.ofOtherRunners();
     return Optional.ofNullable(jvm == null ? others : others == null ? jvm : jvm.plus(others));
-  }
-
-  private void endLine() {
-    if (length > 1 && length < LONGEST_LINE) {
-      String text = new String(line, 0, length, UTF_8);
-      printed.read((text.indexOf('\033') < 0 ? text : PlainText.strip(text)).strip());
-    }
-    length = 0;
   }
 }

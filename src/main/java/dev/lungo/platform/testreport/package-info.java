@@ -1,4 +1,8 @@
-/** Reads what test runners report: the summaries that they print, and the files that they write. */
+/**
+ * Reads builds and test runs. {@link dev.lungo.platform.testreport.TestRunReader} counts the tests
+ * for the receipt, and {@link dev.lungo.platform.testreport.OutputDigest} picks the lines that the
+ * model and the screen show.
+ */
 @NullMarked
 package dev.lungo.platform.testreport;
 

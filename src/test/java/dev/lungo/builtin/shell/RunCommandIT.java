@@ -45,9 +45,9 @@ class RunCommandIT {
 
       assertThat(server.contents("tool").get(0))
           .startsWith("FIRST\n")
-          .containsPattern("\\[1999\\d{5} lines, 3999\\d\\d KB left out; .* the first 32 MiB]")
-          .endsWith("LAST\n[exit 3]")
-          .hasSizeLessThan(7000);
+          .contains("more like this]", "has the first 32 MiB]")
+          .containsPattern("\nLAST\n.*\n\\[exit 3]$")
+          .hasSizeLessThan(1000);
     }
   }
 

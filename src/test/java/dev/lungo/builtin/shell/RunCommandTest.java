@@ -1,7 +1,6 @@
 package dev.lungo.builtin.shell;
 
 import static dev.lungo.testing.Project.await;
-import static dev.lungo.testing.ScriptedModel.call;
 import static dev.lungo.testing.Shells.play;
 import static dev.lungo.testing.Shells.run;
 import static dev.lungo.testing.Shells.sleepers;
@@ -9,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.agent.Agent;
 import dev.lungo.conversation.AgentEvent;
-import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.ToolSpec;
 import dev.lungo.platform.process.BackgroundThreads;
@@ -127,44 +125,6 @@ class RunCommandTest {
 
     assertThat(model.toolResults().get(1)).contains("Not run: the working directory d is gone");
     assertThat(project.root.toFile().list()).containsExactly("right");
-  }
-
-  @Test
-  void longSuccessIsCutToLittleAndSavedWhole() {
-    ScriptedModel.Step readSaved =
-        request -> {
-          String cut =
-              ((Message.ToolResult) request.messages().get(request.messages().size() - 1)).text();
-          String name = cut.replaceAll("(?s).*(saved:\\d+).*", "$1");
-          return call("read_file", "path", name, "offset", 1500, "limit", 1).reply(request);
-        };
-
-    ScriptedModel model = play(project, run("seq -f 'line %g is fine' 3000"), readSaved);
-
-    assertThat(model.toolResults().get(0))
-        .startsWith("line 1 is fine\n")
-        .endsWith("line 3000 is fine\n")
-        .hasSizeLessThan(650);
-    assertThat(model.lastToolResult()).contains("line 1500 is fine");
-  }
-
-  @Test
-  void longFailureKeepsItsErrorsAndItsEnd() {
-    String noise = "seq -f 'test %g: Errors: 0, 0 failed' 2000; ";
-
-    ScriptedModel model =
-        play(
-            project,
-            run(
-                noise
-                    + "echo 'Cart.java:7: error: no price'; echo '  int total'; "
-                    + noise
-                    + "echo BUILD OVER; exit 1"));
-
-    assertThat(model.lastToolResult())
-        .contains("Errors among them:]\n2001: Cart.java:7: error: no price\n2002:   int total\n")
-        .endsWith("BUILD OVER\n[exit 1]")
-        .hasSizeLessThan(7000);
   }
 
   @Test

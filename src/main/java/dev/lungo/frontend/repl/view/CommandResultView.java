@@ -4,23 +4,19 @@ import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
-import dev.lungo.platform.text.PlainText;
+import dev.lungo.platform.testreport.OutputDigest;
 import dev.lungo.platform.text.Quantities;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import java.util.regex.Pattern;
 
 /** Shows the result of a command that has ended: its status and a part of its output. */
 final class CommandResultView {
   static final StyledLine BAR = TextStyle.DIM.of("      | ");
 
   private static final int PASSED_LINES = 3;
-  private static final int FAILED_LINES = 6;
+  private static final int FAILED_LINES = 8;
   private static final int WHOLE_LINES = 200;
-  private static final Pattern ERROR =
-      Pattern.compile("(?i)error|fail|exception|panic|fatal|not found");
 
   private CommandResultView() {}
 
@@ -36,30 +32,21 @@ final class CommandResultView {
         .plus(TextStyle.DIM.of(" · " + Quantities.time(event.took()) + tail.size()));
   }
 
-  /** The last lines, and before them the first error of a failure. */
+  /** The errors of a long failure, or else the last lines. */
   static List<StyledLine> excerpt(ToolOutput output, TextTail tail, int columns) {
-    boolean passed = output.isClean();
-    List<String> last = tail.last(passed ? PASSED_LINES : FAILED_LINES);
-    Optional<String> error =
-        PlainText.strip(passed || last.isEmpty() ? "" : output.text())
-            .lines()
-            .filter(line -> ERROR.matcher(line).find())
-            .map(String::stripTrailing)
-            .findFirst();
     List<StyledLine> rows = new ArrayList<>();
-    if (error.isPresent() && !last.contains(error.get()) && tail.lines() > last.size()) {
-      rows.addAll(quote(TextStyle.BAD.of(error.get()), columns));
-      rows.add(BAR.plus(TextStyle.DIM.of("…")));
-    }
-    for (String text : last) {
-      if (passed) {
+    if (output.isClean()) {
+      for (String text : tail.last(PASSED_LINES)) {
         rows.add(BAR.plus(TextStyle.DIM.of(text)).clip(columns));
-      } else {
-        rows.addAll(
-            quote(
-                (error.filter(text::equals).isPresent() ? TextStyle.BAD : TextStyle.PLAIN).of(text),
-                columns));
       }
+      return rows;
+    }
+    List<String> errors = OutputDigest.failures(output.text(), FAILED_LINES);
+    List<String> last = tail.last(FAILED_LINES + 1);
+    boolean isLong = last.size() > FAILED_LINES;
+    for (String text : isLong && !errors.isEmpty() ? errors : tail.last(FAILED_LINES)) {
+      boolean isFirstError = !errors.isEmpty() && text.equals(errors.get(0).stripTrailing());
+      rows.addAll(quote((isFirstError ? TextStyle.BAD : TextStyle.PLAIN).of(text), columns));
     }
     return rows;
   }

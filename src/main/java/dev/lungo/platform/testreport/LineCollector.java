@@ -1,0 +1,183 @@
+package dev.lungo.platform.testreport;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.lungo.platform.testreport.LineShapes.Shape;
+import dev.lungo.platform.text.PlainText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives each line its {@link LineKind}, and collects those that may be worth showing. Noise and the
+ * later lines of a common shape are only counted, which is quick and bounds the memory.
+ */
+final class LineCollector implements LineSplitter.Listener {
+  static final int MAX_PER_SHAPE = 1000;
+
+  /** Past this many characters only failures and warnings are collected, up to twice as many. */
+  private static final int MAX_CHARS = 3_000_000;
+
+  /** The memory of a collected line besides its text. */
+  private static final int LINE_OVERHEAD = 100;
+
+  private static final int LAST_LINES = 6;
+
+  /** A frame after which Python prints the line of source. */
+  private static final Pattern PYTHON_FRAME = Pattern.compile("\\s*File \".*|.*: in \\S+");
+
+  private static final Pattern PYTEST_TITLE = Pattern.compile("_+ .* _+");
+
+  private static final Pattern PADDING =
+      Pattern.compile("(?<=^[_=]{3})[_=]++(?= )|(?<= [_=]{3})[_=]++$|(?<=\\S) ++\\[ *\\d+%]$");
+
+  final List<OutputLine> lines = new ArrayList<>();
+
+  /** How many lines there were that are no filler, and their bytes. */
+  long count;
+
+  long bytes;
+
+  /** How many lines were noise. */
+  long noise;
+
+  /** The bytes of the lines that only a build or a test run prints. */
+  long runBytes;
+
+  /** The bytes of the lines with a log level of INFO or below. */
+  long infoBytes;
+
+  /** The bytes of the lines of a shape that has become common, and of those with no number. */
+  long repeatedBytes;
+
+  long identicalBytes;
+
+  private final LineShapes shapes = new LineShapes();
+  private long chars;
+  private boolean atEnd;
+  private boolean inPytestFailure;
+  private @Nullable LineKind quotedUnder;
+
+  @Override
+  public void line(byte[] line, int from, int to, long number) {
+    Shape shape = shapes.add(line, from, to);
+    LineKind kind = shape.kind;
+    boolean wanted = atEnd || count == 0 || (kind != LineKind.NOISE && !isFull(shape));
+    String text = wanted ? PlainText.strip(new String(line, from, to - from, UTF_8)) : "";
+    if (kind == null) {
+      wanted &= atEnd || chars < MAX_CHARS || LineKind.mayBeProblem(text);
+      kind = wanted ? LineKind.of(text) : LineKind.OTHER;
+      shape.kind = kind;
+    }
+    if (kind == LineKind.FILLER) {
+      return;
+    }
+    tally(kind, shape, to - from);
+    if (wanted && (kind != LineKind.NOISE || atEnd || count == 1)) {
+      OutputLine collected = new OutputLine(number, count, unpadded(text), shape, kind);
+      if (atEnd || chars < MAX_CHARS || collected.isProblem()) {
+        readInContext(collected);
+        lines.add(collected);
+        chars += text.length() + LINE_OVERHEAD;
+      }
+    }
+  }
+
+  /** From now on every line is collected, since the end of the output is near. */
+  void nearEnd() {
+    atEnd = true;
+  }
+
+  /** The first line, the last, and the last few that are more than noise. */
+  List<OutputLine> ends() {
+    List<OutputLine> ends = new ArrayList<>();
+    for (int at = lines.size() - 1; at >= 0; at--) {
+      OutputLine line = lines.get(at);
+      boolean tells = line.kind != LineKind.NOISE && line.kind != LineKind.LIBRARY_FRAME;
+      boolean isLate = count - line.position < 3 * LAST_LINES && ends.size() < LAST_LINES;
+      if (line.position == 1 || line.position == count || (tells && isLate)) {
+        ends.add(line);
+      }
+    }
+    return ends;
+  }
+
+  /** Runners pad a title or a percentage to the width of a terminal. */
+  private static String unpadded(String text) {
+    boolean padded = text.startsWith("____") || text.startsWith("====") || text.endsWith("%]");
+    return padded ? PADDING.matcher(text).replaceAll("") : text;
+  }
+
+  private boolean isFull(Shape shape) {
+    return chars >= 2 * MAX_CHARS || (shape.count > MAX_PER_SHAPE && !shape.hasRareValue);
+  }
+
+  private void tally(LineKind kind, Shape shape, int length) {
+    count++;
+    bytes += length;
+    noise += kind == LineKind.NOISE ? 1 : 0;
+    if (kind == LineKind.NOISE || kind == LineKind.LIBRARY_FRAME || kind == LineKind.FRAME) {
+      runBytes += length;
+    } else if (kind == LineKind.INFO) {
+      infoBytes += length;
+    }
+    if (shape.count > RepeatedLines.COMMON) {
+      repeatedBytes += length;
+      identicalBytes += shape.hasNumbers() ? 0 : length;
+    }
+  }
+
+  /** Corrects the kinds that only a line's neighbours show. Most are source code with no margin. */
+  private void readInContext(OutputLine line) {
+    String text = line.text;
+    OutputLine before = lines.isEmpty() ? line : lines.get(lines.size() - 1);
+    boolean isFrame = line.kind == LineKind.FRAME || line.kind == LineKind.LIBRARY_FRAME;
+    if (quotedUnder != null && !isFrame && isQuoted(text, before)) {
+      line.kind = quotedUnder;
+      return;
+    }
+    boolean inLibrary = line.kind == LineKind.LIBRARY_FRAME;
+    boolean quotes = isFrame && PYTHON_FRAME.matcher(text).matches();
+    quotedUnder = !quotes ? null : inLibrary ? LineKind.LIBRARY_FRAME : LineKind.SOURCE;
+    if (text.startsWith("_") && PYTEST_TITLE.matcher(text).matches()) {
+      inPytestFailure = true;
+    } else if (text.startsWith("---") || text.startsWith("===")) {
+      inPytestFailure = false;
+    } else if (inPytestFailure && text.startsWith("    ")) {
+      line.kind = LineKind.SOURCE;
+    } else if (inPytestFailure && inLibrary && !quotes) {
+      markLibraryFunction();
+    } else if (line.kind == LineKind.SOURCE && before.kind == LineKind.LIBRARY_FRAME) {
+      line.kind = LineKind.LIBRARY_FRAME; // gcc quotes the header that its note points to.
+    } else if (text.strip().equals("^") && !before.isProblem()) {
+      before.kind = LineKind.SOURCE; // javac
+    } else if (inLibrary && before.kind == LineKind.OTHER && namesFunctionAbove(text)) {
+      before.kind = LineKind.LIBRARY_FRAME;
+    }
+  }
+
+  /** Whether a line is a part of the source that Python prints under a frame. */
+  private static boolean isQuoted(String text, OutputLine before) {
+    return text.startsWith("    ") && !before.isProblem();
+  }
+
+  /** Go and Rust print a frame's function on one line and its file on the next. */
+  private static boolean namesFunctionAbove(String frame) {
+    return frame.startsWith("\t/") || frame.contains(".rs:");
+  }
+
+  /** pytest prints a function's arguments and source, and only then the file that it is in. */
+  private void markLibraryFunction() {
+    for (int at = lines.size() - 1; at >= 0; at--) {
+      OutputLine line = lines.get(at);
+      if (line.kind == LineKind.FRAME
+          || line.kind == LineKind.LIBRARY_FRAME
+          || PYTEST_TITLE.matcher(line.text).matches()) {
+        return;
+      } else if (!line.text.startsWith("E ")) {
+        line.kind = LineKind.LIBRARY_FRAME;
+      }
+    }
+  }
+}
