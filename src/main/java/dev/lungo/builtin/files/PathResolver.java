@@ -56,7 +56,9 @@ public final class PathResolver {
     }
     if (DependencyJars.areCoordinates(outer) && !Files.exists(file)) {
       return new ResolvedPath(
-          workspace.resolve(dependencies.find(outer).toString()), outer, inside);
+          workspace.resolve(dependencies.find(outer, workspace.cacheCopies()).toString()),
+          outer,
+          inside);
     } else if (ZipArchive.isArchive(outer) && Files.isRegularFile(file)) {
       if (inside.endsWith(".java")) {
         file = workspace.resolve(DependencyJars.sourcesOr(file).toString());

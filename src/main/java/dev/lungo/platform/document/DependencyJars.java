@@ -1,6 +1,7 @@
 package dev.lungo.platform.document;
 
 import dev.lungo.conversation.ToolException;
+import dev.lungo.platform.files.CacheCopies;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,12 +40,15 @@ public final class DependencyJars {
   }
 
   /** The jar of sources if it is there, else the jar of classes. */
-  public Path find(String coordinates) throws ToolException, IOException {
+  public Path find(String coordinates, CacheCopies sandbox) throws ToolException, IOException {
     String[] parts = coordinates.split(":");
-    List<Path> artifactFolders =
+    List<Path> artifactFolders = new ArrayList<>();
+    for (Path folder :
         List.of(
             maven.resolve(parts[0].replace('.', '/')).resolve(parts[1]),
-            gradle.resolve(parts[0]).resolve(parts[1]));
+            gradle.resolve(parts[0]).resolve(parts[1]))) {
+      artifactFolders.addAll(sandbox.places(folder));
+    }
     if (parts.length == 3) {
       List<Path> folders = new ArrayList<>();
       for (Path home : artifactFolders) {

@@ -20,7 +20,8 @@ public final class CacheCopies {
   }
 
   /** The places at which the sandbox may keep a path, and then the path itself. */
-  public List<Path> places(Path resolved) {
+  public List<Path> places(Path path) {
+    Path resolved = Workspace.realOrSame(path);
     List<Path> places = new ArrayList<>();
     usersFolders.forEach(
         (copy, users) -> {

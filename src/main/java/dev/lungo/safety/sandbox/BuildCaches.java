@@ -3,6 +3,7 @@ package dev.lungo.safety.sandbox;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.lungo.config.Directories;
+import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.git.GitRepository;
 import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.process.HostShell;
@@ -48,6 +49,7 @@ final class BuildCaches {
 
   private final SandboxConfig config;
   private final HostShell host;
+  private final Workspace workspace;
   private List<Cache> caches = List.of();
 
   /** The layer of each of the user's folders that has had one. */
@@ -56,7 +58,8 @@ final class BuildCaches {
   private @Nullable CacheStore store;
   private boolean closed;
 
-  BuildCaches(SandboxConfig config, HostShell host) {
+  BuildCaches(SandboxConfig config, HostShell host, Workspace workspace) {
+    this.workspace = workspace;
     this.config = config;
     this.host = host;
   }
@@ -87,9 +90,6 @@ final class BuildCaches {
       }
     }
   }
-
-  static void mount(
-      MountPlan plan, SandboxConfig config, HostShell host, boolean network, boolean mounts) {}
 
   /** Adds the caches to a command's plan, and to the variables that it gets. */
   synchronized void mount(
@@ -203,6 +203,8 @@ final class BuildCaches {
           Path layer = storeFolder().resolve(Directories.nameFor(folder));
           new StaleEntries(host, storeFolder().resolve("../.."))
               .remove(Overlays.upper(layer), folder);
+          workspace.temporary().noteMounted(folder);
+          workspace.cacheCopies().add(folder, Overlays.upper(layer));
           return layer;
         });
   }
@@ -214,6 +216,7 @@ final class BuildCaches {
     Path users = cache.folders().get(0);
     Path own = own(name);
     plan.allowWriting(own);
+    workspace.cacheCopies().add(Objects.requireNonNullElse(resolve(users), users), own);
     for (String entry :
         name.equals(CacheLocations.XDG) ? INSTALLED : NOT_CACHED.getOrDefault(name, List.of())) {
       if (users.resolve(entry).toFile().exists()

@@ -98,10 +98,9 @@ final class MountPlanner {
   }
 
   /**
-   * @param network whether the command has been given the whole network
    * @param proxied whether it reaches other machines only through lungo's proxy
    */
-  MountPlan plan(GuardedPaths guarded, boolean network, boolean proxied) throws IOException {
+  MountPlan plan(GuardedPaths guarded, boolean proxied) throws IOException {
     scratch.recreateIfDeleted();
     MountPlan plan = new MountPlan();
     if (mounts) {

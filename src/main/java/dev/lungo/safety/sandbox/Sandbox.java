@@ -81,9 +81,7 @@ public final class Sandbox {
     proxy = new SandboxNetwork(host, config.home(), writable, policy, http, notices);
     git = new SandboxedGit(host, config);
     launcher =
-        isEnabled(settings)
-            ? new SandboxLauncher(host, config, proxy, git, workspace.temporary())
-            : null;
+        isEnabled(settings) ? new SandboxLauncher(host, config, proxy, git, workspace) : null;
   }
 
   /**

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lungo.conversation.Effect;
 import dev.lungo.platform.files.TemporaryFiles;
+import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.process.HostShell;
 import dev.lungo.platform.process.ProgramPath;
@@ -57,11 +58,11 @@ final class SandboxLauncher {
       SandboxConfig config,
       @Nullable SandboxNetwork proxy,
       SandboxedGit git,
-      TemporaryFiles temporary) {
+      Workspace workspace) {
     this.proxy = proxy;
     this.git = git;
-    this.temporary = temporary;
-    this.caches = new BuildCaches(config, host);
+    this.temporary = workspace.temporary();
+    this.caches = new BuildCaches(config, host, workspace);
     this.host = host;
     this.config = config;
     this.runners = new RunnerPool(host);
@@ -76,10 +77,12 @@ final class SandboxLauncher {
           new SandboxConfig(List.of(top), nowhere, List.of(), List.of(), List.of(), nowhere, false);
       SandboxLauncher launcher =
           new SandboxLauncher(
-              host, config, null, new SandboxedGit(host, config), new TemporaryFiles(List.of(top)));
+              host, config, null, new SandboxedGit(host, config), new Workspace(top, List.of()));
       Optional<String> problem = launcher.prepare(false);
       launcher.close();
       return problem;
+    } catch (IOException missing) {
+      return Optional.of(ErrorMessages.describe(missing));
     }
   }
 
@@ -214,7 +217,7 @@ final class SandboxLauncher {
     Overlays overlays = parts.backend().overlays();
     caches.open(parts.scratch().folder());
     GuardedPaths guarded = new GuardedPaths(config);
-    MountPlan plan = parts.planner().plan(guarded, network, !direct);
+    MountPlan plan = parts.planner().plan(guarded, !direct);
     List<Path> wanted = layer == null ? readOnly.during(command) : List.of();
     // A link is skipped, since mounting it would protect its target instead.
     wanted.stream().filter(path -> path.equals(MountPlan.real(path))).forEach(plan::guard);

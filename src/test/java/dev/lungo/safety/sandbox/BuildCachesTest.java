@@ -264,6 +264,21 @@ class BuildCachesTest {
     assertThat(result("touch $GOCACHE/x && touch ~/.npm/x")).contains(".npm/x", "Read-only");
   }
 
+  @Test
+  void fileToolsReadWhatABuildDownloaded() throws Exception {
+    project.write("Lib.java", "class Lib {}");
+    project.write("mvnw", "");
+    String jar = "~/.m2/repository/shop/lib/1/lib-1-sources.jar";
+
+    ScriptedModel model =
+        project.play(
+            run("$JAVA_HOME/bin/jar cf /tmp/lib.jar Lib.java && install -D /tmp/lib.jar " + jar),
+            ScriptedModel.call("read_file", "path", "shop:lib:1!/Lib.java"),
+            ScriptedModel.call("read_file", "path", jar + "!/Lib.java"));
+
+    assertThat(model.toolResults().subList(1, 3)).allMatch(text -> text.contains("class Lib {}"));
+  }
+
   private String result(String command) {
     return play(project, run("(" + command + ")")).lastToolResult();
   }

@@ -13,7 +13,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.StringJoiner;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -78,10 +77,10 @@ class RealBuildsIT {
         "build.gradle",
         """
         plugins { id 'java' }
-        dependencies { testImplementation files(%s) }
+        dependencies { testImplementation fileTree('libs') }
         test { useJUnitPlatform() }
-        """
-            .formatted(junitJars()));
+        """);
+    copyJunit();
     try {
       project.sh("gradle --offline classes");
       String caches = project.sh("find ~/.gradle/caches -type d | sort");
@@ -91,7 +90,7 @@ class RealBuildsIT {
               run("gradle --offline test 2>&1"),
               run("sed -i s/41/42/ " + JAVA + " && gradle --offline test 2>&1"));
 
-      assertThat(model.toolResults().get(0)).contains("Starting a Gradle Daemon", "BUILD FAILED");
+      assertThat(model.toolResults().get(0)).contains("Starting a Gradle Daemon", "total() FAILED");
       assertThat(model.lastToolResult())
           .contains("BUILD SUCCESSFUL")
           .doesNotContain("Starting a Gradle Daemon");
@@ -196,8 +195,7 @@ class RealBuildsIT {
     return pom.substring(start, pom.indexOf("</version>", start)) + "</version>";
   }
 
-  private static String junitJars() throws ClassNotFoundException {
-    StringJoiner jars = new StringJoiner("', '", "'", "'");
+  private void copyJunit() throws Exception {
     for (String name :
         List.of(
             "org.junit.jupiter.api.Test",
@@ -206,9 +204,10 @@ class RealBuildsIT {
             "org.junit.platform.engine.TestEngine",
             "org.junit.platform.launcher.Launcher",
             "org.opentest4j.AssertionFailedError")) {
-      jars.add(Class.forName(name).getProtectionDomain().getCodeSource().getLocation().getPath());
+      Path jar =
+          Path.of(Class.forName(name).getProtectionDomain().getCodeSource().getLocation().toURI());
+      project.write("libs/" + jar.getFileName(), Files.readAllBytes(jar));
     }
-    return jars.toString();
   }
 
   private void onPath(String peer) {
