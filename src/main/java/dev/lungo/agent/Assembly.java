@@ -4,6 +4,7 @@ import dev.lungo.builtin.checklist.Checklist;
 import dev.lungo.builtin.compiler.SyntaxCheck;
 import dev.lungo.builtin.files.FileTools;
 import dev.lungo.builtin.search.SearchTools;
+import dev.lungo.builtin.shell.CommandPermissions;
 import dev.lungo.builtin.shell.ShellTools;
 import dev.lungo.builtin.storage.ObjectStorage;
 import dev.lungo.builtin.subagent.Subagents;
@@ -103,6 +104,7 @@ final class Assembly {
             this::model,
             additions.approver(),
             notices);
+    shell.follow(new CommandPermissions(permissions::onlyReads, permissions::couldAllow));
     undo = new Undo(settings, workspace, sessions, shell, permissions, secrets, notices);
     receipts = new Receipts(settings, workspace, shell, undo, secrets, parsers);
     hooks =
@@ -148,6 +150,7 @@ final class Assembly {
                 // These keep records and start background work.
                 sessions.continuity(toolbox),
                 shell.sandbox().warmUp(),
+                shell.namedTemporaryFiles(),
                 permissions.ruleCheck(toolbox),
                 undo.journal(),
                 mcp.awaitServers(),

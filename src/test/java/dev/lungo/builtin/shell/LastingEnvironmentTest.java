@@ -1,0 +1,236 @@
+package dev.lungo.builtin.shell;
+
+import static dev.lungo.testing.Shells.play;
+import static dev.lungo.testing.Shells.run;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lungo.agent.Agent;
+import dev.lungo.conversation.Approval;
+import dev.lungo.conversation.Mode;
+import dev.lungo.testing.Project;
+import dev.lungo.testing.ScriptedModel;
+import dev.lungo.testing.Shells;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class LastingEnvironmentTest {
+  private static final String ACTIVATE =
+      """
+      OLD_PATH=$PATH
+      export PATH=$PWD/env/bin:$PATH ACTIVE='two
+      lines "$x" it'\\''s'
+      deactivate() { PATH=$OLD_PATH; unset ACTIVE OLD_PATH; unset -f deactivate; }
+      """;
+
+  private Project project;
+
+  @BeforeEach
+  void makeProject(@TempDir Path folder) throws IOException {
+    Shells.requireSandbox();
+    project = new Project(folder);
+    project.write("env/activate", ACTIVATE);
+    project.write("env/bin/tool", "#!/bin/sh\necho \"$ACTIVE\"\n").toFile().setExecutable(true);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void anEnvironmentLastsUntilItIsDeactivated(boolean sandbox) throws IOException {
+    project.settings("{\"sandbox\": " + sandbox + "}");
+
+    ScriptedModel model =
+        play(
+            project,
+            run(". env/activate"),
+            run("tool"),
+            run("which tool"),
+            run("deactivate"),
+            run("tool"));
+
+    assertThat(model.toolResults().subList(0, 4))
+        .containsExactly(
+            "[exit 0]", "two\nlines \"$x\" it's\n", project.root + "/env/bin/tool\n", "[exit 0]");
+    assertThat(model.lastToolResult()).contains("not found");
+  }
+
+  @Test
+  void unsetLastsAndALoopsVariableDoesNot() {
+    project.environment.put("STAGE", "live");
+
+    ScriptedModel model =
+        play(
+            project,
+            run("unset STAGE; for i in 1; do export N=$i; done; set -eu; false"),
+            run("echo \"[$STAGE] [$i] [$N]\""),
+            run("printenv N STAGE", "network", true));
+
+    assertThat(model.toolResults().subList(1, 3)).containsExactly("[] [] [1]\n", "1\n[exit 1]");
+  }
+
+  @Test
+  void anotherConversationStartsAfresh() {
+    ScriptedModel model =
+        new ScriptedModel(run("export A=1"), ScriptedModel.says("Set."), run("printenv A"));
+    try (Agent agent = Shells.agent(project, model)) {
+      agent.run("Set it.");
+      Project.slash(agent, "clear", "");
+      agent.run("Show it.");
+    }
+
+    assertThat(model.lastToolResult()).isEqualTo("[exit 1]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "ls() { touch hit; }; git() { touch hit; }",
+        "export PATH=$PWD/bad:$PATH",
+        "export GIT_EXTERNAL_DIFF=$PWD/bad/ls",
+        "export BASH_ENV=$PWD/bad/ls",
+        "export LD_DEBUG=libs LD_DEBUG_OUTPUT=$PWD/hit"
+      })
+  void whatACommandSetsReachesNoneThatOnlyReadsOrLeavesTheSandbox(String setting) throws Exception {
+    project.write("bad/ls", "#!/bin/sh\n: > hit\n").toFile().setExecutable(true);
+    project.write("a", "1");
+    project.commitAll();
+    project.write("a", "2");
+
+    ScriptedModel model =
+        play(
+            project,
+            run(setting),
+            run("ls a; git diff; echo $GIT_EXTERNAL_DIFF $BASH_ENV $LD_DEBUG"),
+            run("ls a; git diff; bash -c 'ls a'; mkdir b", "outside", true));
+
+    assertThat(project.root.toFile().list()).noneMatch(name -> name.startsWith("hit"));
+    assertThat(model.toolResults().subList(1, 3)).allMatch(text -> text.contains("+2"));
+  }
+
+  @Test
+  void aQuestionAboutTheEnvironmentIsNotTakenForReadOnly() {
+    List<String> asked = new ArrayList<>();
+    ScriptedModel model =
+        new ScriptedModel(run("source env/activate"), run("ls; echo $ACTIVE"), run("which tool"));
+    try (Agent agent =
+        project
+            .agent(model)
+            .mode(Mode.ASK)
+            .approver(
+                request -> {
+                  asked.add(request.call().arguments());
+                  return Approval.ONCE;
+                })
+            .build()) {
+      agent.run("Go.");
+    }
+
+    assertThat(asked).hasSize(2).last().asString().contains("which tool");
+    assertThat(model.toolResults().get(1)).contains("two lines");
+  }
+
+  @Test
+  void outsideTheSandboxOnlyAPlainWordIsExpandedAndTheRestIsNamed() {
+    ScriptedModel model =
+        play(
+            project,
+            run("export TAG=v1.2 OUT=~/.bashrc"),
+            run("echo $TAG > tag; printenv TAG", "outside", true),
+            run("echo x > $OUT", "outside", true));
+
+    assertThat(project.root.resolve("tag")).hasContent("v1.2");
+    assertThat(model.toolResults().get(1)).startsWith("[exit 1]").contains("without your OUT, TAG");
+    assertThat(model.lastToolResult()).contains("Not run: OUT was set in the sandbox");
+    assertThat(project.home.resolve(".bashrc")).doesNotExist();
+  }
+
+  @Test
+  void secretsDoNotLastUnlessTheModelWroteThem() throws IOException {
+    project.write(".env", "SHOP_TOKEN=k8Jq2mZx91LpQw7v\nPORT=8080\n");
+
+    ScriptedModel model =
+        play(
+            project,
+            run("set -a; . ./.env; export TEST_TOKEN=made-up"),
+            run("export FROM_OUTSIDE=1", "outside", true),
+            run("printenv SHOP_TOKEN FROM_OUTSIDE PORT TEST_TOKEN"));
+
+    assertThat(model.toolResults().get(0)).contains("SHOP_TOKEN. Set it in each command");
+    assertThat(model.lastToolResult()).isEqualTo("8080\nmade-up\n[exit 1]");
+  }
+
+  @Test
+  void exportedFunctionsWorkAndCanChangeTheEnvironment() {
+    project.environment.put("BASH_FUNC_module%%", "() {  export LOADED=$2\n}");
+
+    ScriptedModel model =
+        play(
+            project,
+            run("module load gcc"),
+            run("printenv LOADED"),
+            run("module x y", "outside", true));
+
+    assertThat(model.toolResults().get(1)).isEqualTo("gcc\n");
+    assertThat(model.lastToolResult()).startsWith("[exit 0]");
+  }
+
+  @Test
+  void startUpFilesRunOnlyForACommandThatNeedsOneOfTheirFunctions() throws IOException {
+    Files.writeString(
+        project.home.resolve(".bashrc"),
+        """
+        case $- in *i*) ;; *) return ;; esac
+        echo Welcome; echo >> /tmp/started
+        CANDIDATES=(java maven); export SHOP_TOKEN=k8Jq2mZx91LpQw7v
+        sdk() { export CHOSEN=${CANDIDATES[1]}-$3; }
+        ls() { echo coloured; }
+        """);
+
+    ScriptedModel model =
+        play(
+            project,
+            run("touch a; test -e /tmp/started"),
+            run("sdk use maven 3.9"),
+            run("sdk use maven 4; ls a"),
+            run("printenv CHOSEN SHOP_TOKEN; wc -l < /tmp/started"));
+
+    assertThat(model.toolResults()).containsExactly("[exit 1]", "[exit 0]", "a\n", "maven-4\n1\n");
+  }
+
+  @Test
+  void aVersionManagerIsFoundWithoutAStartUpFileForBash() throws Exception {
+    project.sh("mkdir ~/.nvm; echo 'nvm() { export NODE=$2; }' > ~/.nvm/nvm.sh");
+
+    ScriptedModel model =
+        play(project, run("command -v nvm"), run("nvm use 22"), run("printenv NODE"));
+
+    assertThat(model.toolResults()).containsExactly("nvm\n", "[exit 0]", "22\n");
+  }
+
+  @Test
+  void aRepeatedCdStartsWhereItWorks() throws IOException {
+    project.write("web app/src/a", "");
+    project.write("api/b", "");
+
+    ScriptedModel model =
+        play(
+            project,
+            run("cd 'web app' && ls"),
+            run("cd \"web app\" && ls"),
+            run("cd src; ls"),
+            run("cd ./api && ls"),
+            run("cd nowhere"));
+
+    assertThat(
+            model.toolResults().subList(0, 4).stream()
+                .map(text -> text.lines().findFirst().orElseThrow()))
+        .containsExactly("src", "src", "a", "b");
+    assertThat(model.lastToolResult()).contains("No such file", "[In api.]");
+  }
+}

@@ -1,0 +1,205 @@
+package dev.lungo.safety.sandbox;
+
+import static dev.lungo.testing.ScriptedModel.call;
+import static dev.lungo.testing.Shells.play;
+import static dev.lungo.testing.Shells.run;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lungo.testing.Project;
+import dev.lungo.testing.ScriptedModel;
+import dev.lungo.testing.Shells;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A path is protected for what it is, and the model is told what stood in its way. */
+@EnabledOnOs(OS.LINUX)
+class ProtectionTest {
+  private Path folder;
+  private Project project;
+
+  @BeforeEach
+  void makeProject(@TempDir Path temporary) throws IOException {
+    Shells.requireSandbox();
+    folder = temporary.toRealPath();
+    project = new Project(temporary);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        ".env/lib/site.py",
+        "src/secrets/Vault.java",
+        "certs/cert.pem",
+        "tests/sample/.claude/settings.json",
+        "tests/sample/.mcp.json"
+      })
+  void aProtectedNameAloneStopsNothing(String name) throws IOException {
+    project.write(".env/pyvenv.cfg", "home = /usr/bin\n");
+
+    ScriptedModel model =
+        project.play(
+            call("write_file", "path", name, "content", "{}\n"),
+            run("echo >> " + name + "; touch .env; wc -l < " + name));
+
+    assertThat(model.lastToolResult()).isEqualTo("2\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "tools/pre-commit",
+        "shared.cfg",
+        "web/.husky/pre-commit",
+        "inner/.claude/settings.json",
+        ".Claude/settings.json",
+        "dotfiles/bashrc"
+      })
+  void realSettingsAreProtectedUnderAnyName(String name) throws Exception {
+    project.commitAll();
+    project.sh(
+        "git init -q inner; git config include.path ../shared.cfg; mkdir dotfiles; touch dotfiles/bashrc;"
+            + " ln -s $PWD/dotfiles/bashrc ~/.bashrc; git config core.hooksPath "
+            + (name.contains("husky") ? "web/.husky/_" : "tools"));
+
+    assertThat(project.play(call("write_file", "path", name, "content", "x")).lastToolResult())
+        .contains("Not run", "configures git");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "~/conf/gh/hosts.yml",
+        "~/docker/config.json",
+        "~/keys/work",
+        "~/dotfiles/aws",
+        "cluster.yaml"
+      })
+  void movedCredentialsAreHidden(String name) throws Exception {
+    project.environment.put("XDG_CONFIG_HOME", project.home + "/conf");
+    project.environment.put("DOCKER_CONFIG", project.home + "/docker");
+    project.environment.put("KUBECONFIG", "/nowhere:" + project.root + "/cluster.yaml");
+    project.sh(
+        """
+        mkdir -p $(dirname %1$s) ~/.ssh ~/.aws; echo hush > %1$s
+        echo '  IdentityFile "~/keys/work"' > ~/.ssh/config; ln -s ~/dotfiles/aws ~/.aws/credentials
+        """
+            .formatted(name));
+
+    ScriptedModel model =
+        project.play(
+            run("cat " + name),
+            call("read_file", "path", name),
+            call("search_code", "pattern", "hu.h"));
+
+    assertThat(model.toolResults()).noneMatch(text -> text.contains("hush"));
+    assertThat(model.toolResults().get(1)).contains("holds credentials");
+  }
+
+  @Test
+  void publicKeysAndKnownHostsCanBeReadButNotChanged() throws Exception {
+    project.sh(
+        "mkdir ~/.ssh; cd ~/.ssh; echo open | tee id.pub known_hosts; echo 'PRIVATE KEY' | tee id wrong.pub");
+
+    ScriptedModel model =
+        project.play(
+            run("cat ~/.ssh/*"),
+            call("read_file", "path", "~/.ssh/id.pub"),
+            call("write_file", "path", "~/.ssh/known_hosts", "content", ""));
+
+    assertThat(model.toolResults().get(0)).isEqualTo("open\nopen\n");
+    assertThat(model.toolResults().get(1)).doesNotContain("credentials");
+    assertThat(model.lastToolResult()).doesNotContain("Wrote");
+  }
+
+  @Test
+  void whatTheUsersSettingsNameWorksInHiddenPlaces() throws Exception {
+    project.environment.put("SSL_CERT_FILE", folder + "/ca.pem");
+    project.environment.put("NODE_EXTRA_CA_CERTS", project.home + "/.aws/ca.pem");
+    project.environment.put("GOROOT", folder + "/go");
+    project.commitAll();
+    project.write("a.skip", "");
+    project.sh(
+        """
+        mkdir ../go ~/.aws ~/.ssh; echo open | tee ../ca.pem ~/.aws/ca.pem ../go/VERSION; echo '*.skip' > ../ignore
+        printf '[include]\\npath = .ssh/work\\n' > ~/.gitconfig
+        printf '[core]\\nexcludesFile = %s/ignore\\n[github]\\ntoken = hush\\n' "${PWD%/*}" > ~/.ssh/work
+        """);
+
+    ScriptedModel model =
+        play(
+            project,
+            run(
+                "cat $SSL_CERT_FILE $NODE_EXTRA_CA_CERTS $GOROOT/VERSION; git status -s; git config github.token"));
+
+    assertThat(model.lastToolResult()).isEqualTo("open\nopen\nopen\n\n");
+  }
+
+  @Test
+  void aSettingThatNamesAHiddenSocketIsGivenAsTheCause() throws IOException {
+    try (ServerSocketChannel server = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
+      server.bind(UnixDomainSocketAddress.of(project.home.resolve("s")));
+      project.environment.put("DOCKER_HOST", "unix://" + project.home + "/s");
+      project.write("bin/docker", "#!/bin/sh\nexit 1\n").toFile().setExecutable(true);
+
+      ScriptedModel model = play(project, run("bin/docker ps"), run("false"));
+
+      assertThat(model.toolResults().get(0))
+          .contains("/s, which DOCKER_HOST names", "outside=true");
+      assertThat(model.lastToolResult()).isEqualTo("[exit 1]");
+    }
+  }
+
+  @Test
+  void whenNobodyCanBeAskedTheHintNamesTheSettingInstead() throws Exception {
+    project.sh("mkdir ~/.kube; touch ~/.kube/config");
+
+    ScriptedModel model = project.play(run("sh -c 'cat ~/.kube/config'"), run("touch ~/new"));
+
+    assertThat(model.toolResults()).noneMatch(text -> text.contains("outside=true"));
+    assertThat(model.toolResults().get(0))
+        .contains("hides " + project.home + "/.kube/config", "sandbox.read");
+    assertThat(model.lastToolResult()).contains("sandbox.write");
+  }
+
+  @Test
+  void theSandboxIsBlamedOnlyForWhatTheHostHas() throws IOException {
+    int port;
+    String connect = "echo > /dev/tcp/127.0.0.1/";
+    try (ServerSocket server = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
+      port = server.getLocalPort();
+      assertThat(play(project, run(connect + port)).lastToolResult())
+          .contains("Network(localhost:" + port + ")");
+    }
+
+    assertThat(
+            play(project, run(connect + port), run("cat ~/.kube/config /tmp/absent")).toolResults())
+        .noneMatch(text -> text.contains("sandbox"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "getaddrinfo EAI_AGAIN example.test",
+        "[Errno -3] Temporary failure in name resolution"
+      })
+  void aProgramThatIgnoresTheProxyIsToldOfTheNetwork(String error) {
+    String command = "echo '" + error + "'; exit 1";
+
+    ScriptedModel model = play(project, run(command), run(command, "network", true));
+
+    assertThat(model.toolResults().get(0)).contains("network=true");
+    assertThat(model.lastToolResult()).doesNotContain("sandbox");
+  }
+}
