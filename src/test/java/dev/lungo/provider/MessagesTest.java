@@ -112,6 +112,10 @@ class MessagesTest extends AtAnEndpoint {
       before = usage.input();
     }
     assertThat(replies()).hasSize(4);
+    assertThat(server.posts)
+        .as("one connection")
+        .extracting(FakeEndpoint.Post::port)
+        .containsOnly(server.last().port());
   }
 
   @Test

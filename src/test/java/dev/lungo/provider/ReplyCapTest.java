@@ -72,6 +72,14 @@ class ReplyCapTest extends AtAnEndpoint {
   }
 
   @Test
+  void theHigherCapOutlastsARateLimitAndGoesIfItIsRefusedWithoutAReason() {
+    server.then(cutAt(2048), error(429, "Slow down"), error(400, "Bad request"));
+
+    assertThat(run()).isEqualTo(done());
+    assertThat(caps()).containsExactly(0, 16_384, 16_384, 0);
+  }
+
+  @Test
   void aServerThatIgnoresTheCapIsAskedOnlyOnceMore() {
     server.then(cutAt(2048), cutAt(2048));
 

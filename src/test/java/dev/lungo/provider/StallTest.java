@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lungo.agent.Agent;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -24,7 +25,8 @@ class StallTest extends AtAnEndpoint {
               "{'type':'content_block_start','index':9,'content_block':{'type':'text','text':'Done.'}}"),
           FakeEndpoint.finish("stop"),
           json("{'type':'response.completed','response':{'status':'completed'}}"),
-          json("{'type':'message_delta','delta':{'stop_reason':'end_turn'}}"));
+          json("{'type':'message_delta','delta':{'stop_reason':'end_turn'}}"),
+          json("{'type':'message_stop'}"));
 
   /**
    * Sends a line every 50 ms, with its number in place of {@code #}. A {@code ~} is a line feed.
@@ -84,6 +86,16 @@ class StallTest extends AtAnEndpoint {
 
     assertThat(run("http.timeout", "1s")).isEqualTo(done());
     assertThat(retries()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"responses", "messages"})
+  @Timeout(120)
+  void aReplyEndsAtItsLastEventEvenIfTheConnectionStaysOpen(String format) throws IOException {
+    profile("'quirks':['" + format + "']");
+    server.then(FakeEndpoint.stalls(FakeEndpoint.raw(200, DONE)));
+
+    assertThat(run()).isEqualTo(done());
   }
 
   @Test

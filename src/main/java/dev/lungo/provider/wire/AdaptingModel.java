@@ -29,7 +29,7 @@ import java.util.stream.Stream;
 /**
  * Sends each request in the wire format and dialect that the endpoint needs. When the server
  * rejects a request, or cuts a reply off at a low default cap, this changes the dialect and tries
- * again. A change is kept, and stored for later runs, only after a request with it has succeeded.
+ * again. A change is stored for later runs only after a request with it has succeeded.
  */
 public final class AdaptingModel implements Model {
   private static final int MAX_CHANGES = 8;
@@ -76,6 +76,9 @@ public final class AdaptingModel implements Model {
         turn.emit(new AgentEvent.Retrying(ErrorMessages.describe(cut), 1, Duration.ZERO));
         wire = modelFor(wire.dialect.with(cut.higher));
         keepChanges |= changes == 0;
+        if (keepChanges) {
+          current = wire; // A retry after a rate limit must not pay for the same cut again.
+        }
       } catch (RequestFailure failure) {
         Optional<WireModel> other =
             changes < MAX_CHANGES ? adapt(wire, failure, request) : Optional.empty();
@@ -174,6 +177,9 @@ public final class AdaptingModel implements Model {
     }
     if (error.matches("image|content.{0,20}type")) {
       candidates.add(withoutImages(wire, request));
+    }
+    if (wire.dialect.cap().tokens() > 0) { // An error need not name the field that it is about.
+      candidates.add(withoutCap(wire));
     }
     return candidates;
   }

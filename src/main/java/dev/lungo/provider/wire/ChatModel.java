@@ -46,10 +46,10 @@ final class ChatModel extends WireModel {
       fields.setAll(endpoint.preset().reasoning(endpoint.model()).fields(tuning.reasoning()));
     }
     if (dialect.has(Quirk.CACHE_KEY)) {
-      fields.put("prompt_cache_key", cacheKey(request));
+      fields.put("prompt_cache_key", PromptCache.key(request));
     }
     if (dialect.has(Quirk.CACHE_MARKERS)) {
-      fields.put("session_id", cacheKey(request));
+      fields.put("session_id", PromptCache.key(request));
       if (endpoint.isClaude()) {
         fields.putObject("cache_control").put("type", "ephemeral");
       }
@@ -76,7 +76,7 @@ final class ChatModel extends WireModel {
       String role = dialect.has(Quirk.DEVELOPER_ROLE) ? "developer" : "system";
       ObjectNode system = messages.addObject().put("role", role).put("content", request.system());
       if (marksCache(request)) {
-        markEnd(system);
+        PromptCache.markEnd(system);
       }
     }
     return messages;

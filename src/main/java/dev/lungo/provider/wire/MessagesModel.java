@@ -98,7 +98,7 @@ final class MessagesModel extends WireModel {
     }
     if (!request.system().isBlank() && !dialect.has(Quirk.NO_SYSTEM_ROLE)) {
       ObjectNode system = text(request.system());
-      body.putArray("system").add(marksCache(request) ? breakpoint(system) : system);
+      body.putArray("system").add(marksCache(request) ? PromptCache.mark(system) : system);
     }
     return body.putArray("messages");
   }

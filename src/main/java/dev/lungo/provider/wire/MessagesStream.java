@@ -40,6 +40,7 @@ final class MessagesStream {
       case "content_block_delta" -> extend(index, event.path("delta"));
       case "content_block_stop" -> stop(index);
       case "message_delta" -> end(event.path("delta"), event.path("usage"));
+      case "message_stop" -> assembler.progress.end();
       case "message" -> { // The reply was not streamed.
         for (JsonNode block : event.path("content")) {
           start(blocks.size(), block);

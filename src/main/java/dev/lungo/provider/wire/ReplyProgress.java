@@ -23,6 +23,7 @@ final class ReplyProgress {
   private long promptTokensRead;
   private boolean advanced = true;
   private boolean busy;
+  private boolean ended;
 
   /** Adds text, reasoning or a call's arguments. */
   void wrote(String piece) {
@@ -46,6 +47,11 @@ final class ReplyProgress {
     busy = open;
   }
 
+  /** Ends the stream at its last event, since a gateway may keep the connection open after it. */
+  void end() {
+    ended = true;
+  }
+
   /** An estimate, for servers that report no usage. */
   long tokens() {
     return TokenEstimate.of(written.toString());
@@ -63,6 +69,9 @@ final class ReplyProgress {
 
       @Override
       public int read(byte[] into, int offset, int length) throws IOException {
+        if (ended) {
+          return -1;
+        }
         long now = System.nanoTime();
         idleSince = advanced ? now : idleSince;
         advanced = false;

@@ -51,7 +51,7 @@ final class ResponsesModel extends WireModel {
       fields.put("max_output_tokens", cap().tokens());
     }
     if (dialect.has(Quirk.CACHE_KEY)) {
-      fields.put("prompt_cache_key", cacheKey(request));
+      fields.put("prompt_cache_key", PromptCache.key(request));
     }
     fields.setAll(ReasoningSwitch.NESTED_EFFORT.fields(tuning.reasoning()));
     if (!tuning.reasoning().equals("none") && !dialect.has(Quirk.NO_SUMMARY)) {
@@ -233,6 +233,7 @@ final class ResponsesModel extends WireModel {
   }
 
   private void end(JsonNode response, ReplyAssembler assembler) throws RequestFailure {
+    assembler.progress.end();
     assembler.usage(response.path("usage"));
     // Some Azure deployments send the encrypted reasoning only here.
     for (JsonNode item : response.path("output")) {

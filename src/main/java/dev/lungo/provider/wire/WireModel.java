@@ -38,12 +38,6 @@ abstract class WireModel {
   private static final byte[] COMMA = {','};
   private static final byte[] END = {']', '}'};
 
-  /**
-   * This many of the latest rounds end in a cache breakpoint. The last one stores the request, and
-   * the one before it finds the previous request, however many blocks lie between them.
-   */
-  private static final int MARKED_ROUNDS = 2;
-
   /** A local server gets one timeout for each this many bytes of prompt that it has to read. */
   private static final int BYTES_PER_TIMEOUT = 16_000;
 
@@ -135,7 +129,9 @@ abstract class WireModel {
   abstract EventReader reader(ReplyAssembler assembler);
 
   Map<String, String> headers(Request request) {
-    return dialect.has(Quirk.CACHE_HEADER) ? Map.of("x-grok-conv-id", cacheKey(request)) : Map.of();
+    return dialect.has(Quirk.CACHE_HEADER)
+        ? Map.of("x-grok-conv-id", PromptCache.key(request))
+        : Map.of();
   }
 
   /** Whether the server caches a prompt only up to a block that has {@code cache_control}. */
@@ -257,7 +253,7 @@ abstract class WireModel {
             : new Encoding(this, request, opening(request), List.of(), List.of());
     List<ConversationRound> rounds = ConversationRound.split(request, dialect);
     List<byte[]> encoded = new ArrayList<>(rounds.size());
-    int marked = marksCache(request) ? MARKED_ROUNDS : 0;
+    int marked = marksCache(request) ? PromptCache.MARKED_ROUNDS : 0;
     int reusable = Math.min(base.rounds().size(), rounds.size()) - marked;
     for (int at = 0; at < rounds.size(); at++) {
       boolean same = at < reusable && base.rounds().get(at).isSameAs(rounds.get(at));
@@ -285,7 +281,7 @@ abstract class WireModel {
       add(items, message, LenientJson.object(own ? replay.json() : ""));
     }
     if (marked && items.path(items.size() - 1) instanceof ObjectNode last) {
-      markEnd(last);
+      PromptCache.markEnd(last);
     }
     String json = Json.write(items);
 
@@ -297,7 +293,7 @@ abstract class WireModel {
   private static boolean hasSameOpening(Request one, Request other) {
     boolean same =
         one.system().equals(other.system())
-            && firstText(one).equals(firstText(other))
+            && PromptCache.key(one).equals(PromptCache.key(other))
             && one.tools().size() == other.tools().size();
     for (int at = 0; same && at < one.tools().size(); at++) {
       same = one.tools().get(at) == other.tools().get(at);
@@ -315,36 +311,8 @@ abstract class WireModel {
         && !dialect.has(Quirk.NO_CACHE_BREAKPOINTS);
   }
 
-  /** Puts a cache breakpoint on the last block of a message. */
-  static void markEnd(ObjectNode message) {
-    if (message.path("content").isTextual()) {
-      ObjectNode block = text(message.path("content").asText());
-      message.putArray("content").add(block);
-    }
-    JsonNode blocks = message.path("content");
-    if (blocks.path(blocks.size() - 1) instanceof ObjectNode last) {
-      breakpoint(last);
-    }
-  }
-
-  static ObjectNode breakpoint(ObjectNode block) {
-    return block.set("cache_control", Json.object().put("type", "ephemeral"));
-  }
-
   static ObjectNode text(String text) {
     return Json.object().put("type", "text").put("text", text);
-  }
-
-  /**
-   * Lets a provider route a conversation to the machine that has cached it. It comes from how the
-   * conversation begins, so a resumed session has the same one.
-   */
-  static String cacheKey(Request request) {
-    return ToolEncoding.digest(request.system().hashCode() + " " + firstText(request).hashCode());
-  }
-
-  private static String firstText(Request request) {
-    return request.messages().isEmpty() ? "" : request.messages().get(0).text();
   }
 
   static String dataUrl(Message.Image image) {
