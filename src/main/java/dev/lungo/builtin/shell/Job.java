@@ -49,7 +49,7 @@ final class Job {
   private volatile boolean ended;
 
   Job(
-      Effect.Run run,
+      CommandPlanner.Planned planned,
       Turn turn,
       Sandbox sandbox,
       CommandWatch watch,
@@ -58,13 +58,13 @@ final class Job {
       throws IOException {
     this.watch = watch;
     this.excerpt = excerpt;
+    Effect.Run run = planned.run();
     command = run.command();
     directory = run.directory();
     log = new OutputLog(workspace);
     connections = sandbox.connections(run, turn);
     try {
-      running =
-          watch.around(sandbox.shell(run.reach(), connections)).start(command, directory, log);
+      running = watch.around(planned.shell(connections)).start(command, directory, log);
     } catch (IOException failure) {
       connections.close();
       throw failure;

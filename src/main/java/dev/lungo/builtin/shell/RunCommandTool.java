@@ -45,6 +45,7 @@ final class RunCommandTool {
 
   private final Workspace workspace;
   private final Sandbox sandbox;
+  private final CommandPlanner planner;
   private final BackgroundJobs jobs;
   private final CommandResults results;
   private final OutputExcerpt excerpt;
@@ -67,8 +68,10 @@ final class RunCommandTool {
       BackgroundJobs jobs,
       ChildEnvironment environment,
       OutputBudget budget,
-      UnaryOperator<String> mask) {
+      UnaryOperator<String> mask,
+      CommandPlanner planner) {
     this.workspace = workspace;
+    this.planner = planner;
     this.sandbox = sandbox;
     this.jobs = jobs;
     this.results = new CommandResults(workspace, host, environment);
@@ -84,8 +87,8 @@ final class RunCommandTool {
   Tool tool(Effect.Reach defaultReach, boolean sandboxed) {
     String description =
         (HostShell.WINDOWS ? "Run a PowerShell command." : "Run a bash command.")
-            + " cd persists; no stdin; long output is cut."
-            + (sandboxed ? " Sandboxed: writes only the workspace; git works." : "");
+            + " cd and exports persist; no stdin; long output is cut."
+            + (sandboxed ? " Sandboxed: writes only the workspace and /tmp; git works." : "");
     return Tool.of(NAME, description, Args.class, (args, turn) -> plan(args, defaultReach, turn));
   }
 
@@ -105,12 +108,14 @@ final class RunCommandTool {
     ToolOutput output;
     try {
       check(command);
-      Job job = new Job(effect, turn, sandbox, watch, workspace, excerpt);
+      CommandPlanner.Planned planned = planner.planForUser(command, reach);
+      Job job = new Job(planned, turn, sandbox, watch, workspace, excerpt);
       LiveOutput progress =
           new LiveOutput(job.log, 0, text -> turn.emit(new AgentEvent.ToolProgress(call, text)));
       job.await(() -> job.exit().isPresent(), timeout, progress, new WaitingCall(call, turn, null));
       String hiddenFailure = watch.end(job.ran());
       output = results.conclude(job, timeout, turn.cancellation(), hiddenFailure);
+      output = planned.follow(job.exit(), output, turn);
       output = output.withText(mask.apply(output.text()));
       if (reach != Effect.Reach.HOST) {
         job.stop(); // A check must not leave a server in the way of its next run.
@@ -148,34 +153,29 @@ final class RunCommandTool {
     if (jobs.isFull()) {
       throw new ToolException("Too many jobs are running. Stop some with the job tool first.");
     }
-    WorkingDirectory directory =
-        turn.transcript().state(WorkingDirectory.class, () -> new WorkingDirectory(workspace));
+
     Effect.Reach reach =
         Boolean.TRUE.equals(args.outside())
             ? Effect.Reach.HOST
             : Boolean.TRUE.equals(args.network()) ? Effect.Reach.NETWORK : defaultReach;
     boolean background = Boolean.TRUE.equals(args.background());
     Duration timeout = timeout(args.timeout());
-    String workdir = args.workdir();
-    if (workdir != null && !workdir.isBlank()) {
-      Effect.Run elsewhere = runIn(workdir, args.command(), reach, background);
-      return new Action(elsewhere, call -> execute(elsewhere, timeout, null, call));
-    }
-    Effect.Run run = new Effect.Run(args.command(), directory.get(), reach, background);
-    return new Action(run, call -> execute(run, timeout, background ? null : directory, call));
+    String command = inWorkdir(args.workdir(), args.command());
+    CommandPlanner.Planned planned = planner.plan(command, reach, background, turn);
+    return new Action(planned.run(), call -> execute(planned, timeout, call));
   }
 
-  /** Other agents' models name a folder for one command. Only a cd can leave the workspace. */
-  private Effect.Run runIn(String workdir, String command, Effect.Reach reach, boolean background)
+  /** Other agents' models name a folder for one command. */
+  private String inWorkdir(@Nullable String workdir, String command)
       throws ToolException, IOException {
+    if (workdir == null || workdir.isBlank()) {
+      return command;
+    }
     Path folder = workspace.resolve(workdir);
     if (!Files.isDirectory(folder)) {
       throw new ToolException("workdir " + workdir + " is not a folder.");
-    } else if (workspace.contains(folder)) {
-      return new Effect.Run(command, folder, reach, background);
     }
-    String line = "cd " + Shell.quote(folder.toString()) + " || exit\n" + command;
-    return new Effect.Run(line, workspace.root(), reach, background);
+    return "(cd " + Shell.quote(folder.toString()) + " || exit\n" + command + "\n)";
   }
 
   private static void check(String command) throws ToolException {
@@ -187,13 +187,20 @@ final class RunCommandTool {
     }
   }
 
-  /** {@code directory} follows the command's cd, unless it is null. */
-  private ToolOutput execute(
-      Effect.Run run, Duration timeout, @Nullable WorkingDirectory directory, Invocation call)
+  private ToolOutput execute(CommandPlanner.Planned planned, Duration timeout, Invocation call)
       throws IOException {
-    Cancellation cancellation = call.turn().cancellation();
     CommandWatch watch = watches.get();
-    Job job = new Job(run, call.turn(), sandbox, watch, workspace, excerpt);
+    Job job = new Job(planned, call.turn(), sandbox, watch, workspace, excerpt);
+    ToolOutput output = await(job, planned.run(), watch, timeout, call);
+    // A command that became a job may have ended since, and its cd must not count.
+    boolean hasExited = output.exitCode() != null;
+    return planned.follow(job.exit().filter(exit -> hasExited), output, call.turn());
+  }
+
+  /** Waits until the command ends, is stopped or becomes a job. */
+  private ToolOutput await(
+      Job job, Effect.Run run, CommandWatch watch, Duration timeout, Invocation call) {
+    Cancellation cancellation = call.turn().cancellation();
     LiveOutput progress = new LiveOutput(job.log, 0, call::progress);
     JobReadiness readiness = new JobReadiness(job, run.background());
     foreground.add(job);
@@ -225,12 +232,10 @@ final class RunCommandTool {
       call.markRefused();
     }
     if (survivors) {
-      output = detach(job, output, "It left something running");
-    } else {
-      job.stop();
+      return detach(job, output, "It left something running");
     }
-    String end = job.exit().map(Shell.Exit::directory).orElse("");
-    return directory == null ? output : directory.follow(end, output);
+    job.stop();
+    return output;
   }
 
   /** In the background, {@code server &} is waited for just as {@code server} is. */

@@ -85,7 +85,8 @@ public final class ShellTools implements Feature {
             jobs,
             environment,
             new OutputBudget(() -> providers.model().contextWindow()),
-            secrets::mask);
+            secrets::mask,
+            planner);
   }
 
   @Override
