@@ -9,6 +9,7 @@ import dev.lungo.cli.ExitStatus;
 import dev.lungo.cli.LaunchContext;
 import dev.lungo.cli.Main;
 import dev.lungo.cli.PipedInput;
+import dev.lungo.platform.git.Git;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.provider.EndpointSetup;
@@ -18,6 +19,8 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -56,8 +59,11 @@ final class StartupRehearsal {
     Files.writeString(
         project.resolve("Main.java"),
         "class Main {\n  int n = 1;\n  String password = read(\"key\");\n}\n");
+    Files.writeString(project.resolve("README.md"), "A project to rehearse in.\n");
+    Files.writeString(project.resolve("package.json"), "{\"scripts\": {\"test\": \"true\"}}");
+    Files.writeString(project.resolve("pom.xml"), "<project/>");
     Files.writeString(
-        project.resolve("AGENTS.md"),
+        Files.createDirectories(scratch.resolve("home/.config/lungo")).resolve("AGENTS.md"),
         "Be brief. The token is in a file; see https://a.test/hooks.\n");
     Files.writeString(project.resolve(".gitignore"), "/build\n*.log\n");
     Files.write(project.resolve("binary"), new byte[] {0});
@@ -71,6 +77,11 @@ final class StartupRehearsal {
                 "HOME", scratch.resolve("home").toString(),
                 "PATH", Main.usersEnvironment().getOrDefault("PATH", ""),
                 "OPENAI_API_KEY", "key-for-the-rehearsal"));
+
+    Git git = new Git(project.toRealPath(), environment);
+    git.manageCheckout(project, Duration.ofSeconds(10), "init");
+    git.manageCheckout(project, Duration.ofSeconds(10), "add", "README.md", "Main.java");
+    Files.setLastModifiedTime(project.resolve("README.md"), FileTime.fromMillis(1));
 
     var played =
         BackgroundThreads.call(
