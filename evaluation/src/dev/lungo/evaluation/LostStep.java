@@ -19,10 +19,12 @@ enum LostStep {
   BAD_ARGUMENT(
       "^Error: (The arguments? |There is no argument |Give both old_text|Your reply was cut off)",
       "^Error: (offset and limit |timeout must |The pattern is |The command is empty)",
+      "^Error: (The patch(?!'s hunk)|workdir )",
       "^(Validation failed for tool|Edit tool input is invalid|Invalid timeout)",
       "^Tool call \\S+ was not executed"),
   MISSED_EDIT(
       "^Error: (Nothing was changed|old_text |That would change nothing|The file is empty)",
+      "^Error: The patch's hunk ",
       "^(Could not find (the exact text|edits)|Found \\d+ occurrences|No changes made to )",
       "^(oldText must not be empty|edits\\[\\d+])"),
   REFUSAL(
@@ -51,7 +53,7 @@ enum LostStep {
     List<String> cutCommands = List.of();
     for (TracedStep step : steps) {
       for (TracedCall call : step.calls()) {
-        if (call.tool().matches("(edit|write)(_file)?")) {
+        if (call.tool().matches("(?i)(edit|write)(_file)?|apply_patch")) {
           cutCommands = List.of(); // After a change, the output is a new one.
         }
         Optional<LostStep> kind = of(call, cutCommands);

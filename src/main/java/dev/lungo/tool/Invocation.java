@@ -18,10 +18,13 @@ public final class Invocation {
   private final ToolCall call;
   private final Tool tool;
   private final Turn turn;
+  private final Toolbox toolbox;
+  private final List<Interceptor> interceptors;
   private final CompletableFuture<Boolean> confirmed = new CompletableFuture<>();
   private final List<Runnable> onDelivery = new CopyOnWriteArrayList<>();
   private ObjectNode arguments;
   private @Nullable Action action;
+  private @Nullable Action reverse;
   private Advice advice = Advice.NONE;
   private volatile boolean refused;
 
@@ -32,13 +35,22 @@ public final class Invocation {
     ASK
   }
 
-  Invocation(ToolCall call, Tool tool, ObjectNode arguments, Turn turn) {
+  Invocation(
+      ToolCall call,
+      Tool tool,
+      ObjectNode arguments,
+      Turn turn,
+      Toolbox toolbox,
+      List<Interceptor> interceptors) {
+    this.toolbox = toolbox;
+    this.interceptors = interceptors;
     this.call = call;
     this.tool = tool;
     this.arguments = arguments;
     this.turn = turn;
   }
 
+  /** The call with our names for its tool and arguments, whatever the model called them. */
   public ToolCall call() {
     return call;
   }
@@ -111,6 +123,25 @@ public final class Invocation {
    */
   public void whenDelivered(Runnable task) {
     onDelivery.add(task);
+  }
+
+  /** For a tool that works by calling other tools. Ask for it once in a call. */
+  public NestedCalls nested() {
+    return new NestedCalls(this, toolbox, interceptors);
+  }
+
+  /** Says how to take back what the call has done, in case the rest of its group fails. */
+  public void reversedBy(Action opposite) {
+    reverse = opposite;
+  }
+
+  /** Turns this into the call that takes it back. */
+  void reverse() throws ToolException {
+    if (reverse == null) {
+      throw new ToolException(call.name() + " cannot be taken back.");
+    }
+    action = reverse;
+    onDelivery.clear();
   }
 
   boolean isConfirmed() {

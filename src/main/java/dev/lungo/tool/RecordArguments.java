@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.ErrorMessages;
-import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.ParameterizedType;
@@ -36,26 +35,6 @@ final class RecordArguments {
           boolean.class, "boolean",
           Boolean.class, "boolean");
 
-  /** Maps the argument names and values that models learnt from other agents to lungo's own. */
-  private static final Map<String, String> SYNONYMS =
-      Map.of(
-          "file_path",
-          "path",
-          "old_string",
-          "old_text",
-          "new_string",
-          "new_text",
-          "cmd",
-          "command",
-          "run_in_background",
-          "background",
-          "status",
-          "state",
-          "in_progress",
-          "active",
-          "completed",
-          "done");
-
   /** Caches each record's fields, since every call needs them and reading annotations is slow. */
   private static final ClassValue<List<Field>> FIELDS =
       new ClassValue<>() {
@@ -82,23 +61,27 @@ final class RecordArguments {
 
   private RecordArguments() {}
 
-  /** Uses only the most basic JSON Schema keywords, since some providers reject the others. */
-  static ObjectNode schema(Type type) {
+  /**
+   * Uses only the most basic JSON Schema keywords, since some providers reject the others.
+   *
+   * @param whole whether to include the {@link Unlisted} arguments
+   */
+  static ObjectNode schema(Type type, boolean whole) {
     ObjectNode schema = Json.object();
     if (SCALARS.containsKey(type)) {
       schema.put("type", SCALARS.get(type));
     } else if (type instanceof ParameterizedType list && list.getRawType().equals(List.class)) {
-      schema.put("type", "array").set("items", schema(list.getActualTypeArguments()[0]));
+      schema.put("type", "array").set("items", schema(list.getActualTypeArguments()[0], whole));
     } else if (type instanceof Class<?> choice && choice.isEnum()) {
       labels(choice).forEach(schema.put("type", "string").putArray("enum")::add);
     } else if (type instanceof Class<?> record && record.isRecord()) {
       ObjectNode properties = schema.put("type", "object").putObject("properties");
       ArrayNode required = Json.array();
       for (Field field : FIELDS.get(record)) {
-        if (!field.listed()) {
+        if (!field.listed() && !whole) {
           continue;
         }
-        ObjectNode property = schema(field.type());
+        ObjectNode property = schema(field.type(), whole);
         if (!field.doc().isEmpty()) {
           property.put("description", field.doc());
         }
@@ -116,62 +99,24 @@ final class RecordArguments {
     return schema;
   }
 
-  /**
-   * Corrects argument names that are in camel case or come from another agent. Drops a {@code
-   * description} argument that the tool does not have.
-   */
-  static ObjectNode tidy(Class<?> type, JsonNode arguments) {
-    List<String> names = names(type);
-    ObjectNode tidy = Json.object();
-    for (Map.Entry<String, JsonNode> given : arguments.properties()) {
-      String name = snakeCase(given.getKey());
-      name = names.contains(name) ? name : SYNONYMS.getOrDefault(name, name);
-      if (names.contains(name) && (name.equals(given.getKey()) || !arguments.has(name))) {
-        tidy.set(
-            name, tidyItems(FIELDS.get(type).get(names.indexOf(name)).type(), given.getValue()));
-      } else if (!name.equals("description")) {
-        tidy.set(given.getKey(), given.getValue());
-      }
-    }
-    return tidy;
-  }
-
-  /**
-   * Returns a list argument as an array, even if it was sent as a single item or as a JSON string.
-   */
-  private static JsonNode tidyItems(Type type, JsonNode value) {
-    if (!(type instanceof ParameterizedType list) || value.isNull()) {
-      return value;
-    }
-    JsonNode items = unquote(value);
-    ArrayNode tidy = Json.array();
-    for (JsonNode item : items.isArray() ? items : Json.array().add(items)) {
-      tidy.add(
-          list.getActualTypeArguments()[0] instanceof Class<?> inner
-                  && inner.isRecord()
-                  && unquote(item).isObject()
-              ? tidy(inner, unquote(item))
-              : item);
-    }
-    return tidy;
-  }
-
-  private static List<String> names(Class<?> type) {
+  static List<String> names(Class<?> type) {
     List<String> names = new ArrayList<>();
     FIELDS.get(type).forEach(field -> names.add(field.name()));
     return names;
   }
 
-  /** Builds the record. Accepts mistakes whose meaning is clear, such as a number in quotes. */
+  /** Builds the record. {@link SchemaFit} has corrected the mistakes whose meaning is clear. */
   static <A> A bind(Class<A> type, JsonNode arguments) throws ToolException {
     List<Field> fields = FIELDS.get(type);
     List<String> names = names(type);
     @Nullable Object[] values = new Object[fields.size()];
-    for (Map.Entry<String, JsonNode> given : tidy(type, arguments).properties()) {
+    for (Map.Entry<String, JsonNode> given : arguments.properties()) {
       int at = names.indexOf(given.getKey());
       if (given.getValue().isNull()) {
         continue;
       } else if (at < 0) {
+        names.removeIf(
+            name -> fields.stream().anyMatch(one -> one.name().equals(name) && !one.listed()));
         throw new ToolException(
             "There is no argument '%s'. Use: %s."
                 .formatted(given.getKey(), String.join(", ", names)));
@@ -198,52 +143,42 @@ final class RecordArguments {
   private static Object convert(Type type, JsonNode value, String name) throws ToolException {
     try {
       if (type instanceof ParameterizedType list) {
+        if (!value.isArray()) {
+          throw new IllegalArgumentException();
+        }
         List<Object> converted = new ArrayList<>();
-        for (JsonNode item : tidyItems(type, value)) {
+        for (JsonNode item : value) {
           converted.add(convert(list.getActualTypeArguments()[0], item, name));
         }
         return List.copyOf(converted);
       }
       Class<?> raw = (Class<?>) type;
-      if (raw.isRecord() && unquote(value).isObject()) {
-        return bind(raw, unquote(value));
+      if (raw.isRecord() && value.isObject()) {
+        return bind(raw, value);
       } else if (raw.isRecord() || !value.isValueNode() || value.isNull()) {
         throw new IllegalArgumentException();
       }
-      return raw.equals(String.class) ? value.asText() : scalar(raw, value.asText().strip());
+      return raw.equals(String.class) ? value.asText() : scalar(raw, value);
     } catch (IllegalArgumentException | ArithmeticException wrong) {
       throw new ToolException(
-          "The argument '%s' must fit %s.".formatted(name, Json.write(schema(type))), wrong);
+          "The argument '%s' must fit %s.".formatted(name, Json.write(schema(type, false))), wrong);
     }
   }
 
-  private static Object scalar(Class<?> type, String text) {
-    String word = text.toLowerCase(Locale.ROOT);
-    if (type.isEnum() && !labels(type).contains(word)) {
-      word = SYNONYMS.getOrDefault(word, word);
-    }
-    if (type.isEnum() && labels(type).contains(word)) {
-      return type.getEnumConstants()[labels(type).indexOf(word)];
+  private static Object scalar(Class<?> type, JsonNode value) {
+    String text = value.asText();
+    if (type.isEnum() && labels(type).contains(text)) {
+      return type.getEnumConstants()[labels(type).indexOf(text)];
     } else if (type.equals(int.class) || type.equals(Integer.class)) {
       return new BigDecimal(text).intValueExact();
     } else if (type.equals(long.class) || type.equals(Long.class)) {
       return new BigDecimal(text).longValueExact();
     } else if (type.equals(double.class) || type.equals(Double.class)) {
       return Double.valueOf(text);
-    } else if (!type.isEnum() && (word.equals("true") || word.equals("false"))) {
-      return Boolean.valueOf(word);
+    } else if (!type.isEnum() && value.isBoolean()) {
+      return value.asBoolean();
     }
     throw new IllegalArgumentException();
-  }
-
-  /** Some models send a list or an object as a string of JSON. */
-  private static JsonNode unquote(JsonNode value) {
-    try {
-      JsonNode inner = value.isTextual() ? Json.parseLeniently(value.asText()) : value;
-      return inner.isContainerNode() ? inner : value;
-    } catch (IOException plainText) {
-      return value;
-    }
   }
 
   private static List<String> labels(Class<?> choice) {

@@ -19,6 +19,7 @@ public final class RecordTool<A extends Record> implements Tool {
   private final Scheduling scheduling;
   private final Planner<A> planner;
   private volatile @Nullable ToolSpec spec;
+  private volatile @Nullable ObjectNode wholeSchema;
 
   /**
    * Like {@link Tool#of}, for a description that is expensive and should be built only when needed.
@@ -45,7 +46,8 @@ public final class RecordTool<A extends Record> implements Tool {
   public ToolSpec spec() {
     ToolSpec known = spec;
     if (known == null) {
-      known = new ToolSpec(name, description.get(), Json.write(RecordArguments.schema(type)));
+      known =
+          new ToolSpec(name, description.get(), Json.write(RecordArguments.schema(type, false)));
       spec = known;
     }
     return known;
@@ -58,11 +60,33 @@ public final class RecordTool<A extends Record> implements Tool {
 
   @Override
   public ObjectNode tidy(ObjectNode arguments) {
-    return RecordArguments.tidy(type, arguments);
+    ObjectNode schema = wholeSchema;
+    if (schema == null) {
+      schema = RecordArguments.schema(type, true);
+      wholeSchema = schema;
+    }
+    return SchemaFit.fit(schema, arguments, ToolTraits.of(name));
+  }
+
+  /** False for an embedder's tool, which may have a built-in tool's name but not its meaning. */
+  boolean isBuiltIn() {
+    return type.getName().startsWith("dev.lungo.builtin.")
+        || type.getName().startsWith("dev.lungo.extension.");
   }
 
   @Override
   public Action plan(ObjectNode arguments, Turn turn) throws ToolException, IOException {
-    return planner.plan(RecordArguments.bind(type, arguments), turn);
+    ObjectNode tidy = tidy(arguments);
+    for (String given : (Iterable<String>) tidy::fieldNames) {
+      if (!RecordArguments.names(type).contains(given)) {
+        String ours = ToolTraits.of(name).argumentFor(given);
+        if (!ours.equals(given) && tidy.has(ours)) {
+          throw new ToolException(
+              "The arguments '%s' and '%s' mean the same but differ. Send only '%2$s'."
+                  .formatted(given, ours));
+        }
+      }
+    }
+    return planner.plan(RecordArguments.bind(type, tidy), turn);
   }
 }

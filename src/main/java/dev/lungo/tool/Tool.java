@@ -6,6 +6,7 @@ import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.ToolSpec;
 import dev.lungo.conversation.Turn;
+import dev.lungo.platform.json.LenientJson;
 import java.io.IOException;
 import java.util.function.Function;
 
@@ -24,9 +25,9 @@ public interface Tool {
   /** Checks the arguments and says what the call would do. It must change nothing. */
   Action plan(ObjectNode arguments, Turn turn) throws ToolException, IOException;
 
-  /** Normalises the arguments' names, so that hooks and the tool see the same call. */
+  /** Fits the arguments to the schema, so that hooks and the tool see the same call. */
   default ObjectNode tidy(ObjectNode arguments) {
-    return arguments;
+    return SchemaFit.fit(LenientJson.value(spec().schema()), arguments, null);
   }
 
   /** How calls of this tool may overlap with others. */

@@ -1,55 +1,21 @@
 package dev.lungo.tool;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /**
  * What the rest of lungo knows about a built-in tool from its name alone: how it is shown, what
- * Claude Code calls it, how permission rules match it, and which subagents get it. Front ends also
- * look up calls from saved sessions, so this is a table and not a part of {@link Tool}.
+ * other agents call it and its arguments, how permission rules match it, and which subagents get
+ * it. Front ends also look up calls from saved sessions, so this is a row of {@link ToolTable} and
+ * not a part of {@link Tool}.
  *
  * <p>A tool with no row, such as an MCP server's, is shown by its name and has no other names.
  * Rules match it by name, and every subagent but the explorer gets it.
  */
 public final class ToolTraits {
-  private static final Map<String, String> FILE_ARGUMENTS =
-      Map.of("path", "file_path", "old_text", "old_string", "new_text", "new_string");
-
-  private static final List<ToolTraits> TABLE =
-      List.of(
-          new ToolTraits("read_file", "read", Kind.READ, Rules.READ_PATH)
-              .claude(FILE_ARGUMENTS, "Read")
-              .forExplorer(),
-          new ToolTraits("list_files", "list", Kind.SEARCH, Rules.READ_PATH)
-              .claude(Map.of("glob", "pattern"), "Glob", "LS")
-              .forExplorer(),
-          new ToolTraits("search_code", "search", Kind.SEARCH, Rules.READ_PATH)
-              .claude("Grep")
-              .forExplorer(),
-          new ToolTraits("outline").forExplorer(),
-          new ToolTraits("edit_file", "edit", Kind.EDIT, Rules.EDIT_PATH)
-              .claude(FILE_ARGUMENTS, "Edit", "MultiEdit", "NotebookEdit"),
-          new ToolTraits("write_file", "write", Kind.EDIT, Rules.EDIT_PATH)
-              .claude(FILE_ARGUMENTS, "Write"),
-          new ToolTraits("run_command", "run", Kind.EXECUTE, Rules.COMMAND)
-              .claude(Map.of("background", "run_in_background"), "Bash"),
-          new ToolTraits("job").alsoInRules("BashOutput", "KillShell"),
-          new ToolTraits("web_fetch", "fetch", Kind.FETCH, Rules.DOMAIN).claude("WebFetch"),
-          new ToolTraits("storage"),
-          new ToolTraits("skill").claude("Skill"),
-          new ToolTraits("load_tools", "load", Kind.OTHER, Rules.NAME),
-          new ToolTraits("update_plan", "plan", Kind.PLAN, Rules.NAME)
-              .claude("TodoWrite")
-              .parentOnly(),
-          new ToolTraits("remember").parentOnly(),
-          new ToolTraits("subagent", "subagent", Kind.OTHER, Rules.ROLE)
-              .claude(Map.of("agent", "subagent_type"), "Task", "Agent")
-              .parentOnly(),
-          // The model cannot call these two. They name questions that lungo asks the user.
-          new ToolTraits("undo"),
-          new ToolTraits("exit_plan_mode", "exit_plan_mode", Kind.SWITCH_MODE, Rules.NONE));
-
   /** The kind of work that a tool does. An editor picks the call's icon by it. */
   public enum Kind {
     READ,
@@ -87,14 +53,23 @@ public final class ToolTraits {
   private List<String> claudeNames = List.of();
   private Map<String, String> claudeArguments = Map.of();
   private List<String> ruleNames = List.of();
+  private final List<Names> otherNames = new ArrayList<>();
+  private final List<Names> otherArguments = new ArrayList<>();
+  private final List<Names> rewrites = new ArrayList<>();
+  private String ignored = "";
+  private String reported = "";
+  private String whole = "";
   private boolean forExplorer;
   private boolean parentOnly;
 
-  private ToolTraits(String name) {
+  /** Some names, separated by spaces, and what they mean. */
+  private record Names(String words, String meaning) {}
+
+  ToolTraits(String name) {
     this(name, name, Kind.OTHER, Rules.NAME);
   }
 
-  private ToolTraits(String name, String verb, Kind kind, Rules rules) {
+  ToolTraits(String name, String verb, Kind kind, Rules rules) {
     this.name = name;
     this.verb = verb;
     this.kind = kind;
@@ -103,7 +78,7 @@ public final class ToolTraits {
 
   /** Returns the tool's row, or the defaults if it has none. */
   public static ToolTraits of(String tool) {
-    for (ToolTraits row : TABLE) {
+    for (ToolTraits row : ToolTable.ROWS) {
       if (row.name.equals(tool)) {
         return row;
       }
@@ -113,7 +88,7 @@ public final class ToolTraits {
 
   /** Finds the built-in tool that a permission rule names, by any name and in any letter case. */
   public static Optional<ToolTraits> inRule(String name) {
-    for (ToolTraits row : TABLE) {
+    for (ToolTraits row : ToolTable.ROWS) {
       if (row.rules != Rules.NONE && (row.isCalled(name) || includes(row.ruleNames, name))) {
         return Optional.of(row);
       }
@@ -125,6 +100,7 @@ public final class ToolTraits {
   public boolean isCalled(String written) {
     return written.equalsIgnoreCase(name)
         || includes(claudeNames, written)
+        || (!whole.isEmpty() && of(whole).isCalled(written))
         || (written.startsWith("mcp__") && name.startsWith(written.replace("__*", "") + "__"));
   }
 
@@ -165,28 +141,154 @@ public final class ToolTraits {
     return parentOnly;
   }
 
-  private ToolTraits claude(String... names) {
+  /** The text of an argument, under any of its names, in a call as the model wrote it. */
+  public String argument(JsonNode arguments, String ours) {
+    for (Map.Entry<String, JsonNode> given : arguments.properties()) {
+      JsonNode value = given.getValue();
+      if (argumentFor(given.getKey()).equals(ours)) {
+        return value.isArray()
+            ? String.join(" ", value.valueStream().map(JsonNode::asText).toList())
+            : value.asText();
+      }
+    }
+    return "";
+  }
+
+  /** Whether a model that calls this name means the tool. */
+  boolean answersTo(String called) {
+    return has(String.join(" ", claudeNames), called) || lookUp(otherNames, called).isPresent();
+  }
+
+  /** The argument that a name of the tool implies, such as "depth=1", or an empty string. */
+  String impliedBy(String called) {
+    return lookUp(otherNames, called).orElse("");
+  }
+
+  /** Our name for an argument, or the given one if the table has no other. */
+  String argumentFor(String given) {
+    return lookUp(otherArguments, given)
+        .or(() -> lookUp(ToolTable.COMMON.otherArguments, given))
+        .orElse(given);
+  }
+
+  /** What an argument with this value means, such as "names_only=true", or an empty string. */
+  String rewritten(String argument, JsonNode value) {
+    String pair = pair(argument, value);
+    return lookUp(rewrites, pair).or(() -> lookUp(ToolTable.COMMON.rewrites, pair)).orElse("");
+  }
+
+  /** Whether an argument changes nothing. One that the tool has is ignored only for some values. */
+  boolean ignores(String argument, JsonNode value, boolean known) {
+    return has(ignored, pair(argument, value))
+        || (!known && has(ignored + " " + ToolTable.COMMON.ignored, argument));
+  }
+
+  /** Whether the call can run without an argument that the tool lacks, if the model is told. */
+  boolean reportsIgnoring(String argument) {
+    return has(reported, argument);
+  }
+
+  /** A name without the differences of spelling that do not count. An option keeps its dash. */
+  static String fold(String name) {
+    StringBuilder folded = new StringBuilder();
+    for (int at = 0; at < name.length(); at++) {
+      char letter = name.charAt(at);
+      if (Character.isDigit(letter) && at > 0 && name.charAt(at - 1) == '-') {
+        folded.append('-'); // A sign.
+      }
+      if (letter != '_' && letter != ' ' && (letter != '-' || at == 0)) {
+        folded.append(Character.toLowerCase(letter));
+      }
+    }
+    return folded.toString();
+  }
+
+  private static String pair(String argument, JsonNode value) {
+    return value.isValueNode() && value.asText().length() < 30
+        ? argument + "=" + value.asText()
+        : "";
+  }
+
+  private static Optional<String> lookUp(List<Names> table, String word) {
+    for (Names names : table) {
+      if (has(names.words(), word)) {
+        return Optional.of(names.meaning());
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static boolean has(String words, String word) {
+    String wanted = fold(word);
+    for (String each : words.split(" ")) {
+      if (!wanted.isEmpty() && fold(each).equals(wanted)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Adds names by which a model may call the tool. Rules and hooks do not know them. */
+  ToolTraits alsoCalled(String names) {
+    return alsoCalled(names, "");
+  }
+
+  ToolTraits alsoCalled(String names, String impliedArgument) {
+    otherNames.add(new Names(names, impliedArgument));
+    return this;
+  }
+
+  ToolTraits argument(String ours, String theirs) {
+    otherArguments.add(new Names(theirs, ours));
+    return this;
+  }
+
+  /** Reads each of some {@code argument=value} pairs as one pair of ours. */
+  ToolTraits rewrites(String theirs, String ours) {
+    rewrites.add(new Names(theirs, ours));
+    return this;
+  }
+
+  /** Drops arguments, or {@code argument=value} pairs, that would not change the result. */
+  ToolTraits ignores(String arguments) {
+    ignored += " " + arguments;
+    return this;
+  }
+
+  /** Drops arguments that would change the result, though not harmfully, and says so. */
+  ToolTraits reports(String arguments) {
+    reported = arguments;
+    return this;
+  }
+
+  /** The tool works by calling another, so a list of tools that names that one covers it too. */
+  ToolTraits partOf(String tool) {
+    whole = tool;
+    return this;
+  }
+
+  ToolTraits claude(String... names) {
     return claude(Map.of(), names);
   }
 
-  private ToolTraits claude(Map<String, String> arguments, String... names) {
+  ToolTraits claude(Map<String, String> arguments, String... names) {
     claudeArguments = arguments;
     claudeNames = List.of(names);
     return this;
   }
 
   /** Adds names that each stand for only a part of the tool. Hooks are not told these. */
-  private ToolTraits alsoInRules(String... names) {
+  ToolTraits alsoInRules(String... names) {
     ruleNames = List.of(names);
     return this;
   }
 
-  private ToolTraits forExplorer() {
+  ToolTraits forExplorer() {
     forExplorer = true;
     return this;
   }
 
-  private ToolTraits parentOnly() {
+  ToolTraits parentOnly() {
     parentOnly = true;
     return this;
   }

@@ -100,14 +100,6 @@ record EncodingDeclaration(String name, String reason) {
     return lower.startsWith("utf16") || lower.startsWith("utf32");
   }
 
-  /** Whether it is EBCDIC or ISO-2022, in which a byte below 128 need not be an ASCII letter. */
-  boolean reusesAscii() {
-    return !isWide()
-        && charset()
-            .filter(each -> each.name().contains("2022") || "a".getBytes(each)[0] != 'a')
-            .isPresent();
-  }
-
   private String lowerCase() {
     return name.strip().toLowerCase(Locale.ROOT).replace('_', '-');
   }

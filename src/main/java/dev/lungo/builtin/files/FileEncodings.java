@@ -53,11 +53,6 @@ public final class FileEncodings {
         .isPresent();
   }
 
-  /** Whether the ASCII of a search may be looked for in the raw bytes of a folder's files. */
-  public boolean keepsAscii(Path folder) {
-    return project.allByGit(folder).stream().noneMatch(EncodingDeclaration::reusesAscii);
-  }
-
   boolean isBinary(Path file, byte[] bytes) {
     return TextEncodings.isBinary(bytes, bytes.length) && !isWide(file);
   }

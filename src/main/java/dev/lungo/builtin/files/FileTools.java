@@ -1,6 +1,7 @@
 package dev.lungo.builtin.files;
 
 import dev.lungo.config.Settings;
+import dev.lungo.conversation.ToolException;
 import dev.lungo.platform.document.DependencyJars;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.tree.FileTree;
@@ -10,19 +11,24 @@ import dev.lungo.tool.Feature;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Tool;
 import dev.lungo.tool.Toolbox;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The tools that read, edit, write and list files. {@link PathResolver} finds what a path names, on
  * disk, in an archive or in a dependency. An edit is planned in full, as the bytes before and
  * after, so that permissions and undo see exactly what will be written; {@link ReadTracker} refuses
  * it if the model has not seen the file as it is now. {@link FileEncodings} chooses how bytes
- * become text. This feature also caps the size of every tool's result.
+ * become text. {@link ApplyPatchTool} and {@link ReadManyFilesTool} serve models that were trained
+ * with other agents, by calling the other tools. This feature also caps the size of every result.
  */
 public final class FileTools implements Feature {
   private final Workspace workspace;
   private final Secrets secrets;
+  private final Providers providers;
   private final Path savedOutput;
   private final DependencyJars dependencies;
   private final PathResolver paths;
@@ -31,6 +37,7 @@ public final class FileTools implements Feature {
   public FileTools(Settings settings, Workspace workspace, Providers providers, Secrets secrets) {
     this.workspace = workspace;
     this.secrets = secrets;
+    this.providers = providers;
     Path home = settings.directories().home();
     savedOutput = settings.directories().cache().resolve("output");
     dependencies = new DependencyJars(home, settings.environment());
@@ -75,19 +82,43 @@ public final class FileTools implements Feature {
             ListFilesTool.Args.class,
             Tool.Scheduling.READ_ONLY,
             new ListFilesTool(paths, budget)));
+    toolbox.addUnlisted(
+        Tool.of(
+            "read_many_files",
+            "Read several files.",
+            ReadManyFilesTool.Args.class,
+            new ReadManyFilesTool(budget)));
+    Tool patch =
+        Tool.of(
+            "apply_patch",
+            "Add, update, move or delete files with a patch from *** Begin Patch to *** End Patch.",
+            ApplyPatchTool.Args.class,
+            new ApplyPatchTool(workspace));
+    if (ApplyPatchTool.isKnownTo(providers.model().name())) {
+      toolbox.add(patch);
+    } else {
+      toolbox.addUnlisted(patch);
+    }
   }
 
   public PathResolver paths() {
     return paths;
   }
 
+  /** The files that a call's {@code path} and globs stand for. */
+  public FileSelection select(
+      @Nullable String path, @Nullable String glob, @Nullable List<String> exclude)
+      throws ToolException, IOException {
+    return FileSelection.of(paths, path, glob, exclude);
+  }
+
   public OutputBudget budget() {
     return budget;
   }
 
-  /** Cuts any result that is too long, and saves the whole for the model to read. */
+  /** Cuts any result that is too long, and then notes which files it shows whole. */
   public Interceptor outputCap() {
-    return new OutputCap(budget, workspace.saved());
+    return new PrintedFiles(new OutputCap(budget, workspace.saved()));
   }
 
   @Override

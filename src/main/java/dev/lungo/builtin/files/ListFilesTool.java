@@ -5,13 +5,13 @@ import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
-import dev.lungo.platform.files.GlobArgument;
 import dev.lungo.platform.tree.BoundedResults;
 import dev.lungo.platform.tree.FileTree;
 import dev.lungo.platform.tree.SkipTracker;
 import dev.lungo.tool.Action;
 import dev.lungo.tool.Doc;
 import dev.lungo.tool.Tool;
+import dev.lungo.tool.Unlisted;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
@@ -28,7 +28,9 @@ final class ListFilesTool implements Tool.Planner<ListFilesTool.Args> {
   record Args(
       @Nullable String path,
       @Doc("Such as *.{c,h}") @Nullable String glob,
-      @Nullable Integer depth) {}
+      @Nullable Integer depth,
+      @Unlisted @Nullable List<String> exclude,
+      @Unlisted @Nullable Integer limit) {}
 
   ListFilesTool(PathResolver paths, OutputBudget budget) {
     this.paths = paths;
@@ -37,22 +39,40 @@ final class ListFilesTool implements Tool.Planner<ListFilesTool.Args> {
 
   @Override
   public Action plan(Args args, Turn turn) throws ToolException, IOException {
-    PathResolver.ResolvedPath resolved = paths.resolve(args.path());
-    GlobArgument globs = GlobArgument.of(args.glob(), resolved.file(), resolved.name());
-    int defaultDepth = globs.equals(GlobArgument.ALL) ? DEFAULT_DEPTH : Integer.MAX_VALUE;
-    int depth = Objects.requireNonNullElse(args.depth(), defaultDepth);
+    FileSelection globs = FileSelection.of(paths, args.path(), args.glob(), args.exclude());
+    PathResolver.ResolvedPath resolved = globs.top();
+    int given = Objects.requireNonNullElse(args.depth(), 0);
+    boolean anyDepth =
+        given < 0 || !globs.included().isEmpty() || (globs.hasGlobs() && args.exclude() == null);
+    int depth = given > 0 ? given : anyDepth ? Integer.MAX_VALUE : DEFAULT_DEPTH;
+    int limit = Objects.requireNonNullElse(args.limit(), 0);
     return new Action(
         new Effect.Read(resolved.file()),
         call -> {
           try (FileSource source = paths.open(resolved, turn.cancellation())) {
-            return ToolOutput.ok(list(source, globs, depth, budget.listing(), turn.cancellation()));
+            return ToolOutput.ok(
+                list(source, globs, depth, limit, budget.listing(), turn.cancellation()));
           }
         });
   }
 
-  /** Lists one path per line, sorted. If there are too many, the deepest are left out. */
+  /** Whether a line of a listing is just a path. */
+  static boolean isEntry(String line) {
+    return !line.matches("No files.*|\\[.*]|.* -> .*|.* \\((ignored|not a regular file)\\)");
+  }
+
+  /**
+   * Lists one path per line, sorted. If there are too many, the deepest are left out.
+   *
+   * @param limit the most paths, or 0 for as many as fit
+   */
   static String list(
-      FileSource source, GlobArgument globs, int depth, int maxChars, Cancellation cancellation)
+      FileSource source,
+      FileSelection globs,
+      int depth,
+      int limit,
+      int maxChars,
+      Cancellation cancellation)
       throws IOException, InterruptedException {
     BoundedResults<String> lines = new BoundedResults<>(maxChars);
     SkipTracker visitor =
@@ -80,10 +100,16 @@ final class ListFilesTool implements Tool.Planner<ListFilesTool.Args> {
           }
         };
     boolean complete = source.walk(cancellation, visitor);
-    List<String> found = lines.values().stream().sorted().toList();
-    return (found.isEmpty() ? "No files." : String.join("\n", found))
-        + (lines.hasMore() ? "\n[There are more. Narrow the path or glob.]" : "")
-        + visitor.remarks(lines.hasMore(), complete);
+    List<String> found =
+        lines.values().stream().limit(limit > 0 ? limit : maxChars).sorted().toList();
+    boolean more = lines.hasMore() || found.size() < lines.values().size();
+    String none =
+        globs.hasGlobs() && depth < Integer.MAX_VALUE
+            ? "No files at depth " + depth + " or less."
+            : "No files.";
+    return (found.isEmpty() ? none : String.join("\n", found))
+        + (more ? "\n[There are more. Narrow the path or glob.]" : "")
+        + visitor.remarks(more, complete);
   }
 
   private static String mark(FileTree.Entry entry) throws IOException {

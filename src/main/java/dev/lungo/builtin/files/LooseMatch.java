@@ -61,12 +61,12 @@ final class LooseMatch {
     return Arrays.asList(text.split("\n", -1));
   }
 
-  private static List<String> wholeLines(String text) {
+  static List<String> wholeLines(String text) {
     return lines(text.endsWith("\n") ? text.substring(0, text.length() - 1) : text);
   }
 
   /** Trims each line, collapses each run of white space to one space, and normalises it to NFC. */
-  private static List<String> normalise(List<String> lines) {
+  static List<String> normalise(List<String> lines) {
     return lines.stream()
         .map(line -> GAP.matcher(line).replaceAll(" ").trim())
         .map(line -> Normalizer.normalize(line, Normalizer.Form.NFC))

@@ -72,13 +72,6 @@ final class ProjectEncodings {
     return firstMatch(file, gitRules(file.resolveSibling("")));
   }
 
-  /** Every {@code working-tree-encoding} that is set at or above a folder. */
-  synchronized List<EncodingDeclaration> allByGit(Path folder) {
-    return gitRules(folder).stream()
-        .map(rule -> new EncodingDeclaration(rule.encoding(), ""))
-        .toList();
-  }
-
   private List<Rule> gitRules(Path folder) {
     return inherited(folder, attributes, each -> attributes(each, "working-tree-encoding"));
   }

@@ -7,7 +7,6 @@ import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
 import dev.lungo.platform.document.DocumentReader;
 import dev.lungo.platform.document.LineReader;
-import dev.lungo.platform.files.GlobArgument;
 import dev.lungo.platform.files.TextEncodings;
 import dev.lungo.platform.text.Quantities;
 import dev.lungo.platform.tree.FileTree;
@@ -15,6 +14,7 @@ import dev.lungo.tool.Action;
 import dev.lungo.tool.Doc;
 import dev.lungo.tool.Invocation;
 import dev.lungo.tool.Tool;
+import dev.lungo.tool.Unlisted;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
@@ -39,7 +39,9 @@ final class ReadFileTool implements Tool.Planner<ReadFileTool.Args> {
       @Doc("First line, from 1.") @Nullable Integer offset,
       @Nullable Integer limit,
       @Nullable Integer column,
-      @Nullable String encoding) {}
+      @Nullable String encoding,
+      @Unlisted @Nullable Integer endLine,
+      @Unlisted @Nullable Integer maxChars) {}
 
   ReadFileTool(PathResolver paths, OutputBudget budget, UnaryOperator<String> mask) {
     this.paths = paths;
@@ -54,12 +56,19 @@ final class ReadFileTool implements Tool.Planner<ReadFileTool.Args> {
     if (offset < 0 || limit < 0) {
       throw new ToolException("offset and limit cannot be negative. The first line is 1.");
     }
+    int last = Objects.requireNonNullElse(args.endLine(), 0);
+    if (last > 0 && last < offset) {
+      throw new ToolException("The argument 'end_line' is before the first line to read.");
+    } else if (last > 0) {
+      limit = Math.min(limit == 0 ? last : limit, last - Math.max(1, offset) + 1);
+    }
+    int maxChars = Objects.requireNonNullElse(args.maxChars(), 0);
     FilePage.Range range =
         new FilePage.Range(
             Math.max(1, offset),
             limit == 0 ? Integer.MAX_VALUE : limit,
             args.column(),
-            budget.page());
+            maxChars > 0 ? Math.min(maxChars, budget.page()) : budget.page());
     PathResolver.ResolvedPath resolved = paths.resolve(args.path());
     String encoding = args.encoding();
     EncodingDeclaration named =
@@ -80,7 +89,8 @@ final class ReadFileTool implements Tool.Planner<ReadFileTool.Args> {
       FileTree.Entry file = source.top();
       if (file.isFolder()) {
         return ToolOutput.ok(
-            ListFilesTool.list(source, GlobArgument.ALL, 1, budget.listing(), cancellation));
+            ListFilesTool.list(
+                source, FileSelection.all(resolved), 1, 0, budget.listing(), cancellation));
       } else if (!file.isFile()) {
         throw new ToolException(
             resolved.name() + " is not a regular file, but a pipe or a device.");

@@ -76,7 +76,7 @@ final class ReadTracker {
       versions.put(file, version);
     }
     version.lines.or(lines);
-    if (!version.whole && version.lines.cardinality() == total) {
+    if (!version.whole && total >= 0 && version.lines.cardinality() >= total) {
       version.whole = true;
       version.reply = reply(turn);
     }
@@ -113,6 +113,10 @@ final class ReadTracker {
 
   synchronized void editFailed(Path file) {
     failedEdits.merge(file, 1, Integer::sum);
+  }
+
+  synchronized void forgetFailedEdits(Path file) {
+    failedEdits.remove(file);
   }
 
   synchronized boolean hasRead(Path file) {

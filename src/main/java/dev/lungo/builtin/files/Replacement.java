@@ -18,17 +18,29 @@ record Replacement(List<TextFile.Splice> splices, String where, String surprise)
   private static final int MAX_NAMED = 8;
   private static final int MAX_PLACES = 100_000;
 
+  /** A line that ends the block before it, or that belongs at the margin wherever it is. */
+  private static final String MARGIN_LINE =
+      "(def|class|async|elif|else|except|finally|EOF)\\b.*|[@#\\[].*|[\\w.-]+:.*|([-*]|\\d+\\.) .*";
+
   /** Starts or ends a string of several lines, in which indentation is content. */
   private static final Pattern LONG_QUOTE = Pattern.compile("\"{3}|'{3}|`");
 
-  /** Looks for an exact match, and otherwise falls back to {@link LooseMatch}. */
+  static Replacement of(String text, List<TextFile.Splice> splices, String surprise) {
+    return new Replacement(splices, where(text, splices), surprise);
+  }
+
+  /** Looks for an exact match, and otherwise falls back to {@link #inexact}. */
   static Replacement find(String text, EditFileTool.Change change) throws ToolException {
     String old = change.oldText().replace("\r\n", "\n");
     String now = change.newText().replace("\r\n", "\n");
+    return find(text, old, now, Boolean.TRUE.equals(change.replaceAll()));
+  }
+
+  private static Replacement find(String text, String old, String now, boolean all)
+      throws ToolException {
     if (old.isEmpty() && !text.isEmpty()) {
       throw new ToolException("old_text is empty. To insert, repeat a neighbouring line.");
     }
-    boolean all = Boolean.TRUE.equals(change.replaceAll());
     List<TextFile.Splice> splices = new ArrayList<>();
     int step = all ? Math.max(1, old.length()) : 1;
     for (int at = text.indexOf(old);
@@ -45,7 +57,7 @@ record Replacement(List<TextFile.Splice> splices, String where, String surprise)
               + where(text, splices)
               + ". Add neighbouring lines to single one out, or set replace_all.");
     } else if (splices.isEmpty()) {
-      splices.add(LooseMatch.find(text, old, now).orElseThrow(() -> miss(text, old, now)));
+      return inexact(text, old, now, all);
     } else if (now.contains("\n") || old.contains("\n")) {
       long quotes = 0;
       int counted = 0;
@@ -56,7 +68,38 @@ record Replacement(List<TextFile.Splice> splices, String where, String surprise)
         splices.set(at, keepInBlock(text, exact, old, now, quotes % 2 == 1));
       }
     }
-    return new Replacement(splices, where(text, splices), surprise(text, splices, old, now));
+    return of(text, splices, surprise(text, splices, old, now));
+  }
+
+  /** Tries {@link LooseMatch}, and then the corrections of {@link CopyingSlips}. */
+  private static Replacement inexact(String text, String old, String now, boolean all)
+      throws ToolException {
+    List<TextFile.Splice> loose = LooseMatch.find(text, old, now).stream().toList();
+    if (!loose.isEmpty()) {
+      return of(text, loose, surprise(text, loose, old, now));
+    }
+    List<TextFile.Splice> unnumbered =
+        CopyingSlips.withoutNumbers(text, old, now).stream().toList();
+    if (!unnumbered.isEmpty() && !all) {
+      return corrected(text, unnumbered, "line numbers");
+    }
+    String plain = CopyingSlips.unescaped(old);
+    if (!text.contains(plain)) {
+      throw miss(text, old, now);
+    }
+    Replacement found = find(text, plain, CopyingSlips.unescapedLike(old, now), all);
+    return corrected(text, found.splices(), "extra backslashes");
+  }
+
+  private static Replacement corrected(String text, List<TextFile.Splice> splices, String slip) {
+    TextFile.Splice first = splices.get(0);
+    String lines =
+        first.replacement().isEmpty()
+            ? ""
+            : " Saved:"
+                + NearestLines.numbered(
+                    lineOf(text, first.start()), LooseMatch.wholeLines(first.replacement()));
+    return of(text, splices, "\nold_text had " + slip + ", which were left out." + lines);
   }
 
   /**
@@ -103,7 +146,8 @@ record Replacement(List<TextFile.Splice> splices, String where, String surprise)
 
   /**
    * Whether new lines were written as if the match began its line, and cannot be meant to stay
-   * there: a block would have no body, or the file's next line would be cut off from its block.
+   * there: a block would have no body, the file's next line would be cut off from its block, or
+   * they go straight on from the matched line, with no blank line and no return between.
    */
   private static boolean breaksBlock(
       String text, TextFile.Splice exact, String margin, List<String> lines) {
@@ -119,11 +163,16 @@ record Replacement(List<TextFile.Splice> splices, String where, String surprise)
         end = text.indexOf('\n', end + 1)) {
       next = lineAt(text, end + 1);
     }
+    boolean goesOn =
+        second.equals(lines.get(1))
+            && !lines.get(0).matches("\\s*(return|raise|throw|break|continue|pass)\\b.*")
+            && lines.stream().noneMatch(line -> line.matches(MARGIN_LINE));
     return depth == 0
         && !closesBlock(second)
-        && !opensBlock(last)
         && !last.startsWith("#")
-        && Indentation.leading(last).length() < Indentation.leading(next).length();
+        && (goesOn
+            || (!opensBlock(last)
+                && Indentation.leading(last).length() < Indentation.leading(next).length()));
   }
 
   /** The first line after the first that is not blank. */
@@ -149,8 +198,7 @@ record Replacement(List<TextFile.Splice> splices, String where, String surprise)
   }
 
   /** Shows the first place at which other text is saved than was sent, or lines are left uneven. */
-  private static String surprise(
-      String text, List<TextFile.Splice> splices, String old, String now) {
+  static String surprise(String text, List<TextFile.Splice> splices, String old, String now) {
     List<String> sent = LooseMatch.lines(now);
     int level = firstLevelLine(LooseMatch.lines(old), sent);
     for (TextFile.Splice splice : splices) {

@@ -2,7 +2,6 @@ package dev.lungo.builtin.files;
 
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.ToolException;
-import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
 import dev.lungo.platform.files.TextFile;
 import dev.lungo.platform.files.Workspace;
@@ -64,16 +63,11 @@ final class WriteFileTool implements Tool.Planner<WriteFileTool.Args> {
             + (now.hasCrlf() && !args.content().contains("\r\n")
                 ? " It keeps its CRLF line ends."
                 : "");
-    return new Action(
-        edit,
-        call -> {
-          workspace.apply(edit);
-          call.whenDelivered(() -> reads.changed(edit, true));
-          if (Arrays.equals(before, edit.after())) {
-            return ToolOutput.ok(name + " already had this content, so nothing changed.");
-          }
-          return ToolOutput.ok((before == null ? "Created " : "Wrote ") + name + "." + note);
-        });
+    String result =
+        Arrays.equals(before, edit.after())
+            ? name + " already had this content, so nothing changed."
+            : (before == null ? "Created " : "Wrote ") + name + "." + note;
+    return new FileSaves(workspace, paths).save(edit, true, result, turn);
   }
 
   /** The file whose BOM and line ends the new text gets, in the encoding that it is to have. */

@@ -2,7 +2,9 @@ package dev.lungo.builtin.search;
 
 import dev.lungo.builtin.files.FileEncoding;
 import dev.lungo.builtin.files.FileEncodings;
+import dev.lungo.builtin.files.FileSelection;
 import dev.lungo.builtin.files.FileSource;
+import dev.lungo.builtin.files.FileTools;
 import dev.lungo.builtin.files.OutputBudget;
 import dev.lungo.builtin.files.PathResolver;
 import dev.lungo.conversation.Cancellation;
@@ -14,7 +16,6 @@ import dev.lungo.platform.document.DocumentReader;
 import dev.lungo.platform.document.LineReader;
 import dev.lungo.platform.document.Notebook;
 import dev.lungo.platform.document.ZipArchive;
-import dev.lungo.platform.files.GlobArgument;
 import dev.lungo.platform.files.SecretFiles;
 import dev.lungo.platform.files.TextEncodings;
 import dev.lungo.platform.tree.BoundedResults;
@@ -23,6 +24,7 @@ import dev.lungo.platform.tree.SkipTracker;
 import dev.lungo.tool.Action;
 import dev.lungo.tool.Doc;
 import dev.lungo.tool.Tool;
+import dev.lungo.tool.Unlisted;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -34,6 +36,8 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +50,7 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
   /** Applies when a folder is searched, so that one file does not crowd out the others. */
   private static final int MAX_MATCHES_PER_FILE = 20;
 
+  private final FileTools fileTools;
   private final PathResolver paths;
   private final OutputBudget budget;
   private final UnaryOperator<String> mask;
@@ -56,24 +61,43 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
       @Nullable String path,
       @Nullable String glob,
       @Doc("Lines around each match.") @Nullable Integer context,
-      @Nullable Boolean namesOnly) {}
+      @Nullable Boolean namesOnly,
+      @Unlisted @Nullable Boolean ignoreCase,
+      @Unlisted @Nullable Boolean literal,
+      @Unlisted @Nullable List<String> exclude,
+      @Unlisted @Nullable Integer limit) {}
 
-  SearchCodeTool(PathResolver paths, OutputBudget budget, UnaryOperator<String> mask) {
-    this.paths = paths;
-    this.budget = budget;
+  SearchCodeTool(FileTools fileTools, UnaryOperator<String> mask) {
+    this.fileTools = fileTools;
+    paths = fileTools.paths();
+    budget = fileTools.budget();
     this.mask = mask;
   }
 
   @Override
   public Action plan(Args args, Turn turn) throws ToolException, IOException {
-    SearchQuery query = SearchQuery.of(args.pattern());
-    PathResolver.ResolvedPath resolved = paths.resolve(args.path());
-    GlobArgument globs = GlobArgument.of(args.glob(), resolved.file(), resolved.name());
+    List<PatternReadings.Reading> readings =
+        PatternReadings.of(
+            args.pattern(),
+            Boolean.TRUE.equals(args.literal()),
+            Boolean.TRUE.equals(args.ignoreCase()));
+    FileSelection globs = fileTools.select(args.path(), args.glob(), args.exclude());
+    PathResolver.ResolvedPath resolved = globs.top();
     return new Action(
         new Effect.Read(resolved.file()),
         call -> {
           try (FileSource source = paths.open(resolved, turn.cancellation())) {
-            return ToolOutput.ok(new Search(args, query, globs, source, turn).run());
+            ToolOutput first = null;
+            for (PatternReadings.Reading reading : readings) {
+              Search search = new Search(args, reading.query(), globs, source, turn);
+              ToolOutput output = ToolOutput.ok(search.run());
+              output = reading.note().isEmpty() ? output : output.withNote(reading.note());
+              if (!search.found.values().isEmpty() || search.isStopped()) {
+                return output;
+              }
+              first = first == null ? output : first;
+            }
+            return Objects.requireNonNull(first);
           }
         });
   }
@@ -86,7 +110,7 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
   private final class Search extends SkipTracker {
     private final Args args;
     private final SearchQuery query;
-    private final GlobArgument globs;
+    private final FileSelection globs;
     private final FileSource source;
     private final Cancellation cancellation;
     private final FileEncodings encodings;
@@ -98,8 +122,9 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
     private final BoundedResults<String> found = new BoundedResults<>(maxChars);
     private final long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(MAX_SECONDS);
     private final BooleanSupplier stopped = this::isStopped;
+    private volatile boolean anySelected;
 
-    Search(Args args, SearchQuery query, GlobArgument globs, FileSource source, Turn turn) {
+    Search(Args args, SearchQuery query, FileSelection globs, FileSource source, Turn turn) {
       this.args = args;
       this.query = query;
       this.globs = globs;
@@ -109,8 +134,7 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
       int context = Math.min(MAX_CONTEXT, Objects.requireNonNullElse(args.context(), 0));
       matches = new LineMatches(query, context, mask, stopped);
       prefilter = new BytePrefilter(query.required());
-      filtered =
-          source.isOnDisk() && source.top().isFolder() && encodings.keepsAscii(source.top().path());
+      filtered = source.isOnDisk() && source.top().isFolder();
     }
 
     String run() throws ToolException, IOException, InterruptedException {
@@ -130,15 +154,29 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
       }
       cancellation.check();
       List<String> files = found.values();
-      String none =
-          args.pattern().contains("\\n") || args.pattern().contains("\n")
-              ? "No matches. A match cannot span lines."
-              : args.pattern().contains("\\|")
-                  ? "No matches. For alternatives write |, with no backslash."
-                  : "No matches.";
-      return (files.isEmpty() ? none : String.join("\n", files))
+      String none = "No matches.";
+      if (!anySelected && globs.hasGlobs() && source.top().isFolder()) {
+        none = "No matches: the glob selects no file.";
+      } else if (args.pattern().contains("\\n") || args.pattern().contains("\n")) {
+        none = "No matches. A match cannot span lines.";
+      }
+      return (files.isEmpty() ? none : limited(String.join("\n", files)))
           + (found.hasMore() ? "\n[More files match. Narrow the search, or set names_only.]" : "")
           + remarks(found.hasMore(), complete);
+    }
+
+    /** Cuts the result after as many matching lines, or names, as the call's limit allows. */
+    private String limited(String result) {
+      int limit = Objects.requireNonNullElse(args.limit(), 0);
+      if (limit <= 0) {
+        return result;
+      }
+      String counted = Boolean.TRUE.equals(args.namesOnly()) ? "(?md)^.+" : "(?md)^\\d+:.*";
+      List<MatchResult> lines = Pattern.compile(counted).matcher(result).results().toList();
+      return lines.size() <= limit
+          ? result
+          : result.substring(0, lines.get(limit - 1).end())
+              + "\n[There are more, past your limit.]";
     }
 
     @Override
@@ -155,7 +193,10 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
           || isStopped()
           || (folder ? globs.excludes(path) : !globs.matches(path))) {
         return false;
-      } else if (entry.ignored()) {
+      } else if (!folder && !anySelected) {
+        anySelected = true;
+      }
+      if (entry.ignored()) {
         note(Reason.IGNORED, entry);
       } else if (entry.isFolder()) {
         return true;
@@ -193,7 +234,8 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
           int length = in.readNBytes(buffer, 0, buffer.length);
           return TextEncodings.isBinary(buffer, length)
               ? !skipBinary(file)
-              : prefilter.mayMatch(in, buffer, length, stopped);
+              : TrigramFilter.mayBeEbcdic(buffer, length)
+                  || prefilter.mayMatch(in, buffer, length, stopped);
         }
       } finally {
         buffers.add(buffer);

@@ -30,6 +30,6 @@ public final class SearchTools implements Feature {
             "Find lines by RE2 regex; (?i) ignores case. Skips git-ignored files.",
             SearchCodeTool.Args.class,
             Tool.Scheduling.READ_ONLY,
-            new SearchCodeTool(files.paths(), files.budget(), secrets::mask)));
+            new SearchCodeTool(files, secrets::mask)));
   }
 }

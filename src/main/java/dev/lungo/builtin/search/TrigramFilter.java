@@ -16,6 +16,7 @@ final class TrigramFilter implements Predicate<RequiredLiterals.Run> {
   static final int MAX_BYTES = 16 << 10;
 
   private static final int MULTIPLIER = 0x9E3779B1;
+  private static final int ESCAPE = 0x1b;
   private static final int FOLD = 0x20;
 
   private final long size;
@@ -38,12 +39,27 @@ final class TrigramFilter implements Predicate<RequiredLiterals.Run> {
     TrigramFilter filter = new TrigramFilter(file);
     int length = Math.max(0, in.read(buffer));
     filter.binary = TextEncodings.isBinary(buffer, length);
-    if (length != file.size() || TextEncodings.hasWideBom(buffer, length)) {
+    if (length != file.size()
+        || TextEncodings.hasWideBom(buffer, length)
+        || mayBeEbcdic(buffer, length)) {
       Arrays.fill(filter.bits, -1); // It may hold anything.
     } else if (!filter.binary) {
       filter.ascii = add(filter.bits, buffer, length) >= 0;
     }
     return filter;
+  }
+
+  /**
+   * Whether a text's letters may have other bytes than in ASCII. EBCDIC has no use for the bytes of
+   * ASCII's space and line feed, and almost any other text has one of them early.
+   */
+  static boolean mayBeEbcdic(byte[] bytes, int length) {
+    for (int at = 0; at < length; at++) {
+      if (bytes[at] == ' ' || bytes[at] == '\n') {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Whether this is the filter of the file as it is now. */
@@ -85,14 +101,17 @@ final class TrigramFilter implements Predicate<RequiredLiterals.Run> {
     return true;
   }
 
-  /** The hot loop of a first search. Returns a negative number if any byte is not ASCII. */
+  /**
+   * The hot loop of a first search. Returns a negative number if any byte is not ASCII, or is the
+   * escape with which ISO-2022 leaves ASCII.
+   */
   private static int add(long[] bits, byte[] bytes, int length) {
     int shift = shift(bits);
     int trigram = 0;
     int high = 0;
     for (int at = 0; at < length; at++) {
       int next = bytes[at];
-      high |= next;
+      high |= next | ((next ^ ESCAPE) - 1);
       trigram = (trigram | (next & 0xFF) | FOLD) << 8;
       int bit = bit(trigram, shift);
       bits[bit >>> 6] |= 1L << bit;

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.DoubleNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
@@ -137,10 +138,26 @@ public final class Json {
             case LONG -> NODES.numberNode(in.getLongValue());
             default -> NODES.numberNode(in.getBigIntegerValue());
           };
-      case VALUE_NUMBER_FLOAT -> NODES.numberNode(in.getDoubleValue());
+      case VALUE_NUMBER_FLOAT -> new WrittenNumber(in.getDoubleValue(), in.getText());
       case VALUE_TRUE, VALUE_FALSE -> NODES.booleanNode(in.getBooleanValue());
       default -> NODES.nullNode();
     };
+  }
+
+  /** A number whose text is as it was written, since 1.10 may be meant as a version. */
+  private static final class WrittenNumber extends DoubleNode {
+    private static final long serialVersionUID = 1;
+    private final String text;
+
+    WrittenNumber(double value, String text) {
+      super(value);
+      this.text = text;
+    }
+
+    @Override
+    public String asText() {
+      return text;
+    }
   }
 
   private static JsonNode readDocument(JsonParser parser) throws IOException {

@@ -111,7 +111,8 @@ class EditFileTest {
     project.write("a.txt", "x\n\ta\u00a0= 1\n\tb = 2\n");
     assertThat(
             project
-                .play(edit("a = 1", "a = 3"), edit("b = 2", "b = 4"), edit("b = 4", "b = 5\nc = 6"))
+                .play(
+                    edit("a = 1", "a = 3"), edit("b = 2", "b = 4"), edit("b = 4", "b = 5\n\nc = 6"))
                 .toolResults())
         .satisfiesExactly(
             loose ->
@@ -119,7 +120,7 @@ class EditFileTest {
                     .contains("U+00A0 NO-BREAK SPACE")
                     .endsWith("Saved:\n2\t\ta\u00a0= 3"),
             exact -> assertThat(exact).isEqualTo("Edited a.txt at line 3."),
-            uneven -> assertThat(uneven).endsWith("before old_text:\n3\t\tb = 5\n4\tc = 6"));
+            uneven -> assertThat(uneven).endsWith("before old_text:\n3\t\tb = 5\n5\tc = 6"));
   }
 
   static Stream<Arguments> doubtfulEdits() {

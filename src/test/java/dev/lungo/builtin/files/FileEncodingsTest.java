@@ -217,6 +217,21 @@ class FileEncodingsTest {
     assertThat(file).hasBinaryContent(text.replace(old, now).getBytes(charset));
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "ISO-2022-JP, 表示する, 1",
+    "IBM037, total due, 1",
+    "ISO-2022-JP, 表示する, 9000",
+    "IBM037, total due, 9000"
+  })
+  void aSearchFollowsADeclarationBelowTheSearchedFolder(String charset, String text, int lines)
+      throws IOException {
+    project.write("old/host/.gitattributes", "*.t working-tree-encoding=" + charset);
+    project.write("old/host/a.t", ("some filler\n".repeat(lines) + text).getBytes(charset));
+    assertThat(project.play(call("search_code", "pattern", text)).lastToolResult())
+        .contains(":" + text);
+  }
+
   @Test
   void aStrayByteSurvivesAnEditAndAGuessIsNamed() throws IOException {
     String rest = "\nIt\u00e2\u0080\u0099s \u00e2\u0080\u009d\nstray \u00e9\n";

@@ -35,8 +35,7 @@ class MadeUpPathsTest {
   @Test
   void aGlobInAnotherArgumentIsPointedToItsOwn() {
     ScriptedModel model =
-        project.play(
-            call("list_files", "path", "*.txt"), call("search_code", "pattern", "*.{c,h}"));
+        project.play(call("read_file", "path", "*.txt"), call("search_code", "pattern", "*.{c,h}"));
     assertThat(model.toolResults()).hasSize(2).allMatch(result -> result.contains("goes in glob"));
   }
 

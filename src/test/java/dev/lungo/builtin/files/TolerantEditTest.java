@@ -51,7 +51,8 @@ class TolerantEditTest {
                 new Line(chosen.depth(), chosen.text().replaceFirst("\\d+", "X"), chosen.end()));
       }
       String file = "top\n" + real(before, unit) + "bottom\n";
-      var change = new EditFileTool.Change(careless(before, lost), careless(after, lost), null);
+      var change =
+          new EditFileTool.Change(careless(before, lost), careless(after, lost), null, null, null);
       TextFile edited =
           TextFile.of(file.getBytes(UTF_8)).splice(Replacement.find(file, change).splices());
       assertThat(edited.text())
@@ -93,6 +94,11 @@ class TolerantEditTest {
           """
           if a:/  b/  c      | b    | b/x             | if a:/  b/  x/  c           | true
           if a:/  b/  c      | b    | b//x            | if a:/  b//  x/  c          | true
+          if a:/  b/c        | b    | b/x             | if a:/  b/  x/c             | true
+          if a:/  b          | b    | b/if x:/  y     | if a:/  b/  if x:/    y     | true
+          if a:/  b          | b    | b/else:/  y     | if a:/  b/else:/  y         | true
+          f:/  return 1      | return 1 | return 1/x  | f:/  return 1/x             | true
+          a:/  b: 1          | b: 1 | b: 1/c: 2       | a:/  b: 1/c: 2              | true
           if a:/  b          | b    | if x:/  b       | if a:/  if x:/    b         | true
           if a:/  b(1)       | b(   | x/b(            | if a:/  x/  b(1)            | true
           if a:/  b          | b    | b//def g():/  x | if a:/  b//def g():/  x     | true
@@ -105,7 +111,8 @@ class TolerantEditTest {
       String file, String old, String now, String saved, boolean shown) throws Exception {
     String text = file.replace('/', '\n');
     Replacement found =
-        Replacement.find(text, new EditFileTool.Change(old, now.replace('/', '\n'), null));
+        Replacement.find(
+            text, new EditFileTool.Change(old, now.replace('/', '\n'), null, null, null));
     assertThat(TextFile.of(text.getBytes(UTF_8)).splice(found.splices()).text())
         .isEqualTo(saved.replace('/', '\n'));
     assertThat(!found.surprise().isEmpty()).isEqualTo(shown);

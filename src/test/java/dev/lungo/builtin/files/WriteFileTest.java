@@ -18,6 +18,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class WriteFileTest {
@@ -43,6 +44,36 @@ class WriteFileTest {
       project.sh(command);
       return step.reply(request);
     };
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      textBlock =
+          """
+          cat a.txt                       ; true
+          cat -n "./a.txt"                ; true
+          nl -ba a.txt | sed -n 1,200p    ; true
+          cd sub && cat ../a.txt && false ; true
+          head -1 a.txt                   ; false
+          wc -l a.txt                     ; false
+          cat a.txt > /dev/null           ; false
+          cat a.txt && echo more >> a.txt ; false
+          """)
+  void aFileThatACommandPrintedWholeMayBeOverwritten(String command, boolean allowed)
+      throws IOException {
+    project.write("a.txt", "3\r\n\r\ntwo\r\n");
+    project.write("sub/b.txt", "");
+    project.play(call("run_command", "command", command), write("new\n"));
+    assertThat(project.read("a.txt").contains("new")).isEqualTo(allowed);
+  }
+
+  @Test
+  void aPrintedFileMayNotBeOverwrittenUnseenOrOnceTheUserHasShortenedIt() throws IOException {
+    project.write("a.txt", "one\ntwo\n");
+    ScriptedModel.Step cat = call("run_command", "command", "cat a.txt");
+    project.play(calls(cat, write("new\n")), after("echo one > a.txt", write("new\n")));
+    assertThat(project.read("a.txt")).isEqualTo("one\n");
   }
 
   @Test

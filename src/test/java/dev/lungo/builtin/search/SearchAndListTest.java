@@ -189,6 +189,6 @@ class SearchAndListTest {
     project.write("a.log", "needle");
     project.write("b.txt", "needle");
     assertThat(search("pattern", "needle", "glob", "*.log, *.txt")).contains("a.log", "b.txt");
-    assertThat(search("pattern", "needle\\|other")).contains("no backslash");
+    assertThat(search("pattern", "needle\\|other")).contains("a.log", "basic regex");
   }
 }
