@@ -95,7 +95,9 @@ final class BuildCaches {
   synchronized void mount(
       MountPlan plan, @Nullable Overlays overlays, Map<String, String> variables)
       throws IOException {
-    if (config.buildCaches() && overlays != null) {
+    if (closed) {
+      throw new IOException("lungo is closing.");
+    } else if (config.buildCaches() && overlays != null) {
       cover(plan, overlays);
     }
     for (Cache cache : caches) {

@@ -79,12 +79,12 @@ final class CacheStore {
       boolean old = now - each.lastModified() > MAX_UNUSED.toMillis();
       long size = old ? 0 : size(each.toPath());
       if (old || kept + size > MAX_BYTES) {
-        expire(host, each.toPath());
+        host.whileOpen(() -> expire(host, each.toPath()));
       } else {
         kept += size;
       }
     }
-    Files.writeString(stamp, "");
+    host.whileOpen(() -> touch(stamp));
   }
 
   Path folder() {
@@ -105,12 +105,24 @@ final class CacheStore {
     HELD.remove(folder);
   }
 
-  private static void expire(HostShell host, Path folder) throws IOException {
-    CacheStore unused = tryLock(folder);
-    if (unused == null) {
-      Files.writeString(folder.resolve(EXPIRED), "");
-    } else {
-      unused.delete(host);
+  private static void expire(HostShell host, Path folder) {
+    try {
+      CacheStore unused = tryLock(folder);
+      if (unused == null) {
+        touch(folder.resolve(EXPIRED));
+      } else {
+        unused.delete(host);
+      }
+    } catch (IOException stuck) {
+      // The next day's pruning tries again.
+    }
+  }
+
+  private static void touch(Path file) {
+    try {
+      Files.writeString(file, "");
+    } catch (IOException unwritable) {
+      // The next session prunes again.
     }
   }
 

@@ -230,6 +230,15 @@ final class SandboxLauncher {
     Map<String, String> variables = new TreeMap<>();
     if (used != null) {
       variables.putAll(parts.backend().proxyVariables(used));
+      if (!Seatbelt.MAC) {
+        used.bridgedFiles(parts.scratch().folder())
+            .forEach(
+                (file, copy) -> {
+                  if (plan.access(file) == MountPlan.Access.READ) {
+                    plan.put(file, MountPlan.Access.HIDDEN, copy);
+                  }
+                });
+      }
     }
     caches.mount(plan, overlays, variables);
     caches.separateGradleDaemons(
