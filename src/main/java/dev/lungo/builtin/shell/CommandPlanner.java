@@ -58,7 +58,13 @@ final class CommandPlanner {
     WorkingDirectory directory =
         turn.transcript().state(WorkingDirectory.class, () -> new WorkingDirectory(workspace));
     Effect.Run run = new Effect.Run(command, directory.startOf(command), reach, background);
-    return new Planned(run, directory, turn.transcript().state(ShellState.class, ShellState::new));
+    return new Planned(run, directory, stateOf(turn));
+  }
+
+  /** Plans a command that starts in a given folder of the workspace. Its cd does not last. */
+  Planned planIn(Path folder, String command, Effect.Reach reach, boolean background, Turn turn)
+      throws ToolException {
+    return new Planned(new Effect.Run(command, folder, reach, background), null, stateOf(turn));
   }
 
   /** Plans a command of the user's. It starts in the root, and nothing of it lasts. */
@@ -143,7 +149,7 @@ final class CommandPlanner {
                     + ", unless it sets that itself.]");
       }
       exit.ifPresent(unused -> ended.join());
-      if (exit.isEmpty() || run.background() || directory == null) {
+      if (exit.isEmpty() || run.background()) {
         return noted;
       }
       List<String> dropped = changes == null ? List.of() : state.keep(changes, this::isSecret);
@@ -154,7 +160,7 @@ final class CommandPlanner {
                     + list(dropped)
                     + ". Set it in each command that needs it.]");
       }
-      return directory.follow(exit.get().directory(), noted);
+      return directory == null ? noted : directory.follow(exit.get().directory(), noted);
     }
 
     private Shell.Running start(
@@ -175,11 +181,8 @@ final class CommandPlanner {
               ? state.restoreValues(words)
               : given.restore() + (leavesSandbox ? state.restoreValues(words) : "");
       OutputStream reported = output;
-      if (!leavesSandbox
-          && !onlyReads
-          && !run.background()
-          && directory != null
-          && mayChangeShell()) {
+      if (!leavesSandbox && !onlyReads && !run.background() && mayChangeShell()) {
+
         changes = new ShellChanges();
         setup += changes.setup();
         reported = changes.around(output);
@@ -247,6 +250,10 @@ final class CommandPlanner {
       }
       return denial.cause() + setting;
     }
+  }
+
+  private static ShellState stateOf(Turn turn) {
+    return turn.transcript().state(ShellState.class, ShellState::new);
   }
 
   private static String list(List<String> names) {

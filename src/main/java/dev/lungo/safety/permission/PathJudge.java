@@ -87,8 +87,7 @@ final class PathJudge {
     }
     return mode.compareTo(Mode.ACCEPT_EDITS) >= 0
         ? Optional.empty()
-        : ordinary(
-            Subject.EDITING, path, "it changes " + display(path) + " in " + mode.label() + " mode");
+        : ordinary(Subject.EDITING, path, "the mode is " + mode.label());
   }
 
   /** A dangerous concern, unless an allow rule names exactly this path. */

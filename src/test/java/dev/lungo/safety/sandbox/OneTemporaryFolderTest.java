@@ -77,7 +77,7 @@ class OneTemporaryFolderTest {
             call("read_file", "path", "/tmp/d/a.log"),
             call("search_code", "pattern", "hu.h", "path", "/tmp/d"));
 
-    assertThat(results.get(1)).contains("Not run", "deny");
+    assertThat(results.get(1)).contains("Not run", "denied");
     assertThat(results.get(2)).doesNotContain("hush");
   }
 

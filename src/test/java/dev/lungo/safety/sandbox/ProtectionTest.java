@@ -50,10 +50,15 @@ class ProtectionTest {
 
     ScriptedModel model =
         project.play(
-            call("write_file", "path", name, "content", "{}\n"),
+            call(
+                "write_file",
+                "path",
+                name,
+                "content",
+                "-----BEGIN CERTIFICATE-----\nMIIB\n-----END CERTIFICATE-----\n"),
             run("echo >> " + name + "; touch .env; wc -l < " + name));
 
-    assertThat(model.lastToolResult()).isEqualTo("2\n");
+    assertThat(model.lastToolResult()).isEqualTo("4\n");
   }
 
   @ParameterizedTest
