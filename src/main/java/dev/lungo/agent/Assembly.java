@@ -88,6 +88,8 @@ final class Assembly {
     toolbox = new Toolbox(additions::wants);
     var notices = new Notices(text -> events.accept(new AgentEvent.Notice(text)));
     var parsers = new Parsers(settings.directories().cache());
+    var repoMap = new RepoMap(settings, workspace, parsers);
+    repoMap.prepare(); // It reads the project while the other features are made.
 
     providers = new Providers(settings, additions.model(), notices);
     secrets = new Secrets(settings, workspace, notices);
@@ -115,7 +117,6 @@ final class Assembly {
             settings, workspace, sessions, hooks, secrets, () -> model(""), this::nextRequest);
     var prompts = new Prompts(settings, workspace, providers, secrets, notices);
     var files = new FileTools(settings, workspace, providers, secrets);
-    var repoMap = new RepoMap(settings, workspace, parsers);
     var mcp = new Mcp(settings, shell, secrets, sessions::outputs, notices);
     prefix = new StablePrefix(() -> systemPrompt(""), toolbox, sessions::outputs);
     workspace.hide(permissions::hides);

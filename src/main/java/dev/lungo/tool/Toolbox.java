@@ -15,6 +15,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,7 @@ public final class Toolbox {
   private final Map<String, Tool> offered = new LinkedHashMap<>();
   private final Map<String, Deferred> deferred = new LinkedHashMap<>();
   private final Map<String, Tool> unlisted = new LinkedHashMap<>();
+  private final Map<String, BooleanSupplier> conditions = new LinkedHashMap<>();
   private final Set<String> overridden = new HashSet<>();
   private final Predicate<String> wanted;
   private final Tool caller = IndirectCall.tool();
@@ -95,6 +97,12 @@ public final class Toolbox {
     if (accepts(tool.name())) {
       unlisted.put(tool.name(), tool);
     }
+  }
+
+  /** Like {@link #addUnlisted(Tool)}, but the tool is offered while the condition holds. */
+  public synchronized void addUnlisted(Tool tool, BooleanSupplier offeredIf) {
+    addUnlisted(tool);
+    conditions.put(tool.name(), offeredIf);
   }
 
   public synchronized void remove(String name) {
@@ -148,6 +156,7 @@ public final class Toolbox {
     offered.values().forEach(subset::add);
     deferred.values().forEach(entry -> subset.defer(entry.tool(), entry.topic()));
     unlisted.values().forEach(subset::addUnlisted);
+    subset.conditions.putAll(conditions);
     return subset;
   }
 
@@ -167,6 +176,12 @@ public final class Toolbox {
       tools.add(caller);
     }
     tools.addAll(offered.values());
+    for (Tool tool : unlisted.values()) {
+      BooleanSupplier condition = conditions.get(tool.name());
+      if (condition != null && !offered.containsKey(tool.name()) && condition.getAsBoolean()) {
+        tools.add(tool);
+      }
+    }
     return tools;
   }
 

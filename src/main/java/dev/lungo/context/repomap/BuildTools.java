@@ -1,15 +1,18 @@
 package dev.lungo.context.repomap;
 
-import dev.lungo.platform.files.TextFile;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.lungo.platform.json.LenientJson;
+import dev.lungo.platform.process.HostShell;
 import dev.lungo.platform.process.ProgramPath;
 import dev.lungo.platform.text.PlainText;
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 
@@ -53,7 +56,7 @@ final class BuildTools {
 
   private BuildTools(Path root, Map<String, String> environment) {
     this.root = root;
-    this.files = Set.copyOf(RepoMap.namesIn(root.toFile()));
+    this.files = Set.copyOf(ProjectSurvey.namesIn(root.toFile()));
     this.environment = environment;
   }
 
@@ -182,21 +185,28 @@ final class BuildTools {
 
   private String installed(String program) {
     String javaHome = environment.getOrDefault("JAVA_HOME", "");
-    ProgramPath path =
+    List<String> folders =
         program.equals("java") && !javaHome.isEmpty()
-            ? new ProgramPath(List.of(javaHome + "/bin"))
-            : ProgramPath.of(environment);
-    Optional<Path> found = path.findOutside(List.of(), program);
-    try {
-      return found.isEmpty()
-          ? program + " (not on PATH)"
-          : (program + " " + version(program, found.get().toRealPath())).strip();
-    } catch (IOException gone) {
-      return program;
+            ? List.of(javaHome + "/bin")
+            : ProgramPath.of(environment).folders();
+    for (String folder : folders) {
+      for (String ending : HostShell.WINDOWS ? List.of(".exe", ".cmd") : List.of("")) {
+        File file = new File(folder, program + ending);
+        if (file.canExecute()) {
+          return (program + " " + version(program, file)).strip();
+        }
+      }
     }
+    return program + " (not on PATH)";
   }
 
-  private static String version(String program, Path real) {
+  private static String version(String program, File file) {
+    Path real;
+    try {
+      real = file.toPath().toRealPath();
+    } catch (IOException gone) {
+      return "";
+    }
     return switch (program) {
       case "java" -> numberAfter("JAVA_VERSION=\"", read(real.resolveSibling("../release")));
       case "go" -> numberAfter("go", read(real.resolveSibling("../VERSION")));
@@ -234,7 +244,7 @@ final class BuildTools {
   private static String read(Path file) {
     try {
       boolean small = file.toFile().isFile() && file.toFile().length() <= MAX_FILE_BYTES;
-      return small ? TextFile.read(file).orElse("") : "";
+      return small ? new String(Files.readAllBytes(file), UTF_8).replace("\uFEFF", "") : "";
     } catch (IOException unreadable) {
       return "";
     }

@@ -2,19 +2,24 @@ package dev.lungo.context.repomap;
 
 import dev.lungo.platform.text.PlainText;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Queue;
-import java.util.StringJoiner;
 import java.util.TreeMap;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 
-/** A folder in the directory tree that the repository map shows. */
+/** A folder in a directory tree, with the number of files below it. */
 final class FolderNode {
-  private static final int MAX_NAMES = 20;
+  private static final int MAX_FOLDERS = 40;
+  private static final int MAX_FILES = 20;
+  private static final int MIN_LINE = 40;
+  private static final Comparator<FolderNode> FULLEST_FIRST =
+      (one, other) ->
+          one.count == other.count ? one.path.compareTo(other.path) : other.count - one.count;
 
   private final String path;
   private final Map<String, FolderNode> folders = new TreeMap<>();
@@ -25,83 +30,106 @@ final class FolderNode {
     this.path = path;
   }
 
+  /** A path that ends in a slash is a folder that was not entered. */
+  static FolderNode of(Collection<String> paths) {
+    FolderNode root = new FolderNode("");
+    FolderNode folder = root;
+    for (String path : paths) {
+      int name = path.lastIndexOf('/') + 1;
+      if (name != folder.path.length() || !path.startsWith(folder.path)) {
+        folder = root.below(path, name);
+      }
+      if (name < path.length()) {
+        folder.files.add(path.substring(name));
+      }
+    }
+    root.countFiles();
+    return root;
+  }
+
+  int count() {
+    return count;
+  }
+
   /**
-   * Renders one line per folder within {@code budget} characters. Folders with more files are
+   * Renders one line per folder in about {@code budget} characters. Folders with more files are
    * preferred.
    *
-   * @param paths sorted; one that ends in a slash is a folder that was not entered
-   * @param display gives the name to show for a folder's path, with a slash at its end
+   * @param name how to show this folder
+   * @param shown whether a path may be named; it is asked only about those that would be
    */
-  static String render(
-      List<String> paths, int budget, boolean withFiles, UnaryOperator<String> display) {
-    FolderNode root = new FolderNode("");
-    paths.forEach(root::add);
+  String render(String name, int budget, boolean withFiles, Predicate<String> shown) {
     Map<String, String> lines = new TreeMap<>();
-    Queue<FolderNode> waiting =
-        new PriorityQueue<>(Comparator.comparingInt(folder -> -folder.count));
-    for (FolderNode next = root; next != null; next = waiting.poll()) {
-      String line = next.line(display, withFiles);
-      if (line.length() > budget / 2 && !next.folders.isEmpty()) {
-        line = next.line(display, false);
-      }
-      if (next == root || line.length() <= budget) {
-        line = PlainText.line(line, Math.max(budget, 80)) + "\n";
-        budget -= line.length();
-        lines.put(next.path, line);
-        next.children()
-            .filter(child -> child.count > 0 && (withFiles || !child.folders.isEmpty()))
-            .forEach(waiting::add);
+    Queue<FolderNode> waiting = new PriorityQueue<>(FULLEST_FIRST);
+    for (FolderNode next = this; next != null; next = budget < MIN_LINE ? null : waiting.poll()) {
+      List<FolderNode> children = next.fullestChildren(budget, shown);
+      String label = next.path.isEmpty() || !name.equals("./") ? name + next.path : next.path;
+      String line = PlainText.reveal(label + ":" + next.line(children, withFiles, shown));
+      budget -= line.length();
+      lines.put(next.path, line.replace('\n', ' ') + "\n");
+      for (FolderNode child : children) {
+        if (withFiles ? child.count > 0 : !child.folders.isEmpty()) {
+          waiting.add(child);
+        }
       }
     }
     return String.join("", lines.values());
   }
 
-  private void add(String file) {
-    List<String> names = List.of(file.split("/", -1));
-    String last = names.get(names.size() - 1);
+  private FolderNode below(String file, int end) {
     FolderNode folder = this;
-    for (String name : names.subList(0, names.size() - 1)) {
-      String inner = folder.path + name + "/";
-      folder.count += last.isEmpty() ? 0 : 1;
-      folder = folder.folders.computeIfAbsent(name, unused -> new FolderNode(inner));
+    while (folder.path.length() < end) {
+      String inner = file.substring(0, file.indexOf('/', folder.path.length()) + 1);
+      folder = folder.folders.computeIfAbsent(inner, FolderNode::new);
     }
-    if (!last.isEmpty()) {
-      folder.count++;
-      folder.files.add(last);
+    return folder;
+  }
+
+  private int countFiles() {
+    count = files.size();
+    for (FolderNode folder : folders.values()) {
+      count += folder.countFiles();
     }
+    return count;
   }
 
   /** A folder that holds only one other is merged with it, as in {@code src/main/java/}. */
-  private Stream<FolderNode> children() {
-    return folders.values().stream()
-        .map(
-            child -> {
-              while (child.files.isEmpty() && child.folders.size() == 1) {
-                child = child.folders.values().iterator().next();
-              }
-              return child;
-            });
+  private List<FolderNode> fullestChildren(int budget, Predicate<String> shown) {
+    List<FolderNode> all = new ArrayList<>(folders.values());
+    all.sort(FULLEST_FIRST);
+    List<FolderNode> children = new ArrayList<>();
+    for (FolderNode child : all) {
+      while (child.files.isEmpty() && child.folders.size() == 1) {
+        child = child.folders.values().iterator().next();
+      }
+      if (budget > 0 && children.size() < MAX_FOLDERS && shown.test(child.path)) {
+        children.add(child);
+        budget -= child.path.length() - path.length() + 5;
+      }
+    }
+    return children;
   }
 
-  private String line(UnaryOperator<String> display, boolean withFiles) {
-    StringJoiner line = new StringJoiner(" ", display.apply(path) + ": ", "");
-    children()
-        .sorted(Comparator.comparingInt(child -> -child.count))
-        .limit(2L * MAX_NAMES)
-        .sorted(Comparator.comparing(child -> child.path))
-        .forEach(
-            child ->
-                line.add(
-                    child.path.substring(path.length())
-                        + (child.count > 0 ? "(" + child.count + ")" : "")));
-    if (folders.size() > 2 * MAX_NAMES) {
-      line.add("+" + (folders.size() - 2 * MAX_NAMES) + " folders");
+  private String line(List<FolderNode> children, boolean withFiles, Predicate<String> shown) {
+    List<String> names = new ArrayList<>();
+    for (FolderNode child : children) {
+      String count = child.count > 0 ? "(" + child.count + ")" : "";
+      names.add(" " + child.path.substring(path.length()) + count);
     }
-    int named = withFiles ? Math.min(files.size(), MAX_NAMES) : 0;
-    files.subList(0, named).forEach(line::add);
+    Collections.sort(names);
+    if (folders.size() > children.size()) {
+      names.add(" +" + (folders.size() - children.size()) + " folders");
+    }
+    int named = 0;
+    for (int at = 0; withFiles && at < files.size() && named < MAX_FILES; at++) {
+      if (shown.test(path + files.get(at))) {
+        names.add(" " + files.get(at));
+        named++;
+      }
+    }
     if (files.size() > named) {
-      line.add("+" + (files.size() - named) + " files");
+      names.add(" +" + (files.size() - named) + " files");
     }
-    return PlainText.reveal(line.toString()).replace('\n', ' ');
+    return String.join("", names);
   }
 }

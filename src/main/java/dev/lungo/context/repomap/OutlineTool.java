@@ -78,11 +78,9 @@ final class OutlineTool {
     }
     StringBuilder text =
         new StringBuilder(
-            FolderNode.render(
-                paths,
-                FOLDER_CHARACTERS / 3,
-                true,
-                path -> workspace.display(folder.resolve(path)) + "/"));
+            FolderNode.of(paths)
+                .render(
+                    workspace.display(folder) + "/", FOLDER_CHARACTERS / 3, true, path -> true));
     List<String> code =
         paths.stream()
             .filter(path -> Grammar.ofFile(path).isPresent())

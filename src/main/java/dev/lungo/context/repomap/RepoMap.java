@@ -4,43 +4,26 @@ import dev.lungo.config.Key;
 import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
 import dev.lungo.platform.files.Workspace;
-import dev.lungo.platform.git.GitRepository;
-import dev.lungo.platform.git.WorkingTree;
 import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.syntax.Parsers;
-import dev.lungo.platform.text.PlainText;
 import dev.lungo.platform.text.TokenEstimate;
-import dev.lungo.platform.tree.FileTree;
 import dev.lungo.tool.Feature;
 import dev.lungo.tool.Toolbox;
-import java.io.File;
-import java.io.IOException;
 import java.nio.file.InvalidPathException;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeSet;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Tells the model in the first request what it would otherwise spend its first steps on: the
- * toolchains and the test command ({@link BuildTools}), the branch and the uncommitted files
- * ({@link GitSummary}), and the folder tree ({@link FolderNode}). A background thread reads these
- * from files while lungo starts. It runs no program, and its work is bounded however large the
- * project is. The {@code outline} tool gives the declarations of a file or folder on request.
+ * toolchains and the test command ({@link BuildTools}), the branch and the uncommitted files, and
+ * the folder tree. {@link ProjectSurvey} reads these from files on a background thread while lungo
+ * starts. It runs no program, and its work is bounded however large the project is. The {@code
+ * outline} tool gives the declarations of a file or folder on request.
  */
 public final class RepoMap implements Feature {
   private static final int DEFAULT_TOKENS = 100;
-
-  /** A project with no more files than this has them named in its tree. */
-  private static final int FEW_FILES = 30;
-
-  private static final int MAX_LISTED = 300;
 
   /** On a slow disk, the request goes with what has been read by then. */
   private static final long MAX_WAIT_MILLIS = 500;
@@ -60,40 +43,9 @@ public final class RepoMap implements Feature {
   private final Map<String, String> environment;
   private final OutlineTool outline;
   private final int treeTokens;
-  private @Nullable Survey prepared;
+  private @Nullable Reading prepared;
 
-  /** One look at the project, whose text grows as the thread reads. */
-  private final class Survey {
-    final long begun = System.nanoTime();
-    volatile String text = "";
-    final Thread thread = BackgroundThreads.run("survey", this::read);
-
-    private void read() {
-      Path root = workspace.root();
-      Path top = GitRepository.find(root).orElse(null);
-      String tools = BuildTools.describe(root, environment);
-      String head =
-          top == null ? "no repository" : PlainText.line(WorkingTree.describeHead(top), 120);
-      text = tools + "Git: " + head + ".\n";
-      try {
-        WorkingTree tree = top == null ? null : WorkingTree.of(top, root).orElse(null);
-        if (top != null) {
-          String changes =
-              tree == null
-                  ? "files not checked"
-                  : GitSummary.of(tree, workspace, new FileTree(root, environment));
-          text = tools + "Git: " + head + "; " + changes + ".\n";
-        }
-        if (treeTokens > 0) {
-          text =
-              text
-                  + folders(tree == null || tree.tracked().isEmpty() ? topLevel() : tree.tracked());
-        }
-      } catch (IOException | RuntimeException unreadable) {
-        // The model can do without, and the file tools report the same problem if it matters.
-      }
-    }
-  }
+  private record Reading(ProjectSurvey survey, Thread thread, long begun) {}
 
   public RepoMap(Settings settings, Workspace workspace, Parsers parsers) {
     this.workspace = workspace;
@@ -104,72 +56,41 @@ public final class RepoMap implements Feature {
     treeTokens = enabled ? settings.get(TOKENS).orElse(DEFAULT_TOKENS) : 0;
   }
 
+  /** Starts the survey for the first request. The earlier, the less that request waits. */
+  public synchronized void prepare() {
+    prepared = read();
+  }
+
   @Override
-  public synchronized void start(Toolbox toolbox) {
+  public void start(Toolbox toolbox) {
     toolbox.defer(outline.tool(), "outline");
-    prepared = new Survey();
   }
 
   @Override
   public synchronized String promptText() {
-    Survey survey = prepared;
+    Reading reading = prepared;
     prepared = null;
-    if (survey == null
-        || System.nanoTime() - survey.begun > TimeUnit.MILLISECONDS.toNanos(MAX_AGE_MILLIS)) {
-      survey = new Survey();
+    if (reading == null || System.currentTimeMillis() - reading.begun() > MAX_AGE_MILLIS) {
+      reading = read();
     }
     try {
-      survey.thread.join(MAX_WAIT_MILLIS);
+      reading.thread().join(MAX_WAIT_MILLIS);
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
     }
-    return survey.text;
+    return reading.survey().describe(TokenEstimate.toLength(treeTokens), this::isVisible);
   }
 
-  static List<String> namesIn(File folder) {
-    String[] names = folder.list();
-    return names == null ? List.of() : List.of(names);
+  private Reading read() {
+    ProjectSurvey survey = new ProjectSurvey(workspace.root(), environment);
+    return new Reading(survey, BackgroundThreads.run("survey", survey), System.currentTimeMillis());
   }
 
-  /** Whether the model may be told of this path, which is given from the workspace's root. */
-  static boolean isVisible(String path, Workspace workspace) {
+  private boolean isVisible(String path) {
     try {
       return !workspace.isHidden(workspace.root().resolve(path));
     } catch (InvalidPathException notInThisLocale) {
       return false;
     }
-  }
-
-  /** Without git's list of files, only the top folder is listed. */
-  private Collection<String> topLevel() {
-    File root = workspace.root().toFile();
-    List<String> names = namesIn(root);
-    Collection<String> paths = new TreeSet<>();
-    for (String name : names.subList(0, Math.min(names.size(), MAX_LISTED))) {
-      paths.add(new File(root, name).isDirectory() ? name + "/" : name);
-    }
-    return paths;
-  }
-
-  private String folders(Collection<String> all) {
-    boolean withFiles = all.size() <= FEW_FILES;
-    Map<String, Boolean> visible = new HashMap<>();
-    List<String> paths = new ArrayList<>();
-    for (String path : all) {
-      String shown = withFiles ? path : path.substring(0, path.lastIndexOf('/') + 1);
-      if (!path.startsWith(".")
-          && !path.contains("/.")
-          && visible.computeIfAbsent(shown, each -> isVisible(each, workspace))) {
-        paths.add(path);
-      }
-    }
-    return paths.isEmpty()
-        ? ""
-        : "Folders (file counts):\n"
-            + FolderNode.render(
-                paths,
-                TokenEstimate.toLength(treeTokens),
-                withFiles,
-                path -> path.isEmpty() ? "./" : path);
   }
 }

@@ -20,8 +20,8 @@ import java.util.Set;
  * is bounded, so a large repository has no such view.
  */
 public final class WorkingTree {
-  /** This holds about 3,000 files. */
-  private static final int MAX_INDEX_BYTES = 320 << 10;
+  /** This holds about 2,000 files. */
+  private static final int MAX_INDEX_BYTES = 200 << 10;
 
   /** A file with a new time and the old size must be hashed to tell whether it has changed. */
   private static final int MAX_HASHED_FILES = 20;
@@ -148,10 +148,13 @@ public final class WorkingTree {
     } else if (entry.isCompared()) {
       File file = new File(base, name);
       long time = file.lastModified();
+      if (time == entry.modified() && entry.size() != 0) {
+        return;
+      }
       long size = file.length();
       if (time == 0 && !file.exists()) {
         deleted.add(name);
-      } else if ((int) size == entry.size() && time == entry.modified()) {
+      } else if (size == 0 && time == entry.modified()) {
         return;
       } else if ((int) size != entry.size() && entry.size() != 0) { // Git stores 0 when in doubt.
         modified.add(name);
