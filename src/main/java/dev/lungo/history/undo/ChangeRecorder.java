@@ -4,8 +4,10 @@ import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.ToolException;
+import dev.lungo.platform.git.GitChange;
 import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.safety.sandbox.SandboxedGit;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -23,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * So an edit and a scan never overlap, and a subagent's edit is not taken for another one's
  * command.
  */
-final class ChangeRecorder {
+final class ChangeRecorder implements SandboxedGit.Listener {
   private final SnapshotScope scope;
   private final SnapshotStore store;
   private final BooleanSupplier jobsRunning;
@@ -90,8 +92,22 @@ final class ChangeRecorder {
   }
 
   /** Notes that a command starts. {@link #gaps} must have been called just before. */
-  synchronized void beforeCommand(boolean sandboxed) throws IOException {
-    Objects.requireNonNull(open).beforeCommand(sandboxed);
+  synchronized void beforeCommand(boolean sandboxed, boolean runsGit) throws IOException {
+    Objects.requireNonNull(open).beforeCommand(sandboxed, runsGit);
+  }
+
+  @Override
+  public synchronized void publishing(List<GitChange> changes) {
+    if (open != null) {
+      open.beforePublishing(changes);
+    }
+  }
+
+  @Override
+  public synchronized void changedByUser() {
+    if (open != null) {
+      open.gitChangedByUser();
+    }
   }
 
   /** {@code readOnly} are the paths that the sandbox kept the command from writing. */

@@ -11,6 +11,7 @@ import dev.lungo.conversation.Turn;
 import dev.lungo.loop.Supervisor;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.safety.sandbox.SandboxedGit;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Invocation;
 import java.io.IOException;
@@ -23,6 +24,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.regex.Pattern;
 
 /**
  * Saves what each tool call is about to change. A run that only reads does no work here. An edit
@@ -91,6 +93,10 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
     this.recorder = new ChangeRecorder(scope, store, policy::jobsRunning);
   }
 
+  SandboxedGit.Listener gitRecorder() {
+    return recorder;
+  }
+
   UncoveredPaths uncovered() {
     return uncovered;
   }
@@ -115,7 +121,8 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
     try {
       for (Effect effect : invocation.action().effects()) {
         if (effect instanceof Effect.Edit edit) {
-          return edit(edit, invocation, next);
+          boolean scratch = scope.workspace().temporary().isScratch(edit.path());
+          return scratch ? next.proceed() : edit(edit, invocation, next);
         } else if (policy.mayWrite(invocation.call(), effect)) {
           return command(effect, invocation, next);
         }
@@ -134,7 +141,7 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
       throws X, InterruptedException {
     try {
       uncovered.update(recorder.gaps(snapshot(turn)));
-      recorder.beforeCommand(false);
+      recorder.beforeCommand(false, false);
     } catch (IOException failure) {
       warnOnce(cannotSave(failure));
       return work.call();
@@ -240,7 +247,9 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
           sandboxed = false; // It can now move files in from where undo does not look.
         }
       }
-      recorder.beforeCommand(sandboxed);
+      // Outside the sandbox nothing tells the command's git from the user's, so this is a guess.
+      recorder.beforeCommand(
+          sandboxed, line.contains("git") && Pattern.compile("\\bgit\\b").matcher(line).find());
     } catch (IOException failure) {
       uncovered.withdraw(line);
       confirm(invocation, cannotSave(failure));

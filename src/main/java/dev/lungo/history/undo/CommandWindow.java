@@ -1,5 +1,7 @@
 package dev.lungo.history.undo;
 
+import dev.lungo.platform.git.GitChange;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -7,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The time from a command's start to the scan after its end. Commands that overlap share a window.
@@ -26,6 +29,12 @@ final class CommandWindow {
   private boolean sandboxed = true;
   private List<Path> readOnly = List.of();
 
+  /** The files that the commands' own git has staged differently; null if it wrote nothing. */
+  private @Nullable Set<Path> staged;
+
+  private boolean userRanGit;
+  GitWatch gitWatch = new GitWatch();
+
   /** {@code earlier} is where git stood when it was last read. */
   CommandWindow(SnapshotScope scope, Optional<HeadAndIndex> earlier) {
     this.scope = scope;
@@ -44,6 +53,23 @@ final class CommandWindow {
   void end(List<Path> protectedPaths) {
     running--;
     readOnly = started == 1 ? protectedPaths : List.of();
+  }
+
+  /** Notes what the sandbox has written to the repository for the commands. */
+  void published(List<GitChange> changes) throws IOException {
+    staged = staged == null ? new HashSet<>() : staged;
+    staged.addAll(scope.stagedBy(changes));
+  }
+
+  void gitChangedByUser() {
+    userRanGit = true;
+  }
+
+  /** What the commands have written to git folders themselves. Call it when they have ended. */
+  List<GitChange> takeGitChanges() throws IOException {
+    GitWatch watch = gitWatch;
+    gitWatch = new GitWatch();
+    return watch.changes();
   }
 
   boolean isRunning() {
@@ -73,7 +99,11 @@ final class CommandWindow {
     List<PathChange> changes = new ArrayList<>(found);
     changes.removeIf(change -> readOnly.stream().anyMatch(change.path()::startsWith));
     Optional<HeadAndIndex> now = git.flatMap(known -> known.update(scope));
-    Set<Path> byGit = indexChanged(now) ? writtenByGit(changes) : Set.of();
+    Set<Path> own = staged;
+    List<PathChange> others = new ArrayList<>(changes);
+    others.removeIf(change -> own != null && own.contains(change.path()));
+    boolean byUser = indexChanged(now) && (own == null || userRanGit);
+    Set<Path> byGit = byUser ? writtenByGit(others) : Set.of();
     git = now;
     return markUnknown(changes, byGit);
   }
@@ -83,9 +113,9 @@ final class CommandWindow {
   }
 
   /**
-   * The sandbox keeps {@code .git} read-only, so it was the user who ran git. These are the changed
-   * files that are now just as git has them, as after a pull, a checkout or a stash, and those that
-   * a merge left in conflict or a popped stash brought back.
+   * The sandbox tells what the commands did in git, so the rest was done by the user. These are the
+   * changed files that are now just as git has them, as after a pull, a checkout or a stash, and
+   * those that a merge left in conflict or a popped stash brought back.
    */
   private Set<Path> writtenByGit(List<PathChange> changes) {
     Set<Path> clean = new HashSet<>(scope.gitPaths("ls-files", "-z").orElse(Set.of()));

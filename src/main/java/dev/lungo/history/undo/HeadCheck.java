@@ -1,5 +1,6 @@
 package dev.lungo.history.undo;
 
+import dev.lungo.platform.git.GitRepository;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,13 +12,15 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 
 /**
- * Checks that changing files makes sense where git now stands. Undo takes back files alone. On
- * another branch, or after a commit or a rebase that touched the same files, that would leave
- * changes which nobody made.
+ * Checks that changing files makes sense where git will stand. On another branch, or after the
+ * user's commit or rebase of the same files, that would leave changes which nobody made.
  */
 final class HeadCheck {
   private final SnapshotScope scope;
   private final Optional<HeadAndIndex> now;
+
+  /** Whether the index goes back too. */
+  boolean restoresGit;
 
   /** Why undo should stop. */
   final Set<String> objections = new TreeSet<>();
@@ -38,15 +41,19 @@ final class HeadCheck {
    * Checks the reverting of some changes.
    *
    * @param then where git stood before those changes
-   * @param stagedByTurn whether the turn's own commands wrote git's index
+   * @param planned where it stands once what the turn did in git is reverted
+   * @param stagedByTurn whether the turn's commands wrote git's index, and that is not recorded
    */
-  void check(Optional<HeadAndIndex> then, boolean stagedByTurn, List<PathChange> changes) {
-    List<Path> changed = changes.stream().map(PathChange::path).toList();
-    if (then.isEmpty() || now.isEmpty() || changed.isEmpty()) {
+  void check(
+      Optional<HeadAndIndex> then,
+      Optional<HeadAndIndex> planned,
+      boolean stagedByTurn,
+      List<Path> changed) {
+    if (then.isEmpty() || planned.isEmpty() || changed.isEmpty()) {
       return;
     }
     HeadAndIndex from = then.get();
-    HeadAndIndex to = now.get();
+    HeadAndIndex to = planned.get();
     String moved = "Git has moved from " + from.describe() + " to " + to.describe();
     if (!from.branch().equals(to.branch())) {
       String back = from.branch().isEmpty() ? "--detach " + from.shortCommit() : from.branch();
@@ -55,8 +62,8 @@ final class HeadCheck {
     } else if (!from.commit().equals(to.commit())) {
       Optional<Set<Path>> committed =
           from.commit().isEmpty()
-              ? scope.gitPaths("ls-tree", "-r", "-z", "--name-only", "HEAD")
-              : scope.gitPaths("diff-tree", "-r", "-z", "--name-only", from.commit(), "HEAD");
+              ? scope.gitPaths("ls-tree", "-r", "-z", "--name-only", to.commit())
+              : scope.gitPaths("diff-tree", "-r", "-z", "--name-only", from.commit(), to.commit());
       SortedSet<Path> both = among(committed.orElse(Set.of()), changed);
       if (committed.isPresent() && both.isEmpty()) {
         notes.add(moved + ", in other files. That stays.");
@@ -71,7 +78,7 @@ final class HeadCheck {
                         + from.shortCommit()));
       }
     }
-    if (from.index() != to.index() && objections.isEmpty()) {
+    if (from.index() != to.index() && objections.isEmpty() && !restoresGit) {
       checkStaged(stagedByTurn, changed);
     }
   }
@@ -79,15 +86,19 @@ final class HeadCheck {
   /**
    * Checks the changes that lie in other repositories than the workspace's, each by its own HEAD.
    */
-  void checkOthers(Map<Path, HeadAndIndex> then, List<PathChange> changes) throws IOException {
+  void checkOthers(Map<Path, HeadAndIndex> then, List<Path> changed, List<GitRecord> recorded)
+      throws IOException {
     for (Map.Entry<Path, HeadAndIndex> other : then.entrySet()) {
       Path top = other.getKey();
-      if (Files.exists(top.resolve(".git"))) {
+      Path folder = GitRepository.commonFolder(top);
+      if (Files.exists(top.resolve(".git"))
+          && recorded.stream().noneMatch(change -> change.folder().equals(folder))) {
         HeadCheck inner = new HeadCheck(scope.in(top));
         inner.check(
             Optional.of(other.getValue()),
+            inner.now,
             false,
-            changes.stream().filter(change -> change.path().startsWith(top)).toList());
+            changed.stream().filter(path -> path.startsWith(top)).toList());
         inner.objections.forEach(text -> objections.add("In " + scope.name(top) + ": " + text));
         inner.notes.forEach(text -> notes.add("In " + scope.name(top) + ": " + text));
       }

@@ -6,6 +6,7 @@ import dev.lungo.platform.files.SecretFiles;
 import dev.lungo.platform.files.TextEncodings;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.git.GitRepository;
+import dev.lungo.platform.tree.BuildOutput;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,6 +1,8 @@
 package dev.lungo.history.undo;
 
+import dev.lungo.platform.git.GitChange;
 import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.platform.tree.BuildOutput;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -19,9 +21,12 @@ final class Restoration implements Closeable {
   final BlobStore blobs;
   final RestorePlan plan;
   final HeadCheck head;
+  final GitRestoration git;
 
   /** Every planned step, in the order in which they are to be applied. */
   final List<PathChange> steps = new ArrayList<>();
+
+  final List<GitChange> gitSteps = new ArrayList<>();
 
   final SortedSet<Path> uncertain = new TreeSet<>();
   final SortedSet<Path> onlyCopies = new TreeSet<>();
@@ -43,18 +48,24 @@ final class Restoration implements Closeable {
     boolean overwrite = request.onConflict() == UndoRequest.OnConflict.OVERWRITE;
     plan = new RestorePlan(blobs, store.limits().bytes(), overwrite);
     head = new HeadCheck(scope);
+    git = new GitRestoration(scope, blobs);
     messages = new UndoMessages(scope);
   }
 
   /** The steps that undo one turn, and the paths that they leave. */
-  record TurnSteps(TurnJournal journal, List<PathChange> steps, SortedSet<Path> left) {}
+  record TurnSteps(
+      TurnJournal journal, List<PathChange> steps, List<GitChange> git, SortedSet<Path> left) {}
 
   TurnSteps planUndo(TurnJournal journal) throws IOException {
     TurnSelection selection = new TurnSelection(journal, request);
     selection.changes.addAll(CrashRecovery.drafts(journal, blobs));
     List<PathChange> own = plan.revert(selection.changes);
-    head.check(journal.gitAtStart(), journal.mayHaveStaged(), selection.changes);
-    head.checkOthers(journal.otherRepositories(), selection.changes);
+    List<GitChange> inGit = git.revert(selection.git, journal.gitAtStart(), journal.gitAtEnd());
+    List<Path> changed = changed(selection.changes, inGit);
+    head.restoresGit = !journal.gitChanges().isEmpty();
+    head.check(journal.gitAtStart(), git.position(head.now()), journal.mayHaveStaged(), changed);
+    head.checkOthers(journal.otherRepositories(), changed, selection.git);
+    gitSteps.addAll(inGit);
     steps.addAll(own);
     for (List<PathChange> ofPath : PathChange.byPath(selection.changes).values()) {
       ofPath.stream()
@@ -71,19 +82,34 @@ final class Restoration implements Closeable {
       left.addAll(plan.conflicts.keySet());
       left.addAll(plan.heldBack);
     }
-    return new TurnSteps(journal, own, left);
+    return new TurnSteps(journal, own, inGit, left);
   }
 
   void planRedo(TurnJournal journal) throws IOException {
     steps.addAll(plan.revert(journal.reversal()));
-    head.check(journal.gitAtUndo(), false, journal.reversal());
-    head.checkOthers(journal.otherRepositories(), journal.reversal());
+    gitSteps.addAll(git.revert(journal.gitReversal(), journal.gitAtEnd(), journal.gitAtUndo()));
+    List<Path> changed = changed(journal.reversal(), gitSteps);
+    head.restoresGit = !gitSteps.isEmpty();
+    head.check(journal.gitAtUndo(), head.now(), false, changed);
+    head.checkOthers(journal.otherRepositories(), changed, journal.gitReversal());
+  }
+
+  /** Whether the user's git is in the way. If they insist, only files change. */
+  boolean leavesGit() {
+    return !head.objections.isEmpty() || !git.objections.isEmpty();
+  }
+
+  private List<Path> changed(List<PathChange> files, List<GitChange> inGit) throws IOException {
+    List<Path> paths = new ArrayList<>(scope.stagedBy(inGit));
+    files.forEach(change -> paths.add(change.path()));
+    return paths;
   }
 
   /** The report to give instead of going ahead, if the user must decide something first. */
   Optional<UndoReport> obstacle() throws IOException {
-    if (!request.despiteGit() && !head.objections.isEmpty()) {
-      return Optional.of(messages.gitMoved(head));
+    if (!request.despiteGit() && leavesGit()) {
+      return Optional.of(
+          messages.gitMoved(git.objections.isEmpty() ? head.objections : git.objections));
     } else if (request.onConflict() == UndoRequest.OnConflict.STOP
         && !plan.conflicts.keySet().stream().allMatch(BuildOutput::looksLikeByProduct)) {
       // A log that a server has gone on writing is simply left alone.
@@ -100,8 +126,8 @@ final class Restoration implements Closeable {
     new ReplacedVersions(store).add("agent changed what you had saved", savedMeanwhile);
   }
 
-  /** Changes the files. {@code cause} is for the log of replaced versions. */
-  void apply(String cause, List<PathChange> some) throws IOException {
+  /** Changes git and the files. {@code cause} is for the logs. */
+  void apply(String cause, List<PathChange> some, List<GitChange> inGit) throws IOException {
     for (PathChange step : some) {
       if (step.after().hasContent()) { // Damage must show before the first file is touched.
         blobs.copy(step.after().id(), OutputStream.nullOutputStream());
@@ -109,6 +135,9 @@ final class Restoration implements Closeable {
     }
     new ReplacedVersions(store).add(cause, some);
     try {
+      if (!leavesGit() && !inGit.isEmpty()) {
+        git.apply(cause, inGit);
+      }
       FileRestorer.apply(some, blobs);
     } catch (IOException failure) {
       throw new IOException(

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.tree.BuildOutput;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryIteratorException;

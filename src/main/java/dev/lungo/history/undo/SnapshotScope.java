@@ -2,8 +2,11 @@ package dev.lungo.history.undo;
 
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.git.Git;
+import dev.lungo.platform.git.GitChange;
+import dev.lungo.platform.git.GitFiles;
 import dev.lungo.platform.git.GitIndex;
 import dev.lungo.platform.git.GitRepository;
+import dev.lungo.platform.git.StagedFiles;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.platform.tree.FileTree;
 import java.io.IOException;
@@ -11,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +44,12 @@ record SnapshotScope(
     }
   }
 
+  /** Whether a git folder is that of a repository inside a root, which the snapshot holds. */
+  boolean isNestedGit(Path folder) {
+    return workspace.contains(folder)
+        && workspace.roots().stream().noneMatch(root -> folder.startsWith(root.resolve(".git")));
+  }
+
   private static Path commonFolder(Path folder) {
     return GitRepository.commonFolder(GitRepository.rootOf(folder));
   }
@@ -66,6 +76,22 @@ record SnapshotScope(
     } catch (InvalidPathException unencodable) {
       return Optional.empty();
     }
+  }
+
+  /** The files that these changes stage differently in the workspace's own index. */
+  List<Path> stagedBy(List<GitChange> changes) throws IOException {
+    Path top = GitRepository.rootOf(workspace.root());
+    Path index = GitRepository.gitFolder(top).resolve("index");
+    List<Path> paths = new ArrayList<>();
+    for (GitChange change : changes) {
+      if (change.folder().resolve(change.name()).equals(index)) {
+        for (String name :
+            StagedFiles.parse(change.before()).differences(StagedFiles.parse(change.after()))) {
+          paths.add(top.resolve(GitFiles.decode(name)));
+        }
+      }
+    }
+    return paths;
   }
 
   /** Tells the paths that git ignores and does not track. It reads each rule only once. */

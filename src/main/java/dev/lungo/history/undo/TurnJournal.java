@@ -1,5 +1,6 @@
 package dev.lungo.history.undo;
 
+import dev.lungo.platform.files.Workspace;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -16,7 +17,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** An append-only file that records what one turn did to files, and whether it has been undone. */
+/**
+ * An append-only file that records what one turn did to files and in git, and whether it has been
+ * undone.
+ */
 final class TurnJournal {
   private static final String SUFFIX = ".turn";
 
@@ -24,10 +28,13 @@ final class TurnJournal {
   private final List<PathChange> changes = new ArrayList<>();
   private final List<PathChange> reversal = new ArrayList<>();
   private final List<PathChange> unwritten = new ArrayList<>();
+  private final List<GitRecord> gitChanges = new ArrayList<>();
+  private final List<GitRecord> gitReversal = new ArrayList<>();
   private String title = "";
   private @Nullable Path baseline;
   private @Nullable Path workspace;
   private @Nullable HeadAndIndex gitAtStart;
+  private @Nullable HeadAndIndex gitAtEnd;
   private @Nullable HeadAndIndex gitAtUndo;
   private final Map<Path, HeadAndIndex> otherRepositories = new TreeMap<>();
   private boolean staged;
@@ -93,6 +100,12 @@ final class TurnJournal {
         changes.add(change(fields));
         reopen(); // The turn may have been under way when another process undid it.
       }
+      case "git-change" -> {
+        gitChanges.add(gitRecord(fields));
+        reopen();
+      }
+      case "git-reversal" -> gitReversal.add(gitRecord(fields));
+      case "git-at-end" -> gitAtEnd = git(fields);
       case "running" -> baseline = file.resolveSibling(fields[1]);
       case "idle" -> baseline = null;
       case "ended" -> ended = true;
@@ -113,6 +126,7 @@ final class TurnJournal {
       case "redone" -> {
         reopen();
         reversal.clear();
+        gitReversal.clear();
       }
       case "told" -> reportedUndoneAt = undoneAt;
       default -> throw new IllegalArgumentException(fields[0]);
@@ -147,6 +161,23 @@ final class TurnJournal {
     return otherRepositories;
   }
 
+  Optional<HeadAndIndex> gitAtEnd() {
+    return Optional.ofNullable(gitAtEnd);
+  }
+
+  /** What the turn did in git, and no undo has taken back. */
+  List<GitRecord> gitChanges() {
+    Set<Path> left = remaining;
+    return GitRecord.sum(gitChanges).stream()
+        .filter(change -> left == null || left.contains(change.folder()))
+        .toList();
+  }
+
+  /** What undoing the turn did in git. */
+  List<GitRecord> gitReversal() {
+    return GitRecord.sum(gitReversal);
+  }
+
   Optional<HeadAndIndex> gitAtUndo() {
     return Optional.ofNullable(gitAtUndo);
   }
@@ -176,9 +207,11 @@ final class TurnJournal {
 
   /** Whether anything is left that a user would think of undoing. */
   boolean hasUndoableChanges() {
-    return PathChange.byPath(changes(true)).values().stream()
-        .flatMap(List::stream)
-        .anyMatch(step -> !step.isInsideUnwatchedFolder() && !FileGroup.isBookkeeping(step.path()));
+    return !gitChanges().isEmpty()
+        || PathChange.byPath(changes(true)).values().stream()
+            .flatMap(List::stream)
+            .anyMatch(
+                step -> !step.isInsideUnwatchedFolder() && !FileGroup.isBookkeeping(step.path()));
   }
 
   /** The files that lungo may have been writing when it died. */
@@ -237,6 +270,16 @@ final class TurnJournal {
     reversal.addAll(steps);
   }
 
+  void addGit(List<GitRecord> more) throws IOException {
+    gitLines("git-change", more).appendTo(file);
+    gitChanges.addAll(more);
+  }
+
+  void addGitReversal(List<GitRecord> steps) throws IOException {
+    gitLines("git-reversal", steps).appendTo(file);
+    gitReversal.addAll(steps);
+  }
+
   void markRunning(Path manifest) throws IOException {
     mark("running", String.valueOf(manifest.getFileName()));
   }
@@ -249,8 +292,9 @@ final class TurnJournal {
     mark("staged");
   }
 
-  void markEnded(Map<Path, HeadAndIndex> others) throws IOException {
+  void markEnded(Optional<HeadAndIndex> own, Map<Path, HeadAndIndex> others) throws IOException {
     RecordLines lines = new RecordLines();
+    own.ifPresent(git -> lines.add("git-at-end", git.branch(), git.commit(), git.index()));
     others.forEach(
         (top, git) -> lines.add("other-git", git.branch(), git.commit(), git.index(), top));
     lines.appendTo(file);
@@ -303,6 +347,28 @@ final class TurnJournal {
       lines.add(kind, change.path(), change.before(), change.after(), change.by());
     }
     return lines;
+  }
+
+  private static RecordLines gitLines(String kind, List<GitRecord> changes) {
+    RecordLines lines = new RecordLines();
+    for (GitRecord change : changes) {
+      lines.add(
+          kind,
+          change.folder(),
+          change.folder().resolve(change.name()),
+          change.before(),
+          change.after());
+    }
+    return lines;
+  }
+
+  private static GitRecord gitRecord(String[] fields) {
+    Path folder = RecordLines.path(fields[1]);
+    return new GitRecord(
+        folder,
+        Workspace.slashed(folder.relativize(RecordLines.path(fields[2]))),
+        fields[3],
+        fields[4]);
   }
 
   private static PathChange change(String[] fields) {

@@ -1,6 +1,8 @@
 package dev.lungo.history.undo;
 
 import dev.lungo.conversation.Effect;
+import dev.lungo.platform.git.GitChange;
+import dev.lungo.platform.tree.BuildOutput;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -73,7 +75,8 @@ final class TurnRecording {
     return gaps;
   }
 
-  void beforeCommand(boolean sandboxed) throws IOException {
+  /** {@code runsGit} says whether the command is expected to write a git folder itself. */
+  void beforeCommand(boolean sandboxed, boolean runsGit) throws IOException {
     CommandWindow window = current;
     if (window == null) {
       journal.markRunning(Objects.requireNonNull(snapshot).manifest().file());
@@ -84,10 +87,51 @@ final class TurnRecording {
       heartbeat = JournalHeartbeat.start(journal.file(), () -> current != null);
     }
     window.start(sandboxed);
+    if (runsGit) {
+      window.gitWatch.add(scope, !sandboxed);
+    }
   }
 
   void afterCommand(List<Path> readOnly) {
-    Objects.requireNonNull(current).end(readOnly);
+    CommandWindow window = Objects.requireNonNull(current);
+    window.end(readOnly);
+    if (!window.isRunning()) {
+      try {
+        journalGit(window.takeGitChanges());
+      } catch (IOException failure) {
+        lastFailure = failure;
+      }
+    }
+  }
+
+  /** Journals what the sandbox is about to write to a repository for a command or a job. */
+  void beforePublishing(List<GitChange> changes) {
+    CommandWindow window = current;
+    List<GitChange> own = new ArrayList<>(changes);
+    // The snapshot has a nested repository's files, and a watch will find its own changes.
+    own.removeIf(
+        change ->
+            scope.isNestedGit(change.folder())
+                || (window != null && window.gitWatch.watches(change.folder())));
+    try {
+      if (window != null) {
+        window.published(own);
+      }
+      journalGit(own);
+    } catch (IOException failure) {
+      lastFailure = failure;
+    }
+  }
+
+  void gitChangedByUser() {
+    CommandWindow window = current;
+    if (window != null) {
+      window.gitChangedByUser();
+    }
+  }
+
+  private void journalGit(List<GitChange> changes) throws IOException {
+    journal.addGit(GitRecord.save(GitWatch.undoable(changes), blobs));
   }
 
   boolean scansQuickly() {
@@ -117,7 +161,10 @@ final class TurnRecording {
       throw blobs.noRoom();
     }
     int mode = before.is(PathState.Kind.FILE) ? before.mode() : 0644;
-    PathState after = new PathState(PathState.Kind.FILE, mode, blobs.put(edit.after()));
+    PathState after =
+        edit.deletes()
+            ? PathState.ABSENT
+            : new PathState(PathState.Kind.FILE, mode, blobs.put(edit.after()));
     planned.add(new PathChange(edit.path(), before, after, PathChange.By.TOOL));
     journal.add(planned);
     return planned;
@@ -157,7 +204,9 @@ final class TurnRecording {
       journal.file().toFile().delete();
     } else if (!isIncomplete()) {
       try {
-        journal.markEnded(HeadAndIndex.ofOtherRepositories(scope, journal.changes(true)));
+        journal.markEnded(
+            journal.gitChanges().isEmpty() ? Optional.empty() : HeadAndIndex.read(scope),
+            HeadAndIndex.ofOtherRepositories(scope, journal.changes(true)));
       } catch (IOException failure) {
         lastFailure = failure;
       }

@@ -9,6 +9,7 @@ import java.util.TreeSet;
 /** Divides what is left of a turn into the changes that a request takes back, and the rest. */
 final class TurnSelection {
   final List<PathChange> changes = new ArrayList<>();
+  final List<GitRecord> git = new ArrayList<>();
 
   /** Paths that the user did not ask for. */
   final SortedSet<Path> unselected = new TreeSet<>();
@@ -23,6 +24,13 @@ final class TurnSelection {
   final SortedSet<Path> onlyCopies = new TreeSet<>();
 
   TurnSelection(TurnJournal journal, UndoRequest request) {
+    for (GitRecord change : journal.gitChanges()) {
+      if (request.selects(change.folder())) {
+        git.add(change);
+      } else {
+        unselected.add(change.folder());
+      }
+    }
     List<PathChange> left = journal.changes(true);
     List<PathChange> firsts = new ArrayList<>();
     PathChange.byPath(left).values().forEach(steps -> firsts.add(steps.get(0)));

@@ -29,13 +29,14 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /**
- * Takes back what a turn did to files, also through commands. {@link Checkpoints} stands around
- * each call: before an edit it saves that one file, and around a command that may write it compares
- * a {@link Snapshot} of the workspace. What the snapshot has no room for, the sandbox keeps
- * read-only ({@link UncoveredPaths}). The changes go into the turn's {@link TurnJournal}, and the
- * contents into a store outside the workspace. {@link UndoHistory} reads the journals back to undo,
- * redo, diff or make a patch. It merges around edits that the user has made since, stops if git has
- * moved ({@link HeadCheck}), and keeps whatever it replaces ({@link ReplacedVersions}).
+ * Takes back what a turn did to files and in git, also through commands. {@link Checkpoints} stands
+ * around each call: before an edit it saves that one file, and around a command that may write it
+ * compares a {@link Snapshot} of the workspace. What the snapshot has no room for, the sandbox
+ * keeps read-only ({@link UncoveredPaths}). The sandbox tells what a command did to refs and the
+ * index ({@link GitRecord}). The changes go into the turn's {@link TurnJournal}, and the contents
+ * into a store outside the workspace. {@link UndoHistory} reads the journals back to undo, redo,
+ * diff or make a patch. It merges around edits that the user has made since, stops if the user's
+ * git has moved ({@link HeadCheck}), and keeps whatever it replaces ({@link ReplacedVersions}).
  */
 public final class Undo implements Feature {
   private static final Key<Boolean> ENABLED = Key.toggle("undo.enabled", true);
@@ -126,6 +127,9 @@ public final class Undo implements Feature {
   @Override
   public void start(Toolbox toolbox) {
     shell.sandbox().keepReadOnly(checkpoints.uncovered());
+    if (enabled) {
+      shell.sandbox().git().recordWith(checkpoints.gitRecorder());
+    }
   }
 
   @Override

@@ -6,6 +6,7 @@ import dev.lungo.conversation.SlashCommand.Option;
 import dev.lungo.platform.text.Quantities;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -41,6 +42,7 @@ final class UndoDialog {
         lines,
         "Changed while a command ran, so yours if you saved it then:",
         UndoPreview.Origin.COMMAND);
+    list(lines, "Done in git by the agent:", UndoPreview.Origin.GIT);
     list(
         lines,
         "May be yours, or an only copy, so left alone unless you add it:",
@@ -49,11 +51,20 @@ final class UndoDialog {
   }
 
   private Choice choice(String title) {
-    long count = preview.files().keySet().stream().filter(this::isIncluded).count();
+    List<Boolean> inGit = new ArrayList<>();
+    preview
+        .files()
+        .forEach(
+            (path, item) -> {
+              if (isIncluded(path)) {
+                inGit.add(item.origin() == UndoPreview.Origin.GIT);
+              }
+            });
+    long count = Collections.frequency(inGit, false);
     List<Option> options = new ArrayList<>();
     options.add(
         new Option(
-            "Undo " + Quantities.count(count, "file"),
+            "Undo " + Quantities.count(count, "file") + (inGit.contains(true) ? " and git" : ""),
             undo.apply(request.choosing(Set.copyOf(leftOut), Set.copyOf(added)))));
     for (Path path : preview.files().keySet()) {
       String label = (isIncluded(path) ? "Leave out " : "Add ") + scope.name(path);

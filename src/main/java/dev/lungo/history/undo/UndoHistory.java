@@ -73,12 +73,19 @@ public final class UndoHistory {
       for (Restoration.TurnSteps turn : planned) {
         TurnJournal journal = turn.journal();
         journal.addReversal(turn.steps());
-        work.apply("undo of " + quoted(journal), turn.steps());
+        if (work.leavesGit()) {
+          journal.gitChanges().forEach(change -> turn.left().add(change.folder()));
+        } else {
+          journal.addGitReversal(GitRecord.save(turn.git(), work.blobs));
+        }
+        work.apply("undo of " + quoted(journal), turn.steps(), turn.git());
         boolean whole =
             request.only().isEmpty()
-                || journal.changes(false).stream()
-                    .noneMatch(left -> turn.left().contains(left.path()) && left.isOfFile());
-        journal.markUndone(whole, turn.left(), work.head.now());
+                || (journal.changes(false).stream()
+                        .noneMatch(left -> turn.left().contains(left.path()) && left.isOfFile())
+                    && journal.gitChanges().stream()
+                        .noneMatch(left -> turn.left().contains(left.folder())));
+        journal.markUndone(whole, turn.left(), HeadAndIndex.read(scope));
       }
       String what =
           journals.size() == 1
@@ -103,7 +110,8 @@ public final class UndoHistory {
         }
       }
       if (!request.only().isEmpty()) {
-        if (journal.changes(true).stream().anyMatch(change -> request.selects(change.path()))) {
+        if (journal.changes(true).stream().anyMatch(change -> request.selects(change.path()))
+            || journal.gitChanges().stream().anyMatch(change -> request.selects(change.folder()))) {
           found.add(journal);
         }
       } else if (journal.isUndone()) {
@@ -137,7 +145,7 @@ public final class UndoHistory {
       if (obstacle.isPresent()) {
         return obstacle.get();
       }
-      work.apply("redo of " + quoted(last), work.steps);
+      work.apply("redo of " + quoted(last), work.steps, work.gitSteps);
       last.markRedone();
       String more = undone > 1 ? " (redo again for " + (undone - 1) + " more)" : "";
       return messages.done("Redid " + quoted(last) + more + ":", work);
@@ -180,7 +188,7 @@ public final class UndoHistory {
       if (obstacle.isPresent()) {
         return obstacle.get();
       }
-      work.apply("recovery of version " + number, work.steps);
+      work.apply("recovery of version " + number, work.steps, List.of());
       return messages.done("Recovered version " + number + ":", work);
     }
   }

@@ -1,5 +1,6 @@
 package dev.lungo.history.undo;
 
+import dev.lungo.platform.git.GitChange;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.platform.text.Quantities;
 import java.io.IOException;
@@ -49,6 +50,14 @@ final class UndoMessages {
         work.steps.isEmpty()
             ? List.of("  No file had to change.")
             : first(List.copyOf(files), MAX_FILES));
+    if (!work.gitSteps.isEmpty() && !work.leavesGit()) {
+      lines.add(
+          "  restored in git: "
+              + PlainText.line(
+                  GitRecord.describe(work.gitSteps.stream().map(GitChange::name).toList()), 400));
+    } else if (!work.gitSteps.isEmpty() || !work.git.objections.isEmpty()) {
+      lines.add("Git is left as it was.");
+    }
     lines.addAll(setAside);
     note(lines, "Left alone, because of later edits: ", plan.conflicts.keySet());
     note(
@@ -74,11 +83,11 @@ final class UndoMessages {
     return new UndoReport(UndoReport.Result.DONE, String.join("\n", lines));
   }
 
-  UndoReport gitMoved(HeadCheck head) {
-    String why = PlainText.strip(String.join("\n", head.objections));
+  UndoReport gitMoved(Set<String> objections) {
+    String why = PlainText.strip(String.join("\n", objections));
     return new UndoReport(
         UndoReport.Result.GIT_MOVED,
-        "Nothing was changed: undo takes back files, not what git did.\n" + why);
+        "Nothing was changed: undo takes back the turn, not what git did besides.\n" + why);
   }
 
   /** One line of the list of replaced versions. */
@@ -132,11 +141,17 @@ final class UndoMessages {
                 .map(step -> FileGroup.of(step.path()))
                 .distinct()
                 .toList();
+    List<GitRecord> inGit = journal.undoneAt() > 0 ? journal.gitReversal() : journal.gitChanges();
     return "The user "
         + (journal.undoneAt() > 0 ? "undid" : "restored")
         + " your changes for \""
         + journal.title()
-        + (files.isEmpty() ? "\"." : "\" in " + scope.name(files) + ". Read before editing.");
+        + (files.isEmpty() ? "\"." : "\" in " + scope.name(files) + ". Read before editing.")
+        + (inGit.isEmpty()
+            ? ""
+            : " In git too: "
+                + GitRecord.describe(inGit.stream().map(GitRecord::name).toList())
+                + ".");
   }
 
   private void note(List<String> lines, String what, Set<Path> paths) {

@@ -1,6 +1,8 @@
 package dev.lungo.history.undo;
 
+import dev.lungo.platform.text.PlainText;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -17,6 +19,8 @@ record UndoPreview(String title, SortedMap<Path, Item> files) {
   enum Origin {
     TOOL,
     COMMAND,
+    /** The path is a git folder, and the verb says what in it goes back. */
+    GIT,
     /** It may be the user's, or an only copy, so it is left unless they choose it. */
     UNCERTAIN
   }
@@ -46,6 +50,19 @@ record UndoPreview(String title, SortedMap<Path, Item> files) {
         files.putIfAbsent(group, new Item(verb, origin));
       }
     }
+    Map<Path, List<String>> inGit = new TreeMap<>();
+    selection.git.forEach(
+        change ->
+            inGit
+                .computeIfAbsent(FileGroup.of(change.folder()), unused -> new ArrayList<>())
+                .add(change.name()));
+    inGit.forEach(
+        (folder, names) ->
+            files.put(
+                folder,
+                new Item(
+                    "restore " + PlainText.line(GitRecord.describe(names), 400) + " in",
+                    Origin.GIT)));
     return new UndoPreview(journal.title(), files);
   }
 }

@@ -9,6 +9,7 @@ import dev.lungo.platform.text.Quantities;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -58,6 +59,8 @@ public final class Git {
   private static final Map<String, String> READ_ONLY =
       Map.of("GIT_OPTIONAL_LOCKS", "0", "GIT_ALLOW_PROTOCOL", "");
 
+  private static final Duration PLUMBING_LIMIT = Duration.ofMinutes(10);
+
   private final Path workspace;
   private final Map<String, String> environment;
 
@@ -102,6 +105,16 @@ public final class Git {
   }
 
   /**
+   * Runs a low-level command on a git folder's objects and refs, with {@code input} as its stdin.
+   * It must be one that runs no hook or filter. It fetches nothing.
+   */
+  public Result plumbing(Path gitFolder, InputStream input, List<String> arguments) {
+    List<String> words = new ArrayList<>(List.of("--git-dir=.", "--work-tree=."));
+    words.addAll(arguments);
+    return run(words, READ_ONLY, gitFolder, PLUMBING_LIMIT, input);
+  }
+
+  /**
    * Whether a file in the workspace is tracked. Anything but a clear "no" from git counts as yes.
    * Only the index is read, so one process is enough.
    */
@@ -143,6 +156,15 @@ public final class Git {
 
   private Result run(
       List<String> arguments, Map<String, String> variables, Path folder, Duration limit) {
+    return run(arguments, variables, folder, limit, InputStream.nullInputStream());
+  }
+
+  private Result run(
+      List<String> arguments,
+      Map<String, String> variables,
+      Path folder,
+      Duration limit,
+      InputStream input) {
     List<Path> project = projectFolders();
     ProgramPath path = ProgramPath.of(environment).outside(project);
     Optional<Path> program = path.findOutside(project, "git");
@@ -162,7 +184,7 @@ public final class Git {
     given.put("GIT_TERMINAL_PROMPT", "0");
     given.put("GIT_ASKPASS", "");
     try {
-      return await(builder.start(), limit);
+      return await(builder.start(), limit, input);
     } catch (IOException failure) {
       return Result.failed(ErrorMessages.describe(failure));
     }
@@ -175,8 +197,15 @@ public final class Git {
     return List.of(holdsHome ? workspace : top);
   }
 
-  private static Result await(Process git, Duration limit) throws IOException {
-    git.getOutputStream().close();
+  private static Result await(Process git, Duration limit, InputStream input) {
+    var unused =
+        BackgroundThreads.call(
+            "git",
+            () -> {
+              try (OutputStream stdin = git.getOutputStream()) {
+                return input.transferTo(stdin);
+              }
+            });
     CompletableFuture<String> error =
         BackgroundThreads.call("git", () -> text(git.getErrorStream()));
     try {

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lungo.platform.files.Workspace;
 import java.io.File;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,10 +19,6 @@ import java.util.Objects;
  * run.
  */
 public final class GitIndex {
-  private static final int SIGNATURE = 0x44495243; // "DIRC"
-  private static final int STAT_BYTES = 40;
-  private static final int EXTENDED_FLAG = 0x4000;
-  private static final int NAME_LENGTH_MASK = 0xFFF;
 
   private final ParsedFiles<List<byte[]>> sha1;
   private final ParsedFiles<List<byte[]>> sha256;
@@ -72,10 +67,7 @@ public final class GitIndex {
   }
 
   private List<List<byte[]>> read(Path top) {
-    ParsedFiles<List<byte[]>> parser = sha1;
-    for (String line : GitRepository.lines(GitRepository.commonFolder(top).resolve("config"))) {
-      parser = line.strip().equalsIgnoreCase("objectFormat = sha256") ? sha256 : parser;
-    }
+    ParsedFiles<List<byte[]>> parser = IndexFile.hashBytes(top) == 32 ? sha256 : sha1;
     List<List<byte[]>> parts = new ArrayList<>();
     File[] files = GitRepository.gitFolder(top).toFile().listFiles();
     for (File file : Objects.requireNonNullElse(files, new File[0])) {
@@ -88,44 +80,11 @@ public final class GitIndex {
 
   private static List<byte[]> parse(byte[] index, int hashBytes) {
     try {
-      return names(ByteBuffer.wrap(index), hashBytes);
+      return IndexFile.parse(index, hashBytes).entries().stream()
+          .map(IndexFile.Entry::name)
+          .toList();
     } catch (IndexOutOfBoundsException damaged) {
       return List.of(); // Without the index, the ignore rules alone decide.
     }
-  }
-
-  /**
-   * The names in an index file, which git keeps sorted. Version 4 stores a name as the number of
-   * bytes to drop from the end of the previous name, and the bytes to append. Earlier versions
-   * store the whole name and pad the entry to a multiple of eight bytes.
-   */
-  private static List<byte[]> names(ByteBuffer index, int hashBytes) {
-    boolean compressed = index.getInt(4) == 4;
-    List<byte[]> names = new ArrayList<>();
-    byte[] name = new byte[0];
-    int at = 12;
-    for (int left = index.getInt(0) == SIGNATURE ? index.getInt(8) : 0; left > 0; left--) {
-      int entry = at;
-      at += STAT_BYTES + hashBytes;
-      int flags = index.getShort(at);
-      at += (flags & EXTENDED_FLAG) == 0 ? 2 : 4;
-      int kept = 0;
-      if (compressed) {
-        int dropped = index.get(at) & 0x7F;
-        while (index.get(at++) < 0) {
-          dropped = ((dropped + 1) << 7) | (index.get(at) & 0x7F);
-        }
-        kept = Objects.checkIndex(name.length - dropped, name.length + 1);
-      }
-      int end = at + Math.max(0, (flags & NAME_LENGTH_MASK) - kept);
-      while (index.get(end) != 0) {
-        end++; // The length in the flags is too small only for a very long name.
-      }
-      name = Arrays.copyOf(name, kept + end - at);
-      index.get(at, name, kept, end - at);
-      names.add(name);
-      at = compressed ? end + 1 : entry + ((end - entry + 8) & ~7);
-    }
-    return names;
   }
 }

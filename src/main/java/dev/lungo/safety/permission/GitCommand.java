@@ -1,6 +1,7 @@
 package dev.lungo.safety.permission;
 
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -57,6 +58,23 @@ record GitCommand(ProgramArguments options, String subcommand, ProgramArguments 
   boolean definesAlias() {
     return options.all().stream()
         .anyMatch(option -> option.toLowerCase(Locale.ROOT).contains("alias."));
+  }
+
+  boolean pushes() {
+    return subcommand.matches("push|send-pack")
+        || (subcommand.matches("lfs|subtree") && arguments.operands().contains("push"));
+  }
+
+  /** Whether it switches signing off, for itself or in the settings. */
+  boolean mayTurnOffSigning() {
+    List<String> settings = new ArrayList<>(options.all());
+    if (subcommand.equals("config")
+        && (arguments.operands().size() > 1 || arguments.has("", "--unset"))) {
+      settings.addAll(arguments.all());
+    }
+    return arguments.all().stream()
+            .anyMatch(word -> word.startsWith("--no-gpg") || word.equals("--no-sign"))
+        || settings.stream().anyMatch(word -> word.matches("(?is).*\\.gpgsign(?!=true).*"));
   }
 
   boolean onlyReads() {

@@ -8,22 +8,58 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 
-/** Asks git for the uncommitted work that a command would put at risk. */
+/** Asks git for the uncommitted work that a command would put at risk, and for its settings. */
 final class GitStatus {
   private static final Duration LIMIT = Duration.ofSeconds(5);
 
   private final Optional<Path> repository;
   private final Git git;
+  private final BooleanSupplier undoIsOn;
 
   /** Only a repository that exists now is asked, never one that a command creates later. */
-  GitStatus(Path workspace, Map<String, String> environment) {
+  GitStatus(Path workspace, Map<String, String> environment, BooleanSupplier undoIsOn) {
     this.repository = GitRepository.find(workspace);
     this.git = new Git(workspace, environment);
+    this.undoIsOn = undoIsOn;
+  }
+
+  GitStatus(Path workspace, Map<String, String> environment) {
+    this(workspace, environment, () -> true);
   }
 
   GitStatus(Path workspace, Map<String, String> environment, SandboxedGit sandbox) {
-    this(workspace, environment);
+    this(workspace, environment, sandbox::isRecorded);
+  }
+
+  /** Whether undo records what commands do to files and in git. */
+  boolean undoIsOn() {
+    return undoIsOn.getAsBoolean();
+  }
+
+  /** Whether the repository of a folder signs its commits or tags. */
+  boolean signs(Path folder) {
+    return git.read(
+            folder, LIMIT, "config", "--type=bool", "--get-regexp", "^(commit|tag)\\.gpgsign$")
+        .out()
+        .contains(" true");
+  }
+
+  /** Where the repository of a folder has its hooks. */
+  Optional<Path> hooksFolder(Path folder) {
+    // The last value is the one with which lungo itself runs git.
+    List<String> set =
+        git.read(folder, LIMIT, "config", "--type=path", "--get-all", "core.hooksPath")
+            .out()
+            .lines()
+            .toList();
+    return GitRepository.find(folder)
+        .map(
+            top ->
+                set.size() > 1
+                    ? top.resolve(set.get(set.size() - 2)).normalize()
+                    : GitRepository.commonFolder(top).resolve("hooks"));
   }
 
   /** The lines of {@code git status --porcelain}. */

@@ -1,21 +1,30 @@
 package dev.lungo.safety.permission;
 
+import dev.lungo.platform.files.Glob;
+import dev.lungo.platform.git.GitIndex;
 import dev.lungo.platform.git.GitRepository;
+import dev.lungo.platform.tree.BuildOutput;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
- * Works out what a command would destroy beyond the reach of undo: files outside the workspace, the
- * repository's history, and things on other machines. Files in the workspace need no such guess,
- * since undo either has a copy of them or has them kept read-only.
+ * Works out what a command would destroy beyond the reach of undo: files outside the workspace,
+ * things on other machines and, outside the sandbox, the repository's history. Files in the
+ * workspace need no such guess while undo is on, since it either has a copy of them or has them
+ * kept read-only.
  */
 final class UnrecoverableLosses {
   private static final int MAX_NAMED = 5;
+  private static final int MAX_SEARCHED = 50_000;
 
   private final PathClassifier paths;
   private final GitStatus status;
@@ -90,10 +99,16 @@ final class UnrecoverableLosses {
       }
       if (!paths.workspace().contains(path)) {
         lost.add(path + " (outside the workspace)");
+      } else if (!status.undoIsOn()
+          && (recursive || part.program().equals("find") || !Files.isDirectory(path))) {
+        ignoredFile(path, namesFound(part))
+            .ifPresent(file -> lost.add(paths.workspace().display(file) + " (ignored by git)"));
       }
       for (Path root : paths.workspace().roots()) {
         Path git = root.resolve(".git");
-        if ((path.startsWith(git) || (recursive && git.startsWith(path))) && Files.exists(git)) {
+        if (!isUndoable(root)
+            && (path.startsWith(git) || (recursive && git.startsWith(path)))
+            && Files.exists(git)) {
           lost.add(paths.workspace().display(git) + " (git's history)");
         }
       }
@@ -103,10 +118,62 @@ final class UnrecoverableLosses {
         : Optional.of("delete " + listFirst(List.copyOf(lost)));
   }
 
+  /** Whether undo takes back whatever a command does to the repository of this folder. */
+  private boolean isUndoable(Path folder) {
+    return conditions.sandboxed()
+        && status.undoIsOn()
+        && (paths.workspace().contains(folder) || paths.isTemporary(folder));
+  }
+
+  /** A file at or below a path that neither git nor a build could bring back. */
+  private Optional<Path> ignoredFile(Path path, Predicate<String> names) {
+    GitIndex index = new GitIndex();
+    Queue<Path> left = new ArrayDeque<>(List.of(path));
+    for (Path up = path.getParent();
+        up != null && paths.workspace().contains(up);
+        up = up.getParent()) {
+      if (BuildOutput.isRebuildable(up, paths.tree().ignores(up), children(up))) {
+        return Optional.empty();
+      }
+    }
+    for (int seen = 0; seen < MAX_SEARCHED && !left.isEmpty(); seen++) {
+      Path at = left.remove();
+      if (!Files.isDirectory(at, LinkOption.NOFOLLOW_LINKS)) {
+        if (names.test(String.valueOf(at.getFileName()))
+            && !BuildOutput.looksLikeByProduct(at)
+            && paths.tree().ignores(at)
+            && !index.tracks(at)) {
+          return Optional.of(at);
+        }
+      } else if (!at.endsWith(".git")
+          && !BuildOutput.isRebuildable(at, paths.tree().ignores(at), children(at))) {
+        children(at).forEach(name -> left.add(at.resolve(name)));
+      }
+    }
+    return Optional.ofNullable(left.peek()).map(unseen -> path);
+  }
+
+  private static List<String> children(Path folder) {
+    return List.of(Objects.requireNonNullElse(folder.toFile().list(), new String[0]));
+  }
+
+  /** The names that a {@code find} may match; for any other program, all. */
+  private static Predicate<String> namesFound(CommandPart part) {
+    List<String> patterns = part.arguments().values("-name");
+    boolean simple =
+        part.program().equals("find")
+            && part.arguments().all().stream().noneMatch(word -> word.matches("!|-not|-o|-or"));
+    return name ->
+        !simple || patterns.stream().allMatch(pattern -> new Glob(pattern).matches(name));
+  }
+
   private Optional<String> ofGit(CommandPart part) {
     GitCommand git = GitCommand.of(part);
     boolean discards = git.discardsChanges(part);
-    if (!discards && git.destroys().isEmpty()) {
+    boolean undoable =
+        !git.pushes()
+            && part.path(git.folder()).map(paths::real).filter(this::isUndoable).isPresent();
+    if (undoable || (!discards && git.destroys().isEmpty())) {
       return Optional.empty();
     }
     String what = discards ? "discard uncommitted changes" : "destroy " + git.destroys();

@@ -13,12 +13,15 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.StringJoiner;
 
 /**
@@ -37,6 +40,11 @@ final class GuardedPaths {
   private final List<Path> roots;
   private final List<Path> paths = new ArrayList<>();
   private final List<Path> repositories = new ArrayList<>();
+  private final List<Path> checkouts = new ArrayList<>();
+  private final List<GitMirror> mirrors = new ArrayList<>();
+
+  /** What was directly in the roots. */
+  private final Set<Path> children = new HashSet<>();
 
   /** Paths that no mount can protect, with the target of each that is a link. */
   private final Map<Path, String> unprotected = new LinkedHashMap<>();
@@ -45,7 +53,9 @@ final class GuardedPaths {
     roots = config.roots();
     for (Path root : roots) {
       ProtectedPaths.CONFIGURATION.forEach(name -> watch(root.resolve(name)));
-      paths.add(root.resolve(".env")); // It can name lungo's endpoint.
+      if (root.resolve(".env").toFile().isFile()) {
+        paths.add(root.resolve(".env")); // It can name lungo's endpoint.
+      }
       GitRepository.find(root).ifPresent(this::addRepository);
       addNested(root);
     }
@@ -75,6 +85,16 @@ final class GuardedPaths {
     return repositories;
   }
 
+  /** The top folders of the repositories, each before its submodules. */
+  List<Path> checkouts() {
+    return checkouts;
+  }
+
+  /** The mirrors that stand in for git folders during this command. */
+  List<GitMirror> mirrors() {
+    return mirrors;
+  }
+
   /**
    * The paths that are missing or are links, except {@code .git}, since a command may create a
    * repository.
@@ -89,16 +109,58 @@ final class GuardedPaths {
    */
   String setAside() {
     StringJoiner notes = new StringJoiner(" ");
+    mendLocalClones();
+    // The user's git enters a submodule, and so runs what that repository's settings name.
+    for (GitMirror mirror : mirrors) {
+      for (String name : mirror.stagedSubmodules()) {
+        for (Path top : checkouts) {
+          Path git = top.resolve(name).resolve(".git");
+          if (roots.stream().anyMatch(git::startsWith) && mirror.isNewer(git)) {
+            unprotected.putIfAbsent(git, "");
+          }
+        }
+      }
+    }
     unprotected.forEach(
         (path, before) -> {
           boolean there = path.toFile().exists() || Files.isSymbolicLink(path);
           if (there
               && (before.isEmpty() || !before.equals(target(path)))
-              && !isPlainRepository(path)) {
+              && !isPlainRepository(path)
+              && !isOwnCheckout(path)) {
             notes.add(rename(path));
           }
         });
     return notes.toString();
+  }
+
+  /** Whether a {@code .git} file leads to a submodule or worktree of a mirrored repository. */
+  private boolean isOwnCheckout(Path git) {
+    Path folder = GitRepository.gitFolder(git.resolveSibling(""));
+    return git.endsWith(".git")
+        && !folder.equals(git)
+        && mirrors.stream().anyMatch(mirror -> folder.startsWith(mirror.real()));
+  }
+
+  /** A clone of a mirror borrows its objects by a path that exists only in the sandbox. */
+  private void mendLocalClones() {
+    for (Path root : mirrors.isEmpty() ? List.<Path>of() : roots) {
+      for (String name : names(root)) {
+        Path file = root.resolve(name).resolve(".git/objects/info/alternates");
+        String text =
+            children.contains(root.resolve(name)) || !file.equals(MountPlan.real(file))
+                ? ""
+                : read(file);
+        try {
+          if (text.contains(GitMirror.ORIGINAL)) {
+            String mended = text.replaceAll("(?m)^(/.*)/" + GitMirror.ORIGINAL + "/", "$1/");
+            Files.writeString(file, mended, StandardOpenOption.TRUNCATE_EXISTING, NOFOLLOW_LINKS);
+          }
+        } catch (IOException stuck) {
+          // The clone still works in the sandbox.
+        }
+      }
+    }
   }
 
   private static String rename(Path path) {
@@ -134,7 +196,14 @@ final class GuardedPaths {
   private void addNested(Path root) {
     List<String> names = names(root);
     List<String> folders = new ArrayList<>(names.subList(0, Math.min(names.size(), MAX_ENTRIES)));
-    folders.addAll(values(root.resolve(".gitmodules"), "path"));
+    names.forEach(name -> children.add(root.resolve(name)));
+    for (String submodule : values(root.resolve(".gitmodules"), "path")) {
+      folders.add(submodule);
+      Path git = root.resolve(submodule).resolve(".git").normalize();
+      if (git.startsWith(root) && !git.toFile().exists()) {
+        watch(git);
+      }
+    }
     for (String folder : folders) {
       File top = new File(root.toFile(), folder);
       if (new File(top, ".git").exists()
@@ -150,6 +219,7 @@ final class GuardedPaths {
     Path git = top.resolve(".git");
     paths.add(git);
     repositories.add(top);
+    checkouts.add(top);
     Path common = GitRepository.commonFolder(top);
     for (Path folder : List.of(common, GitRepository.gitFolder(top))) {
       if (!folder.equals(git)) {

@@ -1,13 +1,23 @@
 package dev.lungo.safety.sandbox;
 
+import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.process.Shell;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
 
 /** A command that runs in the sandbox. */
 final class SandboxedCommand implements Shell.Running {
+  private static final String READ_ONLY_SIGNS =
+      "(?i)read-?only (file system|database)|erofs|ebusy|resource busy|cross-device"
+          + (Seatbelt.MAC ? "|operation not permitted|eperm" : "");
+
   private final Shell.Running running;
   private final String command;
   private final GuardedPaths guarded;
@@ -15,6 +25,8 @@ final class SandboxedCommand implements Shell.Running {
   private final boolean network;
   private final ReadOnlyPaths readOnly;
   private final List<PortRelay> relays = new CopyOnWriteArrayList<>();
+  private final CompletableFuture<Shell.Exit> exit;
+  private volatile boolean stopped;
 
   SandboxedCommand(
       Shell.Running running,
@@ -29,11 +41,18 @@ final class SandboxedCommand implements Shell.Running {
     this.backend = backend;
     this.network = network;
     this.readOnly = readOnly;
+    List<GitMirror> mirrors = guarded.mirrors();
+    mirrors.forEach(GitMirror::commandStarted);
+    exit =
+        running.exit().whenComplete((ended, failure) -> mirrors.forEach(GitMirror::commandEnded));
+    if (!mirrors.isEmpty()) {
+      BackgroundThreads.run("git", this::publishWhileRunning);
+    }
   }
 
   @Override
   public CompletableFuture<Shell.Exit> exit() {
-    return running.exit();
+    return exit;
   }
 
   @Override
@@ -45,21 +64,23 @@ final class SandboxedCommand implements Shell.Running {
   public void stop() {
     relays.forEach(PortRelay::close);
     running.stop();
+    if (!stopped && !isOver()) {
+      guarded.mirrors().forEach(mirror -> mirror.sync(true));
+    }
+    stopped = true;
   }
 
   @Override
   public String sandboxNote(String errorOutput) {
-    String hint = DenialHints.of(errorOutput, network);
-    CompletableFuture<Shell.Exit> exit = running.exit();
     boolean failed = exit.isDone() && !exit.isCompletedExceptionally() && exit.join().status() != 0;
-    if (hint.isEmpty() && failed) {
-      hint = DenialHints.ofFailed(command);
+    List<String> notes = new ArrayList<>(List.of(guarded.setAside()));
+    guarded.mirrors().forEach(mirror -> notes.add(mirror.takeNotes()));
+    notes.add(GitHints.of(errorOutput, !guarded.mirrors().isEmpty()));
+    if (pointsAt(readOnly.during(command), errorOutput, failed)) {
+      notes.add(readOnly.explainFailure(command));
     }
-    if (DenialHints.pointAt(readOnly.during(command), errorOutput, failed)) {
-      String explanation = readOnly.explainFailure(command);
-      hint = hint.contains(".git read-only") ? hint + " " + explanation : explanation;
-    }
-    return (guarded.setAside() + " " + hint).strip();
+    notes.removeIf(String::isEmpty);
+    return String.join(" ", notes);
   }
 
   @Override
@@ -70,5 +91,30 @@ final class SandboxedCommand implements Shell.Running {
     }
     relays.add(relay);
     return relay.port();
+  }
+
+  /** So a job's commits appear as it makes them, and a crash loses at most the last second's. */
+  private void publishWhileRunning() {
+    exit.copy().completeOnTimeout(null, 1, TimeUnit.SECONDS).exceptionally(failure -> null).join();
+    while (!stopped && !isOver()) {
+      guarded.mirrors().forEach(mirror -> mirror.sync(false));
+      LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
+    }
+  }
+
+  /**
+   * Whether the output suggests that a command could not write some read-only paths. Programs word
+   * that in many ways, so a failure that names one of the paths counts too.
+   */
+  private static boolean pointsAt(List<Path> paths, String output, boolean failed) {
+    return !paths.isEmpty()
+        && (Pattern.compile(READ_ONLY_SIGNS).matcher(output).find()
+            || (failed
+                && paths.stream()
+                    .anyMatch(path -> output.contains(String.valueOf(path.getFileName())))));
+  }
+
+  private boolean isOver() {
+    return exit.isCompletedExceptionally() || (exit.isDone() && !exit.join().survivors());
   }
 }

@@ -138,7 +138,7 @@ class AnyOperationsTest {
       recorder.open(Ids.next(), "turn");
       for (int at = 0; at < turn.size(); at += 3) {
         recorder.gaps(recorder.snapshot().get());
-        recorder.beforeCommand(true);
+        recorder.beforeCommand(true, false);
         List<Operation> command = turn.subList(at, Math.min(at + 3, turn.size()));
         List<Future<Object>> edits = startEdits(command, root, recorder);
         command.forEach(operation -> operation.apply(root));

@@ -16,9 +16,13 @@ import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Undo knows where git stands, and who moved it. */
 class GitMovesTest {
+  private static final String GIT_REFS = "git for-each-ref; cat .git/HEAD; git ls-files -s";
+  private static final String GIT_STATE = GIT_REFS + "; git status -s";
+
   private Project project;
   private UndoFixture session;
 
@@ -53,21 +57,83 @@ class GitMovesTest {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "git rebase -q other, theirs.txt",
-    "git mv a.txt c.txt, git restore --staged",
-    "git checkout -q other, git switch main"
-  })
-  void stopsIfTheTurnMovedItUnlessTheUserInsists(String command, String explanation)
-      throws Exception {
+  @ValueSource(
+      strings = {
+        "git rebase -q other",
+        "git mv a.txt c.txt",
+        "git checkout -q other",
+        "git switch -c fix && echo 2 > a.txt && git commit -am fix",
+        "git branch -D other; git tag v1"
+      })
+  void rewindTakesBackWhatTheTurnDidInGitAlsoOutsideTheSandbox(String command) throws Exception {
     var before = TreeFixture.describe(project.root);
+    String git = project.sh(GIT_STATE);
     session.turn("Git", outside(command));
-    SlashCommand.Reply stop =
-        session.pick(session.pick(session.slash("rewind"), "Git"), "Files only");
-    assertThat(((SlashCommand.Choice) stop).title()).contains(explanation);
-    assertThat(TreeFixture.describe(project.root)).isNotEqualTo(before);
-    session.pick(stop, "anyway");
+
+    session.pick(session.pick(session.slash("rewind"), "Git"), "Files only");
+
     assertThat(TreeFixture.describe(project.root)).isEqualTo(before);
+    assertThat(project.sh(GIT_STATE)).isEqualTo(git);
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void whatTheUserStagedStashedOrBranchedSinceStays() throws Exception {
+    session.turn("Git", run("echo 1 > b.txt; git stash; echo agent > a.txt; git commit -am agent"));
+    project.sh(
+        "echo mine > b.txt; git stash -qm mine; touch new; git add new; git branch mine; git gc -q");
+
+    assertThat(session.text("undo")).contains("restored in git: branch main, the index, the stash");
+
+    assertThat(
+            project.sh(
+                "git status -s; git stash list; git log --format=%s mine; git log --format=%s"))
+        .isEqualTo("A  new\nstash@{0}: On main: mine\nagent\nstart\nstart\n");
+  }
+
+  @ParameterizedTest
+  @EnabledOnOs(OS.LINUX)
+  @CsvSource({
+    "git commit -am agent, git commit -q --allow-empty -m mine, changed branch main",
+    "git add a.txt, echo mine > a.txt; git add a.txt; echo agent > a.txt, changed the index",
+    "git branch fix, git switch -q fix, checked out branch fix",
+    "git branch fix, git worktree add -q ../tree fix, checked out branch fix",
+    "git switch other, git commit -q --allow-empty -m mine, moved on",
+    "git branch -D other, git reflog expire --expire=now --all; git gc -q --prune=now, deleted"
+  })
+  void theUsersGitIsNeverTakenBackEvenIfTheyInsist(String agents, String users, String why)
+      throws Exception {
+    session.turn("Git", run("echo agent > a.txt; " + agents));
+    project.sh(users);
+    String git = project.sh(GIT_REFS);
+
+    SlashCommand.Reply stop = session.pick(session.interactive("undo"), "and git");
+    assertThat(((SlashCommand.Choice) stop).title()).contains(why);
+    session.pick(stop, "anyway");
+
+    assertThat(project.read("a.txt")).isEqualTo("a\n");
+    assertThat(project.sh(GIT_REFS)).isEqualTo(git);
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void theUsersGitDuringTheAgentsIsToldApart() throws Exception {
+    session.turnWithUserDuring(
+        "echo agent > a.txt; git add a.txt; git tag agents", "git mv b.txt c.txt; git tag mine");
+
+    session.text("undo");
+
+    assertThat(project.sh("git status -s; git tag")).isEqualTo("R  b.txt -> c.txt\nmine\n");
+  }
+
+  @Test
+  void aPushStaysTrue() throws Exception {
+    project.sh("git init -q --bare ../remote; git remote add origin ../remote");
+    session.turn("Push", outside("echo 2 > a.txt; git commit -am two; git push origin main"));
+
+    session.text("undo");
+
+    assertThat(project.sh("git log --format=%s main..origin/main")).isEqualTo("two\n");
   }
 
   @Test

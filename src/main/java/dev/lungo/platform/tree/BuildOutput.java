@@ -1,4 +1,4 @@
-package dev.lungo.history.undo;
+package dev.lungo.platform.tree;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,7 +11,7 @@ import java.util.Set;
  * by evidence, never by a name such as {@code build} alone. Where the evidence is missing, the
  * folder is covered, which costs only space.
  */
-final class BuildOutput {
+public final class BuildOutput {
   private static final Set<String> VIRTUAL_ENVIRONMENT =
       words(
           "pyvenv.cfg bin lib lib64 include share etc man Scripts Lib Include .gitignore .lock"
@@ -28,7 +28,7 @@ final class BuildOutput {
    * @param ignored whether git ignores it
    * @param names what is directly in it
    */
-  static boolean isRebuildable(Path folder, boolean ignored, List<String> names) {
+  public static boolean isRebuildable(Path folder, boolean ignored, List<String> names) {
     if (names.contains(".git")) {
       return false;
     }
@@ -46,7 +46,7 @@ final class BuildOutput {
    * A guess from its name that a file is a compiler's output or a log. It decides only whether a
    * file is worth a mention or a question, never whether it is saved.
    */
-  static boolean looksLikeByProduct(Path file) {
+  public static boolean looksLikeByProduct(Path file) {
     String name = String.valueOf(file.getFileName());
     return BY_PRODUCTS.contains(name.substring(name.lastIndexOf('.') + 1));
   }
