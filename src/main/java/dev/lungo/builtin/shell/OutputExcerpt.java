@@ -2,6 +2,7 @@ package dev.lungo.builtin.shell;
 
 import dev.lungo.builtin.files.OutputBudget;
 import dev.lungo.platform.process.CommandWatch.Purpose;
+import dev.lungo.platform.testreport.LineShares;
 import dev.lungo.platform.testreport.OutputDigest;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.platform.text.Truncation;
@@ -42,20 +43,22 @@ final class OutputExcerpt {
     }
     OutputDigest digest = new OutputDigest(output.size(), mask);
     output.replay(digest, digest::skip);
+    LineShares shares = digest.shares();
     boolean isDiff = start.contains("\n@@") && start.contains("\n+++ ");
     boolean isRun =
         switch (purpose) {
           case READ -> false;
           // A runner may print a diff of values, but not with git's header.
-          case CHECK -> !isDiff || !start.contains("diff --git ");
-          case UNKNOWN -> !isDiff && (digest.isRun() || (!fits && digest.isMonotonous()));
+          case CHECK ->
+              !(isDiff && start.contains("diff --git ")) && (shares.isRun() || !shares.isTable());
+          case UNKNOWN -> !isDiff && (shares.isRun() || (!fits && shares.isMonotonous()));
         };
     if (isRun) {
       String text = digest.text(page, () -> output.save().where(""));
       // A small saving is not worth the risk of a second call.
       return fits && text.length() > start.length() * 3 / 4 ? start : text;
     }
-    boolean hasRoutine = digest.isRun() || digest.isLog() || digest.isRepetitive();
+    boolean hasRoutine = shares.isRun() || shares.isLog() || shares.isRepetitive();
     boolean withNotable = isDiff ? purpose == Purpose.CHECK : hasRoutine;
     return fits
         ? start
@@ -68,7 +71,7 @@ final class OutputExcerpt {
     int page = budget.page();
     // The list of a diff's files takes the place of text, once it is long.
     int room = page - Math.max(0, Math.min(files.length(), page) - page / 4);
-    int tailRoom = digest.isLog() ? room / 2 : room / 8;
+    int tailRoom = digest.shares().isLog() ? room / 2 : room / 8;
     String head = head(output.start(), room - tailRoom);
     String tail = tail(output.end(), tailRoom);
     long first = lineEnds(head) + 1;

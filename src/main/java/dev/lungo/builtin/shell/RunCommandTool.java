@@ -160,22 +160,26 @@ final class RunCommandTool {
             : Boolean.TRUE.equals(args.network()) ? Effect.Reach.NETWORK : defaultReach;
     boolean background = Boolean.TRUE.equals(args.background());
     Duration timeout = timeout(args.timeout());
-    String command = inWorkdir(args.workdir(), args.command());
-    CommandPlanner.Planned planned = planner.plan(command, reach, background, turn);
+    String workdir = args.workdir();
+    CommandPlanner.Planned planned =
+        workdir == null || workdir.isBlank()
+            ? planner.plan(args.command(), reach, background, turn)
+            : planIn(workdir, args.command(), reach, background, turn);
     return new Action(planned.run(), call -> execute(planned, timeout, call));
   }
 
-  /** Other agents' models name a folder for one command. */
-  private String inWorkdir(@Nullable String workdir, String command)
+  /** Other agents' models name a folder for one command. Only a cd can leave the workspace. */
+  private CommandPlanner.Planned planIn(
+      String workdir, String command, Effect.Reach reach, boolean background, Turn turn)
       throws ToolException, IOException {
-    if (workdir == null || workdir.isBlank()) {
-      return command;
-    }
     Path folder = workspace.resolve(workdir);
     if (!Files.isDirectory(folder)) {
       throw new ToolException("workdir " + workdir + " is not a folder.");
+    } else if (workspace.contains(folder)) {
+      return planner.planIn(folder, command, reach, background, turn);
     }
-    return "(cd " + Shell.quote(folder.toString()) + " || exit\n" + command + "\n)";
+    String line = "cd " + Shell.quote(folder.toString()) + " || exit\n" + command;
+    return planner.planIn(workspace.root(), line, reach, background, turn);
   }
 
   private static void check(String command) throws ToolException {

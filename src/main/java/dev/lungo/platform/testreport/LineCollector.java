@@ -34,24 +34,13 @@ final class LineCollector implements LineSplitter.Listener {
 
   final List<OutputLine> lines = new ArrayList<>();
 
-  /** How many lines there were that are no filler, and their bytes. */
+  /** How many lines there were that are no filler. */
   long count;
 
-  long bytes;
-
-  /** How many lines were noise. */
+  /** How many of them were noise. */
   long noise;
 
-  /** The bytes of the lines that only a build or a test run prints. */
-  long runBytes;
-
-  /** The bytes of the lines with a log level of INFO or below. */
-  long infoBytes;
-
-  /** The bytes of the lines of a shape that has become common, and of those with no number. */
-  long repeatedBytes;
-
-  long identicalBytes;
+  final LineShares shares = new LineShares();
 
   private final LineShapes shapes = new LineShapes();
   private long chars;
@@ -69,11 +58,14 @@ final class LineCollector implements LineSplitter.Listener {
       wanted &= atEnd || chars < MAX_CHARS || LineKind.mayBeProblem(text);
       kind = wanted ? LineKind.of(text) : LineKind.OTHER;
       shape.kind = kind;
+      shape.isRow = kind == LineKind.OTHER && LineShares.isRow(text);
     }
     if (kind == LineKind.FILLER) {
       return;
     }
-    tally(kind, shape, to - from);
+    count++;
+    noise += kind == LineKind.NOISE ? 1 : 0;
+    shares.add(kind, shape, to - from);
     if (wanted && (kind != LineKind.NOISE || atEnd || count == 1)) {
       OutputLine collected = new OutputLine(number, count, unpadded(text), shape, kind);
       if (atEnd || chars < MAX_CHARS || collected.isProblem()) {
@@ -111,21 +103,6 @@ final class LineCollector implements LineSplitter.Listener {
 
   private boolean isFull(Shape shape) {
     return chars >= 2 * MAX_CHARS || (shape.count > MAX_PER_SHAPE && !shape.hasRareValue);
-  }
-
-  private void tally(LineKind kind, Shape shape, int length) {
-    count++;
-    bytes += length;
-    noise += kind == LineKind.NOISE ? 1 : 0;
-    if (kind == LineKind.NOISE || kind == LineKind.LIBRARY_FRAME || kind == LineKind.FRAME) {
-      runBytes += length;
-    } else if (kind == LineKind.INFO) {
-      infoBytes += length;
-    }
-    if (shape.count > RepeatedLines.COMMON) {
-      repeatedBytes += length;
-      identicalBytes += shape.hasNumbers() ? 0 : length;
-    }
   }
 
   /** Corrects the kinds that only a line's neighbours show. Most are source code with no margin. */

@@ -44,6 +44,9 @@ final class LineShapes {
     /** What its first line was found to be. */
     @Nullable LineKind kind;
 
+    /** Whether its first line is a row of a table. */
+    boolean isRow;
+
     /** Whether its latest line has an unusual number, such as a status of 500 among 200s. */
     boolean hasRareValue;
 

@@ -84,32 +84,9 @@ public final class OutputDigest extends OutputStream {
     return splitter.number();
   }
 
-  /** Whether the output is that of a build or a test run, as far as its lines show. */
-  public boolean isRun() {
-    long errorBytes = 0;
-    for (OutputLine line : lines()) {
-      if (line.kind == LineKind.SUMMARY && line.text.chars().anyMatch(Character::isDigit)) {
-        return true;
-      }
-      errorBytes +=
-          line.listed && (line.detail || LineKind.mayBeProblem(line.text)) ? line.text.length() : 0;
-    }
-    return collector.runBytes + errorBytes > collector.bytes / 2;
-  }
-
-  /** Whether much of it is lines with a log level. */
-  public boolean isLog() {
-    return collector.infoBytes > collector.bytes / 4;
-  }
-
-  /** Whether most of it is lines that differ only in their numbers. */
-  public boolean isRepetitive() {
-    return collector.repeatedBytes > collector.bytes * 3 / 4;
-  }
-
-  /** Whether it is little but the same few lines, over and over. */
-  public boolean isMonotonous() {
-    return collector.identicalBytes > collector.bytes * 9 / 10;
+  public LineShares shares() {
+    lines();
+    return collector.shares;
   }
 
   /**
@@ -146,7 +123,9 @@ public final class OutputDigest extends OutputStream {
     for (OutputLine line : lines()) {
       boolean inRange = (line.number >= first && line.number <= last) || !line.note.isEmpty();
       boolean standsOut =
-          line.group == Group.REST ? line.rare && isRepetitive() : line.group != Group.CONTEXT;
+          line.group == Group.REST
+              ? line.rare && collector.shares.isRepetitive()
+              : line.group != Group.CONTEXT;
       if (inRange && standsOut) {
         candidates.add(line);
       }
@@ -162,6 +141,9 @@ public final class OutputDigest extends OutputStream {
       FailureBlocks.group(collector.lines);
       RepeatedLines.fold(collector.lines, collector.count);
       RepeatedDiagnostics.fold(collector.lines);
+      for (OutputLine line : collector.lines) {
+        collector.shares.addGrouped(line);
+      }
     }
     return collector.lines;
   }

@@ -61,7 +61,7 @@ class OutputExcerptTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"READ", "UNKNOWN"})
+  @EnumSource
   void dataGetsAPageHoweverAlikeItsRowsAre(Purpose purpose) {
     IntFunction<String> row = n -> n + ",2026-03-" + (n % 28 + 1) + ",north," + n * 37 + ".50";
 
@@ -79,6 +79,13 @@ class OutputExcerptTest {
     assertThat(excerpt(log, Purpose.READ))
         .contains("-9000]\n10:03:20 ERROR pool exhausted\n")
         .startsWith(lines(300, routine));
+  }
+
+  @Test
+  void threadDumpKeepsItsLibraryFrames() {
+    String dump = lines(400, n -> "\tat java.base/java.util.A.call" + n + "(A.java:" + n + ")");
+
+    assertThat(excerpt(dump, Purpose.UNKNOWN)).isEqualTo(dump);
   }
 
   @Test

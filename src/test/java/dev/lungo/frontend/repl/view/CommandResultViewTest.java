@@ -1,0 +1,37 @@
+package dev.lungo.frontend.repl.view;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.lungo.conversation.ToolOutput;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class CommandResultViewTest {
+  @Test
+  void failedBuildShowsItsErrorsAndNotItsLastLines() throws IOException {
+    String recorded = "/dev/lungo/platform/testreport/failing/maven-compile.txt";
+    try (InputStream in = getClass().getResourceAsStream(recorded)) {
+      assertThat(String.join("\n", shown(new String(in.readAllBytes(), UTF_8))))
+          .contains("java:[4,8] method parse", "found:    java.lang.String,int", "8 errors")
+          .doesNotContain("[Help 1]");
+    }
+  }
+
+  @Test
+  void failureThatNamesNoErrorShowsItsLastLines() {
+    List<String> rows = shown("step\n".repeat(20) + "gave up\n");
+
+    assertThat(rows).hasSize(8).last().asString().endsWith("gave up");
+  }
+
+  private static List<String> shown(String output) {
+    TextTail tail = new TextTail();
+    tail.add(output);
+    return CommandResultView.excerpt(ToolOutput.failed(output), tail, 200).stream()
+        .map(row -> row.text())
+        .toList();
+  }
+}
