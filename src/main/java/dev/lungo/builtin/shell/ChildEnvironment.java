@@ -21,6 +21,9 @@ final class ChildEnvironment {
   private static final Set<String> HARMLESS_ENDINGS =
       Set.of("FILE", "PATH", "DIR", "HELPER", "COMMAND", "LIMIT", "TTL", "LENGTH", "ENABLED");
 
+  /** The launcher joins bash's exported functions in this variable, since dash would drop them. */
+  private static final String FUNCTIONS = "LUNGO_SHELL_FUNCTIONS";
+
   private final Map<String, String> kept = new HashMap<>();
   private final Set<String> withheld = new TreeSet<>();
 
@@ -44,6 +47,16 @@ final class ChildEnvironment {
         withheld.add(name);
       }
     }
+    kept.remove(FUNCTIONS);
+    String functions = user.get(FUNCTIONS);
+    if (functions != null) {
+      for (String function : functions.split("(?=BASH_FUNC_[^\\s=]+=\\(\\) )", -1)) {
+        String[] parts = function.split("=", 2);
+        if (parts.length == 2) {
+          kept.putIfAbsent(parts[0], parts[1]);
+        }
+      }
+    }
   }
 
   Map<String, String> variables() {
@@ -65,7 +78,9 @@ final class ChildEnvironment {
   static boolean namesCredential(String name, String value) {
     List<String> words = List.of(name.toUpperCase(Locale.ROOT).split("_", -1));
     String last = words.get(words.size() - 1);
-    if (HARMLESS_ENDINGS.contains(last) || (value.startsWith("/") && new File(value).exists())) {
+    if (HARMLESS_ENDINGS.contains(last)
+        || name.startsWith("BASH_FUNC_")
+        || (value.startsWith("/") && new File(value).exists())) {
       return false;
     }
     return !Collections.disjoint(words, SECRET_WORDS)

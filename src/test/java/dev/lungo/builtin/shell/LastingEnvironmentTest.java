@@ -165,9 +165,13 @@ class LastingEnvironmentTest {
     assertThat(model.lastToolResult()).isEqualTo("8080\nmade-up\n[exit 1]");
   }
 
-  @Test
-  void exportedFunctionsWorkAndCanChangeTheEnvironment() {
-    project.environment.put("BASH_FUNC_module%%", "() {  export LOADED=$2\n}");
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void exportedFunctionsWorkAndCanChangeTheEnvironment(boolean fromLauncher) {
+    String function = "() {  export LOADED=$2\n}";
+    project.environment.put(
+        fromLauncher ? "LUNGO_SHELL_FUNCTIONS" : "BASH_FUNC_module%%",
+        fromLauncher ? "BASH_FUNC_ml%%=() {  :\n}BASH_FUNC_module%%=" + function : function);
 
     ScriptedModel model =
         play(

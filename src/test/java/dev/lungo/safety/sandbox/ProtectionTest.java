@@ -5,6 +5,7 @@ import static dev.lungo.testing.Shells.play;
 import static dev.lungo.testing.Shells.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lungo.agent.Agent;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import dev.lungo.testing.Shells;
@@ -170,7 +171,10 @@ class ProtectionTest {
   void whenNobodyCanBeAskedTheHintNamesTheSettingInstead() throws Exception {
     project.sh("mkdir ~/.kube; touch ~/.kube/config");
 
-    ScriptedModel model = project.play(run("sh -c 'cat ~/.kube/config'"), run("touch ~/new"));
+    ScriptedModel model = new ScriptedModel(run("sh -c 'cat ~/.kube/config'"), run("touch ~/new"));
+    try (Agent agent = project.agent(model).set("unattended", "true").build()) {
+      agent.run("Go.");
+    }
 
     assertThat(model.toolResults()).noneMatch(text -> text.contains("outside=true"));
     assertThat(model.toolResults().get(0))
