@@ -99,6 +99,22 @@ class StallTest extends AtAnEndpoint {
   }
 
   @Test
+  @Timeout(120)
+  void anErrorThatDripsIsReadOnlyUntilTheTimeout() {
+    server.then(
+        exchange -> {
+          FakeEndpoint.raw(503, "Busy").send(exchange);
+          while (true) {
+            exchange.getResponseBody().write(' ');
+            exchange.getResponseBody().flush();
+            Thread.sleep(50);
+          }
+        });
+
+    assertThat(run("http.timeout", TIMEOUT)).isEqualTo(done());
+  }
+
+  @Test
   void aLocalServerMayBeSilentWhileItReadsALongPrompt() {
     server.then(
         exchange -> {

@@ -18,9 +18,12 @@ import java.util.Optional;
  * which is after the first request has been sent.
  */
 public final class ModelTable {
-  private static final String TEXT = read();
-
   private ModelTable() {}
+
+  /** Reads the file when it is first needed. */
+  private static final class Contents {
+    static final String TEXT = read();
+  }
 
   /**
    * One model.
@@ -48,6 +51,9 @@ public final class ModelTable {
 
   /** A name that ends in a date, as a pinned version does, has the figures of the plain name. */
   public static Optional<Entry> find(Endpoint endpoint) {
+    if (!endpoint.preset().isHosted()) {
+      return Optional.empty();
+    }
     String key = endpoint.preset().name() + " " + endpoint.model().toLowerCase(Locale.ROOT);
     return row(key)
         .or(() -> row(key.replaceFirst("-20\\d\\d-?\\d\\d-?\\d\\d$", "")))
@@ -56,10 +62,11 @@ public final class ModelTable {
 
   /** The words that follow the key on its line. */
   private static Optional<String[]> row(String key) {
-    int at = TEXT.indexOf("\n" + key + " ");
+    String text = Contents.TEXT;
+    int at = text.indexOf("\n" + key + " ");
     return at < 0
         ? Optional.empty()
-        : Optional.of(TEXT.substring(at + key.length() + 2, TEXT.indexOf('\n', at + 1)).split(" "));
+        : Optional.of(text.substring(at + key.length() + 2, text.indexOf('\n', at + 1)).split(" "));
   }
 
   private static Entry entry(String[] words) {

@@ -119,7 +119,7 @@ public final class HttpConnection implements AutoCloseable {
     try (HttpResponse response =
         new OkHttpTransport(client.build(), cancellation).execute(request, RequestOptions.none())) {
       if (response.statusCode() / 100 != 2) {
-        String body = new String(response.body().readNBytes(MAX_ERROR_BYTES), UTF_8);
+        String body = errorText(response.body());
         throw new ServerError(endpoint, response.statusCode(), response.headers().asMap(), body)
             .toFailure();
       }
@@ -128,6 +128,19 @@ public final class HttpConnection implements AutoCloseable {
       cancellation.check();
       throw RequestFailure.of(failure, endpoint, network);
     }
+  }
+
+  /** The start of an error's body, or as much of it as arrives within the timeout. */
+  private String errorText(InputStream body) throws IOException {
+    long deadline = System.nanoTime() + network.silence().toNanos();
+    byte[] text = new byte[MAX_ERROR_BYTES];
+    int length = 0;
+    int count = 0;
+    while (count >= 0 && length < text.length && System.nanoTime() - deadline < 0) {
+      count = body.read(text, length, text.length - length);
+      length += Math.max(count, 0);
+    }
+    return new String(text, 0, length, UTF_8);
   }
 
   @Override

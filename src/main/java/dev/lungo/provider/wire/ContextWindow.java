@@ -113,7 +113,7 @@ public final class ContextWindow {
   }
 
   private void readTable() {
-    if (inTable < 0 && endpoint.preset().isHosted()) {
+    if (inTable < 0) {
       inTable = ModelTable.find(endpoint).map(ModelTable.Entry::window).orElse(0);
     }
   }
