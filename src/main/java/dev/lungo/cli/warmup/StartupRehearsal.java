@@ -45,7 +45,7 @@ final class StartupRehearsal {
           List.of("write_file", "{'path':'a.py','content':'if a: b'}"),
           List.of("run_command", "{'command':'echo made > made.txt; seq 3000 | sort -n'}"),
           List.of("write_file", "{'path':'B.java','content':'" + "class B {}".repeat(40) + "'}"),
-          List.of("run_command", "{'command':'sh test.sh | cat; echo 1 passed in 0.1s'}"),
+          List.of("run_command", "{'command':'sh test.sh | cat; seq 3000; echo 1 passed in 0.1s'}"),
           List.of("run_command", "{'command':'cat missing'}"));
 
   private final AtomicInteger step = new AtomicInteger();
