@@ -3,12 +3,12 @@ package dev.lungo.context.compaction;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.ToolOutput;
-import dev.lungo.platform.json.Json;
+import dev.lungo.platform.files.Patch;
+import dev.lungo.platform.json.LenientJson;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.platform.text.TokenEstimate;
 import dev.lungo.tool.IndirectCall;
 import dev.lungo.tool.ToolTraits;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -54,7 +54,7 @@ final class PreservedFacts {
       } else if (message instanceof Message.ToolResult result) {
         ToolCall call = calls.remove(result.callId());
         if (call != null) {
-          observe(call, result.output());
+          observe(call, ToolTraits.of(result.tool()), result.output());
         }
       }
     }
@@ -100,19 +100,18 @@ final class PreservedFacts {
     }
   }
 
-  private void observe(ToolCall call, ToolOutput output) {
+  /** The call is as the model wrote it, perhaps with another agent's names. */
+  private void observe(ToolCall call, ToolTraits tool, ToolOutput output) {
     boolean ok = output.status() == ToolOutput.Status.OK;
-    switch (ToolTraits.of(call.name()).kind()) {
+    switch (tool.kind()) {
       case PLAN -> plan = ok ? call.arguments() : plan;
       case EDIT -> {
         if (ok) {
-          String path = argument(call, "path").replace(root + "/", "");
-          changed.remove(path);
-          changed.add(path);
+          paths(call, tool).forEach(this::markChanged);
         }
       }
       case EXECUTE -> {
-        String command = argument(call, "command");
+        String command = oneLine(tool.argument(LenientJson.object(call.arguments()), "command"));
         if (ok || output.status() == ToolOutput.Status.FAILED) {
           failed.remove(command);
           if (!ok) {
@@ -124,13 +123,20 @@ final class PreservedFacts {
     }
   }
 
-  private static String argument(ToolCall call, String name) {
-    try {
-      String value = Json.parseLeniently(call.arguments()).path(name).asText("?");
-      return PlainText.line(value.replace('\n', ' '), MAX_LINE_CHARS);
-    } catch (IOException malformed) {
-      return "?";
-    }
+  private static List<String> paths(ToolCall call, ToolTraits tool) {
+    return tool.name().equals("apply_patch")
+        ? Patch.pathsIn(call.arguments())
+        : List.of(tool.argument(LenientJson.object(call.arguments()), "path"));
+  }
+
+  private void markChanged(String written) {
+    String path = oneLine(written.replace(root + "/", ""));
+    changed.remove(path);
+    changed.add(path);
+  }
+
+  private static String oneLine(String value) {
+    return value.isBlank() ? "?" : PlainText.line(value.replace('\n', ' '), MAX_LINE_CHARS);
   }
 
   private static String list(String heading, Set<String> entries, int budget) {

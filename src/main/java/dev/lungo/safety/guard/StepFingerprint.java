@@ -64,7 +64,6 @@ final class StepFingerprint {
   boolean waits() {
     return results.stream().anyMatch(StepFingerprint::reportsLiveJob)
         || calls.stream()
-            .filter(call -> call.name().equals("run_command"))
             .filter(call -> results.stream().anyMatch(result -> ran(call, result)))
             .anyMatch(call -> Patterns.WAITING.matcher(call.arguments()).find());
   }

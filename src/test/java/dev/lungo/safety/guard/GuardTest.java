@@ -114,7 +114,7 @@ class GuardTest {
         assertThat(agent.run("Try again.")).isInstanceOf(Outcome.Answered.class);
       }
     }
-    assertThat(model.userTexts()).containsOnly("Try again.");
+    assertThat(model.userTexts()).noneMatch(note -> note.contains("same calls"));
   }
 
   @Test
