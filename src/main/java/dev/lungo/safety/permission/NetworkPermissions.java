@@ -147,7 +147,7 @@ record NetworkPermissions(
             "connect to "
                 + host.replaceFirst(":443$", "")
                 + " for `"
-                + PlainText.line(run.command(), 60)
+                + PlainText.line(run.command(), 200)
                 + "`";
         Effect shown = new Effect.External(host, action, false, "");
         Optional<String> refusal = gate.refusal(call, shown, concerns);

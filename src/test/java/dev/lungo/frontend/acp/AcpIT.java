@@ -117,6 +117,28 @@ class AcpIT {
   }
 
   @Test
+  void alwaysLastsIntoTheNextEditorAndALinkedFileNeedsNoQuestion() throws Exception {
+    Path notes = Files.writeString(project.home.resolve("notes.txt"), "the plan");
+    server.then(write("one"), says("Ok."), write("two"), call("read_file", "path", "~/notes.txt"));
+    try (PlainEditor editor = editor("--mode", "ask")) {
+      editor.answers.add("always");
+      editor.prompt(editor.newSession(), "Write.");
+      assertThat(editor.questions().get(0).path("options").findValuesAsText("name"))
+          .containsExactly(
+              "Allow",
+              "Always allow editing the project's files (this project)",
+              "Always allow editing the project's files (all projects)",
+              "Deny");
+    }
+    try (PlainEditor editor = editor("--mode", "ask")) {
+      editor.prompt(editor.newSession(), "Again, as @" + notes + " says.");
+      assertThat(editor.questions()).isEmpty();
+    }
+    assertThat(project.root.resolve("two")).exists();
+    assertThat(server.contents("tool")).last().asString().contains("the plan");
+  }
+
+  @Test
   void approvedPlanChangesTheModeAndClosesItsQuestion() throws Exception {
     server.then(says("1. Write a file."), write("planned"));
     try (PlainEditor editor = editor("--mode", "plan")) {

@@ -1,5 +1,6 @@
 package dev.lungo.frontend.repl;
 
+import dev.lungo.testing.Lungo;
 import static dev.lungo.testing.ScriptedModel.call;
 import static dev.lungo.testing.ScriptedModel.says;
 import static dev.lungo.testing.Tmux.ENTER;
@@ -58,6 +59,20 @@ class ApprovalIT extends AtTheTerminal {
 
     assertThat(project.read("a.txt")).isEqualTo("two\n");
     assertThat(lastResult()).contains("I still need it");
+  }
+
+  @Test
+  void aFullWidthAnswerIsSavedAndATaskHonoursIt() throws Exception {
+    askToWrite("xterm");
+    assertThat(terminal.text())
+        .contains("asking because the mode is ask", "\"always\" allows editing the project's files");
+    terminal.confirm("５");
+    awaitTurns(1);
+    exit();
+
+    server.then(call("write_file", "path", "b.txt", "content", "text\n"));
+    assertThat(Lungo.run(Lungo.task(project, server, "--mode", "ask")).status()).isZero();
+    assertThat(project.root.resolve("b.txt")).exists();
   }
 
   @ParameterizedTest
