@@ -1,6 +1,5 @@
 package dev.lungo.frontend.repl;
 
-import dev.lungo.testing.Lungo;
 import static dev.lungo.testing.ScriptedModel.call;
 import static dev.lungo.testing.ScriptedModel.says;
 import static dev.lungo.testing.Tmux.ENTER;
@@ -9,6 +8,7 @@ import static dev.lungo.testing.Tmux.ctrl;
 import static dev.lungo.testing.Tmux.paste;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lungo.testing.Lungo;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -65,7 +65,8 @@ class ApprovalIT extends AtTheTerminal {
   void aFullWidthAnswerIsSavedAndATaskHonoursIt() throws Exception {
     askToWrite("xterm");
     assertThat(terminal.text())
-        .contains("asking because the mode is ask", "\"always\" allows editing the project's files");
+        .contains(
+            "asking because the mode is ask", "\"always\" allows editing the project's files");
     terminal.confirm("５");
     awaitTurns(1);
     exit();

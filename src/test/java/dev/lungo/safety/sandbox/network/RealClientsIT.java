@@ -192,8 +192,11 @@ class RealClientsIT {
         "/shop.test/lib/@v/v1.0.0.zip", zip("shop.test/lib@v1.0.0/lib.go", "package lib"));
     settings(".config/go/env", "GOPROXY=%s\nGOSUMDB=off\nGOFLAGS=-modcacherw\n");
 
-    download("go mod download shop.test/lib@v1.0.0");
-    assertThat(project.home.resolve("go/pkg/mod/shop.test/lib@v1.0.0/lib.go")).exists();
+    String library = "shop.test/lib@v1.0.0";
+    assertThat(
+            download("go mod download " + library + " && cat ~/go/pkg/mod/" + library + "/lib.go"))
+        .endsWith("package lib");
+    assertThat(project.home.resolve("go")).doesNotExist();
   }
 
   @Test
