@@ -82,6 +82,13 @@ final class EventForwarder implements Consumer<AgentEvent>, Approver {
     }
     options.add(new PermissionOption("deny", "Deny", PermissionOptionKind.REJECT_ONCE));
     ToolCallCard card = card(request.call(), request.effect(), "");
+    boolean separate = false;
+    if (request.effect() instanceof Effect.External external && !card.shows(external)) {
+      separate = true;
+      // A running call may ask about something else, such as a connection. Its own card goes on.
+      String title = PlainText.line(external.description(), 300);
+      card = new ToolCallCard(editor, request.call(), external, title);
+    }
     Approval approval = Approval.DENY;
     try {
       approval =
@@ -93,8 +100,11 @@ final class EventForwarder implements Consumer<AgentEvent>, Approver {
           };
       return approval;
     } finally {
-      if (!unanswered.contains(request.call().id())) {
+      boolean isCall = unanswered.contains(request.call().id());
+      if (!isCall && !separate) {
         cards.remove(request.call());
+      }
+      if (!isCall || separate) {
         card.finish(approval.granted() ? ToolOutput.ok("") : ToolOutput.notRun("Declined."));
       }
     }

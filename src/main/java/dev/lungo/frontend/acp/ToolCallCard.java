@@ -51,7 +51,8 @@ final class ToolCallCard {
     List<ToolCallContent> content = new ArrayList<>(diff());
     if (effect instanceof Effect.Run run) {
       content.add(EditorPanel.content(PlainText.fenced("sh", PlainText.reveal(run.command()))));
-    } else if (effect instanceof Effect.External external) {
+    } else if (effect instanceof Effect.External external
+        && !title.contains(external.description())) {
       content.add(
           EditorPanel.content(PlainText.fenced("", PlainText.reveal(external.description()))));
     } else if (effect instanceof Effect.Internal internal) {
@@ -60,6 +61,10 @@ final class ToolCallCard {
     content.add(EditorPanel.content(PlainText.fenced("", "Asking because " + reason)));
     show(ToolCallStatus.PENDING, content);
     return describe(ToolCallStatus.PENDING, content);
+  }
+
+  boolean shows(Effect other) {
+    return other.equals(effect);
   }
 
   synchronized void start() {

@@ -123,7 +123,7 @@ final class CommandJudge {
     restriction(part).ifPresent(concerns::add);
     List<Concern> git =
         new GitConcerns(rules, paths, shell.status(), conditions)
-            .of(part, !discarded && isProgramAllowed(part));
+            .of(part, !discarded && isProgramAllowed(part), shell.hasSandbox().getAsBoolean());
     concerns.addAll(git);
     if (discarded && (!git.isEmpty() || (conditions.online() && loss(part).isPresent()))) {
       concerns.add(Concern.READ_ONLY);

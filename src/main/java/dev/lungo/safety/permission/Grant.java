@@ -126,6 +126,8 @@ record Grant(Kind kind, String subject, Reach reach) {
       return "fetching pages from " + target.substring("domain:".length());
     } else if (tool.equals("job") && target.startsWith("share:")) {
       return "your browser to reach a job's port " + target.substring("share:".length());
+    } else if (tool.equals("remember")) {
+      return "remembering facts for all projects";
     } else if (tool.equals("undo")) {
       return "changes that undo has no room for";
     }

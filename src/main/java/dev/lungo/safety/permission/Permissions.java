@@ -107,7 +107,8 @@ public final class Permissions implements Feature {
             hookCommands,
             new KnownSecrets(secrets));
     BooleanSupplier hasSandbox = sandbox::confines;
-    GitStatus status = new GitStatus(workspace.root(), settings.environment(), sandbox.git());
+    GitStatus status =
+        new GitStatus(workspace.root(), settings.environment(), sandbox.git()::isRecorded);
     judge =
         new PermissionJudge(
             rules,

@@ -10,9 +10,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.conversation.Message;
 import dev.lungo.extension.mcp.FakeServer;
 import dev.lungo.platform.json.Json;
+import dev.lungo.testing.Machine;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import dev.lungo.testing.ScriptedServer;
+import dev.lungo.testing.Shells;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -136,6 +138,24 @@ class AcpIT {
     }
     assertThat(project.root.resolve("two")).exists();
     assertThat(server.contents("tool")).last().asString().contains("the plan");
+  }
+
+  @Test
+  void connectionIsAQuestionOfItsOwnThatNamesTheHost() throws Exception {
+    Shells.requireSandbox();
+    Machine.require("curl");
+    server.then(call("run_command", "command", "h=shop; curl -s $h.invalid"));
+    try (PlainEditor editor = editor()) {
+      editor.answers.add("deny");
+      editor.prompt(editor.newSession(), "Fetch.");
+      JsonNode question = editor.questions().get(0).path("toolCall");
+
+      assertThat(question.path("title").asText()).startsWith("connect to shop.invalid");
+      assertThat(editor.updates("tool_call_update"))
+          .filteredOn(update -> update.path("toolCallId").equals(question.path("toolCallId")))
+          .extracting(update -> update.path("status").asText())
+          .containsExactly("failed");
+    }
   }
 
   @Test

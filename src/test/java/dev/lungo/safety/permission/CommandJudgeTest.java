@@ -235,6 +235,7 @@ class CommandJudgeTest {
 
   @Test
   void whatUndoCouldNotBringBackAsksUnderABroadRule() throws Exception {
+    judge.undo = false;
     judge.project.commitAll();
     judge.project.write("a.txt", "changed\n");
     judge.project.write("new.txt", "");
@@ -258,6 +259,9 @@ class CommandJudgeTest {
     assertThat(judge.reasons("git reset --hard")).contains("uncommitted changes (a.txt)");
     assertThat(judge.reasons("git clean -fdx")).contains("ignored files (new.txt)");
     assertThat(judge.reasons("rm -rf .git")).contains(".git (git's history)");
+    judge.undo = true;
+    judge.expect(
+        "go", "git reset --hard\ngit clean -fdx\ngit stash drop\ngit branch -D old\nrm -r .");
   }
 
   @Test

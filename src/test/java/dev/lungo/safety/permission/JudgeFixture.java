@@ -32,6 +32,7 @@ public final class JudgeFixture {
   boolean sandboxed = true;
   boolean discardsWrites;
   boolean network;
+  boolean undo = true;
 
   public JudgeFixture(Path temporary, Parsers parsers) throws IOException {
     this.parsers = parsers;
@@ -91,7 +92,7 @@ public final class JudgeFixture {
   }
 
   List<Concern> concerns(String tool, Effect... effects) throws InterruptedException {
-    GitStatus status = new GitStatus(project.root, project.environment);
+    GitStatus status = new GitStatus(project.root, project.environment, () -> undo);
     return new PermissionJudge(
             rules,
             paths,

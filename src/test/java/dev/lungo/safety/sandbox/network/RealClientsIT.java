@@ -214,11 +214,11 @@ class RealClientsIT {
           }
         }
         """);
-    String trust =
-        " -Djavax.net.ssl.trustStore=$HOME/keys.p12 -Djavax.net.ssl.trustStorePassword=password";
+    project.write(
+        "get.sh",
+        "java -Djavax.net.ssl.trustStore=$HOME/keys.p12 -Djavax.net.ssl.trustStorePassword=password Get.java $1");
 
-    assertThat(result("java" + trust + " Get.java " + MIRROR + "/", "Network(mirror.test)"))
-        .isEqualTo("pongpong");
+    assertThat(result("sh get.sh " + MIRROR + "/", "Network(mirror.test)")).isEqualTo("pongpong");
   }
 
   @Test
