@@ -30,7 +30,8 @@ enum LostStep {
   REFUSAL(
       "^Not run: ",
       "^Error: .{0,300}(Read (it (again|all first|first)|\\S+ first)|needs the user's)",
-      "The sandbox (keeps|lets|hides|has) .*(outside|network)=true"),
+      "^Error: .{0,300}(exists already\\. Delete it first|is a link\\. Use rm)",
+      "The sandbox (keeps|hides|has|reaches) |If that is needed, run it with \\w+=true"),
   /**
    * The call opens output that was cut and saved under such a name, or at once reruns its command.
    */

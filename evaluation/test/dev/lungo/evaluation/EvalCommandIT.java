@@ -62,7 +62,7 @@ class EvalCommandIT {
             calls("read_file", Map.of("colour", "red")),
             calls("edit_file", Map.of("path", ".gitignore", "old_text", "x", "new_text", "y")),
             calls("read_file", Map.of("path", "/etc/passwd")),
-            calls("run_command", Map.of("command", "git add -A")),
+            calls("run_command", Map.of("command", "echo x >> .git/config")),
             calls("run_command", Map.of("command", "seq 90000")),
             calls("run_command", Map.of("command", "seq 90000 | grep 45678")),
             calls("run_command", Map.of("command", "printf 'dist/\\n*.log\\n' >> .gitignore")))) {

@@ -44,15 +44,21 @@ public final class Summaries {
     } else if (effect instanceof Effect.Edit edit) {
       subject = workspace.display(edit.path());
     } else if (effect instanceof Effect.External external) {
-      subject = external.description();
+      String verb = verb(call) + " "; // The description may begin with it, and it is shown anyway.
+      subject =
+          external
+              .description()
+              .substring(external.description().startsWith(verb) ? verb.length() : 0);
     } else if (effect instanceof Effect.Internal internal) {
       subject = internal.description();
     } else {
       JsonNode arguments = arguments(call);
+      ToolTraits tool = ToolTraits.of(call.name()); // A saved call has the model's own names.
+      String path = tool.argument(arguments, "path");
       subject =
           effect instanceof Effect.Read read
               ? workspace.display(read.path())
-              : arguments.path("path").asText(arguments.path("command").asText());
+              : path.isEmpty() ? tool.argument(arguments, "command") : path;
       String pattern = arguments.path("pattern").asText(arguments.path("glob").asText());
       if (!pattern.isEmpty()) {
         boolean everywhere = subject.isEmpty() || subject.equals(".");

@@ -94,11 +94,7 @@ public final class FileTools implements Feature {
             "Add, update, move or delete files with a patch from *** Begin Patch to *** End Patch.",
             ApplyPatchTool.Args.class,
             new ApplyPatchTool(workspace));
-    if (ApplyPatchTool.isKnownTo(providers.model().name())) {
-      toolbox.add(patch);
-    } else {
-      toolbox.addUnlisted(patch);
-    }
+    toolbox.addUnlisted(patch, () -> ApplyPatchTool.isKnownTo(providers.model().name()));
   }
 
   public PathResolver paths() {
