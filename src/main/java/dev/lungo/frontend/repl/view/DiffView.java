@@ -20,9 +20,11 @@ public final class DiffView {
     return patch.lines().map(line -> styleOfPatchLine(line).of(PlainText.reveal(line))).toList();
   }
 
-  /** Such as "+3 -1", or a size for a file that is not text. */
+  /** Such as "+3 -1" or "deleted", or a size for a file that is not text. */
   static StyledLine extent(Effect.Edit edit, LineDiff diff) {
-    if (edit.charset() == null) {
+    if (edit.deletes()) {
+      return TextStyle.BAD.of(" deleted");
+    } else if (edit.charset() == null) {
       return TextStyle.DIM.of(" " + edit.after().length + " bytes");
     }
     StyledLine added = TextStyle.GOOD.of(" +" + diff.added());
