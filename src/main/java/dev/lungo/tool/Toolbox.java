@@ -140,6 +140,11 @@ public final class Toolbox {
     return topics;
   }
 
+  /** Whether a name means one of lungo's own tools, also in another agent's words. */
+  public static boolean isBuiltIn(String name) {
+    return ToolTable.ROWS.stream().anyMatch(row -> row.isCalled(name) || row.answersTo(name));
+  }
+
   /** A tool's definition, for a message. */
   public static String definition(ToolSpec tool) {
     return heading(tool.name()) + "\n" + tool.description() + "\nArguments: " + tool.schema();

@@ -159,6 +159,7 @@ class CallNotationsTest {
         "[THINK]Now I should[/THINK]",
         "<|channel|>analysis<|message|>Now I should<|end|>",
         "<|im_end|>",
+        "```python\nread_file(path='a')\n```",
         "@ARGS",
         "Reading the file.\n@CALL",
         "I'll read it:\n```json\n@CALL\n```\nThen I can fix it.",
@@ -207,6 +208,7 @@ class CallNotationsTest {
         "{\"name\": \"read_file\", \"parameters\": {\"type\": \"object\", \"properties\": {}}}",
         "<project>\n<name>a</name>\n</project>",
         "<thinking>Hm.</thinking>\nYes.",
+        "```python\nglob(pattern='*.py')\n```",
         "main(args=1)"
       })
   void anAnswerThatShowsACallIsNeitherRunNorRefused(String text) throws Exception {
@@ -243,6 +245,21 @@ class CallNotationsTest {
         Agent agent = agent(server)) {
       agent.run("Go.");
       assertThat(server.contents("tool")).singleElement().asString().contains("class A");
+    }
+  }
+
+  @Test
+  void aCallInJsonMayUseAnotherAgentsName() throws Exception {
+    assertThat(SampleStreams.text("{\"name\":\"shell\",\"arguments\":{}}", 4).calls())
+        .containsExactly("shell {}");
+  }
+
+  @Test
+  void aLongReplyFullOfBeginningsOfCallsIsStillAnAnswer() throws Exception {
+    for (String part :
+        List.of("a", " ", "<a>", "f(x=1)\n", "{\"name\": [", "`<tool_call>` ", "```\n")) {
+      String text = "Text. " + part.repeat(200_000 / part.length());
+      assertThat(SampleStreams.text(text, 5000).reply().text()).isEqualTo(text);
     }
   }
 

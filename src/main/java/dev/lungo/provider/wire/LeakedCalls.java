@@ -5,7 +5,7 @@ import dev.lungo.conversation.Message;
 import dev.lungo.conversation.ToolSpec;
 import dev.lungo.model.Request;
 import dev.lungo.platform.json.LenientJson;
-import dev.lungo.tool.ToolTraits;
+import dev.lungo.tool.Toolbox;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -129,7 +129,9 @@ final class LeakedCalls {
     boolean marked = candidate.group("mark") != null;
     boolean fenced = candidate.group("fence") != null;
     boolean whole = !parsed.calls().isEmpty();
-    if (!(whole ? marked || namesTools(parsed) : apart && isBrokenCall(candidate))) {
+    if (!(whole
+        ? marked || namesTools(parsed, candidate.group("json") != null)
+        : apart && isBrokenCall(candidate))) {
       return Optional.empty();
     }
     String before = lastSentence(text.substring(0, start));
@@ -139,8 +141,9 @@ final class LeakedCalls {
     boolean repeats = appearsInInput(text.substring(start, parsed.end()));
     boolean last = after.isBlank();
     boolean alone = last && before.isEmpty();
+    boolean code = fenced && candidate.group("fence").startsWith("```py");
     boolean plainlyMarked = marked && !fenced && apart;
-    if (whole && last && !shows && !repeats && (marked ? plainlyMarked : alone)) {
+    if (whole && last && !shows && !repeats && (marked ? plainlyMarked : alone && !code)) {
       return Optional.of(new Leak(start, parsed.calls()));
     }
     boolean callLike =
@@ -155,26 +158,31 @@ final class LeakedCalls {
     }
     int start = candidate.group("fence") == null ? candidate.start() : candidate.end("fence");
     Matcher named = NAMED.matcher(text).region(start, text.length());
-    return named.lookingAt() && isTool(named.group(named.group(1) == null ? 2 : 1));
+    return named.lookingAt()
+        && isTool(named.group(named.group(1) == null ? 2 : 1), named.group(1) != null);
   }
 
   /** A tool's definition has the shape of a call, but its arguments are a schema. */
-  private boolean namesTools(CallSyntax.Parsed parsed) {
+  private boolean namesTools(CallSyntax.Parsed parsed, boolean json) {
     return parsed.calls().stream()
-        .allMatch(call -> isTool(call.name()) && !call.arguments().path("properties").isObject());
+        .allMatch(
+            call -> isTool(call.name(), json) && !call.arguments().path("properties").isObject());
   }
 
-  /** Tools that are not listed count too, and so do other agents' names for lungo's tools. */
-  private boolean isTool(String name) {
+  /**
+   * Tools that are not listed count too, and so do other agents' names for lungo's tools. Outside
+   * JSON a plain word does not, since {@code glob(pattern="*")} may just as well be code.
+   */
+  private boolean isTool(String name, boolean json) {
     return ToolEncoding.find(request.tools(), name).isPresent()
         || name.startsWith("mcp__")
-        || ToolTraits.inRule(name).isPresent();
+        || ((json || name.contains("_")) && Toolbox.isBuiltIn(name));
   }
 
   /** Whether the text is only the arguments of a call, which is what gpt-oss tends to leak. */
   private boolean isBareArguments() {
     JsonNode arguments = text.stripLeading().startsWith("{") ? LenientJson.object(text) : null;
-    if (arguments == null || arguments.isEmpty() || userMentionsJson()) {
+    if (arguments == null || arguments.isEmpty() || arguments.has("name") || userMentionsJson()) {
       return false;
     }
     for (ToolSpec tool : request.tools()) {

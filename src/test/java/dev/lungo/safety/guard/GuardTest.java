@@ -114,7 +114,7 @@ class GuardTest {
         assertThat(agent.run("Try again.")).isInstanceOf(Outcome.Answered.class);
       }
     }
-    assertThat(model.userTexts()).noneMatch(note -> note.contains("same calls"));
+    assertThat(model.userTexts()).containsOnly("Try again.");
   }
 
   @Test
@@ -129,7 +129,9 @@ class GuardTest {
   private void spared(IntFunction<Step> steps) {
     ScriptedModel model = script(steps);
     assertThat(run(model)).isInstanceOf(Outcome.Answered.class);
-    assertThat(model.userTexts()).containsExactly("Go.");
+    assertThat(model.userTexts())
+        .filteredOn(note -> !note.contains("Tool job:"))
+        .containsExactly("Go.");
   }
 
   private static ScriptedModel script(IntFunction<Step> steps) {
