@@ -28,12 +28,14 @@ import java.util.Set;
 final class Overlays {
   /**
    * Takes pairs of a folder and a layer, and prints y or n for each. No path stands in the options,
-   * where a comma would end it. Without {@code volatile}, the session's end would flush the whole
-   * disk. The kernel creates folders without permissions, which would stop the user's {@code rm}.
+   * where a comma would end it. The user's folder may change only if {@code index} and {@code xino}
+   * are off. Without {@code volatile}, the session's end would flush the whole disk. The kernel
+   * creates folders without permissions, which would stop the user's {@code rm}.
    */
   private static final String MOUNT =
       """
-      options=lowerdir=/proc/self/fd/3,upperdir=upper,workdir=work,userxattr,index=off,volatile
+      folders=lowerdir=/proc/self/fd/3,upperdir=upper,workdir=work
+      options=$folders,userxattr,index=off,xino=off,volatile
       while [ $# -gt 0 ]; do
         cd "$2" && { [ ! -e work/work ] || { umount -nl merged; rm -rf work/work; }; } &&
           mount -nt overlay -o $options,nosuid,nodev overlay merged 3<"$1" && printf y || printf n

@@ -146,6 +146,22 @@ class BuildCachesTest {
   }
 
   @Test
+  void linkThatABuildLeftWhereALoginAppearsIsNotFollowed() throws Exception {
+    project.sh("mkdir -p ~/.cache ~/elsewhere");
+
+    ScriptedModel model =
+        play(
+            project,
+            run("ln -s ~/elsewhere ~/.cache/huggingface"),
+            after(
+                () -> project.sh("cd ~/.cache; mkdir huggingface; echo hush > huggingface/token"),
+                run("cat ~/.cache/huggingface/token; touch $XDG_CACHE_HOME/x && echo works")));
+
+    assertThat(model.lastToolResult()).isEqualTo("works\n");
+    assertThat(project.home.resolve("elsewhere")).isEmptyDirectory();
+  }
+
+  @Test
   void foldersCanBeRenamedAndReplaced() throws Exception {
     project.sh("mkdir -p ~/.cache/tool/a ~/.cache/tool/b; touch ~/.cache/tool/a/1");
 

@@ -84,6 +84,15 @@ class ThrowAwayLayerTest {
   }
 
   @Test
+  void gradleCannotFindADaemonThatWritesTheRealWorkspace() {
+    ScriptedModel.Step daemons = run("echo $GRADLE_OPTS | grep -o 'registry.base=[^ ]*'");
+
+    assertThat(plan(daemons).lastToolResult())
+        .startsWith("registry.base=")
+        .isNotEqualTo(project.play(daemons).lastToolResult());
+  }
+
+  @Test
   void withoutOverlaysWritesAreRefused() throws Exception {
     forbidOverlays(project, folder);
 
