@@ -1,5 +1,5 @@
 # Starts the JVM with options for a fast start. The launcher sets $lungo_home and then sources this file.
-# A normal start runs no other program, because each would cost a millisecond.
+# A normal start runs no other program but one grep, because each would cost a millisecond.
 
 lungo_jar=$lungo_home/lib/lungo.jar
 case $lungo_home in *:*)
@@ -69,6 +69,12 @@ if [ ! -e "$lungo_archive/tried" ] || [ "$lungo_jar" -nt "$lungo_archive/tried" 
 fi
 if [ -r "$lungo_archive/classes.jsa" ]; then
   set -- "-XX:SharedArchiveFile=$lungo_archive/classes.jsa" "-Dlungo.archive=$lungo_archive/classes.jsa" "$@"
+fi
+
+# Dash does not pass on the functions that bash has exported, so they go in a variable of their own.
+if [ -z "${BASH_VERSION-}" ] && [ -r /proc/$$/environ ]; then
+  lungo_functions=$(LC_ALL=C exec grep -az '^BASH_FUNC_' /proc/$$/environ 2>/dev/null) &&
+    [ ${#lungo_functions} -lt 100000 ] && export LUNGO_SHELL_FUNCTIONS="$lungo_functions"
 fi
 
 # Without relocation, only the parts of the archive that are used take memory.
