@@ -81,7 +81,9 @@ public final class PathResolver {
   /** Opens a path, which must exist. Call this only after the read has been allowed. */
   public FileSource open(ResolvedPath resolved, Cancellation cancellation)
       throws ToolException, IOException, InterruptedException {
-    workspace.temporary().noteOpened(resolved.file());
+    if (!workspace.isReadable(resolved.file())) {
+      workspace.temporary().noteOpened(resolved.file());
+    }
     if (resolved.inside() != null) {
       return ArchiveSource.open(resolved.file(), resolved.name(), resolved.inside());
     }

@@ -31,7 +31,7 @@ final class ShellChanges {
         done
         printf '\\036TOKEN.\\0'
       }
-      lungo_at_exit() { lungo_report; }
+      lungo_at_exit() { lungo_report; lungo_at_exit() { :; }; }
       lungo_report >&87
       """;
 

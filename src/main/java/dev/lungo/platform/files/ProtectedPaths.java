@@ -14,7 +14,8 @@ import java.util.Objects;
 
 /**
  * The paths that both the sandbox and the permission check keep the model away from. Each is listed
- * by its usual place, and found also where a variable, a link or ssh's settings have moved it.
+ * by its usual place, and found also where a variable, a link or the settings of ssh or git have
+ * moved it.
  */
 public final class ProtectedPaths {
   /** Names in a project that configure git, lungo or hooks, and so run code outside the sandbox. */
@@ -120,6 +121,7 @@ public final class ProtectedPaths {
       .config/rclone RCLONE_CONFIG
       .config/sops SOPS_AGE_KEY_FILE
       .docker DOCKER_CONFIG
+      .docker/config.json DOCKER_CERT_PATH
       .gitconfig GIT_CONFIG_GLOBAL
       .gnupg GNUPGHOME
       .gradle GRADLE_USER_HOME
@@ -149,6 +151,11 @@ public final class ProtectedPaths {
         String name = setting.substring(12).replaceAll("^[\\s=]+|[\"\0]", "");
         elsewhere.add(home.resolve(name.replaceFirst("^(~|%d)/", "")));
       }
+    }
+    String[] gitStore = text(home.resolve(".gitconfig")).split("store --file", 2);
+    if (gitStore.length == 2) {
+      String name = gitStore[1].lines().findFirst().orElse("").replaceAll("^[\\s=]+|[\"'\0]", "");
+      elsewhere.add(home.resolve(name.strip().replaceFirst("^(~|\\$HOME)/", "")));
     }
     elsewhere.removeIf(path -> path.endsWith(".ssh/config") || isPublic(path) || path.equals(home));
     stores.addAll(elsewhere);

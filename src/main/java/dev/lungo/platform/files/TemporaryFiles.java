@@ -110,7 +110,9 @@ public final class TemporaryFiles {
 
   /** Lets commands read a path that a file tool has been allowed to open. */
   public void noteOpened(Path resolved) {
-    share(resolved, Sharing.OPENED);
+    if (isInHosts(resolved) && Files.exists(resolved)) {
+      share(resolved, Sharing.OPENED);
+    }
   }
 
   /** Shares the paths that a prompt names, and remembers those that do not exist yet. */
@@ -163,7 +165,7 @@ public final class TemporaryFiles {
       Path entry = entryOf(path);
       if (entry != null && !Files.exists(entry, NOFOLLOW_LINKS)) {
         missing.add(entry);
-      } else if (entry != null && hasOwn(entry) && !Files.isSymbolicLink(entry)) {
+      } else if (entry != null && hasOwn(entry) && !isScratch(Workspace.realOrSame(entry))) {
         throw new IOException(
             "Not run: outside the sandbox, " + entry + " is another file. Rename yours first.");
       }
@@ -178,7 +180,13 @@ public final class TemporaryFiles {
     }
     return () -> {
       links.stream().filter(Files::isSymbolicLink).forEach(link -> link.toFile().delete());
-      missing.stream().filter(Files::exists).forEach(entry -> share(entry, Sharing.OWN));
+      for (Path entry : missing) {
+        if (Files.exists(entry)) {
+          share(entry, Sharing.OWN);
+        } else {
+          shared.remove(entry);
+        }
+      }
     };
   }
 
@@ -208,7 +216,9 @@ public final class TemporaryFiles {
 
   /** The last step of resolving a path: the private folder in place of {@code /tmp} itself. */
   Path locateWhole(Path path, Workspace.Purpose purpose) {
-    Path folder = places.contains(path) ? awaitFolder(purpose) : null;
+    // A command that takes in the whole of /tmp also reaches a workspace that lies there.
+    boolean stays = purpose == Workspace.Purpose.CHECK && holdsAny(path, roots);
+    Path folder = places.contains(path) && !stays ? awaitFolder(purpose) : null;
     return folder == null ? path : folder;
   }
 

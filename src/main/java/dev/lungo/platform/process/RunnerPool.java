@@ -39,13 +39,6 @@ public final class RunnerPool {
     return ready.run(setup, command, directory, output, () -> keep(ready, key));
   }
 
-  /** The same, with no setup. */
-  public Shell.Running start(
-      List<String> wrapper, String key, String command, Path directory, OutputStream output)
-      throws IOException {
-    return start(wrapper, key, "", command, directory, output);
-  }
-
   private synchronized @Nullable ShellRunner take(String key) {
     ShellRunner runner = idle;
     idle = null;

@@ -129,15 +129,10 @@ final class ShellRunner {
    */
   private String shellCode(String setup, String command, Path directory) {
     String descriptor = bash.endsWith("bash") ? "87" : "7";
-    String reportDirectory =
-        "{ set +eu; "
-            + report("\"@$PWD\"")
-            + "; "
-            + report("\"&$!\"")
+    String atExit =
+        ("{ lungo_status=$?; set +eux; " + report("\"@$PWD\"") + "; " + report("\"&$!\""))
             + (setup.isEmpty() ? "" : "; lungo_at_exit")
-            + "; } >&"
-            + descriptor
-            + " 2>/dev/null";
+            + ("; } >&" + descriptor + " 2>/dev/null");
     String script = command;
     String delimiter = setup.isEmpty() ? "" : Ids.next(); // No earlier command can know it.
     String piped = "";
@@ -147,11 +142,14 @@ final class ShellRunner {
       piped = "lungo_piped() { local s=$? IFS=,; " + report("\"|$*\"") + " >&87; return $s; }; ";
     }
     String prelude =
-        ("exec " + descriptor + ">&1; trap " + Shell.quote(reportDirectory) + " EXIT; ")
+        ("exec " + descriptor + ">&1; trap " + Shell.quote(atExit) + " EXIT; ")
             + piped
             + "lungo_script=$LUNGO_SCRIPT; unset LUNGO_SCRIPT; "
-            + (setup.isEmpty() ? "" : "eval \"$(command -p cat)\" 2>/dev/null; exec </dev/null; ")
-            + "eval \"$lungo_script\"";
+            + (setup.isEmpty()
+                ? ""
+                : "lungo_at_exit() { :; }; eval \"$(command -p cat)\" 2>/dev/null; exec </dev/null; ")
+            + "eval \"$lungo_script\"; "
+            + (atExit + "; exit $lungo_status"); // The command may have replaced the trap.
     return ("cd " + Shell.quote(directory.toString()))
         + (" && LUNGO_SCRIPT=" + Shell.quote(script))
         + (unusualVariables + " " + Shell.quote(bash) + " -c " + Shell.quote(prelude) + " bash ")

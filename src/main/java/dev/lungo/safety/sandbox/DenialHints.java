@@ -30,6 +30,7 @@ record DenialHints(
     SandboxConfig config,
     TemporaryFiles temporary,
     Map<Path, String> named,
+    List<Path> credentials,
     List<Path> guarded,
     boolean direct) {
   private static final int MAX_LINES = 40;
@@ -51,14 +52,6 @@ record DenialHints(
       split(
           "no such|not found|not exist|enoent|denied|cannot|can't|could not|unable|failed|error|fatal|invalid|not defined|no new privileges|[exit ");
 
-  static String of(String output, boolean network) {
-    return "";
-  }
-
-  static String ofFailed(String command) {
-    return "";
-  }
-
   /** Empty if nothing points at the sandbox. */
   Optional<Denial> of(Effect.Run run, String output) {
     List<String> errors = new ArrayList<>();
@@ -74,19 +67,6 @@ record DenialHints(
             .or(() -> hidden(run, text))
             .or(() -> network(run, text))
             .or(() -> missingAccess(text));
-  }
-
-  /**
-   * Whether the output suggests that a command could not write some read-only paths. Programs word
-   * that in many ways, so a failure that names one of the paths counts too.
-   */
-  static boolean pointAt(List<Path> readOnly, String output, boolean failed) {
-    return !readOnly.isEmpty()
-        && (mentions(output, READ_ONLY)
-            || mentions(output, split("readonly database|read-only database|ebusy|cross-device"))
-            || (failed
-                && readOnly.stream()
-                    .anyMatch(path -> output.contains(String.valueOf(path.getFileName())))));
   }
 
   private Optional<Denial> readOnly(Effect.Run run, List<String> errors) {
@@ -122,11 +102,25 @@ record DenialHints(
       // DOCKER_HOST matters to docker, and SSH_AUTH_SOCK to ssh.
       String name = setting.getValue();
       String program = name.split("_", 2)[0].toLowerCase(Locale.ROOT);
-      if ((errors.contains(name) || words.contains(program)) && isHidden(setting.getKey())) {
+      if ((errors.contains(name) || calls(words, program)) && isHidden(setting.getKey())) {
         return hides(setting.getKey(), name);
       }
     }
+    for (Path store : credentials) {
+      String program = String.valueOf(store.getFileName()).replace(".", "");
+      if (calls(List.of(run.command().strip().split("\\s", 2)[0]), program)
+          && Files.isDirectory(store)
+          && isHidden(store)) {
+        return hides(store, "");
+      }
+    }
     return Optional.empty();
+  }
+
+  /** Whether a word is the program, or of its family, as {@code kubectl} is of {@code .kube}. */
+  private static boolean calls(List<String> words, String program) {
+    return words.contains(program)
+        || (program.startsWith("kube") && (words.contains("kubectl") || words.contains("helm")));
   }
 
   private Optional<Denial> hides(Path path, String setting) {

@@ -111,6 +111,7 @@ final class MountPlanner {
       plan.put(root, Access.WRITE, root);
     }
     guarded.protect(plan);
+    named.gitCode().forEach(plan::guard);
     for (Path path : credentials) {
       Path real = MountPlan.real(path);
       hide(plan, real);
@@ -138,7 +139,9 @@ final class MountPlanner {
     for (Path path : withoutWorkspaceLinks(config.readable())) {
       reveal(plan, Objects.requireNonNullElse(MountPlan.real(path), path));
     }
-    latest = new DenialHints(plan, config, temporary, named.settings(), guarded.paths(), !proxied);
+    latest =
+        new DenialHints(
+            plan, config, temporary, named.settings(), credentials, guarded.paths(), !proxied);
     return plan;
   }
 

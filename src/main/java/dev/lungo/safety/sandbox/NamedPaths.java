@@ -27,6 +27,7 @@ final class NamedPaths {
   private final List<Path> toolchains = new ArrayList<>();
   private final List<Path> files = new ArrayList<>();
   private final List<Path> gitSettings = new ArrayList<>();
+  private final List<Path> gitCode = new ArrayList<>();
 
   NamedPaths(SandboxConfig config, Map<String, String> environment) {
     new TreeMap<>(environment)
@@ -62,6 +63,11 @@ final class NamedPaths {
     return gitSettings;
   }
 
+  /** Where git takes hooks and further settings from, which no command may change. */
+  List<Path> gitCode() {
+    return gitCode;
+  }
+
   private void add(Path path, String setting, SandboxConfig config) {
     Path real = MountPlan.real(path);
     if (real == null) {
@@ -69,6 +75,9 @@ final class NamedPaths {
     }
     settings.putIfAbsent(real, setting);
     boolean ofGit = setting.contains(".");
+    if (setting.equals("include.path") || setting.equals("core.hooksPath")) {
+      gitCode.add(path);
+    }
     if (config.passesThroughWorkspaceLink(path)
         || config.roots().stream().anyMatch(path::startsWith)) {
       return; // A command could turn it into a link to anything.
@@ -79,9 +88,10 @@ final class NamedPaths {
         gitSettings.addAll(setting.equals("include.path") ? List.of(real) : List.of());
       }
     } else if (ofGit
-        || setting.matches(CERTIFICATES)
+        || setting.matches("SSL_CERT_DIR|\\w*CAPATH")
         || (setting.matches(TOOLCHAIN)
-            && !setting.matches(".*(TOKEN|SECRET|PASSW|KEY|CREDENTIAL).*"))) {
+            && !real.toString().matches("/run/(secrets|credentials).*")
+            && !setting.matches(".*(TOKEN|SECRET|PASSW|KEY|CREDENTIAL|CERT).*"))) {
       toolchains.addAll(List.of(real, path.normalize()));
     }
   }

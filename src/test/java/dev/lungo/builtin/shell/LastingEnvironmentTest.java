@@ -75,6 +75,18 @@ class LastingEnvironmentTest {
   }
 
   @Test
+  void aCommandsOwnTrapAndStatusAreKept() {
+    ScriptedModel model =
+        play(
+            project,
+            run("trap 'echo bye $?' EXIT; cd env; export A=1; (exit 3)"),
+            run("printenv A"));
+
+    assertThat(model.toolResults().get(0)).startsWith("bye 3\n[exit 3]");
+    assertThat(model.lastToolResult()).startsWith("1\n").contains("[In env.]");
+  }
+
+  @Test
   void anotherConversationStartsAfresh() {
     ScriptedModel model =
         new ScriptedModel(run("export A=1"), ScriptedModel.says("Set."), run("printenv A"));

@@ -90,6 +90,7 @@ class ProtectionTest {
         "~/docker/config.json",
         "~/keys/work",
         "~/dotfiles/aws",
+        "~/git-logins",
         "cluster.yaml"
       })
   void movedCredentialsAreHidden(String name) throws Exception {
@@ -99,6 +100,7 @@ class ProtectionTest {
     project.sh(
         """
         mkdir -p $(dirname %1$s) ~/.ssh ~/.aws; echo hush > %1$s
+        git config -f ~/.gitconfig credential.helper 'store --file ~/git-logins'
         echo '  IdentityFile "~/keys/work"' > ~/.ssh/config; ln -s ~/dotfiles/aws ~/.aws/credentials
         """
             .formatted(name));
@@ -165,6 +167,15 @@ class ProtectionTest {
           .contains("/s, which DOCKER_HOST names", "outside=true");
       assertThat(model.lastToolResult()).isEqualTo("[exit 1]");
     }
+  }
+
+  @Test
+  void aProgramThatFailsWithoutItsLoginsIsToldWhereTheyAre() throws Exception {
+    project.sh("mkdir ~/.kube");
+    project.environment.put("BASH_FUNC_kubectl%%", "() {  return 1\n}");
+
+    assertThat(play(project, run("kubectl get pods")).lastToolResult())
+        .contains("hides " + project.home + "/.kube.");
   }
 
   @Test

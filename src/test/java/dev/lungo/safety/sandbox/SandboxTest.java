@@ -96,25 +96,6 @@ class SandboxTest {
   }
 
   @Test
-  void gitCanBeReadButNotWritten() throws Exception {
-    project.write("a", "1");
-    project.commitAll();
-
-    ScriptedModel model =
-        play(
-            project,
-            run("echo 2 > a; git status -s"),
-            run("git commit -am two | tail -1"),
-            run("mv .git x; rm -rf .git"),
-            run("git commit -qam two", "outside", true));
-
-    assertThat(model.toolResults().get(0)).isEqualTo(" M a\n");
-    assertThat(model.toolResults().get(1))
-        .contains("The sandbox keeps .git read-only. Run it with outside=true.");
-    assertThat(project.sh("git log --format=%s")).isEqualTo("two\nstart\n");
-  }
-
-  @Test
   void worktreesNestedRepositoriesAndHookFoldersAreReadOnly() throws Exception {
     project.sh(
         """
@@ -128,7 +109,7 @@ class SandboxTest {
             project,
             run("git log --format=%s"),
             run(
-                writable(".git ../main/.git/config nested/.git/hooks/x tools/hooks/x tools/free")
+                writable(".git nested/.git/hooks/x tools/hooks/x tools/free")
                     + "; mv tools moved 2>&-"));
 
     assertThat(model.toolResults().get(0)).isEqualTo("start\n");
@@ -156,20 +137,8 @@ class SandboxTest {
   }
 
   @Test
-  void gitThatFailsSilentlyStillGetsTheHint() throws Exception {
-    project.write("a", "1");
-    project.commitAll();
-    project.write("a", "2");
-
-    ScriptedModel model = play(project, run("git stash 2>&-"), run("git stash list; false"));
-
-    assertThat(model.toolResults().get(0)).contains("outside=true");
-    assertThat(model.lastToolResult()).doesNotContain("outside=true");
-  }
-
-  @Test
   void protectionFollowsFilesThatAppearOrAreReplaced() throws Exception {
-    String probe = writable(".git/x .mcp.json");
+    String probe = writable(".git/hooks/x .mcp.json");
 
     ScriptedModel model =
         play(
