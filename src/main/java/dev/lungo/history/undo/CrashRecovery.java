@@ -50,6 +50,7 @@ final class CrashRecovery {
     if (journal.isVersion1()) { // Its manifest left nested repositories out, so they are not new.
       paths.removeIf(FileGroup::isInGitFolder);
     }
+    paths.removeIf(snapshot::isInOutput);
     List<PathChange> changes = new ArrayList<>();
     for (Path path : paths) {
       PathState was = before.getOrDefault(path, PathState.ABSENT);

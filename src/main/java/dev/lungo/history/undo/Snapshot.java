@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * costs one {@code stat} for each path: only a folder that changed is listed, and only a file that
  * changed is read.
  *
- * <p>It holds everything but {@link BuildOutput} and a root's own {@code .git}. What does not fit
- * the budget is a gap. The {@link SnapshotScanner} does the reading.
+ * <p>It holds everything but the generated files in {@link BuildOutput} and a root's own {@code
+ * .git}. What does not fit the budget is a gap. The {@link SnapshotScanner} does the reading.
  */
 final class Snapshot {
   /** Below this many paths, a second thread costs more than it saves. */
@@ -113,6 +113,12 @@ final class Snapshot {
     }
     WatchedPath rules = nodes.get(folder.path.resolve(".gitignore"));
     return rules != null && !rules.isSource();
+  }
+
+  /** Whether a path is a file in build output, where only a deletion is a change. */
+  boolean isInOutput(Path path) {
+    WatchedPath node = nodes.get(path);
+    return node != null && node.outputLevels >= 0 && node.state.hasContent();
   }
 
   Map<Path, PathState> states() {

@@ -143,6 +143,8 @@ final class SnapshotScanner {
     node.children = List.of();
     node.unwatched = false;
     node.rebuildable = false;
+    WatchedPath parent = nodes.get(node.path.getParent());
+    node.outputLevels = parent == null ? -1 : Math.max(-1, parent.outputLevels - 1);
     if (stat.size() > Chunker.MAX_BYTES) {
       big.add(new BigFile(node, stat));
     } else {
@@ -176,8 +178,13 @@ final class SnapshotScanner {
       return node.unwatched ? PathState.unsaved(stat) : PathState.folder(stat.permissions());
     }
     if (node.children.isEmpty() && isRebuildable(node, listed)) {
+      node.outputLevels = BuildOutput.levelsWithOwnFiles(node.path);
+    }
+    if (node.outputLevels == 0) {
       node.rebuildable = true;
       return PathState.ABSENT;
+    } else if (node.outputLevels > 0) {
+      listed.removeIf(BuildOutput::isGenerated);
     }
     listed.removeIf(
         path -> skipped.contains(path) || Workspace.isDraft(String.valueOf(path.getFileName())));
@@ -216,7 +223,7 @@ final class SnapshotScanner {
   }
 
   private WatchedPath child(WatchedPath parent, Path path) {
-    boolean ignored = parent.ignored || path.endsWith(".git");
+    boolean ignored = parent.ignored || path.endsWith(".git") || parent.outputLevels > 0;
     if (!ignored) {
       // Most rules say the same of a file and a folder, which saves finding out which it is.
       boolean asFolder = git.ignores(path, true);
@@ -226,6 +233,7 @@ final class SnapshotScanner {
     }
     WatchedPath child = new WatchedPath(path, ignored);
     child.tracked = ignored && parent.isSource() && git.tracks(path);
+    child.outputLevels = Math.max(-1, parent.outputLevels - 1);
     return child;
   }
 
@@ -243,10 +251,12 @@ final class SnapshotScanner {
     node.size = size;
   }
 
-  private void set(WatchedPath node, FileStat stat, PathState state) {
+  private void set(WatchedPath node, FileStat stat, PathState found) {
+    boolean inOutput = node.outputLevels >= 0;
+    PathState state = inOutput && !found.is(PathState.Kind.FILE) ? PathState.ABSENT : found;
     long stamp = stat.exists() && stat.isSettled() ? stat.stamp() : WatchedPath.UNSETTLED;
     boolean changed = !state.equals(node.state);
-    if (changed) {
+    if (changed && (!inOutput || !stat.isFile())) {
       changes.accept(new PathChange(node.path, node.state, state, PathChange.By.COMMAND));
     }
     if (changed || stamp != node.stamp) {

@@ -27,6 +27,12 @@ final class WatchedPath {
   /** Whether this is build output, which counts as absent. */
   boolean rebuildable;
 
+  /**
+   * In build output that is searched for a person's own files, how many levels below this path are
+   * searched; elsewhere -1. Only the deletion of such a file is a change.
+   */
+  int outputLevels = -1;
+
   WatchedPath(Path path, boolean ignored) {
     this.path = path;
     this.ignored = ignored;

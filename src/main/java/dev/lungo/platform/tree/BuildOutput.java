@@ -20,7 +20,34 @@ public final class BuildOutput {
   private static final Set<String> BY_PRODUCTS =
       words("o obj a so dylib d lo class pyc pyo gcda gcno log out tmp pid cache swp tsbuildinfo");
 
+  private static final Set<String> GENERATED =
+      words(
+          "js mjs cjs ts mts cts map css html wasm woff woff2 ttf eot br gz whl egg jar war ear aar apk"
+              + " original exec dll pdb exe lock TAG");
+
   private BuildOutput() {}
+
+  /**
+   * How many levels of a rebuildable folder may also hold files that a person put there. Below the
+   * top of {@code target} or {@code build} lie copies of resources, which a build goes on using if
+   * they seem new, so undo must not bring old ones back.
+   */
+  public static int levelsWithOwnFiles(Path folder) {
+    return switch (String.valueOf(folder.getFileName())) {
+      case "dist" -> Integer.MAX_VALUE;
+      case "target", "build" -> 1;
+      default -> 0;
+    };
+  }
+
+  /** Whether a file in such a folder is of a type that builds write, or has a hash in its name. */
+  public static boolean isGenerated(Path file) {
+    String name = String.valueOf(file.getFileName());
+    return looksLikeByProduct(file)
+        || GENERATED.contains(name.substring(name.lastIndexOf('.') + 1))
+        || name.matches(
+            "CMake.*|Makefile|.*\\.(cmake|ninja)|\\.(?!env).*|.*[.-](?=\\w*\\d)(?=\\w*[a-zA-Z])\\w{8,}\\.\\w+");
+  }
 
   /**
    * Whether a folder can be made again.

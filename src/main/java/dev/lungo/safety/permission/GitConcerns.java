@@ -26,10 +26,6 @@ record GitConcerns(
   private static final String LFS_HOOK =
       "#!/bin/sh\ncommand -v git-lfs [^\n]*\ngit lfs [a-z-]+ \"\\$@\"\n*";
 
-  List<Concern> of(CommandPart part, boolean allowed) {
-    return of(part, allowed, true);
-  }
-
   /** {@code allowed} says whether an allow rule that names the program matches the part. */
   List<Concern> of(CommandPart part, boolean allowed, boolean hasSandbox) {
     if (!part.program().equals("git") || conditions.mode() == Mode.BYPASS) {

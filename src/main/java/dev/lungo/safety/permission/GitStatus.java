@@ -2,7 +2,6 @@ package dev.lungo.safety.permission;
 
 import dev.lungo.platform.git.Git;
 import dev.lungo.platform.git.GitRepository;
-import dev.lungo.safety.sandbox.SandboxedGit;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -23,14 +22,6 @@ final class GitStatus {
     this.repository = GitRepository.find(workspace);
     this.git = new Git(workspace, environment);
     this.undoIsOn = undoIsOn;
-  }
-
-  GitStatus(Path workspace, Map<String, String> environment) {
-    this(workspace, environment, () -> true);
-  }
-
-  GitStatus(Path workspace, Map<String, String> environment, SandboxedGit sandbox) {
-    this(workspace, environment, sandbox::isRecorded);
   }
 
   /** Whether undo records what commands do to files and in git. */

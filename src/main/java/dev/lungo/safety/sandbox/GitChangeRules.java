@@ -70,8 +70,9 @@ final class GitChangeRules {
       GitChange made =
           switch (change.kind()) {
             case SETTING -> refuse(name, change);
-            case CONFIG -> change.withAfter(config(change.before(), change.after(), false));
-            case STATE -> state(change);
+            case CONFIG ->
+                change.withAfter(config(change.before(), change.after(), now.value(name)));
+            case STATE -> state(change, now.value(name));
             case REF -> checkRef(change);
             case INDEX -> checkIndex(change);
             default -> change;
@@ -92,14 +93,16 @@ final class GitChangeRules {
   /**
    * The config with only those changes that say where a branch or a submodule comes from.
    *
-   * @param isNew whether it is that of a submodule which has just been cloned
+   * @param now the real repository's; null for a submodule that has just been cloned
    */
-  String config(@Nullable String before, @Nullable String after, boolean isNew) {
+  String config(@Nullable String before, @Nullable String after, @Nullable String now) {
+    boolean isNew = now == null;
     ConfigSections old = new ConfigSections(before);
     ConfigSections wanted = new ConfigSections(after);
     ConfigSections result = new ConfigSections(before);
     for (String header : old.differences(wanted)) {
-      Predicate<String> plain = plainLines(header, old, isNew ? wanted : old, isNew);
+      Predicate<String> plain =
+          plainLines(header, old, isNew ? wanted : new ConfigSections(now), isNew);
       List<String> had = old.body(header).lines().toList();
       List<String> has = List.of(wanted.body(header).split("\n"));
       boolean removable = header.matches("\\[(branch|submodule)" + NAMED);
@@ -155,30 +158,7 @@ final class GitChangeRules {
         && roots.stream().anyMatch(root -> folder.startsWith(root) && !folder.equals(root));
   }
 
-  /** What the real repository gets of a file of {@link GitFileKind#STATE}. */
-  static @Nullable String withoutCommands(String name, @Nullable String text) {
-    if (text == null) {
-      return null;
-    } else if (name.endsWith("todo") || name.endsWith("todo.backup")) {
-      String step =
-          "(pick|reword|edit|squash|fixup|drop|label|reset|merge|update-ref|revert|break|noop|[presfdltmub])\\b";
-      return text.replaceAll(
-          "(?md)^(?![ \\t]*(" + step + "|#|\r?$))", "# Not run outside the sandbox: ");
-    } else if (name.endsWith("/strategy")) {
-      return text.matches("(ort|recursive|resolve|octopus|ours|subtree)\n?") ? text : null;
-    } else if (name.endsWith("sequencer/opts")) {
-      return text.replaceAll(
-          "(?imd)^.*strategy(?!-option| = (ort|recursive|resolve|ours|subtree)$).*\n?", "");
-    } else if (name.endsWith("apply-opt")) {
-      return text.matches(
-              "( '(-[pC]\\d+|--(whitespace=\\w+|ignore-[a-z-]+|reject|(directory|exclude|include)=[^']*))')*\n?")
-          ? text
-          : "\n";
-    }
-    return text;
-  }
-
-  private GitChange state(GitChange change) throws IOException {
+  private GitChange state(GitChange change, @Nullable String now) throws IOException {
     String name = change.name();
     String after = change.after();
     if (after != null && name.endsWith("/commondir") && !after.equals("../..\n")) {
@@ -187,7 +167,10 @@ final class GitChangeRules {
       throw new IOException(name + " leads out of the workspace");
     }
     return new GitChange(
-        real, name, withoutCommands(name, change.before()), withoutCommands(name, after));
+        real,
+        name,
+        SequencerFiles.harmless(name, change.before(), now),
+        SequencerFiles.harmless(name, after, now));
   }
 
   private boolean isWithinReach(String worktree, @Nullable String gitFile) {

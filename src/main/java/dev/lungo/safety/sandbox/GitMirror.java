@@ -59,9 +59,11 @@ final class GitMirror {
    */
   synchronized boolean mount(MountPlan plan, Path scratch, Set<Path> own) {
     ownFolders.addAll(own);
-    sync(true);
+    if (running > 0) {
+      sync(false);
+    }
     try {
-      ConfinedFolder mirror = folder == null ? create(scratch) : folder;
+      ConfinedFolder mirror = refreshed(scratch);
       for (MountPlan.Rule rule : plan.removeFrom(real)) {
         if (rule.access() == Access.HIDDEN) {
           plan.put(
@@ -97,7 +99,7 @@ final class GitMirror {
   synchronized void sync(boolean settled) {
     try {
       if (folder != null) {
-        syncAll(folder, settled);
+        forEach(folder, settled, repository -> repository.sync(settled));
       }
     } catch (IOException | InvalidPathException damaged) {
       if (settled) {
@@ -179,6 +181,26 @@ final class GitMirror {
     }
   }
 
+  private ConfinedFolder refreshed(Path scratch) throws IOException {
+    ConfinedFolder mirror = folder;
+    try {
+      if (mirror != null && Files.exists(mirror.root().resolve("HEAD"))) {
+        forEach(mirror, false, this::refresh);
+        return mirror;
+      }
+    } catch (IOException damaged) {
+      // A new one is made.
+    }
+    return create(scratch);
+  }
+
+  private void refresh(MirroredRepository repository) throws IOException {
+    repository.refresh();
+    if (running == 0) {
+      repository.tidy();
+    }
+  }
+
   private ConfinedFolder create(Path scratch) throws IOException {
     Path home = Files.createTempDirectory(scratch, "git-");
     Path root = Files.createDirectory(home.resolve("mirror"));
@@ -191,30 +213,35 @@ final class GitMirror {
     }
     ConfinedFolder created = new ConfinedFolder(root);
     repositories.clear();
-    syncAll(created, true);
+    forEach(created, false, this::refresh);
     folder = created;
     return created;
   }
 
-  private void syncAll(ConfinedFolder mirror, boolean settled) throws IOException {
+  private interface Visit {
+    void to(MirroredRepository repository) throws IOException;
+  }
+
+  /**
+   * Visits the repository and its submodules. {@code adopt} includes those that were just cloned.
+   */
+  private void forEach(ConfinedFolder mirror, boolean adopt, Visit visit) throws IOException {
     for (Queue<String> left = new ArrayDeque<>(List.of("")); !left.isEmpty(); ) {
       String prefix = left.remove();
       MirroredRepository repository = repositories.get(prefix);
       if (repository == null) {
         boolean cloned = !Files.exists(real.resolve(prefix + "HEAD"));
-        if (cloned && (prefix.isEmpty() || !settled || !keepsChanges)) {
+        if (cloned && (prefix.isEmpty() || !adopt || !keepsChanges)) {
           continue;
         }
         repository = new MirroredRepository(this, mirror, prefix);
         if (cloned) {
           repository.adopt();
         }
+        repository.refresh();
         repositories.put(prefix, repository);
       }
-      repository.sync(settled);
-      if (running == 0) {
-        repository.tidy();
-      }
+      visit.to(repository);
       left.addAll(repository.submodules());
     }
   }

@@ -11,6 +11,7 @@ import dev.lungo.platform.git.GitUpdate;
 import dev.lungo.platform.git.GitWriter;
 import dev.lungo.platform.git.StagedFiles;
 import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.platform.text.PlainText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -47,6 +48,9 @@ final class MirroredRepository {
 
   private String alternates = "";
 
+  /** Whether commands have touched the mirror since the last one started. */
+  private boolean hasPublished;
+
   /** {@code prefix} is empty, or the name of a submodule's git folder with a slash. */
   MirroredRepository(GitMirror owner, ConfinedFolder mirror, String prefix) {
     this.owner = owner;
@@ -69,7 +73,7 @@ final class MirroredRepository {
   void adopt() throws IOException {
     GitFiles cloned = published.reread();
     GitChangeRules rules = owner.rules(folder);
-    String config = rules.config(null, cloned.value("config"), true);
+    String config = rules.config(null, cloned.value("config"), null);
     GitWriter writer = new GitWriter(owner.real());
     for (String name : List.of("objects/info", "refs/heads", "refs/tags")) {
       Files.createDirectories(writer.prepare(prefix + name));
@@ -89,24 +93,23 @@ final class MirroredRepository {
   /**
    * Publishes what commands have changed, and copies in what the user has.
    *
-   * @param settled whether a command has just ended or is about to start. Until then git may be
-   *     half done, so what cannot be published waits, and nothing is taken back from the mirror.
+   * @param settled whether a command has just ended. Until then git may be half done, so what
+   *     cannot be published waits, and nothing is taken back from the mirror.
    * @throws IOException if the mirror is beyond repair
    */
   void sync(boolean settled) throws IOException {
     GitFiles mirrored = published.reread();
-    if (!alternates.isEmpty()
-        && (mirrored.value("HEAD") == null
-            || mirrored.value("config") == null
-            || !Files.isDirectory(mirrored.folder().resolve("refs"), NOFOLLOW_LINKS)
-            || !alternates.equals(mirrored.load("objects/info/alternates")))) {
-      throw new IOException("a command damaged it");
+    checkWhole(mirrored);
+    Set<String> touched = mirrored.namesChangedSince(published);
+    if (touched.isEmpty() && settled && !hasPublished) {
+      published = mirrored;
+      return;
     }
     boolean byUser = rereadReal();
-    Set<String> touched = mirrored.namesChangedSince(published);
     if (!touched.isEmpty() && owner.keepsChanges()) {
+      List<GitChange> changes = mirrored.changesSince(published);
       try {
-        publish(mirrored.changesSince(published), true);
+        publish(changes, true);
       } catch (IOException refused) {
         if (!settled) {
           return;
@@ -114,14 +117,34 @@ final class MirroredRepository {
         owner.note(
             "What this did in git was NOT saved ("
                 + ErrorMessages.describe(refused)
-                + "). Commits, branches, the index and the stash are as before; the files are as it left them.");
+                + "). Branches, the index and the stash are as before; the files are as it left them."
+                + (keepUnpublished(changes)
+                    ? " Its commits are in: git reflog " + GitFileKind.DROPPED
+                    : ""));
         rereadReal();
       }
     }
     unaligned.addAll(touched);
     published = mirrored;
+    hasPublished |= !touched.isEmpty();
     if (settled || byUser) {
       align();
+    }
+  }
+
+  /** Copies in what the user has changed, before a command. */
+  void refresh() throws IOException {
+    rereadReal();
+    align();
+    hasPublished = false;
+  }
+
+  private void checkWhole(GitFiles mirrored) throws IOException {
+    if (mirrored.value("HEAD") == null
+        || mirrored.value("config") == null
+        || !Files.isDirectory(mirrored.folder().resolve("refs"), NOFOLLOW_LINKS)
+        || !alternates.equals(mirrored.load("objects/info/alternates"))) {
+      throw new IOException("a command damaged it");
     }
   }
 
@@ -167,17 +190,12 @@ final class MirroredRepository {
       checkBranches(steps, update, rules);
       update.checkObjects(steps);
     }
-    GitWriter writer = new GitWriter(folder);
-    try {
-      if (!update.conflicts().isEmpty()) {
-        throw new IOException(
-            "the user's git changed " + String.join(", ", update.conflicts()) + " meanwhile");
-      }
-      writer.awaitLocks(steps);
-    } catch (IOException clash) {
-      keepUnpublished(allowed, update, writer);
-      throw clash;
+    if (!update.conflicts().isEmpty()) {
+      throw new IOException(
+          "the user's git changed " + String.join(", ", update.conflicts()) + " meanwhile");
     }
+    GitWriter writer = new GitWriter(folder);
+    writer.awaitLocks(steps);
     if (!steps.isEmpty()) {
       owner.publishing(undoable ? steps : List.of(), rules.submodules);
       writer.write(steps);
@@ -194,19 +212,23 @@ final class MirroredRepository {
   }
 
   /** Commits that could not be published must not vanish with the mirror's refs. */
-  private void keepUnpublished(List<GitChange> changes, GitUpdate update, GitWriter writer)
-      throws IOException {
+  private boolean keepUnpublished(List<GitChange> changes) {
     List<GitChange> tips =
         changes.stream()
             .filter(change -> change.kind() == GitFileKind.REF && GitUpdate.isId(change.after()))
             .toList();
-    objects.copy();
-    update.checkObjects(tips);
-    for (GitChange tip : tips) {
-      String id = Objects.requireNonNull(tip.after());
-      if (linked.add(id)) {
-        writer.keep(List.of(id), "not saved as " + tip.name());
+    try {
+      objects.copy();
+      new GitUpdate(real, owner.git()).checkObjects(tips);
+      for (GitChange tip : tips) {
+        new GitWriter(folder)
+            .keep(
+                List.of(Objects.requireNonNull(tip.after())),
+                "not saved as " + PlainText.line(tip.name(), 200));
       }
+      return !tips.isEmpty();
+    } catch (IOException incomplete) {
+      return false;
     }
   }
 
@@ -296,8 +318,7 @@ final class MirroredRepository {
       case REFLOG -> ours == null || theirs == null || ours.size() != theirs.size();
       case INDEX -> !StagedFiles.same(text, real.value(name));
       case STATE ->
-          !Objects.equals(text, real.value(name))
-              && !Objects.equals(GitChangeRules.withoutCommands(name, text), real.value(name));
+          !Objects.equals(SequencerFiles.harmless(name, text, real.value(name)), real.value(name));
       default -> !Entry.same(ours, theirs);
     };
   }

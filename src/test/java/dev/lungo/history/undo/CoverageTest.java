@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lungo.conversation.Receipt;
 import dev.lungo.conversation.SlashCommand;
 import dev.lungo.testing.Project;
+import dev.lungo.testing.ScriptedModel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
@@ -85,6 +86,46 @@ class CoverageTest {
     session.turn("Clean", run("rm -r " + folder));
     session.text("undo");
     assertThat(project.read(folder + "/mine")).isEqualTo("mine");
+  }
+
+  @Test
+  void whatAPersonPutInBuildOutputComesBackAndWhatWasBuiltDoesNot() throws Exception {
+    project.sh(
+        "printf 'dist/\\ntarget/\\n' > .gitignore; mkdir -p dist/data target/classes; touch package.json pom.xml;"
+            + " touch dist/app.js dist/logo-3fa9c2d1.png dist/data/labels.csv target/notes.md target/a.jar target/classes/a.properties");
+
+    assertThat(
+            session
+                .turn("Build", run("echo 2 | tee dist/app.js dist/robots.txt target/cp.txt"))
+                .changes())
+        .isEmpty();
+    session.turn("Clean", run("rm dist/robots.txt target/cp.txt; rm -r dist target"));
+    session.text("undo");
+
+    assertThat(project.sh("find dist target -type f ! -name '*.txt' | sort"))
+        .isEqualTo("dist/data/labels.csv\ntarget/notes.md\n");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void withUndoOffTheQuestionsComeBack() throws Exception {
+    project.sh(
+        "printf 'data/\\nnode_modules/\\n' > .gitignore; mkdir data node_modules; touch package.json data/a.csv node_modules/a");
+    project.commitAll();
+    project.settings("{\"undo\": {\"enabled\": false}}");
+
+    ScriptedModel model =
+        project.play(
+            run("rm -rf data"),
+            run("find . -name '*.csv' -delete"),
+            run("git clean -fdx"),
+            run("rm -rf node_modules"));
+
+    assertThat(model.toolResults().subList(0, 3))
+        .allMatch(result -> result.contains("needs approval"));
+    assertThat(model.toolResults().get(0)).contains("data/a.csv (ignored by git)");
+    assertThat(project.root.resolve("data/a.csv")).exists();
+    assertThat(project.root.resolve("node_modules")).doesNotExist();
   }
 
   @Test

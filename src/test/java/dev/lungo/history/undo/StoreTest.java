@@ -165,23 +165,7 @@ class StoreTest {
 
   @Test
   void whatTheFirstReleaseStoredIsStillUndoneAndRedone() throws Exception {
-    long minute = TimeUnit.MILLISECONDS.toMinutes(System.currentTimeMillis());
-    Path generation = store.resolve("v1/" + Directories.nameFor(project.root) + "/" + minute);
-    Files.createDirectories(generation);
-    try (var zip = new ZipInputStream(getClass().getResourceAsStream("store-v1.zip"))) {
-      for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
-        String[] name = entry.getName().split("/", 2);
-        if (name[0].equals("workspace")) {
-          project.write(name[1], zip.readAllBytes());
-        } else {
-          String bytes = new String(zip.readAllBytes(), StandardCharsets.ISO_8859_1);
-          Files.writeString(
-              generation.resolve(name[1]),
-              bytes.replace("WORKSPACE", project.root.toString()),
-              StandardCharsets.ISO_8859_1);
-        }
-      }
-    }
+    unpack("v1");
     project.sh("find . -type f -exec chmod 644 {} +; chmod 755 new");
     project.play(write("today.txt", "in the new format"));
     UndoHistory history = UndoFixture.history(project);
@@ -197,6 +181,43 @@ class StoreTest {
     history.redo(UndoRequest.CAREFUL);
     history.redo(UndoRequest.CAREFUL); // The release itself had undone this turn.
     assertThat(project.read("d.txt")).isEqualTo("four\n");
+  }
+
+  @Test
+  void whatVersionTwoStoredBeforeItKnewOfGitIsStillUndoneAndRedone() throws Exception {
+    unpack("v2");
+    project.sh("chmod 644 *");
+    UndoHistory history = UndoFixture.history(project);
+
+    assertThat(history.undo(UndoRequest.CAREFUL).text())
+        .contains("restored a.txt", "deleted  b.txt");
+    assertThat(project.read("a.txt")).isEqualTo("one\n");
+    history.redo(UndoRequest.CAREFUL);
+    history.redo(UndoRequest.CAREFUL); // That version itself had undone this turn.
+    assertThat(project.sh("cat a.txt b.txt c.txt")).isEqualTo("two\nnew\nthree\n");
+  }
+
+  /** Puts in place a store that an earlier lungo wrote, and the workspace as that left it. */
+  private void unpack(String version) throws IOException {
+    long minute = TimeUnit.MILLISECONDS.toMinutes(System.currentTimeMillis());
+    Path generation =
+        store.resolve(version + "/" + Directories.nameFor(project.root) + "/" + minute);
+    Files.createDirectories(generation);
+    try (var zip =
+        new ZipInputStream(getClass().getResourceAsStream("store-" + version + ".zip"))) {
+      for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
+        String[] name = entry.getName().split("/", 2);
+        if (name[0].equals("workspace")) {
+          project.write(name[1], zip.readAllBytes());
+        } else {
+          String bytes = new String(zip.readAllBytes(), StandardCharsets.ISO_8859_1);
+          Files.writeString(
+              generation.resolve(name[1]),
+              bytes.replace("WORKSPACE", project.root.toString()),
+              StandardCharsets.ISO_8859_1);
+        }
+      }
+    }
   }
 
   private long size(String suffix) throws IOException {

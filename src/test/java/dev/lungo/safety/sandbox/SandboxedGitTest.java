@@ -164,6 +164,25 @@ class SandboxedGitTest {
   }
 
   @Test
+  void theUsersOwnRebaseKeepsItsCommands() throws Exception {
+    project.sh(
+        "echo ours > a; git commit -qam ours; echo 2 > a; git commit -qam two; git rebase -x 'echo >> .git/ran' other || true");
+
+    play("echo both > a; git add a; git rebase --continue");
+
+    assertThat(project.sh("echo 2 > a; git add a; GIT_EDITOR=true git rebase --continue"))
+        .contains("Executing", "Successfully rebased");
+  }
+
+  @Test
+  void aStashThatCannotBeSavedIsKeptAndReported() throws Exception {
+    project.sh("echo mine > a; touch .git/refs/stash.lock");
+
+    assertThat(play("git stash -q").get(0)).contains("NOT saved", "stash.lock", "LUNGO_DROPPED");
+    assertThat(project.sh("git show LUNGO_DROPPED:a")).isEqualTo("mine\n");
+  }
+
+  @Test
   void hooksRunConfined() throws Exception {
     project.sh(
         "printf '#!/bin/sh\\ntouch hooked; touch ~/escaped; true' > .git/hooks/pre-commit; chmod +x .git/hooks/pre-commit");
