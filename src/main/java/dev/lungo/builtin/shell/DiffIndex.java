@@ -24,7 +24,7 @@ final class DiffIndex implements LineSplitter.Listener {
   static DiffIndex of(UnreadOutput output) {
     DiffIndex index = new DiffIndex();
     LineSplitter lines = new LineSplitter(index);
-    output.replay(lines, lines::endLine);
+    output.replay(lines, skipped -> lines.endLine());
     return index;
   }
 

@@ -44,13 +44,13 @@ final class OutputExcerpt {
     OutputDigest digest = new OutputDigest(output.size(), mask);
     output.replay(digest, digest::skip);
     LineShares shares = digest.shares();
-    boolean isDiff = start.contains("\n@@") && start.contains("\n+++ ");
+    boolean isGitDiff = start.startsWith("diff --git ") || start.contains("\ndiff --git ");
+    boolean isDiff = isGitDiff || (start.contains("\n@@") && start.contains("\n+++ "));
     boolean isRun =
         switch (purpose) {
           case READ -> false;
           // A runner may print a diff of values, but not with git's header.
-          case CHECK ->
-              !(isDiff && start.contains("diff --git ")) && (shares.isRun() || !shares.isTable());
+          case CHECK -> !isGitDiff && (shares.isRun() || !shares.isTable());
           case UNKNOWN -> !isDiff && (shares.isRun() || (!fits && shares.isMonotonous()));
         };
     if (isRun) {

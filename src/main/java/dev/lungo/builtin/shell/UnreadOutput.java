@@ -6,6 +6,7 @@ import dev.lungo.platform.files.Workspace;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,19 +53,21 @@ final class UnreadOutput {
     return new String(end.last(END_BYTES), UTF_8);
   }
 
-  /** Writes the output to a reader. If a part is no longer kept, {@code gap} runs in its place. */
-  void replay(OutputStream reader, Runnable gap) {
+  /** Writes the output to a reader. If a part is not kept, {@code gap} gets its size instead. */
+  void replay(OutputStream reader, LongConsumer gap) {
     try {
       byte[] first = startBytes();
-      byte[] last = end.last(Math.min(END_BYTES, size - first.length));
+      byte[] last = end.last(size - first.length);
       long middleEnd = size - last.length;
       reader.write(first);
+      long copied =
+          first.length < middleEnd ? save().copy(first.length, middleEnd, reader) : middleEnd;
       int from = 0;
-      if (first.length < middleEnd && save().copy(first.length, middleEnd, reader) < middleEnd) {
-        gap.run();
+      if (copied < middleEnd) {
         while (from < last.length && last[from] != '\n') {
           from++; // The first line has lost its start.
         }
+        gap.accept(middleEnd - copied + from);
       }
       reader.write(last, from, last.length - from);
     } catch (IOException failure) {

@@ -41,7 +41,7 @@ enum LineKind {
   private static final Pattern PASSED_TEST =
       whole(
           "\\s*+(?:[✓✔√] |PASS\\b|--- PASS: |=== (?:RUN|PAUSE|CONT|NAME) |\\[ +(?:RUN|OK) +] ).*",
-          ".*(?: \\.\\.\\. ok| PASSED(?: ++\\[ *\\d+%])?)",
+          ".* \\.\\.\\. ok|(?:\\S+(?:\\[.*])? |.* > .* )?PASSED(?: ++\\[ *\\d+%])?",
           "\\[gw\\d+] \\[ *\\d+%] PASSED .*",
           "(?:\\S++ )?[.sx]++ ++\\[ *\\d+%]",
           "\\s*+(?:ok \\d+ .*|# Subtest: .*|duration_ms: .*|type: '\\w+'|1\\.\\.\\d+)",
@@ -178,7 +178,9 @@ enum LineKind {
   }
 
   private static boolean isNoise(String text) {
-    return PASSED_TEST.matcher(text).matches()
+    // What a test prints may land on the line of its result.
+    boolean warns = text.contains("WARN") || text.contains("ERROR") || text.contains("arning:");
+    return (!warns && PASSED_TEST.matcher(text).matches())
         || PROGRESS.matcher(text).matches()
         || ADVICE.matcher(text).matches();
   }

@@ -1,11 +1,13 @@
 package dev.lungo.platform.testreport;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.lungo.platform.testreport.LineShapes.Shape;
 import dev.lungo.platform.testreport.OutputLine.Group;
 import dev.lungo.platform.text.Truncation;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,7 +25,7 @@ final class LineSelection {
   private final UnaryOperator<String> mask;
   private final int maxLineChars;
   private final int maxNoteChars;
-  private final Set<OutputLine> chosen = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<OutputLine> chosen = new HashSet<>();
   private int free;
 
   LineSelection(List<OutputLine> lines, int room, UnaryOperator<String> mask) {
@@ -70,8 +72,8 @@ final class LineSelection {
    */
   String render(long after, long lastNumbered) {
     learnSecrets();
-    Map<Shape, Integer> covered = new IdentityHashMap<>();
-    Map<Shape, OutputLine> lastShown = new IdentityHashMap<>();
+    Map<Shape, Integer> covered = new HashMap<>();
+    Map<Shape, OutputLine> lastShown = new HashMap<>();
     for (OutputLine line : lines) {
       if (chosen.contains(line) || line.listed) {
         covered.put(line.shape, covered.getOrDefault(line.shape, 0) + 1);
@@ -155,9 +157,13 @@ final class LineSelection {
 
   /** A long line is masked before it is cut, since half a secret may not be recognised. */
   private String shorten(String line) {
-    return line.length() <= maxLineChars
-        ? line
-        : Truncation.withoutMiddle(mask.apply(line), maxLineChars / 2, "…");
+    if (line.length() <= maxLineChars) {
+      return line;
+    }
+    boolean hasItsEnd = line.getBytes(UTF_8).length < LineSplitter.MAX_LINE_BYTES * 9 / 10;
+    return hasItsEnd
+        ? Truncation.withoutMiddle(mask.apply(line), maxLineChars / 2, "…")
+        : Truncation.head(mask.apply(line), maxLineChars) + "…";
   }
 
   private static boolean isCounted(OutputLine line) {

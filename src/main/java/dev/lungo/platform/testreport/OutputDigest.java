@@ -28,6 +28,7 @@ public final class OutputDigest extends OutputStream {
   private final LineSplitter splitter = new LineSplitter(collector);
   private final UnaryOperator<String> mask;
   private long remaining;
+  private long skipped;
   private long lastNumbered = Long.MAX_VALUE;
   private boolean grouped;
 
@@ -67,8 +68,10 @@ public final class OutputDigest extends OutputStream {
     remaining -= length;
   }
 
-  /** Says that output is missing here, so that the lines that follow have no known numbers. */
-  public void skip() {
+  /** Says that bytes are missing here, so that the lines that follow have no known numbers. */
+  public void skip(long bytes) {
+    skipped = bytes;
+    remaining -= bytes;
     splitter.dropLine();
     lastNumbered = splitter.number() - 1;
     collector.count++;
@@ -76,7 +79,7 @@ public final class OutputDigest extends OutputStream {
 
   /** False if a part of the output was skipped. */
   public boolean isComplete() {
-    return lastNumbered == Long.MAX_VALUE;
+    return skipped == 0;
   }
 
   /** The number of the line in which the output ends. */
@@ -107,6 +110,9 @@ public final class OutputDigest extends OutputStream {
     StringJoiner left = new StringJoiner(", ", ": ", "").setEmptyValue("");
     if (collector.noise > 2) {
       left.add(collector.noise + " of passing tests or progress");
+    }
+    if (skipped > 0) {
+      left.add(skipped / 1000 + " KB that were not searched");
     }
     if (chosen.problemsLeftOut() > 0) {
       left.add(chosen.problemsLeftOut() + " of failures or warnings, for lack of room");

@@ -2,7 +2,7 @@ package dev.lungo.platform.testreport;
 
 import dev.lungo.platform.testreport.LineShapes.Shape;
 import dev.lungo.platform.testreport.OutputLine.Group;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -12,16 +12,17 @@ final class RepeatedLines {
   static final int COMMON = 20;
 
   private static final int EXAMPLES = 2;
+  private static final int MAX_WARNINGS = 200;
 
   private RepeatedLines() {}
 
   /** {@code total} is the number of lines in the whole output. */
   static void fold(List<OutputLine> lines, long total) {
-    Map<Shape, Integer> details = new IdentityHashMap<>();
+    Map<Shape, Integer> details = new HashMap<>();
     for (OutputLine line : lines) {
       details.put(line.shape, details.getOrDefault(line.shape, 0) + (line.detail ? 1 : 0));
     }
-    Map<Shape, Integer> seen = new IdentityHashMap<>();
+    Map<Shape, Integer> seen = new HashMap<>();
     for (OutputLine line : lines) {
       int index = seen.getOrDefault(line.shape, 0);
       seen.put(line.shape, index + 1);
@@ -39,15 +40,23 @@ final class RepeatedLines {
     int count = line.shape.count;
     int elsewhere = Math.min(count, LineCollector.MAX_PER_SHAPE) - details;
     boolean isRoutine = elsewhere > COMMON && count > total / 10;
+    boolean isRepeat = line.duplicate && !line.detail;
     return switch (line.kind) {
-      case INFO -> count > 2 * EXAMPLES ? 1 : count;
-      case FAILURE ->
-          count > LineCollector.MAX_PER_SHAPE && !RepeatedDiagnostics.hasPlace(line)
-              ? COMMON
-              : count;
-      case WARNING -> count > COMMON && !RepeatedDiagnostics.hasPlace(line) ? EXAMPLES : count;
-      case OTHER, VALUE -> isRoutine || (line.duplicate && !line.detail) ? EXAMPLES : count;
+      case INFO -> count > COMMON || isRepeat ? 1 : count;
+      case FAILURE -> isFlood(line, LineCollector.MAX_PER_SHAPE) ? COMMON : count;
+      case WARNING -> isFlood(line, MAX_WARNINGS) ? COMMON : count;
+      case OTHER, VALUE -> {
+        if (isRepeat || (isRoutine && count > total / 4)) {
+          yield EXAMPLES;
+        }
+        yield isRoutine ? COMMON : count;
+      }
       default -> count;
     };
+  }
+
+  /** Messages with a place are no flood, since each must be mended. */
+  private static boolean isFlood(OutputLine line, int max) {
+    return line.shape.count > max && !RepeatedDiagnostics.hasPlace(line);
   }
 }

@@ -45,7 +45,7 @@ class RunCommandIT {
 
       assertThat(server.contents("tool").get(0))
           .startsWith("FIRST\n")
-          .contains("more like this]", "has the first 32 MiB]")
+          .contains("more like this]", " KB that were not searched", "has the first 32 MiB]")
           .containsPattern("\nLAST\n.*\n\\[exit 3]$")
           .hasSizeLessThan(1000);
     }

@@ -127,6 +127,8 @@ class OutputDigestTest {
         "10:03:20 INFO falling back to the slow path",
         "10:03:20 WARN pool is nearly full",
         "test 7: Errors: 1, 0 failed",
+        "test_save ... WARNING: no index ... ok",
+        "a.py::test_save cache was empty PASSED",
         "内存不足"
       })
   void rareLineOfAnUnknownToolIsKeptAndRepeatsAreCounted(String rare) {
@@ -152,6 +154,26 @@ class OutputDigestTest {
 
     assertThat(digest.lines().filter(line -> line.endsWith(" gave 7"))).hasSize(100);
     assertThat(digest).hasSizeLessThan(4000);
+  }
+
+  @Test
+  void warningsThatDifferOnlyInANumberAreAllKept() {
+    String digest =
+        digest(lines(2000, n -> n % 40 == 1 ? "WARN option " + n + " is old" : "step " + n), ROOM);
+
+    assertThat(digest.lines().filter(line -> line.startsWith("WARN option"))).hasSize(50);
+  }
+
+  @Test
+  void longLineIsMaskedBeforeItIsCut() {
+    byte[] bytes = ("Error: " + "key=SECRET ".repeat(900) + "but was 7\n").getBytes(UTF_8);
+    OutputDigest digest = new OutputDigest(bytes.length, text -> text.replace("SECRET", "*"));
+    digest.write(bytes, 0, bytes.length);
+
+    assertThat(digest.text(ROOM, () -> "saved"))
+        .contains("…", "but was 7")
+        .doesNotContain("S", "T")
+        .hasSizeLessThan(2100);
   }
 
   @Test
