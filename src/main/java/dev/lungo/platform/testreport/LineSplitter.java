@@ -20,6 +20,7 @@ public final class LineSplitter extends OutputStream {
 
   private static final byte ESCAPE = 0x1b;
   private static final long EACH_BYTE = 0x0101010101010101L;
+  private static final long HIGH_BITS = 0x8080808080808080L;
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
 
@@ -119,7 +120,7 @@ public final class LineSplitter extends OutputStream {
     int at = from;
     for (; at + Long.BYTES <= end; at += Long.BYTES) {
       long word = (long) LONGS.get(bytes, at);
-      if (((word - limits) & ~word & (0x80 * EACH_BYTE)) != 0) {
+      if (((word - limits) & ~word & HIGH_BITS) != 0) {
         break;
       }
     }
