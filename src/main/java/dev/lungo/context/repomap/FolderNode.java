@@ -80,7 +80,12 @@ final class FolderNode {
     FolderNode folder = this;
     while (folder.path.length() < end) {
       String inner = file.substring(0, file.indexOf('/', folder.path.length()) + 1);
-      folder = folder.folders.computeIfAbsent(inner, FolderNode::new);
+      FolderNode child = folder.folders.get(inner);
+      if (child == null) {
+        child = new FolderNode(inner);
+        folder.folders.put(inner, child);
+      }
+      folder = child;
     }
     return folder;
   }
