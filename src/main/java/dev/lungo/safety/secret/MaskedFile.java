@@ -75,9 +75,13 @@ public final class MaskedFile {
   }
 
   /** Turns the placeholders of this file into markers, in text that the model wrote. */
-  public String mark(String written) {
+  public String mark(String written) throws ToolException {
     String marked = written;
     for (Hidden hidden : byPlaceholder.values()) {
+      if (written.contains(hidden.placeholder) && text.contains(hidden.placeholder)) {
+        throw refusal(
+            hidden.placeholder, "is also plain text in this file, so an edit must leave it out");
+      }
       marked = marked.replace(hidden.placeholder, String.valueOf(hidden.marker));
     }
     return marked;

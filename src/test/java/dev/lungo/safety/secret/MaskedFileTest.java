@@ -9,6 +9,18 @@ import org.junit.jupiter.api.Test;
 
 class MaskedFileTest {
   @Test
+  void textThatEqualsAPlaceholderInUseNeverBecomesTheValue() throws ToolException {
+    SecretMasker masker = new SecretMasker(value -> false);
+    masker.mask("password=Maple87!", Strength.WEAK);
+    var file =
+        new MaskedFile(
+            "It shows [secret:password].\npassword=Maple87!\n",
+            text -> masker.masks(text, Strength.WEAK));
+    assertThatThrownBy(() -> file.mark("It prints [secret:password]."))
+        .hasMessageContaining("also plain text");
+  }
+
+  @Test
   void aValueCanBeCopiedWithItsLineAndNotWithout() throws ToolException {
     SecretMasker masker = new SecretMasker(value -> false);
     String test = "def test_a():\n    log_in(password=\"Maple87!\")\n";
