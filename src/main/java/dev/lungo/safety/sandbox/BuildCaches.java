@@ -234,7 +234,10 @@ final class BuildCaches {
     } else {
       variables.put(name, own.toString());
     }
-    if (name.equals(CacheLocations.GRADLE) && Files.exists(users.resolve("caches/modules-2"))) {
+    if (name.equals(CacheLocations.PNPM)) {
+      variables.put("npm_config_store_dir", own.toString()); // Its name before pnpm 11.
+    } else if (name.equals(CacheLocations.GRADLE)
+        && Files.exists(users.resolve("caches/modules-2"))) {
       variables.put("GRADLE_RO_DEP_CACHE", users.resolve("caches").toString());
     }
   }

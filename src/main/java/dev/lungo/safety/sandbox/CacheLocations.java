@@ -24,6 +24,7 @@ import java.util.regex.Pattern;
 final class CacheLocations {
   static final String MAVEN = "maven.repo.local";
   static final String GRADLE = "GRADLE_USER_HOME";
+  static final String PNPM = "pnpm_config_store_dir";
   static final String XDG = "XDG_CACHE_HOME";
 
   /**
@@ -117,6 +118,9 @@ final class CacheLocations {
       named.replaceAll(list -> list.isEmpty() ? "" : list.split(":", -1)[0] + "/pkg");
     } else if (variable.equals("GOMODCACHE")) {
       named.add(locate("GOPATH", "go/pkg").folders().get(0) + "/mod");
+    } else if (variable.equals(PNPM)) {
+      named.add(environment.getOrDefault("npm_config_store_dir", ""));
+      named.addAll(List.of("${PNPM_HOME}/store", "${XDG_DATA_HOME}/pnpm/store"));
     } else if (usual.startsWith(".cache/")) {
       named.add(folder(XDG, ".cache") + usual.substring(".cache".length()));
     }
@@ -164,13 +168,16 @@ final class CacheLocations {
       case GRADLE ->
           user.addAll(
               values("-Dgradle\\.user\\.home=(\\S+)", environment.getOrDefault("GRADLE_OPTS", "")));
-      case "npm_config_cache", "pnpm_config_store_dir" -> {
+      case "npm_config_cache", PNPM -> {
         String name = variable.endsWith("cache") ? "^\\s*cache" : "^\\s*store-dir";
         project.addAll(read(name + VALUE, root.resolve(".npmrc")));
         user.addAll(read(name + VALUE, folder("npm_config_userconfig", ".npmrc")));
         user.addAll(read(name + VALUE, settings.resolve("pnpm/rc")));
       }
       case "YARN_CACHE_FOLDER" -> {
+        if (root.resolve(".yarnrc.yml").toFile().exists()) {
+          project.add(".yarn/cache"); // Since Yarn 2, and the variable must not move it.
+        }
         user.addAll(read("^cache-folder" + VALUE, home.resolve(".yarnrc")));
         user.addAll(read("^cacheFolder" + VALUE, home.resolve(".yarnrc.yml")));
       }
@@ -207,7 +214,7 @@ final class CacheLocations {
     return moved.startsWith("/") ? path(moved) : config.home().resolve(usual);
   }
 
-  /** Expands {@code ~} and variables. A relative path stays in the project, and is left out. */
+  /** Expands {@code ~} and variables. A text with an unknown variable is left out. */
   private Set<Path> paths(List<String> texts) {
     Set<Path> paths = new LinkedHashSet<>();
     for (String text : texts) {
@@ -222,8 +229,8 @@ final class CacheLocations {
                             environment.getOrDefault(
                                 name.group(name.group(1) == null ? 2 : 1), "\0")));
       }
-      if (whole.startsWith("/") && !whole.contains("\0")) {
-        paths.add(path(whole));
+      if (!whole.isEmpty() && !whole.contains("\0")) {
+        paths.add(config.roots().get(0).resolve(whole).normalize());
       }
     }
     return paths;

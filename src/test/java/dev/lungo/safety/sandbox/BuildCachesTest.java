@@ -270,6 +270,16 @@ class BuildCachesTest {
   }
 
   @Test
+  void cacheInTheWorkspaceIsLeftThere() throws Exception {
+    project.environment.put("GRADLE_USER_HOME", "gradle-home");
+    ThrowAwayLayerTest.forbidOverlays(project, folder);
+
+    result("mkdir $GRADLE_USER_HOME");
+
+    assertThat(project.root.resolve("gradle-home")).exists();
+  }
+
+  @Test
   void settingsCanShareACacheOrMakeAllReadOnly() throws Exception {
     project.sh("mkdir -p ~/.m2/repository ~/.npm ~/.cache/go-build");
     project.settings("{\"sandbox\": {\"write\": [\"~/.m2/repository\"]}}");
