@@ -47,6 +47,9 @@ final class BuildCaches {
   private static final List<String> COMPILERS =
       List.of("GOCACHE", "CCACHE_DIR", "SCCACHE_DIR", "ZIG_GLOBAL_CACHE_DIR");
 
+  /** The sandbox has its own of these, and an overlay would bring back the host's. */
+  private static final List<String> KERNEL = List.of("/dev", "/proc", "/sys");
+
   private final SandboxConfig config;
   private final HostShell host;
   private final Workspace workspace;
@@ -166,15 +169,19 @@ final class BuildCaches {
     return candidates;
   }
 
-  /** A hidden place is shown only if it is temporary, and the user's own settings name it. */
+  /**
+   * A hidden place is shown only if it is temporary. That, and a protected path in the workspace,
+   * takes the user's own settings, since a command can write the project's.
+   */
   private boolean mayCover(MountPlan plan, Path folder, Path named, Cache cache) {
-    Access access = plan.access(folder);
-    return !config.home().startsWith(folder)
-        && (access == Access.READ
-            || (access == Access.PRIVATE
-                && plan.access(parent(folder)) == Access.PRIVATE
-                && cache.trusted().contains(named)
-                && !config.passesThroughWorkspaceLink(named)));
+    boolean trusted = cache.trusted().contains(named) && !config.passesThroughWorkspaceLink(named);
+    if (config.home().startsWith(folder) || KERNEL.stream().anyMatch(folder::startsWith)) {
+      return false;
+    } else if (plan.access(folder) == Access.PRIVATE) {
+      return trusted && plan.access(parent(folder)) == Access.PRIVATE;
+    }
+    return plan.access(folder) == Access.READ
+        && (trusted || config.roots().stream().noneMatch(folder::startsWith));
   }
 
   private void protectContents(MountPlan plan, Cache cache, Path folder) throws IOException {

@@ -129,11 +129,6 @@ public final class Sandbox {
         new Effect.Run(run.command(), run.directory(), reach, run.background()), turn);
   }
 
-  /** The shell for a command that has been given this much access. */
-  public Shell shell(Effect.Reach reach, CommandNetwork connections) {
-    return shell(reach, connections, "");
-  }
-
   /**
    * The shell for a command that has been given this much access.
    *

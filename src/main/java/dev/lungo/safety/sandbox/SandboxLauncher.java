@@ -230,15 +230,7 @@ final class SandboxLauncher {
     Map<String, String> variables = new TreeMap<>();
     if (used != null) {
       variables.putAll(parts.backend().proxyVariables(used));
-      if (!Seatbelt.MAC) {
-        used.bridgedFiles(parts.scratch().folder())
-            .forEach(
-                (file, copy) -> {
-                  if (plan.access(file) == MountPlan.Access.READ) {
-                    plan.put(file, MountPlan.Access.HIDDEN, copy);
-                  }
-                });
-      }
+      showProxySettings(plan, used, parts.scratch());
     }
     caches.mount(plan, overlays, variables);
     caches.separateGradleDaemons(
@@ -262,6 +254,18 @@ final class SandboxLauncher {
         parts.backend(),
         direct,
         wanted.isEmpty() ? ReadOnlyPaths.NONE : readOnly);
+  }
+
+  /** Mounts the settings files that send programs to the proxy when no variable can. */
+  private static void showProxySettings(MountPlan plan, SandboxNetwork proxy, ScratchFolder scratch)
+      throws IOException {
+    Map<Path, Path> files = Seatbelt.MAC ? Map.of() : proxy.bridgedFiles(scratch.folder());
+    files.forEach(
+        (file, copy) -> {
+          if (plan.access(file) == MountPlan.Access.READ) {
+            plan.put(file, MountPlan.Access.HIDDEN, copy);
+          }
+        });
   }
 
   /** The folders in which a command may change the user's own files. */

@@ -126,6 +126,14 @@ class BuildCachesTest {
   }
 
   @Test
+  void projectsSettingsCoverNeitherProtectedPathsNorDevices() throws Exception {
+    project.write(".claude/settings.json", "{}");
+    project.write(".npmrc", "cache=.claude\ncache=/dev/shm\n");
+
+    assertThat(result("touch .claude/x 2>&- || stat -fc %T /dev/shm")).isEqualTo("tmpfs\n");
+  }
+
+  @Test
   void loginInACacheStaysHiddenWhenItsFolderIsMoved() throws Exception {
     project.sh("mkdir -p ~/.cache/huggingface; echo hush > ~/.cache/huggingface/token");
 
