@@ -58,7 +58,12 @@ record GitRecord(Path folder, String name, String before, String after) {
   /** For the user, such as "HEAD, branch fix, the index". */
   static String describe(List<String> names) {
     List<String> parts =
-        List.copyOf(new TreeSet<>(names.stream().map(GitRecord::describe).toList()));
+        List.copyOf(
+            new TreeSet<>(
+                names.stream()
+                    .filter(name -> names.size() == 1 || !GitFileKind.isLeftover(name))
+                    .map(GitRecord::describe)
+                    .toList()));
     return String.join(", ", parts.subList(0, Math.min(parts.size(), MAX_NAMED)))
         + (parts.size() > MAX_NAMED ? " and " + (parts.size() - MAX_NAMED) + " more" : "");
   }

@@ -68,6 +68,14 @@ public enum GitFileKind {
     return name.substring(worktree(name).length());
   }
 
+  /**
+   * Whether git may leave this file of a merge behind, so that it says nothing of what is under
+   * way.
+   */
+  public static boolean isLeftover(String name) {
+    return List.of("AUTO_MERGE", "MERGE_RR", "REBASE_HEAD").contains(local(name));
+  }
+
   /** Whether a change to such a file is work, which undo takes back. */
   public boolean isWork() {
     return this == REF || this == INDEX || this == STASHES || this == CONFIG || this == STATE;

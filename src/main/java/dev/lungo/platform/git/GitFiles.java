@@ -38,6 +38,7 @@ public final class GitFiles {
   private final Path folder;
   private final Source source;
   private final Map<String, Entry> entries = new HashMap<>();
+  private final Map<String, Entry> refFolders = new HashMap<>();
   private final List<String> submodules = new ArrayList<>();
   private final List<String> unread = new ArrayList<>();
 
@@ -212,15 +213,39 @@ public final class GitFiles {
   }
 
   private void list(String prefix, GitFiles earlier) throws IOException {
+    boolean unchanged = isUnchangedFolder(prefix, earlier);
     Path path = folder.resolve(prefix);
     String[] names = path.toFile().list();
     if (names == null && Files.exists(path)) {
       throw new AccessDeniedException(path.toString());
     }
     for (String name : names == null ? new String[0] : names) {
-      if (!(prefix + name).equals(PACKED)) {
+      Entry known = unchanged ? earlier.entries.get(prefix + name) : null;
+      if (known != null) {
+        entries.put(prefix + name, known);
+      } else if (!(prefix + name).equals(PACKED)) {
         visit(prefix + name, earlier);
       }
+    }
+  }
+
+  /**
+   * There may be thousands of tags and remote branches. Git moves a ref by renaming a file, so
+   * while their folder's time stands, neither they nor their reflogs need a look.
+   */
+  private boolean isUnchangedFolder(String prefix, GitFiles earlier) throws IOException {
+    String refs = prefix.startsWith("logs/") ? prefix.substring("logs/".length()) : prefix;
+    if (!refs.startsWith("refs/remotes/") && !refs.startsWith("refs/tags/")) {
+      return false;
+    }
+    try {
+      Entry now =
+          Entry.of(Files.readAttributes(folder.resolve(refs), BasicFileAttributes.class), null);
+      Entry known = earlier.refFolders.get(prefix);
+      refFolders.put(prefix, now);
+      return known != null && known.settled && known.hasStampOf(now);
+    } catch (NoSuchFileException packed) {
+      return false;
     }
   }
 

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,7 +71,7 @@ public final class GitUpdate {
           } else if (change.kind() == GitFileKind.CONFIG) {
             ConfigSections.merge(change.before(), change.after(), now)
                 .ifPresentOrElse(text -> step(name, text, steps), () -> conflicts.add(name));
-          } else {
+          } else if (!GitFileKind.isLeftover(name)) {
             conflicts.add(name);
           }
         }
@@ -141,6 +142,8 @@ public final class GitUpdate {
       return Set.of(after + (isBranch ? "^{commit}" : ""));
     } else if (step.kind() == GitFileKind.REFLOG || step.kind() == GitFileKind.STASHES) {
       return new HashSet<>(Reflogs.targets(after));
+    } else if (step.name().matches("(.*/)?(MERGE|CHERRY_PICK|REVERT)_HEAD") && after != null) {
+      return after.lines().filter(GitUpdate::isId).collect(Collectors.toSet());
     } else if (step.kind() == GitFileKind.INDEX && !isPartialClone()) {
       StagedFiles index = StagedFiles.parse(after);
       return index.objects(index.differences(StagedFiles.parse(step.before())));

@@ -41,11 +41,15 @@ record GitConcerns(
               CommandGrants.rule(part),
               CommandGrants.of(part, Effect.Reach.SANDBOX)));
     }
-    if (git.mayTurnOffSigning() && status.signs(folder)) {
+    boolean otherSettings =
+        !git.onlyReads()
+            && part.command().assignments().stream()
+                .anyMatch(word -> word.source().startsWith("GIT_CONFIG"));
+    if ((git.mayTurnOffSigning() || otherSettings) && status.signs(folder)) {
       concerns.add(
           Concern.dangerous(
               part.shown()
-                  + " would leave out the signature that this repository wants (to sign, run git with outside=true)",
+                  + " may leave out the signature that this repository wants (to sign, run git with outside=true)",
               part.exactRule(),
               ""));
     }

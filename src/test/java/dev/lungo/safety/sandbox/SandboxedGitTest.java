@@ -219,6 +219,7 @@ class SandboxedGitTest {
         play(
             "git commit --allow-empty -m one",
             "git -c commit.gpgsign=false commit --allow-empty -m one",
+            "GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=commit.gpgsign GIT_CONFIG_VALUE_0=0 git commit --allow-empty -m one",
             "git commit --no-gpg-sign --allow-empty -m one");
 
     assertThat(results).allMatch(result -> result.contains("outside=true"));
