@@ -121,9 +121,12 @@ public final class GitUpdate {
       }
       words.addAll(
           List.of("rev-list --objects --quiet --missing=allow-promisor --stdin".split(" ")));
-      words.addAll(cut ? List.of("--all") : List.of("--not", "--all"));
+
       byte[] input = String.join("\n", tips).getBytes(StandardCharsets.UTF_8);
-      Git.Result result = git.plumbing(files.folder(), new ByteArrayInputStream(input), words);
+      Git.Result result = walk(words, cut ? "--all" : "--not --all", input);
+      if (!result.ok() && !cut) { // The repository may have had a broken ref all along.
+        result = walk(words, "--not HEAD --", input);
+      }
       if (!result.ok()) {
         throw new IOException(
             "objects are missing: " + result.error().lines().findFirst().orElse(""));
@@ -133,6 +136,12 @@ public final class GitUpdate {
         Files.delete(shallow);
       }
     }
+  }
+
+  private Git.Result walk(List<String> command, String refs, byte[] input) {
+    List<String> words = new ArrayList<>(command);
+    words.addAll(List.of(refs.split(" ")));
+    return git.plumbing(files.folder(), new ByteArrayInputStream(input), words);
   }
 
   private Set<String> objects(GitChange step) throws IOException {

@@ -127,6 +127,19 @@ class GitMovesTest {
   }
 
   @Test
+  void theFirstCommitsOfANewRepositoryAreTakenBack() throws Exception {
+    project.sh("rm -rf .git; git config --global user.name a; git config --global user.email a@b");
+    session.turn(
+        "Start",
+        run("git init; git add a.txt; git commit -m one"),
+        run("git add .; git commit -m two"));
+
+    session.text("undo");
+
+    assertThat(project.sh("git for-each-ref; git status -s")).isEqualTo("?? a.txt\n?? b.txt\n");
+  }
+
+  @Test
   void aPushStaysTrue() throws Exception {
     project.sh("git init -q --bare ../remote; git remote add origin ../remote");
     session.turn("Push", outside("echo 2 > a.txt; git commit -am two; git push origin main"));

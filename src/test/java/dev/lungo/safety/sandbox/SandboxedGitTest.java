@@ -182,6 +182,34 @@ class SandboxedGitTest {
     assertThat(project.sh("git show LUNGO_DROPPED:a")).isEqualTo("mine\n");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "git clone -q --depth 1 file://$PWD/../remote .",
+        "git clone -q --filter=blob:none --sparse file://$PWD/../remote .",
+        "git clone -q ../remote .; git update-index --index-version 4",
+        "git clone -q ../remote .; echo 1234567890123456789012345678901234567890 > '.git/refs/heads/main 2'",
+        "git init -q --object-format=sha256"
+      })
+  void otherKindsOfRepositoryWorkToo(String making) throws Exception {
+    project.sh(
+        "git commit -q --allow-empty -m more; git clone -q --bare . ../remote; git -C ../remote config uploadpack.allowFilter true; rm -rf .git a b; "
+            + making);
+
+    assertThat(play("echo 2 > a; git add a; git commit -qm mine")).containsExactly("[exit 0]");
+    assertThat(project.sh("git status -s; git log -1 --format=%s")).isEqualTo("mine\n");
+  }
+
+  @Test
+  void aShallowCloneCanBeDeepened() throws Exception {
+    project.sh(
+        "git clone -q --bare -b other . ../remote; rm -rf .git a b; git clone -q --depth 1 file://$PWD/../remote .; mv ../remote .remote");
+
+    play("git fetch -q --unshallow .remote other");
+
+    assertThat(project.sh(WHOLE + "; git log --format=%s")).isEqualTo("theirs\nstart\n");
+  }
+
   @Test
   void hooksRunConfined() throws Exception {
     project.sh(
