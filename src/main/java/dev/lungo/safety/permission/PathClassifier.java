@@ -203,10 +203,10 @@ final class PathClassifier {
   private Stores stores() {
     Stores known = stores;
     if (known == null) {
-      List<Path> all = new ArrayList<>(ownFolders);
-      all.addAll(ProtectedPaths.credentials(home, environment));
+      List<Path> all = ProtectedPaths.credentials(home, environment);
       all.addAll(ProtectedPaths.buildLogins(home, environment));
-      all.replaceAll(PathClassifier::canonical);
+      all.replaceAll(path -> path.toFile().exists() ? canonical(path) : path); // Few exist.
+      ownFolders.forEach(folder -> all.add(canonical(folder)));
       known = new Stores(all, all.stream().filter(workspace::contains).toList());
       stores = known;
     }

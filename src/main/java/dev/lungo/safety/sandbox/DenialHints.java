@@ -71,6 +71,11 @@ record DenialHints(
 
   private Optional<Denial> readOnly(Effect.Run run, List<String> errors) {
     List<String> lines = errors.stream().filter(line -> mentions(line, READ_ONLY)).toList();
+    if (!lines.isEmpty() && plan.access(config.roots().get(0)) == Access.READ) {
+      return Optional.of(
+          new Denial(
+              "Plan mode keeps the workspace read-only here; write in /tmp.", run.reach(), ""));
+    }
     for (Path path : paths(String.join("\n", lines), run)) {
       boolean inWorkspace = config.roots().stream().anyMatch(path::startsWith);
       if (plan.access(path) == Access.WRITE || plan.access(path) == Access.PRIVATE) {
@@ -97,7 +102,7 @@ record DenialHints(
       }
     }
     List<String> words =
-        words(run.command() + (mentions(errors, NO_LOGIN) ? " ssh" : ""), "[\\w-]+");
+        words(run.command() + (errors.contains("(publickey") ? " ssh" : ""), "[\\w-]+");
     for (Map.Entry<Path, String> setting : named.entrySet()) {
       // DOCKER_HOST matters to docker, and SSH_AUTH_SOCK to ssh.
       String name = setting.getValue();
@@ -198,7 +203,8 @@ record DenialHints(
   /** Each word that can be a path, as an absolute one with its links resolved. */
   private List<Path> paths(String text, Effect.Run run) {
     List<Path> paths = new ArrayList<>();
-    for (String word : words(text.replace("$HOME/", "~/").replace("unix://", " "), WORD)) {
+    for (String word :
+        words(text.replace("$HOME/", "~/").replaceAll("(unix|file)://|\\w+://\\S*", " "), WORD)) {
       String name = word.replaceFirst("(?<=\\w)\\.$", "");
       if (name.contains("/") || name.startsWith(".")) {
         Path path =

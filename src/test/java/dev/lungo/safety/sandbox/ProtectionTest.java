@@ -179,6 +179,14 @@ class ProtectionTest {
   }
 
   @Test
+  void aUrlBesideAnErrorIsNotTakenForThePath() {
+    String command = "echo \"cannot add https://a.test/x.tgz: $(touch ~/store 2>&1)\"";
+
+    assertThat(play(project, run(command)).lastToolResult())
+        .contains("keeps " + project.home + "/store read-only");
+  }
+
+  @Test
   void whenNobodyCanBeAskedTheHintNamesTheSettingInstead() throws Exception {
     project.sh("mkdir ~/.kube; touch ~/.kube/config");
 
