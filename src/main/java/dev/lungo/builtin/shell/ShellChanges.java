@@ -24,7 +24,7 @@ final class ShellChanges {
           lungo_name=${lungo_one:1}
           case $lungo_one in
             ?lungo_* | ?BASH*) ;;
-            [vx]*) printf '\\036TOKEN%s=%s\\0' "$lungo_one" "${!lungo_name}" ;;
+            [vx]*) printf '\\036TOKEN%s=%.250000s\\0' "$lungo_one" "${!lungo_name}" ;;
             a*) printf '\\036TOKEN%s=' "$lungo_one"; declare -p "$lungo_name"; printf '\\0' ;;
             f*) printf '\\036TOKEN%s=' "$lungo_one"; declare -pf "$lungo_name" || declare -f "$lungo_name"; printf '\\0' ;;
           esac

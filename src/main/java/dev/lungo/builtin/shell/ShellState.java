@@ -17,6 +17,7 @@ import java.util.function.Predicate;
  */
 final class ShellState {
   private static final int MAX_CHARACTERS = 1 << 20;
+  private static final int MAX_EACH = 200_000;
 
   /** Variables that change how a program shows things, and cannot make it run anything. */
   private static final Set<String> DISPLAY = Set.of("TZ", "LANG", "LC_ALL", "NO_COLOR", "COLUMNS");
@@ -132,7 +133,7 @@ final class ShellState {
       definitions.remove(one.key());
       if (local && !existed && !withFunctions) {
         continue;
-      } else if (one.text().length() > room || refused.test(one)) {
+      } else if (one.text().length() > Math.min(room, MAX_EACH) || refused.test(one)) {
         dropped.add(one.name());
       } else if (!one.equals(one.unset()) || replaced.contains(one.key())) {
         definitions.put(one.key(), one);

@@ -87,6 +87,15 @@ class LastingEnvironmentTest {
   }
 
   @Test
+  void aHugeValueIsNamedAndNeitherKeptNorPrinted() {
+    ScriptedModel model =
+        play(project, run("export BIG=$(seq 90000) SMALL=1"), run("printenv SMALL BIG"));
+
+    assertThat(model.toolResults().get(0)).contains("too long to last: BIG.").hasSizeLessThan(200);
+    assertThat(model.lastToolResult()).isEqualTo("1\n[exit 1]");
+  }
+
+  @Test
   void anotherConversationStartsAfresh() {
     ScriptedModel model =
         new ScriptedModel(run("export A=1"), ScriptedModel.says("Set."), run("printenv A"));
