@@ -58,10 +58,6 @@ final class ToolExecution {
     invocation.settle(false);
   }
 
-  void deliver() {
-    deliver(List.of());
-  }
-
   /**
    * Runs the call or waits for it, and adds its result to the conversation. A command does not run
    * after a failed edit: the model sent it to work on files that are not as it expects.
