@@ -33,7 +33,7 @@ public final class AgentLoop {
         Message.Assistant reply = model.reply(context.request(turn), turn);
         turn.add(reply);
         // One result per call, in order, even if cancelled.
-        tools.answer(reply.calls().stream().map(IndirectCall::unwrap).toList(), turn);
+        tools.answer(IndirectCall.unwrapped(reply), turn);
         boolean prompted =
             supervisor.addFollowUps(reply, turn); // Such as steering or a failed check.
         turn.cancellation().check();

@@ -2,10 +2,12 @@ package dev.lungo.tool;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.conversation.Message;
 import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.json.LenientJson;
+import java.util.List;
 
 /**
  * The {@code use_tool} tool, which calls a tool that is not in the request's list. Any tool can be
@@ -21,6 +23,11 @@ public final class IndirectCall {
   private record Args(String name, @Doc("A JSON object.") String arguments) {}
 
   private IndirectCall() {}
+
+  /** The calls of a reply, each as the call that it stands for. */
+  public static List<ToolCall> unwrapped(Message.Assistant reply) {
+    return reply.calls().stream().map(IndirectCall::unwrap).toList();
+  }
 
   /** The call that {@code call} stands for, which is itself unless it is a valid indirect call. */
   public static ToolCall unwrap(ToolCall call) {

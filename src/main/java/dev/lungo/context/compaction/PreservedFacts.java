@@ -48,7 +48,7 @@ final class PreservedFacts {
     Map<String, ToolCall> calls = new HashMap<>();
     for (Message message : messages) {
       if (message instanceof Message.Assistant reply) {
-        reply.calls().forEach(call -> calls.put(call.id(), IndirectCall.unwrap(call)));
+        IndirectCall.unwrapped(reply).forEach(call -> calls.put(call.id(), call));
       } else if (message instanceof Message.User note && !note.typed()) {
         readEarlierNote(note.text());
       } else if (message instanceof Message.ToolResult result) {

@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
+import java.util.function.UnaryOperator;
 
 /** Finds and reads instruction files, such as AGENTS.md and CLAUDE.md, within a size budget. */
 final class InstructionFiles {
@@ -35,12 +36,12 @@ final class InstructionFiles {
 
   private static final List<String> READMES =
       List.of("README.md", "readme.md", "Readme.md", "README.MD");
-  private static final int README_CHARACTERS = 300;
   private static final int IMPORT_DEPTH = 4;
 
   private final Workspace workspace;
   private final List<Path> userFiles;
   private final IntSupplier budget;
+  private final UnaryOperator<String> mask;
   private final Consumer<String> warn;
 
   /**
@@ -48,7 +49,12 @@ final class InstructionFiles {
    * @param budget how many characters to send at most
    */
   InstructionFiles(
-      Workspace workspace, List<Path> userFiles, IntSupplier budget, Consumer<String> warn) {
+      Workspace workspace,
+      List<Path> userFiles,
+      IntSupplier budget,
+      UnaryOperator<String> mask,
+      Consumer<String> warn) {
+    this.mask = mask;
     this.workspace = workspace;
     this.userFiles = userFiles;
     this.budget = budget;
@@ -119,7 +125,7 @@ final class InstructionFiles {
           read(
               workspace.root().resolve(name), GitRepository.rootOf(workspace.root()), IMPORT_DEPTH);
       if (instructions.isPresent()) {
-        String about = ReadmeIntroduction.of(instructions.get().text(), README_CHARACTERS);
+        String about = ReadmeIntroduction.of(instructions.get().text(), mask);
         return about.isEmpty() ? "" : name + " says: " + about;
       }
     }

@@ -56,6 +56,7 @@ public final class Prompts implements Feature {
                 Math.min(
                     INSTRUCTION_CHARACTERS,
                     providers.model().contextWindow().orElse(Integer.MAX_VALUE)),
+            secrets::mask,
             notices);
     memory =
         new MemoryFiles(

@@ -3,6 +3,7 @@ package dev.lungo.context.prompt;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.platform.text.Truncation;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 
 /**
  * Finds the first paragraph of prose in a README, which usually says what the project is. Comments,
@@ -10,16 +11,20 @@ import java.util.Locale;
  */
 final class ReadmeIntroduction {
   private static final int MAX_SEARCHED = 12_000;
+  private static final int MAX_LENGTH = 300;
   private static final int MIN_WORDS = 3;
 
   private ReadmeIntroduction() {}
 
-  /** Empty if there is no such paragraph. */
-  static String of(String readme, int max) {
+  /**
+   * Empty if there is no such paragraph. Secrets are hidden first, since one may not be recognised
+   * once lines are joined and markup is gone.
+   */
+  static String of(String readme, UnaryOperator<String> mask) {
+    String text = withoutMarkup(mask.apply(Truncation.head(readme, MAX_SEARCHED)));
     StringBuilder paragraph = new StringBuilder();
     boolean inCode = false;
-    for (String line :
-        (withoutMarkup(Truncation.head(readme, MAX_SEARCHED)) + "\n\n").split("\n", -1)) {
+    for (String line : (text + "\n\n").split("\n", -1)) {
       String words = line.strip();
       inCode ^= words.startsWith("```");
       if (words.startsWith("===") || words.startsWith("---")) {
@@ -27,7 +32,7 @@ final class ReadmeIntroduction {
       } else if (!inCode && !words.isEmpty() && !startsBlock(words)) {
         paragraph.append(words.startsWith(">") ? words.substring(1).strip() : words).append(' ');
       } else if (isProse(paragraph.toString())) {
-        return PlainText.line(paragraph.toString().strip(), max);
+        return PlainText.line(paragraph.toString().strip(), MAX_LENGTH);
       } else {
         paragraph.setLength(0);
       }
@@ -63,26 +68,35 @@ final class ReadmeIntroduction {
     return !lower.contains(" | ") && (lower.split(" ").length >= MIN_WORDS || lower.contains("。"));
   }
 
-  /** Drops comments, HTML tags, images and the targets of links. */
+  /** Drops comments, HTML tags, images, and the brackets and targets of links. */
   private static String withoutMarkup(String text) {
     StringBuilder plain = new StringBuilder();
     for (int at = 0; at < text.length(); at++) {
       char letter = text.charAt(at);
-      String end =
-          letter == '<' && at + 1 < text.length() && text.charAt(at + 1) != ' '
-              ? (text.startsWith("<!--", at) ? "-->" : ">")
-              : letter == '!' && text.startsWith("![", at)
-                  ? "]"
-                  : letter == '(' && at > 0 && text.charAt(at - 1) == ']'
-                      ? ")"
-                      : letter == '[' && at > 0 && text.charAt(at - 1) == ']' ? "]" : "";
+      String end = "<![(".indexOf(letter) < 0 ? "" : endOfMarkup(text, at);
       if (!end.isEmpty()) {
         int found = text.indexOf(end, at);
-        at = found < 0 ? text.length() : found + end.length() - 1;
+        int after = found < 0 ? text.length() : found + end.length();
+        plain.append(text, at, text.startsWith("[secret", at) ? after : at);
+        at = after - 1;
       } else if (letter != '[' && (letter != ']' || text.startsWith("]: ", at))) {
         plain.append(letter);
       }
     }
     return plain.toString();
+  }
+
+  /** What ends the markup or placeholder that begins at this offset. Empty if none begins there. */
+  private static String endOfMarkup(String text, int at) {
+    if (text.startsWith("<", at) && !text.startsWith("< ", at)) {
+      return text.startsWith("<!--", at) ? "-->" : ">";
+    } else if (text.startsWith("](", at - 1)) {
+      return ")";
+    }
+    return text.startsWith("![", at)
+            || text.startsWith("][", at - 1)
+            || text.startsWith("[secret", at)
+        ? "]"
+        : "";
   }
 }

@@ -13,6 +13,7 @@ import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.Usage;
 import dev.lungo.frontend.Summaries;
 import dev.lungo.platform.json.Json;
+import dev.lungo.tool.IndirectCall;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -49,7 +50,7 @@ final class JsonRecords {
         && added.message() instanceof Message.Assistant reply) {
       record = typed("assistant").put("text", reply.text());
       ArrayNode calls = record.putArray("calls");
-      for (ToolCall call : reply.calls()) {
+      for (ToolCall call : IndirectCall.unwrapped(reply)) {
         calls
             .addObject()
             .put("id", call.id())

@@ -55,8 +55,7 @@ final class LoopGuard implements Supervisor {
     if (followsTheUser(messages, at)) {
       recent.steps.clear();
     }
-    recent.add(
-        new StepFingerprint(reply.calls().stream().map(IndirectCall::unwrap).toList(), results));
+    recent.add(new StepFingerprint(IndirectCall.unwrapped(reply), results));
     for (int cycle = 1; cycle <= MAX_CYCLE; cycle++) {
       if (recent.runs[cycle] >= cycle
           && handleCycle(recent.steps.subList(0, cycle), recent.runs[cycle], turn)) {

@@ -138,6 +138,12 @@ class FirstRequestTest {
     assertThat(line("README")).isEqualTo("README.md says: Shop sells tea to people.");
   }
 
+  @Test
+  void aSecretInTheReadmeIsHiddenBeforeItsLinesAreJoined() throws IOException {
+    project.write("README.md", "Log in to the shop with\npassword=Mari[gold]1987!\n");
+    assertThat(line("README")).endsWith("with password=[secret:password]");
+  }
+
   private String system() {
     return project.play().lastRequest().system();
   }

@@ -9,6 +9,7 @@ import dev.lungo.frontend.repl.markdown.SyntaxHighlighter;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.tool.IndirectCall;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -159,7 +160,8 @@ public final class TurnView {
           text.finish();
           past.gap();
         }
-        reply.calls().forEach(call -> past.gather(Summaries.verb(call), calls.subject(call, null)));
+        IndirectCall.unwrapped(reply)
+            .forEach(call -> past.gather(Summaries.verb(call), calls.subject(call, null)));
       }
     }
     past.gap();
