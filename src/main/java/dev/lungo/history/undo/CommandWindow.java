@@ -29,7 +29,7 @@ final class CommandWindow {
   private boolean sandboxed = true;
   private List<Path> readOnly = List.of();
 
-  /** The files that the commands' own git has staged differently; null if it wrote nothing. */
+  /** The files that the commands' own git has staged differently; null if they used no git. */
   private @Nullable Set<Path> staged;
 
   private boolean userRanGit;

@@ -196,8 +196,8 @@ final class MirroredRepository {
     }
     GitWriter writer = new GitWriter(folder);
     writer.awaitLocks(steps);
+    owner.publishing(undoable ? steps : List.of(), rules.submodules);
     if (!steps.isEmpty()) {
-      owner.publishing(undoable ? steps : List.of(), rules.submodules);
       writer.write(steps);
       GitFiles earlier = real;
       real = real.reread();

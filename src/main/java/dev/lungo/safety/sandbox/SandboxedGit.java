@@ -40,7 +40,7 @@ public final class SandboxedGit {
   public interface Listener {
     Listener NONE = new Listener() {};
 
-    /** These changes of a command are about to be written. */
+    /** A command has used git, and these changes, if any, are about to be written. */
     default void publishing(List<GitChange> changes) {}
 
     /** Someone else has changed the index or the stash. */

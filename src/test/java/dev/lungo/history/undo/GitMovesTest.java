@@ -140,6 +140,18 @@ class GitMovesTest {
   }
 
   @Test
+  @EnabledOnOs(OS.LINUX)
+  void discardedWorkComesBackAlthoughTheUsersPromptRefreshedTheIndex() throws Exception {
+    project.write("a.txt", "mine\n");
+    session.turnWithUserDuring(
+        "git restore a.txt", "git update-index -q --refresh --force-write-index");
+
+    session.text("undo");
+
+    assertThat(project.read("a.txt")).isEqualTo("mine\n");
+  }
+
+  @Test
   void aPushStaysTrue() throws Exception {
     project.sh("git init -q --bare ../remote; git remote add origin ../remote");
     session.turn("Push", outside("echo 2 > a.txt; git commit -am two; git push origin main"));
