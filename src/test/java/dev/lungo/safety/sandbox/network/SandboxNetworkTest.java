@@ -184,6 +184,30 @@ class SandboxNetworkTest {
   }
 
   @Test
+  void goWaitsForTheAnswerAtAModuleProxyThatHasNothing() {
+    project.environment.put("GOPROXY", "https://" + ONE + "/go,direct");
+    user = request -> Approval.ONCE;
+    String first = curl("-w '%{http_code} ' ${GOPROXY%%,*}/shop.test/lib/@v/list");
+
+    assertThat(play(run(first + "; echo ${GOPROXY#*,}")).get(0).strip())
+        .isEqualTo("404 https://" + ONE + "/go,direct");
+    assertThat(asked).singleElement().asString().contains("connect to " + ONE, "registries");
+    assertThat(company.requests).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"22, unset", "24, 1"})
+  void nodeIsToldToUseTheProxyIfItDoesSoQuietly(int version, String value) throws Exception {
+    project.sh("cd; mkdir -p n/bin n/include/node; install /dev/null n/bin/node");
+    Files.writeString(
+        project.home.resolve("n/include/node/node_version.h"),
+        "#define NODE_MAJOR_VERSION " + version);
+    project.environment.merge("PATH", project.home + "/n/bin:", (old, first) -> first + old);
+
+    assertThat(play(run("echo ${NODE_USE_ENV_PROXY-unset}"))).containsExactly(value + "\n");
+  }
+
+  @Test
   void aCommandThatDoesItsWorkWithoutTheConnectionIsNotRefused() {
     assertThat(play(run(curl("-p " + ONE) + "; echo built")).get(0))
         .contains("built", "was refused");
