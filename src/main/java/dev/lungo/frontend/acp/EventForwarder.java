@@ -21,6 +21,7 @@ import dev.lungo.model.Request;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.platform.text.Quantities;
+import dev.lungo.tool.IndirectCall;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -123,7 +124,7 @@ final class EventForwarder implements Consumer<AgentEvent>, Approver {
                   new ImageContent(null, image.base64(), image.mediaType(), null, null, null)));
         }
       } else if (message instanceof Message.Assistant reply) {
-        reply.calls().forEach(call -> calls.put(call.id(), call));
+        IndirectCall.unwrapped(reply).forEach(call -> calls.put(call.id(), call));
         if (!reply.text().isBlank()) {
           editor.say(reply.text());
         }

@@ -299,7 +299,7 @@ class SandboxNetworkTest {
               run(curl("localhost:" + other.port())));
 
       assertThat(results.subList(1, 3)).containsOnly("pong");
-      assertThat(results.get(3)).contains("Network(localhost:PORT)");
+      assertThat(results.get(3)).contains(rule("localhost:" + other.port()));
       assertThat(other.requests).isEmpty();
     }
   }
