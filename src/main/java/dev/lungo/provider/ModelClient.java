@@ -21,6 +21,7 @@ import dev.lungo.provider.wire.ModelCatalog;
 import dev.lungo.provider.wire.OllamaSampling;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -58,8 +59,7 @@ public final class ModelClient implements Model, AutoCloseable {
             new ContextWindow(endpoint, http, learned, warn),
             new OllamaSampling(endpoint, http),
             new AtomicBoolean(),
-            (usage, turn) ->
-                turn.charge(meter.count(endpoint.model(), meter.withListPrice(endpoint, usage))));
+            this::chargeDiscarded);
     model = new AdaptingModel(session, learned, warn);
     if (endpoint.url().isHttps()) {
       BackgroundThreads.call("tls", http::client);
@@ -72,6 +72,13 @@ public final class ModelClient implements Model, AutoCloseable {
     Message.Assistant reply = model.reply(request, turn);
     Usage usage = meter.withListPrice(endpoint(), reply.usage());
     return new Message.Assistant(reply.text(), reply.calls(), reply.replay(), usage);
+  }
+
+  /** A discarded reply is in no message, so the session file gets a record of what it cost. */
+  private void chargeDiscarded(Usage usage, Turn turn) {
+    Usage priced = meter.count(name(), meter.withListPrice(endpoint(), usage));
+    turn.charge(priced);
+    turn.transcript().record("discarded", Map.of("usage", priced));
   }
 
   @Override

@@ -21,6 +21,8 @@ import dev.lungo.provider.wire.SampleStreams;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -88,6 +90,28 @@ class CostTest extends AtAnEndpoint {
   }
 
   @Test
+  void aResumedSessionAlsoCountsItsDiscardedRepliesAndThoseThatItSavedLate() throws IOException {
+    project.settings(PRICES);
+    String tokens = usage("{'prompt_tokens':1000,'completion_tokens':0}");
+    FakeEndpoint.Answer cut = events(finish("length"), tokens);
+    FakeEndpoint.Answer whole = events(FakeEndpoint.text("Done."), finish("stop"), tokens);
+    server.then(cut, whole, whole, cut, whole);
+    Path obstacle =
+        Files.createDirectories(project.home.resolve(".local/share/lungo")).resolve("sessions");
+    Files.writeString(obstacle, "");
+    try (Agent agent = builder("model", "scripted").build()) {
+      agent.run("One.");
+      Files.delete(obstacle);
+      agent.run("Two.");
+      agent.run("Three.");
+    }
+
+    try (Agent resumed = builder("model", "scripted", "continue", "true").build()) {
+      assertThat(resumed.controls().status().usage().cost()).isEqualTo(5.0);
+    }
+  }
+
+  @Test
   void aModelGivenToTheBuilderIsMeteredToo() throws IOException {
     project.settings(PRICES);
     ScriptedModel model =
@@ -123,7 +147,8 @@ class CostTest extends AtAnEndpoint {
   }
 
   @Test
-  void theServersCostAndTheUsersPriceWinAndOtherServersHaveNoListPrice() throws IOException {
+  void theServersCostAndTheUsersPriceWinAndOnlyClosedModelsHaveAListPriceElsewhere()
+      throws IOException {
     String tokens = "'prompt_tokens':1000,'completion_tokens':1000";
     String[] grok = {"provider", "xai", "model", "grok-4.6"};
 
@@ -132,7 +157,9 @@ class CostTest extends AtAnEndpoint {
         .as("a long prompt")
         .isEqualTo(1.012);
     assertThat(costOf("{" + tokens + ",'cost':0.5}", grok)).isEqualTo(0.5);
-    assertThat(costOf("{" + tokens + "}", "model", "grok-4.6")).isNull();
+    assertThat(costOf("{" + tokens + "}", "model", "xai/grok-4.6")).isEqualTo(0.008);
+    assertThat(costOf("{" + tokens + "}", "model", "glm-5.3")).isNull();
+    assertThat(costOf("{" + tokens + "}", "provider", "vllm", "model", "grok-4.6")).isNull();
     project.settings(json("{'prices':{'grok-4.6':{'input':4,'output':0}}}"));
     assertThat(costOf("{" + tokens + ",'prompt_tokens_details':{'cache_write_tokens':1000}}", grok))
         .isEqualTo(0.005);
@@ -141,8 +168,7 @@ class CostTest extends AtAnEndpoint {
   @Test
   void everySuggestedModelIsInTheTable() {
     for (ProviderPreset preset : ProviderPreset.ALL) {
-      // OpenRouter reports the window and the cost itself.
-      if (!preset.suggestedModel().isEmpty() && !preset.name().equals("openrouter")) {
+      if (!preset.suggestedModel().isEmpty()) {
         Endpoint any = SampleStreams.endpoint(server.url(), preset);
         String pinned = preset.suggestedModel() + "-20261001";
         Endpoint endpoint =

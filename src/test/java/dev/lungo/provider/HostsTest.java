@@ -47,6 +47,21 @@ class HostsTest extends AtAnEndpoint {
     assertThat(project.notices()).anyMatch(notice -> notice.contains("no levels of reasoning"));
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "glm, glm-5.3, medium, high",
+    "kimi, kimi-k3, none, low",
+    "groq, openai/gpt-oss-120b, max, high"
+  })
+  void aLevelThatTheModelLacksBecomesItsNearest(
+      String preset, String model, String level, String sent) {
+    run("provider", preset, "model", model, "reasoning", level);
+
+    assertThat(server.last().at("/reasoning_effort").asText()).isEqualTo(sent);
+    assertThat(project.notices())
+        .contains(model + " has no reasoning level " + level + ", so it gets " + sent + ".");
+  }
+
   @Test
   void aFieldThatTheUserDidNotAskForIsDroppedQuietly() {
     server.then(error(400, "Unknown parameter: tool_stream"));
@@ -162,7 +177,9 @@ class HostsTest extends AtAnEndpoint {
 
   @Test
   void aThrottleThatSpeaksOfTokensIsNoOverflow() {
-    server.then(error(400, "Too many tokens, please wait before trying again."));
+    server.then(
+        error(400, "Too many tokens, please wait before trying again."),
+        error(503, "Service unavailable: Too many tokens"));
 
     assertThat(run()).isEqualTo(done());
     assertThat(server.last().text()).isEqualTo(server.posts.get(0).text());

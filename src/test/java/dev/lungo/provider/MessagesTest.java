@@ -232,6 +232,20 @@ class MessagesTest extends AtAnEndpoint {
     assertThat(server.posts).hasSize(4);
     assertThat(server.last().at("/max_tokens").asInt()).isEqualTo(32_000);
     assertThat(server.last().at("/thinking/budget_tokens").asInt()).isEqualTo(16_000);
+    assertThat(server.last().headers().getFirst("anthropic-beta")).startsWith("interleaved");
+  }
+
+  @Test
+  void aGatewayThatHasOnlyMessagesIsFoundAndMayRefuseToStreamArguments() {
+    server.then(
+        raw(404, "Not Found"),
+        error(400, "tools.0.custom.eager_input_streaming: Extra inputs are not permitted"),
+        claude.replies("Done."));
+
+    assertThat(run("model", "claude-opus-4-8")).isEqualTo(done());
+    assertThat(server.posts.get(1).at("/tools/0/eager_input_streaming").asBoolean()).isTrue();
+    assertThat(server.last().target()).endsWith("/messages");
+    assertThat(server.last().text()).contains("cache_control").doesNotContain("eager");
   }
 
   @Test

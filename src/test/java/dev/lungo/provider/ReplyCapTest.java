@@ -68,7 +68,7 @@ class ReplyCapTest extends AtAnEndpoint {
             "Request too large for model on tokens per minute (TPM): Limit 8000, Requested 17384"));
 
     assertThat(run("provider", "groq")).isEqualTo(done());
-    assertThat(caps()).containsExactly(0, 16_384, 4096);
+    assertThat(caps()).containsExactly(0, 16_384, 7000);
   }
 
   @Test
@@ -80,11 +80,11 @@ class ReplyCapTest extends AtAnEndpoint {
   }
 
   @Test
-  void aServerThatIgnoresTheCapIsAskedOnlyOnceMore() {
-    server.then(cutAt(2048), cutAt(2048));
+  void aServerThatIgnoresTheCapIsAskedOnlyTwiceMore() {
+    server.then(cutAt(2048), cutAt(2048), cutAt(2048));
 
     assertThat(run()).isInstanceOf(Outcome.Stopped.class);
-    assertThat(caps()).containsExactly(0, 16_384);
+    assertThat(caps()).containsExactly(0, 16_384, 65_536);
   }
 
   @Test

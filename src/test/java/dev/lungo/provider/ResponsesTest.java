@@ -193,6 +193,21 @@ class ResponsesTest extends AtAnEndpoint {
   }
 
   @Test
+  void itemsThatOverlapGoBackInTheOrderInWhichTheyBegan() {
+    List<String> events = new ArrayList<>();
+    for (String phase : List.of("added", "done")) {
+      for (String item : List.of(thought(1, true), remark(1), call(1))) {
+        events.add(json("{'type':'response.output_item." + phase + "','item':" + item + "}"));
+      }
+    }
+    events.add(json("{'type':'response.completed','response':{'status':'completed'}}"));
+    server.then(events(events.toArray(String[]::new)), DONE);
+    run("provider", "openai", "model", "gpt-5.5");
+
+    assertThat(idsSentBack()).containsExactly("rs_1", "msg_1", "fc_1");
+  }
+
+  @Test
   void reasoningThatArrivesOnlyAtTheEndGoesBackAndWithoutItNoIdDoes() {
     List<String> bare = List.of(thought(1, false), call(1));
     server.then(items(bare, List.of(thought(1, true), call(1))), DONE, items(bare, bare), DONE);

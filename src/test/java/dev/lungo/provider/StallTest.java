@@ -51,17 +51,17 @@ class StallTest extends AtAnEndpoint {
       quoteCharacter = '`',
       textBlock =
           """
-      chat-only|data: {'choices':[{'delta':{'content':'','reasoning_details':[{'text':''}]}}]}~~
-      chat-only|data: {'choices':[{'delta':{'content':' '}}]}~~
-      chat-only|data: {'choices':[{'delta':{'tool_calls':[{'index':0,'function':{'name':'read_file'}}]}}]}~~
-      chat-only|data: {'prompt_progress':{'processed':7}}~~
-      chat-only|:
-      responses|data: {'type':'response.in_progress','sequence_number':#}~~
-      messages|event: ping~data: {'type':'ping'}~~
+      chat-only||data: {'choices':[{'delta':{'content':'','reasoning_details':[{'text':''}]}}]}~~
+      chat-only||data: {'choices':[{'delta':{'content':' '}}]}~~
+      chat-only||data: {'choices':[{'delta':{'tool_calls':[{'index':0,'function':{'name':'read_file'}}]}}]}~~
+      chat-only||data: {'prompt_progress':{'processed':7}}~~
+      chat-only|{'choices':[{'delta':{'content':'Half'}}]}|:
+      responses|{'type':'response.output_item.added','item':{'type':'reasoning'}}|data: {'type':'response.in_progress','sequence_number':#}~~
+      messages|{'type':'content_block_start','index':0,'content_block':{'type':'thinking'}}|event: ping~data: {'type':'ping'}~~
       """)
-  void aStreamThatSaysNothingTimesOut(String format, String line) throws IOException {
+  void aStreamThatSaysNothingTimesOut(String format, String first, String line) throws IOException {
     profile("'quirks':['" + format + "']");
-    server.then(drips(null, line, 400), FakeEndpoint.raw(200, DONE));
+    server.then(drips(first, line, 80), FakeEndpoint.raw(200, DONE));
 
     assertThat(run("http.timeout", TIMEOUT)).isEqualTo(done());
     assertThat(retries()).isNotEmpty().allMatch(retry -> retry.reason().contains("stalled"));
@@ -76,9 +76,8 @@ class StallTest extends AtAnEndpoint {
       chat-only||data: {'choices':[{'delta':{'reasoning_content':'Hm. '}}]}~~
       chat-only||data: {'choices':[{'delta':{'reasoning_details':[{'type':'reasoning.encrypted','data':'x#'}]}}]}~~
       chat-only||data: {'prompt_progress':{'processed':#}}~~
-      responses|{'type':'response.output_item.added','item':{'type':'reasoning'}}|: keep-alive~~
       responses||data: {'type':'response.function_call_arguments.delta','delta':'x'}~~
-      messages|{'type':'content_block_start','index':0,'content_block':{'type':'thinking'}}|data: {'type':'ping'}~~
+      messages|{'type':'content_block_start','index':0,'content_block':{'type':'thinking'}}|data: {'type':'content_block_delta','index':0,'delta':{'signature':'x'}}~~
       """)
   void aModelAtWorkOutlastsTheTimeout(String format, String first, String line) throws IOException {
     profile("'quirks':['" + format + "']");
@@ -118,10 +117,10 @@ class StallTest extends AtAnEndpoint {
   void aLocalServerMayBeSilentWhileItReadsALongPrompt() {
     server.then(
         exchange -> {
-          Thread.sleep(1000);
+          Thread.sleep(1300);
           FakeEndpoint.says("Done.").send(exchange);
         });
-    try (Agent agent = builder("provider", "lmstudio", "http.timeout", TIMEOUT).build()) {
+    try (Agent agent = builder("provider", "lmstudio", "http.timeout", "1s").build()) {
       assertThat(agent.run("A long prompt. ".repeat(12_000))).isEqualTo(done());
     }
     assertThat(retries()).isEmpty();

@@ -122,7 +122,8 @@ final class JsonRecords {
     return Json.object()
         .put("input_tokens", usage.input())
         .put("output_tokens", usage.output())
-        .put("cached_tokens", usage.cached());
+        .put("cached_tokens", usage.cached())
+        .put("cache_write_tokens", usage.cacheWritten());
   }
 
   private static ObjectNode receipt(Receipt receipt) {

@@ -46,6 +46,9 @@ public final class OpenSession implements Transcript.Sink, AutoCloseable {
   private long lastMessageAt;
   private Usage spentBefore = Usage.NONE;
 
+  /** The usage in the records that could not be written. The next snapshot carries it. */
+  private Usage spentUnsaved = Usage.NONE;
+
   /** What a session needs from its agent. */
   public record Host(
       Transcript transcript,
@@ -212,7 +215,7 @@ public final class OpenSession implements Transcript.Sink, AutoCloseable {
     ObjectNode record =
         (ObjectNode) MessageCodec.encodeValue(kind.equals("turn") ? fields : masked(fields));
     synchronized (this) {
-      if (state == State.SAVED) {
+      if (state != State.EMPTY) {
         write(record.put("type", kind));
       }
     }
@@ -240,7 +243,10 @@ public final class OpenSession implements Transcript.Sink, AutoCloseable {
         try {
           SessionAppender out = open();
           out.seekEnd();
-          append(out, snapshot("snapshot", messages));
+          append(
+              out,
+              snapshot("snapshot", messages).set("usage", MessageCodec.encodeValue(spentUnsaved)));
+          spentUnsaved = Usage.NONE;
           state = State.SAVED;
           host.notices().accept("The session is being saved again.");
         } catch (IOException stillFailing) {
@@ -286,6 +292,9 @@ public final class OpenSession implements Transcript.Sink, AutoCloseable {
       } catch (IOException failure) {
         markUnsaved(failure);
       }
+    }
+    if (state == State.UNSAVED) {
+      spentUnsaved = spentUnsaved.plus(MessageCodec.usage(MessageCodec.unwrap(body)));
     }
   }
 

@@ -58,6 +58,14 @@ public record Endpoint(
     return model.toLowerCase(Locale.ROOT).contains("claude") && !preset.isLocal();
   }
 
+  /** The user's level of reasoning, or the nearest one that the model offers. Empty if not set. */
+  public String reasoning() {
+    String level = tuning.reasoning();
+    return level.isEmpty()
+        ? level
+        : ModelTable.find(this).map(entry -> entry.nearest(level)).orElse(level);
+  }
+
   /** The key, and any header value that is long enough to be one. */
   public List<String> secrets() {
     List<String> secrets = new ArrayList<>(List.of(key.value()));

@@ -13,11 +13,14 @@ import java.util.Objects;
 import java.util.Optional;
 
 /**
- * The windows, output caps and list prices of the presets' models, from {@code models.txt}. They
- * stand in where neither the server nor the user gives a figure. The file is read on first use,
- * which is after the first request has been sent.
+ * The windows, output caps, levels of reasoning and list prices of the presets' models, from {@code
+ * models.txt}. They stand in where neither the server nor the user gives a figure. The file is read
+ * on first use, which is after the first request has been sent unless a level is set.
  */
 public final class ModelTable {
+  /** These providers' models cannot be self-hosted, so their figures hold behind a gateway too. */
+  private static final List<String> CLOSED = List.of("openai", "anthropic", "gemini", "xai");
+
   private ModelTable() {}
 
   /** Reads the file when it is first needed. */
@@ -28,9 +31,19 @@ public final class ModelTable {
   /**
    * One model.
    *
+   * @param levels its levels of reasoning, from the lowest; empty if they are not known
    * @param tiers its prices, from the shortest prompts to the longest
    */
-  public record Entry(int window, int maxOutput, List<Tier> tiers) {
+  public record Entry(int window, int maxOutput, List<String> levels, List<Tier> tiers) {
+    /** The lowest of its levels that is no lower than the wanted one, or else its highest. */
+    String nearest(String wanted) {
+      List<String> all = EndpointKeys.LEVELS;
+      return levels.stream()
+          .filter(level -> all.indexOf(level) >= all.indexOf(wanted))
+          .findFirst()
+          .orElse(levels.isEmpty() ? wanted : levels.get(levels.size() - 1));
+    }
+
     /** In US dollars. */
     public double cost(Usage usage) {
       Price price = tiers.get(0).price();
@@ -49,15 +62,18 @@ public final class ModelTable {
     return row("date").orElseThrow()[0];
   }
 
-  /** A name that ends in a date, as a pinned version does, has the figures of the plain name. */
+  /** The date of a pinned version and a gateway's prefix, such as {@code openai/}, are ignored. */
   public static Optional<Entry> find(Endpoint endpoint) {
-    if (!endpoint.preset().isHosted()) {
+    if (endpoint.preset().isLocal()) {
       return Optional.empty();
     }
-    String key = endpoint.preset().name() + " " + endpoint.model().toLowerCase(Locale.ROOT);
-    return row(key)
-        .or(() -> row(key.replaceFirst("-20\\d\\d-?\\d\\d-?\\d\\d$", "")))
-        .map(ModelTable::entry);
+    String model =
+        endpoint.model().toLowerCase(Locale.ROOT).replaceFirst("-20\\d\\d-?\\d\\d-?\\d\\d$", "");
+    Optional<String[]> row = row(endpoint.preset().name() + " " + model);
+    for (String maker : CLOSED) {
+      row = row.or(() -> row(maker + " " + model.substring(model.lastIndexOf('/') + 1)));
+    }
+    return row.map(ModelTable::entry);
   }
 
   /** The words that follow the key on its line. */
@@ -71,17 +87,18 @@ public final class ModelTable {
 
   private static Entry entry(String[] words) {
     List<Tier> tiers = new ArrayList<>();
-    for (int at = 2; at < words.length; at += 5) {
+    for (int at = 3; at < words.length; at += 5) {
       tiers.add(
           new Tier(
-              at == 2 ? 0 : Long.parseLong(words[at - 1].substring(1)),
+              at == 3 ? 0 : Long.parseLong(words[at - 1].substring(1)),
               new Price(
                   Double.parseDouble(words[at]),
                   Double.parseDouble(words[at + 1]),
                   Double.parseDouble(words[at + 2]),
                   Double.parseDouble(words[at + 3]))));
     }
-    return new Entry(Integer.parseInt(words[0]), Integer.parseInt(words[1]), tiers);
+    List<String> levels = words[2].equals("-") ? List.of() : List.of(words[2].split(","));
+    return new Entry(Integer.parseInt(words[0]), Integer.parseInt(words[1]), levels, tiers);
   }
 
   private static String read() {

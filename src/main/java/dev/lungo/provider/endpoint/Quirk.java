@@ -20,6 +20,8 @@ public enum Quirk {
   CHAT_ONLY,
   /** In the Messages API, thinking takes a number of tokens and not an effort. */
   THINKING_BUDGET("adaptive.{0,60}(not supported|does not match)|not support.{0,20}adaptive"),
+  /** In the Messages API, do not ask for a call's arguments to be streamed. */
+  NO_EAGER_INPUT("eager_input"),
   /** In the Responses API, ask for no summary of the reasoning. */
   NO_SUMMARY("reasoning.summar"),
   /** Never put {@code cache_control} on a message. */

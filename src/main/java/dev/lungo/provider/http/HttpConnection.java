@@ -77,6 +77,15 @@ public final class HttpConnection implements AutoCloseable {
     return send(request, client().newBuilder().callTimeout(GET_TIMEOUT), cancellation, reader);
   }
 
+  /** The size of a body that is given in pieces. */
+  public static long length(List<byte[]> pieces) {
+    long length = 0;
+    for (byte[] piece : pieces) {
+      length += piece.length;
+    }
+    return length;
+  }
+
   /** A cancellation for work that belongs to no turn. {@link #close} cancels it. */
   public Cancellation lifetime() {
     return closed;
@@ -173,11 +182,7 @@ public final class HttpConnection implements AutoCloseable {
 
     @Override
     public long contentLength() {
-      long length = 0;
-      for (byte[] piece : pieces) {
-        length += piece.length;
-      }
-      return length;
+      return length(pieces);
     }
 
     @Override

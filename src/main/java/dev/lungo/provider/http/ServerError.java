@@ -112,7 +112,7 @@ public final class ServerError {
     } else if (status == 429
         || status == 402
         || (status != 400 && matches(RATE_LIMIT))
-        || matches("too many tokens.{0,20}wait")) {
+        || (matches("too many tokens") && (status == 503 || matches("wait|" + RATE_LIMIT)))) {
       return toFailure(Kind.TRANSIENT, "");
     } else if (status == 401 || matches(BAD_KEY)) {
       return toFailure(Kind.PERMANENT, keyAdvice());

@@ -110,7 +110,8 @@ public final class AdaptingModel implements Model {
     } else if (error != null && countsCap(error, failure, wire)) {
       // Without a cap, the server allows whatever still fits. But its default may be too low, and
       // the Messages format requires one.
-      List<RequestDialect> lower = wire.cap().lowered().map(wire.dialect::with).stream().toList();
+      List<RequestDialect> lower =
+          wire.cap().lowered(error).map(wire.dialect::with).stream().toList();
       candidates = new ArrayList<>(lower);
       candidates.add(error.exceedsMinuteLimit() ? lower.size() : 0, withoutCap(wire));
     }
@@ -140,8 +141,12 @@ public final class AdaptingModel implements Model {
   private List<RequestDialect> candidates(WireModel wire, ServerError error, Request request) {
     List<RequestDialect> candidates = new ArrayList<>();
     Endpoint.Tuning tuning = session.endpoint().tuning();
-    boolean needsChat =
+    boolean noSuchPath =
         (error.status() == 404 || error.status() == 405) && !error.matches("model|deployment|item");
+    if (noSuchPath && session.endpoint().isClaude()) {
+      candidates.add(wire.dialect.with(Quirk.MESSAGES));
+    }
+    boolean needsChat = noSuchPath;
     for (Map.Entry<String, JsonNode> field : tuning.body().properties()) {
       needsChat |=
           names(error, field.getKey()) && error.matches("extra input|un(known|supported) param");
@@ -207,6 +212,10 @@ public final class AdaptingModel implements Model {
         && !level.isEmpty()
         && !level.equals("none")) {
       warn.accept(model + " has no levels of reasoning, so reasoning is simply on.");
+    } else if (!endpoint.reasoning().equals(level)) {
+      warn.accept(
+          "%s has no reasoning level %s, so it gets %s."
+              .formatted(model, level, endpoint.reasoning()));
     }
     if (wire.dialect.has(Quirk.MESSAGES)
         && wire.dialect.has(Quirk.CHAT_ONLY)

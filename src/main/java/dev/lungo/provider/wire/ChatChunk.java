@@ -143,9 +143,7 @@ final class ChatChunk {
       if (detail instanceof ObjectNode piece) {
         assembler.detail(piece);
         for (String part : List.of("text", "summary", "data")) {
-          if (!piece.path(part).asText("").isBlank()) {
-            assembler.progress.advance();
-          }
+          assembler.progress.advance(piece.path(part).asText(""));
         }
       }
     }

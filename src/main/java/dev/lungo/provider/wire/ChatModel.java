@@ -43,7 +43,7 @@ final class ChatModel extends WireModel {
     if (disablesReasoning()) {
       fields.put("reasoning_effort", "none");
     } else if (!tuning.reasoning().isEmpty()) {
-      fields.setAll(endpoint.preset().reasoning(endpoint.model()).fields(tuning.reasoning()));
+      fields.setAll(endpoint.preset().reasoning(endpoint.model()).fields(endpoint.reasoning()));
     }
     if (dialect.has(Quirk.CACHE_KEY)) {
       fields.put("prompt_cache_key", PromptCache.key(request));

@@ -10,6 +10,7 @@ import dev.lungo.platform.json.Json;
 import dev.lungo.platform.json.LenientJson;
 import dev.lungo.provider.endpoint.Endpoint;
 import dev.lungo.provider.endpoint.Quirk;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -45,16 +46,21 @@ final class MessagesModel extends WireModel {
 
   @Override
   Map<String, String> headers(Request request) {
-    String key = session.endpoint().key().value();
-    return key.isEmpty()
-        ? Map.of("anthropic-version", "2023-06-01")
-        : Map.of("anthropic-version", "2023-06-01", "x-api-key", key);
+    Map<String, String> headers = new HashMap<>(Map.of("anthropic-version", "2023-06-01"));
+    if (!session.endpoint().key().value().isEmpty()) {
+      headers.put("x-api-key", session.endpoint().key().value());
+    }
+    if (dialect.has(Quirk.THINKING_BUDGET) && !session.endpoint().reasoning().matches("|none")) {
+      // Without this, an older model thinks only after a prompt and never after a tool's result.
+      headers.put("anthropic-beta", "interleaved-thinking-2025-05-14");
+    }
+    return headers;
   }
 
   @Override
   ObjectNode requestedFields(Request request) {
     Endpoint.Tuning tuning = session.endpoint().tuning();
-    String level = tuning.reasoning();
+    String level = session.endpoint().reasoning();
     ObjectNode fields = Json.object();
     if (tuning.temperature() != null) {
       fields.put("temperature", tuning.temperature());
@@ -94,6 +100,9 @@ final class MessagesModel extends WireModel {
     body.putIfAbsent("max_tokens", body.numberNode(cap().tokens()));
     for (ObjectNode tool : ToolEncoding.functions(request.tools(), dialect)) {
       tool.set("input_schema", withoutUnions((ObjectNode) tool.remove("parameters")));
+      if (session.endpoint().isClaude() && !dialect.has(Quirk.NO_EAGER_INPUT)) {
+        tool.put("eager_input_streaming", true); // Or the server is silent while a file is written.
+      }
       body.withArrayProperty("tools").add(tool);
     }
     if (!request.system().isBlank() && !dialect.has(Quirk.NO_SYSTEM_ROLE)) {

@@ -61,8 +61,6 @@ final class MessagesStream {
   private void start(int index, JsonNode start) throws RequestFailure {
     Block block = new Block(start, new StringBuilder(), new StringBuilder());
     blocks.put(index, block);
-    // The server may hold back thinking, and a long argument until it is complete.
-    assembler.progress.setBusy(!block.type().equals("text"));
     if (block.type().equals("tool_use")) {
       call(index, start.path("id").asText(""), start.path("name").asText(""), "");
     } else if (block.type().equals("text") && hasText) {
@@ -84,7 +82,9 @@ final class MessagesStream {
       String text = delta.path("text").asText("");
       String thinking = delta.path("thinking").asText("");
       block.text().append(text).append(thinking);
-      block.signature().append(delta.path("signature").asText(""));
+      String signature = delta.path("signature").asText("");
+      block.signature().append(signature);
+      assembler.hidden(signature + delta.path("data").asText(""));
       assembler.reasoning("", thinking);
       if (!text.isEmpty()) {
         hasText = true;
@@ -93,14 +93,10 @@ final class MessagesStream {
     }
   }
 
+  /** A call's arguments may come whole at its start, and not as deltas. */
   private void stop(int index) throws RequestFailure {
-    assembler.progress.setBusy(false);
     Block block = blocks.get(index);
-    if (block == null) {
-      return;
-    } else if (!block.signature().isEmpty() || block.start().has("data")) {
-      assembler.progress.advance();
-    } else if (block.text().isEmpty() && !block.start().path("input").isEmpty()) {
+    if (block != null && block.text().isEmpty() && !block.start().path("input").isEmpty()) {
       call(index, "", "", Json.write(block.start().path("input")));
     }
   }

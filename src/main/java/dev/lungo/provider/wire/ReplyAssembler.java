@@ -83,6 +83,12 @@ final class ReplyAssembler {
     }
   }
 
+  /** Counts a piece of the reply that is not shown, such as a signature, as progress. */
+  void hidden(String piece) throws RequestFailure {
+    count(piece.length());
+    progress.advance(piece);
+  }
+
   void detail(ObjectNode piece) throws RequestFailure {
     count(1);
     textFilter.reasoningHasOwnField();

@@ -37,7 +37,7 @@ record ReplyCap(int tokens, int ceiling) {
     for (String field : (Iterable<String>) endpoint.tuning().body()::fieldNames) {
       usersOwn |= field.matches(FIELD);
     }
-    if (usersOwn || used.output() < tokens / 2) { // In the second case the server ignores the cap.
+    if (usersOwn) {
       return Optional.empty();
     }
     long reached = Math.max(tokens, used.output());
@@ -52,9 +52,12 @@ record ReplyCap(int tokens, int ceiling) {
         : Optional.empty();
   }
 
-  /** The next lower cap, for a server that finds this one too high. */
-  Optional<ReplyCap> lowered() {
-    int lower = tokens / STEP;
+  /** A lower cap, for a server that counts this one against the window or a rate limit. */
+  Optional<ReplyCap> lowered(ServerError error) {
+    Matcher rate = Pattern.compile("limit (\\d{1,9}), requested (\\d{1,9})").matcher(error.text());
+    int excess =
+        rate.find() ? Integer.parseInt(rate.group(2)) - Integer.parseInt(rate.group(1)) : 0;
+    int lower = excess > 0 ? tokens - excess : tokens / STEP;
     return lower >= SMALLEST ? Optional.of(new ReplyCap(lower, lower)) : Optional.empty();
   }
 

@@ -13,38 +13,26 @@ import java.time.Duration;
  * they do not count here.
  */
 final class ReplyProgress {
-  /** A server that sends signs of life may have the request in a queue, so it gets more time. */
-  static final int ALIVE_FACTOR = 3;
-
-  /** The most that a timeout is ever stretched, for work that is known to be slow and silent. */
-  static final int BUSY_FACTOR = 12;
-
   private final StringBuilder written = new StringBuilder();
   private long promptTokensRead;
   private boolean advanced = true;
-  private boolean busy;
   private boolean ended;
 
   /** Adds text, reasoning or a call's arguments. */
   void wrote(String piece) {
     written.append(piece);
-    advanced |= !piece.isBlank();
+    advance(piece);
   }
 
-  /** Notes progress that is not text, such as a piece of encrypted reasoning. */
-  void advance() {
-    advanced = true;
+  /** Notes a piece that is not part of the text, such as encrypted reasoning. */
+  void advance(String piece) {
+    advanced |= !piece.isBlank();
   }
 
   /** Notes how much of the prompt the server has read. */
   void readPrompt(long tokens) {
     advanced |= tokens > promptTokensRead;
     promptTokensRead = Math.max(promptTokensRead, tokens);
-  }
-
-  /** Whether the server has opened a part of the reply that it may hold back, such as reasoning. */
-  void setBusy(boolean open) {
-    busy = open;
   }
 
   /** Ends the stream at its last event, since a gateway may keep the connection open after it. */
@@ -57,13 +45,8 @@ final class ReplyProgress {
     return TokenEstimate.of(written.toString());
   }
 
-  /**
-   * The same stream, which throws once it has gone too long without progress.
-   *
-   * @param timeout the user's setting
-   * @param silence how long this request may get no bytes at all
-   */
-  InputStream watch(InputStream body, Duration timeout, Duration silence) {
+  /** The same stream, which throws once it has gone without progress for {@code limit}. */
+  InputStream watch(InputStream body, Duration limit) {
     return new FilterInputStream(body) {
       private long idleSince;
 
@@ -75,8 +58,7 @@ final class ReplyProgress {
         long now = System.nanoTime();
         idleSince = advanced ? now : idleSince;
         advanced = false;
-        long limit = timeout.toNanos() * (busy ? BUSY_FACTOR : ALIVE_FACTOR);
-        if (now - idleSince > Math.max(limit, silence.toNanos())) {
+        if (now - idleSince > limit.toNanos()) {
           throw new InterruptedIOException("the stream says nothing");
         }
         return super.read(into, offset, length);

@@ -53,8 +53,9 @@ final class ResponsesModel extends WireModel {
     if (dialect.has(Quirk.CACHE_KEY)) {
       fields.put("prompt_cache_key", PromptCache.key(request));
     }
-    fields.setAll(ReasoningSwitch.NESTED_EFFORT.fields(tuning.reasoning()));
-    if (!tuning.reasoning().equals("none") && !dialect.has(Quirk.NO_SUMMARY)) {
+    String level = session.endpoint().reasoning();
+    fields.setAll(ReasoningSwitch.NESTED_EFFORT.fields(level));
+    if (!level.equals("none") && !dialect.has(Quirk.NO_SUMMARY)) {
       // Without a summary, the user sees nothing while the model thinks.
       fields.withObjectProperty(REASONING).put("summary", "auto");
     }
@@ -63,12 +64,11 @@ final class ResponsesModel extends WireModel {
 
   /** The reasoning is hidden, and at a high effort the stream can be silent for many minutes. */
   @Override
-  long timeouts(long requestBytes) {
+  boolean isSlow(long requestBytes) {
     Endpoint endpoint = session.endpoint();
-    boolean slow =
-        endpoint.model().contains("-pro")
-            || List.of("high", "xhigh", "max").contains(endpoint.tuning().reasoning());
-    return Math.max(super.timeouts(requestBytes), slow ? ReplyProgress.ALIVE_FACTOR : 1);
+    return super.isSlow(requestBytes)
+        || endpoint.model().contains("-pro")
+        || List.of("high", "xhigh", "max").contains(endpoint.reasoning());
   }
 
   @Override
@@ -125,6 +125,7 @@ final class ResponsesModel extends WireModel {
         items.add(((ObjectNode) ids).put("type", CALL));
       }
     }
+    items.removeIf(JsonNode::isEmpty); // These began and never ended.
     for (JsonNode item : items) {
       if (item.path("type").asText().equals(REASONING) && !isWhole(item)) {
         return List.of();
@@ -161,11 +162,8 @@ final class ResponsesModel extends WireModel {
       case "response.reasoning_summary_text.delta", "response.reasoning_text.delta" ->
           assembler.reasoning("", delta);
       case "response.reasoning_summary_part.done" -> assembler.reasoning("", "\n\n");
-      case "response.function_call_arguments.delta" -> {
-        if (!delta.isBlank()) { // The arguments are taken whole, from the finished item.
-          assembler.progress.advance();
-        }
-      }
+      // The arguments are taken whole, from the finished item.
+      case "response.function_call_arguments.delta" -> assembler.hidden(delta);
       case "response.output_item.done" -> item(event.path("item"), assembler);
       case "response.output_item.added" -> itemAdded(event.path("item"), assembler);
       case "response.completed", "response.incomplete", "response.failed" ->
@@ -177,27 +175,27 @@ final class ResponsesModel extends WireModel {
   }
 
   /**
-   * Records a tool call when it begins, so that it is known even if the output limit cuts it off.
+   * Records an item when it begins. That fixes its place, since items may end in another order, and
+   * a call is known even if the output limit cuts it off.
    */
   private static void itemAdded(JsonNode item, ReplyAssembler assembler) throws RequestFailure {
+    ObjectNode items = assembler.replay(ReplyItems.KEY);
     String type = item.path("type").asText();
-    assembler.progress.setBusy(type.equals(REASONING));
     if (type.equals(CALL)) {
       call(item, "", assembler);
       list(item, assembler);
-    } else if (type.equals(MESSAGE)
-        && assembler.replay(ReplyItems.KEY).findValuesAsText("type").contains(MESSAGE)) {
+      return;
+    } else if (type.equals(MESSAGE) && items.findValuesAsText("type").contains(MESSAGE)) {
       assembler.text("\n\n");
     }
+    items.putIfAbsent(item.path("id").asText(), Json.object());
   }
 
   private static void item(JsonNode item, ReplyAssembler assembler) throws RequestFailure {
-    assembler.progress.setBusy(false);
     if (item.path("type").asText().equals(CALL)) {
       call(item, item.path("arguments").asText(""), assembler);
-    } else if (isWhole(item)) {
-      assembler.progress.advance();
     }
+    assembler.hidden(item.path("encrypted_content").asText(""));
     list(item, assembler);
   }
 

@@ -38,8 +38,11 @@ abstract class WireModel {
   private static final byte[] COMMA = {','};
   private static final byte[] END = {']', '}'};
 
-  /** A local server gets one timeout for each this many bytes of prompt that it has to read. */
-  private static final int BYTES_PER_TIMEOUT = 16_000;
+  /** The multiple of the timeout that a server gets if it is known to be alive, or to be slow. */
+  private static final int LONG_WAIT = 3;
+
+  /** Without a GPU, a request of this size can take minutes to read. */
+  private static final int LONG_PROMPT_BYTES = 16_000;
 
   final EndpointSession session;
   final RequestDialect dialect;
@@ -145,15 +148,12 @@ abstract class WireModel {
     return dialect.cap().tokens() > 0 ? dialect.cap() : new ReplyCap(own, own);
   }
 
-  /**
-   * How long the server may send nothing, as a multiple of the timeout. A server of the user's own
-   * is silent while it reads the prompt, which takes minutes without a GPU.
-   */
-  long timeouts(long requestBytes) {
+  /** Whether a long silence is normal. A local server is silent while it reads the prompt. */
+  boolean isSlow(long requestBytes) {
     Endpoint endpoint = session.endpoint();
-    boolean local =
-        endpoint.preset().isLocal() || (!endpoint.preset().isHosted() && !endpoint.url().isHttps());
-    return local ? Math.min(1 + requestBytes / BYTES_PER_TIMEOUT, ReplyProgress.BUSY_FACTOR) : 1;
+    return requestBytes > LONG_PROMPT_BYTES
+        && (endpoint.preset().isLocal()
+            || (!endpoint.preset().isHosted() && !endpoint.url().isHttps()));
   }
 
   /** Whether requests switch reasoning off, whatever the user has set. */
@@ -186,21 +186,16 @@ abstract class WireModel {
           session.window().requestSent();
         };
     List<byte[]> pieces = encoding.pieces();
-    long bytes = 0;
-    for (byte[] piece : pieces) {
-      bytes += piece.length;
-    }
-    Duration silence = Duration.ofMillis(session.network().silence().toMillis() * timeouts(bytes));
+    Duration longWait = Duration.ofMillis(session.network().silence().toMillis() * LONG_WAIT);
+    Duration silence =
+        isSlow(HttpConnection.length(pieces)) ? longWait : session.network().silence();
     try {
       session
           .http()
           .post(
               new HttpConnection.Post(path, headers(request), pieces, silence, sent),
               turn.cancellation(),
-              body ->
-                  read(
-                      assembler.progress.watch(body, session.network().silence(), silence),
-                      assembler));
+              body -> read(assembler.progress.watch(body, longWait), assembler));
       turn.cancellation().check();
       if (assembler.isCutOff()) {
         Optional<ReplyCap> higher =
