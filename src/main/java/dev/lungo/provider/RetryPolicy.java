@@ -63,10 +63,11 @@ final class RetryPolicy implements ModelDecorator {
         }
         failures.add(failure.kind);
         pause(failure, failures.size(), turn);
-        next =
-            failure.kind == RequestFailure.Kind.BAD_CALL
-                ? withRejectionNote(request, failure)
-                : request;
+        if (failure.kind == RequestFailure.Kind.BAD_CALL && !request.tools().isEmpty()) {
+          // The note joins the conversation, so that later requests begin with this one.
+          turn.add(rejectionNote(failure));
+          next = request.withMessages(turn.transcript().messages());
+        }
       }
     }
   }
@@ -93,13 +94,10 @@ final class RetryPolicy implements ModelDecorator {
         .interruptibly(() -> new CountDownLatch(1).await(delay.toMillis(), TimeUnit.MILLISECONDS));
   }
 
-  private static Request withRejectionNote(Request request, RequestFailure failure) {
-    List<Message> messages = new ArrayList<>(request.messages());
-    messages.add(
-        Message.User.note(
-            "Your last tool call was rejected. "
-                + failure.reason
-                + " Send it again, with arguments that match the tool's schema."));
-    return request.withMessages(messages);
+  private static Message rejectionNote(RequestFailure failure) {
+    return Message.User.note(
+        "Your last tool call was rejected. "
+            + failure.reason
+            + " Send it again, with arguments that match the tool's schema.");
   }
 }

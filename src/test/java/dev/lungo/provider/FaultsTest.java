@@ -221,10 +221,11 @@ class FaultsTest extends AtAnEndpoint {
     server.then(
         events(
             json(
-                "{'error':{'message':'Tool call validation failed: missing path','code':'tool_use_failed'}}")));
+                "{'error':{'message':'Tool call validation failed: missing path','code':'tool_use_failed'}}")),
+        FakeEndpoint.reads("c1", "a.txt"));
 
     assertThat(run()).isEqualTo(done());
-    assertThat(server.last().text()).contains("was rejected", "missing path");
+    assertThat(server.last().text()).containsSubsequence("was rejected", "missing path", "alpha");
   }
 
   @Test

@@ -4,6 +4,7 @@ import dev.lungo.conversation.Message;
 import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.tool.IndirectCall;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -42,7 +43,7 @@ public final class MarkdownExport {
       text.append("(picture)\n\n".repeat(user.images().size()));
     } else if (message instanceof Message.Assistant reply) {
       text.append(reply.text().isBlank() ? "" : "## Assistant\n\n" + reply.text() + "\n\n");
-      for (ToolCall call : reply.calls()) {
+      for (ToolCall call : IndirectCall.unwrapped(reply)) {
         text.append("Call of `" + call.name() + "`:\n\n").append(fenced(call.arguments()));
       }
     } else if (message instanceof Message.ToolResult result) {
@@ -58,7 +59,7 @@ public final class MarkdownExport {
       text.append("\n> ").append(user.text().strip().replace("\n", "\n> ")).append('\n');
     } else if (message instanceof Message.Assistant reply) {
       text.append(reply.text().isBlank() ? "" : reply.text().strip() + "\n");
-      for (ToolCall call : reply.calls()) {
+      for (ToolCall call : IndirectCall.unwrapped(reply)) {
         text.append("  " + PlainText.line(call.name() + " " + call.arguments(), WIDTH) + "\n");
       }
     } else if (message instanceof Message.ToolResult result
