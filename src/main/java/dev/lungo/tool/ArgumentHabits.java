@@ -1,18 +1,11 @@
 package dev.lungo.tool;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.util.DefaultIndenter;
-import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
-import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.platform.json.Json;
 import dev.lungo.tool.NestedCalls.Part;
-import java.io.IOException;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,6 +31,11 @@ final class ArgumentHabits {
     if (arguments.path("path").isArray() && arguments.get("path").size() == 1) {
       arguments.set("path", arguments.get("path").get(0));
     }
+    for (String name : List.of("glob", "workdir", "encoding")) {
+      if (arguments.path(name).asText().matches("null|undefined|None")) {
+        arguments.remove(name);
+      }
+    }
     switch (tool) {
       case "read_file" -> readFile(given, arguments);
       case "list_files" -> joinGlobs(arguments);
@@ -58,8 +56,10 @@ final class ArgumentHabits {
   static Optional<Part> redirect(Part call) throws ToolException {
     String tool = call.tool();
     ObjectNode arguments = call.arguments();
-    if (tool.equals("run_command")) {
-      return CommandHabits.patchIn(arguments).map(patch -> new Part("apply_patch", patch));
+    String command = arguments.path("command").asText();
+    if (tool.equals("run_command")
+        && (command.contains("apply_patch") || command.contains("applypatch"))) {
+      return PatchCommand.in(arguments).map(patch -> new Part("apply_patch", patch));
     } else if (tool.equals("read_file")
         && arguments.size() == 1
         && (arguments.has("paths") || arguments.path("path").isArray())) {
@@ -107,7 +107,7 @@ final class ArgumentHabits {
       }
     }
     String type = arguments.path("type").asText();
-    if (type.matches("\\w+") && arguments.path("glob").asText().isBlank()) {
+    if (type.matches("\\w+") && arguments.path("glob").asText().matches("[*/ ]*")) {
       int at = FILE_TYPES.indexOf(" " + type + "=") + 1;
       String extensions =
           at == 0
@@ -115,15 +115,13 @@ final class ArgumentHabits {
               : FILE_TYPES.substring(at + type.length() + 1, FILE_TYPES.indexOf(' ', at));
       arguments.put("glob", "*.{" + extensions + "}").remove("type");
     }
-    if (arguments.has("multiline")) {
-      throw new ToolException(
-          "The pattern is matched against one line at a time, so multiline cannot work. Search for"
-              + " one of the lines, with context.");
-    }
   }
 
   /** Some models fill in both forms of an edit, with the same change or with blanks. */
-  private static void editFile(ObjectNode arguments) {
+  private static void editFile(ObjectNode arguments) throws ToolException {
+    if (arguments.has("copy_of")) { // It is half of a patch's move. Alone, it could copy a secret.
+      throw new ToolException("There is no argument 'copy_of'. Use cp.");
+    }
     if (!(arguments.path("edits") instanceof ArrayNode edits)) {
       return;
     }
@@ -157,23 +155,7 @@ final class ArgumentHabits {
     JsonNode content = arguments.path("content");
     if (content.isObject()
         || (content.isArray() && arguments.path("path").asText().matches("(?i).*json[c5]?"))) {
-      Separators separators =
-          Separators.createDefaultInstance()
-              .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
-              .withObjectEmptySeparator("")
-              .withArrayEmptySeparator("");
-      DefaultIndenter indenter = new DefaultIndenter("  ", "\n");
-      StringWriter text = new StringWriter();
-      try (JsonGenerator out = Json.FACTORY.createGenerator(text)) {
-        out.setPrettyPrinter(
-            new DefaultPrettyPrinter(separators)
-                .withArrayIndenter(indenter)
-                .withObjectIndenter(indenter));
-        Json.write(content, out);
-      } catch (IOException impossible) {
-        throw new UncheckedIOException(impossible);
-      }
-      arguments.put("content", text + "\n");
+      arguments.put("content", Json.writePretty(content) + "\n");
     }
   }
 

@@ -1,14 +1,11 @@
 package dev.lungo.tool;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolSpec;
 import dev.lungo.conversation.Turn;
-import dev.lungo.platform.files.Patch;
 import dev.lungo.platform.json.Json;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -33,8 +30,10 @@ final class CallTranslator {
    * A call in our own terms.
    *
    * @param ignored the arguments that were dropped, and that the model must be told of
+   * @param guess says how a timeout was read, for a command that does not end in that time
    */
-  record Translation(ToolCall call, Tool tool, ObjectNode arguments, List<String> ignored) {}
+  record Translation(
+      ToolCall call, Tool tool, ObjectNode arguments, List<String> ignored, String guess) {}
 
   CallTranslator(Toolbox toolbox) {
     this.toolbox = toolbox;
@@ -48,20 +47,21 @@ final class CallTranslator {
       if (toolbox.find(called).isEmpty()) {
         if (TEXT_EDITOR.contains(called)) {
           name = "edit_file";
-          return textEditor(call, arguments(call));
+          return textEditor(call, WrittenCalls.arguments(call));
         }
         String meant = ToolNames.meant(called, toolbox.names());
         name = toolbox.find(meant).isPresent() ? meant : name;
       } else {
         name = called;
       }
-      return translate(call, called, toolbox.use(name), arguments(call));
+      return translate(call, called, toolbox.use(name), WrittenCalls.arguments(call));
     } catch (ToolException unclear) {
       return new Translation(
           new ToolCall(call.id(), name, call.arguments(), call.cutOff()),
           new MalformedCall(name, unclear),
           Json.object(),
-          List.of());
+          List.of(),
+          "");
     }
   }
 
@@ -91,7 +91,8 @@ final class CallTranslator {
         same ? call : new ToolCall(call.id(), tool.name(), Json.write(arguments)),
         tool,
         arguments,
-        ignored);
+        ignored,
+        CommandHabits.guess(given, arguments));
   }
 
   /** A glob reaches any depth, also when it is given to {@code ls}. */
@@ -116,44 +117,6 @@ final class CallTranslator {
       arguments.putIfAbsent("new_str", arguments.textNode(""));
     }
     return translate(call, tool, toolbox.use(tool), arguments);
-  }
-
-  private static ObjectNode arguments(ToolCall call) throws ToolException {
-    if (call.cutOff()) {
-      throw new ToolException(
-          "Your reply was cut off, so this call did not run. Send it again; if it is long, split"
-              + " it into smaller calls.");
-    }
-    try {
-      JsonNode parsed = parse(call.arguments());
-      if (parsed.isTextual()) { // The model encoded the JSON twice.
-        parsed = parse(parsed.asText());
-      }
-      if ((parsed.isArray() && parsed.size() == 1 ? parsed.get(0) : parsed)
-          instanceof ObjectNode object) {
-        return object;
-      } else if (parsed.isMissingNode() || parsed.isNull()) {
-        return Json.object();
-      }
-      throw new ToolException("The arguments must be one JSON object.");
-    } catch (IOException malformed) {
-      throw new ToolException(
-          "The arguments are not valid JSON ("
-              + Json.describe(malformed)
-              + "). Send the call again.",
-          malformed);
-    }
-  }
-
-  /** Codex's models send a patch as it is. Others put JSON in a fence, or a token after it. */
-  private static JsonNode parse(String text) throws IOException {
-    String bare = text.strip();
-    if (bare.startsWith(Patch.BEGIN)) {
-      return Json.object().put("input", bare);
-    } else if (bare.startsWith("```") || bare.endsWith("|>")) {
-      bare = bare.replaceAll("\\A```(json)?|```\\z|<\\|\\w+\\|>\\z", "");
-    }
-    return Json.parseLeniently(bare);
   }
 
   /** Stands in for the tool of a malformed call, so that the loop guard still sees the call. */

@@ -3,17 +3,13 @@ package dev.lungo.tool;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.conversation.ToolException;
-import dev.lungo.platform.files.Patch;
-import dev.lungo.platform.json.Json;
 import dev.lungo.platform.process.Shell;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The {@link ArgumentHabits} of commands: lists of words, milliseconds, and patches. */
+/** The {@link ArgumentHabits} of commands: lists of words, and milliseconds. */
 final class CommandHabits {
   /** No timeout is longer than four hours, so a larger number is in milliseconds. */
   private static final int MAX_SECONDS = 4 * 3600;
@@ -23,21 +19,7 @@ final class CommandHabits {
 
   private static final int DEFAULT_SECONDS = 120;
 
-  /** Compiled on first use. */
-  private static final class Patterns {
-    static final Set<String> OPERATORS = Set.of("|", "&&", "||", ">", ">>", "<", "2>&1");
-    static final Pattern TIME = Pattern.compile("(\\d+\\.?\\d*) ?(ms|s|m|h|sec\\w*|min\\w*|)");
-    static final String CD =
-        "\\s*(?:cd +(?<folder>[\\w./+@-]+|'[^'\n]+'|\"[^\"$`\n]+\") *(?:&&|;|\n)\\s*)?";
-    static final String HERE = " *<<-? *['\"\\\\]?(?<end>\\w+)['\"]?";
-    static final String BODY = " *\r?\n(?<patch>.*?)(?:\n\\k<end> *\r?(?:\n(?<rest>.*))?)?";
-    static final List<Pattern> PATCHES =
-        List.of(
-            Pattern.compile(CD + "apply_?patch" + HERE + BODY, Pattern.DOTALL),
-            Pattern.compile(CD + "cat" + HERE + " *\\| *apply_?patch" + BODY, Pattern.DOTALL),
-            Pattern.compile(CD + "apply_?patch +'(?<patch>[^']*)'(?<rest>\\s*)"),
-            Pattern.compile(CD + "apply_?patch +\"(?<patch>[^\"$`\\\\]*)\"(?<rest>\\s*)"));
-  }
+  private static final String TIME = "(\\d+\\.?\\d*) ?(ms|s|m|h|sec\\w*|min\\w*|)";
 
   private CommandHabits() {}
 
@@ -67,40 +49,12 @@ final class CommandHabits {
     timeout(arguments);
   }
 
-  /**
-   * The arguments of {@code apply_patch}, if the command begins by calling a program of that name.
-   */
-  static Optional<ObjectNode> patchIn(ObjectNode arguments) throws ToolException {
-    String command = arguments.path("command").asText();
-    if (!command.contains("patch") || !command.contains(Patch.MARK)) {
-      return Optional.empty();
-    }
-    for (Pattern form : Patterns.PATCHES) {
-      Matcher parts = form.matcher(command);
-      if (parts.matches()) {
-        String folder = parts.group("folder");
-        String rest = parts.group("rest");
-        ObjectNode shell = arguments.deepCopy();
-        shell.put(
-            "command",
-            rest == null || rest.isBlank()
-                ? ""
-                : command.substring(0, folder == null ? 0 : parts.end("folder"))
-                    + (folder == null ? "" : " && ")
-                    + rest);
-        return Optional.of(
-            Json.object()
-                .put("input", parts.group("patch"))
-                .put("folder", folder == null ? "" : folder.replaceAll("^['\"]|['\"]$", ""))
-                .put("shell_call", Json.write(shell)));
-      }
-    }
-    int document = command.indexOf("<<");
-    if (document > 0 && command.substring(0, document).strip().endsWith("apply_patch")) {
-      throw new ToolException(
-          "The patch must begin the command, with nothing after <<'EOF' on its line. Nothing ran.");
-    }
-    return Optional.empty();
+  /** A note for the model if its timeout could also have been in seconds, or an empty string. */
+  static String guess(ObjectNode given, ObjectNode translated) {
+    int sent = given.path("timeout").asInt();
+    return sent >= 1000 && sent <= MAX_SECONDS && translated.path("timeout").asInt() == sent / 1000
+        ? "[timeout %d was taken as milliseconds. For seconds, send %d.]".formatted(sent, sent + 1)
+        : "";
   }
 
   /** The shell's form of a program and its arguments. */
@@ -117,11 +71,14 @@ final class CommandHabits {
     } else if (program.contains(" ")) {
       throw new ToolException(
           "The argument 'command' could be one command or several. Send it as one string.");
+    } else if (words.stream().anyMatch(word -> word.matches("\\|\\|?|&&|[12]?>[>&12]*|<"))) {
+      throw new ToolException(
+          "In a list of words, an operator such as | or > could also be text. Send the command as"
+              + " one string.");
     }
     StringJoiner line = new StringJoiner(" ");
     for (String word : words) {
-      boolean plain = word.matches("[\\w./:=,@%+-]+") || Patterns.OPERATORS.contains(word);
-      line.add(plain ? word : Shell.quote(word));
+      line.add(word.matches("[\\w./:=,@%+-]+") ? word : Shell.quote(word));
     }
     return line.toString();
   }
@@ -132,7 +89,7 @@ final class CommandHabits {
    */
   private static void timeout(ObjectNode arguments) {
     for (String name : List.of("timeout_ms", "timeoutMs", "timeout_seconds", "timeout_sec")) {
-      if (arguments.has(name) && arguments.path("timeout").asText("0").equals("0")) {
+      if (arguments.has(name)) {
         arguments.put(
             "timeout", arguments.remove(name).asText() + (name.contains("sec") ? "s" : "ms"));
       }
@@ -141,7 +98,7 @@ final class CommandHabits {
     if (given.isMissingNode() || (given.isIntegralNumber() && given.asInt() < 1000)) {
       return;
     }
-    Matcher time = Patterns.TIME.matcher(given.asText());
+    Matcher time = Pattern.compile(TIME).matcher(given.asText());
     if (time.matches()) {
       double number = Double.parseDouble(time.group(1));
       String unit = time.group(2);

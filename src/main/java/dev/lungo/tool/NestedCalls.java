@@ -41,9 +41,13 @@ public final class NestedCalls {
     this.interceptors = interceptors;
   }
 
-  public ToolOutput run(Part part) throws ToolException {
-    Part meant = ArgumentHabits.redirect(part).orElse(part);
-    return new ToolExecution(invocation(meant), interceptors).runAlone();
+  public ToolOutput run(Part part) {
+    try {
+      Part meant = ArgumentHabits.redirect(part).orElse(part);
+      return new ToolExecution(invocation(meant), interceptors).runAlone();
+    } catch (ToolException malformed) {
+      return ToolOutput.failed("Error: " + ErrorMessages.describe(malformed));
+    }
   }
 
   /** What a call would do. Nothing runs. */
@@ -107,7 +111,11 @@ public final class NestedCalls {
       int at = order.get(position);
       List<Interceptor> chain = new ArrayList<>(interceptors);
       chain.set(allowed, (edit, next) -> waitForOthers(position, edit, next));
-      ToolOutput output = new ToolExecution(edits.get(at), chain).runAlone();
+      ToolExecution execution = new ToolExecution(edits.get(at), chain);
+      if (position > 0) {
+        execution.start(); // On its own thread, since one stack cannot hold all that are waiting.
+      }
+      ToolOutput output = execution.runAlone();
       outputs.put(at, output);
       failed = failed < 0 && output.status() != ToolOutput.Status.OK ? at : failed;
     }

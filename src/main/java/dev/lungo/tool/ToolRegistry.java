@@ -116,6 +116,16 @@ public final class ToolRegistry {
       String note = "[Not supported, so ignored: " + String.join(", ", ours.ignored()) + ".]";
       chain.add(0, (unused, next) -> next.proceed().withNote(note));
     }
+    if (!ours.guess().isEmpty()) {
+      chain.add(
+          0,
+          (unused, next) -> {
+            ToolOutput output = next.proceed();
+            boolean ended =
+                output.exitCode() != null || output.status() == ToolOutput.Status.NOT_RUN;
+            return ended ? output : output.withNote(ours.guess());
+          });
+    }
     return new Prepared(call, ours.tool().scheduling(), new ToolExecution(invocation, chain));
   }
 }

@@ -40,7 +40,7 @@ final class ToolTable {
               .argument("offset", "start_line line_start start_line_one_indexed start from_line")
               .argument("end_line", "line_end end_line_one_indexed_inclusive end to_line")
               .argument("limit", "max_lines num_lines line_count")
-              .ignores("mode=slice should_read_entire_file=false detail column=0")
+              .ignores("mode=slice should_read_entire_file=false detail column=0 limit=-1")
               .forExplorer(),
           new ToolTraits("read_many_files", "read", Kind.READ, Rules.NAME)
               .alsoCalled("read_files read_multiple_files")
@@ -79,7 +79,7 @@ final class ToolTable {
               .rewrites("is_regexp=false is_regex=false", "literal=true")
               .rewrites("output_mode=files_with_matches output_mode=count", "names_only=true")
               .rewrites("-l=true", "names_only=true")
-              .ignores("output_mode=content -n multiline=false is_regexp is_regex no_ignore=false")
+              .ignores("output_mode=content -n is_regexp is_regex no_ignore=false")
               .reports("max_matches_per_file -o " + IGNORE_RULES)
               .forExplorer(),
           new ToolTraits("outline").forExplorer(),

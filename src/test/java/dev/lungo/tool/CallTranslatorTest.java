@@ -115,6 +115,7 @@ class CallTranslatorTest {
           "timeout":0.5               | 1
           "timeout":"90s"             | 90
           "timeout":"2 minutes"       | 120
+          "timeout":9,"timeout_ms":250 | 1
           "timeout_ms":250            | 1
           "timeout_ms":3000000        | 3000
           "timeout_seconds":2000      | 2000
@@ -159,6 +160,27 @@ class CallTranslatorTest {
   void anyToolsArgumentsAreFittedToItsSchema(String sent, String received) {
     ScriptedModel model = run(rawCall("rows", "{\"name\":\"n\"," + sent + "}"), echo("rows"));
     assertThat(model.lastToolResult()).isEqualTo("{\"name\":\"n\"," + received + "}");
+  }
+
+  @Test
+  void aTimeoutThatMayHaveBeenSecondsIsToldIfItRunsOut() {
+    ScriptedModel model =
+        project.play(
+            call("run_command", "command", "sleep 30", "timeout", 1000),
+            call("run_command", "command", "true", "timeout", 14000));
+    assertThat(model.toolResults().get(0)).contains("taken as milliseconds", "1001");
+    assertThat(model.toolResults().get(1)).doesNotContain("milliseconds");
+  }
+
+  @Test
+  void aSearchAcrossLinesCannotProbeASecret() throws IOException {
+    project.write("app.properties", "user=ann\ndb.password=Zq8vLm2xRt9wKp4s\n");
+    ScriptedModel model =
+        project.play(
+            call("Grep", "pattern", "ann.*password", "multiline", true),
+            call("Grep", "pattern", "ann.*Zq8", "multiline", true));
+    assertThat(model.toolResults().get(0)).contains("2:db.password").doesNotContain("Zq8");
+    assertThat(model.toolResults().get(1)).startsWith("No matches");
   }
 
   @Test

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,11 +39,16 @@ final class ApplyPatchTool implements Tool.Planner<ApplyPatchTool.Args> {
    * The arguments.
    *
    * @param folder where the patch's paths start
-   * @param shellCall if the patch came in a command, the arguments of that call as JSON, with what
-   *     followed the patch as the command
+   * @param shellCall if the patch came in a command, the arguments of that call as JSON
+   * @param before the part of that command to run first
+   * @param after the part to run once the patch is applied
    */
   record Args(
-      String input, @Unlisted @Nullable String folder, @Unlisted @Nullable String shellCall) {}
+      String input,
+      @Unlisted @Nullable String folder,
+      @Unlisted @Nullable String shellCall,
+      @Unlisted @Nullable String before,
+      @Unlisted @Nullable String after) {}
 
   ApplyPatchTool(Workspace workspace) {
     this.workspace = workspace;
@@ -72,45 +78,61 @@ final class ApplyPatchTool implements Tool.Planner<ApplyPatchTool.Args> {
   private ToolOutput apply(Args args, List<Patch.Section> sections, NestedCalls calls)
       throws ToolException, IOException {
     ObjectNode shellCall = LenientJson.object(Objects.requireNonNullElse(args.shellCall(), ""));
-    Path start = start(Objects.requireNonNullElse(args.folder(), ""), shellCall, calls);
-    List<Part> parts = parts(sections, start);
-    NestedCalls.Edits edits = calls.editAll(parts);
-    if (edits.failed() >= 0) {
-      ToolOutput failure = edits.outputs().get(0);
-      String path = parts.get(edits.failed()).arguments().path("path").asText();
-      return failure.withNote("[At " + path + ". No part of the patch was applied.]");
+    Path start = start(shellCall, calls);
+    StringJoiner text = new StringJoiner("\n");
+    if (args.before() != null && !args.before().isEmpty()) {
+      ObjectNode first = shellCall.deepCopy().put("command", args.before());
+      ToolOutput output =
+          calls.run(new Part("run_command", first.put("workdir", workspace.display(start))));
+      if (!Objects.equals(output.exitCode(), 0)) {
+        return failure(output, "[The patch and what follows it were not run.]");
+      }
+      text.add(output.text().stripTrailing());
     }
 
-    ToolOutput applied =
-        ToolOutput.ok(String.join("\n", edits.outputs().stream().map(ToolOutput::text).toList()));
-    if (shellCall.path("command").asText().isEmpty()) {
-      return applied;
+    Path folder = workspace.resolve(name(start, Objects.requireNonNullElse(args.folder(), "")));
+    if (!Files.isDirectory(folder)) {
+      throw new ToolException(
+          "The patch's folder, " + workspace.display(folder) + ", does not exist.");
     }
-    String rest;
-    try {
-      rest = calls.run(new Part("run_command", shellCall)).text();
-    } catch (ToolException malformed) {
-      rest = malformed.getMessage();
+    List<Part> parts = parts(sections, folder);
+    NestedCalls.Edits edits = calls.editAll(parts);
+    edits.outputs().forEach(output -> text.add(output.text()));
+    if (edits.failed() >= 0) {
+      String path = parts.get(edits.failed()).arguments().path("path").asText();
+      return failure(
+          edits.outputs().get(0).withText(text.toString()),
+          "[At " + path + ". No part of the patch was applied.]");
+    } else if (args.after() == null || args.after().isEmpty()) {
+      return ToolOutput.ok(text.toString());
     }
-    // The command has its own result on the screen and the receipt, and the patch did succeed.
-    return applied.withNote("[Then the rest of the command:]\n" + rest);
+
+    ToolOutput rest = calls.run(new Part("run_command", shellCall.put("command", args.after())));
+    text.add("[Then the rest of the command:]").add(rest.text());
+    // A command has its own result on the screen and the receipt. Only a second patch can fail
+    // this.
+    return rest.isClean() || rest.exitCode() != null || !args.after().contains(Patch.MARK)
+        ? ToolOutput.ok(text.toString())
+        : ToolOutput.failed(text.toString());
+  }
+
+  private static ToolOutput failure(ToolOutput cause, String note) {
+    ToolOutput.Status status =
+        cause.status() == ToolOutput.Status.OK ? ToolOutput.Status.FAILED : cause.status();
+    return new ToolOutput(status, cause.text()).withNote(note);
   }
 
   /** A patch in a command starts where that command would. */
-  private Path start(String folder, ObjectNode shellCall, NestedCalls calls)
-      throws ToolException, IOException {
-    Path current = workspace.root();
-    if (!shellCall.isEmpty()
-        && calls.effectOf(new Part("run_command", shellCall.deepCopy().put("command", "true")))
-            instanceof Effect.Run run) {
-      current = run.directory();
+  private Path start(ObjectNode shellCall, NestedCalls calls) throws ToolException, IOException {
+    String workdir = shellCall.path("workdir").asText();
+    if (shellCall.isEmpty() || !workdir.isBlank()) {
+      return workspace.resolve(workdir);
     }
-    for (Path base : List.of(current, workspace.root())) {
-      if (Files.isDirectory(base.resolve(folder))) {
-        return base.resolve(folder);
-      }
-    }
-    throw new ToolException("The patch's folder, " + folder + ", does not exist.");
+    String firstLine = shellCall.path("command").asText().strip().lines().findFirst().orElse("");
+    return calls.effectOf(new Part("run_command", Json.object().put("command", firstLine)))
+            instanceof Effect.Run run
+        ? run.directory()
+        : workspace.root();
   }
 
   private List<Part> parts(List<Patch.Section> sections, Path start) throws ToolException {

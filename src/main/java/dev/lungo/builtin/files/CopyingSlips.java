@@ -29,7 +29,12 @@ final class CopyingSlips {
     for (String separator : SEPARATORS) {
       Pattern number = Pattern.compile("(?md)^ *(\\d{1,9})(?:" + separator + "|$)");
       Matcher first = number.matcher(old);
-      if (!first.lookingAt() || !isOnEveryLine(number, old)) {
+      // A copy that starts inside a line lacks the first number. Then the others must be right.
+      boolean whole = first.lookingAt();
+      String numbered = whole ? old : old.substring(old.indexOf('\n') + 1);
+      if (!first.find(0)
+          || !isOnEveryLine(number, numbered)
+          || (!whole && !numbered.matches("(?s) *\\d+[\t→].*"))) {
         continue;
       }
       String bare = number.matcher(old).replaceAll("");
@@ -39,13 +44,15 @@ final class CopyingSlips {
       }
       List<Integer> places = new ArrayList<>();
       for (int start = 0, line = 1; start >= 0; line++) {
-        if (text.startsWith(bare, start) && line == Integer.parseInt(first.group(1))) {
-          places = List.of(start);
-          break;
-        } else if (text.startsWith(bare, start)) {
-          places.add(start);
-        }
         int end = text.indexOf('\n', start);
+        int at = whole ? start : end - bare.indexOf('\n');
+        boolean fits = at >= start && text.startsWith(bare, at);
+        if (fits && line + (whole ? 0 : 1) == Integer.parseInt(first.group(1))) {
+          places = List.of(at);
+          break;
+        } else if (fits && whole) {
+          places.add(at);
+        }
         start = end < 0 ? -1 : end + 1;
       }
       if (places.size() == 1) {
@@ -101,6 +108,20 @@ final class CopyingSlips {
               + " old_text and new_text again without the extra backslashes.");
     }
     return unescaped(now);
+  }
+
+  /**
+   * A note if new text is one line with {@code \n} outside its strings. That may be meant for the
+   * file, as in a regex, so it is saved as sent.
+   */
+  static String escapeNote(String now) {
+    return now.contains("\\n")
+            && now.strip().indexOf('\n') < 0
+            && now.replace("\\\"", "")
+                .replaceAll("\"[^\"]*\"|'[^']*'|`[^`]*`", "")
+                .matches("(?s).*\\\\n.*")
+        ? " Each \\n was saved as a backslash and an n, not as a line break."
+        : "";
   }
 
   private static Set<String> escapesIn(String text) {

@@ -16,10 +16,12 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Counts a file as read when a command has printed it, as {@code cat} does. It does not matter
- * which program did: the command names the file, and the result holds all of the file's text.
+ * which program did: the command names the file, also by {@code *.py}, and the result holds all of
+ * the file's text.
  */
 final class PrintedFiles implements Interceptor {
   private static final int MAX_WORDS = 40;
@@ -69,6 +71,12 @@ final class PrintedFiles implements Interceptor {
         folder = file;
       } else if (file.isFile()) {
         files.add(file);
+      } else if (file.getName().matches("[\\w.*-]*\\*[\\w.*-]*")) {
+        String glob = file.getName().replace(".", "\\.").replaceAll("\\*+", ".*");
+        File[] named = file.getParentFile().listFiles((parent, name) -> name.matches(glob));
+        if (named != null && named.length <= MAX_WORDS) {
+          Stream.of(named).filter(File::isFile).forEach(files::add);
+        }
       }
       previous = word;
     }

@@ -44,7 +44,7 @@ final class ReadManyFilesTool implements Tool.Planner<ReadManyFilesTool.Args> {
         new Effect.Internal(String.join(", ", args.paths())), call -> read(args, call.nested()));
   }
 
-  private ToolOutput read(Args args, NestedCalls calls) throws ToolException {
+  private ToolOutput read(Args args, NestedCalls calls) {
     StringJoiner text = new StringJoiner("\n");
     Set<String> files = new LinkedHashSet<>();
     for (String path : args.paths()) {

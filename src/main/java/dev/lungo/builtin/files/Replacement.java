@@ -68,7 +68,8 @@ record Replacement(List<TextFile.Splice> splices, String where, String surprise)
         splices.set(at, keepInBlock(text, exact, old, now, quotes % 2 == 1));
       }
     }
-    return of(text, splices, surprise(text, splices, old, now));
+    String escapes = old.contains("\\n") ? "" : CopyingSlips.escapeNote(now);
+    return of(text, splices, escapes + surprise(text, splices, old, now));
   }
 
   /** Tries {@link LooseMatch}, and then the corrections of {@link CopyingSlips}. */

@@ -60,6 +60,7 @@ final class WriteFileTool implements Tool.Planner<WriteFileTool.Args> {
     Effect.Edit edit = new Effect.Edit(file, before, now.bytes(), now.charset());
     String note =
         encoding.saveNote(args.content())
+            + CopyingSlips.escapeNote(args.content())
             + (now.hasCrlf() && !args.content().contains("\r\n")
                 ? " It keeps its CRLF line ends."
                 : "");

@@ -4,15 +4,18 @@ import dev.lungo.platform.document.LineReader;
 import dev.lungo.platform.text.Truncation;
 import java.io.IOException;
 import java.util.ArrayDeque;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the lines of one file that match a query, and lays them out as grep does. */
 final class LineMatches {
   private static final int WIDTH = 240;
+  private static final int MAX_WHOLE = 1 << 20;
 
   /** The chunks of a very long line overlap by this much, so that no short match is split. */
   private static final int OVERLAP = 2000;
@@ -41,6 +44,36 @@ final class LineMatches {
    */
   @Nullable String in(LineReader lines, UnaryOperator<String> view, int maxMatches, int maxChars)
       throws IOException {
+    return layOut(lines, view, null, maxMatches, maxChars);
+  }
+
+  /** Like {@link #in}, for a pattern that may span lines. The whole text is held in memory. */
+  @Nullable String across(
+      LineReader lines, UnaryOperator<String> view, int maxMatches, int maxChars)
+      throws IOException {
+    StringBuilder whole = new StringBuilder();
+    for (String line = lines.next(); line != null; line = lines.next()) {
+      whole.append(view.apply(line)).append(lines.continues() ? "" : "\n");
+      if (whole.length() > MAX_WHOLE) {
+        throw new IOException("The file is too large for a multiline search.");
+      }
+    }
+    String text = whole.toString();
+    if (query.matchedLines(text, stopped).isEmpty()) {
+      return null; // Masking is slow, and most files have no match.
+    }
+    text = String.join("\n", Stream.of(text.split("\n", -1)).map(mask).toList());
+    return layOut(
+        LineReader.of(text), line -> line, query.matchedLines(text, stopped), maxMatches, maxChars);
+  }
+
+  private @Nullable String layOut(
+      LineReader lines,
+      UnaryOperator<String> view,
+      @Nullable BitSet matched,
+      int maxMatches,
+      int maxChars)
+      throws IOException {
     StringBuilder text = new StringBuilder();
     Deque<String> before = new ArrayDeque<>();
     int matches = 0;
@@ -49,7 +82,10 @@ final class LineMatches {
     int lastShown = 0;
     for (String line = lines.next(); line != null && !isStopped(lines); line = lines.next()) {
       int number = lines.number();
-      String match = match(view.apply(line), lines);
+      String match =
+          matched == null
+              ? match(view.apply(line), lines)
+              : matched.get(number) ? excerpt(line) : null;
       if (match != null && (++matches > maxMatches || text.length() > maxChars)) {
         unshown++;
       } else if (match != null) {

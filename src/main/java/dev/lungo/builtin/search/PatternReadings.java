@@ -60,6 +60,8 @@ final class PatternReadings {
     }
     if (invalid != null || (!bare.contains("|") && !bare.contains("(?"))) {
       others.putIfAbsent(bare.replaceAll("(?<!\\\\)[()]", "\\\\$0"), BRACKETS);
+    } else if (!bare.contains("(?")) { // In f(x)|g(y), no group holds a choice.
+      others.putIfAbsent(bare.replaceAll("(?<=\\w)\\(([^()|\\\\]*)\\)", "\\\\($1\\\\)"), BRACKETS);
     }
     others.remove(bare);
     for (Map.Entry<String, String> other : others.entrySet()) {

@@ -32,12 +32,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,7 +64,14 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
       @Unlisted @Nullable Boolean ignoreCase,
       @Unlisted @Nullable Boolean literal,
       @Unlisted @Nullable List<String> exclude,
-      @Unlisted @Nullable Integer limit) {}
+      @Unlisted @Nullable Integer limit,
+      @Unlisted @Nullable Integer offset,
+      @Unlisted @Nullable Boolean multiline) {
+
+    boolean spansLines() {
+      return Boolean.TRUE.equals(multiline) && !Boolean.TRUE.equals(literal) && !pattern.isEmpty();
+    }
+  }
 
   SearchCodeTool(FileTools fileTools, UnaryOperator<String> mask) {
     this.fileTools = fileTools;
@@ -76,11 +82,13 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
 
   @Override
   public Action plan(Args args, Turn turn) throws ToolException, IOException {
+    boolean ignoreCase = Boolean.TRUE.equals(args.ignoreCase());
     List<PatternReadings.Reading> readings =
-        PatternReadings.of(
-            args.pattern(),
-            Boolean.TRUE.equals(args.literal()),
-            Boolean.TRUE.equals(args.ignoreCase()));
+        args.spansLines()
+            ? List.of(
+                new PatternReadings.Reading(
+                    SearchQuery.acrossLines((ignoreCase ? "(?i)" : "") + args.pattern()), ""))
+            : PatternReadings.of(args.pattern(), Boolean.TRUE.equals(args.literal()), ignoreCase);
     FileSelection globs = fileTools.select(args.path(), args.glob(), args.exclude());
     PathResolver.ResolvedPath resolved = globs.top();
     return new Action(
@@ -157,26 +165,35 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
       String none = "No matches.";
       if (!anySelected && globs.hasGlobs() && source.top().isFolder()) {
         none = "No matches: the glob selects no file.";
-      } else if (args.pattern().contains("\\n") || args.pattern().contains("\n")) {
-        none = "No matches. A match cannot span lines.";
+      } else if (!args.spansLines() && args.pattern().matches("(?s).*(\\\\n|\n).*")) {
+        none = "No matches. A match spans lines only with multiline=true.";
       }
-      return (files.isEmpty() ? none : limited(String.join("\n", files)))
+      return (files.isEmpty() ? none : page(files))
           + (found.hasMore() ? "\n[More files match. Narrow the search, or set names_only.]" : "")
           + remarks(found.hasMore(), complete);
     }
 
-    /** Cuts the result after as many matching lines, or names, as the call's limit allows. */
-    private String limited(String result) {
+    /** The matching lines, or names, that the call's offset and limit select. */
+    private String page(List<String> files) {
+      int offset = Math.max(0, Objects.requireNonNullElse(args.offset(), 0));
       int limit = Objects.requireNonNullElse(args.limit(), 0);
-      if (limit <= 0) {
-        return result;
+      long last = limit > 0 ? (long) offset + limit : Long.MAX_VALUE;
+      StringJoiner page = new StringJoiner("\n").setEmptyValue("No matches past that offset.");
+      int seen = 0;
+      for (String file : files) {
+        List<String> lines = List.of(file.split("\n"));
+        int first = seen + 1;
+        seen += lines.size() == 1 ? 1 : 0;
+        StringBuilder kept = new StringBuilder(lines.get(0));
+        for (String line : lines.subList(1, lines.size())) {
+          seen += line.matches("(?s)\\d+:.*") ? 1 : 0;
+          kept.append((seen > offset || first > offset) && seen <= last ? "\n" + line : "");
+        }
+        if (seen > offset && first <= last) {
+          page.add(kept);
+        }
       }
-      String counted = Boolean.TRUE.equals(args.namesOnly()) ? "(?md)^.+" : "(?md)^\\d+:.*";
-      List<MatchResult> lines = Pattern.compile(counted).matcher(result).results().toList();
-      return lines.size() <= limit
-          ? result
-          : result.substring(0, lines.get(limit - 1).end())
-              + "\n[There are more, past your limit.]";
+      return page + (seen > last ? "\n[There are more, past your limit.]" : "");
     }
 
     @Override
@@ -292,8 +309,11 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
         String rank, String heading, LineReader lines, UnaryOperator<String> view)
         throws IOException {
       int max = source.top().isFile() ? Integer.MAX_VALUE : MAX_MATCHES_PER_FILE;
+      max = Boolean.TRUE.equals(args.namesOnly()) ? 0 : max;
       String text =
-          matches.in(lines, view, Boolean.TRUE.equals(args.namesOnly()) ? 0 : max, maxChars);
+          args.spansLines()
+              ? matches.across(lines, view, max, maxChars)
+              : matches.in(lines, view, max, maxChars);
       if (text != null) {
         found.add(rank, heading + text, heading.length() + text.length() + 1);
       }

@@ -5,6 +5,8 @@ import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import dev.lungo.conversation.ToolException;
 import java.text.Normalizer;
+import java.util.BitSet;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +51,30 @@ final class SearchQuery {
               + (pattern.startsWith("*") ? " A pattern for file names goes in glob." : ""),
           invalid);
     }
+  }
+
+  /** A query for {@link #matchedLines}. The filters work by line, so it requires nothing. */
+  static SearchQuery acrossLines(String pattern) throws ToolException {
+    SearchQuery query = of("(?ms)" + pattern);
+    return new SearchQuery(RequiredLiterals.NOTHING, query.text, query.regex);
+  }
+
+  /** The numbers of the lines of a text that some match touches. */
+  BitSet matchedLines(String raw, BooleanSupplier stopped) {
+    String whole = ascii ? raw : composed(raw);
+    BitSet lines = new BitSet();
+    Matcher matcher = Objects.requireNonNull(regex).matcher(new StoppableText(whole, stopped));
+    try {
+      for (int at = 0, line = 1; matcher.find(); ) {
+        for (; at < matcher.end(); at++) {
+          lines.set(line, lines.get(line) || at >= matcher.start());
+          line += whole.charAt(at) == '\n' ? 1 : 0;
+        }
+      }
+    } catch (CancellationException cancelled) {
+      // The search says that it is incomplete.
+    }
+    return lines;
   }
 
   RequiredLiterals required() {

@@ -27,8 +27,12 @@ final class Refusals {
     // A command may do its work without a connection, such as a tool's check for updates.
     boolean failed = output.status() != ToolOutput.Status.OK || !output.hiddenFailure().isEmpty();
     boolean refused = output.status() == ToolOutput.Status.NOT_RUN || (call.wasRefused() && failed);
+    // A patch changes files through calls of its own, unless it is refused before it makes any.
+    boolean refusedPatch =
+        refused && standing.isEmpty() && call.call().name().equals("apply_patch");
     // A call with wrong arguments has no plan, and has tried nothing.
-    if ((!refused && call.plannedEffect().isEmpty()) || !isChangeOrCommand(call)) {
+    if ((!refused && call.plannedEffect().isEmpty())
+        || !(refusedPatch || isChangeOrCommand(call))) {
       return;
     }
     int step = turn.root().steps();

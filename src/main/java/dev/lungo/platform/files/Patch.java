@@ -9,7 +9,8 @@ import java.util.regex.Pattern;
 
 /**
  * Reads the patch format that OpenAI's models are trained on. It has no line numbers: a hunk is
- * found by its context, below the line that its {@code @@} names.
+ * found by its context, below the line that its {@code @@} names. A {@link UnifiedDiff} is read
+ * too.
  *
  * <pre>
  * *** Begin Patch
@@ -28,9 +29,9 @@ public final class Patch {
   public static final String MARK = "*** ";
   public static final String BEGIN = MARK + "Begin Patch";
   private static final String END = MARK + "End Patch";
+  private static final String NO_NEWLINE = "\\ No newline";
   private static final String MOVE = MARK + "Move to:";
-  private static final Pattern HEADER =
-      Pattern.compile("\\*{3} (Add|Update|Delete) File: *(\\S.*)");
+  static final Pattern HEADER = Pattern.compile("\\*{3} (Add|Update|Delete) File: *(\\S.*)");
 
   /** What may stand around a patch: a fence, or the ends of a here-document. */
   private static final Pattern WRAPPING = Pattern.compile("|```\\w*|(apply_?patch *)?<<.*|[A-Z_]+");
@@ -57,7 +58,7 @@ public final class Patch {
   private Patch() {}
 
   public static List<Section> parse(String patch) throws ToolException {
-    List<String> lines = new ArrayList<>(List.of(patch.split("\r?\n")));
+    List<String> lines = UnifiedDiff.asPatch(List.of(patch.split("\r?\n")));
     if (lines.stream().noneMatch(line -> line.startsWith(END))) {
       // Models often mark this line as one more line of the last file.
       lines.replaceAll(line -> line.matches("[+ ]+\\*{3} End Patch\\s*") ? END : line);
@@ -116,7 +117,9 @@ public final class Patch {
     }
     StringBuilder content = new StringBuilder();
     for (String line : body) {
-      if (verb.equals("Delete") && !line.matches("-.*|@@.*")) {
+      if (line.startsWith(NO_NEWLINE)) {
+        content.setLength(Math.max(0, content.length() - 1));
+      } else if (verb.equals("Delete") && !line.matches("-.*|@@.*")) {
         throw misplaced(line, "No lines follow `*** Delete File`.");
       } else if (line.isEmpty() || line.startsWith("+")) {
         content.append(line, Math.min(1, line.length()), line.length()).append('\n');
@@ -127,9 +130,10 @@ public final class Patch {
     return verb.equals("Add") ? new AddFile(path, content.toString()) : new DeleteFile(path);
   }
 
-  private static List<Hunk> hunks(List<String> body) {
+  private static List<Hunk> hunks(List<String> body) throws ToolException {
     List<Hunk> hunks = new ArrayList<>();
     for (int at = 0; at < body.size(); ) {
+      String first = body.get(at);
       List<String> anchors = new ArrayList<>();
       for (; at < body.size() && body.get(at).startsWith("@@"); at++) {
         // The line numbers of a unified diff are often wrong, and what follows them is cut short.
@@ -143,7 +147,7 @@ public final class Patch {
       boolean atEnd = false;
       for (; at < body.size() && !body.get(at).startsWith("@@"); at++) {
         String line = body.get(at);
-        if (line.startsWith(MARK + "End of File") || line.startsWith("\\ No newline")) {
+        if (line.startsWith(MARK + "End of File") || line.startsWith(NO_NEWLINE)) {
           atEnd = true;
         } else if (!line.isEmpty() || hasMore(body, at)) {
           // A line with no mark is context that has lost its space.
@@ -152,7 +156,9 @@ public final class Patch {
           now.append(line.startsWith("-") ? "" : text + "\n");
         }
       }
-      if (old.length() + now.length() > 0) {
+      if (old.isEmpty() && first.matches("@@ *-\\d.*")) {
+        throw misplaced(first, "Line numbers do not place a hunk. Add lines of context.");
+      } else if (old.length() + now.length() > 0) {
         hunks.add(new Hunk(anchors, old.toString(), now.toString(), atEnd));
       }
     }

@@ -7,6 +7,9 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.DoubleNode;
@@ -80,7 +83,7 @@ public final class Json {
     return write(node, false);
   }
 
-  /** The tree, indented for people. */
+  /** The tree, indented for people, as most editors write it. */
   public static String writePretty(JsonNode node) {
     return write(node, true);
   }
@@ -95,11 +98,27 @@ public final class Json {
   private static String write(JsonNode node, boolean pretty) {
     StringWriter text = new StringWriter();
     try (JsonGenerator out = FACTORY.createGenerator(text)) {
-      write(node, pretty ? out.useDefaultPrettyPrinter() : out);
+      write(node, pretty ? Indented.set(out) : out);
     } catch (IOException impossible) {
       throw new UncheckedIOException(impossible);
     }
     return text.toString();
+  }
+
+  /** A class of its own, so that only its users load Jackson's printer. */
+  private static final class Indented {
+    static JsonGenerator set(JsonGenerator out) {
+      Separators separators =
+          Separators.createDefaultInstance()
+              .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+              .withObjectEmptySeparator("")
+              .withArrayEmptySeparator("");
+      DefaultIndenter indenter = new DefaultIndenter("  ", "\n");
+      return out.setPrettyPrinter(
+          new DefaultPrettyPrinter(separators)
+              .withArrayIndenter(indenter)
+              .withObjectIndenter(indenter));
+    }
   }
 
   /** Writes the tree as the generator's next value. */

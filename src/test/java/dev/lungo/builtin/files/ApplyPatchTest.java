@@ -245,9 +245,36 @@ class ApplyPatchTest {
   }
 
   @Test
+  void noCommandRunsAfterASecondPatchThatFailed() {
+    String document =
+        "apply_patch <<A\n*** Delete File: a.txt\nA\napply_patch <<B\n*** Delete File: c\nB";
+    run(calls(call("Bash", "command", document), call("Bash", "command", "touch made")));
+    assertThat(project.root.resolve("made")).doesNotExist();
+  }
+
+  @Test
+  void aPatchThatARuleRefusesIsOnTheReceipt() throws IOException {
+    project.settings("{\"permissions\":{\"deny\":[\"apply_patch\"]}}");
+    run(patch(EVERYTHING));
+    assertThat(project.events(AgentEvent.TurnEnded.class).get(0).receipt().refused())
+        .isEqualTo("apply_patch");
+  }
+
+  @Test
+  void theLargestPatchIsApplied() throws Exception {
+    StringBuilder moves = new StringBuilder();
+    for (int file = 0; file < 100; file++) {
+      project.write("old/" + file, "text\n");
+      moves.append("*** Update File: old/" + file + "\n*** Move to: new/" + file + "\n");
+    }
+    run(patch(moves.toString()));
+    assertThat(project.sh("ls old; ls new | wc -l").strip()).isEqualTo("100");
+  }
+
+  @Test
   void deletingAndAddingAFileThatWasPrintedRewritesIt() throws IOException {
     run(
-        call("run_command", "command", "cat a.txt"),
+        call("run_command", "command", "cat *.txt"),
         patch("*** Delete File: a.txt\n*** Add File: a.txt\n+new\n"));
     assertThat(project.read("a.txt")).isEqualTo("new\n");
   }
