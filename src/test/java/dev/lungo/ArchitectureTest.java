@@ -103,6 +103,7 @@ class ArchitectureTest {
         expose(type, surface);
       }
     }
+    List.copyOf(surface).forEach(type -> surface.add(outermost(type)));
     assertThat(
             imports(
                 (from, to) ->
@@ -208,7 +209,6 @@ class ArchitectureTest {
   /** Adds a type and all that its public methods, and those of its nested types, take or return. */
   private static void expose(JavaClass type, Set<JavaClass> surface) {
     if (type.getName().startsWith("dev.lungo.") && surface.add(type)) {
-      surface.add(outermost(type));
       for (var method : type.getMethods()) {
         if (method.getModifiers().contains(JavaModifier.PUBLIC)) {
           method.getAllInvolvedRawTypes().forEach(used -> expose(used, surface));

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedServer;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -19,6 +20,7 @@ class PatchOverAcpIT {
         PlainEditor editor =
             new PlainEditor(
                 project, "--base-url", server.url(), "-m", "scripted", "--mode", "ask")) {
+      editor.answers.addAll(List.of("once", "once"));
       editor.prompt(editor.newSession(), "Patch.");
       assertThat(editor.questions()).hasSize(2);
       assertThat(editor.questions().toString()).contains("\"newText\":\"uno", "\"newText\":\"two");
