@@ -150,6 +150,7 @@ final class Assembly {
                 guards.deadline(),
                 // These keep records and start background work.
                 sessions.continuity(toolbox),
+                new SavedPins(sessions::outputs),
                 shell.sandbox().warmUp(),
                 shell.namedTemporaryFiles(),
                 permissions.ruleCheck(toolbox),

@@ -66,7 +66,7 @@ public final class Transcript {
 
   /**
    * Marks instructions that the model is being given, so that a compaction keeps them word for
-   * word. They replace any that were pinned with the same first line.
+   * word. A compaction keeps only the latest of those with the same first line.
    */
   public synchronized void pin(String text) {
     pinned.remove(text);

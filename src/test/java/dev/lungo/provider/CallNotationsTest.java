@@ -56,6 +56,7 @@ class CallNotationsTest {
             "<tool_call>{'name': 'read_file', 'arguments': {'path': 'a', 'limit': 2}}",
             "<tool_calls>[@CALL]</tool_calls>",
             "<TOOLCALL>[@CALL]</TOOLCALL>",
+            "<longcat_tool_call>@CALL</longcat_tool_call>",
             "<|tool_call|>[@CALL]",
             "functools[@CALL]",
             "[TOOL_REQUEST]@CALL[END_TOOL_REQUEST]",
@@ -175,7 +176,18 @@ class CallNotationsTest {
         "{\"name\": \"read_file\", \"arguments\": {\"path\": \"a\"",
         "Look.\n<function=read_file>\n<parameter=path>\na",
         "<｜DSML｜tool_calls>\n<｜DSML｜invoke name=\"read_file\">",
-        "[read_file(\"a\")]"
+        "[read_file(\"a\")]",
+        "That looks wrong, and could be the cause.\n<tool_call>@CALL</tool_call>",
+        "Here's the fix:\n```json\n@CALL\n```",
+        "<tool_call>@CALL</tool_call>\nThe file contains two lines.",
+        "Next.]<]minimax[>[<tool_call>\n]<]minimax[>[<invoke name=\"read_file\">]<]minimax[>[<path>a]<]minimax[>[</path>]<]minimax[>[</invoke>",
+        "<|open|>tools<|sep|><|open|>call tool=\"read_file\" index=\"1\"<|sep|><|open|>argument key=\"path\" type=\"string\"<|sep|>a<|close|>argument<|sep|>",
+        "<tool name=\"bash\" command=\"ls\" />",
+        "<read_file path=\"a\"/>",
+        "Thought: I must read it.\nAction: read_file\nAction Input: @ARGS",
+        "tool_name: run_command\ncommand: ls",
+        "[Tool call: read_file, path: a]",
+        "The fix.\n*** Begin Patch\n*** Update File: a\n@@\n-a\n+b\n*** End Patch"
       })
   void whatIsNoAnswerIsAskedForAgainAndThenFails(String text) throws Exception {
     var miss = says(fill(text));
@@ -209,10 +221,27 @@ class CallNotationsTest {
         "<project>\n<name>a</name>\n</project>",
         "<thinking>Hm.</thinking>\nYes.",
         "```python\nglob(pattern='*.py')\n```",
-        "main(args=1)"
+        "main(args=1)",
+        "Tools used: read_file\nThe path: docs/a.md is right.",
+        "Shell: bash\ncommand: npm test",
+        "ReAct prompts look like this:\nAction: read_file\nAction Input: @ARGS",
+        "Save this:\n```yaml\ntool: run_command\ncommand: ls\n```"
       })
   void anAnswerThatShowsACallIsNeitherRunNorRefused(String text) throws Exception {
     assertAnswer(fill(text));
+  }
+
+  @Test
+  void aCallThatTheServerDroppedIsAskedForAgain() throws Exception {
+    try (var server = new ScriptedServer();
+        Agent agent = agent(server)) {
+      for (String text : List.of("Let me read it.", "It is fine.")) {
+        server.thenAnswer(
+            (exchange, request) ->
+                ScriptedServer.delta(exchange, Json.object().put("content", text), "tool_calls"));
+      }
+      assertThat(agent.run("Go.")).isEqualTo(new Outcome.Answered("It is fine."));
+    }
   }
 
   @Test

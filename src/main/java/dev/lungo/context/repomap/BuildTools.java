@@ -10,11 +10,16 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Works out from a project's build files how it runs its tests, and which of the programs that it
@@ -23,56 +28,84 @@ import java.util.StringJoiner;
  */
 final class BuildTools {
   private static final int MAX_FILE_BYTES = 256 << 10;
+  private static final int MAX_FOLDERS = 12;
+  private static final int MAX_COMMANDS = 4;
 
   /** Build files that need no closer look, each with its test command. */
-  private static final List<String> SIMPLE =
-      List.of(
-          "go.mod",
-          "go test ./...",
-          "Cargo.toml",
-          "cargo test",
-          "build.sbt",
-          "sbt test",
-          "mix.exs",
-          "mix test",
-          "Package.swift",
-          "swift test",
-          "build.zig",
-          "zig build test",
-          "deno.json",
-          "deno test",
-          "MODULE.bazel",
-          "bazel test //...",
-          "meson.build",
-          "meson test -C build",
-          "CMakeLists.txt",
-          "ctest --test-dir build");
+  private static final String[][] SIMPLE = {
+    {"go.mod", "go test ./..."},
+    {"Cargo.toml", "cargo test"},
+    {"build.sbt", "sbt test"},
+    {"mix.exs", "mix test"},
+    {"Package.swift", "swift test"},
+    {"build.zig", "zig build test"},
+    {"deno.json", "deno test"},
+    {"MODULE.bazel", "bazel test //..."},
+    {"meson.build", "meson test -C build"},
+    {"CMakeLists.txt", "ctest --test-dir build"}
+  };
 
   private final Path root;
-  private final Set<String> files;
   private final Map<String, String> environment;
   private final Set<String> programs = new LinkedHashSet<>();
-  private final Set<String> commands = new LinkedHashSet<>();
+  private final StringJoiner toolchains = new StringJoiner(", ", "Toolchains: ", ".\n");
 
-  private BuildTools(Path root, Map<String, String> environment) {
+  /** Each test command, and its folder from the workspace. */
+  private final Map<String, String> commands = new LinkedHashMap<>();
+
+  /** The folder that is being looked at, and the names in it. */
+  private String folder = "";
+
+  private Set<String> files = Set.of();
+
+  /**
+   * If the workspace at {@code root} has no build file, the folders above it are tried, up to the
+   * repository's {@code top}, and then those just below it.
+   */
+  BuildTools(Path root, @Nullable Path top, Map<String, String> environment) {
     this.root = root;
-    this.files = Set.copyOf(ProjectSurvey.namesIn(root.toFile()));
     this.environment = environment;
+    lookAt("");
+    if (top != null) {
+      for (int up = 1; programs.isEmpty() && up <= root.getNameCount() - top.getNameCount(); up++) {
+        lookAt("../".repeat(up));
+      }
+      int left = programs.isEmpty() ? MAX_FOLDERS : 0;
+      for (String name :
+          new TreeSet<>(left == 0 ? List.of() : ProjectSurvey.namesIn(root.toFile()))) {
+        if (!name.startsWith(".") && new File(root.toFile(), name).isDirectory() && left-- > 0) {
+          lookAt(name + "/");
+        }
+      }
+    }
+    for (String program : programs) {
+      toolchains.add(installed(program));
+    }
   }
 
-  /** A line for the toolchains and one for the tests. Empty if the folder has no build file. */
-  static String describe(Path root, Map<String, String> environment) {
-    BuildTools tools = new BuildTools(root, environment);
-    tools.findJava();
-    tools.findNode();
-    tools.findPython();
-    tools.findOthers();
-    StringJoiner programs = new StringJoiner(", ", "Toolchains: ", ".\n").setEmptyValue("");
-    tools.programs.forEach(program -> programs.add(tools.installed(program)));
-    return programs
-        + (tools.commands.isEmpty()
+  /**
+   * A line for the toolchains and one for the tests. A folder must be {@code shown} to be named.
+   */
+  String describe(Predicate<String> shown) {
+    List<String> named = new ArrayList<>();
+    for (Map.Entry<String, String> command : commands.entrySet()) {
+      if (named.size() < MAX_COMMANDS && shown.test(command.getValue())) {
+        named.add(command.getKey());
+      }
+    }
+    return (programs.isEmpty() ? "" : toolchains.toString())
+        + (named.isEmpty()
             ? ""
-            : "Tests, judging by the build files: " + String.join("; ", tools.commands) + "\n");
+            : "Tests, judging by the build files: " + String.join("; ", named) + "\n");
+  }
+
+  private void lookAt(String next) {
+    folder = next;
+    files = Set.copyOf(ProjectSurvey.namesIn(file("").toFile()));
+    findJava();
+    findNode();
+    findPython();
+    findOthers();
   }
 
   private void findJava() {
@@ -126,12 +159,11 @@ final class BuildTools {
     programs.add("python3");
     String python =
         has("uv.lock") ? "uv run python" : has("poetry.lock") ? "poetry run python" : "python3";
-    for (String folder : List.of("venv", ".venv")) {
-      python =
-          root.resolve(folder + "/bin/python").toFile().exists() ? folder + "/bin/python" : python;
+    for (String inVenv : List.of("venv/bin/python", ".venv/bin/python")) {
+      python = file(inVenv).toFile().exists() ? inVenv : python;
     }
     boolean pytest =
-        has("pytest.ini", "conftest.py") || root.resolve("tests/conftest.py").toFile().exists();
+        has("pytest.ini", "conftest.py") || file("tests/conftest.py").toFile().exists();
     for (String name :
         List.of(
             "pyproject.toml",
@@ -146,15 +178,15 @@ final class BuildTools {
       add(python + " -m pytest");
     } else if (has("manage.py")) {
       add(python + " manage.py test");
-    } else if (has("tests", "test") && commands.isEmpty()) {
+    } else if (has("tests", "test") && !commands.containsValue(folder)) {
       add(python + " -m unittest discover -s " + (has("tests") ? "tests" : "test"));
     }
   }
 
   private void findOthers() {
-    for (int at = 0; at < SIMPLE.size(); at += 2) {
-      if (has(SIMPLE.get(at))) {
-        add(SIMPLE.get(at + 1));
+    for (String[] simple : SIMPLE) {
+      if (has(simple[0])) {
+        add(simple[1]);
       }
     }
     if (has("Gemfile") && has(".rspec", "Rakefile")) {
@@ -170,13 +202,15 @@ final class BuildTools {
       }
     }
     String makefile = "\n" + text("Makefile");
-    if (makefile.contains("\ntest:") || (commands.isEmpty() && makefile.contains("\ncheck:"))) {
+    if (makefile.contains("\ntest:")
+        || (!commands.containsValue(folder) && makefile.contains("\ncheck:"))) {
       add(makefile.contains("\ntest:") ? "make test" : "make check");
     }
   }
 
   private void add(String command) {
-    commands.add(command);
+    commands.put(
+        folder.isEmpty() ? command : command + " in " + PlainText.line(folder, 60), folder);
     String program = command.substring(0, (command + " ").indexOf(' '));
     if (!program.contains("/")) {
       programs.add(program);
@@ -189,9 +223,9 @@ final class BuildTools {
         program.equals("java") && !javaHome.isEmpty()
             ? List.of(javaHome + "/bin")
             : ProgramPath.of(environment).folders();
-    for (String folder : folders) {
+    for (String bin : folders) {
       for (String ending : HostShell.WINDOWS ? List.of(".exe", ".cmd") : List.of("")) {
-        File file = new File(folder, program + ending);
+        File file = new File(bin, program + ending);
         if (file.canExecute()) {
           return (program + " " + version(program, file)).strip();
         }
@@ -238,7 +272,11 @@ final class BuildTools {
   }
 
   private String text(String name) {
-    return has(name) ? read(root.resolve(name)) : "";
+    return has(name) ? read(file(name)) : "";
+  }
+
+  private Path file(String name) {
+    return root.resolve(folder + name);
   }
 
   private static String read(Path file) {

@@ -1,5 +1,6 @@
 package dev.lungo.context.repomap;
 
+import dev.lungo.platform.git.Git;
 import dev.lungo.platform.git.GitRepository;
 import dev.lungo.platform.git.WorkingTree;
 import dev.lungo.platform.text.PlainText;
@@ -7,6 +8,7 @@ import dev.lungo.platform.tree.FileTree;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -14,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +29,8 @@ final class ProjectSurvey implements Runnable {
   /** A project with no more files than this has them named in its tree. */
   private static final int FEW_FILES = 20;
 
+  private static final Duration GIT_LIMIT = Duration.ofMillis(500);
+  private static final String NO_REPOSITORY = "no repository";
   private static final int MAX_LISTED = 300;
   private static final int MAX_NAMES = 4;
 
@@ -34,13 +39,12 @@ final class ProjectSurvey implements Runnable {
 
   private final Path root;
   private final Map<String, String> environment;
-  private volatile String buildTools = "";
+  private volatile @Nullable BuildTools buildTools;
   private volatile String head = "";
-  private volatile boolean inRepository;
   private volatile @Nullable FolderNode folders;
-  private volatile @Nullable Changes changes;
 
-  private record Changes(WorkingTree tree, Set<String> untracked, boolean complete) {}
+  /** The lines of {@code git status --porcelain}, or null if they are not known. */
+  private volatile @Nullable List<String> changes;
 
   ProjectSurvey(Path root, Map<String, String> environment) {
     this.root = root;
@@ -51,10 +55,10 @@ final class ProjectSurvey implements Runnable {
   public void run() {
     try {
       Path top = GitRepository.find(root).orElse(null);
-      inRepository = top != null;
-      head = top == null ? "no repository" : PlainText.line(WorkingTree.describeHead(top), 120);
-      buildTools = BuildTools.describe(root, environment);
-      WorkingTree tree = top == null ? null : WorkingTree.of(top, root).orElse(null);
+      WorkingTree tree = top == null ? null : new WorkingTree(top, root);
+      head = tree == null ? NO_REPOSITORY : PlainText.line(tree.describeHead(), 120);
+      buildTools = new BuildTools(root, top, environment);
+      List<String> seen = tree == null ? null : tree.compareWithIndex().orElse(null);
       List<String> paths = new ArrayList<>();
       for (String path : tree == null || tree.tracked().isEmpty() ? topLevel() : tree.tracked()) {
         if (!path.startsWith(".") && !path.contains("/.")) {
@@ -62,7 +66,12 @@ final class ProjectSurvey implements Runnable {
         }
       }
       folders = paths.isEmpty() ? null : FolderNode.of(paths);
-      changes = tree == null ? null : withUntracked(tree);
+      if (tree != null) {
+        changes =
+            seen != null && addUntracked(tree.tracked(), seen)
+                ? seen
+                : tree.askGit(new Git(root, environment), GIT_LIMIT).orElse(null);
+      }
     } catch (IOException | RuntimeException unreadable) {
       // The model can do without, and the file tools report the same problem if it matters.
     }
@@ -73,9 +82,14 @@ final class ProjectSurvey implements Runnable {
    * @param shown whether the model may be told of a path
    */
   String describe(int treeLength, Predicate<String> shown) {
-    StringBuilder text = new StringBuilder(buildTools);
+    BuildTools tools = buildTools;
+    StringBuilder text = new StringBuilder(tools == null ? "" : tools.describe(shown));
     if (!head.isEmpty()) {
-      text.append("Git: " + head + (inRepository ? "; " + describeChanges(shown) : "") + ".\n");
+      text.append(
+          "Git: "
+              + head
+              + (head.equals(NO_REPOSITORY) ? "" : "; " + describeChanges(shown))
+              + ".\n");
     }
     FolderNode tree = folders;
     if (tree != null && treeLength > 0) {
@@ -91,23 +105,37 @@ final class ProjectSurvey implements Runnable {
   }
 
   private String describeChanges(Predicate<String> shown) {
-    Changes seen = changes;
-    if (seen == null) {
+    List<String> lines = changes;
+    if (lines == null) {
       return "files not checked";
     }
-    StringJoiner parts = new StringJoiner("; ").setEmptyValue("no changes seen");
-    add(parts, "conflicts", seen.tree().conflicted(), shown);
-    add(parts, "modified", seen.tree().modified(), shown);
-    add(parts, "deleted", seen.tree().deleted(), shown);
-    add(parts, "untracked", seen.untracked(), shown);
-    if (seen.tree().mayHaveStaged()) {
-      parts.add("probably staged changes");
+    Map<String, Set<String>> byKind = new TreeMap<>();
+    for (String line : lines) {
+      for (String kind : kinds(line.charAt(0), line.charAt(1))) {
+        byKind.computeIfAbsent(kind, unused -> new TreeSet<>()).add(line.substring(3));
+      }
     }
-    return (seen.complete() ? parts : parts.add("not all files checked")).toString();
+    StringJoiner parts = new StringJoiner("; ").setEmptyValue("clean");
+    for (Map.Entry<String, Set<String>> kind : byKind.entrySet()) {
+      parts.add(kind.getKey() + ": " + someOf(kind.getValue(), shown));
+    }
+    return parts.toString();
   }
 
-  private static void add(
-      StringJoiner parts, String label, Collection<String> paths, Predicate<String> shown) {
+  /** What git's two status letters mean. */
+  private static List<String> kinds(char staged, char unstaged) {
+    if (staged == '?') {
+      return List.of("untracked");
+    } else if (staged == 'U' || unstaged == 'U' || (staged == unstaged && staged != 'M')) {
+      return List.of("conflicts");
+    }
+    String kind = unstaged == 'D' ? "deleted" : "modified";
+    return staged == ' '
+        ? List.of(kind)
+        : unstaged == ' ' ? List.of("staged") : List.of("staged", kind);
+  }
+
+  private static String someOf(Set<String> paths, Predicate<String> shown) {
     List<String> names = new ArrayList<>();
     for (String path : paths) {
       if (names.size() < MAX_NAMES && shown.test(path)) {
@@ -117,9 +145,7 @@ final class ProjectSurvey implements Runnable {
     if (names.size() < paths.size()) {
       names.add(paths.size() - names.size() + " more");
     }
-    if (!paths.isEmpty()) {
-      parts.add(label + ": " + String.join(", ", names));
-    }
+    return String.join(", ", names);
   }
 
   /** Without git's list of files, only the top folder is listed. */
@@ -132,34 +158,36 @@ final class ProjectSurvey implements Runnable {
     return paths;
   }
 
-  /** As in git's own status, a folder with no tracked file is named and not entered. */
-  private Changes withUntracked(WorkingTree tree) {
+  /**
+   * As in git's own status, a folder with no tracked file is named and not entered. Returns false
+   * if there are too many files to test.
+   */
+  private boolean addUntracked(Set<String> tracked, List<String> changes) {
     Set<String> entered = new HashSet<>(List.of(""));
-    for (String path : tree.tracked()) {
+    for (String path : tracked) {
       int end = path.lastIndexOf('/');
       while (end > 0 && entered.add(path.substring(0, end + 1))) {
         end = path.lastIndexOf('/', end - 1);
       }
     }
     FileTree ignoreRules = new FileTree(root, environment);
-    Set<String> untracked = new TreeSet<>();
     int tested = 0;
     for (String folder : entered) {
       for (String name : namesIn(new File(root.toFile(), folder))) {
         String path = folder + name;
-        if (tree.tracked().contains(path) || entered.contains(path + "/") || name.equals(".git")) {
+        if (tracked.contains(path) || entered.contains(path + "/") || name.equals(".git")) {
           continue;
         } else if (++tested > MAX_TESTED) {
-          return new Changes(tree, untracked, false);
+          return false;
         }
         Path file = root.resolve(path);
         boolean isFolder = file.toFile().isDirectory();
         if (!ignoreRules.ignores(isFolder ? file.resolve("any") : file)
             && (!isFolder || !namesIn(file.toFile()).isEmpty())) {
-          untracked.add(isFolder ? path + "/" : path);
+          changes.add("?? " + path + (isFolder ? "/" : ""));
         }
       }
     }
-    return new Changes(tree, untracked, tree.isComplete());
+    return true;
   }
 }

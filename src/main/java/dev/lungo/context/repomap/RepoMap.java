@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
  * Tells the model in the first request what it would otherwise spend its first steps on: the
  * toolchains and the test command ({@link BuildTools}), the branch and the uncommitted files, and
  * the folder tree. {@link ProjectSurvey} reads these from files on a background thread while lungo
- * starts. It runs no program, and its work is bounded however large the project is. The {@code
- * outline} tool gives the declarations of a file or folder on request.
+ * starts. It starts git only if the files leave a doubt, and its work is bounded however large the
+ * project is. The {@code outline} tool gives the declarations of a file or folder on request.
  */
 public final class RepoMap implements Feature {
   private static final int DEFAULT_TOKENS = 100;
@@ -88,7 +88,7 @@ public final class RepoMap implements Feature {
 
   private boolean isVisible(String path) {
     try {
-      return !workspace.isHidden(workspace.root().resolve(path));
+      return !workspace.isHidden(workspace.root().resolve(path).normalize());
     } catch (InvalidPathException notInThisLocale) {
       return false;
     }

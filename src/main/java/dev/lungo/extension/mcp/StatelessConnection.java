@@ -1,8 +1,12 @@
 package dev.lungo.extension.mcp;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.config.LungoVersion;
 import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
@@ -29,6 +33,28 @@ final class StatelessConnection implements McpConnection {
   private final JsonNode serverInfo;
   private McpSyncClient.@Nullable Listening listening;
 
+  /**
+   * The SDK refuses a whole result for one block of a type that it does not know. This takes any.
+   */
+  @JsonTypeInfo(use = JsonTypeInfo.Id.NONE)
+  @JsonDeserialize(as = AnyContent.class)
+  private interface AnyType {}
+
+  private record AnyContent(@JsonValue JsonNode block) implements McpSchema.Content {
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    AnyContent {}
+
+    @Override
+    public String type() {
+      return block.path("type").asText();
+    }
+
+    @Override
+    public Map<String, Object> meta() {
+      return Map.of();
+    }
+  }
+
   /** The connection takes charge of {@code process}, even if it cannot be opened. */
   StatelessConnection(
       McpClientTransport transport,
@@ -38,10 +64,10 @@ final class StatelessConnection implements McpConnection {
       throws ServerFailure {
     this.transport = transport;
     this.process = process;
-    this.mapper = mapper;
+    this.mapper = mapper.copy().addMixIn(McpSchema.Content.class, AnyType.class);
     client =
         McpClient.sync(transport)
-            .jsonMapper(new JacksonMcpJsonMapper(mapper))
+            .jsonMapper(new JacksonMcpJsonMapper(this.mapper))
             .clientInfo(McpSchema.Implementation.builder("lungo", LungoVersion.CURRENT).build())
             .roundTimeout(DISCOVERY_TIMEOUT)
             .build();

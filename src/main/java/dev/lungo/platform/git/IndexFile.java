@@ -20,7 +20,6 @@ record IndexFile(List<Entry> entries, ByteBuffer extensions) {
   private static final int STAT_BYTES = 40;
   private static final int ASSUME_UNCHANGED_FLAG = 0x8000;
   private static final int EXTENDED_FLAG = 0x4000;
-  private static final int STAGE_MASK = 0x3000;
   private static final int NAME_LENGTH_MASK = 0xFFF;
   private static final int SKIP_WORKTREE_FLAG = 0x4000;
 
@@ -35,16 +34,6 @@ record IndexFile(List<Entry> entries, ByteBuffer extensions) {
     /** The low 32 bits of the file's size when git last looked at it. */
     int size() {
       return index.getInt(at + 36);
-    }
-
-    byte[] hash() {
-      byte[] hash = new byte[hashBytes];
-      index.get(at + STAT_BYTES, hash);
-      return hash;
-    }
-
-    boolean isConflicted() {
-      return (flags(0) & STAGE_MASK) != 0;
     }
 
     /** Whether it is a regular file that git compares with the working tree. */

@@ -2,89 +2,82 @@ package dev.lungo.platform.git;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.lungo.platform.files.Workspace;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
 /**
- * A quick look at the state of a checkout, from git's own files and without starting git. The work
- * is bounded, so a large repository has no such view.
+ * The state of one folder of a checkout. Starting git would delay the first request, so the times
+ * and sizes of the files are first compared with git's index. That settles most cases, and {@link
+ * #askGit} is for the others.
  */
 public final class WorkingTree {
   /** This holds about 2,000 files. */
-  private static final int MAX_INDEX_BYTES = 200 << 10;
+  private static final int MAX_COMPARED_INDEX_BYTES = 200 << 10;
 
-  /** A file with a new time and the old size must be hashed to tell whether it has changed. */
-  private static final int MAX_HASHED_FILES = 20;
+  /** With a larger index, even git takes too long. */
+  private static final int MAX_INDEX_BYTES = 1 << 20;
 
-  private static final int MAX_HASHED_BYTES = 128 << 10;
+  private static final String STATUS =
+      "status --porcelain -z --no-renames --ignore-submodules=all .";
 
-  /** A file in git's folder, and what it means. */
-  private static final List<String> OPERATIONS =
-      List.of(
-          "rebase-merge",
-          "rebase",
-          "rebase-apply",
-          "rebase",
-          "MERGE_HEAD",
-          "merge",
-          "CHERRY_PICK_HEAD",
-          "cherry-pick",
-          "REVERT_HEAD",
-          "revert",
-          "BISECT_LOG",
-          "bisect");
+  /** A file in git's folder, and the operation that it belongs to. */
+  private static final String[][] OPERATIONS = {
+    {"rebase-merge", "rebase"},
+    {"rebase-apply", "rebase"},
+    {"MERGE_HEAD", "merge"},
+    {"CHERRY_PICK_HEAD", "cherry-pick"},
+    {"REVERT_HEAD", "revert"},
+    {"BISECT_LOG", "bisect"}
+  };
 
+  private final Path top;
+  private final Path folder;
+  private final Path git;
+  private final String prefix;
   private final Set<String> tracked = new LinkedHashSet<>();
-  private final Set<String> conflicted = new LinkedHashSet<>();
-  private final List<String> modified = new ArrayList<>();
-  private final List<String> deleted = new ArrayList<>();
-  private boolean staged;
-  private boolean complete = true;
-  private int hashed;
 
-  private WorkingTree() {}
+  /** {@code folder} is the checkout's {@code top} or lies below it. Paths are given from there. */
+  public WorkingTree(Path top, Path folder) {
+    this.top = top;
+    this.folder = folder;
+    git = GitRepository.gitFolder(top);
+    prefix = folder.equals(top) ? "" : Workspace.slashed(top.relativize(folder)) + "/";
+  }
 
-  /** The branch or commit of the checkout at {@code top}, and any operation that is under way. */
-  public static String describeHead(Path top) {
-    Path git = GitRepository.gitFolder(top);
+  /** The branch or commit, and any operation that is under way. */
+  public String describeHead() {
     String head = String.join("", GitRepository.lines(git.resolve("HEAD"))).strip();
-    String prefix = "ref: refs/heads/";
-    String where =
-        head.startsWith(prefix + ".invalid") // The branch is in a reftable.
-            ? "branch not known"
-            : head.startsWith(prefix)
-                ? "branch " + head.substring(prefix.length())
-                : head.length() == 40 || head.length() == 64
-                    ? "detached at " + head.substring(0, 8)
-                    : "branch not known";
-    for (int at = 0; at < OPERATIONS.size(); at += 2) {
-      if (git.resolve(OPERATIONS.get(at)).toFile().exists()) {
-        return where + ", " + OPERATIONS.get(at + 1) + " in progress";
+    String branches = "ref: refs/heads/";
+    String where = "branch not known";
+    if (head.startsWith(branches) && !head.endsWith(".invalid")) { // A reftable has that name.
+      where = "branch " + head.substring(branches.length());
+    } else if (head.length() == 40 || head.length() == 64) {
+      where = "detached at " + head.substring(0, 8);
+    }
+    for (String[] operation : OPERATIONS) {
+      if (file(operation[0]).exists()) {
+        return where + ", " + operation[1] + " in progress";
       }
     }
     return where;
   }
 
   /**
-   * Compares the files below {@code folder} with the index of the checkout at {@code top}. Empty if
-   * the index is large, split or damaged. Paths are given from {@code folder}.
+   * The changes to tracked files, as lines of {@code git status --porcelain}. Empty if only git can
+   * tell.
    */
-  public static Optional<WorkingTree> of(Path top, Path folder) throws IOException {
-    File file = GitRepository.gitFolder(top).resolve("index").toFile();
-    WorkingTree tree = new WorkingTree();
-    if (!file.isFile()) {
-      return Optional.of(tree);
-    } else if (file.length() > MAX_INDEX_BYTES) {
+  public Optional<List<String>> compareWithIndex() throws IOException {
+    File file = file("index");
+    if (!file.isFile() || file.length() > MAX_COMPARED_INDEX_BYTES) {
       return Optional.empty();
     }
     IndexFile index;
@@ -93,87 +86,59 @@ public final class WorkingTree {
     } catch (IndexOutOfBoundsException damaged) {
       return Optional.empty();
     }
-    if (index.continuesWith("link", "")) {
-      return Optional.empty();
-    }
-    tree.staged = index.continuesWith("TREE", "\0-1");
-    String prefix =
-        folder.equals(top)
-            ? ""
-            : top.relativize(folder).toString().replace(File.separatorChar, '/') + "/";
-    File base = folder.toFile();
+    // Staging makes git discard its cached tree. A soft reset or an unfinished merge may keep the
+    // tree, but leaves an ORIG_HEAD that is as new as the last move of HEAD.
+    boolean certain =
+        index.continuesWith("TREE", "")
+            && !index.continuesWith("TREE", "\0-1")
+            && file("ORIG_HEAD").lastModified() + 1000 < file("logs/HEAD").lastModified();
+    List<String> changes = new ArrayList<>();
     for (IndexFile.Entry entry : index.entries()) {
       String name = new String(entry.name(), UTF_8);
-      if (name.startsWith(prefix)) {
-        tree.compare(name.substring(prefix.length()), entry, base);
+      if (name.startsWith(prefix) && !index.continuesWith("link", "")) {
+        name = name.substring(prefix.length());
+        tracked.add(name);
+        certain = certain && (!entry.isCompared() || compare(name, entry, changes));
       }
     }
-    return Optional.of(tree);
+    return certain ? Optional.of(changes) : Optional.empty();
   }
 
+  /** The files that {@link #compareWithIndex} found in the index, if it could read it. */
   public Set<String> tracked() {
     return tracked;
   }
 
-  public Set<String> conflicted() {
-    return conflicted;
-  }
-
-  /** The files that differ from the index. */
-  public List<String> modified() {
-    return modified;
-  }
-
-  public List<String> deleted() {
-    return deleted;
-  }
-
-  /**
-   * Whether something was staged since the last commit or checkout, which makes git discard its
-   * cached tree. It may have been taken back since.
-   */
-  public boolean mayHaveStaged() {
-    return staged;
-  }
-
-  /** False if too many files have a new time to tell which of them have changed. */
-  public boolean isComplete() {
-    return complete;
-  }
-
-  private void compare(String name, IndexFile.Entry entry, File base) {
-    tracked.add(name);
-    if (entry.isConflicted()) {
-      conflicted.add(name);
-    } else if (entry.isCompared()) {
-      File file = new File(base, name);
-      long time = file.lastModified();
-      if (time == entry.modified() && entry.size() != 0) {
-        return;
-      }
-      long size = file.length();
-      if (time == 0 && !file.exists()) {
-        deleted.add(name);
-      } else if (size == 0 && time == entry.modified()) {
-        return;
-      } else if ((int) size != entry.size() && entry.size() != 0) { // Git stores 0 when in doubt.
-        modified.add(name);
-      } else if (++hashed > MAX_HASHED_FILES || size > MAX_HASHED_BYTES) {
-        complete = false;
-      } else if (!hasHash(file, entry.hash())) {
-        modified.add(name);
+  /** The lines of {@code git status --porcelain}. Empty if git fails or would be slow. */
+  public Optional<List<String>> askGit(Git program, Duration limit) {
+    if (file("index").length() > MAX_INDEX_BYTES) {
+      return Optional.empty();
+    }
+    Git.Result status = program.read(folder, limit, STATUS.split(" "));
+    List<String> changes = new ArrayList<>();
+    for (String line : status.out().split("\0")) {
+      if (line.startsWith(prefix, 3)) {
+        String path = line.substring(3 + prefix.length());
+        changes.add(line.substring(0, 3) + (path.isEmpty() ? "./" : path));
       }
     }
+    return status.ok() ? Optional.of(changes) : Optional.empty();
   }
 
-  private static boolean hasHash(File file, byte[] expected) {
-    try {
-      byte[] contents = file.isFile() ? Files.readAllBytes(file.toPath()) : new byte[0];
-      MessageDigest digest = MessageDigest.getInstance(expected.length == 20 ? "SHA-1" : "SHA-256");
-      digest.update(("blob " + contents.length + "\0").getBytes(UTF_8));
-      return Arrays.equals(digest.digest(contents), expected);
-    } catch (IOException | NoSuchAlgorithmException unreadable) {
-      return false;
+  /** Returns false if only the file's contents could tell whether it has changed. */
+  private boolean compare(String name, IndexFile.Entry entry, List<String> changes) {
+    File file = new File(folder.toFile(), name);
+    long time = file.lastModified();
+    if (time == entry.modified() && (entry.size() != 0 || file.length() == 0)) {
+      return true;
+    } else if (time == 0 && !file.exists()) {
+      return changes.add(" D " + name);
     }
+    // Git stores the size 0 when it is in doubt.
+    return entry.size() != 0 && (int) file.length() != entry.size() && changes.add(" M " + name);
+  }
+
+  private File file(String name) {
+    return new File(git.toFile(), name);
   }
 }

@@ -37,7 +37,7 @@ final class CallSyntax {
 
   /** The tags that wrap a call or a list of calls. */
   static final String WRAPPER =
-      "(?:(?:tool_?|function_)?calls|tool_?call|function_call|tool_use|tool_code|TOOLCALL)";
+      "(?:(?:tool_?|function_)?calls|(?:longcat_)?tool_?call|function_call|tool_use|tool_code|TOOLCALL)";
 
   /** Harmony's header, up to the tool's name. Some servers drop its special tokens. */
   static final String RECIPIENT =

@@ -62,11 +62,24 @@ final class LeakedCalls {
           "[^\n]{0,40}?\\s*+[\"'](?:name|tool)[\"']\\s*+:\\s*+[\"']([\\w.-]++)[\"'],\\s*+[\"'](?:arguments|parameters)[\"']\\s*+:\\s*+(?!\\{\\s*+\"type\")"
               + "|\\[(\\w++)\\(");
 
+  /** In any notation, a call has a name after some markup, and an argument soon after that. */
+  private static final Pattern ANY_NOTATION =
+      Pattern.compile(
+          "(?ms)(?:^|[=:] ?|[<>\\[])([\"']?)([\\w.-]++)(?=.{1,100}?"
+              + "\\b(?:(?:file_)?path|command|cmd|pattern|query|arguments|args)(?:[\"']| ?[:=>]))"
+              + "|^\\*\\*\\* Begin Patch$");
+
+  /** Words that introduce an example. */
+  private static final Pattern EXAMPLE =
+      Pattern.compile(
+          "(?i)\\b(?:(?:for|an) (?:example|instance)|e\\.g|such as|like (?:this|so)|how it looks|you asked"
+              + "|(?:example|like|form|format|syntax|JSON)(?: is| would be)?(?=:))\\b");
+
+  /** Words that may introduce an example, but also stand before real calls. */
   private static final Pattern SHOWS =
       Pattern.compile(
-          "(?i)\\b(?:example|e\\.g|instance|such as|like (?:this|so)|looks|look like|as follows|would|could"
-              + "|format|form|syntax|here(?: is|'s|’s| are)|shows? you|explain|illustrat\\w++|means"
-              + "|says|said|prints|writes|emits|sends|contains|you can|you asked)\\b");
+          "(?i)\\b(?:example|looks|look like|as follows|would|could|format|form|syntax|here(?: is|'s|’s| are)"
+              + "|shows? you|explain|illustrat\\w++|means|says|said|prints|writes|emits|sends|contains|you can)\\b");
 
   private static final Pattern INTENDS =
       Pattern.compile(
@@ -74,6 +87,7 @@ final class LeakedCalls {
 
   private final String text;
   private final Request request;
+  private boolean parsedAny;
 
   /**
    * A call that was written as text.
@@ -90,7 +104,9 @@ final class LeakedCalls {
 
   /** Empty if the text is an answer. */
   static Optional<Leak> in(String text, Request request) {
-    return request.tools().isEmpty() ? Optional.empty() : new LeakedCalls(text, request).find();
+    return request.tools().isEmpty() || text.isBlank()
+        ? Optional.empty()
+        : new LeakedCalls(text, request).find();
   }
 
   /** Whether the text ends by announcing a next step. */
@@ -117,10 +133,12 @@ final class LeakedCalls {
         if (leak.isPresent()) {
           return leak;
         }
+        parsedAny |= !parsed.calls().isEmpty();
         from = parsed.calls().isEmpty() ? candidate.end() : parsed.end();
       }
     }
-    return isBareArguments() ? Optional.of(new Leak(0, List.of())) : Optional.empty();
+    boolean unread = isBareArguments() || (!parsedAny && endsInUnknownNotation());
+    return unread ? Optional.of(new Leak(0, List.of())) : Optional.empty();
   }
 
   /** {@code apart} is whether the candidate begins a line or follows a sentence. */
@@ -136,7 +154,8 @@ final class LeakedCalls {
     }
     String before = lastSentence(text.substring(0, start));
     String after = text.substring(parsed.end());
-    boolean shows = SHOWS.matcher(before).find() || SHOWS.matcher(after).find();
+    boolean example = EXAMPLE.matcher(before + "\n" + after).find();
+    boolean shows = example || SHOWS.matcher(before + "\n" + after).find();
     boolean intends = INTENDS.matcher(before).find();
     boolean repeats = appearsInInput(text.substring(start, parsed.end()));
     boolean last = after.isBlank();
@@ -148,8 +167,30 @@ final class LeakedCalls {
     }
     boolean callLike =
         plainlyMarked || alone || (last && (marked ? !fenced : candidate.group("json") != null));
-    boolean meant = shows ? intends && plainlyMarked : intends || (callLike && !repeats);
+    boolean meant =
+        example ? intends && plainlyMarked : callLike ? intends || !repeats : intends && !shows;
     return meant ? Optional.of(new Leak(start, List.of())) : Optional.empty();
+  }
+
+  /** Every new family of models brings a notation of its own, which cannot be read but is seen. */
+  private boolean endsInUnknownNotation() {
+    if (".!?。".indexOf(text.stripTrailing().charAt(text.stripTrailing().length() - 1)) >= 0) {
+      return false;
+    }
+    MarkdownQuotes quoting = new MarkdownQuotes();
+    Matcher call = ANY_NOTATION.matcher(text);
+    for (int followed = 0, tried = 0; tried < MAX_CANDIDATES && call.find(); ) {
+      while (followed < call.start()) {
+        quoting.follow(text.charAt(followed++));
+      }
+      tried += quoting.isQuoted() ? 0 : 1;
+      if (!quoting.isQuoted()
+          && (call.group(2) == null || isTool(call.group(2), !call.group(1).isEmpty()))) {
+        return !EXAMPLE.matcher(text).region(Math.max(0, followed - 150), followed).find()
+            && !appearsInInput(text.substring(followed));
+      }
+    }
+    return false;
   }
 
   private boolean isBrokenCall(Matcher candidate) {

@@ -239,9 +239,11 @@ final class ReplyAssembler {
                       new LeakedCalls.Leak(0, text.isBlank() ? inReasoning.calls() : List.of()))
               .orElse(null);
     }
-    if (leak == null) {
+    // A server that could not parse a call may drop it, and still say that there was one.
+    boolean dropped = finish.startsWith("tool_") && LeakedCalls.announcesStep(text);
+    if (leak == null && !dropped) {
       return textFilter.finalText(true);
-    } else if (leak.calls().isEmpty()) {
+    } else if (leak == null || leak.calls().isEmpty()) {
       turn.markLeakedCall();
       return textFilter.finalText(false);
     }

@@ -67,6 +67,15 @@ class StandingInstructionsTest {
   }
 
   @Test
+  void folderInstructionsFromBeforeAResumeOutliveASummary() {
+    project.play(call("read_file", "path", "lib/a"));
+    try (Agent agent = agent().set("continue", "true").build()) {
+      summarise(agent);
+    }
+    assertThat(holding("No logging in lib.")).singleElement().asString().contains("still in force");
+  }
+
+  @Test
   void aSkillTooLargeToKeepIsNamedWithAFile() throws IOException {
     skill("style", "Words of a long rule.\n".repeat(500));
     model.then(call("skill", "name", "style"));

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lungo.testing.Project;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,17 +32,25 @@ class FirstRequestTest {
     project.commitAll();
     project.sh("git update-index --index-version " + indexVersion);
     project.sh("mkdir out empty && touch out/a src/a.log && touch -t 200101010000 touched");
-    assertThat(line("Git:")).isEqualTo("Git: branch main; no changes seen.");
+    assertThat(line("Git:")).isEqualTo("Git: branch main; clean.");
 
-    project.write("same", "two\n");
     project.write("longer", "three\n");
     project.write("src/new/a", "");
-    project.sh("rm gone && touch notes && git checkout -q -b fix/it");
+    project.sh("rm gone && touch notes && git checkout -q -b fix/it && git status -s");
+    String seen =
+        "Git: branch fix/it; deleted: gone; modified: longer; untracked: notes, src/new/.";
+    assertThat(line("Git:")).isEqualTo(seen);
+    String path = project.environment.put("PATH", project.home.toString());
+    assertThat(line("Git:")).as("without git").isEqualTo(seen);
+    project.environment.put("PATH", path);
+
+    project.write("same", "two\n");
+    assertThat(line("Git:")).contains("modified: longer, same;");
+    project.sh("git add longer gone && echo more >> longer");
+    assertThat(line("Git:")).contains("modified: longer, same; staged: gone, longer; untracked");
+    project.sh("git add -A && git commit -qm all && git reset -q --soft HEAD~");
     assertThat(line("Git:"))
-        .isEqualTo(
-            "Git: branch fix/it; modified: longer, same; deleted: gone; untracked: notes, src/new/.");
-    project.sh("git add -A");
-    assertThat(line("Git:")).isEqualTo("Git: branch fix/it; probably staged changes.");
+        .isEqualTo("Git: branch fix/it; staged: gone, longer, notes, same, 1 more.");
   }
 
   @Test
@@ -60,7 +69,9 @@ class FirstRequestTest {
     assertThat(system()).contains("Git: no repository.", "./: src/");
     project.sh("git init -q -b trunk");
     assertThat(line("Git:")).isEqualTo("Git: branch trunk; untracked: src/.");
-    project.sh("git add -A && truncate -s 40 .git/index");
+    project.sh("git add -A");
+    assertThat(line("Git:")).isEqualTo("Git: branch trunk; staged: src/a.");
+    project.sh("echo DIRC > .git/index");
     assertThat(line("Git:")).isEqualTo("Git: branch trunk; files not checked.");
   }
 
@@ -68,9 +79,12 @@ class FirstRequestTest {
   void aLargeRepositoryGetsItsBranchAndTopFolders() throws Exception {
     project.write("src/a", "");
     project.commitAll();
-    project.sh(
-        "id=$(git rev-parse :src/a); seq 6000 | sed \"s|.*|100644 $id\tsrc/file&|\""
-            + " | git update-index --index-info");
+    String add =
+        "id=$(git rev-parse :src/a); seq %d | sed \"s|.*|100644 $id\tsrc/file&|\""
+            + " | git update-index --index-info";
+    project.sh(add.formatted(4000));
+    assertThat(line("Git:")).contains("staged: src/file1, ", "3996 more");
+    project.sh(add.formatted(16000));
     assertThat(system()).contains("Git: branch main; files not checked.", "./: src/");
   }
 
@@ -114,6 +128,21 @@ class FirstRequestTest {
       project.write(name, text == null ? "" : text);
     }
     assertThat(line("Tests")).endsWith(": " + command);
+  }
+
+  @Test
+  void withoutABuildFileAtTheTopTheNearestOnesServe() throws Exception {
+    project.write("api/pom.xml", "");
+    project.write("api/src/A.java", "");
+    project.write("closed/go.mod", "");
+    project.write("web/package.json", "{\"scripts\":{\"test\":\"jest\"}}");
+    project.commitAll();
+    project.settings("{\"permissions\":{\"deny\":[\"Read(./closed/**)\"]}}");
+    assertThat(line("Tests")).endsWith(": mvn test in api/; npm test (jest) in web/");
+    assertThat(
+            new BuildTools(project.root.resolve("api/src"), project.root, Map.of())
+                .describe(path -> true))
+        .endsWith(": mvn test in ../\n");
   }
 
   @Test

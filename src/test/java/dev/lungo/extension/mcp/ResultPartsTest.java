@@ -42,9 +42,7 @@ class ResultPartsTest extends McpFixture {
                   "{'content':[{'type':'resource','resource':{'uri':'x://b','mimeType':'application/xml','blob':'PGEvPg=='}}]}"))
           .isEqualTo("[resource x://b]\n<a/>");
 
-      if (!modern) { // The SDK's newer client refuses a block that the protocol does not have.
-        assertThat(result(agent, "{'content':[{'type':'chart','points':3}]}")).contains("points");
-      }
+      assertThat(result(agent, "{'content':[{'type':'chart','points':3}]}")).contains("points");
 
       byte[] sound = {1, 0, -1};
       String audio =
