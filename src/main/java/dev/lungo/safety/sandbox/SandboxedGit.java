@@ -62,9 +62,13 @@ public final class SandboxedGit {
     return !listener.equals(Listener.NONE);
   }
 
+  void mount(MountPlan plan, GuardedPaths guarded, Path scratch, boolean keepsChanges) {
+    mount(plan, guarded, scratch, keepsChanges, "");
+  }
+
   /** Adds git's folders to a plan that is otherwise complete. */
   synchronized void mount(
-      MountPlan plan, GuardedPaths guarded, Path scratch, boolean keepsChanges) {
+      MountPlan plan, GuardedPaths guarded, Path scratch, boolean keepsChanges, String command) {
     if (initial == null) {
       initial = new HashSet<>();
       usersCheckouts = List.copyOf(guarded.checkouts());
