@@ -3,6 +3,7 @@ package dev.lungo.tool;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.ToolException;
+import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.ToolSpec;
 import dev.lungo.conversation.Turn;
 import dev.lungo.platform.json.Json;
@@ -14,7 +15,7 @@ import java.util.Set;
  * Turns a call, as the model wrote it, into a call of one of our tools. Models bring the habits of
  * the agents that they were trained with, and each error costs a step, so a call with one clear
  * meaning is accepted. This happens before any interceptor, so permissions, hooks and undo see only
- * our own names. The transcript keeps the model's words.
+ * our own names. The transcript keeps the model's words, as {@link WrittenCalls} repairs them.
  *
  * <p>{@link ToolNames} finds the tool, {@link SchemaFit} fits the arguments to its schema, and
  * {@link ArgumentHabits} converts what has another form. The names are all in {@link ToolTable}.
@@ -26,14 +27,8 @@ final class CallTranslator {
 
   private final Toolbox toolbox;
 
-  /**
-   * A call in our own terms.
-   *
-   * @param ignored the arguments that were dropped, and that the model must be told of
-   * @param guess says how a timeout was read, for a command that does not end in that time
-   */
-  record Translation(
-      ToolCall call, Tool tool, ObjectNode arguments, List<String> ignored, String guess) {}
+  /** A call in our own terms. {@code notes} tells the model what was dropped or guessed. */
+  record Translation(ToolCall call, Tool tool, ObjectNode arguments, Interceptor notes) {}
 
   CallTranslator(Toolbox toolbox) {
     this.toolbox = toolbox;
@@ -60,8 +55,7 @@ final class CallTranslator {
           new ToolCall(call.id(), name, call.arguments(), call.cutOff()),
           new MalformedCall(name, unclear),
           Json.object(),
-          List.of(),
-          "");
+          Interceptor.NONE);
     }
   }
 
@@ -91,8 +85,22 @@ final class CallTranslator {
         same ? call : new ToolCall(call.id(), tool.name(), Json.write(arguments)),
         tool,
         arguments,
-        ignored,
-        CommandHabits.guess(given, arguments));
+        notes(ignored, CommandHabits.guess(given, arguments)));
+  }
+
+  /** How a timeout was read matters only if the command did not end in that time. */
+  private static Interceptor notes(List<String> ignored, String timeout) {
+    return (call, next) -> {
+      ToolOutput output = next.proceed();
+      if (!timeout.isEmpty()
+          && output.exitCode() == null
+          && output.status() != ToolOutput.Status.NOT_RUN) {
+        output = output.withNote(timeout);
+      }
+      return ignored.isEmpty()
+          ? output
+          : output.withNote("[Not supported, so ignored: " + String.join(", ", ignored) + ".]");
+    };
   }
 
   /** A glob reaches any depth, also when it is given to {@code ls}. */

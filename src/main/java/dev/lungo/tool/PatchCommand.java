@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  */
 final class PatchCommand {
   private static final String START = "(?:^|(?<=&&|[;\n]))[ \t]*";
-  private static final String HERE = " *<<-? *['\"\\\\]?(?<end>\\w+)['\"]?";
+  private static final String HERE = " *<<-? *['\"\\\\]?(?<end>[\\w-]+)['\"]?(?: 2>&1)?";
   private static final String BODY =
       " *(?:(?:&&|;)(?<tail>[^\n]*))?\r?\n(?<patch>.*?)(?:\n\\k<end> *\r?(?:\n(?<rest>.*))?)?\\z";
   private static final String TAIL = " *(?:(?:&&|[;\n])(?<tail>.*))?(?<rest>)\\z";
@@ -25,6 +25,7 @@ final class PatchCommand {
     "apply_?patch +\"(?<patch>[^\"$`\\\\]*)\"" + TAIL
   };
 
+  private static final String COMMENTS = "\\A(?:\\s*#.*\n)++";
   private static final String QUOTED = "'[^']*'|\"[^\"$`\\\\]*\"";
 
   /** A program and its words, up to the next {@code &&}, {@code ;} or line. */
@@ -45,12 +46,13 @@ final class PatchCommand {
     String command = arguments.path("command").asText();
     for (String form : FORMS) {
       Matcher parts = Pattern.compile(START + form, Pattern.DOTALL).matcher(command);
-      if (parts.find() && !isText(command.substring(0, parts.start()))) {
+      String before =
+          parts.find() ? command.substring(0, parts.start()).replaceFirst(COMMENTS, "") : null;
+      if (before != null && !isText(before)) {
         String tail = Objects.requireNonNullElse(parts.group("tail"), "");
         String after = tail + "\n" + Objects.requireNonNullElse(parts.group("rest"), "");
         return Optional.of(
-            split(command.substring(0, parts.start()), after.strip(), arguments)
-                .put("input", parts.group("patch")));
+            split(before, after.strip(), arguments).put("input", parts.group("patch")));
       }
     }
     String head = command.substring(0, Math.max(0, command.indexOf("<<")));

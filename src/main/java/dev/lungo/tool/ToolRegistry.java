@@ -112,20 +112,7 @@ public final class ToolRegistry {
     Invocation invocation =
         new Invocation(ours.call(), ours.tool(), ours.arguments(), turn, toolbox, interceptors);
     List<Interceptor> chain = new ArrayList<>(interceptors);
-    if (!ours.ignored().isEmpty()) {
-      String note = "[Not supported, so ignored: " + String.join(", ", ours.ignored()) + ".]";
-      chain.add(0, (unused, next) -> next.proceed().withNote(note));
-    }
-    if (!ours.guess().isEmpty()) {
-      chain.add(
-          0,
-          (unused, next) -> {
-            ToolOutput output = next.proceed();
-            boolean ended =
-                output.exitCode() != null || output.status() == ToolOutput.Status.NOT_RUN;
-            return ended ? output : output.withNote(ours.guess());
-          });
-    }
+    chain.add(0, ours.notes());
     return new Prepared(call, ours.tool().scheduling(), new ToolExecution(invocation, chain));
   }
 }

@@ -60,6 +60,7 @@ final class ApplyPatchTool implements Tool.Planner<ApplyPatchTool.Args> {
     int version = name.indexOf("gpt-") + 4;
     return name.contains("codex")
         || name.contains("gpt-4.1")
+        || name.contains("gpt-oss")
         || (version >= 4 && version < name.length() && "56789".indexOf(name.charAt(version)) >= 0);
   }
 

@@ -156,14 +156,22 @@ final class Hunks {
     if (atEnd && last >= from && looseLines.subList(last, lines.size()).equals(loose)) {
       return List.of(last);
     }
+    List<Integer> exact = firstTwo(lines, old, from);
+    return exact.isEmpty() ? firstTwo(looseLines, loose, from) : exact;
+  }
+
+  /** A rolling sum of hashes rules out most places, so a file of like lines takes linear time. */
+  private static List<Integer> firstTwo(List<String> lines, List<String> wanted, int from) {
     List<Integer> found = new ArrayList<>();
-    for (int pass = 0; pass < 2 && found.isEmpty(); pass++) {
-      for (int at = from; at <= last && found.size() < 2; at++) {
-        if ((pass == 0 ? lines : looseLines)
-            .subList(at, at + old.size())
-            .equals(pass == 0 ? old : loose)) {
-          found.add(at);
+    int difference = wanted.stream().mapToInt(String::hashCode).sum();
+    for (int last = from; last < lines.size() && found.size() < 2; last++) {
+      int first = last - wanted.size() + 1;
+      difference -= lines.get(last).hashCode();
+      if (first >= from) {
+        if (difference == 0 && lines.subList(first, last + 1).equals(wanted)) {
+          found.add(first);
         }
+        difference += lines.get(first).hashCode();
       }
     }
     return found;

@@ -49,13 +49,13 @@ final class LineMatches {
 
   /** Like {@link #in}, for a pattern that may span lines. The whole text is held in memory. */
   @Nullable String across(
-      LineReader lines, UnaryOperator<String> view, int maxMatches, int maxChars)
+      String name, LineReader lines, UnaryOperator<String> view, int maxMatches, int maxChars)
       throws IOException {
     StringBuilder whole = new StringBuilder();
     for (String line = lines.next(); line != null; line = lines.next()) {
       whole.append(view.apply(line)).append(lines.continues() ? "" : "\n");
       if (whole.length() > MAX_WHOLE) {
-        throw new IOException("The file is too large for a multiline search.");
+        throw new IOException(name + " is too large for a multiline search.");
       }
     }
     String text = whole.toString();

@@ -66,12 +66,7 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
       @Unlisted @Nullable List<String> exclude,
       @Unlisted @Nullable Integer limit,
       @Unlisted @Nullable Integer offset,
-      @Unlisted @Nullable Boolean multiline) {
-
-    boolean spansLines() {
-      return Boolean.TRUE.equals(multiline) && !Boolean.TRUE.equals(literal) && !pattern.isEmpty();
-    }
-  }
+      @Unlisted @Nullable Boolean multiline) {}
 
   SearchCodeTool(FileTools fileTools, UnaryOperator<String> mask) {
     this.fileTools = fileTools;
@@ -82,13 +77,11 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
 
   @Override
   public Action plan(Args args, Turn turn) throws ToolException, IOException {
-    boolean ignoreCase = Boolean.TRUE.equals(args.ignoreCase());
     List<PatternReadings.Reading> readings =
-        args.spansLines()
-            ? List.of(
-                new PatternReadings.Reading(
-                    SearchQuery.acrossLines((ignoreCase ? "(?i)" : "") + args.pattern()), ""))
-            : PatternReadings.of(args.pattern(), Boolean.TRUE.equals(args.literal()), ignoreCase);
+        PatternReadings.of(
+            args.pattern(),
+            Boolean.TRUE.equals(args.literal()),
+            Boolean.TRUE.equals(args.ignoreCase()));
     FileSelection globs = fileTools.select(args.path(), args.glob(), args.exclude());
     PathResolver.ResolvedPath resolved = globs.top();
     return new Action(
@@ -117,6 +110,8 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
   /** One search, which visits files on several threads. */
   private final class Search extends SkipTracker {
     private final Args args;
+    private final boolean multiline;
+    private final int offset;
     private final SearchQuery query;
     private final FileSelection globs;
     private final FileSource source;
@@ -132,9 +127,12 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
     private final BooleanSupplier stopped = this::isStopped;
     private volatile boolean anySelected;
 
-    Search(Args args, SearchQuery query, FileSelection globs, FileSource source, Turn turn) {
+    Search(Args args, SearchQuery byLine, FileSelection globs, FileSource source, Turn turn)
+        throws ToolException {
       this.args = args;
-      this.query = query;
+      multiline = Boolean.TRUE.equals(args.multiline());
+      offset = Math.max(0, Objects.requireNonNullElse(args.offset(), 0));
+      query = multiline ? byLine.acrossLines() : byLine;
       this.globs = globs;
       this.source = source;
       cancellation = turn.cancellation();
@@ -165,7 +163,7 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
       String none = "No matches.";
       if (!anySelected && globs.hasGlobs() && source.top().isFolder()) {
         none = "No matches: the glob selects no file.";
-      } else if (!args.spansLines() && args.pattern().matches("(?s).*(\\\\n|\n).*")) {
+      } else if (!multiline && args.pattern().matches("(?s).*(\\\\n|\n).*")) {
         none = "No matches. A match spans lines only with multiline=true.";
       }
       return (files.isEmpty() ? none : page(files))
@@ -175,10 +173,10 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
 
     /** The matching lines, or names, that the call's offset and limit select. */
     private String page(List<String> files) {
-      int offset = Math.max(0, Objects.requireNonNullElse(args.offset(), 0));
       int limit = Objects.requireNonNullElse(args.limit(), 0);
       long last = limit > 0 ? (long) offset + limit : Long.MAX_VALUE;
-      StringJoiner page = new StringJoiner("\n").setEmptyValue("No matches past that offset.");
+      StringJoiner page =
+          new StringJoiner("\n").setEmptyValue("One result holds no matches past that offset.");
       int seen = 0;
       for (String file : files) {
         List<String> lines = List.of(file.split("\n"));
@@ -308,11 +306,11 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
     private boolean report(
         String rank, String heading, LineReader lines, UnaryOperator<String> view)
         throws IOException {
-      int max = source.top().isFile() ? Integer.MAX_VALUE : MAX_MATCHES_PER_FILE;
+      int max = source.top().isFile() || offset > 0 ? Integer.MAX_VALUE : MAX_MATCHES_PER_FILE;
       max = Boolean.TRUE.equals(args.namesOnly()) ? 0 : max;
       String text =
-          args.spansLines()
-              ? matches.across(lines, view, max, maxChars)
+          multiline
+              ? matches.across(heading, lines, view, max, maxChars)
               : matches.in(lines, view, max, maxChars);
       if (text != null) {
         found.add(rank, heading + text, heading.length() + text.length() + 1);

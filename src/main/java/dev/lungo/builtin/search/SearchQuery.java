@@ -53,9 +53,9 @@ final class SearchQuery {
     }
   }
 
-  /** A query for {@link #matchedLines}. The filters work by line, so it requires nothing. */
-  static SearchQuery acrossLines(String pattern) throws ToolException {
-    SearchQuery query = of("(?ms)" + pattern);
+  /** This query for {@link #matchedLines}. The filters work by line, so it requires nothing. */
+  SearchQuery acrossLines() throws ToolException {
+    SearchQuery query = of("(?ms)" + text);
     return new SearchQuery(RequiredLiterals.NOTHING, query.text, query.regex);
   }
 

@@ -284,6 +284,7 @@ class ApplyPatchTest {
     "gpt-5.2,true",
     "openai/gpt-4.1-mini,true",
     "codex-mini-latest,true",
+    "gpt-oss:20b,true",
     "gpt-4o,false",
     "claude-sonnet-4-5,false"
   })
