@@ -236,7 +236,7 @@ final class SandboxLauncher {
     caches.separateGradleDaemons(
         Seatbelt.MAC ? parts.scratch().temporary() : Path.of("/tmp"), layer, variables);
     if (!Seatbelt.MAC) {
-      git.mount(plan, guarded, parts.scratch().folder(), layer == null);
+      git.mount(plan, guarded, parts.scratch().folder(), layer == null, command);
     }
     lastReadOnly = plan.readOnlyBelow(config.roots());
     List<String> words = new ArrayList<>(parts.backend().wrapper(plan, guarded, direct));
