@@ -8,8 +8,10 @@ import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.ToolSpec;
 import dev.lungo.model.Request;
 import dev.lungo.platform.json.Json;
+import dev.lungo.tool.WrittenCalls;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -77,7 +79,7 @@ final class ToolCallAssembler {
   List<ToolCall> all(boolean cutOff) {
     List<ToolCall> all = new ArrayList<>();
     for (Call call : calls) {
-      all.add(finished(call, cutOff));
+      all.addAll(WrittenCalls.separated(finished(call, cutOff)));
     }
     return all;
   }
@@ -121,10 +123,12 @@ final class ToolCallAssembler {
       call.id =
           call.givenId.isEmpty() || isTaken(call.givenId) ? "call_" + Ids.next() : call.givenId;
     }
-    String name =
-        ToolEncoding.find(request.tools(), call.name).map(ToolSpec::name).orElse(call.name);
+    Optional<String> offered = ToolEncoding.find(request.tools(), call.name).map(ToolSpec::name);
     String arguments = call.arguments.toString();
-    return new ToolCall(call.id, name, arguments.isBlank() ? "{}" : arguments, cutOff);
+    return WrittenCalls.repaired(
+        new ToolCall(
+            call.id, offered.orElse(call.name), arguments.isBlank() ? "{}" : arguments, cutOff),
+        offered.isPresent());
   }
 
   /** Ids are made unique in the conversation, so that nothing downstream confuses two calls. */
