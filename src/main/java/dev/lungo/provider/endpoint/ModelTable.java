@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -18,8 +19,9 @@ import java.util.Optional;
  * on first use, which is after the first request has been sent unless a level is set.
  */
 public final class ModelTable {
-  /** These providers' models cannot be self-hosted, so their figures hold behind a gateway too. */
-  private static final List<String> CLOSED = List.of("openai", "anthropic", "gemini", "xai");
+  /** The makers of the families that nobody else hosts, whose figures hold behind any gateway. */
+  private static final Map<String, String> MAKERS =
+      Map.of("gpt", "openai", "claude", "anthropic", "gemini", "gemini", "grok", "xai");
 
   private ModelTable() {}
 
@@ -64,16 +66,19 @@ public final class ModelTable {
 
   /** The date of a pinned version and a gateway's prefix, such as {@code openai/}, are ignored. */
   public static Optional<Entry> find(Endpoint endpoint) {
-    if (endpoint.preset().isLocal()) {
-      return Optional.empty();
-    }
-    String model =
-        endpoint.model().toLowerCase(Locale.ROOT).replaceFirst("-20\\d\\d-?\\d\\d-?\\d\\d$", "");
-    Optional<String[]> row = row(endpoint.preset().name() + " " + model);
-    for (String maker : CLOSED) {
-      row = row.or(() -> row(maker + " " + model.substring(model.lastIndexOf('/') + 1)));
+    ProviderPreset preset = endpoint.preset();
+    String model = endpoint.model().toLowerCase(Locale.ROOT);
+    String bare = model.substring(model.lastIndexOf('/') + 1);
+    String maker = MAKERS.get(bare.split("-", 2)[0]);
+    Optional<String[]> row = preset.isHosted() ? row(preset.name(), model) : Optional.empty();
+    if (row.isEmpty() && maker != null && !preset.isLocal()) {
+      row = row(maker, bare);
     }
     return row.map(ModelTable::entry);
+  }
+
+  private static Optional<String[]> row(String preset, String model) {
+    return row(preset + " " + model.replaceFirst("-20\\d\\d-?\\d\\d-?\\d\\d$", ""));
   }
 
   /** The words that follow the key on its line. */
