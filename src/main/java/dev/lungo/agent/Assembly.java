@@ -54,7 +54,7 @@ import java.util.function.Function;
 final class Assembly {
   final Workspace workspace;
   final Transcript transcript = new Transcript();
-  final Steering steering = new Steering();
+  final Steering steering;
   final Providers providers;
   final Secrets secrets;
   final Sessions sessions;
@@ -84,6 +84,7 @@ final class Assembly {
       Settings settings, Workspace workspace, Additions additions, Consumer<AgentEvent> events) {
     this.workspace = workspace;
     this.events = events;
+    steering = new Steering(workspace.temporary()::noteNamed);
     maxSteps = settings.get(GeneralKeys.MAX_STEPS);
     toolbox = new Toolbox(additions::wants);
     var notices = new Notices(text -> events.accept(new AgentEvent.Notice(text)));

@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
  * <p>What a command has set can redirect any later program, through {@code PATH}, {@code
  * LD_PRELOAD} or a function. So two kinds of command get only the values of the variables that they
  * expand: one that is trusted because it only reads, and one that leaves the sandbox. A command
- * that only reads but asks about the environment, such as {@code which python}, gets all of it and
- * loses that trust.
+ * that only reads but depends on more, such as {@code which python}, gets all of it and loses that
+ * trust. Each command that gets all of it is marked as {@linkplain Effect.Run#redefined redefined}.
  */
 final class CommandPlanner {
   private static final int MAX_NAMES = 5;
@@ -95,12 +95,13 @@ final class CommandPlanner {
           host.isBash()
               ? startUp.neededBy(words, leavesSandbox ? new ShellState() : state)
               : List.of();
-      boolean reads = !(state.isEmpty() && needed.isEmpty()) && permissions.onlyReads().test(asked);
-      boolean redefined =
-          reads
-              && !leavesSandbox
-              && (state.isAskedAbout(words) || needed.stream().anyMatch(startUp::isManager));
-      onlyReads = reads && !redefined;
+      boolean redirected = state.canRedirect() || needed.stream().anyMatch(startUp::isManager);
+      onlyReads =
+          (redirected || !needed.isEmpty())
+              && permissions.onlyReads().test(asked)
+              && (leavesSandbox
+                  || !(state.affects(words) || needed.stream().anyMatch(startUp::isManager)));
+      boolean redefined = redirected && !onlyReads && !leavesSandbox;
       functions = onlyReads ? List.of() : needed;
       run =
           new Effect.Run(
@@ -136,22 +137,15 @@ final class CommandPlanner {
               .explain(run, errors)
               .map(denial -> output.withNote("[" + advice(denial, turn) + "]"))
               .orElse(output);
-      List<String> missed =
-          onlyReads || leavesSandbox ? state.missedBy(words, onlyReads) : List.of();
+      List<String> missed = leavesSandbox ? state.missedBy(words) : List.of();
       if (!missed.isEmpty()) {
-        String kind = onlyReads ? "A read-only command" : "Outside the sandbox, a command";
         noted =
             noted.withNote(
-                "["
-                    + kind
-                    + " runs without your "
+                "[Outside the sandbox, a command runs without your "
                     + list(missed)
                     + ", unless it sets that itself.]");
       }
       exit.ifPresent(unused -> ended.join());
-      if (exit.isEmpty() || run.background()) {
-        return noted;
-      }
       List<String> dropped = changes == null ? List.of() : state.keep(changes, this::isSecret);
       if (!dropped.isEmpty()) {
         noted =
@@ -160,7 +154,9 @@ final class CommandPlanner {
                     + list(dropped)
                     + ". Set it in each command that needs it.]");
       }
-      return directory == null ? noted : directory.follow(exit.get().directory(), noted);
+      return directory == null || exit.isEmpty() || run.background()
+          ? noted
+          : directory.follow(run, exit.get().directory(), noted);
     }
 
     private Shell.Running start(
@@ -182,7 +178,6 @@ final class CommandPlanner {
               : given.restore() + (leavesSandbox ? state.restoreValues(words) : "");
       OutputStream reported = output;
       if (!leavesSandbox && !onlyReads && !run.background() && mayChangeShell()) {
-
         changes = new ShellChanges();
         setup += changes.setup();
         reported = changes.around(output);
@@ -235,7 +230,8 @@ final class CommandPlanner {
     /** Advises more access only if the permission check could give it. */
     private String advice(Denial denial, Turn turn) {
       Effect.Run again =
-          new Effect.Run(run.command(), run.directory(), denial.needs(), run.background());
+          new Effect.Run(
+              run.command(), run.directory(), denial.needs(), run.background(), run.redefined());
       String setting =
           denial.setting().isEmpty()
               ? ""

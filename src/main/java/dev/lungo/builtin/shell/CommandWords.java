@@ -1,10 +1,13 @@
 package dev.lungo.builtin.shell;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The words of a command line, found without a parser, so that a plain command costs nothing. They
@@ -15,22 +18,30 @@ final class CommandWords {
       Set.of("if", "then", "elif", "else", "while", "until", "do", "time", "!", "{");
   private static final Set<String> DEFINING =
       Set.of("export", "source", ".", "eval", "unset", "declare", "typeset", "function");
-  private static final Set<String> ASKING =
-      Set.of("which", "type", "command", "--version", "-version");
+  private static final Set<String> ASKING = Set.of("which", "type", "command");
+
+  /** What a version manager can do only as a function, although it is also a program. */
+  private static final Set<String> SWITCHING = Set.of("activate", "deactivate", "shell", "use");
 
   private final String command;
   private final Set<String> words = new HashSet<>();
   private final Set<String> programs = new LinkedHashSet<>();
+  private final Set<String> switching = new HashSet<>();
   private boolean assigns;
 
   CommandWords(String command) {
     this.command = command;
     List<String> simple = new ArrayList<>();
     StringBuilder word = new StringBuilder();
+    Deque<Character> outerQuotes = new ArrayDeque<>();
     boolean inDocument = false;
     char quote = 0;
     for (int at = 0; at <= command.length(); at++) {
       char next = at < command.length() ? command.charAt(at) : '\n';
+      if (next == '(' && (quote == 0 || (quote == '"' && command.charAt(at - 1) == '$'))) {
+        outerQuotes.push(quote);
+        quote = 0;
+      }
       if (next == '\\' && quote != '\'') {
         at++;
       } else if (quote != 0 || next == '"' || next == '\'') {
@@ -47,6 +58,7 @@ final class CommandWords {
           inDocument |= simple.stream().anyMatch(one -> one.startsWith("<<"));
           simple.clear();
         }
+        quote = next == ')' && !outerQuotes.isEmpty() ? outerQuotes.pop() : 0;
       }
     }
   }
@@ -70,7 +82,19 @@ final class CommandWords {
 
   /** Whether it may ask where a program is, or which version it has. */
   boolean asksAboutPrograms() {
-    return ASKING.stream().anyMatch(words::contains);
+    return programs.stream().anyMatch(ASKING::contains) || has("--version") || has("-version");
+  }
+
+  /** Whether it may have this program switch the environment, as in {@code conda activate}. */
+  boolean switchesWith(String program) {
+    return switching.contains(program);
+  }
+
+  /** Whether it may itself bring in a program or a function that is unknown before it runs. */
+  boolean mayAddPrograms() {
+    return command.contains("()")
+        || command.contains("PATH=")
+        || Stream.of("source", ".", "eval", "function").anyMatch(programs::contains);
   }
 
   boolean expands(String variable) {
@@ -81,12 +105,16 @@ final class CommandWords {
   private void add(List<String> simple, boolean inDocument) {
     words.addAll(simple);
     boolean assignment = false;
-    for (String word : simple) {
+    for (int at = 0; at < simple.size(); at++) {
+      String word = simple.get(at);
       if (word.indexOf('=') > 0) {
         assignment = true;
       } else if (!BEFORE_A_PROGRAM.contains(word)) {
         if (!inDocument) {
           programs.add(word);
+        }
+        if (at + 1 < simple.size() && SWITCHING.contains(simple.get(at + 1))) {
+          switching.add(word);
         }
         return;
       }

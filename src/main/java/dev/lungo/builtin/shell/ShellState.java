@@ -19,16 +19,14 @@ final class ShellState {
   private static final int MAX_CHARACTERS = 1 << 20;
   private static final int MAX_EACH = 200_000;
 
-  /** Variables that change how a program shows things, and cannot make it run anything. */
-  private static final Set<String> DISPLAY = Set.of("TZ", "LANG", "LC_ALL", "NO_COLOR", "COLUMNS");
-
   private final Map<String, ShellDefinition> definitions = new LinkedHashMap<>();
 
   /** The keys of those definitions that replace one of the user's environment. */
   private final Set<String> replaced = new HashSet<>();
 
-  synchronized boolean isEmpty() {
-    return definitions.isEmpty();
+  /** Whether anything is set that could change what a later program does. */
+  synchronized boolean canRedirect() {
+    return !definitions.values().stream().allMatch(ShellState::isHarmless);
   }
 
   synchronized boolean hasFunction(String name) {
@@ -56,7 +54,7 @@ final class ShellState {
   synchronized String restoreValues(CommandWords words) {
     StringBuilder code = new StringBuilder();
     for (ShellDefinition one : definitions.values()) {
-      if (isForDisplay(one)) {
+      if (isHarmless(one)) {
         code.append(one.code());
       } else if (hasValue(one) && words.expands(one.name())) {
         code.append("[ \"${" + one.name() + "+set}\" ] || " + one.name() + "=");
@@ -66,45 +64,44 @@ final class ShellState {
     return code.toString();
   }
 
-  /** Whether the command would show something else with {@link #restoreValues} alone. */
-  synchronized boolean isAskedAbout(CommandWords words) {
+  /** Whether a command that only reads could show something else with {@link #restoreValues}. */
+  synchronized boolean affects(CommandWords words) {
     for (ShellDefinition one : definitions.values()) {
-      boolean asked =
+      String name = one.name();
+      boolean used =
           one.isFunction()
-              ? words.asksAboutPrograms() && words.has(one.name())
-              : (one.name().equals("PATH") && words.asksAboutPrograms())
-                  || (words.expands(one.name())
-                      && (replaced.contains(one.key()) || !hasValue(one)));
-      if (asked) {
+              ? words.programs().contains(name)
+              : name.equals("HOME")
+                  || words.programs().contains(programOf(name))
+                  || (words.expands(name) && (replaced.contains(name) || !hasValue(one)));
+      if (!isHarmless(one) && (used || words.asksAboutPrograms())) {
         return true;
       }
     }
     return false;
   }
 
-  /** The variables that the command expands, and whose value is more than one harmless word. */
+  /**
+   * The variables that the command expands, and whose value could be an option, a path or several
+   * words.
+   */
   synchronized List<String> unsafeToExpand(CommandWords words) {
     return names(
         one ->
             !one.isFunction()
                 && !replaced.contains(one.key())
                 && words.expands(one.name())
-                && !isPlainWord(one.text()));
+                && !one.text().matches("\\w[\\w.+-]*"));
   }
 
-  /**
-   * What a command misses with {@link #restoreValues} alone.
-   *
-   * @param onlyReads if true, only variables named after one of its programs can matter
-   */
-  synchronized List<String> missedBy(CommandWords words, boolean onlyReads) {
+  /** What a command misses with {@link #restoreValues} alone. */
+  synchronized List<String> missedBy(CommandWords words) {
     return names(
         one ->
             one.isFunction()
                 ? words.programs().contains(one.name())
                 : (one.kind() == Kind.EXPORTED || replaced.contains(one.key()))
-                    && !isForDisplay(one)
-                    && (!onlyReads || words.programs().contains(programOf(one.name()))));
+                    && !isHarmless(one));
   }
 
   /** Adds what the user's start-up files define, where a command has not defined it otherwise. */
@@ -151,15 +148,13 @@ final class ShellState {
     return one.kind() == Kind.VARIABLE || one.kind() == Kind.EXPORTED;
   }
 
-  private static boolean isForDisplay(ShellDefinition one) {
-    return one.kind() == Kind.EXPORTED
-        && DISPLAY.contains(one.name())
-        && isPlainWord(one.name().equals("TZ") ? one.text().replace('/', '_') : one.text());
-  }
-
-  /** Whether the text can be neither an option, nor a path to another folder, nor several words. */
-  private static boolean isPlainWord(String text) {
-    return text.matches("\\w[\\w.+-]*");
+  private static boolean isHarmless(ShellDefinition one) {
+    return !one.isFunction()
+        && one.kind() != Kind.ARRAY
+        && Shell.HARMLESS_VARIABLES.contains(one.name())
+        // The user does not see the value again, and a locale can be a path.
+        && one.text().matches("[\\w ,:=@+-][\\w ,:=@+./*-]*|")
+        && !one.text().contains("..");
   }
 
   /** Such as "git" for {@code GIT_DIR}. */

@@ -116,7 +116,9 @@ public final class ShellTools implements Feature {
     return new Supervisor() {
       @Override
       public void beforeTurn(Message.User prompt, Turn turn) {
-        temporary.noteNamed(prompt.text());
+        // What is piped in, such as a log, is not the user's own words.
+        int piped = prompt.text().indexOf("<stdin>");
+        temporary.noteNamed(piped < 0 ? prompt.text() : prompt.text().substring(0, piped));
       }
 
       @Override
@@ -124,9 +126,7 @@ public final class ShellTools implements Feature {
         try {
           temporary.deliver();
         } catch (IOException failure) {
-          notices.accept(
-              "Could not move this to your /tmp, and it is deleted at exit: "
-                  + ErrorMessages.describe(failure));
+          notices.accept(ErrorMessages.describe(failure));
         }
       }
     };

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -37,10 +38,6 @@ final class StartUpFunctions {
           "rbenv", "eval \"$(rbenv init - --no-rehash bash)\"",
           "mise", "eval \"$(mise activate bash)\"");
 
-  /** What a manager that is also a program can do only as a function. */
-  private static final Set<String> CHANGING_THE_SHELL =
-      Set.of("activate", "deactivate", "shell", "sh", "use");
-
   private static final Set<String> BUILT_IN =
       Set.of(
           """
@@ -50,17 +47,21 @@ final class StartUpFunctions {
           true type typeset ulimit umask unalias unset wait"""
               .split(" ", -1));
 
-  /** The user's own start-up files come first. Whatever they print is dropped. */
+  /**
+   * Takes what the user's start-up files define, and drops what they print. The profile comes
+   * second, since it may replace the shell with another.
+   */
   private static final String LOADING =
       """
-      lungo_dump='{ declare -F %1$s || . ~/.bash_profile || . ~/.profile; } >/dev/null; declare -F %1$s >/dev/null && { declare -p; declare -f; } >&3'
+      lungo_dump='{ declare -p; declare -f; } >&3'
       shopt -s extglob
-      eval "$("$BASH" -ic "$lungo_dump" 3>&1 >/dev/null 87>&- | grep -v '^declare -[a-zA-Z-]* \\(BASH\\|IFS\\|lungo_\\)')"
+      eval "$("$BASH" -ic "$lungo_dump; declare -F %1$s || { . ~/.bash_profile || . ~/.profile; $lungo_dump; }" \\
+        3>&1 >/dev/null 87>&- | grep -v '^declare -[a-zA-Z-]* \\(BASH\\|IFS\\|lungo_\\)')"
       declare -F %1$s || %2$s
       """;
 
   private final HostShell host;
-  private final Map<String, List<ShellDefinition>> loaded = new ConcurrentHashMap<>();
+  private final Map<String, ShellChanges> loaded = new ConcurrentHashMap<>();
 
   StartUpFunctions(HostShell host) {
     this.host = host;
@@ -68,24 +69,19 @@ final class StartUpFunctions {
 
   /** The names in a command that may be such functions, and that {@code state} does not have. */
   List<String> neededBy(CommandWords words, ShellState state) {
-    List<String> needed = new ArrayList<>();
-    for (String name : words.programs()) {
-      if (!BUILT_IN.contains(name)
-          && (!isProgram(name, state)
-              || (MANAGERS.containsKey(name) && CHANGING_THE_SHELL.stream().anyMatch(words::has)))
-          && name.matches("[A-Za-z][\\w-]*")) {
-        needed.add(name);
-      }
-    }
+    Set<String> names = new LinkedHashSet<>(words.programs());
     if (words.asksAboutPrograms()) {
-      MANAGERS.keySet().stream()
-          .filter(name -> words.has(name) && !isProgram(name, state) && !needed.contains(name))
-          .forEach(needed::add);
+      MANAGERS.keySet().stream().filter(words::has).forEach(names::add);
     }
-    needed.removeIf(name -> state.hasFunction(name) || isExported(name));
-    // An unknown name in a line that defines things is likely to be one of those.
-    needed.removeIf(name -> !MANAGERS.containsKey(name) && words.mayDefine());
-    return needed.subList(0, Math.min(needed.size(), 3));
+    names.removeIf(
+        name ->
+            BUILT_IN.contains(name)
+                || (isProgram(name, state) && !words.switchesWith(name))
+                || !name.matches("[A-Za-z][\\w-]*")
+                || state.hasFunction(name)
+                || isExported(name)
+                || (!isManager(name) && words.mayAddPrograms()));
+    return List.copyOf(names);
   }
 
   boolean isManager(String name) {
@@ -111,15 +107,16 @@ final class StartUpFunctions {
       boolean confined,
       Predicate<ShellDefinition> isSecret)
       throws IOException {
-    String key = name + " " + confined;
-    List<ShellDefinition> known = loaded.get(key);
-    if (known == null) {
-      ShellChanges changes = new ShellChanges();
+    // All other names share one run of the start-up files.
+    String manager = isManager(name) ? name : "lungo_none";
+    ShellChanges changes = loaded.get(manager + confined);
+    if (changes == null) {
+      changes = new ShellChanges();
       Shell.Running running =
           shells
               .apply(changes.setup())
               .start(
-                  LOADING.formatted(name, MANAGERS.getOrDefault(name, ":")),
+                  LOADING.formatted(manager, MANAGERS.getOrDefault(name, ":")),
                   Path.of("/"),
                   changes.around(OutputStream.nullOutputStream()));
       running
@@ -128,38 +125,41 @@ final class StartUpFunctions {
           .completeOnTimeout(null, TIMEOUT_SECONDS, TimeUnit.SECONDS)
           .join();
       running.stop();
-      known = select(name, changes, isSecret);
-      loaded.put(key, known);
+      loaded.put(manager + confined, changes);
     }
-    return known;
+    return select(name, changes, isSecret);
   }
 
   /** Leaves out what would override a program or one of the user's variables. */
   private List<ShellDefinition> select(
       String name, ShellChanges changes, Predicate<ShellDefinition> isSecret) {
+    List<ShellDefinition> all = changes.list();
+    ShellDefinition wanted =
+        all.stream()
+            .filter(one -> one.kind() == Kind.FUNCTION && one.name().equals(name))
+            .findFirst()
+            .orElse(null);
+    if (wanted == null) {
+      return List.of();
+    }
     List<ShellDefinition> chosen = new ArrayList<>();
-    ShellDefinition wanted = null;
     StringBuilder morePath = new StringBuilder();
-    for (ShellDefinition one : changes.list()) {
-      if (one.kind() == Kind.FUNCTION && one.name().equals(name)) {
-        wanted = one;
-      } else if (one.key().equals("PATH")) {
+    for (ShellDefinition one : all) {
+      if (one.key().equals("PATH")) {
         ProgramPath.of(Map.of("PATH", one.text())).folders().stream()
             .filter(folder -> !host.path().contains(folder))
             .map(folder -> Shell.quote(":" + folder))
             .forEach(
                 add ->
                     morePath.append("[[ :$PATH: == *" + add + ":* ]] || PATH=$PATH" + add + "\n"));
-      } else if (!changes.existedBefore(one.key())
+      } else if (!one.equals(wanted)
+          && !changes.existedBefore(one.key())
           && !one.text().isEmpty()
           && !isSecret.test(one)
           && !(one.isFunction()
               && (BUILT_IN.contains(one.name()) || host.find(one.name()).isPresent()))) {
         chosen.add(one);
       }
-    }
-    if (wanted == null) {
-      return List.of();
     }
     chosen.add(new ShellDefinition(Kind.FUNCTION, name, morePath + wanted.text()));
     return chosen;

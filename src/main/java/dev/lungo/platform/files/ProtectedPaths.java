@@ -72,6 +72,10 @@ public final class ProtectedPaths {
           ".gem/credentials",
           ".m2/settings-security.xml",
           ".cache/huggingface/token",
+          ".cache/huggingface/stored_tokens",
+          ".sbt/.credentials",
+          ".ivy2/.credentials",
+          ".pub-cache/credentials.json",
           ".claude/.credentials.json",
           ".claude.json",
           ".codex/auth.json",
@@ -217,7 +221,7 @@ public final class ProtectedPaths {
     return paths;
   }
 
-  private static List<Path> entries(Path folder) {
+  static List<Path> entries(Path folder) {
     String[] names = Objects.requireNonNullElse(folder.toFile().list(), new String[0]);
     return Arrays.stream(names).map(folder::resolve).toList();
   }

@@ -125,7 +125,9 @@ public final class TemporaryFiles {
         for (Path up = path.getParent(); up != null && !Files.exists(up); up = up.getParent()) {
           top = up;
         }
-        wanted.add(top);
+        if (roots.stream().noneMatch(top::startsWith)) {
+          wanted.add(top);
+        }
       }
     }
   }
@@ -133,7 +135,7 @@ public final class TemporaryFiles {
   /**
    * Moves what the user asked for to the host's {@code /tmp}, where the user will look for it.
    *
-   * @throws IOException if something could not be moved
+   * @throws IOException if something could not be moved; the message says where it is kept
    */
   public void deliver() throws IOException {
     Path folder = wanted.isEmpty() ? null : privateFolder();
@@ -144,7 +146,13 @@ public final class TemporaryFiles {
         // A link that a command made must not lead this to another file.
         if (Files.exists(made) && made.equals(Workspace.realOrSame(made))) {
           wanted.remove(path);
-          Files.move(made, path);
+          try {
+            Files.move(made, path);
+          } catch (IOException stuck) { // As for a folder that must go to another file system.
+            Path kept = Files.createTempDirectory(folder.resolve("../..").normalize(), "kept-");
+            Path there = Files.move(made, kept.resolve(path.getFileName()));
+            throw new IOException(path + " could not be written. It is in " + there + ".", stuck);
+          }
           shared.put(path, Sharing.OWN);
         }
       }
@@ -198,6 +206,11 @@ public final class TemporaryFiles {
   Path locate(Path next, Workspace.Purpose purpose) {
     Path parent = next.getParent();
     if (parent == null || !places.contains(parent) || holdsAny(next, roots)) {
+      if (purpose == Workspace.Purpose.WRITE
+          && wanted.contains(next)
+          && !Files.exists(next, NOFOLLOW_LINKS)) {
+        shared.put(next, Sharing.OWN); // The user asked for it, in a folder that is the host's.
+      }
       return places.isEmpty() || !nameOf(next).equals(Path.of("/tmp")) ? next : places.get(0);
     }
     Path folder = awaitFolder(purpose);

@@ -5,6 +5,7 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -12,6 +13,16 @@ import org.jspecify.annotations.Nullable;
 public interface Shell {
   /** The longest command in bytes: Linux passes no longer string to a program. */
   int LONGEST = 120_000;
+
+  /** Variables whose value cannot make a program run or open anything else. */
+  Set<String> HARMLESS_VARIABLES =
+      Set.of(
+          """
+          CI DEBUG LANG LC_ALL LC_CTYPE TZ TERM COLUMNS NO_COLOR FORCE_COLOR NODE_ENV RUST_LOG \
+          RUST_BACKTRACE PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE CGO_ENABLED GOOS GOARCH \
+          GIT_AUTHOR_NAME GIT_AUTHOR_EMAIL GIT_AUTHOR_DATE GIT_COMMITTER_NAME GIT_COMMITTER_EMAIL \
+          GIT_COMMITTER_DATE"""
+              .split(" ", -1));
 
   /** Starts a command. Both of its streams go to {@code output}, from another thread. */
   Running start(String command, Path directory, OutputStream output) throws IOException;

@@ -1,6 +1,7 @@
 package dev.lungo.safety.permission;
 
 import dev.lungo.conversation.ToolException;
+import dev.lungo.platform.files.Links;
 import dev.lungo.platform.files.ProtectedPaths;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.git.GitRepository;
@@ -28,6 +29,7 @@ final class PathClassifier {
   private final List<Path> ownFolders;
   private final List<String> hooks;
   private final SecretLocations secrets;
+  private final Links links;
   private volatile @Nullable Stores stores;
 
   /** Where credentials are kept. {@code inWorkspace} is nearly always empty. */
@@ -62,6 +64,7 @@ final class PathClassifier {
     this.ownFolders = ownFolders;
     this.hooks = hooks;
     this.secrets = secrets;
+    this.links = new Links(workspace.roots());
   }
 
   FileTree tree() {
@@ -105,7 +108,26 @@ final class PathClassifier {
     return isAmongCredentials(path) && !ProtectedPaths.publicFiles(home).contains(path);
   }
 
-  /** The same, but also true for a public key or {@code known_hosts}, which only may be read. */
+  /**
+   * Whether a listing leaves the path out. The first request lists a project without waiting for
+   * the search for credentials, which could only add files that are linked to one. That search is
+   * made before any tool reads a file.
+   */
+  boolean isHiddenFromListings(Path path) {
+    Path root = workspace.root();
+    boolean inPlainProject =
+        stores == null
+            && path.startsWith(root)
+            && !home.startsWith(root)
+            && !root.toString().startsWith(home + File.separator + ".")
+            && ownFolders.stream().noneMatch(folder -> folder.startsWith(root));
+    return !inPlainProject && isCredential(path);
+  }
+
+  /**
+   * Like {@link #isCredential}, but also true for a public key or {@code known_hosts}, which only
+   * may be read.
+   */
   boolean isAmongCredentials(Path path) {
     boolean inWorkspace = path.startsWith(workspace.root());
     for (Path store : inWorkspace ? stores().inWorkspace() : stores().all()) {
@@ -146,11 +168,12 @@ final class PathClassifier {
         return true;
       }
     }
+    List<Path> used = ProtectedPaths.startUp(home, environment);
+    used.addAll(ofGit);
+    used.addAll(links.to(used));
     return isLinkedConfiguration(path)
         || isHook((root == null ? path : root.relativize(path)).toString())
-        || ofGit.stream().anyMatch(used -> isWithin(path, used))
-        || ProtectedPaths.startUp(home, environment).stream()
-            .anyMatch(file -> isWithin(path, file) || isWithin(path, canonical(file)));
+        || used.stream().anyMatch(file -> isWithin(path, file) || isWithin(path, canonical(file)));
   }
 
   /**
@@ -205,6 +228,7 @@ final class PathClassifier {
     if (known == null) {
       List<Path> all = ProtectedPaths.credentials(home, environment);
       all.addAll(ProtectedPaths.buildLogins(home, environment));
+      all.addAll(links.hardLinksTo(all));
       all.replaceAll(path -> path.toFile().exists() ? canonical(path) : path); // Few exist.
       ownFolders.forEach(folder -> all.add(canonical(folder)));
       known = new Stores(all, all.stream().filter(workspace::contains).toList());

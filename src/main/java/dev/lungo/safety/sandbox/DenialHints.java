@@ -34,6 +34,7 @@ record DenialHints(
     List<Path> guarded,
     boolean direct) {
   private static final int MAX_LINES = 40;
+  private static final int LAST_LINES = 4;
   private static final String WORD = "[\\w~./@+-]{2,300}";
 
   private static final List<String> READ_ONLY =
@@ -50,14 +51,18 @@ record DenialHints(
           "denied (publickey|could not read username|locate credentials|auth login|401 unauthorized|code e401|eneedauth");
   private static final List<String> OTHER_ERRORS =
       split(
-          "no such|not found|not exist|enoent|denied|cannot|can't|could not|unable|failed|error|fatal|invalid|not defined|no new privileges|[exit ");
+          "no such|not found|not exist|enoent|denied|cannot|can't|could not|unable|failed|error|fatal|invalid|not defined|no new privileges");
 
   /** Empty if nothing points at the sandbox. */
   Optional<Denial> of(Effect.Run run, String output) {
     List<String> errors = new ArrayList<>();
-    for (String line : output.lines().toList()) {
-      if (errors.size() < MAX_LINES && isError(line)) {
-        errors.add(line);
+    boolean failed = output.contains("[exit ") && !output.contains("[exit 0]");
+    List<String> lines = output.lines().toList();
+    for (int at = 0; at < lines.size(); at++) {
+      // A failure's last lines count in any wording and language.
+      boolean last = failed && at >= lines.size() - LAST_LINES;
+      if (last || (errors.size() < MAX_LINES && isError(lines.get(at)))) {
+        errors.add(lines.get(at));
       }
     }
     String text = String.join("\n", errors);
@@ -236,12 +241,11 @@ record DenialHints(
   }
 
   private static boolean isError(String line) {
-    return !line.equals("[exit 0]")
-        && (mentions(line, OTHER_ERRORS)
-            || mentions(line, READ_ONLY)
-            || mentions(line, NO_DNS)
-            || mentions(line, REFUSED)
-            || mentions(line, NO_LOGIN));
+    return mentions(line, OTHER_ERRORS)
+        || mentions(line, READ_ONLY)
+        || mentions(line, NO_DNS)
+        || mentions(line, REFUSED)
+        || mentions(line, NO_LOGIN);
   }
 
   private static boolean mentions(String text, List<String> signs) {

@@ -3,6 +3,7 @@ package dev.lungo.safety.sandbox;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lungo.conversation.Effect;
+import dev.lungo.platform.files.Links;
 import dev.lungo.platform.files.ProtectedPaths;
 import dev.lungo.platform.files.TemporaryFiles;
 import dev.lungo.platform.git.GitRepository;
@@ -40,6 +41,11 @@ final class MountPlanner {
   /** Files that are no secret, although they may lie beside credentials. */
   private final List<Path> harmless = new ArrayList<>();
 
+  /** The paths in the workspace that the user's start-up files are links to. */
+  private final List<Path> startUp;
+
+  private final Links links;
+  private volatile List<Path> caches = List.of();
   private volatile @Nullable DenialHints latest;
 
   /** {@code mounts} says whether a path can be mounted over another, as it can on Linux. */
@@ -64,6 +70,9 @@ final class MountPlanner {
           .filter(Objects::nonNull)
           .forEach(harmless::add);
     }
+    links = new Links(config.roots());
+    startUp = links.to(ProtectedPaths.startUp(config.home(), host.environment()));
+    credentials.addAll(links.hardLinksTo(credentials));
     List<Path> settings = ProtectedPaths.startUp(config.home(), host.environment());
     settings.addAll(named.gitSettings());
     for (Path file : settings) { // Where people export their keys.
@@ -91,6 +100,11 @@ final class MountPlanner {
     }
   }
 
+  /** Shows these folders even in {@code /tmp}. The logins in them are hidden like any others. */
+  void showCaches(List<Path> folders) {
+    caches = folders;
+  }
+
   /** How the latest plan stood in the way of a command that printed this. */
   Optional<Denial> explain(Effect.Run run, String output) {
     DenialHints hints = latest;
@@ -111,7 +125,9 @@ final class MountPlanner {
       plan.put(root, Access.WRITE, root);
     }
     guarded.protect(plan);
-    named.gitCode().forEach(plan::guard);
+    List<Path> settings = otherSettings(guarded);
+    settings.forEach(plan::guard);
+    settings.addAll(guarded.paths());
     for (Path path : credentials) {
       Path real = MountPlan.real(path);
       hide(plan, real);
@@ -140,9 +156,22 @@ final class MountPlanner {
       reveal(plan, Objects.requireNonNullElse(MountPlan.real(path), path));
     }
     latest =
-        new DenialHints(
-            plan, config, temporary, named.settings(), credentials, guarded.paths(), !proxied);
+        new DenialHints(plan, config, temporary, named.settings(), credentials, settings, !proxied);
     return plan;
+  }
+
+  /** The paths that git or the user's shell runs code from, because a setting or a link says so. */
+  private List<Path> otherSettings(GuardedPaths guarded) {
+    List<Path> ofGit = new ArrayList<>(named.gitCode());
+    for (Path checkout : guarded.checkouts()) {
+      Path git = GitRepository.commonFolder(checkout);
+      ofGit.addAll(List.of(git.resolve("hooks"), git.resolve("config")));
+    }
+    List<Path> paths = links.to(ofGit);
+    paths.removeIf(path -> guarded.paths().stream().anyMatch(path::startsWith));
+    paths.addAll(named.gitCode());
+    paths.addAll(startUp);
+    return paths;
   }
 
   /** Gives commands the paths in the host's {@code /tmp} that the file tools have. */
@@ -182,20 +211,21 @@ final class MountPlanner {
       }
     }
     reveal(plan, config.home());
+    caches.forEach(folder -> reveal(plan, folder));
     guarded.repositories().forEach(folder -> reveal(plan, folder));
-    for (Path path : named.toolchains()) {
-      // Neither the whole of a shared place, nor the user's sockets in /run/user/1000.
-      if (path.getNameCount() > (path.startsWith("/run/user") ? 3 : 1)
-          && config.roots().stream().noneMatch(root -> root.startsWith(path))) {
-        reveal(plan, path);
-      }
-    }
     for (String folder : host.path()) {
       Path programs = Path.of(folder).normalize();
       // A command could turn a folder of the workspace into a link to anything.
       if (!plan.shows(programs) && config.roots().stream().noneMatch(programs::startsWith)) {
         reveal(plan, programs.endsWith("bin") ? programs.resolve("..").normalize() : programs);
         reveal(plan, programs);
+      }
+    }
+    for (Path path : named.toolchains()) {
+      // Neither the whole of a shared place, nor the user's sockets in /run/user/1000.
+      if (path.getNameCount() > (path.startsWith("/run/user") ? 3 : 1)
+          && config.roots().stream().noneMatch(root -> root.startsWith(path))) {
+        reveal(plan, path);
       }
     }
     Optional.ofNullable(MountPlan.real(Path.of("/etc/resolv.conf"))).ifPresent(plan::reveal);

@@ -30,6 +30,9 @@ final class ScratchFolder {
   private static final String LINE_PROXY =
       "(?im)^[ \\t]*(?:(?:https?-?|no-?)?proxy|systemProp\\.\\w+\\.\\w*proxy\\w*)[ \\t]*[=:].*$";
 
+  /** A socket's path may have 104 bytes. The {@code TMPDIR} of macOS, with 49, leaves too few. */
+  private static final int MAX_PARENT_LENGTH = 40;
+
   private final HostShell host;
   private final List<Path> parents = new ArrayList<>();
   private final Map<String, Optional<Path>> copies = new HashMap<>();
@@ -39,8 +42,7 @@ final class ScratchFolder {
   ScratchFolder(HostShell host, Path lastResort) throws IOException {
     this.host = host;
     String chosen = host.environment().getOrDefault("TMPDIR", "");
-    // On macOS that folder's name is so long that the path of a socket in it would not fit.
-    if (chosen.startsWith("/") && !Seatbelt.MAC) {
+    if (chosen.startsWith("/") && chosen.length() <= MAX_PARENT_LENGTH) {
       parents.add(Path.of(chosen));
     }
     parents.addAll(List.of(Path.of("/tmp"), lastResort));

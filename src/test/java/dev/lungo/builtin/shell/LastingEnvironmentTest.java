@@ -19,6 +19,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class LastingEnvironmentTest {
@@ -117,21 +118,94 @@ class LastingEnvironmentTest {
         "export BASH_ENV=$PWD/bad/ls",
         "export LD_DEBUG=libs LD_DEBUG_OUTPUT=$PWD/hit"
       })
-  void whatACommandSetsReachesNoneThatOnlyReadsOrLeavesTheSandbox(String setting) throws Exception {
+  void whatACommandSetsReachesNoneThatRunsUnaskedOrLeavesTheSandbox(String setting)
+      throws Exception {
     project.write("bad/ls", "#!/bin/sh\n: > hit\n").toFile().setExecutable(true);
     project.write("a", "1");
     project.commitAll();
     project.write("a", "2");
 
     ScriptedModel model =
-        play(
-            project,
+        new ScriptedModel(
             run(setting),
             run("ls a; git diff; echo $GIT_EXTERNAL_DIFF $BASH_ENV $LD_DEBUG"),
             run("ls a; git diff; bash -c 'ls a'; mkdir b", "outside", true));
+    try (Agent agent =
+        project
+            .agent(model)
+            .mode(Mode.ASK)
+            .approver(
+                request ->
+                    request.call().arguments().contains("echo") ? Approval.DENY : Approval.ONCE)
+            .build()) {
+      agent.run("Go.");
+    }
 
     assertThat(project.root.toFile().list()).noneMatch(name -> name.startsWith("hit"));
-    assertThat(model.toolResults().subList(1, 3)).allMatch(text -> text.contains("+2"));
+    assertThat(model.lastToolResult()).contains("+2");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '#',
+      textBlock =
+          """
+          export GIT_DIR=other/.git # git rev-parse --git-dir # other/.git
+          cat() { echo mine; } # cat a # mine
+          export HOME=$PWD/env # ls ~ # activate
+          . env/activate # echo "at $(which tool)" # env/bin/tool
+          export JAVA_TOOL_OPTIONS=-Dx=y # java -version # -Dx=y
+          export TZ=Asia/Tokyo # date +%Z # JST
+          """)
+  void aCommandThatOnlyReadsGivesTheTrueAnswer(String setting, String command, String answer)
+      throws Exception {
+    project.sh("git init -q other");
+
+    assertThat(play(project, run(setting), run(command)).lastToolResult()).contains(answer);
+  }
+
+  @Test
+  void whatWasSetBeforeATimeoutLasts() {
+    ScriptedModel model =
+        play(project, run("export A=1; sleep 60", "timeout", 1), run("printenv A"));
+
+    assertThat(model.lastToolResult()).isEqualTo("1\n");
+  }
+
+  @Test
+  void anyFunctionOfTheStartUpFilesWorksAndTheyRunOnce() throws Exception {
+    project.sh(
+        """
+        echo 'echo >> /tmp/started; tee() { export USED=$2; }' > ~/.bashrc
+        echo 'greet() { echo "hi $A"; }' > ~/.profile
+        """);
+
+    ScriptedModel model =
+        play(
+            project,
+            run("missing1; missing2"),
+            run("export A=1; greet"),
+            run("tee shell 17"),
+            run("printenv USED; wc -l < /tmp/started"));
+
+    assertThat(model.toolResults().subList(1, 4)).containsExactly("hi 1\n", "[exit 0]", "17\n1\n");
+  }
+
+  @Test
+  void aRepeatedCdDoesNotGoDownIntoAFolderOfTheSameName() throws IOException {
+    project.write("site/name", "outer\n");
+    project.write("site/site/name", "inner\n");
+
+    ScriptedModel model =
+        play(
+            project,
+            run("cd site && cat name"),
+            run("set -e; cd site && cat name"),
+            run("cd site"),
+            run("cat name"));
+
+    assertThat(model.toolResults().get(1)).startsWith("outer");
+    assertThat(model.lastToolResult()).startsWith("inner");
   }
 
   @Test

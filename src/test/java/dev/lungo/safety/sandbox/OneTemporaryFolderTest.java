@@ -136,6 +136,32 @@ class OneTemporaryFolderTest {
   }
 
   @Test
+  void aNewFileBesideANamedOneNeedsNoQuestion(@TempDir Path job) throws IOException {
+    Path input = Files.writeString(job.resolve("in"), "1");
+    Path output = job.resolve("out");
+
+    play(
+        "Turn " + input + " into " + output,
+        call("write_file", "path", output.toString(), "content", "2"));
+
+    assertThat(output).hasContent("2");
+    assertThat(asked).isEmpty();
+  }
+
+  @Test
+  void aPathCountsInASteeringMessageButNotInPipedText() throws IOException {
+    Files.writeString(Path.of(file), "log\n");
+    ScriptedModel model = new ScriptedModel(run("cat " + file), run("cat " + file));
+    try (Agent agent = project.agent(model).build()) {
+      agent.controls().steer("See " + file);
+      agent.run("Why?\n\n<stdin>\nWrote " + file + "\n</stdin>");
+    }
+
+    assertThat(model.toolResults().get(0)).contains("No such file");
+    assertThat(model.lastToolResult()).isEqualTo("log\n");
+  }
+
+  @Test
   void aLinkCannotMakeLungoMoveAnotherFile() throws IOException {
     Path notes = Files.writeString(project.home.resolve("notes"), "mine");
 

@@ -230,4 +230,47 @@ class ProtectionTest {
     assertThat(model.toolResults().get(0)).contains("network=true");
     assertThat(model.lastToolResult()).doesNotContain("sandbox");
   }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "ln -s ../../other .git/hooks/pre-push",
+        "ln other .git/hooks/pre-push",
+        "ln -s $PWD/other ~/.bashrc",
+        "ln other ~/.profile",
+        "mkdir ~/.aws; ln other ~/.aws/credentials"
+      })
+  void aLinkToAProtectedFileIsProtected(String linking) throws Exception {
+    project.write("other", "# mine\n");
+    project.commitAll();
+    project.sh(linking);
+
+    ScriptedModel model =
+        project.play(
+            call("read_file", "path", "other"),
+            call("write_file", "path", "other", "content", "x"),
+            run("awk 'BEGIN { print > \"other\" }'"));
+
+    assertThat(project.root.resolve("other")).hasContent("# mine");
+    assertThat(model.toolResults().get(0).contains("mine")).isEqualTo(!linking.contains("aws"));
+    assertThat(model.toolResults().get(1)).containsAnyOf("Not run", "permission");
+  }
+
+  @Test
+  void aProgramOnThePathFindsTheLibrariesBesideIt() throws Exception {
+    project.sh(
+        "mkdir -p %1$s/kit/bin %1$s/kit/lib; cd %1$s/kit; echo 42 > lib/x; echo 'cat ${0%%/*}/../lib/x' > bin/kit; chmod +x bin/kit"
+            .formatted(folder));
+    project.environment.put("PATH", folder + "/kit/bin:" + System.getenv("PATH"));
+
+    assertThat(project.play(run("kit")).lastToolResult()).isEqualTo("42\n");
+  }
+
+  @Test
+  void aHiddenPathIsNamedWhateverTheLanguageOfTheError() throws Exception {
+    project.sh(
+        "mkdir ~/.aws; touch ~/.aws/config; echo 'echo $HOME/.aws/config fehlt; false' > x.sh");
+
+    assertThat(project.play(run("sh x.sh")).lastToolResult()).contains("The sandbox hides");
+  }
 }

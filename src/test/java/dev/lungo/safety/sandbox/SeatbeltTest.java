@@ -2,6 +2,7 @@ package dev.lungo.safety.sandbox;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lungo.platform.process.HostShell;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -117,5 +118,17 @@ class SeatbeltTest {
   private static String parameter(List<String> words, Path path) {
     String word = words.stream().filter(one -> one.endsWith("=" + path)).findFirst().orElseThrow();
     return "(param \"" + word.substring(2, word.indexOf('=')) + "\")";
+  }
+
+  @Test
+  void theTemporaryFolderLeavesRoomForASocketsName(@TempDir Path folder) throws IOException {
+    Path usual =
+        Files.createDirectories(folder.resolve("folders/zz/zyxvpxvq6csfxvn_n0000000000000/T"));
+    try (HostShell host = new HostShell(Map.of("TMPDIR", usual + "/"))) {
+      Path socket =
+          new ScratchFolder(host, folder).temporary().resolve("pymp-12345678/listener-12345678");
+
+      assertThat("/private" + socket).hasSizeLessThan(104);
+    }
   }
 }
