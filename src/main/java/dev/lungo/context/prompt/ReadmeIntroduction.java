@@ -32,7 +32,10 @@ final class ReadmeIntroduction {
       } else if (!inCode && !words.isEmpty() && !startsBlock(words)) {
         paragraph.append(words.startsWith(">") ? words.substring(1).strip() : words).append(' ');
       } else if (isProse(paragraph.toString())) {
-        return PlainText.line(paragraph.toString().strip(), MAX_LENGTH);
+        String prose = paragraph.toString().strip();
+        // A sentence that leads into a list or code says nothing without it.
+        int end = prose.endsWith(":") ? prose.lastIndexOf(". ") + 1 : prose.length();
+        return PlainText.line(prose.substring(0, end), MAX_LENGTH);
       } else {
         paragraph.setLength(0);
       }

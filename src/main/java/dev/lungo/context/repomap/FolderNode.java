@@ -17,6 +17,7 @@ final class FolderNode {
   private static final int MAX_FOLDERS = 40;
   private static final int MAX_FILES = 20;
   private static final int MIN_LINE = 40;
+  private static final int MIN_FILES_EACH = 3;
   private static final Comparator<FolderNode> FULLEST_FIRST =
       (one, other) ->
           one.count == other.count ? one.path.compareTo(other.path) : other.count - one.count;
@@ -68,12 +69,17 @@ final class FolderNode {
       budget -= line.length();
       lines.put(next.path, line.replace('\n', ' ') + "\n");
       for (FolderNode child : children) {
-        if (withFiles ? child.count > 0 : !child.folders.isEmpty()) {
+        if (withFiles ? child.count > 0 : child.isWorthOpening()) {
           waiting.add(child);
         }
       }
     }
     return String.join("", lines.values());
+  }
+
+  /** Folders of translations or fixtures have many small ones inside, whose names tell nothing. */
+  private boolean isWorthOpening() {
+    return !folders.isEmpty() && count - files.size() >= MIN_FILES_EACH * folders.size();
   }
 
   private FolderNode below(String file, int end) {

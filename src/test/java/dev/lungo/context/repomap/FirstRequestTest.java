@@ -93,6 +93,7 @@ class FirstRequestTest {
     for (int at = 0; at < 20; at++) {
       project.write("src/main/java/shop/A" + at + ".java", "");
       project.write("src/test/java/shop/A" + at + "Test.java", "");
+      project.write("locale/l" + at + "/messages", "");
     }
     project.write("closed/plans/a", "");
     project.commitAll();
@@ -100,7 +101,7 @@ class FirstRequestTest {
     project.settings("{\"permissions\":{\"deny\":[\"Read(./closed/**)\"]}}");
     assertThat(system())
         .contains("src/: main/java/shop/(20) test/java/shop/(20)")
-        .doesNotContain("A1", "plans", "closed/new");
+        .doesNotContain("A1", "l1/", "plans", "closed/new");
     project.settings("{\"repoMap\":{\"tokens\":1}}");
     assertThat(system()).contains("src/(40)").doesNotContain("shop");
     project.settings("{\"repoMap\":{\"enabled\":false}}");
@@ -160,6 +161,7 @@ class FirstRequestTest {
         "<!---\n Licensed to the Foundation\n\n under one or more agreements\n-->\nThe Big Shop\n===\n\n"
             + "[![Build](https://a/b.svg)](https://a) [![Docs are here][d]][e]\n\n@\n\nMore words here.",
         "Copyright 2020 by some people.\n\n<h1><img src=\"a\"></h1>\n\n```\nnpm i the shop\n\nrun it right now\n```\n@",
+        "@ It has:\n- tea",
         "# Shop\r\n\r\n[Docs](a) | [Chat](b) | [Blog](c)\r\n\r\n> @\r\n"
       })
   void theReadmeGivesItsFirstProse(String readme) throws IOException {
