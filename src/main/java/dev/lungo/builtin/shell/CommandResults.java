@@ -51,7 +51,8 @@ final class CommandResults {
     }
     try {
       String dumps = ThreadDumps.of(job.running.processes(), host, workspace, cancellation);
-      return output.withNote(dumps + "[No output for " + silence.toSeconds() + " s.]");
+      return output.withNote(
+          dumps + "[No output for " + silence.toSeconds() + " s; it may be in an endless loop.]");
     } catch (InterruptedException cancelled) {
       return output;
     }

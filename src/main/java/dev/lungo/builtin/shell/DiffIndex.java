@@ -21,13 +21,6 @@ final class DiffIndex implements LineSplitter.Listener {
 
   private record FileStart(String path, long line) {}
 
-  static DiffIndex of(UnreadOutput output) {
-    DiffIndex index = new DiffIndex();
-    LineSplitter lines = new LineSplitter(index);
-    output.replay(lines, skipped -> lines.endLine());
-    return index;
-  }
-
   @Override
   public void line(byte[] bytes, int from, int to, long number) {
     boolean isSigns = to - from > 4 && bytes[from + 1] == bytes[from] && bytes[from + 3] == ' ';

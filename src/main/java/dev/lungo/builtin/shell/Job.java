@@ -61,7 +61,7 @@ final class Job {
     Effect.Run run = planned.run();
     command = run.command();
     directory = run.directory();
-    log = new OutputLog(workspace);
+    log = new OutputLog(workspace, watch::isInCheck);
     connections = sandbox.connections(run, turn);
     try {
       running = watch.around(planned.shell(connections)).start(command, directory, log);

@@ -6,6 +6,9 @@ import dev.lungo.platform.testreport.LineShares;
 import dev.lungo.platform.testreport.OutputDigest;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.platform.text.Truncation;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -30,22 +33,42 @@ final class OutputExcerpt {
     this.mask = mask;
   }
 
-  String of(UnreadOutput output, Supplier<Purpose> ranFor) {
+  /** Several parts share the room. Those that are likely to need least of it are served first. */
+  String of(List<UnreadOutput> parts, Supplier<Purpose> ranFor) {
+    int page = budget.page();
+    List<UnreadOutput> waiting = new ArrayList<>(parts);
+    waiting.sort(
+        Comparator.comparingLong(
+            part -> part.ofCheck ? Math.min(part.size(), page / 4) : part.size()));
+    String[] texts = new String[parts.size()];
+    int left = page * 7 / 5;
+    for (int at = 0; at < texts.length; at++) {
+      UnreadOutput part = waiting.get(at);
+      int share = Math.max(page / 10, left / (texts.length - at));
+      String text = of(part, part.ofCheck ? () -> Purpose.CHECK : ranFor, share);
+      texts[parts.indexOf(part)] = text;
+      left -= text.length();
+    }
+    return String.join("", texts);
+  }
+
+  private String of(UnreadOutput output, Supplier<Purpose> ranFor, int share) {
     int page = budget.page();
     String start = PlainText.strip(output.start());
-    if (output.isInMemory() && start.length() <= page / 4) {
+    boolean fits = output.isInMemory() && start.length() <= Math.min(page, share);
+    if (fits && start.length() <= page / 4) {
       return start;
     }
     Purpose purpose = ranFor.get();
-    boolean fits = output.isInMemory() && start.length() <= page;
     if (fits && purpose == Purpose.READ) {
       return start;
     }
-    OutputDigest digest = new OutputDigest(output.size(), mask);
-    output.replay(digest, digest::skip);
-    LineShares shares = digest.shares();
-    boolean isGitDiff = start.startsWith("diff --git ") || start.contains("\ndiff --git ");
-    boolean isDiff = isGitDiff || (start.contains("\n@@") && start.contains("\n+++ "));
+    LineShares shares = output.digest().shares();
+    if (fits && shares.hasData()) {
+      return start;
+    }
+    boolean isGitDiff = hasLine(start, "diff --git ");
+    boolean isDiff = isGitDiff || (hasLine(start, "@@") && hasLine(start, "+++ "));
     boolean isRun =
         switch (purpose) {
           case READ -> false;
@@ -53,22 +76,21 @@ final class OutputExcerpt {
           case CHECK -> !isGitDiff && (shares.isRun() || !shares.isTable());
           case UNKNOWN -> !isDiff && (shares.isRun() || (!fits && shares.isMonotonous()));
         };
+    // Failures, or the lines that stand out in a gap, may take a third more than the room.
+    int room = Math.min(page, share * 3 / 4);
     if (isRun) {
-      String text = digest.text(page, () -> output.save().where(""));
+      String text = output.digest().text(room, mask, () -> output.save().where(""));
       // A small saving is not worth the risk of a second call.
       return fits && text.length() > start.length() * 3 / 4 ? start : text;
     }
     boolean hasRoutine = shares.isRun() || shares.isLog() || shares.isRepetitive();
     boolean withNotable = isDiff ? purpose == Purpose.CHECK : hasRoutine;
-    return fits
-        ? start
-        : page(output, digest, isDiff ? DiffIndex.of(output) : new DiffIndex(), withNotable);
+    return fits ? start : page(output, room, isDiff ? output.diff : new DiffIndex(), withNotable);
   }
 
   /** Both ends, and between them what the model should know of the part that is left out. */
-  private String page(
-      UnreadOutput output, OutputDigest digest, DiffIndex files, boolean withNotable) {
-    int page = budget.page();
+  private String page(UnreadOutput output, int page, DiffIndex files, boolean withNotable) {
+    OutputDigest digest = output.digest();
     // The list of a diff's files takes the place of text, once it is long.
     int room = page - Math.max(0, Math.min(files.length(), page) - page / 4);
     int tailRoom = digest.shares().isLog() ? room / 2 : room / 8;
@@ -78,10 +100,10 @@ final class OutputExcerpt {
     long last = digest.lastLine() - lineEnds(tail) - 1;
     String inside = files.between(first, last, page);
     if (withNotable) {
-      inside += digest.notable(first, last, page / 3 - Math.min(inside.length(), page / 4));
+      inside += digest.notable(first, last, page / 4 - Math.min(inside.length(), page / 5), mask);
     }
     String extent =
-        digest.isComplete() && last > first
+        last > first
             ? "Lines " + first + "-" + last
             : "From line " + first + ", a part of " + output.size() / 1000 + " KB";
     int column = head.length() - head.lastIndexOf('\n');
@@ -92,6 +114,10 @@ final class OutputExcerpt {
         + output.save().where(" offset=" + first + (column == 1 ? "" : " column=" + column))
         + (inside.isEmpty() ? "]\n" : ". Among them:]\n" + inside + "[The end:]\n")
         + PlainText.strip(tail);
+  }
+
+  private static boolean hasLine(String text, String start) {
+    return text.startsWith(start) || text.contains("\n" + start);
   }
 
   /** The start of the text, with {@code room} characters to show. It ends a line if it can. */

@@ -5,17 +5,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.re2j.Pattern;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.text.PlainText;
-import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Collects a command's output in constant memory: the most recent part for the screen and for
- * waiting on a pattern, and the {@link UnreadOutput} for the model.
+ * waiting on a pattern, and the {@link UnreadOutput} for the model. That is in several parts if a
+ * line both reads and checks, as {@code cat a.py && pytest} does.
  */
 final class OutputLog extends OutputStream {
   private static final int RECENT_BYTES = 32_768;
@@ -28,17 +31,22 @@ final class OutputLog extends OutputStream {
   /** How much of the unread output is searched when a wait for a pattern begins. */
   private static final int MAX_SEARCHED_BYTES = 4 << 20;
 
+  /** A loop may start a check many times. Its later output all goes to one part. */
+  private static final int MAX_PARTS = 8;
+
   private final Workspace workspace;
+  private final BooleanSupplier inCheck;
   private final RecentBytes recent = new RecentBytes(RECENT_BYTES);
   private final Set<String> patternsAsked = new HashSet<>();
-  private UnreadOutput unread;
+  private final List<UnreadOutput> unread = new ArrayList<>();
   private long total;
+  private long taken;
   private @Nullable Pattern awaited;
   private boolean matched;
 
-  OutputLog(Workspace workspace) {
+  OutputLog(Workspace workspace, BooleanSupplier inCheck) {
     this.workspace = workspace;
-    unread = new UnreadOutput(workspace);
+    this.inCheck = inCheck;
   }
 
   @Override
@@ -48,13 +56,18 @@ final class OutputLog extends OutputStream {
 
   @Override
   public synchronized void write(byte[] bytes, int offset, int length) {
+    boolean ofCheck = inCheck.getAsBoolean();
+    int last = unread.size() - 1;
+    if (last < 0 || (unread.get(last).ofCheck != ofCheck && unread.size() < MAX_PARTS)) {
+      unread.add(++last, new UnreadOutput(workspace, ofCheck));
+    }
     for (int at = 0; at < length; at += SLICE) {
       int count = Math.min(SLICE, length - at);
       recent.add(bytes, offset + at, count);
-      unread.write(bytes, offset + at, count);
+      unread.get(last).write(bytes, offset + at, count);
       total += count;
       if (awaited != null && !matched) {
-        matched = matches(awaited, since(total - Math.min(unread.size(), count + OVERLAP)));
+        matched = matches(awaited, since(Math.max(taken, total - count - OVERLAP)));
       }
     }
   }
@@ -87,16 +100,17 @@ final class OutputLog extends OutputStream {
   }
 
   /** What {@code excerpt} makes of the unread output, which counts as read from now on. */
-  String take(Function<UnreadOutput, String> excerpt) {
-    UnreadOutput taken;
+  String take(Function<List<UnreadOutput>, String> excerpt) {
+    List<UnreadOutput> parts;
     synchronized (this) {
-      taken = unread;
-      unread = new UnreadOutput(workspace);
+      parts = List.copyOf(unread);
+      unread.clear();
+      taken = total;
     }
     try {
-      return excerpt.apply(taken);
+      return excerpt.apply(parts);
     } finally {
-      taken.close();
+      parts.forEach(UnreadOutput::close);
     }
   }
 
@@ -106,19 +120,21 @@ final class OutputLog extends OutputStream {
    */
   synchronized boolean hasShown(Pattern pattern) {
     return patternsAsked.add(pattern.pattern())
-        && unread.size() < RECENT_BYTES
+        && total - taken < RECENT_BYTES
         && matches(pattern, since(0))
-        && !matches(pattern, unread.start());
+        && !matches(pattern, since(taken));
   }
 
   /** Looks for a pattern in the unread output and in all that follows; null stops looking. */
   synchronized void lookFor(@Nullable Pattern pattern) {
     awaited = pattern;
-    matched = pattern != null && matches(pattern, unread.end());
-    if (pattern != null && !matched && !unread.isInMemory()) {
-      var start = new ByteArrayOutputStream();
-      unread.save().copy(0, MAX_SEARCHED_BYTES, start);
-      matched = matches(pattern, start.toString(UTF_8));
+    matched = false;
+    for (UnreadOutput part : unread) {
+      if (pattern != null && !matched) {
+        matched =
+            matches(pattern, part.end())
+                || (!part.isInMemory() && matches(pattern, part.save().start(MAX_SEARCHED_BYTES)));
+      }
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.lungo.builtin.shell;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.lungo.platform.files.SavedOutput;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.text.ErrorMessages;
@@ -65,20 +67,13 @@ final class OverflowFile {
             : arguments.isEmpty() ? " has all" : " goes on");
   }
 
-  /** Copies what the file holds from {@code from} to {@code to}, and returns where that ended. */
-  long copy(long from, long to, OutputStream reader) {
-    long at = from;
+  /** The file's first bytes as text. Empty if it was deleted to make room. */
+  String start(int bytes) {
     try (InputStream in =
         file == null ? InputStream.nullInputStream() : new FileInputStream(file.toFile())) {
-      in.skipNBytes(from);
-      byte[] buffer = new byte[1 << 16];
-      for (int count; (count = in.read(buffer, 0, (int) Math.min(buffer.length, to - at))) > 0; ) {
-        reader.write(buffer, 0, count);
-        at += count;
-      }
+      return new String(in.readNBytes(bytes), UTF_8);
     } catch (IOException pruned) {
-      // The file was deleted to make room. The reader gets the ends that are in memory.
+      return "";
     }
-    return at;
   }
 }

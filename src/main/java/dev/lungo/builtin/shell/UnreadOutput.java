@@ -3,27 +3,33 @@ package dev.lungo.builtin.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lungo.platform.files.Workspace;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
-import java.util.function.LongConsumer;
+import dev.lungo.platform.testreport.OutputDigest;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The output of a command that the model has not read. Its start and its end are in memory. If it
- * has a middle as well, or is cut for the model, it is also in an {@link OverflowFile}.
+ * has a middle as well, that goes to an {@link OverflowFile} and an {@link OutputDigest} as it
+ * arrives.
  */
 final class UnreadOutput {
   /** How many bytes of each end are kept. That is several pages, even with colour codes. */
   private static final int END_BYTES = 256 << 10;
 
+  /** Whether a check printed it, in a command line that also prints other text. */
+  final boolean ofCheck;
+
+  /** It is filled along with the {@link #digest}. */
+  final DiffIndex diff = new DiffIndex();
+
   private final Workspace workspace;
   private final RecentBytes end = new RecentBytes(END_BYTES);
   private byte @Nullable [] start;
   private @Nullable OverflowFile file;
+  private @Nullable OutputDigest digest;
   private long size;
 
-  UnreadOutput(Workspace workspace) {
+  UnreadOutput(Workspace workspace, boolean ofCheck) {
+    this.ofCheck = ofCheck;
     this.workspace = workspace;
   }
 
@@ -31,7 +37,8 @@ final class UnreadOutput {
     int first = start == null ? (int) Math.min(length, END_BYTES - size) : 0;
     append(bytes, offset, first);
     if (first < length) {
-      save();
+      save().write(bytes, offset + first, length - first);
+      digest().write(bytes, offset + first, length - first);
       append(bytes, offset + first, length - first);
     }
   }
@@ -53,26 +60,13 @@ final class UnreadOutput {
     return new String(end.last(END_BYTES), UTF_8);
   }
 
-  /** Writes the output to a reader. If a part is not kept, {@code gap} gets its size instead. */
-  void replay(OutputStream reader, LongConsumer gap) {
-    try {
-      byte[] first = startBytes();
-      byte[] last = end.last(size - first.length);
-      long middleEnd = size - last.length;
-      reader.write(first);
-      long copied =
-          first.length < middleEnd ? save().copy(first.length, middleEnd, reader) : middleEnd;
-      int from = 0;
-      if (copied < middleEnd) {
-        while (from < last.length && last[from] != '\n') {
-          from++; // The first line has lost its start.
-        }
-        gap.accept(middleEnd - copied + from);
-      }
-      reader.write(last, from, last.length - from);
-    } catch (IOException failure) {
-      throw new UncheckedIOException(failure);
+  OutputDigest digest() {
+    if (digest == null) {
+      byte[] all = startBytes();
+      digest = new OutputDigest(diff);
+      digest.write(all, 0, all.length);
     }
+    return digest;
   }
 
   /** The file with the output, which is written now if it has not been. */
@@ -95,9 +89,6 @@ final class UnreadOutput {
   private void append(byte[] bytes, int offset, int length) {
     end.add(bytes, offset, length);
     size += length;
-    if (file != null) {
-      file.write(bytes, offset, length);
-    }
   }
 
   private byte[] startBytes() {

@@ -55,6 +55,9 @@ final class CheckCommands {
           bat column paste comm od xxd strings tree yq
           """);
 
+  private static final Set<String> BRIEF =
+      names("cd pushd popd pwd export unset set source . echo true exit sleep mkdir rm");
+
   private static final Set<String> SHELLS = names("sh bash dash zsh");
 
   /** Options with which a build tool only prints information. */
@@ -113,12 +116,16 @@ final class CheckCommands {
         .allMatch(CheckCommands::onlyShowsText);
   }
 
-  private static boolean onlyShowsText(List<String> words) {
+  static boolean onlyShowsText(List<String> words) {
     boolean runsAnother =
         words.contains("xargs") || words.contains("-exec") || words.contains("bisect");
     return words.isEmpty()
         || (VIEWERS.contains(words.get(0))
             && (!runsAnother || !Collections.disjoint(words.subList(1, words.size()), VIEWERS)));
+  }
+
+  static boolean mayPrintMuch(List<String> words) {
+    return !words.stream().allMatch(word -> word.contains("=")) && !BRIEF.contains(words.get(0));
   }
 
   /** Whether a line's status is that of a search, which fails if it only finds nothing. */

@@ -16,6 +16,8 @@ final class CheckMarks {
   /** By the check's number, and then by folder, since a loop can run one check in several. */
   private final Map<String, Map<String, Tally>> tallies = new HashMap<>();
 
+  private int running;
+
   /**
    * All runs of one check in one folder.
    *
@@ -38,11 +40,18 @@ final class CheckMarks {
             .computeIfAbsent(fields[1], number -> new LinkedHashMap<>())
             .computeIfAbsent(fields[3], folder -> new Tally());
     if (fields[0].equals("begin")) {
+      running++;
       tally.unfinished++;
     } else {
+      running--;
       tally.unfinished--;
       tally.status = tally.status == 0 ? Integer.parseInt(fields[2]) : tally.status;
     }
+  }
+
+  /** Whether a check has begun and not ended. */
+  synchronized boolean isRunning() {
+    return running > 0;
   }
 
   /** Empty if the check never began. */

@@ -30,6 +30,7 @@ final class CheckScript {
   private final String token;
   private final List<Check> checks = new ArrayList<>();
   private final List<String> logs = new ArrayList<>();
+  private final List<List<String>> otherSteps = new ArrayList<>();
   private final String text;
 
   /** How the exit status of a check becomes known. */
@@ -74,6 +75,11 @@ final class CheckScript {
     return checks;
   }
 
+  /** The words of the steps that may print text of their own, in pipelines without a check. */
+  List<List<String>> otherSteps() {
+    return otherSteps;
+  }
+
   /** The files that checks write their output to, as in {@code pytest > log}. */
   List<String> logs() {
     return logs;
@@ -100,8 +106,19 @@ final class CheckScript {
 
     /** Adds this level's checks, and returns its text with their marks. */
     String mark() {
+      List<List<String>> pipeline = new ArrayList<>();
+      int earlierChecks = checks.size();
       for (int at = 0; at < script.steps().size(); at++) {
         markStep(at);
+        Step step = script.steps().get(at);
+        pipeline.add(CheckCommands.words(step));
+        if (!step.operator().matches("\\|&?")) {
+          if (checks.size() == earlierChecks) {
+            pipeline.stream().filter(CheckCommands::mayPrintMuch).forEach(otherSteps::add);
+          }
+          pipeline.clear();
+          earlierChecks = checks.size();
+        }
       }
       for (Step step : script.innerSteps()) {
         if (canMark(step) && CheckCommands.isCheck(CheckCommands.words(step))) {

@@ -34,6 +34,7 @@ final class WatchedCommand implements CommandWatch {
   private final CheckMarks marks = new CheckMarks();
   private String command = "";
   private List<Check> checks = List.of();
+  private List<List<String>> otherSteps = List.of();
   private List<String> logs = List.of();
   private Path directory;
 
@@ -64,6 +65,7 @@ final class WatchedCommand implements CommandWatch {
       CheckScript script = new CheckScript(line, token, parsers);
       command = line;
       checks = script.checks();
+      otherSteps = alwaysCheck ? List.of() : script.otherSteps();
       logs = script.logs();
       directory = folder;
       OutputStream both = copyingToReader(output);
@@ -74,11 +76,20 @@ final class WatchedCommand implements CommandWatch {
   }
 
   @Override
+  public boolean isInCheck() {
+    return !otherSteps.isEmpty() && marks.isRunning();
+  }
+
+  @Override
   public Purpose purpose() {
-    if (alwaysCheck || !checks.isEmpty()) {
+    if (checks.isEmpty() && !alwaysCheck) {
+      return CheckCommands.onlyShowsText(command, parsers) ? Purpose.READ : Purpose.UNKNOWN;
+    } else if (otherSteps.isEmpty()) {
       return Purpose.CHECK;
     }
-    return CheckCommands.onlyShowsText(command, parsers) ? Purpose.READ : Purpose.UNKNOWN;
+    return otherSteps.stream().allMatch(CheckCommands::onlyShowsText)
+        ? Purpose.READ
+        : Purpose.UNKNOWN;
   }
 
   @Override

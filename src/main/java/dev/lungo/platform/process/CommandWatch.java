@@ -25,6 +25,14 @@ public interface CommandWatch {
     UNKNOWN
   }
 
+  /**
+   * Whether the output that arrives now is a check's, in a line that also prints other text. The
+   * line's {@link #purpose} is then that of the other text.
+   */
+  default boolean isInCheck() {
+    return false;
+  }
+
   /** This may parse the command, so ask only if the answer matters. */
   default Purpose purpose() {
     return Purpose.UNKNOWN;

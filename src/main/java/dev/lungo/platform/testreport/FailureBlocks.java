@@ -84,7 +84,7 @@ final class FailureBlocks {
     for (OutputLine line : block) {
       if (line.duplicate && isRepeat) {
         line.group = Group.NONE;
-      } else if (line.duplicate && line.group == Group.REST) {
+      } else if (line.duplicate && (line.group == Group.REST || line.group == Group.MESSAGE)) {
         line.group = Group.CONTEXT;
       }
     }
@@ -94,6 +94,7 @@ final class FailureBlocks {
     Group essential = title.kind == LineKind.FAILURE ? Group.FAILURE : Group.WARNING;
     title.group = essential;
     int messageLines = 0;
+    boolean isNested = true;
     List<OutputLine> own = new ArrayList<>();
     List<OutputLine> library = new ArrayList<>();
     for (OutputLine line : details) {
@@ -103,7 +104,11 @@ final class FailureBlocks {
         case LIBRARY_FRAME -> library.add(line);
         case SOURCE -> line.group = Group.CONTEXT;
         case VALUE -> line.group = essential;
-        case OTHER -> line.group = messageLines++ < MESSAGE_LINES ? essential : Group.REST;
+        case OTHER -> {
+          isNested &= line.indent() > title.indent();
+          Group later = isNested ? Group.MESSAGE : Group.REST;
+          line.group = messageLines++ < MESSAGE_LINES ? essential : later;
+        }
         case INFO -> line.group = Group.REST;
         default -> line.group = Group.NONE;
       }

@@ -42,30 +42,41 @@ final class LineCollector implements LineSplitter.Listener {
 
   final LineShares shares = new LineShares();
 
+  private final LineSplitter.Listener other;
   private final LineShapes shapes = new LineShapes();
   private long chars;
   private boolean atEnd;
   private boolean inPytestFailure;
   private @Nullable LineKind quotedUnder;
 
+  LineCollector(LineSplitter.Listener other) {
+    this.other = other;
+  }
+
   @Override
   public void line(byte[] line, int from, int to, long number) {
-    Shape shape = shapes.add(line, from, to);
+    other.line(line, from, to, number);
+    Shape shape = shapes.add(line, from, to, 1);
     LineKind kind = shape.kind;
     boolean wanted = atEnd || count == 0 || (kind != LineKind.NOISE && !isFull(shape));
+    if (kind == null && !atEnd && chars >= MAX_CHARS) {
+      wanted &= LineKind.mayBeProblem(line, from, to);
+    }
     String text = wanted ? PlainText.strip(new String(line, from, to - from, UTF_8)) : "";
     if (kind == null) {
-      wanted &= atEnd || chars < MAX_CHARS || LineKind.mayBeProblem(text);
       kind = wanted ? LineKind.of(text) : LineKind.OTHER;
       shape.kind = kind;
-      shape.isRow = kind == LineKind.OTHER && LineShares.isRow(text);
+      shape.isRow = wanted && kind == LineKind.OTHER && LineShares.isRow(text);
     }
     if (kind == LineKind.FILLER) {
       return;
     }
     count++;
-    noise += kind == LineKind.NOISE ? 1 : 0;
-    shares.add(kind, shape, to - from);
+    shares.add(kind, shape, to - from, false);
+    if (kind == LineKind.NOISE) {
+      noise++;
+      dropHeadings(line, from, to);
+    }
     if (wanted && (kind != LineKind.NOISE || atEnd || count == 1)) {
       OutputLine collected = new OutputLine(number, count, unpadded(text), shape, kind);
       if (atEnd || chars < MAX_CHARS || collected.isProblem()) {
@@ -73,6 +84,17 @@ final class LineCollector implements LineSplitter.Listener {
         lines.add(collected);
         chars += text.length() + LINE_OVERHEAD;
       }
+    }
+  }
+
+  @Override
+  public void repeat(byte[] line, int from, int to, long number, int times) {
+    Shape shape = shapes.add(line, from, to, times);
+    LineKind kind = shape.kind == null ? LineKind.OTHER : shape.kind;
+    if (kind != LineKind.FILLER) {
+      count += times;
+      noise += kind == LineKind.NOISE ? times : 0;
+      shares.add(kind, shape, (long) times * (to - from), true);
     }
   }
 
@@ -95,6 +117,28 @@ final class LineCollector implements LineSplitter.Listener {
     return ends;
   }
 
+  /**
+   * Jest and Mocha print the names of suites above a ticked test, each indented by two more blanks.
+   * These are noise as well.
+   */
+  private void dropHeadings(byte[] test, int from, int to) {
+    int indent = 0;
+    while (from + indent < to - 1 && test[from + indent] == ' ') {
+      indent++;
+    }
+    boolean isTicked = test[from + indent] < 0;
+    for (int up = 1; isTicked && up <= lines.size() && indent > 2 * up; up++) {
+      OutputLine above = lines.get(lines.size() - up);
+      if (above.position != count - up
+          || above.indent() != indent - 2 * up
+          || above.kind != LineKind.OTHER) {
+        return;
+      }
+      above.kind = LineKind.NOISE;
+      noise++;
+    }
+  }
+
   /** Runners pad a title or a percentage to the width of a terminal. */
   private static String unpadded(String text) {
     boolean padded = text.startsWith("____") || text.startsWith("====") || text.endsWith("%]");
@@ -102,7 +146,7 @@ final class LineCollector implements LineSplitter.Listener {
   }
 
   private boolean isFull(Shape shape) {
-    return chars >= 2 * MAX_CHARS || (shape.count > MAX_PER_SHAPE && !shape.hasRareValue);
+    return chars >= 2 * MAX_CHARS || (shape.count > MAX_PER_SHAPE && !shape.isRare(shape.numbers));
   }
 
   /** Corrects the kinds that only a line's neighbours show. Most are source code with no margin. */
@@ -129,6 +173,8 @@ final class LineCollector implements LineSplitter.Listener {
       line.kind = LineKind.LIBRARY_FRAME; // gcc quotes the header that its note points to.
     } else if (text.strip().equals("^") && !before.isProblem()) {
       before.kind = LineKind.SOURCE; // javac
+    } else if (before.kind == LineKind.OTHER && text.stripLeading().startsWith("--> ")) {
+      before.kind = LineKind.FAILURE; // Ruff's message has no severity.
     } else if (inLibrary && before.kind == LineKind.OTHER && namesFunctionAbove(text)) {
       before.kind = LineKind.LIBRARY_FRAME;
     }

@@ -1,6 +1,8 @@
 package dev.lungo.platform.testreport;
 
-import java.util.Locale;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.BitSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -36,7 +38,7 @@ enum LineKind {
   /** Maven puts this before each line. */
   private static final Pattern LEVEL = Pattern.compile("\\[(?:INFO|WARNING|WARN|ERROR)] ?");
 
-  private static final Pattern FILLER_LINE = whole("[-=_⎯─*|.\\s]*+", "E", "⎯++\\[\\d+/\\d+]⎯");
+  private static final Pattern FILLER_LINE = whole("[-=_⎯─*|│.\\s]*+", "E", "⎯++\\[\\d+/\\d+]⎯");
 
   private static final Pattern PASSED_TEST =
       whole(
@@ -48,6 +50,7 @@ enum LineKind {
           "(?:ok  |\\?   )\t.*",
           "\\{\"Time\":\"[^\"]*+\",\"Action\":(?:\"(?:run|pass|start|pause|cont)\""
               + "|\"output\".*\"Output\":\" *(?:=== |--- PASS)).*",
+          " *Passed \\S.* \\[[<\\d ]++m?s]|\\S++ = [\\d.]++ s = \\.",
           "Running [\\w$]++\\.[\\w.$]++",
           "Tests run: \\d+, Failures: 0, Errors: 0, Skipped: 0, Time .*",
           " *(?:Start +\\d+: \\S++|\\d+/\\d+ Test +#.* Passed .*)");
@@ -61,6 +64,7 @@ enum LineKind {
           " ++(?:Compiling|Checking|Downloading|Downloaded|Fresh) \\S+ v\\d.*",
           "go: downloading .*|Requirement already satisfied: .*",
           "\\[(?: *\\d+%|\\d+/\\d+)] (?:Building|Linking|Built target|Generating) .*",
+          "(?:\\S*/)?(?:gcc|g\\+\\+|cc|c\\+\\+|clang\\+*) (?:.* )?-c .*| +(?:CC|CXX) +\\S+\\.l?o",
           "make\\[\\d+]: (?:Entering|Leaving) directory .*");
 
   private static final Pattern ADVICE =
@@ -78,6 +82,7 @@ enum LineKind {
           "\\s*+(?:❯|-->|:::) .*:\\d+",
           "\t\\S+\\.(?:go|s):\\d+(?: \\+0x\\w+)?",
           "\\s++(?:location: '.*:\\d+'|(?:[\\w.<>]++ )*+(?:\\(.*:\\d+:\\d+\\)|\\S+:\\d+:\\d+))",
+          "\\s*+(?:[#│] |from )?\\S+\\.(?:rb|php):\\d+(?::in [`'][^']*+')?",
           "(?:In file included| +) from .*\\d[:,]",
           "\\S+: (?:In instantiation of|  required (?:from|by)) .*");
 
@@ -88,7 +93,7 @@ enum LineKind {
       Pattern.compile(
           "node_modules[/\\\\]|\\bnode:|\\(<anonymous>\\)|(?:site|dist)-packages|/lib/python\\d|<frozen "
               + "|/rustc/|\\.cargo/registry|/src/(?:runtime|testing|reflect)/\\w+\\.(?:go|s):|/pkg/mod/"
-              + "|/usr/include/|/usr/lib/gcc/|^\\s+\\.\\.\\. \\d"
+              + "|/gems/|/vendor/|at (?:System|Microsoft|Xunit|NUnit)\\.|/usr/include/|/usr/lib/gcc/|^\\s+\\.\\.\\. \\d"
               + "|at (?:\\S*/)?(?:javax?|jdk|sun|com\\.sun|kotlin|junit|worker|org\\.(?:junit|testng|gradle"
               + "|apache\\.maven|codehaus|springframework|assertj|mockito|hamcrest))\\.");
 
@@ -108,7 +113,8 @@ enum LineKind {
 
   private static final Pattern BUILD_END =
       whole(
-          "BUILD (?:SUCCESS|FAIL).*|\\d+ (?:error|warning)s?(?: generated\\.)? ?|Found \\d+ errors?.*");
+          "BUILD (?:SUCCESS|FAIL).*|\\d+ (?:error|warning)s?(?: generated\\.)? ?|Found \\d+ errors?.*",
+          "\\d+ (?:examples?|runs|tests?), .*\\d fail.*|Tests: \\d+, Assertions: .*|\\w+! +- Failed: .*");
 
   private static final Pattern FAILURE_START =
       whole(
@@ -129,10 +135,15 @@ enum LineKind {
       Pattern.compile(
           "\\b(?:(TRACE|DEBUG|INFO)|WARN|WARNING|ERROR)\\b|level\"?[=:] ?\"?(trace|debug|info)");
 
-  /** Parts of words, of which every match of the two patterns for words has one. */
-  private static final String[] ALARMS =
-      "err,fail,warn,exception,fatal,panic,traceback,severe,critical,deprecated,fault,undefined"
-          .split(",");
+  /** The {@link #lastLetters} of the words that the two patterns look for. */
+  private static final BitSet ALARMS = new BitSet();
+
+  static {
+    for (String start :
+        "erro,err!,fail,warn,exce,fata,pani,ceba,seve,crit,depr,faul,ndef".split(",", -1)) {
+      ALARMS.set(start.chars().reduce(0, LineKind::lastLetters));
+    }
+  }
 
   /** A place at the start of a compiler's message: a.c:3:5, A.java:[3,5] or a.ts(3,5). */
   static final Pattern DIAGNOSTIC =
@@ -162,14 +173,23 @@ enum LineKind {
   }
 
   /** A quick test, which is false for nearly every line that is no failure or warning. */
-  static boolean mayBeProblem(String line) {
-    String lower = line.toLowerCase(Locale.ROOT);
-    for (String alarm : ALARMS) {
-      if (lower.contains(alarm)) {
+  static boolean mayBeProblem(byte[] line, int from, int to) {
+    for (int at = from, letters = 0; at < to; at++) {
+      letters = lastLetters(letters, line[at]);
+      if (ALARMS.get(letters)) {
         return true;
       }
     }
     return false;
+  }
+
+  static boolean namesProblem(String line) {
+    return FAILURE_WORD.matcher(line).find() || WARNING_WORD.matcher(line).find();
+  }
+
+  /** The last four characters, in five bits each, which are the same for both cases of a letter. */
+  private static int lastLetters(int earlier, int next) {
+    return ((earlier << 5) | (next & 0x1f)) & 0xfffff;
   }
 
   static String withoutLevel(String line) {
@@ -192,7 +212,8 @@ enum LineKind {
 
   /** The first word that names a severity decides, as in "WARN retry failed". */
   private static LineKind bySeverity(String line, String text) {
-    if (mayBeProblem(line) || line.startsWith("w: ")) {
+    byte[] bytes = line.getBytes(UTF_8);
+    if (mayBeProblem(bytes, 0, bytes.length) || line.startsWith("w: ")) {
       Matcher failure = FAILURE_WORD.matcher(line);
       Matcher warning = WARNING_WORD.matcher(line);
       boolean fails = failure.find();

@@ -31,7 +31,13 @@ final class LineSelection {
   LineSelection(List<OutputLine> lines, int room, UnaryOperator<String> mask) {
     this.lines = lines;
     this.mask = mask;
-    maxLineChars = Math.max(200, room / 16);
+    // The long lines share half of the room, so that a single one loses little.
+    int usual = Math.max(200, room / 16);
+    int longLines = 0;
+    for (OutputLine line : lines) {
+      longLines += line.text.length() > usual ? 1 : 0;
+    }
+    maxLineChars = Math.max(usual, room / 2 / Math.max(1, longLines));
     maxNoteChars = room / 2;
     free = room;
     // Each group is first sure of a share, so that a flood of one cannot push out the others.
@@ -44,13 +50,15 @@ final class LineSelection {
     free -= extra;
     choose(Group.ENDS, free);
     choose(Group.WARNING, free);
+    choose(Group.MESSAGE, free);
     choose(Group.CONTEXT, room / 10);
     choose(Group.REST, free);
     fillSmallGaps();
   }
 
-  int size() {
-    return chosen.size();
+  /** Whether it has all of an output's lines, and none of them is cut. */
+  boolean isAllOf(long count) {
+    return chosen.size() == count && lines.stream().noneMatch(this::isTooLong);
   }
 
   /** How many lines of failures and warnings did not fit. */
@@ -68,9 +76,8 @@ final class LineSelection {
    * it was printed when it is masked.
    *
    * @param after the number of the line that comes before the text
-   * @param lastNumbered the last line whose number is right
    */
-  String render(long after, long lastNumbered) {
+  String render(long after) {
     learnSecrets();
     Map<Shape, Integer> covered = new HashMap<>();
     Map<Shape, OutputLine> lastShown = new HashMap<>();
@@ -78,7 +85,10 @@ final class LineSelection {
       if (chosen.contains(line) || line.listed) {
         covered.put(line.shape, covered.getOrDefault(line.shape, 0) + 1);
       }
-      if (chosen.contains(line) && (!line.detail || line.shape.count > RepeatedLines.COMMON * 10)) {
+      boolean isTypical = !line.rare || line.index == 1;
+      if (chosen.contains(line)
+          && isTypical
+          && (!line.detail || line.shape.count > RepeatedLines.COMMON * 10)) {
         lastShown.put(line.shape, line);
       }
     }
@@ -88,10 +98,11 @@ final class LineSelection {
     for (OutputLine line : lines) {
       if (chosen.contains(line)) {
         if (line.position > position + 1 && line.number > number + 1) {
-          text.append(gap(number + 1, line.number - 1, lastNumbered));
+          String end = line.number > number + 2 ? "-" + (line.number - 1) : "";
+          text.append("[… ").append(number + 1).append(end).append("]\n");
         }
-        text.append(shorten(line.text)).append('\n');
-        int more = line.shape.count - covered.getOrDefault(line.shape, 0);
+        text.append(isTooLong(line) ? shorten(line.text) : line.text).append('\n');
+        long more = line.shape.count - covered.getOrDefault(line.shape, 0);
         if (!line.note.isEmpty()) {
           text.append(Truncation.withoutMiddle(line.note, maxNoteChars / 2, "…")).append('\n');
         } else if (more > 1 && line.equals(lastShown.get(line.shape)) && isCounted(line)) {
@@ -155,11 +166,12 @@ final class LineSelection {
     String unused = chosen.size() == lines.size() ? "" : mask.apply(String.join("\n", texts));
   }
 
+  private boolean isTooLong(OutputLine line) {
+    return line.text.length() > maxLineChars;
+  }
+
   /** A long line is masked before it is cut, since half a secret may not be recognised. */
   private String shorten(String line) {
-    if (line.length() <= maxLineChars) {
-      return line;
-    }
     boolean hasItsEnd = line.getBytes(UTF_8).length < LineSplitter.MAX_LINE_BYTES * 9 / 10;
     return hasItsEnd
         ? Truncation.withoutMiddle(mask.apply(line), maxLineChars / 2, "…")
@@ -168,12 +180,5 @@ final class LineSelection {
 
   private static boolean isCounted(OutputLine line) {
     return line.isProblem() || line.kind == LineKind.OTHER || line.kind == LineKind.INFO;
-  }
-
-  private static String gap(long first, long last, long lastNumbered) {
-    if (last > lastNumbered) {
-      return first > lastNumbered ? "[…]\n" : "[… from " + first + "]\n";
-    }
-    return "[… " + first + (last > first ? "-" + last : "") + "]\n";
   }
 }

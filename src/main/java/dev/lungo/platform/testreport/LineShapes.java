@@ -1,5 +1,6 @@
 package dev.lungo.platform.testreport;
 
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,11 +16,11 @@ final class LineShapes {
   /** Only the first numbers of a line are compared. */
   private static final int MAX_NUMBERS = 16;
 
-  /** A number with this many values is a counter or a measurement, and no value of it is rare. */
-  private static final int MANY_VALUES = 5;
+  /** Only the first values of each number are counted one by one. */
+  private static final int VALUES = 5;
 
-  /** After this many lines, the values that a number has had are its usual ones. */
-  private static final int SETTLED = 30;
+  /** A value is rare if no more than one line in twenty has it, and no more lines than this. */
+  private static final int MAX_RARE = 50;
 
   private static final int LETTER = 1;
   private static final int DIGIT = 2;
@@ -39,7 +40,7 @@ final class LineShapes {
 
   /** The lines of one shape. */
   static final class Shape {
-    int count;
+    long count;
 
     /** What its first line was found to be. */
     @Nullable LineKind kind;
@@ -47,45 +48,88 @@ final class LineShapes {
     /** Whether its first line is a row of a table. */
     boolean isRow;
 
-    /** Whether its latest line has an unusual number, such as a status of 500 among 200s. */
-    boolean hasRareValue;
+    /** The hashes of the numbers in its latest line. */
+    final int[] numbers;
 
-    private final int numberCount;
+    private Values @Nullable [] values;
 
-    /** For each of its numbers, how many values it has had, and then their hashes. */
-    private int @Nullable [] values;
-
-    private Shape(int numberCount) {
-      this.numberCount = numberCount;
+    private Shape(int[] numbers) {
+      this.numbers = numbers;
     }
 
-    boolean hasNumbers() {
-      return numberCount > 0;
+    /** Whether these numbers include an unusual one, such as a status of 500 among 200s. */
+    boolean isRare(int[] ofLine) {
+      return frequency(ofLine) <= maxRare();
     }
 
-    private void add(int[] numbers) {
-      hasRareValue = false;
-      if (++count == 1) {
+    /** How many lines have the least common of these numbers. Counters are not looked at. */
+    long frequency(int[] ofLine) {
+      long least = count;
+      for (int place = 0; values != null && place < values.length; place++) {
+        if (!isCounter(values[place])) {
+          least = Math.min(least, values[place].counts[values[place].slot(ofLine[place])]);
+        }
+      }
+      return least;
+    }
+
+    /** Whether its lines hold data: they are rows, or more than one number keeps changing. */
+    boolean isData() {
+      int counters = 0;
+      for (int place = 0; values != null && place < values.length; place++) {
+        counters += isCounter(values[place]) ? 1 : 0;
+      }
+      return isRow || (kind == LineKind.OTHER && counters > 1);
+    }
+
+    private boolean isCounter(Values number) {
+      return number.counts[VALUES] > maxRare();
+    }
+
+    private long maxRare() {
+      return Math.min(count / 20, MAX_RARE);
+    }
+
+    private void add(int[] latest, int times) {
+      count += times;
+      if (count == 1) {
         return; // Most shapes have only one line, and need no table.
       } else if (values == null) {
-        values = new int[numberCount * (MANY_VALUES + 1)];
+        values = new Values[numbers.length];
+        for (int place = 0; place < numbers.length; place++) {
+          values[place] = new Values();
+          values[place].add(numbers[place], 1);
+        }
       }
-      for (int place = 0; place < numberCount; place++) {
-        int row = place * (MANY_VALUES + 1);
-        boolean known = values[row] == MANY_VALUES;
-        for (int at = 1; at <= values[row] && !known; at++) {
-          known = values[row + at] == numbers[place];
-        }
-        if (!known) {
-          values[row + ++values[row]] = numbers[place];
-          hasRareValue |= count > SETTLED;
-        }
+      for (int place = 0; place < numbers.length; place++) {
+        numbers[place] = latest[place];
+        values[place].add(latest[place], times);
       }
     }
   }
 
-  /** Counts a line, and returns its shape. */
-  Shape add(byte[] bytes, int from, int to) {
+  /** How often one number of a shape has had each of its first values, and then any other. */
+  private static final class Values {
+    final int[] hashes = new int[VALUES + 1];
+    final long[] counts = new long[VALUES + 1];
+
+    int slot(int hash) {
+      int slot = 0;
+      while (slot < VALUES && counts[slot] > 0 && hashes[slot] != hash) {
+        slot++;
+      }
+      return slot;
+    }
+
+    void add(int hash, int times) {
+      int slot = slot(hash);
+      hashes[slot] = hash;
+      counts[slot] += times;
+    }
+  }
+
+  /** Counts a line that came {@code times} times, and returns its shape. */
+  Shape add(byte[] bytes, int from, int to, int times) {
     byte[] types = TYPES;
     long hash = 0;
     int found = 0;
@@ -104,7 +148,7 @@ final class LineShapes {
         }
       } else if ((seen & DIGIT) != 0 && !(word == '0' && isAlone(bytes, start, from, to))) {
         if (found < MAX_NUMBERS) {
-          numbers[found++] = word;
+          numbers[found++] = isTime(bytes, start, at, from, to) ? 0 : word;
         }
         word = 1;
       }
@@ -112,13 +156,20 @@ final class LineShapes {
     }
     Shape shape = shapes.get(hash);
     if (shape == null) {
-      shape = new Shape(found);
+      shape = new Shape(Arrays.copyOf(numbers, found));
       if (shapes.size() < MAX_SHAPES) {
         shapes.put(hash, shape);
       }
     }
-    shape.add(numbers);
+    shape.add(numbers, times);
     return shape;
+  }
+
+  /** Whether a number is a part of 10:03:20 or a duration such as 7ms. No time counts as rare. */
+  private static boolean isTime(byte[] bytes, int start, int end, int from, int to) {
+    return bytes[end - 1] == 's'
+        || (end + 1 < to && bytes[end] == ':' && TYPES[bytes[end + 1] & 0xff] == DIGIT)
+        || (start - 1 > from && bytes[start - 1] == ':' && TYPES[bytes[start - 2] & 0xff] == DIGIT);
   }
 
   /** Whether the digit at an index is a count, and no part of a time, a version or a path. */

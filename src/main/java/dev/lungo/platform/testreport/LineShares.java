@@ -7,7 +7,10 @@ import java.util.regex.Pattern;
 public final class LineShares {
   /** Fields between commas, semicolons, tabs or bars, or a line of JSON. */
   private static final Pattern ROW =
-      Pattern.compile("[^,;\t|]*+(?:(?:[,;](?! )|[\t|])[^,;\t|]*+){2}|\\s*+\\{?\"[^\"]*+\" ?:");
+      Pattern.compile("[^,;\t|]*+(?:(?:[,;](?! )|[\t|])[^,;\t|]*+){2}|\\s*+\\[?\\{?\"[^\"]*+\" ?:");
+
+  /** A run's summary is among its last lines. An earlier one may be quoted in some other text. */
+  private static final int SUMMARY_REACH = 100;
 
   private long noise;
   private long frames;
@@ -15,6 +18,7 @@ public final class LineShares {
   private boolean hasFailure;
   private long all;
   private long rows;
+  private long data;
   private long repeated;
   private long identical;
   private long repeatedErrors;
@@ -35,12 +39,17 @@ public final class LineShares {
     return rows > all * 3 / 4;
   }
 
+  /** Whether much of it is rows or figures, which a program may have printed to be read. */
+  public boolean hasData() {
+    return data > all / 4;
+  }
+
   /** Whether most of it is lines that differ only in their numbers. */
   public boolean isRepetitive() {
     return repeated > all * 3 / 4;
   }
 
-  /** Whether it is little but the same few lines, over and over. */
+  /** Whether it is little but the same line, over and over. */
   public boolean isMonotonous() {
     return identical > all * 9 / 10;
   }
@@ -49,7 +58,7 @@ public final class LineShares {
     return ROW.matcher(line).lookingAt();
   }
 
-  void add(LineKind kind, Shape shape, int bytes) {
+  void add(LineKind kind, Shape shape, long bytes, boolean isRepeat) {
     all += bytes;
     switch (kind) {
       case NOISE -> noise += bytes;
@@ -58,17 +67,16 @@ public final class LineShares {
       default -> hasFailure |= kind == LineKind.FAILURE;
     }
     rows += shape.isRow ? bytes : 0;
-    if (shape.count > RepeatedLines.COMMON) {
-      repeated += bytes;
-      identical += shape.hasNumbers() ? 0 : bytes;
-    }
+    data += kind == LineKind.OTHER && shape.isData() ? bytes : 0;
+    repeated += shape.count > RepeatedLines.COMMON ? bytes : 0;
+    identical += isRepeat ? bytes : 0;
   }
 
   /** Adds what is known of a line only once it has been grouped. */
-  void addGrouped(OutputLine line) {
-    if (line.kind == LineKind.SUMMARY) {
+  void addGrouped(OutputLine line, long total) {
+    if (line.kind == LineKind.SUMMARY && total - line.position < SUMMARY_REACH) {
       hasCounts |= line.text.matches(".*\\d.*");
-    } else if (line.listed && (line.detail || LineKind.mayBeProblem(line.text))) {
+    } else if (line.listed && (line.detail || LineKind.namesProblem(line.text))) {
       repeatedErrors += line.text.length();
     }
   }

@@ -18,6 +18,7 @@ public final class LineSplitter extends OutputStream {
   /** The rest of a longer line is dropped. */
   static final int MAX_LINE_BYTES = 16_384;
 
+  private static final int MANY_COPIES = 8;
   private static final byte ESCAPE = 0x1b;
   private static final long EACH_BYTE = 0x0101010101010101L;
   private static final long HIGH_BITS = 0x8080808080808080L;
@@ -36,6 +37,13 @@ public final class LineSplitter extends OutputStream {
   /** Takes the lines that are not empty. */
   public interface Listener {
     void line(byte[] bytes, int from, int to, long number);
+
+    /** Takes more copies of the line that it has just taken. */
+    default void repeat(byte[] bytes, int from, int to, long number, int times) {
+      for (int copy = 1; copy <= times; copy++) {
+        line(bytes, from, to, number + copy);
+      }
+    }
   }
 
   public LineSplitter(Listener listener) {
@@ -55,7 +63,13 @@ public final class LineSplitter extends OutputStream {
       coloured |= bytes[at] == ESCAPE;
       if (bytes[at] == '\n' || bytes[at] == '\r') {
         if (pendingLength == 0) {
+          int times = coloured ? 0 : copies(bytes, start, at, end) - 1;
           emit(bytes, start, Math.min(at, start + MAX_LINE_BYTES));
+          if (times >= MANY_COPIES) { // The last copy is passed on as a line again.
+            listener.repeat(bytes, start, at, number, times);
+            number += times;
+            at += times * (at + 1 - start);
+          }
         } else {
           keep(bytes, start, at);
           endLine();
@@ -73,14 +87,23 @@ public final class LineSplitter extends OutputStream {
     pendingLength = 0;
   }
 
-  /** Forgets the line that is being read. */
-  void dropLine() {
-    pendingLength = 0;
-  }
-
   /** The number of the line that is being read, from 1. */
   long number() {
     return number;
+  }
+
+  /** How many copies follow the line that ends at {@code feed}. A flood often has little else. */
+  private static int copies(byte[] bytes, int start, int feed, int end) {
+    int size = feed + 1 - start;
+    if (size == 1
+        || size > MAX_LINE_BYTES
+        || bytes[feed] != '\n'
+        || feed + size >= end
+        || bytes[feed + size] != '\n') {
+      return 0;
+    }
+    int equal = Arrays.mismatch(bytes, start, end - size, bytes, start + size, end);
+    return (equal < 0 ? end - size - start : equal) / size;
   }
 
   private void keep(byte[] bytes, int from, int to) {

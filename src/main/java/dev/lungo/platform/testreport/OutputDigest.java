@@ -24,22 +24,19 @@ public final class OutputDigest extends OutputStream {
   /** The last this many bytes are collected whatever they are. */
   private static final int END_BYTES = 1024;
 
-  private final LineCollector collector = new LineCollector();
-  private final LineSplitter splitter = new LineSplitter(collector);
-  private final UnaryOperator<String> mask;
-  private long remaining;
-  private long skipped;
-  private long lastNumbered = Long.MAX_VALUE;
+  private final LineCollector collector;
+  private final LineSplitter splitter;
+
+  /** The latest bytes, which are held back until it is known whether they are the last. */
+  private final byte[] held = new byte[END_BYTES];
+
+  private int heldLength;
   private boolean grouped;
 
-  /**
-   * Makes a digest of {@code size} bytes.
-   *
-   * @param mask hides secrets, and remembers those that it finds
-   */
-  public OutputDigest(long size, UnaryOperator<String> mask) {
-    this.remaining = size;
-    this.mask = mask;
+  /** Makes a digest that also passes the lines on to {@code other}, but for long runs of one. */
+  public OutputDigest(LineSplitter.Listener other) {
+    collector = new LineCollector(other);
+    splitter = new LineSplitter(collector);
   }
 
   /** The few lines that best tell a person why a command failed. Empty if no line tells. */
@@ -47,7 +44,7 @@ public final class OutputDigest extends OutputStream {
     // The output may be a digest, whose marks are for the model.
     byte[] bytes =
         output.replaceAll("(?m)^\\[(…|\\d+ more like this|The same at ).*", "").getBytes(UTF_8);
-    OutputDigest digest = new OutputDigest(bytes.length, text -> text);
+    OutputDigest digest = new OutputDigest((line, from, to, number) -> {});
     digest.write(bytes, 0, bytes.length);
     return FailureHighlights.of(digest.lines(), count);
   }
@@ -59,31 +56,19 @@ public final class OutputDigest extends OutputStream {
 
   @Override
   public void write(byte[] bytes, int offset, int length) {
-    int early = (int) Math.max(0, Math.min(length, remaining - END_BYTES));
-    splitter.write(bytes, offset, early);
-    if (early < length) {
-      collector.nearEnd();
-      splitter.write(bytes, offset + early, length - early);
-    }
-    remaining -= length;
-  }
-
-  /** Says that bytes are missing here, so that the lines that follow have no known numbers. */
-  public void skip(long bytes) {
-    skipped = bytes;
-    remaining -= bytes;
-    splitter.dropLine();
-    lastNumbered = splitter.number() - 1;
-    collector.count++;
-  }
-
-  /** False if a part of the output was skipped. */
-  public boolean isComplete() {
-    return skipped == 0;
+    int excess = Math.max(0, heldLength + length - END_BYTES);
+    int old = Math.min(excess, heldLength);
+    int fresh = excess - old;
+    splitter.write(held, 0, old);
+    splitter.write(bytes, offset, fresh);
+    System.arraycopy(held, old, held, 0, heldLength - old);
+    System.arraycopy(bytes, offset + fresh, held, heldLength - old, length - fresh);
+    heldLength += length - excess;
   }
 
   /** The number of the line in which the output ends. */
   public long lastLine() {
+    lines();
     return splitter.number();
   }
 
@@ -95,24 +80,22 @@ public final class OutputDigest extends OutputStream {
   /**
    * The digest, in about {@code room} characters, or a quarter more for many failures.
    *
+   * @param mask hides secrets, and remembers those that it finds
    * @param rest says where the whole output is; it is asked only if something is left out
    */
-  public String text(int room, Supplier<String> rest) {
+  public String text(int room, UnaryOperator<String> mask, Supplier<String> rest) {
     List<OutputLine> lines = lines();
     for (OutputLine line : collector.ends()) {
       line.group = line.listed ? line.group : Group.ENDS;
     }
     LineSelection chosen = new LineSelection(lines, room, mask);
-    String text = chosen.render(0, lastNumbered);
-    if (chosen.size() == collector.count) {
+    String text = chosen.render(0);
+    if (chosen.isAllOf(collector.count)) {
       return text;
     }
     StringJoiner left = new StringJoiner(", ", ": ", "").setEmptyValue("");
     if (collector.noise > 2) {
       left.add(collector.noise + " of passing tests or progress");
-    }
-    if (skipped > 0) {
-      left.add(skipped / 1000 + " KB that were not searched");
     }
     if (chosen.problemsLeftOut() > 0) {
       left.add(chosen.problemsLeftOut() + " of failures or warnings, for lack of room");
@@ -124,7 +107,7 @@ public final class OutputDigest extends OutputStream {
    * Only what stands out from line {@code first} to line {@code last}: failures and warnings, and
    * rare lines if most are not. Empty if there is none.
    */
-  public String notable(long first, long last, int room) {
+  public String notable(long first, long last, int room, UnaryOperator<String> mask) {
     List<OutputLine> candidates = new ArrayList<>();
     for (OutputLine line : lines()) {
       boolean inRange = (line.number >= first && line.number <= last) || !line.note.isEmpty();
@@ -136,19 +119,21 @@ public final class OutputDigest extends OutputStream {
         candidates.add(line);
       }
     }
-    return new LineSelection(candidates, room, mask).render(first - 1, lastNumbered);
+    return new LineSelection(candidates, room, mask).render(first - 1);
   }
 
   /** The collected lines, each in its group. */
   private List<OutputLine> lines() {
     if (!grouped) {
       grouped = true;
+      collector.nearEnd();
+      splitter.write(held, 0, heldLength);
       splitter.endLine();
       FailureBlocks.group(collector.lines);
       RepeatedLines.fold(collector.lines, collector.count);
       RepeatedDiagnostics.fold(collector.lines);
       for (OutputLine line : collector.lines) {
-        collector.shares.addGrouped(line);
+        collector.shares.addGrouped(line, collector.count);
       }
     }
     return collector.lines;

@@ -11,6 +11,8 @@ final class OutputLine {
     /** A failure's title, values or place, or a summary. */
     FAILURE,
     WARNING,
+    /** The rest of a message, which is indented under its title. */
+    MESSAGE,
     /** Source code and outer frames. They help, but the model can read the files. */
     CONTEXT,
     /** Any other line. */
@@ -27,8 +29,17 @@ final class OutputLine {
   final String text;
   final Shape shape;
 
+  /** Its position among the lines of its shape, from 1. */
+  final long index;
+
+  /** The hashes of its numbers. */
+  final int[] numbers;
+
+  /** Whether one of its numbers has a value that no earlier line of its shape had. */
+  final boolean hasNewValue;
+
   /** Whether it is the first of its shape, or has a rare number. */
-  final boolean rare;
+  boolean rare;
 
   LineKind kind;
   Group group = Group.NONE;
@@ -51,7 +62,13 @@ final class OutputLine {
     this.text = text;
     this.shape = shape;
     this.kind = kind;
-    this.rare = shape.count == 1 || shape.hasRareValue;
+    this.index = shape.count;
+    this.numbers = shape.numbers.clone();
+    this.hasNewValue = shape.frequency(numbers) == 1;
+  }
+
+  int indent() {
+    return text.length() - text.stripLeading().length();
   }
 
   boolean isProblem() {

@@ -3,7 +3,6 @@ package dev.lungo.platform.testreport;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lungo.conversation.TestCounts;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -19,31 +18,6 @@ import org.jspecify.annotations.Nullable;
  * with several modules or packages prints a summary for each.
  */
 final class PrintedSummaries implements LineSplitter.Listener {
-  /**
-   * How a summary begins, after a count or Maven's log level if it has one. A new {@link Format}
-   * may need an entry here.
-   */
-  private static final String[] OPENINGS =
-      ("Test,test,No test,no tests,NO TESTS,> Task,=,Ran ,OK,FAIL,ok,?,# ,ℹ ,--- ,{\"Time\",% tests,- ,"
-              + "pass,fail,skipped,pending,deselected,xfailed,xpassed,error")
-          .split(",");
-
-  /** The openings, by their first byte. */
-  private static final byte[][][] OPENING_BYTES = new byte[256][0][];
-
-  static {
-    for (String opening : OPENINGS) {
-      byte[] bytes = opening.getBytes(UTF_8);
-      byte[][] others = OPENING_BYTES[bytes[0] & 0xff];
-      byte[][] all = Arrays.copyOf(others, others.length + 1);
-      all[others.length] = bytes;
-      OPENING_BYTES[bytes[0] & 0xff] = all;
-    }
-  }
-
-  /** No summary has more bytes than this. */
-  private static final int LONGEST_LINE = 1024;
-
   private static final int MAX_TASKS = 1000;
 
   private final Set<String> upToDateTasks = new LinkedHashSet<>();
@@ -141,74 +115,33 @@ final class PrintedSummaries implements LineSplitter.Listener {
                 PrintedSummaries::goPackage));
   }
 
-  private void read(String line) {
-    if (mayBeSummary(line)) {
-      match(line);
-    }
-    if (line.endsWith("%]")) {
-      readProgress(line);
-    }
-    if (line.contains(" test") || line.contains(":test") || line.contains(" | ")) {
-      Matcher prefixed = Formats.PACKAGE_PREFIX.matcher(line);
-      if (prefixed.matches() && mayBeSummary(prefixed.group(1))) {
-        match(prefixed.group(1));
-      }
-    }
-  }
-
   /** Whether a line, without blanks at its ends, has one of the formats. */
   static boolean isSummary(String line) {
-    return mayBeSummary(line) && new PrintedSummaries().match(line);
+    return SummaryFilter.mayBeSummary(line) && new PrintedSummaries().match(line);
   }
 
   /** Takes a line as bytes. Most lines are ruled out before a string is made. */
   @Override
   public void line(byte[] bytes, int from, int to, long number) {
-    if (to - from > 1 && to - from < LONGEST_LINE && mayMatter(bytes, from, to)) {
-      read(new String(bytes, from, to - from, UTF_8).strip());
-    }
-  }
-
-  /** Whether the line starts as a summary or a package's prefix does, or ends as progress does. */
-  private static boolean mayMatter(byte[] bytes, int from, int to) {
-    int at = from;
-    while (at < to - 1 && (bytes[at] == ' ' || bytes[at] == '\t' || isDigit(bytes[at]))) {
-      at++;
-    }
-    if (bytes[at] == '[' || bytes[to - 1] == ']' || bytes[to - 1] == ' ') {
-      return true;
-    }
-    for (byte[] opening : OPENING_BYTES[bytes[at] & 0xff]) {
-      if (Arrays.equals(bytes, at, Math.min(to, at + opening.length), opening, 0, opening.length)) {
-        return true;
+    if (SummaryFilter.mayMatter(bytes, from, to)) {
+      String line = new String(bytes, from, to - from, UTF_8).strip();
+      if (!(SummaryFilter.mayBeSummary(line) && match(line)) && line.endsWith("%]")) {
+        readProgress(line);
+      }
+      if (line.contains(" test") || line.contains(":test") || line.contains(" | ")) {
+        Matcher prefixed = Formats.PACKAGE_PREFIX.matcher(line);
+        if (prefixed.matches() && SummaryFilter.mayBeSummary(prefixed.group(1))) {
+          match(prefixed.group(1));
+        }
       }
     }
-    int blank = LineSplitter.nextBlank(bytes, at, to);
-    return blank < to - 1
-        && (bytes[blank + 1] == 't'
-            || bytes[blank + 1] == '|'
-            || bytes[blank + 1] == ' '
-            || (blank > from && bytes[blank - 1] == ':'));
   }
 
-  private static boolean isDigit(byte one) {
-    return one >= '0' && one <= '9';
-  }
-
-  /** Much quicker than trying each format, and false for nearly all other output. */
-  private static boolean mayBeSummary(String line) {
-    int at = line.startsWith("[") ? line.indexOf(']') + 1 : 0;
-    while (at < line.length() && (line.charAt(at) == ' ' || Character.isDigit(line.charAt(at)))) {
-      at++;
+  @Override
+  public void repeat(byte[] bytes, int from, int to, long number, int times) {
+    if (SummaryFilter.mayMatter(bytes, from, to)) {
+      LineSplitter.Listener.super.repeat(bytes, from, to, number, times);
     }
-    for (String opening : OPENINGS) {
-      if (at < line.length()
-          && line.charAt(at) == opening.charAt(0)
-          && line.startsWith(opening, at)) {
-        return true;
-      }
-    }
-    return false;
   }
 
   private boolean match(String line) {

@@ -51,7 +51,8 @@ final class RepeatedDiagnostics {
     boolean below = block.size() > 1 && block.get(1).text.stripLeading().startsWith("--> ");
     OutputLine line = block.get(below ? 1 : 0);
     Matcher place = place(line);
-    if (place == null) {
+    // Go indents what a test reports, and each test must keep its own message.
+    if (place == null || (line.indent() > 0 && place.group(1).endsWith("_test.go"))) {
       return;
     }
     StringBuilder message = new StringBuilder(below ? block.get(0).text : "" + place.group(3));

@@ -26,19 +26,28 @@ final class RepeatedLines {
     for (OutputLine line : lines) {
       int index = seen.getOrDefault(line.shape, 0);
       seen.put(line.shape, index + 1);
+      line.rare = line.index == 1 || hasRareNumber(line);
       if (!line.rare && index >= allowed(line, details.getOrDefault(line.shape, 0), total)) {
         line.group = Group.NONE;
       }
     }
   }
 
+  /** A value that is too frequent to be rare is still shown once, unless it is the usual one. */
+  private static boolean hasRareNumber(OutputLine line) {
+    Shape shape = line.shape;
+    return shape.count > COMMON
+        && (shape.isRare(line.numbers)
+            || (line.hasNewValue && shape.frequency(line.numbers) < shape.count / 2));
+  }
+
   /**
    * How many lines of this one's shape are shown. The values of failures repeat their shape too,
    * but unlike routine lines they always come close after a failure.
    */
-  private static int allowed(OutputLine line, int details, long total) {
-    int count = line.shape.count;
-    int elsewhere = Math.min(count, LineCollector.MAX_PER_SHAPE) - details;
+  private static long allowed(OutputLine line, int details, long total) {
+    long count = line.shape.count;
+    long elsewhere = Math.min(count, LineCollector.MAX_PER_SHAPE) - details;
     boolean isRoutine = elsewhere > COMMON && count > total / 10;
     boolean isRepeat = line.duplicate && !line.detail;
     return switch (line.kind) {

@@ -13,8 +13,14 @@ public final class PlainText {
    * a line feed.
    */
   public static String strip(String text) {
-    StringBuilder plain = new StringBuilder(text.length());
     int at = 0;
+    while (at < text.length() && !isControl(text.charAt(at))) {
+      at++;
+    }
+    if (at == text.length()) {
+      return text;
+    }
+    StringBuilder plain = new StringBuilder(text.length()).append(text, 0, at);
     while (at < text.length()) {
       char letter = text.charAt(at++);
       if (letter == ESCAPE) {

@@ -61,6 +61,35 @@ class CommandOutputTest {
         .isEqualTo(project.read("old.log") + "[exit 1]");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "cat a.py && sh test.sh",
+        "sh test.sh; sed -n 1,3000p a.py",
+        "sh test.sh | tail -1600; cat a.py | head -3000; sh test.sh",
+        "bash -c 'sh show.sh; sh test.sh'"
+      })
+  void readThatIsJoinedToACheckIsWhole(String line) throws Exception {
+    project.write("test.sh", line.contains("tail") ? NOISY.replace("1500", "20") : NOISY);
+    project.write("show.sh", "cat a.py");
+    project.sh("seq -f 'value_%g = 1' 1400 | sed G > a.py");
+
+    String result = play(project, run(line)).lastToolResult();
+
+    assertThat(result).contains(project.read("a.py"), "line 7 is odd");
+    assertThat(result.length() - project.read("a.py").length()).isLessThan(2000);
+  }
+
+  @Test
+  void longReadAndLongFailureShareTheRoom() throws Exception {
+    project.write("test.sh", "seq -f 'a.c:%g:1: error: no' 3000 | sed 's/.*:\\(.*\\):1.*/& \\1/'");
+    project.sh("seq -f 'the value_%g = 1' 9000 > a.py");
+
+    assertThat(play(project, run("cat a.py; sh test.sh")).lastToolResult())
+        .contains("value_600 ", "value_9000 ", "a.c:1:1", "for lack of room")
+        .doesNotContain("characters left out");
+  }
+
   @Test
   void jobsOutputIsCondensedToo() throws IOException {
     project.write("test.sh", "until [ -e go ]; do sleep 0.05; done; " + NOISY + "; exit 4");

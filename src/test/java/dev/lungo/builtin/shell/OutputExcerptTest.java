@@ -38,7 +38,7 @@ class OutputExcerptTest {
       throws Exception {
     String whole = lines(count, n -> "<" + "é😀".repeat(n % 9) + n + ">");
     byte[] bytes = whole.getBytes(UTF_8);
-    OutputLog log = new OutputLog(workspace);
+    OutputLog log = new OutputLog(workspace, () -> false);
     try (SavedOutput unused = workspace.saved()) {
       for (int at = 0; at < bytes.length; at += piece) {
         log.write(bytes, at, Math.min(piece, bytes.length - at));
@@ -69,6 +69,28 @@ class OutputExcerptTest {
     assertThat(excerpt(lines(9000, row), purpose))
         .startsWith(lines(900, row))
         .hasSizeBetween(PAGE - 200, PAGE + 500);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void figuresThatFitAreWholeEvenInATestRun(Purpose purpose) {
+    String output = lines(700, n -> "item " + n + " costs " + n * 37) + "1 passed in 0.20s\n";
+
+    assertThat(excerpt(output, purpose)).isEqualTo(output);
+  }
+
+  @Test
+  void fewValuesInAChangingOrderAreNoFlood() {
+    IntFunction<String> label = n -> List.of("amber", "birch", "cedar").get(n * n % 7 % 3);
+
+    assertThat(excerpt(lines(9000, label), Purpose.UNKNOWN)).startsWith(lines(2000, label));
+  }
+
+  @Test
+  void checksReportOnOneLineOfJsonGetsAPage() {
+    String json = "[" + "{\"file\":\"a.js\", \"line\": 1}, ".repeat(900) + "]\n";
+
+    assertThat(excerpt(json, Purpose.CHECK)).isEqualTo(json);
   }
 
   @Test
@@ -154,7 +176,7 @@ class OutputExcerptTest {
   }
 
   private String excerpt(String output, Purpose purpose) {
-    OutputLog log = new OutputLog(workspace);
+    OutputLog log = new OutputLog(workspace, () -> false);
     byte[] bytes = output.getBytes(UTF_8);
     try (SavedOutput unused = workspace.saved()) {
       log.write(bytes, 0, bytes.length);

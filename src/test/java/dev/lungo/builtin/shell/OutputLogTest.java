@@ -13,7 +13,7 @@ class OutputLogTest {
 
   @Test
   void screenGetsNoHalfCharacter() throws IOException {
-    OutputLog log = new OutputLog(new Workspace(Path.of("src"), List.of()));
+    OutputLog log = new OutputLog(new Workspace(Path.of("src"), List.of()), () -> false);
     StringBuilder screen = new StringBuilder();
     LiveOutput progress = new LiveOutput(log, 0, screen::append);
 

@@ -2,6 +2,7 @@ package dev.lungo.builtin.shell;
 
 import static dev.lungo.testing.Project.await;
 import static dev.lungo.testing.ScriptedModel.call;
+import static dev.lungo.testing.ScriptedModel.calls;
 import static dev.lungo.testing.Shells.after;
 import static dev.lungo.testing.Shells.run;
 import static dev.lungo.testing.Shells.sleepers;
@@ -37,15 +38,35 @@ class RunCommandIT {
   }
 
   @Test
+  void commandOfAStreamedReplyDoesNotRunAfterItsFailedEdit() throws Exception {
+    project.write("a.txt", "one\n");
+    try (ScriptedServer server =
+        new ScriptedServer(
+            calls(
+                call("read_file", "path", "a.txt"),
+                call("Edit", "file_path", "a.txt", "old_string", "absent", "new_string", "two"),
+                run("touch ran"),
+                call("Bash", "command", "touch ran")))) {
+      Lungo.run(Lungo.task(project, server, "--mode", "bypass"));
+
+      assertThat(server.contents("tool").subList(2, 4))
+          .allMatch(text -> text.startsWith("Not run"));
+      assertThat(project.root.resolve("ran")).doesNotExist();
+    }
+  }
+
+  @Test
   void floodFitsASmallHeap() throws Exception {
     project.environment.put("LUNGO_JAVA_OPTS", "-Xmx128m");
     try (ScriptedServer server =
-        new ScriptedServer(run("echo FIRST; yes | head -c 400000000; echo LAST; exit 3"))) {
+        new ScriptedServer(
+            run(
+                "echo FIRST; yes | head -c 200000000; echo RARE; yes | head -c 200000000; echo LAST; exit 3"))) {
       assertThat(Lungo.run(Lungo.task(project, server, "--mode", "bypass")).status()).isZero();
 
       assertThat(server.contents("tool").get(0))
           .startsWith("FIRST\n")
-          .contains("more like this]", " KB that were not searched", "has the first 32 MiB]")
+          .contains("more like this]", "\nRARE\n", "has the first 32 MiB]")
           .containsPattern("\nLAST\n.*\n\\[exit 3]$")
           .hasSizeLessThan(1000);
     }

@@ -44,6 +44,8 @@ class OutputDigestTest {
       rustc # `missing201`; src/price.rs:5:5; expected `String`, found integer; of type `i32` is missing; price.rs:3,4 # --explain
       gcc # price.c:4:3: error: too few arguments; price.c:5; ‘missing201’; unused variable # price.c:5:3
       gcc-templates # sort.cpp:6:12; no match for ‘operator<’ # stl_algo.h
+      rspec # expected: 202; got: 201; price_spec.rb:4; -:b => 204; "2x3"; 8 examples, 6 failures # /gems/
+      ruff # `os` imported but unused; --> cart.py:1:8; price.py:1; Undefined name `missing201` # --> price.py:1:8
       """;
 
   @ParameterizedTest
@@ -82,7 +84,18 @@ class OutputDigestTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"maven", "gradle", "pytest", "unittest", "jest", "vitest", "node", "go", "cargo"})
+      strings = {
+        "maven",
+        "gradle",
+        "pytest",
+        "unittest",
+        "jest",
+        "vitest",
+        "node",
+        "go",
+        "cargo",
+        "rspec"
+      })
   void sixtyFailuresAllKeepTheirValues(String tool) throws IOException {
     String run = PlainText.strip(recorded(tool));
     String output =
@@ -146,6 +159,49 @@ class OutputDigestTest {
   }
 
   @Test
+  void everyLineWithARareNumberIsKeptHoweverEarlyItComes() {
+    List<Integer> odd = List.of(4, 20, 700, 1500, 1501, 1800, 2000, 2200, 2400, 2600);
+    IntFunction<String> shard =
+        n -> "shard " + n + " has " + (odd.contains(n) ? 41 + n % 7 : 50) + " of 50";
+
+    assertThat(digest(lines(3000, shard), ROOM))
+        .contains(odd.stream().map(shard::apply).toList())
+        .hasSizeLessThan(900);
+  }
+
+  @Test
+  void goTestsThatFailInOneHelperEachKeepTheirMessage() {
+    String message = "    args_test.go:62: got 7, want 8";
+    String output = lines(3, n -> "--- FAIL: Test" + "abc".charAt(n) + " (0.00s)\n" + message);
+
+    assertThat(digest(output, ROOM)).isEqualTo(output);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "  suite %s\n    .method\n      ✔ works",
+        "  Passed Shop.CartTests.%s [< 1 ms]",
+        "CartTest#test_%s = 0.00 s = .",
+        "gcc -Wall -c src/%s.c -o out.o"
+      })
+  void routineLinesThatDifferInANameAreNoise(String routine) {
+    String half =
+        lines(300, n -> routine.formatted(Integer.toString(n, 26).replaceAll("\\d", "z")));
+
+    assertThat(digest(half + "disk is slow\n" + half, ROOM))
+        .contains("disk is slow")
+        .hasSizeLessThan(300);
+  }
+
+  @Test
+  void runOfOneLineIsCountedAndLaterLinesKeepTheirNumbers() {
+    assertThat(digest("wait\n".repeat(9000) + "odd\n" + "wait\n".repeat(9000), ROOM))
+        .contains("-9000]\nodd\n")
+        .containsPattern("\\[1799\\d more like this]");
+  }
+
+  @Test
   void manyRareLinesOfOneShapeAreAllKept() {
     String digest =
         digest(
@@ -167,13 +223,13 @@ class OutputDigestTest {
   @Test
   void longLineIsMaskedBeforeItIsCut() {
     byte[] bytes = ("Error: " + "key=SECRET ".repeat(900) + "but was 7\n").getBytes(UTF_8);
-    OutputDigest digest = new OutputDigest(bytes.length, text -> text.replace("SECRET", "*"));
+    OutputDigest digest = new OutputDigest((line, from, to, number) -> {});
     digest.write(bytes, 0, bytes.length);
 
-    assertThat(digest.text(ROOM, () -> "saved"))
-        .contains("…", "but was 7")
+    assertThat(digest.text(2000, text -> text.replace("SECRET", "*"), () -> "saved"))
+        .contains("…", "but was 7", "; saved]")
         .doesNotContain("S", "T")
-        .hasSizeLessThan(2100);
+        .hasSizeLessThan(1100);
   }
 
   @Test
@@ -239,11 +295,11 @@ class OutputDigestTest {
   /** Writes in odd pieces, as a pipe does. */
   private static String digest(String output, int room) {
     byte[] bytes = output.getBytes(UTF_8);
-    OutputDigest digest = new OutputDigest(bytes.length, text -> text);
+    OutputDigest digest = new OutputDigest((line, from, to, number) -> {});
     for (int at = 0; at < bytes.length; at += 997) {
       digest.write(bytes, at, Math.min(997, bytes.length - at));
     }
-    return digest.text(room, () -> "saved");
+    return digest.text(room, text -> text, () -> "saved");
   }
 
   private static String recorded(String tool) throws IOException {
