@@ -178,7 +178,11 @@ final class RunCommandTool {
     } else if (workspace.contains(folder)) {
       return planner.planIn(folder, command, reach, background, turn);
     }
-    String line = "cd " + Shell.quote(folder.toString()) + " || exit\n" + command;
+    String line =
+        "cd "
+            + Shell.quote(workspace.temporary().nameOf(folder).toString())
+            + " || exit\n"
+            + command;
     return planner.planIn(workspace.root(), line, reach, background, turn);
   }
 
