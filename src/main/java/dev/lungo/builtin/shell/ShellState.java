@@ -130,7 +130,8 @@ final class ShellState {
       definitions.remove(one.key());
       if (local && !existed && !withFunctions) {
         continue;
-      } else if (one.text().length() > Math.min(room, MAX_EACH) || refused.test(one)) {
+      }
+      if (one.text().length() > Math.min(room, MAX_EACH) || refused.test(one)) {
         dropped.add(one.name());
       } else if (!one.equals(one.unset()) || replaced.contains(one.key())) {
         definitions.put(one.key(), one);
