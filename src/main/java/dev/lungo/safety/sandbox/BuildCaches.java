@@ -12,6 +12,7 @@ import dev.lungo.safety.sandbox.MountPlan.Access;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,6 +55,7 @@ final class BuildCaches {
   private final HostShell host;
   private final Workspace workspace;
   private List<Cache> caches = List.of();
+  private List<Path> temporary = List.of();
 
   /** The layer of each of the user's folders that has had one. */
   private final Map<Path, Path> layers = new HashMap<>();
@@ -70,13 +72,16 @@ final class BuildCaches {
   /**
    * Opens the project's store, or one in {@code spare} if lungo's cache cannot be written. Call it
    * before each command's plan is made, so that the plan hides the store.
+   *
+   * @return the caches in the host's {@code /tmp} that the plan must show
    */
-  synchronized void open(Path spare) throws IOException {
+  synchronized List<Path> open(Path spare) throws IOException {
     if (closed) {
       throw new IOException("lungo is closing.");
     } else if (store == null || !store.exists()) {
       release();
       caches = new CacheLocations(config, host).find();
+      temporary = config.buildCaches() ? findTemporary() : List.of();
       Path root = config.roots().get(0);
       Path project = GitRepository.find(root).map(GitRepository::commonFolder).orElse(root);
       Path stores = config.cache().resolve("builds");
@@ -92,6 +97,7 @@ final class BuildCaches {
         store = CacheStore.open(host, spare.resolve("builds"), project);
       }
     }
+    return temporary;
   }
 
   /** Adds the caches to a command's plan, and to the variables that it gets. */
@@ -119,8 +125,8 @@ final class BuildCaches {
    * was started with, whatever its client has, so plan mode has a list of its own too.
    */
   void separateGradleDaemons(
-      Path temporary, @Nullable ThrowAwayLayer layer, Map<String, String> variables) {
-    Path list = temporary.resolve(".gradle-daemons").resolve(layer == null ? "" : layer.id());
+      Path tmp, @Nullable ThrowAwayLayer layer, Map<String, String> variables) {
+    Path list = tmp.resolve(".gradle-daemons").resolve(layer == null ? "" : layer.id());
     addOption("GRADLE_OPTS", "org.gradle.daemon.registry.base=" + list, variables);
     if (layer != null) {
       addOption("GRADLE_OPTS", "org.gradle.daemon.idletimeout=300000", variables);
@@ -130,6 +136,24 @@ final class BuildCaches {
   synchronized void close() {
     closed = true;
     release();
+  }
+
+  /** Only the user's own settings count, since a command can write the project's. */
+  private List<Path> findTemporary() {
+    List<Path> found = new ArrayList<>();
+    for (Cache cache : caches) {
+      for (Path named : cache.trusted()) {
+        Path folder = resolve(named);
+        if (folder != null
+            && (parent(folder).startsWith("/tmp") || parent(folder).startsWith("/var/tmp"))
+            && !config.home().startsWith(folder)
+            && config.roots().stream().noneMatch(named::startsWith)
+            && !config.passesThroughWorkspaceLink(named)) {
+          found.add(folder);
+        }
+      }
+    }
+    return found;
   }
 
   private void cover(MountPlan plan, Overlays overlays) throws IOException {
@@ -170,15 +194,15 @@ final class BuildCaches {
   }
 
   /**
-   * A hidden place is shown only if it is temporary. That, and a protected path in the workspace,
-   * takes the user's own settings, since a command can write the project's.
+   * What is hidden stays so. Covering a protected path in the workspace takes the user's own
+   * settings, since a command can write the project's.
    */
   private boolean mayCover(MountPlan plan, Path folder, Path named, Cache cache) {
     boolean trusted = cache.trusted().contains(named) && !config.passesThroughWorkspaceLink(named);
     if (config.home().startsWith(folder) || KERNEL.stream().anyMatch(folder::startsWith)) {
       return false;
     } else if (plan.access(folder) == Access.PRIVATE) {
-      return trusted && plan.access(parent(folder)) == Access.PRIVATE;
+      return temporary.contains(folder) && !folder.toFile().exists();
     }
     return plan.access(folder) == Access.READ
         && (trusted || config.roots().stream().noneMatch(folder::startsWith));
@@ -189,13 +213,6 @@ final class BuildCaches {
       Path path = folder.resolve(name);
       if (path.equals(MountPlan.real(path))) {
         plan.putIfAbsent(path, Access.READ, path);
-      }
-    }
-    for (Path path : plan.shows(folder) ? List.<Path>of() : config.hidden()) {
-      Path real = MountPlan.real(path); // The planner left it alone, since all of /tmp was hidden.
-      if (real != null && real.startsWith(folder)) {
-        plan.putIfAbsent(
-            real, Access.HIDDEN, Files.isDirectory(real) ? null : Path.of("/dev/null"));
       }
     }
     // A command with the host's network could hand its build to one of the user's daemons.
@@ -212,7 +229,6 @@ final class BuildCaches {
           Path layer = storeFolder().resolve(Directories.nameFor(folder));
           new StaleEntries(host, storeFolder().resolve("../.."))
               .remove(Overlays.upper(layer), folder);
-          workspace.temporary().noteMounted(folder);
           workspace.cacheCopies().add(folder, Overlays.upper(layer));
           return layer;
         });
@@ -228,9 +244,14 @@ final class BuildCaches {
     workspace.cacheCopies().add(Objects.requireNonNullElse(resolve(users), users), own);
     for (String entry :
         name.equals(CacheLocations.XDG) ? INSTALLED : NOT_CACHED.getOrDefault(name, List.of())) {
-      if (users.resolve(entry).toFile().exists()
-          && !Files.exists(own.resolve(entry), NOFOLLOW_LINKS)) {
-        Files.createSymbolicLink(own.resolve(entry), users.resolve(entry));
+      // Seatbelt cannot show the copy of a file without its passwords at the file's own path.
+      Path target = Seatbelt.MAC ? plan.standIn(users.resolve(entry)) : users.resolve(entry);
+      Path link = own.resolve(entry);
+      if (Files.isSymbolicLink(link) && !Files.readSymbolicLink(link).equals(target)) {
+        Files.delete(link);
+      }
+      if (target.toFile().exists() && !Files.exists(link, NOFOLLOW_LINKS)) {
+        Files.createSymbolicLink(link, target);
       }
     }
     if (name.equals(CacheLocations.MAVEN)) {

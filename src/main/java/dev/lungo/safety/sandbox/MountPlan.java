@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -15,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * and what no rule covers is read-only.
  */
 final class MountPlan {
-  /** A folder that is rebuilt takes a mount for each entry. */
-  private static final int MAX_REBUILT_ENTRIES = 500;
+  /** A folder that is rebuilt takes a mount for each entry, and bubblewrap slows with each. */
+  private static final int MAX_REBUILT_ENTRIES = 150;
 
   private final Map<Path, Rule> rules = new HashMap<>();
 
@@ -74,6 +75,12 @@ final class MountPlan {
 
   void putIfAbsent(Path path, Access access, @Nullable Path source) {
     rules.putIfAbsent(path, new Rule(path, access, source));
+  }
+
+  /** The file that stands in for a hidden one, or else the file itself. */
+  Path standIn(Path file) {
+    Rule rule = ruleFor(Objects.requireNonNullElse(real(file), file));
+    return rule.access() == Access.HIDDEN ? Objects.requireNonNullElse(rule.source(), file) : file;
   }
 
   /** The rules at and below a folder. */

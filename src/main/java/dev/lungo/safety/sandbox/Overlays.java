@@ -1,8 +1,10 @@
 package dev.lungo.safety.sandbox;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.lungo.conversation.Cancellation;
+import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.process.HostShell;
 import dev.lungo.safety.sandbox.MountPlan.Access;
 import dev.lungo.safety.sandbox.MountPlan.Rule;
@@ -12,11 +14,15 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 
 /**
  * A session's copy-on-write overlays on Linux. Through an overlay, commands read one of the user's
@@ -52,7 +58,7 @@ final class Overlays {
       "for layer in \"$1\"/*; do umount -nl \"$layer/merged\"; done; rm -rf \"$1\"";
 
   /** The user's own builds can have done little between commands that start this close together. */
-  private static final long FRESH_NANOS = 50_000_000;
+  private static final long FRESH_MILLIS = 50;
 
   private final HostShell host;
   private final List<String> enter;
@@ -61,7 +67,7 @@ final class Overlays {
   private final Map<Path, Integer> tried = new HashMap<>();
 
   private final Set<Path> mounted = new HashSet<>();
-  private long lastCommand;
+  private volatile CompletableFuture<Boolean> pause = new CompletableFuture<>();
 
   /** {@code enter} runs a program in the keeper's namespace, with the right to mount. */
   Overlays(HostShell host, List<String> enter) {
@@ -91,14 +97,31 @@ final class Overlays {
   }
 
   /**
-   * Makes the overlays show what the user has changed since the last command. The kernel remembers
-   * which files an overlay has and lacks, and forgets that when it is remounted.
+   * Makes overlays show what the user changes from now on. The kernel remembers which files an
+   * overlay has and lacks, and forgets that when it is remounted.
    */
-  synchronized void refresh() throws IOException {
-    if (!mounted.isEmpty() && System.nanoTime() - lastCommand > FRESH_NANOS) {
-      run(REFRESH, List.copyOf(mounted));
+  synchronized void refresh(Collection<Path> layers) throws IOException {
+    List<Path> used = layers.stream().filter(mounted::contains).toList();
+    if (!used.isEmpty()) {
+      run(REFRESH, used);
     }
-    lastCommand = System.nanoTime();
+  }
+
+  /**
+   * Refreshes every overlay once a command has ended, while the model writes its reply. The kernel
+   * then remembers nothing until the next command, which so sees the user's changes without a wait.
+   */
+  void refreshAfter(CompletableFuture<?> command) {
+    pause.cancel(false);
+    pause =
+        new CompletableFuture<Boolean>()
+            .completeOnTimeout(true, FRESH_MILLIS, TimeUnit.MILLISECONDS);
+    Callable<Overlays> refresh =
+        () -> {
+          refresh(mounted);
+          return this;
+        };
+    var unused = pause.runAfterBoth(command, () -> BackgroundThreads.call("caches", refresh));
   }
 
   /** Unmounts the layers in a folder, and deletes it. */
@@ -121,18 +144,23 @@ final class Overlays {
           Files.createDirectories(layer.resolve(part));
         }
         wanted.put(layer, inode);
-        pairs.addAll(List.of(entry.getKey(), layer));
+        if (!holdsMount(entry.getKey())) {
+          pairs.addAll(List.of(entry.getKey(), layer));
+        }
       }
     }
-    if (!pairs.isEmpty()) {
-      String results = run(MOUNT, pairs);
-      tried.putAll(wanted);
-      mounted.removeAll(wanted.keySet());
-      for (int at = results.indexOf('y'); at >= 0; at = results.indexOf('y', at + 1)) {
-        mounted.add(pairs.get(2 * at + 1));
-      }
-      lastCommand = System.nanoTime();
+    String results = pairs.isEmpty() ? "" : run(MOUNT, pairs);
+    tried.putAll(wanted);
+    mounted.removeAll(wanted.keySet());
+    for (int at = results.indexOf('y'); at >= 0; at = results.indexOf('y', at + 1)) {
+      mounted.add(pairs.get(2 * at + 1));
     }
+  }
+
+  /** An overlay would show what lies beneath a mount. The kernel refuses that, except to root. */
+  private static boolean holdsMount(Path folder) throws IOException {
+    String table = new String(Files.readAllBytes(Path.of("/proc/self/mounts")), UTF_8);
+    return table.contains(" " + folder.toString().replace(" ", "\\040") + "/");
   }
 
   /**

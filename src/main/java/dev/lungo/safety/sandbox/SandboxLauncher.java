@@ -215,15 +215,12 @@ final class SandboxLauncher {
     boolean direct = network && used == null;
     ThrowAwayLayer layer = throwAway.get();
     Overlays overlays = parts.backend().overlays();
-    caches.open(parts.scratch().folder());
+    parts.planner().showCaches(caches.open(parts.scratch().folder()));
     GuardedPaths guarded = new GuardedPaths(config);
     MountPlan plan = parts.planner().plan(guarded, !direct);
     List<Path> wanted = layer == null ? readOnly.during(command) : List.of();
     // A link is skipped, since mounting it would protect its target instead.
     wanted.stream().filter(path -> path.equals(MountPlan.real(path))).forEach(plan::guard);
-    if (overlays != null) {
-      overlays.refresh();
-    }
     if (layer != null) {
       layer.protect(plan, usersFolders(guarded), overlays);
     }
@@ -247,8 +244,12 @@ final class SandboxLauncher {
       connections.open();
     }
     String key = String.join("\0", words) + plan.stamps();
+    Shell.Running running = runners.start(words, key, restore, command, directory, output);
+    if (overlays != null) {
+      overlays.refreshAfter(running.exit());
+    }
     return new SandboxedCommand(
-        runners.start(words, key, restore, command, directory, output),
+        running,
         command,
         guarded,
         parts.backend(),

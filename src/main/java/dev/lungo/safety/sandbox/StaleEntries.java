@@ -4,6 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.lungo.conversation.Ids;
 import dev.lungo.platform.process.HostShell;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,6 +41,7 @@ final class StaleEntries {
   }
 
   void remove(Path upper, Path users) {
+    unlock(upper);
     for (String name : Objects.requireNonNullElse(upper.toFile().list(), new String[0])) {
       try {
         check(upper.resolve(name), users.resolve(name));
@@ -58,6 +60,7 @@ final class StaleEntries {
         drop(own);
       }
     } else if (kind.isDirectory() && Files.isDirectory(users, NOFOLLOW_LINKS)) {
+      unlock(own);
       if (attributes(own).list().contains(OPAQUE)) {
         drop(own);
       } else {
@@ -75,10 +78,21 @@ final class StaleEntries {
       trash = host.temporaryFolder(trashParent);
     }
     if (Files.isDirectory(entry, NOFOLLOW_LINKS)) {
-      entry.toFile().setWritable(true); // Go makes its folders read-only.
+      unlock(entry);
     }
-    Objects.requireNonNull(entry.getParent()).toFile().setWritable(true);
     Files.move(entry, trash.resolve(Ids.next()));
+  }
+
+  /**
+   * Go makes its folders read-only, and a command's {@code chmod} must not lock a cache for good.
+   */
+  private static void unlock(Path folder) {
+    File file = folder.toFile();
+    if (!(file.canRead() && file.canWrite() && file.canExecute())) {
+      file.setReadable(true);
+      file.setWritable(true);
+      file.setExecutable(true);
+    }
   }
 
   private static UserDefinedFileAttributeView attributes(Path path) {

@@ -49,6 +49,7 @@ final class ThrowAwayLayer {
       }
     }
     if (used != null) {
+      used.overlays().refresh(layers.values()); // A job may have read them since the last command.
       used.overlays().cover(plan, layers);
     }
   }

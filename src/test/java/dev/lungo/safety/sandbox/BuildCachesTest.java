@@ -126,6 +126,25 @@ class BuildCachesTest {
   }
 
   @Test
+  void loginsStayHiddenInACacheInTheTemporaryFolder() throws Exception {
+    project.sh(
+        "mkdir -p ../xdg/huggingface; cd ../xdg; echo hush | tee huggingface/token kube; echo open > id");
+    project.environment.put("XDG_CACHE_HOME", folder + "/xdg");
+    project.environment.put("KUBECONFIG", folder + "/xdg/kube");
+
+    assertThat(result("grep -rh . ../xdg")).isEqualTo("open\n");
+  }
+
+  @Test
+  void commandCannotLockACacheForLaterSessions() throws Exception {
+    project.sh("mkdir -p ~/.npm/folder");
+
+    result("chmod 600 ~/.npm/folder ~/.npm");
+
+    assertThat(result("touch ~/.npm/folder/lib && echo works")).isEqualTo("works\n");
+  }
+
+  @Test
   void projectsSettingsCoverNeitherProtectedPathsNorDevices() throws Exception {
     project.write(".claude/settings.json", "{}");
     project.write(".npmrc", "cache=.claude\ncache=/dev/shm\n");

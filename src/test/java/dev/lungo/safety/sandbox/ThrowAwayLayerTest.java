@@ -58,7 +58,7 @@ class ThrowAwayLayerTest {
         plan(
             run("cat src/a src/b 2>&-; true"),
             after(
-                () -> project.sh("sed -i s/old/new/ src/a; echo added > src/b; sleep 0.1"),
+                () -> project.sh("sed -i s/old/new/ src/a; echo added > src/b"),
                 run("cat src/a src/b")));
 
     assertThat(model.toolResults()).containsExactly("old\n", "new\nadded\n");

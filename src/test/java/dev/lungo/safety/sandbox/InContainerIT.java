@@ -8,18 +8,42 @@ import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedServer;
 import dev.lungo.testing.Shells;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** lungo in a container that masks a part of /proc, as rootless Podman does. */
+/** lungo in a container that has volumes, or masks a part of /proc as rootless Podman does. */
 @EnabledOnOs(OS.LINUX)
-class MaskedProcIT {
+class InContainerIT {
   private static final String CONTAINER =
       "bwrap --unshare-user --unshare-pid --dev-bind / / --proc /proc --ro-bind /dev/null /proc/version ";
+
+  @Test
+  void overlayNeverShowsWhatLiesBeneathAMount(@TempDir Path folder) throws Exception {
+    Shells.requireSandbox();
+    Project project = new Project(folder);
+    project.sh("mkdir -p 'a b' ~/.npm/c; touch 'a b/beneath' ~/.npm/c/beneath");
+    List<String> root =
+        new ArrayList<>(
+            List.of(
+                "bwrap --unshare-user --unshare-pid --uid 0 --gid 0 --cap-add ALL --dev-bind / / --proc /proc"
+                    .split(" ")));
+    root.addAll(List.of("--tmpfs", project.root + "/a b", "--tmpfs", project.home + "/.npm/c"));
+
+    try (ScriptedServer model =
+        new ScriptedServer(run("ls 'a b' ~/.npm/c; touch $npm_config_cache/x && echo works"))) {
+      ProcessBuilder lungo = Lungo.task(project, model, "--mode", "plan");
+      lungo.command().addAll(0, root);
+      Lungo.run(lungo);
+
+      assertThat(model.contents("tool").get(0)).endsWith("works\n").doesNotContain("beneath");
+    }
+  }
 
   @ParameterizedTest
   @ValueSource(
