@@ -126,7 +126,8 @@ public final class Sandbox {
   public CommandNetwork connections(Effect.Run run, Turn turn) {
     Effect.Reach reach = network ? Effect.Reach.NETWORK : run.reach();
     return proxy.command(
-        new Effect.Run(run.command(), run.directory(), reach, run.background()), turn);
+        new Effect.Run(run.command(), run.directory(), reach, run.background(), run.redefined()),
+        turn);
   }
 
   /**
