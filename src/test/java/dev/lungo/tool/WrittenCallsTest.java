@@ -2,8 +2,17 @@ package dev.lungo.tool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.lungo.agent.Agent;
 import dev.lungo.conversation.ToolCall;
+import dev.lungo.platform.json.Json;
+import dev.lungo.testing.Project;
+import dev.lungo.testing.ScriptedModel;
+import dev.lungo.testing.ScriptedServer;
+import java.io.IOException;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -22,6 +31,24 @@ class WrittenCallsTest {
   void aCallIsRepairedAsFarAsItsMeaningIsClear(String name, String arguments, String repaired) {
     ToolCall call = WrittenCalls.repaired(new ToolCall("1", name, arguments), false);
     assertThat(call.name() + " " + call.arguments()).isEqualTo(repaired);
+  }
+
+  @Test
+  void theServerIsSentTheRepairedCall(@TempDir Path temporary) throws IOException {
+    Project project = new Project(temporary);
+    String patch = "*** Begin Patch\n*** Add File: a\n+one\n*** End Patch";
+    try (var server = new ScriptedServer(ScriptedModel.rawCall("functions.apply_patch", patch));
+        Agent agent =
+            Agent.builder(project.root)
+                .environment(project.environment)
+                .endpoint(server.url(), "scripted", "")
+                .build()) {
+      agent.run("Do the task.");
+      JsonNode sent = server.requests().get(1).path("messages").findValue("function");
+      assertThat(sent.path("name").asText()).isEqualTo("apply_patch");
+      assertThat(Json.parse(sent.path("arguments").asText()).path("input").asText())
+          .isEqualTo(patch);
+    }
   }
 
   @Test
