@@ -56,6 +56,9 @@ final class TaskLauncher {
       boolean piped = !words.equals("-") && launch.stdin == PipedInput.Kind.DATA;
       launch.atExit(() -> stop(agent, reported));
       String input = piped ? PipedInput.readUnlessSilent(launch.in, launch.err) : "";
+      if (!words.equals("-")) { // The user may not have read what is piped in.
+        agent.controls().mentionedFiles(words);
+      }
       Outcome outcome = task.run(agent, text, input, () -> writePatch(agent));
       if (launch.out.checkError()) {
         throw new IOException("The answer could not be written to stdout.");

@@ -13,6 +13,12 @@ public interface Approver {
    * @param reason completes "asking because …"
    * @param always what an answer of "always" would cover; empty if that answer is not offered
    * @param flag the command-line flag that would allow the call; empty if none would
+   * @param everywhere whether "always" should first be offered for all projects, not for this one
    */
-  record Request(ToolCall call, Effect effect, String reason, String always, String flag) {}
+  record Request(
+      ToolCall call, Effect effect, String reason, String always, String flag, boolean everywhere) {
+    public Request(ToolCall call, Effect effect, String reason, String always, String flag) {
+      this(call, effect, reason, always, flag, false);
+    }
+  }
 }

@@ -78,6 +78,7 @@ final class EventForwarder implements Consumer<AgentEvent>, Approver {
           new PermissionOption(
               "always", label + " (this project)", PermissionOptionKind.ALLOW_ALWAYS));
       options.add(
+          request.everywhere() ? 1 : 2, // An editor's key for "always" picks the first.
           new PermissionOption(
               "everywhere", label + " (all projects)", PermissionOptionKind.ALLOW_ALWAYS));
     }

@@ -89,8 +89,6 @@ public final class HeadlessTask {
         });
     SlashCommand.Reply reply = expand(controls, task);
     if (reply instanceof SlashCommand.Prompt prompt) {
-      controls.mentionedFiles(
-          task); // The model may read them. What was piped in is not the user's.
       agent.run(
           prompt.text()
               + (piped.isBlank() ? "" : "\n\n<stdin>\n" + piped.stripTrailing() + "\n</stdin>")

@@ -40,17 +40,18 @@ final class ApprovalPrompts implements Approver {
             proposal.print(request, ui.out);
             session.join().view.setOutput(proposal.details());
           });
-      return decide(proposal.question(), request.always());
+      return decide(proposal.question(), request);
     } finally {
       asking.unlock();
     }
   }
 
-  private Approval decide(String question, String always) throws InterruptedException {
+  private Approval decide(String question, Approver.Request request) throws InterruptedException {
     List<String> answers = new ArrayList<>(List.of("y once", "n no", "t no, and say why"));
-    if (!always.isEmpty()) {
-      answers.add(1, "a always, in this project");
-      answers.add("e always, in every project");
+    boolean everywhere = request.everywhere();
+    if (!request.always().isEmpty()) {
+      answers.add(1, everywhere ? "a always, in every project" : "a always, in this project");
+      answers.add(everywhere ? "p always, in this project" : "e always, in every project");
     }
     while (true) {
       Optional<ChoiceQuestion.Answer> answer =
@@ -67,7 +68,8 @@ final class ApprovalPrompts implements Approver {
       } else if (letter != 't') {
         return switch (letter) {
           case 'y' -> Approval.ONCE;
-          case 'a' -> Approval.ALWAYS_IN_PROJECT;
+          case 'a' -> everywhere ? Approval.ALWAYS_EVERYWHERE : Approval.ALWAYS_IN_PROJECT;
+          case 'p' -> Approval.ALWAYS_IN_PROJECT;
           case 'e' -> Approval.ALWAYS_EVERYWHERE;
           default -> Approval.DENY;
         };

@@ -282,7 +282,8 @@ final class CommandJudge {
           part.shown()
               + " is not known to be read-only, and only reading is allowed now (plan mode)");
     }
-    return needsPermission(part.shown(), CommandGrants.rule(part), CommandGrants.of(part, reach()));
+    return needsPermission(
+        part.shown(), CommandGrants.rule(part), CommandGrants.of(part, reach(), paths));
   }
 
   /** The access that the user is asked to give. */

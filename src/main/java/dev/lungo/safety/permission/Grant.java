@@ -19,6 +19,9 @@ record Grant(Kind kind, String subject, Reach reach) {
   /** "Always" is not offered. */
   static final Grant NONE = of(Kind.OTHER, "");
 
+  static final Grant NO_SANDBOX =
+      of(Kind.OTHER, "running commands without a sandbox (undo still covers the workspace)");
+
   /** What the subject is. */
   enum Kind {
     /** One command line. */
@@ -69,6 +72,11 @@ record Grant(Kind kind, String subject, Reach reach) {
     return path.startsWith(top)
         ? "./" + Workspace.slashed(top.relativize(path))
         : Workspace.slashed(path);
+  }
+
+  /** Whether it is about the machine and not the project, so that one answer should do for all. */
+  boolean suitsAllProjects() {
+    return equals(NO_SANDBOX) || equals(of(Kind.HOST, HostPattern.REGISTRIES));
   }
 
   boolean covers(Grant needed) {

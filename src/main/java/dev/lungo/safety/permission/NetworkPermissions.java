@@ -48,6 +48,7 @@ record NetworkPermissions(
   }
 
   private Set<Integer> hostPorts(boolean denied) {
+    answers.refresh();
     Set<Integer> ports = new HashSet<>();
     for (PermissionRule rule : rules.all()) {
       HostPort named = rule.hosts().map(HostPattern::pattern).orElse(null);

@@ -14,15 +14,15 @@ import java.util.function.BooleanSupplier;
  * Where there is no sandbox, auto mode would ask about nearly every command. So the first such
  * question offers to run them all, as the rule {@code Bash} would: what is dangerous still asks. If
  * the user does not take the offer, that is saved too, and later questions are about one command.
+ *
+ * @param applies whether there is no sandbox and undo is on, as the offer says
  */
-record NoSandboxOffer(PermissionJudge judge, SavedAnswers answers, BooleanSupplier hasSandbox) {
+record NoSandboxOffer(PermissionJudge judge, SavedAnswers answers, BooleanSupplier applies) {
   private static final String RULE = "Bash";
 
   private static final Concern CONCERN =
       Concern.ordinary(
-          "there is no sandbox, so commands have the same access as you",
-          RULE,
-          "running commands without a sandbox (undo still covers the workspace)");
+          "there is no sandbox, so commands have the same access as you", RULE, Grant.NO_SANDBOX);
 
   private static final Concern DECLINED =
       Concern.ordinary("", RULE, "ask about each command where there is no sandbox");
@@ -34,7 +34,7 @@ record NoSandboxOffer(PermissionJudge judge, SavedAnswers answers, BooleanSuppli
     if (open.isEmpty()
         || mode != Mode.AUTO
         || effects.stream().noneMatch(Effect.Run.class::isInstance)
-        || hasSandbox.getAsBoolean()
+        || !applies.getAsBoolean()
         || (answers.settle(DECLINED) && !answers.settle(CONCERN))) {
       return open;
     }

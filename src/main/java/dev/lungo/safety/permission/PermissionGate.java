@@ -283,7 +283,8 @@ public final class PermissionGate implements Interceptor {
         shown,
         reason,
         mask.apply(always).equals(always) ? always : "", // A secret is never saved.
-        joinAll(concerns, Concern::flag, " "));
+        joinAll(concerns, Concern::flag, " "),
+        concerns.stream().allMatch(concern -> concern.grant().suitsAllProjects()));
   }
 
   /** Joins one field of all the concerns. The result is empty if any concern lacks that field. */

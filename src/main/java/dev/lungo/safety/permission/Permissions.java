@@ -33,7 +33,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 
 /**
@@ -106,7 +105,6 @@ public final class Permissions implements Feature {
             List.of(directories.config(), directories.data(), directories.cache()),
             hookCommands,
             new KnownSecrets(secrets));
-    BooleanSupplier hasSandbox = sandbox::confines;
     GitStatus status =
         new GitStatus(workspace.root(), settings.environment(), sandbox.git()::isRecorded);
     judge =
@@ -115,13 +113,14 @@ public final class Permissions implements Feature {
             paths,
             new ShellFacts(
                 parsers,
-                hasSandbox,
+                sandbox::confines,
                 () -> modes.current() == Mode.PLAN,
                 sandbox.hasNetwork(),
                 status));
     answers = new SavedAnswers(directories, paths, rules, notices);
-    answers.refresh();
-    var noSandbox = new NoSandboxOffer(judge, answers, hasSandbox);
+    answers.loadRules();
+    var noSandbox =
+        new NoSandboxOffer(judge, answers, () -> !sandbox.confines() && status.undoIsOn());
     gate = new PermissionGate(judge, paths, modes, answers, noSandbox, approver, secrets::mask);
     parserWarmUp = new ShellParserWarmUp(parsers);
     for (PermissionRule.Kind kind : PermissionRule.Kind.values()) {
@@ -158,13 +157,11 @@ public final class Permissions implements Feature {
     return gate.resolve(path);
   }
 
-  /**
-   * Lets the tools read a file that the user has named. Rules and credentials are checked as usual,
-   * and so is a link in the workspace, because the user may not know where it leads.
-   */
+  /** Lets the tools read a file that the user has named. Rules and credentials still count. */
   public void allowReading(Path named) {
     Path file = paths.real(named);
-    if (!paths.workspace().contains(named.normalize()) && !paths.isCredential(file)) {
+    // One that is readable already is not added: a command could replace it by a link to any file.
+    if (!paths.workspace().isReadable(file) && !paths.isCredential(file)) {
       paths.workspace().allowReading(file);
     }
   }

@@ -8,9 +8,15 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Finds the project that a workspace belongs to, whose saved answers it shares. */
 final class ProjectRoot {
+  private static final Pattern ORIGIN =
+      Pattern.compile(
+          "(?m)\\[remote \"origin\"][^\\[]*?\\burl *=.*?([\\w.-]+/[\\w.-]+?)(\\.git)?/?\\s*$");
+
   private ProjectRoot() {}
 
   /**
@@ -32,6 +38,20 @@ final class ProjectRoot {
       return top;
     }
     return common.endsWith(".git") ? Objects.requireNonNull(common.getParent()) : common;
+  }
+
+  /**
+   * The {@code owner/name} that ends the URL of the remote {@code origin}, or an empty string. It
+   * tells a new clone of the project from another repository that has taken its folder.
+   */
+  static String origin(PathClassifier paths) {
+    try {
+      Path config = GitRepository.commonFolder(checkout(paths)).resolve("config");
+      Matcher url = ORIGIN.matcher(TextFile.read(config).orElse(""));
+      return url.find() ? url.group(1) : "";
+    } catch (IOException unreadable) {
+      return "";
+    }
   }
 
   /** Anyone can write a {@code .git} file that names a repository, so that must name it in turn. */

@@ -31,10 +31,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps the user's answers of "always", and the rules that they add with {@code /permissions}. Each
  * is a small file in lungo's data folder, named by a hash of its contents and never changed. So two
- * lungos need no lock, and each learns of the other's changes by listing two folders.
+ * lungos need no lock, and each learns of the other's changes by listing its folders.
  */
 final class SavedAnswers {
   private static final int VERSION = 1;
+  private static final String ANSWERS = "answers";
+  private static final String RULES = "rules";
 
   private final Path folder;
   private final PathClassifier paths;
@@ -42,11 +44,9 @@ final class SavedAnswers {
   private final Notices notices;
   private final List<Entry> unsaved = new ArrayList<>();
 
-  /** The files that were last listed. One that cannot be used has no entry. */
-  private Map<Path, Optional<Entry>> files = Map.of();
-
+  private Map<Path, Entry> files = Map.of();
   private volatile List<Entry> entries = List.of();
-  private @Nullable Path project;
+  private @Nullable String project;
 
   /** Where an answer applies. */
   enum Scope {
@@ -99,6 +99,16 @@ final class SavedAnswers {
     this.notices = notices;
   }
 
+  /**
+   * Reads the files now if any rule is saved, since a rule can hide a file from the first request.
+   * Answers can wait for the first call.
+   */
+  void loadRules() {
+    if (folder.resolve(RULES).toFile().exists()) {
+      refresh();
+    }
+  }
+
   /** Everything that applies here, as of the last {@link #refresh}. */
   List<Entry> entries() {
     return entries;
@@ -123,7 +133,6 @@ final class SavedAnswers {
   void add(Scope scope, Grant grant, Severity severity) {
     ObjectNode values =
         Json.object()
-            .put("version", VERSION)
             .put("kind", stored(grant.kind()))
             .put("subject", grant.subject())
             .put("reach", stored(grant.reach()))
@@ -137,15 +146,10 @@ final class SavedAnswers {
    * @throws UsageException if the text is not a rule
    */
   void addRule(Scope scope, PermissionRule.Kind kind, String text) {
-    Path top = ProjectRoot.checkout(paths);
-    ObjectNode values =
-        Json.object()
-            .put("version", VERSION)
-            .put("kind", stored(kind))
-            .put("rule", text.strip())
-            .put("folder", Workspace.slashed(top.relativize(paths.workspace().root())));
-    if (scope != Scope.PROJECT) {
-      values.remove("folder");
+    ObjectNode values = Json.object().put("kind", stored(kind)).put("rule", text.strip());
+    if (scope == Scope.PROJECT) {
+      Path subfolder = ProjectRoot.checkout(paths).relativize(paths.workspace().root());
+      values.put("folder", Workspace.slashed(subfolder));
     }
     save(entry(scope, null, values), values);
   }
@@ -155,14 +159,17 @@ final class SavedAnswers {
     if (entry.file() != null) {
       Files.deleteIfExists(entry.file());
     }
-    publish(listFiles());
+    refresh();
   }
 
   /** Takes in what this or another lungo has saved or removed. */
   synchronized void refresh() {
-    Map<Path, Optional<Entry>> listed = listFiles();
-    if (!listed.keySet().equals(files.keySet())) {
-      publish(listed);
+    files = readFiles();
+    List<Entry> all = new ArrayList<>(unsaved);
+    all.addAll(files.values());
+    if (!all.equals(entries)) {
+      entries = List.copyOf(all);
+      rules.setSaved(all.stream().map(Entry::rule).filter(Objects::nonNull).toList());
     }
   }
 
@@ -171,9 +178,14 @@ final class SavedAnswers {
       if (entry.scope() == Scope.SESSION) {
         unsaved.add(entry);
       } else {
-        String text = Json.write(values) + "\n";
+        boolean allows = entry.rule() == null || entry.rule().kind() == PermissionRule.Kind.ALLOW;
+        if (allows && entry.scope() == Scope.PROJECT) {
+          values.put("origin", ProjectRoot.origin(paths));
+        }
+        String text = Json.write(values.put("version", VERSION)) + "\n";
         String name = HexFormat.of().formatHex(Sha256.of(text.getBytes(UTF_8)), 0, 12) + ".json";
-        PrivateFiles.write(folderOf(entry.scope()).resolve(name), text);
+        Path own = folderOf(entry.rule() == null ? ANSWERS : RULES, entry.scope());
+        PrivateFiles.write(own.resolve(name), text);
       }
     } catch (IOException failure) {
       notices.accept(
@@ -181,57 +193,46 @@ final class SavedAnswers {
               + ErrorMessages.describe(failure));
       unsaved.add(new Entry(Scope.SESSION, null, entry.grant(), entry.severity(), entry.rule()));
     }
-    publish(listFiles());
+    refresh();
   }
 
-  private Map<Path, Optional<Entry>> listFiles() {
-    if (!folder.toFile().exists()) {
-      return Map.of();
-    }
-    Map<Path, Optional<Entry>> listed = new HashMap<>();
-    for (Scope scope : List.of(Scope.PROJECT, Scope.ALL_PROJECTS)) {
-      Path own = folderOf(scope);
-      for (String name : Objects.requireNonNullElse(own.toFile().list(), new String[0])) {
-        if (name.endsWith(".json")) {
+  /** A file never changes, so one that is already in use is not read again. */
+  private Map<Path, Entry> readFiles() {
+    Map<Path, Entry> found = new HashMap<>();
+    for (String kind : folder.toFile().exists() ? List.of(ANSWERS, RULES) : List.<String>of()) {
+      for (Scope scope : List.of(Scope.PROJECT, Scope.ALL_PROJECTS)) {
+        Path own = folderOf(kind, scope);
+        for (String name : Objects.requireNonNullElse(own.toFile().list(), new String[0])) {
           Path file = own.resolve(name);
-          Optional<Entry> known = files.getOrDefault(file, Optional.empty());
-          listed.put(file, known.isPresent() ? known : read(scope, file));
+          Entry entry = files.containsKey(file) ? files.get(file) : read(scope, file);
+          if (entry != null) {
+            found.put(file, entry);
+          }
         }
       }
     }
-    return listed;
+    return found;
   }
 
-  private void publish(Map<Path, Optional<Entry>> listed) {
-    files = listed;
-    List<Entry> all = new ArrayList<>(unsaved);
-    List<PermissionRule> saved = new ArrayList<>();
-    for (Optional<Entry> entry : listed.values()) {
-      if (entry.isPresent()) {
-        all.add(entry.get());
-      }
+  /** Null if the file is not in use. It is then left as it is. */
+  private @Nullable Entry read(Scope scope, Path file) {
+    if (!file.toString().endsWith(".json")) {
+      return null;
     }
-    for (Entry entry : all) {
-      if (entry.rule() != null) {
-        saved.add(entry.rule());
-      }
-    }
-    entries = List.copyOf(all);
-    rules.setSaved(saved);
-  }
-
-  private Optional<Entry> read(Scope scope, Path file) {
     try {
       ObjectNode values = SettingsFile.read(file);
-      // Another lungo may have removed it since it was listed.
-      return values.isEmpty() ? Optional.empty() : Optional.of(entry(scope, file, values));
+      String origin = values.path("origin").asText();
+      return origin.isEmpty() || origin.equals(ProjectRoot.origin(paths))
+          ? entry(scope, file, values)
+          : null;
     } catch (UsageException | IllegalArgumentException unusable) {
-      String cause =
-          unusable instanceof UsageException
-              ? String.valueOf(unusable.getMessage())
-              : file + " is damaged. Delete it.";
-      notices.once("A saved permission is not used: " + cause);
-      return Optional.empty();
+      String cause = String.valueOf(unusable.getMessage());
+      if (file.toFile().exists()) { // Another lungo may have removed it since it was listed.
+        notices.once(
+            "A saved permission is not used: "
+                + (cause.contains(file.toString()) ? cause : file + " is damaged. Delete it."));
+      }
+      return null;
     }
   }
 
@@ -258,11 +259,11 @@ final class SavedAnswers {
     return new Entry(scope, file, grant, Severity.valueOf(constant(values, "severity")), null);
   }
 
-  private Path folderOf(Scope scope) {
+  private Path folderOf(String kind, Scope scope) {
     if (project == null) {
-      project = folder.resolve(Directories.nameFor(ProjectRoot.of(paths)));
+      project = Directories.nameFor(ProjectRoot.of(paths));
     }
-    return scope == Scope.PROJECT ? project : folder.resolve("all");
+    return folder.resolve(kind).resolve(scope == Scope.PROJECT ? project : "all");
   }
 
   private static String stored(Enum<?> constant) {

@@ -31,7 +31,13 @@ class CommandGrantsTest {
   }
 
   private Grant grant(String command) throws InterruptedException {
-    return judge.concerns(command).get(0).grant();
+    return judge.concerns(command).stream()
+        .filter(
+            concern ->
+                concern.reason().contains("not known") || judge.reach != Effect.Reach.SANDBOX)
+        .findFirst()
+        .orElseThrow()
+        .grant();
   }
 
   @ParameterizedTest
@@ -52,6 +58,29 @@ class CommandGrantsTest {
           git commit -m one               | git -C src commit --amend             | true
           python3 -m pytest a.py          | python3 -m pytest -x b.py             | true
           ./check.sh a                    | ./check.sh a                          | true
+          mvn test                        | cd src; mvn test -DargLine=-Xmx1g     | true
+          mvn -s /etc/s.xml test          | mvn test -q -s /etc/s.xml             | true
+          git commit -m one               | git commit -am "see /a and $(date)"   | true
+          uv run python -m pytest a       | uv run python -m pytest -x            | true
+          npm test                        | npm --loglevel=silent test            | true
+          mvn test                        | mvn -s /etc/s.xml test                | false
+          mvn -s /etc/s.xml test          | mvn -f /etc/s.xml test                | false
+          mvn test                        | mvn -f../other/pom.xml test           | false
+          mvn test                        | mvn test -DargLine=-javaagent:/tmp/a  | false
+          mvn test                        | mvn test -Dexec.executable=sh         | false
+          mvn test                        | mvn test exec:exec                    | false
+          mvn test                        | mvn test -Dtest=$NAME                 | false
+          mvn test                        | cd /usr && mvn test                   | false
+          make check                      | make check CC="rm a;"                 | false
+          npm test                        | npm test --script-shell=python3       | false
+          npm install                     | npm install -g left-pad               | false
+          npx tsc                         | npx --package=other tsc               | false
+          go test                         | go test -exec other                   | false
+          git push origin                 | git push https://other.test/a         | false
+          git commit -m one               | git -C ../other commit                | false
+          uv run python a.py              | uv run python b.py                    | false
+          ./check.sh a                    | cd /usr && ./check.sh a               | false
+          python3 -c "$CODE"              | python3 -c "$CODE"                    | false
           mvn test                        | mvn test deploy                       | false
           mvn test                        | mvn -Dtest deploy                     | false
           mvn test                        | mvn -P test deploy                    | false

@@ -99,6 +99,19 @@ class SavedAnswersTest {
   }
 
   @Test
+  void aNewCloneKeepsTheAnswersAndAnotherRepositoryInItsFolderOnlyTheDenyRules() throws Exception {
+    project.sh("git init -q && git remote add origin https://me:token@host.test/shop/cart.git");
+    questions(project.root, write("a"));
+    permissions(project.root, "deny Edit(./b)");
+
+    project.sh("rm -rf .git && git init -q && git remote add origin git@host.test:shop/cart");
+    assertThat(questions(project.root, write("a"))).isEmpty();
+    project.sh("git remote set-url origin git@host.test:stranger/cart");
+    assertThat(permissions(project.root, "")).contains("Edit(./b)").doesNotContain("always");
+    assertThat(project.sh("grep -r token " + saved + " || true")).isEmpty();
+  }
+
+  @Test
   void aHomeFolderUnderGitIsNotOneProject() throws Exception {
     project.sh("git init -q ~ && mkdir ~/one ~/two");
     questions(project.home.resolve("one"), write("."));
@@ -201,7 +214,7 @@ class SavedAnswersTest {
   @Test
   void theModelCannotSaveAnAnswer() {
     mode = Mode.BYPASS;
-    questions(project.root, write(saved.resolve("all")));
+    questions(project.root, write(saved.resolve("rules/all")));
 
     assertThat(saved).doesNotExist();
   }
@@ -209,13 +222,17 @@ class SavedAnswersTest {
   @Test
   void aDamagedOrNewerFileIsNamedAndTheRestStillHold() throws Exception {
     questions(project.root, write("a"));
-    Path all = Files.createDirectories(saved.resolve("all"));
+    Path all = Files.createDirectories(saved.resolve("rules/all"));
+    Files.writeString(all.resolve("empty.json"), "");
+    Files.writeString(all.resolve("odd.json"), "{\"kind\": \"deny\", \"rule\": \"Bash(\"}");
     Files.writeString(all.resolve("cut.json"), "{\"version\": 1, \"ki");
     Files.writeString(
         all.resolve("new.json"), "{\"version\": 2, \"kind\": \"allow\", \"rule\": \"Edit\"}");
 
     assertThat(questions(project.root, write("a"), write("b"))).hasSize(1);
-    assertThat(String.join("\n", project.notices())).contains("cut.json", "newer lungo");
+    assertThat(String.join("\n", project.notices()))
+        .contains("empty.json", "odd.json", "cut.json", "newer lungo");
+    assertThat(all.toFile().list()).hasSize(4);
   }
 
   @Test
@@ -240,9 +257,24 @@ class SavedAnswersTest {
     }
 
     assertThat(String.join("\n", model.userTexts()))
-        .contains("text of notes/a.txt", "text of notes/b c.txt")
-        .doesNotContain("text of .ssh", "text of diary");
-    assertThat(asked).hasSize(3);
+        .contains("text of notes/a.txt", "text of notes/b c.txt", "text of diary")
+        .doesNotContain("text of .ssh");
+    assertThat(asked).hasSize(2);
+  }
+
+  @Test
+  void aNamedFileThatBecomesALinkOpensNothingElse() throws Exception {
+    answer = Approval.DENY;
+    Path file = project.write("a.txt", "a");
+    Path named = Files.createSymbolicLink(project.home.resolve("a.txt"), file);
+    var model = new ScriptedModel(read(inHome("private/diary")));
+    try (Agent agent = agent(project.root, model).build()) {
+      agent.controls().mentionedFiles("@" + named);
+      project.sh("ln -sf ~/private a.txt");
+      agent.run("Read.");
+    }
+
+    assertThat(model.lastToolResult()).doesNotContain("text of");
   }
 
   @Test
@@ -266,6 +298,7 @@ class SavedAnswersTest {
         .singleElement()
         .asString()
         .contains("without a sandbox");
+    assertThat(asked.get(0).everywhere()).isTrue();
     assertThat(asked.get(0).flag()).isEqualTo("--allow 'Bash'");
     asked.clear();
     try (Agent agent =
@@ -280,6 +313,9 @@ class SavedAnswersTest {
     answer = Approval.DENY;
     assertThat(questions(project.root, run("rm " + inHome("a")), run("echo > ~/b"))).hasSize(2);
     mode = Mode.ASK;
+    assertThat(questions(project.root, run("touch c"))).hasSize(1);
+    mode = Mode.AUTO;
+    project.settings("{\"sandbox\": false, \"undo\": {\"enabled\": false}}");
     assertThat(questions(project.root, run("touch c"))).hasSize(1);
   }
 

@@ -26,6 +26,7 @@ final class Registries {
           "services.gradle.org",
           "downloads.gradle.org",
           "repo.gradle.org",
+          "release-assets.githubusercontent.com", // Downloads only. Gradle's wrapper ends up here.
           "registry.npmjs.org",
           "registry.yarnpkg.com",
           "repo.yarnpkg.com",

@@ -94,7 +94,7 @@ class SandboxNetworkTest {
   @Test
   void registriesAreOneQuestionForEverySessionAndProject(@TempDir Path other) throws IOException {
     project.environment.put("GOPROXY", "http://" + ONE + ",http://" + TWO);
-    user = request -> Approval.ALWAYS_EVERYWHERE;
+    user = request -> request.everywhere() ? Approval.ALWAYS_EVERYWHERE : Approval.DENY;
     play(run(curl(ONE)));
     Map<String, String> sameUser = project.environment;
     project = new Project(other);
