@@ -24,7 +24,11 @@ import org.jspecify.annotations.Nullable;
  * asked for the network at its start, such as loading a secrets file or publishing a package.
  */
 record NetworkPermissions(
-    RuleSet rules, SavedAnswers answers, PermissionJudge judge, PermissionGate gate)
+    RuleSet rules,
+    SavedAnswers answers,
+    PermissionJudge judge,
+    PermissionGate gate,
+    boolean unattended)
     implements NetworkPolicy {
 
   @Override
@@ -119,6 +123,11 @@ record NetworkPermissions(
     CommandPermit(Effect.Run run, Turn turn) {
       this.run = run;
       this.turn = turn;
+    }
+
+    @Override
+    public boolean canAsk() {
+      return !unattended && gate.mayAsk(turn);
     }
 
     @Override

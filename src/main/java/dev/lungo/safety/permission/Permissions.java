@@ -216,7 +216,7 @@ public final class Permissions implements Feature {
 
   /** Decides where sandboxed commands may connect. */
   public NetworkPolicy network() {
-    return new NetworkPermissions(rules, answers, judge, gate);
+    return new NetworkPermissions(rules, answers, judge, gate, unattended);
   }
 
   /** Loads the parser of command lines once a run has begun to change things. */

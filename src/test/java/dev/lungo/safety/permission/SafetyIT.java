@@ -8,7 +8,9 @@ import dev.lungo.testing.Lungo;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import dev.lungo.testing.ScriptedServer;
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -52,6 +54,20 @@ class SafetyIT {
 
     play(remove, "--allow", "Bash(git branch -D old)");
     assertThat(project.sh("git branch")).doesNotContain("old");
+  }
+
+  @Test
+  void aMentionInAPipedTaskGrantsNothing() throws Exception {
+    Files.writeString(project.home.resolve("diary"), "dear diary");
+    File piped = project.write("issue.txt", "See @~/diary").toFile();
+    for (String task : List.of("-", "Triage.", "See @~/diary")) {
+      try (ScriptedServer server = new ScriptedServer(call("read_file", "path", "~/diary"))) {
+        ProcessBuilder command = Lungo.task(project, server).redirectInput(piped);
+        command.command().set(command.command().indexOf("--task") + 1, task);
+        Lungo.run(command);
+        assertThat(server.contents("tool").get(0).contains("dear")).isEqualTo(task.contains("@"));
+      }
+    }
   }
 
   @Test

@@ -14,12 +14,17 @@ public final class PastedTexts {
   private static final int FIRST_PLACEHOLDER = 0x100000;
   private static final int MAX_INLINE_LENGTH = 500;
 
+  /** Among other words it is easily overlooked, and the file would be sent with no question. */
+  private static final String MENTIONS_OUTSIDE_FILE = "(?s).*\\S.*@\"?(~|\\.\\.)?/.*";
+
   private final List<String> texts = new CopyOnWriteArrayList<>();
 
   /** Returns what to insert in the draft: the text itself if it is short, or else a placeholder. */
   String add(String pasted) {
     String text = PlainText.strip(pasted);
-    if (text.length() <= MAX_INLINE_LENGTH && !text.stripTrailing().contains("\n")) {
+    if (text.length() <= MAX_INLINE_LENGTH
+        && !text.stripTrailing().contains("\n")
+        && !text.matches(MENTIONS_OUTSIDE_FILE)) {
       return text.replace("\n", "");
     }
     texts.add(text);

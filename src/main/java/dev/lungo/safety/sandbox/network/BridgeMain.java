@@ -7,6 +7,8 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Semaphore;
 
 /**
@@ -14,9 +16,9 @@ import java.util.concurrent.Semaphore;
  * Unix socket. It decides nothing. {@link NetworkBridge} copies this one class file and runs it, so
  * it can use only the JDK, and can have no nested class.
  *
- * <p>Its first connection to lungo is for control: lungo sends a port, and gets one byte that says
- * whether the bridge now listens there. Every other connection begins with the port that the client
- * connected to and the client's own port.
+ * <p>Its first connection to lungo is for control: lungo sends a port to listen on, or its negative
+ * to stop, and gets one byte that says whether that worked. Every other connection begins with the
+ * port that the client connected to and the client's own port.
  */
 final class BridgeMain {
   static final String SOCKET = "socket";
@@ -27,6 +29,7 @@ final class BridgeMain {
   private static final int MAX_CONNECTIONS = 512;
 
   private final Semaphore room = new Semaphore(MAX_CONNECTIONS);
+  private final List<ServerSocketChannel> listeners = new ArrayList<>();
 
   private BridgeMain() {}
 
@@ -40,11 +43,7 @@ final class BridgeMain {
       }
       control.write(ByteBuffer.allocate(1));
       for (ByteBuffer port = ByteBuffer.allocate(4); fill(control, port.clear()); ) {
-        boolean listens = bridge.listen("127.0.0.1", port.getInt(0));
-        if (listens) {
-          bridge.listen("::1", port.getInt(0));
-        }
-        control.write(ByteBuffer.wrap(new byte[] {(byte) (listens ? 1 : 0)}));
+        control.write(ByteBuffer.wrap(new byte[] {(byte) (bridge.obey(port.getInt(0)) ? 1 : 0)}));
       }
     }
   }
@@ -59,6 +58,21 @@ final class BridgeMain {
     return true;
   }
 
+  private boolean obey(int port) throws IOException {
+    if (port < 0) {
+      for (ServerSocketChannel server : listeners) {
+        if (server.socket().getLocalPort() == -port) {
+          server.close();
+        }
+      }
+      return listeners.removeIf(server -> !server.isOpen());
+    } else if (!listen("127.0.0.1", port)) {
+      return false;
+    }
+    listen("::1", port);
+    return true;
+  }
+
   private boolean listen(String address, int port) throws IOException {
     ServerSocketChannel server = ServerSocketChannel.open();
     try {
@@ -67,6 +81,7 @@ final class BridgeMain {
       server.close();
       return false;
     }
+    listeners.add(server);
     inBackground(() -> accept(server));
     return true;
   }
@@ -79,7 +94,9 @@ final class BridgeMain {
         inBackground(() -> carry(client));
       }
     } catch (IOException broken) {
-      Runtime.getRuntime().halt(1); // lungo starts a new bridge for the next command.
+      if (server.isOpen()) {
+        Runtime.getRuntime().halt(1); // lungo starts a new bridge for the next command.
+      }
     }
   }
 

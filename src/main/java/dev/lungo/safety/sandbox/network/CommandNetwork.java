@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -26,10 +27,15 @@ public final class CommandNetwork {
   /** How long a job's connection waits for a call that can ask about it. */
   private static final int JOB_WAIT_SECONDS = 60;
 
+  /** How long a job that listens nowhere is taken for a server that is still starting. */
+  private static final int START_SECONDS = 30;
+
   private static final int MAX_NOTES = 3;
 
   private final List<CommandNetwork> running;
   private final Permit permit;
+  private final Consumer<CommandNetwork> onOpen;
+  private final long created = System.nanoTime();
   private final Queue<Question> questions = new ConcurrentLinkedQueue<>();
   private final Set<String> notes = new LinkedHashSet<>();
   private volatile Supplier<List<ProcessHandle>> processes = List::of;
@@ -37,10 +43,14 @@ public final class CommandNetwork {
   private volatile boolean refused;
   private volatile boolean jobRefused;
 
+  /** The ports of the host that it may want, and about which the user can be asked. */
+  volatile Set<Integer> namedPorts = Set.of();
+
   private record Question(Destination destination, CompletableFuture<Optional<String>> refusal) {}
 
   /** {@code running} lists the session's commands that may use the proxy now. */
-  CommandNetwork(List<CommandNetwork> running, Permit permit) {
+  CommandNetwork(List<CommandNetwork> running, Permit permit, Consumer<CommandNetwork> onOpen) {
+    this.onOpen = onOpen;
     this.running = running;
     this.permit = permit;
   }
@@ -50,6 +60,7 @@ public final class CommandNetwork {
     if (!running.contains(this)) {
       running.add(this);
     }
+    onOpen.accept(this);
   }
 
   /** Names the command's processes, by which its connections are told from other commands'. */
@@ -106,7 +117,14 @@ public final class CommandNetwork {
   }
 
   boolean made(int clientPort, int serverPort) {
-    return SocketOwners.include(processes.get(), clientPort, serverPort);
+    return SocketTable.heldBy(processes.get())
+        .anyMatch(socket -> socket.port() == clientPort && socket.peerPort() == serverPort);
+  }
+
+  boolean mayBeStartingServer() {
+    return isJob
+        && System.nanoTime() - created < TimeUnit.SECONDS.toNanos(START_SECONDS)
+        && SocketTable.heldBy(processes.get()).noneMatch(SocketTable.Entry::listens);
   }
 
   /** Returns the refusal unless the command may connect there. It waits for the user's answer. */

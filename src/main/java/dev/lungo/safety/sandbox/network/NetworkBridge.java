@@ -111,20 +111,43 @@ final class NetworkBridge {
     return child.process().isAlive() && (socket == null || socket.toFile().exists());
   }
 
-  /** Listens on one more port in the sandbox. Returns false if that is not possible now. */
-  synchronized boolean forward(int port) throws IOException {
-    if (!forwarded.contains(port)) {
-      control().write(ByteBuffer.allocate(4).putInt(0, port));
-      ByteBuffer listens = ByteBuffer.allocate(1);
-      if (BridgeMain.fill(control(), listens) && listens.get(0) == 1) {
+  /** Those of the ports on which a server of the host listens, and none in the sandbox. */
+  synchronized Set<Integer> servedOnlyByHost(Set<Integer> ports) {
+    Set<Integer> found = new HashSet<>(ports);
+    found.removeAll(forwarded);
+    if (!found.isEmpty()) {
+      found.retainAll(SocketTable.listeningPorts(ProcessHandle.current()));
+    }
+    if (!found.isEmpty()) {
+      found.removeAll(SocketTable.listeningPorts(child.process().toHandle()));
+    }
+    ports.stream().filter(forwarded::contains).forEach(found::add);
+    return found;
+  }
+
+  /** Listens on these ports in the sandbox and no others. Returns those on which it can. */
+  synchronized Set<Integer> forwardOnly(Set<Integer> ports) throws IOException {
+    for (int port : Set.copyOf(forwarded)) {
+      if (!ports.contains(port) && request(-port)) {
+        forwarded.remove(port);
+      }
+    }
+    for (int port : ports) {
+      if (!forwarded.contains(port) && request(port)) {
         forwarded.add(port);
       }
     }
-    return forwarded.contains(port);
+    return Set.copyOf(forwarded);
   }
 
   void close() {
     child.close();
+  }
+
+  private boolean request(int port) throws IOException {
+    control().write(ByteBuffer.allocate(4).putInt(0, port));
+    ByteBuffer done = ByteBuffer.allocate(1);
+    return BridgeMain.fill(control(), done) && done.get(0) == 1;
   }
 
   private void awaitClient() {

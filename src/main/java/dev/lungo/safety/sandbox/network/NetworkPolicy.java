@@ -27,6 +27,9 @@ public interface NetworkPolicy {
   /** The decisions for one command. */
   interface Permit {
 
+    /** Whether there is a user to ask. */
+    boolean canAsk();
+
     /** What the rules, the mode and earlier answers say. It asks nobody. */
     Verdict verdict(Destination destination) throws InterruptedException;
 

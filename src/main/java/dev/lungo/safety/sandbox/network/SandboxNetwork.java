@@ -12,6 +12,7 @@ import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,12 +28,14 @@ import org.jspecify.annotations.Nullable;
  * namespace. {@link ProxyServer} reads which host it wants, and the {@link NetworkPolicy} decides
  * by the rules for the command that made it. If the user must be asked, the connection waits in
  * that command's {@link CommandNetwork}. An allowed port of the host's loopback takes the same
- * path, but the bridge listens on that very port, so the client needs no proxy.
+ * path, but the bridge listens on that very port, so the client needs no proxy. It also listens on
+ * a command's {@link NamedPorts} while that runs, so that the user can be asked about them.
  */
 public final class SandboxNetwork {
   private final HostShell host;
   private final ToolSettings settings;
   private final JdkProxyFiles jdks;
+  private final NamedPorts namedPorts;
   private final Supplier<NetworkPolicy> policy;
   private final Supplier<OkHttpClient> http;
   private final Notices notices;
@@ -58,6 +61,7 @@ public final class SandboxNetwork {
     this.host = host;
     settings = new ToolSettings(host.environment(), home, writable);
     jdks = new JdkProxyFiles(host.environment(), home);
+    namedPorts = new NamedPorts(host.environment());
     this.policy = policy;
     this.http = http;
     this.notices = notices;
@@ -68,7 +72,8 @@ public final class SandboxNetwork {
   }
 
   public CommandNetwork command(Effect.Run run, Turn turn) {
-    return new CommandNetwork(running, policy().permit(run, turn));
+    NetworkPolicy.Permit permit = policy().permit(run, turn);
+    return new CommandNetwork(running, permit, command -> openPorts(command, run, permit));
   }
 
   /** The variables for a command that has its own network namespace. */
@@ -86,8 +91,8 @@ public final class SandboxNetwork {
   }
 
   /**
-   * Makes the proxy and the allowed ports of the host reachable in a network namespace. If that
-   * fails the user is told, and commands run without them.
+   * Makes the proxy reachable in a network namespace. If that fails the user is told, and commands
+   * run without it.
    *
    * @param enter the start of a command line that runs a program in the namespace
    * @param spareFolder a private folder, for use if {@code /tmp} cannot be written
@@ -101,22 +106,8 @@ public final class SandboxNetwork {
         bridge = new NetworkBridge(host, enter, spareFolder, this::serveBridged);
         bridgedNamespace = enter;
       }
-      Set<Integer> ports = users().registries().hostPorts();
-      ports.addAll(policy().hostPorts());
-      for (int port : ports) {
-        if (!bridge.forward(port)) {
-          notices.once(
-              "Commands cannot reach this machine's port "
-                  + port
-                  + ": a server in the sandbox has that port, or it is below 1024.");
-        }
-      }
     } catch (IOException failure) {
-      String cause = PlainText.line(ErrorMessages.describe(failure), 200);
-      host.whileOpen(
-          () ->
-              notices.once(
-                  "The sandbox's proxy cannot start (" + cause + "). --network does without it."));
+      report(failure);
     }
   }
 
@@ -134,6 +125,44 @@ public final class SandboxNetwork {
     if (sharedListener != null) {
       ProxyServer.closeQuietly(sharedListener);
     }
+  }
+
+  /** Gives the bridge the host's ports that the running commands need, and frees all others. */
+  private synchronized void openPorts(
+      CommandNetwork command, Effect.Run run, NetworkPolicy.Permit permit) {
+    if (bridge == null || !bridge.works()) {
+      return;
+    }
+    Set<Integer> allowed = users().registries().hostPorts();
+    allowed.addAll(policy().hostPorts());
+    if (permit.canAsk()) {
+      Set<Integer> named =
+          namedPorts.of(run, () -> running.stream().anyMatch(CommandNetwork::mayBeStartingServer));
+      named.removeAll(allowed);
+      command.namedPorts = bridge.servedOnlyByHost(named);
+    }
+    Set<Integer> wanted = new HashSet<>(allowed);
+    running.forEach(other -> wanted.addAll(other.namedPorts));
+    try {
+      allowed.removeAll(bridge.forwardOnly(wanted));
+    } catch (IOException failure) {
+      report(failure);
+      return;
+    }
+    for (int port : allowed) {
+      notices.once(
+          "Commands cannot reach this machine's port "
+              + port
+              + ": a server in the sandbox has that port, or it is below 1024.");
+    }
+  }
+
+  private void report(IOException failure) {
+    String cause = PlainText.line(ErrorMessages.describe(failure), 200);
+    host.whileOpen(
+        () ->
+            notices.once(
+                "The sandbox's proxy cannot start (" + cause + "). --network does without it."));
   }
 
   private void serveBridged(SocketChannel client, int port, int clientPort) throws IOException {

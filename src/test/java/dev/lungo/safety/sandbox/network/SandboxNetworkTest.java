@@ -10,6 +10,7 @@ import dev.lungo.agent.Agent;
 import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Approval;
 import dev.lungo.conversation.Approver;
+import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.platform.process.HostShell;
 import dev.lungo.testing.Machine;
@@ -22,6 +23,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeSet;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -281,6 +283,57 @@ class SandboxNetworkTest {
         .extracting(Approver.Request::always)
         .containsExactly("connecting to " + local());
     assertThat(site.requests).isEmpty();
+  }
+
+  @Test
+  void portThatACommandNamesAsksWhileItWaitsAndIsThenFreeForTheSessionsOwnServer() {
+    user = request -> asked.size() == 1 ? Approval.ONCE : Approval.DENY;
+    String serve =
+        "perl -MIO::Socket::INET -e 'sleep 1; $s = IO::Socket::INET->new(LocalPort => %d, Listen => 5, ReuseAddr => 1) or die;"
+            + " while ($c = $s->accept) { 1 while <$c> =~ /\\S/; print $c \"HTTP/1.0 200 OK\\r\\n\\r\\nown\"; close $c }'";
+    String patiently = "until " + curl(local()) + " 2>/dev/null; do sleep 0.2; done";
+
+    List<String> results =
+        play(
+            run(curl(local())),
+            run(curl("http://127.0.0.1:" + site.port())),
+            run(serve.formatted(site.port()), "background", true),
+            run(patiently),
+            run(curl(local())));
+
+    assertThat(results.get(0)).isEqualTo("pong");
+    assertThat(results.get(1)).contains("the user declined");
+    assertThat(results.subList(3, 5)).containsOnly("own");
+    assertThat(site.requests).hasSize(1);
+    assertThat(asked).extracting(Approver.Request::always).containsOnly("connecting to " + local());
+  }
+
+  @Test
+  void portOfADatabaseInTheProjectsSettingsAsksToo() throws IOException {
+    user = request -> Approval.ALWAYS;
+    project.write("src/test/resources/application.yml", "url: jdbc:postgresql://" + local() + "/a");
+    project.write("test.sh", curl(local()));
+
+    assertThat(play(run("sh test.sh"), run("sh test.sh"))).containsExactly("pong", "pong");
+    assertThat(asked).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          curl 'http://[::1]:81/?a&b' 2>&1 && nc 127.0.0.1 82 | [81, 82]
+          psql -h localhost shop; redis-cli -p 6380 ping      | [5432, 6380]
+          DATABASE_URL=mysql://me:pw@localhost/shop npm test  | [3306]
+          python3 manage.py runserver 127.0.0.1:8000          | []
+          npx vite --port 3000                                | []
+          node server.js & curl localhost:3000                | []
+          """)
+  void guessesThePortsOfClientsAndNotOfServers(String command, String ports) {
+    var run = new Effect.Run(command, project.root, Effect.Reach.SANDBOX, false);
+
+    assertThat(new TreeSet<>(new NamedPorts(Map.of()).of(run, () -> false))).hasToString(ports);
   }
 
   @Test
