@@ -182,11 +182,11 @@ final class CommandFiles {
     List<Concern> concerns = new ArrayList<>();
     boolean allowedByMode = conditions.sandboxed() && conditions.mode() == Mode.AUTO;
     for (Path path : resolve(redirected(part, true))) {
+      boolean losesNothing =
+          paths.workspace().contains(path) || (paths.isTemporary(path) && !Files.exists(path));
       Optional<Concern> concern =
           pathJudge.edit(
-              path,
-              conditions.mode(),
-              allowedByMode || (mayWriteWorkspace && paths.workspace().contains(path)));
+              path, conditions.mode(), allowedByMode || (mayWriteWorkspace && losesNothing));
       if (concern.isEmpty() && !conditions.sandboxed() && !mayWriteWorkspace) {
         concern =
             pathJudge.ordinary(

@@ -58,9 +58,11 @@ final class CommandJudge {
 
   /** Whether the whole line is known to change nothing. */
   static boolean onlyReads(Effect.Run run, PathClassifier paths, ShellFacts shell) {
-    CommandParts line = read(run, paths, shell);
-    return !run.redefined()
-        && line.uncertainty().isEmpty()
+    return !run.redefined() && onlyReads(read(run, paths, shell));
+  }
+
+  private static boolean onlyReads(CommandParts line) {
+    return line.uncertainty().isEmpty()
         && line.parts().stream()
             .allMatch(
                 part ->
@@ -95,6 +97,11 @@ final class CommandJudge {
     }
     if (rules.allow(rule -> rule.namesCommand(whole))) {
       concerns.removeIf(concern -> concern.severity().compareTo(Severity.DANGEROUS) <= 0);
+    }
+    if (run.redefined() && escalates && conditions.sandboxed() && conditions.mode() != Mode.PLAN) {
+      String reason =
+          "it would use the network with variables or functions that earlier commands set";
+      concerns.add(new Concern(Severity.ORDINARY, reason, "--network", Grant.NONE));
     }
     return concerns;
   }
@@ -200,7 +207,7 @@ final class CommandJudge {
   }
 
   private boolean onlyReads(CommandPart part) {
-    return !run.redefined()
+    return !(run.redefined() && onlyReads(line))
         && part.directory() != null
         && KnownPrograms.onlyReads(part)
         && (conditions.sandboxed()

@@ -1,5 +1,6 @@
 package dev.lungo.safety.permission;
 
+import dev.lungo.platform.process.Shell;
 import dev.lungo.platform.syntax.ShellWord;
 import java.io.File;
 import java.nio.file.Files;
@@ -39,14 +40,6 @@ final class KnownPrograms {
 
   private static final Set<String> WITH_VERSION_OPTION =
       ProgramArguments.setOf("java javac node python python3 gcc clang make");
-
-  private static final Set<String> HARMLESS_VARIABLES =
-      ProgramArguments.setOf(
-          """
-          CI DEBUG LANG LC_ALL LC_CTYPE TZ TERM COLUMNS NO_COLOR FORCE_COLOR NODE_ENV RUST_LOG
-          RUST_BACKTRACE PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE CGO_ENABLED GOOS GOARCH
-          GIT_AUTHOR_NAME GIT_AUTHOR_EMAIL GIT_AUTHOR_DATE GIT_COMMITTER_NAME GIT_COMMITTER_EMAIL
-          GIT_COMMITTER_DATE""");
 
   private KnownPrograms() {}
 
@@ -116,7 +109,7 @@ final class KnownPrograms {
   static boolean hasHarmlessVariables(CommandPart part) {
     for (ShellWord assignment : part.command().assignments()) {
       String name = assignment.value().split("=", 2)[0];
-      if (!HARMLESS_VARIABLES.contains(name)
+      if (!Shell.HARMLESS_VARIABLES.contains(name)
           && !(part.words().isEmpty() && name.matches("[a-z][a-z\\d]*|[A-Z]"))) {
         return false;
       }

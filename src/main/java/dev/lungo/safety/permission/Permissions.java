@@ -149,7 +149,7 @@ public final class Permissions implements Feature {
    * it must be fast.
    */
   public boolean hides(Path path) {
-    return rules.restrictReading(path) || paths.isCredential(path);
+    return rules.restrictReading(path) || paths.isHiddenFromListings(path);
   }
 
   /** A path as the user or the model writes it: absolute, in {@code ~/}, or in the workspace. */

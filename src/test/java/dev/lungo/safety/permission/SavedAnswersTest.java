@@ -294,7 +294,9 @@ class SavedAnswersTest {
     mode = Mode.AUTO;
     project.settings("{\"sandbox\": false}");
 
-    assertThat(questions(project.root, run("ls"), run("touch a"), run("echo b > b")))
+    String scratch = "echo > /tmp/X; rm /tmp/X".replace("X", "lungo-" + Ids.next());
+
+    assertThat(questions(project.root, run("ls"), run("touch a"), run("echo b > b"), run(scratch)))
         .singleElement()
         .asString()
         .contains("without a sandbox");

@@ -85,7 +85,7 @@ final class NamedPorts {
   }
 
   private static boolean startsInBackground(Effect.Run run) {
-    return Pattern.compile("(?<![&<>|])&(?=\\s|$)").matcher(run.command()).find();
+    return Pattern.compile("(?<![&<>|])&(?![&>\\w])").matcher(run.command()).find();
   }
 
   private static void find(Pattern pattern, String text, Set<Integer> ports) {

@@ -114,14 +114,13 @@ final class NetworkBridge {
   /** Those of the ports on which a server of the host listens, and none in the sandbox. */
   synchronized Set<Integer> servedOnlyByHost(Set<Integer> ports) {
     Set<Integer> found = new HashSet<>(ports);
-    found.removeAll(forwarded);
     if (!found.isEmpty()) {
       found.retainAll(SocketTable.listeningPorts(ProcessHandle.current()));
     }
-    if (!found.isEmpty()) {
-      found.removeAll(SocketTable.listeningPorts(child.process().toHandle()));
+    if (!forwarded.containsAll(found)) {
+      Set<Integer> taken = SocketTable.listeningPorts(child.process().toHandle());
+      found.removeIf(port -> taken.contains(port) && !forwarded.contains(port));
     }
-    ports.stream().filter(forwarded::contains).forEach(found::add);
     return found;
   }
 

@@ -404,6 +404,15 @@ class SandboxNetworkTest {
   }
 
   @Test
+  void ruleDoesNotGiveTheNetworkToAFunctionWithTheProgramsName() throws IOException {
+    rules("'allow': ['Bash(fetch *)']");
+    play(run("fetch() { " + curl(ONE) + "; }"), run("fetch it", "network", true));
+
+    assertThat(asked).singleElement().asString().contains("earlier commands");
+    assertThat(company.requests).isEmpty();
+  }
+
+  @Test
   void theUsersOwnCheckAsksToo() throws IOException {
     project.settings("{\"verify\": \"" + curl(ONE) + " -f\"}");
     user = request -> Approval.ONCE;
