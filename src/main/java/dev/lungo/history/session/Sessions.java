@@ -227,7 +227,7 @@ public final class Sessions implements Feature {
     }
     if (ranCommands) {
       note +=
-          "Commands start in the workspace's root again; an earlier run's jobs and saved: output are gone.";
+          "Commands start in the workspace's root again; an earlier run's exports, /tmp, jobs and saved: output are gone.";
     }
     if (!note.isEmpty()) {
       turn.add(Message.User.note("Resumed. " + note.strip()));
