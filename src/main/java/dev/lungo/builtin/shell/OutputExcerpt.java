@@ -56,15 +56,16 @@ final class OutputExcerpt {
     int page = budget.page();
     String start = PlainText.strip(output.start());
     boolean fits = output.isInMemory() && start.length() <= Math.min(page, share);
-    if (fits && start.length() <= page / 4) {
+    if (fits && start.length() <= page / 16) {
       return start;
     }
     Purpose purpose = ranFor.get();
-    if (fits && purpose == Purpose.READ) {
+    boolean isShort = fits && start.length() <= page / 4;
+    if ((fits && purpose == Purpose.READ) || (isShort && purpose != Purpose.CHECK)) {
       return start;
     }
     LineShares shares = output.digest().shares();
-    if (fits && shares.hasData()) {
+    if ((fits && shares.hasData()) || (isShort && !shares.isUneventful())) {
       return start;
     }
     boolean isGitDiff = hasLine(start, "diff --git ");

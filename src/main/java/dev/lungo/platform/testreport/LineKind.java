@@ -46,7 +46,7 @@ enum LineKind {
           ".* \\.\\.\\. ok|(?:\\S+(?:\\[.*])? |.* > .* )?PASSED(?: ++\\[ *\\d+%])?",
           "\\[gw\\d+] \\[ *\\d+%] PASSED .*",
           "(?:\\S++ )?[.sx]++ ++\\[ *\\d+%]",
-          "\\s*+(?:ok \\d+ .*|# Subtest: .*|duration_ms: .*|type: '\\w+'|1\\.\\.\\d+)",
+          "\\s*+(?:ok \\d+ .*|# Subtest: .*|# time=\\S+|duration_ms: .*|type: '\\w+'|1\\.\\.\\d+)",
           "(?:ok  |\\?   )\t.*",
           "\\{\"Time\":\"[^\"]*+\",\"Action\":(?:\"(?:run|pass|start|pause|cont)\""
               + "|\"output\".*\"Output\":\" *(?:=== |--- PASS)).*",
@@ -60,6 +60,8 @@ enum LineKind {
           "Download(?:ing|ed) from \\S+: \\S++(?: \\(.*\\))?|Progress \\(\\d+\\): .*",
           "--- \\S+:\\S+ (?:\\(\\S+\\) )?@ \\S+ ---|-+[<\\[] \\S+ [>\\]]-+",
           "(?:skip non existing|Copying \\d|Compiling \\d|Recompiling the|Nothing to compile).*",
+          "Scanning for projects...| +from \\S*pom.xml|Rule \\d+: \\S+ passed|Execut(?:ing|ed) tasks",
+          "(?:argLine set to|Using auto detected provider|Finished at:) .*| T E S T S|Results:",
           "> Task \\S++(?: (?:UP-TO-DATE|NO-SOURCE|FROM-CACHE))?",
           " ++(?:Compiling|Checking|Downloading|Downloaded|Fresh) \\S+ v\\d.*",
           "go: downloading .*|Requirement already satisfied: .*",

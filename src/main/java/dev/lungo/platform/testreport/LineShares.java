@@ -1,6 +1,7 @@
 package dev.lungo.platform.testreport;
 
 import dev.lungo.platform.testreport.LineShapes.Shape;
+import dev.lungo.platform.testreport.OutputLine.Group;
 import java.util.regex.Pattern;
 
 /** Guesses what sort of text an output is, from how many of its bytes each sort of line has. */
@@ -23,11 +24,17 @@ public final class LineShares {
   private long identical;
   private long repeatedErrors;
   private boolean hasCounts;
+  private boolean hasRepeats;
 
   /** Whether it is the output of a build or a test run. */
   public boolean isRun() {
     // Frames with no failure are a thread dump or a profile.
     return hasCounts || noise + (hasFailure ? frames : 0) + repeatedErrors > all / 2;
+  }
+
+  /** Whether a digest would leave out nothing but noise, since nothing failed or repeats. */
+  public boolean isUneventful() {
+    return !hasFailure && !hasRepeats;
   }
 
   /** Whether much of it is lines with a log level. */
@@ -51,7 +58,7 @@ public final class LineShares {
 
   /** Whether it is little but the same line, over and over. */
   public boolean isMonotonous() {
-    return identical > all * 9 / 10;
+    return identical > all * 2 / 3;
   }
 
   static boolean isRow(String line) {
@@ -74,6 +81,7 @@ public final class LineShares {
 
   /** Adds what is known of a line only once it has been grouped. */
   void addGrouped(OutputLine line, long total) {
+    hasRepeats |= line.group == Group.NONE && line.kind != LineKind.NOISE;
     if (line.kind == LineKind.SUMMARY && total - line.position < SUMMARY_REACH) {
       hasCounts |= line.text.matches(".*\\d.*");
     } else if (line.listed && (line.detail || LineKind.namesProblem(line.text))) {

@@ -79,6 +79,9 @@ final class RepeatedDiagnostics {
   /** Whether a line goes on with a message. Any line of unknown kind must be indented for that. */
   private static boolean belongs(OutputLine line, boolean rust) {
     String text = LineKind.withoutLevel(line.text);
+    if (text.endsWith("required from here")) {
+      return false; // g++ gives the place in the project before the error that it leads to.
+    }
     return (line.kind != LineKind.OTHER && line.kind != LineKind.INFO)
         || text.startsWith(" ")
         || (rust

@@ -80,6 +80,17 @@ class OutputExcerptTest {
   }
 
   @Test
+  void shortRunLosesItsNoiseOnlyIfNothingFailedOrRepeats() {
+    String passed = lines(120, n -> "ok " + n + " - sums the cart") + "# pass 120\n";
+    String failed = "not ok 0 - is empty\n" + passed;
+    String printed = lines(30, n -> "total is " + n) + passed;
+
+    assertThat(excerpt(passed, Purpose.CHECK)).contains("# pass 120").hasSizeLessThan(200);
+    assertThat(excerpt(failed, Purpose.CHECK)).isEqualTo(failed);
+    assertThat(excerpt(printed, Purpose.CHECK)).isEqualTo(printed);
+  }
+
+  @Test
   void fewValuesInAChangingOrderAreNoFlood() {
     IntFunction<String> label = n -> List.of("amber", "birch", "cedar").get(n * n % 7 % 3);
 

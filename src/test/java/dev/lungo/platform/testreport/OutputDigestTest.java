@@ -170,6 +170,14 @@ class OutputDigestTest {
   }
 
   @Test
+  void templateErrorThatRepeatsKeepsEachPlaceInTheProject() throws IOException {
+    String run = recorded("gcc-templates");
+
+    assertThat(digest(lines(4, n -> run.replace("sort.cpp", "f" + n + ".cpp")), ROOM))
+        .contains("f0.cpp:6:12", "f1.cpp:6:12", "f2.cpp:6:12", "f3.cpp:6:12");
+  }
+
+  @Test
   void goTestsThatFailInOneHelperEachKeepTheirMessage() {
     String message = "    args_test.go:62: got 7, want 8";
     String output = lines(3, n -> "--- FAIL: Test" + "abc".charAt(n) + " (0.00s)\n" + message);
