@@ -95,12 +95,12 @@ final class CommandPlanner {
           host.isBash()
               ? startUp.neededBy(words, leavesSandbox ? new ShellState() : state)
               : List.of();
-      boolean redirected = state.canRedirect() || needed.stream().anyMatch(startUp::isManager);
+      boolean needsManager = needed.stream().anyMatch(startUp::isManager);
+      boolean redirected = needsManager || state.canRedirect();
       onlyReads =
           (redirected || !needed.isEmpty())
               && permissions.onlyReads().test(asked)
-              && (leavesSandbox
-                  || !(state.affects(words) || needed.stream().anyMatch(startUp::isManager)));
+              && (leavesSandbox || !(state.affects(words) || needsManager));
       boolean redefined = redirected && !onlyReads && !leavesSandbox;
       functions = onlyReads ? List.of() : needed;
       run =

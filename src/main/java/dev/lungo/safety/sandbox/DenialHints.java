@@ -86,9 +86,11 @@ record DenialHints(
       if (plan.access(path) == Access.WRITE || plan.access(path) == Access.PRIVATE) {
         continue;
       } else if (!inWorkspace && !path.toString().contains("/.git/")) {
-        return denial(
-            "The sandbox keeps " + path + " read-only; commands write the workspace and /tmp.",
-            "sandbox.write");
+        String why =
+            path.startsWith("/tmp")
+                ? ", since that folder is the user's own."
+                : "; commands write the workspace and /tmp.";
+        return denial("The sandbox keeps " + path + " read-only" + why, "sandbox.write");
       }
       // Git and undo explain their own read-only paths.
       return guarded.stream().noneMatch(path::startsWith) || path.toString().contains("/.git/")
@@ -211,7 +213,9 @@ record DenialHints(
     for (String word :
         words(text.replace("$HOME/", "~/").replaceAll("(unix|file)://|\\w+://\\S*", " "), WORD)) {
       String name = word.replaceFirst("(?<=\\w)\\.$", "");
-      if (name.contains("/") || name.startsWith(".")) {
+      if (name.contains("/")
+          || name.startsWith(".")
+          || plan.access(run.directory().resolve(name)) != plan.access(run.directory())) {
         Path path =
             name.startsWith("~/")
                 ? config.home().resolve(name.substring(2))

@@ -164,6 +164,34 @@ class LastingEnvironmentTest {
     assertThat(play(project, run(setting), run(command)).lastToolResult()).contains(answer);
   }
 
+  @ParameterizedTest
+  @CsvSource({"export CI=1, 1", "printenv() { :; }, Not run", "export PATH=$PWD:$PATH, Not run"})
+  void aRuleGivesTheNetworkToAProgramButNotToWhatReplacesIt(String setting, String result)
+      throws IOException {
+    project.settings("{\"permissions\": {\"allow\": [\"Bash(printenv *)\"]}}");
+
+    ScriptedModel model = project.play(run(setting), run("printenv CI", "network", true));
+
+    assertThat(model.lastToolResult()).startsWith(result);
+  }
+
+  @Test
+  void aPipelineThatARuleAllowsNeedsNoQuestionAfterAnExport() throws IOException {
+    project.settings(
+        "{\"mode\": \"ask\", \"permissions\": {\"allow\": [\"Bash(export *)\", \"Bash(printenv *)\"]}}");
+
+    ScriptedModel model = project.play(run("export STAGE=1"), run("printenv STAGE | tail -1"));
+
+    assertThat(model.lastToolResult()).isEqualTo("1\n");
+  }
+
+  @Test
+  void aWorkdirInTmpIsTheSessions() {
+    ScriptedModel model = play(project, run("mkdir /tmp/d"), run("pwd", "workdir", "/tmp/d"));
+
+    assertThat(model.lastToolResult()).startsWith("/tmp/d\n");
+  }
+
   @Test
   void whatWasSetBeforeATimeoutLasts() {
     ScriptedModel model =

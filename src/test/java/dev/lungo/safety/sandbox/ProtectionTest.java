@@ -254,6 +254,7 @@ class ProtectionTest {
     assertThat(project.root.resolve("other")).hasContent("# mine");
     assertThat(model.toolResults().get(0).contains("mine")).isEqualTo(!linking.contains("aws"));
     assertThat(model.toolResults().get(1)).containsAnyOf("Not run", "permission");
+    assertThat(model.lastToolResult()).doesNotContain("write only the workspace");
   }
 
   @Test
