@@ -121,7 +121,7 @@ final class Overlays {
           refresh(mounted);
           return this;
         };
-    var unused = pause.runAfterBoth(command, () -> BackgroundThreads.call("caches", refresh));
+    pause.runAfterBoth(command, () -> BackgroundThreads.call("caches", refresh));
   }
 
   /** Unmounts the layers in a folder, and deletes it. */
