@@ -76,6 +76,8 @@ record GitRecord(Path folder, String name, String before, String after) {
       return "what was fetched";
     } else if (local.contains("BISECT") || local.startsWith("refs/bisect/")) {
       return "a bisection";
+    } else if (local.equals("info/sparse-checkout")) {
+      return "the sparse checkout";
     } else if (List.of("gitdir", "commondir", "locked").contains(local)) {
       return "worktree " + name.split("/", -1)[1];
     }

@@ -7,6 +7,7 @@ import dev.lungo.platform.git.GitFiles;
 import dev.lungo.platform.git.GitRepository;
 import dev.lungo.platform.git.GitUpdate;
 import dev.lungo.platform.git.GitWriter;
+import dev.lungo.platform.git.Reflogs;
 import dev.lungo.platform.git.StagedFiles;
 import dev.lungo.platform.text.ErrorMessages;
 import java.io.IOException;
@@ -127,15 +128,14 @@ final class GitRestoration {
       new GitWriter(folder).awaitLocks(in(folder, steps));
     }
     for (Path folder : folders) {
-      new GitWriter(folder).write(GitWriter.logged(in(folder, steps), message));
+      new GitWriter(folder).write(Reflogs.logged(in(folder, steps), message));
     }
     String was = from.map(HeadAndIndex::commit).orElse("");
     String is = HeadAndIndex.read(scope).map(HeadAndIndex::commit).orElse("");
     if (!is.isEmpty() && !is.equals(was)) {
       new GitWriter(common)
           .write(
-              List.of(
-                  GitWriter.headLog(common, worktree, was.isEmpty() ? null : was, is, message)));
+              List.of(Reflogs.headLog(common, worktree, was.isEmpty() ? null : was, is, message)));
     }
   }
 

@@ -1,6 +1,11 @@
 package dev.lungo.history.undo;
 
-import dev.lungo.platform.files.Workspace;
+import static dev.lungo.history.undo.JournalLines.change;
+import static dev.lungo.history.undo.JournalLines.git;
+import static dev.lungo.history.undo.JournalLines.gitLines;
+import static dev.lungo.history.undo.JournalLines.gitRecord;
+import static dev.lungo.history.undo.JournalLines.lines;
+
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -327,10 +332,6 @@ final class TurnJournal {
     unwritten.clear();
   }
 
-  private static HeadAndIndex git(String[] fields) {
-    return new HeadAndIndex(fields[1], fields[2], Long.parseLong(fields[3]));
-  }
-
   private void mark(String... fields) throws IOException {
     flush();
     new RecordLines().add((Object[]) fields).appendTo(file);
@@ -339,43 +340,5 @@ final class TurnJournal {
 
   private static long microseconds() {
     return ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now());
-  }
-
-  private static RecordLines lines(String kind, List<PathChange> changes) {
-    RecordLines lines = new RecordLines();
-    for (PathChange change : changes) {
-      lines.add(kind, change.path(), change.before(), change.after(), change.by());
-    }
-    return lines;
-  }
-
-  private static RecordLines gitLines(String kind, List<GitRecord> changes) {
-    RecordLines lines = new RecordLines();
-    for (GitRecord change : changes) {
-      lines.add(
-          kind,
-          change.folder(),
-          change.folder().resolve(change.name()),
-          change.before(),
-          change.after());
-    }
-    return lines;
-  }
-
-  private static GitRecord gitRecord(String[] fields) {
-    Path folder = RecordLines.path(fields[1]);
-    return new GitRecord(
-        folder,
-        Workspace.slashed(folder.relativize(RecordLines.path(fields[2]))),
-        fields[3],
-        fields[4]);
-  }
-
-  private static PathChange change(String[] fields) {
-    return new PathChange(
-        RecordLines.path(fields[1]),
-        PathState.parse(fields[2]),
-        PathState.parse(fields[3]),
-        PathChange.By.valueOf(fields[4]));
   }
 }

@@ -12,7 +12,9 @@ public enum GitFileKind {
   STASHES,
   /** The repository's settings, a few of which only say where a branch or submodule comes from. */
   CONFIG,
-  /** The state of a merge, rebase or bisection, a worktree's links, or the shallow commits. */
+  /**
+   * The state of a merge, rebase or bisection, a worktree's links, or what a checkout leaves out.
+   */
   STATE,
   REFLOG,
   /** What git notes for later and can do without, such as {@code FETCH_HEAD}. */
@@ -39,6 +41,8 @@ public enum GitFileKind {
       return REF;
     } else if (local.startsWith("logs/")) {
       return name.equals("logs/refs/stash") ? STASHES : REFLOG;
+    } else if (local.equals("info/sparse-checkout")) {
+      return STATE;
     } else if (local.startsWith("info/")) {
       return local.equals("info/refs") || local.endsWith(".checksum") ? OTHER : SETTING;
     } else if (name.startsWith("rr-cache/")) {

@@ -13,6 +13,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -58,6 +59,17 @@ public final class GitFiles {
       FileTime time = file.lastModifiedTime();
       boolean settled = Timestamps.isSettled(time.to(TimeUnit.NANOSECONDS));
       return new Entry(file.size(), time, Objects.hashCode(file.fileKey()), settled, text);
+    }
+
+    /** Null if no file is there. */
+    public static @Nullable Entry at(Path file, @Nullable String text) throws IOException {
+      try {
+        BasicFileAttributes found =
+            Files.readAttributes(file, BasicFileAttributes.class, NOFOLLOW_LINKS);
+        return found.isRegularFile() ? of(found, text) : null;
+      } catch (NoSuchFileException missing) {
+        return null;
+      }
     }
 
     /** Whether a file is unchanged. Null stands for a missing one. */
@@ -164,6 +176,18 @@ public final class GitFiles {
       }
     }
     return names;
+  }
+
+  /** The names of the locks that were taken before this time. */
+  public Set<String> locksOlderThan(Instant time) {
+    Set<String> locks = new TreeSet<>();
+    entries.forEach(
+        (name, file) -> {
+          if (name.endsWith(".lock") && file.time.toInstant().isBefore(time)) {
+            locks.add(name);
+          }
+        });
+    return locks;
   }
 
   /** Reads a file now; null if it is missing. */

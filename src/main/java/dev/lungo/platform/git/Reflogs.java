@@ -1,5 +1,6 @@
 package dev.lungo.platform.git;
 
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -8,8 +9,28 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and writes the lines of a reflog: the old id, the new id, who and when, and a message. */
-final class Reflogs {
+public final class Reflogs {
   private Reflogs() {}
+
+  /** Adds to the steps the reflog lines that tell of the refs which they move. */
+  public static List<GitChange> logged(List<GitChange> steps, String message) {
+    List<GitChange> all = new ArrayList<>(steps);
+    for (GitChange step : steps) {
+      String before = step.before();
+      String after = step.after();
+      if (step.name().startsWith("refs/heads/") && after != null && GitUpdate.isId(after)) {
+        String line = line(GitUpdate.isId(before) ? before : null, after, message);
+        all.add(new GitChange(step.folder(), "logs/" + step.name(), null, line));
+      }
+    }
+    return all;
+  }
+
+  /** The step that tells HEAD's reflog of a move between two commits. */
+  public static GitChange headLog(
+      Path folder, String worktree, @Nullable String from, String to, String message) {
+    return new GitChange(folder, worktree + "logs/HEAD", null, line(from, to, message));
+  }
 
   /** The well-formed lines, the oldest first. */
   static List<String> lines(@Nullable String log) {

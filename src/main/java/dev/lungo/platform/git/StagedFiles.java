@@ -1,11 +1,14 @@
 package dev.lungo.platform.git;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.attribute.FileTime;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -132,8 +135,17 @@ public final class StagedFiles {
     return stages(name).values().stream().anyMatch(e -> number(e, MODE_AT) == SUBMODULE_MODE);
   }
 
+  /**
+   * Git trusts an entry's size and time only if the index is newer than the file. So an index that
+   * is made from two must not seem newer than either.
+   */
+  static FileTime timeOfIndex(@Nullable String one, String other) throws IOException {
+    long newest = Math.min(parse(one).newestFile(), parse(other).newestFile());
+    return FileTime.from(Math.max(1, Math.min(newest, Instant.now().getEpochSecond())), SECONDS);
+  }
+
   /** When the newest file was modified, in seconds; the largest number if there is none. */
-  long newestFile() {
+  private long newestFile() {
     return entries.values().stream()
         .mapToLong(entry -> Integer.toUnsignedLong(number(entry, MTIME_AT)))
         .max()

@@ -58,12 +58,6 @@ final class CommandGrants {
 
   private CommandGrants() {}
 
-  static Grant of(CommandPart part, Reach reach) {
-    return job(part)
-        .map(job -> new Grant(Kind.SUBCOMMAND, job, reach))
-        .orElse(new Grant(Kind.COMMAND, part.text(), reach));
-  }
-
   static Grant of(CommandPart part, Reach reach, PathClassifier paths) {
     Path folder = part.directory();
     if (folder == null) {

@@ -39,7 +39,7 @@ record GitConcerns(
           Concern.ordinary(
               part.shown() + " would change another repository",
               CommandGrants.rule(part),
-              CommandGrants.of(part, Effect.Reach.SANDBOX)));
+              CommandGrants.of(part, Effect.Reach.SANDBOX, paths)));
     }
     boolean otherSettings =
         !git.onlyReads()

@@ -94,6 +94,7 @@ final class UnrecoverableLosses {
       Path path = target.endsWith("/") ? paths.real(named.get()) : deletedEntry(named.get(), paths);
       if (target.isEmpty()
           || !Files.exists(path, LinkOption.NOFOLLOW_LINKS)
+          || paths.workspace().temporary().isScratch(path)
           || (conditions.sandboxed() && paths.isTemporary(path))) {
         continue;
       }

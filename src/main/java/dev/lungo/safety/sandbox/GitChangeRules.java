@@ -40,6 +40,9 @@ final class GitChangeRules {
   /** The settings that were not let through. */
   final SortedSet<String> refused = new TreeSet<>();
 
+  /** The sections that commands go on seeing, although the real repository does not get them. */
+  final Set<String> forSession = new TreeSet<>();
+
   /** The folders that the changes stage as submodules, from their checkout's top. */
   final List<String> submodules = new ArrayList<>();
 
@@ -61,7 +64,8 @@ final class GitChangeRules {
       String name = change.name();
       String local = GitFileKind.local(name);
       boolean shared =
-          local.equals(name) && !name.matches("(logs/)?[A-Z_]+|index|(rebase-|sequencer/).*");
+          local.equals(name)
+              && !name.matches("(logs/)?[A-Z_]+|index|(rebase-|sequencer/|info/sparse).*");
       if (!isName(name)) {
         throw new IOException(name + " is no valid name");
       } else if (!shared && !isOwn(GitFileKind.worktree(name), now)) {
@@ -109,7 +113,9 @@ final class GitChangeRules {
       List<String> others = new ArrayList<>(has);
       others.removeIf(line -> line.isEmpty() || had.contains(line) || plain.test(line));
       had.stream().filter(line -> !removable && !has.contains(line)).forEach(others::add);
-      if (others.isEmpty()
+      if (!isNew && isForSession(header, others, wanted, new ConfigSections(now))) {
+        forSession.add(header);
+      } else if (others.isEmpty()
           && (removable
               || (!has.get(0).isEmpty() && header.matches("\\[\\w+(]\n|" + NAMED + ")")))) {
         result.take(header, wanted);
@@ -122,6 +128,29 @@ final class GitChangeRules {
     return result.text();
   }
 
+  /** Later commands need an author's name, a new remote and the branches that track it. */
+  private static boolean isForSession(
+      String header, List<String> changed, ConfigSections wanted, ConfigSections users) {
+    if (header.startsWith("[branch ")) {
+      return changed.stream().allMatch(line -> line.startsWith("\tremote = "))
+          && wanted
+              .body(header)
+              .lines()
+              .anyMatch(line -> tracks(line, wanted) && !tracks(line, users));
+    }
+    return header.equals("[user]\n")
+        ? changed.stream().allMatch(line -> line.matches("\t(name|email) = .*"))
+        : header.matches("\\[remote" + NAMED)
+            && !users.has(header)
+            && wanted.body(header).lines().allMatch(line -> line.matches(URL + "|\tfetch" + VALUE));
+  }
+
+  /** Whether a branch's setting names one of the config's remotes. */
+  private static boolean tracks(String line, ConfigSections config) {
+    return line.startsWith("\tremote = ")
+        && config.has("[remote \"" + line.substring(10) + "\"]\n");
+  }
+
   private Predicate<String> plainLines(
       String header, ConfigSections old, ConfigSections remotes, boolean isNew) {
     if (header.startsWith("[branch ")) {
@@ -131,8 +160,7 @@ final class GitChangeRules {
                       + VALUE
                       + "|\trebase = (true|false|merges)")
               || line.equals("\tremote = .")
-              || (line.startsWith("\tremote = ")
-                  && remotes.has("[remote \"" + line.substring(10) + "\"]\n"));
+              || tracks(line, remotes);
     } else if (header.startsWith("[submodule ")) {
       return line ->
           line.matches("\tactive = \\w+|\tupdate = (checkout|rebase|merge|none)")

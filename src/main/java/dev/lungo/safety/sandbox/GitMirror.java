@@ -4,6 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.lungo.platform.git.Git;
 import dev.lungo.platform.git.GitChange;
+import dev.lungo.platform.git.GitFiles;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.tree.FileTree;
 import dev.lungo.safety.sandbox.MountPlan.Access;
@@ -13,6 +14,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -31,6 +33,10 @@ final class GitMirror {
   /** Where commands find the real folder. */
   static final String ORIGINAL = "lungo-original";
 
+  /** The versions that the files in read-only folders have had during the session. */
+  final Set<CheckedOutSettings.Version> usersVersions =
+      Collections.synchronizedSet(new HashSet<>());
+
   private final SandboxedGit sandbox;
   private final Path real;
   private final boolean keepsChanges;
@@ -40,6 +46,7 @@ final class GitMirror {
   private final List<String> stagedSubmodules = new ArrayList<>();
   private final long started = System.currentTimeMillis();
   private @Nullable ConfinedFolder folder;
+  private @Nullable GitFiles atStart;
 
   /** The commands that have not ended. */
   private int running;
@@ -110,6 +117,23 @@ final class GitMirror {
                 + "). The repository is as it was before.");
       }
     }
+  }
+
+  /** Changes whenever git commits, stages or switches, in the mirror or in the real folder. */
+  synchronized String stamp() {
+    StringBuilder stamp = new StringBuilder();
+    for (Path own : ownFolders) {
+      if (folder != null && own.startsWith(real)) {
+        stamp.append(MountPlan.stamp(own));
+        stamp.append(MountPlan.stamp(folder.root().resolve(real.relativize(own))));
+      }
+    }
+    return stamp.toString();
+  }
+
+  /** The real repository's files before the session's first command. */
+  synchronized @Nullable GitFiles atStart() {
+    return atStart;
   }
 
   /** What to tell the model. Each note is returned once. */
@@ -195,10 +219,10 @@ final class GitMirror {
   }
 
   private void refresh(MirroredRepository repository) throws IOException {
-    repository.refresh();
     if (running == 0) {
       repository.tidy();
     }
+    repository.refresh();
   }
 
   private ConfinedFolder create(Path scratch) throws IOException {
@@ -215,6 +239,10 @@ final class GitMirror {
     repositories.clear();
     forEach(created, false, this::refresh);
     folder = created;
+    MirroredRepository top = repositories.get("");
+    if (atStart == null && top != null) {
+      atStart = top.real();
+    }
     return created;
   }
 

@@ -43,6 +43,8 @@ final class GuardedPaths {
   private final List<Path> checkouts = new ArrayList<>();
   private final List<GitMirror> mirrors = new ArrayList<>();
 
+  private final List<CheckedOutSettings> copies = new ArrayList<>();
+
   /** What was directly in the roots. */
   private final Set<Path> children = new HashSet<>();
 
@@ -95,6 +97,11 @@ final class GuardedPaths {
     return mirrors;
   }
 
+  /** The copies of guarded folders that git may write during this command. */
+  List<CheckedOutSettings> copies() {
+    return copies;
+  }
+
   /**
    * The paths that are missing or are links, except {@code .git}, since a command may create a
    * repository.
@@ -127,7 +134,8 @@ final class GuardedPaths {
           if (there
               && (before.isEmpty() || !before.equals(target(path)))
               && !isPlainRepository(path)
-              && !isOwnCheckout(path)) {
+              && !isOwnCheckout(path)
+              && copies.stream().noneMatch(copy -> copy.isCheckedOut(path))) {
             notes.add(rename(path));
           }
         });
@@ -215,7 +223,7 @@ final class GuardedPaths {
   }
 
   /** In a worktree or a submodule, {@code .git} is a file that names the real folder. */
-  private void addRepository(Path top) {
+  void addRepository(Path top) {
     Path git = top.resolve(".git");
     paths.add(git);
     repositories.add(top);
@@ -261,7 +269,7 @@ final class GuardedPaths {
     return values;
   }
 
-  private static String read(Path file) {
+  static String read(Path file) {
     try (InputStream in =
         file.toFile().isFile()
             ? new FileInputStream(file.toFile())

@@ -3,32 +3,31 @@ package dev.lungo.safety.sandbox;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.lungo.platform.git.ConfigSections;
 import dev.lungo.platform.git.GitChange;
 import dev.lungo.platform.git.GitFileKind;
 import dev.lungo.platform.git.GitFiles;
 import dev.lungo.platform.git.GitFiles.Entry;
-import dev.lungo.platform.git.GitUpdate;
 import dev.lungo.platform.git.GitWriter;
 import dev.lungo.platform.git.StagedFiles;
 import dev.lungo.platform.text.ErrorMessages;
-import dev.lungo.platform.text.PlainText;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps one repository in a {@link GitMirror} and the real one alike. A command's changes are
- * published: objects first, and then the refs and the index, once git has found their history
- * whole. The user's changes are copied in.
+ * Keeps one repository in a {@link GitMirror} and the real one alike. A command's changes go to the
+ * {@link GitPublisher}, and the user's are copied in.
  */
 final class MirroredRepository {
   private final GitMirror owner;
@@ -36,6 +35,7 @@ final class MirroredRepository {
   private final String prefix;
   private final Path folder;
   private final NewObjects objects;
+  private final GitPublisher publisher;
   private final Set<String> linked = new HashSet<>();
 
   private GitFiles real;
@@ -46,7 +46,16 @@ final class MirroredRepository {
   /** The names whose two copies may differ. */
   private final Set<String> unaligned = new HashSet<>();
 
+  /** The locks of the user's git that the mirror shows too. */
+  private final Set<String> usersLocks = new HashSet<>();
+
+  /** The config sections that only the mirror has, until the user changes them. */
+  private final Set<String> sessionSections = new HashSet<>();
+
   private String alternates = "";
+
+  /** Whether some of the user's changes have not been copied in yet. */
+  private boolean behind;
 
   /** Whether commands have touched the mirror since the last one started. */
   private boolean hasPublished;
@@ -58,8 +67,13 @@ final class MirroredRepository {
     this.prefix = prefix;
     folder = owner.real().resolve(prefix);
     objects = new NewObjects(mirror, prefix, folder, owner.git());
+    publisher = new GitPublisher(owner, folder, objects);
     real = new GitFiles(folder);
     published = new GitFiles(mirror.root().resolve(prefix), name -> mirror.open(prefix + name));
+  }
+
+  GitFiles real() {
+    return real;
   }
 
   /** The git folders of the submodules in the mirror or in the real repository. */
@@ -84,7 +98,7 @@ final class MirroredRepository {
     List<GitChange> changes = new ArrayList<>(cloned.changesSince(real));
     changes.removeIf(
         change -> change.kind() == GitFileKind.CONFIG || change.kind() == GitFileKind.SETTING);
-    publish(changes, false);
+    publish(changes, new GitFiles(folder));
     unaligned.addAll(cloned.entries().keySet());
     unaligned.addAll(real.entries().keySet());
     published = cloned;
@@ -101,15 +115,22 @@ final class MirroredRepository {
     GitFiles mirrored = published.reread();
     checkWhole(mirrored);
     Set<String> touched = mirrored.namesChangedSince(published);
+    if (settled && owner.keepsChanges()) {
+      try {
+        objects.copyUnreferenced();
+      } catch (IOException failure) {
+        owner.note("New git objects were NOT saved: " + ErrorMessages.describe(failure) + ".");
+      }
+    }
     if (touched.isEmpty() && settled && !hasPublished) {
       published = mirrored;
       return;
     }
-    boolean byUser = rereadReal();
+    behind |= rereadReal();
     if (!touched.isEmpty() && owner.keepsChanges()) {
       List<GitChange> changes = mirrored.changesSince(published);
       try {
-        publish(changes, true);
+        publish(changes, published);
       } catch (IOException refused) {
         if (!settled) {
           return;
@@ -118,7 +139,7 @@ final class MirroredRepository {
             "What this did in git was NOT saved ("
                 + ErrorMessages.describe(refused)
                 + "). Branches, the index and the stash are as before; the files are as it left them."
-                + (keepUnpublished(changes)
+                + (publisher.keepUnpublished(changes, real)
                     ? " Its commits are in: git reflog " + GitFileKind.DROPPED
                     : ""));
         rereadReal();
@@ -127,7 +148,7 @@ final class MirroredRepository {
     unaligned.addAll(touched);
     published = mirrored;
     hasPublished |= !touched.isEmpty();
-    if (settled || byUser) {
+    if (settled || behind) {
       align();
     }
   }
@@ -135,6 +156,13 @@ final class MirroredRepository {
   /** Copies in what the user has changed, before a command. */
   void refresh() throws IOException {
     rereadReal();
+    // An editor's lock is gone in a moment. One that stays must stop git before it changes files.
+    Instant deadline = Instant.now().plus(GitWriter.LOCK_WAIT);
+    while (!real.locksOlderThan(Instant.MAX).equals(heldLocks())
+        && Instant.now().isBefore(deadline)) {
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
+      rereadReal();
+    }
     align();
     hasPublished = false;
   }
@@ -152,10 +180,14 @@ final class MirroredRepository {
   void tidy() throws IOException {
     objects.deleteCopied();
     for (String name : List.copyOf(published.entries().keySet())) {
-      if (GitFileKind.of(name) == GitFileKind.LOCK) {
-        mirror.delete(prefix + name);
+      if (name.endsWith(".lock") && !usersLocks.contains(name)) {
+        copyIn(name, null);
       }
     }
+  }
+
+  private Set<String> heldLocks() {
+    return real.locksOlderThan(Instant.now().minus(GitWriter.LOCK_WAIT));
   }
 
   /** Returns whether someone else has changed the real repository. */
@@ -164,6 +196,9 @@ final class MirroredRepository {
     real = real.reread();
     Set<String> changed = real.namesChangedSince(earlier);
     unaligned.addAll(changed);
+    if (changed.contains("config")) {
+      sessionSections.removeAll(config(real).differences(config(earlier)));
+    }
     boolean byUser =
         !earlier.entries().isEmpty()
             && changed.stream()
@@ -175,33 +210,14 @@ final class MirroredRepository {
     return !changed.isEmpty();
   }
 
-  private void publish(List<GitChange> changes, boolean undoable) throws IOException {
+  private void publish(List<GitChange> changes, GitFiles seen) throws IOException {
     GitChangeRules rules = owner.rules(folder);
-    List<GitChange> allowed = new ArrayList<>(rules.filter(changes, real));
-    for (int at = 0; at < allowed.size(); at++) {
-      if (allowed.get(at).name().equals("shallow")) {
-        allowed.set(at, withoutCuts(allowed.get(at)));
-      }
-    }
-    GitUpdate update = new GitUpdate(real, owner.git());
-    List<GitChange> steps = update.plan(allowed);
-    if (!steps.isEmpty()) {
-      objects.copy();
-      checkBranches(steps, update, rules);
-      update.checkObjects(steps);
-    }
-    if (!update.conflicts().isEmpty()) {
-      throw new IOException(
-          "the user's git changed " + String.join(", ", update.conflicts()) + " meanwhile");
-    }
-    GitWriter writer = new GitWriter(folder);
-    writer.awaitLocks(steps);
-    owner.publishing(undoable ? steps : List.of(), rules.submodules);
-    if (!steps.isEmpty()) {
-      writer.write(steps);
-      GitFiles earlier = real;
-      real = real.reread();
-      unaligned.addAll(real.namesChangedSince(earlier));
+    publisher.publish(changes, rules, seen, real);
+    GitFiles earlier = real;
+    real = real.reread();
+    unaligned.addAll(real.namesChangedSince(earlier));
+    if (sessionSections.addAll(rules.forSession)) {
+      owner.note("That git setting holds in the sandbox for this session. It is not saved.");
     }
     if (!rules.refused.isEmpty()) {
       owner.note(
@@ -211,73 +227,38 @@ final class MirroredRepository {
     }
   }
 
-  /** Commits that could not be published must not vanish with the mirror's refs. */
-  private boolean keepUnpublished(List<GitChange> changes) {
-    List<GitChange> tips =
-        changes.stream()
-            .filter(change -> change.kind() == GitFileKind.REF && GitUpdate.isId(change.after()))
-            .toList();
-    try {
-      objects.copy();
-      new GitUpdate(real, owner.git()).checkObjects(tips);
-      for (GitChange tip : tips) {
-        new GitWriter(folder)
-            .keep(
-                List.of(Objects.requireNonNull(tip.after())),
-                "not saved as " + PlainText.line(tip.name(), 200));
-      }
-      return !tips.isEmpty();
-    } catch (IOException incomplete) {
-      return false;
-    }
-  }
-
-  /** Git itself neither deletes a branch that is checked out, nor moves another worktree's. */
-  private void checkBranches(List<GitChange> steps, GitUpdate update, GitChangeRules rules)
-      throws IOException {
-    for (GitChange step : steps) {
-      for (String worktree :
-          step.name().startsWith("refs/heads/")
-              ? update.worktreesOn(step.name())
-              : List.<String>of()) {
-        if (step.after() == null || !rules.isOwn(worktree, real)) {
-          throw new IOException(
-              step.name()
-                  + " is checked out"
-                  + (step.after() == null ? "" : " in another worktree"));
-        }
-      }
-    }
-  }
-
-  /** A shallow fetch may not cut off history that is here, since git would later delete it. */
-  private GitChange withoutCuts(GitChange shallow) {
-    String before = Objects.requireNonNullElse(shallow.before(), "");
-    StringBuilder kept = new StringBuilder();
-    for (String id : Objects.requireNonNullElse(shallow.after(), "").lines().toList()) {
-      if (GitUpdate.isId(id) && (before.contains(id) || !isReachable(id))) {
-        kept.append(id).append('\n');
-      }
-    }
-    return shallow.withAfter(kept.isEmpty() ? null : kept.toString());
-  }
-
-  private boolean isReachable(String id) {
-    List<String> words = List.of("rev-list", "-1", id, "--not", "--all", "--reflog");
-    var result = owner.git().plumbing(folder, InputStream.nullInputStream(), words);
-    return result.ok() && result.out().isEmpty();
-  }
-
   /** Makes the mirror's files what the real ones are. */
   private void align() throws IOException {
-    for (boolean deleting : List.of(true, false)) {
-      for (String name : unaligned) {
-        if (!real.entries().containsKey(name) == deleting && differs(name)) {
-          copyIn(name, real.entries().get(name));
-        }
+    // A git that holds a lock would overwrite what is copied in, and so take the user's work back.
+    behind =
+        unaligned.stream()
+            .map(name -> name + ".lock")
+            .anyMatch(lock -> published.entries().containsKey(lock) && !usersLocks.contains(lock));
+    if (behind) {
+      return;
+    }
+    // A ref that was packed must never be missing, and a deleted one may be in a new one's way.
+    List<String> names = new ArrayList<>(unaligned);
+    names.sort(
+        Comparator.comparing(
+            name -> name.equals("packed-refs") ? 0 : real.entries().containsKey(name) ? 2 : 1));
+    for (String name : names) {
+      if (differs(name)) {
+        copyIn(name, real.entries().get(name));
       }
     }
     unaligned.clear();
+    Set<String> held = heldLocks();
+    usersLocks.addAll(held);
+    for (String lock : usersLocks) {
+      copyIn(lock, held.contains(lock) ? real.entries().get(lock) : null);
+    }
+    usersLocks.retainAll(held);
+    linkTheRest();
+  }
+
+  /** Shows the old objects, and the other folders that are not copied, in the mirror. */
+  private void linkTheRest() throws IOException {
     Path original = owner.real().resolve(GitMirror.ORIGINAL).resolve(prefix);
     for (String name : real.unread()) {
       if (!(prefix + name).equals("hooks")
@@ -289,6 +270,9 @@ final class MirroredRepository {
             Files.isSymbolicLink(source) ? Files.readSymbolicLink(source) : original.resolve(name);
         mirror.put(prefix + name, link -> Files.createSymbolicLink(link, target));
       }
+    }
+    if (alternates.isEmpty()) {
+      objects.linkLargeFiles(original);
     }
     // The relative path also holds in a copy of the folder. Git LFS understands only the other.
     Path stored = original.resolve("objects");
@@ -313,6 +297,7 @@ final class MirroredRepository {
     String text = ours == null ? null : ours.text();
     return switch (GitFileKind.of(name)) {
       case LOCK -> false;
+      case CONFIG -> !configForCommands().equals(text);
       case OTHER, NOTE ->
           theirs != null && (ours == null || theirs.time().compareTo(ours.time()) > 0);
       case REFLOG -> ours == null || theirs == null || ours.size() != theirs.size();
@@ -325,7 +310,7 @@ final class MirroredRepository {
 
   private void copyIn(String name, @Nullable Entry source) throws IOException {
     Entry known = published.entries().get(name);
-    Entry now = stat(published.folder().resolve(name), null);
+    Entry now = Entry.at(published.folder().resolve(name), null);
     if (now != null && (known == null || !known.hasStampOf(now))) {
       return; // A job has just written it, and that is published first.
     } else if (source == null) {
@@ -333,24 +318,24 @@ final class MirroredRepository {
       published.entries().remove(name);
       return;
     }
-    String text = source.text() == null ? real.load(name) : source.text();
+    String kept = name.equals("config") ? configForCommands() : source.text();
+    String text = kept == null ? real.load(name) : kept;
     mirror.put(
         prefix + name,
         draft -> {
           Files.writeString(draft, Objects.requireNonNullElse(text, ""), ISO_8859_1);
           Files.setLastModifiedTime(draft, source.time()); // Git compares files with the index's.
-          published.entries().put(name, Objects.requireNonNull(stat(draft, source.text())));
+          published.entries().put(name, Objects.requireNonNull(Entry.at(draft, kept)));
         });
   }
 
-  /** Null if no file is there. */
-  private static @Nullable Entry stat(Path file, @Nullable String text) throws IOException {
-    try {
-      BasicFileAttributes found =
-          Files.readAttributes(file, BasicFileAttributes.class, NOFOLLOW_LINKS);
-      return found.isRegularFile() ? Entry.of(found, text) : null;
-    } catch (NoSuchFileException missing) {
-      return null;
-    }
+  private String configForCommands() {
+    ConfigSections sections = config(real);
+    sessionSections.forEach(header -> sections.take(header, config(published)));
+    return sections.text();
+  }
+
+  private static ConfigSections config(GitFiles files) {
+    return new ConfigSections(files.value("config"));
   }
 }

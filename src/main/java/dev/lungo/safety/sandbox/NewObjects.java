@@ -35,6 +35,8 @@ final class NewObjects {
   private final Path real;
   private final Git git;
   private final Set<String> copied = new HashSet<>();
+  private String largeFilesStamp = "";
+  private final Set<String> knownLargeFiles = new HashSet<>();
 
   /** {@code prefix} is where the repository lies in the mirror. */
   NewObjects(ConfinedFolder mirror, String prefix, Path real, Git git) {
@@ -44,9 +46,23 @@ final class NewObjects {
     this.git = git;
   }
 
+  /** Copies objects that no ref needs, such as those of {@code git lfs fetch}, if any are new. */
+  void copyUnreferenced() throws IOException {
+    Path mirrored = mirror.root().resolve(prefix);
+    // Git LFS makes each file in tmp or incomplete, and git's own are deleted once they are copied.
+    String stamp =
+        MountPlan.stamp(mirrored.resolve("lfs/tmp"))
+            + MountPlan.stamp(mirrored.resolve("lfs/incomplete"));
+    if (!stamp.equals(largeFilesStamp) || list(mirrored, "objects").length > 2) {
+      largeFilesStamp = stamp;
+      copy();
+    }
+  }
+
   void copy() throws IOException {
-    for (String first : list("objects")) {
-      for (String rest : list("objects/" + first)) {
+    Path mirrored = mirror.root().resolve(prefix);
+    for (String first : list(mirrored, "objects")) {
+      for (String rest : list(mirrored, "objects/" + first)) {
         String name = "objects/" + first + "/" + rest;
         if (first.length() == 2 && GitUpdate.isId(first + rest) && !copied.contains(name)) {
           copyFile(name, first + rest, true);
@@ -55,15 +71,34 @@ final class NewObjects {
         }
       }
     }
-    for (String first : list("lfs/objects")) {
-      for (String second : list("lfs/objects/" + first)) {
-        for (String id : list("lfs/objects/" + first + "/" + second)) {
+    for (String name : largeFiles(mirrored)) {
+      if (!knownLargeFiles.contains(name)) {
+        copyFile(name, name.substring(name.lastIndexOf('/') + 1), false);
+      }
+    }
+  }
+
+  /** Git LFS pushes and checks only the files in its own folder, so the mirror links to each. */
+  void linkLargeFiles(Path original) throws IOException {
+    for (String name : largeFiles(real)) {
+      mirror.put(prefix + name, link -> Files.createSymbolicLink(link, original.resolve(name)));
+      knownLargeFiles.add(name);
+    }
+  }
+
+  private static List<String> largeFiles(Path gitFolder) {
+    List<String> names = new ArrayList<>();
+    for (String first : list(gitFolder, "lfs/objects")) {
+      for (String second : list(gitFolder, "lfs/objects/" + first)) {
+        String folder = "lfs/objects/" + first + "/" + second;
+        for (String id : list(gitFolder, folder)) {
           if (GitUpdate.isId(id) && id.startsWith(first + second)) {
-            copyFile("lfs/objects/" + first + "/" + second + "/" + id, id, false);
+            names.add(folder + "/" + id);
           }
         }
       }
     }
+    return names;
   }
 
   /** Frees the mirror's copies. Git then finds the objects in the real repository. */
@@ -97,9 +132,7 @@ final class NewObjects {
         Files.deleteIfExists(draft);
       }
     }
-    if (compressed) {
-      copied.add(name);
-    }
+    (compressed ? copied : knownLargeFiles).add(name);
   }
 
   private static boolean hasHash(Path file, String id, boolean compressed) throws IOException {
@@ -131,8 +164,8 @@ final class NewObjects {
     }
   }
 
-  private String[] list(String name) {
-    String[] names = mirror.root().resolve(prefix + name).toFile().list();
+  private static String[] list(Path gitFolder, String name) {
+    String[] names = gitFolder.resolve(name).toFile().list();
     return Objects.requireNonNullElse(names, new String[0]);
   }
 }

@@ -11,6 +11,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** A command that runs in the sandbox. */
 final class SandboxedCommand implements Shell.Running {
@@ -44,7 +45,13 @@ final class SandboxedCommand implements Shell.Running {
     List<GitMirror> mirrors = guarded.mirrors();
     mirrors.forEach(GitMirror::commandStarted);
     exit =
-        running.exit().whenComplete((ended, failure) -> mirrors.forEach(GitMirror::commandEnded));
+        running
+            .exit()
+            .whenComplete(
+                (ended, failure) -> {
+                  mirrors.forEach(GitMirror::commandEnded);
+                  guarded.copies().forEach(CheckedOutSettings::publish);
+                });
     if (!mirrors.isEmpty()) {
       BackgroundThreads.run("git", this::publishWhileRunning);
     }
@@ -65,7 +72,7 @@ final class SandboxedCommand implements Shell.Running {
     relays.forEach(PortRelay::close);
     running.stop();
     if (!stopped && !isOver()) {
-      guarded.mirrors().forEach(mirror -> mirror.sync(true));
+      sync(true);
     }
     stopped = true;
   }
@@ -75,7 +82,8 @@ final class SandboxedCommand implements Shell.Running {
     boolean failed = exit.isDone() && !exit.isCompletedExceptionally() && exit.join().status() != 0;
     List<String> notes = new ArrayList<>(List.of(guarded.setAside()));
     guarded.mirrors().forEach(mirror -> notes.add(mirror.takeNotes()));
-    notes.add(GitHints.of(errorOutput, !guarded.mirrors().isEmpty()));
+    guarded.copies().forEach(copy -> notes.add(copy.note()));
+    notes.add(GitHints.of(errorOutput));
     if (pointsAt(readOnly.during(command), errorOutput, failed)) {
       notes.add(readOnly.explainFailure(command));
     }
@@ -93,13 +101,32 @@ final class SandboxedCommand implements Shell.Running {
     return relay.port();
   }
 
-  /** So a job's commits appear as it makes them, and a crash loses at most the last second's. */
+  /**
+   * So a job's commits appear as it makes them, it sees the user's, and a crash loses little. This
+   * syncs as soon as git has come to rest, and at least once a second.
+   */
   private void publishWhileRunning() {
-    exit.copy().completeOnTimeout(null, 1, TimeUnit.SECONDS).exceptionally(failure -> null).join();
-    while (!stopped && !isOver()) {
-      guarded.mirrors().forEach(mirror -> mirror.sync(false));
-      LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
+    String synced = "";
+    String previous = "";
+    for (int tick = 1; ; tick++) {
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
+      if (stopped || isOver()) {
+        return;
+      }
+      String now = guarded.mirrors().stream().map(GitMirror::stamp).collect(Collectors.joining());
+      if (now.equals(previous) && !now.equals(synced)) {
+        sync(false);
+        synced = now;
+      } else if (tick % 10 == 0) {
+        guarded.mirrors().forEach(mirror -> mirror.sync(false));
+      }
+      previous = now;
     }
+  }
+
+  private void sync(boolean settled) {
+    guarded.mirrors().forEach(mirror -> mirror.sync(settled));
+    guarded.copies().forEach(CheckedOutSettings::publish);
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.lungo.safety.sandbox;
 
+import dev.lungo.platform.git.Checkouts;
 import dev.lungo.platform.git.Git;
 import dev.lungo.platform.git.GitChange;
 import dev.lungo.platform.git.GitRepository;
@@ -7,11 +8,14 @@ import dev.lungo.platform.process.HostShell;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Queue;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -23,10 +27,17 @@ import org.jspecify.annotations.Nullable;
  * the repository is whole, and its settings and hooks are the user's.
  */
 public final class SandboxedGit {
+  private static final int MAX_SEARCHED = 3_000;
+
+  /** Builds make and delete repositories in these, so there they must stay ordinary files. */
+  private static final Set<String> BUILT =
+      Set.of("node_modules", "target", "build", "dist", "out", "venv", "deps", "_deps", "tmp");
+
   private final HostShell host;
   private final SandboxConfig config;
   private final Map<Path, GitMirror> kept = new HashMap<>();
   private final Map<Path, GitMirror> thrownAway = new HashMap<>();
+  private final List<Path> nested = new ArrayList<>();
   private volatile Listener listener = Listener.NONE;
   private volatile List<Path> usersCheckouts = List.of();
 
@@ -62,13 +73,20 @@ public final class SandboxedGit {
     return !listener.equals(Listener.NONE);
   }
 
-  void mount(MountPlan plan, GuardedPaths guarded, Path scratch, boolean keepsChanges) {
-    mount(plan, guarded, scratch, keepsChanges, "");
-  }
-
   /** Adds git's folders to a plan that is otherwise complete. */
   synchronized void mount(
       MountPlan plan, GuardedPaths guarded, Path scratch, boolean keepsChanges, String command) {
+    if (initial == null) {
+      config.roots().forEach(this::findNested);
+    }
+    for (Path top : nested) {
+      if (!guarded.checkouts().contains(top)
+          && top.equals(MountPlan.real(top))
+          && Checkouts.isTop(top)) {
+        guarded.addRepository(top);
+        guarded.protect(plan);
+      }
+    }
     if (initial == null) {
       initial = new HashSet<>();
       usersCheckouts = List.copyOf(guarded.checkouts());
@@ -103,6 +121,32 @@ public final class SandboxedGit {
       if (mirror.mount(plan, scratch, own)) {
         mounted.add(common);
         guarded.mirrors().add(mirror);
+        if (keepsChanges && config.roots().contains(top) && checksOut(command)) {
+          guarded.copies().add(new CheckedOutSettings(top, mirror, plan, scratch));
+        }
+      }
+    }
+  }
+
+  /** A wrong guess is harmless: the folders stay read-only, or a copy goes unused. */
+  private static boolean checksOut(String command) {
+    return command.contains("git")
+        && command.matches(
+            "(?s).*\\b(switch|checkout|restore|reset|stash|merge|rebase|pull|cherry-pick|revert|bisect)\\b.*");
+  }
+
+  /** Looks once for the repositories below a root, the shallowest first. */
+  private void findNested(Path root) {
+    Queue<File> left = new ArrayDeque<>(List.of(root.toFile()));
+    for (int seen = 0; seen < MAX_SEARCHED && !left.isEmpty(); ) {
+      File folder = left.remove();
+      for (String name : Objects.requireNonNullElse(folder.list(), new String[0])) {
+        seen++;
+        if (name.equals(".git") && !folder.equals(root.toFile())) {
+          nested.add(folder.toPath());
+        } else if (!name.contains(".") && !BUILT.contains(name)) {
+          left.add(new File(folder, name));
+        }
       }
     }
   }
@@ -138,12 +182,17 @@ public final class SandboxedGit {
     return config.roots().stream().anyMatch(root -> path.startsWith(root) && !path.equals(root));
   }
 
-  /** Reftables, a split index and parts that are links are not understood, and stay read-only. */
+  /**
+   * These stay read-only: reftables, a split index, relative alternates and parts that are links.
+   */
   private static boolean hasKnownLayout(Path common) {
     File folder = common.toFile();
     List<String> names = List.of(Objects.requireNonNullElse(folder.list(), new String[0]));
     return names.containsAll(List.of("HEAD", "config", "objects", "refs"))
         && folder.canWrite()
+        && GuardedPaths.read(common.resolve("objects/info/alternates"))
+            .lines()
+            .noneMatch(line -> line.startsWith("."))
         && names.stream()
             .noneMatch(name -> name.equals("reftable") || name.startsWith("sharedindex."))
         && List.of("HEAD", "config", "objects", "refs", "logs", "packed-refs").stream()

@@ -127,10 +127,10 @@ class SandboxedGitTest {
 
   @Test
   void theModelIsToldOfASettingThatDoesNotLast() {
-    assertThat(play("git config user.name b", "git config user.name"))
+    assertThat(play("git config core.filemode false", "git config core.filemode"))
         .satisfiesExactly(
-            first -> assertThat(first).contains("read-only", "user.name"),
-            second -> assertThat(second).isEqualTo("test\n"));
+            first -> assertThat(first).contains("read-only", "core.filemode"),
+            second -> assertThat(second).isEqualTo("true\n"));
   }
 
   @Test
@@ -176,7 +176,7 @@ class SandboxedGitTest {
 
   @Test
   void aStashThatCannotBeSavedIsKeptAndReported() throws Exception {
-    project.sh("echo mine > a; touch .git/refs/stash.lock");
+    project.sh("echo mine > a; touch -d tomorrow .git/refs/stash.lock");
 
     assertThat(play("git stash -q").get(0)).contains("NOT saved", "stash.lock", "LUNGO_DROPPED");
     assertThat(project.sh("git show LUNGO_DROPPED:a")).isEqualTo("mine\n");
