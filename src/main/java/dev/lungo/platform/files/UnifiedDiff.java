@@ -29,11 +29,9 @@ final class UnifiedDiff {
         patch.add(header(path(line), path(lines.get(++at))));
       } else if (namesFile && at > 0 && Patch.HEADER.matcher(lines.get(at - 1)).matches()) {
         at++;
-      } else if (isDiff && line.matches(NEEDLESS)) {
-        continue;
-      } else if (isDiff && line.matches(UNSUPPORTED)) {
+      } else if (isDiff && line.matches(UNSUPPORTED) && !line.matches(NEEDLESS)) {
         throw new ToolException("A diff with renames, modes or binary files needs git apply.");
-      } else {
+      } else if (!isDiff || !line.matches(NEEDLESS)) {
         patch.add(line);
       }
     }
