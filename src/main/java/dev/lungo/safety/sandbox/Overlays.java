@@ -57,8 +57,8 @@ final class Overlays {
   private static final String DISCARD =
       "for layer in \"$1\"/*; do umount -nl \"$layer/merged\"; done; rm -rf \"$1\"";
 
-  /** The user's own builds can have done little between commands that start this close together. */
-  private static final long FRESH_MILLIS = 50;
+  /** A command that follows another sooner than this has not waited for the model. */
+  private static final long PAUSE_MILLIS = 20;
 
   private final HostShell host;
   private final List<String> enter;
@@ -87,6 +87,7 @@ final class Overlays {
    * @param layers each folder, with its layer
    */
   synchronized void cover(MountPlan plan, Map<Path, Path> layers) throws IOException {
+    pause.cancel(false);
     mountMissing(layers);
     layers.forEach(
         (folder, layer) -> {
@@ -108,20 +109,23 @@ final class Overlays {
   }
 
   /**
-   * Refreshes every overlay once a command has ended, while the model writes its reply. The kernel
-   * then remembers nothing until the next command, which so sees the user's changes without a wait.
+   * Refreshes every overlay in the pause after a command, while the model writes its reply. The
+   * kernel then remembers nothing until the next command, which so sees the user's changes without
+   * a wait.
    */
   void refreshAfter(CompletableFuture<?> command) {
-    pause.cancel(false);
-    pause =
-        new CompletableFuture<Boolean>()
-            .completeOnTimeout(true, FRESH_MILLIS, TimeUnit.MILLISECONDS);
     Callable<Overlays> refresh =
         () -> {
           refresh(mounted);
           return this;
         };
-    pause.runAfterBoth(command, () -> BackgroundThreads.call("caches", refresh));
+    command.thenRun(
+        () -> {
+          pause = new CompletableFuture<>();
+          pause
+              .completeOnTimeout(true, PAUSE_MILLIS, TimeUnit.MILLISECONDS)
+              .thenRun(() -> BackgroundThreads.call("caches", refresh));
+        });
   }
 
   /** Unmounts the layers in a folder, and deletes it. */
