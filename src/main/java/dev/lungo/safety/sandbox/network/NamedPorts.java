@@ -81,6 +81,7 @@ final class NamedPorts {
       ports.clear();
     }
     ports.addAll(services);
+    ports.removeIf(port -> port == 0 || port > 65_535);
     return ports;
   }
 

@@ -8,7 +8,9 @@ import dev.lungo.platform.process.HostShell;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.InetSocketAddress;
 import java.net.StandardProtocolFamily;
+import java.net.StandardSocketOptions;
 import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.ServerSocketChannel;
@@ -114,9 +116,8 @@ final class NetworkBridge {
   /** Those of the ports on which a server of the host listens, and none in the sandbox. */
   synchronized Set<Integer> servedOnlyByHost(Set<Integer> ports) {
     Set<Integer> found = new HashSet<>(ports);
-    if (!found.isEmpty()) {
-      found.retainAll(SocketTable.listeningPorts(ProcessHandle.current()));
-    }
+    // Binding takes microseconds, where reading the host's table of sockets takes milliseconds.
+    found.removeIf(port -> isFree("127.0.0.1", port) && (isFree("::1", port) || !isFree("::1", 0)));
     if (!forwarded.containsAll(found)) {
       Set<Integer> taken = SocketTable.listeningPorts(child.process().toHandle());
       found.removeIf(port -> taken.contains(port) && !forwarded.contains(port));
@@ -141,6 +142,16 @@ final class NetworkBridge {
 
   void close() {
     child.close();
+  }
+
+  private static boolean isFree(String address, int port) {
+    try (SocketChannel probe = SocketChannel.open()) {
+      probe.setOption(StandardSocketOptions.SO_REUSEADDR, true);
+      probe.bind(new InetSocketAddress(address, port));
+      return true;
+    } catch (IOException | IllegalArgumentException takenOrInvalid) {
+      return false;
+    }
   }
 
   private boolean request(int port) throws IOException {
