@@ -168,7 +168,17 @@ public final class ProtectedPaths {
 
   /** The files that mix logins with settings that builds need, such as mirrors. */
   public static List<Path> buildLogins(Path home, Map<String, String> environment) {
-    return locate(BUILD_LOGINS, home, environment);
+    List<Path> files = locate(BUILD_LOGINS, home, environment);
+    gradleHomeOptions(environment)
+        .forEach(folder -> files.add(home.resolve(folder).resolve("gradle.properties")));
+    return files;
+  }
+
+  /** The folders that {@code GRADLE_OPTS} names as Gradle's home. */
+  public static List<String> gradleHomeOptions(Map<String, String> environment) {
+    List<String> parts =
+        List.of(environment.getOrDefault("GRADLE_OPTS", "").split("-Dgradle\\.user\\.home=", -1));
+    return parts.stream().skip(1).map(rest -> rest.split(" ", 2)[0].replace("\"", "")).toList();
   }
 
   /** The paths that the user's shell, git or desktop runs code from. */

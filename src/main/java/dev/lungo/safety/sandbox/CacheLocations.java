@@ -1,5 +1,6 @@
 package dev.lungo.safety.sandbox;
 
+import dev.lungo.platform.files.ProtectedPaths;
 import dev.lungo.platform.files.TextFile;
 import dev.lungo.platform.process.HostShell;
 import java.io.File;
@@ -165,9 +166,7 @@ final class CacheLocations {
             .ifPresent(
                 mvn -> user.addAll(read(element, mvn.resolveSibling("../conf/settings.xml"))));
       }
-      case GRADLE ->
-          user.addAll(
-              values("-Dgradle\\.user\\.home=(\\S+)", environment.getOrDefault("GRADLE_OPTS", "")));
+      case GRADLE -> user.addAll(ProtectedPaths.gradleHomeOptions(environment));
       case "npm_config_cache", PNPM -> {
         String name = variable.endsWith("cache") ? "^\\s*cache" : "^\\s*store-dir";
         project.addAll(read(name + VALUE, root.resolve(".npmrc")));
