@@ -236,7 +236,11 @@ final class RunCommandTool {
     String hiddenFailure = watch.end(job.ran());
     boolean survivors = !cancellation.isCancelled() && job.leftSurvivors();
     ToolOutput output = results.conclude(job, timeout, cancellation, hiddenFailure);
-    if (job.connections.wasRefused(!output.isClean())) {
+    boolean lostChanges = job.running.lostChanges();
+    if (lostChanges && output.isClean()) {
+      output = output.withHiddenFailure("not all of its changes were saved");
+    }
+    if (job.connections.wasRefused(!output.isClean()) || lostChanges) {
       call.markRefused();
     }
     if (survivors) {

@@ -49,6 +49,11 @@ public interface Shell {
       return "";
     }
 
+    /** Whether the sandbox had to drop changes that the command took for made. Asked once. */
+    default boolean lostChanges() {
+      return false;
+    }
+
     /**
      * Makes a port that the command listens on reachable from the host, and returns the host's
      * port.

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +44,7 @@ final class GitMirror {
   private final Set<Path> ownFolders = new HashSet<>();
   private final Map<String, MirroredRepository> repositories = new HashMap<>();
   private final Set<String> notes = new LinkedHashSet<>();
+  private final AtomicBoolean unsaved = new AtomicBoolean();
   private final List<String> stagedSubmodules = new ArrayList<>();
   private final long started = System.currentTimeMillis();
   private @Nullable ConfinedFolder folder;
@@ -189,6 +191,17 @@ final class GitMirror {
 
   void note(String text) {
     notes.add(text);
+  }
+
+  /** Notes that something did not reach the real repository. */
+  void noteUnsaved(String text) {
+    note(text);
+    unsaved.set(true);
+  }
+
+  /** Whether that has happened since this was last asked. */
+  boolean takeUnsaved() {
+    return unsaved.getAndSet(false);
   }
 
   /** Called just before the steps are written. */

@@ -119,7 +119,8 @@ final class MirroredRepository {
       try {
         objects.copyUnreferenced();
       } catch (IOException failure) {
-        owner.note("New git objects were NOT saved: " + ErrorMessages.describe(failure) + ".");
+        owner.noteUnsaved(
+            "New git objects were NOT saved: " + ErrorMessages.describe(failure) + ".");
       }
     }
     if (touched.isEmpty() && settled && !hasPublished) {
@@ -135,7 +136,7 @@ final class MirroredRepository {
         if (!settled) {
           return;
         }
-        owner.note(
+        owner.noteUnsaved(
             "What this did in git was NOT saved ("
                 + ErrorMessages.describe(refused)
                 + "). Branches, the index and the stash are as before; the files are as it left them."

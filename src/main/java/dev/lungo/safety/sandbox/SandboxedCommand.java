@@ -92,6 +92,15 @@ final class SandboxedCommand implements Shell.Running {
   }
 
   @Override
+  public boolean lostChanges() {
+    boolean lost = guarded.copies().stream().anyMatch(copy -> !copy.note().isEmpty());
+    for (GitMirror mirror : guarded.mirrors()) {
+      lost |= mirror.takeUnsaved();
+    }
+    return lost;
+  }
+
+  @Override
   public int forwardPort(int port) throws IOException {
     PortRelay relay = network ? null : backend.relay(port);
     if (relay == null) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.lungo.agent.Agent;
+import dev.lungo.conversation.AgentEvent;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import java.nio.file.Files;
@@ -93,6 +94,11 @@ class GitBesideTheUserTest {
     project.sh("rm .git/logs/refs/heads/main; mkdir -p .git/logs/refs/heads/main/in-the-way");
 
     assertThat(play("echo 2 > a; git commit -qam mine").get(0)).contains("NOT saved");
+    assertThat(project.events)
+        .anyMatch(
+            event ->
+                event instanceof AgentEvent.TurnEnded end
+                    && end.receipt().refused().contains("git commit"));
     assertThat(project.sh("git status -s; git log --format=%s; find .git -name '*.lock'"))
         .isEqualTo(" M a\nstart\n");
   }
