@@ -193,7 +193,7 @@ public final class HostShell implements Shell, AutoCloseable {
    * unrelated process, which must not be killed.
    */
   private void forgetIfGone(ChildProcess child) {
-    if (!closed && child.members(Set.of()).isEmpty()) {
+    if (!closed && (child.isIdle() || child.members(Set.of()).isEmpty())) {
       synchronized (this) {
         if (children.remove(child) && cleanup != null) {
           cleanup.watch(children);

@@ -168,7 +168,7 @@ final class BuildCaches {
       if (Files.isDirectory(folder)) {
         existing.put(folder, layer(folder));
       } else if (entry.getValue() && plan.makeRoom(folder)) {
-        plan.put(folder, Access.WRITE, Files.createDirectories(Overlays.upper(layer(folder))));
+        plan.put(folder, Access.WRITE, created(Overlays.upper(layer(folder))));
       }
     }
     overlays.cover(plan, existing);
@@ -279,7 +279,10 @@ final class BuildCaches {
   }
 
   private Path own(String name) throws IOException {
-    Path folder = storeFolder().resolve(name);
+    return created(storeFolder().resolve(name));
+  }
+
+  private static Path created(Path folder) throws IOException {
     return folder.toFile().isDirectory() ? folder : Files.createDirectories(folder);
   }
 

@@ -2,6 +2,7 @@ package dev.lungo.safety.sandbox;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.lungo.conversation.Ids;
 import dev.lungo.platform.git.Git;
 import dev.lungo.platform.git.GitChange;
 import dev.lungo.platform.git.GitFiles;
@@ -239,7 +240,7 @@ final class GitMirror {
   }
 
   private ConfinedFolder create(Path scratch) throws IOException {
-    Path home = Files.createTempDirectory(scratch, "git-");
+    Path home = Files.createDirectory(scratch.resolve("git-" + Ids.next()));
     Path root = Files.createDirectory(home.resolve("mirror"));
     Files.createDirectory(home.resolve("no-hooks"));
     Files.createDirectory(root.resolve(ORIGINAL));

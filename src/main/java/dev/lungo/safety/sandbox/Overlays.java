@@ -5,6 +5,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.platform.process.BackgroundThreads;
+import dev.lungo.platform.process.ChildProcess;
 import dev.lungo.platform.process.HostShell;
 import dev.lungo.safety.sandbox.MountPlan.Access;
 import dev.lungo.safety.sandbox.MountPlan.Rule;
@@ -33,20 +34,23 @@ import java.util.concurrent.TimeUnit;
  */
 final class Overlays {
   /**
-   * Takes pairs of a folder and a layer, and prints y or n for each. No path stands in the options,
-   * where a comma would end it. The user's folder may change only if {@code index} and {@code xino}
-   * are off. Without {@code volatile}, the session's end would flush the whole disk. The kernel
-   * creates folders without permissions, which would stop the user's {@code rm}.
+   * Takes three words for each overlay: "new" or "again", a folder and a layer. It mounts them all
+   * at once, and prints for each success how many words were left at its start. No path stands in
+   * the options, where a comma would end it. The user's folder may change only if {@code index} and
+   * {@code xino} are off. Without {@code volatile}, the session's end would flush the whole disk.
+   * The kernel creates folders without permissions, which would stop the user's {@code rm}.
    */
   private static final String MOUNT =
       """
       folders=lowerdir=/proc/self/fd/3,upperdir=upper,workdir=work
       options=$folders,userxattr,index=off,xino=off,volatile
       while [ $# -gt 0 ]; do
-        cd "$2" && { [ ! -e work/work ] || { umount -nl merged; rm -rf work/work; }; } &&
-          mount -nt overlay -o $options,nosuid,nodev overlay merged 3<"$1" && printf y || printf n
-        chmod -R u+rwx "$2/work" &
-        shift 2
+        {
+          cd "$3" && { [ "$1" = new ] || umount -nl merged; [ ! -e work/work ] || rm -rf work/work; } &&
+            mount -nt overlay -o $options,nosuid,nodev overlay merged 3<"$2" && echo $#
+          chmod -R u+rwx "$3/work"
+        } &
+        shift 3
       done
       wait
       """;
@@ -58,7 +62,7 @@ final class Overlays {
       "for layer in \"$1\"/*; do umount -nl \"$layer/merged\"; done; rm -rf \"$1\"";
 
   /** A command that follows another sooner than this has not waited for the model. */
-  private static final long PAUSE_MILLIS = 20;
+  private static final long PAUSE_MILLIS = 100;
 
   private final HostShell host;
   private final List<String> enter;
@@ -138,7 +142,7 @@ final class Overlays {
 
   private void mountMissing(Map<Path, Path> layers) throws IOException {
     Map<Path, Integer> wanted = new HashMap<>();
-    List<Path> pairs = new ArrayList<>();
+    List<String> words = new ArrayList<>();
     for (Map.Entry<Path, Path> entry : layers.entrySet()) {
       Path layer = entry.getValue();
       Integer inode = MountPlan.inode(entry.getKey());
@@ -149,16 +153,18 @@ final class Overlays {
         }
         wanted.put(layer, inode);
         if (!holdsMount(entry.getKey())) {
-          pairs.addAll(List.of(entry.getKey(), layer));
+          String state = tried.containsKey(layer) ? "again" : "new";
+          words.addAll(List.of(state, entry.getKey().toString(), layer.toString()));
         }
       }
     }
-    String results = pairs.isEmpty() ? "" : run(MOUNT, pairs);
+    String results = words.isEmpty() ? "" : run(MOUNT, words);
     tried.putAll(wanted);
     mounted.removeAll(wanted.keySet());
-    for (int at = results.indexOf('y'); at >= 0; at = results.indexOf('y', at + 1)) {
-      mounted.add(pairs.get(2 * at + 1));
-    }
+    results
+        .lines()
+        .forEach(
+            left -> mounted.add(Path.of(words.get(words.size() - Integer.parseInt(left) + 2))));
   }
 
   /** An overlay would show what lies beneath a mount. The kernel refuses that, except to root. */
@@ -186,14 +192,16 @@ final class Overlays {
     return false;
   }
 
-  private String run(String script, List<Path> arguments) throws IOException {
+  private String run(String script, List<?> arguments) throws IOException {
     List<String> words = new ArrayList<>(enter);
     words.addAll(List.of("/bin/sh", "-c", script, "sh"));
-    arguments.forEach(path -> words.add(path.toString()));
+    arguments.forEach(argument -> words.add(argument.toString()));
+    ChildProcess child =
+        host.spawn(
+            words, Path.of("/"), Map.of("PATH", SandboxLauncher.trustedPath(host), "LC_ALL", "C"));
+    child.setIdle(true); // The script waits for all that it starts.
     try {
-      return host.spawn(words, Path.of("/"), Map.of("PATH", SandboxLauncher.trustedPath(host)))
-          .finish("", Duration.ofMinutes(1), new Cancellation())
-          .out();
+      return child.finish("", Duration.ofMinutes(1), new Cancellation()).out();
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException("cancelled before the command began");

@@ -174,9 +174,6 @@ final class SandboxLauncher {
                   () -> proxy == null ? Set.of() : proxy.policy().deniedHostPorts(),
                   host.environment())
               : new Bubblewrap(host, find("bwrap").orElseThrow(), find("nsenter").orElseThrow());
-      setup =
-          new Setup(
-              new MountPlanner(config, host, scratch, !Seatbelt.MAC, temporary), backend, scratch);
       SandboxNetwork used = proxyFor(network);
       if (used != null) {
         BackgroundThreads.call(
@@ -186,6 +183,9 @@ final class SandboxLauncher {
               return used;
             });
       }
+      setup =
+          new Setup(
+              new MountPlanner(config, host, scratch, !Seatbelt.MAC, temporary), backend, scratch);
       ByteArrayOutputStream printed = new ByteArrayOutputStream();
       if (shell(network, null, "").start(":", config.roots().get(0), printed).exit().join().status()
           != 0) {
@@ -214,13 +214,13 @@ final class SandboxLauncher {
     SandboxNetwork used = proxyFor(network);
     boolean direct = network && used == null;
     ThrowAwayLayer layer = throwAway.get();
-    Overlays overlays = parts.backend().overlays();
     parts.planner().showCaches(caches.open(parts.scratch().folder()));
     GuardedPaths guarded = new GuardedPaths(config);
     MountPlan plan = parts.planner().plan(guarded, !direct);
     List<Path> wanted = layer == null ? readOnly.during(command) : List.of();
     // A link is skipped, since mounting it would protect its target instead.
     wanted.stream().filter(path -> path.equals(MountPlan.real(path))).forEach(plan::guard);
+    Overlays overlays = parts.backend().overlays();
     if (layer != null) {
       layer.protect(plan, usersFolders(guarded), overlays);
     }

@@ -209,7 +209,7 @@ class BuildCachesTest {
             project,
             run(look),
             after(
-                () -> project.sh("cd ~/.npm; echo 1 > t; mv t lib; echo 2 > new; sleep 0.1"),
+                () -> project.sh("cd ~/.npm; echo 1 > t; mv t lib; echo 2 > new; sleep 0.5"),
                 run(look)),
             after(
                 () -> project.sh("rm -r ~/.npm; mkdir ~/.npm; echo 3 > ~/.npm/new"),
