@@ -14,7 +14,10 @@ final class FailureHighlights {
 
   private FailureHighlights() {}
 
-  /** The first failures that say where or why, and the last count of tests or errors. */
+  /**
+   * The first failures that say where or why, and the last count of tests or errors. If there is no
+   * count, the last line that says something stands for it.
+   */
   static List<String> of(List<OutputLine> lines, int count) {
     List<OutputLine> explained = new ArrayList<>();
     List<OutputLine> bare = new ArrayList<>();
@@ -35,6 +38,15 @@ final class FailureHighlights {
       }
     }
     List<OutputLine> best = explained.isEmpty() ? bare : explained;
+    for (int at = lines.size() - 1;
+        summary == null && at >= 0 && !best.contains(lines.get(at));
+        at--) {
+      OutputLine line = lines.get(at);
+      if (line.kind == LineKind.OTHER
+          && !line.text.matches("\\[.*]")) { // Not one of lungo's notes.
+        summary = line;
+      }
+    }
     List<String> texts = new ArrayList<>();
     best.stream().limit(summary == null ? count : count - 1).forEach(line -> texts.add(line.text));
     if (summary != null && !texts.isEmpty()) {
