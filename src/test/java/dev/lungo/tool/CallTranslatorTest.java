@@ -15,6 +15,7 @@ import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.ToolSpec;
 import dev.lungo.conversation.Turn;
 import dev.lungo.platform.json.Json;
+import dev.lungo.testing.NeedsSandbox;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import java.io.IOException;
@@ -69,6 +70,7 @@ class CallTranslatorTest {
 
   @ParameterizedTest
   @MethodSource("habits")
+  @NeedsSandbox
   void aCallWithOneMeaningWorksAndAnyOtherNamesTheCause(String row) throws Exception {
     String edited = "a.py=" + BEFORE.replace("+ 1", "+ 2");
     List<String> fields =

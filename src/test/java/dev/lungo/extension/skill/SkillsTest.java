@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lungo.agent.Agent;
 import dev.lungo.conversation.SlashCommand;
 import dev.lungo.conversation.ToolSpec;
+import dev.lungo.testing.NeedsSandbox;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import java.io.IOException;
@@ -82,6 +83,7 @@ class SkillsTest {
   }
 
   @Test
+  @NeedsSandbox
   void pricesAndAScriptsOwnVariablesAreLeftAlone() throws IOException {
     assertThat(
             expand(
@@ -137,6 +139,7 @@ class SkillsTest {
   }
 
   @Test
+  @NeedsSandbox
   void proseAboutMacrosIsNoCommandAndAnApostropheIsNoQuote() throws IOException {
     assertThat(expand("Prefer `assert!` over `debug_assert!`. !`echo \"it's $1\"`", "fine"))
         .startsWith("Prefer `assert!` over `debug_assert!`. it's fine");

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.agent.Agent;
 import dev.lungo.testing.Lungo;
+import dev.lungo.testing.NeedsSandbox;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import dev.lungo.testing.ScriptedModel.Step;
@@ -33,6 +34,7 @@ class SessionsIT {
   }
 
   @Test
+  @NeedsSandbox
   void killedAtRandomPointsItLosesNoWholeRecordAndRunsNothingTwice() throws Exception {
     Random random = new Random(24);
     AtomicInteger calls = new AtomicInteger();
@@ -71,6 +73,7 @@ class SessionsIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"TERM", "KILL"})
+  @NeedsSandbox
   void callsThatASignalCutShortAreAnsweredOnResuming(String signal) throws Exception {
     try (var server =
         new ScriptedServer(

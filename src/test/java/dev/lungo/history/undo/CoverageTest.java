@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.conversation.Receipt;
 import dev.lungo.conversation.SlashCommand;
+import dev.lungo.testing.NeedsSandbox;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import java.nio.file.Files;
@@ -107,7 +108,7 @@ class CoverageTest {
   }
 
   @Test
-  @EnabledOnOs(OS.LINUX)
+  @NeedsSandbox
   void withUndoOffTheQuestionsComeBack() throws Exception {
     project.sh(
         "printf 'data/\\nnode_modules/\\n' > .gitignore; mkdir data node_modules; touch package.json data/a.csv node_modules/a");

@@ -6,13 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.conversation.Receipt;
 import dev.lungo.conversation.SlashCommand;
+import dev.lungo.testing.NeedsSandbox;
 import dev.lungo.testing.Project;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -77,7 +76,7 @@ class GitMovesTest {
   }
 
   @Test
-  @EnabledOnOs(OS.LINUX)
+  @NeedsSandbox
   void whatTheUserStagedStashedOrBranchedSinceStays() throws Exception {
     session.turn("Git", run("echo 1 > b.txt; git stash; echo agent > a.txt; git commit -am agent"));
     project.sh(
@@ -92,7 +91,7 @@ class GitMovesTest {
   }
 
   @ParameterizedTest
-  @EnabledOnOs(OS.LINUX)
+  @NeedsSandbox
   @CsvSource({
     "git commit -am agent, git commit -q --allow-empty -m mine, changed branch main",
     "git add a.txt, echo mine > a.txt; git add a.txt; echo agent > a.txt, changed the index",
@@ -116,7 +115,7 @@ class GitMovesTest {
   }
 
   @Test
-  @EnabledOnOs(OS.LINUX)
+  @NeedsSandbox
   void theUsersGitDuringTheAgentsIsToldApart() throws Exception {
     session.turnWithUserDuring(
         "echo agent > a.txt; git add a.txt; git tag agents", "git mv b.txt c.txt; git tag mine");
@@ -140,7 +139,7 @@ class GitMovesTest {
   }
 
   @Test
-  @EnabledOnOs(OS.LINUX)
+  @NeedsSandbox
   void discardedWorkComesBackAlthoughTheUsersPromptRefreshedTheIndex() throws Exception {
     project.write("a.txt", "mine\n");
     session.turnWithUserDuring(
@@ -180,7 +179,7 @@ class GitMovesTest {
   }
 
   @Test
-  @EnabledOnOs(OS.LINUX)
+  @NeedsSandbox
   void whatTheUsersGitDoesDuringASandboxedCommandIsNotTheAgents() throws Exception {
     Receipt receipt = session.turnWithUserDuring("echo agent > a.txt", "git merge -q other");
     assertThat(receipt.changes()).extracting(Receipt.Change::path).containsExactly("a.txt");
@@ -189,7 +188,7 @@ class GitMovesTest {
   }
 
   @ParameterizedTest
-  @EnabledOnOs(OS.LINUX)
+  @NeedsSandbox
   @CsvSource({
     "echo mine | tee b.txt new; git stash -qu, git stash pop -q",
     "echo mine > b.txt; git commit -qam mine, git merge -q other || true",
@@ -202,7 +201,7 @@ class GitMovesTest {
   }
 
   @Test
-  @EnabledOnOs(OS.LINUX)
+  @NeedsSandbox
   void norIsAChangeToWhatTheSandboxKeptReadOnly() throws Exception {
     project.write(".env", "A=1\n");
     session.turnWithUserDuring("echo agent > a.txt", "echo B=2 >> .env");

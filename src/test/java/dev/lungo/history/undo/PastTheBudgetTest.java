@@ -6,20 +6,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.conversation.Approval;
 import dev.lungo.conversation.Receipt;
+import dev.lungo.testing.NeedsSandbox;
 import dev.lungo.testing.Project;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What does not fit the budget is protected until the user agrees, and is never deleted. */
-@EnabledOnOs(OS.LINUX)
+@NeedsSandbox
 class PastTheBudgetTest {
   private final List<String> asked = new ArrayList<>();
   private Approval answer = Approval.ONCE;

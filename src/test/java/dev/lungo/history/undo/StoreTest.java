@@ -6,6 +6,7 @@ import static dev.lungo.history.undo.UndoFixture.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.config.Directories;
+import dev.lungo.testing.NeedsSandbox;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import java.io.ByteArrayInputStream;
@@ -50,6 +51,7 @@ class StoreTest {
   }
 
   @Test
+  @NeedsSandbox
   void isPrivateAndHoldsEqualContentOnce() throws Exception {
     project.write("a.bin", new byte[100_000]);
     project.play(run("cp a.bin b.bin"));
@@ -122,6 +124,7 @@ class StoreTest {
   }
 
   @Test
+  @NeedsSandbox
   void inAHomeDirectoryCommandsThatWriteAskAndEditsAreStillCovered() throws Exception {
     project.environment.put("HOME", project.root.toString());
     project.write("diary.txt", "dear diary");

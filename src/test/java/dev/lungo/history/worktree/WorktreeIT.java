@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lungo.conversation.UsageException;
 import dev.lungo.testing.Lungo;
+import dev.lungo.testing.NeedsSandbox;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedServer;
 import java.io.IOException;
@@ -24,6 +25,7 @@ class WorktreeIT {
   }
 
   @Test
+  @NeedsSandbox
   void workStaysOutOfTheCheckoutAndCanBeReopenedAndUndone() throws Exception {
     project.commitAll();
     try (ScriptedServer server =
