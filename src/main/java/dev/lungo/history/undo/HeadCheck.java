@@ -19,7 +19,7 @@ final class HeadCheck {
   private final SnapshotScope scope;
   private final Optional<HeadAndIndex> now;
 
-  /** Whether the index goes back too. */
+  /** Whether the index goes back too, with this turn or with a later one that is also undone. */
   boolean restoresGit;
 
   /** Why undo should stop. */

@@ -62,7 +62,7 @@ final class Restoration implements Closeable {
     List<PathChange> own = plan.revert(selection.changes);
     List<GitChange> inGit = git.revert(selection.git, journal.gitAtStart(), journal.gitAtEnd());
     List<Path> changed = changed(selection.changes, inGit);
-    head.restoresGit = !journal.gitChanges().isEmpty();
+    head.restoresGit |= !journal.gitChanges().isEmpty();
     head.check(journal.gitAtStart(), git.position(head.now()), journal.mayHaveStaged(), changed);
     head.checkOthers(journal.otherRepositories(), changed, selection.git);
     gitSteps.addAll(inGit);

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -54,6 +55,12 @@ class AnyGitWorkTest {
         .list()
         .ofMinSize(2)
         .ofMaxSize(3);
+  }
+
+  @Example
+  void aFileThatALaterTurnStagedGoesBackWithBothTurns() throws Exception {
+    undoAndRedoRestoreFilesRefsIndexAndStash(
+        List.of(List.of("git add -A"), List.of("git add -A")), false);
   }
 
   @Property(seed = "1", tries = 15)
