@@ -1,6 +1,7 @@
 package dev.lungo.history.undo;
 
 import dev.lungo.platform.git.GitChange;
+import dev.lungo.platform.git.GitRepository;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -33,6 +34,7 @@ final class CommandWindow {
   private @Nullable Set<Path> staged;
 
   private boolean userRanGit;
+  private boolean comparedIndex;
   GitWatch gitWatch = new GitWatch();
 
   /** {@code earlier} is where git stood when it was last read. */
@@ -69,7 +71,10 @@ final class CommandWindow {
   List<GitChange> takeGitChanges() throws IOException {
     GitWatch watch = gitWatch;
     gitWatch = new GitWatch();
-    return watch.changes();
+    List<GitChange> changes = watch.changes();
+    comparedIndex =
+        watch.watches(GitRepository.commonFolder(GitRepository.rootOf(scope.workspace().root())));
+    return changes;
   }
 
   boolean isRunning() {
@@ -84,9 +89,9 @@ final class CommandWindow {
     return lastStart;
   }
 
-  /** Whether git's index was written while a command was free to do that. */
+  /** Whether git's index was written while a command was free to do that, and not compared. */
   boolean mayHaveStaged() {
-    return !sandboxed && indexChanged(git.flatMap(known -> known.update(scope)));
+    return !sandboxed && !comparedIndex && indexChanged(git.flatMap(known -> known.update(scope)));
   }
 
   /** Drops the changes that are surely the user's, and marks those that may be {@code UNKNOWN}. */

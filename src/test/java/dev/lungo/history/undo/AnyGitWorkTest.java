@@ -4,6 +4,7 @@ import static dev.lungo.history.undo.UndoFixture.outside;
 import static dev.lungo.history.undo.UndoFixture.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lungo.testing.NeedsSandbox;
 import dev.lungo.testing.Project;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -63,6 +64,12 @@ class AnyGitWorkTest {
         List.of(List.of("git add -A"), List.of("git add -A")), false);
   }
 
+  @Example
+  void rewritingTheIndexAsItWasDoesNotStopUndo() throws Exception {
+    List<String> turn = List.of("echo $RANDOM > new; git add -N new");
+    undoAndRedoRestoreFilesRefsIndexAndStash(List.of(turn, turn), false);
+  }
+
   @Property(seed = "1", tries = 15)
   void undoAndRedoRestoreFilesRefsIndexAndStash(
       @ForAll("turns") List<List<String>> turns, @ForAll boolean sandboxed) throws Exception {
@@ -79,6 +86,9 @@ class AnyGitWorkTest {
         String line = String.join("; ", commands) + "; touch turn" + states.size();
         // Outside the sandbox, garbage collection really deletes.
         boolean confined = sandboxed || line.contains("gc");
+        if (!NeedsSandbox.Probe.works()) {
+          line = line.replace("git gc --prune=now", "true");
+        }
         session.turn("Work", confined ? run(line) : outside(line));
         states.add(state(project));
       }
