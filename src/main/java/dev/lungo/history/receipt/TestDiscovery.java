@@ -34,10 +34,14 @@ final class TestDiscovery {
    * names.
    */
   static boolean finds(CheckScope wider, CheckScope narrower, Path folder, Instant began) {
-    return narrower.filters().stream()
+    List<String> tests =
+        narrower.filters().stream()
             .filter(filter -> filter.startsWith("-Dtest=") && !wider.filters().contains(filter))
             .flatMap(filter -> Arrays.stream(filter.substring("-Dtest=".length()).split(",")))
-            .allMatch(name -> mavenRan(name, ReportFiles.classesRunSince(folder, began)))
+            .toList();
+    List<String> reported =
+        tests.isEmpty() ? List.of() : ReportFiles.classesRunSince(folder, began);
+    return tests.stream().allMatch(test -> mavenRan(test, reported))
         && narrower.targets().stream()
             .allMatch(target -> wider.targets().contains(target) || finds(wider, target, folder));
   }

@@ -1,18 +1,15 @@
 package dev.lungo.safety.sandbox;
 
-import static dev.lungo.testing.ScriptedModel.call;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.lungo.agent.Agent;
 import dev.lungo.conversation.AgentEvent;
 import dev.lungo.testing.Project;
-import dev.lungo.testing.ScriptedModel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -125,7 +122,7 @@ class GitBesideTheUserTest {
   void gitUpdatesTrackedSettingsAndUndoTakesThatBack(String command) throws Exception {
     project.sh(SETTINGS);
 
-    try (Agent agent = project.agent(model(command)).build()) {
+    try (Agent agent = project.agent(SandboxedGitTest.model(command)).build()) {
       agent.run("Do the task.");
       assertThat(project.sh("git status -s; cat .claude/*; ls .husky")).isEqualTo("2\nnew\n");
       Project.slash(agent, "undo", "all");
@@ -222,17 +219,6 @@ class GitBesideTheUserTest {
   }
 
   private List<String> play(String... commands) {
-    ScriptedModel model = model(commands);
-    try (Agent agent = project.agent(model).build()) {
-      agent.run("Do the task.");
-    }
-    return model.toolResults();
-  }
-
-  private static ScriptedModel model(String... commands) {
-    return new ScriptedModel(
-        Stream.of(commands)
-            .map(command -> call("run_command", "command", command))
-            .toArray(ScriptedModel.Step[]::new));
+    return SandboxedGitTest.play(project, commands);
   }
 }

@@ -340,6 +340,10 @@ class SandboxedGitTest {
   }
 
   private List<String> play(String... commands) {
+    return play(project, commands);
+  }
+
+  static List<String> play(Project project, String... commands) {
     ScriptedModel model = model(commands);
     try (Agent agent = project.agent(model).build()) {
       agent.run("Do the task.");
@@ -347,7 +351,7 @@ class SandboxedGitTest {
     return model.toolResults();
   }
 
-  private static ScriptedModel model(String... commands) {
+  static ScriptedModel model(String... commands) {
     return new ScriptedModel(
         Stream.of(commands)
             .map(command -> call("run_command", "command", command))
