@@ -4,8 +4,8 @@ import dev.lungo.config.Key;
 import dev.lungo.config.LungoVersion;
 import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
+import dev.lungo.conversation.StatusEntry;
 import dev.lungo.platform.text.PlainText;
-import dev.lungo.provider.CheckResult;
 import dev.lungo.provider.ProviderDoctor;
 import dev.lungo.safety.sandbox.Sandbox;
 import java.nio.file.Path;
@@ -38,7 +38,7 @@ final class DoctorCommand implements Callable<Integer> {
     endpoint.check();
     launch.out.println("\nThis machine");
     print(
-        CheckResult.ok(
+        StatusEntry.ok(
             "version", "lungo " + LungoVersion.CURRENT + " on Java " + Runtime.version()));
     print(sandbox(settings));
     print(archive());
@@ -60,48 +60,48 @@ final class DoctorCommand implements Callable<Integer> {
             sections.computeIfAbsent(key.name().split("\\.")[0], name -> new LinkedHashSet<>());
         values.forEach(value -> places.add(value.origin()));
       } else {
-        print(CheckResult.ok(key.name(), values.get(0).withOrigin()));
+        print(StatusEntry.ok(key.name(), values.get(0).withOrigin()));
       }
     }
     sections.forEach(
-        (name, places) -> print(CheckResult.ok(name, "set in " + String.join(", ", places))));
-    settings.warnings().forEach(warning -> print(CheckResult.warning("settings", warning)));
+        (name, places) -> print(StatusEntry.ok(name, "set in " + String.join(", ", places))));
+    settings.warnings().forEach(warning -> print(StatusEntry.warning("settings", warning)));
     if (!settings.withheld().isEmpty()) {
       print(
-          CheckResult.warning(
+          StatusEntry.warning(
               "project",
               "Some of its settings or its .env are left out until you trust it, in the REPL or with --trust."));
     }
   }
 
-  private static CheckResult sandbox(Settings settings) {
+  private static StatusEntry sandbox(Settings settings) {
     if (!Sandbox.isEnabled(settings)) {
-      return CheckResult.warning("sandbox", "The settings switch it off.");
+      return StatusEntry.warning("sandbox", "The settings switch it off.");
     }
     return Sandbox.check(settings.environment(), settings.workspace())
-        .map(problem -> CheckResult.failed("sandbox", "No sandbox: " + problem))
-        .orElse(CheckResult.ok("sandbox", "works"));
+        .map(problem -> StatusEntry.failed("sandbox", "No sandbox: " + problem))
+        .orElse(StatusEntry.ok("sandbox", "works"));
   }
 
-  private static CheckResult archive() {
+  private static StatusEntry archive() {
     String file = System.getProperty("lungo.archive");
     if (file == null) {
-      return CheckResult.warning(
+      return StatusEntry.warning(
           "start-up",
           "There is no archive of classes, so every start is slower. Start lungo by its launcher,"
               + " with its own folder or your cache folder writable.");
     }
     return System.getProperty("java.vm.info").contains("sharing")
-        ? CheckResult.ok("start-up", "from the archive " + file)
-        : CheckResult.warning(
+        ? StatusEntry.ok("start-up", "from the archive " + file)
+        : StatusEntry.warning(
             "start-up",
             "Java does not use the archive, so every start is slower. To have it rebuilt, delete "
                 + Path.of(file).getParent()
                 + ".");
   }
 
-  private void print(CheckResult finding) {
-    failed |= finding.verdict() == CheckResult.Verdict.FAILED;
+  private void print(StatusEntry finding) {
+    failed |= finding.verdict() == StatusEntry.Verdict.FAILED;
     String mark =
         switch (finding.verdict()) {
           case OK -> "ok";

@@ -1,6 +1,7 @@
 package dev.lungo.provider;
 
 import dev.lungo.conversation.Message;
+import dev.lungo.conversation.StatusEntry;
 import dev.lungo.conversation.ToolSpec;
 import dev.lungo.conversation.Transcript;
 import dev.lungo.conversation.Turn;
@@ -30,11 +31,11 @@ final class EndpointCheck {
   private final EndpointSession session;
   private final LearnedQuirks learned;
   private final Model model;
-  private final Consumer<CheckResult> results;
+  private final Consumer<StatusEntry> results;
   private final Endpoint endpoint;
 
   EndpointCheck(
-      EndpointSession session, LearnedQuirks learned, Model model, Consumer<CheckResult> results) {
+      EndpointSession session, LearnedQuirks learned, Model model, Consumer<StatusEntry> results) {
     this.session = session;
     this.learned = learned;
     this.model = model;
@@ -48,7 +49,7 @@ final class EndpointCheck {
     }
     if (Files.exists(learned.file())) {
       results.accept(
-          CheckResult.ok("learned", "from refusals; to forget, delete " + learned.file()));
+          StatusEntry.ok("learned", "from refusals; to forget, delete " + learned.file()));
     }
   }
 
@@ -61,13 +62,13 @@ final class EndpointCheck {
       Map<String, Integer> models = ModelCatalog.models(session.http(), session.http().lifetime());
       if (ModelCatalog.entry(models, endpoint.model()).isPresent()) {
         results.accept(
-            CheckResult.ok(
+            StatusEntry.ok(
                 "models", endpoint.model() + " is among the " + models.size() + " listed"));
       } else {
         List<String> some = models.keySet().stream().sorted().limit(MAX_LISTED).toList();
         String lacking = endpoint.model().isEmpty() ? "" : endpoint.model() + " is not listed. ";
         results.accept(
-            CheckResult.warning(
+            StatusEntry.warning(
                 "models",
                 lacking
                     + "The endpoint offers: "
@@ -83,8 +84,8 @@ final class EndpointCheck {
               || (failure.kind == RequestFailure.Kind.PERMANENT && failure.serverError == null);
       results.accept(
           cannotConnect
-              ? CheckResult.failed("connection", ErrorMessages.describe(failure))
-              : CheckResult.warning("models", "No list: " + failure.reason));
+              ? StatusEntry.failed("connection", ErrorMessages.describe(failure))
+              : StatusEntry.warning("models", "No list: " + failure.reason));
       return !cannotConnect;
     }
   }
@@ -104,15 +105,15 @@ final class EndpointCheck {
     try {
       reply = model.reply(request, new Turn(new Transcript(), event -> {}));
     } catch (ModelException failure) {
-      results.accept(CheckResult.failed("request", ErrorMessages.describe(failure)));
+      results.accept(StatusEntry.failed("request", ErrorMessages.describe(failure)));
       return false;
     }
     results.accept(
-        CheckResult.ok("key", endpoint.key().value().isEmpty() ? "none needed" : "accepted"));
+        StatusEntry.ok("key", endpoint.key().value().isEmpty() ? "none needed" : "accepted"));
     results.accept(
         session.lastReplyStreamed().get()
-            ? CheckResult.ok("streaming", "works")
-            : CheckResult.warning(
+            ? StatusEntry.ok("streaming", "works")
+            : StatusEntry.warning(
                 "streaming",
                 "The reply came all at once. Switch streaming on in the server or its gateway."));
     boolean called =
@@ -123,8 +124,8 @@ final class EndpointCheck {
                         && LenientJson.object(call.arguments()).has("word"));
     results.accept(
         called
-            ? CheckResult.ok("tool call", "works")
-            : CheckResult.failed(
+            ? StatusEntry.ok("tool call", "works")
+            : StatusEntry.failed(
                 "tool call",
                 "The model did not call the tool. Pick a model that can; llama-server needs"
                     + " --jinja, and vLLM --enable-auto-tool-choice and --tool-call-parser."));
@@ -136,18 +137,18 @@ final class EndpointCheck {
     int size = session.window().size();
     if (size == 0) {
       results.accept(
-          CheckResult.warning(
+          StatusEntry.warning(
               "window",
               "The server does not tell. Set contextWindow, or lungo learns it from the first overflow."));
     } else if (size < ContextWindow.SMALLEST_USEFUL) {
       results.accept(
-          CheckResult.failed(
+          StatusEntry.failed(
               "window",
               size
                   + " tokens is too small for most work. "
                   + endpoint.preset().largerWindowAdvice()));
     } else {
-      results.accept(CheckResult.ok("window", size + " tokens"));
+      results.accept(StatusEntry.ok("window", size + " tokens"));
     }
   }
 }

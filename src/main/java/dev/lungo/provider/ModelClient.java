@@ -3,6 +3,7 @@ package dev.lungo.provider;
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Notices;
+import dev.lungo.conversation.StatusEntry;
 import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.Usage;
 import dev.lungo.model.Model;
@@ -106,7 +107,7 @@ public final class ModelClient implements Model, AutoCloseable {
   }
 
   /** Tries the endpoint as an agent would use it, which costs one small request. */
-  void check(Consumer<CheckResult> results) throws InterruptedException {
+  void check(Consumer<StatusEntry> results) throws InterruptedException {
     Model retrying = ModelDecorator.stack(List.of(new RetryPolicy(session.network())), this);
     new EndpointCheck(session, learned, retrying, results).run();
   }

@@ -3,6 +3,7 @@ package dev.lungo.provider;
 import dev.lungo.config.Key;
 import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
+import dev.lungo.conversation.StatusEntry;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.ErrorMessages;
@@ -20,10 +21,10 @@ import java.util.function.Consumer;
 /** The part of {@code lungo doctor} that shows the endpoint's settings and tests it. */
 public final class ProviderDoctor {
   private final Settings settings;
-  private final Consumer<CheckResult> results;
+  private final Consumer<StatusEntry> results;
 
   /** {@code results} is given each result as soon as it is known. */
-  public ProviderDoctor(Settings settings, Consumer<CheckResult> results) {
+  public ProviderDoctor(Settings settings, Consumer<StatusEntry> results) {
     this.settings = settings;
     this.results = results;
   }
@@ -54,7 +55,7 @@ public final class ProviderDoctor {
         // A check should report a failure, not wait for it to pass.
         Settings oneRetry =
             settings.with(ConnectionSettings.RETRIES, Json.object().numberNode(1), "lungo doctor");
-        Consumer<String> notes = notice -> results.accept(CheckResult.warning("note", notice));
+        Consumer<String> notes = notice -> results.accept(StatusEntry.warning("note", notice));
         try (ModelClient client =
             ConnectionSettings.open(
                 oneRetry, named.endpoint(model, named.key()), CostMeter.of(settings), notes)) {
@@ -62,7 +63,7 @@ public final class ProviderDoctor {
         }
       }
     } catch (UsageException wrong) {
-      results.accept(CheckResult.failed("set-up", ErrorMessages.describe(wrong)));
+      results.accept(StatusEntry.failed("set-up", ErrorMessages.describe(wrong)));
     }
   }
 
@@ -71,7 +72,7 @@ public final class ProviderDoctor {
     try {
       return new EndpointSetup(settings).model(named, "");
     } catch (IOException missing) {
-      results.accept(CheckResult.failed("set-up", ErrorMessages.describe(missing)));
+      results.accept(StatusEntry.failed("set-up", ErrorMessages.describe(missing)));
       return "";
     }
   }
@@ -79,10 +80,10 @@ public final class ProviderDoctor {
   private void showEndpoint(EndpointSettings named) {
     String origin = named.choice.isDefault() ? "the default" : named.choice.origin();
     results.accept(
-        CheckResult.ok("endpoint", named.name() + " at " + named.url + " (" + origin + ")"));
+        StatusEntry.ok("endpoint", named.name() + " at " + named.url + " (" + origin + ")"));
     Endpoint.ApiKey apiKey = named.key();
     results.accept(
-        CheckResult.ok("key", apiKey.value().isEmpty() ? "none" : "set (" + apiKey.origin() + ")"));
+        StatusEntry.ok("key", apiKey.value().isEmpty() ? "none" : "set (" + apiKey.origin() + ")"));
     for (Key<?> key : List.of(EndpointKeys.MODEL, EndpointKeys.CONTEXT_WINDOW)) {
       show(key, named.own(key));
     }
@@ -92,11 +93,11 @@ public final class ProviderDoctor {
     }
     Proxy proxy = ConnectionSettings.network(settings).proxies().select(named.url.uri()).get(0);
     if (proxy.address() instanceof InetSocketAddress address) {
-      results.accept(CheckResult.ok("proxy", address.getHostString() + ":" + address.getPort()));
+      results.accept(StatusEntry.ok("proxy", address.getHostString() + ":" + address.getPort()));
     }
   }
 
   private void show(Key<?> key, Optional<SettingValue> value) {
-    value.ifPresent(set -> results.accept(CheckResult.ok(key.name(), set.withOrigin())));
+    value.ifPresent(set -> results.accept(StatusEntry.ok(key.name(), set.withOrigin())));
   }
 }

@@ -1,6 +1,8 @@
 package dev.lungo.tool;
 
 import dev.lungo.conversation.SlashCommand;
+import dev.lungo.conversation.StatusEntry;
+import dev.lungo.conversation.Turn;
 import java.util.List;
 
 /**
@@ -20,6 +22,23 @@ public interface Feature extends AutoCloseable {
 
   /** Its slash commands. They are asked for on each use, so they cost nothing at the start. */
   default List<SlashCommand> commands() {
+    return List.of();
+  }
+
+  /**
+   * Its lines of {@code /status}: what is in force now, and where it comes from. It must be quick,
+   * start nothing, and be safe to call while a turn runs.
+   */
+  default List<StatusEntry> status() {
+    return List.of();
+  }
+
+  /**
+   * Its lines of {@code /doctor} and {@code lungo doctor}: whether what it needs is there and
+   * works. It may take some seconds and run programs, and no turn runs meanwhile. The warnings and
+   * failures of {@link #status} are shown there too, and need not be repeated.
+   */
+  default List<StatusEntry> diagnose(Turn turn) throws InterruptedException {
     return List.of();
   }
 
