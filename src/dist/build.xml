@@ -17,7 +17,7 @@
         <path path="${libraries}"/>
         <name name="*.jar"/>
         <not>
-          <name regex="[/\\](openai-java-core|org.eclipse.jgit|picocli|kotlin-reflect|kotlin-stdlib-(common|jdk.)|okio|jsonschema-[a-z]+[-a-z2]*|classmate|swagger-annotations|error_prone_annotations|jackson-dataformat-yaml)-[0-9.]+(-r)?\.jar$"/>
+          <name regex="[/\\](openai-java-core|org.eclipse.jgit|org.eclipse.lsp4j(.jsonrpc)?|picocli|kotlin-reflect|kotlin-stdlib-(common|jdk.)|okio|jsonschema-[a-z]+[-a-z2]*|classmate|swagger-annotations|error_prone_annotations|jackson-dataformat-yaml)-[0-9.]+(-r)?\.jar$"/>
         </not>
       </restrict>
     </copy>
@@ -31,6 +31,10 @@
     <!-- Classes from a signed jar cannot go into the start-up archive, and checking the signature would slow the first edit. -->
     <zip destfile="${home}/lib/jgit.jar">
       <zipfileset src="${org.eclipse.jgit:org.eclipse.jgit:jar}" includes="org/** about.html"/>
+    </zip>
+    <zip destfile="${home}/lib/lsp4j.jar">
+      <zipfileset src="${org.eclipse.lsp4j:org.eclipse.lsp4j:jar}" includes="org/** about.html"/>
+      <zipfileset src="${org.eclipse.lsp4j:org.eclipse.lsp4j.jsonrpc:jar}" includes="org/eclipse/lsp4j/jsonrpc/**"/>
     </zip>
 
     <!-- picocli's own class files are too old to go into the start-up archive, which would cost 50 ms at each start. So it is recompiled. -->
