@@ -30,7 +30,6 @@ final class McpConnector {
   private final Runnable changed;
   private final ObjectMapper jackson = new ObjectMapper();
   private final McpJsonMapper mapper = new JacksonMcpJsonMapper(jackson);
-  private volatile boolean listening = true;
 
   McpConnector(ServerConfig config, McpEnvironment environment, Runnable changed) {
     this.config = config;
@@ -65,14 +64,6 @@ final class McpConnector {
     }
   }
 
-  /**
-   * Makes later connections open no stream for the server's notifications. Some servers answer that
-   * request with 404, which the SDK takes for the end of the session.
-   */
-  void stopListening() {
-    listening = false;
-  }
-
   private McpConnection open(URI url, ServerCredentials credentials)
       throws IOException, InterruptedException {
     return handshakeOrStateless(
@@ -104,15 +95,11 @@ final class McpConnector {
     return HttpClientStreamableHttpTransport.builder(url.toString())
         .endpoint(url.toString())
         .jsonMapper(mapper)
-        .clientBuilder(environment.http().get())
+        .clientBuilder(OptionalStreamClient.wrapping(environment.http().get()))
         .maxResponseSize(McpConnection.MAX_MESSAGE_SIZE)
         .addHttpRequestCustomizer(
-            (request, method, uri, body, context) -> {
-              if (method.equals("GET") && !listening) {
-                throw new IllegalStateException("Not listening.");
-              }
-              credentials.headers().forEach(request::setHeader);
-            })
+            (request, method, uri, body, context) ->
+                credentials.headers().forEach(request::setHeader))
         .authorizationErrorHandler(
             McpHttpClientTransportAuthorizationErrorHandler.fromSync(
                 (sent, answer, context) ->

@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
@@ -23,12 +22,6 @@ import org.jspecify.annotations.Nullable;
 final class ReconnectingClient {
   private static final int MAX_PAGES = 100;
 
-  /**
-   * A session that is lost sooner than this did not expire. The likely cause is our request for a
-   * notification stream: see {@link McpConnector#stopListening}.
-   */
-  private static final Duration MIN_SESSION_LIFE = Duration.ofSeconds(5);
-
   private final String name;
   private final ServerConfig config;
   private final McpEnvironment environment;
@@ -36,7 +29,7 @@ final class ReconnectingClient {
   private final ReentrantLock connecting = new ReentrantLock();
   private @Nullable McpConnector connector;
   private volatile @Nullable McpConnection connection;
-  private volatile long openedAt;
+
   private volatile boolean closed;
 
   /** {@code changed} runs, and must not block, when the server's lists may have changed. */
@@ -68,10 +61,7 @@ final class ReconnectingClient {
       try {
         return connect().request(method, params, timeout, progress);
       } catch (ServerFailure failure) {
-        if (failure.kind == Kind.CLIENT_ERROR
-            && System.nanoTime() - openedAt < MIN_SESSION_LIFE.toNanos()) {
-          startOver(); // The SDK drops a session a moment before it reports that.
-        } else if (failure.kind != Kind.SESSION_LOST) {
+        if (failure.kind != Kind.SESSION_LOST) {
           throw failure;
         }
         return connect().request(method, params, timeout, progress);
@@ -118,11 +108,6 @@ final class ReconnectingClient {
     disconnect();
   }
 
-  private void startOver() {
-    Objects.requireNonNull(connector).stopListening();
-    disconnect();
-  }
-
   private McpConnection connect() throws IOException, InterruptedException {
     connecting.lockInterruptibly();
     try {
@@ -131,34 +116,19 @@ final class ReconnectingClient {
         return last;
       } else if (connector == null) {
         connector = new McpConnector(config, environment, changed);
-      } else if (last != null && System.nanoTime() - openedAt < MIN_SESSION_LIFE.toNanos()) {
-        connector.stopListening();
+      }
+      if (closed) {
+        throw new IOException("lungo is closing");
       }
       disconnect();
-      McpConnection fresh = open(connector);
+      McpConnection fresh = connector.open();
       connection = fresh;
-      openedAt = System.nanoTime();
       if (closed) {
         disconnect();
       }
       return fresh;
     } finally {
       connecting.unlock();
-    }
-  }
-
-  private McpConnection open(McpConnector connector) throws IOException, InterruptedException {
-    if (closed) {
-      throw new IOException("lungo is closing");
-    }
-    try {
-      return connector.open();
-    } catch (ServerFailure failure) {
-      if (failure.kind != Kind.SESSION_LOST && failure.kind != Kind.CLIENT_ERROR) {
-        throw failure;
-      }
-      connector.stopListening();
-      return connector.open();
     }
   }
 

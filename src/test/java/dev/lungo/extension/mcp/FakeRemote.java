@@ -26,6 +26,7 @@ import java.util.stream.Stream;
 final class FakeRemote implements AutoCloseable {
   final List<String> keysSeen = new CopyOnWriteArrayList<>();
   final AtomicInteger issued = new AtomicInteger();
+  final AtomicInteger sessionsOpened = new AtomicInteger();
   volatile boolean guarded;
   volatile boolean expired;
   volatile String session = "first";
@@ -107,6 +108,9 @@ final class FakeRemote implements AutoCloseable {
         : !body.contains("\"initialize\"") && !body.contains("2026-07-28")) {
       reply(exchange, 404, "{}");
     } else {
+      if (body.contains("\"initialize\"")) {
+        sessionsOpened.incrementAndGet();
+      }
       Optional<JsonNode> answer = server.answer(Json.parse(body));
       exchange.getResponseHeaders().set("Mcp-Session-Id", session);
       ScriptedServer.json(

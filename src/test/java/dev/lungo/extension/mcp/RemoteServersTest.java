@@ -57,15 +57,17 @@ class RemoteServersTest extends McpFixture {
     }
   }
 
-  @Test
-  void missingSlashAndMissingStreamAreTolerated() throws Exception {
-    remote.statusOfGet = 404;
+  @ParameterizedTest
+  @ValueSource(ints = {400, 404})
+  void missingSlashAndMissingStreamAreTolerated(int status) throws Exception {
+    remote.statusOfGet = status;
     servers.putObject("far").put("url", remote.origin() + "/mcp");
     try (Agent agent = agent()) {
       for (int time = 0; time < 3; time++) {
         assertThat(use(agent, "mcp__far__echo", "n", time)).startsWith("echo got");
       }
     }
+    assertThat(remote.sessionsOpened).hasValue(1);
   }
 
   @Test
