@@ -8,11 +8,17 @@ import java.util.function.Predicate;
  * What the shell tools need to know from the permission check.
  *
  * @param onlyReads whether a command is known to change nothing
+ * @param unasked whether a command would run without a question
  */
-public record CommandPermissions(Predicate<Effect.Run> onlyReads, Outlook outlook) {
+public record CommandPermissions(
+    Predicate<Effect.Run> onlyReads, Outlook outlook, Outlook unasked) {
   /** Until the permission check is known, no command gets what an earlier one has set. */
   static final CommandPermissions UNKNOWN =
       new CommandPermissions(run -> true, (run, turn) -> true);
+
+  public CommandPermissions(Predicate<Effect.Run> onlyReads, Outlook outlook) {
+    this(onlyReads, outlook, (run, turn) -> false);
+  }
 
   /** Looks ahead at the permission check's decision. */
   @FunctionalInterface

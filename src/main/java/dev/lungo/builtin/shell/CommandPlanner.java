@@ -9,6 +9,7 @@ import dev.lungo.platform.process.HostShell;
 import dev.lungo.platform.process.Shell;
 import dev.lungo.platform.text.Truncation;
 import dev.lungo.safety.sandbox.Denial;
+import dev.lungo.safety.sandbox.ExtraPaths;
 import dev.lungo.safety.sandbox.Sandbox;
 import dev.lungo.safety.sandbox.network.CommandNetwork;
 import java.io.IOException;
@@ -52,6 +53,10 @@ final class CommandPlanner {
     this.permissions = permissions;
   }
 
+  CommandPermissions permissions() {
+    return permissions;
+  }
+
   /** Plans a command of the model's. */
   Planned plan(String command, Effect.Reach reach, boolean background, Turn turn)
       throws ToolException, IOException {
@@ -82,6 +87,7 @@ final class CommandPlanner {
     private final boolean leavesSandbox;
     private final boolean onlyReads;
     private final List<String> functions;
+    private ExtraPaths extra = ExtraPaths.NONE;
     private @Nullable ShellChanges changes;
     private CompletableFuture<?> ended = CompletableFuture.completedFuture(null);
 
@@ -117,6 +123,11 @@ final class CommandPlanner {
 
     Effect.Run run() {
       return run;
+    }
+
+    /** Lets the command use some paths of lungo's own. */
+    void show(ExtraPaths paths) {
+      extra = paths;
     }
 
     /** The shell that starts this command. */
@@ -168,7 +179,7 @@ final class CommandPlanner {
         given.addMissing(
             startUp.load(
                 name,
-                code -> sandbox.shell(run.reach(), connections, code),
+                code -> sandbox.shell(run.reach(), connections, code, ExtraPaths.NONE),
                 confined,
                 this::isSecret));
       }
@@ -183,7 +194,9 @@ final class CommandPlanner {
         reported = changes.around(output);
       }
       if (confined && workspace.temporary().privateFolder() != null) {
-        return sandbox.shell(run.reach(), connections, setup).start(command, folder, reported);
+        return sandbox
+            .shell(run.reach(), connections, setup, extra)
+            .start(command, folder, reported);
       }
       return startInHostsTemporary(command, folder, reported, connections, setup);
     }
@@ -200,7 +213,7 @@ final class CommandPlanner {
       try {
         Shell.Running running =
             sandbox
-                .shell(run.reach(), connections, variable + setup)
+                .shell(run.reach(), connections, variable + setup, extra)
                 .start(command, folder, output);
         ended = running.exit().thenRun(afterwards);
         return running;

@@ -17,6 +17,7 @@ import dev.lungo.platform.process.CommandWatch;
 import dev.lungo.platform.process.HostShell;
 import dev.lungo.platform.process.Shell;
 import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.safety.sandbox.ExtraPaths;
 import dev.lungo.safety.sandbox.Sandbox;
 import dev.lungo.safety.sandbox.network.NetworkPolicy.WaitingCall;
 import dev.lungo.tool.Action;
@@ -126,6 +127,16 @@ final class RunCommandTool {
     Duration took = Duration.ofNanos(System.nanoTime() - begun);
     turn.emit(new AgentEvent.ToolFinished(call, effect, output, took));
     return output;
+  }
+
+  /** Plans a command that another tool runs for the model. */
+  Action plan(String command, Path folder, Duration timeout, ExtraPaths extra, Turn turn)
+      throws ToolException, IOException {
+    check(command);
+    Effect.Reach reach = sandbox.hasNetwork() ? Effect.Reach.NETWORK : Effect.Reach.SANDBOX;
+    CommandPlanner.Planned planned = planner.planIn(folder, command, reach, false, turn);
+    planned.show(extra);
+    return new Action(planned.run(), call -> execute(planned, timeout, call));
   }
 
   /** Sets what watches each of the model's commands, in the foreground or as a job. */

@@ -9,6 +9,7 @@ import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Notices;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.SlashCommand;
+import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
 import dev.lungo.loop.Supervisor;
@@ -21,9 +22,11 @@ import dev.lungo.provider.Providers;
 import dev.lungo.safety.sandbox.Sandbox;
 import dev.lungo.safety.sandbox.network.NetworkPolicy;
 import dev.lungo.safety.secret.Secrets;
+import dev.lungo.tool.Action;
 import dev.lungo.tool.Feature;
 import dev.lungo.tool.Toolbox;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +50,7 @@ public final class ShellTools implements Feature {
   private final Sandbox sandbox;
   private final TemporaryFiles temporary;
   private final CommandPlanner planner;
+  private final HelperProcesses helpers;
   private final Notices notices;
   private final BackgroundJobs jobs;
   private final RunCommandTool runCommand;
@@ -75,6 +79,8 @@ public final class ShellTools implements Feature {
     temporary = workspace.temporary();
     temporary.followSandbox(sandbox::confines);
     planner = new CommandPlanner(workspace, host, sandbox, secrets::mask);
+    helpers =
+        new HelperProcesses(host, sandbox, settings.directories().cache(), planner::permissions);
     this.notices = notices;
     jobs = new BackgroundJobs(notices, () -> offerJobTool.run());
     runCommand =
@@ -104,6 +110,32 @@ public final class ShellTools implements Feature {
 
   public Sandbox sandbox() {
     return sandbox;
+  }
+
+  /** Starts lungo's own programs in the sandbox. */
+  public HelperProcesses helpers() {
+    return helpers;
+  }
+
+  /**
+   * Plans a command for another tool, exactly as {@code run_command} would: with the variables that
+   * the conversation has exported, the same sandbox, watches and cutting of output, and as a job if
+   * it outlasts its timeout. The tool must have the action's effect allowed before it runs the
+   * body.
+   *
+   * @param folders private folders that the command may use
+   * @param installed as in {@link HelperCommand}
+   */
+  public Action plan(
+      String command,
+      Path directory,
+      Duration timeout,
+      List<HelperFolder> folders,
+      List<Path> installed,
+      Turn turn)
+      throws ToolException, IOException {
+    return runCommand.plan(
+        command, directory, timeout, HelperFolder.paths(folders, installed), turn);
   }
 
   /** Tells the model when a job has ended. */

@@ -123,6 +123,13 @@ final class Bubblewrap implements SandboxBackend {
   }
 
   @Override
+  public List<String> offlineWrapper(MountPlan plan, GuardedPaths guarded) throws IOException {
+    List<String> words = wrapper(plan, guarded, false);
+    words.add(words.size() - 1, "--unshare-net");
+    return words;
+  }
+
+  @Override
   public Overlays overlays() throws IOException {
     return keeper().overlays();
   }

@@ -111,10 +111,25 @@ final class MountPlanner {
     return hints == null ? Optional.empty() : hints.of(run, output);
   }
 
+  /** Plans a command whose failure {@link #explain} may be asked about. */
+  MountPlan planCommand(GuardedPaths guarded, boolean proxied) throws IOException {
+    List<Path> settings = otherSettings(guarded);
+    MountPlan plan = plan(guarded, proxied, settings);
+    settings.addAll(guarded.paths());
+    latest =
+        new DenialHints(plan, config, temporary, named.settings(), credentials, settings, !proxied);
+    return plan;
+  }
+
   /**
    * @param proxied whether it reaches other machines only through lungo's proxy
    */
   MountPlan plan(GuardedPaths guarded, boolean proxied) throws IOException {
+    return plan(guarded, proxied, otherSettings(guarded));
+  }
+
+  private MountPlan plan(GuardedPaths guarded, boolean proxied, List<Path> settings)
+      throws IOException {
     scratch.recreateIfDeleted();
     MountPlan plan = new MountPlan();
     if (mounts) {
@@ -125,9 +140,7 @@ final class MountPlanner {
       plan.put(root, Access.WRITE, root);
     }
     guarded.protect(plan);
-    List<Path> settings = otherSettings(guarded);
     settings.forEach(plan::guard);
-    settings.addAll(guarded.paths());
     for (Path path : credentials) {
       Path real = MountPlan.real(path);
       hide(plan, real);
@@ -155,8 +168,6 @@ final class MountPlanner {
     for (Path path : withoutWorkspaceLinks(config.readable())) {
       reveal(plan, Objects.requireNonNullElse(MountPlan.real(path), path));
     }
-    latest =
-        new DenialHints(plan, config, temporary, named.settings(), credentials, settings, !proxied);
     return plan;
   }
 

@@ -10,12 +10,14 @@ import dev.lungo.conversation.Turn;
 import dev.lungo.loop.Supervisor;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.process.BackgroundThreads;
+import dev.lungo.platform.process.ChildProcess;
 import dev.lungo.platform.process.HostShell;
 import dev.lungo.platform.process.Shell;
 import dev.lungo.platform.text.Quantities;
 import dev.lungo.safety.sandbox.network.CommandNetwork;
 import dev.lungo.safety.sandbox.network.NetworkPolicy;
 import dev.lungo.safety.sandbox.network.SandboxNetwork;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -135,10 +137,30 @@ public final class Sandbox {
    *
    * @param setup shell code that restores the conversation's variables
    */
-  public Shell shell(Effect.Reach reach, CommandNetwork connections, String setup) {
+  public Shell shell(
+      Effect.Reach reach, CommandNetwork connections, String setup, ExtraPaths extra) {
     return launcher != null && reach != Effect.Reach.HOST && confines()
-        ? launcher.shell(network || reach == Effect.Reach.NETWORK, connections, setup)
+        ? launcher.shell(network || reach == Effect.Reach.NETWORK, connections, setup, extra)
         : host.withSetup(setup);
+  }
+
+  /**
+   * Starts a program with pipes. It has no network, not even the commands' loopback, and changes
+   * none of the user's folders. This fails unless the sandbox {@link #confines}.
+   *
+   * @param discardsWrites whether its writes there go to a layer of its own, where that is possible
+   */
+  public ChildProcess spawn(
+      List<String> words,
+      Path directory,
+      Map<String, String> variables,
+      ExtraPaths extra,
+      boolean discardsWrites)
+      throws IOException {
+    if (launcher == null || !confines()) {
+      throw new IOException("There is no sandbox.");
+    }
+    return launcher.spawn(words, directory, variables, extra, discardsWrites);
   }
 
   /** How the sandbox stood in the way of a command that failed with this output. */

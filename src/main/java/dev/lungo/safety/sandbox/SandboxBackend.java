@@ -13,6 +13,11 @@ interface SandboxBackend {
   /** The start of a command line that confines the program which follows it. */
   List<String> wrapper(MountPlan plan, GuardedPaths guarded, boolean network) throws IOException;
 
+  /** The same for a program that must not reach the proxy either, where that can be enforced. */
+  default List<String> offlineWrapper(MountPlan plan, GuardedPaths guarded) throws IOException {
+    return wrapper(plan, guarded, false);
+  }
+
   /** The session's overlays; null on a system that has none. */
   default @Nullable Overlays overlays() throws IOException {
     return null;

@@ -6,6 +6,7 @@ import dev.lungo.conversation.Effect;
 import dev.lungo.platform.files.TemporaryFiles;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.process.BackgroundThreads;
+import dev.lungo.platform.process.ChildProcess;
 import dev.lungo.platform.process.HostShell;
 import dev.lungo.platform.process.ProgramPath;
 import dev.lungo.platform.process.RunnerPool;
@@ -107,16 +108,50 @@ final class SandboxLauncher {
    * @param connections null for a command that connects nowhere
    * @param restore shell code that runs before each command
    */
-  Shell shell(boolean network, @Nullable CommandNetwork connections, String restore) {
+  Shell shell(
+      boolean network, @Nullable CommandNetwork connections, String restore, ExtraPaths extra) {
     return (command, directory, output) -> {
       try {
-        return start(restore, command, directory, output, network, connections);
+        return start(restore, command, directory, output, network, connections, extra);
       } catch (IOException stale) {
         // A file that was to be mounted over may have been deleted. The command has not begun, so
         // it is safe to try again.
-        return start(restore, command, directory, output, network, connections);
+        return start(restore, command, directory, output, network, connections, extra);
       }
     };
+  }
+
+  /** See {@link Sandbox#spawn}. */
+  ChildProcess spawn(
+      List<String> program,
+      Path directory,
+      Map<String, String> added,
+      ExtraPaths extra,
+      boolean discardsWrites)
+      throws IOException {
+    Setup parts = setup();
+    parts.planner().showCaches(caches.open(parts.scratch().folder()));
+    GuardedPaths guarded = new GuardedPaths(config);
+    MountPlan plan = parts.planner().plan(guarded, true);
+    Overlays overlays = parts.backend().overlays();
+    ThrowAwayLayer layer = new ThrowAwayLayer(host, config.cache());
+    layer.protect(plan, usersFolders(guarded), discardsWrites ? overlays : null);
+    Map<String, String> variables = new TreeMap<>();
+    caches.mount(plan, overlays, variables);
+    caches.separateGradleDaemons(temporaryOf(parts), layer, variables);
+    variables.putAll(added);
+    extra.addTo(plan);
+    List<String> words = new ArrayList<>(parts.backend().offlineWrapper(plan, guarded));
+    words.add("/usr/bin/env");
+    variables.forEach((name, value) -> words.add(name + "=" + value));
+    words.addAll(List.of("/bin/sh", "-c", "cd \"$0\" && exec \"$@\"", directory.toString()));
+    words.addAll(program);
+    ChildProcess child = host.spawn(words, Path.of("/"), Map.of());
+    child.process().onExit().thenRun(layer::discard);
+    if (overlays != null) {
+      overlays.refreshAfter(child.process().onExit());
+    }
+    return child;
   }
 
   void keepReadOnly(ReadOnlyPaths paths) {
@@ -187,7 +222,11 @@ final class SandboxLauncher {
           new Setup(
               new MountPlanner(config, host, scratch, !Seatbelt.MAC, temporary), backend, scratch);
       ByteArrayOutputStream printed = new ByteArrayOutputStream();
-      if (shell(network, null, "").start(":", config.roots().get(0), printed).exit().join().status()
+      if (shell(network, null, "", ExtraPaths.NONE)
+              .start(":", config.roots().get(0), printed)
+              .exit()
+              .join()
+              .status()
           != 0) {
         throw new IOException(printed.toString(UTF_8));
       }
@@ -208,7 +247,8 @@ final class SandboxLauncher {
       Path directory,
       OutputStream output,
       boolean network,
-      @Nullable CommandNetwork connections)
+      @Nullable CommandNetwork connections,
+      ExtraPaths extra)
       throws IOException {
     Setup parts = setup();
     SandboxNetwork used = proxyFor(network);
@@ -216,7 +256,8 @@ final class SandboxLauncher {
     ThrowAwayLayer layer = throwAway.get();
     parts.planner().showCaches(caches.open(parts.scratch().folder()));
     GuardedPaths guarded = new GuardedPaths(config);
-    MountPlan plan = parts.planner().plan(guarded, !direct);
+    MountPlan plan = parts.planner().planCommand(guarded, !direct);
+    extra.addTo(plan);
     List<Path> wanted = layer == null ? readOnly.during(command) : List.of();
     // A link is skipped, since mounting it would protect its target instead.
     wanted.stream().filter(path -> path.equals(MountPlan.real(path))).forEach(plan::guard);
@@ -230,8 +271,7 @@ final class SandboxLauncher {
       showProxySettings(plan, used, parts.scratch());
     }
     caches.mount(plan, overlays, variables);
-    caches.separateGradleDaemons(
-        Seatbelt.MAC ? parts.scratch().temporary() : Path.of("/tmp"), layer, variables);
+    caches.separateGradleDaemons(temporaryOf(parts), layer, variables);
     if (!Seatbelt.MAC) {
       git.mount(plan, guarded, parts.scratch().folder(), layer == null, command);
     }
@@ -255,6 +295,11 @@ final class SandboxLauncher {
         parts.backend(),
         direct,
         wanted.isEmpty() ? ReadOnlyPaths.NONE : readOnly);
+  }
+
+  /** The path at which commands find their temporary folder. */
+  private static Path temporaryOf(Setup parts) {
+    return Seatbelt.MAC ? parts.scratch().temporary() : Path.of("/tmp");
   }
 
   /** Mounts the settings files that send programs to the proxy when no variable can. */
