@@ -27,9 +27,15 @@ public final class StyledLine {
   private static final String NEVER_FIRST = "·，。、；：？！）》」』】”’";
 
   private final AttributedString styled;
+  private final Tint tint;
 
   private StyledLine(AttributedString styled) {
+    this(styled, Tint.NONE);
+  }
+
+  private StyledLine(AttributedString styled, Tint tint) {
     this.styled = styled;
+    this.tint = tint;
   }
 
   /** The text without its control sequences, and with a space for each line end. */
@@ -83,6 +89,19 @@ public final class StyledLine {
     return restyle(style::over);
   }
 
+  /** Gives the whole row a background. Do this last, as only {@link #clip} keeps it. */
+  public StyledLine on(Tint background) {
+    return new StyledLine(styled, background);
+  }
+
+  public Tint tint() {
+    return tint;
+  }
+
+  AttributedString styled() {
+    return styled;
+  }
+
   public StyledLine withoutColour() {
     return restyle(AttributedStyle::foregroundOff);
   }
@@ -125,9 +144,9 @@ public final class StyledLine {
   public StyledLine clip(int columns) {
     StyledLine line = withoutTabs();
     if (line.fitting(0, columns) == line.styled.length()) {
-      return line;
+      return line.on(tint);
     }
-    return line.part(0, line.fitting(0, columns - 1)).plus(TextStyle.DIM.of("…"));
+    return line.part(0, line.fitting(0, columns - 1)).plus(TextStyle.DIM.of("…")).on(tint);
   }
 
   /** Breaks the line at the last column, as a terminal would. There is at least one row. */
@@ -216,7 +235,7 @@ public final class StyledLine {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof StyledLine line && styled.equals(line.styled);
+    return other instanceof StyledLine line && styled.equals(line.styled) && tint == line.tint;
   }
 
   @Override

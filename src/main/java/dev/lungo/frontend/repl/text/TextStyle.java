@@ -13,6 +13,8 @@ public enum TextStyle {
   ITALIC,
   UNDERLINED,
   STRUCK,
+  /** The words that differ between a removed line and an added one. */
+  MARKED,
   ACCENT,
   GOOD,
   BAD,
@@ -31,6 +33,7 @@ public enum TextStyle {
       case ITALIC -> style.italic();
       case UNDERLINED -> style.underline();
       case STRUCK -> style.crossedOut();
+      case MARKED -> style.inverse();
       case ACCENT -> style.foreground(AttributedStyle.CYAN).faintOff();
       case GOOD -> style.foreground(AttributedStyle.GREEN);
       case BAD -> style.foreground(AttributedStyle.RED);
