@@ -271,6 +271,19 @@
       <version>0.23.1</version>
     </dependency>
 
+    <!-- lungo never loads these. run_tests lends them to projects that have none of their own. -->
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.vintage</groupId>
+      <artifactId>junit-vintage-engine</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+
     <!-- Its typed models judge the requests that lungo writes for the Messages API. -->
     <dependency>
       <groupId>com.anthropic</groupId>

@@ -11,13 +11,13 @@
     </copy>
     <chmod file="${home}/bin/lungo" perm="755"/>
 
-    <!-- Left out: jars that are repackaged below, and those that only the OpenAI SDK's typed client or a compiler needs. -->
+    <!-- Left out: jars that are repackaged below, and those that only the OpenAI SDK's typed client or a compiler needs, and JUnit 4, which a project brings itself. -->
     <copy todir="${home}/lib" flatten="true">
       <restrict>
         <path path="${libraries}"/>
         <name name="*.jar"/>
         <not>
-          <name regex="[/\\](openai-java-core|org.eclipse.jgit|org.eclipse.lsp4j(.jsonrpc)?|picocli|kotlin-reflect|kotlin-stdlib-(common|jdk.)|okio|jsonschema-[a-z]+[-a-z2]*|classmate|swagger-annotations|error_prone_annotations|jackson-dataformat-yaml)-[0-9.]+(-r)?\.jar$"/>
+          <name regex="[/\\](openai-java-core|org.eclipse.jgit|org.eclipse.lsp4j(.jsonrpc)?|picocli|kotlin-reflect|kotlin-stdlib-(common|jdk.)|okio|jsonschema-[a-z]+[-a-z2]*|classmate|swagger-annotations|error_prone_annotations|jackson-dataformat-yaml|junit|hamcrest-core|apiguardian-api)-[0-9.]+(-r)?\.jar$"/>
         </not>
       </restrict>
     </copy>
@@ -60,6 +60,7 @@
         <fileset dir="${home}/lib" includes="tree-sitter*"/>
         <fileset dir="${home}/lib" includes="picocli* openai* ok* kotlin* jackson-* jspecify*"/>
         <fileset dir="${home}/lib" includes="jline*.jar"/>
+        <fileset dir="${home}/lib" includes="*.jar" excludes="gson* lsp4j* vineflower* junit* opentest4j*"/>
         <fileset dir="${home}/lib" includes="*.jar"/>
       </union>
       <flattenmapper/>
