@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  * background while the edit is checkpointed and written, which takes about as long.
  */
 public final class SyntaxCheck implements Interceptor {
+  static final String HEADING = "Saved, but it seems to have a new syntax error, at or before:\n";
+
   private final Parsers parsers;
 
   public SyntaxCheck(Parsers parsers) {
@@ -72,11 +74,7 @@ public final class SyntaxCheck implements Interceptor {
         output.status() == ToolOutput.Status.OK
             ? check.exceptionally(failure -> List.of()).join()
             : List.of();
-    return errors.isEmpty()
-        ? output
-        : output.withNote(
-            "Saved, but it seems to have a new syntax error, at or before:\n"
-                + String.join("\n", errors));
+    return errors.isEmpty() ? output : output.withNote(HEADING + String.join("\n", errors));
   }
 
   /** A line for each of the first few errors that a change brings into a file. */

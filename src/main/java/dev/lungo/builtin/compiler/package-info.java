@@ -1,4 +1,4 @@
-/** Tells the model about syntax errors that its edit introduced. */
+/** Tells the model about the syntax errors and compile errors that its edits introduced. */
 @NullMarked
 package dev.lungo.builtin.compiler;
 

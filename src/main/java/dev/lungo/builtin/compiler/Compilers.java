@@ -1,0 +1,64 @@
+package dev.lungo.builtin.compiler;
+
+import dev.lungo.builtin.compiler.build.Builds;
+import dev.lungo.builtin.compiler.errors.ErrorSource;
+import dev.lungo.builtin.compiler.javac.Javac;
+import dev.lungo.builtin.shell.ShellTools;
+import dev.lungo.config.Key;
+import dev.lungo.config.Settings;
+import dev.lungo.conversation.Notices;
+import dev.lungo.loop.Supervisor;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.tool.Feature;
+import dev.lungo.tool.Interceptor;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * Tells the model about the compile errors that its edits brought in. Each {@link ErrorSource}
+ * knows some languages: javac in a helper JVM, or an installed language server. A source starts
+ * when a file of its language is first read. {@link EditErrors} collects the edits of a reply, asks
+ * for the errors with and without them, and adds the difference to the last edit's result, or to
+ * the next step if it takes longer. {@link SyntaxCheck} needs no compiler, and is always on.
+ */
+public final class Compilers implements Feature {
+  /** Whether compilers and language servers run at all. */
+  public static final Key<Boolean> ENABLED = Key.toggle("compiler.enabled", true);
+
+  private static final Key<Duration> WAIT = Key.duration("compiler.wait", Duration.ofSeconds(1));
+
+  public static final List<Key<?>> KEYS = List.of(ENABLED, WAIT);
+
+  private final Builds builds;
+  private final Javac javac;
+  private final List<ErrorSource> sources;
+  private final EditErrors errors;
+
+  public Compilers(Settings settings, Workspace workspace, ShellTools shell, Notices notices) {
+    builds = new Builds(settings, workspace, shell);
+    javac = new Javac();
+    sources = List.of(); // If two sources handle a file, the first one checks it.
+    errors =
+        new EditErrors(workspace, settings.get(ENABLED) ? sources : List.of(), settings.get(WAIT));
+  }
+
+  /** Starts learning the build while the first request is out. */
+  public Supervisor warmUp() {
+    return builds.warmUp();
+  }
+
+  /** Notes each edit, and adds the errors to the result of a reply's last one. */
+  public Interceptor errorsWithEdits() {
+    return errors;
+  }
+
+  /** Tells the model of the errors that no edit's result could carry. */
+  public Supervisor lateErrors() {
+    return errors;
+  }
+
+  @Override
+  public void close() {
+    sources.forEach(ErrorSource::close);
+  }
+}
