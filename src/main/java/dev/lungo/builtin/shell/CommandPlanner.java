@@ -88,6 +88,7 @@ final class CommandPlanner {
     private final boolean onlyReads;
     private final List<String> functions;
     private ExtraPaths extra = ExtraPaths.NONE;
+    private @Nullable StandIn standIn;
     private @Nullable ShellChanges changes;
     private CompletableFuture<?> ended = CompletableFuture.completedFuture(null);
 
@@ -125,14 +126,20 @@ final class CommandPlanner {
       return run;
     }
 
-    /** Lets the command use some paths of lungo's own. */
-    void show(ExtraPaths paths) {
-      extra = paths;
+    void replaceBy(StandIn other) {
+      standIn = other;
+      extra = HelperFolder.paths(other.folders(), other.installed());
+    }
+
+    /** The name under which watches and jobs know the command. */
+    String label() {
+      return standIn == null ? run.command() : standIn.label();
     }
 
     /** The shell that starts this command. */
     Shell shell(CommandNetwork connections) {
-      return (command, folder, output) -> start(command, folder, output, connections);
+      return (command, folder, output) ->
+          start(standIn == null ? command : standIn.line(), folder, output, connections);
     }
 
     /**

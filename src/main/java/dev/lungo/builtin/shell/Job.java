@@ -59,7 +59,7 @@ final class Job {
     this.watch = watch;
     this.excerpt = excerpt;
     Effect.Run run = planned.run();
-    command = run.command();
+    command = planned.label();
     directory = run.directory();
     log = new OutputLog(workspace, watch::isInCheck);
     connections = sandbox.connections(run, turn);

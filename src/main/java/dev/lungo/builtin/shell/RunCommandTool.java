@@ -17,7 +17,6 @@ import dev.lungo.platform.process.CommandWatch;
 import dev.lungo.platform.process.HostShell;
 import dev.lungo.platform.process.Shell;
 import dev.lungo.platform.text.ErrorMessages;
-import dev.lungo.safety.sandbox.ExtraPaths;
 import dev.lungo.safety.sandbox.Sandbox;
 import dev.lungo.safety.sandbox.network.NetworkPolicy.WaitingCall;
 import dev.lungo.tool.Action;
@@ -130,13 +129,20 @@ final class RunCommandTool {
   }
 
   /** Plans a command that another tool runs for the model. */
-  Action plan(String command, Path folder, Duration timeout, ExtraPaths extra, Turn turn)
-      throws ToolException, IOException {
+  Action plan(
+      String command, Path folder, @Nullable Integer seconds, Turn turn, StandIn.Chooser chooser)
+      throws ToolException {
     check(command);
+    checkRoomForJob();
+    Duration timeout = timeout(seconds);
     Effect.Reach reach = sandbox.hasNetwork() ? Effect.Reach.NETWORK : Effect.Reach.SANDBOX;
     CommandPlanner.Planned planned = planner.planIn(folder, command, reach, false, turn);
-    planned.show(extra);
-    return new Action(planned.run(), call -> execute(planned, timeout, call));
+    return new Action(
+        planned.run(),
+        call -> {
+          planned.replaceBy(chooser.choose(call, planned.run()));
+          return execute(planned, timeout, call);
+        });
   }
 
   /** Sets what watches each of the model's commands, in the foreground or as a job. */
@@ -161,9 +167,7 @@ final class RunCommandTool {
   private Action plan(Args args, Effect.Reach defaultReach, Turn turn)
       throws ToolException, IOException {
     check(args.command());
-    if (jobs.isFull()) {
-      throw new ToolException("Too many jobs are running. Stop some with the job tool first.");
-    }
+    checkRoomForJob();
 
     Effect.Reach reach =
         Boolean.TRUE.equals(args.outside())
@@ -195,6 +199,12 @@ final class RunCommandTool {
             + " || exit\n"
             + command;
     return planner.planIn(workspace.root(), line, reach, background, turn);
+  }
+
+  private void checkRoomForJob() throws ToolException {
+    if (jobs.isFull()) {
+      throw new ToolException("Too many jobs are running. Stop some with the job tool first.");
+    }
   }
 
   private static void check(String command) throws ToolException {

@@ -31,6 +31,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The tools that run commands. {@link RunCommandTool} starts each command in the {@link Sandbox},
@@ -118,24 +119,14 @@ public final class ShellTools implements Feature {
   }
 
   /**
-   * Plans a command for another tool, exactly as {@code run_command} would: with the variables that
-   * the conversation has exported, the same sandbox, watches and cutting of output, and as a job if
-   * it outlasts its timeout. The tool must have the action's effect allowed before it runs the
-   * body.
-   *
-   * @param folders private folders that the command may use
-   * @param installed as in {@link HelperCommand}
+   * Plans a command for another tool, exactly as {@code run_command} would: with the same effect,
+   * sandbox, exported variables, watches and cutting of output, and as a job if it outlasts its
+   * timeout. Once it is allowed, {@code chooser} says what really runs.
    */
   public Action plan(
-      String command,
-      Path directory,
-      Duration timeout,
-      List<HelperFolder> folders,
-      List<Path> installed,
-      Turn turn)
-      throws ToolException, IOException {
-    return runCommand.plan(
-        command, directory, timeout, HelperFolder.paths(folders, installed), turn);
+      String command, Path directory, @Nullable Integer seconds, Turn turn, StandIn.Chooser chooser)
+      throws ToolException {
+    return runCommand.plan(command, directory, seconds, turn, chooser);
   }
 
   /** Tells the model when a job has ended. */
