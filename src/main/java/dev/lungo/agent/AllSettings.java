@@ -1,5 +1,6 @@
 package dev.lungo.agent;
 
+import dev.lungo.builtin.compiler.Compilers;
 import dev.lungo.builtin.shell.ShellTools;
 import dev.lungo.builtin.storage.ObjectStorage;
 import dev.lungo.config.GeneralKeys;
@@ -30,6 +31,7 @@ public final class AllSettings {
               Secrets.KEYS,
               Sandbox.KEYS,
               ShellTools.KEYS,
+              Compilers.KEYS,
               Sessions.KEYS,
               Undo.KEYS,
               Receipts.KEYS,

@@ -1,6 +1,7 @@
 package dev.lungo.agent;
 
 import dev.lungo.builtin.checklist.Checklist;
+import dev.lungo.builtin.compiler.Compilers;
 import dev.lungo.builtin.compiler.SyntaxCheck;
 import dev.lungo.builtin.files.FileTools;
 import dev.lungo.builtin.search.SearchTools;
@@ -71,6 +72,7 @@ final class Assembly {
   final Supervisor supervisor;
 
   private final Consumer<AgentEvent> events;
+  private final Compilers compilers;
   private final Guards guards;
   private final Hooks hooks;
   private final Toolbox toolbox;
@@ -112,6 +114,7 @@ final class Assembly {
     receipts = new Receipts(settings, workspace, shell, undo, secrets, parsers);
     hooks =
         new Hooks(settings, workspace, sessions, permissions, shell, undo, this::newTurn, notices);
+    compilers = new Compilers(settings, workspace, shell, notices);
     guards = new Guards(settings);
     compaction =
         new Compaction(
@@ -131,6 +134,7 @@ final class Assembly {
             files.outputCap(),
             receipts.callWatch(),
             secrets.masking(),
+            compilers.errorsWithEdits(), // Outside the hooks, since one may format the file.
             mcp.learnTokens(),
             hooks.aroundTools(),
             permissions.gate(hooks::beforeAsking),
@@ -153,6 +157,7 @@ final class Assembly {
                 sessions.continuity(toolbox),
                 new SavedPins(sessions::outputs),
                 shell.sandbox().warmUp(),
+                compilers.warmUp(),
                 shell.namedTemporaryFiles(),
                 permissions.ruleCheck(toolbox),
                 undo.journal(),
@@ -160,6 +165,7 @@ final class Assembly {
                 // These tell the model what has happened meanwhile.
                 prefix,
                 guards.loopGuard(),
+                compilers.lateErrors(),
                 shell.jobNotices(),
                 steering,
                 // These judge a finished answer.
@@ -180,6 +186,7 @@ final class Assembly {
                 files,
                 new SearchTools(files, secrets),
                 shell,
+                compilers,
                 permissions,
                 undo,
                 receipts,
@@ -217,7 +224,8 @@ final class Assembly {
   }
 
   private Outcome runSubagent(String model, String role, Toolbox own, Turn turn) {
-    Supervisor supervisors = Supervisor.all(List.of(guards.loopGuard(), hooks.onSubagentStop()));
+    Supervisor supervisors =
+        Supervisor.all(List.of(guards.loopGuard(), compilers.lateErrors(), hooks.onSubagentStop()));
     RequestPrefix fixed =
         turn.transcript()
             .state(
