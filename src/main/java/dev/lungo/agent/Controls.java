@@ -25,13 +25,20 @@ public final class Controls {
   /**
    * The facts for a status line.
    *
+   * @param effort the level of reasoning; empty if the server chooses
    * @param sandbox a few words, such as "this folder + loopback" or "off"
    * @param contextPercent how full the window is
    * @param usage of the whole session
    * @param jobs how many still run
    */
   public record Status(
-      String model, Mode mode, String sandbox, int contextPercent, Usage usage, int jobs) {}
+      String model,
+      String effort,
+      Mode mode,
+      String sandbox,
+      int contextPercent,
+      Usage usage,
+      int jobs) {}
 
   Controls(Assembly assembly, RunningTurns turns) {
     this.assembly = assembly;
@@ -42,6 +49,7 @@ public final class Controls {
   public Status status() {
     return new Status(
         assembly.providers.model().name(),
+        assembly.providers.reasoning(),
         assembly.permissions.mode(),
         assembly.shell.sandbox().describe(),
         assembly.compaction.percentUsed(assembly.transcript),
@@ -60,6 +68,13 @@ public final class Controls {
   /** The conversation as the model now sees it. */
   public List<Message> messages() {
     return assembly.transcript.messages();
+  }
+
+  /** The message that began the last turn of this conversation. */
+  public Optional<String> lastPrompt() throws IOException {
+    return assembly.sessions.turns().stream()
+        .map(turn -> turn.prompt())
+        .reduce((earlier, later) -> later);
   }
 
   /** The title and age of the last other session here, such as {@code "fix the cart", 2 h ago}. */

@@ -49,8 +49,16 @@ public record SlashCommand(
   /** Run a turn with this text as the prompt. */
   public record Prompt(String text) implements Reply {}
 
-  /** The conversation was replaced by another one. Show its last messages, then this text. */
-  public record Switched(String text) implements Reply {}
+  /**
+   * The conversation was replaced by another one. Show its last messages, then this text.
+   *
+   * @param draft the message that a rewind took back, for the user to edit; or empty
+   */
+  public record Switched(String text, String draft) implements Reply {
+    public Switched(String text) {
+      this(text, "");
+    }
+  }
 
   /** Show {@code title}, and let the user search the options and pick one, or none. */
   public record Choice(String title, List<Option> options) implements Reply {}

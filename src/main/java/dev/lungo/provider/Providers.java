@@ -111,6 +111,11 @@ public final class Providers implements Feature {
         : select(name).model();
   }
 
+  /** The level of reasoning in use; empty if the server chooses. */
+  public String reasoning() {
+    return model() instanceof ModelClient client ? client.endpoint().tuning().reasoning() : "";
+  }
+
   public ModelDecorator costMeter() {
     return meter;
   }

@@ -35,10 +35,11 @@ final class ReplSession {
   private static final int JOBS_MILLIS = 2000;
 
   final TurnView view;
+  final Controls controls;
 
   private final ReplScreen ui;
   private final Agent agent;
-  private final Controls controls;
+
   private final Settings settings;
   private final PastedTexts pastes;
   private final ReplCommands commands;
