@@ -8,6 +8,7 @@ import dev.lungo.config.Key;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.Notices;
 import dev.lungo.loop.Supervisor;
+import dev.lungo.platform.document.LibraryClasses;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.tool.Feature;
 import dev.lungo.tool.Interceptor;
@@ -30,12 +31,14 @@ public final class Compilers implements Feature {
   public static final List<Key<?>> KEYS = List.of(ENABLED, WAIT);
 
   private final Builds builds;
+  private final BuildLibraries libraries;
   private final Javac javac;
   private final List<ErrorSource> sources;
   private final EditErrors errors;
 
   public Compilers(Settings settings, Workspace workspace, ShellTools shell, Notices notices) {
     builds = new Builds(settings, workspace, shell);
+    libraries = new BuildLibraries(builds, workspace.root());
     javac = new Javac();
     sources = List.of(); // If two sources handle a file, the first one checks it.
     errors =
@@ -45,6 +48,11 @@ public final class Compilers implements Feature {
   /** Starts learning the build while the first request is out. */
   public Supervisor warmUp() {
     return builds.warmUp();
+  }
+
+  /** The jars that the project's builds use. */
+  public LibraryClasses.BuildJars libraries() {
+    return libraries;
   }
 
   /** Notes each edit, and adds the errors to the result of a reply's last one. */

@@ -2,6 +2,7 @@ package dev.lungo.builtin.files;
 
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.ToolException;
+import dev.lungo.platform.document.ClassDecompiler;
 import dev.lungo.platform.document.ZipArchive;
 import dev.lungo.platform.files.SecretFiles;
 import dev.lungo.platform.files.TextFile;
@@ -15,11 +16,17 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 
-/** A file or folder in an archive. Its entries have the archive's path, and a size of zero. */
+/**
+ * A file or folder in an archive, whose class files read as decompiled source. Its entries have the
+ * archive's path, and a size of zero.
+ */
 final class ArchiveSource implements FileSource {
   private final ZipArchive archive;
+  private final ClassDecompiler decompiler;
   private final Path file;
   private final String name;
 
@@ -27,8 +34,16 @@ final class ArchiveSource implements FileSource {
   private final String base;
 
   private final FileTree.Entry top;
+  private boolean decompiled;
 
-  private ArchiveSource(ZipArchive archive, Path file, String name, String base, String fileName) {
+  private ArchiveSource(
+      ZipArchive archive,
+      Path file,
+      String name,
+      String base,
+      String fileName,
+      Cancellation cancellation) {
+    decompiler = new ClassDecompiler(List.of(file), cancellation);
     this.archive = archive;
     this.file = file;
     this.name = name;
@@ -36,18 +51,19 @@ final class ArchiveSource implements FileSource {
     top = entry(fileName, fileName.isEmpty() ? FileTree.Kind.FOLDER : FileTree.Kind.FILE);
   }
 
-  static FileSource open(Path file, String name, String inside) throws ToolException, IOException {
+  static FileSource open(Path file, String name, String inside, Cancellation cancellation)
+      throws ToolException, IOException {
     ZipArchive archive = ZipArchive.open(file);
     String found = archive.find(inside).orElse(null);
     if (found != null) {
       int slash = found.lastIndexOf('/') + 1;
       return new ArchiveSource(
-          archive, file, name, found.substring(0, slash), found.substring(slash));
+          archive, file, name, found.substring(0, slash), found.substring(slash), cancellation);
     }
     String base = inside.isEmpty() ? "" : inside + "/";
-    List<String> names = archive.names();
+    Set<String> names = archive.names();
     if (inside.isEmpty() || names.stream().anyMatch(each -> each.startsWith(base))) {
-      return new ArchiveSource(archive, file, name, base, "");
+      return new ArchiveSource(archive, file, name, base, "", cancellation);
     }
     archive.close();
     NearestNames nearest = new NearestNames(inside);
@@ -68,7 +84,13 @@ final class ArchiveSource implements FileSource {
   /** Archives are not scanned for secrets, so the values in a secrets file are removed here. */
   @Override
   public InputStream open(FileTree.Entry entry) throws IOException {
-    byte[] bytes = archive.read(base + entry.relative());
+    String path = base + entry.relative();
+    if (path.endsWith(".class")) {
+      byte[] source = decompiler.decompile(path, archive.withNested(archive.outermost(path)));
+      decompiled = true;
+      return new ByteArrayInputStream(source);
+    }
+    byte[] bytes = archive.read(path);
     if (SecretFiles.kind(entry.name()).isPresent()) {
       bytes =
           TextFile.decode(bytes)
@@ -78,6 +100,22 @@ final class ArchiveSource implements FileSource {
               .getBytes(StandardCharsets.UTF_8);
     }
     return new ByteArrayInputStream(bytes);
+  }
+
+  /** A search through many classes finds a nested one in the source of its outer class. */
+  @Override
+  public Optional<String> vocabulary(FileTree.Entry entry) throws IOException {
+    String path = base + entry.relative();
+    if (top.isFile() || !path.endsWith(".class")) {
+      return Optional.empty();
+    }
+    boolean nested = !archive.outermost(path).equals(path);
+    return Optional.of(nested ? "" : ClassDecompiler.vocabulary(archive.withNested(path)));
+  }
+
+  @Override
+  public String note() {
+    return decompiled ? ClassDecompiler.NOTE : "";
   }
 
   @Override
@@ -103,6 +141,7 @@ final class ArchiveSource implements FileSource {
 
   @Override
   public void close() throws IOException {
+    decompiler.close();
     archive.close();
   }
 

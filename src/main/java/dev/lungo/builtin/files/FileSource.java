@@ -1,11 +1,13 @@
 package dev.lungo.builtin.files;
 
 import dev.lungo.conversation.Cancellation;
+import dev.lungo.conversation.ToolOutput;
 import dev.lungo.platform.tree.FileTree;
 import dev.lungo.platform.tree.SkipTracker;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Optional;
 
 /** An open file or folder, on disk or in an archive, which the reading tools treat alike. */
 public interface FileSource extends Closeable {
@@ -29,6 +31,23 @@ public interface FileSource extends Closeable {
   /** Whether its entries are real files, whose inodes and times tell when they have changed. */
   default boolean isOnDisk() {
     return false;
+  }
+
+  /**
+   * For a file whose text is slow to make: a text in lower case that holds each of its words. If
+   * that text is empty, a search can skip the file.
+   */
+  default Optional<String> vocabulary(FileTree.Entry file) throws IOException {
+    return Optional.empty();
+  }
+
+  /** What the model should know about the text that has been read; usually nothing. */
+  default String note() {
+    return "";
+  }
+
+  default ToolOutput withNote(ToolOutput output) {
+    return note().isEmpty() ? output : output.withNote("[" + note() + "]");
   }
 
   @Override

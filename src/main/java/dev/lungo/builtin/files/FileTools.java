@@ -3,6 +3,7 @@ package dev.lungo.builtin.files;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.platform.document.DependencyJars;
+import dev.lungo.platform.document.LibraryClasses;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.tree.FileTree;
 import dev.lungo.provider.Providers;
@@ -33,6 +34,8 @@ public final class FileTools implements Feature {
   private final DependencyJars dependencies;
   private final PathResolver paths;
   private final OutputBudget budget;
+  private volatile LibraryClasses.BuildJars buildJars =
+      turn -> new LibraryClasses.ClassPath(List.of(), "");
 
   public FileTools(Settings settings, Workspace workspace, Providers providers, Secrets secrets) {
     this.workspace = workspace;
@@ -43,7 +46,11 @@ public final class FileTools implements Feature {
     dependencies = new DependencyJars(home, settings.environment());
     paths =
         new PathResolver(
-            workspace, new FileTree(workspace.root(), settings.environment()), home, dependencies);
+            workspace,
+            new FileTree(workspace.root(), settings.environment()),
+            home,
+            dependencies,
+            new LibraryClasses(workspace, turn -> buildJars.get(turn)));
     budget = new OutputBudget(() -> providers.model().contextWindow());
   }
 
@@ -57,9 +64,9 @@ public final class FileTools implements Feature {
     toolbox.add(
         Tool.of(
             "read_file",
-            "Read numbered lines of a file. Also images, PDFs (offset is a page), docx, xlsx, notebooks, and"
-                + " x.jar!/path or group:artifact:version!/path, which can be listed and searched"
-                + " too.",
+            "Read a file's lines. Also images, PDFs (offset is a page), docx, xlsx, notebooks, a library"
+                + " class by name, and x.jar!/path or group:artifact:version!/path (list or search"
+                + " them too).",
             ReadFileTool.Args.class,
             Tool.Scheduling.READ_ONLY,
             new ReadFileTool(paths, budget, mask)));
@@ -95,6 +102,11 @@ public final class FileTools implements Feature {
             ApplyPatchTool.Args.class,
             new ApplyPatchTool(workspace));
     toolbox.addUnlisted(patch, () -> ApplyPatchTool.isKnownTo(providers.model().name()));
+  }
+
+  /** Says where to look for a library's class that is asked for by name, besides the JDK. */
+  public void findClassesIn(LibraryClasses.BuildJars jars) {
+    buildJars = jars;
   }
 
   public PathResolver paths() {

@@ -4,6 +4,7 @@ import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.Turn;
 import dev.lungo.platform.document.DependencyJars;
+import dev.lungo.platform.document.LibraryClasses;
 import dev.lungo.platform.document.ZipArchive;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.tree.BoundedResults;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what a path from the model names: something on disk, in an archive or in a dependency. */
@@ -22,6 +24,7 @@ public final class PathResolver {
   private final FileTree tree;
   private final Path home;
   private final DependencyJars dependencies;
+  private final LibraryClasses libraries;
 
   /**
    * A path that has been resolved, though not yet opened.
@@ -31,11 +34,17 @@ public final class PathResolver {
    */
   public record ResolvedPath(Path file, String name, @Nullable String inside) {}
 
-  PathResolver(Workspace workspace, FileTree tree, Path home, DependencyJars dependencies) {
+  PathResolver(
+      Workspace workspace,
+      FileTree tree,
+      Path home,
+      DependencyJars dependencies,
+      LibraryClasses libraries) {
     this.workspace = workspace;
     this.tree = tree;
     this.home = home;
     this.dependencies = dependencies;
+    this.libraries = libraries;
   }
 
   public ResolvedPath resolve(@Nullable String given) throws ToolException, IOException {
@@ -61,7 +70,8 @@ public final class PathResolver {
           inside);
     } else if (ZipArchive.isArchive(outer) && Files.isRegularFile(file)) {
       if (inside.endsWith(".java")) {
-        file = workspace.resolve(DependencyJars.sourcesOr(file).toString());
+        file =
+            workspace.resolve(DependencyJars.sourcesOr(file, workspace.cacheCopies()).toString());
       }
       return new ResolvedPath(file, workspace.display(file), inside);
     }
@@ -85,13 +95,23 @@ public final class PathResolver {
       workspace.temporary().noteOpened(resolved.file());
     }
     if (resolved.inside() != null) {
-      return ArchiveSource.open(resolved.file(), resolved.name(), resolved.inside());
+      return ArchiveSource.open(resolved.file(), resolved.name(), resolved.inside(), cancellation);
     }
     try {
       return new DiskSource(FileTree.entry(resolved.file(), ""), tree, workspace);
     } catch (NoSuchFileException absent) {
       throw missing(resolved.file(), cancellation);
     }
+  }
+
+  /** Like {@link #open}, but a path that does not exist may be the name of a library's class. */
+  public FileSource openFileOrClass(ResolvedPath resolved, Turn turn)
+      throws ToolException, IOException, InterruptedException {
+    Optional<FileSource> library =
+        resolved.inside() == null && Files.notExists(resolved.file())
+            ? ClassSource.find(resolved.file(), workspace, tree, libraries, turn)
+            : Optional.empty();
+    return library.isPresent() ? library.get() : open(resolved, turn.cancellation());
   }
 
   /** What tells one tool call the encodings of the files that it opens. */

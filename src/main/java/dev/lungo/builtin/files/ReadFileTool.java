@@ -85,7 +85,7 @@ final class ReadFileTool implements Tool.Planner<ReadFileTool.Args> {
       Invocation call)
       throws ToolException, IOException, InterruptedException {
     Cancellation cancellation = call.turn().cancellation();
-    try (FileSource source = paths.open(resolved, cancellation)) {
+    try (FileSource source = paths.openFileOrClass(resolved, call.turn())) {
       FileTree.Entry file = source.top();
       if (file.isFolder()) {
         return ToolOutput.ok(
@@ -97,7 +97,7 @@ final class ReadFileTool implements Tool.Planner<ReadFileTool.Args> {
       }
       try (InputStream in = source.open(file)) {
         byte[] head = in.readNBytes(TextEncodings.HEAD);
-        Path path = resolved.inside() == null ? resolved.file() : null;
+        Path path = source.isOnDisk() ? resolved.file() : null;
         FileEncodings encodings = paths.encodings(call.turn());
         EncodingDeclaration named =
             given == null || encodings.overrules(given, resolved.file(), head) ? null : given;
@@ -135,7 +135,7 @@ final class ReadFileTool implements Tool.Planner<ReadFileTool.Args> {
               });
         }
         String note = lines.areCells() ? NOTEBOOK_HELP : encoding.readNote(page.text());
-        ToolOutput output = ToolOutput.ok(page.text());
+        ToolOutput output = source.withNote(ToolOutput.ok(page.text()));
         return note.isEmpty() ? output : output.withNote(note);
       }
     }

@@ -2,6 +2,7 @@ package dev.lungo.builtin.search;
 
 import java.util.BitSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -88,6 +89,13 @@ sealed interface RequiredLiterals {
     /** The {@link Slot#letter} of each slot. */
     String letters() {
       return letters;
+    }
+
+    /**
+     * Its sequences of letters in lower case, without the letter of an escape such as {@code \n}.
+     */
+    List<String> words() {
+      return List.of(letters.toLowerCase(Locale.ROOT).split("\\\\.|[^a-z]"));
     }
 
     /** The slots that an ASCII character, or {@link Slot#OTHER}, fits: a bit for each. */

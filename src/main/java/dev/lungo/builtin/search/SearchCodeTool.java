@@ -87,11 +87,11 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
     return new Action(
         new Effect.Read(resolved.file()),
         call -> {
-          try (FileSource source = paths.open(resolved, turn.cancellation())) {
+          try (FileSource source = paths.openFileOrClass(resolved, turn)) {
             ToolOutput first = null;
             for (PatternReadings.Reading reading : readings) {
               Search search = new Search(args, reading.query(), globs, source, turn);
-              ToolOutput output = ToolOutput.ok(search.run());
+              ToolOutput output = source.withNote(ToolOutput.ok(search.run()));
               output = reading.note().isEmpty() ? output : output.withNote(reading.note());
               if (!search.found.values().isEmpty() || search.isStopped()) {
                 return output;
@@ -225,10 +225,18 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
           // not its cells, so they are skipped.
           search(entry);
         }
-      } else if (!filtered || mayMatch(entry)) {
+      } else if (filtered ? mayMatch(entry) : hasTheWords(entry)) {
         search(entry);
       }
       return false;
+    }
+
+    /** Rules out a file whose text is slow to make, such as a class, by the words that it lacks. */
+    private boolean hasTheWords(FileTree.Entry file) throws IOException {
+      String words = source.vocabulary(file).orElse(null);
+      return words == null
+          || (!words.isEmpty()
+              && query.required().isMet(run -> run.words().stream().allMatch(words::contains)));
     }
 
     /**

@@ -2,19 +2,26 @@ package dev.lungo.platform.document;
 
 import dev.lungo.conversation.ToolException;
 import dev.lungo.platform.files.CacheCopies;
+import dev.lungo.platform.files.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds the jar of a Java dependency among those that Maven and Gradle have downloaded. */
 public final class DependencyJars {
   private static final String SOURCES = "-sources.jar";
+  private static final String IN_MAVEN = ".*?/\\.m2/repository/(.+)/([^/]+)/([^/]+)/\\2-\\3\\.jar";
+  private static final String IN_GRADLE =
+      ".*/files-2\\.1/([^/]+)/([^/]+)/([^/]+)/[^/]+/\\2-\\3\\.jar";
 
   private final Path maven;
   private final Path gradle;
@@ -75,10 +82,29 @@ public final class DependencyJars {
             + (versions.isEmpty() ? "" : " Versions there: " + String.join(", ", versions) + "."));
   }
 
-  /** The jar of sources that lies beside a jar, else that jar. */
-  public static Path sourcesOr(Path jar) {
-    Path sources = Path.of(jar.toString().replaceFirst("\\.jar$", SOURCES));
-    return Files.isRegularFile(sources) ? sources : jar;
+  /** The jar of sources that was downloaded with a jar, else that jar. */
+  public static Path sourcesOr(Path jar, CacheCopies sandbox) throws IOException {
+    String name = String.valueOf(jar.getFileName()).replaceFirst("\\.jar$", SOURCES);
+    List<Path> folders = new ArrayList<>(sandbox.places(jar.resolveSibling("")));
+    if (Workspace.slashed(jar).matches(IN_GRADLE)) {
+      for (Path version : sandbox.places(jar.resolveSibling("..").normalize())) {
+        folders.addAll(subfolders(version));
+      }
+    }
+    return folders.stream()
+        .map(folder -> folder.resolve(name))
+        .filter(Files::isRegularFile)
+        .findFirst()
+        .orElse(jar);
+  }
+
+  /** The {@code group:artifact:version} that a jar's place in a cache shows. */
+  static Optional<String> coordinatesOf(Path jar) {
+    return Stream.of(IN_GRADLE, IN_MAVEN)
+        .map(layout -> Pattern.compile(layout).matcher(Workspace.slashed(jar)))
+        .filter(Matcher::matches)
+        .map(parts -> parts.replaceFirst("$1:$2:$3").replace('/', '.'))
+        .findFirst();
   }
 
   private static List<Path> subfolders(Path folder) throws IOException {

@@ -42,7 +42,7 @@ public final class DocumentReader {
 
   private static final int MAX_MEGABYTES = 200;
   private static final int MAX_CHARS = 8_000_000;
-  private static final int MAX_SECONDS = 30;
+  private static final int HEAP_MEGABYTES = 160;
 
   /**
    * Which part of a PDF to read.
@@ -172,30 +172,20 @@ public final class DocumentReader {
     if (Files.size(file) > (long) MAX_MEGABYTES << 20) {
       throw new ToolException("The document is larger than the limit of " + MAX_MEGABYTES + " MB.");
     }
-    ProcessBuilder builder =
-        new ProcessBuilder(
-            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "-Xmx160m",
-            "-XX:+UseSerialGC",
-            "-XX:TieredStopAtLevel=1",
-            "-XX:-UsePerfData",
-            "-Xlog:disable",
-            "-Djava.awt.headless=true",
-            "-cp",
-            System.getProperty("java.class.path"),
-            DecoderProcess.class.getName(),
-            file.toUri().toASCIIString(),
-            type,
-            Integer.toString(pages.first()),
-            Integer.toString(pages.maxPages()),
-            Integer.toString(pages.maxChars()));
-    builder.environment().clear();
-    builder.environment().put("LC_ALL", "C.UTF-8");
-    Process decoder = builder.redirectError(ProcessBuilder.Redirect.DISCARD).start();
+    Process decoder =
+        DecoderJvm.start(
+            DecoderProcess.class,
+            HEAP_MEGABYTES,
+            List.of(
+                file.toUri().toASCIIString(),
+                type,
+                Integer.toString(pages.first()),
+                Integer.toString(pages.maxPages()),
+                Integer.toString(pages.maxChars())));
     try (Cancellation.Registration unused = cancellation.onCancel(decoder::destroyForcibly)) {
       byte[] answer =
           BackgroundThreads.call("document", decoder.getInputStream()::readAllBytes)
-              .get(MAX_SECONDS, TimeUnit.SECONDS);
+              .get(DecoderJvm.MAX_SECONDS, TimeUnit.SECONDS);
       cancellation.check();
       if (answer.length == 0) {
         throw new ToolException("The document could not be read: its decoder crashed.");
@@ -208,7 +198,7 @@ public final class DocumentReader {
     } catch (TimeoutException | ExecutionException stopped) {
       cancellation.check();
       throw new ToolException(
-          "The document could not be read within " + MAX_SECONDS + " s.", stopped);
+          "The document could not be read within " + DecoderJvm.MAX_SECONDS + " s.", stopped);
     } finally {
       decoder.destroyForcibly();
     }

@@ -1,7 +1,6 @@
 package dev.lungo.platform.document;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lungo.conversation.ToolException;
 import java.io.Closeable;
@@ -9,16 +8,19 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the files in a jar or a zip. Nothing is extracted to disk, and the sizes that the archive
@@ -31,11 +33,8 @@ public final class ZipArchive implements Closeable {
   private static final int MAX_NAME_CHARS = 1000;
   private static final int MAX_ENTRY_MEGABYTES = 16;
 
-  private static final int CLASSES_AT_ONCE = 300;
-  private static final int BYTES_AT_ONCE = 2 << 20;
-
   private final ZipFile zip;
-  private final Map<String, String> signatures = new HashMap<>();
+  private @Nullable NavigableSet<String> names;
 
   private ZipArchive(ZipFile zip) {
     this.zip = zip;
@@ -72,40 +71,68 @@ public final class ZipArchive implements Closeable {
   }
 
   /** The paths of its files, in order. */
-  public List<String> names() {
-    return zip.stream()
-        .filter(entry -> !entry.isDirectory())
-        .map(ZipEntry::getName)
-        .sorted()
-        .toList();
+  public NavigableSet<String> names() {
+    if (names == null) {
+      names =
+          zip.stream()
+              .filter(entry -> !entry.isDirectory())
+              .map(ZipEntry::getName)
+              .collect(Collectors.toCollection(TreeSet::new));
+    }
+    return names;
   }
 
-  /** The file of this name; else, for a Java class, its source or its class file. */
+  /** The file of this name; else, for a class, its source or its class file. */
   public Optional<String> find(String name) {
+    if (holds(name)) {
+      return Optional.of(name);
+    }
     String stem = name.replaceFirst("\\.(java|class)$", "");
-    return Stream.of(name, stem + ".java", stem + ".kt", stem + ".class")
-        .filter(each -> zip.getEntry(each) != null && !zip.getEntry(each).isDirectory())
+    return Stream.of(stem, stem.replace('.', '/'))
+        .map(each -> each + ClassName.SUFFIX)
+        .flatMap(file -> findSource(file).or(() -> Optional.of(file).filter(this::holds)).stream())
         .findFirst();
   }
 
-  /** A file's bytes; for a class file, the text of its signatures. */
-  public byte[] read(String name) throws IOException {
-    if (!name.endsWith(".class")) {
-      return unpack(name);
-    } else if (!signatures.containsKey(name)) {
-      // Starting javap is slow, and a caller that reads a second class usually reads them all.
-      List<String> following =
-          signatures.isEmpty()
-              ? List.of(name)
-              : names().stream()
-                  .filter(each -> each.endsWith(".class") && each.compareTo(name) >= 0)
-                  .limit(CLASSES_AT_ONCE)
-                  .toList();
-      if (!describe(following) && !describe(List.of(name))) {
-        throw new IOException(name + " is corrupt: not a class file");
+  /** The source file from which a class file was compiled. */
+  Optional<String> findSource(String classFile) {
+    String stem = ClassName.outermost(classFile, unused -> true).replaceFirst("class$", "");
+    return Stream.of(stem + "java", stem + "kt").filter(this::holds).findFirst();
+  }
+
+  /** The class file whose source contains that of this one: an outer class's, or its own. */
+  public String outermost(String classFile) {
+    return ClassName.outermost(classFile, this::holds);
+  }
+
+  /** The bytes of a class file and of those nested in it, by path. */
+  public Map<String, byte[]> withNested(String classFile) throws IOException {
+    Map<String, byte[]> files = new HashMap<>(Map.of(classFile, read(classFile)));
+    String prefix = ClassName.nestedPrefix(classFile);
+    long bytes = 0;
+    for (String name : names().subSet(prefix, prefix + Character.MAX_VALUE)) {
+      if (name.endsWith(ClassName.SUFFIX)) {
+        byte[] nested = read(name);
+        files.put(name, nested);
+        bytes += nested.length;
+        if (bytes > MAX_ENTRY_MEGABYTES << 20) {
+          throw tooLarge(classFile);
+        }
       }
     }
-    return signatures.getOrDefault(name, "").getBytes(UTF_8);
+    return files;
+  }
+
+  public byte[] read(String name) throws IOException {
+    try (InputStream in = zip.getInputStream(zip.getEntry(name))) {
+      byte[] bytes = in.readNBytes(MAX_ENTRY_MEGABYTES << 20);
+      if (in.read() >= 0) {
+        throw tooLarge(name);
+      }
+      return bytes;
+    } catch (ZipException | EOFException broken) {
+      throw new IOException(name + " is corrupt: " + broken.getMessage(), broken);
+    }
   }
 
   @Override
@@ -122,33 +149,13 @@ public final class ZipArchive implements Closeable {
     }
   }
 
-  private byte[] unpack(String name) throws IOException {
-    try (InputStream in = zip.getInputStream(zip.getEntry(name))) {
-      byte[] bytes = in.readNBytes(MAX_ENTRY_MEGABYTES << 20);
-      if (in.read() >= 0) {
-        throw new IOException(
-            name + " unpacks to more than the limit of " + MAX_ENTRY_MEGABYTES + " MB.");
-      }
-      return bytes;
-    } catch (ZipException | EOFException broken) {
-      throw new IOException(name + " is corrupt: " + broken.getMessage(), broken);
-    }
+  private boolean holds(String name) {
+    ZipEntry entry = zip.getEntry(name);
+    return entry != null && !entry.isDirectory();
   }
 
-  /**
-   * Replaces {@link #signatures} with those of the first few classes. Returns whether that worked.
-   */
-  private boolean describe(List<String> classes) throws IOException {
-    List<byte[]> files = new ArrayList<>();
-    for (long bytes = 0; files.size() < classes.size() && bytes < BYTES_AT_ONCE; ) {
-      files.add(unpack(classes.get(files.size())));
-      bytes += files.get(files.size() - 1).length;
-    }
-    List<String> texts = ClassSignatures.of(files);
-    signatures.clear();
-    for (int at = 0; at < texts.size(); at++) {
-      signatures.put(classes.get(at), texts.get(at));
-    }
-    return !texts.isEmpty();
+  private static IOException tooLarge(String name) {
+    return new IOException(
+        name + " unpacks to more than the limit of " + MAX_ENTRY_MEGABYTES + " MB.");
   }
 }

@@ -141,7 +141,7 @@ class DocumentsIT {
   }
 
   @Test
-  void readsTheExactVersionOfADependencyFromSourcesElseSignatures() throws Exception {
+  void readsTheExactVersionOfADependencyFromSourcesElseDecompiled() throws Exception {
     Path source = project.write("Till.java", SOURCE);
     ToolProvider.findFirst("javac").orElseThrow().run(System.out, System.err, source.toString());
     byte[] compiled = Files.readAllBytes(source.resolveSibling("Till.class"));
@@ -151,7 +151,7 @@ class DocumentsIT {
                 "a/First.class",
                 compiled,
                 "b/Bad.class",
-                new byte[9],
+                "total".getBytes(UTF_8),
                 "com/shop/Till.class",
                 compiled,
                 "z/Last.class",
@@ -171,12 +171,14 @@ class DocumentsIT {
             call("list_files", "path", "com.shop:till:3.0"),
             read("~/.m2/settings.xml"));
     assertThat(results.get(0)).contains("Adds tax.");
-    assertThat(results.get(1)).contains("public int total(String);").doesNotContain("tax");
+    assertThat(results.get(1))
+        .contains("public int total(String ", "return 1;", "[Decompiled")
+        .doesNotContain("tax");
     assertThat(results.get(2))
         .contains(
             "com.shop:till:1.0!/com/shop/Till.class\n4:  public int total",
             "z/Last.class\n4:",
-            "b/Bad.class is corrupt");
+            "b/Bad.class cannot be decompiled");
     assertThat(results.get(3)).endsWith("Versions there: 1.0, 2.0.");
     assertThat(results.get(4)).doesNotContain("made-up");
   }
