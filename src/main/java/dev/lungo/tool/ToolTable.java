@@ -113,6 +113,10 @@ final class ToolTable {
               .ignores("sandbox_permissions=use_default prefix_rule login max_output_tokens")
               .ignores("tty=false shell=bash shell=/bin/bash requires_approval security_risk")
               .reports("tty shell"),
+          new ToolTraits("run_tests", "test", Kind.EXECUTE, Rules.NAME)
+              .alsoCalled("run_test")
+              .argument("tests", "test test_name test_class class pattern filter name path files")
+              .partOf("run_command"),
           new ToolTraits("job")
               .alsoInRules("BashOutput", "KillShell")
               .alsoCalled("bash_output task_output", "action=read")
@@ -143,6 +147,11 @@ final class ToolTable {
               .argument("steps", "todos plan")
               .argument("text", "content step description title")
               .ignores("id active_form priority merge=false")
+              .parentOnly(),
+          new ToolTraits("ask_user", "ask", Kind.OTHER, Rules.NAME)
+              .claude("AskUserQuestion")
+              .alsoCalled("request_user_input ask_question ask_questions ask_followup_question")
+              .alsoCalled("question ask_human")
               .parentOnly(),
           new ToolTraits("remember").alsoCalled("save_memory").parentOnly(),
           new ToolTraits("subagent", "subagent", Kind.OTHER, Rules.ROLE)
