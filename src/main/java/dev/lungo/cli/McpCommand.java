@@ -97,10 +97,9 @@ final class McpCommand implements Callable<Integer> {
   }
 
   private int list(Settings settings) throws InterruptedException {
-    settings
-        .warnings()
-        .forEach(warning -> launch.err.println("lungo: " + PlainText.strip(warning)));
-    try (McpServers servers = McpServers.withoutAgent(settings)) {
+    Consumer<String> warn = warning -> launch.err.println("lungo: " + PlainText.strip(warning));
+    settings.warnings().forEach(warn);
+    try (McpServers servers = McpServers.withoutAgent(settings, warn)) {
       servers.start();
       servers.awaitStart();
       say(servers.report());
@@ -132,7 +131,9 @@ final class McpCommand implements Callable<Integer> {
     if (files.size() != 1) {
       throw new UsageException(
           files.isEmpty()
-              ? "There is no MCP server '" + name + "'. See `lungo mcp list`."
+              ? "There is no MCP server '"
+                  + name
+                  + "' in lungo's files. `lungo mcp list` shows where each is defined."
               : "'" + name + "' is in " + files + ". Say which with --scope, or edit the file.");
     }
     change(files.get(0), settings, table -> table.remove(name));

@@ -2,22 +2,36 @@ package dev.lungo.config;
 
 import dev.lungo.conversation.Notices;
 import dev.lungo.platform.files.Workspace;
-import dev.lungo.platform.git.GitRepository;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 
-/** Finds the Markdown files that define skills, commands and subagents, the project's first. */
+/**
+ * Finds the Markdown files that define skills, commands and subagents: the project's first, then
+ * the user's, those of the folders added with {@code --add-dir}, and those of plugins.
+ */
 public final class Definitions {
-  private static final List<String> PROJECT_FOLDERS = List.of(".lungo", ".agents", ".claude");
-
-  private final Directories directories;
+  private final Directories own;
+  private final Path claude;
+  private final List<SettingValue> addedFolders;
+  private final List<Plugin> plugins;
   private final Workspace workspace;
   private final Notices notices;
 
+  public Definitions(Settings settings, Workspace workspace, Notices notices) {
+    this.own = settings.directories();
+    this.claude = settings.claude().folder();
+    this.addedFolders = settings.get(GeneralKeys.ADD_DIRS);
+    this.plugins = settings.plugins();
+    this.workspace = workspace;
+    this.notices = notices;
+  }
+
+  /** Without plugins and added folders. */
   public Definitions(Directories directories, Workspace workspace, Notices notices) {
-    this.directories = directories;
+    this.own = directories;
+    this.claude = directories.home().resolve(".claude");
+    this.addedFolders = List.of();
+    this.plugins = List.of();
     this.workspace = workspace;
     this.notices = notices;
   }
@@ -27,21 +41,30 @@ public final class Definitions {
    * agents}.
    */
   public List<MarkdownDefinition> find(String kind) {
-    List<MarkdownDefinition.Location> locations = new ArrayList<>();
-    Path home = directories.home();
-    Path top = GitRepository.rootOf(workspace.root());
-    for (Path folder : new LinkedHashSet<>(List.of(workspace.root(), top))) {
-      if (!folder.equals(home)) {
-        PROJECT_FOLDERS.forEach(
-            name -> locations.add(new MarkdownDefinition.Location(folder.resolve(name), top)));
+
+    var search = new DefinitionSearch(kind, notices::once).upFrom(workspace.root(), own.home());
+    search.inOwn(own.config());
+    search.inOwn(own.home().resolve(".agents"));
+    search.inOwn(claude);
+    for (SettingValue added : addedFolders) {
+      Path folder = own.resolve(workspace.root(), added.text()).normalize();
+      if (added.source() == SettingValue.Source.FLAG && !folder.equals(own.home())) {
+        search.inProject(folder, folder);
       }
     }
-    for (Path folder :
-        List.of(directories.config(), home.resolve(".agents"), home.resolve(".claude"))) {
-      locations.add(new MarkdownDefinition.Location(folder, null));
+    for (Plugin plugin : plugins) {
+      search.inPlugin(plugin);
     }
-    List<MarkdownDefinition> found =
-        new ArrayList<>(MarkdownDefinition.findAll(locations, kind, notices::once));
+    return visible(search);
+  }
+
+  /** The definitions that one folder below the workspace's root has for itself. */
+  public List<MarkdownDefinition> findIn(Path folder, String kind) {
+    return visible(new DefinitionSearch(kind, notices::once).inProject(folder, workspace.root()));
+  }
+
+  private List<MarkdownDefinition> visible(DefinitionSearch search) {
+    List<MarkdownDefinition> found = search.found();
     found.removeIf(definition -> definition.fromProject() && workspace.isHidden(definition.file()));
     return found;
   }

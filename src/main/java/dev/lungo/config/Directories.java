@@ -39,7 +39,14 @@ public record Directories(Path home, Path config, Path data, Path cache) {
    * any other is relative to {@code base}.
    */
   public Path resolve(Path base, String path) {
-    return path.startsWith("~/") ? home.resolve(path.substring(2)) : base.resolve(path);
+    return base.resolve(expand(path));
+  }
+
+  /** Replaces a leading {@code ~} with the home folder, as a shell would. */
+  public String expand(String word) {
+    boolean inHome =
+        word.equals("~") || word.startsWith("~/") || word.startsWith("~" + File.separator);
+    return inHome ? home + word.substring(1) : word;
   }
 
   /**

@@ -12,6 +12,7 @@ import dev.lungo.platform.git.Git;
 import dev.lungo.platform.git.GitRepository;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.ErrorMessages;
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileVisitOption;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the settings files of a project and of the user, and decides which of the project's
@@ -32,14 +34,16 @@ import java.util.stream.Stream;
  * scripts that need it, so any change to them needs trust again.
  */
 final class ProjectSettings {
-  /** The keys that lungo reads from Claude Code's settings files. It ignores all others. */
-  private static final List<String> CLAUDE_KEYS =
-      List.of("permissions.allow", "permissions.ask", "permissions.deny", "hooks");
-
   /** The keys at a repository's top that also apply to a workspace in one of its subfolders. */
   private static final List<String> INHERITED_KEYS = List.of("permissions.ask", "permissions.deny");
 
   private static final Duration GIT_LIMIT = Duration.ofSeconds(10);
+
+  /** Where an administrator puts settings for Claude Code, on Linux and on macOS. */
+  private static final List<String> MANAGED =
+      List.of("/etc/claude-code", "/Library/Application Support/ClaudeCode");
+
+  final ClaudeHome claude;
 
   private final KeyCatalog catalog;
 
@@ -49,6 +53,8 @@ final class ProjectSettings {
   private final Map<String, String> dotEnv;
   private final boolean dotEnvTracked;
   private final List<String> warnings = new ArrayList<>();
+  private final List<String> unused = new ArrayList<>();
+  private @Nullable List<MarkdownDefinition> granting;
 
   ProjectSettings(
       KeyCatalog catalog,
@@ -59,6 +65,7 @@ final class ProjectSettings {
     this.catalog = catalog;
     this.workspace = workspace;
     this.directories = directories;
+    this.claude = ClaudeHome.of(directories, environment, workspace);
     add(own, SettingValue.Source.PROJECT, workspace.resolve(".lungo/settings.json"));
     if (!workspace.equals(directories.home())) {
       addClaude(own, SettingValue.Source.PROJECT, workspace.resolve(".claude/settings.local.json"));
@@ -69,6 +76,9 @@ final class ProjectSettings {
       for (String name :
           List.of(".lungo/settings.json", ".claude/settings.local.json", ".claude/settings.json")) {
         Path file = top.resolve(name);
+        if (!SettingsFile.read(file).path("hooks").isEmpty()) {
+          unused.add("the hooks in " + shown(file) + " (start lungo in " + top + " for them)");
+        }
         own.add(
             new SettingsLayer(
                 SettingValue.Source.PROJECT,
@@ -109,8 +119,12 @@ final class ProjectSettings {
   List<SettingsLayer> userLayers() {
     List<SettingsLayer> layers = new ArrayList<>();
     add(layers, SettingValue.Source.USER, directories.settingsFile());
-    addClaude(
-        layers, SettingValue.Source.USER, directories.home().resolve(".claude/settings.json"));
+    addClaude(layers, SettingValue.Source.USER, claude.folder().resolve("settings.json"));
+    for (String folder : MANAGED) {
+      if (new File(folder).isDirectory()) {
+        unused.add("the managed settings in " + folder);
+      }
+    }
     return layers;
   }
 
@@ -143,6 +157,35 @@ final class ProjectSettings {
     return warnings;
   }
 
+  /** What the files hold that has no effect in lungo, each in a few words. */
+  List<String> unused() {
+    return unused;
+  }
+
+  /** What the project's files say of a key, whether they are trusted or not. */
+  List<SettingValue> asked(Key<?> key) {
+    return SettingsLayer.values(own, key);
+  }
+
+  /** Whether all that the definition asks for is among what the user was asked to trust. */
+  boolean hasShown(MarkdownDefinition definition) {
+    return needingTrust().containsAll(definition.needingTrust());
+  }
+
+  /** The project's definitions that have fields which need trust. They are read only once. */
+  private synchronized List<MarkdownDefinition> granting() {
+    if (granting == null) {
+      granting = new ArrayList<>();
+      for (String kind : List.of("skills", "commands", "agents")) {
+        // The feature that uses a definition reports its faults.
+        granting.addAll(
+            new DefinitionSearch(kind, fault -> {}).upFrom(workspace, directories.home()).found());
+      }
+      granting.removeIf(definition -> definition.needingTrust().isEmpty());
+    }
+    return granting;
+  }
+
   List<String> needingTrust() {
     List<String> lines = new ArrayList<>();
     for (SettingsLayer layer : own) {
@@ -157,6 +200,10 @@ final class ProjectSettings {
         lines.add(workspace.relativize(Path.of(layer.origin())) + ":");
         itemise("  ", asked, lines);
       }
+    }
+    if (!granting().isEmpty()) {
+      lines.add("Its skills, commands and subagents:");
+      granting().forEach(definition -> lines.addAll(definition.needingTrust()));
     }
     if (dotEnvTracked) {
       String url = dotEnv.getOrDefault("OPENAI_BASE_URL", "");
@@ -212,10 +259,9 @@ final class ProjectSettings {
       MessageDigest digest = Sha256.digest();
       digest.update((workspace + "\n" + String.join("\n", needingTrust())).getBytes(UTF_8));
       digest.update((dotEnvTracked ? dotEnv.toString() : "").getBytes(UTF_8));
-      for (String name : List.of(".lungo/hooks", ".claude/hooks", ".agents/hooks")) {
-        if (Files.isDirectory(workspace.resolve(name))) {
-          try (Stream<Path> files =
-              Files.walk(workspace.resolve(name), FileVisitOption.FOLLOW_LINKS)) {
+      for (Path folder : scriptFolders()) {
+        if (Files.isDirectory(folder)) {
+          try (Stream<Path> files = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
             for (Path script : files.filter(Files::isRegularFile).sorted().toList()) {
               if (!script.toString().endsWith(".log") && !script.toString().endsWith(".pyc")) {
                 digest.update(script.toString().getBytes(UTF_8));
@@ -232,6 +278,28 @@ final class ProjectSettings {
     }
   }
 
+  private List<Path> scriptFolders() {
+    List<Path> folders = new ArrayList<>();
+    for (String name : List.of(".lungo/hooks", ".claude/hooks", ".agents/hooks")) {
+      folders.add(workspace.resolve(name));
+    }
+    for (MarkdownDefinition definition : granting()) {
+      if (definition.file().endsWith("SKILL.md") && !definition.content().text("hooks").isEmpty()) {
+        folders.add(definition.file().resolveSibling(""));
+      }
+    }
+    return folders;
+  }
+
+  private String shown(Path file) {
+    if (file.startsWith(workspace)) {
+      return workspace.relativize(file).toString();
+    }
+    return file.startsWith(directories.home())
+        ? "~/" + directories.home().relativize(file)
+        : file.toString();
+  }
+
   private void add(List<SettingsLayer> layers, SettingValue.Source source, Path file) {
     if (Files.isRegularFile(file)) {
       ObjectNode values = SettingsFile.read(file);
@@ -242,11 +310,12 @@ final class ProjectSettings {
 
   private void addClaude(List<SettingsLayer> layers, SettingValue.Source source, Path file) {
     if (Files.isRegularFile(file)) {
-      ObjectNode values = readShared(file, CLAUDE_KEYS);
-      if (values.get("permissions") instanceof ObjectNode permissions) {
-        permissions.retain("allow", "ask", "deny");
+      ClaudeSettings read = new ClaudeSettings(file, catalog);
+      warnings.addAll(read.typos);
+      if (!read.unused.isEmpty()) {
+        unused.add(String.join(", ", read.unused) + " in " + shown(file));
       }
-      layers.add(new SettingsLayer(source, file.toString(), values));
+      layers.add(new SettingsLayer(source, file.toString(), read.values));
     }
   }
 
@@ -275,7 +344,7 @@ final class ProjectSettings {
         .anyMatch(ProjectSettings::namesEndpoint);
   }
 
-  private static boolean namesEndpoint(String name) {
+  static boolean namesEndpoint(String name) {
     return name.startsWith("OPENAI_")
         || name.endsWith("_API_KEY")
         || name.equals("AZURE_OPENAI_KEY");

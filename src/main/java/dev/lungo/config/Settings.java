@@ -17,17 +17,21 @@ import java.util.Optional;
 public final class Settings {
   private final KeyCatalog catalog;
   private final Path workspace;
+  private final Map<String, String> exported;
   private final Map<String, String> environment;
   private final Directories directories;
   private final ProjectSettings project;
   private final boolean trusted;
   private final List<SettingsLayer> layers;
   private final Map<String, String> dotEnv;
+  private final InstalledPlugins plugins;
 
   private Settings(Settings base, Path workspace, List<SettingsLayer> layers) {
     this.catalog = base.catalog;
     this.workspace = workspace;
+    this.exported = base.exported;
     this.environment = base.environment;
+    this.plugins = base.plugins;
     this.directories = base.directories;
     this.project = base.project;
     this.trusted = base.trusted;
@@ -50,7 +54,7 @@ public final class Settings {
       List<SettingValue> flags) {
     this.catalog = catalog;
     this.workspace = workspace;
-    this.environment = environment;
+    this.exported = environment;
     this.directories = Directories.of(environment);
     this.project = new ProjectSettings(catalog, workspace, launched, directories, environment);
     this.layers = new ArrayList<>();
@@ -60,6 +64,14 @@ public final class Settings {
     layers.addAll(project.layers(trusted, user));
     layers.addAll(user);
     this.dotEnv = project.dotEnv(trusted);
+    this.plugins =
+        new InstalledPlugins(
+            project.claude,
+            get(GeneralKeys.ENABLED_PLUGINS),
+            project.asked(GeneralKeys.ENABLED_PLUGINS),
+            SettingsLayer.values(user, GeneralKeys.PLUGIN_CONFIGS));
+    this.environment =
+        EnvSetting.apply(environment, get(GeneralKeys.ENV), plugins.enabled, directories);
   }
 
   /** These settings with one more value, which overrides all others. */
@@ -119,14 +131,19 @@ public final class Settings {
    * overrides it.
    */
   public Optional<SettingValue> variable(String name, SettingValue.Source source) {
-    boolean exported = source == SettingValue.Source.ENVIRONMENT;
-    String value = (exported ? environment : dotEnv).getOrDefault(name, "");
-    if (value.isBlank() || (!exported && source != SettingValue.Source.DOTENV)) {
+    boolean inherited = source == SettingValue.Source.ENVIRONMENT;
+    // A key in the env setting is meant for another program, and perhaps for another endpoint.
+    Map<String, String> variables =
+        ProjectSettings.namesEndpoint(name) || name.startsWith("ANTHROPIC_")
+            ? exported
+            : environment;
+    String value = (inherited ? variables : dotEnv).getOrDefault(name, "");
+    if (value.isBlank() || (!inherited && source != SettingValue.Source.DOTENV)) {
       return Optional.empty();
     }
     return Optional.of(
         new SettingValue(
-            name, Json.object().textNode(value), source, exported ? name : name + " in .env"));
+            name, Json.object().textNode(value), source, inherited ? name : name + " in .env"));
   }
 
   /** The variables of the launch directory's {@code .env}, if it may be used. */
@@ -134,13 +151,24 @@ public final class Settings {
     return dotEnv;
   }
 
-  /** The user's environment, as commands should see it before keys are taken out. */
+  /**
+   * The user's environment with the {@code env} setting, before keys are taken out for commands.
+   */
   public Map<String, String> environment() {
     return environment;
   }
 
   public Directories directories() {
     return directories;
+  }
+
+  public ClaudeHome claude() {
+    return project.claude;
+  }
+
+  /** The installed plugins that are enabled here. */
+  public List<Plugin> plugins() {
+    return plugins.enabled;
   }
 
   public Path workspace() {
@@ -156,6 +184,13 @@ public final class Settings {
     return trusted;
   }
 
+  /** Whether a definition's {@code allowed-tools} and {@code hooks} apply, as they are now. */
+  public boolean trusts(MarkdownDefinition definition) {
+    return !definition.fromProject()
+        || get(GeneralKeys.TRUST)
+        || (trusted && project.hasShown(definition));
+  }
+
   /** What the project asks for and does not get without trust, as lines to show. */
   public List<String> withheld() {
     return trusted ? List.of() : project.needingTrust();
@@ -166,8 +201,14 @@ public final class Settings {
     project.rememberTrust();
   }
 
-  /** A line for each thing in the settings files that is ignored, such as a misspelt key. */
+  /** A line for each mistake in the settings files, and one for all else that has no effect. */
   public List<String> warnings() {
-    return project.warnings();
+    List<String> warnings = new ArrayList<>(project.warnings());
+    List<String> unused = new ArrayList<>(project.unused());
+    unused.addAll(plugins.unused);
+    if (!unused.isEmpty()) {
+      warnings.add("Not used: " + String.join("; ", unused) + ".");
+    }
+    return warnings;
   }
 }

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Turn {
   private final String id;
+  private final String agent;
   private final Transcript transcript;
   private final Consumer<AgentEvent> listener;
   private final UnaryOperator<String> mask;
@@ -29,6 +30,7 @@ public final class Turn {
   /** {@code mask} hides secrets in every user-role message that is added to the conversation. */
   public Turn(Transcript transcript, Consumer<AgentEvent> listener, UnaryOperator<String> mask) {
     this.id = Ids.next();
+    this.agent = "";
     this.transcript = transcript;
     this.listener = listener;
     this.mask = mask;
@@ -37,8 +39,14 @@ public final class Turn {
     this.widestMode = Mode.BYPASS;
   }
 
-  private Turn(Turn parent, Transcript transcript, Consumer<AgentEvent> listener, Mode widestMode) {
+  private Turn(
+      Turn parent,
+      String agent,
+      Transcript transcript,
+      Consumer<AgentEvent> listener,
+      Mode widestMode) {
     this.id = parent.id;
+    this.agent = agent;
     this.transcript = transcript;
     this.listener = listener;
     this.mask = parent.mask;
@@ -54,7 +62,7 @@ public final class Turn {
   public Turn delegate(String name, Transcript own, Mode widest) {
     Consumer<AgentEvent> relay = event -> emit(new AgentEvent.Subagent(name, event));
     Mode narrower = widest.compareTo(widestMode) < 0 ? widest : widestMode;
-    return new Turn(this, own, relay, narrower);
+    return new Turn(this, name, own, relay, narrower);
   }
 
   /**
@@ -62,11 +70,18 @@ public final class Turn {
    * this turn.
    */
   public Turn sideTurn() {
-    return new Turn(this, new Transcript(), event -> {}, widestMode);
+    return new Turn(this, agent, new Transcript(), event -> {}, widestMode);
   }
 
   public String id() {
     return id;
+  }
+
+  /**
+   * The name of the subagent whose turn this is, such as "explorer-1". Empty for the user's own.
+   */
+  public String agent() {
+    return agent;
   }
 
   /** The user's own turn: this one, or its outermost parent. */

@@ -112,7 +112,10 @@ class TypoCheckTest {
     project.write(
         ".mcp.json",
         quoted("{'mcpServers': {'a': {'command': 'x', 'autoApprove': [], 'arg': []}}}"));
-    assertThat(read().warnings()).singleElement().asString().contains("mcpServers.a.args");
+    assertThat(read().warnings()).hasSize(2);
+    assertThat(read().warnings().get(0)).contains("mcpServers.a.args");
+    assertThat(read().warnings().get(1))
+        .isEqualTo("Not used: model, sandbox in .claude/settings.json.");
     project.write(".claude/settings.json", quoted("{'permissions': {'denny': ['Read(a)']}}"));
     assertThatThrownBy(this::read).hasMessageContainingAll("permissions.denny", ".claude");
   }

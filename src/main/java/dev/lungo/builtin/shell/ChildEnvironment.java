@@ -1,9 +1,11 @@
 package dev.lungo.builtin.shell;
 
+import dev.lungo.platform.process.Shell;
 import java.io.File;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -26,6 +28,10 @@ final class ChildEnvironment {
 
   private final Map<String, String> kept = new HashMap<>();
   private final Set<String> withheld = new TreeSet<>();
+  private final Set<String> keyNames;
+  private final Set<String> keys;
+  private final Collection<String> passed;
+  private final Map<String, String> added = new LinkedHashMap<>();
 
   /**
    * Keeps the user's variables, except those that clearly hold a credential.
@@ -36,17 +42,10 @@ final class ChildEnvironment {
    */
   ChildEnvironment(
       Map<String, String> user, Set<String> keyNames, Set<String> keys, Collection<String> passed) {
-    for (Map.Entry<String, String> variable : user.entrySet()) {
-      String name = variable.getKey();
-      String value = variable.getValue();
-      // A local server's key may be a word such as "ollama", which other variables hold too.
-      boolean isKey = keyNames.contains(name) || (value.length() >= 12 && keys.contains(value));
-      if (passed.contains(name) || !(isKey || namesCredential(name, value))) {
-        kept.put(name, value);
-      } else {
-        withheld.add(name);
-      }
-    }
+    this.keyNames = keyNames;
+    this.keys = keys;
+    this.passed = passed;
+    keep(user, kept);
     kept.remove(FUNCTIONS);
     String functions = user.get(FUNCTIONS);
     if (functions != null) {
@@ -59,12 +58,38 @@ final class ChildEnvironment {
     }
   }
 
+  /** Gives later commands more variables, such as those that a hook has exported. */
+  synchronized void add(Map<String, String> variables) {
+    keep(variables, added);
+  }
+
+  /** Shell code that exports what {@link #add} was given. A shell may have started before that. */
+  synchronized String exports() {
+    StringBuilder code = new StringBuilder();
+    added.forEach((name, value) -> code.append("export " + name + "=" + Shell.quote(value) + "\n"));
+    return code.toString();
+  }
+
+  private void keep(Map<String, String> variables, Map<String, String> into) {
+    for (Map.Entry<String, String> variable : variables.entrySet()) {
+      String name = variable.getKey();
+      String value = variable.getValue();
+      // A local server's key may be a word such as "ollama", which other variables hold too.
+      boolean isKey = keyNames.contains(name) || (value.length() >= 12 && keys.contains(value));
+      if (passed.contains(name) || !(isKey || namesCredential(name, value))) {
+        into.put(name, value);
+      } else {
+        withheld.add(name);
+      }
+    }
+  }
+
   Map<String, String> variables() {
     return Collections.unmodifiableMap(kept);
   }
 
   /** What to tell the model if a failure names a variable that was taken out; else nothing. */
-  String explain(String failure) {
+  synchronized String explain(String failure) {
     for (String name : withheld) {
       if (failure.contains(name)) {
         return name

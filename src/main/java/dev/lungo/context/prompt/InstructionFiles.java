@@ -1,197 +1,219 @@
 package dev.lungo.context.prompt;
 
-import dev.lungo.platform.files.FrontMatter;
-import dev.lungo.platform.files.SecretFiles;
+import dev.lungo.config.Directories;
+import dev.lungo.config.Settings;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.git.GitRepository;
-import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.platform.text.PlainText;
 import dev.lungo.platform.text.Truncation;
-import java.io.IOException;
-import java.nio.file.InvalidPathException;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** Finds and reads instruction files, such as AGENTS.md and CLAUDE.md, within a size budget. */
+/**
+ * Finds the instruction files, such as AGENTS.md, CLAUDE.md and rules, and fits them to a budget.
+ */
 final class InstructionFiles {
-  /** In each folder, the first of these files that has text is used. */
-  private static final List<String> NAMES =
-      List.of(
-          "AGENTS.override.md",
-          "AGENTS.md",
-          "agents.md",
-          "Agents.md",
-          "AGENTS.MD",
-          "CLAUDE.md",
-          "claude.md",
-          "Claude.md",
-          ".claude/CLAUDE.md");
+  /** In each folder, the first of these that has text is used. */
+  private static final List<String> AGENTS_NAMES =
+      List.of("AGENTS.override.md", "AGENTS.md", "agents.md", "Agents.md", "AGENTS.MD");
+
+  /** Each of these is used for what it adds. */
+  private static final List<String> CLAUDE_NAMES =
+      List.of("CLAUDE.md", "claude.md", "Claude.md", ".claude/CLAUDE.md", "CLAUDE.local.md");
 
   private static final List<String> READMES =
       List.of("README.md", "readme.md", "Readme.md", "README.MD");
-  private static final int IMPORT_DEPTH = 4;
+  private static final int MAX_RULES = 500;
+  private static final int RULE_DEPTH = 8;
 
+  private final Settings settings;
   private final Workspace workspace;
-  private final List<Path> userFiles;
   private final IntSupplier budget;
-  private final UnaryOperator<String> mask;
   private final Consumer<String> warn;
 
-  /**
-   * @param userFiles where the user's own file may be; the first one with text is used
-   * @param budget how many characters to send at most
-   */
+  /** {@code budget} is how many characters to send at once, at most. */
   InstructionFiles(
-      Workspace workspace,
-      List<Path> userFiles,
-      IntSupplier budget,
-      UnaryOperator<String> mask,
-      Consumer<String> warn) {
-    this.mask = mask;
+      Settings settings, Workspace workspace, IntSupplier budget, Consumer<String> warn) {
+    this.settings = settings;
     this.workspace = workspace;
-    this.userFiles = userFiles;
     this.budget = budget;
     this.warn = warn;
   }
 
-  private record Instructions(Path file, String text) {}
+  InstructionReader newReader() {
+    return new InstructionReader(settings, workspace, budget.getAsInt(), warn);
+  }
 
-  /** The user's file, then the project's from the repository's root down to the workspace. */
-  String atStart() {
-    List<Instructions> found = new ArrayList<>();
+  /** The user's files, then the project's from the top down to the workspace. */
+  List<InstructionFile> atStart(InstructionReader reader) {
+    Directories own = settings.directories();
+    Path claude = settings.claude().folder();
+    List<InstructionFile> found = rules(claude.resolve("rules"), null, workspace.root(), reader);
+    found.addAll(
+        sideBySide(
+            List.of(
+                own.config().resolve("AGENTS.md"),
+                own.home().resolve(".codex/AGENTS.override.md"),
+                own.home().resolve(".codex/AGENTS.md")),
+            List.of(claude.resolve("CLAUDE.md")),
+            null,
+            reader));
     Path top = GitRepository.rootOf(workspace.root());
-    for (Path folder = workspace.root();
-        folder != null && folder.startsWith(top);
-        folder = folder.getParent()) {
-      found.addAll(0, findIn(folder, top));
-    }
-    String readme = found.isEmpty() ? readme() : "";
-    for (Path file : userFiles) {
-      Optional<Instructions> instructions = read(file, Objects.requireNonNull(file.getRoot()), 0);
-      if (instructions.isPresent()) {
-        found.add(0, instructions.get());
-        break;
+    Path folder = Objects.requireNonNull(workspace.root().getRoot());
+    for (Path name : workspace.root()) {
+      folder = folder.resolve(name);
+      if (folder.startsWith(top)) {
+        found.addAll(in(folder, reader));
+      } else if (folder.startsWith(own.home())) {
+        found.addAll(sideBySide(List.of(), resolve(folder, CLAUDE_NAMES), folder, reader));
+      } else if (folder.resolve("CLAUDE.md").toFile().isFile()) {
+        // Anyone may have written a file in a folder such as /tmp.
+        warn.accept(
+            "Not used: "
+                + folder.resolve("CLAUDE.md")
+                + ", which is outside both the project and your home folder.");
       }
     }
-    return join(found) + readme;
+    return found;
   }
 
-  /** The instructions of one folder below the workspace's root, or empty. */
-  String of(Path folder) {
-    return join(findIn(folder, GitRepository.rootOf(workspace.root())));
-  }
-
-  private List<Instructions> findIn(Path folder, Path boundary) {
-    List<Instructions> found = new ArrayList<>();
-    for (int at = 0; at < NAMES.size() && found.isEmpty(); at++) {
-      read(folder.resolve(NAMES.get(at)), boundary, 0).ifPresent(found::add);
-    }
-    read(folder.resolve("CLAUDE.local.md"), boundary, 0).ifPresent(found::add);
+  /** The instructions of one folder of the project. */
+  List<InstructionFile> in(Path folder, InstructionReader reader) {
+    Path top = GitRepository.rootOf(workspace.root());
+    List<InstructionFile> main =
+        sideBySide(resolve(folder, AGENTS_NAMES), resolve(folder, CLAUDE_NAMES), top, reader);
+    Path rules = folder.resolve(".claude/rules");
+    boolean usersOwn = rules.startsWith(settings.claude().folder());
+    List<InstructionFile> found = usersOwn ? new ArrayList<>() : rules(rules, top, folder, reader);
+    found.addAll(main);
     return found;
   }
 
   /** If the budget is too small for all files, the nearest one, which comes last, has priority. */
-  private String join(List<Instructions> found) {
+  String join(List<InstructionFile> found) {
     StringBuilder joined = new StringBuilder();
+    List<String> cut = new ArrayList<>();
     int left = budget.getAsInt();
     for (int at = found.size() - 1; at >= 0; at--) {
       String name = workspace.display(found.get(at).file());
       String text = found.get(at).text();
-      String kept = head(text, left);
+      // Cut at a line end, unless that would lose more than half of what fits.
+      String kept = Truncation.headLines(text, left / 2, left);
       left -= kept.length();
       if (kept.length() < text.length()) {
-        warn.accept(
-            name
-                + " is cut short: instructions may take "
-                + budget.getAsInt()
-                + " characters in all.");
+        cut.add(0, name);
         kept += "\n[cut short: read the file for the rest]";
+        if (found.get(at).fromUser()) {
+          workspace.allowReading(found.get(at).file());
+        }
       }
       joined.insert(0, "Instructions from " + name + ":\n" + kept + "\n\n");
+    }
+    if (!cut.isEmpty()) {
+      warn.accept(
+          PlainText.line(String.join(", ", cut), 300)
+              + (cut.size() == 1 ? " is" : " are")
+              + " cut short: instructions may take "
+              + budget.getAsInt()
+              + " characters in all.");
     }
     return joined.toString();
   }
 
-  private String readme() {
+  /** The start of the README, for a project that has no instructions. */
+  String readme(UnaryOperator<String> mask) {
     for (String name : READMES) {
-      Optional<Instructions> instructions =
-          read(
-              workspace.root().resolve(name), GitRepository.rootOf(workspace.root()), IMPORT_DEPTH);
-      if (instructions.isPresent()) {
-        String about = ReadmeIntroduction.of(instructions.get().text(), mask);
+      Optional<String> text =
+          newReader().text(workspace.root().resolve(name), GitRepository.rootOf(workspace.root()));
+      if (text.isPresent()) {
+        String about = ReadmeIntroduction.of(text.get(), mask);
         return about.isEmpty() ? "" : name + " says: " + about;
       }
     }
     return "";
   }
 
-  /**
-   * A link or import that leads outside {@code boundary} is not followed, since a cloned repository
-   * could point at any file.
-   */
-  private Optional<Instructions> read(Path file, Path boundary, int depth) {
-    if (!file.toFile().isFile()) {
-      return Optional.empty();
+  /** The first of {@code choices} that has text, and what each of {@code additions} adds to it. */
+  private static List<InstructionFile> sideBySide(
+      List<Path> choices, List<Path> additions, @Nullable Path boundary, InstructionReader reader) {
+    List<InstructionFile> found = new ArrayList<>();
+    for (Path file : choices) {
+      if (found.isEmpty()) {
+        reader.read(file, boundary, null).ifPresent(found::add);
+      } else if (file.endsWith("AGENTS.md")
+          && found.get(0).file().equals(file.resolveSibling("AGENTS.override.md"))) {
+        reader.skip(file);
+      }
     }
-    try {
-      Path real = file.toRealPath();
-      if (!real.startsWith(boundary)
-          || SecretFiles.holdsSecrets(real)
-          || (boundary.getParent() != null && workspace.isHidden(real))) {
-        warn.accept(
-            workspace.display(file)
-                + " is left out: it leads to "
-                + real
-                + ", which is outside the project, secret or denied.");
-        return Optional.empty();
+    String known = found.isEmpty() ? "" : found.get(0).text();
+    for (Path file : additions) {
+      Optional<InstructionFile> addition = reader.read(file, boundary, null);
+      if (addition.isPresent()) {
+        String text = addition.get().text();
+        found.add(
+            addition.get().withText(known.isEmpty() ? text : RepeatedText.without(known, text)));
+        known = (known + "\n\n" + text).strip();
       }
-      String text = FrontMatter.readText(real).strip();
-      if (depth < IMPORT_DEPTH && text.contains("@")) {
-        text = withImports(text, real, boundary, depth + 1);
+    }
+    found.removeIf(file -> file.text().isEmpty());
+    return found;
+  }
+
+  private List<InstructionFile> rules(
+      Path folder, @Nullable Path boundary, Path base, InstructionReader reader) {
+    List<InstructionFile> found = new ArrayList<>();
+    if (!folder.toFile().isDirectory()) {
+      return found;
+    }
+    List<Path> files = new ArrayList<>();
+    collect(folder.toFile(), RULE_DEPTH, new HashSet<>(), files);
+    for (Path file : files) {
+      reader
+          .read(file, boundary, base)
+          .filter(rule -> !rule.text().isEmpty())
+          .ifPresent(found::add);
+    }
+    return found;
+  }
+
+  /** Follows links, but enters no folder twice. */
+  private void collect(File folder, int depth, Set<Path> entered, List<Path> files) {
+    File[] entries = folder.listFiles();
+    if (entries == null
+        || depth == 0
+        || entered.size() == MAX_RULES
+        || !entered.add(InstructionReader.real(folder.toPath()))) {
+      return;
+    }
+    Arrays.sort(entries);
+    for (File entry : entries) {
+      if (entry.isDirectory()) {
+        collect(entry, depth - 1, entered, files);
+      } else if (files.size() == MAX_RULES) {
+        warn.accept("Not used: the rules in " + folder + " after the first " + MAX_RULES + ".");
+      } else if (entry.getName().toLowerCase(Locale.ROOT).endsWith(".md")) {
+        files.add(entry.toPath());
       }
-      return text.isEmpty() ? Optional.empty() : Optional.of(new Instructions(file, text));
-    } catch (IOException unreadable) {
-      warn.accept("Cannot read " + ErrorMessages.describe(unreadable));
-      return Optional.empty();
     }
   }
 
-  /** Appends each file that the text names as {@code @path}, outside code, as Claude Code does. */
-  private String withImports(String text, Path file, Path boundary, int depth) {
-    StringBuilder whole = new StringBuilder(text);
-    Set<String> seen = new HashSet<>();
-    boolean inCode = false;
-    for (String line : text.split("\n")) {
-      inCode ^= line.stripLeading().startsWith("```");
-      for (String word : inCode ? new String[0] : line.split(" ")) {
-        if (word.startsWith("@") && whole.length() < budget.getAsInt()) {
-          String name = word.substring(1).replaceFirst("[.,;:)]+$", "");
-          Path named;
-          try {
-            named = file.resolveSibling(name);
-          } catch (InvalidPathException noFile) {
-            continue;
-          }
-          if (seen.add(name) && !named.normalize().equals(file)) {
-            read(named, boundary, depth)
-                .ifPresent(
-                    instructions -> whole.append("\n\n" + name + ":\n" + instructions.text()));
-          }
-        }
-      }
+  private static List<Path> resolve(Path folder, List<String> names) {
+    List<Path> files = new ArrayList<>();
+    for (String name : names) {
+      files.add(folder.resolve(name));
     }
-    return whole.toString();
-  }
-
-  /** Cuts at a line end, unless that would lose more than half of what fits. */
-  private static String head(String text, int max) {
-    return Truncation.headLines(text, max / 2, max);
+    return files;
   }
 }

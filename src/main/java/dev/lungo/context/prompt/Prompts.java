@@ -1,37 +1,68 @@
 package dev.lungo.context.prompt;
 
 import dev.lungo.config.Directories;
+import dev.lungo.config.Key;
+import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Notices;
 import dev.lungo.conversation.SlashCommand;
+import dev.lungo.conversation.StatusEntry;
 import dev.lungo.conversation.Turn;
+import dev.lungo.platform.files.FrontMatter;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.platform.text.Truncation;
 import dev.lungo.provider.Providers;
 import dev.lungo.safety.secret.Secrets;
 import dev.lungo.tool.Feature;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Toolbox;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.IntSupplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the model is told before the user's first prompt: how to work ({@link SystemPrompt}), the
- * user's and the project's AGENTS.md ({@link InstructionFiles}), and the facts that the user asked
- * it to remember ({@link MemoryFiles}). The text is fixed for a conversation, so that the provider
- * can cache it. A subfolder's own AGENTS.md is added to the result of the first call that touches
- * that folder.
+ * user's and the project's AGENTS.md, CLAUDE.md and rules ({@link InstructionFiles}), and the facts
+ * that the user asked it to remember ({@link MemoryFiles}). The text is fixed for a conversation,
+ * so that the provider can cache it. A subfolder's own instructions, and a rule for certain paths,
+ * are added to the result of the first call that they concern ({@link NestedInstructions}).
  */
 public final class Prompts implements Feature {
   private static final int INSTRUCTION_CHARACTERS = 32 * 1024;
+  private static final int NOTE_LINES = 200;
+  private static final int NOTE_CHARACTERS = 25_000;
 
+  static final Key<List<SettingValue>> EXCLUDES = Key.list("claudeMdExcludes").needsNoTrust();
+  private static final Key<Boolean> NOTES =
+      Key.toggle("autoMemoryEnabled", true).needsTrustToWiden(Comparator.naturalOrder());
+  private static final Key<String> NOTES_FOLDER = Key.text("autoMemoryDirectory");
+
+  public static final List<Key<?>> KEYS = List.of(EXCLUDES, NOTES, NOTES_FOLDER);
+
+  private final Settings settings;
   private final Workspace workspace;
   private final Secrets secrets;
   private final Notices notices;
+  private final IntSupplier budget;
   private final InstructionFiles instructions;
   private final MemoryFiles memory;
+  private volatile Listener listener = (file, trigger) -> {};
+
+  /** Hears of each instruction file that the model is given. */
+  public interface Listener {
+    /** {@code trigger} is the file that a call touched, or null for the system prompt. */
+    void loaded(InstructionFile file, @Nullable Path trigger);
+  }
 
   public Prompts(
       Settings settings,
@@ -39,29 +70,26 @@ public final class Prompts implements Feature {
       Providers providers,
       Secrets secrets,
       Notices notices) {
+    this.settings = settings;
     this.workspace = workspace;
     this.secrets = secrets;
     this.notices = notices;
     Directories own = settings.directories();
-    instructions =
-        new InstructionFiles(
-            workspace,
-            List.of(
-                own.config().resolve("AGENTS.md"),
-                own.home().resolve(".codex/AGENTS.override.md"),
-                own.home().resolve(".codex/AGENTS.md"),
-                own.home().resolve(".claude/CLAUDE.md")),
-            // A token is about four characters, so this is at most a quarter of the window.
-            () ->
-                Math.min(
-                    INSTRUCTION_CHARACTERS,
-                    providers.model().contextWindow().orElse(Integer.MAX_VALUE)),
-            secrets::mask,
-            notices);
+    // A token is about four characters, so this is at most a quarter of the window.
+    budget =
+        () ->
+            Math.min(
+                INSTRUCTION_CHARACTERS,
+                providers.model().contextWindow().orElse(Integer.MAX_VALUE));
+    instructions = new InstructionFiles(settings, workspace, budget, notices::once);
     memory =
         new MemoryFiles(
             own.data().resolve("memory").resolve(Directories.nameFor(workspace.root()) + ".md"),
             own.config().resolve("MEMORY.md"));
+  }
+
+  public void onLoad(Listener next) {
+    listener = next;
   }
 
   @Override
@@ -72,7 +100,7 @@ public final class Prompts implements Feature {
   @Override
   public String promptText() {
     StringJoiner text = new StringJoiner("\n\n");
-    for (String section : List.of(SystemPrompt.of(workspace), instructions.atStart(), recall())) {
+    for (String section : List.of(SystemPrompt.of(workspace), instructionsText(), recall())) {
       if (!section.isBlank()) {
         text.add(section.strip());
       }
@@ -80,9 +108,53 @@ public final class Prompts implements Feature {
     return text.toString();
   }
 
-  /** Adds a subfolder's instructions to the result of the first call that touches it. */
+  /** The part of {@link #promptText} that holds the instruction files. */
+  public String instructionsText() {
+    List<InstructionFile> files = new ArrayList<>();
+    boolean projectHasOwn = false;
+    for (InstructionFile file : instructions.atStart(instructions.newReader())) {
+      if (file.paths().isEmpty()) {
+        files.add(file);
+        listener.loaded(file, null);
+        projectHasOwn |= !file.fromUser();
+      }
+    }
+    String readme = projectHasOwn ? "" : instructions.readme(secrets::mask);
+    return (instructions.join(files) + readme).strip();
+  }
+
+  @Override
+  public List<StatusEntry> status() {
+    List<StatusEntry> lines = new ArrayList<>();
+    // The budget plays no part here, and finding it may need an endpoint.
+    var files =
+        new InstructionFiles(
+            settings,
+            workspace,
+            () -> INSTRUCTION_CHARACTERS,
+            fault -> lines.add(StatusEntry.warning("instructions", fault)));
+    for (InstructionFile file : files.atStart(files.newReader())) {
+      String when = file.paths().isEmpty() ? "" : ", for " + String.join(" ", file.paths());
+      lines.add(StatusEntry.ok("instructions", workspace.display(file.file()) + when));
+    }
+    List<Path> memories =
+        new ArrayList<>(
+            List.of(memory.file(MemoryFiles.Scope.USER), memory.file(MemoryFiles.Scope.PROJECT)));
+    claudeNotes().ifPresent(memories::add);
+    for (Path file : memories) {
+      if (Files.isRegularFile(file)) {
+        lines.add(StatusEntry.ok("memory", file.toString()));
+      }
+    }
+    return lines;
+  }
+
+  /**
+   * Adds a subfolder's instructions, or a rule, to the result of the first call that it concerns.
+   */
   public Interceptor nestedInstructions() {
-    return new NestedInstructions(workspace, instructions);
+    return new NestedInstructions(
+        workspace, instructions, (file, trigger) -> listener.loaded(file, trigger));
   }
 
   @Override
@@ -102,9 +174,33 @@ public final class Prompts implements Feature {
             (words, turn) -> remember(secrets.mask(words), turn)));
   }
 
+  /** The index of the notes that Claude Code keeps about this project, if there is one. */
+  private Optional<Path> claudeNotes() {
+    String moved = settings.get(NOTES_FOLDER);
+    Path index =
+        (moved.isEmpty()
+                ? settings.claude().memory()
+                : settings.directories().resolve(workspace.root(), moved))
+            .resolve("MEMORY.md");
+    return settings.get(NOTES) && index.toFile().isFile() ? Optional.of(index) : Optional.empty();
+  }
+
   private String recall() {
     try {
-      return memory.recall();
+      Optional<Path> index = claudeNotes();
+      String notes = index.isEmpty() ? "" : FrontMatter.readText(index.get()).strip();
+      if (notes.isEmpty()) {
+        return memory.recall();
+      }
+      workspace.allowReading(index.get().resolveSibling("")); // The index names the other notes.
+      String head = notes.lines().limit(NOTE_LINES).collect(Collectors.joining("\n"));
+      int room = Math.min(NOTE_CHARACTERS, budget.getAsInt());
+      return "Notes from earlier sessions, in "
+          + index.get()
+          + ":\n"
+          + Truncation.headLines(head, room / 2, room)
+          + "\n\n"
+          + memory.recall();
     } catch (IOException unreadable) {
       notices.accept("Cannot read " + ErrorMessages.describe(unreadable));
       return "";

@@ -10,12 +10,14 @@ import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Notices;
 import dev.lungo.conversation.SlashCommand;
+import dev.lungo.conversation.StatusEntry;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.extension.mcp.oauth.ServerCredentials;
 import dev.lungo.loop.Supervisor;
 import dev.lungo.platform.json.Json;
+import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.safety.secret.Secrets;
 import dev.lungo.tool.Feature;
 import dev.lungo.tool.Interceptor;
@@ -26,14 +28,15 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tools and prompts from Model Context Protocol servers. Each {@link McpServer} in the settings
- * starts in the background, so none delays the prompt, and connects again when it is lost. Its
- * tools join the toolbox, deferred unless they are few, and its prompts become slash commands. With
- * no server in the settings, the MCP SDK is never loaded.
+ * Tools and prompts from Model Context Protocol servers. Each {@link McpServer} that is configured
+ * ({@link ServerEntries}) starts in the background, so none delays the prompt, and connects again
+ * when it is lost. Its tools join the toolbox, deferred unless they are few, and its prompts become
+ * slash commands. With no server, the MCP SDK is never loaded.
  */
 public final class Mcp implements Feature {
   private static final String HINT = "[restart|login|logout NAME]";
@@ -64,7 +67,10 @@ public final class Mcp implements Feature {
   static final Key<Duration> WAIT = Key.duration("mcp.wait", Duration.ofSeconds(15));
   static final Key<Duration> TIMEOUT = Key.duration("mcp.timeout", Duration.ofMinutes(10));
 
-  public static final List<Key<?>> KEYS = List.of(SERVERS, INLINE_CHARS, WAIT, TIMEOUT);
+  /** The servers of {@code .mcp.json} that are not to start. */
+  static final Key<List<SettingValue>> DISABLED = Key.list("disabledMcpjsonServers").needsNoTrust();
+
+  public static final List<Key<?>> KEYS = List.of(SERVERS, DISABLED, INLINE_CHARS, WAIT, TIMEOUT);
 
   private final Settings settings;
   private final ShellTools shell;
@@ -72,6 +78,8 @@ public final class Mcp implements Feature {
   private final Supplier<Path> outputs;
   private final Notices notices;
   private volatile @Nullable McpServers servers;
+  private volatile @Nullable Thread starting;
+  private boolean closed;
 
   /** {@code outputs} is a folder that the model may read, for the binary parts of results. */
   public Mcp(
@@ -89,23 +97,69 @@ public final class Mcp implements Feature {
 
   @Override
   public void start(Toolbox toolbox) {
-    boolean any = false;
+    ServerEntries.check(settings.get(SERVERS));
+    boolean inSettings = false;
     for (SettingValue table : settings.get(SERVERS)) {
-      any |= !table.json().isEmpty() || !table.json().isObject();
-      for (JsonNode server : table.json()) {
-        server.forEach(variablesOrHeaders -> secrets.learn(Json.texts(variablesOrHeaders)));
+      inSettings = true;
+      table.json().forEach(this::learnSecrets);
+    }
+    if (settings.claude().state().toFile().isFile()) {
+      starting = BackgroundThreads.run("mcp-list", () -> startServers(toolbox)); // It can be large.
+    } else if (inSettings || !settings.plugins().isEmpty()) {
+      startServers(toolbox);
+    }
+  }
+
+  private void startServers(Toolbox toolbox) {
+    Consumer<String> tell = notice -> notices.once(secrets.mask(notice));
+    try {
+      ServerEntries entries = new ServerEntries(settings, tell);
+      entries.byName.values().forEach(entry -> learnSecrets(entry.json()));
+      synchronized (this) {
+        if (!closed && !entries.byName.isEmpty()) {
+          McpServers all = new McpServers(settings, entries, shell.host(), toolbox, outputs, tell);
+          servers = all;
+          all.start();
+        }
+      }
+    } catch (UsageException wrong) {
+      tell.accept("No MCP server is started: " + wrong.getMessage());
+    }
+  }
+
+  private void learnSecrets(JsonNode server) {
+    server.forEach(variablesOrHeaders -> secrets.learn(Json.texts(variablesOrHeaders)));
+  }
+
+  /** The servers, once it is known which there are. Null if there are none. */
+  private @Nullable McpServers awaitList() throws InterruptedException {
+    Thread thread = starting;
+    if (thread != null) {
+      thread.join();
+    }
+    return servers;
+  }
+
+  /** Calls a server's tool for a hook, with no permission check, and returns its text. */
+  public String call(String server, String tool, JsonNode arguments)
+      throws IOException, InterruptedException {
+    McpServers all = awaitList();
+    for (McpServer one : all == null ? List.<McpServer>of() : all.all()) {
+      if (McpNames.safe(one.name()).equals(McpNames.safe(server))) {
+        return one.call(tool, arguments);
       }
     }
-    if (any) {
-      McpServers all =
-          new McpServers(
-              settings,
-              shell.host(),
-              toolbox,
-              outputs,
-              notice -> notices.once(secrets.mask(notice)));
-      servers = all;
-      all.start();
+    throw new IOException("there is no MCP server " + server + ".");
+  }
+
+  @Override
+  public List<StatusEntry> status() {
+    try {
+      McpServers all = awaitList();
+      return all == null ? List.of() : all.status(secrets::mask);
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+      return List.of();
     }
   }
 
@@ -116,8 +170,7 @@ public final class Mcp implements Feature {
   public Interceptor learnTokens() {
     return (invocation, next) -> {
       ToolOutput output = next.proceed();
-      if (invocation.plannedEffect().orElse(null) instanceof Effect.External
-          && !settings.get(SERVERS).isEmpty()) {
+      if (invocation.plannedEffect().orElse(null) instanceof Effect.External && servers != null) {
         ServerCredentials.savedTokens(McpServers.logins(settings)).forEach(secrets::learn);
       }
       return output;
@@ -131,8 +184,8 @@ public final class Mcp implements Feature {
 
       @Override
       public void beforeTurn(Message.User prompt, Turn turn) throws InterruptedException {
-        McpServers all = servers;
-        if (all != null && !waited && settings.get(GeneralKeys.UNATTENDED)) {
+        McpServers all = waited || !settings.get(GeneralKeys.UNATTENDED) ? null : awaitList();
+        if (all != null) {
           waited = true;
           for (String name : turn.cancellation().interruptibly(all::awaitStart)) {
             turn.notice(
@@ -167,7 +220,8 @@ public final class Mcp implements Feature {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
+    closed = true;
     McpServers all = servers;
     if (all != null) {
       all.close();
@@ -177,7 +231,7 @@ public final class Mcp implements Feature {
   private SlashCommand.Reply manage(String arguments, Turn turn)
       throws IOException, InterruptedException {
     McpServers all =
-        Objects.requireNonNullElseGet(servers, () -> McpServers.withoutAgent(settings));
+        Objects.requireNonNullElseGet(awaitList(), () -> McpServers.withoutAgent(settings));
     String[] words = arguments.split("\\s+", 2);
     if (words.length == 2 && List.of("restart", "login", "logout").contains(words[0])) {
       McpServer server = all.named(words[1]);

@@ -1,5 +1,6 @@
 package dev.lungo.extension.mcp;
 
+import dev.lungo.config.Directories;
 import dev.lungo.extension.mcp.oauth.RemoteServer;
 import dev.lungo.platform.process.HostShell;
 import java.net.http.HttpClient;
@@ -20,6 +21,7 @@ import java.util.function.Supplier;
 record McpEnvironment(
     HostShell shell,
     Path workspace,
+    Directories directories,
     Map<String, String> variables,
     Path logins,
     Supplier<Path> outputs,

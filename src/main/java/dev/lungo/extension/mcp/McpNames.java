@@ -17,7 +17,10 @@ final class McpNames {
    */
   static String of(String server, String item) {
     String owner = safe(server).replaceAll("_+", "_");
-    owner = owner.substring(0, Math.min(owner.length(), MAX_SERVER_LENGTH)).replaceFirst("_$", "");
+    if (("mcp__" + owner + "__" + item).length() > MAX_LENGTH) {
+      owner = owner.substring(0, Math.min(owner.length(), MAX_SERVER_LENGTH));
+    }
+    owner = owner.replaceFirst("_$", "");
     String name = "mcp__" + owner + "__" + safe(item);
     if (name.length() <= MAX_LENGTH && owner.equals(server) && safe(item).equals(item)) {
       return name;
@@ -30,7 +33,7 @@ final class McpNames {
     return name.substring(0, Math.min(name.length(), MAX_LENGTH - hash.length())) + hash;
   }
 
-  private static String safe(String text) {
+  static String safe(String text) {
     return text.replaceAll("[^A-Za-z0-9_-]", "_");
   }
 }

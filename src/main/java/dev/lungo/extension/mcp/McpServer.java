@@ -7,6 +7,7 @@ import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.extension.mcp.oauth.OAuthLogin;
 import dev.lungo.extension.mcp.oauth.ServerCredentials;
+import dev.lungo.platform.json.Json;
 import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.text.PlainText;
@@ -52,13 +53,13 @@ public final class McpServer implements AutoCloseable {
    */
   McpServer(
       String name,
-      JsonNode json,
+      ServerEntries.Entry entry,
       McpEnvironment environment,
       Toolbox toolbox,
       int budget,
       Consumer<String> notices) {
     this.name = name;
-    this.config = new ServerConfig(json, environment.variables());
+    this.config = new ServerConfig(entry, environment);
     this.environment = environment;
     this.notices = notices;
     this.client = new ReconnectingClient(name, config, environment, this::changed);
@@ -100,6 +101,20 @@ public final class McpServer implements AutoCloseable {
 
   List<McpPrompt> prompts() {
     return prompts;
+  }
+
+  /** Calls one of its tools for a hook, and returns the text of the result. */
+  String call(String tool, JsonNode arguments) throws IOException, InterruptedException {
+    if (config.isDisabled()) {
+      throw new IOException("the MCP server " + name + " is disabled.");
+    }
+    JsonNode result =
+        client.request("tools/call", Json.object().put("name", tool).set("arguments", arguments));
+    String text = String.join("\n", result.path("content").findValuesAsText("text"));
+    if (result.path("isError").asBoolean()) {
+      throw new IOException(PlainText.line(text, 300));
+    }
+    return text;
   }
 
   /** Reconnects, and waits until that is done. */

@@ -1,8 +1,7 @@
 package dev.lungo.extension.mcp;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
+import dev.lungo.conversation.StatusEntry;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.process.HostShell;
@@ -17,40 +16,30 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** The MCP servers that the settings name, for an agent or for {@code lungo mcp}. */
 public final class McpServers implements AutoCloseable {
-  private static final int MAX_SERVERS = 64;
 
   private final Map<String, McpServer> servers = new TreeMap<>();
-  private final Map<String, String> origins = new HashMap<>();
+  private final Map<String, ServerEntries.Entry> entries;
   private final Settings settings;
   private Runnable afterClose = () -> {};
 
   McpServers(
       Settings settings,
+      ServerEntries configured,
       HostShell shell,
       Toolbox toolbox,
       Supplier<Path> outputs,
       Consumer<String> notices) {
     this.settings = settings;
-    Map<String, JsonNode> entries = new HashMap<>();
-    for (SettingValue table : settings.get(Mcp.SERVERS)) {
-      if (!table.json().isObject()) {
-        throw new UsageException(
-            "mcpServers in " + table.origin() + " must be an object with a key for each server.");
-      }
-      table.json().forEachEntry(entries::putIfAbsent);
-      table.json().forEachEntry((name, entry) -> origins.putIfAbsent(name, table.origin()));
-    }
-    if (entries.size() > MAX_SERVERS) {
-      throw new UsageException(
-          "The settings name " + entries.size() + " MCP servers; lungo takes " + MAX_SERVERS + ".");
-    }
+    this.entries = configured.byName;
     McpEnvironment mcpEnvironment = mcpEnvironment(settings, shell, outputs);
     int budget = settings.get(Mcp.INLINE_CHARS) / Math.max(1, entries.size());
     entries.forEach(
@@ -61,12 +50,19 @@ public final class McpServers implements AutoCloseable {
 
   /** Sets the servers up for use without an agent. Their tools and notices are discarded. */
   public static McpServers withoutAgent(Settings settings) {
+    return withoutAgent(settings, warning -> {});
+  }
+
+  /** {@code warn} is told what is configured and cannot be used. */
+  public static McpServers withoutAgent(Settings settings, Consumer<String> warn) {
+    ServerEntries.check(settings.get(Mcp.SERVERS));
     Map<String, String> environment = new HashMap<>(settings.environment());
     environment.keySet().removeAll(Providers.keyVariables(settings));
     HostShell shell = new HostShell(environment);
     McpServers servers =
         new McpServers(
             settings,
+            new ServerEntries(settings, warn),
             shell,
             new Toolbox(name -> false),
             settings.directories()::cache,
@@ -120,7 +116,7 @@ public final class McpServers implements AutoCloseable {
                     + " ".repeat(width + 2 - name.length())
                     + server.state()
                     + "  ("
-                    + origins.get(name)
+                    + origin(name)
                     + ")"));
     if (servers.isEmpty()) {
       lines.add("No MCP server is set up. Add one with `lungo mcp add`.");
@@ -130,6 +126,23 @@ public final class McpServers implements AutoCloseable {
           "The project's own servers are left out until you trust it: start lungo there, or pass --trust.");
     }
     return PlainText.strip(lines.toString());
+  }
+
+  List<StatusEntry> status(UnaryOperator<String> mask) {
+    List<StatusEntry> lines = new ArrayList<>();
+    servers.forEach(
+        (name, server) -> {
+          String line = name + ": " + mask.apply(server.state()) + " (" + origin(name) + ")";
+          lines.add(
+              server.hasFailed()
+                  ? StatusEntry.warning("server", line)
+                  : StatusEntry.ok("server", line));
+        });
+    return lines;
+  }
+
+  private String origin(String name) {
+    return Objects.requireNonNull(entries.get(name)).origin();
   }
 
   /** Closes the servers in parallel, since each may take a moment. */
@@ -164,6 +177,7 @@ public final class McpServers implements AutoCloseable {
     return new McpEnvironment(
         shell,
         settings.workspace(),
+        settings.directories(),
         variables,
         logins(settings),
         outputs,

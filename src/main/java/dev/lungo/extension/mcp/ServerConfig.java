@@ -2,12 +2,14 @@ package dev.lungo.extension.mcp;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.config.Directories;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.platform.json.Json;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -23,12 +25,14 @@ import org.jspecify.annotations.Nullable;
  * variables filled in, as they are asked for; a wrong one throws {@link UsageException}.
  */
 final class ServerConfig {
-  private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)(?::-([^}]*))?}");
+  private static final Pattern VARIABLE = Pattern.compile("\\$\\{([\\w.]+)(?::-([^}]*))?}");
 
   /** The entry, with its keys in lower case. */
   private final ObjectNode json = Json.object();
 
   private final Map<String, String> variables;
+  private final Map<String, String> pluginVariables;
+  private final Directories directories;
 
   /** How a server is reached. */
   enum Transport {
@@ -37,9 +41,13 @@ final class ServerConfig {
     SSE
   }
 
-  ServerConfig(JsonNode json, Map<String, String> variables) {
-    json.forEachEntry((key, value) -> this.json.set(key.strip().toLowerCase(Locale.ROOT), value));
-    this.variables = variables;
+  ServerConfig(ServerEntries.Entry entry, McpEnvironment environment) {
+    entry
+        .json()
+        .forEachEntry((key, value) -> this.json.set(key.strip().toLowerCase(Locale.ROOT), value));
+    this.variables = environment.variables();
+    this.pluginVariables = entry.variables();
+    this.directories = environment.directories();
   }
 
   boolean isDisabled() {
@@ -62,24 +70,28 @@ final class ServerConfig {
 
   /** The program and its arguments. */
   List<String> command() {
-    String program = text("command", json.path("command")).strip();
+    String program = path(text("command", json.path("command")).strip());
     if (program.isEmpty()) {
       throw new UsageException("it needs a \"command\" or a \"url\"");
     } else if (json.hasNonNull("args") && !json.path("args").isArray()) {
       throw new UsageException("\"args\" must be a list, such as [\"--port\", \"80\"]");
     }
     List<String> words = new ArrayList<>(List.of(program));
-    json.path("args").forEach(argument -> words.add(text("args", argument)));
+    json.path("args").forEach(argument -> words.add(path(text("args", argument))));
     return words;
   }
 
   Map<String, String> environment() {
-    return table("env");
+    Map<String, String> environment = new HashMap<>(pluginVariables);
+    environment.keySet().removeIf(name -> !name.startsWith("CLAUDE_"));
+    environment.put("CLAUDE_PROJECT_DIR", value("CLAUDE_PROJECT_DIR", ""));
+    table("env").forEach((name, value) -> environment.put(name, path(value)));
+    return environment;
   }
 
   /** The program's working directory, relative to the workspace. */
   String folder() {
-    return text("cwd", json.path("cwd"));
+    return path(text("cwd", json.path("cwd")));
   }
 
   URI url() {
@@ -123,6 +135,14 @@ final class ServerConfig {
         : Optional.of(number < 1000 ? Duration.ofSeconds(number) : Duration.ofMillis(number));
   }
 
+  /** Expands {@code ~} at the start of a word, or of the value in {@code --option=~/path}. */
+  private String path(String word) {
+    int start = word.startsWith("-") ? word.indexOf('=') + 1 : 0;
+    return json.path("expand").asBoolean(true)
+        ? word.substring(0, start) + directories.expand(word.substring(start))
+        : word;
+  }
+
   private JsonNode address() {
     return json.path(json.has("httpurl") ? "httpurl" : "url");
   }
@@ -149,9 +169,13 @@ final class ServerConfig {
   }
 
   private String value(String name, @Nullable String otherwise) {
-    String value = variables.get(name);
+    String value = pluginVariables.getOrDefault(name, variables.get(name));
     if (otherwise != null && (value == null || value.isEmpty())) {
       return otherwise;
+    } else if (value == null && name.startsWith("user_config.")) {
+      throw new UsageException("the plugin's option " + name + " is not set in pluginConfigs");
+    } else if (value == null && name.contains(".")) {
+      return "${" + name + "}"; // No variable has such a name.
     } else if (value == null) {
       throw new UsageException(
           "the variable " + name + " is not set; export it, or write ${" + name + ":-default}");

@@ -61,6 +61,20 @@ final class CommandJudge {
     return !run.redefined() && onlyReads(read(run, paths, shell));
   }
 
+  /** Whether the rule matches the line or any part of it, or could once it runs. */
+  static boolean couldMatch(
+      PermissionRule rule, Effect.Run run, PathClassifier paths, ShellFacts shell) {
+    if (rule.subject() != PermissionRule.Subject.COMMAND) {
+      return false;
+    }
+    RuleSet one = new RuleSet();
+    one.add(rule);
+    CommandParts line = read(run, paths, shell);
+    return rule.matchesCommand(run.command().strip())
+        || !line.uncertainty().isEmpty()
+        || line.parts().stream().anyMatch(part -> restriction(part, one).isPresent());
+  }
+
   private static boolean onlyReads(CommandParts line) {
     return line.uncertainty().isEmpty()
         && line.parts().stream()
@@ -127,7 +141,7 @@ final class CommandJudge {
               part.shown() + " would " + forbidden.get() + ". No mode or rule allows that"));
     }
     List<Concern> concerns = new ArrayList<>();
-    restriction(part).ifPresent(concerns::add);
+    restriction(part, rules).ifPresent(concerns::add);
     List<Concern> git =
         new GitConcerns(rules, paths, shell.status(), conditions)
             .of(part, !discarded && isProgramAllowed(part), shell.hasSandbox().getAsBoolean());
@@ -168,7 +182,7 @@ final class CommandJudge {
     return concern.severity().compareTo(Severity.MUST_ASK) >= 0;
   }
 
-  private Optional<Concern> restriction(CommandPart part) {
+  private static Optional<Concern> restriction(CommandPart part, RuleSet rules) {
     if (part.words().isEmpty()) {
       return Optional.empty();
     }

@@ -75,6 +75,14 @@ final class PermissionJudge {
         rules.with(new PermissionRule(PermissionRule.Kind.ALLOW, rule, "", paths)), paths, shell);
   }
 
+  /** Whether the rule matches this effect of a call, or could turn out to. */
+  boolean couldMatch(PermissionRule rule, String tool, Effect effect) {
+    return rule.matchesTool(tool, target(effect))
+        || (effect instanceof Effect.Read read && rule.matchesPath(Subject.READING, read.path()))
+        || (effect instanceof Effect.Edit edit && rule.matchesPath(Subject.EDITING, edit.path()))
+        || (effect instanceof Effect.Run run && CommandJudge.couldMatch(rule, run, paths, shell));
+  }
+
   /** Whether the command is known to change nothing. */
   boolean onlyReads(Effect.Run run) {
     return CommandJudge.onlyReads(run, paths, shell);

@@ -12,6 +12,7 @@ import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.Notices;
 import dev.lungo.conversation.SlashCommand;
+import dev.lungo.conversation.StatusEntry;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.UsageException;
@@ -31,8 +32,12 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.function.Function;
 
 /**
@@ -61,10 +66,14 @@ public final class Permissions implements Feature {
   private static final Key<String> CLASSIFIER =
       Key.of("permissions.classifier", SettingValue::text, "false");
 
-  public static final List<Key<?>> KEYS = List.of(MODE, ALLOW, ASK, DENY, CLASSIFIER);
+  private static final Key<List<SettingValue>> NO_BYPASS =
+      Key.list("permissions.disableBypassPermissionsMode").needsNoTrust();
+
+  public static final List<Key<?>> KEYS = List.of(MODE, ALLOW, ASK, DENY, CLASSIFIER, NO_BYPASS);
 
   private final Notices notices;
   private final boolean unattended;
+  private final List<SettingValue> noBypass;
   private final ModeSwitch modes;
   private final RuleSet rules = new RuleSet();
   private final PathClassifier paths;
@@ -95,7 +104,8 @@ public final class Permissions implements Feature {
     this.notices = notices;
     unattended = settings.get(GeneralKeys.UNATTENDED);
     Directories directories = settings.directories();
-    modes = new ModeSwitch(settings.get(MODE), sandbox);
+    noBypass = settings.get(NO_BYPASS);
+    modes = new ModeSwitch(permitted(settings.get(MODE)), sandbox);
     paths =
         new PathClassifier(
             workspace,
@@ -125,7 +135,7 @@ public final class Permissions implements Feature {
     parserWarmUp = new ShellParserWarmUp(parsers);
     for (PermissionRule.Kind kind : PermissionRule.Kind.values()) {
       for (SettingValue rule : settings.get(key(kind))) {
-        readRule(kind, rule);
+        readRule(kind, rule, settings.claude().folder());
       }
     }
     String classifier = settings.get(CLASSIFIER);
@@ -141,7 +151,31 @@ public final class Permissions implements Feature {
   }
 
   public void setMode(Mode next) {
-    modes.set(next);
+    modes.set(permitted(next));
+  }
+
+  /**
+   * Adds rules until the turn ends, as a skill's {@code allowed-tools} ask. Between turns they last
+   * through the next one.
+   */
+  public void addForTurn(PermissionRule.Kind kind, List<String> texts, String origin) {
+    for (String text : texts) {
+      try {
+        rules.addTemporary(new PermissionRule(kind, text, origin, paths));
+      } catch (UsageException unusable) {
+        notices.once("Not used: " + unusable.getMessage());
+      }
+    }
+  }
+
+  /** Drops the rules of {@link #addForTurn}. */
+  public void dropTurnRules() {
+    rules.clearTemporary();
+  }
+
+  /** Reads a rule that only selects calls. Throws {@link UsageException} if it is not one. */
+  public CallPattern pattern(String text, String origin) {
+    return new CallPattern(new PermissionRule(PermissionRule.Kind.ASK, text, origin, paths), judge);
   }
 
   /**
@@ -198,6 +232,11 @@ public final class Permissions implements Feature {
         || (concerns.get(0).severity() != Concern.Severity.REFUSED
             && !unattended
             && gate.mayAsk(turn));
+  }
+
+  /** Whether the command would run without a question. */
+  public boolean allowsUnasked(Effect.Run run, Turn turn) throws InterruptedException {
+    return gate.concerns(turn, "run_command", List.of(run)).isEmpty();
   }
 
   /**
@@ -257,14 +296,47 @@ public final class Permissions implements Feature {
     return new PermissionCommands(this, rules, answers).all();
   }
 
+  /** A line for each source of rules. */
+  @Override
+  public List<StatusEntry> status() {
+    Map<String, Map<PermissionRule.Kind, Integer>> counts = new LinkedHashMap<>();
+    for (PermissionRule rule : rules.all()) {
+      counts
+          .computeIfAbsent(rule.origin(), origin -> new EnumMap<>(PermissionRule.Kind.class))
+          .merge(rule.kind(), 1, Integer::sum);
+    }
+    List<StatusEntry> lines = new ArrayList<>();
+    counts.forEach(
+        (origin, kinds) -> {
+          StringJoiner line = new StringJoiner(", ", "", " (" + origin + ")");
+          kinds.forEach((kind, count) -> line.add(count + " " + kind.label()));
+          lines.add(StatusEntry.ok("rules", line.toString()));
+        });
+    return lines;
+  }
+
   @Override
   public void close() {
     parserWarmUp.finish();
   }
 
+  private Mode permitted(Mode mode) {
+    for (SettingValue setting : noBypass) {
+      if (mode == Mode.BYPASS && List.of("disable", "true").contains(setting.text())) {
+        throw new UsageException(
+            "Bypass mode is switched off by "
+                + setting.describe()
+                + ". Choose another with --mode.");
+      }
+    }
+    return mode;
+  }
+
   /** Claude Code's files may hold rules that only it understands. */
-  private void readRule(PermissionRule.Kind kind, SettingValue rule) {
-    boolean foreign = rule.origin().contains(".claude" + File.separator + "settings");
+  private void readRule(PermissionRule.Kind kind, SettingValue rule, Path claudeFolder) {
+    boolean foreign =
+        rule.origin().contains(".claude" + File.separator + "settings")
+            || rule.origin().startsWith(claudeFolder + File.separator);
     try {
       PermissionRule read = new PermissionRule(kind, rule.text(), rule.origin(), paths);
       rules.add(read);

@@ -1,13 +1,10 @@
 package dev.lungo.safety.permission;
 
 import dev.lungo.platform.files.TextFile;
-import dev.lungo.platform.git.Checkouts;
 import dev.lungo.platform.git.GitRepository;
+import dev.lungo.platform.git.MainCheckout;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -19,25 +16,14 @@ final class ProjectRoot {
 
   private ProjectRoot() {}
 
-  /**
-   * The top of the workspace's checkout, or the workspace itself if it is in none. A home folder
-   * under git does not make one project of everything in it.
-   */
+  /** The top of the workspace's checkout, or the workspace itself if it is in none. */
   static Path checkout(PathClassifier paths) {
-    Path workspace = paths.workspace().root();
-    return Checkouts.topOf(workspace)
-        .filter(top -> !paths.home().startsWith(top))
-        .orElse(workspace);
+    return MainCheckout.topOf(paths.workspace().root(), paths.home());
   }
 
   /** The same, but for a linked worktree it is the repository's main checkout. */
   static Path of(PathClassifier paths) {
-    Path top = checkout(paths);
-    Path common = GitRepository.commonFolder(top);
-    if (!isRegisteredWorktree(top, common)) {
-      return top;
-    }
-    return common.endsWith(".git") ? Objects.requireNonNull(common.getParent()) : common;
+    return MainCheckout.of(checkout(paths));
   }
 
   /**
@@ -51,20 +37,6 @@ final class ProjectRoot {
       return url.find() ? url.group(1) : "";
     } catch (IOException unreadable) {
       return "";
-    }
-  }
-
-  /** Anyone can write a {@code .git} file that names a repository, so that must name it in turn. */
-  private static boolean isRegisteredWorktree(Path top, Path common) {
-    Path own = GitRepository.gitFolder(top);
-    try {
-      return common.resolve("worktrees").equals(own.getParent())
-          && !Files.isSymbolicLink(top.resolve(".git"))
-          && own.resolve(TextFile.read(own.resolve("gitdir")).orElse("").strip())
-              .toRealPath()
-              .equals(top.resolve(".git"));
-    } catch (IOException | InvalidPathException moved) {
-      return false;
     }
   }
 }

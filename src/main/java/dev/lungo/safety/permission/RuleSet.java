@@ -9,6 +9,7 @@ import java.util.function.Predicate;
 /** Holds the session's permission rules, and finds those that match. */
 final class RuleSet {
   private final List<PermissionRule> configured = new ArrayList<>();
+  private final List<PermissionRule> temporary = new ArrayList<>();
   private List<PermissionRule> saved = List.of();
   private volatile List<PermissionRule> rules = List.of();
 
@@ -18,11 +19,23 @@ final class RuleSet {
     setSaved(saved);
   }
 
+  /** Adds a rule that lasts until {@link #clearTemporary}. */
+  synchronized void addTemporary(PermissionRule rule) {
+    temporary.add(rule);
+    setSaved(saved);
+  }
+
+  synchronized void clearTemporary() {
+    temporary.clear();
+    setSaved(saved);
+  }
+
   /** Replaces the rules that were added with {@code /permissions}. */
   synchronized void setSaved(List<PermissionRule> current) {
     saved = current;
     List<PermissionRule> all = new ArrayList<>(configured);
     all.addAll(current);
+    all.addAll(temporary);
     rules = all;
   }
 

@@ -44,8 +44,8 @@ class InstructionsTest {
       agent.run("Go.");
     }
     assertThat(model.lastRequest().system())
-        .containsSubsequence("mine", "top-level", "\nnearest")
-        .doesNotContain("second choice", "unneeded", "above the repository");
+        .containsSubsequence("mine", "top-level", "second choice", "\nnearest")
+        .doesNotContain("unneeded", "above the repository");
   }
 
   @Test
