@@ -109,7 +109,9 @@ final class Assembly {
             this::model,
             additions.approver(),
             notices);
-    shell.follow(new CommandPermissions(permissions::onlyReads, permissions::couldAllow));
+    shell.follow(
+        new CommandPermissions(
+            permissions::onlyReads, permissions::couldAllow, permissions::allowsUnasked));
     undo = new Undo(settings, workspace, sessions, shell, permissions, secrets, notices);
     receipts = new Receipts(settings, workspace, shell, undo, secrets, parsers);
     hooks =
@@ -121,6 +123,7 @@ final class Assembly {
             settings, workspace, sessions, hooks, secrets, () -> model(""), this::nextRequest);
     var prompts = new Prompts(settings, workspace, providers, secrets, notices);
     var files = new FileTools(settings, workspace, providers, secrets);
+    files.findClassesIn(compilers.libraries());
     var mcp = new Mcp(settings, shell, secrets, sessions::outputs, notices);
     prefix = new StablePrefix(() -> systemPrompt(""), toolbox, sessions::outputs);
     workspace.hide(permissions::hides);
