@@ -6,6 +6,7 @@ import dev.lungo.builtin.storage.ObjectStorage;
 import dev.lungo.config.GeneralKeys;
 import dev.lungo.config.KeyCatalog;
 import dev.lungo.context.compaction.Compaction;
+import dev.lungo.context.prompt.Prompts;
 import dev.lungo.context.repomap.RepoMap;
 import dev.lungo.extension.hook.Hooks;
 import dev.lungo.extension.mcp.Mcp;
@@ -37,6 +38,7 @@ public final class AllSettings {
               Receipts.KEYS,
               Compaction.KEYS,
               RepoMap.KEYS,
+              Prompts.KEYS,
               Hooks.KEYS,
               Mcp.KEYS,
               ObjectStorage.KEYS));
