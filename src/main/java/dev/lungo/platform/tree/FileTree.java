@@ -1,24 +1,18 @@
 package dev.lungo.platform.tree;
 
-import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
-
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.platform.files.Timestamps;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.git.Checkouts;
 import dev.lungo.platform.git.GitIndex;
 import dev.lungo.platform.git.IgnoreRules;
-import dev.lungo.platform.process.HostShell;
+import dev.lungo.platform.index.FileIndex;
+import dev.lungo.platform.index.PathStat;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Walks folders on several threads, and knows what git would ignore in them, with or without a
@@ -27,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 public final class FileTree {
   private final Path root;
   private final IgnoreRules.Loader ignoreRules;
-  private final GitIndex index = new GitIndex();
+  private final GitIndex gitIndex = new GitIndex();
+  private final FileIndex index;
 
   /** The type of a directory entry. */
   public enum Kind {
@@ -67,10 +62,6 @@ public final class FileTree {
       return FileTree.isSettled(changed);
     }
 
-    Entry notIgnored() {
-      return new Entry(path, relative, kind, size, mode, inode, changed, false);
-    }
-
     public boolean isFile() {
       return kind == Kind.FILE;
     }
@@ -104,7 +95,13 @@ public final class FileTree {
    * @param environment says where the user's own ignore file is
    */
   public FileTree(Path root, Map<String, String> environment) {
+    this(root, FileIndex.unwatched(), environment);
+  }
+
+  /** A tree that reads only the folders that {@code index} does not know already. */
+  public FileTree(Path root, FileIndex index, Map<String, String> environment) {
     this.root = root;
+    this.index = index;
     ignoreRules = new IgnoreRules.Loader(environment);
   }
 
@@ -134,7 +131,7 @@ public final class FileTree {
    */
   public boolean walk(Path folder, Cancellation cancellation, Visitor visitor)
       throws IOException, InterruptedException {
-    return new ParallelWalk(folder, ignoreRules, null, cancellation, visitor)
+    return new ParallelWalk(folder, index, ignoreRules, null, cancellation, visitor)
         .run(rulesAbove(folder));
   }
 
@@ -144,7 +141,7 @@ public final class FileTree {
    */
   public boolean walkWithTracked(Path folder, Cancellation cancellation, Visitor visitor)
       throws IOException, InterruptedException {
-    return new ParallelWalk(folder, ignoreRules, index.refreshed(), cancellation, visitor)
+    return new ParallelWalk(folder, index, ignoreRules, gitIndex.refreshed(), cancellation, visitor)
         .run(rulesAbove(folder));
   }
 
@@ -169,51 +166,26 @@ public final class FileTree {
 
   /** Reads the attributes of one path, without following a link. */
   public static Entry entry(Path path, String relative) throws IOException {
-    return entry(path, relative, null, false);
+    return entry(path, relative, PathStat.of(path), false);
   }
 
-  static Entry entry(Path path, String relative, @Nullable IgnoreRules rules, boolean inIgnored)
-      throws IOException {
-    Map<String, Object> stat =
-        HostShell.WINDOWS
-            ? windowsStat(path)
-            : Files.readAttributes(path, "unix:mode,size,ino,ctime", NOFOLLOW_LINKS);
-    int mode = (Integer) Objects.requireNonNull(stat.get("mode"));
+  static Entry entry(Path path, String relative, PathStat stat, boolean ignored) {
     Kind kind =
-        switch (mode >> 12) {
-          case 010 -> Kind.FILE;
-          case 004 -> Kind.FOLDER;
-          case 012 -> Kind.LINK;
+        switch (stat.type()) {
+          case PathStat.FILE -> Kind.FILE;
+          case PathStat.FOLDER -> Kind.FOLDER;
+          case PathStat.LINK -> Kind.LINK;
           default -> Kind.SPECIAL;
         };
     return new Entry(
         path,
         relative,
         kind,
-        (Long) Objects.requireNonNull(stat.get("size")),
-        mode & 07777,
-        (Long) Objects.requireNonNull(stat.get("ino")),
-        ((FileTime) Objects.requireNonNull(stat.get("ctime"))).to(TimeUnit.NANOSECONDS),
-        inIgnored || (rules != null && rules.ignore(Workspace.slashed(path), kind == Kind.FOLDER)));
-  }
-
-  /** Windows has no modes, inodes or ctime, so the creation and modification times are used. */
-  private static Map<String, Object> windowsStat(Path path) throws IOException {
-    BasicFileAttributes file =
-        Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS);
-    int mode =
-        file.isSymbolicLink()
-            ? 0120777
-            : file.isOther() ? 0 : file.isDirectory() ? 040755 : 0100644;
-    return Map.of(
-        "mode",
-        mode,
-        "size",
-        file.size(),
-        "ino",
-        file.creationTime().toMillis(),
-        "ctime",
-        file.lastModifiedTime());
+        stat.size(),
+        stat.mode() & 07777,
+        stat.inode(),
+        stat.changed(),
+        ignored);
   }
 
   private IgnoreRules rulesAbove(Path folder) {

@@ -5,11 +5,11 @@ import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.git.Checkouts;
 import dev.lungo.platform.git.GitIndex;
 import dev.lungo.platform.git.IgnoreRules;
+import dev.lungo.platform.index.FileIndex;
+import dev.lungo.platform.index.FolderListing;
+import dev.lungo.platform.index.PathStat;
 import dev.lungo.platform.process.BackgroundThreads;
 import java.io.IOException;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,10 +27,11 @@ final class ParallelWalk {
 
   private final Path start;
   private final int prefix;
+  private final FileIndex index;
   private final IgnoreRules.Loader ignoreRules;
 
   /** Null if the ignore rules alone decide. */
-  private final @Nullable GitIndex index;
+  private final @Nullable GitIndex gitIndex;
 
   private final Cancellation cancellation;
   private final FileTree.Visitor visitor;
@@ -48,20 +49,23 @@ final class ParallelWalk {
 
   ParallelWalk(
       Path start,
+      FileIndex index,
       IgnoreRules.Loader ignoreRules,
-      @Nullable GitIndex index,
+      @Nullable GitIndex gitIndex,
       Cancellation cancellation,
       FileTree.Visitor visitor) {
     this.start = start;
     this.prefix = Workspace.prefixLength(start);
     this.ignoreRules = ignoreRules;
     this.index = index;
+    this.gitIndex = gitIndex;
     this.cancellation = cancellation;
     this.visitor = visitor;
   }
 
   /** Returns whether it saw everything. The visitor is never called after this returns. */
   boolean run(IgnoreRules above) throws IOException, InterruptedException {
+    index.sync();
     enter(start, above, false);
     List<Thread> helpers = new ArrayList<>();
     int threads = Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors());
@@ -85,23 +89,17 @@ final class ParallelWalk {
   }
 
   private void enter(Path folder, IgnoreRules above, boolean inIgnored) throws IOException {
-    List<Path> children = new ArrayList<>();
+    FolderListing listing = index.list(folder);
+    List<Path> children = listing.paths();
+    if (seen.addAndGet(children.size()) > MAX_ENTRIES) {
+      return;
+    }
     boolean repository = false;
     boolean hasRules = false;
-    try (DirectoryStream<Path> stream = Files.newDirectoryStream(folder)) {
-      for (Path child : stream) {
-        String path = Workspace.slashed(child);
-        hasRules |= path.endsWith("/.gitignore");
-        if (path.endsWith("/.git")) {
-          repository = true;
-        } else if (seen.incrementAndGet() > MAX_ENTRIES) {
-          return;
-        } else {
-          children.add(child);
-        }
-      }
-    } catch (DirectoryIteratorException failure) {
-      throw failure.getCause();
+    for (Path child : children) {
+      String path = Workspace.slashed(child);
+      hasRules |= path.endsWith("/.gitignore");
+      repository |= path.endsWith("/.git");
     }
     boolean nested = repository && !folder.equals(start) && Checkouts.isTop(folder);
     IgnoreRules outer = nested ? ignoreRules.outermost(folder) : above;
@@ -109,23 +107,28 @@ final class ParallelWalk {
     // A submodule is tracked as a whole, even in an ignored folder.
     boolean ignored = inIgnored && !(nested && isTracked(folder));
     for (int at = BATCH; at < children.size(); at += BATCH) {
-      List<Path> batch = children.subList(at, Math.min(children.size(), at + BATCH));
-      add(new Task(batch.get(0), () -> visit(batch, rules, ignored)));
+      int from = at;
+      add(new Task(children.get(at), () -> visit(listing, from, rules, ignored)));
     }
-    visit(children.subList(0, Math.min(children.size(), BATCH)), rules, ignored);
+    visit(listing, 0, rules, ignored);
   }
 
-  private void visit(List<Path> paths, IgnoreRules rules, boolean inIgnored) {
-    for (Path path : paths) {
-      if (isStopped()) {
-        return;
+  /** Visits one batch of a folder's entries. */
+  private void visit(FolderListing listing, int from, IgnoreRules rules, boolean inIgnored) {
+    List<Path> paths = listing.paths();
+    for (int at = from; at < Math.min(paths.size(), from + BATCH) && !isStopped(); at++) {
+      Path path = paths.get(at);
+      String text = Workspace.slashed(path);
+      if (text.endsWith("/.git")) {
+        continue;
       }
       try {
+        PathStat stat = listing.stat(at);
+        boolean ignored = inIgnored || rules.ignore(text, stat.type() == PathStat.FOLDER);
         FileTree.Entry entry =
-            FileTree.entry(path, Workspace.slashed(path).substring(prefix), rules, inIgnored);
-        boolean tracked = entry.ignored() && isTracked(path);
-        if (visitor.visit(tracked ? entry.notIgnored() : entry) && entry.isFolder()) {
-          add(new Task(path, () -> descend(entry, rules)));
+            FileTree.entry(path, text.substring(prefix), stat, ignored && !isTracked(path));
+        if (visitor.visit(entry) && entry.isFolder()) {
+          add(new Task(path, () -> descend(path, rules, ignored)));
         }
       } catch (IOException failure) {
         visitor.failed(path, failure);
@@ -134,14 +137,14 @@ final class ParallelWalk {
   }
 
   private boolean isTracked(Path path) {
-    return index != null && index.tracks(path);
+    return gitIndex != null && gitIndex.tracks(path);
   }
 
-  private void descend(FileTree.Entry folder, IgnoreRules rules) {
+  private void descend(Path folder, IgnoreRules rules, boolean ignored) {
     try {
-      enter(folder.path(), rules, folder.ignored());
+      enter(folder, rules, ignored);
     } catch (IOException failure) {
-      visitor.failed(folder.path(), failure);
+      visitor.failed(folder, failure);
     }
   }
 
