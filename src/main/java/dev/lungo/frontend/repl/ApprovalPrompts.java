@@ -33,29 +33,26 @@ final class ApprovalPrompts implements Approver {
   public Approval ask(Approver.Request request) throws InterruptedException {
     asking.lockInterruptibly();
     try {
-      ApprovalView proposal =
-          ApprovalView.of(request, session.join().workspace(), ui.out.columns());
-      ui.console.post(
-          () -> {
-            proposal.print(request, ui.out);
-            session.join().view.setOutput(proposal.details());
-          });
-      return decide(proposal.question(), request);
+      ApprovalView proposal = session.join().view.render(request);
+      ui.console.post(() -> session.join().view.show(proposal));
+      return decide(proposal);
     } finally {
       asking.unlock();
     }
   }
 
-  private Approval decide(String question, Approver.Request request) throws InterruptedException {
-    List<String> answers = new ArrayList<>(List.of("y once", "n no", "t no, and say why"));
-    boolean everywhere = request.everywhere();
-    if (!request.always().isEmpty()) {
-      answers.add(1, everywhere ? "a always, in every project" : "a always, in this project");
-      answers.add(everywhere ? "p always, in this project" : "e always, in every project");
+  private Approval decide(ApprovalView proposal) throws InterruptedException {
+    List<String> answers =
+        new ArrayList<>(List.of("y once", "n no", "t no, and say what to do instead"));
+    boolean everywhere = proposal.request().everywhere();
+    if (!proposal.always().isEmpty()) {
+      String scope = everywhere ? ", in every project" : ", in this project";
+      answers.add(1, "a always allow " + proposal.always() + scope);
+      answers.add(everywhere ? "p always, only in this project" : "e always, in every project");
     }
     while (true) {
       Optional<ChoiceQuestion.Answer> answer =
-          ui.dialogs.ask(new ChoiceQuestion(question, answers).orInstead());
+          ui.dialogs.ask(new ChoiceQuestion(proposal.question(), answers).orInstead());
       if (answer.isEmpty()) {
         session.join().stop();
         return Approval.DENY;

@@ -28,11 +28,7 @@ final class Banner {
 
   static List<StyledLine> of(Controls controls, Settings settings, int columns) {
     Path root = controls.workspace().root();
-    Path home = settings.directories().home();
-    String place =
-        root.startsWith(home)
-            ? Path.of("~").resolve(home.relativize(root)).toString()
-            : root.toString();
+    String place = place(root, settings.directories().home());
     String git =
         GitRepository.find(root).isPresent() ? gitSummary(root, settings.environment()) : "";
     StyledLine title =
@@ -49,6 +45,11 @@ final class Banner {
           .ifPresent(last -> lines.add(TextStyle.DIM.of("Last here: " + last + " · /resume")));
     }
     return lines;
+  }
+
+  /** Such as "~/shop". */
+  static String place(Path root, Path home) {
+    return (root.startsWith(home) ? Path.of("~").resolve(home.relativize(root)) : root).toString();
   }
 
   /** Such as " (main, 1 modified)". Empty if git is missing or slow. */

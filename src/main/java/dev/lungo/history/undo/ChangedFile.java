@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The net change that the agent made to one file or link, without anyone else's edits. */
@@ -22,6 +23,9 @@ public final class ChangedFile {
 
   /** How many lines a change added and removed. */
   public record LineCounts(int added, int removed) {}
+
+  /** A unified diff for people, and a few words such as "+3 -1" or "deleted". */
+  record Shown(String unified, String size) {}
 
   ChangedFile(PathChange change, BlobStore blobs) {
     this.change = change;
@@ -88,31 +92,51 @@ public final class ChangedFile {
     return state.hasContent() ? blobs.get(state.id()) : null;
   }
 
-  /** A unified diff for people. It does not show the contents of a file of secrets. */
-  String show(String name) throws IOException {
-    byte[] before = before();
-    byte[] after = after();
+  /** The change for people. It does not show the contents of a file of secrets. */
+  Shown show(Function<Path, String> names) throws IOException {
+    return showMoved(this, names);
+  }
+
+  /** The same, as a move of the deleted file {@code origin}, unless that is this file. */
+  Shown showMoved(ChangedFile origin, Function<Path, String> names) throws IOException {
+    String name = names.apply(path());
+    String oldName = names.apply(origin.path());
+    boolean moved = !origin.equals(this);
+    PathState from = origin.change.before();
+    ChangedFile both =
+        new ChangedFile(new PathChange(path(), from, change.after(), change.by()), blobs);
+    byte[] before = both.before();
+    byte[] after = both.after();
     String head =
-        "--- "
-            + (before == null ? "/dev/null" : "a/" + name)
-            + "\n+++ "
-            + (after == null ? "/dev/null" : "b/" + name)
-            + "\n";
-    if (before != null && after != null && change.before().mode() != change.after().mode()) {
-      head += "mode " + mode(change.before()) + " -> " + mode(change.after()) + "\n";
+        ("--- " + (before == null ? "/dev/null" : "a/" + oldName) + "\n")
+            + ("+++ " + (after == null ? "/dev/null" : "b/" + name) + "\n")
+            + (moved ? "moved from " + oldName + "\n" : "");
+    if (before != null && after != null && from.mode() != change.after().mode()) {
+      head += "mode " + mode(from) + " -> " + mode(change.after()) + "\n";
     }
-    if (SecretFiles.holdsSecrets(path())) {
-      return head + "(secrets, not shown)\n";
+    String kind = moved ? "moved " : before == null ? "new " : after == null ? "deleted " : "";
+    if (before != null && after != null && from.id().equals(change.after().id())) {
+      return new Shown(head, moved ? "moved" : "mode");
+    } else if (SecretFiles.holdsSecrets(path()) || SecretFiles.holdsSecrets(origin.path())) {
+      return new Shown(head + "(secrets, not shown)\n", kind + "secrets");
     }
     byte[] old = Objects.requireNonNullElse(before, new byte[0]);
     byte[] now = Objects.requireNonNullElse(after, new byte[0]);
-    LineCounts counts = countsIfBig().orElse(null);
+    LineCounts counts = both.countsIfBig().orElse(null);
     if (counts != null && counts.added() + counts.removed() > 0) {
-      return head + "(too big to show: +" + counts.added() + " -" + counts.removed() + " lines)\n";
+      String size = "+" + counts.added() + " -" + counts.removed();
+      return new Shown(head + "(too big to show: " + size + " lines)\n", kind + size);
+    } else if (TextEncodings.isBinary(old, old.length) || TextEncodings.isBinary(now, now.length)) {
+      return new Shown(head + "(binary)\n", kind + "binary");
     }
-    return TextEncodings.isBinary(old, old.length) || TextEncodings.isBinary(now, now.length)
-        ? head + "(binary)\n"
-        : head + LineDiff.of(TextFile.decode(old), TextFile.decode(now)).unified();
+    LineDiff diff = LineDiff.of(TextFile.decode(old), TextFile.decode(now));
+    if (diff.hunks().isEmpty() && before != null && after != null) {
+      return new Shown(head + "(only its line ends or its encoding changed)\n", kind + "format");
+    }
+    String size =
+        (after == null ? "" : "+" + diff.added() + " ")
+            + (before == null ? "" : "-" + diff.removed());
+    return new Shown(head + diff.unified(), kind + size.strip());
   }
 
   private static String mode(PathState state) {

@@ -108,6 +108,14 @@ public final class Undo implements Feature {
     return undoSettings.scope.ignoredPaths();
   }
 
+  /**
+   * What the last turn that changed files did to those that are {@code shown}, as a unified diff
+   * with no secrets masked. Empty if there is no such turn.
+   */
+  public String lastTurnDiff(Predicate<Path> shown) throws IOException {
+    return enabled ? history().diff(1, path -> true, shown).unified() : "";
+  }
+
   /** Everything that this agent changed, as a patch that {@code git apply} takes. */
   public byte[] patch() throws IOException {
     if (!enabled) {

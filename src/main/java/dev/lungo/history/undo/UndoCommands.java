@@ -20,6 +20,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -54,8 +56,8 @@ final class UndoCommands {
             "[all | PATH]",
             "Take back what the last turn did to files",
             false,
-            this::undo,
-            this::confirmUndo),
+            (arguments, turn) -> undo(request(arguments), turn),
+            (arguments, turn) -> confirmUndo(request(arguments), turn)),
         new SlashCommand("redo", "", "Take back the last /undo", false, this::redo),
         new SlashCommand(
             "recover",
@@ -65,19 +67,24 @@ final class UndoCommands {
             this::recover,
             this::chooseVersion),
         new SlashCommand(
-            "diff", "[all]", "Show what the last turn changed, or all turns", true, this::diff),
+            "diff",
+            "[all] [PATH]",
+            "Review what the last turn changed, or all turns",
+            true,
+            (arguments, turn) -> diff(arguments, diff -> diff.whole(secrets::mask)),
+            (arguments, turn) ->
+                diff(arguments, diff -> diff.browsable(secrets::mask, this::undoOf))),
         new SlashCommand(
             "rewind",
-            "",
+            "[last]",
             "Go back to an earlier turn: files, conversation or both",
             false,
             this::rewind));
   }
 
-  private Reply undo(String arguments, Turn turn) throws IOException, InterruptedException {
+  private Reply undo(UndoRequest request, Turn turn) throws IOException, InterruptedException {
     undo.catchUpWithJobs();
     UndoHistory history = undo.history();
-    UndoRequest request = request(arguments);
     UndoReport report = history.undo(request);
     return report.result() == UndoReport.Result.GIT_MOVED
         ? new Text(report.text() + "\nTo change the files anyway: lungo undo --force", true)
@@ -85,13 +92,13 @@ final class UndoCommands {
   }
 
   /** Lists what an undo will do, and lets the user change that first. */
-  private Reply confirmUndo(String arguments, Turn turn) throws IOException, InterruptedException {
+  private Reply confirmUndo(UndoRequest request, Turn turn)
+      throws IOException, InterruptedException {
     undo.catchUpWithJobs();
     UndoHistory history = undo.history();
-    UndoRequest request = request(arguments);
     Optional<UndoPreview> preview = history.preview(request);
     if (preview.isEmpty()) {
-      return undo(arguments, turn);
+      return undo(request, turn);
     }
     return new UndoDialog(
             undoSettings.scope,
@@ -158,13 +165,33 @@ final class UndoCommands {
     return attempt(undo.history()::redo, UndoRequest.CAREFUL, this::tellModel, turn);
   }
 
-  private Reply diff(String arguments, Turn turn) throws IOException {
-    String diff = undo.history().diff(isAll(arguments) ? Integer.MAX_VALUE : 1);
-    return diff.isEmpty() ? new Text("No changes.") : new SlashCommand.Patch(secrets.mask(diff));
+  private Reply diff(String arguments, Function<TurnDiff, Reply> reply) throws IOException {
+    String path = arguments.replaceFirst("(?i)^(--)?all( +|$)", "");
+    int turns = path.length() < arguments.length() ? Integer.MAX_VALUE : 1;
+    Predicate<Path> named = UndoRequest.CAREFUL.limitedTo(paths(path))::selects;
+    TurnDiff diff = undo.history().diff(turns, named, named);
+    if (!diff.isEmpty()) {
+      return reply.apply(diff);
+    }
+    return new Text(
+        path.isEmpty()
+            ? "No changes."
+            : "No turn changed "
+                + PlainText.line(path, 200)
+                + ". /diff all lists what did change.");
   }
 
-  private Reply rewind(String arguments, Turn turn) throws IOException {
+  private SlashCommand.Handler undoOf(List<Path> paths) {
+    return (none, turn) -> confirmUndo(UndoRequest.CAREFUL.limitedTo(paths), turn);
+  }
+
+  private Reply rewind(String arguments, Turn turn) throws IOException, InterruptedException {
     List<Sessions.PastTurn> turns = sessions.turns();
+    if (arguments.equalsIgnoreCase("last") && !turns.isEmpty()) {
+      return rewindLast(turns.get(turns.size() - 1));
+    } else if (!arguments.isEmpty() && !turns.isEmpty()) {
+      throw new UsageException("Use /rewind or /rewind last.");
+    }
     List<Option> options = new ArrayList<>();
     for (int at = turns.size() - 1; at >= 0; at--) {
       List<Sessions.PastTurn> dropped = turns.subList(at, turns.size());
@@ -176,18 +203,32 @@ final class UndoCommands {
         : new Choice("Go back to just before which turn?", options);
   }
 
+  /** Asks nothing if the turn left no change to take back. */
+  private Reply rewindLast(Sessions.PastTurn last) throws IOException, InterruptedException {
+    undo.catchUpWithJobs();
+    if (undoSettings.history(last.id()::equals).preview(UndoRequest.CAREFUL).isPresent()) {
+      return whatToRewind(List.of(last));
+    }
+    sessions.rewindTo(last.id());
+    return new SlashCommand.Switched(rewound(last), last.prompt());
+  }
+
+  private static String rewound(Sessions.PastTurn turn) {
+    return "The conversation is back to before \"" + PlainText.line(turn.prompt(), 70) + "\".";
+  }
+
   private Reply whatToRewind(List<Sessions.PastTurn> dropped) {
     Set<String> ids = dropped.stream().map(Sessions.PastTurn::id).collect(Collectors.toSet());
     UndoHistory files = undoSettings.history(ids::contains);
     Sessions.PastTurn first = dropped.get(0);
-    String rewound =
-        "The conversation is back to before \"" + PlainText.line(first.prompt(), 70) + "\".";
+    String rewound = rewound(first);
     Completion both =
         (report, turn) -> {
           sessions.rewindTo(first.id());
           files.takeNotesForModel(); // The model no longer knows of these turns.
           boolean any = report.result() == UndoReport.Result.DONE;
-          return new SlashCommand.Switched(any ? report.text() + "\n" + rewound : rewound);
+          return new SlashCommand.Switched(
+              any ? report.text() + "\n" + rewound : rewound, first.prompt());
         };
     return new Choice(
         "Rewind what?",
@@ -203,7 +244,8 @@ final class UndoCommands {
                 "Conversation only",
                 (none, turn) -> {
                   sessions.rewindTo(first.id());
-                  return new SlashCommand.Switched(rewound + " The files are as they were.");
+                  return new SlashCommand.Switched(
+                      rewound + " The files are as they were.", first.prompt());
                 })));
   }
 
@@ -246,12 +288,5 @@ final class UndoCommands {
   private Reply tellModel(UndoReport report, Turn turn) throws IOException {
     undo.tellModel(undo.history(), turn);
     return new Text(report.text());
-  }
-
-  private static boolean isAll(String arguments) {
-    if (!arguments.isEmpty() && !arguments.equalsIgnoreCase("all")) {
-      throw new UsageException("Use /diff or /diff all.");
-    }
-    return !arguments.isEmpty();
   }
 }

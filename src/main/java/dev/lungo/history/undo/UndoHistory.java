@@ -207,28 +207,24 @@ public final class UndoHistory {
   }
 
   /**
-   * What the last {@code most} turns did to files, as a unified diff for people. Undone turns do
-   * not count.
+   * What the last {@code most} turns that changed a path in {@code within} did to the files that
+   * are {@code shown}. Undone turns do not count.
    */
-  String diff(int most) throws IOException {
-    List<PathChange> changes = changes(most, false);
+  TurnDiff diff(int most, Predicate<Path> within, Predicate<Path> shown) throws IOException {
+    List<PathChange> changes = changes(most, false, within);
     if (changes.isEmpty()) {
-      return "";
+      return new TurnDiff(List.of(), shown, scope);
     }
-    StringBuilder diff = new StringBuilder();
     try (BlobStore blobs = store.openAll()) {
-      for (ChangedFile file : ChangedFile.sum(changes, blobs)) {
-        diff.append(file.show(scope.name(file.path())));
-      }
+      return new TurnDiff(ChangedFile.sum(changes, blobs), shown, scope);
     }
-    return diff.toString();
   }
 
   /**
    * What all turns and their jobs did, as a patch for {@code git apply}. Undone turns do not count.
    */
   byte[] patch(PatchExport export) throws IOException {
-    List<PathChange> changes = changes(Integer.MAX_VALUE, true);
+    List<PathChange> changes = changes(Integer.MAX_VALUE, true, path -> true);
     if (changes.isEmpty()) {
       return new byte[0];
     }
@@ -270,12 +266,15 @@ public final class UndoHistory {
     return notes;
   }
 
-  private List<PathChange> changes(int most, boolean includeUncertain) throws IOException {
+  private List<PathChange> changes(int most, boolean includeUncertain, Predicate<Path> within)
+      throws IOException {
     List<PathChange> changes = new ArrayList<>();
     for (Path file : newestFirst()) {
       TurnJournal journal = TurnJournal.read(file);
-      if (!journal.isUndone() && most-- > 0) {
-        changes.addAll(0, journal.changes(includeUncertain));
+      List<PathChange> own = journal.changes(includeUncertain);
+      boolean counts = own.stream().map(PathChange::path).anyMatch(within);
+      if (!journal.isUndone() && counts && most-- > 0) {
+        changes.addAll(0, own);
       }
     }
     return changes;

@@ -122,7 +122,7 @@ final class UndoMessages {
     for (PathChange edit : plan.conflicts.values().stream().limit(MAX_CONFLICTS).toList()) {
       if (edit.isCovered() && edit.isOfFile()) {
         List<String> diff =
-            new ChangedFile(edit, blobs).show(scope.name(edit.path())).lines().toList();
+            new ChangedFile(edit, blobs).show(scope::name).unified().lines().toList();
         lines.addAll(diff.subList(0, Math.min(diff.size(), MAX_DIFF_LINES)));
         if (diff.size() > MAX_DIFF_LINES) {
           lines.add("(" + Quantities.count(diff.size() - MAX_DIFF_LINES, "more line") + ")");

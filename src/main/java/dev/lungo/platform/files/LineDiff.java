@@ -87,7 +87,7 @@ public record LineDiff(List<Hunk> hunks, int added, int removed) {
   }
 
   /** The shortest diff if it is found quickly, or else one edit that covers all the changes. */
-  private static EditList edits(RawText old, RawText now) {
+  static EditList edits(RawText old, RawText now) {
     var hashed = new HashedSequencePair<>(RawTextComparator.DEFAULT, old, now);
     if (Math.abs(old.size() - now.size()) <= MAX_CHANGES) {
       // The search needs about the square of the changes, and some passes over the equal

@@ -32,7 +32,7 @@ class ApprovalIT extends AtTheTerminal {
     }
     terminal.press("\t");
     terminal.await("(your draft is kept)");
-    assertThat(terminal.text()).contains("wants to create a.txt", "1 + text", "asking because");
+    assertThat(terminal.text()).contains("? create a.txt", "1 + text", "Asking because");
 
     terminal.press(ENTER);
     terminal.confirm("n");
@@ -51,7 +51,7 @@ class ApprovalIT extends AtTheTerminal {
     terminal.enter("go");
     terminal.await("y once");
     terminal.confirm("a");
-    terminal.await("Run this command?\n  1/y once");
+    terminal.await("always allow this command");
     terminal.confirm("t");
     terminal.await("Why not:");
     terminal.enter("I still need it");
@@ -66,7 +66,8 @@ class ApprovalIT extends AtTheTerminal {
     askToWrite("xterm");
     assertThat(terminal.text())
         .contains(
-            "asking because the mode is ask", "\"always\" allows editing the project's files");
+            "Asking because the mode is ask.",
+            "always allow editing the project's files, in this project");
     terminal.confirm("５");
     awaitTurns(1);
     exit();

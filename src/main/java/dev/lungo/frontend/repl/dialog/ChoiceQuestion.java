@@ -1,28 +1,17 @@
 package dev.lungo.frontend.repl.dialog;
 
-import dev.lungo.frontend.repl.input.Composer;
-import dev.lungo.frontend.repl.input.EditBuffer;
-import dev.lungo.frontend.repl.terminal.KeyPress;
-import dev.lungo.frontend.repl.terminal.LiveFrame;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
-import java.text.Normalizer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * A question with a few answers and no default. The user picks one by typing its letter or number,
- * and confirms it with Enter. The whole line must be that answer, so no sentence can give one.
+ * A question of lungo's own, with a few answers. The user picks one by its letter or number, and
+ * confirms it with Enter. The whole line must be that answer, so no sentence can give one.
  */
-public final class ChoiceQuestion extends Dialog<ChoiceQuestion.Answer> {
-  private static final StyledLine INDENT = StyledLine.spaces(2);
-
+public final class ChoiceQuestion extends NumberedQuestion<ChoiceQuestion.Answer> {
   private final List<String> answers;
-  private final EditBuffer line = new EditBuffer();
   private boolean takesText;
 
   /** The letter of the chosen answer; or {@code n}, with what the user wants instead. */
@@ -30,8 +19,14 @@ public final class ChoiceQuestion extends Dialog<ChoiceQuestion.Answer> {
 
   /** Each answer is its letter, a space and what it means: {@code "y once"}. */
   public ChoiceQuestion(String question, List<String> answers) {
-    super(question);
+    super(
+        question,
+        IntStream.range(0, answers.size()).mapToObj(at -> item(at, answers.get(at))).toList());
     this.answers = answers;
+  }
+
+  private static Item item(int at, String answer) {
+    return new Item(at + 1 + "/" + answer.charAt(0), StyledLine.of(answer.substring(2)));
   }
 
   /** Takes any other line as a refusal that says what to do instead. */
@@ -41,83 +36,34 @@ public final class ChoiceQuestion extends Dialog<ChoiceQuestion.Answer> {
   }
 
   @Override
-  boolean isUnexpected() {
-    return true;
-  }
-
-  @Override
-  boolean press(KeyPress key) {
-    return switch (key.name()) {
-      case PASTE, NEW_LINE -> false;
-      case LINE -> confirm(key.text());
-      case ENTER -> key.inBurst() || confirm(line.text());
-      default -> {
-        line.press(key);
-        yield true;
-      }
-    };
-  }
-
-  private boolean confirm(String text) {
-    Optional<String> picked = picked(text);
-    if (picked.isPresent()) {
-      answer(new Answer(picked.get().charAt(0), ""));
-    } else if (isInstead(text)) {
-      answer(new Answer('n', text.strip()));
-    }
-    return answer.isDone() || text.isBlank();
-  }
-
-  private Optional<String> picked(String text) {
-    // An input method for Chinese or Japanese types full-width letters and digits.
-    String word = Normalizer.normalize(text, Normalizer.Form.NFKC).strip().toLowerCase(Locale.ROOT);
+  List<Integer> picked(String text) {
+    String word = halfWidth(text).toLowerCase(Locale.ROOT);
     String key = word.equals("yes") || word.equals("no") ? word.substring(0, 1) : word;
     return IntStream.range(0, answers.size())
         .filter(at -> key.equals(answers.get(at).substring(0, 1)) || key.equals("" + (at + 1)))
-        .mapToObj(answers::get)
-        .findFirst();
-  }
-
-  private boolean isInstead(String text) {
-    return takesText && !text.isBlank() && !text.startsWith("/") && !text.startsWith("!");
+        .boxed()
+        .toList();
   }
 
   @Override
-  String takeStrayText() {
-    String text = line.text();
-    line.set("");
-    return text;
-  }
-
-  @Override
-  LiveFrame frame(LiveFrame.Room room, boolean takesEnter) {
-    List<StyledLine> rows = new ArrayList<>(List.of(INDENT.plus(TextStyle.BOLD.of(title))));
-    StyledLine row = StyledLine.EMPTY;
-    for (int at = 0; at < answers.size(); at++) {
-      String keys = at + 1 + "/" + answers.get(at).charAt(0);
-      StyledLine next =
-          TextStyle.ACCENT.of(keys).in(TextStyle.BOLD).plus(answers.get(at).substring(1));
-      if (!row.isEmpty() && row.width() + next.width() + 6 > room.columns()) {
-        rows.addAll(row.hang(INDENT, room.columns()));
-        row = StyledLine.EMPTY;
-      }
-      row = row.plus(TextStyle.DIM.of(row.isEmpty() ? "" : " · ")).plus(next);
+  void confirm(String text) {
+    List<Integer> picked = picked(text);
+    if (!picked.isEmpty()) {
+      answer(new Answer(answers.get(picked.get(0)).charAt(0), ""));
+    } else if (takesText && isOwnWords(text)) {
+      answer(new Answer('n', text.strip()));
     }
-    rows.addAll(row.hang(INDENT, room.columns()));
-    LiveFrame typed =
-        line.frame(INDENT.plus(Composer.PROMPT), UnaryOperator.identity(), room.less(rows.size()));
-    boolean hinted = !room.plain() && rows.size() + typed.rows().size() < room.rows();
-    return typed.between(rows, hinted ? List.of(INDENT.plus(hint())) : List.of(), room);
   }
 
-  private StyledLine hint() {
-    Optional<String> picked = picked(line.text());
-    if (picked.isPresent()) {
-      return TextStyle.NOTABLE.of("Enter confirms:" + picked.get().substring(1));
-    } else if (isInstead(line.text())) {
-      return TextStyle.DIM.of("Enter refuses, and sends this instead");
+  @Override
+  StyledLine hint(String text) {
+    List<Integer> picked = picked(text);
+    if (!picked.isEmpty()) {
+      return TextStyle.NOTABLE.of("Enter confirms:" + answers.get(picked.get(0)).substring(1));
     }
     return TextStyle.DIM.of(
-        "Type a choice, then Enter" + (takesText ? " · or type what to do instead" : ""));
+        takesText && isOwnWords(text)
+            ? "Enter refuses, and sends this instead"
+            : "Type a choice or use ↑↓, then Enter");
   }
 }

@@ -2,6 +2,9 @@ package dev.lungo.frontend.repl.dialog;
 
 import dev.lungo.frontend.repl.terminal.KeyPress;
 import dev.lungo.frontend.repl.terminal.LiveFrame;
+import dev.lungo.frontend.repl.text.StyledLine;
+import java.text.Normalizer;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -20,6 +23,11 @@ public abstract class Dialog<T> {
   /** {@code takesEnter} is false while Enter would be ignored, as the key may be held down. */
   abstract LiveFrame frame(LiveFrame.Room room, boolean takesEnter);
 
+  /** What is printed to the scrollback as it opens, because its frame has no room for it. */
+  List<StyledLine> overflow(LiveFrame.Room room) {
+    return List.of();
+  }
+
   /** Removes and returns text that was typed here but seems meant for the draft. */
   String takeStrayText() {
     return "";
@@ -32,6 +40,16 @@ public abstract class Dialog<T> {
 
   boolean isSecret() {
     return false;
+  }
+
+  /** The text stripped, with ASCII for the full-width letters and digits of an input method. */
+  static String halfWidth(String text) {
+    return Normalizer.normalize(text, Normalizer.Form.NFKC).strip();
+  }
+
+  /** Whether a line is meant for the model, and is not a command. */
+  static boolean isOwnWords(String text) {
+    return !text.isBlank() && !text.startsWith("/") && !text.startsWith("!");
   }
 
   final void answer(T value) {

@@ -76,6 +76,9 @@ public final class DialogQueue {
       return pressBesideDialog(key);
     } else if (!dialog.press(key)) {
       draft.append(dialog.takeStrayText());
+      if (dialog.answer.isDone()) {
+        remove(dialog);
+      }
       return pressBesideDialog(key);
     }
     if (dialog.answer.isDone()) {
@@ -137,6 +140,7 @@ public final class DialogQueue {
       return;
     }
     open.add(dialog);
+    dialog.overflow(console.room()).forEach(console::print);
     if (open.size() == 1) {
       focus.opened(console.now(), dialog.isUnexpected());
     }

@@ -7,6 +7,7 @@ import dev.lungo.frontend.repl.terminal.KeyPress;
 import dev.lungo.frontend.repl.terminal.LiveFrame;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
+import dev.lungo.frontend.repl.view.InputFrame;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -31,7 +32,9 @@ public final class ListPicker<T> extends Dialog<T> {
   private final MenuSelection menu = new MenuSelection();
   private @Nullable Function<String, T> other;
   private List<T> matches;
+  private Function<T, StyledLine> shown;
   private boolean harmless;
+  private boolean anyMatch;
   private boolean selected = true;
 
   public ListPicker(String title, List<T> options, Function<T, String> label) {
@@ -40,11 +43,32 @@ public final class ListPicker<T> extends Dialog<T> {
     this.label = label;
     this.fuzzy = new FuzzyMatcher(options.stream().map(label).toList());
     this.matches = options;
+    this.shown = option -> StyledLine.of(label.apply(option));
   }
 
   /** For a list where picking runs nothing: any match is selected, and a script's Enter picks. */
   public ListPicker<T> harmless() {
     harmless = true;
+    return anyMatch();
+  }
+
+  /** For a list where picking only shows more: any match is selected. */
+  public ListPicker<T> anyMatch() {
+    anyMatch = true;
+    return this;
+  }
+
+  /** Draws the options with more than the label that is searched. */
+  public ListPicker<T> shownAs(Function<T, StyledLine> row) {
+    shown = row;
+    return this;
+  }
+
+  /** Selects this option at first, if it is in the list. */
+  public ListPicker<T> startingAt(T option) {
+    for (int above = options.indexOf(option); above > 0; above--) {
+      menu.move(false);
+    }
     return this;
   }
 
@@ -56,6 +80,10 @@ public final class ListPicker<T> extends Dialog<T> {
 
   @Override
   boolean press(KeyPress key) {
+    if (!harmless && query.text().isEmpty() && key.text().startsWith("/")) {
+      dismiss(); // The user has moved on to another command.
+      return false;
+    }
     switch (key.name()) {
       case UP, SHIFT_TAB -> move(true);
       case DOWN, TAB, CTRL_R -> move(false);
@@ -64,7 +92,7 @@ public final class ListPicker<T> extends Dialog<T> {
           pick();
         }
       }
-      case LINE -> pickByLine(key.text().strip());
+      case LINE -> pickByLine(halfWidth(key.text()));
       default -> {
         if (key.name() == KeyPress.Name.PASTE && key.text().strip().contains("\n")) {
           return false;
@@ -104,7 +132,7 @@ public final class ListPicker<T> extends Dialog<T> {
       }
     }
     menu.reset();
-    selected = harmless || typed.isEmpty() || (!matches.isEmpty() && names(typed, matches.get(0)));
+    selected = anyMatch || typed.isEmpty() || (!matches.isEmpty() && names(typed, matches.get(0)));
   }
 
   /** Whether the text stands in the option's label as whole words. */
@@ -139,7 +167,12 @@ public final class ListPicker<T> extends Dialog<T> {
       return numbered();
     }
     List<StyledLine> below =
-        new ArrayList<>(menu.rows(matches.size(), this::describe, room.less(2).rows(), selected));
+        new ArrayList<>(
+            menu.rows(
+                matches.size(),
+                this::describe,
+                room.less(room.rows() > 6 ? 3 : 2).rows(),
+                selected));
     String place =
         matches.isEmpty()
             ? "no match"
@@ -149,7 +182,7 @@ public final class ListPicker<T> extends Dialog<T> {
     StyledLine prompt = TextStyle.BOLD.of("  " + title).clip(room.columns() * 3 / 4).plus(" ");
     return query
         .frame(prompt, UnaryOperator.identity(), room.less(room.rows()))
-        .between(List.of(), below, room);
+        .between(List.of(InputFrame.rule(room)), below, room);
   }
 
   private LiveFrame numbered() {
@@ -157,11 +190,14 @@ public final class ListPicker<T> extends Dialog<T> {
     for (int at = 0; at < Math.min(matches.size(), MAX_NUMBERED); at++) {
       rows.add(StyledLine.of("  " + (at + 1) + ". ").plus(describe(at)));
     }
+    if (matches.size() > MAX_NUMBERED) {
+      rows.add(StyledLine.of("  and " + (matches.size() - MAX_NUMBERED) + " more"));
+    }
     rows.add(StyledLine.of("  A number, words to search for, or nothing to cancel: "));
     return LiveFrame.of(rows);
   }
 
   private StyledLine describe(int match) {
-    return StyledLine.of(label.apply(matches.get(match)));
+    return shown.apply(matches.get(match));
   }
 }

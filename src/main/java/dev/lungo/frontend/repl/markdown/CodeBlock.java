@@ -2,6 +2,8 @@ package dev.lungo.frontend.repl.markdown;
 
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
+import dev.lungo.frontend.repl.text.Tint;
+import dev.lungo.platform.text.PlainText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -10,13 +12,15 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Renders a fenced code block. Lines get no gutter and no wrapping, so that they copy cleanly. They
- * are highlighted in batches, so that the parser sees a multi-line string or comment whole.
+ * Renders a fenced code block. It stands on a panel, and its lines get no gutter and no wrapping,
+ * so that they copy cleanly. They are highlighted in batches, so that the parser sees a multi-line
+ * string or comment whole.
  */
 final class CodeBlock {
   private static final Pattern FENCE = Pattern.compile("( *+)(`{3,}+|~{3,}+)([^`]*+)");
   private static final int BATCH = 6;
   private static final int MAX_BATCH = 60;
+  private static final int RULE_COLUMNS = 20;
 
   private final int indent;
   private final String fence;
@@ -40,6 +44,21 @@ final class CodeBlock {
     return opening.matches() ? new CodeBlock(opening, highlighter, out) : null;
   }
 
+  /** Emits the panel's first row, which names the language. */
+  void begin() {
+    edge(info.isEmpty() ? "" : PlainText.line(info, 60) + " ");
+  }
+
+  void end() {
+    flush();
+    edge("");
+  }
+
+  private void edge(String label) {
+    String rule = "─".repeat(Math.max(0, RULE_COLUMNS - label.length()));
+    out.accept(TextStyle.DIM.of(label + rule).on(Tint.PANEL_EDGE));
+  }
+
   boolean isClosedBy(String line) {
     Matcher closing = FENCE.matcher(line.stripTrailing());
     return closing.matches()
@@ -56,23 +75,21 @@ final class CodeBlock {
     }
   }
 
-  void flush() {
+  private void flush() {
     if (info.equals("diff")) {
       for (String line : held) {
-        out.accept(
-            (line.startsWith("+")
-                    ? TextStyle.GOOD
-                    : line.startsWith("-") ? TextStyle.BAD : TextStyle.PLAIN)
-                .of(line));
+        Tint tint =
+            line.startsWith("+") ? Tint.ADDED : line.startsWith("-") ? Tint.REMOVED : Tint.PANEL;
+        out.accept(StyledLine.of(line).on(tint));
       }
     } else if (!held.isEmpty()) {
-      highlighter.highlight(info, held).forEach(out);
+      highlighter.highlight(info, held).forEach(line -> out.accept(line.on(Tint.PANEL)));
     }
     held.clear();
   }
 
   List<StyledLine> live() {
-    return held.stream().map(StyledLine::of).toList();
+    return held.stream().map(line -> StyledLine.of(line).on(Tint.PANEL)).toList();
   }
 
   private boolean endsInsideToken() {

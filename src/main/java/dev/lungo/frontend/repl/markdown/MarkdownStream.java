@@ -2,6 +2,7 @@ package dev.lungo.frontend.repl.markdown;
 
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
+import dev.lungo.frontend.repl.text.Tint;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.platform.text.Quantities;
 import dev.lungo.platform.text.Truncation;
@@ -60,7 +61,7 @@ public final class MarkdownStream {
       endLine();
     }
     if (code != null) {
-      code.flush();
+      code.end();
     }
     endTable();
   }
@@ -71,7 +72,7 @@ public final class MarkdownStream {
     String start = Truncation.head(line, MAX_LIVE_LENGTH);
     if (code != null) {
       rows.addAll(code.live());
-      rows.add(StyledLine.of(start));
+      rows.add(StyledLine.of(start).on(Tint.PANEL));
     } else if (table != null) {
       rows.add(TextStyle.DIM.of("table, " + Quantities.count(table.size(), "row") + " so far…"));
     } else if (prose != null) {
@@ -117,7 +118,7 @@ public final class MarkdownStream {
     }
     String text = PlainText.strip(takeLine());
     if (code != null && code.isClosedBy(text)) {
-      code.flush();
+      code.end();
       code = null;
       gapDue = begun;
     } else if (code != null) {
@@ -135,7 +136,10 @@ public final class MarkdownStream {
 
   private void begin(String text) {
     code = CodeBlock.open(text, highlighter, this::emit);
-    if (code != null || text.isBlank()) {
+    if (code != null) {
+      gapDue = begun;
+      code.begin();
+    } else if (text.isBlank()) {
       gapDue = begun;
     } else if (text.contains("|")) {
       header = text;

@@ -89,6 +89,11 @@ public final class StyledLine {
     return restyle(style::over);
   }
 
+  /** Adds a style to the characters between two indexes of {@link #text}. */
+  public StyledLine in(TextStyle style, int from, int to) {
+    return join(EMPTY, List.of(part(0, from), part(from, to).in(style), part(to, styled.length())));
+  }
+
   /** Gives the whole row a background. Do this last, as only {@link #clip} keeps it. */
   public StyledLine on(Tint background) {
     return new StyledLine(styled, background);
@@ -147,6 +152,15 @@ public final class StyledLine {
       return line.on(tint);
     }
     return line.part(0, line.fitting(0, columns - 1)).plus(TextStyle.DIM.of("…")).on(tint);
+  }
+
+  /** The end of this line, after an ellipsis if that is not all of it. */
+  public StyledLine clipStart(int columns) {
+    StyledLine line = withoutTabs();
+    int excess = line.width() - columns;
+    return excess <= 0
+        ? line
+        : TextStyle.DIM.of("…").plus(line.part(line.fitting(0, excess + 1), line.styled.length()));
   }
 
   /** Breaks the line at the last column, as a terminal would. There is at least one row. */

@@ -4,8 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.lungo.conversation.Approver;
 import dev.lungo.conversation.Effect;
 import dev.lungo.frontend.Summaries;
+import dev.lungo.frontend.repl.markdown.SyntaxHighlighter;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
+import dev.lungo.frontend.repl.text.Tint;
 import dev.lungo.platform.files.LineDiff;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.json.Json;
@@ -15,82 +17,87 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Shows a call that waits for the user's permission. Nothing is cut, and control characters are
- * made visible. What one line has said, the next does not repeat.
+ * Shows a call that waits for the user's permission: what it would do, and then why lungo asks.
+ * Nothing is cut, and control characters are made visible. What one line has said, the next does
+ * not repeat.
  *
- * @param action completes "wants to …"
+ * @param action a verb and what it acts on
  * @param subject the path or command as the reason would name it; empty if there is none
  */
 public record ApprovalView(
-    StyledLine action, List<StyledLine> details, String question, String subject) {
-  public static ApprovalView of(Approver.Request request, Workspace workspace, int columns) {
+    Approver.Request request,
+    StyledLine action,
+    List<StyledLine> details,
+    String question,
+    String subject) {
+  /** After more rows than this, the file's name may have scrolled out of sight. */
+  private static final int LONG_DIFF = 12;
+
+  static ApprovalView of(
+      Approver.Request request, Workspace workspace, SyntaxHighlighter highlighter, int columns) {
     Effect effect = request.effect();
     if (effect instanceof Effect.Edit edit) {
       LineDiff diff = LineDiff.of(edit);
+      String path = workspace.display(edit.path());
       String verb = edit.deletes() ? "delete " : edit.before() == null ? "create " : "edit ";
-      StyledLine action =
-          exact(verb + workspace.display(edit.path())).plus(DiffView.extent(edit, diff));
+      List<StyledLine> rows = DiffView.of(edit, diff).rows(highlighter, columns);
       return new ApprovalView(
-          action,
-          DiffView.numbered(diff, true, columns),
-          "Apply this edit?",
-          workspace.display(edit.path()));
+          request,
+          action(verb + path).plus(edit.deletes() ? StyledLine.EMPTY : DiffView.extent(edit, diff)),
+          rows,
+          rows.size() > LONG_DIFF ? "Allow this change to " + exact(path) + "?" : "Allow this?",
+          path);
     } else if (effect instanceof Effect.Run run) {
       return new ApprovalView(
-          exact("run a command" + conditions(run, request.reason(), workspace)),
-          quote(run.command(), TextStyle.ACCENT),
-          "Run this command?",
+          request,
+          action("run a command" + conditions(run, request.reason(), workspace)),
+          quote(run.command(), TextStyle.BOLD).stream().map(row -> row.on(Tint.PANEL)).toList(),
+          "Allow this?",
           "`" + run.command().strip() + "`");
     } else if (effect instanceof Effect.Read read) {
-      String verb = Summaries.verb(request.call());
-      return new ApprovalView(
-          exact(verb + " " + workspace.display(read.path())),
-          List.of(),
-          "Allow this?",
-          workspace.display(read.path()));
+      String path = workspace.display(read.path());
+      StyledLine action = action(Summaries.verb(request.call()) + " " + path);
+      return new ApprovalView(request, action, List.of(), "Allow this?", path);
     } else if (effect instanceof Effect.External external) {
       List<StyledLine> details = new ArrayList<>();
       if (!request.reason().contains(external.warning())) {
         details.addAll(quote(external.warning(), TextStyle.BAD));
       }
       details.addAll(otherArguments(request, external.description()));
-      return new ApprovalView(exact(external.description()), details, "Allow this?", "");
+      return new ApprovalView(request, action(external.description()), details, "Allow this?", "");
     }
     String description = ((Effect.Internal) effect).description();
     if (ToolTraits.of(request.call().name()).kind() == ToolTraits.Kind.SWITCH_MODE) {
-      return new ApprovalView(exact(description), List.of(), "Go ahead?", "");
+      return new ApprovalView(request, action(description), List.of(), "Go ahead?", "");
     }
+    StyledLine action = action("use " + request.call().name());
     return new ApprovalView(
-        exact("use " + request.call().name()),
-        quote(description, TextStyle.PLAIN),
-        "Go ahead?",
-        "");
+        request, action, quote(description, TextStyle.PLAIN), "Allow this?", "");
   }
 
-  public void print(Approver.Request request, Scrollback out) {
+  /** What an answer of "always" covers, as in "always allow …". */
+  public String always() {
+    return exact(without(request.always(), subject.startsWith("`") ? "this command" : subject));
+  }
+
+  void print(Scrollback out) {
     out.gap();
-    out.print(
-        StyledLine.of("wants to ")
-            .plus(action)
-            .in(TextStyle.BOLD)
-            .hang(Scrollback.INDENT, out.columns()));
-    String reason =
-        subject.isEmpty()
-            ? request.reason()
-            : request.reason().replaceAll("(?<=^|; )" + Pattern.quote(subject) + "(?= )", "it");
-    out.say("asking because " + reason, TextStyle.DIM);
+    out.print(action.hang(TextStyle.NOTABLE.of("? ").in(TextStyle.BOLD), out.columns()));
     out.print(details);
-    if (!request.always().isEmpty()) {
-      out.print(
-          TextStyle.DIM
-              .of("\"always\" allows ")
-              .plus(exact(request.always()))
-              .hang(Scrollback.INDENT, out.columns()));
-    }
-    out.gap();
+    out.say("Asking because " + without(request.reason(), "it") + ".", TextStyle.NOTABLE);
+  }
+
+  /** The text, with {@code instead} wherever a clause begins with the subject. */
+  private String without(String text, String instead) {
+    return subject.isEmpty()
+        ? text
+        : text.replaceAll(
+            "(?<=^|; )" + Pattern.quote(subject) + "(?=[ ,;]|$)",
+            Matcher.quoteReplacement(instead));
   }
 
   /** The call's arguments that the description does not show. */
@@ -125,8 +132,13 @@ public record ApprovalView(
         };
   }
 
-  private static StyledLine exact(String text) {
-    return StyledLine.of(PlainText.reveal(text).replace("\n", "\\n"));
+  private static StyledLine action(String words) {
+    String text = exact(words);
+    return StyledLine.of(text).in(TextStyle.BOLD, 0, Math.max(0, text.indexOf(' ')));
+  }
+
+  private static String exact(String text) {
+    return PlainText.reveal(text).replace("\n", "\\n");
   }
 
   private static List<StyledLine> quote(String text, TextStyle style) {

@@ -12,7 +12,7 @@ import java.util.Objects;
 
 /** Shows the result of a command that has ended: its status and a part of its output. */
 final class CommandResultView {
-  static final StyledLine BAR = TextStyle.DIM.of("      | ");
+  static final StyledLine BAR = TextStyle.DIM.of("  │ ");
 
   private static final int PASSED_LINES = 3;
   private static final int FAILED_LINES = 8;
@@ -35,6 +35,9 @@ final class CommandResultView {
   /** The errors of a long failure, or else the last lines. */
   static List<StyledLine> excerpt(ToolOutput output, TextTail tail, int columns) {
     List<StyledLine> rows = new ArrayList<>();
+    if (tail.lines() == 0 && output.exitCode() != null) { // A tool need not stream its output.
+      tail.add(output.text().replaceAll("(?m)^\\[.*]$", "").strip());
+    }
     if (output.isClean()) {
       for (String text : tail.last(PASSED_LINES)) {
         rows.add(BAR.plus(TextStyle.DIM.of(text)).clip(columns));

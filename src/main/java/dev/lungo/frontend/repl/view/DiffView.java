@@ -1,87 +1,162 @@
 package dev.lungo.frontend.repl.view;
 
 import dev.lungo.conversation.Effect;
+import dev.lungo.frontend.repl.markdown.SyntaxHighlighter;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
+import dev.lungo.frontend.repl.text.Tint;
 import dev.lungo.platform.files.LineDiff;
+import dev.lungo.platform.files.TextFile;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.platform.text.Quantities;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
- * Renders diffs in colour. Control characters are shown as escapes, since they are part of the
- * change.
+ * Renders the change to one file, with line numbers, the lines around it, syntax colour and the
+ * changed words marked. Control characters are shown as escapes, since they are part of the change.
  */
 public final class DiffView {
-  private DiffView() {}
+  private static final Pattern HUNK = Pattern.compile("@@ -(\\d+),\\d+ \\+(\\d+),\\d+ @@");
+  private static final Pattern COUNT = Pattern.compile("(?<= |^)([-+])\\d+(?= |$)");
+
+  /** The sign of a line that is no part of the file, as in a unified diff. */
+  private static final char NOTE = '\\';
+
+  private final List<Line> lines = new ArrayList<>();
+  private final String fileName;
+  private final String newText;
+
+  private record Line(char sign, int number, String text) {}
+
+  /**
+   * {@code newText} is the whole file, which the parser needs to colour a part of it. A line that
+   * does not agree with it stays uncoloured.
+   */
+  DiffView(String unified, String fileName, String newText) {
+    this.fileName = fileName;
+    this.newText = newText;
+    int before = -1;
+    int after = -1;
+    for (String line : unified.split("\n")) {
+      Matcher hunk = HUNK.matcher(line);
+      if (hunk.matches()) {
+        if (before >= 0) {
+          lines.add(new Line(NOTE, 0, "⋮"));
+        }
+        before = Integer.parseInt(hunk.group(1));
+        after = Integer.parseInt(hunk.group(2));
+      } else if (before >= 0 && !line.isEmpty() && "+- ".indexOf(line.charAt(0)) >= 0) {
+        char sign = line.charAt(0);
+        lines.add(new Line(sign, sign == '-' ? before : after, line.substring(1)));
+        before += sign == '+' ? 0 : 1;
+        after += sign == '-' ? 0 : 1;
+      } else if (!line.isEmpty() && !line.startsWith("--- ") && !line.startsWith("+++ ")) {
+        lines.add(new Line(NOTE, 0, line.startsWith("\\ ") ? line.substring(2) : line));
+      }
+    }
+  }
+
+  static DiffView of(Effect.Edit edit, LineDiff diff) {
+    String text = edit.charset() == null ? "" : TextFile.of(edit.after(), edit.charset()).text();
+    return new DiffView(diff.unified(), edit.path().toString(), text);
+  }
 
   /** A patch, such as {@code git diff} prints. */
   public static List<StyledLine> unified(String patch) {
-    return patch.lines().map(line -> styleOfPatchLine(line).of(PlainText.reveal(line))).toList();
+    return patch.lines().map(line -> StyledLine.of(PlainText.reveal(line))).toList();
   }
 
-  /** Such as "+3 -1" or "deleted", or a size for a file that is not text. */
+  /** Such as " +3 -1" or " deleted", or a size for a file that is not text. */
   static StyledLine extent(Effect.Edit edit, LineDiff diff) {
     if (edit.deletes()) {
       return TextStyle.BAD.of(" deleted");
     } else if (edit.charset() == null) {
       return TextStyle.DIM.of(" " + edit.after().length + " bytes");
     }
-    StyledLine added = TextStyle.GOOD.of(" +" + diff.added());
-    return edit.before() == null
-        ? TextStyle.DIM.of(" new").plus(added)
-        : added.plus(TextStyle.BAD.of(" -" + diff.removed()));
+    return counts(
+        edit.before() == null
+            ? " new +" + diff.added()
+            : " +" + diff.added() + " -" + diff.removed());
   }
 
-  /** The changed lines with their numbers and, if {@code context} is set, the lines around them. */
-  static List<StyledLine> numbered(LineDiff diff, boolean context, int columns) {
-    int highest = 0;
-    for (LineDiff.Hunk hunk : diff.hunks()) {
-      highest = Math.max(hunk.oldStart() + hunk.oldCount(), hunk.newStart() + hunk.newCount()) - 1;
+  /** The text, with counts such as "+3" in green and "-1" in red. */
+  public static StyledLine counts(String text) {
+    StyledLine line = StyledLine.of(text);
+    for (Matcher count = COUNT.matcher(line.text()); count.find(); ) {
+      TextStyle style = count.group(1).equals("+") ? TextStyle.GOOD : TextStyle.BAD;
+      line = line.in(style, count.start(), count.end());
     }
-    int digits = Integer.toString(highest).length();
+    return line;
+  }
+
+  List<StyledLine> rows(SyntaxHighlighter highlighter, int columns) {
+    return rows(highlighter, columns, Integer.MAX_VALUE);
+  }
+
+  /** At most {@code most} rows, and then one that says how many lines are left. */
+  List<StyledLine> rows(SyntaxHighlighter highlighter, int columns, int most) {
+    List<StyledLine> texts = texts(highlighter, most);
+    int highest = lines.stream().mapToInt(Line::number).max().orElse(0);
+    int margin = 2 + Integer.toString(highest).length();
     List<StyledLine> rows = new ArrayList<>();
-    for (LineDiff.Hunk hunk : diff.hunks()) {
-      if (context && !rows.isEmpty()) {
-        rows.add(StyledLine.spaces(3 + digits).plus(TextStyle.DIM.of("⋮")));
-      }
-      int before = hunk.oldStart();
-      int after = hunk.newStart();
-      for (String line : hunk.lines()) {
-        char sign = line.charAt(0);
-        String number = sign == '\\' ? "" : Integer.toString(sign == '-' ? before : after);
-        if (context || sign == '+' || sign == '-') {
-          StyledLine gutter =
-              TextStyle.DIM
-                  .of(" ".repeat(4 + digits - number.length()) + number + " ")
-                  .plus(styleOf(sign).of(sign + " "));
-          StyledLine text = styleOf(sign).of(PlainText.reveal(line.substring(1)));
-          for (StyledLine piece : text.fold(columns - gutter.width())) {
-            rows.add(gutter.plus(piece));
-            gutter = StyledLine.spaces(gutter.width());
-          }
+    for (int at = 0; at < lines.size(); at++) {
+      Line line = lines.get(at);
+      String number = line.sign() == NOTE ? "" : Integer.toString(line.number());
+      StyledLine gutter = TextStyle.DIM.of(" ".repeat(margin - number.length()) + number + " ");
+      Tint tint = line.sign() == '+' ? Tint.ADDED : line.sign() == '-' ? Tint.REMOVED : Tint.NONE;
+      StyledLine sign =
+          switch (tint) {
+            case ADDED -> TextStyle.GOOD.of("+ ");
+            case REMOVED -> TextStyle.BAD.of("- ");
+            default -> StyledLine.spaces(2);
+          };
+      for (StyledLine piece : texts.get(at).fold(columns - margin - 3)) {
+        if (rows.size() == most) {
+          int left = lines.size() - at;
+          rows.add(TextStyle.DIM.of("  … " + Quantities.count(left, "more line") + " · Ctrl-O"));
+          return rows;
         }
-        before += sign == '-' || sign == ' ' ? 1 : 0;
-        after += sign == '+' || sign == ' ' ? 1 : 0;
+        rows.add(gutter.plus(sign).plus(piece).on(tint));
+        gutter = StyledLine.spaces(margin + 1);
+        sign = StyledLine.spaces(2);
       }
     }
     return rows;
   }
 
-  private static TextStyle styleOfPatchLine(String line) {
-    if (line.startsWith("+++ ") || line.startsWith("--- ") || line.startsWith("diff ")) {
-      return TextStyle.BOLD;
+  /** The text of the lines up to the index {@code last}, and of the rest of that line's change. */
+  private List<StyledLine> texts(SyntaxHighlighter highlighter, int last) {
+    Set<Integer> wanted =
+        lines.stream()
+            .limit(last)
+            .filter(line -> line.sign() == '+' || line.sign() == ' ')
+            .map(Line::number)
+            .collect(Collectors.toSet());
+    Map<Integer, StyledLine> coloured = highlighter.highlightFile(fileName, newText, wanted);
+    List<StyledLine> texts = new ArrayList<>();
+    int removedFrom = 0;
+    int addedFrom = 0;
+    for (int at = 0; at < lines.size() && removedFrom <= last; at++) {
+      Line line = lines.get(at);
+      String text = PlainText.reveal(line.text());
+      StyledLine known = line.sign() == '-' ? null : coloured.get(line.number());
+      TextStyle style = line.sign() == NOTE ? TextStyle.DIM : TextStyle.PLAIN;
+      texts.add(known != null && known.text().equals(text) ? known : style.of(text));
+      if (line.sign() == '-') {
+        addedFrom = at + 1;
+      } else if (line.sign() != '+' || at + 1 == lines.size() || lines.get(at + 1).sign() != '+') {
+        if (line.sign() == '+') {
+          ChangedWords.mark(texts, removedFrom, addedFrom);
+        }
+        removedFrom = addedFrom = at + 1;
+      }
     }
-    return line.startsWith("@@")
-        ? TextStyle.ACCENT
-        : styleOf(line.isEmpty() ? ' ' : line.charAt(0));
-  }
-
-  private static TextStyle styleOf(char sign) {
-    return switch (sign) {
-      case '+' -> TextStyle.GOOD;
-      case '-' -> TextStyle.BAD;
-      default -> TextStyle.DIM;
-    };
+    return texts;
   }
 }

@@ -50,7 +50,11 @@ final class ReceiptView {
     Receipt receipt = ended.receipt();
     for (String row : Summaries.receipt(receipt)) {
       StyledLine lead = Scrollback.INDENT.plus(TextStyle.DIM.of(row.substring(0, LABEL)));
-      out.print(style(row, receipt).of(row.substring(LABEL)).hang(lead, out.columns()));
+      StyledLine text =
+          row.matches("(changed| ).*")
+              ? DiffView.counts(row.substring(LABEL))
+              : style(row, receipt).of(row.substring(LABEL));
+      out.print(text.hang(lead, out.columns()));
     }
     if (!receipt.changes().isEmpty()) {
       String files = Quantities.count(receipt.changes().size(), "file");

@@ -3,6 +3,7 @@ package dev.lungo.frontend.repl.view;
 import dev.lungo.frontend.repl.input.Composer;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
+import dev.lungo.frontend.repl.text.Tint;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntSupplier;
@@ -54,9 +55,10 @@ public final class Scrollback {
     gap();
     StyledLine lead = Composer.PROMPT;
     for (StyledLine line : StyledLine.split(message, TextStyle.BOLD)) {
-      print(line.hang(lead, columns()));
+      line.hang(lead, columns()).forEach(row -> print(row.on(Tint.PANEL)));
       lead = INDENT;
     }
+    gap();
   }
 
   /** Leaves a blank line, unless there is one. */

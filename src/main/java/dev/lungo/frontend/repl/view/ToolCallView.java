@@ -5,6 +5,7 @@ import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.frontend.Summaries;
+import dev.lungo.frontend.repl.markdown.SyntaxHighlighter;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
 import dev.lungo.platform.files.LineDiff;
@@ -26,26 +27,35 @@ import org.jspecify.annotations.Nullable;
  */
 final class ToolCallView {
   private static final int LIVE_TAIL = 5;
-  private static final int DIFF_ROWS = 20;
+  private static final int DIFF_ROWS = 30;
 
   private final Scrollback out;
   private final Workspace workspace;
+  private final SyntaxHighlighter highlighter;
   private final Map<ToolCall, TextTail> tails =
       Collections.synchronizedMap(new IdentityHashMap<>());
   private final List<Running> running = new ArrayList<>();
 
+  /** The last effect that a question showed in full. */
+  private @Nullable Effect asked;
+
   private record Running(
       ToolCall call, Effect effect, StyledLine subject, TextTail tail, long begun) {}
 
-  ToolCallView(Scrollback out, Workspace workspace) {
+  ToolCallView(Scrollback out, Workspace workspace, SyntaxHighlighter highlighter) {
     this.out = out;
+    this.highlighter = highlighter;
     this.workspace = workspace;
   }
 
+  /** A mark in the given style and the verb. A failure's mark differs in shape too. */
   static StyledLine lead(String verb, TextStyle style) {
-    return Scrollback.INDENT
-        .plus(style.of(verb))
-        .plus(StyledLine.spaces(Math.max(1, 6 - verb.length())));
+    String mark = verb.isEmpty() ? "  " : style == TextStyle.BAD ? "✗ " : "● ";
+    return style.of(mark).plus(TextStyle.BOLD.of(verb).padTo(5)).plus(" ");
+  }
+
+  void asked(Effect effect) {
+    asked = effect;
   }
 
   /** The output of a call so far. Any thread may ask for it. */
@@ -101,13 +111,15 @@ final class ToolCallView {
     StyledLine subject = subject(event.call(), event.effect());
     subject = by.isEmpty() ? subject : subject.plus(TextStyle.DIM.of(" · by " + by));
     if (event.effect() instanceof Effect.Run && output.status() != ToolOutput.Status.NOT_RUN) {
+      out.gap();
       printHead(event, subject.plus(CommandResultView.summary(event, tail)));
       out.print(
           own
               ? CommandResultView.whole(tail)
               : CommandResultView.excerpt(output, tail, out.columns()));
       CommandResultView.remarks(output)
-          .forEach(remark -> out.say("    " + remark, TextStyle.NOTABLE));
+          .forEach(remark -> out.say("  " + remark, TextStyle.NOTABLE));
+      out.gap();
       return () ->
           StyledLine.split(tail.lines() == 0 ? output.text() : tail.text(), TextStyle.PLAIN);
     } else if (output.status() != ToolOutput.Status.OK) {
@@ -116,9 +128,14 @@ final class ToolCallView {
       printHead(event, subject.plus(TextStyle.BAD.of(" · " + cause)));
     } else if (event.effect() instanceof Effect.Edit edit) {
       LineDiff diff = LineDiff.of(edit);
+      DiffView view = DiffView.of(edit, diff);
+      out.gap();
       printHead(event, subject.plus(DiffView.extent(edit, diff)));
-      printSome(DiffView.numbered(diff, false, out.columns()));
-      return () -> DiffView.numbered(diff, true, out.columns());
+      if (!edit.equals(asked) && !edit.deletes()) {
+        out.print(view.rows(highlighter, out.columns(), DIFF_ROWS));
+      }
+      out.gap();
+      return () -> view.rows(highlighter, out.columns());
     } else if (event.effect() instanceof Effect.Read && by.isEmpty()) {
       out.gather(Summaries.verb(event.call()), subject.plus(TextStyle.DIM.of(hits(event))));
     } else if (by.isEmpty() && ToolTraits.of(event.call().name()).kind() != ToolTraits.Kind.PLAN) {
@@ -132,18 +149,8 @@ final class ToolCallView {
   }
 
   private void printHead(AgentEvent.ToolFinished event, StyledLine words) {
-    TextStyle style =
-        event.output().status() == ToolOutput.Status.OK ? TextStyle.DIM : TextStyle.BAD;
+    TextStyle style = event.output().isClean() ? TextStyle.GOOD : TextStyle.BAD;
     out.print(words.hang(lead(Summaries.verb(event.call()), style), out.columns()));
-  }
-
-  private void printSome(List<StyledLine> diff) {
-    out.print(diff.subList(0, Math.min(diff.size(), DIFF_ROWS)));
-    if (diff.size() > DIFF_ROWS) {
-      out.print(
-          TextStyle.DIM.of(
-              "    … " + Quantities.count(diff.size() - DIFF_ROWS, "more line") + " · Ctrl-O"));
-    }
   }
 
   private static String hits(AgentEvent.ToolFinished event) {

@@ -2,14 +2,19 @@ package dev.lungo.frontend.repl.view;
 
 import dev.lungo.agent.Controls;
 import dev.lungo.conversation.AgentEvent;
+import dev.lungo.conversation.Approver;
+import dev.lungo.conversation.FileDiff;
 import dev.lungo.conversation.Message;
 import dev.lungo.frontend.Summaries;
 import dev.lungo.frontend.repl.markdown.MarkdownStream;
 import dev.lungo.frontend.repl.markdown.SyntaxHighlighter;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
+import dev.lungo.platform.files.TextFile;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.tool.IndirectCall;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +41,7 @@ public final class TurnView {
     this.out = out;
     this.controls = controls;
     this.highlighter = highlighter;
-    this.calls = new ToolCallView(out, controls.workspace());
+    this.calls = new ToolCallView(out, controls.workspace(), highlighter);
   }
 
   /**
@@ -94,6 +99,32 @@ public final class TurnView {
         && reply.calls().isEmpty()) {
       subagents.ended(subagent);
     }
+  }
+
+  /** Renders a call that waits for permission. Any thread may call it. */
+  public ApprovalView render(Approver.Request request) {
+    return ApprovalView.of(request, controls.workspace(), highlighter, out.columns());
+  }
+
+  /** Prints the call. Its diff is not printed again when it has run. */
+  public void show(ApprovalView proposal) {
+    proposal.print(out);
+    calls.asked(proposal.request().effect());
+    setOutput(proposal.details());
+  }
+
+  /** Renders one file of {@code /diff}, under its name. */
+  public List<StyledLine> render(FileDiff file) {
+    String text;
+    try {
+      text = TextFile.read(controls.workspace().root().resolve(file.path())).orElse("");
+    } catch (IOException | InvalidPathException unreadable) {
+      text = ""; // It is only needed for syntax colour.
+    }
+    StyledLine title = TextStyle.BOLD.of(file.path()).plus(DiffView.counts(" " + file.size()));
+    List<StyledLine> rows = new ArrayList<>(title.hang(Scrollback.INDENT, out.columns()));
+    rows.addAll(new DiffView(file.unified(), file.path(), text).rows(highlighter, out.columns()));
+    return rows;
   }
 
   /** The calls until {@link #endWork} are commands of the user's own, so their output is shown. */

@@ -89,7 +89,7 @@ class MarkdownStreamTest {
   void codeIsNeitherWrappedNorReadAsMarkdown() {
     String code = "\t# a **long** line | that is wider than the screen";
     assertThat(texts("1. Do:\n   ````\n   " + code + "\n   ```\n   ````\nDone", 20))
-        .containsExactly("1. Do:", "", code, "```", "", "Done");
+        .containsExactly("1. Do:", "", "─".repeat(20), code, "```", "─".repeat(20), "", "Done");
   }
 
   @Test

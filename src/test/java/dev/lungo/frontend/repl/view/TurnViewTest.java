@@ -95,12 +95,7 @@ class TurnViewTest {
     }
     view.takeProgress(new AgentEvent.ToolProgress(call, "10%\r50%\r"));
 
-    assertThat(live())
-        .hasSize(6)
-        .endsWith("      | 50%")
-        .first()
-        .asString()
-        .endsWith("8000001+ lines");
+    assertThat(live()).hasSize(6).endsWith("  │ 50%").first().asString().endsWith("8000001+ lines");
     assertThat(view.output()).hasSizeLessThan(300_000);
   }
 
@@ -113,6 +108,6 @@ class TurnViewTest {
                 new AgentEvent.Plan.Step("Fix", AgentEvent.Plan.State.ACTIVE),
                 new AgentEvent.Plan.Step("Test", AgentEvent.Plan.State.PENDING))));
 
-    assertThat(printed).containsExactly("  plan  [x] Read", "        [>] Fix", "        [ ] Test");
+    assertThat(printed).containsExactly("● plan  [x] Read", "        [>] Fix", "        [ ] Test");
   }
 }
