@@ -24,7 +24,8 @@ final class PagerAndEditor {
     Map<String, String> environment = ui.console.environment();
     boolean colour = !environment.containsKey("PAGER") && !environment.containsKey("NO_COLOR");
     StringBuilder text = new StringBuilder();
-    lines.forEach(line -> text.append(colour ? line.ansi() : line.text()).append('\n'));
+    lines.forEach(
+        line -> text.append(colour ? ui.console.palette().ansi(line) : line.text()).append('\n'));
     if (open("eval \"${PAGER:-less -R}\" '\"$1\"' 2>/dev/null", text.toString(), ui).isEmpty()) {
       ui.out.print(lines);
     }

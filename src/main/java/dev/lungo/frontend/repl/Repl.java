@@ -92,7 +92,6 @@ public final class Repl implements Console.App, AutoCloseable {
     boolean again = interruptedOnce;
     interruptedOnce = false;
     commandHeld = false;
-    ui.keyPressed();
     switch (key.name()) {
       case CLOSED -> {
         inputClosed = true;

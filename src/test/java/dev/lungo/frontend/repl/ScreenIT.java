@@ -53,7 +53,7 @@ class ScreenIT extends AtTheTerminal {
     start("");
     turn("go");
     terminal.type(ctrl('L'));
-    terminal.await("a fresh page", () -> terminal.variable("cursor_y").equals("0"));
+    terminal.await("a fresh page", () -> terminal.variable("cursor_y").equals("1"));
 
     assertThat(terminal.text().lines().filter(line -> line.startsWith("line ")))
         .containsExactlyElementsOf(numbered("line ", 150));
@@ -133,7 +133,7 @@ class ScreenIT extends AtTheTerminal {
 
     assertThat(terminal.text()).contains("beforeafter", "one two", "end");
     assertThat(terminal.raw())
-        .doesNotContain(ESC + "]", ESC + "[2J", ESC + "[3J", ESC + "[5m", "\u009b");
+        .doesNotContain(ESC + "]0", ESC + "]52", ESC + "[2J", ESC + "[3J", ESC + "[5m", "\u009b");
   }
 
   @Test

@@ -4,6 +4,7 @@ import dev.lungo.frontend.repl.terminal.KeyPress;
 import dev.lungo.frontend.repl.terminal.LiveFrame;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
+import dev.lungo.frontend.repl.view.InputFrame;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -59,7 +60,8 @@ public final class Composer {
 
   /** Empties the draft and returns it. Up brings it back. */
   public String take() {
-    String text = draft.text();
+    // The command takes no arguments, so what follows it may be a key.
+    String text = draft.text().replaceFirst("(?is)^(\\s*/login)\\s+\\S.*", "$1");
     if (!text.isBlank()) {
       history.add(text);
     }
@@ -139,7 +141,8 @@ public final class Composer {
     List<Completions.Item> items = items();
     int listed = Math.min(Math.min(items.size(), LIST_ROWS), room.rows() - 1);
     List<StyledLine> list = menu.rows(items.size(), at -> describe(items, at), listed, true);
-    return draft.frame(PROMPT, pastes::label, room.less(listed)).between(List.of(), list, room);
+    return InputFrame.around(room.less(listed), inner -> draft.frame(PROMPT, pastes::label, inner))
+        .between(List.of(), list, room);
   }
 
   /** The prompt of a plain screen. Its draft holds only what was too risky to send at once. */

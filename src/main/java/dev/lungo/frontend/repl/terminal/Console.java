@@ -1,15 +1,21 @@
 package dev.lungo.frontend.repl.terminal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import dev.lungo.frontend.repl.text.Palette;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.platform.process.BackgroundThreads;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.ArrayDeque;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
 
@@ -22,6 +28,12 @@ public final class Console implements AutoCloseable {
 
   private static final int FRAME_MILLIS = 20;
 
+  /** How long a terminal may take to answer a query. Some never do. */
+  private static final int REPLY_MILLIS = 1000;
+
+  /** After so long without a key, the terminal may have switched between light and dark. */
+  private static final int THEME_MILLIS = 60_000;
+
   private final TerminalDevice device;
   private final KeyReader keys;
   private final PasteDetector pastes;
@@ -30,10 +42,12 @@ public final class Console implements AutoCloseable {
   private final ResizeHandler resizes;
   private final Map<String, String> environment;
   private final BlockingQueue<Task> tasks = new LinkedBlockingQueue<>();
+  private final Queue<Task> awaitingKeyboard = new ArrayDeque<>();
   private volatile boolean childHasTerminal;
   private boolean running = true;
   private long earliestFrame;
   private long nextFrame;
+  private long lastKey;
 
   /** The application that the console draws and passes keys to. */
   public interface App {
@@ -72,6 +86,7 @@ public final class Console implements AutoCloseable {
     BackgroundThreads.run("keys", () -> readKeys(app));
     output.show(app.frame(room()));
     whenShown.run();
+    output.askBackground();
     BackgroundThreads.run("signals", () -> listen(app));
     while (running) {
       nextFrame = resizes.check(now());
@@ -119,6 +134,20 @@ public final class Console implements AutoCloseable {
     return output.room();
   }
 
+  /** The terminal's height. */
+  public int screenRows() {
+    return output.size().getRows();
+  }
+
+  public Palette palette() {
+    return output.palette();
+  }
+
+  /** How long ago the last key was pressed. */
+  public long idleMillis() {
+    return now() - lastKey;
+  }
+
   public Map<String, String> environment() {
     return environment;
   }
@@ -132,6 +161,12 @@ public final class Console implements AutoCloseable {
     output.control("\u0007");
   }
 
+  /** Asks the terminal to put this text on its clipboard (OSC 52). Not every terminal does. */
+  public void setClipboard(String text) throws IOException {
+    output.control(
+        "\u001b]52;c;" + Base64.getEncoder().encodeToString(text.getBytes(UTF_8)) + "\u0007");
+  }
+
   /** Clears the screen. What was on it is still in the scrollback. */
   public void scrollAway() throws IOException {
     output.scrollAway();
@@ -142,7 +177,27 @@ public final class Console implements AutoCloseable {
     output.hideTyping(hidden);
   }
 
-  /** Lets a shell command have the terminal until it ends, and returns whether it succeeded. */
+  /**
+   * Runs a task while no thread reads keys, so that it can {@link #runInForeground}. A read cannot
+   * be interrupted, so the terminal is asked a question, and the reading stops at its answer.
+   */
+  public void withKeyboard(Task task) throws IOException {
+    awaitingKeyboard.add(task);
+    output.askCursor();
+    CompletableFuture.delayedExecutor(REPLY_MILLIS, MILLISECONDS)
+        .execute(() -> post(this::handOverKeyboard));
+  }
+
+  private void handOverKeyboard() throws IOException {
+    while (!awaitingKeyboard.isEmpty()) {
+      awaitingKeyboard.remove().run();
+    }
+  }
+
+  /**
+   * Lets a shell command have the terminal until it ends, and returns whether it succeeded. Call it
+   * from {@link #withKeyboard}, or for a key that {@link KeyPress#mayStartProgram}.
+   */
   public boolean runInForeground(String script, String... arguments) throws IOException {
     ProcessBuilder builder = new ProcessBuilder("sh", "-c", script, "sh").inheritIO();
     builder.command().addAll(List.of(arguments));
@@ -171,7 +226,7 @@ public final class Console implements AutoCloseable {
       for (KeyPress key = read(plain); key.name() != KeyPress.Name.CLOSED; key = read(plain)) {
         KeyPress pressed = key;
         post(() -> dispatch(pressed, app));
-        if (key.mayStartProgram()) {
+        if (key.mayStartProgram() || key.name() == KeyPress.Name.CURSOR_REPORT) {
           post(handled::release);
           handled.acquire();
         }
@@ -201,7 +256,14 @@ public final class Console implements AutoCloseable {
   private void dispatch(KeyPress key, App app) throws IOException {
     if (key.name() == KeyPress.Name.CURSOR_REPORT) {
       resizes.report(CursorPosition.parse(key.text()), now());
+      handOverKeyboard();
+    } else if (key.name() == KeyPress.Name.BACKGROUND_REPORT) {
+      output.setBackground(key.text());
     } else {
+      if (key.name() == KeyPress.Name.TEXT && idleMillis() > THEME_MILLIS) {
+        output.askBackground();
+      }
+      lastKey = now();
       earliestFrame = 0; // What is typed shows at once.
       resizes.hurry();
       if (key.name() != KeyPress.Name.PASTE || key.text().endsWith("\n")) {

@@ -3,6 +3,7 @@ package dev.lungo.frontend.repl.terminal;
 import dev.lungo.frontend.repl.text.StyledLine;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * Draws the live rows at the cursor, using only relative cursor moves. JLine's own line reader and
@@ -29,7 +30,7 @@ final class InlineScreen implements Screen {
 
   private static final int MAX_LIVE_ROWS = 12;
 
-  private final boolean colour;
+  private final Function<StyledLine, String> ansi;
   private final boolean rewraps;
   private int columns;
   private int rows;
@@ -38,13 +39,16 @@ final class InlineScreen implements Screen {
   /** How many of the screen's rows lay above the cursor after the last resize. */
   private int reachableRows = Integer.MAX_VALUE;
 
+  /** The width at which the terminal last moved the cursor to another of the live rows. */
+  private int movedAtColumns;
+
   /** Live rows that re-wrapping pushed off the top. They are erased if they come back on screen. */
   private List<StyledLine> scrolledOff = List.of();
 
-  InlineScreen(int columns, int rows, boolean colour, boolean rewraps) {
+  InlineScreen(int columns, int rows, Function<StyledLine, String> ansi, boolean rewraps) {
     this.columns = columns;
     this.rows = rows;
-    this.colour = colour;
+    this.ansi = ansi;
     this.rewraps = rewraps;
   }
 
@@ -111,9 +115,12 @@ final class InlineScreen implements Screen {
     reachableRows = cursor.row();
     int next = drawn.cursorRow() + 1;
     boolean atEnd = drawn.cursorIndex() == drawn.rows().get(next - 1).text().length();
-    if (cursor.row() == 0 && cursor.column() == 0 && atEnd && next < drawn.rows().size()) {
+    boolean movedBefore = drawn.cursorIndex() == 0 && columns < movedAtColumns;
+    boolean inCorner = cursor.row() == 0 && cursor.column() == 0;
+    if (inCorner && (atEnd || movedBefore) && next < drawn.rows().size()) {
       // The cursor's row has scrolled off the top, so tmux put it in the corner, on a later row.
       drawn = new LiveFrame(drawn.rows(), next, 0);
+      movedAtColumns = columns;
     }
     return rowsUp() <= reachableRows;
   }
@@ -156,7 +163,7 @@ final class InlineScreen implements Screen {
   }
 
   private String ansi(StyledLine line) {
-    return (colour ? line : line.withoutColour()).ansi();
+    return ansi.apply(line);
   }
 
   private static String move(int down) {

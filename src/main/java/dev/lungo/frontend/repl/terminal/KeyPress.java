@@ -32,6 +32,8 @@ public record KeyPress(Name name, String text, boolean inBurst) {
     RIGHT,
     UP,
     DOWN,
+    PAGE_UP,
+    PAGE_DOWN,
     HOME,
     END,
     WORD_LEFT,
@@ -51,6 +53,8 @@ public record KeyPress(Name name, String text, boolean inBurst) {
     CTRL_Z,
     /** The terminal's report of the cursor position, which is in the text. */
     CURSOR_REPORT,
+    /** The terminal's report of its background colour, which is in the text. */
+    BACKGROUND_REPORT,
     /** No more keys will come. */
     CLOSED,
     UNKNOWN

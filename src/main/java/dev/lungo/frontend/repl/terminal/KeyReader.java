@@ -110,10 +110,12 @@ final class KeyReader {
 
   private KeyPress escaped() throws IOException, InterruptedException {
     awaitInput(SEQUENCE_MILLIS);
-    in.mark(1);
+    in.mark(MAX_SEQUENCE_LENGTH);
     int second = in.ready() ? in.read() : -1;
     if (second == '[' || second == 'O') {
       return sequence();
+    } else if (second == ']' && skip("11;")) {
+      return backgroundReport();
     }
     Name withAlt =
         switch (second) {
@@ -128,6 +130,30 @@ final class KeyReader {
       in.reset();
     }
     return new KeyPress(withAlt);
+  }
+
+  /** Reads on for as long as the input matches, and returns whether all of it did. */
+  private boolean skip(String expected) throws IOException, InterruptedException {
+    for (int at = 0; at < expected.length(); at++) {
+      if (!awaitInput(SEQUENCE_MILLIS) || in.read() != expected.charAt(at)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The report ends with a bell, or with an escape and a backslash. */
+  private KeyPress backgroundReport() throws IOException {
+    StringBuilder colour = new StringBuilder();
+    int last = in.read();
+    while (last >= ' ' && colour.length() < MAX_SEQUENCE_LENGTH) {
+      colour.append((char) last);
+      last = in.read();
+    }
+    if (last == ESCAPE) {
+      in.read();
+    }
+    return new KeyPress(Name.BACKGROUND_REPORT, colour.toString());
   }
 
   private KeyPress sequence() throws IOException {
@@ -153,6 +179,8 @@ final class KeyReader {
           case "1;3D", "1;5D" -> Name.WORD_LEFT;
           case "H", "1~", "7~" -> Name.HOME;
           case "F", "4~", "8~" -> Name.END;
+          case "5~" -> Name.PAGE_UP;
+          case "6~" -> Name.PAGE_DOWN;
           case "3~" -> Name.DELETE;
           case "201~" -> Name.PASTE_END;
           case "Z" -> Name.SHIFT_TAB;

@@ -99,7 +99,7 @@ final class PasteDetector {
     List<KeyPress> keys = new ArrayList<>();
     do {
       KeyPress key = reader.key();
-      if (key.name() == Name.CURSOR_REPORT) {
+      if (key.name() == Name.CURSOR_REPORT || key.name() == Name.BACKGROUND_REPORT) {
         decided.add(key);
       } else {
         keys.add(key);

@@ -2,6 +2,7 @@ package dev.lungo.frontend.repl.terminal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.lungo.frontend.repl.text.Palette;
 import dev.lungo.frontend.repl.text.StyledLine;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -23,6 +24,7 @@ final class TerminalOutput {
   private final Screen screen;
   private final List<StyledLine> finished = new ArrayList<>();
   private Size size = new Size(80, 24);
+  private Palette palette;
   private boolean resizing;
   private boolean held;
   private boolean typingHidden;
@@ -32,14 +34,14 @@ final class TerminalOutput {
       throws IOException {
     this.device = device;
     this.out = out;
+    this.palette = Palette.of(environment);
     measure();
     if (device.showsOutput() && !environment.getOrDefault("TERM", "dumb").equals("dumb")) {
-      boolean colour = environment.getOrDefault("NO_COLOR", "").isEmpty();
       // Of the terminals in use, only xterm itself cuts rows off instead of re-wrapping them.
       boolean rewraps =
           !environment.containsKey("XTERM_VERSION")
               || !environment.getOrDefault("TERM", "").startsWith("xterm");
-      screen = new InlineScreen(columns(), size.getRows(), colour, rewraps);
+      screen = new InlineScreen(columns(), size.getRows(), line -> palette().ansi(line), rewraps);
     } else {
       screen = new PlainScreen(columns());
     }
@@ -47,6 +49,30 @@ final class TerminalOutput {
 
   synchronized LiveFrame.Room room() {
     return screen.room();
+  }
+
+  synchronized Size size() {
+    return size;
+  }
+
+  synchronized Palette palette() {
+    return palette;
+  }
+
+  /** Asks for the background colour. The reply, if any, comes among the keys. */
+  synchronized void askBackground() throws IOException {
+    if (palette.canTint()) {
+      control(Palette.BACKGROUND_QUERY);
+    }
+  }
+
+  synchronized void setBackground(String reply) {
+    palette = palette.withBackground(reply);
+  }
+
+  /** Asks for the cursor position. The reply, if any, comes among the keys. */
+  synchronized void askCursor() throws IOException {
+    control("\u001b[6n");
   }
 
   /** Takes control of the terminal, and turns on raw mode and bracketed paste. */
@@ -97,7 +123,7 @@ final class TerminalOutput {
   synchronized void beginResize() throws IOException {
     resizing = true;
     locate(CursorPosition.UNKNOWN);
-    control("\u001b[6n");
+    askCursor();
   }
 
   /** Takes the reported cursor position. Returns whether all of the old frame can be erased. */
