@@ -4,6 +4,7 @@ import dev.lungo.frontend.repl.text.StyledLine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import org.jline.terminal.Size;
 
 /**
  * Draws the live rows at the cursor, using only relative cursor moves. JLine's own line reader and
@@ -11,6 +12,9 @@ import java.util.function.Function;
  * remembers what it drew and works out where that has moved.
  */
 final class InlineScreen implements Screen {
+  /** Narrower than this, nothing is drawn until the terminal grows again. */
+  static final int MIN_COLUMNS = 12;
+
   private static final String CSI = "\u001b[";
   private static final String SAVE_CURSOR = "\u001b7";
   private static final String RESTORE_CURSOR = "\u001b8";
@@ -38,9 +42,6 @@ final class InlineScreen implements Screen {
 
   /** How many of the screen's rows lay above the cursor after the last resize. */
   private int reachableRows = Integer.MAX_VALUE;
-
-  /** The width at which the terminal last moved the cursor to another of the live rows. */
-  private int movedAtColumns;
 
   /** Live rows that re-wrapping pushed off the top. They are erased if they come back on screen. */
   private List<StyledLine> scrolledOff = List.of();
@@ -109,20 +110,29 @@ final class InlineScreen implements Screen {
    * Takes the terminal's new size and cursor position. Returns whether all live rows are still on
    * the screen.
    */
-  boolean resized(int newColumns, int newRows, CursorPosition cursor) {
-    columns = newColumns;
-    rows = newRows;
+  boolean resized(Size size, CursorPosition cursor) {
+    columns = Math.max(MIN_COLUMNS, size.getColumns());
+    rows = size.getRows();
     reachableRows = cursor.row();
     int next = drawn.cursorRow() + 1;
     boolean atEnd = drawn.cursorIndex() == drawn.rows().get(next - 1).text().length();
-    boolean movedBefore = drawn.cursorIndex() == 0 && columns < movedAtColumns;
-    boolean inCorner = cursor.row() == 0 && cursor.column() == 0;
-    if (inCorner && (atEnd || movedBefore) && next < drawn.rows().size()) {
+    if (cursor.row() == 0 && cursor.column() == 0) {
       // The cursor's row has scrolled off the top, so tmux put it in the corner, on a later row.
-      drawn = new LiveFrame(drawn.rows(), next, 0);
-      movedAtColumns = columns;
+      int row = Math.max(atEnd ? next : 0, firstRowOnScreen(size));
+      if (row >= next && row < drawn.rows().size()) {
+        drawn = new LiveFrame(drawn.rows(), row, 0);
+      }
     }
     return rowsUp() <= reachableRows;
+  }
+
+  /** The live rows before this one cannot be on the screen, as the later ones fill it. */
+  private int firstRowOnScreen(Size size) {
+    int row = drawn.rows().size();
+    for (int filled = 0; row > 0 && filled < size.getRows(); ) {
+      filled += drawn.rows().get(--row).fold(size.getColumns()).size();
+    }
+    return row;
   }
 
   /** Erases the live rows that are still on the screen, as the terminal has re-wrapped them. */

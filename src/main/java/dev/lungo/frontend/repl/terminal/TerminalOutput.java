@@ -16,9 +16,6 @@ import org.jline.terminal.Size;
  * shutdown hook can {@link #close} it in the middle of a frame.
  */
 final class TerminalOutput {
-  /** Narrower than this, nothing is drawn until the terminal grows again. */
-  private static final int MIN_COLUMNS = 12;
-
   private final TerminalDevice device;
   private final OutputStream out;
   private final Screen screen;
@@ -129,14 +126,12 @@ final class TerminalOutput {
   /** Takes the reported cursor position. Returns whether all of the old frame can be erased. */
   synchronized boolean locate(CursorPosition cursor) throws IOException {
     measure();
-    return resizing
-        && screen instanceof InlineScreen inline
-        && inline.resized(columns(), size.getRows(), cursor);
+    return resizing && screen instanceof InlineScreen inline && inline.resized(size, cursor);
   }
 
   /** Resumes drawing, if the terminal is wide enough. */
   synchronized void endResize() throws IOException {
-    if (size.getColumns() >= MIN_COLUMNS) {
+    if (size.getColumns() >= InlineScreen.MIN_COLUMNS) {
       eraseResized();
     }
   }
@@ -199,7 +194,7 @@ final class TerminalOutput {
   }
 
   private int columns() {
-    return Math.max(MIN_COLUMNS, size.getColumns());
+    return Math.max(InlineScreen.MIN_COLUMNS, size.getColumns());
   }
 
   private void write(String text) throws IOException {
