@@ -271,6 +271,28 @@
       <version>0.23.1</version>
     </dependency>
 
+    <!-- The extension that asks a project's Maven about its build is compiled against this. It is not shipped. -->
+    <dependency>
+      <groupId>org.apache.maven</groupId>
+      <artifactId>maven-core</artifactId>
+      <version>3.9.11</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.google.inject</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.google.guava</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+
     <!-- lungo never loads these. run_tests lends them to projects that have none of their own. -->
     <dependency>
       <groupId>org.junit.platform</groupId>
