@@ -43,8 +43,12 @@ public record SlashCommand(
     }
   }
 
-  /** Show a unified diff. */
-  public record Patch(String unified) implements Reply {}
+  /** Show a unified diff. A front end may let the user browse its {@code files} instead. */
+  public record Patch(String unified, List<FileDiff> files) implements Reply {
+    public Patch(String unified) {
+      this(unified, List.of());
+    }
+  }
 
   /** Run a turn with this text as the prompt. */
   public record Prompt(String text) implements Reply {}
