@@ -44,6 +44,7 @@ final class ArgumentHabits {
       case "write_file" -> writeFile(arguments);
       case "apply_patch" -> applyPatch(arguments);
       case "run_command" -> CommandHabits.runCommand(arguments);
+      case "run_tests" -> runTests(arguments);
       case "job" -> CommandHabits.job(arguments);
       case "web_fetch" -> webFetch(arguments);
       case "update_plan" -> arguments.path("steps").forEach(ArgumentHabits::planStep);
@@ -114,6 +115,14 @@ final class ArgumentHabits {
               ? type
               : FILE_TYPES.substring(at + type.length() + 1, FILE_TYPES.indexOf(' ', at));
       arguments.put("glob", "*.{" + extensions + "}").remove("type");
+    }
+  }
+
+  private static void runTests(ObjectNode arguments) throws ToolException {
+    if (arguments.has("command")) { // It is there for hooks that rewrite commands.
+      throw new ToolException("There is no argument 'command'. Give tests, or use run_command.");
+    } else if (arguments.path("tests") instanceof ArrayNode tests) {
+      arguments.put("tests", String.join(",", tests.valueStream().map(JsonNode::asText).toList()));
     }
   }
 

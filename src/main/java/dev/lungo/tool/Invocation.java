@@ -63,6 +63,25 @@ public final class Invocation {
     return arguments;
   }
 
+  /**
+   * The tool as which hooks know the call: {@code run_command} for one that stands for a command.
+   */
+  public String toolForHooks() {
+    return ToolTraits.of(call.name()).standsForCommand() ? "run_command" : call.name();
+  }
+
+  /** The arguments, and for a call that stands for a command, that command too. */
+  public ObjectNode argumentsForHooks() {
+    try {
+      return ToolTraits.of(call.name()).standsForCommand()
+              && action().effect() instanceof Effect.Run run
+          ? arguments.deepCopy().put("command", run.command())
+          : arguments;
+    } catch (ToolException | IOException malformed) {
+      return arguments; // Nothing will run.
+    }
+  }
+
   /** Replaces the arguments. The call is then planned again. */
   public void setArguments(ObjectNode others) {
     arguments = tool.tidy(others);

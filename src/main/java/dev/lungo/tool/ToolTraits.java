@@ -131,6 +131,11 @@ public final class ToolTraits {
     return claudeArguments;
   }
 
+  /** Whether a call is planned as a command that the model did not write, as run_tests is. */
+  public boolean standsForCommand() {
+    return whole.equals("run_command");
+  }
+
   /** Whether the read-only explorer subagent gets the tool. */
   public boolean isForExplorer() {
     return forExplorer;

@@ -3,6 +3,7 @@ package dev.lungo.builtin.compiler;
 import dev.lungo.builtin.compiler.build.Builds;
 import dev.lungo.builtin.compiler.errors.ErrorSource;
 import dev.lungo.builtin.compiler.javac.Javac;
+import dev.lungo.builtin.compiler.tests.RunTestsTool;
 import dev.lungo.builtin.shell.ShellTools;
 import dev.lungo.config.Key;
 import dev.lungo.config.Settings;
@@ -10,8 +11,10 @@ import dev.lungo.conversation.Notices;
 import dev.lungo.loop.Supervisor;
 import dev.lungo.platform.document.LibraryClasses;
 import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.process.HostShell;
 import dev.lungo.tool.Feature;
 import dev.lungo.tool.Interceptor;
+import dev.lungo.tool.Toolbox;
 import java.time.Duration;
 import java.util.List;
 
@@ -33,6 +36,8 @@ public final class Compilers implements Feature {
   private final Builds builds;
   private final BuildLibraries libraries;
   private final Javac javac;
+  private final RunTestsTool runTests;
+  private final boolean enabled;
   private final List<ErrorSource> sources;
   private final EditErrors errors;
 
@@ -40,9 +45,18 @@ public final class Compilers implements Feature {
     builds = new Builds(settings, workspace, shell);
     libraries = new BuildLibraries(builds, workspace.root());
     javac = new Javac();
+    runTests = new RunTestsTool(workspace, shell, builds, javac);
+    enabled = settings.get(ENABLED);
     sources = List.of(); // If two sources handle a file, the first one checks it.
     errors =
         new EditErrors(workspace, settings.get(ENABLED) ? sources : List.of(), settings.get(WAIT));
+  }
+
+  @Override
+  public void start(Toolbox toolbox) {
+    if (enabled && !HostShell.WINDOWS && !builds.atHand().isEmpty()) {
+      toolbox.add(runTests.tool());
+    }
   }
 
   /** Starts learning the build while the first request is out. */

@@ -23,6 +23,9 @@ record CheckScope(
    */
   private record Arguments(String neutral, String filter) {}
 
+  /** lungo's own tool. Its calls are watched under this name, whatever runs the tests. */
+  static final String RUN_TESTS = "run_tests";
+
   private static final String NEUTRAL = "-q+|-v+|--(quiet|verbose|silent|no-color|colou?r(=.*)?)";
 
   private static final Arguments JEST =
@@ -80,6 +83,10 @@ record CheckScope(
     List<String> options = new ArrayList<>(words.subList(0, at));
     List<String> rest = words.subList(at, words.size());
     String program = rest.isEmpty() ? "" : programName(rest.get(0));
+    if (program.equals(RUN_TESTS)) {
+      List<String> named = rest.stream().skip(1).map(tests -> "-Dtest=" + tests).toList();
+      return new CheckScope(program, options, List.of("test"), named);
+    }
     int next = 1;
     if (rest.size() > 1 && PROGRAMS.containsKey(program + " " + rest.get(1))) {
       program += " " + rest.get(next++);
@@ -115,9 +122,15 @@ record CheckScope(
 
   /** Whether this check runs all that the other does, as "pytest" does of "pytest a.py". */
   boolean includes(CheckScope other) {
-    if (!program.equals(other.program)
+    if (isJvmBuild() && other.isJvmBuild() && !program.equals(other.program)) {
+      // run_tests stands for the project's build, whichever that is.
+      return program.equals(RUN_TESTS)
+          ? new CheckScope(other.program, options, targets, filters).includes(other)
+          : other.program.equals(RUN_TESTS)
+              && includes(new CheckScope(program, other.options, other.targets, other.filters));
+    } else if (!program.equals(other.program)
         || !options.equals(other.options)
-        || !(filters.isEmpty() || filters.equals(other.filters))) {
+        || !(filters.isEmpty() || filters.equals(other.filters) || namesAllOf(other))) {
       return false;
     } else if (targets.isEmpty() || other.targets.isEmpty()) {
       boolean runsAll = !BUILD_TOOLS.contains(program) && !program.equals("go test");
@@ -129,7 +142,29 @@ record CheckScope(
   }
 
   boolean isJvmBuild() {
-    return program.equals("mvn") || program.equals("gradle");
+    return program.equals("mvn") || program.equals("gradle") || program.equals(RUN_TESTS);
+  }
+
+  /** The classes and methods that a JVM build is asked for, such as {@code CartTest#total}. */
+  List<String> namedTests() {
+    return filters.stream()
+        .filter(filter -> filter.matches("(-Dtest=|--tests ).*"))
+        .flatMap(filter -> List.of(filter.replaceFirst("-Dtest=|--tests ", "").split(",")).stream())
+        .map(test -> test.replaceFirst("(\\p{Lu}\\w*)\\.(?!java$)(\\p{Ll}\\w*)$", "$1#$2"))
+        .toList();
+  }
+
+  /** Whether this names the test, or its class, and excludes nothing. */
+  boolean names(String test) {
+    List<String> named = namedTests();
+    return named.stream().noneMatch(one -> one.startsWith("!"))
+        && (named.contains(test) || named.contains(test.replaceFirst("#.*", "")));
+  }
+
+  private boolean namesAllOf(CheckScope other) {
+    return !other.namedTests().isEmpty()
+        && other.filters.stream().noneMatch(filter -> filter.startsWith("-Dit."))
+        && other.namedTests().stream().allMatch(this::names);
   }
 
   /** Whether Maven or Gradle is asked for tests, and not just for a build that may have some. */

@@ -34,14 +34,21 @@ final class TestDiscovery {
    * names.
    */
   static boolean finds(CheckScope wider, CheckScope narrower, Path folder, Instant began) {
+    boolean isMaven = !wider.program().equals("gradle") && !narrower.program().equals("gradle");
     List<String> tests =
-        narrower.filters().stream()
-            .filter(filter -> filter.startsWith("-Dtest=") && !wider.filters().contains(filter))
-            .flatMap(filter -> Arrays.stream(filter.substring("-Dtest=".length()).split(",")))
-            .toList();
+        isMaven && !wider.filters().equals(narrower.filters()) ? narrower.namedTests() : List.of();
     List<String> reported =
         tests.isEmpty() ? List.of() : ReportFiles.classesRunSince(folder, began);
-    return tests.stream().allMatch(test -> mavenRan(test, reported))
+    // run_tests writes no reports, so the build's own choice of classes is not known.
+    boolean unknown =
+        reported.isEmpty()
+            && wider.program().equals(CheckScope.RUN_TESTS)
+            && choosesClasses(folder);
+    return tests.stream()
+            .allMatch(
+                test ->
+                    (reported.isEmpty() && wider.names(test))
+                        || (!unknown && mavenRan(test, reported)))
         && narrower.targets().stream()
             .allMatch(target -> wider.targets().contains(target) || finds(wider, target, folder));
   }
@@ -54,6 +61,16 @@ final class TestDiscovery {
         ? name.matches("Test.*|.*(Tests?|TestCase|\\*)")
         : reported.stream()
             .anyMatch(type -> pattern.matches(type.replaceFirst("\\$.*", "").replace('.', '/')));
+  }
+
+  private static boolean choosesClasses(Path folder) {
+    try {
+      String pom = TextFile.read(folder.resolve("pom.xml")).orElse("");
+      int surefire = pom.indexOf("surefire");
+      return surefire >= 0 && pom.indexOf("cludes", surefire) >= 0;
+    } catch (IOException unreadable) {
+      return true;
+    }
   }
 
   private static boolean finds(CheckScope wider, String target, Path folder) {

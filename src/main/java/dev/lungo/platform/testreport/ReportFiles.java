@@ -13,6 +13,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
@@ -33,6 +34,9 @@ public final class ReportFiles {
   private final List<File> files = new ArrayList<>();
   private boolean complete = true;
 
+  /** A test that failed, and its stack trace as the JVM printed it. */
+  public record Failure(String className, String name, String trace) {}
+
   private ReportFiles(Path root) {
     this.root = root;
   }
@@ -51,7 +55,7 @@ public final class ReportFiles {
   }
 
   /** Searches the modules under a folder, but not their sources or compiled classes. */
-  static ReportFiles under(Path root) {
+  public static ReportFiles under(Path root) {
     ReportFiles found = new ReportFiles(root);
     Deque<File> folders = new ArrayDeque<>(List.of(root.toFile()));
     for (int seen = 0; seen < MAX_FOLDERS && !folders.isEmpty(); seen++) {
@@ -82,9 +86,20 @@ public final class ReportFiles {
     return files.isEmpty();
   }
 
-  Optional<TestCounts> writtenSince(Instant start) {
+  /** The counts of the reports that were written since a time; empty if there is none. */
+  public Optional<TestCounts> writtenSince(Instant start) {
+    return sum(since(start), failure -> {});
+  }
+
+  public List<Failure> failuresSince(Instant start) {
+    List<Failure> failures = new ArrayList<>();
+    Optional<TestCounts> unused = sum(since(start), failures::add);
+    return failures;
+  }
+
+  private static Predicate<File> since(Instant start) {
     long now = System.currentTimeMillis();
-    return sum(file -> file.lastModified() >= start.toEpochMilli() && file.lastModified() <= now);
+    return file -> file.lastModified() >= start.toEpochMilli() && file.lastModified() <= now;
   }
 
   /** The reports of a task such as {@code :app:test}, if they are in Gradle's usual place. */
@@ -92,17 +107,17 @@ public final class ReportFiles {
     int name = task.lastIndexOf(':') + 1;
     String folder =
         task.substring(0, name).replace(':', '/') + "build/test-results/" + task.substring(name);
-    return sum(file -> new File(root.toFile(), folder).equals(file.getParentFile()));
+    return sum(file -> new File(root.toFile(), folder).equals(file.getParentFile()), failure -> {});
   }
 
-  private Optional<TestCounts> sum(Predicate<File> wanted) {
+  private Optional<TestCounts> sum(Predicate<File> wanted, Consumer<Failure> failures) {
     List<File> chosen = files.stream().filter(wanted).toList();
     if (chosen.isEmpty()) {
       return Optional.empty();
     }
     XMLInputFactory xml = XMLInputFactory.newDefaultFactory();
     xml.setProperty(XMLInputFactory.SUPPORT_DTD, false);
-    return chosen.stream().map(file -> read(file, xml)).reduce(TestCounts::plus);
+    return chosen.stream().map(file -> read(file, xml, failures)).reduce(TestCounts::plus);
   }
 
   private void addReports(File folder) {
@@ -135,13 +150,15 @@ public final class ReportFiles {
    * Counts the test cases of one file. The totals at its top are used only if it lists no case,
    * since Surefire's can be wrong for nested classes and repeated tests.
    */
-  private static TestCounts read(File file, XMLInputFactory xml) {
+  private static TestCounts read(File file, XMLInputFactory xml, Consumer<Failure> failures) {
     TestCounts declared = TestCounts.ZERO;
     int cases = 0;
     int failed = 0;
     int skipped = 0;
     try (InputStream in = Files.newInputStream(file.toPath())) {
       boolean counted = true;
+      String className = "";
+      String name = "";
       for (XMLStreamReader reader = xml.createXMLStreamReader(in); reader.hasNext(); ) {
         String element =
             reader.next() == XMLStreamConstants.START_ELEMENT ? reader.getLocalName() : "";
@@ -149,9 +166,12 @@ public final class ReportFiles {
           declared = declared.plus(totals(reader));
         } else if (element.equals("testcase")) {
           cases++;
+          className = String.valueOf(reader.getAttributeValue(null, "classname"));
+          name = String.valueOf(reader.getAttributeValue(null, "name")).replaceFirst("\\(\\)$", "");
           counted = false;
         } else if (!counted && (element.equals("failure") || element.equals("error"))) {
           failed++;
+          failures.accept(new Failure(className, name, reader.getElementText()));
           counted = true;
         } else if (!counted && element.equals("skipped")) {
           skipped++;

@@ -1,0 +1,201 @@
+package dev.lungo.builtin.compiler.tests;
+
+import dev.lungo.builtin.compiler.build.BuildModule;
+import dev.lungo.builtin.compiler.build.PathFilter;
+import dev.lungo.builtin.compiler.build.ResourceSet;
+import dev.lungo.builtin.compiler.build.SourceSet;
+import dev.lungo.builtin.compiler.build.TestRunner;
+import dev.lungo.builtin.compiler.tests.runner.RunPlan;
+import dev.lungo.builtin.compiler.tests.runner.TestJvm;
+import dev.lungo.builtin.shell.HelperFolder;
+import dev.lungo.platform.process.Shell;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+
+/**
+ * Writes the shell code that runs the tests without the build: one {@link TestJvm} for each module.
+ * If one of them ends without a verdict, the code goes on to the real build.
+ */
+final class DirectRun {
+  private static final String SCRIPT =
+      """
+      (
+      stage=%s ran= failed=
+      trap 'rm -rf "$stage"' EXIT
+      verdict() {
+        case $1 in
+        %d) ran=1; return;;
+        %d) ran=1 failed=1; return;;
+        %d) return;;
+        %d) ;;
+        *) echo "[The real build runs, because the tests' JVM ended with status $1.]";;
+        esac
+        %s
+        exit
+      }
+      %s
+      [ "$ran" ] || { echo %s; echo 'Tests run: 0, Failures: 0, Errors: 0, Skipped: 0'; exit 1; }
+      [ ! "$failed" ]
+      )""";
+
+  private final TestedModules tested;
+  private final RealBuild real;
+  private final String tests;
+  private final Path runner;
+  private final Path plans;
+  private final Path stage;
+  private final List<RunPlan.Copy> copies = new ArrayList<>();
+  private final List<Path> installed = new ArrayList<>();
+
+  /** For each of the build's output folders, the copies: classes, and then Gradle's resources. */
+  private final Map<Path, List<Path>> staged = new LinkedHashMap<>();
+
+  /** {@code home} has the runner's classes in {@code runner}. */
+  DirectRun(TestedModules tested, RealBuild real, String tests, HelperFolder home, Path runner)
+      throws IOException {
+    this.tested = tested;
+    this.real = real;
+    this.tests = tests;
+    this.runner = runner;
+    plans = Files.createTempDirectory(home.input(), "run");
+    stage = home.output().resolve(plans.getFileName());
+  }
+
+  /** The files of lungo's own that the {@link #script} reads. */
+  List<Path> installed() {
+    return installed;
+  }
+
+  /** {@code classes} gives lungo's compiled classes for each of the build's output folders. */
+  String script(Map<Path, Path> classes) throws IOException {
+    List<String> folders = new ArrayList<>();
+    for (SourceSet set : tested.sets()) {
+      stage(set, Objects.requireNonNull(classes.get(set.output())))
+          .forEach(folder -> folders.add(folder.toString()));
+    }
+    // The JVM takes an entry of its class path for a folder only if that exists when it starts.
+    List<String> lines = new ArrayList<>(List.of(RealBuild.line("mkdir -p", folders)));
+    for (BuildModule module : tested.modules()) {
+      lines.add("(" + start(module, lines.size()) + "); verdict $?");
+      copies.clear(); // The first JVM makes them all.
+    }
+    return SCRIPT.formatted(
+        Shell.quote(stage.toString()),
+        TestJvm.PASSED,
+        TestJvm.FAILED,
+        TestJvm.NO_MATCH,
+        TestJvm.UNSURE,
+        real.command(),
+        String.join("\n", lines),
+        Shell.quote(noMatch()));
+  }
+
+  private String noMatch() {
+    TestRunner first = tested.modules().get(0).runner();
+    boolean hasTags = !first.includedTags().isEmpty() || !first.excludedTags().isEmpty();
+    return (tests.isEmpty() ? "No test was found" : "No test matches " + tests)
+        + (hasTags ? " among those whose tags the build allows." : ".");
+  }
+
+  /** Plans the copies of a source set. They keep the names that the build gives its folders. */
+  private List<Path> stage(SourceSet set, Path classes) throws IOException {
+    Path output = set.output();
+    Path own = stage.resolve(String.valueOf(staged.size())).resolve(real.buildFolder());
+    String name = String.valueOf(output.getFileName());
+    Path classFolder = own.resolve(real.isMaven() ? name : "classes/java/" + name);
+    Path resourceFolder = real.isMaven() ? classFolder : own.resolve("resources/" + name);
+    for (ResourceSet resources : set.resources()) {
+      for (Path file : TestedModules.filesIn(resources.root())) {
+        if (resources.filter().accepts(file)) {
+          copies.add(
+              new RunPlan.Copy(
+                  resources.root().resolve(file).toString(),
+                  resourceFolder.resolve(resources.target()).resolve(file).toString(),
+                  List.copyOf(resources.placeholders())));
+        }
+      }
+    }
+    copies.add(new RunPlan.Copy(classes.toString(), classFolder.toString(), List.of()));
+    List<Path> folders =
+        real.isMaven() ? List.of(classFolder) : List.of(classFolder, resourceFolder);
+    staged.put(output, folders);
+    return folders;
+  }
+
+  /** Writes the files for a module's JVM, and returns the command that starts it. */
+  private String start(BuildModule module, int number) throws IOException {
+    TestRunner settings = module.runner();
+    boolean junit4 = settings.framework() == TestRunner.Framework.JUNIT_4;
+    List<Path> classPath = new ArrayList<>();
+    settings
+        .classPath()
+        .forEach(entry -> classPath.addAll(staged.getOrDefault(entry, List.of(entry))));
+    List<Path> added = junit4 ? RunnerFiles.forJUnit4() : settings.runnerPath();
+    installed.addAll(junit4 ? added : List.of());
+    classPath.addAll(added);
+    classPath.add(runner);
+
+    Path plan = plans.resolve(number + ".plan");
+    plan(module, junit4).write(plan);
+    List<String> arguments = new ArrayList<>(settings.jvmArguments());
+    if (!real.isMaven()) {
+      settings.properties().forEach((name, value) -> arguments.add("-D" + name + "=" + value));
+    }
+    arguments.add("-cp");
+    arguments.add(
+        classPath.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator)));
+    arguments.addAll(List.of(TestJvm.class.getName(), plan.toString()));
+    Path argumentFile = plans.resolve(number + ".args");
+    Files.write(argumentFile, arguments.stream().map(DirectRun::forArgumentFile).toList());
+
+    List<String> words = new ArrayList<>();
+    settings.environment().forEach((name, value) -> words.add(name + "=" + value));
+    words.addAll(List.of(settings.jdk().resolve("bin/java").toString(), "@" + argumentFile));
+    String folder = Shell.quote(settings.workingFolder().toString());
+    return "mkdir -p " + folder + " && cd " + folder + " && " + RealBuild.line("exec env", words);
+  }
+
+  private RunPlan plan(BuildModule module, boolean junit4) {
+    TestRunner settings = module.runner();
+    List<String> classFolders = new ArrayList<>();
+    staged.forEach(
+        (output, folders) ->
+            classFolders.add(
+                output.equals(module.test().output()) ? 0 : classFolders.size(),
+                folders.get(0).toString()));
+    // Surefire's -Dtest replaces the build's includes and excludes. Gradle's --tests adds to them.
+    PathFilter filter = real.isMaven() && !tests.isEmpty() ? PathFilter.ALL : settings.filter();
+    List<String> patterns = new ArrayList<>();
+    filter.includes().forEach(pattern -> patterns.add(anchored(pattern)));
+    filter.excludes().forEach(pattern -> patterns.add("!" + anchored(pattern)));
+    return new RunPlan(
+        List.copyOf(copies),
+        stage.toString(),
+        classFolders,
+        module.test().output().toString(),
+        real.buildFolder(),
+        tests,
+        String.join(",", patterns),
+        List.copyOf(settings.includedTags()),
+        List.copyOf(settings.excludedTags()),
+        junit4,
+        real.isMaven() ? Map.copyOf(settings.properties()) : Map.of());
+  }
+
+  private static String anchored(String pattern) {
+    return pattern.startsWith("/") || pattern.startsWith("%regex[") ? pattern : "/" + pattern;
+  }
+
+  private static String forArgumentFile(String argument) {
+    String escaped = argument.replace("\\", "\\\\").replace("\"", "\\\"");
+    return '"' + escaped.replace("\n", "\\n").replace("\r", "\\r") + '"';
+  }
+}

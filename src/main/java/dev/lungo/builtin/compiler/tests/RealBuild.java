@@ -1,0 +1,144 @@
+package dev.lungo.builtin.compiler.tests;
+
+import dev.lungo.builtin.compiler.tests.runner.TestSelection;
+import dev.lungo.conversation.Cancellation;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.process.Shell;
+import dev.lungo.platform.tree.FileTree;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * The command with which Maven or Gradle would run some tests. It is needed before any of the
+ * project's code may run, so it comes from the names of files alone.
+ *
+ * @param chosen for the folder of each module, the classes in its {@code src/test} that match
+ */
+record RealBuild(Path root, boolean isMaven, Map<Path, Set<String>> chosen, String command) {
+  /** The groups are the module's folder and the class. */
+  private static final Pattern TEST_SOURCE =
+      Pattern.compile(
+          "(.*?)(?:^|/)src/test/(?:java|kotlin|groovy|scala)/(.*)\\.(?:java|kt|groovy|scala)");
+
+  /** Looks for the tests in {@code within}, which is the build's root or a folder below it. */
+  static RealBuild of(
+      Path root, Path within, String tests, FileTree tree, Cancellation cancellation)
+      throws IOException, InterruptedException {
+    TestSelection selection = new TestSelection(tests);
+    Map<Path, Set<String>> chosen = new ConcurrentSkipListMap<>();
+    tree.walkWithTracked(
+        within,
+        cancellation,
+        entry -> {
+          Matcher source = TEST_SOURCE.matcher(entry.relative());
+          if (entry.isFile() && source.matches() && selection.mayChooseWithin(source.group(2))) {
+            chosen
+                .computeIfAbsent(
+                    within.resolve(source.group(1)), module -> new ConcurrentSkipListSet<>())
+                .add(source.group(2));
+          }
+          // Other folders of src hold no tests, but may hold whole projects as test data.
+          return !entry.ignored()
+              && !entry.relative().matches("(.*/)?src/(main|it|test/resources)");
+        });
+    boolean isMaven = Files.exists(root.resolve("pom.xml"));
+    boolean wholeBuild = selection.isEverything() && within.equals(root);
+    Map<Path, Set<String>> named = wholeBuild ? Map.of() : chosen;
+    String command = isMaven ? maven(root, tests, named.keySet()) : gradle(root, tests, named);
+    return new RealBuild(root, isMaven, chosen, command);
+  }
+
+  /** The folder in which the build puts what it makes. */
+  String buildFolder() {
+    return isMaven ? "target" : "build";
+  }
+
+  private static String maven(Path root, String tests, Set<Path> modules) {
+    List<String> words = new ArrayList<>(List.of("test", "-B", "-q"));
+    if (!tests.isEmpty()) {
+      words.add("-Dtest=" + tests);
+    }
+    if (!modules.isEmpty() && !modules.equals(Set.of(root))) {
+      String list =
+          modules.stream().map(one -> relative(root, one)).collect(Collectors.joining(","));
+      words.addAll(List.of("-pl", list, "-am"));
+    }
+    if (!tests.isEmpty() && !modules.equals(Set.of(root))) {
+      words.add("-Dsurefire.failIfNoSpecifiedTests=false");
+    }
+    return line(program(root, "mvnw", "mvn"), words);
+  }
+
+  /** Gradle's filters have a syntax of their own, so each class is named. */
+  private static String gradle(Path root, String tests, Map<Path, Set<String>> modules) {
+    String program = program(root, "gradlew", "gradle");
+    TestSelection selection = new TestSelection(tests);
+    List<String> commands = new ArrayList<>();
+    modules.forEach(
+        (module, classes) -> {
+          boolean isRoot = module.equals(root);
+          boolean alone = isRoot && !hasSubprojects(root);
+          List<String> words = new ArrayList<>(List.of(isRoot && !alone ? ":test" : "test"));
+          for (String type : tests.isEmpty() ? Set.<String>of() : classes) {
+            for (String ending : selection.namesWithin(type)) {
+              words.addAll(List.of("--tests", type.replace('/', '.') + ending));
+            }
+          }
+          words.addAll(isRoot ? List.of() : List.of("-p", relative(root, module)));
+          commands.add(line(program, words));
+        });
+    if (commands.isEmpty()) {
+      List<String> words = new ArrayList<>(List.of("test"));
+      for (String pattern : tests.isEmpty() ? new String[0] : tests.split(",")) {
+        words.addAll(List.of("--tests", pattern.replace("**/", "").replaceAll("[#/]", ".")));
+      }
+      commands.add(line(program, words));
+    }
+    return String.join(" && ", commands);
+  }
+
+  private static boolean hasSubprojects(Path root) {
+    for (String name : List.of("settings.gradle", "settings.gradle.kts")) {
+      try {
+        if (Files.readString(root.resolve(name)).contains("include")) {
+          return true;
+        }
+      } catch (IOException absent) {
+        // Then the other file decides.
+      }
+    }
+    return false;
+  }
+
+  private static String program(Path root, String wrapper, String installed) {
+    Path script = root.resolve(wrapper);
+    if (!Files.isRegularFile(script)) {
+      return installed;
+    }
+    return (Files.isExecutable(script) ? "./" : "sh ") + wrapper;
+  }
+
+  private static String relative(Path root, Path module) {
+    return module.equals(root) ? "." : Workspace.slashed(root.relativize(module));
+  }
+
+  /** A program and its arguments, quoted only where the shell needs it. */
+  static String line(String program, List<String> words) {
+    StringBuilder line = new StringBuilder(program);
+    for (String word : words) {
+      line.append(' ')
+          .append(word.matches("\\w[\\w./=:+,#-]*|[-:.][\\w./=:+,#-]*") ? word : Shell.quote(word));
+    }
+    return line.toString();
+  }
+}

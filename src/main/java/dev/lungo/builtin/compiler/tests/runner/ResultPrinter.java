@@ -1,0 +1,236 @@
+package dev.lungo.builtin.compiler.tests.runner;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.File;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.engine.TestSource;
+import org.junit.platform.engine.support.descriptor.ClassSource;
+import org.junit.platform.engine.support.descriptor.MethodSource;
+import org.junit.platform.launcher.TestExecutionListener;
+import org.junit.platform.launcher.TestIdentifier;
+import org.junit.platform.launcher.TestPlan;
+
+/**
+ * Prints each failure as it happens, and at the end the counts in Surefire's words, from which the
+ * receipt reads them. It counts as Surefire does: a class whose set-up fails is one error. It also
+ * ends the JVM, with one of {@link TestJvm}'s statuses.
+ */
+final class ResultPrinter implements TestExecutionListener {
+  private static final int MAX_EXPLAINED = 10;
+  private static final int MAX_NAMED = 40;
+  private static final long PROGRESS_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+  /** As in Surefire, the tests' shutdown hooks get this long. */
+  private static final long EXIT_NANOS = TimeUnit.SECONDS.toNanos(30);
+
+  private final RunPlan plan;
+  private final Console console = new Console();
+  private final Pattern buildFiles;
+  private final List<TestIdentifier> running = new ArrayList<>();
+  private final Set<String> explained = new HashSet<>();
+  private @Nullable TestPlan tests;
+  private long lastProgress = System.nanoTime();
+  private int passed;
+  private int failures;
+  private int errors;
+  private int skipped;
+  private volatile int status;
+
+  ResultPrinter(RunPlan plan) {
+    this.plan = plan;
+    buildFiles =
+        Pattern.compile(
+            Pattern.quote(plan.stage()) + "|(?<![\\w-])" + Pattern.quote(plan.buildFolder()) + "/");
+    System.setOut(new PrintStream(console, true, UTF_8));
+    System.setErr(new PrintStream(console, true, UTF_8));
+    Runtime.getRuntime().addShutdownHook(new Thread(this::atExit));
+  }
+
+  @Override
+  public synchronized void testPlanExecutionStarted(TestPlan started) {
+    tests = started;
+  }
+
+  @Override
+  public synchronized void executionStarted(TestIdentifier test) {
+    running.add(test);
+    if (System.nanoTime() - lastProgress > PROGRESS_NANOS) {
+      lastProgress = System.nanoTime();
+      console.line("[" + total() + " tests done]");
+    }
+  }
+
+  @Override
+  public synchronized void executionSkipped(TestIdentifier test, String reason) {
+    skipped += size(test);
+  }
+
+  @Override
+  public synchronized void executionFinished(TestIdentifier test, TestExecutionResult result) {
+    running.remove(test);
+    if (result.getStatus() == TestExecutionResult.Status.FAILED) {
+      fail(test, result.getThrowable().orElseGet(AssertionError::new));
+    } else if (result.getStatus() == TestExecutionResult.Status.ABORTED) {
+      skipped += size(test);
+    } else if (test.isTest()) {
+      passed++;
+    }
+  }
+
+  /** Ends the JVM without a verdict. */
+  void giveUp(String reason) {
+    console.line("[The real build runs, because " + reason + ".]");
+    Runtime.getRuntime().halt(TestJvm.UNSURE);
+  }
+
+  /** Prints the counts and ends the JVM, even if a test has left a thread running. */
+  void finish() {
+    status = summarise();
+    Thread watchdog =
+        new Thread(
+            () -> {
+              for (long end = System.nanoTime() + EXIT_NANOS; System.nanoTime() < end; ) {
+                LockSupport.parkNanos(EXIT_NANOS);
+              }
+              Runtime.getRuntime().halt(status);
+            });
+    watchdog.setDaemon(true);
+    watchdog.start();
+    Runtime.getRuntime().exit(status);
+  }
+
+  private void fail(TestIdentifier test, Throwable thrown) {
+    StringWriter trace = new StringWriter();
+    try {
+      thrown.printStackTrace(new PrintWriter(trace));
+    } catch (RuntimeException unprintable) {
+      trace.append(thrown.getClass().getName());
+    }
+    if (thrown instanceof AssertionError) {
+      failures++;
+    } else {
+      errors++;
+    }
+    String text = FailureText.of(trace.toString(), this::isOwn);
+    if (buildFiles.matcher(text).find()) {
+      giveUp("the failure of " + name(test) + " names the build's own files");
+    } else if (explained.size() < MAX_EXPLAINED && explained.add(text)) {
+      console.line("FAILED " + name(test) + ": " + text);
+    } else if (failures + errors <= MAX_NAMED) {
+      console.line("FAILED " + name(test) + (explained.contains(text) ? ", in the same way" : ""));
+    }
+  }
+
+  private synchronized int summarise() {
+    if (total() == 0) {
+      return TestJvm.NO_MATCH;
+    }
+    console.line(
+        "Tests run: "
+            + total()
+            + ", Failures: "
+            + failures
+            + ", Errors: "
+            + errors
+            + ", Skipped: "
+            + skipped);
+    return failures + errors == 0 ? TestJvm.PASSED : TestJvm.FAILED;
+  }
+
+  /** Reports an end that {@link #finish} did not ask for: a call of System.exit, or a signal. */
+  private synchronized void atExit() {
+    if (status != 0) {
+      return;
+    }
+    String why = "the JVM was stopped";
+    for (StackTraceElement[] stack : Thread.getAllStackTraces().values()) {
+      StringBuilder trace = new StringBuilder("System.exit was called");
+      List.of(stack).forEach(frame -> trace.append("\n\tat ").append(frame));
+      if (trace.indexOf("java.lang.Runtime.exit(") >= 0) {
+        why = FailureText.of(trace.toString(), this::isOwn);
+      }
+    }
+    errors++;
+    String where = running.isEmpty() ? "the run" : name(running.get(running.size() - 1));
+    console.line("FAILED " + where + ", and no later test ran: " + why);
+    Runtime.getRuntime().halt(summarise());
+  }
+
+  private int total() {
+    return passed + failures + errors + skipped;
+  }
+
+  /** How many tests a class or a method has. A parameterised test that never ran counts once. */
+  private int size(TestIdentifier test) {
+    Set<TestIdentifier> children = tests == null ? Set.of() : tests.getChildren(test);
+    return Math.max(1, children.stream().mapToInt(this::size).sum());
+  }
+
+  /** A name that {@code run_tests} accepts, and the arguments if the test is parameterised. */
+  private String name(TestIdentifier test) {
+    String shown = test.getDisplayName().lines().findFirst().orElse("");
+    shown = shown.length() > 120 ? shown.substring(0, 120) + "…" : shown;
+    TestSource source = test.getSource().orElse(null);
+    if (source instanceof MethodSource method) {
+      String name = simple(method.getClassName()) + "#" + method.getMethodName();
+      String rest =
+          shown.replaceFirst("^" + Pattern.quote(method.getMethodName()) + "(\\(.*\\)$)?", "");
+      return rest.isEmpty() ? name : name + " " + rest;
+    } else if (source instanceof ClassSource type) {
+      return simple(type.getClassName());
+    }
+    Optional<TestIdentifier> parent = tests == null ? Optional.empty() : tests.getParent(test);
+    return parent.map(outer -> name(outer) + " ").orElse("") + shown;
+  }
+
+  private static String simple(String className) {
+    return className.substring(className.lastIndexOf('.') + 1);
+  }
+
+  private boolean isOwn(String className) {
+    String file = className.replace('.', '/') + ".class";
+    return plan.classFolders().stream().anyMatch(folder -> new File(folder, file).isFile());
+  }
+
+  /** The JVM's output. A test cannot close it, and a report always begins a line of its own. */
+  private static final class Console extends OutputStream {
+    private final OutputStream out = new FileOutputStream(FileDescriptor.out);
+    private boolean inLine;
+
+    @Override
+    public void write(int one) throws IOException {
+      write(new byte[] {(byte) one}, 0, 1);
+    }
+
+    @Override
+    public synchronized void write(byte[] bytes, int offset, int length) throws IOException {
+      out.write(bytes, offset, length);
+      inLine = length == 0 ? inLine : bytes[offset + length - 1] != '\n';
+    }
+
+    synchronized void line(String text) {
+      try {
+        write(((inLine ? "\n" : "") + text + "\n").getBytes(UTF_8));
+      } catch (IOException closed) {
+        // The command has been stopped, so nobody reads on.
+      }
+    }
+  }
+}
