@@ -1,6 +1,5 @@
 package dev.lungo.frontend.repl.view;
 
-import dev.lungo.frontend.repl.input.Composer;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
 import dev.lungo.frontend.repl.text.Tint;
@@ -53,7 +52,7 @@ public final class Scrollback {
   /** Prints a message of the user's. */
   public void echo(String message) {
     gap();
-    StyledLine lead = Composer.PROMPT;
+    StyledLine lead = TextStyle.ACCENT.of("> ").in(TextStyle.BOLD);
     for (StyledLine line : StyledLine.split(message, TextStyle.BOLD)) {
       line.hang(lead, columns()).forEach(row -> print(row.on(Tint.PANEL)));
       lead = INDENT;
