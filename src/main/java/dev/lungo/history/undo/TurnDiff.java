@@ -104,7 +104,7 @@ final class TurnDiff {
             ? whole(mask).unified()
             : mask.apply(list(MAX_LISTED))
                 + "\n/diff PATH shows a file or a folder, and /undo PATH takes it back.\n";
-    return new SlashCommand.Patch(text);
+    return new SlashCommand.Patch(text, files);
   }
 
   private String list(int most) {

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ListPicker<T> extends Dialog<T> {
   private static final int MAX_NUMBERED = 30;
+  private static final int PAGE = 9;
 
   private final List<T> options;
   private final Function<T, String> label;
@@ -87,6 +88,11 @@ public final class ListPicker<T> extends Dialog<T> {
     switch (key.name()) {
       case UP, SHIFT_TAB -> move(true);
       case DOWN, TAB, CTRL_R -> move(false);
+      case PAGE_UP, PAGE_DOWN -> {
+        for (int step = 0; step < PAGE; step++) {
+          move(key.name() == KeyPress.Name.PAGE_UP);
+        }
+      }
       case ENTER -> {
         if (harmless || !key.inBurst()) {
           pick();

@@ -46,7 +46,7 @@ public final class PageTurner extends Dialog<PageTurner.Exit> {
   @Override
   boolean press(KeyPress key) {
     switch (key.name()) {
-      case ENTER, DOWN -> turn();
+      case ENTER, DOWN, PAGE_DOWN -> turn();
       case TAB -> pages.skip(1);
       case SHIFT_TAB -> pages.skip(-1);
       case TEXT, LINE, PASTE -> {

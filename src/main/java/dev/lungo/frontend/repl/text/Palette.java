@@ -81,7 +81,7 @@ public final class Palette {
     for (int at = 0; at < text.length(); at = text.runLimit(at)) {
       String run = text.subSequence(at, text.runLimit(at)).toString();
       String codes = tinted ? onTint(text.styleAt(at), tint) : untinted(text.styleAt(at), tint);
-      run = tinted && tint == Tint.PANEL_EDGE ? run.replace("─", "") : run;
+      run = tinted && tint == Tint.PANEL_EDGE ? run.replaceAll(" ?─+", " ") : run;
       ansi.append(codes.isEmpty() ? run : CSI + codes + "m" + run + RESET);
     }
     return ansi.toString();

@@ -3,10 +3,8 @@ package dev.lungo.frontend.repl.text;
 import dev.lungo.platform.text.PlainText;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.jline.utils.AttributedString;
 import org.jline.utils.AttributedStringBuilder;
-import org.jline.utils.AttributedStyle;
 import org.jline.utils.WCWidth;
 import org.jspecify.annotations.Nullable;
 
@@ -86,7 +84,11 @@ public final class StyledLine {
 
   /** Adds a style on top of those that the line has. */
   public StyledLine in(TextStyle style) {
-    return restyle(style::over);
+    AttributedStringBuilder changed = new AttributedStringBuilder(styled.length());
+    for (int at = 0; at < styled.length(); at++) {
+      changed.style(style.over(styled.styleAt(at))).append(styled.charAt(at));
+    }
+    return new StyledLine(changed.toAttributedString());
   }
 
   /** Adds a style to the characters between two indexes of {@link #text}. */
@@ -107,10 +109,6 @@ public final class StyledLine {
     return styled;
   }
 
-  public StyledLine withoutColour() {
-    return restyle(AttributedStyle::foregroundOff);
-  }
-
   /** The characters between two indexes of {@link #text}. */
   public StyledLine part(int from, int to) {
     return new StyledLine(styled.subSequence(from, to));
@@ -118,18 +116,6 @@ public final class StyledLine {
 
   public String text() {
     return styled.toString();
-  }
-
-  /** The line with its escape codes. JLine's {@code toAnsi} would turn box drawing into ASCII. */
-  public String ansi() {
-    StringBuilder ansi = new StringBuilder();
-    for (int at = 0; at < styled.length(); at = styled.runLimit(at)) {
-      AttributedStyle runStyle = styled.styleAt(at);
-      String style = runStyle.equals(AttributedStyle.DEFAULT) ? "" : runStyle.toAnsi();
-      String run = styled.subSequence(at, styled.runLimit(at)).toString();
-      ansi.append(style.isBlank() ? run : "\u001b[" + style + "m" + run + "\u001b[0m");
-    }
-    return ansi.toString();
   }
 
   public boolean isEmpty() {
@@ -165,11 +151,30 @@ public final class StyledLine {
 
   /** Breaks the line at the last column, as a terminal would. There is at least one row. */
   public List<StyledLine> fold(int columns) {
+    return fold(columns, 0);
+  }
+
+  /**
+   * Breaks code or output, and keeps every character. A row ends after a space or a punctuation
+   * mark, if there is one in its second half.
+   */
+  public List<StyledLine> foldCode(int columns) {
+    return fold(columns, columns / 2);
+  }
+
+  private List<StyledLine> fold(int columns, int slack) {
     StyledLine line = withoutTabs();
     List<StyledLine> rows = new ArrayList<>();
     int start = 0;
     do {
       int end = line.fitting(start, Math.max(2, columns));
+      int earliest = end == line.styled.length() ? end : Math.max(start, end - slack);
+      for (int at = end; at > earliest; at--) {
+        if (" /(,".indexOf(line.styled.charAt(at - 1)) >= 0) {
+          end = at;
+          break;
+        }
+      }
       rows.add(line.part(start, end));
       start = end;
     } while (start < line.styled.length());
@@ -237,14 +242,6 @@ public final class StyledLine {
       spaced.append(letter == '\t' ? TAB : String.valueOf(letter), styled.styleAt(at));
     }
     return new StyledLine(spaced.toAttributedString());
-  }
-
-  private StyledLine restyle(UnaryOperator<AttributedStyle> change) {
-    AttributedStringBuilder changed = new AttributedStringBuilder(styled.length());
-    for (int at = 0; at < styled.length(); at++) {
-      changed.style(change.apply(styled.styleAt(at))).append(styled.charAt(at));
-    }
-    return new StyledLine(changed.toAttributedString());
   }
 
   @Override

@@ -47,12 +47,15 @@ final class ChangedWords {
       return line;
     }
     StyledLine marked = line;
-    for (int from = changed.nextSetBit(0); from >= 0; ) {
-      int to = changed.nextClearBit(from);
-      int next = changed.nextSetBit(to);
-      boolean joinsNext = next >= 0 && text.substring(to, next).isBlank();
-      marked = marked.in(TextStyle.MARKED, from, joinsNext ? next : to);
-      from = next;
+    for (int from = changed.nextSetBit(0), to; from >= 0; from = changed.nextSetBit(to)) {
+      to = changed.nextClearBit(from);
+      while (to + 1 < text.length() && text.charAt(to) == ' ' && changed.get(to + 1)) {
+        to = changed.nextClearBit(to + 1);
+      }
+      String words = text.substring(from, to);
+      String shown = words.isBlank() ? words : words.strip();
+      int start = from + words.indexOf(shown);
+      marked = marked.in(TextStyle.MARKED, start, start + shown.length());
     }
     return marked;
   }

@@ -6,9 +6,12 @@ import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
 import dev.lungo.platform.testreport.OutputDigest;
 import dev.lungo.platform.text.Quantities;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /** Shows the result of a command that has ended: its status and a part of its output. */
 final class CommandResultView {
@@ -17,6 +20,7 @@ final class CommandResultView {
   private static final int PASSED_LINES = 3;
   private static final int FAILED_LINES = 8;
   private static final int WHOLE_LINES = 200;
+  private static final String RULE = "(\\[\\w+] )?[-=_]{8,}";
 
   private CommandResultView() {}
 
@@ -32,15 +36,20 @@ final class CommandResultView {
         .plus(TextStyle.DIM.of(" · " + Quantities.time(event.took()) + tail.size()));
   }
 
-  /** The errors of a long failure, or else the last lines. */
-  static List<StyledLine> excerpt(ToolOutput output, TextTail tail, int columns) {
+  /** The errors of a long failure, or else the last lines. Paths in {@code root} are relative. */
+  static List<StyledLine> excerpt(ToolOutput output, TextTail tail, Path root, int columns) {
+    Pattern inRoot =
+        Pattern.compile("(?<![\\w/.~-])(file://)?" + Pattern.quote(root + "/") + "(?=\\S)");
+    UnaryOperator<String> shorten = text -> inRoot.matcher(text).replaceAll("");
     List<StyledLine> rows = new ArrayList<>();
     if (tail.lines() == 0 && output.exitCode() != null) { // A tool need not stream its output.
       tail.add(output.text().replaceAll("(?m)^\\[.*]$", "").strip());
     }
     if (output.isClean()) {
       for (String text : tail.last(PASSED_LINES)) {
-        rows.add(BAR.plus(TextStyle.DIM.of(text)).clip(columns));
+        if (!text.matches(RULE)) {
+          rows.add(BAR.plus(TextStyle.DIM.of(shorten.apply(text))).clip(columns));
+        }
       }
       return rows;
     }
@@ -49,7 +58,8 @@ final class CommandResultView {
     boolean isLong = last.size() > FAILED_LINES;
     for (String text : isLong && !errors.isEmpty() ? errors : tail.last(FAILED_LINES)) {
       boolean isFirstError = !errors.isEmpty() && text.equals(errors.get(0).stripTrailing());
-      rows.addAll(quote((isFirstError ? TextStyle.BAD : TextStyle.PLAIN).of(text), columns));
+      rows.addAll(
+          quote((isFirstError ? TextStyle.BAD : TextStyle.PLAIN).of(shorten.apply(text)), columns));
     }
     return rows;
   }
@@ -90,9 +100,6 @@ final class CommandResultView {
 
   private static List<StyledLine> quote(StyledLine line, int columns) {
     int room = columns - BAR.width();
-    return line.clip(3 * room).wrap(room).stream()
-        .flatMap(row -> row.fold(room).stream())
-        .map(BAR::plus)
-        .toList();
+    return line.clip(Math.max(240, 3 * room)).foldCode(room).stream().map(BAR::plus).toList();
   }
 }

@@ -10,6 +10,7 @@ import dev.lungo.platform.files.TextFile;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.platform.text.Quantities;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -116,7 +117,7 @@ public final class DiffView {
             case REMOVED -> TextStyle.BAD.of("- ");
             default -> StyledLine.spaces(2);
           };
-      for (StyledLine piece : texts.get(at).fold(columns - margin - 3)) {
+      for (StyledLine piece : texts.get(at).foldCode(columns - margin - 3)) {
         if (rows.size() == most) {
           int left = lines.size() - at;
           rows.add(TextStyle.DIM.of("  … " + Quantities.count(left, "more line") + " · Ctrl-O"));
@@ -132,20 +133,17 @@ public final class DiffView {
 
   /** The text of the lines up to the index {@code last}, and of the rest of that line's change. */
   private List<StyledLine> texts(SyntaxHighlighter highlighter, int last) {
-    Set<Integer> wanted =
-        lines.stream()
-            .limit(last)
-            .filter(line -> line.sign() == '+' || line.sign() == ' ')
-            .map(Line::number)
-            .collect(Collectors.toSet());
-    Map<Integer, StyledLine> coloured = highlighter.highlightFile(fileName, newText, wanted);
+    Map<Integer, StyledLine> old =
+        highlighter.highlightFile(fileName, oldText(), numbers("-", last));
+    Map<Integer, StyledLine> now =
+        highlighter.highlightFile(fileName, newText, numbers("+ ", last));
     List<StyledLine> texts = new ArrayList<>();
     int removedFrom = 0;
     int addedFrom = 0;
     for (int at = 0; at < lines.size() && removedFrom <= last; at++) {
       Line line = lines.get(at);
       String text = PlainText.reveal(line.text());
-      StyledLine known = line.sign() == '-' ? null : coloured.get(line.number());
+      StyledLine known = (line.sign() == '-' ? old : now).get(line.number());
       TextStyle style = line.sign() == NOTE ? TextStyle.DIM : TextStyle.PLAIN;
       texts.add(known != null && known.text().equals(text) ? known : style.of(text));
       if (line.sign() == '-') {
@@ -158,5 +156,32 @@ public final class DiffView {
       }
     }
     return texts;
+  }
+
+  private Set<Integer> numbers(String signs, int last) {
+    return lines.stream()
+        .limit(last)
+        .filter(line -> signs.indexOf(line.sign()) >= 0)
+        .map(Line::number)
+        .collect(Collectors.toSet());
+  }
+
+  /** The new text with the change taken back. */
+  private String oldText() {
+    Set<Integer> added = numbers("+", lines.size());
+    Map<Integer, String> removed = new HashMap<>();
+    lines.stream()
+        .filter(line -> line.sign() == '-')
+        .forEach(line -> removed.put(line.number(), line.text()));
+    String[] now = newText.split("\n");
+    List<String> old = new ArrayList<>();
+    for (int number = 1; number <= now.length || removed.containsKey(old.size() + 1); ) {
+      if (removed.containsKey(old.size() + 1)) {
+        old.add(removed.get(old.size() + 1));
+      } else if (!added.contains(number++)) {
+        old.add(now[number - 2]);
+      }
+    }
+    return String.join("\n", old);
   }
 }

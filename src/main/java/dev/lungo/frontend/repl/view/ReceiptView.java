@@ -39,11 +39,11 @@ final class ReceiptView {
     String headline = Summaries.headline(ended) + " · context " + contextPercent + "% --";
     int label = ended.outcome().label().length();
     out.gap();
-    out.print(
+    out.printFacts(
+        TextStyle.DIM.of("  -- "),
         (answered ? TextStyle.GOOD : TextStyle.BAD)
             .of(headline.substring(0, label))
-            .plus(TextStyle.DIM.of(headline.substring(label)))
-            .hang(TextStyle.DIM.of("  -- "), out.columns()));
+            .plus(TextStyle.DIM.of(headline.substring(label))));
     if (!answered && !(ended.outcome() instanceof Outcome.Interrupted)) {
       out.say(Summaries.reason(ended.outcome()), TextStyle.BAD);
     }

@@ -10,6 +10,7 @@ import java.util.function.IntSupplier;
 /** Prints finished lines, and manages the blank lines between them. */
 public final class Scrollback {
   static final StyledLine INDENT = StyledLine.spaces(2);
+  private static final String DOT = " · ";
 
   private final Consumer<StyledLine> out;
   private final IntSupplier columns;
@@ -46,6 +47,24 @@ public final class Scrollback {
           words.isEmpty()
               ? List.of(words)
               : words.hang(INDENT.plus(line.part(0, margin)), columns()));
+    }
+  }
+
+  /** Prints facts that stand between dots, after {@code lead}. A row ends between two if it can. */
+  void printFacts(StyledLine lead, StyledLine facts) {
+    String text = facts.text();
+    StyledLine margin = lead;
+    for (int start = 0, end; start < text.length(); start = end + DOT.length()) {
+      end = text.length();
+      while (lead.width() + facts.part(start, end).width() > columns()
+          && text.lastIndexOf(DOT, end - DOT.length()) > start) {
+        end = text.lastIndexOf(DOT, end - DOT.length());
+      }
+      print(facts.part(start, end).hang(margin, columns()));
+      margin = StyledLine.spaces(lead.width());
+    }
+    if (facts.isEmpty()) {
+      print(lead);
     }
   }
 

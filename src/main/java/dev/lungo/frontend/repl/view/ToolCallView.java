@@ -116,7 +116,7 @@ final class ToolCallView {
       out.print(
           own
               ? CommandResultView.whole(tail)
-              : CommandResultView.excerpt(output, tail, out.columns()));
+              : CommandResultView.excerpt(output, tail, workspace.root(), out.columns()));
       CommandResultView.remarks(output)
           .forEach(remark -> out.say("  " + remark, TextStyle.NOTABLE));
       out.gap();
@@ -150,7 +150,7 @@ final class ToolCallView {
 
   private void printHead(AgentEvent.ToolFinished event, StyledLine words) {
     TextStyle style = event.output().isClean() ? TextStyle.GOOD : TextStyle.BAD;
-    out.print(words.hang(lead(Summaries.verb(event.call()), style), out.columns()));
+    out.printFacts(lead(Summaries.verb(event.call()), style), words);
   }
 
   private static String hits(AgentEvent.ToolFinished event) {

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.frontend.repl.terminal.KeyPress;
 import dev.lungo.frontend.repl.terminal.KeyPress.Name;
+import dev.lungo.frontend.repl.terminal.LiveFrame;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -13,6 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class DialogTest {
   private static final KeyPress ENTER = new KeyPress(Name.ENTER);
+  private static final KeyPress DOWN = new KeyPress(Name.DOWN);
   private static final KeyPress PASTED_ENTER = new KeyPress(Name.ENTER, "", true);
 
   private final ChoiceQuestion question =
@@ -44,6 +47,60 @@ class DialogTest {
         .contains(new ChoiceQuestion.Answer('n', sentence));
   }
 
+  @Test
+  void anArrowKeyFillsInANumberAndLeavesASentenceAlone() {
+    assertThat(type(question, "wait", DOWN)).isEmpty();
+    assertThat(question.takeStrayText()).isEqualTo("wait");
+    assertThat(type(question, "", new KeyPress(Name.UP), ENTER))
+        .contains(new ChoiceQuestion.Answer('n', ""));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          false | ２     | Redis
+          false | 1 2    | 1 2
+          false | 3      | 3
+          true  | 2，1 2 | Redis+SQLite
+          true  | 1 more | 1 more
+          """)
+  void theModelGetsTheChosenLabelsOrTheUsersOwnWords(boolean several, String typed, String sent) {
+    assertThat(type(options(several, ""), typed, ENTER).map(labels -> String.join("+", labels)))
+        .contains(sent);
+  }
+
+  @Test
+  void arrowKeysCanChooseSeveralOptions() {
+    OptionsQuestion several = options(true, "");
+    type(several, "", DOWN);
+
+    assertThat(type(several, " ", DOWN, ENTER)).contains(List.of("SQLite", "Redis"));
+  }
+
+  @Test
+  void answersThatDoNotFitArePrintedInFullAndListedInBrief() {
+    OptionsQuestion wordy = options(false, "word ".repeat(60) + "END");
+    LiveFrame.Room room = new LiveFrame.Room(47, 6, false);
+
+    assertThat(wordy.overflow(room).toString()).contains("END");
+    assertThat(wordy.frame(room, true).rows())
+        .hasSizeLessThanOrEqualTo(6)
+        .asString()
+        .contains("Which store?", "2 Redis");
+    assertThat(options(false, "").overflow(room)).isEmpty();
+  }
+
+  private static OptionsQuestion options(boolean several, String description) {
+    return new OptionsQuestion(
+        "Which store?",
+        Stream.of("SQLite", "Redis")
+            .map(label -> new OptionsQuestion.Option(label, description))
+            .toList(),
+        several);
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"no", "a", "wait", "undo nothing"})
   void aChanceMatchPicksNothing(String sentence) {
@@ -60,8 +117,7 @@ class DialogTest {
 
   @Test
   void anArrowKeySelectsALooseMatch() {
-    assertThat(type(picker, "lvnt", new KeyPress(Name.DOWN), ENTER))
-        .contains("Leave out notes.txt");
+    assertThat(type(picker, "lvnt", DOWN, ENTER)).contains("Leave out notes.txt");
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.lungo.frontend.repl.text;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Map;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.Chars;
@@ -18,7 +19,9 @@ class StyledLineTest {
   @Test
   void boxDrawingIsPrintedAsItIs() {
     assertThat(
-            StyledLine.of("├─ ").plus(TextStyle.GOOD.of("│").in(TextStyle.BOLD)).plus("x").ansi())
+            Palette.of(Map.of())
+                .ansi(
+                    StyledLine.of("├─ ").plus(TextStyle.GOOD.of("│").in(TextStyle.BOLD)).plus("x")))
         .isEqualTo("├─ \u001b[32;1m│\u001b[0mx");
   }
 
@@ -44,7 +47,7 @@ class StyledLineTest {
 
   @Property(seed = "1")
   void noControlCharacterGetsIn(@ForAll String text) {
-    assertThat(StyledLine.of(text).ansi().chars())
+    assertThat(Palette.of(Map.of()).ansi(StyledLine.of(text)).chars())
         .noneMatch(letter -> letter != '\t' && Character.isISOControl(letter));
   }
 }

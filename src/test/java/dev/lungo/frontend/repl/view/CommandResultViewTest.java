@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lungo.conversation.ToolOutput;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -27,10 +28,26 @@ class CommandResultViewTest {
     assertThat(rows).hasSize(8).last().asString().endsWith("gave up");
   }
 
+  @Test
+  void pathsInTheWorkspaceAreRelative() {
+    assertThat(shown("/shop/src/a.c:3: error: not in /old/shop/b.h\n"))
+        .containsExactly("  │ src/a.c:3: error: not in /old/shop/b.h");
+  }
+
+  @Test
+  void aToolThatStreamsNothingShowsItsResult() {
+    ToolOutput output = new ToolOutput(ToolOutput.Status.OK, "3 passed\n[exit 0]", List.of(), 0);
+
+    assertThat(CommandResultView.excerpt(output, new TextTail(), Path.of("/shop"), 80))
+        .singleElement()
+        .hasToString("  │ 3 passed");
+  }
+
   private static List<String> shown(String output) {
     TextTail tail = new TextTail();
     tail.add(output);
-    return CommandResultView.excerpt(ToolOutput.failed(output), tail, 200).stream()
+    return CommandResultView.excerpt(ToolOutput.failed(output), tail, Path.of("/shop"), 200)
+        .stream()
         .map(row -> row.text())
         .toList();
   }

@@ -1,0 +1,85 @@
+package dev.lungo.frontend.repl;
+
+import static dev.lungo.testing.ScriptedModel.call;
+import static dev.lungo.testing.Tmux.ENTER;
+import static dev.lungo.testing.Tmux.ESC;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.concurrent.CountDownLatch;
+import org.junit.jupiter.api.Test;
+
+class DiffIT extends AtTheTerminal {
+  private void renameIn(int files) throws Exception {
+    for (int file = 1; file <= files; file++) {
+      project.write("src/f" + file + ".txt", ("oldName of " + file + "\n").repeat(15));
+    }
+    server.then(call("run_command", "command", "sed -i s/oldName/newName/ src/*"));
+  }
+
+  @Test
+  void aRenameOpensOnAListFromWhichAFileIsPagedAndUndone() throws Exception {
+    renameIn(31);
+    start("--mode bypass");
+    turn("go");
+    terminal.enter("/diff");
+    terminal.await("31 files changed:");
+    assertThat(terminal.text()).contains("› src/f1.txt   +15 -15").doesNotContain("newName of");
+
+    terminal.confirm("f27");
+    terminal.await("1 - oldName of 27");
+    assertThat(terminal.text()).doesNotContain("15 + newName of 27");
+    terminal.press(" ");
+    terminal.await("15 + newName of 27");
+    terminal.press("\t");
+    terminal.await("1 - oldName of 28");
+    terminal.press("u");
+    terminal.await("Undo 1 file");
+    terminal.press(ENTER);
+    terminal.await("30 files changed:");
+    assertThat(project.read("src/f28.txt")).startsWith("oldName");
+    assertThat(project.read("src/f27.txt")).startsWith("newName");
+
+    terminal.press(ESC);
+    terminal.await(IDLE);
+    terminal.enter("/diff src/f3.txt");
+    terminal.await("u undo this file");
+    terminal.press("x");
+    terminal.awaitCursorRow("> x");
+  }
+
+  @Test
+  void aPlainScreenPicksByNumberAndPagesByEnter() throws Exception {
+    renameIn(2);
+    open(80, 24);
+    terminal.enter("TERM=dumb " + command("--mode bypass go"));
+    terminal.await("-- done");
+    terminal.enter("/diff");
+    terminal.await("2. src/f2.txt  +15 -15");
+    terminal.enter("２");
+    terminal.await("Enter more");
+    terminal.press(ENTER);
+    terminal.await("15 + newName of 2");
+    terminal.enter("u");
+    terminal.await("1. Undo 1 file");
+    terminal.enter("1");
+    terminal.await("1 file changed:");
+
+    assertThat(project.read("src/f2.txt")).startsWith("oldName");
+  }
+
+  @Test
+  void besideATurnItOffersNoUndo() throws Exception {
+    renameIn(1);
+    start("--mode bypass");
+    turn("go");
+    CountDownLatch release = stallAfter("Thinking.");
+    terminal.enter("more");
+    terminal.await("Thinking.");
+    terminal.enter("/diff");
+    terminal.await("Esc back");
+    assertThat(terminal.text()).doesNotContain("u undo");
+    terminal.press(ESC);
+    release.countDown();
+    awaitTurns(2);
+  }
+}
