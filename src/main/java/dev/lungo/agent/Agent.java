@@ -6,6 +6,8 @@ import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.Receipt;
+import dev.lungo.conversation.SlashCommand;
+import dev.lungo.conversation.StatusEntry;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.UsageException;
@@ -23,12 +25,12 @@ import java.util.function.Consumer;
  * at a time; {@link #cancel} and {@link #close} work from any thread.
  */
 public final class Agent implements AutoCloseable {
-  private final Assembly assembly;
+  private final CurrentAssembly current;
   private final EventDispatcher events;
   private final RunningTurns turns = new RunningTurns();
 
-  Agent(Assembly assembly, EventDispatcher events) {
-    this.assembly = assembly;
+  Agent(CurrentAssembly current, EventDispatcher events) {
+    this.current = current;
     this.events = events;
   }
 
@@ -54,10 +56,20 @@ public final class Agent implements AutoCloseable {
 
   /** Runs one turn, with the contents of some files attached as {@code read_file} gives them. */
   public Outcome run(Message.User prompt, List<String> files) {
+    return run(prompt, files, current.get()::run);
+  }
+
+  /** Runs the turn that a slash command has asked for. */
+  public Outcome run(SlashCommand.Task task) {
+    return run(Message.User.of(task.prompt()), List.of(), task.work());
+  }
+
+  private Outcome run(Message.User prompt, List<String> files, SlashCommand.Work body) {
+    Assembly assembly = current.get();
     long begun = System.nanoTime();
     Turn turn = assembly.newTurn();
     try (Cancellation.Registration unused = turns.enter(turn, true)) {
-      Outcome outcome = work(prompt, files, turn);
+      Outcome outcome = work(prompt, files, body, turn);
       assembly.supervisor.afterTurn(outcome, turn);
       Receipt receipt = assembly.receipts.finishTurn(turn);
       Duration took = Duration.ofNanos(System.nanoTime() - begun);
@@ -69,7 +81,8 @@ public final class Agent implements AutoCloseable {
     }
   }
 
-  private Outcome work(Message.User prompt, List<String> files, Turn turn) {
+  private Outcome work(Message.User prompt, List<String> files, SlashCommand.Work body, Turn turn) {
+    Assembly assembly = current.get();
     try {
       assembly.supervisor.beforeTurn(prompt, turn);
       turn.add(prompt);
@@ -77,7 +90,7 @@ public final class Agent implements AutoCloseable {
         ToolOutput read = assembly.tools.call("read_file", Json.object().put("path", file), turn);
         turn.add(new Message.User("Attached " + file + ":\n" + read.text(), read.images(), false));
       }
-      return assembly.run(turn);
+      return body.run(turn);
     } catch (InterruptedException cancelled) {
       return turn.cancellation().outcome().orElseGet(Outcome.Interrupted::new);
     } catch (UsageException | UncheckedIOException failure) {
@@ -99,13 +112,18 @@ public final class Agent implements AutoCloseable {
 
   /** What an interactive front end needs beyond running turns. */
   public Controls controls() {
-    return new Controls(assembly, turns);
+    return new Controls(current, turns);
+  }
+
+  /** The features' lines of {@code lungo doctor}. */
+  List<StatusEntry> diagnose() throws InterruptedException {
+    return new StatusCommands(current.get(), current.settings()).diagnose(current.get().newTurn());
   }
 
   /** Stops the turn under way, and every job and server that the agent started. */
   @Override
   public void close() {
     turns.cancelAndWait();
-    assembly.close();
+    current.close();
   }
 }

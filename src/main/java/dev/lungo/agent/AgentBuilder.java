@@ -8,6 +8,7 @@ import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Approval;
 import dev.lungo.conversation.Approver;
 import dev.lungo.conversation.Mode;
+import dev.lungo.conversation.Question;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.loop.Supervisor;
 import dev.lungo.model.Model;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +46,8 @@ public final class AgentBuilder {
   private final EventDispatcher events = new EventDispatcher();
   private @Nullable Map<String, String> environment;
   private @Nullable Model model;
+  private @Nullable Supplier<Settings> source;
+  private Question.@Nullable Asker asker;
   private Approver approver = request -> Approval.UNATTENDED;
 
   AgentBuilder(Path workspace) {
@@ -75,6 +79,18 @@ public final class AgentBuilder {
   /** Who answers questions. By default nobody does, and a call that needs permission is refused. */
   public AgentBuilder approver(Approver answering) {
     approver = answering;
+    return this;
+  }
+
+  /** Who answers the model's questions. By default nobody does, and it is told to decide. */
+  public AgentBuilder asker(Question.Asker answering) {
+    asker = answering;
+    return this;
+  }
+
+  /** How to read the settings from disk again, for a builder that was given them ready-made. */
+  public AgentBuilder rereading(Supplier<Settings> reader) {
+    source = reader;
     return this;
   }
 
@@ -125,12 +141,25 @@ public final class AgentBuilder {
    * @throws UsageException if the settings are wrong
    */
   public Agent build() {
-    Settings settings = settings();
+    Settings settings = settings(given);
     var additions =
         new Additions(
-            model, approver, List.copyOf(tools), List.copyOf(supervisors), List.copyOf(leftOut));
+            model,
+            approver,
+            asker,
+            List.copyOf(tools),
+            List.copyOf(supervisors),
+            List.copyOf(leftOut));
     try {
-      return new Agent(new Assembly(settings, open(settings), additions, events), events);
+      Supplier<Settings> reader = source;
+      Consumer<String> notices = text -> events.accept(new AgentEvent.Notice(text));
+      return new Agent(
+          new CurrentAssembly(
+              settings,
+              () -> settings(reader == null ? given : reader.get()),
+              next -> new Assembly(next, open(next, notices), additions, events),
+              notices),
+          events);
     } catch (UsageException wrong) {
       if (settings.warnings().isEmpty()) {
         throw wrong;
@@ -141,23 +170,32 @@ public final class AgentBuilder {
     }
   }
 
-  private Settings settings() {
-    if (given == null) {
+  private Settings settings(@Nullable Settings base) {
+    if (base == null) {
       // Not System.getenv, which only the command line may call: this is what a child would get.
       Map<String, String> variables =
           environment == null ? Map.copyOf(new ProcessBuilder().environment()) : environment;
       return new Settings(AllSettings.CATALOG, workspace, workspace, variables, overrides);
     }
-    Settings settings = given;
+    Settings settings = base;
     for (int at = overrides.size() - 1; at >= 0; at--) {
       settings = settings.with(overrides.get(at));
     }
     return settings;
   }
 
-  private static Workspace open(Settings settings) {
+  /** A settings file may name a folder that only some machines have, so that one is skipped. */
+  private static Workspace open(Settings settings, Consumer<String> notices) {
     List<Path> folders = new ArrayList<>(List.of(settings.workspace()));
-    folders.addAll(settings.paths(GeneralKeys.ADD_DIRS, settings.workspace()));
+    for (SettingValue added : settings.get(GeneralKeys.ADD_DIRS)) {
+      Path folder = settings.directories().resolve(settings.workspace(), added.text());
+      if (added.source() == SettingValue.Source.FLAG || Files.isDirectory(folder)) {
+        folders.add(folder);
+      } else {
+        notices.accept(
+            "There is no folder " + folder + " (" + added.describe() + "), so it is left out.");
+      }
+    }
     for (Path folder : folders) {
       if (!Files.isDirectory(folder)) {
         throw new UsageException("There is no folder " + folder + ". Create it, or name another.");

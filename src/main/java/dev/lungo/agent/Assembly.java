@@ -4,6 +4,7 @@ import dev.lungo.builtin.checklist.Checklist;
 import dev.lungo.builtin.compiler.Compilers;
 import dev.lungo.builtin.compiler.SyntaxCheck;
 import dev.lungo.builtin.files.FileTools;
+import dev.lungo.builtin.question.Questions;
 import dev.lungo.builtin.search.SearchTools;
 import dev.lungo.builtin.shell.CommandPermissions;
 import dev.lungo.builtin.shell.ShellTools;
@@ -18,7 +19,6 @@ import dev.lungo.context.repomap.RepoMap;
 import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Notices;
 import dev.lungo.conversation.Outcome;
-import dev.lungo.conversation.SlashCommand;
 import dev.lungo.conversation.Transcript;
 import dev.lungo.conversation.Turn;
 import dev.lungo.extension.hook.Hooks;
@@ -71,15 +71,18 @@ final class Assembly {
   /** Watches the user's own turns. */
   final Supervisor supervisor;
 
+  final FeatureList features;
+
   private final Consumer<AgentEvent> events;
   private final Compilers compilers;
   private final Guards guards;
   private final Hooks hooks;
+  private final Prompts prompts;
   private final Toolbox toolbox;
   private final StablePrefix prefix;
   private final List<ModelDecorator> decorators;
   private final List<Interceptor> interceptors;
-  private final FeatureList features;
+
   private final int maxSteps;
 
   Assembly(
@@ -121,11 +124,11 @@ final class Assembly {
     compaction =
         new Compaction(
             settings, workspace, sessions, hooks, secrets, () -> model(""), this::nextRequest);
-    var prompts = new Prompts(settings, workspace, providers, secrets, notices);
+    prompts = new Prompts(settings, workspace, providers, secrets, notices);
     var files = new FileTools(settings, workspace, providers, secrets);
     files.findClassesIn(compilers.libraries());
     var mcp = new Mcp(settings, shell, secrets, sessions::outputs, notices);
-    prefix = new StablePrefix(() -> systemPrompt(""), toolbox, sessions::outputs);
+    prefix = new StablePrefix(this::systemPrompt, toolbox, sessions::outputs);
     workspace.hide(permissions::hides);
 
     // Around each request to a model, the outermost first.
@@ -186,6 +189,7 @@ final class Assembly {
                 sessions,
                 prompts,
                 new Checklist(),
+                new Questions(additions.asker(), permissions::mode),
                 files,
                 new SearchTools(files, secrets),
                 shell,
@@ -199,7 +203,7 @@ final class Assembly {
                 new WebTools(workspace, providers, permissions, secrets),
                 new ObjectStorage(settings, workspace, providers, secrets),
                 additions,
-                new Subagents(settings, workspace, secrets, this::runSubagent, notices),
+                new Subagents(settings, workspace, secrets, undo, this::runSubagent, notices),
                 mcp,
                 new Skills(settings, workspace, permissions, secrets, this::newRegistry, notices)),
             notices);
@@ -211,30 +215,32 @@ final class Assembly {
 
   /** Runs the loop for the user's own conversation. */
   Outcome run(Turn turn) {
-    return loop(model(""), prefix::of, tools, supervisor, turn);
+    return loop(model(""), prefix::of, tools, supervisor, maxSteps, turn);
   }
 
   Turn newTurn() {
     return new Turn(transcript, events, secrets::mask);
   }
 
-  List<SlashCommand> commands() {
-    return features.commands();
-  }
-
   void close() {
     features.close();
   }
 
-  private Outcome runSubagent(String model, String role, Toolbox own, Turn turn) {
+  private Outcome runSubagent(Subagents.Launch launch, Toolbox own, Turn turn) {
     Supervisor supervisors =
         Supervisor.all(List.of(guards.loopGuard(), compilers.lateErrors(), hooks.onSubagentStop()));
     RequestPrefix fixed =
         turn.transcript()
             .state(
-                RequestPrefix.class, () -> RequestPrefix.of(systemPrompt(role), own.specs(), turn));
+                RequestPrefix.class,
+                () -> RequestPrefix.of(systemPrompt(launch), own.specs(), turn));
     return loop(
-        model(model), unused -> fixed, new ToolRegistry(own, interceptors), supervisors, turn);
+        ModelDecorator.stack(decorators, providers.model(launch.model(), launch.effort())),
+        unused -> fixed,
+        new ToolRegistry(own, interceptors),
+        supervisors,
+        launch.maxSteps() == 0 ? maxSteps : Math.min(maxSteps, launch.maxSteps()),
+        turn);
   }
 
   private Outcome loop(
@@ -242,10 +248,11 @@ final class Assembly {
       Function<Turn, RequestPrefix> start,
       ToolRegistry registry,
       Supervisor supervisors,
+      int steps,
       Turn turn) {
     Context context = compaction.fitting(new FullContext(start, registry, supervisors), model);
     try {
-      return new AgentLoop(model, context, registry, supervisors, maxSteps).run(turn);
+      return new AgentLoop(model, context, registry, supervisors, steps).run(turn);
     } finally {
       registry.discardEarly();
     }
@@ -263,8 +270,14 @@ final class Assembly {
     return new FullContext(prefix::of, newRegistry(), Supervisor.NONE).request(turn);
   }
 
-  private String systemPrompt(String role) {
-    return secrets.mask((features.promptText() + "\n\n" + role).strip());
+  private String systemPrompt() {
+    return secrets.mask(features.promptText());
+  }
+
+  private String systemPrompt(Subagents.Launch launch) {
+    String shared = features.promptText();
+    shared = launch.instructed() ? shared : shared.replace(prompts.instructionsText().strip(), "");
+    return secrets.mask((shared + "\n\n" + launch.prompt()).strip());
   }
 
   private NetworkPolicy networkPolicy() {

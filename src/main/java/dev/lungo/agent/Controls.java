@@ -1,5 +1,6 @@
 package dev.lungo.agent;
 
+import dev.lungo.config.Settings;
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Message;
@@ -11,15 +12,18 @@ import dev.lungo.conversation.Usage;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.provider.EndpointSetup;
+import dev.lungo.provider.Providers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** What an interactive front end can see of an {@link Agent} and do with it between turns. */
 public final class Controls {
-  private final Assembly assembly;
+  private final CurrentAssembly current;
   private final RunningTurns turns;
 
   /**
@@ -40,60 +44,66 @@ public final class Controls {
       Usage usage,
       int jobs) {}
 
-  Controls(Assembly assembly, RunningTurns turns) {
-    this.assembly = assembly;
+  Controls(CurrentAssembly current, RunningTurns turns) {
+    this.current = current;
     this.turns = turns;
   }
 
   /** Quick enough to call at each redraw. */
   public Status status() {
     return new Status(
-        assembly.providers.model().name(),
-        assembly.providers.reasoning(),
-        assembly.permissions.mode(),
-        assembly.shell.sandbox().describe(),
-        assembly.compaction.percentUsed(assembly.transcript),
-        assembly.providers.spent(),
-        assembly.shell.runningJobs().size());
+        assembly().providers.model().name(),
+        assembly().providers.reasoning(),
+        assembly().permissions.mode(),
+        assembly().shell.sandbox().describe(),
+        assembly().compaction.percentUsed(assembly().transcript),
+        assembly().providers.spent(),
+        assembly().shell.runningJobs().size());
   }
 
+  /** The settings in force. A reload replaces them. */
+  public Settings settings() {
+    return current.settings();
+  }
+
+  /** A reload replaces it, so do not keep it from one turn to the next. */
   public Workspace workspace() {
-    return assembly.workspace;
+    return assembly().workspace;
   }
 
   public String sessionId() {
-    return assembly.sessions.id();
+    return assembly().sessions.id();
   }
 
   /** The conversation as the model now sees it. */
   public List<Message> messages() {
-    return assembly.transcript.messages();
+    return assembly().transcript.messages();
   }
 
   /** The message that began the last turn of this conversation. */
   public Optional<String> lastPrompt() throws IOException {
-    return assembly.sessions.turns().stream()
+    return assembly().sessions.turns().stream()
         .map(turn -> turn.prompt())
         .reduce((earlier, later) -> later);
   }
 
   /** The title and age of the last other session here, such as {@code "fix the cart", 2 h ago}. */
   public Optional<String> lastSession() {
-    return assembly.sessions.describeLast();
+    return assembly().sessions.describeLast();
   }
 
   /** The text with every known secret hidden, for whatever a front end stores. */
   public String mask(String text) {
-    return assembly.secrets.mask(text);
+    return assembly().secrets.mask(text);
   }
 
   public void setMode(Mode mode) {
-    assembly.permissions.setMode(mode);
+    assembly().permissions.setMode(mode);
   }
 
   /** Gets ready for a request, without blocking: the user has begun to type. */
   public void warmUp() {
-    assembly.providers.warmUp();
+    assembly().providers.warmUp();
   }
 
   /**
@@ -101,7 +111,7 @@ public final class Controls {
    * question. Pass only what the user wrote, and not what a command or a long paste expands to.
    */
   public List<String> mentionedFiles(String typed) {
-    List<String> files = MentionedFiles.in(typed, assembly.permissions::resolve);
+    List<String> files = MentionedFiles.in(typed, assembly().permissions::resolve);
     allowReading(files);
     return files;
   }
@@ -109,27 +119,78 @@ public final class Controls {
   /** Lets the tools read, with no question, files that the user has picked. */
   public void allowReading(List<String> files) {
     for (String file : files) {
-      assembly.permissions.allowReading(assembly.permissions.resolve(file));
+      assembly().permissions.allowReading(assembly().permissions.resolve(file));
     }
   }
 
   /** Gives the model these words at the next step of the turn under way. */
   public void steer(String text) {
-    assembly.steering.add(text);
+    assembly().steering.add(text);
   }
 
   /** Takes back the steering that the model has not heard. Call it when a turn has ended, too. */
   public List<String> takeSteering() {
-    return assembly.steering.drain();
+    return assembly().steering.drain();
   }
 
   /** Makes the running command a job. Returns false if none runs. */
   public boolean moveToBackground() {
-    return assembly.shell.moveToBackground();
+    return assembly().shell.moveToBackground();
   }
 
+  /** Sorted by name. */
   public List<SlashCommand> commands() {
-    return assembly.commands();
+    List<SlashCommand> all =
+        new ArrayList<>(assembly().providers.switchCommands(current::readSettings));
+    all.addAll(new ReloadCommands(current).all());
+    all.addAll(new StatusCommands(assembly(), settings()).all());
+    all.addAll(assembly().features.commands());
+    return SlashCommand.merge(all);
+  }
+
+  /**
+   * Runs the command that a prompt begins with. Text that names no command, such as a path, is a
+   * prompt for the model.
+   *
+   * @param attended whether a user is there to confirm and choose
+   */
+  public SlashCommand.Reply interpret(String prompt, boolean attended) {
+    if (!prompt.startsWith("/")) {
+      return new SlashCommand.Prompt(prompt);
+    }
+    String[] words = (prompt.substring(1) + " ").split("\\s", 2);
+    if (words[0].equalsIgnoreCase("login")) { // A key may follow, which must not be sent.
+      return new SlashCommand.Text(
+          "/login works only in the REPL, where a key can be typed unseen. Run `lungo`, then /login.",
+          true);
+    }
+    return SlashCommand.find(commands(), words[0])
+        .map(command -> run(attended ? command.interactive() : command.handler(), words[1]))
+        .orElseGet(() -> new SlashCommand.Prompt(prompt));
+  }
+
+  /** Starts again with the settings on disk, as {@code /reload} does. */
+  public void reload() throws IOException {
+    current.replace(current.readSettings(), List.of());
+  }
+
+  /** What {@code /login} needs in order to offer providers and models. */
+  public EndpointSetup endpoints() {
+    return new EndpointSetup(current.readSettings());
+  }
+
+  /** The provider or URL in use. */
+  public String provider() {
+    return assembly().providers.provider();
+  }
+
+  /** Saves an endpoint as the user's default, switches to it, and returns what to tell the user. */
+  public String login(EndpointSetup.Choice choice, String model) throws IOException {
+    try {
+      return assembly().providers.login(choice, model, current::readSettings);
+    } finally {
+      Providers.keys(current.readSettings()).forEach(assembly().secrets::hideKey);
+    }
   }
 
   /**
@@ -137,7 +198,7 @@ public final class Controls {
    * text.
    */
   public SlashCommand.Reply run(SlashCommand.Handler handler, String arguments) {
-    Turn turn = assembly.newTurn();
+    Turn turn = assembly().newTurn();
     try (Cancellation.Registration unused = turns.enter(turn, false)) {
       return handler.run(arguments.strip(), turn);
     } catch (IOException | UncheckedIOException | UsageException failure) {
@@ -152,21 +213,26 @@ public final class Controls {
    * tool call, and the model is told what it printed.
    */
   public void runShell(String command) {
-    Turn turn = assembly.newTurn();
+    Turn turn = assembly().newTurn();
     try (Cancellation.Registration unused = turns.enter(turn, true)) {
-      ToolOutput output = assembly.shell.run(command, Effect.Reach.HOST, Duration.ofHours(1), turn);
-      assembly.secrets.refresh(); // The command may have written a secret file.
+      ToolOutput output =
+          assembly().shell.run(command, Effect.Reach.HOST, Duration.ofHours(1), turn);
+      assembly().secrets.refresh(); // The command may have written a secret file.
       turn.add(Message.User.note("The user ran `" + command + "`:\n" + output.text()));
     }
   }
 
   /** What the agent changed in this run, as a patch that {@code git apply} takes. */
   public byte[] patch() throws IOException {
-    return assembly.undo.patch();
+    return assembly().undo.patch();
   }
 
   /** The changed paths that the latest {@link #patch} lacks. */
   public List<String> leftOutOfPatch() {
-    return assembly.undo.leftOutOfPatch();
+    return assembly().undo.leftOutOfPatch();
+  }
+
+  private Assembly assembly() {
+    return current.get();
   }
 }

@@ -2,13 +2,14 @@ package dev.lungo.agent;
 
 import dev.lungo.conversation.Notices;
 import dev.lungo.conversation.SlashCommand;
+import dev.lungo.conversation.StatusEntry;
+import dev.lungo.conversation.Turn;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.tool.Feature;
 import dev.lungo.tool.Toolbox;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.StringJoiner;
-import java.util.TreeMap;
 
 /** An agent's features, taken as one. */
 final class FeatureList implements Feature {
@@ -44,14 +45,24 @@ final class FeatureList implements Feature {
     return prompt.toString();
   }
 
-  /** Sorted by name. Of two with one name, that of the earlier feature counts. */
+  /** In the order of the features. Some may share a name: see {@link SlashCommand#merge}. */
   @Override
   public List<SlashCommand> commands() {
-    Map<String, SlashCommand> byName = new TreeMap<>();
+    return features.stream().flatMap(feature -> feature.commands().stream()).toList();
+  }
+
+  @Override
+  public List<StatusEntry> status() {
+    return features.stream().flatMap(feature -> feature.status().stream()).toList();
+  }
+
+  @Override
+  public List<StatusEntry> diagnose(Turn turn) throws InterruptedException {
+    List<StatusEntry> entries = new ArrayList<>();
     for (Feature feature : features) {
-      feature.commands().forEach(command -> byName.putIfAbsent(command.name(), command));
+      entries.addAll(feature.diagnose(turn));
     }
-    return List.copyOf(byName.values());
+    return entries;
   }
 
   /** Closes the last one first. A second call does nothing. */

@@ -7,6 +7,7 @@ import dev.lungo.conversation.ToolSpec;
 import dev.lungo.conversation.Turn;
 import dev.lungo.platform.files.PrivateFiles;
 import dev.lungo.platform.json.Json;
+import dev.lungo.tool.Toolbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,12 +19,15 @@ import java.util.Optional;
 record RequestPrefix(String system, List<ToolSpec> tools) {
   private static final int VERSION = 1;
 
-  /** The same with secrets hidden in the tools: an MCP server may quote its settings in them. */
+  /**
+   * The same with secrets hidden in the tools: an MCP server may quote its settings in them, and
+   * the loader quotes agent files.
+   */
   static RequestPrefix of(String system, List<ToolSpec> tools, Turn turn) {
     List<ToolSpec> masked = new ArrayList<>();
     for (ToolSpec spec : tools) {
       masked.add(
-          spec.name().startsWith("mcp__")
+          spec.name().startsWith("mcp__") || spec.name().equals(Toolbox.LOADER)
               ? new ToolSpec(spec.name(), turn.mask(spec.description()), turn.mask(spec.schema()))
               : spec);
     }

@@ -52,7 +52,9 @@ final class TaskLauncher {
               + " them, then pass --trust or answer the question in the REPL.");
     }
     CountDownLatch reported = new CountDownLatch(1);
-    try (Agent agent = task.open(Agent.builder(settings))) {
+    try (Agent agent =
+        task.open(
+            Agent.builder(settings).rereading(() -> launch.settings().in(settings.workspace())))) {
       boolean piped = !words.equals("-") && launch.stdin == PipedInput.Kind.DATA;
       launch.atExit(() -> stop(agent, reported));
       String input = piped ? PipedInput.readUnlessSilent(launch.in, launch.err) : "";

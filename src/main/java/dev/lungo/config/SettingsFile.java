@@ -49,18 +49,14 @@ public final class SettingsFile {
   }
 
   /**
-   * Changes the file and keeps its other settings. It is left readable by the user alone. Comments
-   * do not survive, so a file that has some is first copied to {@code NAME.bak}.
+   * Changes some settings, and keeps the rest of the file as it is written, with its comments. It
+   * is left readable by the user alone.
    */
   public static void update(Path file, Consumer<ObjectNode> change) throws IOException {
     ObjectNode values = read(file);
     change.accept(values);
-    String old = TextFile.read(file).orElse("");
-    try {
-      Json.parse(old);
-    } catch (IOException commented) {
-      PrivateFiles.write(file.resolveSibling(file.getFileName() + ".bak"), old);
-    }
-    PrivateFiles.write(file, Json.writePretty(values) + "\n");
+    TextFile old = TextFile.of(Files.isRegularFile(file) ? TextFile.load(file) : new byte[0]);
+    String text = JsonRewrite.of(old.text(), values);
+    PrivateFiles.write(file, old.hasCrlf() ? text.replace("\n", "\r\n") : text);
   }
 }

@@ -2,6 +2,9 @@ package dev.lungo.conversation;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * A command that lungo handles itself, such as {@code /undo}. Every front end offers the same
@@ -12,6 +15,7 @@ import java.util.List;
  * @param anytime whether it is safe to run while a turn is under way
  * @param handler carries it out, and asks only what it must
  * @param interactive what a front end runs instead if a user is there to confirm it
+ * @param givesWay see {@link #replaceable}
  */
 public record SlashCommand(
     String name,
@@ -19,12 +23,58 @@ public record SlashCommand(
     String description,
     boolean anytime,
     Handler handler,
-    Handler interactive) {
+    Handler interactive,
+    boolean givesWay) {
+
+  /** A command that asks for confirmation where a user is there to give it. */
+  public SlashCommand(
+      String name,
+      String hint,
+      String description,
+      boolean anytime,
+      Handler handler,
+      Handler interactive) {
+    this(name, hint, description, anytime, handler, interactive, false);
+  }
 
   /** A command that needs no confirmation. */
   public SlashCommand(
       String name, String hint, String description, boolean anytime, Handler handler) {
     this(name, hint, description, anytime, handler, handler);
+  }
+
+  /**
+   * The same command, but one of the user's own may take its name. It is then called {@code
+   * /lungo:NAME}.
+   */
+  public SlashCommand replaceable() {
+    return new SlashCommand(name, hint, description, anytime, handler, interactive, true);
+  }
+
+  /**
+   * One command for each name, sorted. Of two with one name in any letter case the earlier keeps
+   * it, unless that is {@link #replaceable}.
+   */
+  public static List<SlashCommand> merge(List<SlashCommand> commands) {
+    Map<String, SlashCommand> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    commands.stream()
+        .filter(one -> !one.givesWay)
+        .forEach(one -> byName.putIfAbsent(one.name, one));
+    for (SlashCommand one : commands) {
+      if (one.givesWay && byName.putIfAbsent(one.name, one) != null) {
+        String name = "lungo:" + one.name;
+        byName.putIfAbsent(
+            name,
+            new SlashCommand(
+                name, one.hint, one.description, one.anytime, one.handler, one.interactive));
+      }
+    }
+    return List.copyOf(byName.values());
+  }
+
+  /** The command of this name, in any letter case. */
+  public static Optional<SlashCommand> find(List<SlashCommand> commands, String name) {
+    return commands.stream().filter(command -> command.name.equalsIgnoreCase(name)).findFirst();
   }
 
   /** Carries a command out. It throws {@code UsageException} for wrong arguments. */
@@ -52,6 +102,15 @@ public record SlashCommand(
 
   /** Run a turn with this text as the prompt. */
   public record Prompt(String text) implements Reply {}
+
+  /** Run a turn that begins with this prompt, and in which {@code work} takes the model's place. */
+  public record Task(String prompt, Work work) implements Reply {}
+
+  /** The body of a {@link Task}. It adds its answer to the conversation. */
+  @FunctionalInterface
+  public interface Work {
+    Outcome run(Turn turn) throws InterruptedException;
+  }
 
   /**
    * The conversation was replaced by another one. Show its last messages, then this text.

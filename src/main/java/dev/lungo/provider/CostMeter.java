@@ -145,7 +145,7 @@ public final class CostMeter implements ModelDecorator {
     total = spent;
   }
 
-  private static String describe(Usage usage) {
+  static String describe(Usage usage) {
     Double cost = usage.cost();
     return String.format(
             Locale.ROOT,

@@ -1,6 +1,8 @@
 package dev.lungo.provider;
 
+import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.Message;
+import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.StatusEntry;
 import dev.lungo.conversation.ToolSpec;
 import dev.lungo.conversation.Transcript;
@@ -102,8 +104,13 @@ final class EndpointCheck {
             List.of(Message.User.of("Call the tool report with the word \"ready\".")),
             List.of(tool));
     Message.Assistant reply;
-    try {
-      reply = model.reply(request, new Turn(new Transcript(), event -> {}));
+    Turn turn = new Turn(new Transcript(), event -> {});
+    try (Cancellation.Registration unused =
+        session
+            .http()
+            .lifetime()
+            .onCancel(() -> turn.cancellation().cancel(new Outcome.Interrupted()))) {
+      reply = model.reply(request, turn);
     } catch (ModelException failure) {
       results.accept(StatusEntry.failed("request", ErrorMessages.describe(failure)));
       return false;

@@ -1,9 +1,6 @@
 package dev.lungo.provider;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
-import dev.lungo.config.SettingsFile;
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.model.ModelException;
 import dev.lungo.platform.text.ErrorMessages;
@@ -20,17 +17,13 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
- * Helps a front end to set up an endpoint on first use: it lists the presets and an endpoint's
- * models, and saves the user's choice.
+ * Helps a front end to set up an endpoint, on first use or for {@code /login}: it lists the presets
+ * and an endpoint's models, and saves the user's choice.
  */
 public final class EndpointSetup {
-  /** Top-level settings that apply only to the endpoint that the same file names. */
-  private static final List<String> ENDPOINT_FIELDS =
-      List.of("baseUrl", "model", "apiKey", "apiKeyEnv", "contextWindow");
-
   private static final int MAX_LISTED = 10;
 
   private final Settings settings;
@@ -157,72 +150,37 @@ public final class EndpointSetup {
     }
   }
 
-  /**
-   * Saves the choice as the user's default, and returns the settings file. The key and the model go
-   * into a profile, so that they are kept while another provider is used.
-   */
+  /** Saves the choice as the user's default, and returns the settings file. */
   public Path save(Choice choice, String model) throws IOException {
-    EndpointSettings chosen = resolve(choice);
-    String key = typedKey(choice).value();
-    BaseUrl url = chosen.choice.url();
-    Path file = settings.directories().settingsFile();
-    SettingsFile.update(
-        file,
-        values -> {
-          moveFormerIntoProfile(values);
-          ObjectNode profile = profile(values, chosen.name(), url).put("model", model.strip());
-          if (!key.isEmpty()) {
-            profile.put("apiKey", key).remove("apiKeyEnv");
-          }
-          if (url != null && chosen.choice.provider().isEmpty() && !chosen.choice.isFromDotEnv()) {
-            values.put("baseUrl", url.whole());
-          } else if (!chosen.choice.isFromDotEnv() || !key.isEmpty()) {
-            values.put("provider", chosen.name());
-          } else {
-            values.put("model", model.strip()); // The URL and its key stay in .env.
-          }
-        });
-    return file;
+    return new SavedDefaults(settings)
+        .endpoint(resolve(choice), typedKey(choice).value(), model.strip());
   }
 
-  /**
-   * Moves the previous endpoint's top-level settings into its profile, so that its key is not sent
-   * to the new endpoint.
-   */
-  private void moveFormerIntoProfile(ObjectNode values) {
-    Optional<EndpointChoice> former = EndpointChoice.by(settings, SettingValue.Source.USER);
-    ObjectNode fields = values.deepCopy().retain(ENDPOINT_FIELDS);
-    if (!fields.isEmpty()) {
-      BaseUrl url = former.map(EndpointChoice::url).orElse(null);
-      String name = former.map(EndpointChoice::provider).orElse(ProviderPreset.OPENAI.name());
-      profile(values, name.isEmpty() && url != null ? url.server() : name, url).setAll(fields);
-    }
-    values.remove(ENDPOINT_FIELDS).remove("provider");
+  /** The names of the user's profiles, then those of the presets. */
+  public List<String> providers() {
+    return Stream.concat(
+            ProviderProfile.all(settings).keySet().stream(),
+            ProviderPreset.ALL.stream().map(ProviderPreset::name))
+        .distinct()
+        .toList();
   }
 
-  /**
-   * Finds or creates a profile. If its server changes, its credentials are removed, so that they
-   * are not sent to the new server.
-   */
-  private ObjectNode profile(ObjectNode values, String name, @Nullable BaseUrl url) {
-    ObjectNode profile = values.withObjectProperty("providers").withObjectProperty(name);
-    if (url != null) {
-      Optional<BaseUrl> before =
-          ProviderProfile.all(settings).getOrDefault(name, ProviderProfile.NONE).url();
-      if (before.isPresent() && !before.get().server().equals(url.server())) {
-        profile.remove(List.of("apiKey", "apiKeyEnv", "headers"));
-      }
-      profile.put("baseUrl", url.whole());
-    }
-    return profile;
+  /** Whether a key is set for the endpoint already. */
+  public boolean hasKey(Choice choice) {
+    return !resolve(choice).key().value().isEmpty();
   }
 
-  private EndpointSettings resolve(Choice choice) {
+  /** The model that the settings name for the endpoint; empty if none. */
+  public String usualModel(Choice choice) {
+    return resolve(choice).model();
+  }
+
+  EndpointSettings resolve(Choice choice) {
     return new EndpointSettings(
         settings, EndpointChoice.picked(settings, choice.provider(), choice.baseUrl()));
   }
 
-  private static Endpoint.ApiKey typedKey(Choice choice) {
+  static Endpoint.ApiKey typedKey(Choice choice) {
     return ApiKeySearch.checked(choice.key(), "what you typed");
   }
 }

@@ -3,6 +3,7 @@ package dev.lungo.provider;
 import dev.lungo.config.Key;
 import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
+import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.StatusEntry;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.platform.json.Json;
@@ -52,18 +53,22 @@ public final class ProviderDoctor {
       EndpointSettings named = new EndpointSettings(settings, EndpointChoice.strongest(settings));
       String model = model(named);
       if (!named.lacksKey()) {
-        // A check should report a failure, not wait for it to pass.
-        Settings oneRetry =
-            settings.with(ConnectionSettings.RETRIES, Json.object().numberNode(1), "lungo doctor");
-        Consumer<String> notes = notice -> results.accept(StatusEntry.warning("note", notice));
-        try (ModelClient client =
-            ConnectionSettings.open(
-                oneRetry, named.endpoint(model, named.key()), CostMeter.of(settings), notes)) {
-          client.check(results);
-        }
+        check(named.endpoint(model, named.key()), new Cancellation());
       }
     } catch (UsageException wrong) {
       results.accept(StatusEntry.failed("set-up", ErrorMessages.describe(wrong)));
+    }
+  }
+
+  void check(Endpoint endpoint, Cancellation cancellation) throws InterruptedException {
+    // A check should report a failure, not wait for it to pass.
+    Settings oneRetry =
+        settings.with(ConnectionSettings.RETRIES, Json.object().numberNode(1), "doctor");
+    Consumer<String> notes = notice -> results.accept(StatusEntry.warning("note", notice));
+    try (ModelClient client =
+            ConnectionSettings.open(oneRetry, endpoint, CostMeter.of(settings), notes);
+        Cancellation.Registration unused = cancellation.onCancel(client::close)) {
+      client.check(results);
     }
   }
 

@@ -1,44 +1,40 @@
 package dev.lungo.provider;
 
 import dev.lungo.config.Key;
-import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Notices;
 import dev.lungo.conversation.SlashCommand;
+import dev.lungo.conversation.StatusEntry;
 import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.Usage;
-import dev.lungo.conversation.UsageException;
 import dev.lungo.model.Model;
 import dev.lungo.model.ModelDecorator;
 import dev.lungo.model.ModelException;
 import dev.lungo.model.Request;
-import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.provider.endpoint.Endpoint;
-import dev.lungo.provider.endpoint.EndpointChoice;
 import dev.lungo.provider.endpoint.EndpointKeys;
 import dev.lungo.provider.endpoint.EndpointSettings;
 import dev.lungo.provider.endpoint.ProviderKeys;
-import dev.lungo.provider.endpoint.ProviderProfile;
 import dev.lungo.provider.http.NetworkSettings;
 import dev.lungo.tool.Feature;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
+import java.util.Locale;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The models that an agent can ask. The settings name an endpoint ({@code endpoint/}), a {@link
  * ModelClient} writes each request in that endpoint's wire format ({@code wire/}) and streams the
- * reply over HTTP ({@code http/}). This class holds the client in use, which {@code /model}
- * replaces. Retries and the cost meter are decorators, which wrap whichever model is asked.
+ * reply over HTTP ({@code http/}). {@link ModelSelection} holds the client in use, which {@code
+ * /model}, {@code /reasoning} and {@code /login} replace. Retries and the cost meter are
+ * decorators, which wrap whichever model is asked.
  */
 public final class Providers implements Feature {
   public static final List<Key<?>> KEYS =
@@ -60,28 +56,25 @@ public final class Providers implements Feature {
           ConnectionSettings.RETRIES,
           ConnectionSettings.RETRY_DELAY);
 
-  private final Settings settings;
-  private final Notices notices;
-  private final CostMeter meter;
-  private final Map<String, ModelClient> clients = new ConcurrentHashMap<>();
-  private volatile Selection current;
-  private @Nullable OkHttpClient httpClient;
+  /** Model names in Claude Code's files that other endpoints lack. */
+  private static final String INHERITED = "(?i)inherit|(sonnet|opus|haiku|fable)(\\[1m])?";
 
-  /** A model, and its endpoint unless it is an embedder's own. */
-  private record Selection(Model model, @Nullable EndpointSettings endpoint) {}
+  private final Settings settings;
+  private final CostMeter meter;
+  private final ModelSelection selection;
+  private @Nullable OkHttpClient httpClient;
 
   /**
    * Uses the embedder's {@code custom} model if there is one, or else the endpoint in the settings.
    */
   public Providers(Settings settings, @Nullable Model custom, Notices notices) {
     this.settings = settings;
-    this.notices = notices;
     meter = CostMeter.of(settings);
-    current =
-        custom != null
-            ? new Selection(
-                new WindowedModel(custom, settings.get(EndpointKeys.CONTEXT_WINDOW)), null)
-            : open(new EndpointSettings(settings, EndpointChoice.strongest(settings)), "");
+    Model own =
+        custom == null
+            ? null
+            : new WindowedModel(custom, settings.get(EndpointKeys.CONTEXT_WINDOW));
+    selection = new ModelSelection(settings, own, meter, notices);
   }
 
   /** The environment variables that may hold a provider's key. No command may inherit them. */
@@ -101,14 +94,29 @@ public final class Providers implements Feature {
 
   /** The model in use now, without decorators. */
   public Model model() {
-    return current.model();
+    return selection.current().model();
   }
 
   /** A model by the name that {@code /model} takes; the one in use if the name is empty. */
   public Model model(String name) {
-    return name.isEmpty() || (current.endpoint() == null && !name.contains(" "))
+    return model(name, "");
+  }
+
+  /**
+   * As {@link #model(String)}, for a model that a skill's or a subagent's file names. Claude Code's
+   * short names, such as {@code sonnet}, mean the model in use.
+   *
+   * @param effort a level of reasoning; anything else, such as empty text, means the one in use
+   */
+  public Model model(String name, String effort) {
+    if (name.isEmpty() && effort.isEmpty()) {
+      return model();
+    }
+    String other = name.matches(INHERITED) ? "" : name;
+    String level = effort.toLowerCase(Locale.ROOT);
+    return selection.current().endpoint() == null && !other.contains(" ")
         ? model()
-        : select(name).model();
+        : selection.find(other, EndpointKeys.LEVELS.contains(level) ? level : "").model();
   }
 
   /** The level of reasoning in use; empty if the server chooses. */
@@ -149,93 +157,70 @@ public final class Providers implements Feature {
     return httpClient;
   }
 
+  /** {@code /model} and {@code /reasoning}. To save a choice they read the settings again. */
+  public List<SlashCommand> switchCommands(Supplier<Settings> source) {
+    return new ModelCommands(selection, source).all();
+  }
+
+  /** Saves an endpoint as the user's default, switches to it, and returns what to tell the user. */
+  public String login(EndpointSetup.Choice choice, String model, Supplier<Settings> source)
+      throws IOException {
+    return new ModelCommands(selection, source).login(choice, model);
+  }
+
+  /** The provider or URL in use, as {@link EndpointSetup.Choice#of} takes it. */
+  public String provider() {
+    EndpointSettings endpoint = selection.endpoint();
+    return endpoint.choice.provider().isEmpty() ? endpoint.url.whole() : endpoint.choice.provider();
+  }
+
+  /** Goes on with the model, level and keys that the user chose in an agent that this replaces. */
+  public void keepChoicesOf(Providers earlier) {
+    selection.keepChoicesOf(earlier.selection);
+  }
+
   @Override
   public List<SlashCommand> commands() {
     return List.of(
         new SlashCommand(
-            "model", "[PROVIDER] [NAME]", "Switch to another model.", false, this::switchModel),
-        new SlashCommand(
             "cost",
             "",
-            "Show the session's tokens and cost.",
+            "Show the session's tokens and cost",
             true,
             (arguments, turn) -> new SlashCommand.Text(meter.report())));
   }
 
   @Override
+  public List<StatusEntry> status() {
+    List<StatusEntry> entries = new ArrayList<>();
+    entries.add(
+        StatusEntry.ok(
+            "model", model().name() + (reasoning().isEmpty() ? "" : ", reasoning " + reasoning())));
+    if (model() instanceof ModelClient client) {
+      Endpoint endpoint = client.endpoint();
+      entries.add(StatusEntry.ok("endpoint", endpoint.name() + " at " + endpoint.url()));
+      entries.add(
+          StatusEntry.ok(
+              "key",
+              endpoint.key().value().isEmpty() ? "none" : "from " + endpoint.key().origin()));
+    }
+    entries.add(StatusEntry.ok("usage", CostMeter.describe(spent())));
+    return entries;
+  }
+
+  /** Sends the endpoint in use one small request. */
+  @Override
+  public List<StatusEntry> diagnose(Turn turn) throws InterruptedException {
+    List<StatusEntry> entries = new CopyOnWriteArrayList<>();
+    if (model() instanceof ModelClient client) {
+      new ProviderDoctor(settings, entries::add).check(client.endpoint(), turn.cancellation());
+    }
+    return entries;
+  }
+
+  @Override
   public void close() {
-    clients.values().forEach(ModelClient::close);
-  }
-
-  private SlashCommand.Reply switchModel(String arguments, Turn turn) throws InterruptedException {
-    if (!arguments.isEmpty()) {
-      return use(select(arguments));
-    }
-    if (!(model() instanceof ModelClient client)) {
-      return new SlashCommand.Text("The model is " + model().name() + ".");
-    }
-    String now = "The model is " + client.name() + " at " + client.endpoint().name() + ".";
-    List<SlashCommand.Option> options = new ArrayList<>();
-    for (ProviderProfile profile : ProviderProfile.all(settings).values()) {
-      Optional<SettingValue> model = profile.find(EndpointKeys.MODEL);
-      if (model.isPresent() && !profile.name.equals(client.endpoint().name())) {
-        String name = profile.name + " " + model.get().text();
-        options.add(new SlashCommand.Option(name, (none, unused) -> use(select(name))));
-      }
-    }
-    try {
-      EndpointSettings currentEndpoint = Objects.requireNonNull(current.endpoint());
-      for (String name : client.models(turn.cancellation())) {
-        options.add(
-            new SlashCommand.Option(name, (none, unused) -> use(open(currentEndpoint, name))));
-      }
-    } catch (ModelException unlisted) {
-      now += " Its models cannot be listed: " + unlisted.getMessage();
-    }
-    return options.isEmpty()
-        ? new SlashCommand.Text(now + " To switch: /model NAME, or /model PROVIDER NAME.")
-        : new SlashCommand.Choice(now, options);
-  }
-
-  private SlashCommand.Reply use(Selection other) {
-    current = other;
-    warmUp();
-    String target = Objects.requireNonNull(other.endpoint()).name();
-    return new SlashCommand.Text("Now asking " + other.model().name() + " at " + target + ".");
-  }
-
-  /**
-   * Reads {@code MODEL}, {@code PROVIDER MODEL}, {@code URL MODEL}, or a profile that has a model.
-   * A space separates them because the names of models hold slashes and colons.
-   */
-  private Selection select(String name) {
-    String[] words = name.strip().split("\\s+", 2);
-    EndpointSettings currentEndpoint = current.endpoint();
-    ProviderProfile profile =
-        ProviderProfile.all(settings).getOrDefault(words[0], ProviderProfile.NONE);
-    if (words.length == 1
-        && profile.find(EndpointKeys.MODEL).isEmpty()
-        && currentEndpoint != null) {
-      return open(currentEndpoint, words[0]);
-    }
-    EndpointSetup.Choice target = EndpointSetup.Choice.of(words[0]);
-    EndpointChoice choice = EndpointChoice.picked(settings, target.provider(), target.baseUrl());
-    return open(new EndpointSettings(settings, choice), words.length == 1 ? "" : words[1]);
-  }
-
-  /** An empty name means the endpoint's usual model. */
-  private Selection open(EndpointSettings target, String model) {
-    Endpoint endpoint;
-    try {
-      endpoint = target.endpoint(new EndpointSetup(settings).model(target, model), target.key());
-    } catch (IOException missing) {
-      throw new UsageException(ErrorMessages.describe(missing), missing);
-    }
-    ModelClient client =
-        clients.computeIfAbsent(
-            endpoint.name() + " " + endpoint,
-            unused -> ConnectionSettings.open(settings, endpoint, meter, notices));
-    return new Selection(client, target);
+    selection.close();
   }
 
   /** An embedder's model, whose window is at most the one in the settings unless that is zero. */

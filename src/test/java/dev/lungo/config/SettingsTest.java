@@ -144,11 +144,10 @@ class SettingsTest {
   }
 
   @Test
-  void rewritingAFileKeepsItsCommentsInACopy() throws IOException {
+  void rewritingAFileKeepsItsComments() throws IOException {
     Path file = project.write("settings.json", "{ // my note\n\"maxSteps\": 50}");
     SettingsFile.update(file, values -> values.put("model", "m"));
-    assertThat(file).content().contains("maxSteps", "model");
-    assertThat(project.read("settings.json.bak")).contains("my note");
+    assertThat(file).content().contains("maxSteps", "model", "my note");
   }
 
   @Test

@@ -1,79 +1,68 @@
 package dev.lungo.builtin.subagent;
 
-import dev.lungo.config.MarkdownDefinition;
 import dev.lungo.conversation.Mode;
-import dev.lungo.platform.files.FrontMatter;
 import dev.lungo.tool.ToolTraits;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /**
  * A kind of subagent.
  *
  * @param tools which tools it has, out of its parent's
- * @param model empty for the parent's
  * @param mode the widest mode that it may use; the parent's still binds it
+ * @param launch is asked each time that one starts, since it may read files
+ * @param origin where it is defined, for the user
  */
 record SubagentRole(
     String name,
     String description,
-    String prompt,
     Predicate<String> tools,
-    String model,
-    Mode mode) {
+    Mode mode,
+    Supplier<Subagents.Launch> launch,
+    String origin) {
 
-  /** Model names in Claude Code's files that other endpoints lack. They mean the parent's model. */
-  private static final Set<String> INHERITED = Set.of("inherit", "sonnet", "opus", "haiku");
+  private static final String BUILT_IN = "built in";
+
+  boolean isBuiltIn() {
+    return origin.equals(BUILT_IN);
+  }
 
   static List<SubagentRole> builtIn() {
-
     return List.of(
-        new SubagentRole(
+        readOnly(
             "explorer",
             "finds things out, read-only",
-            "Find out what is asked, and change nothing. Give paths and line numbers.",
-            tool -> ToolTraits.of(tool).isForExplorer(),
-            "",
-            Mode.ASK),
-        new SubagentRole(
+            "Find out what is asked, and change nothing. Give paths and line numbers."),
+        builtIn(
             "implementer",
             "makes one well-defined change",
             "Make the change that is asked, and no other. Check it, and name the files that you changed.",
             tool -> true,
-            "",
             Mode.BYPASS),
-        new SubagentRole(
+        builtIn(
             "tester",
             "runs and writes tests",
             "Run or write the tests that are asked for; change no other code. Give each command, its"
                 + " result and the cause of each failure.",
             tool -> true,
-            "",
             Mode.BYPASS));
   }
 
-  /** An untrusted project may not choose the model, since that can name an endpoint. */
-  static SubagentRole of(MarkdownDefinition definition, boolean trusted) {
-    FrontMatter page = definition.content();
-    List<String> allowed = page.names("tools");
-    List<String> denied = page.names("disallowedtools");
-    String model = page.text("model");
-    String mode = page.text(page.text("mode").isEmpty() ? "permissionmode" : "mode");
-    return new SubagentRole(
-        page.text("name").isEmpty() ? definition.name() : page.text("name"),
-        definition.description(),
-        page.body(),
-        tool ->
-            (page.text("tools").isEmpty() || allowed.contains("*") || names(allowed, tool))
-                && !names(denied, tool),
-        INHERITED.contains(model) || (definition.fromProject() && !trusted) ? "" : model,
-        mode.isEmpty() || mode.equals("default") ? Mode.BYPASS : Mode.parse(mode));
+  /** A role that has only the tools that read and search. */
+  static SubagentRole readOnly(String name, String description, String prompt) {
+    return builtIn(
+        name, description, prompt, tool -> ToolTraits.of(tool).isForExplorer(), Mode.ASK);
   }
 
-  /** Whether the list names the tool. A role that may run commands may also manage their jobs. */
-  private static boolean names(List<String> list, String tool) {
-    ToolTraits asked = ToolTraits.of(tool.equals("job") ? "run_command" : tool);
-    return list.stream().anyMatch(asked::isCalled);
+  private static SubagentRole builtIn(
+      String name, String description, String prompt, Predicate<String> tools, Mode mode) {
+    return new SubagentRole(
+        name,
+        description,
+        tools,
+        mode,
+        () -> new Subagents.Launch(prompt, "", "", 0, true),
+        BUILT_IN);
   }
 }

@@ -15,7 +15,6 @@ import dev.lungo.tool.RecordTool;
 import dev.lungo.tool.Tool;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -27,9 +26,6 @@ import java.util.function.UnaryOperator;
 final class SubagentTool {
 
   private static final int MAX_KEPT = 16;
-  private static final String PREAMBLE =
-      "You are a subagent. Nobody can answer questions. Your last reply is your report, and all"
-          + " that the other agent sees: make it short and complete.\n";
 
   /** What Claude Code and opencode call the built-in roles. */
   private static final Map<String, String> OTHER_NAMES =
@@ -43,12 +39,12 @@ final class SubagentTool {
           "general",
           "implementer");
 
-  private final Map<String, SubagentRole> roles = new LinkedHashMap<>();
+  private final Map<String, SubagentRole> roles;
   private final Function<SubagentRole, Loop> loops;
 
   /** The agent loop, set up with one role's model and tools. */
   interface Loop {
-    Outcome run(String rolePrompt, Turn turn);
+    Outcome run(Turn turn);
   }
 
   private record Args(
@@ -64,11 +60,9 @@ final class SubagentTool {
     int count;
   }
 
-  /** The user's {@code own} roles replace built-in ones of the same name. */
-  SubagentTool(List<SubagentRole> own, Function<SubagentRole, Loop> loops) {
+  SubagentTool(Map<String, SubagentRole> roles, Function<SubagentRole, Loop> loops) {
+    this.roles = roles;
     this.loops = loops;
-    SubagentRole.builtIn().forEach(role -> roles.put(role.name(), role));
-    own.forEach(role -> roles.put(role.name(), role));
   }
 
   Tool tool(UnaryOperator<String> mask) {
@@ -131,7 +125,7 @@ final class SubagentTool {
     try {
       Turn turn = parent.delegate(child.id(), child.transcript(), child.role().mode());
       turn.add(Message.User.of(prompt));
-      Outcome outcome = child.loop().run(PREAMBLE + child.role().prompt(), turn);
+      Outcome outcome = child.loop().run(turn);
       parent.cancellation().check();
       String signature = "[" + child.id() + "]";
       if (outcome instanceof Outcome.Answered answered) {

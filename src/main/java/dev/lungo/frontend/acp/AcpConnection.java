@@ -14,6 +14,7 @@ import com.agentclientprotocol.sdk.spec.AcpSchema.JSONRPCRequest;
 import com.agentclientprotocol.sdk.spec.AcpSchema.JSONRPCResponse;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.lungo.conversation.Ids;
 import dev.lungo.platform.process.BackgroundThreads;
@@ -47,6 +48,7 @@ final class AcpConnection {
   private final AcpJsonMapper mapper;
   private final Map<Object, CompletableFuture<JSONRPCResponse>> awaited = new ConcurrentHashMap<>();
   private final PrintStream out;
+  private volatile boolean offersForms;
 
   AcpConnection(PrintStream out) {
     this.out = out;
@@ -65,6 +67,15 @@ final class AcpConnection {
         receive(line, handler);
       }
     }
+  }
+
+  /** Notes what the editor says that it can do, in the parameters of {@code initialize}. */
+  void learnCapabilities(JsonNode initialize) {
+    offersForms = initialize.at("/clientCapabilities/elicitation").hasNonNull("form");
+  }
+
+  boolean offersForms() {
+    return offersForms;
   }
 
   void sendNotification(String method, Object params) {

@@ -16,6 +16,7 @@ import com.agentclientprotocol.sdk.spec.AcpSchema.PromptCapabilities;
 import com.agentclientprotocol.sdk.spec.AcpSchema.PromptRequest;
 import com.agentclientprotocol.sdk.spec.AcpSchema.SessionCapabilities;
 import com.agentclientprotocol.sdk.spec.AcpSchema.SetSessionModeRequest;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.lungo.config.LungoVersion;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.Mode;
@@ -63,7 +64,10 @@ public final class AcpServer implements AutoCloseable {
 
   private void route(Call call) {
     switch (call.method()) {
-      case AcpSchema.METHOD_INITIALIZE -> call.answer(capabilities());
+      case AcpSchema.METHOD_INITIALIZE -> {
+        connection.learnCapabilities(call.params(JsonNode.class));
+        call.answer(capabilities());
+      }
       case AcpSchema.METHOD_SESSION_NEW -> call.later(this::create);
       case AcpSchema.METHOD_SESSION_LOAD, AcpSchema.METHOD_SESSION_RESUME -> call.later(this::load);
       case AcpSchema.METHOD_SESSION_PROMPT -> {

@@ -13,6 +13,7 @@ import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.Question;
 import dev.lungo.conversation.SlashCommand;
 import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.UsageException;
@@ -20,6 +21,7 @@ import dev.lungo.frontend.Summaries;
 import dev.lungo.frontend.acp.AcpConnection.Call;
 import dev.lungo.history.session.Sessions;
 import dev.lungo.loop.Supervisor;
+import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.text.PlainText;
 import java.io.IOException;
@@ -32,7 +34,6 @@ import org.jspecify.annotations.Nullable;
 final class AcpSession implements Supervisor {
   private static final int MAX_OPTIONS = 20;
 
-  private final SessionSettings setup;
   private final String id;
   private final EditorPanel editor;
   private final EditorMenus menus;
@@ -40,21 +41,35 @@ final class AcpSession implements Supervisor {
   private final EventForwarder events;
   private final AtomicBoolean busy = new AtomicBoolean();
   private volatile Cancellation current = new Cancellation();
-  private volatile Agent agent;
+  private final EditorQuestions questions;
+  private final Agent agent;
   private String savedAs;
   private @Nullable Settings untrusted;
 
   /** Opens the saved session whose id is {@code known}, or a new session if that is null. */
   AcpSession(AcpConnection connection, SessionSettings setup, @Nullable String known) {
-    this.setup = setup;
+
     Settings settings = setup.settings();
     untrusted = settings.withheld().isEmpty() ? null : settings;
     aliases = new SessionAliases(settings.directories());
-    agent = build(settings, known == null ? null : aliases.savedAs(known));
+    AgentBuilder builder =
+        Agent.builder(
+            known == null
+                ? settings
+                : settings.with(
+                    Sessions.RESUME, Json.object().textNode(aliases.savedAs(known)), "the editor"));
+    agent =
+        builder
+            .rereading(setup::settings)
+            .approver(this::approve)
+            .asker(this::ask)
+            .supervisor(this)
+            .build();
     savedAs = agent.controls().sessionId();
     id = known == null ? savedAs : known;
     editor = new EditorPanel(connection, id);
-    events = new EventForwarder(editor, agent.controls().workspace());
+    events = new EventForwarder(editor, agent.controls()::workspace);
+    questions = new EditorQuestions(connection, editor, id);
     menus = new EditorMenus(editor, agent.controls().status().mode());
   }
 
@@ -115,9 +130,8 @@ final class AcpSession implements Supervisor {
     return false;
   }
 
-  private Agent build(Settings settings, @Nullable String resumed) {
-    AgentBuilder builder = Agent.builder(settings).approver(this::approve).supervisor(this);
-    return (resumed == null ? builder : builder.set(Sessions.RESUME.name(), resumed)).build();
+  private List<String> ask(Question question) throws InterruptedException {
+    return questions.ask(question);
   }
 
   private Approval approve(Approver.Request request) throws InterruptedException {
@@ -127,7 +141,7 @@ final class AcpSession implements Supervisor {
   private StopReason runPrompt(PromptInput input) {
     try {
       askForTrust();
-      StopReason reason = follow(interpret(input.words()), input);
+      StopReason reason = follow(agent.controls().interpret(input.words(), true), input);
       return current.isCancelled() ? StopReason.CANCELLED : reason;
     } catch (InterruptedException cancelled) {
       return StopReason.CANCELLED;
@@ -160,43 +174,9 @@ final class AcpSession implements Supervisor {
     untrusted = null;
     if (picked == 0) {
       shown.rememberTrust();
-      reopen(shown);
+      agent.controls().reload();
+      menus.showCommands(agent.controls().commands());
     }
-  }
-
-  /**
-   * Replaces the agent with one built from the current settings, or from {@code before} if the
-   * current ones are invalid.
-   */
-  private void reopen(Settings before) {
-    Controls old = agent.controls();
-    Mode shown = old.status().mode();
-    String resumed = old.messages().isEmpty() ? null : old.sessionId();
-    agent.close();
-    try {
-      agent = build(setup.settings(), resumed);
-    } catch (UsageException wrong) {
-      agent = build(before, resumed);
-      throw wrong;
-    } finally {
-      agent.controls().setMode(shown); // The prompt was sent under this mode.
-      startUpdates();
-    }
-  }
-
-  /**
-   * Runs a slash command. Text that names no command, such as a path, is a prompt for the model.
-   */
-  private SlashCommand.Reply interpret(String words) {
-    if (words.startsWith("/")) {
-      String[] parts = (words.substring(1) + " ").split("\\s", 2);
-      for (SlashCommand command : agent.controls().commands()) {
-        if (command.name().equals(parts[0])) {
-          return agent.controls().run(command.interactive(), parts[1]);
-        }
-      }
-    }
-    return new SlashCommand.Prompt(words);
   }
 
   private StopReason follow(SlashCommand.Reply reply, PromptInput input)
@@ -205,6 +185,8 @@ final class AcpSession implements Supervisor {
       agent.controls().mentionedFiles(input.words());
       agent.controls().allowReading(input.files());
       return stopReason(agent.run(input.message(prompt.text(), current), input.files()));
+    } else if (reply instanceof SlashCommand.Task task) {
+      return stopReason(agent.run(task));
     } else if (reply instanceof SlashCommand.Text text) {
       editor.say(PlainText.fenced("", text.text()));
     } else if (reply instanceof SlashCommand.Patch patch) {

@@ -32,12 +32,13 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Shows an agent's events in the editor, and forwards its requests for approval. */
 final class EventForwarder implements Consumer<AgentEvent>, Approver {
   private final EditorPanel editor;
-  private final Workspace workspace;
+  private final Supplier<Workspace> workspace;
   private final Map<ToolCall, ToolCallCard> cards =
       Collections.synchronizedMap(new IdentityHashMap<>());
 
@@ -47,7 +48,7 @@ final class EventForwarder implements Consumer<AgentEvent>, Approver {
    */
   private final Set<String> unanswered = ConcurrentHashMap.newKeySet();
 
-  EventForwarder(EditorPanel editor, Workspace workspace) {
+  EventForwarder(EditorPanel editor, Supplier<Workspace> workspace) {
     this.editor = editor;
     this.workspace = workspace;
   }
@@ -173,7 +174,7 @@ final class EventForwarder implements Consumer<AgentEvent>, Approver {
         call,
         unused -> {
           String title =
-              who + Summaries.verb(call) + " " + Summaries.subject(call, effect, workspace);
+              who + Summaries.verb(call) + " " + Summaries.subject(call, effect, workspace.get());
           return new ToolCallCard(editor, call, effect, title.strip());
         });
   }

@@ -87,12 +87,14 @@ public final class HeadlessTask {
             JsonRecords.of(event).ifPresent(this::print);
           }
         });
-    SlashCommand.Reply reply = expand(controls, task);
+    SlashCommand.Reply reply = controls.interpret(task, false);
     if (reply instanceof SlashCommand.Prompt prompt) {
       agent.run(
           prompt.text()
               + (piped.isBlank() ? "" : "\n\n<stdin>\n" + piped.stripTrailing() + "\n</stdin>")
               + (schema == null ? "" : "\n\n" + schema.instruction()));
+    } else if (reply instanceof SlashCommand.Task work) {
+      agent.run(work);
     } else if (reply instanceof SlashCommand.Text text && text.failed()) {
       ended = withoutModel(new Outcome.Failed(text.text()));
     } else {
@@ -102,7 +104,7 @@ public final class HeadlessTask {
     ended =
         new AgentEvent.TurnEnded(
             conclude(patch), ended.receipt(), ended.usage(), ended.steps(), ended.took());
-    if (reply instanceof SlashCommand.Prompt) {
+    if (reply instanceof SlashCommand.Prompt || reply instanceof SlashCommand.Task) {
       progress.accept(ended);
     }
     report(ofTurn, controls.sessionId());
@@ -132,19 +134,6 @@ public final class HeadlessTask {
         ? new Outcome.Incomplete(
             answered.text(), "The task is incomplete. " + String.join(" ", gaps))
         : ended.outcome();
-  }
-
-  /** A task that begins with the name of a slash command runs that command. */
-  private static SlashCommand.Reply expand(Controls controls, String task) {
-    if (task.startsWith("/")) {
-      String[] words = (task.substring(1) + " ").split("\\s", 2);
-      for (SlashCommand command : controls.commands()) {
-        if (command.name().equals(words[0])) {
-          return controls.run(command.handler(), words[1]);
-        }
-      }
-    }
-    return new SlashCommand.Prompt(task);
   }
 
   private static String text(SlashCommand.Reply reply) {

@@ -8,12 +8,11 @@ import dev.lungo.frontend.repl.dialog.ListPicker;
 import dev.lungo.frontend.repl.input.FuzzyMatcher;
 import dev.lungo.frontend.repl.terminal.Console;
 import dev.lungo.frontend.repl.text.TextStyle;
-import dev.lungo.frontend.repl.view.DiffView;
 import dev.lungo.frontend.repl.view.TurnView;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs slash commands, both the agent's and the REPL's own, and shows their replies. */
@@ -22,14 +21,14 @@ final class ReplCommands {
 
   private final ReplScreen ui;
   private final Controls controls;
-  private final TurnView view;
+  private final Supplier<TurnView> view;
   private final Console.Task leave;
   private volatile @Nullable List<SlashCommand> known;
 
   /** A command as it was typed. */
   record Typed(String name, String arguments) {}
 
-  ReplCommands(ReplScreen ui, Controls controls, TurnView view, Console.Task leave) {
+  ReplCommands(ReplScreen ui, Controls controls, Supplier<TurnView> view, Console.Task leave) {
     this.ui = ui;
     this.controls = controls;
     this.view = view;
@@ -45,7 +44,8 @@ final class ReplCommands {
       return Optional.empty();
     }
     String[] words = line.substring(1).split("\\s+", 2);
-    String name = words[0].equals("quit") ? "exit" : words[0].isEmpty() ? "help" : words[0];
+    String name =
+        words[0].equalsIgnoreCase("quit") ? "exit" : words[0].isEmpty() ? "help" : words[0];
     return name.contains("/")
         ? Optional.empty()
         : Optional.of(new Typed(name, words.length > 1 ? words[1] : ""));
@@ -57,12 +57,21 @@ final class ReplCommands {
   List<SlashCommand> all() {
     List<SlashCommand> commands = known;
     if (commands == null) {
-      Map<String, SlashCommand> byName = new TreeMap<>();
-      controls.commands().forEach(command -> byName.put(command.name(), command));
-      byName.put("exit", own("exit", "Leave, and stop all jobs", leave));
-      byName.put(
-          "help", own("help", "Show the commands and keys", () -> HelpText.print(all(), ui.out)));
-      commands = List.copyOf(byName.values());
+      List<SlashCommand> all = new ArrayList<>();
+      all.add(own("exit", "Leave, and stop all jobs", leave));
+      all.add(own("help", "Show the commands and keys", () -> HelpText.print(all(), ui.out)));
+      all.add(
+          new SlashCommand(
+              "login",
+              "",
+              "Change the provider or its key",
+              false,
+              (none, turn) ->
+                  new SlashCommand.Text(
+                      new EndpointDialog(ui, controls.endpoints()).login(controls))));
+      all.add(new CopyCommand(ui, controls).command());
+      all.addAll(controls.commands());
+      commands = SlashCommand.merge(all);
       known = commands;
     }
     return commands;
@@ -76,11 +85,35 @@ final class ReplCommands {
     return find(typed.name()).filter(command -> !command.anytime()).isPresent();
   }
 
-  /** Runs a command on this thread, and returns the prompt for a turn if it leads to one. */
-  Optional<String> run(Typed typed) throws InterruptedException {
+  /**
+   * Runs a command on this thread, shows its reply and returns that. The caller runs the turn, if
+   * the reply asks for one.
+   */
+  SlashCommand.Reply run(Typed typed, boolean besideTurn) throws InterruptedException {
     SlashCommand command = find(typed.name()).orElseThrow(() -> unknown(typed.name()));
-    SlashCommand.Reply reply =
-        controls.run(command.interactive(), ui.composer.pastes().expand(typed.arguments()));
+    if (find("lungo:" + command.name()).isPresent()) {
+      ui.tell(
+          "This is your own /" + command.name() + ". lungo's is /lungo:" + command.name() + ".",
+          TextStyle.DIM);
+    }
+    String arguments = ui.composer.pastes().expand(typed.arguments());
+    SlashCommand.Reply reply = controls.run(command.interactive(), arguments);
+    if (reply instanceof SlashCommand.Patch patch) {
+      new DiffBrowser(ui, view.get(), patch)
+          .browse(
+              besideTurn
+                  ? null
+                  : handler -> {
+                    follow(controls.run(handler, ""));
+                    return controls.run(command.interactive(), arguments);
+                  });
+      return reply;
+    }
+    return follow(reply);
+  }
+
+  private SlashCommand.Reply follow(SlashCommand.Reply first) throws InterruptedException {
+    SlashCommand.Reply reply = first;
     while (reply instanceof SlashCommand.Choice choice) {
       Optional<SlashCommand.Option> picked = choose(choice);
       reply =
@@ -90,16 +123,13 @@ final class ReplCommands {
     }
     if (reply instanceof SlashCommand.Text text) {
       ui.tell(text.text(), TextStyle.PLAIN);
-    } else if (reply instanceof SlashCommand.Patch patch) {
-      ui.console.post(() -> ui.out.print(DiffView.unified(patch.unified())));
+
     } else if (reply instanceof SlashCommand.Switched switched) {
       List<Message> messages = controls.messages();
-      ui.console.post(() -> view.replay(messages));
+      ui.console.post(() -> view.get().replay(messages));
       ui.tell(switched.text(), TextStyle.PLAIN);
     }
-    return reply instanceof SlashCommand.Prompt prompt
-        ? Optional.of(prompt.text())
-        : Optional.empty();
+    return reply;
   }
 
   /** Lets the user pick. A title too long for the picker's one row is printed above it. */
@@ -114,7 +144,7 @@ final class ReplCommands {
   }
 
   private Optional<SlashCommand> find(String name) {
-    return all().stream().filter(command -> command.name().equalsIgnoreCase(name)).findFirst();
+    return SlashCommand.find(all(), name);
   }
 
   private SlashCommand own(String name, String description, Console.Task action) {

@@ -2,11 +2,15 @@ package dev.lungo.frontend.repl;
 
 import dev.lungo.agent.Agent;
 import dev.lungo.agent.Controls;
+import dev.lungo.config.GeneralKeys;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.Question;
+import dev.lungo.conversation.SlashCommand;
+import dev.lungo.frontend.repl.dialog.OptionsQuestion;
 import dev.lungo.frontend.repl.input.CompletionIndex;
 import dev.lungo.frontend.repl.input.Completions;
 import dev.lungo.frontend.repl.input.PastedTexts;
@@ -34,7 +38,9 @@ final class ReplSession {
   private static final int SPINNER_MILLIS = 100;
   private static final int JOBS_MILLIS = 2000;
 
-  final TurnView view;
+  /** It is made anew after a reload, which replaces the workspace. */
+  volatile TurnView view;
+
   final Controls controls;
 
   private final ReplScreen ui;
@@ -45,6 +51,9 @@ final class ReplSession {
   private final ReplCommands commands;
   private final CompletionIndex files;
   private final SavedHistory history;
+  private final SyntaxHighlighter highlighter;
+  private final StatusLine statusLine;
+  private Workspace shown;
   private boolean busy;
   private long busySince;
   private volatile boolean stopping;
@@ -63,10 +72,11 @@ final class ReplSession {
     this.controls = agent.controls();
     this.settings = settings;
     this.pastes = ui.composer.pastes();
-    SyntaxHighlighter highlighter =
-        new SyntaxHighlighter(new Parsers(settings.directories().cache()));
+    this.shown = controls.workspace();
+    this.statusLine = new StatusLine(root(), settings.directories().home());
+    this.highlighter = new SyntaxHighlighter(new Parsers(settings.directories().cache()));
     this.view = new TurnView(ui.out, controls, highlighter);
-    this.commands = new ReplCommands(ui, controls, view, this::leave);
+    this.commands = new ReplCommands(ui, controls, () -> view, this::leave);
     this.files =
         new CompletionIndex(root(), settings.environment(), () -> ui.console.post(() -> {}));
     this.history = new SavedHistory(ui, settings, controls);
@@ -107,7 +117,7 @@ final class ReplSession {
       ui.queue.later.add(draft);
     } else {
       echo(draft);
-      BackgroundThreads.run("command", () -> runCatching(() -> commands.run(command.get())));
+      BackgroundThreads.run("command", () -> runCatching(() -> commands.run(command.get(), true)));
     }
   }
 
@@ -135,7 +145,14 @@ final class ReplSession {
     Optional<ReplCommands.Typed> command = ReplCommands.parse(draft);
     if (command.isPresent()) {
       controls.mentionedFiles(draft);
-      return () -> commands.run(command.get()).ifPresent(agent::run);
+      return () -> {
+        SlashCommand.Reply reply = commands.run(command.get(), false);
+        if (reply instanceof SlashCommand.Prompt prompt) {
+          agent.run(prompt.text());
+        } else if (reply instanceof SlashCommand.Task task) {
+          agent.run(task);
+        }
+      };
     } else if (draft.startsWith("!") && text.length() > 1) {
       view.beginOwnCommand();
       return () -> controls.runShell(text.substring(1).strip());
@@ -182,6 +199,11 @@ final class ReplSession {
    */
   private void ended(boolean ran) throws IOException {
     view.endWork();
+    if (!shown.equals(controls.workspace())) {
+      shown = controls.workspace();
+      view = new TurnView(ui.out, controls, highlighter);
+      ui.setBell(controls.settings().get(GeneralKeys.TERMINAL_BELL));
+    }
     ui.queue.postpone(controls.takeSteering().size());
     ui.queue.steering.clear();
     if (stopping || unanswered || !ran) {
@@ -206,6 +228,19 @@ final class ReplSession {
   void stop() {
     stopping = true;
     agent.cancel();
+  }
+
+  /** Puts the model's question to the user. Esc stops the turn, as it does at an approval. */
+  List<String> ask(Question question) throws InterruptedException {
+    List<OptionsQuestion.Option> options =
+        question.options().stream()
+            .map(offer -> new OptionsQuestion.Option(offer.label(), offer.description()))
+            .toList();
+    Optional<List<String>> answer =
+        ui.dialogs.ask(new OptionsQuestion(question.text(), options, question.several()));
+    answer.ifPresentOrElse(
+        words -> ui.console.post(() -> ui.out.echo(String.join("; ", words))), this::stop);
+    return answer.orElse(List.of());
   }
 
   /** Takes back every draft that the model has not received. */
@@ -240,6 +275,18 @@ final class ReplSession {
         files.refresh();
       }
     }
+  }
+
+  List<StyledLine> statusRows(int columns) {
+    Controls.Status status = controls.status();
+    if (busy || status.jobs() > 0) { // Only then can it change without an event.
+      ui.console.redrawIn(busy ? SPINNER_MILLIS : JOBS_MILLIS);
+    }
+    return statusLine.rows(status, busy, columns);
+  }
+
+  StyledLine activity(int columns) {
+    return StatusLine.activity(ui.console.now() - busySince, stopping, view.runsCommand(), columns);
   }
 
   StyledLine status(int columns) {
@@ -277,11 +324,7 @@ final class ReplSession {
     }
   }
 
-  Workspace workspace() {
-    return controls.workspace();
-  }
-
   private Path root() {
-    return workspace().root();
+    return controls.workspace().root();
   }
 }

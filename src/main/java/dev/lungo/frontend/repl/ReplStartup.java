@@ -10,6 +10,7 @@ import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.provider.EndpointSetup;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /**
@@ -27,15 +28,22 @@ final class ReplStartup {
 
     EndpointSetup endpoints = new EndpointSetup(settings);
     if (endpoints.missing().isPresent()) {
-      new FirstRunSetup(ui, endpoints).run();
+      new EndpointDialog(ui, endpoints).firstRun();
       settings = source.get();
     }
     boolean bell = settings.get(GeneralKeys.TERMINAL_BELL);
     ApprovalPrompts approvals = new ApprovalPrompts(ui);
-    Agent agent = Agent.builder(settings).approver(approvals).build();
+    CompletableFuture<ReplSession> started = new CompletableFuture<>();
+    Agent agent =
+        Agent.builder(settings)
+            .rereading(source)
+            .approver(approvals)
+            .asker(question -> started.join().ask(question))
+            .build();
     try {
       ReplSession session = new ReplSession(ui, agent, settings);
       approvals.serve(session);
+      started.complete(session);
       List<StyledLine> banner = Banner.of(agent.controls(), settings, ui.out.columns());
       ui.console.post(
           () -> {

@@ -38,6 +38,7 @@ final class SessionCommands {
   List<SlashCommand> all() {
     return List.of(
         new SlashCommand("clear", "", "Begin a new session; this one is kept", false, this::clear),
+        new SlashCommand("new", "", "The same as /clear", false, this::clear).replaceable(),
         new SlashCommand("resume", "[ID]", "Go on with a saved session", false, this::resume),
         new SlashCommand("fork", "[ID]", "Go on in a copy of this session", false, this::fork),
         new SlashCommand("title", "[TEXT]", "Show or set this session's title", true, this::title),

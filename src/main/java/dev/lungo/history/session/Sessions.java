@@ -9,12 +9,14 @@ import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Notices;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.SlashCommand;
+import dev.lungo.conversation.StatusEntry;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Transcript;
 import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.loop.Supervisor;
 import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.provider.Providers;
 import dev.lungo.safety.secret.Secrets;
@@ -121,6 +123,25 @@ public final class Sessions implements Feature {
   }
 
   /**
+   * Settings by which another agent goes on with this conversation, once this one is closed.
+   *
+   * @throws UsageException if the session's file lacks part of the conversation
+   */
+  public Settings resuming(Settings next) throws IOException {
+    session.retrySave();
+    boolean saved = session.saved().isPresent();
+    if (!saved && !transcript.messages().isEmpty()) {
+      throw new UsageException(
+          "The conversation would be lost, because it cannot be saved in "
+              + file().getParent()
+              + ". Make room or allow writing there first.");
+    }
+    String origin = "a reload";
+    return next.with(RESUME, Json.object().textNode(saved ? id() : ""), origin)
+        .with(FORK, Json.object().booleanNode(false), origin);
+  }
+
+  /**
    * The folder for text that leaves the conversation. The model may read it, also after a resume.
    */
   public Path outputs() {
@@ -181,6 +202,11 @@ public final class Sessions implements Feature {
   @Override
   public List<SlashCommand> commands() {
     return new SessionCommands(this, store, settings, workspace, secrets).all();
+  }
+
+  @Override
+  public List<StatusEntry> status() {
+    return List.of(StatusEntry.ok("session", id()));
   }
 
   @Override

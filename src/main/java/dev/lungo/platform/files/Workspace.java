@@ -5,6 +5,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Ids;
 import dev.lungo.conversation.ToolException;
+import dev.lungo.platform.index.FileIndex;
 import dev.lungo.platform.text.ErrorMessages;
 import java.io.File;
 import java.io.IOException;
@@ -32,6 +33,7 @@ public final class Workspace {
   private final List<Path> readable = new CopyOnWriteArrayList<>();
   private final SavedOutput saved = new SavedOutput();
   private final CacheCopies cacheCopies = new CacheCopies();
+  private final FileIndex index = new FileIndex(this::roots);
   private final TemporaryFiles temporary;
   private volatile Predicate<Path> hidden = path -> false;
 
@@ -63,6 +65,11 @@ public final class Workspace {
   /** The root, then the added folders. */
   public List<Path> roots() {
     return roots;
+  }
+
+  /** The one index of the files in the roots. */
+  public FileIndex index() {
+    return index;
   }
 
   public SavedOutput saved() {

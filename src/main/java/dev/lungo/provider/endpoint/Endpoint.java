@@ -66,6 +66,19 @@ public record Endpoint(
         : ModelTable.find(this).map(entry -> entry.nearest(level)).orElse(level);
   }
 
+  /** The same endpoint with another level of reasoning. An empty one leaves it to the server. */
+  public Endpoint withReasoning(String level) {
+    Tuning other =
+        new Tuning(
+            tuning.contextWindow(),
+            level,
+            tuning.temperature(),
+            tuning.maxTokens(),
+            tuning.body(),
+            tuning.quirks());
+    return new Endpoint(name, preset, url, key, headers, model, other);
+  }
+
   /** The key, and any header value that is long enough to be one. */
   public List<String> secrets() {
     List<String> secrets = new ArrayList<>(List.of(key.value()));

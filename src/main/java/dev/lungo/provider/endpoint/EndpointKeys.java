@@ -11,7 +11,7 @@ import java.util.Optional;
  * EndpointSettings}, since a key or a model must stay with the endpoint that it was set for.
  */
 public final class EndpointKeys {
-  static final List<String> LEVELS =
+  public static final List<String> LEVELS =
       List.of("none", "minimal", "low", "medium", "high", "xhigh", "max");
 
   public static final Key<String> PROVIDER =

@@ -184,6 +184,14 @@ public final class EndpointSettings {
     return same ? Scope.THIS_ENDPOINT : Scope.OTHER_ENDPOINT;
   }
 
+  /** Whether the user's own settings file names this endpoint. */
+  public boolean isUsersDefault() {
+    return EndpointChoice.by(settings, SettingValue.Source.USER).isPresent()
+        && (choice.source() == SettingValue.Source.USER
+            || (choice.outranks(SettingValue.Source.USER)
+                && scope(SettingValue.Source.USER) == Scope.THIS_ENDPOINT));
+  }
+
   boolean isNamedByUrlOnly() {
     return choice.provider().isEmpty();
   }

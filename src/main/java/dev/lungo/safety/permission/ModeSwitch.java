@@ -45,6 +45,9 @@ final class ModeSwitch {
   synchronized void set(Mode next) {
     if (next == Mode.PLAN) {
       sandbox.discardWrites(true);
+      if (current == Mode.ASK || current == Mode.ACCEPT_EDITS) {
+        modeAfterPlan = current; // It may have been chosen since the last turn.
+      }
     }
     current = next;
     sandbox.discardWrites(next == Mode.PLAN);

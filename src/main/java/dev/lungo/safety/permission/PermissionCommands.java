@@ -13,7 +13,10 @@ import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
-/** {@code /mode} and {@code /permissions}. The mode lasts the session; rules are saved. */
+/**
+ * {@code /mode}, {@code /plan} and {@code /permissions}. The mode lasts the session; rules are
+ * saved.
+ */
 record PermissionCommands(Permissions permissions, RuleSet rules, SavedAnswers answers) {
   private static final String ALL_PROJECTS = "--all-projects";
 
@@ -25,6 +28,13 @@ record PermissionCommands(Permissions permissions, RuleSet rules, SavedAnswers a
             "Choose how much lungo does unasked",
             true,
             (name, turn) -> mode(name)),
+        new SlashCommand(
+                "plan",
+                "[TASK]",
+                "Plan first, and change nothing until you approve",
+                false,
+                (task, turn) -> plan(task))
+            .replaceable(),
         new SlashCommand(
             "permissions",
             "[allow|ask|deny RULE | remove]",
@@ -44,6 +54,13 @@ record PermissionCommands(Permissions permissions, RuleSet rules, SavedAnswers a
             .map(
                 mode -> new SlashCommand.Option(describe(mode), (none, turn) -> mode(mode.label())))
             .toList());
+  }
+
+  private SlashCommand.Reply plan(String task) {
+    permissions.setMode(Mode.PLAN);
+    return task.isEmpty()
+        ? new SlashCommand.Text("Mode: " + describe(Mode.PLAN) + ". /mode leaves it.")
+        : new SlashCommand.Prompt(task);
   }
 
   private static String describe(Mode mode) {

@@ -92,6 +92,11 @@ public final class Secrets implements Feature {
     store.learnCredentials(variables);
   }
 
+  /** From now on hides a provider's key that was not set at the start. */
+  public void hideKey(String key) {
+    store.masker().addOwnKey(key);
+  }
+
   /** Whether a file holds secrets, or by its name will. */
   public boolean areIn(Path file) {
     return store.holdsSecrets(file);

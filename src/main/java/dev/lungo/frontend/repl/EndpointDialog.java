@@ -1,5 +1,6 @@
 package dev.lungo.frontend.repl;
 
+import dev.lungo.agent.Controls;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.frontend.repl.dialog.Dialog;
 import dev.lungo.frontend.repl.dialog.ListPicker;
@@ -12,24 +13,26 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.stream.Stream;
 
 /**
- * Sets lungo up on its first run: asks for a provider or a URL, a key and a model, and saves them.
+ * Asks for a provider or a URL, a key and a model, and saves them: on the first run, and for {@code
+ * /login}. The key is typed into a field that shows only stars and keeps no history.
  */
-final class FirstRunSetup {
+final class EndpointDialog {
   private static final String TRY_AGAIN = "Start again";
   private static final String GO_ON = "Name the model myself";
 
   private final ReplScreen ui;
   private final EndpointSetup endpoints;
 
-  FirstRunSetup(ReplScreen ui, EndpointSetup endpoints) {
+  EndpointDialog(ReplScreen ui, EndpointSetup endpoints) {
     this.ui = ui;
     this.endpoints = endpoints;
   }
 
   /** Throws a {@link UsageException} that says what to set, if the user gives up. */
-  void run() throws InterruptedException {
+  void firstRun() throws InterruptedException {
     ui.tell("lungo needs a model to talk to. Esc leaves set-up.", TextStyle.BOLD);
     try {
       boolean saved = false;
@@ -48,12 +51,32 @@ final class FirstRunSetup {
     }
   }
 
+  /** Changes the endpoint or its key, and returns what to tell the user. */
+  String login(Controls controls) throws IOException, InterruptedException {
+    try {
+      while (true) {
+        EndpointSetup.Choice choice = withNewKey(withUrl(askProvider(controls.provider())));
+        Optional<String> model =
+            askModel(
+                choice,
+                choice.toString().equals(controls.provider())
+                    ? controls.status().model()
+                    : endpoints.usualModel(choice));
+        if (model.isPresent()) {
+          return controls.login(choice, model.get());
+        }
+      }
+    } catch (CancellationException givenUp) {
+      return "Nothing was changed.";
+    }
+  }
+
   private boolean attempt() throws IOException, InterruptedException {
     Optional<String> named = endpoints.named();
     try {
       EndpointSetup.Choice choice =
-          withKey(withUrl(named.isPresent() ? named.get() : askProvider()));
-      Optional<String> model = askModel(choice);
+          withKey(withUrl(named.isPresent() ? named.get() : askProvider("")));
+      Optional<String> model = askModel(choice, "");
       if (model.isPresent()) {
         ui.tell("Saved in " + endpoints.save(choice, model.get()) + ".", TextStyle.DIM);
       }
@@ -67,12 +90,18 @@ final class FirstRunSetup {
     }
   }
 
-  private String askProvider() throws InterruptedException {
+  /** The provider {@code inUse}, unless that is empty, is offered first. */
+  private String askProvider(String inUse) throws InterruptedException {
     List<String> names =
-        EndpointSetup.presets().stream().map(EndpointSetup.Provider::name).toList();
-
+        Stream.concat(Stream.of(inUse), endpoints.providers().stream())
+            .filter(name -> !name.isEmpty())
+            .distinct()
+            .toList();
     return ask(
-        new ListPicker<>("Provider, or a server's URL:", names, FirstRunSetup::label)
+        new ListPicker<>(
+                "Provider, or a server's URL:",
+                names,
+                name -> label(name) + (name.equals(inUse) ? " (in use)" : ""))
             .harmless()
             .orTyped(typed -> typed));
   }
@@ -98,8 +127,30 @@ final class FirstRunSetup {
     return new EndpointSetup.Choice(choice.provider(), choice.baseUrl(), key);
   }
 
-  /** Empty if the endpoint did not answer and the user wants to start again. */
-  private Optional<String> askModel(EndpointSetup.Choice choice) throws InterruptedException {
+  /** Always asks, since the user may have come to replace a key. */
+  private EndpointSetup.Choice withNewKey(EndpointSetup.Choice choice) throws InterruptedException {
+    boolean needed = endpoints.lacksKey(choice);
+    String key;
+    do {
+      key =
+          ask(
+              TextField.secret(
+                  needed
+                      ? "API key"
+                      : endpoints.hasKey(choice)
+                          ? "API key (Enter keeps the one that is set)"
+                          : "API key, if it needs one"));
+    } while (needed && key.isEmpty());
+    return new EndpointSetup.Choice(choice.provider(), choice.baseUrl(), key);
+  }
+
+  /**
+   * Empty if the endpoint did not answer and the user wants to start again.
+   *
+   * @param usual the model to offer first; empty for the one that the preset suggests
+   */
+  private Optional<String> askModel(EndpointSetup.Choice choice, String usual)
+      throws InterruptedException {
     List<String> models = new ArrayList<>();
     try {
       ui.tell("Asking it for its models…", TextStyle.DIM);
@@ -112,7 +163,9 @@ final class FirstRunSetup {
       }
     }
     String suggested =
-        preset(choice.provider()).map(EndpointSetup.Provider::suggestedModel).orElse("");
+        !usual.isEmpty()
+            ? usual
+            : preset(choice.provider()).map(EndpointSetup.Provider::suggestedModel).orElse("");
     if (models.remove(suggested) || (models.isEmpty() && !suggested.isEmpty())) {
       models.add(0, suggested);
     }
