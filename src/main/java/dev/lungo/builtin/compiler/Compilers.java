@@ -2,6 +2,7 @@ package dev.lungo.builtin.compiler;
 
 import dev.lungo.builtin.compiler.build.Builds;
 import dev.lungo.builtin.compiler.errors.ErrorSource;
+import dev.lungo.builtin.compiler.javac.JavaErrors;
 import dev.lungo.builtin.compiler.javac.Javac;
 import dev.lungo.builtin.compiler.tests.RunTestsTool;
 import dev.lungo.builtin.shell.ShellTools;
@@ -44,10 +45,11 @@ public final class Compilers implements Feature {
   public Compilers(Settings settings, Workspace workspace, ShellTools shell, Notices notices) {
     builds = new Builds(settings, workspace, shell);
     libraries = new BuildLibraries(builds, workspace.root());
-    javac = new Javac();
+    javac = new Javac(workspace, shell.helpers());
+    // If two sources handle a file, the first one checks it.
+    sources = List.of(new JavaErrors(javac, (file, turn) -> builds.of(file, false, turn), notices));
     runTests = new RunTestsTool(workspace, shell, builds, javac);
     enabled = settings.get(ENABLED);
-    sources = List.of(); // If two sources handle a file, the first one checks it.
     errors =
         new EditErrors(workspace, settings.get(ENABLED) ? sources : List.of(), settings.get(WAIT));
   }

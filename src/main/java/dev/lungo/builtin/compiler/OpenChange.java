@@ -10,6 +10,7 @@ import dev.lungo.platform.process.BackgroundThreads;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -67,7 +68,7 @@ final class OpenChange {
   /** Adds an edit that has been made. {@code hasSyntaxError} means that the model was told so. */
   synchronized void add(Effect.Edit edit, Charset charset, boolean hasSyntaxError) {
     Path file = edit.path();
-    byte[] written = edit.deletes() ? null : edit.after();
+    byte[] written = bytes(file); // A hook may have formatted it.
     EditedFile earlier = files.get(file);
     String before =
         earlier != null && Arrays.equals(earlier.written(), edit.before())
@@ -88,7 +89,8 @@ final class OpenChange {
       return;
     }
     // What an undo, a branch switch or the user has rewritten is no longer the model's change.
-    files.values().removeIf(file -> !isAsWritten(file));
+    files.values().removeIf(file -> !Arrays.equals(file.written(), bytes(file.change().file())));
+    told = files.isEmpty() ? List.of() : told;
     // A syntax error hides the other errors, or causes false ones. The next edit brings them up.
     if (files.isEmpty() || files.values().stream().anyMatch(EditedFile::hasSyntaxError)) {
       judged = true;
@@ -205,12 +207,11 @@ final class OpenChange {
     return whole.lines().skip(Math.max(0, number - 1)).findFirst().orElse("").strip();
   }
 
-  private static boolean isAsWritten(EditedFile edited) {
-    Path file = edited.change().file();
+  private static byte @Nullable [] bytes(Path file) {
     try {
-      return Arrays.equals(edited.written(), Files.exists(file) ? Files.readAllBytes(file) : null);
+      return Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS) ? Files.readAllBytes(file) : null;
     } catch (IOException unreadable) {
-      return false;
+      return null;
     }
   }
 

@@ -1,13 +1,45 @@
 package dev.lungo.builtin.compiler.javac;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.builtin.compiler.build.JvmBuild;
 import dev.lungo.builtin.compiler.build.SourceSet;
+import dev.lungo.builtin.compiler.javac.helper.HelperMessages;
+import dev.lungo.builtin.shell.HelperCommand;
+import dev.lungo.builtin.shell.HelperFolder;
+import dev.lungo.builtin.shell.HelperProcesses;
 import dev.lungo.conversation.Turn;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.json.Json;
+import dev.lungo.platform.process.BackgroundThreads;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** Compiles Java in a helper JVM. */
-public final class Javac {
+/**
+ * The JDK's compiler, kept warm in a helper JVM. Annotation processors are the project's code, so
+ * the helper runs in the sandbox. It starts on first need, and again if something has ended it.
+ */
+public final class Javac implements AutoCloseable {
+  static final Path OWN_JDK = Path.of(System.getProperty("java.home"));
+
+  private final Workspace workspace;
+  private final HelperProcesses helpers;
+
+  /** By the home of their JDK. Nearly every session has just one. */
+  private final Map<Path, HelperJvm> running = new ConcurrentHashMap<>();
+
+  private volatile boolean closed;
+
+  public Javac(Workspace workspace, HelperProcesses helpers) {
+    this.workspace = workspace;
+    this.helpers = helpers;
+  }
+
   /**
    * Brings the classes of some source sets, and of those on their paths, up to date with the disk.
    * Call it only from a call that was allowed to run the project's code. Cancelling the turn ends
@@ -17,9 +49,74 @@ public final class Javac {
    */
   public CompiledClasses compile(JvmBuild build, List<SourceSet> sets, Turn turn)
       throws IOException, InterruptedException {
-    throw new IOException("lungo's compiler is not available");
+    JavacProject project = JavacProject.of(build);
+    HelperJvm helper = helper(project.jdk(), true, turn);
+    ObjectNode request = Json.object().put("do", "compile");
+    request.set("paths", HelperMessages.array(sets.stream().map(SourceSet::output).toList()));
+    CompletableFuture<JsonNode> reply = helper.ask(project, request);
+    CompletableFuture<Boolean> unused = new CompletableFuture<>();
+    var ignored = reply.runAfterBoth(unused, helper::release);
+    try {
+      JsonNode answer = turn.cancellation().interruptibly(() -> helper.await(reply));
+      Map<Path, Path> folders = new HashMap<>();
+      for (Map.Entry<String, String> entry : Json.texts(answer.path("folders")).entrySet()) {
+        Path folder = Path.of(entry.getValue()).normalize();
+        if (folder.startsWith(helper.folder.output())) {
+          folders.put(Path.of(entry.getKey()), folder);
+        }
+      }
+      return new CompiledClasses(
+          HelperMessages.errors(answer.path("errors")),
+          folders,
+          helper.folder,
+          () -> unused.complete(true));
+    } catch (IOException | InterruptedException | RuntimeException failure) {
+      unused.complete(true);
+      throw failure;
+    }
   }
 
-  /** Starts the helper JVM in the background, since {@link #compile} will soon be called. */
-  public void prepare(Turn turn) {}
+  /** Starts the helper JVM in the background, since it will soon be needed. */
+  public void prepare(Turn turn) {
+    if (running.isEmpty()) {
+      var unused = BackgroundThreads.call("javac", () -> helper(OWN_JDK, false, turn));
+    }
+  }
+
+  /** Sends a request that no call was allowed for, and waits for the reply. */
+  JsonNode ask(JavacProject project, ObjectNode request, Turn turn)
+      throws IOException, InterruptedException {
+    HelperJvm helper = helper(project.jdk(), false, turn);
+    return helper.await(helper.ask(project, request));
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  public boolean isRunning() {
+    return running.values().stream().anyMatch(HelperJvm::isAlive);
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    running.values().forEach(HelperJvm::close);
+  }
+
+  private synchronized HelperJvm helper(Path jdk, boolean approved, Turn turn)
+      throws IOException, InterruptedException {
+    HelperJvm helper = running.get(jdk);
+    if (!closed && (helper == null || !helper.isAlive())) {
+      HelperFolder folder = helpers.newFolder();
+      HelperCommand command = HelperJvm.command(jdk, workspace.root(), folder, approved);
+      helper = new HelperJvm(folder, helpers.start(command, turn));
+      running.put(jdk, helper);
+    }
+    if (closed || helper == null) {
+      close();
+      throw new IOException("lungo is ending");
+    }
+    return helper;
+  }
 }

@@ -1,0 +1,181 @@
+package dev.lungo.builtin.compiler.javac;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.builtin.compiler.build.JvmBuild;
+import dev.lungo.builtin.compiler.errors.CompileError;
+import dev.lungo.builtin.compiler.errors.ErrorSource;
+import dev.lungo.builtin.compiler.errors.SourceChange;
+import dev.lungo.builtin.compiler.javac.helper.HelperMessages;
+import dev.lungo.builtin.compiler.javac.helper.JavaTokens;
+import dev.lungo.conversation.Notices;
+import dev.lungo.conversation.Turn;
+import dev.lungo.platform.json.Json;
+import dev.lungo.platform.process.BackgroundThreads;
+import dev.lungo.platform.text.ErrorMessages;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** The errors of Java files, from {@link Javac} with the options of each file's own build. */
+public final class JavaErrors implements ErrorSource {
+  /** How long a check waits for a build to be learned before it first tries without. */
+  private static final long LEARNING_MILLIS = 100;
+
+  private final Javac javac;
+  private final BuildLookup builds;
+  private final Notices notices;
+
+  /** The outputs of the source sets for which the helper has been warmed up. */
+  private final Set<Path> warm = ConcurrentHashMap.newKeySet();
+
+  /** The builds of the latest check. The errors from before a change must come from the same. */
+  private Set<JavacProject> latest = Set.of();
+
+  /** Finds and learns the build of a file. */
+  @FunctionalInterface
+  public interface BuildLookup {
+    CompletableFuture<JvmBuild> of(Path file, Turn turn);
+  }
+
+  public JavaErrors(Javac javac, BuildLookup builds, Notices notices) {
+    this.javac = javac;
+    this.builds = builds;
+    this.notices = notices;
+  }
+
+  @Override
+  public boolean handles(Path file) {
+    return file.toString().endsWith(".java");
+  }
+
+  @Override
+  public boolean matters(SourceChange change) {
+    String before = change.before();
+    String after = change.after();
+    return before == null || after == null || !JavaTokens.of(before).equals(JavaTokens.of(after));
+  }
+
+  /** Checks the file as it is, which opens the libraries and gets javac's own code compiled. */
+  @Override
+  public void warmUp(Path file, Turn turn) {
+    var unused =
+        BackgroundThreads.call(
+            "javac",
+            () -> {
+              if (!javac.isRunning()) {
+                warm.clear();
+              }
+              for (boolean patient : List.of(false, true)) {
+                JavacProject project = projectOf(file, patient, System.nanoTime(), turn);
+                if (project.setOf(file).filter(set -> warm.add(set.output())).isPresent()) {
+                  ask(Set.of(project), "check", List.of(), Set.of(file), turn);
+                }
+              }
+              return true;
+            });
+  }
+
+  @Override
+  public List<CompileError> errorsAfter(List<SourceChange> changes, Turn turn)
+      throws IOException, InterruptedException {
+    try {
+      latest = projectsOf(changes, false, turn);
+      List<CompileError> errors = ask(latest, "after", changes, Set.of(), turn);
+      // What is certain without the class path need not wait for it.
+      if (errors.isEmpty()) {
+        Set<JavacProject> learned = projectsOf(changes, true, turn);
+        if (!learned.equals(latest)) {
+          latest = learned;
+          return ask(learned, "after", changes, Set.of(), turn);
+        }
+      }
+      return errors;
+    } catch (IOException failure) {
+      if (!javac.isClosed()) {
+        notices.once("javac", "Edits to Java are not checked: " + ErrorMessages.describe(failure));
+      }
+      throw failure;
+    }
+  }
+
+  @Override
+  public List<CompileError> errorsBefore(List<SourceChange> changes, Set<Path> files, Turn turn)
+      throws IOException, InterruptedException {
+    return ask(latest, "check", changes, files, turn);
+  }
+
+  @Override
+  public long stamp(List<SourceChange> changes, Turn turn) throws InterruptedException {
+    long stamp = 0;
+    for (JavacProject project : projectsOf(changes, false, turn)) {
+      try {
+        stamp += project.hashCode();
+        stamp += javac.ask(project, Json.object().put("do", "stamp"), turn).path("stamp").asLong();
+      } catch (IOException unavailable) {
+        return System.nanoTime(); // The check itself will say why.
+      }
+    }
+    return stamp;
+  }
+
+  @Override
+  public void close() {
+    javac.close();
+  }
+
+  private List<CompileError> ask(
+      Set<JavacProject> asked,
+      String action,
+      List<SourceChange> changes,
+      Set<Path> files,
+      Turn turn)
+      throws IOException, InterruptedException {
+    List<CompileError> errors = new ArrayList<>();
+    for (JavacProject project : asked) {
+      ObjectNode request = Json.object().put("do", action);
+      request.set("changes", HelperMessages.writeChanges(changes));
+      request.set("paths", HelperMessages.array(files));
+      errors.addAll(HelperMessages.errors(javac.ask(project, request, turn).path("errors")));
+    }
+    return errors;
+  }
+
+  private Set<JavacProject> projectsOf(List<SourceChange> changes, boolean patient, Turn turn)
+      throws InterruptedException {
+    Set<JavacProject> found = new LinkedHashSet<>();
+    long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(LEARNING_MILLIS);
+    for (SourceChange change : changes) {
+      JavacProject project = projectOf(change.file(), patient, deadline, turn);
+      if (project.setOf(change.file()).isPresent()) {
+        found.add(project);
+      }
+    }
+    return found;
+  }
+
+  /** The file's build. While that is not known, the usual layout stands in for it. */
+  private JavacProject projectOf(Path file, boolean patient, long deadline, Turn turn)
+      throws InterruptedException {
+    CompletableFuture<JvmBuild> learning = builds.of(file, turn);
+    try {
+      JvmBuild build =
+          patient
+              ? learning.get()
+              : learning.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+      if (build.problem().isEmpty() || build.sourceSetOf(file).isPresent()) {
+        return JavacProject.of(build);
+      }
+    } catch (ExecutionException | TimeoutException unknown) {
+      // The layout below serves meanwhile.
+    }
+    return JavacProject.guessedFrom(file);
+  }
+}

@@ -1,0 +1,72 @@
+package dev.lungo.builtin.compiler.javac;
+
+import dev.lungo.builtin.compiler.build.CompilerOptions;
+import dev.lungo.builtin.compiler.build.JvmBuild;
+import dev.lungo.builtin.compiler.build.PathFilter;
+import dev.lungo.builtin.compiler.build.SourceSet;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What the helper needs to know of a build.
+ *
+ * @param root names the project in requests
+ * @param sets each after those that it depends on
+ */
+record JavacProject(Path root, JvmBuild.Kind kind, List<SourceSet> sets) {
+  static JavacProject of(JvmBuild build) {
+    return new JavacProject(build.root(), build.kind(), build.sourceSets());
+  }
+
+  /** The module of a file in {@code src/main/java} or {@code src/test/java}, with no libraries. */
+  static JavacProject guessedFrom(Path file) {
+    Path sources = Path.of(file.toString().replaceFirst("(.*/src)/(main|test)/java/.*", "$1"));
+    Path main = sources.resolve("main/java");
+    return new JavacProject(
+        sources,
+        JvmBuild.Kind.MAVEN,
+        List.of(
+            guessedSet(main, List.of()), guessedSet(sources.resolve("test/java"), List.of(main))));
+  }
+
+  Optional<SourceSet> setOf(Path file) {
+    return sets.stream().filter(set -> set.contains(file)).findFirst();
+  }
+
+  /** The build's newest JDK, unless it is too old for the helper or has lungo's own version. */
+  Path jdk() {
+    return sets.stream()
+        .map(SourceSet::compiler)
+        .max(Comparator.comparingInt(CompilerOptions::jdkVersion))
+        .filter(it -> it.jdkVersion() >= 17 && it.jdkVersion() != Runtime.version().feature())
+        .map(CompilerOptions::jdk)
+        .orElse(Javac.OWN_JDK);
+  }
+
+  /** Its release is 0, which means unknown. */
+  private static SourceSet guessedSet(Path root, List<Path> classPath) {
+    var options =
+        new CompilerOptions(
+            Javac.OWN_JDK,
+            Runtime.version().feature(),
+            0,
+            "UTF-8",
+            List.of(),
+            List.of(),
+            List.of());
+    return new SourceSet(
+        List.of(root),
+        PathFilter.ALL,
+        List.of(),
+        root,
+        classPath,
+        List.of(),
+        "",
+        options,
+        List.of(),
+        false,
+        List.of());
+  }
+}
