@@ -50,8 +50,8 @@ public final class Compilers implements Feature {
     sources = List.of(new JavaErrors(javac, (file, turn) -> builds.of(file, false, turn), notices));
     runTests = new RunTestsTool(workspace, shell, builds, javac);
     enabled = settings.get(ENABLED);
-    errors =
-        new EditErrors(workspace, settings.get(ENABLED) ? sources : List.of(), settings.get(WAIT));
+    Duration wait = settings.get(WAIT);
+    errors = new EditErrors(workspace, enabled ? sources : List.of(), () -> wait);
   }
 
   @Override

@@ -24,6 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 /**
  * Decides when edits are judged, and words the result. Errors go into the result of a reply's last
@@ -35,7 +36,7 @@ final class EditErrors implements Interceptor, Supervisor {
 
   private final Workspace workspace;
   private final List<ErrorSource> sources;
-  private final Duration wait;
+  private final Supplier<Duration> wait;
 
   /** What is kept for one conversation. */
   private static final class Pending {
@@ -48,7 +49,7 @@ final class EditErrors implements Interceptor, Supervisor {
     volatile boolean waited;
   }
 
-  EditErrors(Workspace workspace, List<ErrorSource> sources, Duration wait) {
+  EditErrors(Workspace workspace, List<ErrorSource> sources, Supplier<Duration> wait) {
     this.workspace = workspace;
     this.sources = sources;
     this.wait = wait;
@@ -66,13 +67,15 @@ final class EditErrors implements Interceptor, Supervisor {
       sourceOf(edit.path()).ifPresent(source -> note(source, edit, output, pending(turn)));
     }
     Pending pending = pending(turn);
-    if (!pending.edited || !isLastChange(invocation.call(), turn)) {
+    if (!pending.edited
+        || ToolTraits.of(invocation.call().name()).kind() != ToolTraits.Kind.EDIT
+        || !isLastChange(invocation.call(), turn)) {
       return output;
     }
     pending.edited = false;
     pending.waited = true;
     try {
-      String report = report(turn, wait, false);
+      String report = report(turn, wait.get(), false);
       return report.isEmpty() ? output : output.withNote(report);
     } catch (InterruptedException cancelled) {
       return output; // The edit was made, and its result must say so.
@@ -90,7 +93,7 @@ final class EditErrors implements Interceptor, Supervisor {
       return false;
     }
     boolean isAnswer = reply.calls().isEmpty();
-    String report = report(turn, edited || isAnswer ? wait : Duration.ZERO, true);
+    String report = report(turn, edited || isAnswer ? wait.get() : Duration.ZERO, true);
     if (!report.isEmpty()) {
       turn.add(Message.User.note(report));
     }
@@ -153,7 +156,7 @@ final class EditErrors implements Interceptor, Supervisor {
     int remaining = 0;
     for (OpenChange change : changes) {
       // Even with no patience, a check that has ended is worth the time that its stamp takes.
-      long deadline = start + (change.hasFinding() ? wait : patience).toNanos();
+      long deadline = start + (change.hasFinding() ? wait.get() : patience).toNanos();
       OpenChange.Report report =
           turn.cancellation().interruptibly(() -> change.report(deadline, late, turn));
       errors.addAll(report.errors());

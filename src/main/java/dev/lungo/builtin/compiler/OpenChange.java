@@ -25,6 +25,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -180,19 +181,27 @@ final class OpenChange {
   private static List<CompileError> without(
       List<CompileError> errors, List<CompileError> older, Map<Path, SourceChange> changes) {
     List<CompileError> left = new ArrayList<>(errors);
-    List<CompileError> unmatched = new ArrayList<>(older);
-    for (boolean sameLine : List.of(true, false)) {
-      unmatched.removeIf(
-          old ->
-              left.stream()
-                  .filter(error -> error.file().equals(old.file()))
-                  .filter(error -> error.message().equals(old.message()))
-                  .filter(error -> !sameLine || isSameLine(old, error, changes.get(old.file())))
-                  .findFirst()
-                  .map(left::remove)
-                  .isPresent());
+    List<CompileError> moved = new ArrayList<>();
+    for (CompileError old : older) {
+      SourceChange change = changes.get(old.file());
+      if (!removeFirst(left, old, error -> isSameLine(old, error, change))) {
+        moved.add(old);
+      }
     }
+    moved.forEach(old -> removeFirst(left, old, error -> true));
     return left;
+  }
+
+  private static boolean removeFirst(
+      List<CompileError> errors, CompileError like, Predicate<CompileError> fits) {
+    for (CompileError error : errors) {
+      if (error.file().equals(like.file())
+          && error.message().equals(like.message())
+          && fits.test(error)) {
+        return errors.remove(error);
+      }
+    }
+    return false;
   }
 
   private static boolean isSameLine(
