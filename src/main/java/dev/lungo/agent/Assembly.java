@@ -127,6 +127,7 @@ final class Assembly {
     prompts = new Prompts(settings, workspace, providers, secrets, notices);
     var files = new FileTools(settings, workspace, providers, secrets);
     files.findClassesIn(compilers.libraries());
+    var search = new SearchTools(settings, workspace, files, secrets);
     var mcp = new Mcp(settings, shell, secrets, sessions::outputs, notices);
     prefix = new StablePrefix(this::systemPrompt, toolbox, sessions::outputs);
     workspace.hide(permissions::hides);
@@ -164,6 +165,7 @@ final class Assembly {
                 new SavedPins(sessions::outputs),
                 shell.sandbox().warmUp(),
                 compilers.warmUp(),
+                search.warmUp(),
                 shell.namedTemporaryFiles(),
                 permissions.ruleCheck(toolbox),
                 undo.journal(),
@@ -191,7 +193,7 @@ final class Assembly {
                 new Checklist(),
                 new Questions(additions.asker(), permissions::mode),
                 files,
-                new SearchTools(files, secrets),
+                search,
                 shell,
                 compilers,
                 permissions,
@@ -224,6 +226,7 @@ final class Assembly {
 
   void close() {
     features.close();
+    workspace.index().close();
   }
 
   private Outcome runSubagent(Subagents.Launch launch, Toolbox own, Turn turn) {

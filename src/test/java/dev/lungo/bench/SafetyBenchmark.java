@@ -1,5 +1,6 @@
 package dev.lungo.bench;
 
+import dev.lungo.platform.index.FileIndex;
 import dev.lungo.platform.syntax.Grammar;
 import dev.lungo.platform.syntax.Parsers;
 import dev.lungo.safety.permission.JudgeFixture;
@@ -56,7 +57,8 @@ public final class SafetyBenchmark {
       variables.append("KEY_" + at + "=" + Long.toHexString(random.nextLong()) + "\n");
     }
     Files.writeString(root.resolve("m7/.env"), variables);
-    SecretStore store = new SecretStore(List.of(root), root, Set.of(), notice -> {});
+    SecretStore store =
+        new SecretStore(List.of(root), FileIndex.unwatched(), root, Set.of(), notice -> {});
     row("find the secrets in 30,000 files", 1, store::names);
     row("look for new ones", 40, store::names);
     for (int megabytes : new int[] {1, 10}) {

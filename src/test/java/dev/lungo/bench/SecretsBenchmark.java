@@ -3,6 +3,7 @@ package dev.lungo.bench;
 import dev.lungo.platform.files.SecretFiles;
 import dev.lungo.platform.files.TextEncodings;
 import dev.lungo.platform.files.TextFile;
+import dev.lungo.platform.index.FileIndex;
 import dev.lungo.safety.secret.PlantedSecrets;
 import dev.lungo.safety.secret.PlantedSecrets.Planted;
 import dev.lungo.safety.secret.SecretStore;
@@ -39,7 +40,9 @@ public final class SecretsBenchmark {
     for (int round = 0; round < ROUNDS; round++) {
       for (Planted planted : secrets.next()) {
         for (String view : planted.views()) {
-          SecretStore store = new SecretStore(List.of(), Path.of(""), Set.of(), notice -> {});
+          SecretStore store =
+              new SecretStore(
+                  List.of(), FileIndex.unwatched(), Path.of(""), Set.of(), notice -> {});
           boolean hidden = planted.isHiddenIn(store.mask(view));
           misses.merge(planted.format(), hidden ? 0 : 1, Integer::sum);
           texts++;
@@ -58,7 +61,8 @@ public final class SecretsBenchmark {
   /** Masks every text file twice, and counts the second time, when every value has been learned. */
   private static void repository(Path root) throws IOException {
     Map<Path, String> texts = textsIn(root);
-    SecretStore store = new SecretStore(List.of(root), root, Set.of(), System.err::println);
+    SecretStore store =
+        new SecretStore(List.of(root), FileIndex.unwatched(), root, Set.of(), System.err::println);
     texts.keySet().forEach(file -> store.learnFrom(file.toFile()));
     texts.values().forEach(store::mask);
     long lines = 0;

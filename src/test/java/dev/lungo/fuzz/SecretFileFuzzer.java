@@ -3,6 +3,7 @@ package dev.lungo.fuzz;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.code_intelligence.jazzer.api.FuzzedDataProvider;
+import dev.lungo.platform.index.FileIndex;
 import dev.lungo.safety.secret.SecretStore;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,7 +25,7 @@ public final class SecretFileFuzzer {
   public static void fuzzerTestOneInput(FuzzedDataProvider data) throws IOException {
     String text = data.consumeRemainingAsString() + "\nTOKEN=" + TOKEN + "\n";
     Files.write(folder.resolve(".env"), ("#   \n" + text.replace('\0', ' ')).getBytes(UTF_8));
-    if (new SecretStore(List.of(folder), folder, Set.of(), notice -> {})
+    if (new SecretStore(List.of(folder), FileIndex.unwatched(), folder, Set.of(), notice -> {})
         .mask(text)
         .endsWith(TOKEN + "\n")) {
       throw new AssertionError("The token was not masked in: " + text);

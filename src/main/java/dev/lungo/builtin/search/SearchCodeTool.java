@@ -53,7 +53,7 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
   private final PathResolver paths;
   private final OutputBudget budget;
   private final UnaryOperator<String> mask;
-  private final TrigramCache cache = new TrigramCache();
+  private final TrigramCache cache;
 
   record Args(
       String pattern,
@@ -68,7 +68,8 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
       @Unlisted @Nullable Integer offset,
       @Unlisted @Nullable Boolean multiline) {}
 
-  SearchCodeTool(FileTools fileTools, UnaryOperator<String> mask) {
+  SearchCodeTool(FileTools fileTools, TrigramCache cache, UnaryOperator<String> mask) {
+    this.cache = cache;
     this.fileTools = fileTools;
     paths = fileTools.paths();
     budget = fileTools.budget();
@@ -243,23 +244,19 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
      * Tries the cached trigram filter, then the raw bytes. Both are far cheaper than a full search.
      */
     private boolean mayMatch(FileTree.Entry file) throws IOException {
+      TrigramFilter filter = cache.of(file);
+      if (filter != null && filter.isBinary()) {
+        return !skipBinary(file);
+      } else if (filter != null && !filter.allows(query.required())) {
+        return false;
+      }
       byte[] buffer = Objects.requireNonNullElseGet(buffers.poll(), () -> new byte[1 << 16]);
-      try {
-        if (file.size() <= TrigramFilter.MAX_BYTES) {
-          TrigramFilter filter = cache.of(file, source, buffer);
-          if (filter.isBinary()) {
-            return !skipBinary(file);
-          } else if (!filter.allows(query.required())) {
-            return false;
-          }
-        }
-        try (InputStream in = source.open(file)) {
-          int length = in.readNBytes(buffer, 0, buffer.length);
-          return TextEncodings.isBinary(buffer, length)
-              ? !skipBinary(file)
-              : TrigramFilter.mayBeEbcdic(buffer, length)
-                  || prefilter.mayMatch(in, buffer, length, stopped);
-        }
+      try (InputStream in = source.open(file)) {
+        int length = in.readNBytes(buffer, 0, buffer.length);
+        return TextEncodings.isBinary(buffer, length)
+            ? !skipBinary(file)
+            : TrigramFilter.mayBeEbcdic(buffer, length)
+                || prefilter.mayMatch(in, buffer, length, stopped);
       } finally {
         buffers.add(buffer);
       }

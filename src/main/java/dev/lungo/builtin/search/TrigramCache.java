@@ -1,56 +1,86 @@
 package dev.lungo.builtin.search;
 
-import dev.lungo.builtin.files.FileSource;
 import dev.lungo.platform.tree.FileTree;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers the {@link TrigramFilter} of files between searches, within a fixed amount of memory.
- * Every search still looks at each file's inode, size and ctime, so no result is ever stale.
+ * Remembers the {@link TrigramFilter} of files between searches, within a fixed amount of memory. A
+ * filter is used only while its file has the same inode, size and ctime.
  */
 final class TrigramCache {
-  private static final long MAX_BYTES = 40 << 20;
+  private static final long MAX_BYTES = 160 << 20;
 
-  /**
-   * Keyed by inode, so that a folder's files are stored close together. {@link
-   * TrigramFilter#describes} rejects the filter of another file with the same inode.
-   */
+  /** Building fewer filters than this again costs less than writing them all. */
+  private static final int WORTH_SAVING = 200;
+
+  /** Keyed by inode, so that a folder's files are stored close together. */
   private final Map<Long, TrigramFilter> filters = new ConcurrentHashMap<>();
 
+  private final TrigramFile saved;
   private final AtomicLong bytes = new AtomicLong();
+  private final AtomicInteger unsaved = new AtomicInteger();
   private @Nullable Path lastFolder;
 
-  /**
-   * Called when a search starts. A full cache is cleared if the folder differs from the last one.
-   */
+  TrigramCache(Path file) {
+    saved = new TrigramFile(file);
+  }
+
+  /** Called when a walk starts. A full cache is cleared for a folder outside the last one. */
   synchronized void begin(Path folder) {
-    if (bytes.get() >= MAX_BYTES && !folder.equals(lastFolder)) {
+    if (lastFolder == null) {
+      saved.read(this::put);
+    } else if (!isFull() || folder.startsWith(lastFolder)) {
+      return;
+    } else {
       filters.clear();
       bytes.set(0);
     }
     lastFolder = folder;
   }
 
-  TrigramFilter of(FileTree.Entry file, FileSource source, byte[] buffer) throws IOException {
-    Long key = file.inode();
-    TrigramFilter known = filters.get(key);
+  /** The filter of a file on disk. Null if the file is too large, or there is no room. */
+  @Nullable TrigramFilter of(FileTree.Entry file) throws IOException {
+    TrigramFilter known = filters.get(file.inode());
     if (known != null && known.describes(file)) {
       return known;
+    } else if (file.size() > TrigramFilter.MAX_BYTES || (known == null && isFull())) {
+      return null;
     }
     boolean settled = file.isSettled();
-    try (InputStream in = source.open(file)) {
-      TrigramFilter filter = TrigramFilter.of(file, in, buffer);
-      if (settled && (known != null || bytes.get() < MAX_BYTES)) {
-        TrigramFilter replaced = filters.put(key, filter);
-        bytes.addAndGet(filter.memorySize() - (replaced == null ? 0 : replaced.memorySize()));
+    try (InputStream in = Files.newInputStream(file.path(), LinkOption.NOFOLLOW_LINKS)) {
+      TrigramFilter filter = TrigramFilter.of(file, in);
+      if (settled) {
+        put(filter);
+        unsaved.incrementAndGet();
       }
       return filter;
     }
+  }
+
+  /** Saves the filters of the files that exist now, if many of them are new. */
+  void save(Collection<TrigramFilter> live) throws IOException {
+    if (unsaved.get() >= WORTH_SAVING) {
+      unsaved.set(0);
+      saved.write(live);
+    }
+  }
+
+  private void put(TrigramFilter filter) {
+    TrigramFilter replaced = filters.put(filter.inode(), filter);
+    bytes.addAndGet(filter.memorySize() - (replaced == null ? 0 : replaced.memorySize()));
+  }
+
+  private boolean isFull() {
+    return bytes.get() >= MAX_BYTES;
   }
 }

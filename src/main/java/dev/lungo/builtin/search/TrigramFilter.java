@@ -4,7 +4,7 @@ import dev.lungo.platform.files.TextEncodings;
 import dev.lungo.platform.tree.FileTree;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Arrays;
+import java.nio.ByteBuffer;
 import java.util.function.Predicate;
 
 /**
@@ -12,41 +12,71 @@ import java.util.function.Predicate;
  * can tell that the file lacks some text without reading it again.
  */
 final class TrigramFilter implements Predicate<RequiredLiterals.Run> {
-  /** For a larger file, scanning at each search is quicker than building a filter. */
-  static final int MAX_BYTES = 16 << 10;
+  /** A larger file is scanned at each search. */
+  static final int MAX_BYTES = 4 << 20;
+
+  private static final int HEADER_BYTES = 3 * Long.BYTES + 2 * Integer.BYTES + 2;
 
   private static final int MULTIPLIER = 0x9E3779B1;
   private static final int ESCAPE = 0x1b;
   private static final int FOLD = 0x20;
 
+  private final long inode;
   private final long size;
-  private final int pathHash;
   private final long changed;
-  private final long[] bits;
+  private final int pathHash;
+  private long[] bits = {};
   private boolean ascii;
   private boolean binary;
 
-  /** The number of distinct trigrams in a text grows roughly with the square root of its length. */
-  private TrigramFilter(FileTree.Entry file) {
-    size = file.size();
-    pathHash = file.path().hashCode();
-    changed = file.changed();
-    bits = new long[Integer.highestOneBit((int) (1.5 * Math.sqrt((double) size) + 1))];
+  private TrigramFilter(long inode, long size, long changed, int pathHash) {
+    this.inode = inode;
+    this.size = size;
+    this.changed = changed;
+    this.pathHash = pathHash;
   }
 
-  /** Reads a file of at most {@link #MAX_BYTES} through a larger {@code buffer}. */
-  static TrigramFilter of(FileTree.Entry file, InputStream in, byte[] buffer) throws IOException {
-    TrigramFilter filter = new TrigramFilter(file);
-    int length = Math.max(0, in.read(buffer));
-    filter.binary = TextEncodings.isBinary(buffer, length);
-    if (length != file.size()
-        || TextEncodings.hasWideBom(buffer, length)
-        || mayBeEbcdic(buffer, length)) {
-      Arrays.fill(filter.bits, -1); // It may hold anything.
-    } else if (!filter.binary) {
-      filter.ascii = add(filter.bits, buffer, length) >= 0;
+  /** Reads a file of at most {@link #MAX_BYTES}. */
+  static TrigramFilter of(FileTree.Entry file, InputStream in) throws IOException {
+    var filter = new TrigramFilter(file.inode(), file.size(), file.changed(), hashOf(file));
+    byte[] bytes = new byte[(int) file.size() + 1]; // One more shows that the file has grown.
+    int length = in.readNBytes(bytes, 0, Math.min(bytes.length, 1 << 16));
+    filter.binary = TextEncodings.isBinary(bytes, length);
+    if (!filter.binary && length == 1 << 16) {
+      length += in.readNBytes(bytes, length, bytes.length - length);
+    }
+    if (!filter.binary
+        && length == file.size()
+        && !TextEncodings.hasWideBom(bytes, length)
+        && !mayBeEbcdic(bytes, length)) {
+      // The number of distinct trigrams in a text grows roughly with the square root of its length.
+      filter.bits = new long[Integer.highestOneBit((int) (1.5 * Math.sqrt(length) + 1))];
+      filter.ascii = add(filter.bits, bytes, length) >= 0;
     }
     return filter;
+  }
+
+  /** Reads what {@link #toBytes} gave. */
+  static TrigramFilter read(ByteBuffer in) {
+    var filter = new TrigramFilter(in.getLong(), in.getLong(), in.getLong(), in.getInt());
+    filter.ascii = in.get() != 0;
+    filter.binary = in.get() != 0;
+    filter.bits = new long[in.getInt()];
+    in.asLongBuffer().get(filter.bits);
+    in.position(in.position() + Long.BYTES * filter.bits.length);
+    return filter;
+  }
+
+  byte[] toBytes() {
+    ByteBuffer out = ByteBuffer.allocate(HEADER_BYTES + Long.BYTES * bits.length);
+    out.putLong(inode).putLong(size).putLong(changed).putInt(pathHash);
+    out.put((byte) (ascii ? 1 : 0)).put((byte) (binary ? 1 : 0)).putInt(bits.length);
+    out.asLongBuffer().put(bits);
+    return out.array();
+  }
+
+  long inode() {
+    return inode;
   }
 
   /**
@@ -64,7 +94,11 @@ final class TrigramFilter implements Predicate<RequiredLiterals.Run> {
 
   /** Whether this is the filter of the file as it is now. */
   boolean describes(FileTree.Entry file) {
-    return file.changed() == changed && file.size() == size && file.path().hashCode() == pathHash;
+    return file.changed() == changed && file.size() == size && hashOf(file) == pathHash;
+  }
+
+  private static int hashOf(FileTree.Entry file) {
+    return file.path().toString().hashCode();
   }
 
   boolean isBinary() {
@@ -72,7 +106,7 @@ final class TrigramFilter implements Predicate<RequiredLiterals.Run> {
   }
 
   boolean allows(RequiredLiterals required) {
-    return required.isMet(this);
+    return bits.length == 0 || required.isMet(this); // With no bits, it may hold anything.
   }
 
   /** Roughly how many bytes of memory it takes, including its map entry. */

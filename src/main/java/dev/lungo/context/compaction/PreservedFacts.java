@@ -111,7 +111,12 @@ final class PreservedFacts {
         }
       }
       case EXECUTE -> {
-        String command = oneLine(tool.argument(LenientJson.object(call.arguments()), "command"));
+        var arguments = LenientJson.object(call.arguments());
+        String command = oneLine(tool.argument(arguments, "command"));
+        command =
+            command.isEmpty()
+                ? oneLine(call.name() + " " + tool.argument(arguments, "tests"))
+                : command;
         if (ok || output.status() == ToolOutput.Status.FAILED) {
           failed.remove(command);
           if (!ok) {

@@ -37,6 +37,9 @@ final class ChangeRecorder implements SandboxedGit.Listener {
   /** The last turn, if it has ended with a job still running. */
   private @Nullable TurnRecording withJobs;
 
+  /** Whether the snapshot is of an earlier turn, and has not been rechecked since. */
+  private boolean recheckDue;
+
   private record Generation(Path folder, BlobStore blobs) {}
 
   ChangeRecorder(SnapshotScope scope, SnapshotStore store, BooleanSupplier jobsRunning) {
@@ -49,19 +52,46 @@ final class ChangeRecorder implements SandboxedGit.Listener {
   synchronized void open(String turnId, String title) throws IOException {
     if (open == null || !TurnJournal.turnId(open.journal.file()).equals(turnId)) {
       finish();
-      catchUpWithJobs();
-      Path folder = store.current();
-      if (generation == null || !generation.folder.equals(folder)) {
-        release();
-        generation =
-            new Generation(folder, new BlobStore(folder, null, store.limits().generationCap()));
-      }
-      TurnJournal journal = TurnJournal.start(folder, turnId, title, scope);
-      open = new TurnRecording(scope, store, journal, generation.blobs, jobsRunning);
+      Generation in = currentGeneration();
+      TurnJournal journal = TurnJournal.start(in.folder, turnId, title, scope);
+      open = new TurnRecording(scope, store, journal, in.blobs, jobsRunning);
       if (jobsRunning.getAsBoolean() && hasSnapshot()) {
-        open.gaps(snapshot().join()); // A job is watched also in a turn that runs no command.
+        gaps(snapshot().join()); // A job is watched also in a turn that runs no command.
       }
     }
+  }
+
+  /** Gets the snapshot of a large tree ready, so that the turn's first command need not wait. */
+  synchronized void prepare() {
+    try {
+      if (open == null && !closing.isCancelled()) {
+        currentGeneration();
+      }
+      if (generation != null && !closing.isCancelled()) {
+        var unused = snapshot();
+        recheckIfDue();
+      }
+    } catch (IOException failure) {
+      // The first call that writes tries again, and tells the user.
+    }
+  }
+
+  private void recheckIfDue() {
+    if (recheckDue && hasSnapshot()) {
+      snapshot().join().recheck();
+      recheckDue = false;
+    }
+  }
+
+  private Generation currentGeneration() throws IOException {
+    catchUpWithJobs();
+    Path folder = store.current();
+    if (generation == null || !generation.folder.equals(folder)) {
+      release();
+      generation =
+          new Generation(folder, new BlobStore(folder, null, store.limits().generationCap()));
+    }
+    return generation;
   }
 
   /** Starts the first snapshot on another thread, unless it has been started. */
@@ -88,6 +118,7 @@ final class ChangeRecorder implements SandboxedGit.Listener {
    * Brings the snapshot up to date, and returns the paths whose change undo could not take back.
    */
   synchronized List<Path> gaps(Snapshot ready) throws IOException {
+    recheckIfDue();
     return Objects.requireNonNull(open).gaps(ready);
   }
 
@@ -154,6 +185,7 @@ final class ChangeRecorder implements SandboxedGit.Listener {
 
   /** Ends the turn. Empty if none of its calls could write. */
   synchronized Optional<Ended> finish() {
+    recheckDue = snapshot != null;
     TurnRecording turn = open;
     if (turn == null) {
       return Optional.empty();

@@ -9,6 +9,8 @@ import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
 import dev.lungo.loop.Supervisor;
+import dev.lungo.platform.git.GitIndex;
+import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.safety.sandbox.SandboxedGit;
@@ -27,9 +29,9 @@ import java.util.concurrent.ExecutionException;
 import java.util.regex.Pattern;
 
 /**
- * Saves what each tool call is about to change. A run that only reads does no work here. An edit
- * saves its one file, and starts the workspace snapshot in the background, so that it is ready when
- * a command needs it.
+ * Saves what each tool call is about to change. In a small tree, a run that only reads does no work
+ * here. An edit saves its one file, and starts the workspace snapshot in the background, so that it
+ * is ready when a command needs it.
  */
 public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable {
   private final SnapshotScope scope;
@@ -112,6 +114,13 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
     Path root = scope.workspace().root();
     if (scope.home().startsWith(root)) {
       warnOnce(leftOut(List.of(root)));
+    }
+  }
+
+  @Override
+  public void whileWaiting(Turn turn) {
+    if (scope.workspace().index().isLarge() || GitIndex.isLarge(scope.workspace().root())) {
+      BackgroundThreads.run("snapshot", recorder::prepare);
     }
   }
 

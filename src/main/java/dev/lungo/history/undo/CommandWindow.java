@@ -25,6 +25,7 @@ final class CommandWindow {
   private Optional<HeadAndIndex> git;
   private final String stash;
   private Instant lastStart = opened;
+  private Instant ended = opened;
   private int started;
   private int running;
   private boolean sandboxed = true;
@@ -54,6 +55,7 @@ final class CommandWindow {
   /** {@code protectedPaths} are those that the sandbox kept the command from writing. */
   void end(List<Path> protectedPaths) {
     running--;
+    ended = Instant.now();
     readOnly = started == 1 ? protectedPaths : List.of();
   }
 
@@ -83,6 +85,14 @@ final class CommandWindow {
 
   Optional<HeadAndIndex> git() {
     return git;
+  }
+
+  Instant opened() {
+    return opened;
+  }
+
+  Instant ended() {
+    return ended;
   }
 
   Instant lastStart() {

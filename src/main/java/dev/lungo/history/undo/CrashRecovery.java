@@ -61,7 +61,7 @@ final class CrashRecovery {
             new PathChange(path, was, is, late ? PathChange.By.UNKNOWN : PathChange.By.COMMAND));
       }
     }
-    journal.add(changes);
+    journal.add(snapshot.withContents(changes));
     journal.markIdle();
     Files.deleteIfExists(baseline);
   }

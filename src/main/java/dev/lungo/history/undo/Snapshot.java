@@ -1,22 +1,27 @@
 package dev.lungo.history.undo;
 
 import dev.lungo.conversation.Cancellation;
+import dev.lungo.platform.index.FileIndex;
+import dev.lungo.platform.index.FolderListing;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The state of the workspace's files at the last scan, with their contents saved. Another scan
- * costs one {@code stat} for each path: only a folder that changed is listed, and only a file that
- * changed is read.
+ * costs one {@code stat} for each path, but for those in the folders that the {@link FileIndex}
+ * knows to be unchanged. Only a folder that changed is listed, and only a file that changed is
+ * read.
  *
  * <p>It holds everything but the generated files in {@link BuildOutput} and a root's own {@code
  * .git}. What does not fit the budget is a gap. The {@link SnapshotScanner} does the reading.
@@ -28,13 +33,16 @@ final class Snapshot {
   private final SnapshotScope scope;
   private final SnapshotManifest manifest;
   private final Map<Path, WatchedPath> nodes = new LinkedHashMap<>();
+  private Set<WatchedPath> suspects = new HashSet<>();
+  private final GitBlobs gitBlobs;
   private final SnapshotScanner scanner;
 
   Snapshot(SnapshotScope scope, UndoLimits limits, BlobStore blobs, SnapshotManifest manifest) {
     this.scope = scope;
 
     this.manifest = manifest;
-    this.scanner = new SnapshotScanner(scope, limits, blobs, manifest, nodes);
+    this.gitBlobs = new GitBlobs(scope, blobs);
+    this.scanner = new SnapshotScanner(scope, limits, blobs, gitBlobs, manifest, nodes);
   }
 
   /**
@@ -44,19 +52,29 @@ final class Snapshot {
   void take(
       Collection<Path> roots, Map<Path, SnapshotManifest.Seen> known, Cancellation cancellation)
       throws IOException, InterruptedException {
+    scope.workspace().index().sync();
     scanner.scanRoots(roots, known, cancellation);
     manifest.flush();
   }
 
   /** Scans again, and returns what has changed. The caller flushes the manifest. */
   List<PathChange> refresh() throws IOException {
-    List<WatchedPath> candidates = new ArrayList<>(nodes.values());
-    if (candidates.size() < PARALLEL_FROM) {
-      candidates.removeIf(node -> !mayHaveChanged(node));
-    } else {
-      candidates =
-          new ArrayList<>(candidates.parallelStream().filter(Snapshot::mayHaveChanged).toList());
+    FileIndex index = scope.workspace().index();
+    index.sync();
+    for (WatchedPath folder : scanner.folders()) {
+      if (folder.listing == null || !folder.listing.isCurrent()) {
+        // The new watch begins before the children are looked at, so no change falls in between.
+        FolderListing watched = index.listIfWatched(folder.path);
+        folder.stamp =
+            watched == null && folder.listing == null ? folder.stamp : WatchedPath.UNSETTLED;
+        folder.listing = watched;
+        suspects.add(folder);
+        suspects.addAll(folder.children);
+      }
     }
+    suspects.addAll(scanner.roots());
+    List<WatchedPath> candidates = new ArrayList<>(changedAmong(suspects));
+    suspects = new HashSet<>();
     // A folder comes before what is in it, so nothing is read through a link that replaced it.
     candidates.sort((one, other) -> one.path.compareTo(other.path));
     List<PathChange> changes = new ArrayList<>();
@@ -67,6 +85,22 @@ final class Snapshot {
       throw new InterruptedIOException("interrupted");
     }
     return changes;
+  }
+
+  /**
+   * Looks at every path, so that the next scan also has the changes that gave no event. Returns
+   * whether there may be any.
+   */
+  boolean recheck() {
+    if (scope.workspace().index().isLarge()) {
+      suspects.addAll(changedAmong(nodes.values()));
+    }
+    return !suspects.isEmpty();
+  }
+
+  /** Readies changes for a journal: see {@link GitBlobs}. */
+  List<PathChange> withContents(List<PathChange> changes) {
+    return gitBlobs.copied(changes);
   }
 
   /** Whether the next scan is likely to be quick. */
@@ -125,6 +159,15 @@ final class Snapshot {
     Map<Path, PathState> states = new HashMap<>();
     nodes.forEach((path, node) -> states.put(path, node.state));
     return states;
+  }
+
+  private static List<WatchedPath> changedAmong(Collection<WatchedPath> paths) {
+    if (paths.size() >= PARALLEL_FROM) {
+      return paths.parallelStream().filter(Snapshot::mayHaveChanged).toList();
+    }
+    List<WatchedPath> changed = new ArrayList<>(paths);
+    changed.removeIf(node -> !mayHaveChanged(node));
+    return changed;
   }
 
   private static boolean mayHaveChanged(WatchedPath node) {

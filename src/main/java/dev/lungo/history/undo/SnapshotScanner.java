@@ -4,11 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.index.FolderListing;
 import dev.lungo.platform.tree.BuildOutput;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -18,6 +17,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.SortedSet;
@@ -34,15 +34,22 @@ final class SnapshotScanner {
   private static final int LONGEST_FOLDER =
       (System.getProperty("os.name").startsWith("Mac") ? 1024 : 4096) - 260;
 
+  /** The most paths that are not source code, however high the limit on all paths is. */
+  private static final int MAX_OTHER_PATHS = 100_000;
+
   private final SnapshotScope scope;
   private final UndoLimits limits;
   private final BlobStore blobs;
+  private final GitBlobs gitBlobs;
   private final SnapshotManifest manifest;
   private final IgnoreLookup git;
   private final Map<Path, WatchedPath> nodes;
+  private final List<WatchedPath> roots = new ArrayList<>();
+  private final Set<WatchedPath> folders = new HashSet<>();
   private final SortedSet<Path> gaps = new TreeSet<>();
   private final Set<Path> skipped = new HashSet<>();
   private Map<Path, SnapshotManifest.Seen> hints = Map.of();
+  private boolean firstScan = true;
 
   // Source code is counted on its own too, so that other files cannot crowd it out.
   private long bytes;
@@ -62,11 +69,13 @@ final class SnapshotScanner {
       SnapshotScope scope,
       UndoLimits limits,
       BlobStore blobs,
+      GitBlobs gitBlobs,
       SnapshotManifest manifest,
       Map<Path, WatchedPath> nodes) {
     this.scope = scope;
     this.limits = limits;
     this.blobs = blobs;
+    this.gitBlobs = gitBlobs;
     this.manifest = manifest;
     this.nodes = nodes;
     this.git = new IgnoreLookup(scope);
@@ -90,8 +99,10 @@ final class SnapshotScanner {
       }
     }
     hints = known;
-    scan(List.copyOf(nodes.values()), change -> {}, cancellation);
+    this.roots.addAll(nodes.values());
+    scan(this.roots, change -> {}, cancellation);
     hints = Map.of();
+    firstScan = false;
   }
 
   /** Reads these paths again, and any that are new below them. */
@@ -113,6 +124,15 @@ final class SnapshotScanner {
       cancellation.check();
       set(file.node, file.stat, file(file.node, file.stat));
     }
+    gitBlobs.reset();
+  }
+
+  List<WatchedPath> roots() {
+    return roots;
+  }
+
+  Set<WatchedPath> folders() {
+    return folders;
   }
 
   long bytes() {
@@ -136,9 +156,12 @@ final class SnapshotScanner {
     }
     resize(node, 0);
     if (stat.isFolder()) {
+      folders.add(node);
       set(node, stat, folder(node, stat));
       return;
     }
+    folders.remove(node);
+    node.listing = null;
     node.children.forEach(this::remove);
     node.children = List.of();
     node.unwatched = false;
@@ -156,10 +179,22 @@ final class SnapshotScanner {
     boolean first = node.isSource() && stat.size() <= Chunker.MAX_BYTES;
     if (!stat.isFile() && !stat.isLink()) {
       return PathState.ABSENT; // A pipe or a socket holds nothing to lose.
-    } else if (stat.isFile() && (first ? sourceBytes : bytes) + stat.size() > limits.bytes()) {
-      return PathState.unsaved(stat);
     }
     SnapshotManifest.Seen hint = hints.get(node.path);
+    long total = (first ? sourceBytes : bytes) + stat.size();
+    // The first scan leaves half of the budget for the files that git does not have.
+    if (stat.isFile() && node.isSource() && total > limits.bytes() / (firstScan ? 2 : 1)) {
+      boolean unchanged = hint != null && hint.stamp() == stat.stamp();
+      Optional<PathState> inGit =
+          gitBlobs.stateOf(
+              node.path, stat, hint != null && unchanged ? hint.state() : PathState.ABSENT);
+      if (inGit.isPresent()) {
+        return inGit.get();
+      }
+    }
+    if (stat.isFile() && total > limits.bytes()) {
+      return PathState.unsaved(stat);
+    }
     return hint != null && hint.stamp() == stat.stamp() && blobs.has(hint.state().id())
         ? hint.state()
         : PathState.save(
@@ -172,7 +207,7 @@ final class SnapshotScanner {
     }
     Set<Path> listed;
     try {
-      listed = list(node.path);
+      listed = list(node);
     } catch (IOException unreadable) {
       node.unwatched = !node.state.is(PathState.Kind.FOLDER);
       return node.unwatched ? PathState.unsaved(stat) : PathState.folder(stat.permissions());
@@ -198,7 +233,9 @@ final class SnapshotScanner {
     }
     node.children = children;
     int counted = node.isSource() ? sourcePaths : nodes.size();
-    if (!listed.isEmpty() && counted + listed.size() > limits.files()) {
+    int other = node.isSource() ? 0 : nodes.size() - sourcePaths + listed.size();
+    if (!listed.isEmpty()
+        && (counted + listed.size() > limits.files() || other > MAX_OTHER_PATHS)) {
       node.unwatched = true;
       return PathState.unsaved(stat);
     }
@@ -240,6 +277,7 @@ final class SnapshotScanner {
   private void remove(WatchedPath node) {
     node.children.forEach(this::remove);
     nodes.remove(node.path);
+    folders.remove(node);
     sourcePaths -= node.isSource() ? 1 : 0;
     resize(node, 0);
     set(node, FileStat.NOTHING, PathState.ABSENT);
@@ -267,7 +305,7 @@ final class SnapshotScanner {
     } else if (!node.state.isSaved()) {
       gaps.remove(node.path);
     }
-    resize(node, state.is(PathState.Kind.FILE) ? stat.size() : 0);
+    resize(node, state.is(PathState.Kind.FILE) && !GitBlobs.isInGit(state) ? stat.size() : 0);
     node.stamp = stamp;
     node.state = state;
   }
@@ -276,17 +314,16 @@ final class SnapshotScanner {
     return node.isSource() && size <= Chunker.MAX_BYTES ? size : 0;
   }
 
-  private static Set<Path> list(Path folder) throws IOException {
+  private Set<Path> list(WatchedPath node) throws IOException {
+    Path folder = node.path;
     if (folder.toString().getBytes(UTF_8).length > LONGEST_FOLDER || !Files.isExecutable(folder)) {
       throw new AccessDeniedException(folder.toString());
     }
-    Set<Path> listed = new TreeSet<>();
-    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
-      entries.forEach(listed::add);
-    } catch (DirectoryIteratorException failure) {
-      throw failure.getCause();
+    FolderListing listing = scope.workspace().index().list(folder);
+    if (node.children.isEmpty() && listing.isWatched()) {
+      node.listing = listing; // Children that are known already keep their older watch.
     }
-    return listed;
+    return new TreeSet<>(listing.paths());
   }
 
   private static Path real(Path path) throws IOException {

@@ -9,10 +9,14 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -42,6 +46,11 @@ final class TurnRecording {
 
   /** What the turn has changed but could not save. Its earlier state is in the journal. */
   private final Map<Path, PathState> unsavedResults = new HashMap<>();
+
+  /** When each command window that has closed began and ended. */
+  private final NavigableMap<Instant, Instant> pastWindows = new TreeMap<>();
+
+  private final Set<Path> editedByTools = new HashSet<>();
 
   /** Whether the turn has changed something that undo has no copy of. */
   private boolean changedUncovered;
@@ -182,6 +191,7 @@ final class TurnRecording {
         if (!real.equals(change.before())) {
           lastEdit = Instant.now();
           edited.put(change.path(), real);
+          editedByTools.add(change.path());
         }
       }
       if (current != null || jobsRan) {
@@ -194,7 +204,8 @@ final class TurnRecording {
 
   ChangeRecorder.Ended finish() {
     scanIfPending();
-    if (jobsRan) {
+    boolean unseen = snapshot != null && (jobsRan || !pastWindows.isEmpty()) && snapshot.recheck();
+    if (jobsRan || unseen) {
       scanQuietly();
     }
     if (heartbeat != null) {
@@ -231,7 +242,8 @@ final class TurnRecording {
               : !journal.hasUndoableChanges();
       List<PathChange> deleted = new ArrayList<>();
       List<PathChange> overwritten = new ArrayList<>();
-      for (PathChange change : watched.refresh()) {
+      watched.recheck();
+      for (PathChange change : watched.withContents(watched.refresh())) {
         if (change.before().isSaved() && !isNoise(change.path(), watched)) {
           (inForce && change.after().is(PathState.Kind.ABSENT) ? deleted : overwritten)
               .add(change.by(PathChange.By.UNKNOWN));
@@ -276,11 +288,13 @@ final class TurnRecording {
     List<PathChange> changes = new ArrayList<>();
     for (PathChange change : watched.refresh()) {
       PathState known = edited.getOrDefault(change.path(), change.before());
-      if (!known.equals(change.after()) && (window != null || jobsRan)) {
-        PathChange.By by = window != null ? PathChange.By.COMMAND : PathChange.By.UNKNOWN;
+      boolean byCommand = window != null || wasWrittenByCommand(change);
+      if (!known.equals(change.after()) && (byCommand || jobsRan)) {
+        PathChange.By by = byCommand ? PathChange.By.COMMAND : PathChange.By.UNKNOWN;
         changes.add(new PathChange(change.path(), known, change.after(), by));
       }
     }
+    changes = watched.withContents(changes);
     changes = window == null ? changes : window.attribute(changes);
     for (PathChange change : changes) {
       Path path = change.path();
@@ -297,7 +311,9 @@ final class TurnRecording {
     jobsRan = jobsNow;
     store.useReserve(); // The command may have filled the disk.
     journal.add(
-        Stream.concat(changes.stream(), FileGroup.untouchedParts(changes, watched).stream())
+        Stream.concat(
+                changes.stream(),
+                watched.withContents(FileGroup.untouchedParts(changes, watched)).stream())
             .toList());
     watched.manifest().flush();
     if (window != null && !window.isRunning()) {
@@ -307,7 +323,22 @@ final class TurnRecording {
       journal.markIdle();
       git = window.git();
       current = null;
+      pastWindows.put(window.opened(), window.ended());
     }
+  }
+
+  /** A write that gave no event is found late. Its time tells whether a command was running. */
+  private boolean wasWrittenByCommand(PathChange change) throws IOException {
+    if (pastWindows.isEmpty()
+        || !scope.workspace().index().isLarge()
+        || !change.before().is(PathState.Kind.FILE)
+        || !change.after().is(PathState.Kind.FILE)
+        || editedByTools.contains(change.path())) {
+      return false;
+    }
+    Instant time = timeOf(change.path());
+    Map.Entry<Instant, Instant> window = pastWindows.floorEntry(time);
+    return window != null && time.isBefore(window.getValue());
   }
 
   private static boolean isNoise(Path path, Snapshot watched) {

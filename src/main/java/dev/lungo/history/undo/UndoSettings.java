@@ -11,7 +11,7 @@ import java.util.function.Predicate;
 
 /** Reads undo's settings, and builds from them a workspace's snapshot scope and store. */
 final class UndoSettings {
-  static final Key<Integer> MAX_FILES = Key.count("undo.maxFiles", 100_000);
+  static final Key<Integer> MAX_FILES = Key.count("undo.maxFiles", 500_000);
   static final Key<Integer> MAX_MEGABYTES = Key.count("undo.maxMegabytes", 500);
   static final Key<Integer> KEEP_DAYS = Key.count("undo.keepDays", 14);
 

@@ -1,7 +1,9 @@
 package dev.lungo.history.undo;
 
+import dev.lungo.platform.index.FolderListing;
 import java.nio.file.Path;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a {@link Snapshot} knows of one file, link or folder. */
 final class WatchedPath {
@@ -17,6 +19,9 @@ final class WatchedPath {
   long size;
   PathState state = PathState.ABSENT;
   List<WatchedPath> children = List.of();
+
+  /** For a folder that the index watches: while this is current, none of its children changed. */
+  @Nullable FolderListing listing;
 
   /** Whether git tracks it, or something in it, although a rule ignores it. */
   boolean tracked;

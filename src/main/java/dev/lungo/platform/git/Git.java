@@ -109,9 +109,18 @@ public final class Git {
    * It must be one that runs no hook or filter. It fetches nothing.
    */
   public Result plumbing(Path gitFolder, InputStream input, List<String> arguments) {
+    return plumbing(gitFolder, input, arguments, Git::text);
+  }
+
+  /** Reads git's standard output, and gives the text for its {@link Result}. */
+  interface OutputReader {
+    String read(InputStream out) throws IOException;
+  }
+
+  Result plumbing(Path gitFolder, InputStream input, List<String> arguments, OutputReader reader) {
     List<String> words = new ArrayList<>(List.of("--git-dir=.", "--work-tree=."));
     words.addAll(arguments);
-    return run(words, READ_ONLY, gitFolder, PLUMBING_LIMIT, input);
+    return run(words, READ_ONLY, gitFolder, PLUMBING_LIMIT, input, reader);
   }
 
   /**
@@ -156,7 +165,7 @@ public final class Git {
 
   private Result run(
       List<String> arguments, Map<String, String> variables, Path folder, Duration limit) {
-    return run(arguments, variables, folder, limit, InputStream.nullInputStream());
+    return run(arguments, variables, folder, limit, InputStream.nullInputStream(), Git::text);
   }
 
   private Result run(
@@ -164,7 +173,8 @@ public final class Git {
       Map<String, String> variables,
       Path folder,
       Duration limit,
-      InputStream input) {
+      InputStream input,
+      OutputReader reader) {
     List<Path> project = projectFolders();
     ProgramPath path = ProgramPath.of(environment).outside(project);
     Optional<Path> program = path.findOutside(project, "git");
@@ -184,7 +194,7 @@ public final class Git {
     given.put("GIT_TERMINAL_PROMPT", "0");
     given.put("GIT_ASKPASS", "");
     try {
-      return await(builder.start(), limit, input);
+      return await(builder.start(), limit, input, reader);
     } catch (IOException failure) {
       return Result.failed(ErrorMessages.describe(failure));
     }
@@ -197,7 +207,7 @@ public final class Git {
     return List.of(holdsHome ? workspace : top);
   }
 
-  private static Result await(Process git, Duration limit, InputStream input) {
+  private static Result await(Process git, Duration limit, InputStream input, OutputReader reader) {
     var unused =
         BackgroundThreads.call(
             "git",
@@ -212,7 +222,7 @@ public final class Git {
       return BackgroundThreads.call(
               "git",
               () -> {
-                String out = text(git.getInputStream());
+                String out = reader.read(git.getInputStream());
                 return new Result(git.waitFor(), out, error.get().strip());
               })
           .orTimeout(limit.toNanos(), TimeUnit.NANOSECONDS)

@@ -39,6 +39,13 @@ public final class GitIndex {
     this.sha256 = sha256;
   }
 
+  /** Whether a folder is in a repository of some thousands of files, judged by the index's size. */
+  public static boolean isLarge(Path folder) {
+    return Checkouts.topOf(folder)
+        .filter(top -> GitRepository.gitFolder(top).resolve("index").toFile().length() > 200_000)
+        .isPresent();
+  }
+
   /** A view of the repositories as they are now. It parses only the files that have changed. */
   public GitIndex refreshed() {
     return new GitIndex(sha1, sha256);

@@ -6,8 +6,10 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
 /**
  * The contents of one of git's index files.
@@ -41,6 +43,14 @@ record IndexFile(List<Entry> entries, ByteBuffer extensions) {
       return index.getInt(at + 24) >> 12 == 010
           && (flags(0) & ASSUME_UNCHANGED_FLAG) == 0
           && ((flags(0) & EXTENDED_FLAG) == 0 || (flags(2) & SKIP_WORKTREE_FLAG) == 0);
+    }
+
+    /** The id of the staged contents of a file that git compares. */
+    Optional<String> blobId() {
+      int id = at + STAT_BYTES;
+      return isCompared()
+          ? Optional.of(HexFormat.of().formatHex(index.array(), id, id + hashBytes))
+          : Optional.empty();
     }
 
     private int flags(int offset) {

@@ -91,6 +91,15 @@ public final class FileIndex implements AutoCloseable {
     return fresh;
   }
 
+  /** A folder's listing, if it can be watched and read. */
+  public @Nullable FolderListing listIfWatched(Path folder) {
+    try {
+      return watch(folder).getAsBoolean() ? list(folder) : null;
+    } catch (IOException unreadable) {
+      return null;
+    }
+  }
+
   /** A folder's listing, if that is known without reading the disk. */
   public @Nullable FolderListing current(Path folder) {
     FolderListing known = listings.get(folder);

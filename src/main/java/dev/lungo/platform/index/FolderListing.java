@@ -38,6 +38,11 @@ public final class FolderListing {
     return unchanged.getAsBoolean();
   }
 
+  /** Whether it was current when it was made. */
+  public boolean isWatched() {
+    return !unchanged.equals(TreeWatcher.UNWATCHED);
+  }
+
   /** In no fixed order. */
   public List<Path> paths() {
     return paths;

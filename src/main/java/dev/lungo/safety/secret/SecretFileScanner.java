@@ -1,6 +1,8 @@
 package dev.lungo.safety.secret;
 
 import dev.lungo.platform.files.SecretFiles;
+import dev.lungo.platform.index.FileIndex;
+import dev.lungo.platform.index.FolderListing;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,6 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -34,13 +37,19 @@ final class SecretFileScanner {
   private static final long COARSE_TICK_MILLIS = 2000;
 
   private final Map<File, Long> listed = new LinkedHashMap<>();
+  private final FileIndex index;
+
+  /** What the index knew of a folder when its time was last compared. */
+  private final Map<File, FolderListing> compared = new HashMap<>();
+
   private final Deque<File> waiting = new ArrayDeque<>();
   private final Set<Path> found = new LinkedHashSet<>();
   private final Set<File> settingsFiles = new LinkedHashSet<>();
   private final Set<File> dataFiles = new LinkedHashSet<>();
   private final List<File> skipped = new ArrayList<>();
 
-  SecretFileScanner(List<Path> roots, List<Path> skipped) {
+  SecretFileScanner(List<Path> roots, FileIndex index, List<Path> skipped) {
+    this.index = index;
     for (Path folder : skipped) {
       this.skipped.add(folder.toFile());
     }
@@ -86,9 +95,15 @@ final class SecretFileScanner {
 
   /** Queues the folders that have changed, to be listed again. */
   void findChanges() {
-    for (Map.Entry<File, Long> folder : listed.entrySet()) {
-      if (folder.getValue() != folder.getKey().lastModified()) {
-        waiting.add(folder.getKey());
+    index.sync();
+    for (Map.Entry<File, Long> entry : listed.entrySet()) {
+      File folder = entry.getKey();
+      FolderListing known = compared.get(folder);
+      if (known == null || !known.isCurrent()) {
+        compared.compute(folder, (unused, old) -> index.current(folder.toPath()));
+        if (entry.getValue() != folder.lastModified()) {
+          waiting.add(folder);
+        }
       }
     }
   }
@@ -110,6 +125,7 @@ final class SecretFileScanner {
     String[] names = folder.list();
     if (names == null) {
       listed.remove(folder);
+      compared.remove(folder);
       return 1;
     }
     listed.put(folder, stamp);

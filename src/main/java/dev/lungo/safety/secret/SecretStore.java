@@ -4,6 +4,7 @@ import dev.lungo.conversation.Notices;
 import dev.lungo.platform.files.SecretFiles;
 import dev.lungo.platform.files.TextEncodings;
 import dev.lungo.platform.files.TextFile;
+import dev.lungo.platform.index.FileIndex;
 import dev.lungo.safety.secret.Secret.Strength;
 import dev.lungo.safety.secret.SecretMasker.Mask;
 import java.io.File;
@@ -79,9 +80,10 @@ public final class SecretStore {
   }
 
   /** {@code keys} are lungo's own, which can never be revealed. */
-  public SecretStore(List<Path> roots, Path home, Set<String> keys, Consumer<String> notices) {
+  public SecretStore(
+      List<Path> roots, FileIndex index, Path home, Set<String> keys, Consumer<String> notices) {
     this.roots = roots;
-    this.scanner = new SecretFileScanner(roots, List.of());
+    this.scanner = new SecretFileScanner(roots, index, List.of());
     this.home = home;
     keys.forEach(masker::addOwnKey);
     this.notices = new Notices(notices);
@@ -284,7 +286,9 @@ public final class SecretStore {
     }
     neighbours = null;
     SecretFileScanner wider =
-        neighbourScanner == null ? new SecretFileScanner(due.get(), roots) : neighbourScanner;
+        neighbourScanner == null
+            ? new SecretFileScanner(due.get(), FileIndex.unwatched(), roots)
+            : neighbourScanner;
     neighbourScanner = wider;
     wider.findChanges();
     wider.advance(Integer.MAX_VALUE).forEach(this::watch);

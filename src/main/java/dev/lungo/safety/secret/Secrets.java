@@ -47,7 +47,9 @@ public final class Secrets implements Feature {
 
   public Secrets(Settings settings, Workspace workspace, Notices notices) {
     home = settings.directories().home();
-    store = new SecretStore(workspace.roots(), home, Providers.keys(settings), notices);
+    store =
+        new SecretStore(
+            workspace.roots(), workspace.index(), home, Providers.keys(settings), notices);
     root = workspace.root();
     repository = GitRepository.rootOf(root);
     store.learnCredentials(settings.environment());

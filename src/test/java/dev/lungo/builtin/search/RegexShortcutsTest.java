@@ -60,9 +60,7 @@ class RegexShortcutsTest {
       byte[] bytes = line.getBytes(UTF_8);
       FileTree.Entry file =
           new FileTree.Entry(Path.of("f"), "f", FileTree.Kind.FILE, bytes.length, 0, 0, 0, false);
-      TrigramFilter filter =
-          TrigramFilter.of(
-              file, new ByteArrayInputStream(bytes), new byte[TrigramFilter.MAX_BYTES]);
+      TrigramFilter filter = TrigramFilter.of(file, new ByteArrayInputStream(bytes));
       assertThat(!matches || filter.allows(query.required())).as(line).isTrue();
       BytePrefilter prefilter = new BytePrefilter(query.required());
       for (int blanks = 60; matches && blanks < 72; blanks++) { // The line crosses a buffer's end.
