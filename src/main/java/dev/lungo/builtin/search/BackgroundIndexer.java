@@ -84,7 +84,7 @@ final class BackgroundIndexer implements Supervisor {
   private void buildFilters() throws IOException, InterruptedException {
     Queue<TrigramFilter> live = new ConcurrentLinkedQueue<>();
     cache.begin(workspace.root());
-    new FileTree(workspace.root(), workspace.index(), settings.environment())
+    new FileTree(workspace, settings.environment())
         .walkWithTracked(
             workspace.root(),
             closing,

@@ -47,10 +47,9 @@ record IndexFile(List<Entry> entries, ByteBuffer extensions) {
 
     /** The id of the staged contents of a file that git compares. */
     Optional<String> blobId() {
-      int id = at + STAT_BYTES;
-      return isCompared()
-          ? Optional.of(HexFormat.of().formatHex(index.array(), id, id + hashBytes))
-          : Optional.empty();
+      byte[] id = new byte[hashBytes];
+      index.get(at + STAT_BYTES, id);
+      return isCompared() ? Optional.of(HexFormat.of().formatHex(id)) : Optional.empty();
     }
 
     private int flags(int offset) {

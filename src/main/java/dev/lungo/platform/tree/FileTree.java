@@ -98,8 +98,12 @@ public final class FileTree {
     this(root, FileIndex.unwatched(), environment);
   }
 
-  /** A tree that reads only the folders that {@code index} does not know already. */
-  public FileTree(Path root, FileIndex index, Map<String, String> environment) {
+  /** The workspace's tree. It reads only the folders that the index does not know already. */
+  public FileTree(Workspace workspace, Map<String, String> environment) {
+    this(workspace.root(), workspace.index(), environment);
+  }
+
+  private FileTree(Path root, FileIndex index, Map<String, String> environment) {
     this.root = root;
     this.index = index;
     ignoreRules = new IgnoreRules.Loader(environment);
