@@ -17,7 +17,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Collectors;
 
 /**
@@ -36,7 +35,7 @@ final class DirectRun {
         %d) ran=1 failed=1; return;;
         %d) return;;
         %d) ;;
-        *) echo "[The real build runs, because the tests' JVM ended with status $1.]";;
+        *) echo "%sthe tests' JVM ended with status $1.]";;
         esac
         %s
         exit
@@ -78,8 +77,11 @@ final class DirectRun {
   String script(Map<Path, Path> classes) throws IOException {
     List<String> folders = new ArrayList<>();
     for (SourceSet set : tested.sets()) {
-      stage(set, Objects.requireNonNull(classes.get(set.output())))
-          .forEach(folder -> folders.add(folder.toString()));
+      Path compiled = classes.get(set.output());
+      if (compiled == null) {
+        throw new IOException("lungo's compiler gave no classes for " + set.output());
+      }
+      stage(set, compiled).forEach(folder -> folders.add(folder.toString()));
     }
     // The JVM takes an entry of its class path for a folder only if that exists when it starts.
     List<String> lines = new ArrayList<>(List.of(RealBuild.line("mkdir -p", folders)));
@@ -93,6 +95,7 @@ final class DirectRun {
         TestJvm.FAILED,
         TestJvm.NO_MATCH,
         TestJvm.UNSURE,
+        TestJvm.REAL_BUILD,
         real.command(),
         String.join("\n", lines),
         Shell.quote(noMatch()));

@@ -5,19 +5,17 @@ import dev.lungo.builtin.compiler.build.JvmBuild;
 import dev.lungo.builtin.compiler.errors.CompileError;
 import dev.lungo.builtin.compiler.javac.CompiledClasses;
 import dev.lungo.builtin.compiler.javac.Javac;
-import dev.lungo.builtin.compiler.tests.runner.FailureText;
+import dev.lungo.builtin.compiler.tests.runner.TestJvm;
 import dev.lungo.builtin.compiler.tests.runner.TestSelection;
 import dev.lungo.builtin.shell.HelperFolder;
 import dev.lungo.builtin.shell.ShellTools;
 import dev.lungo.builtin.shell.StandIn;
 import dev.lungo.conversation.Effect;
-import dev.lungo.conversation.TestCounts;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.process.Shell;
-import dev.lungo.platform.testreport.ReportFiles;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.text.Quantities;
 import dev.lungo.platform.tree.FileTree;
@@ -32,7 +30,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +42,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class RunTestsTool {
   private static final String NAME = "run_tests";
-  private static final int MAX_LISTED = 10;
+  private static final int MAX_ERRORS = 20;
 
   private final Workspace workspace;
   private final ShellTools shell;
@@ -155,7 +152,8 @@ public final class RunTestsTool {
           classes.close();
         }
       }
-      return output.exitCode() == null ? output : withReports(output);
+      boolean wasReal = output.exitCode() != null && output.text().contains(TestJvm.REAL_BUILD);
+      return wasReal ? RealBuildOutput.completed(output, real, began) : output;
     }
 
     StandIn choose(Invocation call, Effect.Run allowed) throws InterruptedException {
@@ -173,7 +171,7 @@ public final class RunTestsTool {
       } finally {
         began = Instant.now();
       }
-      String note = "[The real build runs, because " + obstacle.replaceFirst("\\.$", "") + ".]";
+      String note = TestJvm.REAL_BUILD + obstacle.replaceFirst("\\.$", "") + ".]";
       return printing(note, real.command());
     }
 
@@ -194,7 +192,7 @@ public final class RunTestsTool {
       List<CompileError> errors = compiled.errors();
       if (!errors.isEmpty()) {
         StringBuilder text = new StringBuilder();
-        for (CompileError error : errors.subList(0, Math.min(errors.size(), 2 * MAX_LISTED))) {
+        for (CompileError error : errors.subList(0, Math.min(errors.size(), MAX_ERRORS))) {
           text.append(error.describe(workspace, turn::mask)).append('\n');
         }
         return printing(
@@ -209,38 +207,6 @@ public final class RunTestsTool {
     private StandIn printing(String text, String command) {
       String line = "printf '%s\\n' " + Shell.quote(text) + "\n" + command;
       return new StandIn(label, line, List.of(), List.of());
-    }
-
-    /** The real builds print no counts when all is well, and Gradle prints no failure's values. */
-    private ToolOutput withReports(ToolOutput output) {
-      if (!output.text().contains("[The real build runs, because ")) {
-        return output;
-      }
-      ReportFiles reports = ReportFiles.under(real.root());
-      Optional<TestCounts> counts = reports.writtenSince(began);
-      ToolOutput noted = output;
-      List<ReportFiles.Failure> failures =
-          real.isMaven() ? List.of() : reports.failuresSince(began);
-      for (ReportFiles.Failure failure :
-          failures.subList(0, Math.min(failures.size(), MAX_LISTED))) {
-        // Without the project's classes at hand, its frames are known by the test's package.
-        String own = failure.className().replaceFirst("^(\\w+\\.(?:\\w+\\.)?)?.*", "$1");
-        String text =
-            FailureText.of(
-                failure.trace(),
-                name -> own.isEmpty() ? !name.contains(".") : name.startsWith(own));
-        String type = failure.className().substring(failure.className().lastIndexOf('.') + 1);
-        noted = noted.withNote("FAILED " + type + "#" + failure.name() + ": " + text);
-      }
-      if (counts.isPresent()) {
-        TestCounts found = counts.get();
-        return noted.withNote(
-            "[%d passed, %d failed, %d skipped]"
-                .formatted(found.passed(), found.failed(), found.skipped()));
-      }
-      return output.hiddenFailure().isEmpty()
-          ? noted
-          : noted.withNote("[" + output.hiddenFailure() + "]");
     }
   }
 }

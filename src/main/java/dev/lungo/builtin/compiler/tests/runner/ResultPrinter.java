@@ -96,7 +96,7 @@ final class ResultPrinter implements TestExecutionListener {
 
   /** Ends the JVM without a verdict. */
   void giveUp(String reason) {
-    console.line("[The real build runs, because " + reason + ".]");
+    console.line(TestJvm.REAL_BUILD + reason + ".]");
     Runtime.getRuntime().halt(TestJvm.UNSURE);
   }
 

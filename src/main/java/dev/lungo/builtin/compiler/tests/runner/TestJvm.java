@@ -40,6 +40,9 @@ public final class TestJvm {
   /** There is no verdict, and the reason has been printed. */
   public static final int UNSURE = 83;
 
+  /** The start of the note that says why there is no verdict. */
+  public static final String REAL_BUILD = "[The real build runs, because ";
+
   private TestJvm() {}
 
   /** Takes the file that holds the {@link RunPlan}. */
