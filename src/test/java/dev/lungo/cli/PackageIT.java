@@ -4,11 +4,13 @@ import static dev.lungo.testing.ScriptedModel.call;
 import static dev.lungo.testing.ScriptedModel.says;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.lungo.config.LungoVersion;
 import dev.lungo.testing.Lungo;
 import dev.lungo.testing.Machine;
 import dev.lungo.testing.Project;
+import dev.lungo.testing.ScriptedModel;
 import dev.lungo.testing.ScriptedServer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -185,7 +187,34 @@ class PackageIT {
             + " && HOME=\"$REAL_HOME\" ./install \"file://$PWD\"");
     fixesTheSample(project.home.resolve("my prefix/bin/lungo"));
     assertThat(project.home.resolve("my prefix/share/man/man1/lungo.1")).isRegularFile();
-    hasEveryLicence(project.home.resolve("my prefix/lib/lungo"));
+    hasEveryLicence(
+        project.home.resolve("my prefix/bin/lungo").toRealPath().getParent().getParent());
+  }
+
+  @Test
+  void anUpgradeLeavesARunningSessionItsOwnVersion() throws Exception {
+    assumeTrue(project.sh("command -v ps || true").contains("ps"));
+    project.environment.put("BUILT", Lungo.LAUNCHER.getParent().getParent().toString());
+    project.sh(
+        "mkdir -p ../built/target/launcher && cd ../built && cp \"$CHECKOUT/install\" ."
+            + " && ln -s \"$BUILT\" target/launcher/lungo && echo true > lungo && chmod +x lungo");
+    String install = "../built/install";
+    project.sh(install);
+    Path installed = project.home.resolve(".local/bin/lungo");
+    Path first = installed.toRealPath();
+    ScriptedModel.Step upgrade =
+        request -> {
+          project.sh(install);
+          return call("write_file", "path", "a.yaml", "content", "a: [").reply(request);
+        };
+    try (var server = new ScriptedServer(upgrade)) {
+      Lungo.run(through(installed, Lungo.task(project, server)));
+      assertThat(server.contents("tool").get(0)).containsIgnoringCase("syntax");
+    }
+    assertThat(first).exists().isNotEqualTo(installed.toRealPath());
+
+    project.sh(install + " && rm -r ../built");
+    assertThat(first).doesNotExist();
   }
 
   @Test
