@@ -3,6 +3,7 @@ package dev.lungo.builtin.compiler.tests;
 import dev.lungo.builtin.compiler.tests.runner.TestSelection;
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.git.GitRepository;
 import dev.lungo.platform.process.Shell;
 import dev.lungo.platform.tree.FileTree;
 import java.io.IOException;
@@ -120,12 +121,17 @@ record RealBuild(Path root, boolean isMaven, Map<Path, Set<String>> chosen, Stri
     return false;
   }
 
+  /** The wrapper comes first. A module's is in a folder above it. */
   private static String program(Path root, String wrapper, String installed) {
-    Path script = root.resolve(wrapper);
-    if (!Files.isRegularFile(script)) {
-      return installed;
+    Path top = GitRepository.rootOf(root);
+    for (Path up = root; up != null && up.startsWith(top); up = up.getParent()) {
+      Path script = up.resolve(wrapper);
+      if (Files.isRegularFile(script)) {
+        String path = Workspace.slashed(root.relativize(script));
+        return !Files.isExecutable(script) ? "sh " + path : up.equals(root) ? "./" + path : path;
+      }
     }
-    return (Files.isExecutable(script) ? "./" : "sh ") + wrapper;
+    return installed;
   }
 
   private static String relative(Path root, Path module) {
