@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.lungo.platform.testreport.LineShapes.Shape;
 import dev.lungo.platform.text.PlainText;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,12 @@ final class LineCollector implements LineSplitter.Listener {
   private static final Pattern PADDING =
       Pattern.compile("(?<=^[_=]{3})[_=]++(?= )|(?<= [_=]{3})[_=]++$|(?<=\\S) ++\\[ *\\d+%]$");
 
+  private static final byte[] MAVEN_STEP = "[INFO] --- ".getBytes(UTF_8);
+
+  /** A goal that was named on the command line, or a plugin that runs the user's own program. */
+  private static final Pattern ASKED_STEP =
+      Pattern.compile("\\(default-cli\\)|exec|antrun|frontend");
+
   final List<OutputLine> lines = new ArrayList<>();
 
   /** How many lines there were that are no filler. */
@@ -48,6 +55,9 @@ final class LineCollector implements LineSplitter.Listener {
   private boolean atEnd;
   private boolean inPytestFailure;
   private @Nullable LineKind quotedUnder;
+
+  /** Where the lines of Maven's current step begin, or -1 if they are all to be kept. */
+  private int stepStart = -1;
 
   LineCollector(LineSplitter.Listener other) {
     this.other = other;
@@ -76,6 +86,7 @@ final class LineCollector implements LineSplitter.Listener {
     if (kind == LineKind.NOISE) {
       noise++;
       dropHeadings(line, from, to);
+      endMavenStep(line, from, to);
     }
     if (wanted && (kind != LineKind.NOISE || atEnd || count == 1)) {
       OutputLine collected = new OutputLine(number, count, unpadded(text), shape, kind);
@@ -137,6 +148,25 @@ final class LineCollector implements LineSplitter.Listener {
       above.kind = LineKind.NOISE;
       noise++;
     }
+  }
+
+  /**
+   * When Maven begins a step, the one before it has succeeded. What that one said at level INFO is
+   * then noise, whichever plugin it was.
+   */
+  private void endMavenStep(byte[] line, int from, int to) {
+    int end = Math.min(to, from + MAVEN_STEP.length);
+    if (!Arrays.equals(line, from, end, MAVEN_STEP, 0, MAVEN_STEP.length)) {
+      return;
+    }
+    for (OutputLine said : lines.subList(stepStart < 0 ? lines.size() : stepStart, lines.size())) {
+      if (said.kind == LineKind.INFO && said.text.startsWith("[INFO] ")) {
+        said.kind = LineKind.NOISE;
+        noise++;
+      }
+    }
+    boolean asked = ASKED_STEP.matcher(new String(line, from, to - from, UTF_8)).find();
+    stepStart = asked ? -1 : lines.size();
   }
 
   /** Runners pad a title or a percentage to the width of a terminal. */

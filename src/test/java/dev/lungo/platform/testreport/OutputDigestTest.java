@@ -301,6 +301,27 @@ class OutputDigestTest {
   }
 
   /** Writes in odd pieces, as a pipe does. */
+  @Test
+  void dropsWhatMavensFinishedStepsSaidButNotWhatWasAskedFor() {
+    String output =
+        """
+        [INFO] Scanning for projects...
+        [INFO] --- buildnumber:3.2.0:create (default) @ shop ---
+        [INFO] Storing the branch
+        [WARNING] No tag was found
+        [INFO] --- dependency:3.6.1:tree (default-cli) @ shop ---
+        [INFO] +- org.example:tax:jar:2.1:compile
+        [INFO] --- antrun:3.1.0:run (greet) @ shop ---
+        [INFO]      [echo] the answer is here
+        [INFO] --- checkstyle:3.3.0:check (style) @ shop ---
+        [INFO] Starting audit of the sources
+        [INFO] BUILD FAILURE
+        """;
+    assertThat(digest(output + "[INFO] Total time: 1 s\n" + "last words\n".repeat(20), ROOM))
+        .contains("No tag was found", "org.example:tax", "the answer is here", "Starting audit")
+        .doesNotContain("Storing the branch");
+  }
+
   private static String digest(String output, int room) {
     byte[] bytes = output.getBytes(UTF_8);
     OutputDigest digest = new OutputDigest((line, from, to, number) -> {});
