@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +49,7 @@ final class SnapshotScanner {
   private final Set<WatchedPath> folders = new HashSet<>();
   private final SortedSet<Path> gaps = new TreeSet<>();
   private final Set<Path> skipped = new HashSet<>();
-  private Map<Path, SnapshotManifest.Seen> hints = Map.of();
+  private Map<Path, SnapshotManifest.Seen> hints = new HashMap<>();
   private boolean firstScan = true;
 
   // Source code is counted on its own too, so that other files cannot crowd it out.
@@ -81,7 +82,7 @@ final class SnapshotScanner {
     this.git = new IgnoreLookup(scope);
   }
 
-  /** Makes the first scan. */
+  /** Makes the first scan. It uses up {@code known}, so that a large tree is not held twice. */
   void scanRoots(
       Collection<Path> roots, Map<Path, SnapshotManifest.Seen> known, Cancellation cancellation)
       throws IOException, InterruptedException {
@@ -101,7 +102,7 @@ final class SnapshotScanner {
     hints = known;
     this.roots.addAll(nodes.values());
     scan(this.roots, change -> {}, cancellation);
-    hints = Map.of();
+    hints = new HashMap<>();
     firstScan = false;
   }
 
@@ -180,7 +181,7 @@ final class SnapshotScanner {
     if (!stat.isFile() && !stat.isLink()) {
       return PathState.ABSENT; // A pipe or a socket holds nothing to lose.
     }
-    SnapshotManifest.Seen hint = hints.get(node.path);
+    SnapshotManifest.Seen hint = hints.remove(node.path);
     long total = (first ? sourceBytes : bytes) + stat.size();
     // The first scan leaves half of the budget for the files that git does not have.
     if (stat.isFile() && node.isSource() && total > limits.bytes() / (firstScan ? 2 : 1)) {

@@ -62,6 +62,10 @@ public final class FileIndex implements AutoCloseable {
   /** Learns of every change that was made before this call. */
   public synchronized void sync() {
     readSinceSync.set(0);
+    if (keptPaths.get() >= MAX_PATHS) { // Much of it may be folders that are gone.
+      listings.values().removeIf(listing -> !listing.isCurrent());
+      keptPaths.set(listings.values().stream().mapToInt(FileIndex::sizeOf).sum());
+    }
     try {
       if (watcher != null) {
         watcher.sync();
@@ -119,10 +123,8 @@ public final class FileIndex implements AutoCloseable {
   }
 
   private synchronized BooleanSupplier watch(Path folder) {
-    if (!isLarge || ended) {
+    if (!isLarge || ended || keptPaths.get() >= MAX_PATHS) {
       return TreeWatcher.UNWATCHED;
-    } else if (keptPaths.get() >= MAX_PATHS) {
-      stopWatching(); // Much of it may be folders that are gone, or that were searched once.
     }
     try {
       if (watcher == null) {
