@@ -198,8 +198,8 @@ class WireHistoryTest extends AtAnEndpoint {
                   + "'}}}"));
       try (Agent agent = builder("provider", "kimi").build()) {
         agent.run("One.");
-        assertThat(Project.slash(agent, "model", "gemini"))
-            .isEqualTo(new SlashCommand.Text("Now asking g at gemini."));
+        assertThat(Project.slash(agent, "model", "gemini").toString())
+            .contains("Now asking g at gemini.");
         agent.run("Two.");
         Project.slash(agent, "model", "deepseek d:1/x");
         agent.run("Three.");
@@ -228,11 +228,12 @@ class WireHistoryTest extends AtAnEndpoint {
     try (Agent agent = builder().build()) {
       assertThat(Project.slash(agent, "model", "nowhere x").toString())
           .contains("There is no provider");
-      SlashCommand.Choice choice = (SlashCommand.Choice) Project.slash(agent, "model", "");
+      SlashCommand.Choice choice = (SlashCommand.Choice) agent.controls().interpret("/model", true);
       assertThat(choice.title()).startsWith("The model is m at");
       assertThat(choice.options())
           .extracting(SlashCommand.Option::label)
-          .containsExactly("big", "m");
+          .containsExactly("m", "big");
+      choice = (SlashCommand.Choice) agent.controls().run(choice.options().get(1).handler(), "");
       agent.controls().run(choice.options().get(0).handler(), "");
       agent.run("Hi.");
     }

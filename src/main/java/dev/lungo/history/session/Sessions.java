@@ -22,6 +22,7 @@ import dev.lungo.provider.Providers;
 import dev.lungo.safety.secret.Secrets;
 import dev.lungo.tool.Feature;
 import dev.lungo.tool.Interceptor;
+import dev.lungo.tool.ToolTraits;
 import dev.lungo.tool.Toolbox;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -247,7 +248,7 @@ public final class Sessions implements Feature {
       if (message instanceof Message.ToolResult result) {
         toolbox.restore(result);
         ranCommands |=
-            result.tool().equals("run_command")
+            ToolTraits.of(result.tool()).kind() == ToolTraits.Kind.EXECUTE
                 && result.output().status() != ToolOutput.Status.NOT_RUN;
       }
     }
