@@ -157,7 +157,8 @@ public final class AgentBuilder {
           new CurrentAssembly(
               settings,
               () -> settings(reader == null ? given : reader.get()),
-              next -> new Assembly(next, open(next, notices), additions, events),
+              next ->
+                  new Assembly(next, open(next, next.equals(settings), notices), additions, events),
               notices),
           events);
     } catch (UsageException wrong) {
@@ -184,12 +185,15 @@ public final class AgentBuilder {
     return settings;
   }
 
-  /** A settings file may name a folder that only some machines have, so that one is skipped. */
-  private static Workspace open(Settings settings, Consumer<String> notices) {
+  /**
+   * A missing folder is an error only if a flag names it at the start. A settings file may name one
+   * that only some machines have, and a folder may be deleted before a reload.
+   */
+  private static Workspace open(Settings settings, boolean atStart, Consumer<String> notices) {
     List<Path> folders = new ArrayList<>(List.of(settings.workspace()));
     for (SettingValue added : settings.get(GeneralKeys.ADD_DIRS)) {
       Path folder = settings.directories().resolve(settings.workspace(), added.text());
-      if (added.source() == SettingValue.Source.FLAG || Files.isDirectory(folder)) {
+      if ((atStart && added.source() == SettingValue.Source.FLAG) || Files.isDirectory(folder)) {
         folders.add(folder);
       } else {
         notices.accept(

@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** What an interactive front end can see of an {@link Agent} and do with it between turns. */
 public final class Controls {
@@ -159,14 +160,22 @@ public final class Controls {
       return new SlashCommand.Prompt(prompt);
     }
     String[] words = (prompt.substring(1) + " ").split("\\s", 2);
-    if (words[0].equalsIgnoreCase("login")) { // A key may follow, which must not be sent.
+    List<SlashCommand> commands = commands();
+    Optional<SlashCommand> command = SlashCommand.find(commands, words[0]);
+    if (command.isPresent()) {
+      return run(attended ? command.get().interactive() : command.get().handler(), words[1]);
+    } else if (words[0].matches("(?i)login|copy")) { // A key may follow, which must not be sent.
       return new SlashCommand.Text(
-          "/login works only in the REPL, where a key can be typed unseen. Run `lungo`, then /login.",
-          true);
+          "/" + words[0] + " works only in the REPL. Run `lungo` in a terminal.", true);
+    } else if (words[0].equalsIgnoreCase("help")) {
+      return new SlashCommand.Text(
+          commands.stream()
+              .map(
+                  one ->
+                      ("/" + one.name() + " " + one.hint()).strip() + "\n    " + one.description())
+              .collect(Collectors.joining("\n")));
     }
-    return SlashCommand.find(commands(), words[0])
-        .map(command -> run(attended ? command.interactive() : command.handler(), words[1]))
-        .orElseGet(() -> new SlashCommand.Prompt(prompt));
+    return new SlashCommand.Prompt(prompt);
   }
 
   /** Starts again with the settings on disk, as {@code /reload} does. */

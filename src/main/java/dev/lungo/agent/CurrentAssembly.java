@@ -1,10 +1,11 @@
 package dev.lungo.agent;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.lungo.config.GeneralKeys;
 import dev.lungo.config.Settings;
-import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.platform.json.Json;
+import dev.lungo.platform.text.ErrorMessages;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,7 +23,7 @@ final class CurrentAssembly {
   private final Supplier<Settings> source;
   private final Function<Settings, Assembly> factory;
   private final Consumer<String> notices;
-  private volatile List<Path> addedFolders = List.of();
+  private final List<Path> addedFolders = new ArrayList<>();
   private volatile Settings settings;
   private volatile Assembly assembly;
   private boolean closed;
@@ -44,7 +45,7 @@ final class CurrentAssembly {
     return assembly;
   }
 
-  /** The settings in force. */
+  /** The settings in force, without the folders of {@code /add-dir}. */
   Settings settings() {
     return settings;
   }
@@ -63,32 +64,39 @@ final class CurrentAssembly {
     if (closed) {
       return;
     }
-    List<Path> folders = new ArrayList<>(addedFolders);
-    folders.addAll(moreFolders);
-    Settings wanted = next;
-    for (Path folder : folders) {
-      wanted = wanted.with(GeneralKeys.ADD_DIRS, Json.array().add(folder.toString()), "/add-dir");
-    }
     Assembly old = assembly;
-    Settings resuming = old.sessions.resuming(wanted);
-    Settings fallback = old.sessions.resuming(settings);
-    Mode mode = old.permissions.mode();
+    Settings earlier = withFolders(next, addedFolders, "an earlier /add-dir");
+    Settings resuming = old.sessions.resuming(withFolders(earlier, moreFolders, "/add-dir"));
+    Settings fallback =
+        old.sessions.resuming(withFolders(settings, addedFolders, "an earlier /add-dir"));
     old.close(); // It holds the session's lock, and its servers may hold ports.
     try {
       assembly = factory.apply(resuming);
-      settings = wanted;
-      addedFolders = folders;
-    } catch (UsageException wrong) {
+      settings = next;
+      addedFolders.addAll(moreFolders);
+    } catch (RuntimeException wrong) {
       assembly = factory.apply(fallback);
-      throw new UsageException(wrong.getMessage() + " The earlier settings stay in force.", wrong);
+      throw new UsageException(
+          ErrorMessages.describe(wrong) + " The earlier settings stay in force.", wrong);
     } finally {
-      assembly.permissions.setMode(mode);
-      try {
-        assembly.providers.keepChoicesOf(old.providers);
-      } catch (UsageException gone) {
-        notices.accept("Back to the model in the settings. " + gone.getMessage());
-      }
+      keep(() -> assembly.permissions.setMode(old.permissions.mode()));
+      keep(() -> assembly.providers.keepChoicesOf(old.providers));
     }
+  }
+
+  /** The new settings may forbid a mode, or lack a provider, that the user had chosen. */
+  private void keep(Runnable choice) {
+    try {
+      choice.run();
+    } catch (UsageException impossible) {
+      notices.accept("Back to what the settings say. " + impossible.getMessage());
+    }
+  }
+
+  private static Settings withFolders(Settings settings, List<Path> folders, String origin) {
+    ArrayNode names = Json.array();
+    folders.forEach(folder -> names.add(folder.toString()));
+    return folders.isEmpty() ? settings : settings.with(GeneralKeys.ADD_DIRS, names, origin);
   }
 
   synchronized void close() {

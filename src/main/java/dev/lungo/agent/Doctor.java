@@ -13,6 +13,7 @@ import dev.lungo.platform.text.PlainText;
 import dev.lungo.provider.ProviderDoctor;
 import dev.lungo.safety.sandbox.Sandbox;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,6 +25,7 @@ import java.util.function.Consumer;
 public final class Doctor {
   private final Settings settings;
   private final Consumer<String> out;
+  private final Set<StatusEntry> printed = new HashSet<>();
   private boolean begun;
   private boolean failed;
 
@@ -124,6 +126,13 @@ public final class Doctor {
   }
 
   void print(StatusEntry finding) {
+    if (!printed.add(
+        new StatusEntry(
+            finding.verdict(),
+            finding.verdict() == StatusEntry.Verdict.OK ? finding.subject() : "",
+            finding.detail()))) {
+      return; // A feature may repeat a warning about the settings.
+    }
     failed |= finding.verdict() == StatusEntry.Verdict.FAILED;
     String mark =
         switch (finding.verdict()) {

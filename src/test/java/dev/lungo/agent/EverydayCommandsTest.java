@@ -154,6 +154,21 @@ class EverydayCommandsTest {
   }
 
   @Test
+  void eachAddedFolderCountsOnceAndOneThatIsGoneIsDropped() throws IOException {
+    Path one = Files.createDirectories(project.home.resolve("one"));
+    Path two = Files.createDirectories(project.home.resolve("two"));
+    try (Agent agent = project.agent(new ScriptedModel()).build()) {
+      say(agent, "/add-dir " + one);
+      say(agent, "/add-dir " + two);
+      assertThat(agent.controls().workspace().roots())
+          .containsExactlyInAnyOrder(project.root, one, two);
+      Files.delete(one);
+      assertThat(say(agent, "/reload")).startsWith("Reloaded");
+      assertThat(agent.controls().workspace().roots()).containsExactly(project.root, two);
+    }
+  }
+
+  @Test
   void aMissingFolderInASettingsFileIsNamedAndSkipped() throws IOException {
     project.settings("{\"addDirs\": [\"~/missing\"]}");
     project.play();
@@ -187,9 +202,10 @@ class EverydayCommandsTest {
   }
 
   @Test
-  void aKeyAfterLoginIsNeverSentAsAPrompt() {
+  void outsideTheReplHelpListsTheCommandsAndAKeyAfterLoginIsNotSent() {
     try (Agent agent = project.agent(new ScriptedModel()).build()) {
       assertThat(say(agent, "/login sk-123")).contains("only in the REPL").doesNotContain("sk-123");
+      assertThat(say(agent, "/help")).contains("/add-dir DIR", "/review");
     }
   }
 }

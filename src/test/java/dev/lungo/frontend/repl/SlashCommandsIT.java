@@ -96,8 +96,7 @@ class SlashCommandsIT extends AtTheTerminal {
         "{\"permissions\": {\"deny\": [\"Bash(rm *)\"]}, \"hooks\": {\"Stop\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"true the-hook\"}]}]}}");
     start("");
     run("/status", "endpoint");
-    assertThat(terminal.text())
-        .contains("AGENTS.md", "deploy", "the-hook", "~/.config/lungo/settings.json");
+    assertThat(terminal.text()).contains("AGENTS.md", "1 deny", "~/.config/lungo/settings.json");
     server.then(call("report", "word", "ready"));
     run("/doctor", "tool call");
     assertThat(terminal.text()).contains("streaming", "start-up");
