@@ -14,11 +14,7 @@ public record CommandPermissions(
     Predicate<Effect.Run> onlyReads, Outlook outlook, Outlook unasked) {
   /** Until the permission check is known, no command gets what an earlier one has set. */
   static final CommandPermissions UNKNOWN =
-      new CommandPermissions(run -> true, (run, turn) -> true);
-
-  public CommandPermissions(Predicate<Effect.Run> onlyReads, Outlook outlook) {
-    this(onlyReads, outlook, (run, turn) -> false);
-  }
+      new CommandPermissions(run -> true, (run, turn) -> true, (run, turn) -> false);
 
   /** Looks ahead at the permission check's decision. */
   @FunctionalInterface

@@ -18,6 +18,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -37,11 +39,19 @@ final class CommandPlanner {
   private final Workspace workspace;
   private final HostShell host;
   private final Sandbox sandbox;
+  private final ChildEnvironment environment;
   private final UnaryOperator<String> mask;
   private final StartUpFunctions startUp;
+  private final List<Consumer<String>> listeners = new CopyOnWriteArrayList<>();
   private volatile CommandPermissions permissions = CommandPermissions.UNKNOWN;
 
-  CommandPlanner(Workspace workspace, HostShell host, Sandbox sandbox, UnaryOperator<String> mask) {
+  CommandPlanner(
+      Workspace workspace,
+      HostShell host,
+      Sandbox sandbox,
+      ChildEnvironment environment,
+      UnaryOperator<String> mask) {
+    this.environment = environment;
     this.workspace = workspace;
     this.host = host;
     this.sandbox = sandbox;
@@ -51,6 +61,10 @@ final class CommandPlanner {
 
   void follow(CommandPermissions permissions) {
     this.permissions = permissions;
+  }
+
+  void afterCommands(Consumer<String> listener) {
+    listeners.add(listener);
   }
 
   CommandPermissions permissions() {
@@ -138,8 +152,13 @@ final class CommandPlanner {
 
     /** The shell that starts this command. */
     Shell shell(CommandNetwork connections) {
-      return (command, folder, output) ->
-          start(standIn == null ? command : standIn.line(), folder, output, connections);
+      return (command, folder, output) -> {
+        String line = standIn == null ? command : standIn.line();
+        Shell.Running running = start(line, folder, output, connections);
+        Runnable tell = () -> listeners.forEach(listener -> listener.accept(line));
+        ended = CompletableFuture.allOf(ended, running.exit().thenRun(tell));
+        return running;
+      };
     }
 
     /**
@@ -191,9 +210,10 @@ final class CommandPlanner {
                 this::isSecret));
       }
       String setup =
-          onlyReads
-              ? state.restoreValues(words)
-              : given.restore() + (leavesSandbox ? state.restoreValues(words) : "");
+          environment.exports()
+              + (onlyReads
+                  ? state.restoreValues(words)
+                  : given.restore() + (leavesSandbox ? state.restoreValues(words) : ""));
       OutputStream reported = output;
       if (!leavesSandbox && !onlyReads && !run.background() && mayChangeShell()) {
         changes = new ShellChanges();

@@ -14,7 +14,8 @@ import java.util.Map;
  *     shown even where the sandbox hides them, so never pass a path that the project names.
  * @param discardsWrites whether it may write in the project, to a layer that is thrown away. Such a
  *     process may not see later edits. Otherwise, and where there are no overlays, the project is
- *     read-only.
+ *     read-only. It shares the commands' loopback, since Gradle asks a daemon over that to release
+ *     a lock.
  * @param approved whether it serves a call that has been allowed to run the project's code
  */
 public record HelperCommand(

@@ -71,6 +71,11 @@ public final class HelperProcesses {
         : host.spawn(command.words(), command.directory(), command.variables());
   }
 
+  /** Waits until the sandbox is set up. The workspace then knows where it keeps downloads. */
+  public void awaitSandbox() {
+    boolean unused = sandbox.confines();
+  }
+
   /** The environment that every helper and command starts from. */
   public Map<String, String> environment() {
     return host.environment();

@@ -30,6 +30,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +49,7 @@ public final class ShellTools implements Feature {
   public static final List<Key<?>> KEYS = List.of(PASS_ENV);
 
   private final Secrets secrets;
+  private final ChildEnvironment environment;
   private final HostShell host;
   private final Sandbox sandbox;
   private final TemporaryFiles temporary;
@@ -69,7 +72,7 @@ public final class ShellTools implements Feature {
     for (SettingValue name : settings.get(PASS_ENV)) {
       passed.add(name.text());
     }
-    ChildEnvironment environment =
+    environment =
         new ChildEnvironment(
             settings.environment(),
             Providers.keyVariables(settings),
@@ -79,7 +82,7 @@ public final class ShellTools implements Feature {
     sandbox = new Sandbox(settings, workspace, host, networkPolicy, providers::httpClient, notices);
     temporary = workspace.temporary();
     temporary.followSandbox(sandbox::confines);
-    planner = new CommandPlanner(workspace, host, sandbox, secrets::mask);
+    planner = new CommandPlanner(workspace, host, sandbox, environment, secrets::mask);
     helpers =
         new HelperProcesses(host, sandbox, settings.directories().cache(), planner::permissions);
     this.notices = notices;
@@ -127,6 +130,12 @@ public final class ShellTools implements Feature {
       String command, Path directory, @Nullable Integer seconds, Turn turn, StandIn.Chooser chooser)
       throws ToolException {
     return runCommand.plan(command, directory, seconds, turn, chooser);
+  }
+
+  /** Gives every later command these variables too, unless they hold a credential. */
+  public void export(Map<String, String> variables) {
+    secrets.learn(variables);
+    environment.add(variables);
   }
 
   /** Tells the model when a job has ended. */
@@ -178,6 +187,11 @@ public final class ShellTools implements Feature {
   /** Gives each of the model's commands a watch from {@code watches}. */
   public void watchCommands(Supplier<CommandWatch> watches) {
     runCommand.watchWith(watches);
+  }
+
+  /** Tells a listener the text of each command that ends, in the foreground or as a job. */
+  public void afterCommands(Consumer<String> listener) {
+    planner.afterCommands(listener);
   }
 
   /** A line for each job that still runs, such as "job 1 npm run dev". */

@@ -148,7 +148,9 @@ public final class Sandbox {
    * Starts a program with pipes. It has no network, not even the commands' loopback, and changes
    * none of the user's folders. This fails unless the sandbox {@link #confines}.
    *
-   * @param discardsWrites whether its writes there go to a layer of its own, where that is possible
+   * @param discardsWrites whether its writes there go to a layer of its own, where that is
+   *     possible. It then shares the commands' loopback, over which Gradle asks a daemon to release
+   *     a lock.
    */
   public ChildProcess spawn(
       List<String> words,

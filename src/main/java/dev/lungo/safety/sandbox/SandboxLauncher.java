@@ -141,7 +141,11 @@ final class SandboxLauncher {
     caches.separateGradleDaemons(temporaryOf(parts), layer, variables);
     variables.putAll(added);
     extra.addTo(plan);
-    List<String> words = new ArrayList<>(parts.backend().offlineWrapper(plan, guarded));
+    List<String> words =
+        new ArrayList<>(
+            discardsWrites
+                ? parts.backend().wrapper(plan, guarded, false)
+                : parts.backend().offlineWrapper(plan, guarded));
     words.add("/usr/bin/env");
     variables.forEach((name, value) -> words.add(name + "=" + value));
     words.addAll(List.of("/bin/sh", "-c", "cd \"$0\" && exec \"$@\"", directory.toString()));

@@ -2,8 +2,11 @@ package dev.lungo.builtin.compiler.build;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What a build has said about itself. Paths are absolute, and are those that sandboxed commands
@@ -26,16 +29,18 @@ public record JvmBuild(
     NONE
   }
 
-  /** The main and then the test sources of each module, in the order in which they compile. */
+  /** The main and test sources of all modules, each after the sets that it is compiled against. */
   public List<SourceSet> sourceSets() {
-    List<SourceSet> sets = new ArrayList<>();
-    modules.forEach(module -> sets.addAll(List.of(module.main(), module.test())));
-    return sets;
+    Map<Path, SourceSet> left = new LinkedHashMap<>();
+    declaredSets().forEach(set -> left.put(set.output(), set));
+    List<SourceSet> ordered = new ArrayList<>();
+    List.copyOf(left.keySet()).forEach(output -> move(output, left, ordered));
+    return ordered;
   }
 
   /** The sources that the build compiles a file with. */
   public Optional<SourceSet> sourceSetOf(Path file) {
-    return sourceSets().stream().filter(set -> set.contains(file)).findFirst();
+    return declaredSets().filter(set -> set.contains(file)).findFirst();
   }
 
   /** The module that compiles a file. */
@@ -51,6 +56,19 @@ public record JvmBuild(
    * place.
    */
   public Optional<SourceSet> producerOf(Path entry) {
-    return sourceSets().stream().filter(set -> set.output().equals(entry)).findFirst();
+    return declaredSets().filter(set -> set.output().equals(entry)).findFirst();
+  }
+
+  private Stream<SourceSet> declaredSets() {
+    return modules.stream().flatMap(module -> Stream.of(module.main(), module.test()));
+  }
+
+  private static void move(Path output, Map<Path, SourceSet> left, List<SourceSet> ordered) {
+    SourceSet set = left.remove(output);
+    if (set != null) {
+      set.classPath().forEach(entry -> move(entry, left, ordered));
+      set.modulePath().forEach(entry -> move(entry, left, ordered));
+      ordered.add(set);
+    }
   }
 }
