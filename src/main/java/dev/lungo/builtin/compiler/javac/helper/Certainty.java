@@ -94,11 +94,11 @@ final class Certainty {
     TreePath place = find(error, file, Trees.instance(task), trees);
     return (wrongCount || code.startsWith("compiler.err.cant.resolve"))
         && place != null
-        && searchedEverywhere(place, file, Trees.instance(task));
+        && searchedEverywhere(place, Trees.instance(task));
   }
 
   /** Whether javac knew all the members among which it looked for a method or a variable. */
-  private boolean searchedEverywhere(TreePath place, JavaSource file, Trees trees) {
+  private boolean searchedEverywhere(TreePath place, Trees trees) {
     if (place.getLeaf() instanceof MemberSelectTree select) {
       return isKnown(trees.getTypeMirror(new TreePath(place, select.getExpression())), trees);
     } else if (place.getLeaf() instanceof NewClassTree creation) {
