@@ -34,6 +34,9 @@ import java.util.function.Supplier;
 final class EditErrors implements Interceptor, Supervisor {
   private static final int MAX_LISTED = 8;
 
+  /** No model waits after the final answer, and an error that is missed then stays in the work. */
+  private static final int WAITS_AFTER_ANSWER = 5;
+
   private final Workspace workspace;
   private final List<ErrorSource> sources;
   private final Supplier<Duration> wait;
@@ -47,6 +50,9 @@ final class EditErrors implements Interceptor, Supervisor {
 
     /** Whether the model has waited during the reply under way. It does so only once. */
     volatile boolean waited;
+
+    /** Whether an answer has been held back since the last edit. That too happens only once. */
+    volatile boolean heldAnswer;
   }
 
   EditErrors(Workspace workspace, List<ErrorSource> sources, Supplier<Duration> wait) {
@@ -93,7 +99,9 @@ final class EditErrors implements Interceptor, Supervisor {
       return false;
     }
     boolean isAnswer = reply.calls().isEmpty();
-    String report = report(turn, edited || isAnswer ? wait.get() : Duration.ZERO, true);
+    int waits = edited ? 1 : isAnswer && !pending.heldAnswer ? WAITS_AFTER_ANSWER : 0;
+    pending.heldAnswer |= isAnswer;
+    String report = report(turn, wait.get().multipliedBy(waits), true);
     if (!report.isEmpty()) {
       turn.add(Message.User.note(report));
     }
@@ -111,6 +119,7 @@ final class EditErrors implements Interceptor, Supervisor {
             Objects.requireNonNullElse(edit.charset(), UTF_8),
             output.text().contains(SyntaxCheck.HEADING));
     pending.edited = true;
+    pending.heldAnswer = false;
   }
 
   private Optional<ErrorSource> sourceOf(Path file) {
@@ -156,7 +165,8 @@ final class EditErrors implements Interceptor, Supervisor {
     int remaining = 0;
     for (OpenChange change : changes) {
       // Even with no patience, a check that has ended is worth the time that its stamp takes.
-      long deadline = start + (change.hasFinding() ? wait.get() : patience).toNanos();
+      long deadline =
+          start + (patience.isZero() && change.hasFinding() ? wait.get() : patience).toNanos();
       OpenChange.Report report =
           turn.cancellation().interruptibly(() -> change.report(deadline, late, turn));
       errors.addAll(report.errors());

@@ -123,6 +123,20 @@ class CompilersTest {
   }
 
   @Test
+  void withNoSandboxNothingStartsUnasked() throws IOException {
+    project.settings("{\"sandbox\": {\"enabled\": false}}");
+    ScriptedModel model =
+        new ScriptedModel(call("read_file", "path", CART), edit(CART, "return 1", "return two"));
+    try (Agent agent = agent(model).mode(Mode.ACCEPT_EDITS).build()) {
+      agent.run("Do the task.");
+    }
+
+    assertThat(model.lastToolResult()).startsWith("Edited").doesNotContain("error");
+    assertThat(project.notices())
+        .anyMatch(text -> text.startsWith("Edits to Java are not checked"));
+  }
+
+  @Test
   void theSettingTurnsItOff() throws IOException {
     project.settings("{\"compiler\": {\"enabled\": false}}");
 

@@ -8,6 +8,7 @@ import dev.lungo.builtin.compiler.errors.SourceChange;
 import dev.lungo.builtin.compiler.javac.helper.HelperMessages;
 import dev.lungo.builtin.compiler.javac.helper.JavaTokens;
 import dev.lungo.conversation.Notices;
+import dev.lungo.conversation.StatusEntry;
 import dev.lungo.conversation.Turn;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.process.BackgroundThreads;
@@ -39,6 +40,8 @@ public final class JavaErrors implements ErrorSource {
   /** The builds of the latest check. The errors from before a change must come from the same. */
   private Set<JavacProject> latest = Set.of();
 
+  private volatile String lastFailure = "";
+
   /** Finds and learns the build of a file. */
   @FunctionalInterface
   public interface BuildLookup {
@@ -66,27 +69,27 @@ public final class JavaErrors implements ErrorSource {
   /** Checks the file as it is, which opens the libraries and gets javac's own code compiled. */
   @Override
   public void warmUp(Path file, Turn turn) {
-    var unused =
-        BackgroundThreads.call(
-            "javac",
-            () -> {
-              if (!javac.isRunning()) {
-                warm.clear();
-              }
-              for (boolean patient : List.of(false, true)) {
-                JavacProject project = projectOf(file, patient, System.nanoTime(), turn);
-                if (project.setOf(file).filter(set -> warm.add(set.output())).isPresent()) {
-                  ask(Set.of(project), "check", List.of(), Set.of(file), turn);
-                }
-              }
-              return true;
-            });
+    BackgroundThreads.call(
+        "javac",
+        () -> {
+          if (!javac.isRunning()) {
+            warm.clear();
+          }
+          for (boolean patient : List.of(false, true)) {
+            JavacProject project = projectOf(file, patient, System.nanoTime(), turn);
+            if (project.setOf(file).filter(set -> warm.add(set.output())).isPresent()) {
+              ask(Set.of(project), "check", List.of(), Set.of(file), turn);
+            }
+          }
+          return true;
+        });
   }
 
   @Override
   public List<CompileError> errorsAfter(List<SourceChange> changes, Turn turn)
       throws IOException, InterruptedException {
     try {
+      lastFailure = "";
       latest = projectsOf(changes, false, turn);
       List<CompileError> errors = ask(latest, "after", changes, Set.of(), turn);
       // What is certain without the class path need not wait for it.
@@ -99,8 +102,9 @@ public final class JavaErrors implements ErrorSource {
       }
       return errors;
     } catch (IOException failure) {
+      lastFailure = "Edits to Java are not checked: " + turn.mask(ErrorMessages.describe(failure));
       if (!javac.isClosed()) {
-        notices.once("javac", "Edits to Java are not checked: " + ErrorMessages.describe(failure));
+        notices.once("javac", lastFailure);
       }
       throw failure;
     }
@@ -124,6 +128,16 @@ public final class JavaErrors implements ErrorSource {
       }
     }
     return stamp;
+  }
+
+  /** The line of {@code /status}. */
+  public StatusEntry status() {
+    String problem = lastFailure;
+    return problem.isEmpty()
+        ? StatusEntry.ok(
+            "compiler",
+            "javac checks edits to Java" + (javac.isRunning() ? ", and is running" : ""))
+        : StatusEntry.warning("compiler", problem);
   }
 
   @Override

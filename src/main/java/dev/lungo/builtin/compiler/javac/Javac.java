@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The JDK's compiler, kept warm in a helper JVM. Annotation processors are the project's code, so
@@ -30,10 +31,16 @@ public final class Javac implements AutoCloseable {
   private final Workspace workspace;
   private final HelperProcesses helpers;
 
-  /** By the home of their JDK. Nearly every session has just one. */
-  private final Map<Path, HelperJvm> running = new ConcurrentHashMap<>();
+  /** Nearly every session has just one. */
+  private final Map<Launch, HelperJvm> running = new ConcurrentHashMap<>();
+
+  /** The folder of a helper that was not allowed to start. */
+  private @Nullable HelperFolder spare;
 
   private volatile boolean closed;
+
+  /** A helper that needed the user's approval, as without a sandbox, serves only approved calls. */
+  private record Launch(Path jdk, boolean approved) {}
 
   public Javac(Workspace workspace, HelperProcesses helpers) {
     this.workspace = workspace;
@@ -54,8 +61,8 @@ public final class Javac implements AutoCloseable {
     ObjectNode request = Json.object().put("do", "compile");
     request.set("paths", HelperMessages.array(sets.stream().map(SourceSet::output).toList()));
     CompletableFuture<JsonNode> reply = helper.ask(project, request);
-    CompletableFuture<Boolean> unused = new CompletableFuture<>();
-    var ignored = reply.runAfterBoth(unused, helper::release);
+    CompletableFuture<Boolean> finished = new CompletableFuture<>();
+    reply.runAfterBoth(finished, helper::release);
     try {
       JsonNode answer = turn.cancellation().interruptibly(() -> helper.await(reply));
       Map<Path, Path> folders = new HashMap<>();
@@ -69,9 +76,9 @@ public final class Javac implements AutoCloseable {
           HelperMessages.errors(answer.path("errors")),
           folders,
           helper.folder,
-          () -> unused.complete(true));
+          () -> finished.complete(true));
     } catch (IOException | InterruptedException | RuntimeException failure) {
-      unused.complete(true);
+      finished.complete(true);
       throw failure;
     }
   }
@@ -79,7 +86,7 @@ public final class Javac implements AutoCloseable {
   /** Starts the helper JVM in the background, since it will soon be needed. */
   public void prepare(Turn turn) {
     if (running.isEmpty()) {
-      var unused = BackgroundThreads.call("javac", () -> helper(OWN_JDK, false, turn));
+      BackgroundThreads.call("javac", () -> helper(OWN_JDK, false, turn));
     }
   }
 
@@ -94,7 +101,7 @@ public final class Javac implements AutoCloseable {
     return closed;
   }
 
-  public boolean isRunning() {
+  boolean isRunning() {
     return running.values().stream().anyMatch(HelperJvm::isAlive);
   }
 
@@ -106,12 +113,26 @@ public final class Javac implements AutoCloseable {
 
   private synchronized HelperJvm helper(Path jdk, boolean approved, Turn turn)
       throws IOException, InterruptedException {
-    HelperJvm helper = running.get(jdk);
+    try {
+      return started(new Launch(jdk, false), turn);
+    } catch (IOException refused) {
+      if (!approved) {
+        throw refused;
+      }
+      return started(new Launch(jdk, true), turn);
+    }
+  }
+
+  private HelperJvm started(Launch launch, Turn turn) throws IOException, InterruptedException {
+    HelperJvm helper = running.get(launch);
     if (!closed && (helper == null || !helper.isAlive())) {
-      HelperFolder folder = helpers.newFolder();
-      HelperCommand command = HelperJvm.command(jdk, workspace.root(), folder, approved);
+      HelperFolder folder = spare != null ? spare : helpers.newFolder();
+      spare = folder;
+      HelperCommand command =
+          HelperJvm.command(launch.jdk(), workspace.root(), folder, launch.approved());
       helper = new HelperJvm(folder, helpers.start(command, turn));
-      running.put(jdk, helper);
+      spare = null;
+      running.put(launch, helper);
     }
     if (closed || helper == null) {
       close();

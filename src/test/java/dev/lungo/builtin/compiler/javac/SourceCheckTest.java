@@ -121,6 +121,16 @@ class SourceCheckTest {
     assertThat(build.errorsAfter(build.edit("main/p/A.java", "1", "new B()"))).isEmpty();
     assertThat(build.errorsAfter(build.edit("main/p/A.java", "new B()", "java.sql.Types.BIT")))
         .containsExactly("A.java: package java.sql is not visible");
+    assertThat(
+            build.errorsAfter(
+                build.edit("main/module-info.java", "exports", "requires java.sql; exports")))
+        .isEmpty();
+    assertThat(
+            build.errorsAfter(
+                build.edit("main/module-info.java", "requires java.sql; exports p", "exports q")))
+        .containsExactlyInAnyOrder(
+            "A.java: package java.sql is not visible",
+            "module-info.java: package is empty or does not exist: q");
   }
 
   @ParameterizedTest

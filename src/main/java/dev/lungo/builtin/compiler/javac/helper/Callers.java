@@ -29,10 +29,12 @@ final class Callers {
   private boolean breaksAnyUser;
 
   private boolean abstractMethodChanged;
+  private boolean moduleChanged;
 
   /** With {@code processed}, an annotation processor may derive members from any declaration. */
   Callers(List<SourceChange> changes, boolean processed) {
     for (SourceChange change : changes) {
+      moduleChanged |= change.file().endsWith("module-info.java");
       Map<String, Declaration> before = declarations(change.before());
       Map<String, Declaration> after = declarations(change.after());
       before.forEach((key, old) -> note(after.containsKey(key), old, removed, processed));
@@ -41,7 +43,7 @@ final class Callers {
   }
 
   boolean isEmpty() {
-    return types.isEmpty();
+    return types.isEmpty() && !moduleChanged;
   }
 
   /** The likely callers among some sources. If there are too many, the likeliest are taken. */
@@ -75,6 +77,9 @@ final class Callers {
       if (source.mentionsAny(members) && source.mentionsAny(intermediaries)) {
         callers.add(source);
       }
+    }
+    if (moduleChanged) {
+      callers.addAll(sources);
     }
     return callers.stream().limit(MAX_FILES).toList();
   }
