@@ -1,6 +1,7 @@
 package dev.lungo.agent;
 
 import dev.lungo.config.Settings;
+import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Message;
@@ -112,7 +113,11 @@ public final class Controls {
    * question. Pass only what the user wrote, and not what a command or a long paste expands to.
    */
   public List<String> mentionedFiles(String typed) {
-    List<String> files = MentionedFiles.in(typed, assembly().permissions::resolve);
+    List<String> files =
+        MentionedFiles.in(
+            typed,
+            assembly().permissions::resolve,
+            text -> assembly().newTurn().emit(new AgentEvent.Notice(text)));
     allowReading(files);
     return files;
   }
@@ -228,6 +233,14 @@ public final class Controls {
           assembly().shell.run(command, Effect.Reach.HOST, Duration.ofHours(1), turn);
       assembly().secrets.refresh(); // The command may have written a secret file.
       turn.add(Message.User.note("The user ran `" + command + "`:\n" + output.text()));
+    }
+  }
+
+  /** The same on a terminal, with no events. Returns the command's exit status. */
+  public int runShell(TerminalCommand command) throws IOException, InterruptedException {
+    Turn turn = assembly().newTurn();
+    try (Cancellation.Registration unused = turns.enter(turn, true)) {
+      return command.run(assembly(), turn);
     }
   }
 

@@ -1,11 +1,13 @@
 package dev.lungo.agent;
 
+import dev.lungo.platform.text.PlainText;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,17 +22,23 @@ final class MentionedFiles {
 
   private MentionedFiles() {}
 
-  /** What names no file, such as {@code @Override}, is text. */
-  static List<String> in(String prompt, Function<String, Path> resolver) {
+  /**
+   * What names no file, such as {@code @Override}, is text. The user is told if it looks like a
+   * path, as they then expect a file to be attached.
+   */
+  static List<String> in(String prompt, Function<String, Path> resolver, Consumer<String> notices) {
     Set<String> files = new LinkedHashSet<>();
     Matcher mention = MENTION.matcher(prompt);
     while (mention.find()) {
       String word = mention.group(mention.group(1) == null ? 2 : 1);
-      for (int end = Math.min(word.length(), MAX_PATH_LENGTH); end > 0; end--) {
-        if (mayEndAt(word, end) && isFile(resolver, word.substring(0, end))) {
-          files.add(word.substring(0, end));
-          break;
-        }
+      int end = Math.min(word.length(), MAX_PATH_LENGTH);
+      while (end > 0 && !(mayEndAt(word, end) && isFile(resolver, word.substring(0, end)))) {
+        end--;
+      }
+      if (end > 0) {
+        files.add(word.substring(0, end));
+      } else if (word.matches("(~|\\.\\.?)?/.+")) {
+        notices.accept("Not attached: " + PlainText.line(word, 200) + " is not a file.");
       }
     }
     return List.copyOf(files);

@@ -51,7 +51,14 @@ public final class Tmux implements AutoCloseable {
 
   /** Sends these very bytes, in one write. */
   public void type(String keys) throws Exception {
-    tmux("load-buffer", Files.writeString(folder.resolve("keys"), keys), ";", "paste-buffer", "-r");
+    if (!keys.isEmpty()) { // Given no bytes, tmux would paste the previous ones again.
+      tmux(
+          "load-buffer",
+          Files.writeString(folder.resolve("keys"), keys),
+          ";",
+          "paste-buffer",
+          "-r");
+    }
   }
 
   public void enter(String line) throws Exception {

@@ -15,7 +15,9 @@ import org.jline.terminal.Size;
 
 /** Runs the REPL with no terminal, so that the launcher can archive the classes that it loads. */
 final class ReplRehearsal implements TerminalDevice {
-  private static final String KEYS = "\u001b[200~a\nb\u001b[201~ @a\u007f\u001b[D\u001b[F**go**\r";
+  /** The report of the background colour, a paste, a mention, keys that edit, and a message. */
+  private static final String KEYS =
+      "\033]11;rgb:00/00/00\007\033[200~a\nb\033[201~ @a\177\033[D\033[F\027\037\033[32;2u**go**\r";
 
   private ReplRehearsal() {}
 
@@ -31,7 +33,7 @@ final class ReplRehearsal implements TerminalDevice {
             new ReplRehearsal(),
             new ByteArrayInputStream(KEYS.getBytes(UTF_8)),
             OutputStream.nullOutputStream(),
-            Map.of("TERM", "xterm"));
+            Map.of("TERM", "xterm-256color"));
     try (Repl repl = new Repl(console)) {
       repl.run(() -> settings, "/help");
     }

@@ -13,19 +13,21 @@ final class HelpText {
       List.of(
           List.of("Enter", "send / steer"),
           List.of("Tab", "complete / queue"),
-          List.of("Ctrl-J", "new line"),
+          List.of("\\ Enter", "new line (Ctrl-J)"),
           List.of("Esc", "stop the work"),
+          List.of("Esc Esc", "edit last message"),
+          List.of("Ctrl-V", "paste an image"),
           List.of("@file", "attach a file"),
           List.of("/name", "run a command"),
           List.of("!command", "run in the shell"),
           List.of("Shift-Tab", "next mode"),
           List.of("Up", "earlier drafts"),
+          List.of("Ctrl-_", "undo typing"),
           List.of("Ctrl-R", "search history"),
           List.of("Ctrl-G", "draft in $EDITOR"),
           List.of("Ctrl-O", "page the output"),
           List.of("Ctrl-B", "command to a job"),
           List.of("Ctrl-C", "clear / stop"),
-          List.of("Ctrl-Z", "suspend"),
           List.of("Ctrl-D", "exit"));
   private static final int KEY_WIDTH = 10;
   private static final int CELL_WIDTH = 29;

@@ -2,6 +2,7 @@ package dev.lungo.frontend.repl;
 
 import dev.lungo.config.Settings;
 import dev.lungo.frontend.repl.dialog.ListPicker;
+import dev.lungo.frontend.repl.input.Clipboard;
 import dev.lungo.frontend.repl.input.Composer;
 import dev.lungo.frontend.repl.terminal.Console;
 import dev.lungo.frontend.repl.terminal.KeyPress;
@@ -9,9 +10,11 @@ import dev.lungo.frontend.repl.terminal.LiveFrame;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
 import dev.lungo.platform.process.BackgroundThreads;
+import dev.lungo.platform.text.ErrorMessages;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -27,18 +30,39 @@ import org.jspecify.annotations.Nullable;
  * during a turn waits in {@link QueuedPrompts}.
  */
 public final class Repl implements Console.App, AutoCloseable {
+  private static final int ESC_AGAIN_MILLIS = 3000;
+  private static final String EDITING_LAST = "Enter replaces your last message · Esc keeps it";
+
   private final Console console;
   private final ReplScreen ui;
   private final Composer composer;
+  private final Clipboard clipboard;
   private volatile @Nullable ReplSession session;
-  private boolean interruptedOnce;
-  private boolean commandHeld;
+  private Hint hint = Hint.NONE;
+  private long escapedAt;
+  private boolean editingLast;
   private boolean inputClosed;
+
+  /** What is shown in place of the status line until the next key. */
+  private enum Hint {
+    NONE(""),
+    CTRL_C_AGAIN("Press Ctrl-C again to exit"),
+    ESC_AGAIN("Press Esc again to edit your last message"),
+    COMMAND_HELD("This may have been pasted. Enter runs it"),
+    NO_IMAGE("The clipboard holds no image and no text");
+
+    final String text;
+
+    Hint(String text) {
+      this.text = text;
+    }
+  }
 
   public Repl(Console console) {
     this.console = console;
     this.ui = new ReplScreen(console);
     this.composer = ui.composer;
+    this.clipboard = new Clipboard(console.environment());
   }
 
   /**
@@ -64,6 +88,7 @@ public final class Repl implements Console.App, AutoCloseable {
             session = started;
             started.begin();
           });
+      Composer.preload();
     } catch (InterruptedException | RuntimeException | Error failure) {
       console.post(
           () -> {
@@ -80,6 +105,7 @@ public final class Repl implements Console.App, AutoCloseable {
     ReplSession open = session;
     try {
       console.close();
+      clipboard.close();
     } finally {
       if (open != null) {
         open.close();
@@ -89,9 +115,8 @@ public final class Repl implements Console.App, AutoCloseable {
 
   @Override
   public void press(KeyPress key) throws IOException {
-    boolean again = interruptedOnce;
-    interruptedOnce = false;
-    commandHeld = false;
+    Hint before = hint();
+    hint = Hint.NONE;
     switch (key.name()) {
       case CLOSED -> {
         inputClosed = true;
@@ -100,22 +125,26 @@ public final class Repl implements Console.App, AutoCloseable {
       case CTRL_Z -> console.runInForeground("kill -TSTP 0");
       case CTRL_L -> console.scrollAway();
       case CTRL_O -> PagerAndEditor.page(session == null ? List.of() : session.view.output(), ui);
+      case CTRL_V -> pasteClipboard(key);
       default -> {
         boolean asking = ui.dialogs.isOpen();
-        if (ui.dialogs.press(key) || composer.complete(key)) {
+        if (key.name() == KeyPress.Name.ESCAPE && !composer.isEmpty() && composer.escape()) {
+          return; // It has left vi's insert mode, and so stops nothing.
+        } else if (ui.dialogs.press(key) || composer.complete(key)) {
           return;
         } else if (asking && !submits(key)) {
           composer.edit(key);
         } else {
-          pressAtPrompt(key, again);
+          pressAtPrompt(key, before);
         }
       }
     }
+    editingLast &= !composer.isEmpty(); // What is typed after that is a new message.
   }
 
-  private void pressAtPrompt(KeyPress key, boolean afterCtrlC) throws IOException {
+  private void pressAtPrompt(KeyPress key, Hint before) throws IOException {
     ReplSession open = session;
-    boolean empty = composer.text().isEmpty();
+    boolean empty = composer.isEmpty();
     boolean working = open != null && open.isBusy();
     KeyPress.Name name = key.name();
     if (submits(key) || (name == KeyPress.Name.TAB && working)) {
@@ -124,26 +153,82 @@ public final class Repl implements Console.App, AutoCloseable {
       composer.take();
     } else if (key.cancels() && open != null && working) {
       open.stop();
+    } else if (name == KeyPress.Name.ESCAPE) {
+      escape(before == Hint.ESC_AGAIN);
     } else if (name == KeyPress.Name.UP && empty && !ui.queue.isEmpty()) {
       composer.restore(open == null ? ui.queue.takeLater() : open.takeBack());
-    } else if (name == KeyPress.Name.CTRL_C && !afterCtrlC) {
+    } else if (name == KeyPress.Name.CTRL_C && before != Hint.CTRL_C_AGAIN) {
       composer.restore(ui.queue.takeLater());
-      interruptedOnce = composer.take().isEmpty();
+      hint = composer.take().isEmpty() ? Hint.CTRL_C_AGAIN : Hint.NONE;
     } else if (name == KeyPress.Name.CTRL_C
         || (name == KeyPress.Name.CTRL_D && empty && !working)) {
       leave();
     } else if (name == KeyPress.Name.CTRL_R) {
-      ListPicker<String> search =
-          new ListPicker<>("History:", composer.history(), composer.pastes()::label).harmless();
-      ui.dialogs.open(search, composer::set);
+      searchHistory();
     } else if (name == KeyPress.Name.CTRL_G) {
-      PagerAndEditor.edit(composer.pastes().asDraft(composer.text()), ui).ifPresent(composer::set);
+      openEditor();
     } else if (name == KeyPress.Name.SHIFT_TAB && open != null && !key.inBurst()) {
       open.nextMode();
     } else if (name != KeyPress.Name.CTRL_B || open == null || !open.moveToBackground()) {
-      composer.edit(key);
-      if (open != null) {
+      Optional<KeyPress.Name> bound = composer.edit(key);
+      if (bound.isPresent() && bound.get() == KeyPress.Name.CTRL_R) {
+        searchHistory();
+      } else if (bound.isPresent()) {
+        console.withKeyboard(this::openEditor);
+      } else if (open != null) {
         open.warmUp();
+      }
+    }
+  }
+
+  private void searchHistory() throws IOException {
+    ListPicker<String> search =
+        new ListPicker<>("History:", composer.history(), composer.pastes()::label).harmless();
+    ui.dialogs.open(search, composer::set);
+  }
+
+  private void openEditor() {
+    PagerAndEditor.edit(composer.pastes().asDraft(composer.text()), ui).ifPresent(composer::set);
+  }
+
+  /** A Ctrl-V within a paste is not the user's, and must not send what their clipboard holds. */
+  private void pasteClipboard(KeyPress key) throws IOException {
+    if (key.inBurst()) {
+      return;
+    }
+    Optional<String> text;
+    try {
+      text = clipboard.read(composer.workspace());
+    } catch (IOException failure) {
+      ui.out.say(ErrorMessages.describe(failure), TextStyle.NOTABLE);
+      return;
+    }
+    if (text.isPresent()) {
+      press(KeyPress.paste(text.get()));
+    } else {
+      hint = Hint.NO_IMAGE;
+    }
+  }
+
+  /** Esc twice at an empty prompt brings back the last message. Nothing is rewound until Enter. */
+  private void escape(boolean again) {
+    ReplSession open = session;
+    if (editingLast) {
+      editingLast = false;
+      composer.take();
+    } else if (!composer.isEmpty() || open == null) {
+      return;
+    } else if (!again) {
+      composer.escape();
+      hint = open.controls.messages().isEmpty() ? Hint.NONE : Hint.ESC_AGAIN;
+      escapedAt = console.now();
+    } else {
+      try {
+        composer.take(); // This ends vi's command mode.
+        composer.set(open.controls.lastPrompt().map(composer::draftOf).orElse(""));
+        editingLast = !composer.isEmpty();
+      } catch (IOException failure) {
+        ui.out.say(ErrorMessages.describe(failure), TextStyle.BAD);
       }
     }
   }
@@ -158,27 +243,35 @@ public final class Repl implements Console.App, AutoCloseable {
    */
   private void submit(KeyPress key) {
     boolean line = key.name() == KeyPress.Name.LINE && !key.text().isEmpty();
-    if (line && composer.text().startsWith("!")) {
+    if (key.name() == KeyPress.Name.ENTER && composer.continueLine()) {
+      return;
+    } else if (line && composer.text().startsWith("!")) {
       composer.take(); // Another line was typed instead of confirming the command.
     }
     composer.edit(key);
-    commandHeld =
+    boolean held =
         composer.text().startsWith("!")
             ? line || key.inBurst()
             : !line && key.inBurst() && composer.text().startsWith("/");
-    if (!commandHeld) {
+    if (held) {
+      hint = Hint.COMMAND_HELD;
+    } else {
       send(composer.take(), key.name() == KeyPress.Name.TAB);
     }
   }
 
   private void send(String draft, boolean afterwards) {
     ReplSession open = session;
+    boolean replaces = editingLast && !draft.startsWith("!") && ReplCommands.parse(draft).isEmpty();
+    editingLast = false;
     if (draft.isBlank()) {
       return;
+    } else if (replaces) {
+      ui.replaceLastMessage(draft);
     } else if (open == null) {
-      ui.queue.later.add(draft);
+      ui.queue.later.add(composer.pastes().mentionImages(draft));
     } else {
-      open.send(draft, afterwards);
+      open.send(composer.pastes().mentionImages(draft), afterwards);
     }
   }
 
@@ -196,8 +289,11 @@ public final class Repl implements Console.App, AutoCloseable {
     ReplSession open = session;
     if (open != null) {
       open.startNext();
-      if (inputClosed && !open.isBusy()) {
-        open.leave();
+      if (!open.isBusy()) {
+        ui.becameIdle();
+        if (inputClosed) {
+          open.leave();
+        }
       }
     }
   }
@@ -211,28 +307,36 @@ public final class Repl implements Console.App, AutoCloseable {
     } else if (room.plain() && !composer.text().isEmpty()) {
       return composer.plainFrame();
     } else if (room.plain()) {
-      StyledLine again = StyledLine.of(interruptedOnce ? "(Ctrl-C again exits) " : "");
+      StyledLine again = StyledLine.of(hint == Hint.CTRL_C_AGAIN ? "(Ctrl-C again exits) " : "");
       return working || open == null
           ? LiveFrame.EMPTY
           : LiveFrame.of(List.of(again.plus(Composer.PROMPT)));
     }
-    LiveFrame prompt = composer.frame(room.less(working ? 1 + room.rows() / 3 : 1));
-    List<StyledLine> below =
-        composer.text().equals("?") ? HelpText.brief(room.columns()) : List.of(status(open, room));
+    List<StyledLine> status = status(open, room);
+    LiveFrame prompt = composer.frame(room.less(status.size() + (working ? room.rows() / 3 : 0)));
+    List<StyledLine> below = composer.text().equals("?") ? HelpText.brief(room.columns()) : status;
     List<StyledLine> above =
         new ArrayList<>(ui.queue.rows(composer.pastes()::label, room.columns()));
     if (open != null && working) {
-      above.addAll(0, open.view.live(room.rows() - prompt.rows().size() - above.size() - 1));
+      above.add(open.activity(room.columns()));
+      int free = room.rows() - prompt.rows().size() - above.size() - status.size();
+      above.addAll(0, open.view.live(free));
     }
     return prompt.between(above, below, room);
   }
 
-  private StyledLine status(@Nullable ReplSession open, LiveFrame.Room room) {
-    if (interruptedOnce) {
-      return TextStyle.NOTABLE.of("  Press Ctrl-C again to exit");
-    } else if (commandHeld) {
-      return TextStyle.NOTABLE.of("  This may have been pasted. Enter runs it");
+  private List<StyledLine> status(@Nullable ReplSession open, LiveFrame.Room room) {
+    if (hint() == Hint.ESC_AGAIN) {
+      console.redrawIn(ESC_AGAIN_MILLIS - (console.now() - escapedAt));
     }
-    return open == null ? StyledLine.EMPTY : open.status(room.columns());
+    String text = hint() == Hint.NONE && editingLast ? EDITING_LAST : hint().text;
+    return open == null || !text.isEmpty()
+        ? List.of(TextStyle.NOTABLE.of("  " + text))
+        : open.statusRows(room.columns());
+  }
+
+  private Hint hint() {
+    boolean expired = hint == Hint.ESC_AGAIN && console.now() - escapedAt >= ESC_AGAIN_MILLIS;
+    return expired ? Hint.NONE : hint;
   }
 }

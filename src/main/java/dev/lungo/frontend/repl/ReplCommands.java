@@ -128,6 +128,7 @@ final class ReplCommands {
       List<Message> messages = controls.messages();
       ui.console.post(() -> view.get().replay(messages));
       ui.tell(switched.text(), TextStyle.PLAIN);
+      ui.console.post(() -> ui.rewound(switched.draft()));
     }
     return reply;
   }

@@ -3,12 +3,11 @@ package dev.lungo.frontend.repl;
 import dev.lungo.frontend.repl.dialog.DialogQueue;
 import dev.lungo.frontend.repl.input.Composer;
 import dev.lungo.frontend.repl.terminal.Console;
-import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
 import dev.lungo.frontend.repl.view.Scrollback;
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.CountDownLatch;
+import org.jspecify.annotations.Nullable;
 
 /** Holds the parts of the screen that exist from the start, before the agent has been built. */
 final class ReplScreen {
@@ -18,12 +17,16 @@ final class ReplScreen {
   final Console console;
   final Scrollback out;
   final DialogQueue dialogs;
-  final Composer composer = new Composer();
+  final Composer composer;
   final QueuedPrompts queue = new QueuedPrompts();
   private boolean bell = true;
 
+  /** The new wording of the last message, while that message is being rewound. */
+  private @Nullable String replacement;
+
   ReplScreen(Console console) {
     this.console = console;
+    this.composer = new Composer(console.environment());
     this.out = new Scrollback(console::print, () -> console.room().columns());
     this.dialogs = new DialogQueue(console, composer, this::ringBell);
   }
@@ -33,23 +36,28 @@ final class ReplScreen {
     console.post(() -> out.say(text, style));
   }
 
-  /**
-   * Shows lines in the user's pager, or prints them if there is none, and waits until it is closed.
-   * Not for the console's thread.
-   */
-  void page(List<StyledLine> lines) throws InterruptedException {
-    CountDownLatch closed = new CountDownLatch(1);
-    Console.Task show =
-        () -> {
-          if (console.room().plain()) {
-            out.print(lines);
-          } else {
-            PagerAndEditor.page(lines, this);
-          }
-          closed.countDown();
-        };
-    console.post(console.room().plain() ? show : () -> console.withKeyboard(show));
-    closed.await();
+  /** Takes back the last turn, and then sends this draft in place of its message. */
+  void replaceLastMessage(String draft) {
+    replacement = draft;
+    queue.later.add("/rewind last");
+  }
+
+  /** A rewind has taken this message back, or none if it is empty. */
+  void rewound(String message) {
+    if (!message.isEmpty() && replacement != null) {
+      queue.later.addFirst(composer.pastes().mentionImages(replacement));
+      replacement = null;
+    } else if (!message.isEmpty()) {
+      composer.restore(List.of(composer.draftOf(message)));
+    }
+  }
+
+  /** No work is left. If the user has refused a rewind, the new wording returns to the draft. */
+  void becameIdle() {
+    if (replacement != null) {
+      composer.restore(List.of(replacement));
+      replacement = null;
+    }
   }
 
   void setBell(boolean on) {

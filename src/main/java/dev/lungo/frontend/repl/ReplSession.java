@@ -78,7 +78,8 @@ final class ReplSession {
     this.view = new TurnView(ui.out, controls, highlighter);
     this.commands = new ReplCommands(ui, controls, () -> view, this::leave);
     this.files =
-        new CompletionIndex(root(), settings.environment(), () -> ui.console.post(() -> {}));
+        new CompletionIndex(
+            controls::workspace, settings.environment(), () -> ui.console.post(() -> {}));
     this.history = new SavedHistory(ui, settings, controls);
   }
 
@@ -155,7 +156,7 @@ final class ReplSession {
       };
     } else if (draft.startsWith("!") && text.length() > 1) {
       view.beginOwnCommand();
-      return () -> controls.runShell(text.substring(1).strip());
+      return () -> OwnCommand.run(text.substring(1).strip(), controls, ui);
     }
     String message = draft.startsWith(" ") ? text.substring(1) : text;
     return () -> agent.run(Message.User.of(message), controls.mentionedFiles(draft));
@@ -287,17 +288,6 @@ final class ReplSession {
 
   StyledLine activity(int columns) {
     return StatusLine.activity(ui.console.now() - busySince, stopping, view.runsCommand(), columns);
-  }
-
-  StyledLine status(int columns) {
-    Controls.Status status = controls.status();
-    if (busy || status.jobs() > 0) { // Only then can it change without an event.
-      ui.console.redrawIn(busy ? SPINNER_MILLIS : JOBS_MILLIS);
-    }
-    return busy
-        ? StatusLine.working(
-            status, ui.console.now() - busySince, stopping, view.runsCommand(), columns)
-        : StatusLine.idle(status, columns);
   }
 
   void leave() {

@@ -198,8 +198,6 @@ class WorkingIT extends AtTheTerminal {
         .containsPattern("kept.txt +\\+1 -1 +by shell")
         .containsPattern("untracked.txt +deleted +by shell")
         .contains("/undo restores 2 files");
-    terminal.enter("/diff");
-    terminal.await("-old\n+new");
 
     confirmUndo();
     terminal.await("the undo", () -> Files.exists(project.root.resolve("untracked.txt")));

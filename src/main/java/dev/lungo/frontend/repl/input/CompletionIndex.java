@@ -1,6 +1,7 @@
 package dev.lungo.frontend.repl.input;
 
 import dev.lungo.conversation.Cancellation;
+import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.tree.FileTree;
 import java.io.IOException;
@@ -9,12 +10,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
 
 /** The workspace's files, listed in the background so that a search never waits for the disk. */
 public final class CompletionIndex {
   private static final int MAX_FILES = 200_000;
 
-  private final Path root;
+  private final Supplier<Workspace> workspace;
   private final Map<String, String> environment;
   private final Runnable whenListed;
   private final AtomicBoolean listing = new AtomicBoolean();
@@ -23,8 +25,9 @@ public final class CompletionIndex {
   private record Listed(List<String> paths, FuzzyMatcher fuzzy) {}
 
   /** {@code whenListed} runs, on another thread, each time there is a new list. */
-  public CompletionIndex(Path root, Map<String, String> environment, Runnable whenListed) {
-    this.root = root;
+  public CompletionIndex(
+      Supplier<Workspace> workspace, Map<String, String> environment, Runnable whenListed) {
+    this.workspace = workspace;
     this.environment = environment;
     this.whenListed = whenListed;
   }
@@ -34,7 +37,7 @@ public final class CompletionIndex {
   }
 
   Path root() {
-    return root;
+    return workspace.get().root();
   }
 
   /**
@@ -60,8 +63,8 @@ public final class CompletionIndex {
 
   private Listed list() throws IOException, InterruptedException {
     List<String> paths =
-        new FileTree(root, environment)
-            .files(root, MAX_FILES, new Cancellation()).entries().stream()
+        new FileTree(workspace.get(), environment)
+            .files(root(), MAX_FILES, new Cancellation()).entries().stream()
                 .map(FileTree.Entry::relative)
                 .sorted(Comparator.comparingInt(String::length))
                 .toList();

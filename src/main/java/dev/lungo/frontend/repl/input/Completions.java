@@ -34,6 +34,10 @@ public final class Completions {
     this.files = files;
   }
 
+  Path root() {
+    return files.root();
+  }
+
   List<Item> after(String typed) {
     if (typed.startsWith("/") && !typed.contains(" ") && !typed.contains("\n")) {
       return commands(typed.substring(1));

@@ -5,8 +5,14 @@ import dev.lungo.frontend.repl.terminal.LiveFrame;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
 import dev.lungo.frontend.repl.view.InputFrame;
+import dev.lungo.platform.text.PlainText;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jline.reader.LineReader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,22 +22,44 @@ import org.jspecify.annotations.Nullable;
 public final class Composer {
   public static final StyledLine PROMPT = TextStyle.ACCENT.of("> ").in(TextStyle.BOLD);
 
+  /** The prompt while keys are vi's commands, and type nothing. */
+  private static final StyledLine COMMAND_PROMPT = TextStyle.NOTABLE.of(": ").in(TextStyle.BOLD);
+
   private static final int LIST_ROWS = 6;
 
-  private final EditBuffer draft = new EditBuffer();
+  private final Map<String, String> environment;
+  private final EditBuffer draft = new EditBuffer(this::setUp);
   private final PastedTexts pastes = new PastedTexts();
-  private final HistoryCursor history = new HistoryCursor();
+  private final List<String> history = new ArrayList<>();
   private final MenuSelection menu = new MenuSelection();
   private @Nullable Completions completions;
   private boolean completing;
   private boolean chosen;
+
+  /** The environment names the user's {@code ~/.inputrc}. */
+  public Composer(Map<String, String> environment) {
+    this.environment = environment;
+  }
+
+  private void setUp(LineEditor editor) {
+    KeyBindings.readInputrc(editor, environment);
+    editor.setEntries(history);
+  }
+
+  /**
+   * Loads JLine's classes, so that the first key need not wait for them. Any thread may call it.
+   */
+  public static void preload() {
+    new EditBuffer().set(" ");
+  }
 
   /**
    * Adds the completions and the saved history, which are not available until the agent is built.
    */
   public void connect(Completions source, List<String> earlier) {
     completions = source;
-    history.addEarlier(earlier);
+    history.addAll(0, earlier);
+    draft.started().ifPresent(editor -> editor.setEntries(history));
     if (draft.text().contains("@")) {
       source.refreshFiles();
     }
@@ -44,6 +72,14 @@ public final class Composer {
   /** The draft, with a placeholder for each long paste. */
   public String text() {
     return draft.text();
+  }
+
+  public boolean isEmpty() {
+    return draft.isEmpty();
+  }
+
+  public boolean startsWith(char first) {
+    return draft.started().filter(editor -> editor.getBuffer().atChar(0) == first).isPresent();
   }
 
   public void set(String text) {
@@ -62,11 +98,32 @@ public final class Composer {
   public String take() {
     // The command takes no arguments, so what follows it may be a key.
     String text = draft.text().replaceFirst("(?is)^(\\s*/login)\\s+\\S.*", "$1");
-    if (!text.isBlank()) {
-      history.add(text);
-    }
     set("");
+    if (!text.isBlank()) {
+      remember(text);
+    }
+    draft.started().ifPresent(editor -> editor.setKeyMap(LineReader.MAIN));
     return text;
+  }
+
+  private void remember(String text) {
+    history.removeIf(text::equals);
+    history.add(text);
+    draft.started().ifPresent(editor -> editor.setEntries(history));
+  }
+
+  /**
+   * A message of the conversation as a draft. If it was typed in this run, it has its placeholders
+   * again, so that nothing in a paste becomes a mention. It never becomes a command.
+   */
+  public String draftOf(String message) {
+    for (String entry : history()) {
+      if (pastes.expand(entry).strip().equals(message.strip()) && !entry.matches("(?s)[/!].*")) {
+        return entry;
+      }
+    }
+    String text = PlainText.strip(message);
+    return text.startsWith("!") || text.startsWith("/") ? " " + text : text;
   }
 
   /**
@@ -78,7 +135,7 @@ public final class Composer {
     List<String> lines = new ArrayList<>();
     for (String entry : unsent) {
       if (!alone && (entry.startsWith("!") || entry.startsWith("/"))) {
-        history.add(entry);
+        remember(entry);
       } else {
         lines.add(entry);
       }
@@ -90,7 +147,9 @@ public final class Composer {
 
   /** Earlier drafts, the latest first. */
   public List<String> history() {
-    return history.latestFirst();
+    List<String> reversed = new ArrayList<>(history);
+    Collections.reverse(reversed);
+    return reversed.stream().distinct().toList();
   }
 
   /** Gives a key to the list of completions, and returns whether one is open and took it. */
@@ -116,32 +175,89 @@ public final class Composer {
     return true;
   }
 
-  /** Gives a key to the draft. */
-  public void edit(KeyPress key) {
+  /**
+   * Gives a key to the draft. Returns the name of another key, if this one is bound to act as that.
+   */
+  public Optional<KeyPress.Name> edit(KeyPress key) {
+    Optional<KeyPress.Name> request = Optional.empty();
     switch (key.name()) {
-      case PASTE -> draft.insert(pastes.add(key.text()));
+      case PASTE -> paste(key.text());
       case NEW_LINE -> draft.insert("\n");
-      case UP, DOWN -> {
-        boolean up = key.name() == KeyPress.Name.UP;
-        if (!draft.moveLine(up)) {
-          draft.set(history.step(draft.text(), up));
-        }
-      }
-      default -> draft.press(key);
+      default -> request = draft.edit(key);
     }
     if (key.text().equals("@") && completions != null) {
       completions.refreshFiles();
     }
-    completing = key.name() == KeyPress.Name.TEXT || key.name() == KeyPress.Name.BACKSPACE;
+    completing =
+        (key.name() == KeyPress.Name.TEXT || key.name() == KeyPress.Name.BACKSPACE)
+            && !isInCommandMode();
     chosen = false;
     menu.reset();
+    return request;
+  }
+
+  /** The paths of images attach them. After a typed {@code @}, the path of any file does. */
+  private void paste(String text) {
+    String before = draft.beforeCursor();
+    boolean mention = before.endsWith("@");
+    List<Path> files =
+        new DroppedFiles(workspace(), environment.getOrDefault("HOME", "~")).in(text);
+    boolean images = files.stream().allMatch(DroppedFiles::isImage);
+    if (files.isEmpty()
+        || !(images || mention)
+        || startsWith('!')
+        || before.matches("(?s)/\\w[^/]* ")) {
+      draft.insert(pastes.add(text));
+      return;
+    }
+    StringBuilder inserted = new StringBuilder();
+    for (Path file : files) {
+      inserted
+          .append(images ? pastes.addImage(file) : FileMentions.of(file.toString()))
+          .append(' ');
+    }
+    draft.replaceFrom(before.length() - (mention ? 1 : 0), inserted.toString());
+  }
+
+  /** The workspace, or the current folder until that is known. */
+  public Path workspace() {
+    return completions == null ? Path.of("").toAbsolutePath() : completions.root();
+  }
+
+  /**
+   * Handles an Enter after a backslash, which begins a new line. Returns false for any other Enter.
+   * A shell command keeps its backslash.
+   */
+  public boolean continueLine() {
+    String before = draft.beforeCursor();
+    if (!before.endsWith("\\") || before.endsWith("\\\\")) {
+      return false;
+    }
+    draft.replaceFrom(before.length() - (startsWith('!') ? 0 : 1), "\n");
+    completing = false;
+    return true;
+  }
+
+  /** Gives Esc to the editor, and returns whether it had a use for it, as vi's insert mode has. */
+  public boolean escape() {
+    boolean taken = draft.editor().takesEscape();
+    if (taken) {
+      draft.editor().escape();
+      completing = false;
+    }
+    return taken;
+  }
+
+  private boolean isInCommandMode() {
+    return draft.started().filter(LineEditor::isInCommandMode).isPresent();
   }
 
   public LiveFrame frame(LiveFrame.Room room) {
     List<Completions.Item> items = items();
+    StyledLine prompt = isInCommandMode() ? COMMAND_PROMPT : PROMPT;
     int listed = Math.min(Math.min(items.size(), LIST_ROWS), room.rows() - 1);
     List<StyledLine> list = menu.rows(items.size(), at -> describe(items, at), listed, true);
-    return InputFrame.around(room.less(listed), inner -> draft.frame(PROMPT, pastes::label, inner))
+    return InputFrame.around(room.less(listed), inner -> draft.frame(prompt, pastes::label, inner))
         .between(List.of(), list, room);
   }
 

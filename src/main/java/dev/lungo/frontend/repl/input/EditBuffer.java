@@ -3,78 +3,101 @@ package dev.lungo.frontend.repl.input;
 import dev.lungo.frontend.repl.terminal.KeyPress;
 import dev.lungo.frontend.repl.terminal.LiveFrame;
 import dev.lungo.frontend.repl.text.StyledLine;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import org.jline.reader.Buffer;
+import org.jspecify.annotations.Nullable;
 
-/** Text with a cursor, and the keys that edit it. */
+/**
+ * Text with a cursor. JLine edits it, and this class draws it. JLine is loaded at the first edit,
+ * so that an empty prompt is shown without it.
+ */
 public final class EditBuffer {
-  private String text = "";
-  private int cursor;
-  private String lastCut = "";
+  private final Consumer<LineEditor> setUp;
+  private @Nullable LineEditor editor;
+
+  /** A field of a dialog, which has the keys of emacs. */
+  public EditBuffer() {
+    this(unused -> {});
+  }
+
+  EditBuffer(Consumer<LineEditor> setUp) {
+    this.setUp = setUp;
+  }
+
+  LineEditor editor() {
+    if (editor == null) {
+      try {
+        editor = new LineEditor();
+      } catch (IOException impossible) {
+        throw new UncheckedIOException(impossible);
+      }
+      setUp.accept(editor);
+    }
+    return editor;
+  }
+
+  /** The editor, if anything has been edited. */
+  Optional<LineEditor> started() {
+    return Optional.ofNullable(editor);
+  }
 
   public String text() {
-    return text;
+    return editor == null ? "" : editor.getBuffer().toString();
+  }
+
+  boolean isEmpty() {
+    return editor == null || editor.getBuffer().length() == 0;
   }
 
   /** Replaces the text, and puts the cursor at its end. */
   public void set(String other) {
-    text = other;
-    cursor = other.length();
+    if (editor != null || !other.isEmpty()) {
+      Buffer buffer = editor().getBuffer();
+      buffer.cursor(buffer.length());
+      editor().replace(0, other);
+    }
   }
 
   String beforeCursor() {
-    return text.substring(0, cursor);
+    return editor == null ? "" : editor.getBuffer().upToCursor();
   }
 
-  /** Replaces what stands between {@code from} and the cursor. */
+  /** Replaces what stands between an index of {@link #text} and the cursor. */
   void replaceFrom(int from, String replacement) {
-    text = text.substring(0, from) + replacement + text.substring(cursor);
-    cursor = from + replacement.length();
+    editor().replace(beforeCursor().codePointCount(0, from), replacement);
   }
 
   void insert(String more) {
-    replaceFrom(cursor, more);
+    editor().replace(editor().getBuffer().cursor(), more);
   }
 
   /** Carries out a key, if it is one that edits. */
   public void press(KeyPress key) {
-    switch (key.name()) {
-      case TEXT, LINE -> insert(key.text());
-      case PASTE -> insert(StyledLine.of(key.text()).text().strip());
-      case TAKE_BACK ->
-          remove(
-              beforeCursor().endsWith(key.text()) ? cursor - key.text().length() : cursor, cursor);
-      case LEFT, CTRL_B -> cursor = previous();
-      case RIGHT -> cursor = next();
-      case HOME -> cursor = lineStart(cursor);
-      case END -> cursor = lineEnd(cursor);
-      case WORD_LEFT -> cursor = wordStart();
-      case WORD_RIGHT -> cursor = wordEnd();
-      case BACKSPACE -> remove(previous(), cursor);
-      case DELETE, CTRL_D -> remove(cursor, next());
-      case CUT_WORD -> cut(wordStart(), cursor);
-      case CUT_NEXT_WORD -> cut(cursor, wordEnd());
-      case CUT_TO_START -> cut(lineStart(cursor), cursor);
-      case CUT_TO_END -> cut(cursor, Math.max(lineEnd(cursor), next()));
-      case YANK -> insert(lastCut);
-      default -> {}
-    }
+    edit(key);
   }
 
-  /** Moves to the line above or below, and returns false if there is none. */
-  boolean moveLine(boolean up) {
-    int edge = up ? lineStart(cursor) - 1 : lineEnd(cursor) + 1;
-    if (edge < 0 || edge > text.length()) {
-      return false;
+  /** The same. Returns the name of another key, if this one is bound to do what that does. */
+  Optional<KeyPress.Name> edit(KeyPress key) {
+    switch (key.name()) {
+      case TEXT, EDIT, BACKSPACE, UP, DOWN, PAGE_UP, PAGE_DOWN, CTRL_B, CTRL_D -> {
+        return editor().press(key.text());
+      }
+      case LINE -> insert(key.text());
+      case PASTE -> insert(StyledLine.of(key.text()).text().strip());
+      case TAKE_BACK -> {
+        if (beforeCursor().endsWith(key.text())) {
+          replaceFrom(beforeCursor().length() - key.text().length(), "");
+        }
+      }
+      default -> {}
     }
-    int column = text.codePointCount(lineStart(cursor), cursor);
-    int start = lineStart(edge);
-    cursor =
-        text.offsetByCodePoints(start, Math.min(column, text.codePointCount(start, lineEnd(edge))));
-    return true;
+    return Optional.empty();
   }
 
   /**
@@ -84,11 +107,11 @@ public final class EditBuffer {
    */
   public LiveFrame frame(StyledLine prompt, UnaryOperator<String> shown, LiveFrame.Room room) {
     int columns = Math.max(2, room.columns() - prompt.width());
-    List<StyledLine> rows = fold(shown.apply(text), columns);
+    List<StyledLine> rows = fold(shown.apply(text()), columns);
     List<StyledLine> before = fold(shown.apply(beforeCursor()), columns);
     int row = Math.min(before.size(), rows.size()) - 1;
     int index = before.get(row).text().length();
-    boolean lineGoesOn = cursor < lineEnd(cursor) && row + 1 < rows.size();
+    boolean lineGoesOn = !isAtLineEnd() && row + 1 < rows.size();
     if (lineGoesOn && index == rows.get(row).text().length()) {
       row++;
       index = 0;
@@ -110,57 +133,8 @@ public final class EditBuffer {
     return rows;
   }
 
-  private void cut(int from, int to) {
-    lastCut = from < to ? text.substring(from, to) : lastCut;
-    remove(from, to);
-  }
-
-  private void remove(int from, int to) {
-    cursor = to;
-    replaceFrom(from, "");
-  }
-
-  private int lineStart(int at) {
-    return text.lastIndexOf('\n', at - 1) + 1;
-  }
-
-  private int lineEnd(int at) {
-    int end = text.indexOf('\n', at);
-    return end < 0 ? text.length() : end;
-  }
-
-  private int wordStart() {
-    int at = beforeCursor().stripTrailing().length();
-    while (at > 0 && !Character.isWhitespace(text.charAt(at - 1))) {
-      at--;
-    }
-    return at;
-  }
-
-  private int wordEnd() {
-    int at = text.length() - text.substring(cursor).stripLeading().length();
-    while (at < text.length() && !Character.isWhitespace(text.charAt(at))) {
-      at++;
-    }
-    return at;
-  }
-
-  private int previous() {
-    Matcher glyphs = Glyph.PATTERN.matcher(text).region(lineStart(cursor - 1), cursor);
-    int start = 0;
-    while (glyphs.find()) {
-      start = glyphs.start();
-    }
-    return start;
-  }
-
-  private int next() {
-    Matcher glyphs = Glyph.PATTERN.matcher(text);
-    return glyphs.find(cursor) ? glyphs.end() : cursor;
-  }
-
-  /** What a reader takes for one character, such as a flag or a letter with its accents. */
-  private static final class Glyph {
-    static final Pattern PATTERN = Pattern.compile("\\X");
+  private boolean isAtLineEnd() {
+    int next = editor == null ? 0 : editor.getBuffer().currChar();
+    return next == 0 || next == '\n';
   }
 }

@@ -2,13 +2,16 @@ package dev.lungo.frontend.repl.input;
 
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.platform.text.Quantities;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
- * Holds long pastes. In a draft, each is replaced by one private-use character as a placeholder.
- * The cursor then steps over a paste whole, and nothing in it is read as a command or an
- * {@code @file}.
+ * Holds long pastes and images. In a draft, each is replaced by one private-use character as a
+ * placeholder. The cursor then steps over a paste whole, and nothing in it is read as a command or
+ * an {@code @file}.
  */
 public final class PastedTexts {
   private static final int FIRST_PLACEHOLDER = 0x100000;
@@ -17,7 +20,10 @@ public final class PastedTexts {
   /** Among other words it is easily overlooked, and the file would be sent with no question. */
   private static final String MENTIONS_OUTSIDE_FILE = "(?s).*\\S.*@\"?(~|\\.\\.)?/.*";
 
-  private final List<String> texts = new CopyOnWriteArrayList<>();
+  private final List<Paste> pastes = new CopyOnWriteArrayList<>();
+
+  /** {@code attaches} says that the text is the mention of a file. */
+  private record Paste(String text, String label, boolean attaches) {}
 
   /** Returns what to insert in the draft: the text itself if it is short, or else a placeholder. */
   String add(String pasted) {
@@ -27,13 +33,29 @@ public final class PastedTexts {
         && !text.matches(MENTIONS_OUTSIDE_FILE)) {
       return text.replace("\n", "");
     }
-    texts.add(text);
-    return Character.toString(FIRST_PLACEHOLDER + texts.size() - 1);
+    long lines = text.lines().count();
+    String size = lines > 1 ? lines + " lines" : Quantities.count(text.length(), "character");
+    return placeholder(new Paste(text, "[pasted " + size + "]", false));
+  }
+
+  /** Returns the placeholder of an image to attach. */
+  String addImage(Path file) {
+    return placeholder(new Paste("@\"" + file + '"', "[image " + file.getFileName() + "]", true));
+  }
+
+  private String placeholder(Paste paste) {
+    pastes.add(paste);
+    return Character.toString(FIRST_PLACEHOLDER + pastes.size() - 1);
   }
 
   /** A draft as the model should get it. */
   public String expand(String draft) {
-    return replacePlaceholders(draft, true);
+    return replacePlaceholders(draft, paste -> true, Paste::text);
+  }
+
+  /** The same draft with the mention of each image, by which it is attached. */
+  public String mentionImages(String draft) {
+    return replacePlaceholders(draft, Paste::attaches, Paste::text);
   }
 
   /**
@@ -48,26 +70,22 @@ public final class PastedTexts {
 
   /** A draft as the user should see it. */
   public String label(String draft) {
-    return replacePlaceholders(draft, false);
+    return replacePlaceholders(draft, paste -> true, Paste::label);
   }
 
-  private String replacePlaceholders(String draft, boolean whole) {
+  private String replacePlaceholders(
+      String draft, Predicate<Paste> which, Function<Paste, String> replacement) {
     StringBuilder replaced = new StringBuilder();
     for (int at = 0; at < draft.length(); at = draft.offsetByCodePoints(at, 1)) {
       int index = draft.codePointAt(at) - FIRST_PLACEHOLDER;
-      if (index < 0 || index >= texts.size()) {
+      if (index < 0 || index >= pastes.size() || !which.test(pastes.get(index))) {
         replaced.appendCodePoint(draft.codePointAt(at));
       } else {
-        replaced.append(whole ? texts.get(index) : describe(texts.get(index)));
+        boolean joinsWord = at > 0 && !Character.isWhitespace(draft.charAt(at - 1));
+        replaced.append(joinsWord && pastes.get(index).attaches() ? " " : "");
+        replaced.append(replacement.apply(pastes.get(index)));
       }
     }
     return replaced.toString();
-  }
-
-  private static String describe(String text) {
-    long lines = text.lines().count();
-    return "[pasted "
-        + (lines > 1 ? lines + " lines" : Quantities.count(text.length(), "character"))
-        + "]";
   }
 }

@@ -13,11 +13,13 @@ import java.util.ArrayDeque;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs the one thread that owns the terminal. Keys, signals and updates from other threads reach it
@@ -35,6 +37,7 @@ public final class Console implements AutoCloseable {
   private static final int THEME_MILLIS = 60_000;
 
   private final TerminalDevice device;
+  private final DivertedInput input;
   private final KeyReader keys;
   private final PasteDetector pastes;
   private final KeyClock clock = new KeyClock();
@@ -44,6 +47,7 @@ public final class Console implements AutoCloseable {
   private final BlockingQueue<Task> tasks = new LinkedBlockingQueue<>();
   private final Queue<Task> awaitingKeyboard = new ArrayDeque<>();
   private volatile boolean childHasTerminal;
+  private @Nullable PseudoTerminal lent;
   private boolean running = true;
   private long earliestFrame;
   private long nextFrame;
@@ -69,7 +73,8 @@ public final class Console implements AutoCloseable {
       TerminalDevice device, InputStream in, OutputStream out, Map<String, String> environment)
       throws IOException {
     this.device = device;
-    this.keys = new KeyReader(in, clock);
+    this.input = new DivertedInput(in);
+    this.keys = new KeyReader(input, clock);
     this.pastes = new PasteDetector(keys);
     this.output = new TerminalOutput(device, out, environment);
     this.resizes = new ResizeHandler(output);
@@ -213,6 +218,36 @@ public final class Console implements AutoCloseable {
     }
   }
 
+  /**
+   * Gives the keys and the screen to a new pseudo-terminal until {@link #takeBack}. It is empty on
+   * a plain screen, and without the native library.
+   */
+  public Optional<PseudoTerminal> lend() throws IOException {
+    lent = output.lend().orElse(null);
+    input.divertTo(lent);
+    return Optional.ofNullable(lent);
+  }
+
+  public void takeBack() throws IOException {
+    PseudoTerminal ended = lent;
+    if (ended != null) {
+      lent = null;
+      input.divertTo(null);
+      ended.finish();
+      output.takeBack(ended);
+    }
+  }
+
+  private void resized() throws IOException {
+    PseudoTerminal command = lent;
+    if (command == null) {
+      resizes.begin(now());
+    } else {
+      output.measureScreen();
+      command.resize(output.size());
+    }
+  }
+
   /** Restores the terminal to its original modes. */
   @Override
   public void close() {
@@ -278,7 +313,7 @@ public final class Console implements AutoCloseable {
    * program has the terminal, and is then ignored, as it is meant for that program.
    */
   private void listen(App app) {
-    device.on("WINCH", () -> post(() -> resizes.begin(now())));
+    device.on("WINCH", () -> post(this::resized));
     device.on(
         "INT",
         () ->

@@ -43,6 +43,9 @@ final class InlineScreen implements Screen {
   /** How many of the screen's rows lay above the cursor after the last resize. */
   private int reachableRows = Integer.MAX_VALUE;
 
+  /** How many of the screen's rows lie below the live ones; zero if that is not known. */
+  private int blankRows;
+
   /** Live rows that re-wrapping pushed off the top. They are erased if they come back on screen. */
   private List<StyledLine> scrolledOff = List.of();
 
@@ -96,6 +99,7 @@ final class InlineScreen implements Screen {
 
   private void redraw(List<StyledLine> finished, LiveFrame next, StringBuilder out) {
     out.append(move(-drawn.cursorRow())).append(ERASE_DOWN);
+    blankRows = 0;
     for (StyledLine line : finished) {
       out.append(ansi(line)).append("\r\n");
       scrolledOff = List.of();
@@ -122,6 +126,11 @@ final class InlineScreen implements Screen {
       if (row >= next && row < drawn.rows().size()) {
         drawn = new LiveFrame(drawn.rows(), row, 0);
       }
+    } else if (!cursor.equals(CursorPosition.UNKNOWN)) {
+      blankRows = rows - 1 - cursor.row();
+      for (StyledLine below : drawn.rows().subList(next, drawn.rows().size())) {
+        blankRows -= rewrap(below).size();
+      }
     }
     return rowsUp() <= reachableRows;
   }
@@ -129,7 +138,7 @@ final class InlineScreen implements Screen {
   /** The live rows before this one cannot be on the screen, as the later ones fill it. */
   private int firstRowOnScreen(Size size) {
     int row = drawn.rows().size();
-    for (int filled = 0; row > 0 && filled < size.getRows(); ) {
+    for (int filled = Math.max(0, blankRows); row > 0 && filled < size.getRows(); ) {
       filled += drawn.rows().get(--row).fold(size.getColumns()).size();
     }
     return row;

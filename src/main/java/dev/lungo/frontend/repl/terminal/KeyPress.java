@@ -3,7 +3,7 @@ package dev.lungo.frontend.repl.terminal;
 /**
  * One input from the terminal: a key, a paste, or a report.
  *
- * @param text what was typed or pasted; empty for other keys
+ * @param text what was typed or pasted, or the characters that a terminal sends for the key
  * @param inBurst whether a key that {@link #acts} came together with others, so that it may be part
  *     of a paste
  */
@@ -27,22 +27,10 @@ public record KeyPress(Name name, String text, boolean inBurst) {
     SHIFT_TAB,
     ESCAPE,
     BACKSPACE,
-    DELETE,
-    LEFT,
-    RIGHT,
     UP,
     DOWN,
     PAGE_UP,
     PAGE_DOWN,
-    HOME,
-    END,
-    WORD_LEFT,
-    WORD_RIGHT,
-    CUT_WORD,
-    CUT_NEXT_WORD,
-    CUT_TO_START,
-    CUT_TO_END,
-    YANK,
     CTRL_B,
     CTRL_C,
     CTRL_D,
@@ -50,14 +38,16 @@ public record KeyPress(Name name, String text, boolean inBurst) {
     CTRL_L,
     CTRL_O,
     CTRL_R,
+    CTRL_V,
     CTRL_Z,
+    /** Any other key. Only the editor's key maps give it a meaning. */
+    EDIT,
     /** The terminal's report of the cursor position, which is in the text. */
     CURSOR_REPORT,
     /** The terminal's report of its background colour, which is in the text. */
     BACKGROUND_REPORT,
     /** No more keys will come. */
-    CLOSED,
-    UNKNOWN
+    CLOSED
   }
 
   public KeyPress(Name name) {
@@ -68,7 +58,39 @@ public record KeyPress(Name name, String text, boolean inBurst) {
     this(name, text, false);
   }
 
-  static KeyPress paste(String text) {
+  /** The key for which a terminal sends these characters, when it uses no extended codes. */
+  public static KeyPress of(String sequence) {
+    Name name =
+        switch (sequence) {
+          case "\r", "\033OM" -> Name.ENTER;
+          case "\n", "\033\r", "\033\n" -> Name.NEW_LINE;
+          case "\t" -> Name.TAB;
+          case "\033[Z" -> Name.SHIFT_TAB;
+          case "\033" -> Name.ESCAPE;
+          case "\b", "\177" -> Name.BACKSPACE;
+          case "\033[A", "\033OA", "\020" -> Name.UP;
+          case "\033[B", "\033OB", "\016" -> Name.DOWN;
+          case "\033[5~" -> Name.PAGE_UP;
+          case "\033[6~" -> Name.PAGE_DOWN;
+          case "\033[201~" -> Name.PASTE_END;
+          case "\002" -> Name.CTRL_B;
+          case "\003" -> Name.CTRL_C;
+          case "\004" -> Name.CTRL_D;
+          case "\007" -> Name.CTRL_G;
+          case "\014" -> Name.CTRL_L;
+          case "\017" -> Name.CTRL_O;
+          case "\022" -> Name.CTRL_R;
+          case "\026", "\033v" -> Name.CTRL_V; // Windows Terminal keeps Ctrl-V for itself.
+          case "\032" -> Name.CTRL_Z;
+          default ->
+              sequence.isEmpty() || Character.isISOControl(sequence.charAt(0))
+                  ? Name.EDIT
+                  : Name.TEXT;
+        };
+    return new KeyPress(name, sequence);
+  }
+
+  public static KeyPress paste(String text) {
     return new KeyPress(Name.PASTE, text.replace("\r\n", "\n").replace('\r', '\n'));
   }
 
@@ -80,7 +102,7 @@ public record KeyPress(Name name, String text, boolean inBurst) {
   /** Whether it does more than edit the current line. */
   boolean acts() {
     return switch (name) {
-      case ENTER, NEW_LINE, TAB, SHIFT_TAB, CTRL_D, CTRL_L, CTRL_R -> true;
+      case ENTER, NEW_LINE, TAB, SHIFT_TAB, CTRL_D, CTRL_L, CTRL_R, CTRL_V -> true;
       default -> cancels() || mayStartProgram();
     };
   }

@@ -16,6 +16,9 @@ final class KeyReader {
   /** How long the rest of a sequence may take to follow its escape. */
   private static final int SEQUENCE_MILLIS = 40;
 
+  /** The same, once the start of a sequence has arrived. */
+  private static final int SLOW_SEQUENCE_MILLIS = 1000;
+
   private static final int MAX_SEQUENCE_LENGTH = 32;
 
   private static final int POLL_MILLIS = 2;
@@ -73,63 +76,50 @@ final class KeyReader {
       return escaped();
     } else if (first == '\n'
         && typedAhead) { // Before raw mode, the terminal turned Enter into a newline.
-      return new KeyPress(Name.ENTER);
-    } else if (Character.isISOControl(first)) {
-      return new KeyPress(control(first));
+      return KeyPress.of("\r");
     }
-    String low = Character.isHighSurrogate((char) first) ? Character.toString(in.read()) : "";
-    return new KeyPress(Name.TEXT, (char) first + low);
+    return KeyPress.of(character(first));
   }
 
-  private static Name control(int code) {
-    return switch (code ^ 0x40) {
-      case 'A' -> Name.HOME;
-      case 'B' -> Name.CTRL_B;
-      case 'C' -> Name.CTRL_C;
-      case 'D' -> Name.CTRL_D;
-      case 'E' -> Name.END;
-      case 'F' -> Name.RIGHT;
-      case 'G' -> Name.CTRL_G;
-      case 'H', '?' -> Name.BACKSPACE;
-      case 'I' -> Name.TAB;
-      case 'J' -> Name.NEW_LINE;
-      case 'K' -> Name.CUT_TO_END;
-      case 'L' -> Name.CTRL_L;
-      case 'M' -> Name.ENTER;
-      case 'N' -> Name.DOWN;
-      case 'O' -> Name.CTRL_O;
-      case 'P' -> Name.UP;
-      case 'R' -> Name.CTRL_R;
-      case 'U' -> Name.CUT_TO_START;
-      case 'W' -> Name.CUT_WORD;
-      case 'Y' -> Name.YANK;
-      case 'Z' -> Name.CTRL_Z;
-      default -> Name.UNKNOWN;
-    };
+  private String character(int first) throws IOException {
+    return (char) first + (Character.isHighSurrogate((char) first) ? "" + (char) in.read() : "");
   }
 
+  /** An escape is the Esc key, or Alt with the next key, or the start of a longer sequence. */
   private KeyPress escaped() throws IOException, InterruptedException {
     awaitInput(SEQUENCE_MILLIS);
     in.mark(MAX_SEQUENCE_LENGTH);
     int second = in.ready() ? in.read() : -1;
-    if (second == '[' || second == 'O') {
-      return sequence();
+    if ((second == '[' || second == 'O') && awaitInput(SLOW_SEQUENCE_MILLIS)) {
+      return sequence((char) second);
     } else if (second == ']' && skip("11;")) {
       return backgroundReport();
     }
-    Name withAlt =
-        switch (second) {
-          case '\r', '\n' -> Name.NEW_LINE;
-          case 'b' -> Name.WORD_LEFT;
-          case 'f' -> Name.WORD_RIGHT;
-          case 'd' -> Name.CUT_NEXT_WORD;
-          case 0x7f, '\b' -> Name.CUT_WORD;
-          default -> Name.ESCAPE;
-        };
-    if (withAlt == Name.ESCAPE) {
-      in.reset();
+    in.reset();
+    if (second < 0 || second > 0x7f) {
+      return KeyPress.of("\033");
     }
-    return new KeyPress(withAlt);
+    in.read();
+    if (second == ESCAPE && in.ready() && skip("[") && awaitInput(SEQUENCE_MILLIS)) {
+      int arrow = in.read();
+      if (arrow == 'C' || arrow == 'D') { // This is how macOS sends Alt with an arrow.
+        return KeyPress.of("\033[1;3" + (char) arrow);
+      }
+    } else if ("bfd\r\n\b\177".indexOf(second) >= 0 || (second >= ' ' && !textFollows())) {
+      return KeyPress.of("\033" + (char) second);
+    }
+    in.reset();
+    return KeyPress.of("\033");
+  }
+
+  /** A script may send Esc and a line of text together. Its first letter is not meant with Alt. */
+  private boolean textFollows() throws IOException {
+    if (!in.ready() || in.read() == ESCAPE) {
+      in.reset();
+      in.read();
+      return false;
+    }
+    return true;
   }
 
   /** Reads on for as long as the input matches, and returns whether all of it did. */
@@ -156,7 +146,7 @@ final class KeyReader {
     return new KeyPress(Name.BACKGROUND_REPORT, colour.toString());
   }
 
-  private KeyPress sequence() throws IOException {
+  private KeyPress sequence(char kind) throws IOException {
     StringBuilder read = new StringBuilder();
     int last = in.read();
     while (last >= ' ' && last < '@' && read.length() < MAX_SEQUENCE_LENGTH) {
@@ -166,28 +156,13 @@ final class KeyReader {
     String parameters = read.toString();
     if (last == '~' && parameters.equals("200")) {
       return paste();
-    } else if (last == 'R') {
+    } else if (last == 'R' && kind == '[') {
       return new KeyPress(Name.CURSOR_REPORT, parameters);
     }
-    return new KeyPress(
-        switch (parameters + (char) last) {
-          case "A" -> Name.UP;
-          case "B" -> Name.DOWN;
-          case "C" -> Name.RIGHT;
-          case "D" -> Name.LEFT;
-          case "1;3C", "1;5C" -> Name.WORD_RIGHT;
-          case "1;3D", "1;5D" -> Name.WORD_LEFT;
-          case "H", "1~", "7~" -> Name.HOME;
-          case "F", "4~", "8~" -> Name.END;
-          case "5~" -> Name.PAGE_UP;
-          case "6~" -> Name.PAGE_DOWN;
-          case "3~" -> Name.DELETE;
-          case "201~" -> Name.PASTE_END;
-          case "Z" -> Name.SHIFT_TAB;
-          case "M" -> Name.ENTER;
-          case "13;2u", "27;2;13~" -> Name.NEW_LINE; // Shift-Enter, if the terminal reports it.
-          default -> Name.UNKNOWN;
-        });
+    return KeyPress.of(
+        kind == '['
+            ? ExtendedKeys.classic(parameters, (char) last)
+            : "\033O" + parameters + (char) last);
   }
 
   private KeyPress paste() throws IOException {

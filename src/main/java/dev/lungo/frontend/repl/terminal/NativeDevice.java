@@ -2,6 +2,8 @@ package dev.lungo.frontend.repl.terminal;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Optional;
 import java.util.Set;
 import java.util.logging.Level;
 import java.util.logging.Logger;
@@ -23,6 +25,7 @@ public final class NativeDevice implements TerminalDevice {
   private static final int ISIG = LINUX ? 0x1 : 0x80;
   private static final int ICANON = LINUX ? 0x2 : 0x100;
   private static final int IEXTEN = LINUX ? 0x8000 : 0x400;
+  private static final int OPOST = 0x1;
   private static final int INLCR = 0x40;
   private static final int ICRNL = 0x100;
   private static final int IXON = LINUX ? 0x400 : 0x200;
@@ -65,17 +68,17 @@ public final class NativeDevice implements TerminalDevice {
       wanted = new CLibrary.Termios();
       check(CLibrary.tcgetattr(STDIN, wanted));
     }
-    if (input == Input.HIDDEN || input == Input.RAW) {
+    boolean raw = input == Input.RAW || input == Input.PASS_THROUGH;
+    if (input == Input.HIDDEN || raw) {
       wanted.c_lflag &= ~ECHO;
     }
-    if (input == Input.UNBUFFERED || input == Input.RAW) {
-      wanted.c_lflag &= ~ICANON;
-      wanted.c_cc[VMIN] = 1;
-      wanted.c_cc[VTIME] = 0;
+    if (input == Input.UNBUFFERED || raw) {
+      stopEditingLines(wanted);
     }
-    if (input == Input.RAW) {
+    if (raw) {
       wanted.c_lflag &= ~(IEXTEN | ISIG);
       wanted.c_iflag &= ~(IXON | ICRNL | INLCR);
+      wanted.c_oflag = input == Input.RAW ? original.c_oflag : original.c_oflag & ~OPOST;
     }
     check(CLibrary.tcsetattr(STDIN, CLibrary.TCSANOW, wanted));
   }
@@ -85,6 +88,30 @@ public final class NativeDevice implements TerminalDevice {
     CLibrary.WinSize size = new CLibrary.WinSize();
     CLibrary.ioctl(STDIN, CLibrary.TIOCGWINSZ, size);
     return new Size(size.ws_col, size.ws_row);
+  }
+
+  @Override
+  public Optional<PseudoTerminal> openPseudoTerminal(Size size, OutputStream screen) {
+    try {
+      return Optional.of(new PseudoTerminal(original, size, screen));
+    } catch (IOException unavailable) {
+      return Optional.empty();
+    }
+  }
+
+  /** Makes a line that has no end yet readable from a terminal's file descriptor. */
+  static void stopEditingLines(int descriptor) {
+    CLibrary.Termios modes = new CLibrary.Termios();
+    if (CLibrary.tcgetattr(descriptor, modes) == 0) {
+      stopEditingLines(modes);
+      CLibrary.tcsetattr(descriptor, CLibrary.TCSANOW, modes);
+    }
+  }
+
+  private static void stopEditingLines(CLibrary.Termios modes) {
+    modes.c_lflag &= ~ICANON;
+    modes.c_cc[VMIN] = 1;
+    modes.c_cc[VTIME] = 0;
   }
 
   private static void check(int result) throws IOException {

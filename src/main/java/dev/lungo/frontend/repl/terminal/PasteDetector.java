@@ -68,7 +68,7 @@ final class PasteDetector {
       typedAfter = readRest(keys);
       burstEnds = Integer.MIN_VALUE;
     }
-    if (isPaste(keys)) {
+    if (isPaste(keys) || (inBurst && isDraggedImage(keys))) {
       passAsPaste(keys);
     } else {
       keys.forEach(key -> pass(key, inBurst));
@@ -110,7 +110,7 @@ final class PasteDetector {
 
   private static boolean isPaste(List<KeyPress> keys) {
     boolean afterAction = false;
-    Name previous = Name.UNKNOWN;
+    Name previous = Name.EDIT;
     for (KeyPress key : keys) {
       boolean crlf = previous == Name.ENTER && key.name() == Name.NEW_LINE;
       if (crlf || key.name() == Name.PASTE_END || (afterAction && isText(key))) {
@@ -120,6 +120,19 @@ final class PasteDetector {
       previous = key.name();
     }
     return false;
+  }
+
+  /** Some terminals type the path of a file that is dropped on them, and do not mark it. */
+  private boolean isDraggedImage(List<KeyPress> keys) {
+    if (keys.size() < BURST_LENGTH) {
+      return false;
+    }
+    StringBuilder text = new StringBuilder(passedOn);
+    keys.forEach(
+        key ->
+            text.append(key.name() == Name.TEXT || key.name() == Name.ENTER ? key.text() : "\n"));
+    return text.toString()
+        .matches("(?i) ?['\"]?(/|~/|file:|[a-z]:\\\\).*\\.(png|jpe?g|gif|webp)['\"]? ?\r?");
   }
 
   private void passAsPaste(List<KeyPress> keys) {
@@ -140,7 +153,7 @@ final class PasteDetector {
     decided.add(inBurst && key.acts() ? new KeyPress(key.name(), key.text(), true) : key);
     if (key.name() == Name.TEXT) {
       passedOn.append(key.text());
-    } else if (key.name() != Name.UNKNOWN) {
+    } else {
       passedOn.setLength(0);
     }
   }
@@ -153,7 +166,7 @@ final class PasteDetector {
       case TAB -> "\t";
       case ESCAPE -> "\u001b";
       case CTRL_G -> "\u0007";
-      default -> key.text();
+      default -> isText(key) ? key.text() : "";
     };
   }
 

@@ -26,7 +26,7 @@ final class SttyDevice implements TerminalDevice {
           case ORIGINAL -> original;
           case HIDDEN -> "-echo";
           case UNBUFFERED -> "-icanon min 1 time 0";
-          case RAW -> "-echo -icanon -iexten -isig -ixon -icrnl -inlcr min 1 time 0";
+          case RAW, PASS_THROUGH -> "-echo -icanon -iexten -isig -ixon -icrnl -inlcr min 1 time 0";
         });
   }
 

@@ -9,6 +9,7 @@ import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jline.terminal.Size;
 
 /**
@@ -24,6 +25,7 @@ final class TerminalOutput {
   private Palette palette;
   private boolean resizing;
   private boolean held;
+  private boolean lent;
   private boolean typingHidden;
   private boolean closed;
 
@@ -72,12 +74,12 @@ final class TerminalOutput {
     control("\u001b[6n");
   }
 
-  /** Takes control of the terminal, and turns on raw mode and bracketed paste. */
+  /** Takes control of the terminal, and turns on raw mode, bracketed paste and extended keys. */
   synchronized void acquire() throws IOException {
     held = !closed;
     if (held && screen instanceof InlineScreen) {
       device.set(TerminalDevice.Input.RAW);
-      control("\u001b[?2004h");
+      control("\u001b[?2004h" + ExtendedKeys.ON);
     }
   }
 
@@ -88,7 +90,7 @@ final class TerminalOutput {
         eraseResized();
         write(screen.show(finished, LiveFrame.EMPTY));
         finished.clear();
-        control("\u001b[?2004l");
+        control(ExtendedKeys.OFF + "\u001b[?2004l");
       } finally {
         held = false;
         device.set(TerminalDevice.Input.ORIGINAL);
@@ -96,10 +98,50 @@ final class TerminalOutput {
     }
   }
 
+  /** Stops drawing, and opens a terminal whose output goes to this one unchanged. */
+  synchronized Optional<PseudoTerminal> lend() throws IOException {
+    Optional<PseudoTerminal> opened =
+        held && screen instanceof InlineScreen
+            ? device.openPseudoTerminal(size, out)
+            : Optional.empty();
+    if (opened.isPresent()) {
+      release();
+      device.set(TerminalDevice.Input.PASS_THROUGH);
+      lent = true;
+    }
+    return opened;
+  }
+
+  /**
+   * Draws again after {@link #lend}, with the text style reset. A row of spaces wraps only if the
+   * command has left the cursor within a line, which is then kept.
+   */
+  synchronized void takeBack(PseudoTerminal from) throws IOException {
+    lent = false;
+    acquire();
+    measureScreen();
+    control(
+        (from.leftAlternateScreen() ? "\u001b[?1049l" : "")
+            + "\u001b[0m"
+            + " ".repeat(size.getColumns())
+            + "\r");
+  }
+
+  /** Takes the terminal's size, which may have changed while another program was drawing. */
+  synchronized void measureScreen() throws IOException {
+    measure();
+    if (screen instanceof InlineScreen inline) {
+      inline.resized(size, CursorPosition.UNKNOWN);
+    }
+  }
+
   synchronized void close() {
     closed = true;
     try {
       release();
+      if (lent) {
+        device.set(TerminalDevice.Input.ORIGINAL);
+      }
     } catch (IOException hungUp) {
       // There is no terminal left to restore.
     }

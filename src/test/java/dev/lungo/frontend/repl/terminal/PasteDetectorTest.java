@@ -11,6 +11,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -76,7 +77,7 @@ class PasteDetectorTest {
   /** Each key that acted, with the draft before it, and then the draft that is left. */
   private List<String> effects(int pause, String... pieces) throws Exception {
     PasteDetector detector = new PasteDetector(reader(pause, pieces));
-    Composer draft = new Composer();
+    Composer draft = new Composer(Map.of());
     List<String> effects = new ArrayList<>();
     for (KeyPress key = detector.next(); key.name() != Name.CLOSED; key = detector.next()) {
       if (key.acts()) {
@@ -146,6 +147,12 @@ class PasteDetectorTest {
   @Test
   void keysThatALaggingLinkBunchesStillEditAndSend() throws Exception {
     assertThat(effects(150, "helo\u007flo", "\r", "n", "e")).containsExactly("helloENTER?", "ne");
+  }
+
+  @Test
+  void theUnmarkedPathOfAnImageIsAPaste() throws Exception {
+    PasteDetector detector = new PasteDetector(reader(0, "'/home/me/a b.PNG' "));
+    assertThat(detector.next()).isEqualTo(KeyPress.paste("'/home/me/a b.PNG' "));
   }
 
   @Test

@@ -1,0 +1,282 @@
+package dev.lungo.frontend.repl.input;
+
+import dev.lungo.frontend.repl.terminal.KeyPress;
+import dev.lungo.platform.text.PlainText;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import org.jline.keymap.KeyMap;
+import org.jline.reader.Binding;
+import org.jline.reader.Macro;
+import org.jline.reader.Reference;
+import org.jline.reader.impl.ReaderUtils;
+import org.jline.reader.impl.history.DefaultHistory;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs JLine's key maps and widgets one key at a time. JLine's own {@code readLine} would block and
+ * draw, but the console's thread must go on showing the agent's work while the user types.
+ *
+ * <p>Some commands need several keys, such as Ctrl-X Ctrl-U or vi's {@code dw}. When the keys run
+ * out in the middle of one, it is abandoned, and is started again at the next key.
+ */
+final class LineEditor extends MendedLineReader {
+  private static final int MAX_MACROS_PER_KEY = 100;
+  private static final int MAX_UNDO_CHARACTERS = 4_000_000;
+
+  /** The keys of the current command, and any after it. */
+  private String keys = "";
+
+  private int keysRead;
+  private String lastBinding = "";
+
+  /** A key that was typed, but may also begin a binding such as {@code jk}. */
+  private String typedPrefix = "";
+
+  private int typedFrom;
+  private long typedAt;
+  private KeyPress.@Nullable Name request;
+  private String lastRecorded = "";
+  private long recordedCharacters;
+
+  /** The keys have run out in the middle of a command. */
+  private static final class Unfinished extends RuntimeException {}
+
+  LineEditor() throws IOException {
+    widgets.put(VI_SUBSTITUTE, this::viSubstitute);
+    widgets.put(EDIT_AND_EXECUTE_COMMAND, () -> ask(KeyPress.Name.CTRL_G));
+    widgets.put(HISTORY_INCREMENTAL_SEARCH_BACKWARD, () -> ask(KeyPress.Name.CTRL_R));
+    KeyBindings.addDefaults(keyMaps);
+    setKeyMap(MAIN);
+    cancel();
+    undo.newState(buf.copy());
+  }
+
+  /** Handles a key. Returns the name of another key if that asks for what only the REPL can do. */
+  Optional<KeyPress.Name> press(String key) {
+    keys += key;
+    boolean soon = System.nanoTime() - typedAt < sequenceMillis() * 1_000_000;
+    if (soon && !typedPrefix.isEmpty() && getKeys().getBound(typedPrefix + key) != null) {
+      buf.backspace(buf.cursor() - typedFrom);
+      keys = typedPrefix + key;
+    }
+    typedPrefix = "";
+    request = null;
+    try {
+      for (int macros = 0; !keys.isEmpty() && macros < MAX_MACROS_PER_KEY; ) {
+        keysRead = 0;
+        Binding binding = readBinding(getKeys());
+        String inserted = "";
+        if (binding instanceof Macro macro) {
+          inserted = macro.getSequence();
+          macros++;
+        } else {
+          run(binding);
+        }
+        keys = inserted + keys.substring(keysRead);
+      }
+      keys = "";
+    } catch (Unfinished waiting) {
+      viMoveMode = ViMoveMode.NORMAL;
+    } catch (RuntimeException refused) { // JLine throws at a repeat count that is too large.
+      cancel();
+    }
+    return Optional.ofNullable(request);
+  }
+
+  private long sequenceMillis() {
+    return ReaderUtils.getLong(this, "keyseq-timeout", 500);
+  }
+
+  private void run(Binding binding) {
+    boolean typing = binding instanceof Reference named && named.name().equals(SELF_INSERT);
+    if (!typing || lastBinding.equals(" ")) { // Undo takes back a word at a time.
+      record();
+    }
+    int cursor = buf.cursor();
+    count = (repeatCount == 0 ? 1 : repeatCount) * mult;
+    isArgDigit = false;
+    isUndo = false;
+    getWidget(binding).apply();
+    if (!isArgDigit) {
+      repeatCount = 0;
+      mult = 1;
+    }
+    if (isUndo) {
+      lastRecorded = buf.toString();
+    }
+    if (typing) {
+      typedPrefix = lastBinding;
+      typedFrom = cursor;
+      typedAt = System.nanoTime();
+    } else {
+      settleCursor(buf.cursor() > cursor);
+      record();
+    }
+  }
+
+  /** Replaces the text between a position and the cursor, as one step for undo. */
+  void replace(int from, String text) {
+    cancel();
+    record();
+    killRing.resetLastKill();
+    killRing.resetLastYank();
+    buf.backspace(buf.cursor() - from);
+    buf.write(text);
+    record();
+  }
+
+  /** Sets the entries for Up and Down to go through, the oldest first. */
+  void setEntries(List<String> entries) {
+    variable(HISTORY_SIZE, Integer.MAX_VALUE).variable(HISTORY_FILE, null);
+    option(Option.HISTORY_IGNORE_SPACE, false).option(Option.HISTORY_REDUCE_BLANKS, false);
+    history = new DefaultHistory(this);
+    entries.forEach(history::add);
+    modifiedHistory.clear();
+    historyBuffer = null;
+  }
+
+  /** Whether Esc means something here: it leaves vi's insert mode, or abandons a command. */
+  boolean takesEscape() {
+    return !keys.isEmpty() || repeatCount > 0 || getKeys().equals(keyMaps.get(VIINS));
+  }
+
+  boolean isInCommandMode() {
+    return isInViCmdMode();
+  }
+
+  void escape() {
+    if (keys.isEmpty() && repeatCount == 0) {
+      press("\033");
+    } else {
+      cancel();
+    }
+  }
+
+  private void cancel() {
+    keys = "";
+    typedPrefix = "";
+    repeatCount = 0;
+    mult = 1;
+    viMoveMode = ViMoveMode.NORMAL;
+  }
+
+  private void record() {
+    String text = buf.toString();
+    if (!text.equals(lastRecorded)) {
+      lastRecorded = text;
+      recordedCharacters += text.length();
+      if (recordedCharacters > MAX_UNDO_CHARACTERS) {
+        recordedCharacters = 0;
+        undo.clear();
+      }
+      undo.newState(buf.copy());
+    }
+  }
+
+  private boolean ask(KeyPress.Name key) {
+    request = key;
+    return true;
+  }
+
+  @Override
+  boolean takesWholeWords() {
+    return lastBinding.equals(KeyMap.ctrl('W'));
+  }
+
+  @Override
+  @SuppressWarnings("unchecked")
+  protected <T> T doReadBinding(KeyMap<T> map, @Nullable KeyMap<T> unused) {
+    String rest = keys.substring(keysRead);
+    int[] unread = new int[1];
+    T bound = rest.isEmpty() ? null : map.getBound(rest, unread);
+    if (rest.isEmpty() || (bound == null && unread[0] < 0)) {
+      throw new Unfinished();
+    } else if (bound == null && rest.charAt(0) >= KeyMap.KEYMAP_LENGTH && !isInViCmdMode()) {
+      lastBinding = Character.toString(rest.codePointAt(0));
+      bound = map.getUnicode();
+    } else { // An unknown key is dropped whole, so that no part of its sequence is typed.
+      boolean known = bound != null && !(unread[0] > 0 && rest.matches("(?s)\033[\\[O].+"));
+      lastBinding = known ? rest.substring(0, rest.length() - Math.max(0, unread[0])) : rest;
+      bound = known ? bound : null;
+    }
+    keysRead += lastBinding.length();
+    return (T) KeyBindings.resolve((Binding) bound);
+  }
+
+  @Override
+  public int readCharacter() {
+    if (keysRead == keys.length()) {
+      throw new Unfinished();
+    }
+    int letter = keys.codePointAt(keysRead);
+    keysRead += Character.charCount(letter);
+    return Character.isISOControl(letter) ? '\033' : letter;
+  }
+
+  @Override
+  public String getLastBinding() {
+    return lastBinding;
+  }
+
+  @Override
+  protected boolean viDelete() {
+    return isDoubled() ? viDeleteLines() : super.viDelete();
+  }
+
+  @Override
+  protected boolean viChange() {
+    return isDoubled() ? viKillWholeLine() : super.viChange();
+  }
+
+  @Override
+  protected boolean viYankTo() {
+    return isDoubled() ? viYankWholeLine() : super.viYankTo();
+  }
+
+  /** Reads the next key if it repeats this one, as in {@code dd}. */
+  private boolean isDoubled() {
+    boolean doubled = keys.startsWith(lastBinding, keysRead);
+    keysRead += doubled ? lastBinding.length() : 0;
+    return doubled;
+  }
+
+  /** A count between an operator and its motion, as in {@code d2w}, multiplies the command's. */
+  @Override
+  public Binding readBinding(KeyMap<Binding> map, @Nullable KeyMap<Binding> local) {
+    int digits = keysRead;
+    while (keysRead > 0
+        && digits < keys.length()
+        && isCount(keys.substring(keysRead, digits + 1))) {
+      digits++;
+    }
+    if (digits > keysRead) {
+      count *= Integer.parseInt(keys, keysRead, digits, 10);
+      keysRead = digits;
+    }
+    return super.readBinding(map, local);
+  }
+
+  private static boolean isCount(String digits) {
+    return digits.matches("[1-9][0-9]{0,3}");
+  }
+
+  @Override
+  protected String viDeleteChangeYankToRemap(String widget) {
+    return KeyBindings.isMotion(widget) ? widget : super.viDeleteChangeYankToRemap(widget);
+  }
+
+  /** Control characters never enter the text, whatever is bound to type them. */
+  @Override
+  public void putString(CharSequence text) {
+    super.putString(PlainText.strip(text.toString()));
+  }
+
+  @Override
+  public boolean setKeyMap(String name) {
+    return super.setKeyMap(KeyBindings.keyMapFor(name));
+  }
+
+  @Override
+  protected void redisplay(boolean flush) {}
+}

@@ -1,0 +1,33 @@
+package dev.lungo.frontend.repl.terminal;
+
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The terminal's input. While a command has the terminal, its reader waits and the command gets it.
+ */
+final class DivertedInput extends FilterInputStream {
+  private volatile @Nullable PseudoTerminal target;
+
+  DivertedInput(InputStream in) {
+    super(in);
+  }
+
+  void divertTo(@Nullable PseudoTerminal command) {
+    target = command;
+  }
+
+  @Override
+  public int read(byte[] bytes, int offset, int length) throws IOException {
+    while (true) {
+      int count = in.read(bytes, offset, length);
+      PseudoTerminal command = target;
+      if (command == null || count <= 0) {
+        return count;
+      }
+      command.type(bytes, offset, count);
+    }
+  }
+}

@@ -1,0 +1,108 @@
+package dev.lungo.frontend.repl;
+
+import static dev.lungo.testing.ScriptedModel.call;
+import static dev.lungo.testing.ScriptedModel.says;
+import static dev.lungo.testing.Tmux.BACKSPACE;
+import static dev.lungo.testing.Tmux.ENTER;
+import static dev.lungo.testing.Tmux.ESC;
+import static dev.lungo.testing.Tmux.ctrl;
+import static dev.lungo.testing.Tmux.paste;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+
+class KeysIT extends AtTheTerminal {
+  private void expect(String keys, String row) throws Exception {
+    terminal.type(keys);
+    terminal.awaitCursorRow(row);
+  }
+
+  @Test
+  void undoTheKillRingAndExtendedCodesEditTheDraft() throws Exception {
+    start("");
+    expect("one" + ESC + "[32;2u" + "twoo" + ESC + "[27;2;127~", "> one two");
+    expect(ESC + "[119;5u", "> one");
+    expect(ctrl('_'), "> one two");
+    expect(ctrl('U') + "six" + ctrl('W') + ctrl('Y'), "> six");
+    expect(ESC + "y", "> one two");
+    terminal.press(ESC + "[13;2u");
+    terminal.awaitCursorRow("");
+    terminal.press("ไปที่" + BACKSPACE + "\\");
+    terminal.awaitCursorRow("  ไปที\\");
+    terminal.press(ENTER);
+    terminal.awaitCursorRow("");
+    terminal.press("end");
+    terminal.awaitCursorRow("  end");
+    turn("");
+    assertThat(server.contents("user")).containsExactly("one two\nไปที\nend");
+
+    exit();
+    String raw = terminal.raw();
+    assertThat(raw.lastIndexOf(ESC + "[<u")).isGreaterThan(raw.lastIndexOf(ESC + "[>5u"));
+  }
+
+  @Test
+  void viComesFromTheInputrcAndItsEscapeStopsNothing() throws Exception {
+    Files.writeString(project.home.resolve(".inputrc"), "set editing-mode vi\n");
+    Path editor = project.write("editor", "echo editing; read more; echo \"$more\" > \"$1\"\n");
+    project.environment.put("EDITOR", "sh " + editor);
+    stallAfter("Working");
+    start("");
+    terminal.enter("go");
+    terminal.await("Working");
+    terminal.press("one two");
+    terminal.awaitCursorRow("> one two");
+    expect(ESC, ": one two");
+    expect("0dw", ": two");
+    assertThat(terminal.text()).contains("Esc stop");
+    terminal.type(ESC);
+    awaitTurns(1);
+
+    terminal.type("v");
+    terminal.await("editing");
+    expect("from the editor" + ENTER, ": from the editor");
+    turn("");
+    assertThat(lastSent()).endsWith("from the editor");
+    terminal.awaitCursorRow(">");
+  }
+
+  @Test
+  void escapeTwiceEditsTheLastMessageAndNothingIsRewoundUntilEnter() throws Exception {
+    start("");
+    turn("first");
+    turn(paste("a\nb") + " secnod");
+    terminal.press(ESC + ESC);
+    terminal.awaitCursorRow("> [pasted 2 lines] secnod");
+    expect(ESC, ">");
+    terminal.press(ESC + ESC);
+    terminal.await("Enter replaces your last message");
+    expect(ctrl('W') + "second", "> [pasted 2 lines] second");
+    turn("");
+
+    assertThat(server.contents("user")).containsExactly("first", "a\nb second");
+  }
+
+  @Test
+  void aRefusedRewindKeepsTheEditedMessageAndARewindPutsTheOldOneBack() throws Exception {
+    server.then(call("write_file", "path", "a.txt", "content", "x\n"), says("Written."));
+    start("");
+    turn("write it");
+    terminal.press(ESC + ESC);
+    terminal.awaitCursorRow("> write it");
+    terminal.confirm(" again");
+    terminal.await("Files and conversation");
+    expect(ESC, "> write it again");
+    assertThat(server.requests()).hasSize(2);
+
+    expect(ctrl('U'), ">");
+    terminal.enter("/rewind last");
+    terminal.await("Files and conversation");
+    terminal.await("Enter picks");
+    terminal.confirm("");
+    terminal.await("The conversation is back");
+    terminal.awaitCursorRow("> write it");
+    assertThat(project.root.resolve("a.txt")).doesNotExist();
+  }
+}
