@@ -19,7 +19,7 @@ fi
 
 # lungo is short-lived and mostly waits, so it uses only the C1 compiler and a small heap.
 lungo_options="-XX:TieredStopAtLevel=1 -XX:CICompilerCount=1 -XX:-UseDynamicNumberOfCompilerThreads
-  -XX:Tier3BackEdgeThreshold=3000 -XX:-UsePerfData -Xms24m -Xmn6m -Xmx1g -Dfile.encoding=UTF-8
+  -XX:Tier3BackEdgeThreshold=3000 -XX:-UsePerfData -Xms24m -Xmn6m -Xmx2g -Dfile.encoding=UTF-8
   -Dsun.reflect.inflationThreshold=1000"
 case "${JAVA_TOOL_OPTIONS-} ${JDK_JAVA_OPTIONS-} ${_JAVA_OPTIONS-} ${LUNGO_JAVA_OPTS-}" in
 *-XX:+Use*GC*) ;;

@@ -47,7 +47,7 @@ public final class FileTools implements Feature {
     paths =
         new PathResolver(
             workspace,
-            new FileTree(workspace.root(), settings.environment()),
+            new FileTree(workspace, settings.environment()),
             home,
             dependencies,
             new LibraryClasses(workspace, turn -> buildJars.get(turn)));
