@@ -26,8 +26,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Describes calls, outcomes and receipts for every front end. All its text is safe to print. */
 public final class Summaries {
+  /** The most files, and the most commits, that a receipt lists. */
+  public static final int MAX_CHANGES = 20;
+
   private static final int WIDTH = 200;
-  private static final int MAX_CHANGES = 20;
 
   private Summaries() {}
 
@@ -39,7 +41,10 @@ public final class Summaries {
   /** What a call acts on: a path, a pattern, a command. Empty if that is not known. */
   public static String subject(ToolCall call, @Nullable Effect effect, Workspace workspace) {
     String subject;
-    if (effect instanceof Effect.Run run) {
+    if (ToolTraits.of(call.name()).standsForCommand()) {
+      subject = ToolTraits.of(call.name()).argument(arguments(call), "tests");
+      subject = subject.isBlank() ? "all" : subject;
+    } else if (effect instanceof Effect.Run run) {
       subject = run.command();
     } else if (effect instanceof Effect.Edit edit) {
       subject = workspace.display(edit.path());

@@ -71,7 +71,7 @@ final class ApprovalPrompts implements Approver {
           default -> Approval.DENY;
         };
       }
-      Optional<String> why = ui.dialogs.ask(TextField.of("Why not"));
+      Optional<String> why = ui.dialogs.ask(TextField.of("Instead"));
       if (why.isPresent()) {
         return Approval.deny(why.get());
       }

@@ -10,6 +10,7 @@ import dev.lungo.frontend.repl.view.TurnView;
 import dev.lungo.platform.text.Quantities;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 final class DiffBrowser implements PageTurner.Pages {
   /** The rows of the screen that the keys and a little of the last page take. */
   private static final int RESERVED_ROWS = 6;
-
-  private static final int MAX_PATH_COLUMNS = 60;
 
   private final ReplScreen ui;
   private final TurnView view;
@@ -64,26 +63,21 @@ final class DiffBrowser implements PageTurner.Pages {
   }
 
   private boolean pick() throws InterruptedException {
-    int sizes = files.stream().mapToInt(one -> one.size().length()).max().orElse(0);
-    int paths = files.stream().mapToInt(one -> StyledLine.of(one.path()).width()).max().orElse(0);
-    int room = Math.max(12, ui.out.columns() - 6 - sizes);
-    int width = Math.min(room, paths);
-    Optional<FileDiff> picked =
+    List<StyledLine> table =
+        DiffView.fileTable(
+            files.stream().map(one -> StyledLine.of(one.path())).toList(),
+            files.stream().map(one -> DiffView.counts(one.size())).toList(),
+            ui.out.columns() - "  › ".length());
+    List<Integer> indexes = IntStream.range(0, files.size()).boxed().toList();
+    String title = Quantities.count(files.size(), "file") + " changed:";
+    Optional<Integer> picked =
         ui.dialogs.ask(
-            new ListPicker<>(
-                    Quantities.count(files.size(), "file") + " changed:", files, FileDiff::path)
-                .shownAs(one -> row(one, width))
+            new ListPicker<>(title, indexes, at -> files.get(at).path())
+                .shownAs(table::get)
                 .anyMatch()
-                .startingAt(files.get(file)));
-    picked.ifPresent(one -> file = files.indexOf(one));
+                .startingAt(file));
+    file = picked.orElse(file);
     return picked.isPresent();
-  }
-
-  private static StyledLine row(FileDiff file, int width) {
-    return StyledLine.of(file.path())
-        .clipStart(width)
-        .padTo(Math.min(width, MAX_PATH_COLUMNS))
-        .plus(DiffView.counts("  " + file.size()));
   }
 
   @Override

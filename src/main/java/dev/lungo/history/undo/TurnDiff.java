@@ -2,6 +2,8 @@ package dev.lungo.history.undo;
 
 import dev.lungo.conversation.FileDiff;
 import dev.lungo.conversation.SlashCommand;
+import dev.lungo.platform.files.LineDiff;
+import dev.lungo.platform.files.TextFile;
 import dev.lungo.platform.text.Quantities;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -10,6 +12,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -42,34 +45,48 @@ final class TurnDiff {
   }
 
   /**
-   * The deleted file that each new one was moved from: the only one with its contents, or else the
-   * only one with its name.
+   * The deleted file that each new one was moved from. It is the only one with the same contents,
+   * or else with the same name, or else in the same folder, and most of its lines are kept.
    */
-  private static Map<ChangedFile, ChangedFile> origins(List<ChangedFile> files) {
+  private static Map<ChangedFile, ChangedFile> origins(List<ChangedFile> files) throws IOException {
     List<ChangedFile> deleted = new ArrayList<>(files);
     deleted.removeIf(file -> file.change().after().hasContent());
     List<ChangedFile> added = new ArrayList<>(files);
     added.removeIf(file -> file.change().before().hasContent());
     Map<ChangedFile, ChangedFile> origins = new HashMap<>();
-    Function<ChangedFile, Object> contents =
-        file ->
-            (file.change().after().hasContent() ? file.change().after() : file.change().before())
-                .id();
-    for (Function<ChangedFile, Object> key : List.of(contents, file -> file.path().getFileName())) {
+    List<Function<ChangedFile, Object>> keys =
+        List.of(
+            TurnDiff::contents,
+            file -> file.path().getFileName(),
+            file -> file.path().resolveSibling("."));
+    for (Function<ChangedFile, Object> key : keys) {
       Map<Object, List<ChangedFile>> from = deleted.stream().collect(Collectors.groupingBy(key));
-      added.stream()
-          .collect(Collectors.groupingBy(key))
-          .forEach(
-              (same, to) -> {
-                List<ChangedFile> candidates = from.getOrDefault(same, List.of());
-                if (to.size() == 1 && candidates.size() == 1) {
-                  origins.put(to.get(0), candidates.get(0));
-                }
-              });
+      for (List<ChangedFile> to : added.stream().collect(Collectors.groupingBy(key)).values()) {
+        List<ChangedFile> old = from.getOrDefault(key.apply(to.get(0)), List.of());
+        if (to.size() == 1 && old.size() == 1 && isSimilar(old.get(0), to.get(0))) {
+          origins.put(to.get(0), old.get(0));
+        }
+      }
       added.removeIf(origins::containsKey);
       deleted.removeAll(new HashSet<>(origins.values()));
     }
     return origins;
+  }
+
+  /** The id of a new file's contents, or of a deleted one's. */
+  private static Object contents(ChangedFile file) {
+    PathChange change = file.change();
+    return (change.after().hasContent() ? change.after() : change.before()).id();
+  }
+
+  private static boolean isSimilar(ChangedFile deleted, ChangedFile added) throws IOException {
+    if (contents(deleted).equals(contents(added))) {
+      return true;
+    }
+    String before = TextFile.decode(Objects.requireNonNull(deleted.before()));
+    String after = TextFile.decode(Objects.requireNonNull(added.after()));
+    return !before.contains("\0")
+        && 2L * LineDiff.of(before, after).removed() <= before.lines().count();
   }
 
   boolean isEmpty() {

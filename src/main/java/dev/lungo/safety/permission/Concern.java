@@ -1,6 +1,10 @@
 package dev.lungo.safety.permission;
 
 import dev.lungo.platform.process.Shell;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 
 /**
  * One reason why a call may not run without a question.
@@ -21,6 +25,8 @@ record Concern(Severity severity, String reason, String flag, Grant grant) {
     /** Nothing can allow it. */
     REFUSED
   }
+
+  private static final int MAX_NAMED = 4;
 
   static final Concern READ_ONLY =
       refused("only reading is allowed now (plan mode). Describe the change instead of making it");
@@ -56,6 +62,29 @@ record Concern(Severity severity, String reason, String flag, Grant grant) {
         ? refused(
             what + " is denied by the user's rule " + rule + ". Do not look for a way round it")
         : mustAsk(what + " matches the ask rule " + rule + " (" + rule.origin() + ")");
+  }
+
+  /** The reasons, each said once: later commands of a line that share one are only named. */
+  static List<String> reasons(List<Concern> concerns) {
+    Map<String, List<String>> commands = new LinkedHashMap<>();
+    for (String reason : concerns.stream().map(Concern::reason).distinct().toList()) {
+      int end = reason.startsWith("`") ? reason.indexOf("` ", 1) + 1 : 0;
+      commands
+          .computeIfAbsent(reason.substring(end), unused -> new ArrayList<>())
+          .add(reason.substring(0, end));
+    }
+    List<String> reasons = new ArrayList<>();
+    commands.forEach(
+        (why, named) -> {
+          String others = String.join(", ", named.subList(1, Math.min(named.size(), MAX_NAMED)));
+          String more =
+              named.size() > MAX_NAMED ? " and " + (named.size() - MAX_NAMED) + " more" : "";
+          reasons.add(
+              named.get(0)
+                  + why
+                  + (others.isEmpty() ? "" : "; the same goes for " + others + more));
+        });
+    return reasons;
   }
 
   Concern withGrant(String narrower) {

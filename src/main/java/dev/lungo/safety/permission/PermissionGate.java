@@ -271,7 +271,7 @@ public final class PermissionGate implements Interceptor {
   }
 
   private Approver.Request request(ToolCall call, Effect shown, List<Concern> concerns) {
-    List<String> reasons = concerns.stream().map(Concern::reason).distinct().toList();
+    List<String> reasons = Concern.reasons(concerns);
     String reason =
         String.join("; ", reasons.subList(0, Math.min(MAX_REASONS, reasons.size())))
             + (reasons.size() > MAX_REASONS

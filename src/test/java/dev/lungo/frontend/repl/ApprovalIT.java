@@ -9,6 +9,7 @@ import static dev.lungo.testing.Tmux.paste;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.testing.Lungo;
+import dev.lungo.testing.Tmux;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,12 +54,35 @@ class ApprovalIT extends AtTheTerminal {
     terminal.confirm("a");
     terminal.await("always allow this command");
     terminal.confirm("t");
-    terminal.await("Why not:");
+    terminal.await("Instead:");
     terminal.enter("I still need it");
     awaitTurns(1);
 
     assertThat(project.read("a.txt")).isEqualTo("two\n");
     assertThat(lastResult()).contains("I still need it");
+  }
+
+  @Test
+  void aQuestionSaysEachThingOnceAndArrowKeysAnswerIt() throws Exception {
+    server.then(
+        call("run_command", "command", "touch one && mkdir two"),
+        call("write_file", "path", "a.txt", "content", "text\n"));
+    open(120, 24);
+    terminal.enter(command("--mode ask go"));
+    terminal.await("y once");
+    assertThat(terminal.text())
+        .containsOnlyOnce("the mode is ask")
+        .contains("the same goes for `mkdir two`");
+    terminal.press(Tmux.DOWN);
+    terminal.await("› 1/y once");
+    terminal.press(ENTER);
+    terminal.await("? create a.txt");
+    terminal.await("y once");
+    terminal.confirm("y");
+    awaitTurns(1);
+
+    assertThat(terminal.text()).containsOnlyOnce("1 + text");
+    assertThat(project.root.resolve("two")).isDirectory();
   }
 
   @Test

@@ -89,6 +89,19 @@ class DiffTest {
   }
 
   @Test
+  void aRenamedClassIsAMoveButAnUnrelatedFileOfTheSameNameIsNot() throws Exception {
+    project.write("Cart.java", "class Cart {\n  int total;\n}\n");
+    project.write("a/index.js", "one\n");
+    session.turn(
+        "Rename",
+        run(
+            "sed s/Cart/Bag/ Cart.java > Bag.java; mkdir b; echo two > b/index.js; rm Cart.java a/*"));
+
+    assertThat(browse().files().stream().map(FileDiff::size))
+        .containsExactly("moved +1 -1", "deleted -1", "new +1");
+  }
+
+  @Test
   void aSecretsFileThatWasMovedAndChangedIsStillNotShown() throws Exception {
     project.write("a/.env", "K=1\n");
     session.turn("Move", run("mkdir b; mv a/.env b; echo L=2 >> b/.env"));

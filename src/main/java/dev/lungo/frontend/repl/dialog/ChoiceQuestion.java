@@ -59,7 +59,7 @@ public final class ChoiceQuestion extends NumberedQuestion<ChoiceQuestion.Answer
   StyledLine hint(String text) {
     List<Integer> picked = picked(text);
     if (!picked.isEmpty()) {
-      return TextStyle.NOTABLE.of("Enter confirms:" + answers.get(picked.get(0)).substring(1));
+      return TextStyle.NOTABLE.of("Enter confirms: " + answers.get(picked.get(0)).split("[ ,]")[1]);
     }
     return TextStyle.DIM.of(
         takesText && isOwnWords(text)

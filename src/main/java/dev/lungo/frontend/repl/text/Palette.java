@@ -88,9 +88,9 @@ public final class Palette {
   }
 
   private String onTint(AttributedStyle style, Tint tint) {
-    AttributedStyle unmarked = style.inverseDefault();
-    String codes = codes(unmarked);
-    return (codes.isEmpty() ? "" : codes + ";") + shade(tint, !unmarked.equals(style));
+    boolean marked = !style.inverseDefault().equals(style);
+    String codes = marked ? "" : codes(style); // Syntax colours are hard to read on a strong tint.
+    return (codes.isEmpty() ? "" : codes + ";") + shade(tint, marked);
   }
 
   private String untinted(AttributedStyle style, Tint tint) {

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Renders the change to one file, with line numbers, the lines around it, syntax colour and the
@@ -25,6 +26,8 @@ import java.util.stream.Collectors;
 public final class DiffView {
   private static final Pattern HUNK = Pattern.compile("@@ -(\\d+),\\d+ \\+(\\d+),\\d+ @@");
   private static final Pattern COUNT = Pattern.compile("(?<= |^)([-+])\\d+(?= |$)");
+
+  private static final int MIN_PATH_COLUMNS = 20;
 
   /** The sign of a line that is no part of the file, as in a unified diff. */
   private static final char NOTE = '\\';
@@ -68,11 +71,6 @@ public final class DiffView {
     return new DiffView(diff.unified(), edit.path().toString(), text);
   }
 
-  /** A patch, such as {@code git diff} prints. */
-  public static List<StyledLine> unified(String patch) {
-    return patch.lines().map(line -> StyledLine.of(PlainText.reveal(line))).toList();
-  }
-
   /** Such as " +3 -1" or " deleted", or a size for a file that is not text. */
   static StyledLine extent(Effect.Edit edit, LineDiff diff) {
     if (edit.deletes()) {
@@ -94,6 +92,17 @@ public final class DiffView {
       line = line.in(style, count.start(), count.end());
     }
     return line;
+  }
+
+  /** A row for each file, with the sizes in a column. A path that is too long loses its start. */
+  public static List<StyledLine> fileTable(
+      List<StyledLine> paths, List<StyledLine> sizes, int columns) {
+    int room = columns - 2 - sizes.stream().mapToInt(StyledLine::width).max().orElse(0);
+    int longest = paths.stream().mapToInt(StyledLine::width).max().orElse(0);
+    int width = Math.min(longest, Math.max(MIN_PATH_COLUMNS, room));
+    return IntStream.range(0, paths.size())
+        .mapToObj(at -> paths.get(at).clipStart(width).padTo(width + 2).plus(sizes.get(at)))
+        .toList();
   }
 
   List<StyledLine> rows(SyntaxHighlighter highlighter, int columns) {

@@ -7,6 +7,8 @@ import dev.lungo.frontend.Summaries;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
 import dev.lungo.platform.text.Quantities;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Prints the model's checklist, and the receipt that ends a turn. */
 final class ReceiptView {
@@ -48,18 +50,32 @@ final class ReceiptView {
       out.say(Summaries.reason(ended.outcome()), TextStyle.BAD);
     }
     Receipt receipt = ended.receipt();
-    for (String row : Summaries.receipt(receipt)) {
+    List<StyledLine> changes = changes(receipt, out.columns() - Scrollback.INDENT.width() - LABEL);
+    List<String> rows = Summaries.receipt(receipt);
+    for (int at = 0; at < rows.size(); at++) {
+      String row = rows.get(at);
       StyledLine lead = Scrollback.INDENT.plus(TextStyle.DIM.of(row.substring(0, LABEL)));
       StyledLine text =
-          row.matches("(changed| ).*")
-              ? DiffView.counts(row.substring(LABEL))
-              : style(row, receipt).of(row.substring(LABEL));
+          at < changes.size() ? changes.get(at) : style(row, receipt).of(row.substring(LABEL));
       out.print(text.hang(lead, out.columns()));
     }
     if (!receipt.changes().isEmpty()) {
       String files = Quantities.count(receipt.changes().size(), "file");
       out.say("/diff to review · /undo restores " + files, TextStyle.DIM);
     }
+  }
+
+  /** The receipt's first rows as a table. A path that is too long loses its start. */
+  private static List<StyledLine> changes(Receipt receipt, int columns) {
+    List<StyledLine> paths = new ArrayList<>();
+    List<StyledLine> sizes = new ArrayList<>();
+    for (Receipt.Change change : receipt.changes().stream().limit(Summaries.MAX_CHANGES).toList()) {
+      paths.add(StyledLine.of(change.path()));
+      sizes.add(
+          DiffView.counts(Summaries.extent(change))
+              .plus(TextStyle.DIM.of(change.byShell() ? "  by shell" : "")));
+    }
+    return DiffView.fileTable(paths, sizes, columns);
   }
 
   private static TextStyle style(String row, Receipt receipt) {

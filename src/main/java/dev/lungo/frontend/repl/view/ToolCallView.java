@@ -125,6 +125,7 @@ final class ToolCallView {
     } else if (output.status() != ToolOutput.Status.OK) {
       // Only the first sentence: the rest is advice for the model.
       String cause = Summaries.failure(output).split("(?<=\\.) ", 2)[0];
+      cause = cause.replaceFirst("^not run: the user declined.*", "not run: you declined");
       printHead(event, subject.plus(TextStyle.BAD.of(" · " + cause)));
     } else if (event.effect() instanceof Effect.Edit edit) {
       LineDiff diff = LineDiff.of(edit);
