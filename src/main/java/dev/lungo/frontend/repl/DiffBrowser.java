@@ -49,6 +49,7 @@ final class DiffBrowser implements PageTurner.Pages {
     while (!listed || pick()) {
       ui.console.post(() -> skip(0));
       PageTurner.Exit exit = ui.dialogs.ask(new PageTurner(this, undoer != null)).orElse(null);
+      ui.console.post(ui.out::gap);
       if (exit == PageTurner.Exit.UNDO && undoer != null) {
         SlashCommand.Reply after = undoer.undo(files.get(file).undo());
         if (files.size() == 1 || !(after instanceof SlashCommand.Patch rest)) {

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class ListPicker<T> extends Dialog<T> {
   private static final int MAX_NUMBERED = 30;
   private static final int PAGE = 9;
+  private static final int NARROW = 60;
 
   private final List<T> options;
   private final Function<T, String> label;
@@ -184,7 +185,8 @@ public final class ListPicker<T> extends Dialog<T> {
             ? "no match"
             : menu.selected(matches.size()) + 1 + " of " + matches.size();
     String next = !selected ? " · Down selects" : takesEnter ? " · Enter picks" : "";
-    below.add(TextStyle.DIM.of("  " + place + next + " · type to search · Esc cancels"));
+    String search = room.columns() < NARROW ? "" : " · type to search";
+    below.add(TextStyle.DIM.of("  " + place + next + search + " · Esc cancels"));
     StyledLine prompt = TextStyle.BOLD.of("  " + title).clip(room.columns() * 3 / 4).plus(" ");
     return query
         .frame(prompt, UnaryOperator.identity(), room.less(room.rows()))

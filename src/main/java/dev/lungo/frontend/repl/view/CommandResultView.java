@@ -57,7 +57,7 @@ final class CommandResultView {
     List<String> last = tail.last(FAILED_LINES + 1);
     boolean isLong = last.size() > FAILED_LINES;
     for (String text : isLong && !errors.isEmpty() ? errors : tail.last(FAILED_LINES)) {
-      boolean isFirstError = !errors.isEmpty() && text.equals(errors.get(0).stripTrailing());
+      boolean isFirstError = !errors.isEmpty() && text.strip().equals(errors.get(0).strip());
       rows.addAll(
           quote((isFirstError ? TextStyle.BAD : TextStyle.PLAIN).of(shorten.apply(text)), columns));
     }

@@ -27,7 +27,7 @@ public final class DiffView {
   private static final Pattern HUNK = Pattern.compile("@@ -(\\d+),\\d+ \\+(\\d+),\\d+ @@");
   private static final Pattern COUNT = Pattern.compile("(?<= |^)([-+])\\d+(?= |$)");
 
-  private static final int MIN_PATH_COLUMNS = 20;
+  private static final int MIN_PATH_COLUMNS = 14;
 
   /** The sign of a line that is no part of the file, as in a unified diff. */
   private static final char NOTE = '\\';
@@ -51,7 +51,7 @@ public final class DiffView {
       Matcher hunk = HUNK.matcher(line);
       if (hunk.matches()) {
         if (before >= 0) {
-          lines.add(new Line(NOTE, 0, "⋮"));
+          lines.add(new Line(NOTE, 0, "…"));
         }
         before = Integer.parseInt(hunk.group(1));
         after = Integer.parseInt(hunk.group(2));
