@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lungo.agent.Agent;
 import dev.lungo.conversation.Mode;
 import dev.lungo.testing.Machine;
+import dev.lungo.testing.OwnPom;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import dev.lungo.testing.Shells;
@@ -47,7 +48,7 @@ class RealBuildsIT {
     writeJava();
     StringBuilder plugins = new StringBuilder();
     for (String name : List.of("resources", "compiler", "surefire")) {
-      plugins.append("<plugin>" + sameAsLungo("maven-" + name + "-plugin") + "</plugin>");
+      plugins.append("<plugin>" + OwnPom.versionOf("maven-" + name + "-plugin") + "</plugin>");
     }
     project.write(
         "pom.xml",
@@ -59,7 +60,7 @@ class RealBuildsIT {
           <build><plugins>%s</plugins></build>
         </project>
         """
-            .formatted(sameAsLungo("junit-bom").replace("bom", "jupiter"), plugins));
+            .formatted(OwnPom.versionOf("junit-bom").replace("bom", "jupiter"), plugins));
     project.environment.put("MAVEN_OPTS", "-XX:TieredStopAtLevel=1");
 
     assertThat(reproduceAndFix(JAVA, "mvn -o -B test", "but was: <41>")).contains("BUILD SUCCESS");
@@ -186,13 +187,6 @@ class RealBuildsIT {
         import org.junit.jupiter.api.*;
         class ShopTest { @Test void total() { Assertions.assertEquals(42, Shop.total()); } }
         """);
-  }
-
-  /** An artifact's name and version, from lungo's own pom.xml. */
-  private static String sameAsLungo(String artifact) throws IOException {
-    String pom = Files.readString(Path.of("pom.xml"));
-    int start = pom.indexOf("<artifactId>" + artifact);
-    return pom.substring(start, pom.indexOf("</version>", start)) + "</version>";
   }
 
   private void copyJunit() throws Exception {

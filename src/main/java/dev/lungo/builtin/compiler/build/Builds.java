@@ -69,6 +69,11 @@ public final class Builds {
     return below;
   }
 
+  /** Which build a folder of {@link #atHand} has. This starts nothing. */
+  public JvmBuild.Kind kindAt(Path root) {
+    return kindOf(root, foldersAbove(root).stream().filter(Builds::hasBuildFile).toList());
+  }
+
   /** Starts learning while the first request is out, if it is clear which build is meant. */
   public Supervisor warmUp() {
     AtomicBoolean begun = new AtomicBoolean();

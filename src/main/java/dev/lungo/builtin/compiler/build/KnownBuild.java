@@ -10,12 +10,14 @@ import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.text.PlainText;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -134,8 +136,8 @@ final class KnownBuild {
     } catch (RuntimeException malformed) {
       problem = "its report is malformed";
     }
-    if (state != null && !problem.isEmpty()) {
-      inputs.addAll(state.inputs()); // The mistake may be in any module's file.
+    if (!problem.isEmpty()) {
+      addLikelyModules(inputs);
     }
     // The project's code wrote the report, so the program is never taken from it as text.
     String program =
@@ -148,6 +150,18 @@ final class KnownBuild {
             : program + " could not describe the build offline: " + PlainText.line(problem, 200);
     JvmBuild build = new JvmBuild(system.kind(), root, program, modules, why);
     return new State(build, folders, report, inputs, inputs.fingerprint(), System.nanoTime());
+  }
+
+  /** A build that fails does not name its modules, but the mistake may be in any of their files. */
+  private void addLikelyModules(BuildInputs inputs) {
+    if (state != null) {
+      inputs.addAll(state.inputs());
+    }
+    for (File folder : Objects.requireNonNullElse(root.toFile().listFiles(), new File[0])) {
+      for (String name : List.of("pom.xml", "build.gradle", "build.gradle.kts")) {
+        inputs.addFile(folder.toPath().resolve(name));
+      }
+    }
   }
 
   private static ObjectNode failure(String problem) {

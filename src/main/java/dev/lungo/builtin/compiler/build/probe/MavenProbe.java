@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.maven.eventspy.AbstractEventSpy;
 import org.apache.maven.execution.ExecutionEvent;
 import org.apache.maven.execution.MavenSession;
@@ -57,14 +58,18 @@ public final class MavenProbe extends AbstractEventSpy {
       if (project.getClassRealm() != null) {
         Thread.currentThread().setContextClassLoader(project.getClassRealm());
       }
-      projects.add(new ProbedProject(components, session, modules).report());
+      ProbedProject probed = new ProbedProject(components, session, modules);
+      projects.add(probed.report());
+      inputs.addAll(probed.poms());
       Thread.currentThread().setContextClassLoader(components.getContainerRealm());
-      for (MavenProject up = project; up != null; up = up.getParent()) {
-        if (up.getFile() != null) {
-          inputs.add(up.getFile().toString());
-        }
-      }
     }
+    var request = session.getRequest();
+    Stream.of(
+            request.getUserSettingsFile(),
+            request.getGlobalSettingsFile(),
+            request.getUserToolchainsFile())
+        .filter(Objects::nonNull)
+        .forEach(file -> inputs.add(file.getAbsolutePath()));
     Map<Object, Object> properties = new LinkedHashMap<>(session.getUserProperties());
     properties.keySet().removeAll(List.of("lungo.report", "maven.ext.class.path"));
     return Map.of(

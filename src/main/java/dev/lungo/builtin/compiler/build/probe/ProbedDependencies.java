@@ -100,6 +100,22 @@ final class ProbedDependencies {
     return versions;
   }
 
+  List<String> snapshotPoms() {
+    return resolved.stream()
+        .map(Dependency::getArtifact)
+        .filter(one -> one.isSnapshot() && !siblings.containsKey(id(one)))
+        .map(one -> pomOf(one.getGroupId(), one.getArtifactId(), one.getBaseVersion()))
+        .toList();
+  }
+
+  /** Where the local repository keeps a POM. */
+  String pomOf(String group, String name, String version) {
+    var local = session.getRepositorySession().getLocalRepositoryManager();
+    return local.getRepository().getBasedir()
+        + "/"
+        + local.getPathForLocalArtifact(new DefaultArtifact(group, name, "pom", version));
+  }
+
   /** Does what {@code dependency:properties} does, which builds use to name a Java agent. */
   void setProperties() {
     for (Dependency dependency : resolved) {

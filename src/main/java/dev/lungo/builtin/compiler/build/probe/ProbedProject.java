@@ -39,6 +39,7 @@ final class ProbedProject {
   private final MavenProject project;
   private final ProbedModules modules;
   private final ProbedDependencies dependencies;
+  private boolean selectsToolchain;
 
   ProbedProject(PlexusContainer container, MavenSession session, ProbedModules modules)
       throws Exception {
@@ -47,6 +48,19 @@ final class ProbedProject {
     this.modules = modules;
     project = session.getCurrentProject();
     dependencies = new ProbedDependencies(container, session);
+  }
+
+  /** The POMs that Maven has read for the project, but for releases, which never change. */
+  List<String> poms() {
+    List<String> poms = new ArrayList<>(dependencies.snapshotPoms());
+    for (MavenProject up = project; up != null; up = up.getParent()) {
+      if (up.getFile() != null) {
+        poms.add(up.getFile().toString());
+      } else if (up.getVersion().endsWith("-SNAPSHOT")) {
+        poms.add(dependencies.pomOf(up.getGroupId(), up.getArtifactId(), up.getVersion()));
+      }
+    }
+    return poms;
   }
 
   Map<String, Object> report() throws Exception {
@@ -91,6 +105,7 @@ final class ProbedProject {
         if (RUN.contains(name)) {
           container.lookup(BuildPluginManager.class).executeMojo(session, mojo);
           report.put("applied", true);
+          selectsToolchain |= name.startsWith("maven-toolchains-plugin");
         }
       }
     }
@@ -154,8 +169,10 @@ final class ProbedProject {
         .forEach((name, value) -> wanted.put(name, ProbedParameters.text(value)));
     List<Toolchain> found =
         wanted.isEmpty() ? List.of() : manager.getToolchains(session, "jdk", wanted);
-    Toolchain chosen =
-        found.isEmpty() ? manager.getToolchainFromBuildContext("jdk", session) : found.get(0);
+    Toolchain chosen = found.isEmpty() ? null : found.get(0);
+    if (chosen == null && selectsToolchain) {
+      chosen = manager.getToolchainFromBuildContext("jdk", session);
+    }
     String program =
         executable.contains("/") || chosen == null ? executable : chosen.findTool(tool);
     return program != null && program.contains("/")
