@@ -10,7 +10,7 @@ import java.nio.file.Path;
 public final class OwnPom {
   private OwnPom() {}
 
-  /** The {@code artifactId} and {@code version} elements of a plugin or a dependency. */
+  /** The elements that give the name and the version of a plugin or a dependency. */
   public static String versionOf(String artifact) throws IOException {
     String pom = Files.readString(Path.of("pom.xml"));
     int start = pom.indexOf("<artifactId>" + artifact);
