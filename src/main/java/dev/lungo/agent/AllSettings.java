@@ -10,6 +10,7 @@ import dev.lungo.context.prompt.Prompts;
 import dev.lungo.context.repomap.RepoMap;
 import dev.lungo.extension.hook.Hooks;
 import dev.lungo.extension.mcp.Mcp;
+import dev.lungo.extension.skill.Skills;
 import dev.lungo.history.receipt.Receipts;
 import dev.lungo.history.session.Sessions;
 import dev.lungo.history.undo.Undo;
@@ -40,6 +41,7 @@ public final class AllSettings {
               RepoMap.KEYS,
               Prompts.KEYS,
               Hooks.KEYS,
+              Skills.KEYS,
               Mcp.KEYS,
               ObjectStorage.KEYS));
 

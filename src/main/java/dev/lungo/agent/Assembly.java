@@ -42,6 +42,7 @@ import dev.lungo.safety.sandbox.network.NetworkPolicy;
 import dev.lungo.safety.secret.Secrets;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.ToolRegistry;
+import dev.lungo.tool.ToolTraits;
 import dev.lungo.tool.Toolbox;
 import java.util.List;
 import java.util.function.Consumer;
@@ -77,7 +78,9 @@ final class Assembly {
   private final Compilers compilers;
   private final Guards guards;
   private final Hooks hooks;
+
   private final Prompts prompts;
+  private final Skills skills;
   private final Toolbox toolbox;
   private final StablePrefix prefix;
   private final List<ModelDecorator> decorators;
@@ -117,18 +120,43 @@ final class Assembly {
             permissions::onlyReads, permissions::couldAllow, permissions::allowsUnasked));
     undo = new Undo(settings, workspace, sessions, shell, permissions, secrets, notices);
     receipts = new Receipts(settings, workspace, shell, undo, secrets, parsers);
+    var mcp = new Mcp(settings, shell, secrets, sessions::outputs, notices);
+    var judges = new Hooks.Models(this::model, this::explore);
     hooks =
-        new Hooks(settings, workspace, sessions, permissions, shell, undo, this::newTurn, notices);
+        new Hooks(
+            settings,
+            workspace,
+            sessions,
+            permissions,
+            providers,
+            shell,
+            mcp,
+            undo,
+            judges,
+            this::newTurn,
+            notices);
     compilers = new Compilers(settings, workspace, shell, notices);
     guards = new Guards(settings);
     compaction =
         new Compaction(
             settings, workspace, sessions, hooks, secrets, () -> model(""), this::nextRequest);
     prompts = new Prompts(settings, workspace, providers, secrets, notices);
+    prompts.onLoad(hooks::instructionsLoaded);
     var files = new FileTools(settings, workspace, providers, secrets);
     files.findClassesIn(compilers.libraries());
     var search = new SearchTools(settings, workspace, files, secrets);
-    var mcp = new Mcp(settings, shell, secrets, sessions::outputs, notices);
+
+    skills =
+        new Skills(
+            settings,
+            workspace,
+            sessions,
+            providers,
+            permissions,
+            hooks,
+            secrets,
+            this::newRegistry,
+            notices);
     prefix = new StablePrefix(this::systemPrompt, toolbox, sessions::outputs);
     workspace.hide(permissions::hides);
 
@@ -150,6 +178,7 @@ final class Assembly {
             new SyntaxCheck(parsers), // Outside the checkpoint, so that parsing overlaps it.
             undo.checkpoints(),
             sessions.audit(),
+            skills.suggestions(),
             prompts.nestedInstructions());
 
     // Before each turn and after each reply. Once one has spoken to the model, the rest wait.
@@ -180,6 +209,7 @@ final class Assembly {
                 permissions.planMode(),
                 receipts.verifier(),
                 hooks.onStop(),
+                skills.turns(), // Last, since it may run a subagent before the turn.
                 Supervisor.all(additions.supervisors())));
 
     // The order of their tools in a request, and of their claim to a slash command's name.
@@ -207,7 +237,7 @@ final class Assembly {
                 additions,
                 new Subagents(settings, workspace, secrets, undo, this::runSubagent, notices),
                 mcp,
-                new Skills(settings, workspace, permissions, secrets, this::newRegistry, notices)),
+                skills),
             notices);
 
     tools = newRegistry();
@@ -217,7 +247,8 @@ final class Assembly {
 
   /** Runs the loop for the user's own conversation. */
   Outcome run(Turn turn) {
-    return loop(model(""), prefix::of, tools, supervisor, maxSteps, turn);
+    Model model = ModelDecorator.stack(decorators, skills.modelOfTurn());
+    return loop(model, prefix::of, tools, supervisor, maxSteps, turn);
   }
 
   Turn newTurn() {
@@ -231,7 +262,8 @@ final class Assembly {
 
   private Outcome runSubagent(Subagents.Launch launch, Toolbox own, Turn turn) {
     Supervisor supervisors =
-        Supervisor.all(List.of(guards.loopGuard(), compilers.lateErrors(), hooks.onSubagentStop()));
+        Supervisor.all(
+            List.of(guards.loopGuard(), compilers.lateErrors(), hooks.startSubagent(turn)));
     RequestPrefix fixed =
         turn.transcript()
             .state(
@@ -243,6 +275,14 @@ final class Assembly {
         new ToolRegistry(own, interceptors),
         supervisors,
         launch.maxSteps() == 0 ? maxSteps : Math.min(maxSteps, launch.maxSteps()),
+        turn);
+  }
+
+  /** Runs the subagent of a hook, which can only read. */
+  private Outcome explore(String model, String role, Turn turn) {
+    return runSubagent(
+        new Subagents.Launch(role, model, "", 0, false),
+        toolbox.subset(tool -> ToolTraits.of(tool).isForExplorer()),
         turn);
   }
 
@@ -263,7 +303,7 @@ final class Assembly {
 
   /** A model with every decorator. An empty name means the one in use. */
   private Model model(String name) {
-    return ModelDecorator.stack(decorators, providers.model(name));
+    return ModelDecorator.stack(decorators, providers.model(name, ""));
   }
 
   /**

@@ -10,28 +10,12 @@ import java.util.List;
  * the user's, those of the folders added with {@code --add-dir}, and those of plugins.
  */
 public final class Definitions {
-  private final Directories own;
-  private final Path claude;
-  private final List<SettingValue> addedFolders;
-  private final List<Plugin> plugins;
+  private final Settings settings;
   private final Workspace workspace;
   private final Notices notices;
 
   public Definitions(Settings settings, Workspace workspace, Notices notices) {
-    this.own = settings.directories();
-    this.claude = settings.claude().folder();
-    this.addedFolders = settings.get(GeneralKeys.ADD_DIRS);
-    this.plugins = settings.plugins();
-    this.workspace = workspace;
-    this.notices = notices;
-  }
-
-  /** Without plugins and added folders. */
-  public Definitions(Directories directories, Workspace workspace, Notices notices) {
-    this.own = directories;
-    this.claude = directories.home().resolve(".claude");
-    this.addedFolders = List.of();
-    this.plugins = List.of();
+    this.settings = settings;
     this.workspace = workspace;
     this.notices = notices;
   }
@@ -42,17 +26,18 @@ public final class Definitions {
    */
   public List<MarkdownDefinition> find(String kind) {
 
+    Directories own = settings.directories();
     var search = new DefinitionSearch(kind, notices::once).upFrom(workspace.root(), own.home());
     search.inOwn(own.config());
     search.inOwn(own.home().resolve(".agents"));
-    search.inOwn(claude);
-    for (SettingValue added : addedFolders) {
+    search.inOwn(settings.claude().folder());
+    for (SettingValue added : settings.get(GeneralKeys.ADD_DIRS)) {
       Path folder = own.resolve(workspace.root(), added.text()).normalize();
       if (added.source() == SettingValue.Source.FLAG && !folder.equals(own.home())) {
         search.inProject(folder, folder);
       }
     }
-    for (Plugin plugin : plugins) {
+    for (Plugin plugin : settings.plugins()) {
       search.inPlugin(plugin);
     }
     return visible(search);

@@ -42,6 +42,13 @@ public record Directories(Path home, Path config, Path data, Path cache) {
     return base.resolve(expand(path));
   }
 
+  /** A path for the user to read, with {@code ~} for the home folder. */
+  public String shorten(String path) {
+    return path.startsWith(home + File.separator)
+        ? "~" + path.substring(home.toString().length())
+        : path;
+  }
+
   /** Replaces a leading {@code ~} with the home folder, as a shell would. */
   public String expand(String word) {
     boolean inHome =

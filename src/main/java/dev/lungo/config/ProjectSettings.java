@@ -292,12 +292,9 @@ final class ProjectSettings {
   }
 
   private String shown(Path file) {
-    if (file.startsWith(workspace)) {
-      return workspace.relativize(file).toString();
-    }
-    return file.startsWith(directories.home())
-        ? "~/" + directories.home().relativize(file)
-        : file.toString();
+    return file.startsWith(workspace)
+        ? workspace.relativize(file).toString()
+        : directories.shorten(file.toString());
   }
 
   private void add(List<SettingsLayer> layers, SettingValue.Source source, Path file) {

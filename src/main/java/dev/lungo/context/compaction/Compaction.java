@@ -21,6 +21,7 @@ import dev.lungo.safety.secret.Secrets;
 import dev.lungo.tool.Feature;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -114,10 +115,17 @@ public final class Compaction implements Feature {
     if (!gauge.isFull(gauge.size(request), window) || gauge.room(window) < Compactor.MIN_ROOM) {
       return request;
     }
-    if (turn.root() == turn) {
-      hooks.beforeCompaction(false, turn);
+    boolean own = turn.root() == turn;
+    Optional<String> objection = own ? hooks.beforeCompaction(false, "", turn) : Optional.empty();
+    if (objection.isPresent()) {
+      turn.notice("A hook refused the compaction: " + objection.get());
+    } else {
+      String before = summary(turn);
+      new Compactor(setup, target, turn).makeRoom();
+      if (own && !summary(turn).equals(before)) {
+        hooks.afterCompaction(false, summary(turn), turn);
+      }
     }
-    new Compactor(setup, target, turn).makeRoom();
     Request shorter = request.withMessages(turn.transcript().messages());
     gauge.postponeNext(gauge.size(shorter), window);
     return shorter;
@@ -157,14 +165,33 @@ public final class Compaction implements Feature {
     try {
       Request request = conversation.request(turn);
       WindowGauge.of(turn.transcript()).size(request);
-      hooks.beforeCompaction(true, turn);
-      return new SlashCommand.Text(
+      Optional<String> objection = hooks.beforeCompaction(true, focus, turn);
+      if (objection.isPresent()) {
+        return new SlashCommand.Text("A hook refused the compaction: " + objection.get(), true);
+      }
+      Optional<String> saved =
           new Compactor(setup, model.get(), turn)
-              .summarise(secrets.mask(focus), TokenEstimate.of(request.messages()))
-              .orElse("The conversation is as short as a summary would be."));
+              .summarise(secrets.mask(focus), TokenEstimate.of(request.messages()));
+      if (saved.isPresent()) {
+        hooks.afterCompaction(true, summary(turn), turn);
+      }
+      return new SlashCommand.Text(
+          saved.orElse("The conversation is as short as a summary would be."));
     } catch (ModelException failure) {
       return new SlashCommand.Text("Nothing has changed. " + ErrorMessages.describe(failure));
     }
+  }
+
+  /** The summary that the conversation holds; empty if there is none. */
+  private static String summary(Turn turn) {
+    for (Message message : turn.transcript().messages()) {
+      if (message instanceof Message.User note
+          && !note.typed()
+          && note.text().startsWith(PreservedFacts.SUMMARY)) {
+        return note.text().substring(PreservedFacts.SUMMARY.length());
+      }
+    }
+    return "";
   }
 
   private SlashCommand.Reply describe(String unused, Turn turn) throws InterruptedException {

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /**
  * Translates a tool's arguments to the fields that hooks written for Claude Code read, and back.
@@ -21,10 +22,10 @@ final class ClaudeToolInput {
    * Translates our arguments. As in Claude Code, a path is absolute and a timeout is in
    * milliseconds.
    */
-  static ObjectNode toTheirs(String tool, ObjectNode arguments, Path root) {
+  static ObjectNode toTheirs(String tool, ObjectNode arguments, Function<String, Path> resolve) {
     ObjectNode input = rename(arguments, ToolTraits.of(tool).claudeArguments());
     if (input.hasNonNull("file_path") && !input.get("file_path").asText().contains("\0")) {
-      input.put("file_path", root.resolve(input.get("file_path").asText()).normalize().toString());
+      input.put("file_path", resolve.apply(input.get("file_path").asText()).normalize().toString());
     }
     if (tool.equals("edit_file")
         && input.get("edits") instanceof ArrayNode edits

@@ -1,94 +1,87 @@
 package dev.lungo.extension.hook;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.lungo.platform.text.Spelling;
+import dev.lungo.platform.text.PlainText;
+import dev.lungo.safety.permission.CallPattern;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One command to run at an event.
+ * One handler to run at an event.
  *
- * @param matcher the names that it fires for; null for all
- * @param async whether the turn goes on without it
+ * @param condition its {@code if}, which narrows the calls that it runs for
+ * @param handler its entry, with {@code type} and the fields of that type
+ * @param source where it is defined
  */
 record HookDefinition(
-    String event, @Nullable Pattern matcher, String command, Duration timeout, boolean async) {
-  private static final List<String> EVENTS =
-      List.of(
-          "SessionStart",
-          "UserPromptSubmit",
-          "PreToolUse",
-          "PermissionRequest",
-          "PostToolUse",
-          "PostToolUseFailure",
-          "Stop",
-          "SubagentStop",
-          "PreCompact",
-          "Notification",
-          "SessionEnd");
-  private static final int DEFAULT_SECONDS = 600;
-
-  /** Reads a {@code hooks} object. What cannot be used is reported to {@code warn} and left out. */
-  static List<HookDefinition> parse(JsonNode events, String origin, Consumer<String> warn) {
-    List<HookDefinition> hooks = new ArrayList<>();
-    if (!events.isObject()) {
-      warn.accept("\"hooks\" in " + origin + " must be an object that maps events to lists.");
-    }
-    for (Map.Entry<String, JsonNode> entry : events.properties()) {
-      String where = "A " + entry.getKey() + " hook in " + origin + " is left out: ";
-      Optional<String> event = EVENTS.stream().filter(entry.getKey()::equalsIgnoreCase).findFirst();
-      if (event.isEmpty()) {
-        warn.accept(
-            where + "lungo has no such event." + Spelling.suggestion(entry.getKey(), EVENTS));
-        continue;
-      }
-      for (JsonNode group : listed(entry.getValue())) {
-        for (JsonNode hook : listed(group.has("hooks") ? group.get("hooks") : group)) {
-          if (!hook.path("type").asText("command").equals("command")
-              || hook.path("command").asText().isBlank()) {
-            warn.accept(where + "only hooks with a \"command\" can run.");
-            continue;
-          }
-          String matcher = group.path("matcher").asText().strip();
-          try {
-            hooks.add(
-                new HookDefinition(
-                    event.get(),
-                    matcher.isEmpty() || matcher.equals("*") ? null : Pattern.compile(matcher),
-                    hook.path("command").asText(),
-                    Duration.ofMillis(
-                        (long) (1000 * hook.path("timeout").asDouble(DEFAULT_SECONDS))),
-                    hook.path("async").asBoolean()));
-          } catch (PatternSyntaxException wrong) {
-            warn.accept(
-                where + "its matcher is no regular expression (" + wrong.getDescription() + ").");
-          }
-        }
-      }
-    }
-    return hooks;
-  }
+    HookEvent event,
+    HookMatcher matcher,
+    @Nullable CallPattern condition,
+    JsonNode handler,
+    Source source) {
 
   /**
-   * A matcher of plain names must match a whole name; any other pattern may match a part. An event
-   * without names matches every hook.
+   * A file or plugin that defines hooks.
+   *
+   * @param variables what it adds to {@code ${NAME}} and to the environment of its commands
    */
-  boolean matches(List<String> names) {
-    if (matcher == null || names.isEmpty()) {
-      return true;
-    }
-    boolean plain = matcher.pattern().matches("[\\w|-]+");
-    return names.stream().anyMatch(plain ? matcher.asMatchPredicate() : matcher.asPredicate());
+  record Source(String name, Map<String, String> variables) {}
+
+  String type() {
+    return handler.path("type").asText("command");
   }
 
-  private static Iterable<JsonNode> listed(JsonNode node) {
-    return node.isArray() ? node : List.of(node);
+  String text(String field) {
+    return handler.path(field).asText("");
+  }
+
+  boolean flag(String field) {
+    return handler.path(field).asBoolean();
+  }
+
+  /** Whether the turn goes on without it. */
+  boolean isAsync() {
+    return flag("async") || flag("asyncRewake");
+  }
+
+  boolean asksModel() {
+    return type().equals("prompt") || type().equals("agent");
+  }
+
+  Duration timeout() {
+    double usual = type().equals("prompt") ? 30 : type().equals("agent") ? 60 : 600;
+    double given = handler.path("timeout").asDouble();
+    boolean leaving = event == HookEvent.SESSION_END; // The user waits for lungo to exit.
+    double seconds = given <= 0 ? (leaving ? 5 : usual) : leaving ? Math.min(given, 60) : given;
+    return Duration.ofMillis((long) (1000 * seconds));
+  }
+
+  /** Equal for two hooks that would do the same, of which only one runs. */
+  Object work() {
+    return List.of(
+        type(), action(), handler.path("input"), handler.path("headers"), source.variables());
+  }
+
+  /** What it runs, calls or asks. */
+  String action() {
+    return switch (type()) {
+      case "command" -> commandLine(handler);
+      case "http" -> text("url");
+      case "mcp_tool" -> text("server") + " " + text("tool");
+      default -> text("prompt");
+    };
+  }
+
+  /** The start of a sentence about it. */
+  String describe() {
+    return "The " + event.label + " hook `" + PlainText.line(action(), 60) + "`";
+  }
+
+  static String commandLine(JsonNode handler) {
+    StringBuilder line = new StringBuilder(handler.path("command").asText());
+    handler.path("args").forEach(word -> line.append(' ').append(word.asText()));
+    return line.toString();
   }
 }

@@ -1,117 +1,280 @@
 package dev.lungo.extension.hook;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.Notices;
 import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.Transcript;
 import dev.lungo.conversation.Turn;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.text.PlainText;
 import java.io.IOException;
-import java.util.Collection;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Supplier;
+import java.util.Queue;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 
 /** Runs the hooks of an event one after another, and reads their answers. */
 final class HookDispatcher {
   private static final int BLOCKING_STATUS = 2;
 
-  private final List<HookDefinition> hooks;
-  private final Runner runner;
-  private final Supplier<ObjectNode> session;
+  /** What a hook may answer in Claude Code, and lungo does not act on. */
+  private static final List<String> UNUSED_ANSWERS =
+      List.of(
+          "terminalSequence",
+          "sessionTitle",
+          "reloadSkills",
+          "classifierContext",
+          "updatedPermissions");
 
-  /** How a hook's process ended. */
+  private final List<HookDefinition> configured;
+  private final Runner runner;
+  private final Function<Turn, ObjectNode> commonFields;
+  private final Notices notices;
+  private final Queue<Late> late = new ConcurrentLinkedQueue<>();
+
+  /** How a hook ended. Handlers that are no process answer as if they were one. */
   record Exit(int status, String out, String err) {}
 
-  /** Runs a hook's command with some text as its input. A timeout is an {@code IOException}. */
+  /** Runs a hook with an event as its input. A timeout is an {@code IOException}. */
   interface Runner {
-    Exit run(HookDefinition hook, String input, Turn turn) throws IOException, InterruptedException;
+    Exit run(HookDefinition hook, ObjectNode input, Turn turn)
+        throws IOException, InterruptedException;
   }
 
-  /** {@code session} gives the fields that every event has. */
-  HookDispatcher(List<HookDefinition> hooks, Runner runner, Supplier<ObjectNode> session) {
-    this.hooks = hooks;
+  /** What a hook in the background has for the model, and whether the model must act on it. */
+  private record Late(String text, boolean wakes) {}
+
+  /** The hooks that a skill or a subagent's file has added to one conversation. */
+  private static final class Added {
+    final List<HookDefinition> hooks = new CopyOnWriteArrayList<>();
+    final Set<HookDefinition> spent = ConcurrentHashMap.newKeySet();
+  }
+
+  HookDispatcher(
+      List<HookDefinition> configured,
+      Runner runner,
+      Function<Turn, ObjectNode> commonFields,
+      Notices notices) {
+    this.configured = configured;
     this.runner = runner;
-    this.session = session;
+    this.commonFields = commonFields;
+    this.notices = notices;
   }
 
-  /** Fires an event that hooks cannot block. An objection is only shown to the user. */
-  void announce(String event, String kindField, String kind, ObjectNode fields, Turn turn)
+  /**
+   * Adds hooks for as long as the conversation lasts. The user's conversation covers its subagents.
+   */
+  void add(List<HookDefinition> hooks, Transcript conversation) {
+    Added added = conversation.state(Added.class, Added::new);
+    for (HookDefinition hook : hooks) {
+      if (added.hooks.stream()
+          .noneMatch(
+              old ->
+                  old.event() == hook.event()
+                      && old.matcher().text().equals(hook.matcher().text())
+                      && old.handler().equals(hook.handler())
+                      && old.source().equals(hook.source()))) {
+        added.hooks.add(hook);
+      }
+    }
+  }
+
+  /** Every hook that is in force for a turn. */
+  List<HookDefinition> all(Turn turn) {
+    List<HookDefinition> all = new ArrayList<>(configured);
+    for (Turn owner : turn == turn.root() ? List.of(turn) : List.of(turn.root(), turn)) {
+      Added added = owner.transcript().state(Added.class, Added::new);
+      all.addAll(added.hooks);
+      all.removeAll(added.spent);
+    }
+    return all;
+  }
+
+  /** The event's hooks whose matcher fits one of {@code names}. */
+  List<HookDefinition> matching(HookEvent event, List<String> names, Turn turn) {
+    List<HookDefinition> matching = new ArrayList<>();
+    for (HookDefinition hook : all(turn)) {
+      // The calls of a hook's own agent must not start another one.
+      boolean recursive = hook.asksModel() && turn.agent().equals(ModelHooks.AGENT);
+      if (hook.event() == event && hook.matcher().matches(names) && !recursive) {
+        matching.add(hook);
+      }
+    }
+    return matching;
+  }
+
+  /** Fires an event whose matcher is tested against one of its fields. */
+  HookVerdict fire(HookEvent event, String kindField, String kind, ObjectNode fields, Turn turn)
       throws InterruptedException {
-    fire(event, List.of(kind), fields.put(kindField, kind), turn)
-        .objection()
-        .ifPresent(turn::notice);
+    return run(matching(event, List.of(kind), turn), fields.put(kindField, kind), turn);
   }
 
-  boolean any(String event, List<String> names) {
-    return !matching(event, names).isEmpty();
+  /** Fires an event that has no matcher. */
+  HookVerdict fire(HookEvent event, ObjectNode fields, Turn turn) throws InterruptedException {
+    return run(matching(event, List.of(), turn), fields, turn);
   }
 
-  /** Runs the event's hooks whose matcher fits one of {@code names}, and combines their answers. */
-  HookVerdict fire(String event, List<String> names, ObjectNode fields, Turn turn)
+  /** Fires an event whose answer changes nothing, where an interruption cannot be thrown. */
+  void announce(HookEvent event, String kindField, String kind, ObjectNode fields, Turn turn) {
+    try {
+      fire(event, kindField, kind, fields, turn).objection().ifPresent(turn::notice);
+    } catch (InterruptedException interrupted) {
+      if (!turn.cancellation().isCancelled()) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** Runs some hooks of one event, and combines their answers. */
+  HookVerdict run(List<HookDefinition> hooks, ObjectNode fields, Turn turn)
       throws InterruptedException {
     HookVerdict verdict = new HookVerdict();
-    for (HookDefinition hook : matching(event, names)) {
-      String input = Json.write(session.get().put("hook_event_name", event).setAll(fields)) + "\n";
-      if (hook.async()) {
-        BackgroundThreads.call("hook", () -> runner.run(hook, input, turn));
+    Set<Object> done = new HashSet<>();
+    for (HookDefinition hook : hooks) {
+      if (!done.add(hook.work())) {
         continue;
       }
+      ObjectNode input = commonFields.apply(turn).put("hook_event_name", hook.event().label);
+      input.setAll(fields);
+      if (hook.isAsync()) {
+        var unused = BackgroundThreads.call("hook", () -> runInBackground(hook, input, turn));
+        spend(hook, turn);
+        continue;
+      }
+      CompletableFuture<Void> slow = showWhenSlow(hook.text("statusMessage"), turn);
       try {
-        read(hook, runner.run(hook, input, turn), verdict, turn);
+        if (read(hook, runner.run(hook, input, turn), verdict, turn)) {
+          spend(hook, turn);
+        }
       } catch (IOException failure) {
-        turn.notice(describe(hook) + " failed: " + ErrorMessages.describe(failure));
+        turn.notice(hook.describe() + " failed: " + ErrorMessages.describe(failure));
+      } finally {
+        slow.cancel(false);
       }
     }
     return verdict;
   }
 
-  private Collection<HookDefinition> matching(String event, List<String> names) {
-    Map<String, HookDefinition> byCommand = new LinkedHashMap<>();
-    for (HookDefinition hook : hooks) {
-      if (hook.event().equals(event) && hook.matches(names)) {
-        byCommand.putIfAbsent(hook.command(), hook);
-      }
+  /**
+   * Gives the model what hooks in the background have reported meanwhile.
+   *
+   * @param onlyToWake whether to wait unless one of them needs the model to act
+   * @return whether a message was added
+   */
+  boolean deliverLate(boolean onlyToWake, Turn turn) {
+    if (late.isEmpty() || (onlyToWake && late.stream().noneMatch(Late::wakes))) {
+      return false;
     }
-    return byCommand.values();
+    StringJoiner all = new StringJoiner("\n");
+    for (Late next = late.poll(); next != null; next = late.poll()) {
+      all.add("Hook: " + next.text());
+    }
+    turn.add(Message.User.note(all.toString()));
+    return true;
   }
 
-  private static void read(HookDefinition hook, Exit exit, HookVerdict verdict, Turn turn) {
-    if (exit.status() == BLOCKING_STATUS) {
-      verdict.block(exit.err());
-    } else if (exit.status() != 0) {
-      turn.notice(
-          describe(hook)
-              + " exited with "
-              + exit.status()
-              + ": "
-              + PlainText.line(exit.err(), 300));
-    } else if (json(exit.out()) instanceof ObjectNode answer) {
-      verdict.addAnswer(answer);
-      if (answer.hasNonNull("systemMessage")) {
-        turn.notice(HookVerdict.capped(answer.get("systemMessage").asText()));
-      }
-      if (!answer.path("continue").asBoolean(true)) {
-        String reason = ("A hook stopped the turn. " + answer.path("stopReason").asText()).strip();
-        turn.root().cancellation().cancel(new Outcome.Stopped(HookVerdict.capped(reason)));
-      }
-    } else if (hook.event().equals("SessionStart") || hook.event().equals("UserPromptSubmit")) {
-      verdict.addContext(exit.out());
-    }
-  }
-
-  private static JsonNode json(String text) {
+  private boolean runInBackground(HookDefinition hook, ObjectNode input, Turn turn)
+      throws InterruptedException {
     try {
-      return Json.parseLeniently(text);
-    } catch (IOException plainText) {
-      return Json.array();
+      Exit exit = runner.run(hook, input, turn);
+      JsonNode answer = json(exit.out());
+      HookVerdict verdict = new HookVerdict();
+      verdict.addAnswer(answer);
+      verdict.addContext(answer.path("systemMessage").asText(""));
+      boolean wakes = hook.flag("asyncRewake") && exit.status() == BLOCKING_STATUS;
+      verdict.addContext(!wakes ? "" : exit.err().isBlank() ? exit.out() : exit.err());
+      verdict.context().ifPresent(text -> late.add(new Late(text, wakes)));
+      if (wakes) {
+        notices.accept(
+            hook.describe() + " reports: " + PlainText.line(verdict.context().orElse(""), 300));
+      } else if (exit.status() > 0 && exit.status() < 128) { // Not when it is stopped at exit.
+        notices.once(failure(hook, exit));
+      }
+    } catch (IOException failure) {
+      notices.once(hook.describe() + " failed: " + ErrorMessages.describe(failure));
+    }
+    return true;
+  }
+
+  /** Adds a hook's answer to the verdict, and returns whether the hook ran well and agreed. */
+  private boolean read(HookDefinition hook, Exit exit, HookVerdict verdict, Turn turn) {
+    JsonNode answer = json(exit.out());
+    boolean blocked = verdict.addAnswer(answer);
+    if (exit.status() == BLOCKING_STATUS && !blocked) {
+      verdict.block(exit.err());
+    } else if (answer.isMissingNode() && exit.status() != 0) {
+      turn.notice(failure(hook, exit));
+    } else if (answer.isMissingNode() && hook.event().takesPlainContext()) {
+      verdict.addContext(exit.out());
+    } else if (answer.isMissingNode()
+        && exit.out().matches("(?s).*\"(permissionDecision|decision)\".*")) {
+      turn.notice(hook.describe() + " has no effect: what it printed is not one JSON object.");
+    }
+    if (answer.hasNonNull("systemMessage")) {
+      turn.notice(HookVerdict.capped(answer.get("systemMessage").asText()));
+    }
+    for (String field : UNUSED_ANSWERS) {
+      if (answer.has(field) || !verdict.field(field).isMissingNode()) {
+        notices.once(field, "Not used: " + field + " in the answer of a hook.");
+      }
+    }
+    if (!answer.path("continue").asBoolean(true)) {
+      stop(answer.path("stopReason").asText(""), turn);
+    }
+    return exit.status() == 0 && !blocked;
+  }
+
+  static void stop(String why, Turn turn) {
+    String reason = ("A hook stopped the turn. " + why).strip();
+    turn.root().cancellation().cancel(new Outcome.Stopped(HookVerdict.capped(reason)));
+  }
+
+  /** As in Claude Code, {@code once} counts only for a skill's hooks. */
+  private static void spend(HookDefinition hook, Turn turn) {
+    Added added = turn.root().transcript().state(Added.class, Added::new);
+    if (hook.flag("once") && added.hooks.contains(hook)) {
+      added.spent.add(hook);
     }
   }
 
-  private static String describe(HookDefinition hook) {
-    return "The " + hook.event() + " hook `" + PlainText.line(hook.command(), 60) + "`";
+  /** Shows the message after a second, unless the future is cancelled first. */
+  private static CompletableFuture<Void> showWhenSlow(String message, Turn turn) {
+    return message.isBlank()
+        ? new CompletableFuture<>()
+        : CompletableFuture.runAsync(
+            () -> turn.notice(PlainText.line(message, 200)),
+            CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS));
+  }
+
+  private static String failure(HookDefinition hook, Exit exit) {
+    return hook.describe()
+        + " exited with "
+        + exit.status()
+        + ": "
+        + PlainText.line(exit.err(), 300);
+  }
+
+  /** The object that the text is, or else the missing node. */
+  static JsonNode json(String text) {
+    try {
+      return text.stripLeading().startsWith("{")
+          ? Json.parseLeniently(text)
+          : MissingNode.getInstance();
+    } catch (IOException plainText) {
+      return MissingNode.getInstance();
+    }
   }
 }

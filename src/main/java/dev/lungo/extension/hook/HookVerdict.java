@@ -2,12 +2,14 @@ package dev.lungo.extension.hook;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.Turn;
+import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.Truncation;
 import dev.lungo.tool.Invocation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** The combined answers of the hooks of one event. */
 final class HookVerdict {
@@ -15,35 +17,37 @@ final class HookVerdict {
 
   private final List<String> objections = new ArrayList<>();
   private final List<String> context = new ArrayList<>();
+  private final ObjectNode specific = Json.object();
   private Invocation.Advice advice = Invocation.Advice.NONE;
-  private @Nullable ObjectNode updatedInput;
 
-  /** Adds the answer that a hook printed as JSON. */
-  void addAnswer(JsonNode output) {
-    JsonNode specific = output.path("hookSpecificOutput");
-    JsonNode answer = specific.path("decision"); // Only PermissionRequest hooks set this.
+  /** Adds the answer that a hook printed as JSON, and returns whether it blocks. */
+  boolean addAnswer(JsonNode output) {
+    JsonNode own = output.path("hookSpecificOutput");
+    JsonNode answer = own.path("decision"); // Only PermissionRequest hooks set this.
     String decision =
         answer
             .path("behavior")
-            .asText(specific.path("permissionDecision").asText(output.path("decision").asText()));
+            .asText(own.path("permissionDecision").asText(output.path("decision").asText()));
+    String reason =
+        answer
+            .path("message")
+            .asText(own.path("permissionDecisionReason").asText(output.path("reason").asText()));
+    addContext(own.path("additionalContext").asText(output.path("additionalContext").asText("")));
+    addContext(own.path("initialUserMessage").asText(""));
+    own.forEachEntry(specific::set);
+    answer.forEachEntry(specific::set);
     switch (decision) {
-      case "block", "deny" ->
-          block(
-              answer
-                  .path("message")
-                  .asText(
-                      specific
-                          .path("permissionDecisionReason")
-                          .asText(output.path("reason").asText())));
-      case "ask" -> advice = Invocation.Advice.ASK;
+      case "block", "deny" -> {
+        block(reason);
+        return true;
+      }
+      // lungo cannot pause a call for its caller to decide, so "defer" asks the user.
+      case "ask", "defer" -> advice = Invocation.Advice.ASK;
       case "allow", "approve" ->
           advice = advice == Invocation.Advice.ASK ? advice : Invocation.Advice.ALLOW;
       default -> {}
     }
-    addContext(specific.path("additionalContext").asText());
-    if (specific.get("updatedInput") instanceof ObjectNode input) {
-      updatedInput = input;
-    }
+    return false;
   }
 
   void block(String reason) {
@@ -70,8 +74,20 @@ final class HookVerdict {
     return advice;
   }
 
-  Optional<ObjectNode> updatedInput() {
-    return Optional.ofNullable(updatedInput);
+  /**
+   * A field of {@code hookSpecificOutput} or of its {@code decision}, from the last hook that set
+   * it.
+   */
+  JsonNode field(String name) {
+    return specific.path(name);
+  }
+
+  /**
+   * For an event that cannot be blocked: shows the user any objection, and the model any context.
+   */
+  void deliver(Turn turn) {
+    objection().ifPresent(turn::notice);
+    context().ifPresent(text -> turn.add(Message.User.note(text)));
   }
 
   /** The start of any text from a hook, which may print far more than anyone can read. */

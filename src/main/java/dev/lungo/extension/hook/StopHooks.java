@@ -14,13 +14,10 @@ final class StopHooks implements Supervisor {
   private static final int MAX_BLOCKS = 8;
 
   private final HookDispatcher hooks;
-  private final String event;
   private int blocks;
 
-  /** {@code event} is {@code Stop} or {@code SubagentStop}. */
-  StopHooks(HookDispatcher hooks, String event) {
+  StopHooks(HookDispatcher hooks) {
     this.hooks = hooks;
-    this.event = event;
   }
 
   @Override
@@ -30,21 +27,30 @@ final class StopHooks implements Supervisor {
 
   @Override
   public boolean addFollowUps(Message.Assistant reply, Turn turn) throws InterruptedException {
+    boolean subagent = turn != turn.root();
     if (!reply.calls().isEmpty()) {
       return false;
+    } else if (!subagent && hooks.deliverLate(true, turn)) {
+      return true;
     }
+    HookEvent event = subagent ? HookEvent.SUBAGENT_STOP : HookEvent.STOP;
     ObjectNode fields =
         Json.object()
             .put("stop_hook_active", blocks > 0)
             .put("last_assistant_message", reply.text());
-    Optional<String> objection = hooks.fire(event, List.of(), fields, turn).objection();
-    if (objection.isEmpty()) {
+    HookVerdict verdict =
+        hooks.run(
+            hooks.matching(event, subagent ? Hooks.agentTypes(turn) : List.of(), turn),
+            fields,
+            turn);
+    Optional<String> objection = verdict.objection().or(verdict::context);
+    if (objection.isEmpty() || turn.cancellation().isCancelled()) {
       return false;
     } else if (++blocks > MAX_BLOCKS) {
       turn.cancellation()
           .cancel(
               new Outcome.Stopped(
-                  "A " + event + " hook still objects after 8 rounds: " + objection.get()));
+                  "A " + event.label + " hook still objects after 8 rounds: " + objection.get()));
       return false;
     }
     turn.add(Message.User.note("A hook says that you are not done: " + objection.get()));

@@ -1,53 +1,99 @@
 package dev.lungo.extension.hook;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.config.Directories;
 import dev.lungo.conversation.Approval;
 import dev.lungo.conversation.Approver;
 import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
+import dev.lungo.conversation.Turn;
+import dev.lungo.loop.Supervisor;
 import dev.lungo.platform.json.Json;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Invocation;
 import dev.lungo.tool.ToolTraits;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Runs the hooks around a tool call: before it, when it needs approval, and after it. */
-final class ToolHooks implements Interceptor {
+final class ToolHooks implements Interceptor, Supervisor {
   private final HookDispatcher hooks;
+  private final ChangeHooks changes;
   private final Path root;
+  private final Directories directories;
 
-  ToolHooks(HookDispatcher hooks, Path root) {
+  /** What hooks have been told of one conversation. */
+  private final class Told {
+    volatile Path folder = root;
+    final Map<String, Boolean> tasksDone = Collections.synchronizedMap(new LinkedHashMap<>());
+    final Queue<ObjectNode> batch = new ConcurrentLinkedQueue<>();
+  }
+
+  ToolHooks(HookDispatcher hooks, ChangeHooks changes, Path root, Directories directories) {
+    this.directories = directories;
     this.hooks = hooks;
+    this.changes = changes;
     this.root = root;
   }
 
   @Override
   public ToolOutput intercept(Invocation invocation, Next next) throws InterruptedException {
-    HookVerdict before = fire("PreToolUse", invocation, Json.object());
-    if (before.objection().isPresent()) {
-      return ToolOutput.notRun("Not run: a hook refused it. " + before.objection().get());
+    if (hooks.all(invocation.turn()).isEmpty()) {
+      return next.proceed();
     }
-    before
-        .updatedInput()
-        .ifPresent(
-            input ->
-                invocation.setArguments(ClaudeToolInput.toOurs(invocation.call().name(), input)));
+    followFolder(invocation);
+    HookVerdict before = fire(HookEvent.PRE_TOOL_USE, invocation, Json.object());
+    if (before.field("updatedInput") instanceof ObjectNode input) {
+      invocation.setArguments(ClaudeToolInput.toOurs(invocation.toolForHooks(), input));
+    }
+    Optional<String> objection =
+        before.objection().isPresent() ? before.objection() : checkTasks(invocation);
+    if (objection.isPresent()) {
+      return ToolOutput.notRun("Not run: a hook refused it. " + objection.get());
+    } else if (before.advice() == Invocation.Advice.ASK
+        && before.field("permissionDecisionReason").isTextual()) {
+      invocation
+          .turn()
+          .notice("Hook: " + HookVerdict.capped(before.field("permissionDecisionReason").asText()));
+    }
     invocation.advise(before.advice());
-
-    ToolOutput output = next.proceed();
-    if (output.status() == ToolOutput.Status.OK || output.status() == ToolOutput.Status.FAILED) {
-      boolean ok = output.status() == ToolOutput.Status.OK;
-      HookVerdict after =
-          fire(ok ? "PostToolUse" : "PostToolUseFailure", invocation, response(invocation, output));
-      for (Optional<String> remark :
-          List.of(before.context(), after.objection(), after.context())) {
-        output = remark.isPresent() ? output.withNote("Hook: " + remark.get()) : output;
-      }
+    long begun = System.nanoTime();
+    ToolOutput output =
+        after(invocation, next.proceed(), Duration.ofNanos(System.nanoTime() - begun));
+    if (!hooks.matching(HookEvent.POST_TOOL_BATCH, List.of(), invocation.turn()).isEmpty()) {
+      ObjectNode call = callFields(invocation).put("tool_response", output.text());
+      invocation.whenDelivered(() -> told(invocation.turn()).batch.add(call));
     }
-    return output;
+    return withRemark(output, before.context());
+  }
+
+  /** Fires {@code PostToolBatch} once a reply's calls have their results. */
+  @Override
+  public boolean addFollowUps(Message.Assistant reply, Turn turn) throws InterruptedException {
+    Queue<ObjectNode> batch = told(turn).batch;
+    if (!batch.isEmpty()) {
+      ObjectNode fields = Json.object();
+      fields.putArray("tool_calls").addAll(List.copyOf(batch));
+      batch.clear();
+      HookVerdict verdict = hooks.fire(HookEvent.POST_TOOL_BATCH, fields, turn);
+      verdict
+          .objection()
+          .ifPresentOrElse(why -> HookDispatcher.stop(why, turn), () -> verdict.deliver(turn));
+    }
+    return false;
   }
 
   /**
@@ -55,31 +101,174 @@ final class ToolHooks implements Interceptor {
    */
   Optional<Approval> beforeAsking(Invocation invocation, Approver.Request request)
       throws InterruptedException {
-    HookVerdict verdict = fire("PermissionRequest", invocation, Json.object());
+    HookVerdict verdict = fire(HookEvent.PERMISSION_REQUEST, invocation, Json.object());
+    JsonNode other = verdict.field("updatedInput");
     if (verdict.objection().isPresent()) {
+      if (verdict.field("interrupt").asBoolean()) {
+        HookDispatcher.stop(verdict.objection().get(), invocation.turn());
+      }
       return verdict.objection().map(Approval::deny);
+    } else if (other.isObject() && !other.equals(callFields(invocation).path("tool_input"))) {
+      // The call has been judged as it is, so the other one must come as a new call.
+      return Optional.of(Approval.deny("A hook allows only this input: " + Json.write(other)));
     } else if (verdict.advice() == Invocation.Advice.ALLOW) {
       return Optional.of(Approval.ONCE);
     }
     ObjectNode message =
-        Json.object().put("message", "lungo needs your permission to use " + request.call().name());
+        Json.object()
+            .put("title", "lungo")
+            .put("message", "lungo needs your permission to use " + request.call().name());
     hooks.announce(
-        "Notification", "notification_type", "permission_prompt", message, invocation.turn());
+        HookEvent.NOTIFICATION,
+        "notification_type",
+        "permission_prompt",
+        message,
+        invocation.turn());
     return Optional.empty();
   }
 
-  private HookVerdict fire(String event, Invocation invocation, ObjectNode fields)
+  private ToolOutput after(Invocation invocation, ToolOutput output, Duration took)
+      throws InterruptedException {
+    if (output.status() == ToolOutput.Status.NOT_RUN) {
+      HookVerdict denied =
+          fire(HookEvent.PERMISSION_DENIED, invocation, Json.object().put("reason", output.text()));
+      return denied.field("retry").asBoolean()
+          ? output.withNote("Hook: you may try it again.")
+          : output;
+    } else if (output.status() == ToolOutput.Status.INTERRUPTED) {
+      return output;
+    }
+    HookEvent event =
+        output.status() == ToolOutput.Status.OK
+            ? HookEvent.POST_TOOL_USE
+            : HookEvent.POST_TOOL_USE_FAILURE;
+    HookVerdict verdict =
+        fire(event, invocation, response(invocation, output).put("duration_ms", took.toMillis()));
+    JsonNode updated = verdict.field("updatedToolOutput");
+    if (updated.isMissingNode() && invocation.call().name().startsWith("mcp__")) {
+      updated = verdict.field("updatedMCPToolOutput");
+    }
+    ToolOutput shown =
+        updated.isMissingNode() || updated.isNull() ? output : output.withText(textOf(updated));
+    return withRemark(withRemark(shown, verdict.objection()), verdict.context());
+  }
+
+  private HookVerdict fire(HookEvent event, Invocation invocation, ObjectNode fields)
       throws InterruptedException {
     String tool = invocation.call().name();
-    List<String> names = new ArrayList<>(ToolTraits.of(tool).claudeNames());
-    names.add(tool);
-    if (!hooks.any(event, names)) {
+    List<String> names = new ArrayList<>(ToolTraits.of(invocation.toolForHooks()).claudeNames());
+    names.addAll(List.of(invocation.toolForHooks(), tool));
+    List<HookDefinition> matching = hooks.matching(event, names, invocation.turn());
+    if (matching.stream().anyMatch(hook -> hook.condition() != null)) {
+      List<Effect> effects = effects(invocation);
+      matching.removeIf(
+          hook ->
+              hook.condition() != null
+                  && !effects.isEmpty()
+                  && !hook.condition().matches(tool, effects));
+    }
+    if (matching.isEmpty()) {
       return new HookVerdict();
     }
     invocation.awaitConfirmation();
-    fields.put("tool_name", names.get(0)).put("tool_use_id", invocation.call().id());
-    fields.set("tool_input", ClaudeToolInput.toTheirs(tool, invocation.arguments(), root));
-    return hooks.fire(event, names, fields, invocation.turn());
+    fields.put("cwd", told(invocation.turn()).folder.toString()).setAll(callFields(invocation));
+    return hooks.run(matching, fields, invocation.turn());
+  }
+
+  /** What the call does or would do. Empty if it cannot be planned, and then every hook runs. */
+  private static List<Effect> effects(Invocation invocation) {
+    boolean planned = invocation.plannedEffect().isPresent();
+    try {
+      return invocation.action().effects();
+    } catch (ToolException | IOException | UncheckedIOException unplannable) {
+      return List.of();
+    } finally {
+      if (!planned) {
+        invocation.setArguments(
+            invocation.arguments()); // A hook may change what the plan rests on.
+      }
+    }
+  }
+
+  /** Fires {@code CwdChanged} before the first command that starts in another folder. */
+  private void followFolder(Invocation invocation) throws InterruptedException {
+    Told told = told(invocation.turn());
+    for (Effect effect :
+        invocation.call().name().equals("run_command") ? effects(invocation) : List.<Effect>of()) {
+      if (effect instanceof Effect.Run run && !run.directory().equals(told.folder)) {
+        String folder = run.directory().toString();
+        ObjectNode fields =
+            Json.object()
+                .put("cwd", folder)
+                .put("old_cwd", told.folder.toString())
+                .put("new_cwd", folder);
+        told.folder = run.directory();
+        HookVerdict verdict = hooks.fire(HookEvent.CWD_CHANGED, fields, invocation.turn());
+        verdict.objection().ifPresent(invocation.turn()::notice);
+        changes.watch(verdict);
+      }
+    }
+  }
+
+  /** Each step of the model's checklist is a task. Returns a hook's objection to one of them. */
+  private Optional<String> checkTasks(Invocation invocation) throws InterruptedException {
+    if (!invocation.call().name().equals("update_plan")) {
+      return Optional.empty();
+    }
+    Map<String, Boolean> known = told(invocation.turn()).tasksDone;
+    for (JsonNode step : invocation.arguments().path("steps")) {
+      String text = step.path("text").asText();
+      boolean done = step.path("state").asText().equalsIgnoreCase("done");
+      List<HookEvent> events =
+          new ArrayList<>(known.containsKey(text) ? List.of() : List.of(HookEvent.TASK_CREATED));
+      if (done && !known.getOrDefault(text, false)) {
+        events.add(HookEvent.TASK_COMPLETED);
+      }
+      int place = List.copyOf(known.keySet()).indexOf(text);
+      ObjectNode fields =
+          Json.object()
+              .put("task_id", "" + (1 + (place < 0 ? known.size() : place)))
+              .put("task_subject", text);
+      for (HookEvent event : events) {
+        Optional<String> objection = hooks.fire(event, fields, invocation.turn()).objection();
+        if (objection.isPresent()) {
+          return objection;
+        }
+      }
+      known.put(text, done);
+    }
+    return Optional.empty();
+  }
+
+  private Told told(Turn turn) {
+    return turn.transcript().state(Told.class, Told::new);
+  }
+
+  private ObjectNode callFields(Invocation invocation) {
+    String tool = invocation.toolForHooks();
+    return Json.object()
+        .put("tool_name", ToolTraits.of(tool).claudeNames().stream().findFirst().orElse(tool))
+        .put("tool_use_id", invocation.call().id())
+        .set(
+            "tool_input",
+            ClaudeToolInput.toTheirs(
+                tool, invocation.argumentsForHooks(), path -> directories.resolve(root, path)));
+  }
+
+  private static ToolOutput withRemark(ToolOutput output, Optional<String> remark) {
+    return remark.isPresent() ? output.withNote("Hook: " + remark.get()) : output;
+  }
+
+  /** A replaced result has the shape of {@code tool_response}, or of an MCP result, or is text. */
+  private static String textOf(JsonNode result) {
+    if (result.has("stdout")) {
+      return (result.path("stdout").asText() + "\n" + result.path("stderr").asText("")).strip();
+    }
+    List<String> parts = result.findValuesAsText("text");
+    parts = parts.isEmpty() ? result.findValuesAsText("content") : parts;
+    return result.isValueNode()
+        ? result.asText()
+        : parts.isEmpty() ? Json.write(result) : String.join("\n", parts);
   }
 
   private static ObjectNode response(Invocation invocation, ToolOutput output) {
@@ -96,6 +285,6 @@ final class ToolHooks implements Interceptor {
     if (effect instanceof Effect.Edit edit) {
       response.put("filePath", edit.path().toString());
     }
-    return ok ? fields : fields.put("error", output.text());
+    return ok ? fields : fields.put("error", output.text()).put("is_interrupt", false);
   }
 }

@@ -170,7 +170,8 @@ public final class Mcp implements Feature {
   public Interceptor learnTokens() {
     return (invocation, next) -> {
       ToolOutput output = next.proceed();
-      if (invocation.plannedEffect().orElse(null) instanceof Effect.External && servers != null) {
+      if (invocation.plannedEffect().orElse(null) instanceof Effect.External
+          && (servers != null || !settings.get(SERVERS).isEmpty())) {
         ServerCredentials.savedTokens(McpServers.logins(settings)).forEach(secrets::learn);
       }
       return output;

@@ -1,9 +1,11 @@
 package dev.lungo.extension.skill;
 
 import dev.lungo.platform.process.Shell;
+import dev.lungo.platform.text.NamedVariables;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -13,17 +15,23 @@ import java.util.regex.Pattern;
  * The text of a custom command, with placeholders for arguments, files and the output of commands.
  */
 final class CommandTemplate {
-  /** In order: a command, an indexed argument, all arguments, a numbered argument, a file. */
-  private static final Pattern PLACEHOLDER =
-      Pattern.compile(
-          "(?<![^\\s(])!`(?<command>[^`\n]+)`|\\$ARGUMENTS\\[(?<index>\\d{1,2})]|(?<all>\\$ARGUMENTS)"
-              + "|\\$(?<number>\\d)(?![\\d.,]\\d|\\d)|(?<![^\\s(])@(?<file>[\\w./$-]*\\w)");
+  /** All arguments, or one by its index, number or name. A backslash before it keeps it as text. */
+  private static final String ARGUMENT =
+      "(?<escape>(?<!\\\\)\\\\)?(?<argument>\\$ARGUMENTS(?:\\[\\d{1,2}])?|\\$(?<number>\\d)(?<price>[.,]?\\d)?%s)";
+
+  /** In order: a block of commands, one command, a variable, a file. */
+  private static final String OTHERS =
+      "(?m:^ *```! *\n(?<block>(?s:.*?))\n *``` *$)|(?<![^\\s(])!`(?<command>[^`\n]+)`"
+          + "|(?<variable>\\$\\{[\\w.]+})|(?<![^\\s(])@(?<file>[\\w./$~{}-]*[\\w}])";
 
   private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|'([^']*)'|\\S+");
 
   private final String text;
   private final String arguments;
   private final List<String> words = new ArrayList<>();
+  private final List<String> names;
+  private final Map<String, String> variables;
+  private final Pattern argumentPattern;
   private final int first;
 
   /** Runs commands and reads files for a template. Both pass the usual permission check. */
@@ -34,7 +42,19 @@ final class CommandTemplate {
     Optional<String> read(String path);
   }
 
-  CommandTemplate(String text, String arguments) {
+  /**
+   * Prepares one use of a template.
+   *
+   * @param names the names of the arguments, in order
+   * @param variables what each {@code ${NAME}} stands for
+   */
+  CommandTemplate(
+      String text, String arguments, List<String> names, Map<String, String> variables) {
+    this.names = names;
+    this.variables = variables;
+    StringBuilder named = new StringBuilder();
+    names.forEach(name -> named.append("|\\$" + Pattern.quote(name) + "(?!\\w)"));
+    this.argumentPattern = Pattern.compile(ARGUMENT.formatted(named));
     this.text = text;
     this.arguments = arguments;
     for (Matcher word = WORD.matcher(arguments); word.find(); ) {
@@ -42,7 +62,7 @@ final class CommandTemplate {
     }
     // Some agents number arguments from $0 and others from $1. Templates for both work.
     this.first =
-        PLACEHOLDER
+        argumentPattern
                 .matcher(text)
                 .results()
                 .anyMatch(match -> match.group().equals("$0") && !isCode(match.start()))
@@ -57,27 +77,34 @@ final class CommandTemplate {
     StringBuilder expanded = new StringBuilder();
     StringBuilder attached = new StringBuilder();
     boolean used = false;
-    Matcher match = PLACEHOLDER.matcher(text);
+    Matcher match = Pattern.compile(OTHERS + "|" + argumentPattern.pattern()).matcher(text);
     while (match.find()) {
       String value;
-      if (match.group("command") != null) {
-        value = sources.run(script(match.group("command"))).stripTrailing();
+      String code = match.group("block") == null ? match.group("command") : match.group("block");
+      if (code != null) {
+        value = sources.run(script(code)).stripTrailing();
+      } else if (match.group("variable") != null) {
+        value = NamedVariables.fill(match.group(), variables::get);
       } else if (match.group("file") != null) {
         String path =
-            PLACEHOLDER
-                .matcher(match.group("file"))
+            argumentPattern
+                .matcher(NamedVariables.fill(match.group("file"), variables::get))
                 .replaceAll(inner -> Matcher.quoteReplacement(argument(inner.group())));
         sources.read(path).ifPresent(content -> attached.append("\n\n" + path + ":\n" + content));
         value = "@" + path;
+      } else if (match.group("escape") != null) {
+        match.appendReplacement(expanded, Matcher.quoteReplacement(match.group("argument")));
+        continue;
       } else if (match.group("number") != null
-          && (isCode(match.start())
+          && (match.group("price") != null
+              || isCode(match.start())
               || position(match.group()) >= words.size()
               || position(match.group()) < 0)) {
         continue; // A price, or a script's own variable.
       } else {
         value = argument(match.group());
       }
-      used |= match.group().contains("$");
+      used |= argumentPattern.matcher(match.group()).find();
       match.appendReplacement(expanded, Matcher.quoteReplacement(value));
     }
     match.appendTail(expanded);
@@ -106,6 +133,9 @@ final class CommandTemplate {
 
   /** Which word a placeholder stands for; -1 for all of them. */
   private int position(String placeholder) {
+    if (names.contains(placeholder.substring(1))) {
+      return names.indexOf(placeholder.substring(1));
+    }
     String digits = placeholder.replaceAll("\\D", "");
     return digits.isEmpty()
         ? -1
@@ -115,13 +145,22 @@ final class CommandTemplate {
   /** Arguments reach a command as variables, so that the shell never reads them as code. */
   private String script(String command) {
     Set<String> assignments = new LinkedHashSet<>();
+    String filled = NamedVariables.fillCommand(command, variables);
+    variables.forEach(
+        (name, value) -> {
+          if (filled.contains("$" + name) || filled.contains("${" + name + "}")) {
+            assignments.add(name + "=" + Shell.quote(value) + "; ");
+          }
+        });
     String body =
-        PLACEHOLDER
-            .matcher(command)
+        argumentPattern
+            .matcher(filled)
             .replaceAll(
                 match -> {
+                  boolean price = match.group().matches("\\$\\d.+");
                   if (!match.group().startsWith("$")
-                      || isQuoted(command.substring(0, match.start()))) {
+                      || price
+                      || isQuoted(filled.substring(0, match.start()))) {
                     return Matcher.quoteReplacement(match.group());
                   }
                   String name = "ARG" + (position(match.group()) + 1);

@@ -4,16 +4,14 @@ import dev.lungo.config.MarkdownDefinition;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
-import dev.lungo.platform.files.FrontMatter;
-import dev.lungo.platform.text.PlainText;
+import dev.lungo.conversation.Turn;
 import dev.lungo.tool.Action;
 import dev.lungo.tool.RecordTool;
 import dev.lungo.tool.Tool;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The {@code skill} tool, which loads a skill's text. Until then, requests carry only each skill's
@@ -22,55 +20,57 @@ import java.util.function.UnaryOperator;
 final class SkillTool {
   private static final int CATALOGUE_CHARACTERS = 8000;
 
-  private record Args(String name) {}
+  private final SkillCatalog catalog;
+  private final SkillRunner runner;
 
-  private SkillTool() {}
+  private record Args(String name, @Nullable String args) {}
 
-  /** Empty if there is no skill that the model may use. */
-  static Optional<Tool> tool(List<MarkdownDefinition> all, UnaryOperator<String> mask) {
-    Map<String, MarkdownDefinition> skills = new LinkedHashMap<>();
-    for (MarkdownDefinition skill : all) {
-      if (!skill.content().flag("disable-model-invocation", false)) {
-        skills.put(skill.name(), skill);
-      }
-    }
-    if (skills.isEmpty()) {
-      return Optional.empty();
-    }
-    StringBuilder about =
-        new StringBuilder("Load a skill's instructions before a task that it fits.");
-    int each = Math.max(40, CATALOGUE_CHARACTERS / skills.size());
-    skills.forEach(
-        (name, skill) ->
-            about.append("\n" + name + ": " + PlainText.line(skill.description(), each)));
-    return Optional.of(
-        new RecordTool<>(
-            "skill",
-            () -> mask.apply(about.toString()),
-            Args.class,
-            Tool.Scheduling.PARALLEL,
-            (args, turn) -> {
-              MarkdownDefinition skill = skills.get(args.name());
-              if (skill == null) {
-                throw new ToolException(
-                    "There is no such skill. Use one of: "
-                        + String.join(", ", skills.keySet())
-                        + ".");
-              }
-              return new Action(
-                  new Effect.Internal(skill.name()),
-                  call -> ToolOutput.ok(withFolder(skill, FrontMatter.read(skill.file()).body())));
-            }));
+  SkillTool(SkillCatalog catalog, SkillRunner runner) {
+    this.catalog = catalog;
+    this.runner = runner;
   }
 
-  /** A skill's text with the folder that its relative paths start from. */
-  static String withFolder(MarkdownDefinition skill, String text) {
-    String folder = String.valueOf(skill.file().getParent());
-    return "Skill "
-        + skill.name()
-        + " (its files are in "
-        + folder
-        + "):\n"
-        + text.replace("${CLAUDE_SKILL_DIR}", folder);
+  /** It runs in order, since a skill's rules and hooks must cover the calls that follow it. */
+  Tool tool(UnaryOperator<String> mask) {
+    return new RecordTool<>(
+        "skill", () -> mask.apply(describe()), Args.class, Tool.Scheduling.IN_ORDER, this::plan);
+  }
+
+  private String describe() {
+    List<MarkdownDefinition> listed = catalog.skills().stream().filter(catalog::isListed).toList();
+    StringBuilder about =
+        new StringBuilder("Load a skill's instructions before a task that it fits.");
+    for (MarkdownDefinition skill : listed) {
+      about
+          .append('\n')
+          .append(catalog.line(skill, Math.max(40, CATALOGUE_CHARACTERS / listed.size())));
+    }
+    return about.toString();
+  }
+
+  private Action plan(Args args, Turn turn) throws ToolException {
+    MarkdownDefinition skill = catalog.find(args.name().replaceFirst("^/", "")).orElse(null);
+    if (skill == null) {
+      List<String> names =
+          catalog.skills().stream()
+              .filter(catalog::isForModel)
+              .map(MarkdownDefinition::name)
+              .toList();
+      throw new ToolException(
+          "There is no such skill. Use one of: " + String.join(", ", names) + ".");
+    } else if (!catalog.isForModel(skill)) {
+      throw new ToolException(
+          "Only the user can run /" + skill.name() + ". Do not do its steps in another way.");
+    }
+    String arguments = Objects.requireNonNullElse(args.args(), "");
+    return new Action(
+        new Effect.Internal(skill.name()),
+        call -> {
+          String text = runner.activate(skill, true, arguments, false, turn);
+          // A subagent cannot start another, and has a context of its own already.
+          return SkillRunner.forks(skill) && turn == turn.root()
+              ? runner.fork(skill, text, turn)
+              : ToolOutput.ok(text);
+        });
   }
 }

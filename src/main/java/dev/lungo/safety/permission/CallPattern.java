@@ -19,4 +19,9 @@ public final class CallPattern {
   public boolean matches(String tool, List<Effect> effects) {
     return effects.stream().anyMatch(effect -> judge.couldMatch(rule, tool, effect));
   }
+
+  /** Whether its tool is neither one of lungo's own nor an MCP server's. */
+  public boolean namesNoTool() {
+    return rule.foreignTool().isPresent();
+  }
 }

@@ -30,6 +30,10 @@ final class PathClassifier {
   private final List<String> hooks;
   private final SecretLocations secrets;
   private final Links links;
+
+  /** Whether the workspace lies apart from the usual places of credentials. */
+  private final boolean plainProject;
+
   private volatile @Nullable Stores stores;
 
   /** Where credentials are kept. {@code inWorkspace} is nearly always empty. */
@@ -65,6 +69,11 @@ final class PathClassifier {
     this.hooks = hooks;
     this.secrets = secrets;
     this.links = new Links(workspace.roots());
+    Path root = workspace.root();
+    this.plainProject =
+        !this.home.startsWith(root)
+            && !root.toString().startsWith(this.home + File.separator + ".")
+            && ownFolders.stream().noneMatch(folder -> folder.startsWith(root));
   }
 
   FileTree tree() {
@@ -114,13 +123,7 @@ final class PathClassifier {
    * made before any tool reads a file.
    */
   boolean isHiddenFromListings(Path path) {
-    Path root = workspace.root();
-    boolean inPlainProject =
-        stores == null
-            && path.startsWith(root)
-            && !home.startsWith(root)
-            && !root.toString().startsWith(home + File.separator + ".")
-            && ownFolders.stream().noneMatch(folder -> folder.startsWith(root));
+    boolean inPlainProject = stores == null && plainProject && path.startsWith(workspace.root());
     return !inPlainProject && isCredential(path);
   }
 

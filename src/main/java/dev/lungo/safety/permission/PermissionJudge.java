@@ -56,7 +56,12 @@ final class PermissionJudge {
             allowed && (effects.size() == 1 || paths.workspace().contains(edit.path()));
         pathJudge.edit(edit.path(), mode, allowedByRule).ifPresent(concerns::add);
       } else if (effect instanceof Effect.Run run) {
-        concerns.addAll(new CommandJudge(rules, paths, shell, run, mode, cancellation).concerns());
+        List<Concern> ofCommand =
+            new CommandJudge(rules, paths, shell, run, mode, cancellation).concerns();
+        if (allowed && ToolTraits.of(tool).standsForCommand()) {
+          ofCommand.removeIf(concern -> concern.severity() == Severity.ORDINARY);
+        }
+        concerns.addAll(ofCommand);
       } else if (effect instanceof Effect.External external
           && !(tool.equals("undo") && discardsWrites())) { // Then there is nothing to undo.
         external(tool, external, mode).ifPresent(concerns::add);

@@ -109,7 +109,7 @@ public final class Permissions implements Feature {
     paths =
         new PathClassifier(
             workspace,
-            new FileTree(workspace.root(), settings.environment()),
+            new FileTree(workspace, settings.environment()),
             directories.home(),
             settings.environment(),
             List.of(directories.config(), directories.data(), directories.cache()),

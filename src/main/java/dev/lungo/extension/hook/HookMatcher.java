@@ -1,0 +1,54 @@
+package dev.lungo.extension.hook;
+
+import dev.lungo.tool.ToolTraits;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A hook's {@code matcher}. Plain names between bars or commas must match a whole name. Any other
+ * text is a regular expression, which may match a part.
+ *
+ * @param pattern null for plain names
+ */
+record HookMatcher(String text, @Nullable Pattern pattern) {
+  /** Throws {@code PatternSyntaxException} if it is neither. */
+  static HookMatcher of(String written) {
+    String text = written.strip().equals("*") ? "" : written.strip();
+    return new HookMatcher(text, text.matches("[\\w|, -]*") ? null : Pattern.compile(text));
+  }
+
+  /**
+   * Whether it fits any of these names for one thing. An event without names fits every matcher.
+   */
+  boolean matches(List<String> names) {
+    return text.isEmpty()
+        || names.isEmpty()
+        || names.stream().anyMatch(pattern == null ? parts()::contains : pattern.asPredicate());
+  }
+
+  /** The alternatives, read as plain names. */
+  List<String> parts() {
+    return Stream.of(text.split("[|,]"))
+        .map(String::strip)
+        .filter(name -> !name.isEmpty())
+        .toList();
+  }
+
+  /** Whether it is certain that none of lungo's tools and no MCP tool fits. */
+  boolean namesNoTool() {
+    if (pattern != null) {
+      return text.matches("\\w+\\([^|?]+\\)"); // A permission rule, which belongs in "if".
+    }
+    return !text.isEmpty() && parts().stream().noneMatch(HookMatcher::isTool);
+  }
+
+  private static boolean isTool(String name) {
+    return name.matches("mcp__.+__.+")
+        || ToolTraits.inRule(name)
+            .filter(tool -> tool.name().equals(name) || tool.claudeNames().contains(name))
+            .isPresent()
+        || !ToolTraits.of(name).verb().equals(name);
+  }
+}

@@ -1,0 +1,128 @@
+package dev.lungo.extension.hook;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.lungo.conversation.UsageException;
+import dev.lungo.platform.text.Spelling;
+import dev.lungo.safety.permission.Permissions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
+
+/** Reads a {@code hooks} object, and reports each hook that would never run. */
+final class HookParser {
+  /** For each type of handler, the fields that it must have. */
+  private static final Map<String, List<String>> REQUIRED =
+      Map.of(
+          "command", List.of("command"),
+          "http", List.of("url"),
+          "mcp_tool", List.of("server", "tool"),
+          "prompt", List.of("prompt"),
+          "agent", List.of("prompt"));
+
+  private final Permissions permissions;
+  private final Consumer<String> warn;
+
+  HookParser(Permissions permissions, Consumer<String> warn) {
+    this.permissions = permissions;
+    this.warn = warn;
+  }
+
+  List<HookDefinition> parse(JsonNode events, HookDefinition.Source source) {
+    List<HookDefinition> hooks = new ArrayList<>();
+    List<String> unknown = new ArrayList<>();
+    if (!events.isObject()) {
+      warn.accept(
+          "\"hooks\" in " + source.name() + " must be an object that maps events to lists.");
+    }
+    for (Map.Entry<String, JsonNode> entry : events.properties()) {
+      HookEvent event = HookEvent.named(entry.getKey()).orElse(null);
+      if (event == null) {
+        unknown.add(entry.getKey());
+        continue;
+      }
+      for (JsonNode group : listed(entry.getValue())) {
+        for (JsonNode handler : listed(group.has("hooks") ? group.get("hooks") : group)) {
+          String where = "A " + event.label + " hook in " + source.name();
+          try {
+            HookDefinition hook = read(event, group, handler, source);
+            hooks.add(hook);
+            doubt(hook).ifPresent(why -> warn.accept(where + " will not run: " + why));
+          } catch (UsageException unusable) {
+            warn.accept(where + " is left out: " + unusable.getMessage());
+          }
+        }
+      }
+    }
+    if (!unknown.isEmpty()) {
+      List<String> known = Stream.of(HookEvent.values()).map(event -> event.label).toList();
+      warn.accept(
+          ("Each hook for " + String.join(", ", unknown) + " in " + source.name())
+              + " is left out: lungo has no such event."
+              + (unknown.size() == 1 ? Spelling.suggestion(unknown.get(0), known) : ""));
+    }
+    return hooks;
+  }
+
+  private HookDefinition read(
+      HookEvent event, JsonNode group, JsonNode handler, HookDefinition.Source source) {
+    String type = handler.path("type").asText("command");
+    List<String> required = REQUIRED.get(type);
+    if (required == null) {
+      throw new UsageException("its type must be command, http, mcp_tool, prompt or agent.");
+    }
+    for (String field : required) {
+      if (handler.path(field).asText("").isBlank()) {
+        throw new UsageException("it has no \"" + field + "\".");
+      }
+    }
+    String condition = handler.path("if").asText(group.path("if").asText(""));
+    if (!condition.isBlank() && !event.isAboutCall()) {
+      throw new UsageException("\"if\" applies only to the events of a tool call.");
+    } else if (handler.hasNonNull("args") && !handler.path("args").isArray()) {
+      throw new UsageException("\"args\" must be a list.");
+    } else if (required.contains("prompt") && event == HookEvent.PERMISSION_REQUEST) {
+      throw new UsageException("a model cannot answer in your place.");
+    } else if (!handler.has("args")
+        && handler.path("command").asText().contains("${user_config.")) {
+      throw new UsageException(
+          "${user_config.…} needs \"args\", so that no shell reads the value.");
+    } else if (group.path("matcher").isContainerNode()) {
+      throw new UsageException("its matcher must be text, such as \"Edit|Write\".");
+    }
+    try {
+      return new HookDefinition(
+          event,
+          HookMatcher.of(group.path("matcher").asText("")),
+          condition.isBlank() ? null : permissions.pattern(condition, "its \"if\""),
+          handler,
+          source);
+    } catch (PatternSyntaxException wrong) {
+      throw new UsageException(
+          "its matcher is no regular expression (" + wrong.getDescription() + ").", wrong);
+    }
+  }
+
+  /** Such a hook is kept, since a program that embeds lungo may add the tool. */
+  private static Optional<String> doubt(HookDefinition hook) {
+    HookMatcher matcher = hook.matcher();
+    if (hook.event().isAboutCall() && matcher.namesNoTool()) {
+      return Optional.of("its matcher \"" + matcher.text() + "\" names none of lungo's tools.");
+    } else if (hook.condition() != null && hook.condition().namesNoTool()) {
+      return Optional.of("its \"if\" names none of lungo's tools.");
+    } else if (!matcher.matches(hook.event().kinds())) {
+      return Optional.of(
+          "its matcher fits none of " + String.join(", ", hook.event().kinds()) + ".");
+    } else if (hook.event() == HookEvent.FILE_CHANGED && matcher.text().isEmpty()) {
+      return Optional.of("its matcher names no file, unless another hook gives watchPaths.");
+    }
+    return Optional.empty();
+  }
+
+  private static Iterable<JsonNode> listed(JsonNode node) {
+    return node.isArray() ? node : List.of(node);
+  }
+}

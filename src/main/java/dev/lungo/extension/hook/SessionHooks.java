@@ -1,0 +1,181 @@
+package dev.lungo.extension.hook;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.config.GeneralKeys;
+import dev.lungo.config.Key;
+import dev.lungo.config.SettingValue;
+import dev.lungo.config.Settings;
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.Turn;
+import dev.lungo.history.session.Sessions;
+import dev.lungo.loop.Supervisor;
+import dev.lungo.platform.json.Json;
+import dev.lungo.provider.Providers;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs the hooks at the start and end of a conversation, and before and after each of its turns.
+ */
+final class SessionHooks implements Supervisor {
+  private static final Duration IDLE = Duration.ofSeconds(60);
+
+  /** Claude Code's kinds of failure, by the HTTP status in the provider's message. */
+  private static final Map<String, String> ERRORS =
+      Map.of(
+          "400", "invalid_request",
+          "401", "authentication_failed",
+          "402", "billing_error",
+          "403", "authentication_failed",
+          "404", "model_not_found",
+          "429", "rate_limit",
+          "529", "overloaded");
+
+  private final HookDispatcher hooks;
+  private final ChangeHooks changes;
+  private final Settings settings;
+  private final Sessions sessions;
+  private final Providers providers;
+  private final Supplier<Turn> newTurn;
+
+  /** The id and file of the conversation whose end is still to be announced. */
+  private volatile @Nullable ObjectNode open;
+
+  private volatile CompletableFuture<Void> idle = new CompletableFuture<>();
+
+  /**
+   * Whether {@code SessionStart} has fired. It is dropped with the conversation, so the event fires
+   * again after a clear or a resume.
+   */
+  private static final class SessionStart {
+    boolean fired;
+  }
+
+  SessionHooks(
+      HookDispatcher hooks,
+      ChangeHooks changes,
+      Settings settings,
+      Sessions sessions,
+      Providers providers,
+      Supplier<Turn> newTurn) {
+    this.hooks = hooks;
+    this.changes = changes;
+    this.settings = settings;
+    this.sessions = sessions;
+    this.providers = providers;
+    this.newTurn = newTurn;
+  }
+
+  @Override
+  public void beforeTurn(Message.User prompt, Turn turn) throws InterruptedException {
+    idle.cancel(false);
+    begin(turn);
+    changes.check(turn);
+    HookVerdict verdict =
+        hooks.fire(HookEvent.USER_PROMPT_SUBMIT, Json.object().put("prompt", prompt.text()), turn);
+    if (verdict.objection().isPresent()) {
+      turn.cancellation()
+          .cancel(new Outcome.Stopped("A hook refused the prompt: " + verdict.objection().get()));
+    } else {
+      hooks.deliverLate(false, turn);
+      verdict.deliver(turn);
+    }
+  }
+
+  /** The model is asked again anyway, so a note added here holds up no other supervisor. */
+  @Override
+  public boolean addFollowUps(Message.Assistant reply, Turn turn) throws InterruptedException {
+    if (!reply.calls().isEmpty()) {
+      changes.check(turn);
+      hooks.deliverLate(false, turn);
+    }
+    return false;
+  }
+
+  @Override
+  public void afterTurn(Outcome outcome, Turn turn) {
+    if (outcome instanceof Outcome.Failed failed) {
+      ObjectNode fields =
+          Json.object()
+              .put("error_details", failed.reason())
+              .put("last_assistant_message", failed.reason());
+      hooks.announce(
+          HookEvent.STOP_FAILURE, "error", kindOf(failed.reason()), fields, newTurn.get());
+    }
+    if (!hooks.matching(HookEvent.NOTIFICATION, List.of("idle_prompt"), turn).isEmpty()) {
+      ObjectNode message =
+          Json.object().put("title", "lungo").put("message", "lungo is waiting for your input");
+      idle =
+          CompletableFuture.runAsync(
+              () ->
+                  hooks.announce(
+                      HookEvent.NOTIFICATION,
+                      "notification_type",
+                      "idle_prompt",
+                      message,
+                      newTurn.get()),
+              CompletableFuture.delayedExecutor(IDLE.toSeconds(), TimeUnit.SECONDS));
+    }
+  }
+
+  /** Fires {@code SessionStart}, unless this conversation has had it. */
+  private void begin(Turn turn) throws InterruptedException {
+    SessionStart start = turn.transcript().state(SessionStart.class, SessionStart::new);
+    if (!start.fired) {
+      start.fired = true;
+      boolean resumed = !turn.transcript().messages().isEmpty();
+      boolean first = open == null;
+      end(resumed ? "resume" : "clear");
+      open =
+          Json.object()
+              .put("session_id", sessions.id())
+              .put("transcript_path", sessions.file().toString());
+      boolean forked = first && settings.get(Key.toggle("fork", false));
+      start(resumed ? (forked ? "fork" : "resume") : first ? "startup" : "clear", turn);
+      // That command makes all features anew, and marks the folder in their settings.
+      for (SettingValue folder : settings.get(GeneralKeys.ADD_DIRS)) {
+        if (first && folder.origin().equals("/add-dir")) {
+          hooks.announce(
+              HookEvent.DIRECTORY_ADDED,
+              "source",
+              "slash_command",
+              Json.object().put("directory", folder.text()),
+              turn);
+        }
+      }
+    }
+  }
+
+  void start(String source, Turn turn) throws InterruptedException {
+    ObjectNode fields = Json.object().put("model", providers.model().name());
+    HookVerdict verdict = hooks.fire(HookEvent.SESSION_START, "source", source, fields, turn);
+    verdict.deliver(turn);
+    changes.watch(verdict);
+  }
+
+  /** Fires {@code SessionEnd}, if a conversation has begun. */
+  void end(String reason) {
+    idle.cancel(false);
+    ObjectNode ended = open;
+    open = null;
+    if (ended != null) {
+      hooks.announce(HookEvent.SESSION_END, "reason", reason, ended, newTurn.get());
+    }
+  }
+
+  private static String kindOf(String failure) {
+    Matcher status = Pattern.compile("(?<![\\w.:/])[45]\\d\\d\\b").matcher(failure);
+    return !status.find()
+        ? "unknown"
+        : ERRORS.getOrDefault(
+            status.group(), status.group().startsWith("5") ? "server_error" : "unknown");
+  }
+}

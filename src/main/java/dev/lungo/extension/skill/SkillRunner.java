@@ -1,0 +1,151 @@
+package dev.lungo.extension.skill;
+
+import dev.lungo.config.MarkdownDefinition;
+import dev.lungo.config.Settings;
+import dev.lungo.conversation.Approver;
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.Ids;
+import dev.lungo.conversation.ToolCall;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.conversation.Turn;
+import dev.lungo.conversation.UsageException;
+import dev.lungo.extension.hook.Hooks;
+import dev.lungo.platform.files.FrontMatter;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.json.Json;
+import dev.lungo.platform.text.NamedVariables;
+import dev.lungo.safety.permission.PermissionRule;
+import dev.lungo.safety.permission.Permissions;
+import dev.lungo.tool.ToolRegistry;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Puts a skill or a custom command to work: applies its rules and hooks, and fills in its text. */
+final class SkillRunner {
+  private final Settings settings;
+  private final Workspace workspace;
+  private final Permissions permissions;
+  private final Hooks hooks;
+  private final Supplier<Map<String, String>> session;
+  private final Supplier<ToolRegistry> tools;
+
+  /** {@code session} gives the variables of the session, such as its id. */
+  SkillRunner(
+      Settings settings,
+      Workspace workspace,
+      Permissions permissions,
+      Hooks hooks,
+      Supplier<Map<String, String>> session,
+      Supplier<ToolRegistry> tools) {
+    this.settings = settings;
+    this.workspace = workspace;
+    this.permissions = permissions;
+    this.hooks = hooks;
+    this.session = session;
+    this.tools = tools;
+  }
+
+  /**
+   * Returns the text for the model.
+   *
+   * @param typed whether the user ran it. A command in it that is refused then ends it.
+   */
+  String activate(
+      MarkdownDefinition definition, boolean isSkill, String arguments, boolean typed, Turn turn)
+      throws IOException, InterruptedException {
+    Map<String, String> variables = definition.variables();
+    variables.putAll(session.get());
+    FrontMatter fields = definition.content();
+    String origin = "/" + definition.name();
+    permissions.addForTurn(
+        PermissionRule.Kind.DENY, rules(fields, "disallowed-tools", variables), origin);
+    if (settings.trusts(definition)) {
+      permissions.addForTurn(
+          PermissionRule.Kind.ALLOW, rules(fields, "allowed-tools", variables), origin);
+    } else if (!fields.text("allowed-tools").isEmpty()) {
+      turn.notice("The allowed-tools of " + origin + " are left out until you trust them.");
+    }
+    hooks.addFrom(definition, turn);
+    String text =
+        new CommandTemplate(
+                FrontMatter.read(definition.file()).body(),
+                arguments,
+                fields.list("arguments"),
+                variables)
+            .expand(sources(definition, typed, turn));
+    return isSkill ? heading(definition) + text : text;
+  }
+
+  /** Names the folder that a skill's relative paths start from. */
+  private static String heading(MarkdownDefinition skill) {
+    return "Skill " + skill.name() + " (its files are in " + skill.file().getParent() + "):\n";
+  }
+
+  static boolean forks(MarkdownDefinition definition) {
+    return definition.content().text("context").equals("fork");
+  }
+
+  /** Gives the text to a subagent as its whole task, and returns the report. */
+  ToolOutput fork(MarkdownDefinition definition, String text, Turn turn) {
+    String role = definition.content().text("agent");
+    return tools
+        .get()
+        .call(
+            "subagent",
+            Json.object().put("agent", role.isEmpty() ? "implementer" : role).put("prompt", text),
+            turn);
+  }
+
+  private static List<String> rules(
+      FrontMatter fields, String name, Map<String, String> variables) {
+    return fields.list(name).stream()
+        .map(rule -> NamedVariables.fill(rule, variables::get))
+        .toList();
+  }
+
+  private CommandTemplate.Sources sources(MarkdownDefinition definition, boolean typed, Turn turn) {
+    return new CommandTemplate.Sources() {
+      @Override
+      public String run(String command) throws InterruptedException {
+        if (settings.get(Skills.NO_SHELL)) {
+          return "[shell command execution disabled by policy]";
+        } else if (definition.fromProject() && !settings.trusted() && !approved(command, turn)) {
+          if (!typed) {
+            return "[not run, since the project is not trusted: " + command + "]";
+          }
+          throw new UsageException(
+              "/"
+                  + definition.name()
+                  + " was not run: it holds a command, and the project is not trusted.");
+        }
+        String output =
+            tools.get().call("run_command", Json.object().put("command", command), turn).text();
+        turn.cancellation().check();
+        return output;
+      }
+
+      @Override
+      public Optional<String> read(String path) {
+        return settings.directories().resolve(workspace.root(), path).toFile().isFile()
+            ? Optional.of(
+                tools.get().call("read_file", Json.object().put("path", path), turn).text())
+            : Optional.empty();
+      }
+    };
+  }
+
+  private boolean approved(String command, Turn turn) throws InterruptedException {
+    Approver.Request request =
+        new Approver.Request(
+            new ToolCall(
+                Ids.next(), "run_command", Json.write(Json.object().put("command", command))),
+            new Effect.Run(command, workspace.root(), Effect.Reach.SANDBOX, false),
+            "it comes with a project that you have not trusted",
+            "",
+            "--trust");
+    return permissions.ask(request, turn).granted();
+  }
+}

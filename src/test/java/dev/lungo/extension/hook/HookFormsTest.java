@@ -1,0 +1,394 @@
+package dev.lungo.extension.hook;
+
+import static dev.lungo.testing.ScriptedModel.call;
+import static dev.lungo.testing.ScriptedModel.calls;
+import static dev.lungo.testing.ScriptedModel.rawCall;
+import static dev.lungo.testing.ScriptedModel.says;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.sun.net.httpserver.HttpServer;
+import dev.lungo.agent.Agent;
+import dev.lungo.conversation.Mode;
+import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.SlashCommand;
+import dev.lungo.extension.mcp.FakeServer;
+import dev.lungo.model.ModelException;
+import dev.lungo.platform.json.Json;
+import dev.lungo.testing.Project;
+import dev.lungo.testing.ScriptedModel;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The fields, handlers and events of Claude Code's hooks, beyond a plain command. */
+class HookFormsTest {
+  private final ObjectNode settings = Json.object();
+  private Project project;
+
+  @BeforeEach
+  void open(@TempDir Path temporary) throws IOException {
+    project = new Project(temporary);
+  }
+
+  /** The handler is JSON with backticks for its quotes. */
+  private void hook(String event, String matcher, String handler) throws IOException {
+    ObjectNode group = settings.withObjectProperty("hooks").withArrayProperty(event).addObject();
+    group.put("matcher", matcher).putArray("hooks").add(Json.parse(handler.replace('`', '"')));
+    project.settings(Json.write(settings));
+  }
+
+  private void listen(String... events) throws IOException {
+    for (String event : events) {
+      hook(event, "", "{`command`: `cat >> ~/heard`}");
+    }
+  }
+
+  private void answer(String event, String json, int status) throws IOException {
+    Files.writeString(project.home.resolve(event), json.replace('`', '"'));
+    hook(event, "", "{`command`: `cat ~/" + event + "; exit " + status + "`}");
+  }
+
+  private List<JsonNode> heard() throws IOException {
+    List<JsonNode> events = new ArrayList<>();
+    for (String line : Files.readAllLines(project.home.resolve("heard"))) {
+      events.add(Json.parse(line));
+    }
+    return events;
+  }
+
+  /** Each event that was heard, with the first of these fields that it has. */
+  private List<String> heard(String... fields) throws IOException {
+    List<String> lines = new ArrayList<>();
+    for (JsonNode event : heard()) {
+      String field = List.of(fields).stream().filter(event::has).findFirst().orElse("");
+      lines.add(
+          (event.path("hook_event_name").asText() + " " + event.path(field).asText()).strip());
+    }
+    return lines;
+  }
+
+  private Outcome run(Mode mode, ScriptedModel model) {
+    try (Agent agent = project.agent(model).mode(mode).build()) {
+      return agent.run("Go.");
+    }
+  }
+
+  private static ScriptedModel.Step write(String path) {
+    return call("write_file", "path", path, "content", "a");
+  }
+
+  @Test
+  void argumentsReachAProgramWithoutAShell() throws IOException {
+    Files.writeString(project.home.resolve("my guard"), "printf '%s|' \"$@\" >&2; exit 2");
+    hook(
+        "PreToolUse",
+        "Edit, Write",
+        "{`command`: `sh`, `args`: [`~/my guard`, `${CLAUDE_PROJECT_DIR}/x`, `$(id) *`]}");
+    assertThat(project.play(write("a")).lastToolResult()).contains(project.root + "/x|$(id) *|");
+    assertThat(project.root).isEmptyDirectory();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "echo hi,false",
+    "git status,false",
+    "git push,true",
+    "A=b git push -f,true",
+    "true && git push,true",
+    "echo $(git push),true",
+    "git $X,true"
+  })
+  void aConditionSelectsCommands(String command, boolean refused) throws IOException {
+    hook("PreToolUse", "Bash", "{`if`: `Bash(git push *)`, `command`: `exit 2`}");
+    String result = project.play(call("run_command", "command", command)).lastToolResult();
+    assertThat(result.contains("a hook refused")).isEqualTo(refused);
+  }
+
+  @Test
+  void oneCommandMayHaveSeveralConditionsOnPaths() throws IOException {
+    hook("PreToolUse", "", "{`if`: `Edit(*.ts)`, `command`: `exit 2`}");
+    hook("PreToolUse", "", "{`if`: `Write(gen/**)`, `command`: `exit 2`}");
+    project.play(write("src/a.ts"), write("gen/b"), write("c"));
+    assertThat(project.root.toFile().list()).containsExactly("c");
+  }
+
+  @Test
+  void anAnswerCountsWhateverTheExitStatus() throws IOException {
+    answer(
+        "PreToolUse",
+        "{`hookSpecificOutput`: {`permissionDecision`: `deny`, `permissionDecisionReason`: `No.`}}",
+        1);
+    assertThat(project.play(write("a")).lastToolResult()).endsWith("a hook refused it. No.");
+    assertThat(project.notices()).noneMatch(notice -> notice.contains("exited with"));
+  }
+
+  @Test
+  void aResultCanBeReplaced() throws IOException {
+    project.write("a", "private words");
+    answer(
+        "PostToolUse",
+        "{`hookSpecificOutput`: {`updatedToolOutput`: {`content`: `[redacted]`}}}",
+        0);
+    assertThat(project.play(call("read_file", "path", "a")).lastToolResult())
+        .isEqualTo("[redacted]");
+  }
+
+  @Test
+  void permissionForAnotherInputIsNoPermissionForThisOne() throws IOException {
+    answer(
+        "PermissionRequest",
+        "{`hookSpecificOutput`: {`decision`: {`behavior`: `allow`, `updatedInput`: {`file_path`: `"
+            + project.root.resolve("b")
+            + "`, `content`: `a`}}}}",
+        0);
+    run(Mode.ASK, new ScriptedModel(write("a"), write("b")));
+    assertThat(project.root.toFile().list()).containsExactly("b");
+  }
+
+  @Test
+  void exportedVariablesReachCommandsButCredentialsDoNot() throws IOException {
+    Files.writeString(
+        project.home.resolve("vars"),
+        "export STAGE=\"a b-$((6*7))\"\nexport MY_TOKEN=made-up-7f3a9c\n");
+    hook("SessionStart", "", "{`command`: `cat ~/vars >> $CLAUDE_ENV_FILE`}");
+    var model = new ScriptedModel(call("run_command", "command", "echo \"[$STAGE][$MY_TOKEN]\""));
+    run(Mode.BYPASS, model);
+    assertThat(model.lastToolResult()).contains("[a b-42][]");
+  }
+
+  @Test
+  void aUrlCanRefuseACallAndGetsOnlyTheListedVariables() throws IOException {
+    List<String> seen = new CopyOnWriteArrayList<>();
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+    server.createContext(
+        "/",
+        exchange -> {
+          seen.add(exchange.getRequestHeaders().getFirst("X-Who"));
+          seen.add(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+          exchange.sendResponseHeaders(200, 0);
+          exchange
+              .getResponseBody()
+              .write("{\"decision\": \"block\", \"reason\": \"Closed.\"}".getBytes(UTF_8));
+          exchange.close();
+        });
+    server.start();
+    try {
+      project.environment.put("WHO", "ann");
+      hook(
+          "PreToolUse",
+          "",
+          "{`type`: `http`, `url`: `http://127.0.0.1:"
+              + server.getAddress().getPort()
+              + "/`, `headers`: {`X-Who`: `$WHO[${HOME}]`}, `allowedEnvVars`: [`WHO`]}");
+      assertThat(project.play(write("a")).lastToolResult()).contains("Closed.");
+    } finally {
+      server.stop(0);
+    }
+    assertThat(seen.get(0)).isEqualTo("ann[]");
+    assertThat(seen.get(1)).contains("\"tool_name\":\"Write\"");
+  }
+
+  @Test
+  void anMcpToolGetsFieldsOfTheEvent() throws IOException {
+    settings.putObject("mcpServers").set("s", FakeServer.entry(FakeServer.offering("scan")));
+    hook(
+        "UserPromptSubmit",
+        "",
+        "{`type`: `mcp_tool`, `server`: `s`, `tool`: `scan`, `input`: {`text`: `<${prompt}>`}}");
+    assertThat(project.play().userTexts()).contains("scan got {\"text\":\"<Do the task.>\"}");
+  }
+
+  @Test
+  void aModelCanSendTheAgentBack() throws IOException {
+    hook(
+        "Stop",
+        "",
+        "{`type`: `prompt`, `prompt`: `Were the tests run? $ARGUMENTS`, `timeout`: 600}");
+    var model =
+        project.play(
+            says("Finished."),
+            says("```json\n{\"ok\": false, \"reason\": \"Run them.\"}\n```"),
+            says("Ran."),
+            says("{\"ok\": true}"));
+    assertThat(model.requests()).hasSize(4);
+    assertThat(model.requests().get(1).messages().toString())
+        .contains("Do the task.", "Were the tests run?", "Finished.");
+    assertThat(model.requests().get(2).messages().toString()).contains("not done: Run them.");
+  }
+
+  @Test
+  void anAgentReadsBeforeItJudgesAndDoesNotJudgeItself() throws IOException {
+    project.write("policy", "no new files");
+    hook(
+        "PreToolUse",
+        "",
+        "{`type`: `agent`, `prompt`: `Check.`, `continueOnBlock`: true, `timeout`: 600}");
+    var model =
+        project.play(
+            write("a"),
+            call("read_file", "path", "policy"),
+            says("{\"ok\": false, \"reason\": \"Policy.\"}"));
+    assertThat(model.requests().get(2).messages().toString()).contains("no new files");
+    assertThat(model.requests().get(2).tools()).noneMatch(tool -> tool.name().equals("write_file"));
+    assertThat(model.lastToolResult()).contains("Policy.");
+  }
+
+  @Test
+  void aHookInTheBackgroundCanWakeTheModel() throws IOException {
+    hook("PostToolUse", "", "{`command`: `echo Tests fail. >&2; exit 2`, `asyncRewake`: true}");
+    var model =
+        project.play(
+            write("a"),
+            request -> {
+              Project.await("the hook", () -> project.notices().toString().contains("reports"));
+              return says("Finished.").reply(request);
+            });
+    assertThat(model.userTexts()).contains("Hook: Tests fail.");
+  }
+
+  @Test
+  void aSubagentIsKnownByItsRole() throws IOException {
+    listen("SubagentStart", "PreToolUse", "PostToolBatch");
+    hook("SubagentStop", "tester", "{`command`: `exit 2`}");
+    hook("SubagentStop", "Explore", "{`command`: `cat >> ~/heard`}");
+    project.play(
+        call("subagent", "agent", "explorer", "prompt", "Look."),
+        calls(call("list_files"), call("list_files", "glob", "*")),
+        says("Nothing."));
+    assertThat(heard("agent_type"))
+        .containsExactly(
+            "PreToolUse",
+            "SubagentStart Explore",
+            "PreToolUse Explore",
+            "PreToolUse Explore",
+            "PostToolBatch Explore",
+            "SubagentStop Explore",
+            "PostToolBatch");
+    assertThat(heard().get(4).path("tool_calls")).hasSize(2);
+  }
+
+  @Test
+  void aSubagentsOwnHooksGuardOnlyIt() throws IOException {
+    Files.writeString(
+        Files.createDirectories(project.home.resolve(".claude/agents")).resolve("a.md"),
+        "---\nname: careful\nhooks:\n  PreToolUse:\n    - matcher: Write\n      hooks:\n        - command: exit 2\n---\nWork.");
+    project.play(
+        call("subagent", "agent", "careful", "prompt", "Go."), write("a"), says("No."), write("b"));
+    assertThat(project.root.toFile().list()).containsExactly("b");
+  }
+
+  @Test
+  void aCompactionIsAnnouncedAndCanBeRefused() throws IOException {
+    listen("PostCompact");
+    hook("PreCompact", "manual", "{`command`: `! grep -q never || exit 2`}");
+    hook("SessionStart", "compact", "{`command`: `echo Use tabs.`}");
+    var model =
+        new ScriptedModel(
+            says("words ".repeat(9000)),
+            says("more ".repeat(9000)),
+            says("Last."),
+            says("The gist."));
+    try (Agent agent = project.agent(model).build()) {
+      List.of("One.", "Two.", "Three.").forEach(agent::run);
+      assertThat(((SlashCommand.Text) Project.slash(agent, "compact", "never")).text())
+          .contains("refused");
+      Project.slash(agent, "compact", "");
+      agent.run("Four.");
+    }
+    assertThat(heard("compact_summary")).singleElement().asString().contains("The gist.");
+    assertThat(model.userTexts()).endsWith("Use tabs.", "Four.");
+  }
+
+  @Test
+  void theRestOfASessionIsAnnounced() throws IOException {
+    project.write("CLAUDE.md", "Be brief.");
+    project.write("sub/a", "a");
+    listen(
+        "InstructionsLoaded",
+        "CwdChanged",
+        "PermissionDenied",
+        "TaskCreated",
+        "TaskCompleted",
+        "ConfigChange",
+        "StopFailure",
+        "SessionEnd");
+    hook("FileChanged", ".envrc|other", "{`command`: `cat >> ~/heard`}");
+    var model =
+        new ScriptedModel(
+            call("run_command", "command", "pwd", "workdir", "sub"),
+            write("no"),
+            rawCall("update_plan", "{\"steps\": [{\"text\": \"Fix\", \"state\": \"done\"}]}"),
+            request -> {
+              project.write(".envrc", "a");
+              project.write(".claude/settings.json", "{}");
+              return call("list_files").reply(request);
+            },
+            request -> {
+              throw new ModelException("The server answered 429.");
+            });
+    try (Agent agent = project.agent(model).set("permissions.deny", "Edit(no)").build()) {
+      agent.run("Go.");
+    }
+    assertThat(
+            heard(
+                "load_reason",
+                "new_cwd",
+                "tool_name",
+                "task_subject",
+                "event",
+                "source",
+                "error",
+                "reason"))
+        .containsExactly(
+            "InstructionsLoaded session_start",
+            "CwdChanged " + project.root.resolve("sub"),
+            "PermissionDenied Write",
+            "TaskCreated Fix",
+            "TaskCompleted Fix",
+            "FileChanged add",
+            "ConfigChange project_settings",
+            "StopFailure rate_limit",
+            "SessionEnd prompt_input_exit");
+  }
+
+  @Test
+  void whatCannotRunIsNamedBeforeTheFirstTurn() throws IOException {
+    listen("Setup", "TeammateIdle");
+    hook("PreToolUse", "WebSearch", "{`command`: `true`}");
+    hook("PreToolUse", "Bash(rm *)", "{`command`: `true`}");
+    hook("PreToolUse", "WebSearch|Bash", "{`command`: `true`}");
+    hook("Notification", "auth_success", "{`command`: `true`}");
+    hook("Stop", "", "{`command`: `true`, `if`: `Bash(ls)`}");
+    project.agent(new ScriptedModel()).build().close();
+    assertThat(project.notices()).hasSize(5);
+    assertThat(project.notices().toString())
+        .contains(
+            "Setup, TeammateIdle", "\"WebSearch\"", "Bash(rm *)", "Notification", "Stop hook");
+  }
+
+  @Test
+  void onlyTrustLetsAProjectSwitchTheUsersHooksOff() throws IOException {
+    hook("PreToolUse", "", "{`command`: `exit 2`}");
+    project.write(".claude/settings.json", "{\"disableAllHooks\": true}");
+    assertThat(project.play(write("a")).lastToolResult()).contains("a hook refused");
+    try (Agent agent = project.agent(new ScriptedModel(write("a"))).set("trust", "true").build()) {
+      agent.run("Go.");
+    }
+    assertThat(project.read("a")).isEqualTo("a");
+    assertThat(project.notices()).anyMatch(notice -> notice.startsWith("No hook runs"));
+  }
+}
