@@ -102,6 +102,7 @@ record StatusCommands(Assembly assembly, Settings settings) {
     StringJoiner lines = new StringJoiner("\n");
     Doctor doctor = new Doctor(settings, lines::add);
     doctor.section("Settings");
+    assembly.providers.status().forEach(doctor::print);
     doctor.showSettings();
     doctor.section("This machine");
     doctor.checkMachine();

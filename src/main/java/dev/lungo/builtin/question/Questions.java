@@ -10,6 +10,7 @@ import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.ToolSpec;
 import dev.lungo.conversation.Turn;
 import dev.lungo.platform.json.LenientJson;
+import dev.lungo.platform.text.Quantities;
 import dev.lungo.tool.Action;
 import dev.lungo.tool.Feature;
 import dev.lungo.tool.Tool;
@@ -75,7 +76,10 @@ public final class Questions implements Feature, Tool {
     if (questions.isEmpty() || questions.size() > MAX_QUESTIONS) {
       throw new ToolException("Give 'questions' as a list of 1 to " + MAX_QUESTIONS + " objects.");
     }
-    return new Action(new Effect.Internal(questions.get(0).text()), call -> ask(questions, turn));
+    // A front end that asks shows the questions itself.
+    String summary =
+        asker == null ? questions.get(0).text() : Quantities.count(questions.size(), "question");
+    return new Action(new Effect.Internal(summary), call -> ask(questions, turn));
   }
 
   private ToolOutput ask(List<Question> questions, Turn turn) throws InterruptedException {

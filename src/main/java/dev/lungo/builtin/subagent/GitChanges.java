@@ -48,8 +48,7 @@ final class GitChanges {
 
   /** Staged, unstaged and new files. */
   Change workingTree() {
-    String base = isCommit("HEAD") ? "HEAD" : run("hash-object", "-t", "tree", "--stdin").strip();
-    return change("the uncommitted changes", base, true);
+    return change("the uncommitted changes", orEmptyTree("HEAD"), true);
   }
 
   /** All that was done here since the current branch left {@code base}, committed or not. */
@@ -73,8 +72,9 @@ final class GitChanges {
   }
 
   /**
-   * The change that a word names, if it names one: a range, the current branch, a base that the
-   * current branch has left, or another branch, which is then compared with the current one.
+   * The change that a word names, if it names one: a range, one commit, the current branch, a base
+   * that the current branch has left, or another branch, which is then compared with the current
+   * one.
    */
   Optional<Change> named(String word) {
     String[] ends = word.split("\\.\\.\\.?", -1);
@@ -82,6 +82,9 @@ final class GitChanges {
       return Optional.of(change("the commits " + word, word, false));
     } else if (!isCommit(word)) {
       return Optional.empty();
+    } else if (word.matches("HEAD|[0-9a-f]{7,64}")) {
+      return Optional.of(
+          change("the commit " + word, orEmptyTree(word + "^") + ".." + word, false));
     } else if (word.equals(git.read(root, LIMIT, "branch", "--show-current").out().strip())) {
       return Optional.of(since(mainBranch().orElse("HEAD")));
     }
@@ -92,6 +95,11 @@ final class GitChanges {
         isBase
             ? since(word)
             : change("the branch " + word + ", which is not checked out", "HEAD..." + word, false));
+  }
+
+  /** Before the first commit there is only the empty tree. */
+  private String orEmptyTree(String commit) {
+    return isCommit(commit) ? commit : run("hash-object", "-t", "tree", "--stdin").strip();
   }
 
   private boolean isCommit(String name) {

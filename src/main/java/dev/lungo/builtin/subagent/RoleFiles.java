@@ -143,8 +143,8 @@ final class RoleFiles {
         .anyMatch(
             name ->
                 asked.isCalled(name)
-                    || tool.startsWith(
-                        name.endsWith("*") ? name.substring(0, name.length() - 1) : name + "__"));
+                    || (name.endsWith("*")
+                        && tool.startsWith(name.substring(0, name.length() - 1))));
   }
 
   /** The file's text, then the skills that it preloads and what it has remembered. */
