@@ -6,6 +6,7 @@ import dev.lungo.platform.git.GitRepository;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,7 +17,10 @@ import java.util.stream.Stream;
 final class GitChanges {
   private static final Duration LIMIT = Duration.ofMinutes(1);
   private static final List<String> MAIN_BRANCHES =
-      List.of("origin/HEAD", "main", "master", "origin/main", "origin/master", "trunk", "develop");
+      Stream.of("main", "master", "trunk", "develop", "HEAD")
+          .flatMap(name -> Stream.of(name, "origin/" + name, "upstream/" + name))
+          .filter(name -> !name.equals("HEAD"))
+          .toList();
 
   private final Path root;
   private final Git git;
@@ -66,9 +70,22 @@ final class GitChanges {
     return change("this branch against " + base, fork.out().strip(), true);
   }
 
-  /** The branch that others are usually merged into. */
+  /**
+   * The main branch that this one has left most recently. Any other may be out of date, and would
+   * bring other people's commits into the change.
+   */
   Optional<String> mainBranch() {
-    return MAIN_BRANCHES.stream().filter(this::isCommit).findFirst();
+    List<String> existing =
+        run("for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads", "refs/remotes")
+            .lines()
+            .toList();
+    String current = currentBranch();
+    return MAIN_BRANCHES.stream()
+        .filter(name -> existing.contains(name) && !name.equals(current) && isCommit("HEAD"))
+        .map(name -> Map.entry(name, run("rev-list", "--count", name + "..HEAD", "--").strip()))
+        .min(Comparator.comparingLong(ahead -> Long.parseLong(ahead.getValue())))
+        .map(Map.Entry::getKey)
+        .or(() -> Optional.of(current).filter(MAIN_BRANCHES::contains).filter(this::isCommit));
   }
 
   /**
@@ -85,7 +102,7 @@ final class GitChanges {
     } else if (word.matches("HEAD|[0-9a-f]{7,64}")) {
       return Optional.of(
           change("the commit " + word, orEmptyTree(word + "^") + ".." + word, false));
-    } else if (word.equals(git.read(root, LIMIT, "branch", "--show-current").out().strip())) {
+    } else if (word.equals(currentBranch())) {
       return Optional.of(since(mainBranch().orElse("HEAD")));
     }
     boolean isBase =
@@ -102,7 +119,11 @@ final class GitChanges {
     return isCommit(commit) ? commit : run("hash-object", "-t", "tree", "--stdin").strip();
   }
 
-  private boolean isCommit(String name) {
+  private String currentBranch() {
+    return run("branch", "--show-current").strip();
+  }
+
+  boolean isCommit(String name) {
     return !name.startsWith("-")
         && git.read(root, LIMIT, "rev-parse", "--verify", "--quiet", name + "^{commit}").ok();
   }

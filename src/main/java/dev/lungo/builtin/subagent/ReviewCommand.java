@@ -21,6 +21,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * {@code /review}. A subagent that can only read gets the diff in a fresh context, so it does not
@@ -57,38 +58,26 @@ record ReviewCommand(
 
   private SlashCommand.Reply start(String arguments, Turn turn) throws IOException {
     GitChanges git = new GitChanges(workspace.root(), settings.environment(), this::mayBeShown);
-    String[] words = (arguments + " ").split("\\s+", 2);
-    String first = words[0].toLowerCase(Locale.ROOT);
-    String focus = words[1].strip();
-    if (first.matches("tree|branch") && !git.inRepository()) {
-      throw new UsageException(
-          "This folder is not in a git repository. /review turn reviews the last turn's changes.");
-    }
+    String[] words =
+        firstAndRest(arguments.replaceFirst("^(--)?commit\\s+(?=HEAD|\\p{XDigit}{7})", ""));
+    String first = words[0].toLowerCase(Locale.ROOT).replaceFirst("^--", "");
+    String focus = words[1];
     Change change;
     if (first.equals("turn")) {
       change = lastTurn();
-    } else if (first.equals("tree")) {
-      change = git.workingTree();
-    } else if (first.equals("branch")) {
-      String[] rest = (focus + " ").split("\\s+", 2);
-      focus = rest[1].strip();
-      change =
-          git.since(
-              rest[0].isEmpty()
-                  ? git.mainBranch()
-                      .orElseThrow(
-                          () ->
-                              new UsageException(
-                                  "Name the branch that this one has left: /review branch BASE"))
-                  : rest[0]);
+    } else if (first.matches("tree|uncommitted|staged")) {
+      change = required(git).workingTree();
+    } else if (first.matches("branch|base")) {
+      String[] rest = firstAndRest(focus);
+      // One word alone is meant as the base, and may be misspelt.
+      boolean named = !focus.isEmpty() && (rest[1].isEmpty() || required(git).isCommit(rest[0]));
+      change = required(git).since(named ? rest[0] : mainBranch(git));
+      focus = named ? rest[1] : focus;
     } else {
       Optional<Change> named =
           first.isEmpty() || !git.inRepository() ? Optional.empty() : git.named(words[0]);
-      if (named.isEmpty()
-          && focus.isEmpty()
-          && words[0].matches(".*[^\\p{L}].*")
-          && !workspace.root().resolve(words[0].replaceFirst("^@", "")).toFile().exists()) {
-        throw new UsageException("There is no branch, commit or file '" + words[0] + "'.");
+      if (named.isEmpty() && focus.isEmpty()) {
+        refuseUnknownName(words[0]);
       }
       focus = named.isPresent() ? focus : arguments;
       change = named.isPresent() ? named.get() : nearest(git);
@@ -100,6 +89,36 @@ record ReviewCommand(
     String request =
         "Review " + change.title() + "." + (focus.isEmpty() ? "" : " Look above all at: " + focus);
     return new SlashCommand.Task(request, later -> review(request, change, later));
+  }
+
+  private static String[] firstAndRest(String words) {
+    return Stream.of((words + " ").split("\\s", 2)).map(String::strip).toArray(String[]::new);
+  }
+
+  private static GitChanges required(GitChanges git) {
+    if (!git.inRepository()) {
+      throw new UsageException(
+          "This folder is not in a git repository. /review turn reviews the last turn's changes.");
+    }
+    return git;
+  }
+
+  private static String mainBranch(GitChanges git) {
+    return git.mainBranch()
+        .orElseThrow(
+            () ->
+                new UsageException("Name the branch that this one has left: /review branch BASE"));
+  }
+
+  /** A plain word or a file says what to look at. Anything else was meant to name a change. */
+  private void refuseUnknownName(String word) {
+    if (word.matches("#?\\d{1,6}|https?://.*")) {
+      throw new UsageException(
+          "To review a pull request, check it out, as with !gh pr checkout, and then /review branch.");
+    } else if (word.matches(".*[^\\p{L}].*")
+        && !workspace.root().resolve(word.replaceFirst("^@", "")).toFile().exists()) {
+      throw new UsageException("There is no branch, commit or file '" + word + "'.");
+    }
   }
 
   /** The last turn's changes, or else the uncommitted ones, or else the branch. */

@@ -93,6 +93,10 @@ public final class HeadlessTask {
           prompt.text()
               + (piped.isBlank() ? "" : "\n\n<stdin>\n" + piped.stripTrailing() + "\n</stdin>")
               + (schema == null ? "" : "\n\n" + schema.instruction()));
+    } else if (reply instanceof SlashCommand.Task && (schema != null || !piped.isBlank())) {
+      throw new UsageException(
+          "That command takes neither piped text nor --json-schema. Run it alone; a task with"
+              + " --continue can then add either.");
     } else if (reply instanceof SlashCommand.Task work) {
       agent.run(work);
     } else if (reply instanceof SlashCommand.Text text && text.failed()) {

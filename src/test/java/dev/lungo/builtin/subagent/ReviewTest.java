@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReviewTest {
   private Project project;
@@ -92,6 +93,10 @@ class ReviewTest {
   @CsvSource({
     "feature, branch",
     "feature, branch main",
+    "feature, --base main",
+    "feature, branch the error paths",
+    "feature, HEAD",
+    "main, feature~0",
     "feature, main",
     "feature, feature",
     "feature, ''",
@@ -105,6 +110,27 @@ class ReviewTest {
             + " && echo on-main > m.txt && git add . && git commit -qm m && git checkout -q "
             + checkedOut);
     assertThat(review(arguments)).contains("+on-feature").doesNotContain("on-main");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"main", "develop", "origin/main", "upstream/master"})
+  void theDefaultBaseIsTheMainBranchThatWasLeftLast(String newest) throws Exception {
+    String ref = (newest.contains("/") ? "refs/remotes/" : "refs/heads/") + newest;
+    project.sh(
+        "git update-ref refs/remotes/origin/main HEAD"
+            + " && git symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/main"
+            + " && git checkout -qb feature && echo theirs > t.txt && git add . && git commit -qm t"
+            + (" && git update-ref " + ref + " HEAD && echo mine > a.txt && git commit -qam m"));
+    assertThat(review("branch")).contains("against " + newest, "+mine").doesNotContain("theirs");
+  }
+
+  @Test
+  void oneCommitIsReviewedWithoutLaterWork() throws Exception {
+    String hash =
+        project.sh("echo second > a.txt; git commit -qam s; git rev-parse --short HEAD").strip();
+    project.write("a.txt", "third\n");
+    assertThat(review("commit " + hash)).contains("+second").doesNotContain("third");
+    assertThat(review("--uncommitted")).contains("+third").doesNotContain("+second");
   }
 
   @Test
@@ -127,6 +153,7 @@ class ReviewTest {
   void noRequestIsSentForNothingOrForAWrongName() throws Exception {
     assertThat(review("")).startsWith("Nothing to review");
     assertThat(review("featrue/x")).contains("no branch, commit or file 'featrue/x'");
+    assertThat(review("#12")).contains("pull request");
     assertThat(review("branch --output=x")).contains("no branch or commit");
     project.sh("rm -rf .git");
     assertThat(review("tree")).contains("not in a git repository");
