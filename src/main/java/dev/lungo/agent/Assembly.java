@@ -295,7 +295,8 @@ final class Assembly {
       Turn turn) {
     Context context = compaction.fitting(new FullContext(start, registry, supervisors), model);
     try {
-      return new AgentLoop(model, context, registry, supervisors, steps).run(turn);
+      return new AgentLoop(new IdleTimer(model, supervisors), context, registry, supervisors, steps)
+          .run(turn);
     } finally {
       registry.discardEarly();
     }

@@ -21,6 +21,12 @@ public interface Supervisor {
   default void whileWaiting(Turn turn) {}
 
   /**
+   * Called at most once for each reply, if it keeps the agent waiting. Start work here that may
+   * never be needed. It is called on a timer's thread, so it must not block.
+   */
+  default void whileIdle(Turn turn) {}
+
+  /**
    * Called after each reply, once its calls are answered.
    *
    * @return whether it added a message that the model must answer
@@ -49,6 +55,11 @@ public interface Supervisor {
       @Override
       public void whileWaiting(Turn turn) {
         supervisors.forEach(supervisor -> supervisor.whileWaiting(turn));
+      }
+
+      @Override
+      public void whileIdle(Turn turn) {
+        supervisors.forEach(supervisor -> supervisor.whileIdle(turn));
       }
 
       @Override

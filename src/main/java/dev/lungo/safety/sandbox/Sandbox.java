@@ -214,7 +214,7 @@ public final class Sandbox {
     AtomicBoolean begun = new AtomicBoolean();
     return new Supervisor() {
       @Override
-      public void whileWaiting(Turn turn) {
+      public void whileIdle(Turn turn) {
         if (wanted != null && !begun.getAndSet(true)) {
           BackgroundThreads.run("sandbox", () -> wanted.prepare(network));
         }
