@@ -68,10 +68,6 @@ final class BuildSession implements AutoCloseable {
     return builds.of(root.resolve(path), true, turn).join();
   }
 
-  JvmBuild unasked(String path) {
-    return builds.of(root.resolve(path), false, turn).join();
-  }
-
   ToolOutput run(String command) {
     return shell.run(command, Effect.Reach.SANDBOX, Duration.ofMinutes(5), turn);
   }
