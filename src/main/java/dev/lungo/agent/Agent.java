@@ -8,11 +8,9 @@ import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.Receipt;
 import dev.lungo.conversation.SlashCommand;
 import dev.lungo.conversation.StatusEntry;
-import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.model.Model;
-import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.ErrorMessages;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -86,10 +84,7 @@ public final class Agent implements AutoCloseable {
     try {
       assembly.supervisor.beforeTurn(prompt, turn);
       turn.add(prompt);
-      for (String file : files) {
-        ToolOutput read = assembly.tools.call("read_file", Json.object().put("path", file), turn);
-        turn.add(new Message.User("Attached " + file + ":\n" + read.text(), read.images(), false));
-      }
+      MentionedFiles.attach(files, assembly, turn);
       return body.run(turn);
     } catch (InterruptedException cancelled) {
       return turn.cancellation().outcome().orElseGet(Outcome.Interrupted::new);

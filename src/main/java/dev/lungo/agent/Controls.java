@@ -131,7 +131,12 @@ public final class Controls {
 
   /** Gives the model these words at the next step of the turn under way. */
   public void steer(String text) {
-    assembly().steering.add(text);
+    steer(text, List.of());
+  }
+
+  /** The same, with the contents of some files attached. */
+  public void steer(String text, List<String> files) {
+    assembly().steering.add(text, turn -> MentionedFiles.attach(files, assembly(), turn));
   }
 
   /** Takes back the steering that the model has not heard. Call it when a turn has ended, too. */

@@ -1,5 +1,9 @@
 package dev.lungo.agent;
 
+import dev.lungo.conversation.Message;
+import dev.lungo.conversation.ToolOutput;
+import dev.lungo.conversation.Turn;
+import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.PlainText;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -12,7 +16,10 @@ import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Finds the files that a prompt mentions: {@code @path} and {@code @"path with spaces"}. */
+/**
+ * Finds and attaches the files that a prompt mentions: {@code @path} and {@code @"path with
+ * spaces"}.
+ */
 final class MentionedFiles {
   private static final int MAX_PATH_LENGTH = 1024;
 
@@ -42,6 +49,14 @@ final class MentionedFiles {
       }
     }
     return List.copyOf(files);
+  }
+
+  /** Adds each file to the conversation, as {@code read_file} gives it. */
+  static void attach(List<String> files, Assembly assembly, Turn turn) throws InterruptedException {
+    for (String file : files) {
+      ToolOutput read = assembly.tools.call("read_file", Json.object().put("path", file), turn);
+      turn.add(new Message.User("Attached " + file + ":\n" + read.text(), read.images(), false));
+    }
   }
 
   /** Whether a file name can end here, because what follows is punctuation or not ASCII. */

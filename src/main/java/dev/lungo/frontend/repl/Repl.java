@@ -2,7 +2,6 @@ package dev.lungo.frontend.repl;
 
 import dev.lungo.config.Settings;
 import dev.lungo.frontend.repl.dialog.ListPicker;
-import dev.lungo.frontend.repl.input.Clipboard;
 import dev.lungo.frontend.repl.input.Composer;
 import dev.lungo.frontend.repl.terminal.Console;
 import dev.lungo.frontend.repl.terminal.KeyPress;
@@ -36,7 +35,6 @@ public final class Repl implements Console.App, AutoCloseable {
   private final Console console;
   private final ReplScreen ui;
   private final Composer composer;
-  private final Clipboard clipboard;
   private volatile @Nullable ReplSession session;
   private Hint hint = Hint.NONE;
   private long escapedAt;
@@ -62,7 +60,6 @@ public final class Repl implements Console.App, AutoCloseable {
     this.console = console;
     this.ui = new ReplScreen(console);
     this.composer = ui.composer;
-    this.clipboard = new Clipboard(console.environment());
   }
 
   /**
@@ -105,7 +102,7 @@ public final class Repl implements Console.App, AutoCloseable {
     ReplSession open = session;
     try {
       console.close();
-      clipboard.close();
+      composer.clipboard().close();
     } finally {
       if (open != null) {
         open.close();
@@ -198,7 +195,7 @@ public final class Repl implements Console.App, AutoCloseable {
     }
     Optional<String> text;
     try {
-      text = clipboard.read(composer.workspace());
+      text = composer.clipboard().read(composer.workspace());
     } catch (IOException failure) {
       ui.out.say(ErrorMessages.describe(failure), TextStyle.NOTABLE);
       return;

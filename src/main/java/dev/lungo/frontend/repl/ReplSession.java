@@ -84,7 +84,8 @@ final class ReplSession {
   }
 
   void begin() {
-    ui.composer.connect(new Completions(commands::all, files), history.earlier);
+    ui.composer.connect(
+        new Completions(commands::all, files, settings.directories().home()), history.earlier);
     ui.queue.later.forEach(history::save);
     view.replay(controls.messages());
     if (settings.get(Sessions.RESUME).filter(String::isEmpty).isPresent()) {
@@ -112,8 +113,7 @@ final class ReplSession {
       startNext();
     } else if (command.isEmpty()) {
       ui.queue.steering.add(draft);
-      controls.mentionedFiles(draft); // The model reads them itself.
-      controls.steer(pastes.expand(draft).strip());
+      controls.steer(pastes.expand(draft).strip(), controls.mentionedFiles(draft));
     } else if (commands.mustWait(command.get())) {
       ui.queue.later.add(draft);
     } else {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.awt.image.BufferedImage;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.CountDownLatch;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -57,6 +58,22 @@ class ImagesIT extends AtTheTerminal {
     assertThat(copy).exists();
     exit();
     assertThat(copy.getParent()).doesNotExist();
+  }
+
+  @Test
+  void anImageThatIsDroppedDuringATurnIsAttachedAtTheNextStep() throws Exception {
+    CountDownLatch reply = stallAfter("Working");
+    start("--mode ask");
+    terminal.enter("go");
+    terminal.await("Working");
+    terminal.type(paste(image.toString()));
+    terminal.awaitCursorRow("> [image Screen Shot.png]");
+    terminal.confirm("like this");
+    terminal.await("next step");
+    reply.countDown();
+    awaitTurns(1);
+
+    assertThat(imagesSent()).isOne();
   }
 
   @Test

@@ -5,6 +5,7 @@ import static dev.lungo.testing.ScriptedModel.says;
 import static dev.lungo.testing.Tmux.BACKSPACE;
 import static dev.lungo.testing.Tmux.ENTER;
 import static dev.lungo.testing.Tmux.ESC;
+import static dev.lungo.testing.Tmux.UP;
 import static dev.lungo.testing.Tmux.ctrl;
 import static dev.lungo.testing.Tmux.paste;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -44,6 +45,30 @@ class KeysIT extends AtTheTerminal {
   }
 
   @Test
+  void upFollowsTheRowsOfALongDraftAndTabCompletesPaths() throws Exception {
+    Files.writeString(project.home.resolve("notes.txt"), "from home");
+    project.write("src/a file.txt", "in the project");
+    open(40, 24);
+    start("");
+    expect("one two three four five six seven eight nine ten", "  eight nine ten");
+    expect(UP + "!", "> one two three !four five six seven");
+    expect(ESC + "[1;5H" + ESC + "[3;5~", ">  two three !four five six seven eight");
+    expect(ESC + "[1;5F" + ctrl('U'), ">");
+
+    terminal.type("@~/no");
+    terminal.await("~/notes.txt");
+    terminal.press("\t");
+    terminal.awaitCursorRow("> @~/notes.txt");
+    expect(ctrl('U') + "!cat s", "> !cat s");
+    terminal.press("\t");
+    terminal.awaitCursorRow("> !cat src/");
+    terminal.press("\t");
+    terminal.awaitCursorRow("> !cat src/a\\ file.txt");
+    terminal.press(ENTER);
+    terminal.await("in the project");
+  }
+
+  @Test
   void viComesFromTheInputrcAndItsEscapeStopsNothing() throws Exception {
     Files.writeString(project.home.resolve(".inputrc"), "set editing-mode vi\n");
     Path editor = project.write("editor", "echo editing; read more; echo \"$more\" > \"$1\"\n");
@@ -55,7 +80,8 @@ class KeysIT extends AtTheTerminal {
     terminal.press("one two");
     terminal.awaitCursorRow("> one two");
     expect(ESC, ": one two");
-    expect("0dw", ": two");
+    expect("0daw", ": two");
+    expect("x.", ": o");
     assertThat(terminal.text()).contains("Esc stop");
     terminal.type(ESC);
     awaitTurns(1);

@@ -41,7 +41,7 @@ public final class Clipboard implements AutoCloseable {
   private final Map<String, String> environment;
   private final List<Path> saved = new CopyOnWriteArrayList<>();
 
-  public Clipboard(Map<String, String> environment) {
+  Clipboard(Map<String, String> environment) {
     this.environment = environment;
   }
 
@@ -92,6 +92,20 @@ public final class Clipboard implements AutoCloseable {
       }
     }
     return image;
+  }
+
+  /**
+   * The file, or a copy of it if it is about to vanish. On macOS, a screenshot that is dragged from
+   * its thumbnail is deleted seconds later.
+   */
+  Path keep(Path image) {
+    try {
+      return image.toString().contains("/TemporaryItems/") && Files.size(image) <= MAX_BYTES
+          ? save(Files.readAllBytes(image)).map(Path::of).orElse(image)
+          : image;
+    } catch (IOException unreadable) {
+      return image; // The read that attaches it will say why.
+    }
   }
 
   /** The bytes decide what they are, since xclip may answer any request with text. */

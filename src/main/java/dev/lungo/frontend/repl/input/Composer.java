@@ -28,17 +28,20 @@ public final class Composer {
   private static final int LIST_ROWS = 6;
 
   private final Map<String, String> environment;
+  private final Clipboard clipboard;
   private final EditBuffer draft = new EditBuffer(this::setUp);
   private final PastedTexts pastes = new PastedTexts();
   private final List<String> history = new ArrayList<>();
   private final MenuSelection menu = new MenuSelection();
   private @Nullable Completions completions;
   private boolean completing;
+  private boolean asked;
   private boolean chosen;
 
   /** The environment names the user's {@code ~/.inputrc}. */
   public Composer(Map<String, String> environment) {
     this.environment = environment;
+    this.clipboard = new Clipboard(environment);
   }
 
   private void setUp(LineEditor editor) {
@@ -65,6 +68,10 @@ public final class Composer {
     }
   }
 
+  public Clipboard clipboard() {
+    return clipboard;
+  }
+
   public PastedTexts pastes() {
     return pastes;
   }
@@ -84,7 +91,7 @@ public final class Composer {
 
   public void set(String text) {
     draft.set(text);
-    completing = false;
+    completing = asked = false;
   }
 
   /** Adds text at the end of the draft. */
@@ -161,6 +168,14 @@ public final class Composer {
       }
     }
     List<Completions.Item> items = items();
+    if (items.isEmpty() && key.name() == KeyPress.Name.TAB && completions != null) {
+      completions.refreshFolder();
+      completing = asked = true;
+      items = items();
+      if (items.size() > 1) {
+        return true;
+      }
+    }
     if (items.isEmpty() || (key.name() == KeyPress.Name.ENTER && !chosen)) {
       return false;
     }
@@ -170,7 +185,9 @@ public final class Composer {
       menu.move(key.name() == KeyPress.Name.UP);
     } else if (key.name() != KeyPress.Name.ESCAPE) {
       Completions.Item item = items.get(menu.selected(items.size()));
-      draft.replaceFrom(item.from(), item.text() + " ");
+      completing = asked = item.text().endsWith("/"); // The list goes on into a folder.
+      draft.replaceFrom(item.from(), item.text() + (completing ? "" : " "));
+      menu.reset();
     }
     return true;
   }
@@ -191,6 +208,7 @@ public final class Composer {
     completing =
         (key.name() == KeyPress.Name.TEXT || key.name() == KeyPress.Name.BACKSPACE)
             && !isInCommandMode();
+    asked &= completing && !key.text().equals(" ");
     chosen = false;
     menu.reset();
     return request;
@@ -213,7 +231,7 @@ public final class Composer {
     StringBuilder inserted = new StringBuilder();
     for (Path file : files) {
       inserted
-          .append(images ? pastes.addImage(file) : FileMentions.of(file.toString()))
+          .append(images ? pastes.addImage(clipboard.keep(file)) : FileMentions.of(file.toString()))
           .append(' ');
     }
     draft.replaceFrom(before.length() - (mention ? 1 : 0), inserted.toString());
@@ -278,6 +296,8 @@ public final class Composer {
   }
 
   private List<Completions.Item> items() {
-    return completing && completions != null ? completions.after(draft.beforeCursor()) : List.of();
+    return completing && completions != null
+        ? completions.after(draft.beforeCursor(), asked)
+        : List.of();
   }
 }

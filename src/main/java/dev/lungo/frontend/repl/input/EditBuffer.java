@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 public final class EditBuffer {
   private final Consumer<LineEditor> setUp;
   private @Nullable LineEditor editor;
+  private UnaryOperator<String> shown = UnaryOperator.identity();
+  private int columns = Integer.MAX_VALUE;
 
   /** A field of a dialog, which has the keys of emacs. */
   public EditBuffer() {
@@ -33,7 +35,7 @@ public final class EditBuffer {
   LineEditor editor() {
     if (editor == null) {
       try {
-        editor = new LineEditor();
+        editor = new LineEditor(this::moveByRow);
       } catch (IOException impossible) {
         throw new UncheckedIOException(impossible);
       }
@@ -106,35 +108,41 @@ public final class EditBuffer {
    * @param shown how a piece of the text appears
    */
   public LiveFrame frame(StyledLine prompt, UnaryOperator<String> shown, LiveFrame.Room room) {
-    int columns = Math.max(2, room.columns() - prompt.width());
-    List<StyledLine> rows = fold(shown.apply(text()), columns);
-    List<StyledLine> before = fold(shown.apply(beforeCursor()), columns);
-    int row = Math.min(before.size(), rows.size()) - 1;
-    int index = before.get(row).text().length();
-    boolean lineGoesOn = !isAtLineEnd() && row + 1 < rows.size();
-    if (lineGoesOn && index == rows.get(row).text().length()) {
-      row++;
-      index = 0;
-    }
-    int first = Math.max(0, Math.min(row - room.rows() / 2, rows.size() - room.rows()));
+    this.shown = shown;
+    columns = Math.max(2, room.columns() - prompt.width());
+    WrappedText wrapped = new WrappedText(shown.apply(text()), columns);
+    List<StyledLine> rows = wrapped.rows();
+    WrappedText.Place cursor = wrapped.after(shown.apply(beforeCursor()));
+    int first = Math.max(0, Math.min(cursor.row() - room.rows() / 2, rows.size() - room.rows()));
     List<StyledLine> visible = new ArrayList<>();
     for (int at = first; at < Math.min(rows.size(), first + room.rows()); at++) {
       visible.add((at == 0 ? prompt : StyledLine.spaces(prompt.width())).plus(rows.get(at)));
     }
-    return new LiveFrame(
-        visible, row - first, (row == 0 ? prompt.text().length() : prompt.width()) + index);
+    int margin = cursor.row() == 0 ? prompt.text().length() : prompt.width();
+    return new LiveFrame(visible, cursor.row() - first, margin + cursor.index());
   }
 
-  private static List<StyledLine> fold(String shown, int columns) {
-    List<StyledLine> rows = new ArrayList<>();
-    for (String line : shown.split("\n", -1)) {
-      rows.addAll(StyledLine.of(line).fold(columns));
+  /** Moves the cursor up or down a row as last drawn, and returns whether there is such a row. */
+  private boolean moveByRow(int step) {
+    WrappedText wrapped = new WrappedText(shown.apply(text()), columns);
+    WrappedText.Place from = wrapped.after(shown.apply(beforeCursor()));
+    int row = from.row() + step;
+    if (row < 0 || row >= wrapped.rows().size()) {
+      return false;
     }
-    return rows;
-  }
-
-  private boolean isAtLineEnd() {
-    int next = editor == null ? 0 : editor.getBuffer().currChar();
-    return next == 0 || next == '\n';
+    Buffer buffer = editor().getBuffer();
+    int low = step > 0 ? Math.min(buffer.cursor() + 1, buffer.length()) : 0;
+    int high = buffer.length();
+    while (low < high) { // Finds the last position that is not past the row and the column.
+      int middle = (low + high + 1) / 2;
+      WrappedText.Place place = wrapped.after(shown.apply(buffer.substring(0, middle)));
+      if (place.row() < row || (place.row() == row && place.column() <= from.column())) {
+        low = middle;
+      } else {
+        high = middle - 1;
+      }
+    }
+    buffer.cursor(low);
+    return true;
   }
 }

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 final class FileMentions {
   private static final int MAX_PATH_LENGTH = 1024;
 
-  private static final Pattern UNFINISHED = Pattern.compile("(?<![\\w@])@\\S*\\z");
+  private static final Pattern UNFINISHED = Pattern.compile("(?<![\\w@])@(\"[^\"\\n]*|\\S*)\\z");
 
   private FileMentions() {}
 
@@ -17,7 +17,8 @@ final class FileMentions {
     return mention.find(Math.max(0, text.length() - MAX_PATH_LENGTH)) ? mention.start() : -1;
   }
 
+  /** The mention of a folder is left open, as a name in it is to follow. */
   static String of(String path) {
-    return path.contains(" ") ? "@\"" + path + '"' : "@" + path;
+    return path.contains(" ") ? "@\"" + path + (path.endsWith("/") ? "" : '"') : "@" + path;
   }
 }

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
  * file uses readline's names, whereas JLine has those of zsh.
  */
 final class KeyBindings {
+  static final String START_OF_TEXT = "beginning-of-buffer";
+  static final String END_OF_TEXT = "end-of-buffer";
+
   private static final int MAX_INCLUDE_DEPTH = 4;
 
   private KeyBindings() {}
@@ -43,6 +46,9 @@ final class KeyBindings {
       bind(map, LineReader.BEGINNING_OF_LINE, "\033[H", "\033OH", "\033[1~", "\033[7~", ctrl('A'));
       bind(map, LineReader.END_OF_LINE, "\033[F", "\033OF", "\033[4~", "\033[8~", ctrl('E'));
       bind(map, LineReader.DELETE_CHAR, "\033[3~", ctrl('D'));
+      bind(map, START_OF_TEXT, "\033[1;5H", "\033[5~");
+      bind(map, END_OF_TEXT, "\033[1;5F", "\033[6~");
+      bind(map, LineReader.KILL_WORD, "\033[3;5~", "\033[3;3~");
       bind(map, LineReader.KILL_LINE, ctrl('K'));
       bind(map, LineReader.REDO, "\033_");
       bind(map, LineReader.BACKWARD_KILL_LINE, ctrl('U'));
@@ -50,6 +56,8 @@ final class KeyBindings {
       bind(map, LineReader.EDIT_AND_EXECUTE_COMMAND, ctrl('X') + ctrl('E'));
       if (name.equals(LineReader.VICMD)) {
         bind(map, LineReader.EDIT_AND_EXECUTE_COMMAND, "v");
+        bind(map, START_OF_TEXT, "gg");
+        bind(map, END_OF_TEXT, "G");
         map.unbind("V");
       } else {
         map.unbind(ctrl('X')); // It only begins other bindings.

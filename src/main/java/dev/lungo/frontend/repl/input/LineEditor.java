@@ -5,6 +5,7 @@ import dev.lungo.platform.text.PlainText;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import org.jline.keymap.KeyMap;
 import org.jline.reader.Binding;
 import org.jline.reader.Macro;
@@ -20,9 +21,11 @@ import org.jspecify.annotations.Nullable;
  * <p>Some commands need several keys, such as Ctrl-X Ctrl-U or vi's {@code dw}. When the keys run
  * out in the middle of one, it is abandoned, and is started again at the next key.
  */
-final class LineEditor extends MendedLineReader {
+final class LineEditor extends ViLineReader {
   private static final int MAX_MACROS_PER_KEY = 100;
   private static final int MAX_UNDO_CHARACTERS = 4_000_000;
+
+  private final IntPredicate moveByRow;
 
   /** The keys of the current command, and any after it. */
   private String keys = "";
@@ -39,11 +42,25 @@ final class LineEditor extends MendedLineReader {
   private String lastRecorded = "";
   private long recordedCharacters;
 
+  /** Whether the last key brought an entry from the history. The next Up then brings another. */
+  private boolean browsing;
+
+  private Change lastChange = new Change("", 0, "");
+
+  /** Where vi's last change began to insert text, or -1 if it is not inserting. */
+  private int insertingFrom = -1;
+
+  /** What vi's {@code .} repeats: a command, and the text that was typed after it. */
+  private record Change(String keys, int count, String typed) {}
+
   /** The keys have run out in the middle of a command. */
   private static final class Unfinished extends RuntimeException {}
 
-  LineEditor() throws IOException {
-    widgets.put(VI_SUBSTITUTE, this::viSubstitute);
+  /** {@code moveByRow} moves the cursor by a row of the screen, and returns whether it could. */
+  LineEditor(IntPredicate moveByRow) throws IOException {
+    this.moveByRow = moveByRow;
+    widgets.put(KeyBindings.START_OF_TEXT, () -> buf.cursor(0));
+    widgets.put(KeyBindings.END_OF_TEXT, () -> buf.cursor(buf.length()));
     widgets.put(EDIT_AND_EXECUTE_COMMAND, () -> ask(KeyPress.Name.CTRL_G));
     widgets.put(HISTORY_INCREMENTAL_SEARCH_BACKWARD, () -> ask(KeyPress.Name.CTRL_R));
     KeyBindings.addDefaults(keyMaps);
@@ -70,6 +87,8 @@ final class LineEditor extends MendedLineReader {
         if (binding instanceof Macro macro) {
           inserted = macro.getSequence();
           macros++;
+        } else if (binding.equals(new Reference(VI_REPEAT_CHANGE))) {
+          repeatChange();
         } else {
           run(binding);
         }
@@ -94,15 +113,26 @@ final class LineEditor extends MendedLineReader {
       record();
     }
     int cursor = buf.cursor();
+    int entry = history.index();
+    boolean commandMode = isInViCmdMode();
     count = (repeatCount == 0 ? 1 : repeatCount) * mult;
     isArgDigit = false;
     isUndo = false;
     getWidget(binding).apply();
+    browsing = history.index() != entry && history.index() < history.size();
+    if (commandMode && history.index() == entry && !isUndo) {
+      noteChange();
+    } else if (!commandMode && isInViCmdMode() && insertingFrom >= 0) {
+      String typed = buf.substring(Math.min(insertingFrom, cursor), cursor);
+      lastChange = new Change(lastChange.keys(), lastChange.count(), typed);
+      insertingFrom = -1;
+    }
     if (!isArgDigit) {
       repeatCount = 0;
       mult = 1;
     }
     if (isUndo) {
+      moveToChange(lastRecorded);
       lastRecorded = buf.toString();
     }
     if (typing) {
@@ -113,6 +143,26 @@ final class LineEditor extends MendedLineReader {
       settleCursor(buf.cursor() > cursor);
       record();
     }
+  }
+
+  /** Keeps a command of vi for {@link #repeatChange}, if it has changed the text or will. */
+  private void noteChange() {
+    if (!isInViCmdMode() || !buf.toString().equals(lastRecorded)) {
+      lastChange = new Change(keys.substring(0, keysRead), repeatCount, "");
+      insertingFrom = isInViCmdMode() ? -1 : buf.cursor();
+    }
+  }
+
+  private void repeatChange() {
+    String typed = lastChange.typed();
+    repeatCount = repeatCount == 0 ? lastChange.count() : repeatCount;
+    keys = "";
+    press(lastChange.keys());
+    if (!isInViCmdMode()) {
+      putString(typed);
+      press("\033");
+    }
+    keysRead = 0;
   }
 
   /** Replaces the text between a position and the cursor, as one step for undo. */
@@ -156,6 +206,7 @@ final class LineEditor extends MendedLineReader {
   private void cancel() {
     keys = "";
     typedPrefix = "";
+    browsing = false;
     repeatCount = 0;
     mult = 1;
     viMoveMode = ViMoveMode.NORMAL;
@@ -180,6 +231,21 @@ final class LineEditor extends MendedLineReader {
   }
 
   @Override
+  protected boolean upLine() {
+    return !browsing && moveByRow.test(-1);
+  }
+
+  @Override
+  protected boolean downLine() {
+    return !browsing && moveByRow.test(1);
+  }
+
+  @Override
+  String unreadKeys() {
+    return keys.substring(keysRead);
+  }
+
+  @Override
   boolean takesWholeWords() {
     return lastBinding.equals(KeyMap.ctrl('W'));
   }
@@ -187,7 +253,7 @@ final class LineEditor extends MendedLineReader {
   @Override
   @SuppressWarnings("unchecked")
   protected <T> T doReadBinding(KeyMap<T> map, @Nullable KeyMap<T> unused) {
-    String rest = keys.substring(keysRead);
+    String rest = unreadKeys();
     int[] unread = new int[1];
     T bound = rest.isEmpty() ? null : map.getBound(rest, unread);
     if (rest.isEmpty() || (bound == null && unread[0] < 0)) {
@@ -219,28 +285,6 @@ final class LineEditor extends MendedLineReader {
     return lastBinding;
   }
 
-  @Override
-  protected boolean viDelete() {
-    return isDoubled() ? viDeleteLines() : super.viDelete();
-  }
-
-  @Override
-  protected boolean viChange() {
-    return isDoubled() ? viKillWholeLine() : super.viChange();
-  }
-
-  @Override
-  protected boolean viYankTo() {
-    return isDoubled() ? viYankWholeLine() : super.viYankTo();
-  }
-
-  /** Reads the next key if it repeats this one, as in {@code dd}. */
-  private boolean isDoubled() {
-    boolean doubled = keys.startsWith(lastBinding, keysRead);
-    keysRead += doubled ? lastBinding.length() : 0;
-    return doubled;
-  }
-
   /** A count between an operator and its motion, as in {@code d2w}, multiplies the command's. */
   @Override
   public Binding readBinding(KeyMap<Binding> map, @Nullable KeyMap<Binding> local) {
@@ -259,11 +303,6 @@ final class LineEditor extends MendedLineReader {
 
   private static boolean isCount(String digits) {
     return digits.matches("[1-9][0-9]{0,3}");
-  }
-
-  @Override
-  protected String viDeleteChangeYankToRemap(String widget) {
-    return KeyBindings.isMotion(widget) ? widget : super.viDeleteChangeYankToRemap(widget);
   }
 
   /** Control characters never enter the text, whatever is bound to type them. */

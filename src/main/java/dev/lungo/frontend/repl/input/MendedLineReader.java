@@ -1,6 +1,7 @@
 package dev.lungo.frontend.repl.input;
 
 import java.io.IOException;
+import java.util.Arrays;
 import org.jline.reader.impl.LineReaderImpl;
 
 /**
@@ -39,23 +40,8 @@ abstract class MendedLineReader extends LineReaderImpl {
   }
 
   @Override
-  protected boolean viBackwardDeleteChar() {
-    return backwardDeleteChar();
-  }
-
-  @Override
   protected boolean deleteChar() {
     return buf.delete(afterGlyphs(buf.length()) - buf.cursor()) > 0;
-  }
-
-  @Override
-  protected boolean viDeleteChar() {
-    return viDeleteTo(buf.cursor(), afterGlyphs(lineEnd()));
-  }
-
-  /** Vi's {@code s}, for which JLine has a key but no widget. */
-  boolean viSubstitute() {
-    return viChange(buf.cursor(), afterGlyphs(lineEnd())) && viInsert();
   }
 
   @Override
@@ -66,98 +52,6 @@ abstract class MendedLineReader extends LineReaderImpl {
   @Override
   protected boolean endOfLine() {
     return buf.cursor(lineEnd());
-  }
-
-  @Override
-  protected boolean viEndOfLine() {
-    return endOfLine();
-  }
-
-  @Override
-  protected boolean viAddNext() {
-    buf.cursor(afterGlyphs(lineEnd()));
-    return viInsert();
-  }
-
-  @Override
-  protected boolean viCmdMode() {
-    return buf.prevChar() == '\n' ? setKeyMap(VICMD) : super.viCmdMode();
-  }
-
-  @Override
-  protected boolean viChangeEol() {
-    return viChange(buf.cursor(), lineEnd()) && viInsert();
-  }
-
-  @Override
-  protected boolean viKillEol() {
-    return viDeleteTo(buf.cursor(), lineEnd());
-  }
-
-  @Override
-  protected boolean viKillWholeLine() {
-    return beginningOfLine() && viChangeEol();
-  }
-
-  @Override
-  protected boolean viOpenLineAbove() {
-    beginningOfLine();
-    buf.write('\n');
-    buf.move(-1);
-    return viInsert();
-  }
-
-  @Override
-  protected boolean viOpenLineBelow() {
-    endOfLine();
-    buf.write('\n');
-    return viInsert();
-  }
-
-  /** Vi's {@code dd}. */
-  boolean viDeleteLines() {
-    viYankWholeLine();
-    beginningOfLine();
-    int end = linesEnd();
-    buf.delete(end + 1 - buf.cursor());
-    if (buf.cursor() == buf.length() && buf.backspace()) {
-      beginningOfLine();
-    }
-    return true;
-  }
-
-  @Override
-  protected boolean viYankWholeLine() {
-    int cursor = buf.cursor();
-    beginningOfLine();
-    yankBuffer = buf.substring(buf.cursor(), linesEnd()) + "\n";
-    return buf.cursor(cursor);
-  }
-
-  /** As in vi, what is deleted can be put back. */
-  @Override
-  protected boolean doViDeleteOrChange(int from, int to, boolean change) {
-    viYankTo(from, to);
-    return super.doViDeleteOrChange(from, to, change);
-  }
-
-  @Override
-  protected boolean viPutAfter() {
-    if (!yankBuffer.endsWith("\n")) {
-      return super.viPutAfter();
-    }
-    endOfLine();
-    int start = buf.cursor() + 1;
-    buf.write("\n" + yankBuffer.substring(0, yankBuffer.length() - 1));
-    return buf.cursor(start);
-  }
-
-  @Override
-  protected boolean viPutBefore() {
-    boolean lines = yankBuffer.endsWith("\n") && beginningOfLine();
-    int start = buf.cursor();
-    buf.write(yankBuffer);
-    return buf.cursor(lines ? start : Math.max(start, buf.cursor() - 1));
   }
 
   @Override
@@ -189,6 +83,20 @@ abstract class MendedLineReader extends LineReaderImpl {
     return super.searchForwards(atStart ? historyBuffer.upToCursor() : word, from, atStart);
   }
 
+  /** Moves the cursor to where the text differs from an earlier one, as is expected of undo. */
+  final void moveToChange(String earlier) {
+    int[] old = earlier.codePoints().toArray();
+    int[] now = buf.toString().codePoints().toArray();
+    int start = Arrays.mismatch(old, now);
+    int end = now.length;
+    for (int at = old.length;
+        Math.min(at, end) > start && start >= 0 && old[at - 1] == now[end - 1];
+        at--) {
+      end--;
+    }
+    buf.cursor(start < 0 ? buf.cursor() : isInViCmdMode() ? start : end);
+  }
+
   /** Moves the cursor out of a glyph, and in vi's command mode off the end of a line. */
   final void settleCursor(boolean forwards) {
     int start = Glyphs.start(buf, buf.cursor());
@@ -201,7 +109,7 @@ abstract class MendedLineReader extends LineReaderImpl {
     }
   }
 
-  private int afterGlyphs(int limit) {
+  final int afterGlyphs(int limit) {
     int end = buf.cursor();
     for (int left = count; left > 0 && end < limit; left--) {
       end = Glyphs.end(buf, end);
@@ -209,23 +117,14 @@ abstract class MendedLineReader extends LineReaderImpl {
     return end;
   }
 
-  private int lineEnd() {
+  final int lineEnd() {
     return lineEnd(buf.cursor());
   }
 
-  private int lineEnd(int from) {
+  final int lineEnd(int from) {
     int end = from;
     while (end < buf.length() && buf.atChar(end) != '\n') {
       end++;
-    }
-    return end;
-  }
-
-  /** The end of the last of {@code count} lines. */
-  private int linesEnd() {
-    int end = lineEnd();
-    for (int left = count; left > 1 && end < buf.length(); left--) {
-      end = lineEnd(end + 1);
     }
     return end;
   }

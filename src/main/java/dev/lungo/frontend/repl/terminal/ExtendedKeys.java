@@ -1,6 +1,7 @@
 package dev.lungo.frontend.repl.terminal;
 
 import java.util.List;
+import java.util.Map;
 
 /**
  * Translates extended key codes into the classic characters that key maps know. A terminal needs
@@ -8,9 +9,6 @@ import java.util.List;
  * and xterm's modifyOtherKeys, {@code CSI 27;modifiers;code ~}.
  */
 final class ExtendedKeys {
-  /** Asks for kitty's codes, with each key's shifted and Latin forms, and for xterm's. */
-  static final String ON = "\033[>5u\033[>4;1m";
-
   static final String OFF = "\033[>4m\033[<u";
 
   private static final int SHIFT = 1;
@@ -31,6 +29,14 @@ final class ExtendedKeys {
               .split(" ", -1));
 
   private ExtendedKeys() {}
+
+  /**
+   * Asks for kitty's codes, with each key's shifted and Latin forms, and for xterm's. With kitty's,
+   * Windows Terminal drops what is typed with AltGr, which on many keyboards includes {@code @}.
+   */
+  static String on(Map<String, String> environment) {
+    return (environment.containsKey("WT_SESSION") ? "" : "\033[>5u") + "\033[>4;1m";
+  }
 
   /** The classic form of {@code CSI parameters last}; empty if it is no key that can be used. */
   static String classic(String parameters, char last) {

@@ -96,7 +96,7 @@ final class KeyReader {
       return backgroundReport();
     }
     in.reset();
-    if (second < 0 || second > 0x7f) {
+    if (second < 0 || Character.isSurrogate((char) second)) {
       return KeyPress.of("\033");
     }
     in.read();

@@ -20,6 +20,7 @@ final class TerminalOutput {
   private final TerminalDevice device;
   private final OutputStream out;
   private final Screen screen;
+  private final String extendedKeysOn;
   private final List<StyledLine> finished = new ArrayList<>();
   private Size size = new Size(80, 24);
   private Palette palette;
@@ -33,6 +34,7 @@ final class TerminalOutput {
       throws IOException {
     this.device = device;
     this.out = out;
+    this.extendedKeysOn = ExtendedKeys.on(environment);
     this.palette = Palette.of(environment);
     measure();
     if (device.showsOutput() && !environment.getOrDefault("TERM", "dumb").equals("dumb")) {
@@ -79,7 +81,7 @@ final class TerminalOutput {
     held = !closed;
     if (held && screen instanceof InlineScreen) {
       device.set(TerminalDevice.Input.RAW);
-      control("\u001b[?2004h" + ExtendedKeys.ON);
+      control("\u001b[?2004h" + extendedKeysOn);
     }
   }
 

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lungo.frontend.repl.terminal.KeyPress;
 import dev.lungo.frontend.repl.terminal.KeyPress.Name;
 import dev.lungo.frontend.repl.terminal.LiveFrame;
+import dev.lungo.platform.files.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CountDownLatch;
 import java.util.regex.Pattern;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -43,6 +45,7 @@ class ComposerTest {
         .map(
             key -> KeyPress.of(key.group(1) == null ? key.group() : KeyMap.translate(key.group(1))))
         .filter(key -> key.name() != Name.ESCAPE || !into.escape())
+        .filter(key -> !into.complete(key))
         .forEach(into::edit);
     return into.text().replace('\n', '¶');
   }
@@ -69,6 +72,9 @@ class ComposerTest {
           one two<^_>                             | one
           one two<^U><^X><^U>                     | one two
           one<^U><^_><^[_>x                       | x
+          a<^J>b<^[[1;5H>x<^[[1;5F>y              | xa¶by
+          one two<^A><^[[3;5~>                    | two
+          one two<^[b><^W><^E><^_>x               | one xtwo
           ab<^T>                                  | ba
           one two<^[t>                            | two one
           one<^A><^[u>                            | ONE
@@ -114,6 +120,23 @@ class ComposerTest {
           one<^[>Oa<^[>job                  | a¶one¶b
           a👩‍💻<^[>x                         | a
           a👩‍💻<^[>ab                        | a👩‍💻b
+          one twö six<^[>bblciwx            | one x six
+          one two six<^[>bbdaw              | one six
+          one two<^[>daw0yiwP               | oneone
+          a 😀.b c<^[>0wdiW                 | a  c
+          say "a b" now<^[>0ci"x            | say "x" now
+          f(a, g(b), c)<^[>Fcdi(            | f()
+          f(a, g(b), c)<^[>Fbdab            | f(a, g, c)
+          f()<^[>ci(x                       | f(x)
+          one<^[>ci(x                       | on
+          a b c d<^[>0dw.                   | c d
+          abcdefg<^[>02x.3.                 | ''
+          a b c<^[>0ciwx y<^[>w.            | x y x y c
+          a<^J>b<^[>A;<^[>k.                | a;¶b;
+          a.b.c<^[>0df..                    | c
+          abc<^[>0xlu.                      | bc
+          abc<^[>.                          | abc
+          a<^J>b<^[>ggxGx                   | ¶
           a<^[>ж#ib<^Q><^[[15~>             | ba
           one two<^[b>D                     | one
           """)
@@ -161,6 +184,80 @@ class ComposerTest {
     assertThat(type("a<^J>b<^[[A>")).isEqualTo("a¶b");
     assertThat(type("<^[[A>")).isEqualTo(" /earlier ");
     assertThat(type("<^[[B>")).isEqualTo("a¶b");
+  }
+
+  @Test
+  void aLongDraftWrapsBetweenWordsAndUpAndDownFollowItsRows() {
+    type("earlier");
+    composer.take();
+    type("one two three 中文字 five six");
+    assertThat(composer.frame(new LiveFrame.Room(12, 3, false)).rows())
+        .map(row -> row.text().stripTrailing())
+        .containsExactly("  three", "  中文字", "  five six");
+
+    assertThat(type("<^A><^F><^F><^[[B><^[[B>a")).isEqualTo("one two three 中a文字 five six");
+    assertThat(type("<^[[A><^[[A>b")).isEqualTo("oneb two three 中a文字 five six");
+    assertThat(type("<^[[A>")).isEqualTo("earlier");
+  }
+
+  @Test
+  void upPassesOverAnEntryOfSeveralLinesUntilAnotherKeyIsPressed() {
+    for (String earlier : List.of("first", "a\nb")) {
+      composer.set(earlier);
+      composer.take();
+    }
+    assertThat(type("<^[[A><^[[A>")).isEqualTo("first");
+    assertThat(type("<^[[B><^E><^[[A>x")).isEqualTo("ax¶b");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          see @~/My<^I>n<^I>      | see @"~/My Files/notes (1).txt"
+          @../my<^I><^I>          | @"../My Files/notes (1).txt"
+          @bu<^I><^I>             | @build/out.log
+          @build/.<^I>            | @build/.hidden
+          @nowhere/<^I>           | @nowhere/
+          !cat <^I><^I>o<^I>      | !cat build/out.log
+          !wc <bu<^I><^I>-l       | !wc <build/out.log -l
+          !cat ~/My<^I><^I>       | !cat ~/My\\ Files/notes\\ \\(1\\).txt
+          /add-dir ~/My<^I>n<^I>  | /add-dir ~/My Files/notes (1).txt
+          bu<^I>                  | bu
+          """)
+  void tabCompletesAPathFolderByFolder(String keys, String text) throws Exception {
+    Path root = home.resolve("project");
+    for (String file :
+        List.of(
+            "My Files/notes (1).txt",
+            "project/build/out.log",
+            "project/build/.hidden",
+            "project/x")) {
+      Files.createDirectories(home.resolve(file).getParent());
+      Files.createFile(home.resolve(file));
+    }
+    Files.writeString(root.resolve(".gitignore"), "build\n");
+    Workspace workspace = new Workspace(root, List.of());
+    CountDownLatch listed = new CountDownLatch(1);
+    CompletionIndex index = new CompletionIndex(() -> workspace, Map.of(), listed::countDown);
+    index.refresh();
+    listed.await();
+    composer.connect(new Completions(List::of, index, home), List.of());
+
+    assertThat(type(keys).strip()).isEqualTo(text);
+  }
+
+  @Test
+  void aScreenshotThatMacOsWillDeleteIsCopiedWhenItIsDropped() throws IOException {
+    Path shot = Files.createDirectories(home.resolve("TemporaryItems")).resolve("a.gif");
+    composer.edit(KeyPress.paste(Files.writeString(shot, "GIF89a").toString()));
+    Files.delete(shot);
+
+    Path copy = Path.of(composer.pastes().expand(composer.text()).split("\"", -1)[1]);
+    assertThat(copy).hasContent("GIF89a");
+    composer.clipboard().close();
+    assertThat(copy).doesNotExist();
   }
 
   @Test

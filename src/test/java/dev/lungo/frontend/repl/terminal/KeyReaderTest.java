@@ -7,6 +7,7 @@ import dev.lungo.frontend.repl.terminal.KeyPress.Name;
 import java.io.ByteArrayInputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.jline.keymap.KeyMap;
@@ -33,6 +34,7 @@ class KeyReaderTest {
     assertThat(texts("\033[15;2~\033x😀\033\033OA\033[12;40R\033"))
         .containsExactly("\033[15;2~", "\033", "x", "😀", "\033", "\033OA", "12;40", "\033");
     assertThat(texts("\033y\033y")).containsExactly("\033y", "\033y");
+    assertThat(texts("\033м")).containsExactly("\033м");
     assertThat(texts("\033\033[D")).containsExactly("\033[1;3D");
   }
 
@@ -92,6 +94,12 @@ class KeyReaderTest {
   void anExtendedCodeIsTheClassicKey(String code, String classic) throws Exception {
     assertThat(keys(("\033[" + code).getBytes(UTF_8)))
         .containsExactly(KeyPress.of(KeyMap.translate(classic)));
+  }
+
+  @Test
+  void windowsTerminalIsNotAskedForKittysCodes() {
+    assertThat(ExtendedKeys.on(Map.of())).contains("\033[>5u");
+    assertThat(ExtendedKeys.on(Map.of("WT_SESSION", "1"))).doesNotContain("u");
   }
 
   @Property(seed = "1", tries = 300)
