@@ -2,6 +2,7 @@ package dev.lungo.agent;
 
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Turn;
+import dev.lungo.platform.process.ChildProcess;
 import dev.lungo.platform.process.HostShell;
 import dev.lungo.platform.process.Shell;
 import dev.lungo.platform.text.Truncation;
@@ -39,10 +40,8 @@ public record TerminalCommand(String command, String device, Supplier<String> pr
     String script = SCRIPT.formatted(Shell.quote(device), Shell.quote(command));
     Runnable afterwards = assembly.workspace.temporary().lendTo(command);
     int status;
-    try { // If the wait is interrupted, lungo is closing, and the host ends the command.
-      Process shell =
-          host.spawn(host.script(script), assembly.workspace.root(), NO_PAGER).process();
-      status = turn.cancellation().interruptibly(shell::waitFor);
+    try {
+      status = await(host.spawn(host.script(script), assembly.workspace.root(), NO_PAGER), turn);
     } finally {
       afterwards.run();
     }
@@ -53,5 +52,14 @@ public record TerminalCommand(String command, String device, Supplier<String> pr
     turn.add(
         Message.User.note("The user ran `" + command + "`:\n" + kept + "\n[exit " + status + "]"));
     return status;
+  }
+
+  private static int await(ChildProcess shell, Turn turn) throws InterruptedException {
+    try {
+      return turn.cancellation().interruptibly(shell.process()::waitFor);
+    } catch (InterruptedException stopped) {
+      shell.close();
+      return shell.process().waitFor();
+    }
   }
 }

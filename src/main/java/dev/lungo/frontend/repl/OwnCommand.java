@@ -3,6 +3,7 @@ package dev.lungo.frontend.repl;
 import dev.lungo.agent.Controls;
 import dev.lungo.agent.TerminalCommand;
 import dev.lungo.frontend.repl.terminal.PseudoTerminal;
+import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -41,6 +42,9 @@ final class OwnCommand {
     ui.console.post(
         () -> {
           ui.console.takeBack();
+          if (!terminal.printed().isBlank()) {
+            ui.out.print(StyledLine.EMPTY);
+          }
           ui.composer.append(terminal.unread().stripTrailing());
           back.complete(true);
         });

@@ -266,9 +266,9 @@ public final class Repl implements Console.App, AutoCloseable {
     } else if (replaces) {
       ui.replaceLastMessage(draft);
     } else if (open == null) {
-      ui.queue.later.add(composer.pastes().mentionImages(draft));
+      ui.queue.later.add(draft);
     } else {
-      open.send(composer.pastes().mentionImages(draft), afterwards);
+      open.send(draft, afterwards);
     }
   }
 

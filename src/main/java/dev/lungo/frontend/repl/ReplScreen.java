@@ -45,7 +45,7 @@ final class ReplScreen {
   /** A rewind has taken this message back, or none if it is empty. */
   void rewound(String message) {
     if (!message.isEmpty() && replacement != null) {
-      queue.later.addFirst(composer.pastes().mentionImages(replacement));
+      queue.later.addFirst(replacement);
       replacement = null;
     } else if (!message.isEmpty()) {
       composer.restore(List.of(composer.draftOf(message)));

@@ -113,7 +113,7 @@ final class ReplSession {
       startNext();
     } else if (command.isEmpty()) {
       ui.queue.steering.add(draft);
-      controls.steer(pastes.expand(draft).strip(), controls.mentionedFiles(draft));
+      controls.steer(pastes.expand(draft).strip(), mentionedFiles(draft));
     } else if (commands.mustWait(command.get())) {
       ui.queue.later.add(draft);
     } else {
@@ -145,7 +145,7 @@ final class ReplSession {
     String text = pastes.expand(draft).stripTrailing();
     Optional<ReplCommands.Typed> command = ReplCommands.parse(draft);
     if (command.isPresent()) {
-      controls.mentionedFiles(draft);
+      mentionedFiles(draft);
       return () -> {
         SlashCommand.Reply reply = commands.run(command.get(), false);
         if (reply instanceof SlashCommand.Prompt prompt) {
@@ -159,7 +159,11 @@ final class ReplSession {
       return () -> OwnCommand.run(text.substring(1).strip(), controls, ui);
     }
     String message = draft.startsWith(" ") ? text.substring(1) : text;
-    return () -> agent.run(Message.User.of(message), controls.mentionedFiles(draft));
+    return () -> agent.run(Message.User.of(message), mentionedFiles(draft));
+  }
+
+  private List<String> mentionedFiles(String draft) {
+    return controls.mentionedFiles(pastes.mentionImages(draft));
   }
 
   /**

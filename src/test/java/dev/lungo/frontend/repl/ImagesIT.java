@@ -74,6 +74,7 @@ class ImagesIT extends AtTheTerminal {
     awaitTurns(1);
 
     assertThat(imagesSent()).isOne();
+    assertThat(terminal.text()).contains("> [image Screen Shot.png] like this");
   }
 
   @Test

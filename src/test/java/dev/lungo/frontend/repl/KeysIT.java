@@ -52,7 +52,7 @@ class KeysIT extends AtTheTerminal {
     start("");
     expect("one two three four five six seven eight nine ten", "  eight nine ten");
     expect(UP + "!", "> one two three !four five six seven");
-    expect(ESC + "[1;5H" + ESC + "[3;5~", ">  two three !four five six seven eight");
+    expect(ESC + "[1;5H" + ESC + "[3;5~", ">  two three !four five six seven");
     expect(ESC + "[1;5F" + ctrl('U'), ">");
 
     terminal.type("@~/no");

@@ -72,6 +72,18 @@ class OwnCommandIT extends AtTheTerminal {
   }
 
   @Test
+  void ctrlBackslashEndsACommandThatIgnoresCtrlC() throws Exception {
+    String seconds = uniqueSeconds();
+    start("");
+    terminal.confirm("!trap '' INT; echo stuck-$?; sleep " + seconds);
+    terminal.await("its start", () -> isRunning(seconds));
+    terminal.type(ctrl('\\'));
+
+    assertThat(whatTheModelIsTold()).contains("stuck-0").doesNotContain("[exit 0]");
+    assertThat(isRunning(seconds)).isFalse();
+  }
+
+  @Test
   void anAliasOfTheUsersWorksAndWhatIsLeftRunningEndsWithLungo() throws Exception {
     Files.writeString(project.home.resolve(".bashrc"), "alias greet='echo hello,'\n");
     String seconds = uniqueSeconds();

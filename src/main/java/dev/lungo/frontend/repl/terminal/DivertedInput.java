@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  * The terminal's input. While a command has the terminal, its reader waits and the command gets it.
  */
 final class DivertedInput extends FilterInputStream {
+  private static final byte CTRL_C = 0x03;
+  private static final byte CTRL_BACKSLASH = 0x1c;
+
   private volatile @Nullable PseudoTerminal target;
 
   DivertedInput(InputStream in) {
@@ -25,6 +28,9 @@ final class DivertedInput extends FilterInputStream {
       int count = in.read(bytes, offset, length);
       PseudoTerminal command = target;
       if (command == null || count <= 0) {
+        return count;
+      } else if (count == 1 && bytes[offset] == CTRL_BACKSLASH && command.makesSignals()) {
+        bytes[offset] = CTRL_C; // A child of the JVM has SIGQUIT blocked, so lungo must end it.
         return count;
       }
       command.type(bytes, offset, count);

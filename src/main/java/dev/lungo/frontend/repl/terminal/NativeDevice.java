@@ -99,6 +99,11 @@ public final class NativeDevice implements TerminalDevice {
     }
   }
 
+  static boolean makesSignals(int descriptor) {
+    CLibrary.Termios modes = new CLibrary.Termios();
+    return CLibrary.tcgetattr(descriptor, modes) == 0 && (modes.c_lflag & ISIG) != 0;
+  }
+
   /** Makes a line that has no end yet readable from a terminal's file descriptor. */
   static void stopEditingLines(int descriptor) {
     CLibrary.Termios modes = new CLibrary.Termios();

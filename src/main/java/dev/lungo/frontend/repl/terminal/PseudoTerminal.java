@@ -63,6 +63,11 @@ public final class PseudoTerminal {
     }
   }
 
+  /** Whether keys such as Ctrl-C are signals. A program such as vim reads them as keys. */
+  boolean makesSignals() {
+    return NativeDevice.makesSignals(slave);
+  }
+
   void resize(Size size) {
     CLibrary.ioctl(slave, CLibrary.TIOCSWINSZ, window(size));
   }
