@@ -56,11 +56,11 @@ abstract class ViLineReader extends MendedLineReader {
     String text = buf.toString();
     Optional<TextObjects.Range> range =
         TextObjects.find(text, buf.upToCursor().length(), readCharacter(), around);
-    if (range.isPresent()) {
-      buf.cursor(text.codePointCount(0, range.get().from()));
-      operator.test(buf.cursor(), text.codePointCount(0, range.get().to()));
+    if (range.isEmpty()) {
+      return false;
     }
-    return range.isPresent();
+    buf.cursor(text.codePointCount(0, range.get().from()));
+    return operator.test(buf.cursor(), text.codePointCount(0, range.get().to()));
   }
 
   @Override
