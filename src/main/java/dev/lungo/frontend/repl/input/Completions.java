@@ -22,7 +22,7 @@ public final class Completions {
 
   private final Supplier<List<SlashCommand>> commands;
   private final CompletionIndex files;
-  private final FolderListing folders;
+  private final PathCompleter folders;
 
   /**
    * One completion.
@@ -35,7 +35,7 @@ public final class Completions {
   public Completions(Supplier<List<SlashCommand>> commands, CompletionIndex files, Path home) {
     this.commands = commands;
     this.files = files;
-    this.folders = new FolderListing(home.toString());
+    this.folders = new PathCompleter(home.toString());
   }
 
   Path root() {

@@ -14,14 +14,14 @@ import org.jspecify.annotations.Nullable;
  * Completes a path one folder at a time, as a shell does. That reaches what the index lacks:
  * folders, ignored files, and files outside the workspace.
  */
-final class FolderListing {
+final class PathCompleter {
   private static final int MAX_NAMES = 20_000;
 
   private final String home;
   private @Nullable Path listed;
   private List<String> names = List.of();
 
-  FolderListing(String home) {
+  PathCompleter(String home) {
     this.home = home;
   }
 
