@@ -157,8 +157,8 @@ public final class AgentBuilder {
           new CurrentAssembly(
               settings,
               () -> settings(reader == null ? given : reader.get()),
-              next ->
-                  new Assembly(next, open(next, next.equals(settings), notices), additions, events),
+              (next, earlier) ->
+                  new Assembly(next, open(next, earlier, notices), additions, events),
               notices),
           events);
     } catch (UsageException wrong) {
@@ -189,11 +189,13 @@ public final class AgentBuilder {
    * A missing folder is an error only if a flag names it at the start. A settings file may name one
    * that only some machines have, and a folder may be deleted before a reload.
    */
-  private static Workspace open(Settings settings, boolean atStart, Consumer<String> notices) {
+  private static Workspace open(
+      Settings settings, @Nullable Workspace earlier, Consumer<String> notices) {
     List<Path> folders = new ArrayList<>(List.of(settings.workspace()));
     for (SettingValue added : settings.get(GeneralKeys.ADD_DIRS)) {
       Path folder = settings.directories().resolve(settings.workspace(), added.text());
-      if ((atStart && added.source() == SettingValue.Source.FLAG) || Files.isDirectory(folder)) {
+      if ((earlier == null && added.source() == SettingValue.Source.FLAG)
+          || Files.isDirectory(folder)) {
         folders.add(folder);
       } else {
         notices.accept(
@@ -206,7 +208,7 @@ public final class AgentBuilder {
       }
     }
     try {
-      return new Workspace(folders.get(0), folders.subList(1, folders.size()));
+      return new Workspace(folders.get(0), folders.subList(1, folders.size()), earlier);
     } catch (IOException failure) {
       throw new UsageException("Cannot open " + ErrorMessages.describe(failure), failure);
     }

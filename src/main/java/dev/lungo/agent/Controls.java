@@ -190,7 +190,7 @@ public final class Controls {
 
   /** Starts again with the settings on disk, as {@code /reload} does. */
   public void reload() throws IOException {
-    current.replace(current.readSettings(), List.of());
+    current.replace(current.readSettings(), current.addedFolders());
   }
 
   /** What {@code /login} needs in order to offer providers and models. */

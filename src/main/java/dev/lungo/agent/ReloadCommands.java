@@ -12,12 +12,11 @@ import dev.lungo.platform.files.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/**
- * {@code /reload} and {@code /add-dir}. Both stop the running jobs, so both ask first if any run.
- */
+/** {@code /reload} and {@code /add-dir}. */
 record ReloadCommands(CurrentAssembly current) {
   List<SlashCommand> all() {
     return List.of(
@@ -30,75 +29,69 @@ record ReloadCommands(CurrentAssembly current) {
                 this::confirmReload)
             .replaceable(),
         new SlashCommand(
-                "add-dir",
-                "DIR",
-                "Work in one more folder",
-                false,
-                this::addFolder,
-                this::confirmFolder)
+                "add-dir", "[--remove] DIR", "Work in one more folder", false, this::changeFolders)
             .replaceable());
   }
 
   /**
    * Trust lasts only until the project's files change, so a reload may have to ask for it again.
    */
-  private Reply confirmReload(String none, Turn turn) throws IOException, InterruptedException {
+  private Reply confirmReload(String none, Turn turn) throws IOException {
     Settings fresh = current.readSettings();
     if (fresh.withheld().isEmpty()) {
-      return unlessJobsRun((words, later) -> reload(fresh), turn);
+      return reload(fresh);
     }
     return new Choice(
         "This project comes with settings that can run code or widen permissions:\n  "
             + String.join("\n  ", fresh.withheld()),
         List.of(
-            new Option(
-                "Go on without them",
-                (words, later) -> unlessJobsRun((no, last) -> reload(fresh), later)),
+            new Option("Go on without them", (words, later) -> reload(fresh)),
             new Option(
                 "Trust them, until they change",
                 (words, later) -> {
                   fresh.rememberTrust();
-                  return unlessJobsRun((no, last) -> reload(current.readSettings()), later);
+                  return reload(current.readSettings());
                 })));
   }
 
   private Reply reload(Settings fresh) throws IOException {
-    String stopped = stoppedJobs();
-    current.replace(fresh, List.of());
-    return new Text(
-        "Reloaded. The conversation is kept."
-            + stopped
-            + (fresh.withheld().isEmpty()
-                ? ""
-                : " This project's own settings are not trusted, and not in use."));
-  }
-
-  private Reply confirmFolder(String name, Turn turn) throws IOException, InterruptedException {
-    return name.isEmpty() || current.get().workspace.contains(folder(name))
-        ? addFolder(name, turn)
-        : unlessJobsRun((none, later) -> addFolder(name, later), turn);
+    current.replace(fresh, current.addedFolders());
+    return done(
+        fresh.withheld().isEmpty()
+            ? "Reloaded."
+            : "Reloaded. This project's own settings are not trusted, and not in use.");
   }
 
   /** It uses the settings in force, since the user has asked for a folder and nothing else. */
-  private Reply addFolder(String name, Turn turn) throws IOException {
+  private Reply changeFolders(String arguments, Turn turn) throws IOException {
     Workspace workspace = current.get().workspace;
+    String name = arguments.replaceFirst("(?i)^--remove(\\s+|$)", "");
     if (name.isEmpty()) {
       return new Text(
           "Working in "
               + workspace.roots().stream().map(Path::toString).collect(Collectors.joining(", "))
-              + ". To add a folder: /add-dir DIR");
+              + ". Use /add-dir DIR or /add-dir --remove DIR.");
     }
     Path folder = folder(name);
-    if (workspace.contains(folder)) {
+    List<Path> folders = new ArrayList<>(current.addedFolders());
+    if (!name.equals(arguments)) {
+      if (!folders.remove(folder)) {
+        throw new UsageException(
+            "/add-dir did not add " + folder + ". /status shows the settings files that may have.");
+      }
+      current.replace(current.settings(), folders);
+      return done("Removed " + folder + " from the workspace.");
+    } else if (!Files.isDirectory(folder)) {
+      throw new UsageException(
+          Files.exists(folder)
+              ? folder + " is a file. Name its folder."
+              : "There is no folder " + folder + ". Create it, or name another.");
+    } else if (workspace.contains(folder)) {
       return new Text(folder + " is in the workspace already.");
     }
-    String stopped = stoppedJobs();
-    current.replace(current.settings(), List.of(folder));
-    return new Text(
-        "Added "
-            + folder
-            + " for this run. Tools and commands can change it, and /undo covers it."
-            + stopped);
+    folders.add(folder);
+    current.replace(current.settings(), folders);
+    return done("Added " + folder + " for this run. Tools and commands can change it.");
   }
 
   /** A path may come quoted or escaped, as a terminal writes one that is dragged into it. */
@@ -106,30 +99,14 @@ record ReloadCommands(CurrentAssembly current) {
     String written =
         name.replaceFirst("^@", "").replaceFirst("^([\"'])(.*)\\1$", "$2").replace("\\ ", " ");
     Path folder = current.settings().directories().resolve(current.get().workspace.root(), written);
-    if (!Files.isDirectory(folder)) {
-      throw new UsageException(
-          Files.exists(folder)
-              ? folder + " is a file. Name its folder."
-              : "There is no folder " + folder + ". Create it, or name another.");
-    }
-    return folder.toRealPath();
+    return Files.exists(folder) ? folder.toRealPath() : folder;
   }
 
-  private Reply unlessJobsRun(SlashCommand.Handler action, Turn turn)
-      throws IOException, InterruptedException {
+  private Reply done(String what) {
     List<String> jobs = current.get().shell.runningJobs();
-    if (jobs.isEmpty()) {
-      return action.run("", turn);
-    }
-    return new Choice(
-        "This starts the sandbox again, which stops:\n  " + String.join("\n  ", jobs),
-        List.of(
-            new Option("Cancel", (none, later) -> new Text("Nothing was changed.")),
-            new Option("Stop the jobs and go on", action)));
-  }
-
-  private String stoppedJobs() {
-    List<String> jobs = current.get().shell.runningJobs();
-    return jobs.isEmpty() ? "" : " Stopped " + String.join(", ", jobs) + ".";
+    return new Text(
+        jobs.isEmpty()
+            ? what
+            : what + " Still running, with the earlier permissions: " + String.join(", ", jobs));
   }
 }

@@ -2,6 +2,7 @@ package dev.lungo.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.platform.files.PrivateFiles;
 import dev.lungo.platform.files.TextFile;
@@ -49,14 +50,22 @@ public final class SettingsFile {
   }
 
   /**
-   * Changes some settings, and keeps the rest of the file as it is written, with its comments. It
-   * is left readable by the user alone.
+   * Changes some settings, and keeps the rest of the file as it is written, with its comments, line
+   * ends and encoding. It is left readable by the user alone.
    */
   public static void update(Path file, Consumer<ObjectNode> change) throws IOException {
+    if (PrivateFiles.isReadOnly(file)) {
+      throw new IOException(file + " is read-only. Make it writable, or change it at its source.");
+    }
     ObjectNode values = read(file);
     change.accept(values);
     TextFile old = TextFile.of(Files.isRegularFile(file) ? TextFile.load(file) : new byte[0]);
-    String text = JsonRewrite.of(old.text(), values);
-    PrivateFiles.write(file, old.hasCrlf() ? text.replace("\n", "\r\n") : text);
+    try {
+      PrivateFiles.write(file, old.withText(JsonRewrite.of(old.text(), values)).bytes());
+    } catch (ToolException unencodable) {
+      throw new IOException(
+          file + " is in " + old.charset() + ", which cannot hold that. Save it as UTF-8.",
+          unencodable);
+    }
   }
 }

@@ -12,6 +12,7 @@ import dev.lungo.provider.endpoint.EndpointChoice;
 import dev.lungo.provider.endpoint.EndpointSettings;
 import dev.lungo.provider.endpoint.ProviderPreset;
 import dev.lungo.provider.endpoint.ProviderProfile;
+import dev.lungo.provider.endpoint.SavedKeys;
 import dev.lungo.provider.http.HttpPreloader;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -152,8 +153,12 @@ public final class EndpointSetup {
 
   /** Saves the choice as the user's default, and returns the settings file. */
   public Path save(Choice choice, String model) throws IOException {
-    return new SavedDefaults(settings)
-        .endpoint(resolve(choice), typedKey(choice).value(), model.strip());
+    EndpointSettings chosen = resolve(choice);
+    String key = typedKey(choice).value();
+    if (!key.isEmpty()) {
+      new SavedKeys(settings).save(chosen, key);
+    }
+    return new SavedDefaults(settings).endpoint(chosen, !key.isEmpty(), model.strip());
   }
 
   /** The names of the user's profiles, then those of the presets. */

@@ -10,11 +10,13 @@ import dev.lungo.conversation.SlashCommand.Text;
 import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.model.ModelException;
+import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.provider.endpoint.Endpoint;
 import dev.lungo.provider.endpoint.EndpointChoice;
 import dev.lungo.provider.endpoint.EndpointKeys;
 import dev.lungo.provider.endpoint.EndpointSettings;
 import dev.lungo.provider.endpoint.ProviderProfile;
+import dev.lungo.provider.endpoint.SavedKeys;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,8 +27,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * {@code /model}, {@code /reasoning} and the last step of {@code /login}. Each switches at once,
- * and may save the choice for later runs.
+ * {@code /model}, {@code /reasoning}, {@code /logout} and the last step of {@code /login}. A switch
+ * takes effect at once, also if it then cannot be saved for later runs.
  *
  * @param source reads the settings from disk again
  */
@@ -50,6 +52,9 @@ record ModelCommands(ModelSelection selection, Supplier<Settings> source) {
                 false,
                 this::showOrSetLevel,
                 this::pickLevel)
+            .replaceable(),
+        new SlashCommand(
+                "logout", "[PROVIDER]", "Delete a key that /login saved", false, this::logout)
             .replaceable());
   }
 
@@ -58,25 +63,58 @@ record ModelCommands(ModelSelection selection, Supplier<Settings> source) {
     Settings before = source.get();
     EndpointSettings chosen = new EndpointSetup(before).resolve(choice);
     Endpoint.ApiKey key = EndpointSetup.typedKey(choice);
-    SavedDefaults defaults = new SavedDefaults(before);
-    Path file =
-        key.value().isEmpty()
-            ? defaults.model(chosen, model)
-            : defaults.endpoint(chosen, key.value(), model);
-    Settings after = source.get();
-    EndpointSettings saved = new EndpointSetup(after).resolve(choice);
-    String stale = "";
-    if (!key.value().isEmpty()) {
-      selection.useKey(saved, key);
-      stale =
-          saved.key().value().equals(key.value())
-              ? ""
-              : " In later runs the key from "
-                  + saved.key().origin()
-                  + " overrides this one, until you remove it.";
+    boolean newKey = !key.value().isEmpty();
+    if (newKey) {
+      new SavedKeys(before).save(chosen, key.value());
+      selection.useKey(chosen, key);
     }
-    selection.use(saved, model);
-    return nowAsking() + " " + savedModel(file, after) + stale;
+    selection.use(chosen, model);
+    SavedDefaults defaults = new SavedDefaults(before);
+    Text reply =
+        saving(
+            nowAsking(),
+            () ->
+                savedModel(
+                    newKey ? defaults.endpoint(chosen, true, model) : defaults.model(chosen, model),
+                    source.get()));
+    Endpoint.ApiKey later = new EndpointSetup(source.get()).resolve(choice).key();
+    return !newKey || later.value().equals(key.value())
+        ? reply.text()
+        : reply.text()
+            + " In later runs the key from "
+            + later.origin()
+            + " overrides this one, until you remove it.";
+  }
+
+  private Reply logout(String name, Turn turn) throws IOException {
+    Settings fresh = source.get();
+    EndpointSettings target =
+        name.isEmpty()
+            ? selection.endpoint()
+            : new EndpointSetup(fresh).resolve(EndpointSetup.Choice.of(name));
+    boolean deleted = new SavedKeys(fresh).delete(target);
+    Endpoint.ApiKey left = target.key();
+    return new Text(
+        (deleted ? "Deleted the key for " : "/login has saved no key for ")
+            + target.name()
+            + (deleted && target.url.isSameAs(selection.endpoint().url)
+                ? ". This run goes on using it."
+                : ".")
+            + (left.value().isEmpty() ? "" : " There is one from " + left.origin() + "."));
+  }
+
+  /** Saves something, and returns what to tell the user. */
+  private interface Saver {
+    String save() throws IOException;
+  }
+
+  private static Text saving(String switched, Saver saver) {
+    try {
+      return new Text(switched + " " + saver.save());
+    } catch (IOException | UsageException failure) {
+      return new Text(
+          switched + " That holds only for this run: " + ErrorMessages.describe(failure), true);
+    }
   }
 
   private Reply showOrSetModel(String arguments, Turn turn) throws IOException {
@@ -86,10 +124,9 @@ record ModelCommands(ModelSelection selection, Supplier<Settings> source) {
     } else if (!name.isEmpty()) {
       selection.use(name);
     }
-    return new Text(
-        nowAsking()
-            + " "
-            + (name.equals(arguments) ? "/model --save keeps it for later runs." : saveModel()));
+    return name.equals(arguments)
+        ? new Text(nowAsking() + " /model --save keeps it for later runs.")
+        : saving(nowAsking(), this::saveModel);
   }
 
   private Reply pickModel(String arguments, Turn turn) throws IOException, InterruptedException {
@@ -120,13 +157,11 @@ record ModelCommands(ModelSelection selection, Supplier<Settings> source) {
   }
 
   private Option modelOption(String label, Runnable use) {
-    return option(
-        label, use, this::nowAsking, (none, turn) -> new Text(nowAsking() + " " + saveModel()));
+    return option(label, use, this::nowAsking, this::saveModel);
   }
 
   /** An option that leads to the question of how long it should hold, and only then switches. */
-  private static Option option(
-      String label, Runnable use, Supplier<String> report, SlashCommand.Handler save) {
+  private static Option option(String label, Runnable use, Supplier<String> report, Saver saver) {
     List<Option> spans =
         List.of(
             new Option(
@@ -139,7 +174,7 @@ record ModelCommands(ModelSelection selection, Supplier<Settings> source) {
                 "From now on (save it)",
                 (none, turn) -> {
                   use.run();
-                  return save.run("", turn);
+                  return saving(report.get(), saver);
                 }));
     return new Option(label, (none, turn) -> new Choice("Use it for how long?", spans));
   }
@@ -150,9 +185,7 @@ record ModelCommands(ModelSelection selection, Supplier<Settings> source) {
         selection
             .endpointUnder(fresh)
             .orElseThrow(
-                () ->
-                    new UsageException(
-                        "Not saved: the settings now name another endpoint. /reload first."));
+                () -> new UsageException("The settings now name another endpoint. /reload first."));
     Path file = new SavedDefaults(fresh).model(chosen, selection.current().model().name());
     return savedModel(file, source.get());
   }
@@ -175,7 +208,7 @@ record ModelCommands(ModelSelection selection, Supplier<Settings> source) {
       selection.useReasoning(level(word));
     }
     if (!word.equals(arguments)) {
-      return new Text(levelInUse() + " " + saveLevel());
+      return saving(levelInUse(), this::saveLevel);
     }
     return new Text(
         levelInUse()
@@ -188,13 +221,16 @@ record ModelCommands(ModelSelection selection, Supplier<Settings> source) {
     if (!arguments.isEmpty()) {
       return showOrSetLevel(arguments, turn);
     }
-    SlashCommand.Handler save = (none, later) -> new Text(levelInUse() + " " + saveLevel());
     return new Choice(
         levelInUse(),
         levels().stream()
             .map(
                 word ->
-                    option(word, () -> selection.useReasoning(level(word)), this::levelInUse, save))
+                    option(
+                        word,
+                        () -> selection.useReasoning(level(word)),
+                        this::levelInUse,
+                        this::saveLevel))
             .toList());
   }
 

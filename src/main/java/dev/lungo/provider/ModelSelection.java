@@ -121,7 +121,7 @@ final class ModelSelection {
   }
 
   /** Goes on with what the user chose in an agent that this one replaces. */
-  void keepChoicesOf(ModelSelection earlier) {
+  void continueFrom(ModelSelection earlier) {
     if (earlier.current.endpoint() != null) {
       typedKeys.putAll(earlier.typedKeys);
       reasoning = earlier.reasoning;
@@ -164,7 +164,9 @@ final class ModelSelection {
     Endpoint.ApiKey key = typedKeys.getOrDefault(target.url.whole(), target.key());
     Endpoint usual;
     try {
-      usual = target.endpoint(new EndpointSetup(settings).model(target, model), key);
+      boolean ready = typedKeys.containsKey(target.url.whole()) && !model.isEmpty();
+      usual =
+          target.endpoint(ready ? model : new EndpointSetup(settings).model(target, model), key);
     } catch (IOException missing) {
       throw new UsageException(ErrorMessages.describe(missing), missing);
     }

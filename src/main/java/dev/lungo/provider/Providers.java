@@ -175,8 +175,8 @@ public final class Providers implements Feature {
   }
 
   /** Goes on with the model, level and keys that the user chose in an agent that this replaces. */
-  public void keepChoicesOf(Providers earlier) {
-    selection.keepChoicesOf(earlier.selection);
+  public void continueFrom(Providers earlier) {
+    selection.continueFrom(earlier.selection);
   }
 
   @Override

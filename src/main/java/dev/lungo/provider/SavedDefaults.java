@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes an endpoint, key, model or level of reasoning into the user's settings file. A key always
+ * Writes an endpoint, model or level of reasoning into the user's settings file. A key there always
  * stays with the endpoint that it was set for.
  *
  * @param settings as they are on disk now
@@ -35,10 +35,12 @@ record SavedDefaults(Settings settings) {
       List.of("baseUrl", "model", "apiKey", "apiKeyEnv", "contextWindow");
 
   /**
-   * Makes an endpoint the default. The key, unless it is empty, and the model go into a profile, so
-   * that they are kept while another provider is used.
+   * Makes an endpoint the default. The model goes into a profile, so that it is kept while another
+   * provider is used.
+   *
+   * @param newKey whether a key was just saved, which those in this file must not override
    */
-  Path endpoint(EndpointSettings chosen, String key, String model) throws IOException {
+  Path endpoint(EndpointSettings chosen, boolean newKey, String model) throws IOException {
     BaseUrl url = chosen.choice.url();
     if (url == null && definedByProject(chosen)) {
       throw new UsageException(
@@ -50,12 +52,12 @@ record SavedDefaults(Settings settings) {
         values -> {
           moveFormerIntoProfile(values);
           ObjectNode profile = profile(values, chosen.name(), url).put("model", model);
-          if (!key.isEmpty()) {
-            profile.put("apiKey", key).remove("apiKeyEnv");
+          if (newKey) {
+            profile.remove(List.of("apiKey", "apiKeyEnv"));
           }
           if (url != null && chosen.choice.provider().isEmpty() && !chosen.choice.isFromDotEnv()) {
             values.put("baseUrl", url.whole());
-          } else if (!chosen.choice.isFromDotEnv() || !key.isEmpty()) {
+          } else if (!chosen.choice.isFromDotEnv() || newKey) {
             values.put("provider", chosen.name());
           } else {
             values.put("model", model); // The URL and its key stay in .env.
@@ -67,7 +69,7 @@ record SavedDefaults(Settings settings) {
   Path model(EndpointSettings chosen, String model) throws IOException {
     Source source = chosen.choice.source();
     if ((source == null || source == Source.FLAG) && !chosen.isUsersDefault()) {
-      return endpoint(chosen, "", model);
+      return endpoint(chosen, false, model);
     }
     return update(
         values -> {

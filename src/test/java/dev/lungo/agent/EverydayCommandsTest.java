@@ -2,22 +2,32 @@ package dev.lungo.agent;
 
 import static dev.lungo.testing.ScriptedModel.call;
 import static dev.lungo.testing.ScriptedModel.says;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.conversation.Approval;
+import dev.lungo.conversation.Approver;
+import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.SlashCommand;
+import dev.lungo.model.Request;
 import dev.lungo.testing.NeedsSandbox;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class EverydayCommandsTest {
@@ -30,6 +40,14 @@ class EverydayCommandsTest {
 
   private static String say(Agent agent, String line) {
     return ((SlashCommand.Text) agent.controls().interpret(line, true)).text();
+  }
+
+  private static Set<ProcessHandle> descendants() {
+    return ProcessHandle.current().descendants().collect(Collectors.toCollection(HashSet::new));
+  }
+
+  private static ScriptedModel.Step background(String command) {
+    return call("run_command", "command", command, "background", true);
   }
 
   private static SlashCommand.Reply pick(Agent agent, SlashCommand.Reply choice, String label) {
@@ -95,21 +113,122 @@ class EverydayCommandsTest {
     }
   }
 
-  @Test
-  void aReloadNamesTheJobsThatItWouldStop() {
+  @ParameterizedTest
+  @ValueSource(strings = {"/reload", "/add-dir ~/lib", "/new", "/reload with wrong settings"})
+  void aJobGoesOnAndEndsWithTheAgent(String command) throws Exception {
+    Files.createDirectories(project.home.resolve("lib"));
+    Set<ProcessHandle> before = descendants();
     ScriptedModel model =
         new ScriptedModel(
-            call("run_command", "command", "echo ready; sleep 300", "background", true));
+            background("echo ready; until [ -e go ]; do sleep 0.1; done; seq 100000"),
+            background("echo ready; sleep 300"));
+    Set<ProcessHandle> started;
     try (Agent agent = project.agent(model).mode(Mode.BYPASS).build()) {
       agent.run("Serve.");
-      SlashCommand.Reply question = agent.controls().interpret("/reload", true);
-      assertThat(((SlashCommand.Choice) question).title()).contains("sleep 300");
-      pick(agent, question, "Cancel");
-      assertThat(agent.controls().status().jobs()).isOne();
+      project.settings(command.contains("wrong") ? "{\"maxSteps\": \"many\"}" : "{}");
+      agent.controls().interpret(command, true);
+      project.settings("{}");
+      assertThat(say(agent, "/reload")).contains("Still running", "job 1", "job 2");
 
-      assertThat(pick(agent, question, "Stop").toString()).contains("Stopped job 1");
-      agent.run("Go on.");
-      assertThat(String.join("\n", model.userTexts())).contains("jobs and saved: output are gone");
+      model.then(background("echo ready; sleep 301"));
+      agent.run("One more.");
+      assertThat(say(agent, "/jobs")).contains("job 3 echo ready; sleep 301");
+      project.write("go", "");
+      Project.await("the first job's end", () -> agent.controls().status().jobs() == 2);
+      model.then(
+          request -> {
+            String all =
+                request.messages().stream().map(Message::text).collect(Collectors.joining());
+            return call("read_file", "path", all.replaceFirst("(?s).*(saved:\\d+).*", "$1"))
+                .reply(request);
+          });
+      agent.run("What did it print?");
+      assertThat(model.lastToolResult()).contains("123");
+      started = descendants();
+      started.removeAll(before);
+    }
+    assertThat(started).isNotEmpty();
+    // A zombie is alive, but has no command.
+    Project.await(
+        "the end of " + started,
+        () -> started.stream().noneMatch(one -> one.isAlive() && one.info().command().isPresent()));
+  }
+
+  @Test
+  void aReloadKeepsThePromptCachesPrefix() throws IOException {
+    ScriptedModel model = new ScriptedModel();
+    try (Agent agent = project.agent(model).build()) {
+      agent.run("First.");
+      Request first = model.lastRequest();
+      project.write("AGENTS.md", "Prices are in cents.");
+      project.write(".lungo/agents/sql.md", "---\ndescription: Checks queries\n---\nCheck.");
+      say(agent, "/reload");
+      say(agent, "/add-dir " + Files.createDirectories(project.home.resolve("lib")));
+      agent.run("Second.");
+
+      assertThat(model.lastRequest().system()).isEqualTo(first.system());
+      assertThat(model.lastRequest().tools()).isEqualTo(first.tools());
+      assertThat(model.lastRequest().messages().stream().map(Message::text))
+          .startsWith(first.messages().stream().map(Message::text).toArray(String[]::new));
+      assertThat(String.join("\n", model.userTexts())).contains("cents", "Checks queries");
+    }
+  }
+
+  @Test
+  void aReloadKeepsTheAnswersAndTheUndoHistoryOfTheWholeRun() throws IOException {
+    List<Approver.Request> asked = new ArrayList<>();
+    ScriptedModel model = new ScriptedModel(call("write_file", "path", "a.txt", "content", "one"));
+    Approver always =
+        request -> {
+          asked.add(request);
+          return Approval.ALWAYS;
+        };
+    try (Agent agent = project.agent(model).mode(Mode.ASK).approver(always).build()) {
+      agent.run("First.");
+      agent.controls().interpret("/new", true);
+      say(agent, "/reload");
+      assertThat(new String(agent.controls().patch(), UTF_8)).contains("+one");
+      Project.slash(agent, "undo", "");
+      assertThat(project.root.resolve("a.txt")).doesNotExist();
+
+      model.then(call("write_file", "path", "a.txt", "content", "two"));
+      agent.run("Second.");
+      assertThat(project.root.resolve("a.txt")).hasContent("two");
+      assertThat(asked).hasSize(1);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"auto, ask, ask", "ask, auto, ask", "auto, bypass, auto"})
+  void aReloadTakesAStricterModeButNeverAWiderOne(String first, String later, String expected)
+      throws IOException {
+    project.settings("{\"mode\": \"" + first + "\"}");
+    try (Agent agent = project.agent(new ScriptedModel()).build()) {
+      project.settings("{\"mode\": \"" + later + "\"}");
+      say(agent, "/reload");
+      assertThat(agent.controls().status().mode().label()).isEqualTo(expected);
+    }
+  }
+
+  @Test
+  void theSecretsOfAnAddedFolderAreHiddenAlsoOnceTheirFileIsGone() throws IOException {
+    Path other = Files.createDirectories(project.home.resolve("lib"));
+    Path secrets = Files.writeString(other.resolve(".env"), "DB_PASSWORD=zq8Xk2mVb71p\n");
+    project.write("log.txt", "connected with zq8Xk2mVb71p\n");
+    ScriptedModel.Step read = call("read_file", "path", "log.txt");
+    ScriptedModel model = new ScriptedModel(read);
+    try (Agent agent = project.agent(model).build()) {
+      say(agent, "/add-dir ~/lib");
+      agent.run("Read it.");
+      assertThat(model.lastToolResult()).contains("connected with [secret:DB_PASSWORD]");
+
+      Files.delete(secrets);
+      assertThat(say(agent, "/add-dir --remove ~/lib")).startsWith("Removed");
+      assertThat(say(agent, "/add-dir --remove ~/lib")).contains("did not add");
+      model.then(call("write_file", "path", other + "/a.txt", "content", "one"), read);
+      agent.run("Again.");
+      assertThat(model.lastToolResult()).contains("connected with [secret:DB_PASSWORD]");
+      assertThat(other).isEmptyDirectory();
     }
   }
 
@@ -184,6 +303,7 @@ class EverydayCommandsTest {
       assertThat(agent.controls().interpret("/Plan add a cache", true))
           .isEqualTo(new SlashCommand.Prompt("add a cache"));
       assertThat(agent.controls().status().mode()).isEqualTo(Mode.PLAN);
+      say(agent, "/reload");
       agent.run("add a cache");
       assertThat(agent.controls().status().mode()).isEqualTo(Mode.ASK);
     }
@@ -205,7 +325,7 @@ class EverydayCommandsTest {
   void outsideTheReplHelpListsTheCommandsAndAKeyAfterLoginIsNotSent() {
     try (Agent agent = project.agent(new ScriptedModel()).build()) {
       assertThat(say(agent, "/login sk-123")).contains("only in the REPL").doesNotContain("sk-123");
-      assertThat(say(agent, "/help")).contains("/add-dir DIR", "/review");
+      assertThat(say(agent, "/help")).contains("/plan [TASK]", "/review");
     }
   }
 }

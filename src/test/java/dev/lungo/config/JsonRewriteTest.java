@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.platform.json.Json;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,6 +13,8 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class JsonRewriteTest {
   @Test
@@ -42,13 +45,16 @@ class JsonRewriteTest {
             """);
   }
 
-  @Test
-  void aFileKeepsItsLineEndsAndStaysALink(@TempDir Path folder) throws IOException {
-    Path real = Files.writeString(folder.resolve("real.json"), "\uFEFF{\r\n  \"a\": 1\r\n}\r\n");
+  @ParameterizedTest
+  @CsvSource({"UTF-8, true", "UTF-8, false", "UTF-16LE, true", "ISO-8859-1, false"})
+  void aFileKeepsItsLineEndsAndEncodingAndStaysALink(
+      Charset charset, boolean bom, @TempDir Path folder) throws IOException {
+    String head = (bom ? "\uFEFF" : "") + "// café\r\n{\r\n  \"a\": 1";
+    Path real = Files.writeString(folder.resolve("real.json"), head + "\r\n}\r\n", charset);
     Path link = Files.createSymbolicLink(folder.resolve("settings.json"), real);
     SettingsFile.update(link, values -> values.put("b", 2));
     assertThat(link).isSymbolicLink();
-    assertThat(Files.readString(real)).isEqualTo("{\r\n  \"a\": 1,\r\n  \"b\": 2\r\n}\r\n");
+    assertThat(Files.readString(real, charset)).isEqualTo(head + ",\r\n  \"b\": 2\r\n}\r\n");
   }
 
   @Test

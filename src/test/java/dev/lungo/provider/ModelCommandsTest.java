@@ -102,6 +102,63 @@ class ModelCommandsTest {
   }
 
   @Test
+  void aTypedKeyReplacesTheOneInTheSettingsAndIsKeptApartUntilLogout() throws Exception {
+    try (Agent agent = agent()) {
+      assertThat(
+              agent.controls().login(new EndpointSetup.Choice("", first.url(), "typed-key-1"), "a"))
+          .contains("Saved in")
+          .doesNotContain("typed-key", "overrides");
+    }
+    assertThat(file).content().contains("// mine").doesNotContain("typed-key", "key-of-the-first");
+    try (Agent agent = agent()) {
+      agent.run("The key is typed-key-1.");
+      assertThat(first.last().headers().getFirst("Authorization")).isEqualTo("Bearer typed-key-1");
+      assertThat(first.last().text()).doesNotContain("typed-key-1");
+      assertThat(say(agent, "/status")).contains("keys.json").doesNotContain("typed-key");
+      assertThat(project.sh("cd; find . -type f -perm 600 | xargs grep -l typed-key").lines())
+          .containsExactly("./.local/share/lungo/keys.json");
+
+      assertThat(say(agent, "/logout")).startsWith("Deleted");
+      assertThat(say(agent, "/logout")).contains("saved no key");
+    }
+    laterRun();
+    assertThat(first.last().headers().getFirst("Authorization")).isNull();
+  }
+
+  @Test
+  void aTypedKeyDoesNotFollowItsProfileToAnotherServer() throws IOException {
+    String profile =
+        "{\"provider\": \"work\", \"providers\": {\"work\": {\"model\": \"a\", \"baseUrl\": \"";
+    project.settings(profile + first.url() + "\"}}}");
+    try (Agent agent = agent()) {
+      agent.controls().login(new EndpointSetup.Choice("work", "", "typed-key-1"), "a");
+    }
+    laterRun();
+    project.settings(profile + second.url() + "\"}}}");
+    laterRun();
+    assertThat(first.last().headers().getFirst("Authorization")).isEqualTo("Bearer typed-key-1");
+    assertThat(second.last().headers().getFirst("Authorization")).isNull();
+  }
+
+  @Test
+  void readOnlySettingsStayAsTheyAreAndTheChoiceHoldsForTheRun() throws IOException {
+    String before = Files.readString(file);
+    assertThat(file.toFile().setReadOnly()).isTrue();
+    try (Agent agent = agent()) {
+      assertThat(say(agent, "/reasoning low --save")).contains("only for this run", "read-only");
+      assertThat(say(agent, "/model b --save")).contains("Now asking b", "read-only");
+      assertThat(
+              agent
+                  .controls()
+                  .login(new EndpointSetup.Choice("", second.url(), "typed-key-1"), "s"))
+          .contains("Now asking s", "read-only");
+      agent.run("Hi.");
+    }
+    assertThat(second.last().headers().getFirst("Authorization")).isEqualTo("Bearer typed-key-1");
+    assertThat(file).hasContent(before);
+  }
+
+  @Test
   void anotherEndpointNeverGetsTheKeyThatTheFileHad() {
     try (Agent agent = agent()) {
       say(agent, "/model " + second.url() + " s --save");

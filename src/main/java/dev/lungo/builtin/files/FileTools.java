@@ -128,9 +128,4 @@ public final class FileTools implements Feature {
   public Interceptor outputCap() {
     return new PrintedFiles(new OutputCap(budget, workspace.saved()));
   }
-
-  @Override
-  public void close() {
-    workspace.saved().close();
-  }
 }

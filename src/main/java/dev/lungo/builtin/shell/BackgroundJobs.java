@@ -32,6 +32,11 @@ final class BackgroundJobs implements Supervisor {
   private final Set<Job> unreported = ConcurrentHashMap.newKeySet();
   private int count;
 
+  /** Those that a reload has spared, which run in an earlier sandbox. */
+  private volatile List<Job> inherited = List.of();
+
+  private volatile boolean toldOfInherited;
+
   /** {@code notices} go to the user; {@code onStart} runs whenever a command becomes a job. */
   BackgroundJobs(Consumer<String> notices, Runnable onStart) {
     this.notices = notices;
@@ -84,8 +89,32 @@ final class BackgroundJobs implements Supervisor {
     stopping.forEach(CompletableFuture::join);
   }
 
+  /** Completes when those that were started here have ended. */
+  CompletableFuture<Void> ownHaveEnded() {
+    return CompletableFuture.allOf(
+        jobs.stream()
+            .filter(job -> !inherited.contains(job))
+            .map(job -> job.end)
+            .toArray(CompletableFuture<?>[]::new));
+  }
+
+  synchronized void takeOver(BackgroundJobs earlier) {
+    inherited = List.copyOf(earlier.jobs);
+    jobs.addAll(inherited);
+    unreported.addAll(earlier.unreported);
+    count = earlier.count;
+  }
+
   @Override
   public void beforeTurn(Message.User prompt, Turn turn) {
+    if (!toldOfInherited && !inherited.stream().allMatch(Job::hasEnded)) {
+      toldOfInherited = true;
+      turn.add(
+          Message.User.note(
+              "Still running in the earlier sandbox: "
+                  + String.join(", ", running())
+                  + ". If a new command cannot reach a job's port, stop the job and start it again."));
+    }
     reportEnded(turn);
   }
 

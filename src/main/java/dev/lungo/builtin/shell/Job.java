@@ -37,6 +37,9 @@ final class Job {
   final Shell.Running running;
   final CommandNetwork connections;
 
+  /** Completes when the last of its processes has ended. */
+  final CompletableFuture<Boolean> end = new CompletableFuture<>();
+
   private final CommandWatch watch;
   private final OutputExcerpt excerpt;
   private final Instant began = Instant.now();
@@ -46,7 +49,6 @@ final class Job {
   private volatile CompletableFuture<?> listenerDone = CompletableFuture.completedFuture(null);
   private volatile int number;
   private volatile boolean stopped;
-  private volatile boolean ended;
 
   Job(
       CommandPlanner.Planned planned,
@@ -162,16 +164,16 @@ final class Job {
           }
           running.stop();
           connections.close();
-          ended = true;
+          end.complete(true);
           onEnd.run();
         });
   }
 
   void stop() {
-    stopped |= !ended;
+    stopped |= !hasEnded();
     running.stop();
     connections.close();
-    ended = true;
+    end.complete(true);
   }
 
   /** Lets the user's browser reach a port, and returns its address. */
@@ -187,7 +189,7 @@ final class Job {
   }
 
   boolean hasEnded() {
-    return ended;
+    return end.isDone();
   }
 
   boolean wasStopped() {
@@ -208,7 +210,7 @@ final class Job {
   String state() {
     if (stopped) {
       return "stopped";
-    } else if (ended) {
+    } else if (hasEnded()) {
       // The exit status of processes that outlived the shell is unknown.
       return exit()
           .filter(exit -> !exit.survivors() || exit.status() != 0)

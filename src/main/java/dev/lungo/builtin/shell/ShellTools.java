@@ -58,6 +58,7 @@ public final class ShellTools implements Feature {
   private final Notices notices;
   private final BackgroundJobs jobs;
   private final RunCommandTool runCommand;
+  private volatile boolean sparesJobs;
   private volatile Runnable offerJobTool = () -> {};
 
   public ShellTools(
@@ -223,9 +224,28 @@ public final class ShellTools implements Feature {
                     moveToBackground() ? "Moved to the background." : "No command is running.")));
   }
 
+  /** Makes {@link #close} leave the jobs running, for a successor's {@link #continueFrom}. */
+  public void spareJobs() {
+    sparesJobs = true;
+  }
+
+  /** Takes over the jobs of the tools that these replace. */
+  public void continueFrom(ShellTools earlier) {
+    jobs.takeOver(earlier.jobs);
+  }
+
+  /** The sandbox lasts as long as any job that is spared. */
   @Override
   public void close() {
-    jobs.close();
+    if (sparesJobs) {
+      var unused = jobs.ownHaveEnded().thenRun(this::closeSandbox);
+    } else {
+      jobs.close();
+      closeSandbox();
+    }
+  }
+
+  private void closeSandbox() {
     host.close();
     sandbox.close();
   }

@@ -57,6 +57,8 @@ public final class Sessions implements Feature {
 
   public static final List<Key<?>> KEYS = List.of(CONTINUE, RESUME, FORK);
 
+  private static final String RELOAD = "a reload";
+
   private final Settings settings;
   private final Workspace workspace;
   private final Transcript transcript;
@@ -75,6 +77,7 @@ public final class Sessions implements Feature {
    */
   private static final class Resumed {
     volatile @Nullable String note;
+    volatile boolean reloaded;
   }
 
   public Sessions(
@@ -104,6 +107,8 @@ public final class Sessions implements Feature {
       SavedSession requested = requested();
       if (requested != null) {
         switchTo(requested, settings.get(FORK));
+        transcript.state(Resumed.class, Resumed::new).reloaded =
+            settings.strongest(RESUME).filter(id -> id.origin().equals(RELOAD)).isPresent();
       } else {
         activate();
       }
@@ -137,9 +142,8 @@ public final class Sessions implements Feature {
               + file().getParent()
               + ". Make room or allow writing there first.");
     }
-    String origin = "a reload";
-    return next.with(RESUME, Json.object().textNode(saved ? id() : ""), origin)
-        .with(FORK, Json.object().booleanNode(false), origin);
+    return next.with(RESUME, Json.object().textNode(saved ? id() : ""), RELOAD)
+        .with(FORK, Json.object().booleanNode(false), RELOAD);
   }
 
   /**
@@ -254,7 +258,10 @@ public final class Sessions implements Feature {
     }
     if (ranCommands) {
       note +=
-          "Commands start in the workspace's root again; an earlier run's exports, /tmp, jobs and saved: output are gone.";
+          "Commands start in the workspace's root again; "
+              + (resumed.reloaded
+                  ? "earlier exports and /tmp are gone."
+                  : "an earlier run's exports, /tmp, jobs and saved: output are gone.");
     }
     if (!note.isEmpty()) {
       turn.add(Message.User.note("Resumed. " + note.strip()));

@@ -108,6 +108,10 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
     return turns.contains(turnId);
   }
 
+  void continueFrom(Checkpoints earlier) {
+    turns.addAll(earlier.turns);
+  }
+
   @Override
   public void beforeTurn(Message.User message, Turn turn) {
     prompt = message.text();

@@ -132,6 +132,11 @@ public final class Undo implements Feature {
     return leftOutOfPatch;
   }
 
+  /** Counts the turns of the feature that this replaces as its own. */
+  public void continueFrom(Undo earlier) {
+    checkpoints.continueFrom(earlier.checkpoints);
+  }
+
   @Override
   public void start(Toolbox toolbox) {
     shell.sandbox().keepReadOnly(checkpoints.uncovered());

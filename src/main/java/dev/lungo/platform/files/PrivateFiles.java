@@ -8,6 +8,7 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Objects;
 
@@ -30,8 +31,21 @@ public final class PrivateFiles {
         : Files.createDirectories(folder);
   }
 
+  /** Whether a file is marked or mounted read-only. Root, and a rename, would ignore the mark. */
+  public static boolean isReadOnly(Path file) throws IOException {
+    return Files.exists(file)
+        && (!Files.isWritable(file)
+            || (POSIX
+                && !Files.getPosixFilePermissions(file).contains(PosixFilePermission.OWNER_WRITE)));
+  }
+
   /** Writes a file that only the user can read. Readers see the old text or the new, whole. */
   public static void write(Path file, String text) throws IOException {
+    write(file, text.getBytes(UTF_8));
+  }
+
+  /** The same for bytes. */
+  public static void write(Path file, byte[] bytes) throws IOException {
     Path target = Files.exists(file) ? file.toRealPath() : file;
     Path temporary = folder(Objects.requireNonNull(target.getParent())).resolve("." + Ids.next());
     try {
@@ -40,7 +54,7 @@ public final class PrivateFiles {
             temporary,
             PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
       }
-      Files.write(temporary, text.getBytes(UTF_8));
+      Files.write(temporary, bytes);
       Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(temporary);

@@ -31,7 +31,7 @@ public final class Workspace {
   private final Path root;
   private final List<Path> roots;
   private final List<Path> readable = new CopyOnWriteArrayList<>();
-  private final SavedOutput saved = new SavedOutput();
+  private final SavedOutput saved;
   private final CacheCopies cacheCopies = new CacheCopies();
   private final FileIndex index = new FileIndex(this::roots);
   private final TemporaryFiles temporary;
@@ -49,6 +49,13 @@ public final class Workspace {
 
   /** The folders must exist. */
   public Workspace(Path root, List<Path> added) throws IOException {
+    this(root, added, null);
+  }
+
+  /** It keeps the saved output of an {@code earlier} one, and what the tools could read there. */
+  public Workspace(Path root, List<Path> added, @Nullable Workspace earlier) throws IOException {
+    saved = earlier == null ? new SavedOutput() : earlier.saved;
+    readable.addAll(earlier == null ? List.of() : earlier.readable);
     List<Path> all = new ArrayList<>(List.of(root.toRealPath()));
     for (Path folder : added) {
       all.add(folder.toRealPath());

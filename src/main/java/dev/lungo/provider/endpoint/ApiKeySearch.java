@@ -77,9 +77,7 @@ public final class ApiKeySearch {
    */
   private Optional<SettingValue> ownKey() {
     Optional<SettingValue> saved =
-        endpoint
-            .topLevelValue(EndpointKeys.API_KEY, Scope.THIS_ENDPOINT)
-            .or(() -> endpoint.profile.find(EndpointKeys.API_KEY));
+        endpoint.topLevelValue(EndpointKeys.API_KEY, Scope.THIS_ENDPOINT).or(this::savedKey);
     if (saved.isPresent()
         && (saved.get().source() == SettingValue.Source.FLAG
             || !ProviderPreset.at(endpoint.url).isHosted())) {
@@ -89,6 +87,13 @@ public final class ApiKeySearch {
     return first(variables, ENVIRONMENT)
         .or(() -> saved)
         .or(() -> variables.contains(OPENAI_KEY) ? Optional.empty() : first(variables, DOTENV));
+  }
+
+  private Optional<SettingValue> savedKey() {
+    return endpoint
+        .profile
+        .find(EndpointKeys.API_KEY)
+        .or(() -> new SavedKeys(endpoint.settings).find(endpoint));
   }
 
   private Optional<SettingValue> openAiKey() {
@@ -109,9 +114,7 @@ public final class ApiKeySearch {
       return Optional.empty();
     }
     variable = variable.or(() -> endpoint.profile.find(EndpointKeys.API_KEY_ENV));
-    if (variable.isEmpty()
-        && acceptsUnscopedKeys()
-        && endpoint.profile.find(EndpointKeys.API_KEY).isEmpty()) {
+    if (variable.isEmpty() && acceptsUnscopedKeys() && savedKey().isEmpty()) {
       variable = endpoint.topLevelValue(EndpointKeys.API_KEY_ENV, Scope.NO_ENDPOINT);
     }
     if (variable.isPresent() && !variable.get().text().matches("[A-Za-z_]\\w*")) {

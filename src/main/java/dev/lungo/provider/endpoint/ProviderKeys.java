@@ -27,6 +27,7 @@ public final class ProviderKeys {
   /** The keys themselves. */
   public static Set<String> values(Settings settings) {
     List<String> candidates = everywhere(settings, EndpointKeys.API_KEY);
+    candidates.addAll(new SavedKeys(settings).values());
     for (String variable : variables(settings)) {
       candidates.add(settings.environment().getOrDefault(variable, ""));
       candidates.add(settings.dotEnv().getOrDefault(variable, ""));

@@ -10,6 +10,7 @@ import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.Turn;
 import dev.lungo.loop.Supervisor;
 import dev.lungo.safety.sandbox.Sandbox;
+import java.util.function.Predicate;
 
 /**
  * Holds the session's permission mode, and runs plan mode. The model is told about plan mode in a
@@ -25,6 +26,7 @@ final class ModeSwitch {
   private static final String PLAN_MODE_ENDS = "Plan mode is over: you may make changes.";
 
   private final Sandbox sandbox;
+  private final Mode first;
   private volatile Mode current;
 
   /** The mode in which an approved plan runs: the last other mode in which a turn began. */
@@ -32,6 +34,7 @@ final class ModeSwitch {
 
   ModeSwitch(Mode first, Sandbox sandbox) {
     this.sandbox = sandbox;
+    this.first = first;
     current = first;
     sandbox.discardWrites(first == Mode.PLAN);
     modeAfterPlan = first == Mode.PLAN ? Mode.AUTO : first;
@@ -51,6 +54,19 @@ final class ModeSwitch {
     }
     current = next;
     sandbox.discardWrites(next == Mode.PLAN);
+  }
+
+  /**
+   * Goes on in the modes of the switch that this replaces, as far as they are {@code allowed},
+   * unless the settings have newly asked for a stricter one.
+   */
+  synchronized void continueFrom(ModeSwitch earlier, Predicate<Mode> allowed) {
+    Predicate<Mode> kept =
+        allowed.and(mode -> first == earlier.first || mode.compareTo(first) <= 0);
+    set(kept.test(earlier.current) ? earlier.current : first);
+    if (kept.test(earlier.modeAfterPlan) || earlier.modeAfterPlan.compareTo(modeAfterPlan) < 0) {
+      modeAfterPlan = earlier.modeAfterPlan;
+    }
   }
 
   /** Tells the model when plan mode begins or ends, and asks the user about a finished plan. */

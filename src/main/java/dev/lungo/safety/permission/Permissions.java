@@ -154,6 +154,12 @@ public final class Permissions implements Feature {
     modes.set(permitted(next));
   }
 
+  /** Keeps the mode and the session's answers of the feature that this replaces. */
+  public void continueFrom(Permissions earlier) {
+    answers.continueFrom(earlier.answers);
+    modes.continueFrom(earlier.modes, mode -> forbidding(mode).isEmpty());
+  }
+
   /**
    * Adds rules until the turn ends, as a skill's {@code allowed-tools} ask. Between turns they last
    * through the next one.
@@ -321,15 +327,23 @@ public final class Permissions implements Feature {
   }
 
   private Mode permitted(Mode mode) {
-    for (SettingValue setting : noBypass) {
-      if (mode == Mode.BYPASS && List.of("disable", "true").contains(setting.text())) {
-        throw new UsageException(
-            "Bypass mode is switched off by "
-                + setting.describe()
-                + ". Choose another with --mode.");
-      }
+    Optional<SettingValue> setting = forbidding(mode);
+    if (setting.isPresent()) {
+      throw new UsageException(
+          "Bypass mode is switched off by "
+              + setting.get().describe()
+              + ". Choose another with --mode.");
     }
     return mode;
+  }
+
+  private Optional<SettingValue> forbidding(Mode mode) {
+    for (SettingValue setting : noBypass) {
+      if (mode == Mode.BYPASS && List.of("disable", "true").contains(setting.text())) {
+        return Optional.of(setting);
+      }
+    }
+    return Optional.empty();
   }
 
   /** Claude Code's files may hold rules that only it understands. */

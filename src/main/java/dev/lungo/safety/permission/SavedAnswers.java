@@ -154,6 +154,12 @@ final class SavedAnswers {
     save(entry(scope, null, values), values);
   }
 
+  /** Keeps the answers that last for the session. */
+  synchronized void continueFrom(SavedAnswers earlier) {
+    unsaved.addAll(earlier.unsaved);
+    refresh();
+  }
+
   synchronized void remove(Entry entry) throws IOException {
     unsaved.remove(entry);
     if (entry.file() != null) {

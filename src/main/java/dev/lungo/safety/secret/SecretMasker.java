@@ -70,6 +70,17 @@ final class SecretMasker {
     }
   }
 
+  /** Hides all that another masker knows, whose files may be gone by now. */
+  synchronized void addAll(SecretMasker other) {
+    synchronized (other) {
+      givenValues.addAll(other.givenValues);
+      neverRevealed.addAll(other.neverRevealed);
+      writtenByModel.addAll(other.writtenByModel);
+      foundCharacters += other.foundCharacters;
+      other.secrets.forEach(this::remember);
+    }
+  }
+
   /** Lets the model see the values under this name; {@code *} stands for all. */
   synchronized void reveal(String name) {
     revealedNames.add(name);

@@ -99,6 +99,11 @@ public final class Secrets implements Feature {
     store.masker().addOwnKey(key);
   }
 
+  /** Goes on hiding what the feature that this replaces has learnt. */
+  public void continueFrom(Secrets earlier) {
+    store.masker().addAll(earlier.store.masker());
+  }
+
   /** Whether a file holds secrets, or by its name will. */
   public boolean areIn(Path file) {
     return store.holdsSecrets(file);

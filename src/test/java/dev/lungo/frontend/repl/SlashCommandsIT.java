@@ -26,7 +26,7 @@ class SlashCommandsIT extends AtTheTerminal {
   }
 
   @Test
-  void loginSwitchesAtOnceAndTheKeyIsOnlyInTheSettings() throws Exception {
+  void loginSwitchesAtOnceAndTheKeyIsInOneFile() throws Exception {
     String key = "key-typed-at-login";
     try (FakeEndpoint other = new FakeEndpoint().page("/v1/models", "{'data':[{'id':'big'}]}")) {
       start("");
@@ -47,7 +47,11 @@ class SlashCommandsIT extends AtTheTerminal {
       assertThat(other.last().text()).contains("before", "after");
       assertThat(terminal.raw()).doesNotContain(key);
       assertThat(project.sh("cd; grep -rl " + key + " .").lines())
-          .containsExactly("./.config/lungo/settings.json");
+          .containsExactly("./.local/share/lungo/keys.json");
+
+      start("");
+      run("/logout " + other.url(), "Deleted the key");
+      assertThat(project.sh("cd; grep -rl " + key + " . || true")).isEmpty();
     }
   }
 
@@ -96,7 +100,10 @@ class SlashCommandsIT extends AtTheTerminal {
         "{\"permissions\": {\"deny\": [\"Bash(rm *)\"]}, \"hooks\": {\"Stop\": [{\"hooks\": [{\"type\": \"command\", \"command\": \"true the-hook\"}]}]}}");
     start("");
     run("/status", "endpoint");
-    assertThat(terminal.text()).contains("AGENTS.md", "1 deny", "~/.config/lungo/settings.json");
+    assertThat(terminal.text())
+        .contains(
+            "AGENTS.md", "1 deny", "~/.config/lungo/settings.json", "the-hook", "deploy/SKILL.md");
+    run("/skills", "Ships it");
     server.then(call("report", "word", "ready"));
     run("/doctor", "tool call");
     assertThat(terminal.text()).contains("streaming", "start-up");
