@@ -3,6 +3,7 @@ package dev.lungo.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lungo.agent.AllSettings;
+import dev.lungo.config.Directories;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.UsageException;
 import java.io.IOException;
@@ -56,7 +57,7 @@ public final class LaunchContext {
 
   /** Reads the settings from disk, for the workspace that the flags name. */
   public Settings settings() {
-    return settings(directory.resolve(flags.workspace()));
+    return settings(resolve(flags.workspace()));
   }
 
   /** Reads the settings from disk, for the given workspace. */
@@ -67,7 +68,7 @@ public final class LaunchContext {
           workspace.toRealPath(),
           directory,
           environment,
-          flags.settings(directory));
+          flags.settings(this::resolve));
     } catch (IOException missing) {
       throw new UsageException(
           "There is no folder " + workspace + ". Create it, or name another.", missing);
@@ -77,5 +78,12 @@ public final class LaunchContext {
   /** Runs {@code cleanUp} when the program ends, also on SIGTERM, SIGHUP or SIGINT. */
   void atExit(Runnable cleanUp) {
     Runtime.getRuntime().addShutdownHook(new Thread(cleanUp, "lungo-exit"));
+  }
+
+  /** The path that a flag names. No shell expands the tilde in {@code --flag=~/path}. */
+  Path resolve(String path) {
+    return path.startsWith("~")
+        ? Directories.of(environment).resolve(directory, path)
+        : directory.resolve(path);
   }
 }

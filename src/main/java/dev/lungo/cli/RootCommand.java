@@ -123,6 +123,6 @@ final class RootCommand implements Callable<Integer> {
 
   private @Nullable Path path(OptionSpec option) {
     String name = option.getValue();
-    return name == null ? null : launch.directory.resolve(name);
+    return name == null ? null : launch.resolve(name);
   }
 }

@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 
@@ -54,8 +55,8 @@ final class SettingFlags {
     return Objects.requireNonNullElse(workspace.getValue(), "");
   }
 
-  /** Returns the flags that were given. Relative folders are resolved against {@code directory}. */
-  List<SettingValue> settings(Path directory) {
+  /** Returns the flags that were given. Each folder is made absolute by {@code resolver}. */
+  List<SettingValue> settings(Function<String, Path> resolver) {
     List<SettingValue> settings = new ArrayList<>();
     options.forEach(
         (key, option) -> {
@@ -63,7 +64,7 @@ final class SettingFlags {
           if (given != null) {
             for (Object value : given instanceof List<?> many ? many : List.of(given)) {
               String text = value.toString();
-              text = key.shape() == Key.Shape.FOLDERS ? directory.resolve(text).toString() : text;
+              text = key.shape() == Key.Shape.FOLDERS ? resolver.apply(text).toString() : text;
               settings.add(
                   new SettingValue(
                       key.name(),

@@ -102,7 +102,7 @@ final class RoleFiles {
                     page.text("effort"),
                     turns.isEmpty() ? 0 : Integer.parseInt(turns),
                     !page.flag("omitclaudemd", false)),
-            workspace.display(definition.file()));
+            settings.directories().shorten(workspace.display(definition.file())));
     noteUnused(role, page);
     return role;
   }
@@ -112,6 +112,9 @@ final class RoleFiles {
     fields.removeIf(field -> KNOWN.contains(field) || page.text(field).matches("(?i)|false|none"));
     if (page.text("mcpservers").contains(": ")) {
       fields.add("the servers defined in mcpServers (put them in .mcp.json)");
+    }
+    if (page.text("tools").contains("(")) {
+      fields.add("the limits in parentheses in tools (it has the whole tool)");
     }
     if (fields.remove("isolation")) {
       fields.add("isolation (it works in your checkout)");

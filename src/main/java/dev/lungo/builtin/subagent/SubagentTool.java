@@ -80,29 +80,41 @@ final class SubagentTool {
     return about.toString();
   }
 
-  private Action plan(Args args, Turn turn) {
+  /** The effect names the role itself, so that a rule matches however the model has written it. */
+  private Action plan(Args args, Turn turn) throws ToolException {
+    Children started = turn.transcript().state(Children.class, Children::new);
+    SubagentRole role = role(args.agent(), started);
     return new Action(
-        new Effect.Internal(args.agent() + ": " + args.prompt()),
-        call -> run(child(args.agent(), turn), args.prompt(), turn));
+        new Effect.Internal(role.name() + ": " + args.prompt()),
+        call -> run(child(args.agent(), role, started), args.prompt(), turn));
   }
 
-  private Child child(String name, Turn turn) throws ToolException {
-    Children started = turn.transcript().state(Children.class, Children::new);
+  private SubagentRole role(String name, Children started) throws ToolException {
+    synchronized (started) {
+      Child earlier = started.byId.get(name);
+      if (earlier != null) {
+        return earlier.role();
+      }
+      SubagentRole role =
+          roles.get(
+              roles.containsKey(name)
+                  ? name
+                  : Spelling.same(name, roles.keySet())
+                      .orElse(OTHER_NAMES.getOrDefault(name.toLowerCase(Locale.ROOT), "")));
+      if (role == null) {
+        Set<String> known = new LinkedHashSet<>(roles.keySet());
+        known.addAll(started.byId.keySet());
+        throw new ToolException(
+            "There is no agent '" + name + "'. Use one of: " + String.join(", ", known) + ".");
+      }
+      return role;
+    }
+  }
+
+  private Child child(String name, SubagentRole role, Children started) {
     synchronized (started) {
       Child child = started.byId.remove(name);
       if (child == null) {
-        SubagentRole role =
-            roles.get(
-                roles.containsKey(name)
-                    ? name
-                    : Spelling.same(name, roles.keySet())
-                        .orElse(OTHER_NAMES.getOrDefault(name.toLowerCase(Locale.ROOT), "")));
-        if (role == null) {
-          Set<String> known = new LinkedHashSet<>(roles.keySet());
-          known.addAll(started.byId.keySet());
-          throw new ToolException(
-              "There is no agent '" + name + "'. Use one of: " + String.join(", ", known) + ".");
-        }
         child =
             new Child(
                 role.name() + "-" + ++started.count,

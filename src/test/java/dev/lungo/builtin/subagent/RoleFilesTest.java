@@ -51,6 +51,14 @@ class RoleFilesTest {
   }
 
   @Test
+  void aRuleDeniesTheRoleInAnySpelling() throws IOException {
+    project.settings("{\"permissions\": {\"deny\": [\"Agent(checker)\"]}}");
+    ScriptedModel model = run("", call("subagent", "agent", "Check_er", "prompt", "Go."));
+    assertThat(model.requests()).noneMatch(request -> request.system().contains("Check the SQL"));
+    assertThat(model.lastToolResult()).contains("Agent(checker)");
+  }
+
+  @Test
   void maxTurnsEndsItsWork() throws IOException {
     ScriptedModel model = run("maxTurns: 1", call("list_files"), says("The parent goes on."));
     assertThat(model.lastToolResult()).contains("ran out of steps");
@@ -88,11 +96,12 @@ class RoleFilesTest {
 
   @Test
   void whatIsNotUsedIsNamedOnce() throws IOException {
-    run("isolation: worktree\nbackground: true\nmcpServers:\n  - db:\n      command: db");
+    run(
+        "tools: Read, Bash(git diff:*)\nisolation: worktree\nbackground: true\nmcpServers:\n  - db:\n      command: db");
     assertThat(project.notices())
         .singleElement()
         .asString()
-        .contains("checker.md", "isolation", "background", "mcpServers");
+        .contains("checker.md", "isolation", "background", "mcpServers", "parentheses");
   }
 
   @Test

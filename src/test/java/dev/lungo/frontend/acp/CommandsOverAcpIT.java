@@ -11,8 +11,10 @@ import dev.lungo.testing.Lungo;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedServer;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -112,19 +114,28 @@ class CommandsOverAcpIT {
     assertThat(server.contents("assistant")).containsExactly("1. a.txt:1 is wrong.");
 
     server.then(says("No findings."));
-    Lungo.Run task =
-        Lungo.run(
-            Lungo.command(
-                project,
-                "--base-url",
-                server.url(),
-                "-m",
-                "scripted",
-                "--output-format",
-                "json",
-                "--task",
-                "/Review tree"));
+    Lungo.Run task = task("--output-format", "json", "--task", "/Review tree");
     assertThat(task.status()).as(task.err()).isZero();
     assertThat(Json.parse(task.out()).path("result").asText()).isEqualTo("No findings.");
+  }
+
+  @Test
+  void aTaskShowsItsStatusAndRefusesWhatAReviewWouldIgnore() throws Exception {
+    Files.createDirectories(project.home.resolve("lib"));
+    Files.writeString(project.home.resolve("schema.json"), "{}");
+    project.write("a.txt", "new\n");
+    project.sh("git init -q");
+
+    assertThat(task("--add-dir=~/lib", "--task", "/status").out()).contains("~/lib", "scripted");
+    Lungo.Run review = task("--json-schema=~/schema.json", "--task", "/review");
+    assertThat(review.status()).isNotZero();
+    assertThat(review.err()).contains("--json-schema", "--continue");
+    assertThat(server.requests()).isEmpty();
+  }
+
+  private Lungo.Run task(String... flags) throws Exception {
+    Stream<String> endpoint = Stream.of("--base-url", server.url(), "-m", "scripted");
+    return Lungo.run(
+        Lungo.command(project, Stream.concat(endpoint, Stream.of(flags)).toArray(String[]::new)));
   }
 }

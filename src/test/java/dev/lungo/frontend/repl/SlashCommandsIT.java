@@ -65,7 +65,8 @@ class SlashCommandsIT extends AtTheTerminal {
     terminal.await("From now on");
     terminal.confirm("save");
     terminal.await("Saved in");
-    run("/model --save", "Now asking other at 127.0.0.1");
+    terminal.enter("/model --save");
+    terminal.await("both saves", () -> terminal.text().split("Saved in", -1).length == 3);
     exit();
 
     assertThat(Lungo.run(Lungo.command(project, "--task", "again")).status()).isZero();
