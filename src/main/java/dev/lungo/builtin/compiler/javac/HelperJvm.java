@@ -80,6 +80,7 @@ final class HelperJvm implements AutoCloseable {
             "-XX:+UseSerialGC",
             "-XX:TieredStopAtLevel=1",
             "-XX:-UsePerfData",
+            "-Xrs", // SIGTERM then ends it at once.
             "-Xlog:disable",
             "-Djava.awt.headless=true"));
     for (String name : OPENED.split(" ", -1)) {

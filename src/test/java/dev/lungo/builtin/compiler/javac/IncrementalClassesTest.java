@@ -181,9 +181,11 @@ class IncrementalClassesTest {
         import javax.lang.model.element.*;
         @SupportedAnnotationTypes("java.lang.Deprecated")
         public class Lister extends AbstractProcessor {
+          static boolean done; // Real processors keep such state too.
           public boolean process(Set<? extends TypeElement> found, RoundEnvironment round) {
             var names = round.getElementsAnnotatedWith(Deprecated.class).stream().map(Object::toString).sorted().toList();
-            if (!names.isEmpty()) {
+            if (!names.isEmpty() && !done) {
+              done = true;
               try (var out = processingEnv.getFiler().createSourceFile("All").openWriter()) {
                 out.write("class All { static final String NAMES = \\"" + names + "\\"; }");
               } catch (java.io.IOException e) { throw new RuntimeException(e); }

@@ -2,8 +2,6 @@ package dev.lungo.builtin.compiler.javac.helper;
 
 import dev.lungo.builtin.compiler.build.SourceSet;
 import java.io.IOException;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,13 +15,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** One source set in the helper: its files, the sets that it depends on, and javac's options. */
 final class CompileUnit {
-  private static final String PROCESSORS =
-      "META-INF/services/javax.annotation.processing.Processor";
-
   /** Options whose value names a module of the project or a library. */
   private static final Set<String> MODULE_OPTIONS =
       Set.of("--add-reads", "--patch-module", "--module-version", "--limit-modules");
@@ -34,11 +28,11 @@ final class CompileUnit {
   /** The sets on its paths, each after those that it depends on. */
   final List<CompileUnit> upstream;
 
+  final AnnotationProcessors processors;
   final Path classes;
   final Path generated;
 
   private final boolean upstreamComplete;
-  private @Nullable Boolean hasProcessors;
 
   CompileUnit(SourceSet set, List<CompileUnit> earlier, Path folder) {
     this.set = set;
@@ -48,6 +42,9 @@ final class CompileUnit {
     upstreamComplete = upstream.stream().allMatch(unit -> unit.set.complete());
     classes = folder.resolve("classes");
     generated = folder.resolve("generated");
+    boolean fromSibling =
+        set.compiler().processorPath().stream().anyMatch(it -> producerOf(it).isPresent());
+    processors = new AnnotationProcessors(processorPath(), set.compiler().flags(), fromSibling);
   }
 
   /** Whether it is compiled as a named module. Tests that are patched into one are not. */
@@ -70,24 +67,6 @@ final class CompileUnit {
     return !set.moduleName().isEmpty() && set.moduleName().equals(other.set.moduleName());
   }
 
-  /** Whether annotation processors or plugins may add to what the sources declare. */
-  synchronized boolean isProcessed() throws IOException {
-    if (hasProcessors == null) {
-      List<String> flags = set.compiler().flags();
-      try (URLClassLoader loader = processorLoader()) {
-        hasProcessors =
-            flags.stream().anyMatch(flag -> isPlugin(flag) && !flag.contains("ErrorProne"))
-                || (!flags.contains("-proc:none")
-                    && (flags.contains("-processor") || loader.findResource(PROCESSORS) != null));
-      }
-    }
-    return hasProcessors;
-  }
-
-  static boolean isPlugin(String flag) {
-    return flag.startsWith("-Xplugin:");
-  }
-
   /** Where javac looks for processors. One that the build itself makes needs its resources. */
   List<Path> processorPath() {
     List<Path> given = set.compiler().processorPath();
@@ -98,20 +77,6 @@ final class CompileUnit {
       producer.ifPresent(unit -> unit.set.resources().forEach(it -> path.add(it.root())));
     }
     return path;
-  }
-
-  /** Whether a processor is among the build's own sources, so that an edit can change it. */
-  boolean buildsItsProcessors() {
-    return set.compiler().processorPath().stream().anyMatch(it -> producerOf(it).isPresent())
-        || processorPath().stream().anyMatch(entry -> Files.exists(entry.resolve(PROCESSORS)));
-  }
-
-  URLClassLoader processorLoader() throws IOException {
-    List<URL> urls = new ArrayList<>();
-    for (Path entry : processorPath()) {
-      urls.add(entry.toUri().toURL());
-    }
-    return new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
   }
 
   /**

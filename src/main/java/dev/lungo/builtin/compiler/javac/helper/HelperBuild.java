@@ -53,7 +53,7 @@ final class HelperBuild {
     List<CompileUnit> changed = containing(files);
     boolean processed = false;
     for (CompileUnit unit : changed) {
-      processed |= unit.isProcessed();
+      processed |= unit.processors.exist();
     }
     Callers callers = new Callers(changes, processed);
     if (!callers.isEmpty()) {
@@ -142,7 +142,7 @@ final class HelperBuild {
     boolean needed =
         !unit.upstream.isEmpty() && unit.isModule(unit.index.sources(List.of()).values());
     for (CompileUnit other : withUpstream(List.of(unit))) {
-      needed |= other.isProcessed();
+      needed |= other.processors.exist();
     }
     return needed && unit.isComplete();
   }

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class IncrementalClasses {
   private final CompileUnit unit;
+  private final AnnotationProcessors processors;
 
   /** The sources whose classes are up to date. */
   private final Map<Path, Compiled> compiled = new HashMap<>();
@@ -41,12 +42,12 @@ final class IncrementalClasses {
 
   private boolean generates;
   private long toolStamp;
-  private @Nullable URLClassLoader processors;
 
   private record Compiled(long content, List<Path> classFiles) {}
 
   IncrementalClasses(CompileUnit unit) {
     this.unit = unit;
+    processors = unit.processors;
   }
 
   /** Whether processors have written files for this set. */
@@ -100,8 +101,17 @@ final class IncrementalClasses {
       return List.of();
     }
     boolean whole = generated == null;
-    JavacRuns.Run run = start(outdated, asModule, !whole && generates, runs);
-    boolean succeeded = run.task().call();
+    boolean onlyLombok = !whole && generates; // No declaration has changed.
+    JavacRuns.Run run;
+    boolean succeeded;
+    try (URLClassLoader loader = processors.loader(onlyLombok)) {
+      List<String> options = unit.options(asModule);
+      var files = new SourceFiles(runs.libraries(unit, asModule, true), List.of(), loader);
+      run =
+          JavacRuns.start(
+              files, onlyLombok ? processors.withOnlyLombok(options) : options, outdated);
+      succeeded = run.task().call();
+    }
     List<CompileError> errors = new ArrayList<>();
     for (Diagnostic<? extends JavaFileObject> found : JavacMessages.failures(run, unit)) {
       errors.add(JavacMessages.error(found, unit.set.roots().get(0)));
@@ -125,30 +135,6 @@ final class IncrementalClasses {
     return errors;
   }
 
-  /** With {@code keepGenerated}, no declaration has changed, and only Lombok needs to run. */
-  private JavacRuns.Run start(
-      List<JavaSource> sources, boolean asModule, boolean keepGenerated, JavacRuns runs)
-      throws IOException {
-    if (processors == null) {
-      processors = unit.processorLoader();
-    }
-    List<String> options = unit.options(asModule);
-    if (keepGenerated) {
-      int named = options.indexOf("-processor");
-      if (named >= 0) {
-        options.subList(named, named + 2).clear();
-      }
-      options.removeIf(flag -> flag.startsWith("-A") || flag.startsWith("-proc:"));
-      String lombok = "lombok.launch.AnnotationProcessorHider$AnnotationProcessor";
-      options.addAll(
-          processors.findResource(lombok.replace('.', '/') + ".class") == null
-              ? List.of("-proc:none")
-              : List.of("-processor", lombok));
-    }
-    var files = new SourceFiles(runs.libraries(unit, asModule, true), List.of(), processors);
-    return JavacRuns.start(files, options, sources);
-  }
-
   private void forgetAll() {
     compiled.clear();
     generated = null;
@@ -157,14 +143,13 @@ final class IncrementalClasses {
   /** Whether a library has changed, or a processor that the build itself makes. */
   private boolean toolsChanged(Collection<JavaSource> upstream) throws IOException {
     long stamp = unit.libraryStamp();
-    if (unit.buildsItsProcessors()) {
+    if (processors.areBuiltHere()) {
       stamp += upstream.stream().mapToLong(source -> source.content).sum();
     }
     boolean changed = stamp != toolStamp;
     toolStamp = stamp;
-    if (changed && processors != null) {
-      processors.close();
-      processors = null;
+    if (changed) {
+      processors.unload();
     }
     return changed;
   }

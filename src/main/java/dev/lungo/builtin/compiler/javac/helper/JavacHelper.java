@@ -122,7 +122,7 @@ public final class JavacHelper {
     try (StandardJavaFileManager libraries =
         JavacRuns.compiler().getStandardFileManager(null, null, UTF_8)) {
       libraries.setLocationFromPaths(StandardLocation.CLASS_PATH, List.of());
-      var files = new SourceFiles(libraries, List.of(), null);
+      var files = new SourceFiles(libraries, List.of(), ClassLoader.getPlatformClassLoader());
       var source = new JavaSource(Path.of("A.java"), UTF_8, code);
       return JavacRuns.start(files, List.of("-proc:none"), List.of(source)).task().analyze()
           != null;

@@ -60,12 +60,14 @@ final class SourceCheck {
     entered.addAll(irregular(visible, checked));
 
     List<String> options = unit.options(asModule);
-    options.removeIf(flag -> CompileUnit.isPlugin(flag) || flag.startsWith("-proc:"));
+    options.removeIf(flag -> flag.startsWith("-Xplugin:") || flag.startsWith("-proc:"));
     options.addAll(List.of("-proc:none", "-Xprefer:source", "-XDshould-stop.ifError=FLOW"));
     Certainty certainty = new Certainty(unit, visible, kind);
     List<CompileError> errors = new ArrayList<>();
     while (entered.stream().anyMatch(checked::contains)) {
-      var manager = new SourceFiles(runs.libraries(unit, asModule, false), visible, null);
+      var manager =
+          new SourceFiles(
+              runs.libraries(unit, asModule, false), visible, ClassLoader.getPlatformClassLoader());
       JavacRuns.Run run = JavacRuns.start(manager, options, entered);
       Iterable<? extends CompilationUnitTree> trees = run.task().parse();
       boolean parsed = true;

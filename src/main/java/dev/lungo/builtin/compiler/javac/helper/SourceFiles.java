@@ -1,8 +1,6 @@
 package dev.lungo.builtin.compiler.javac.helper;
 
 import java.io.IOException;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -27,7 +25,7 @@ final class SourceFiles extends ForwardingJavaFileManager<StandardJavaFileManage
   final Map<Path, List<Path>> written = new HashMap<>();
 
   private final Map<String, Map<String, JavaSource>> packages = new HashMap<>();
-  private final @Nullable ClassLoader processors;
+  private final ClassLoader processors;
 
   /** A source as javac takes it. */
   static final class Input extends SimpleJavaFileObject {
@@ -60,9 +58,7 @@ final class SourceFiles extends ForwardingJavaFileManager<StandardJavaFileManage
 
   /** javac reads a file of {@code onDemand} if it needs the class. The first of a name wins. */
   SourceFiles(
-      StandardJavaFileManager libraries,
-      Collection<JavaSource> onDemand,
-      @Nullable ClassLoader processors) {
+      StandardJavaFileManager libraries, Collection<JavaSource> onDemand, ClassLoader processors) {
     super(libraries);
     this.processors = processors;
     for (JavaSource source : onDemand) {
@@ -123,10 +119,8 @@ final class SourceFiles extends ForwardingJavaFileManager<StandardJavaFileManage
     return file;
   }
 
-  /** javac closes the loader that it is given, so it gets a child of the one that is kept. */
   @Override
   public ClassLoader getClassLoader(Location location) {
-    return new URLClassLoader(
-        new URL[0], processors != null ? processors : ClassLoader.getPlatformClassLoader());
+    return processors;
   }
 }
