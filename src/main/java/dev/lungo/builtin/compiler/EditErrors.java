@@ -168,7 +168,7 @@ final class EditErrors implements Interceptor, Supervisor {
       long deadline =
           start + (patience.isZero() && change.hasFinding() ? wait.get() : patience).toNanos();
       OpenChange.Report report =
-          turn.cancellation().interruptibly(() -> change.report(deadline, late, turn));
+          turn.cancellation().interruptibly(() -> change.report(deadline, turn));
       errors.addAll(report.errors());
       remaining += report.remaining();
     }

@@ -41,15 +41,21 @@ final class OpenChange {
   /** The errors that the model knows of, and that were still there at the last check. */
   private List<CompileError> told = List.of();
 
+  /** The files whose syntax errors the model has been told of since the last check. */
+  private final Set<Path> unparsable = new HashSet<>();
+
   private boolean judged = true;
+
+  /** Whether the check has outlasted a wait, so that files may have changed since it began. */
+  private boolean overdue;
+
   private @Nullable CompletableFuture<Finding> check;
 
   /** Counts the edits, so that a check that is waiting for its turn knows when it is outdated. */
   private volatile int edits;
 
   /** Null bytes mean that the file does not exist. */
-  private record EditedFile(
-      SourceChange change, byte @Nullable [] written, boolean hasSyntaxError) {}
+  private record EditedFile(SourceChange change, byte @Nullable [] written) {}
 
   private record Finding(List<SourceChange> changes, long stamp, List<CompileError> errors) {}
 
@@ -77,7 +83,11 @@ final class OpenChange {
             : text(edit.before(), charset);
     var change = new SourceChange(file, before, text(written, charset));
     if (earlier != null || source.matters(change)) {
-      files.put(file, new EditedFile(change, written, hasSyntaxError));
+      files.put(file, new EditedFile(change, written));
+      unparsable.remove(file);
+      if (hasSyntaxError) {
+        unparsable.add(file);
+      }
       judged = false;
       check = null;
       edits++;
@@ -93,7 +103,8 @@ final class OpenChange {
     files.values().removeIf(file -> !Arrays.equals(file.written(), bytes(file.change().file())));
     told = files.isEmpty() ? List.of() : told;
     // A syntax error hides the other errors, or causes false ones. The next edit brings them up.
-    if (files.isEmpty() || files.values().stream().anyMatch(EditedFile::hasSyntaxError)) {
+    if (files.isEmpty() || !unparsable.isEmpty()) {
+      unparsable.clear();
       judged = true;
       return;
     }
@@ -112,11 +123,11 @@ final class OpenChange {
    *
    * @param deadline in terms of {@link System#nanoTime}
    */
-  synchronized Report report(long deadline, boolean late, Turn turn) throws InterruptedException {
+  synchronized Report report(long deadline, Turn turn) throws InterruptedException {
     try {
       for (start(turn); check != null; start(turn)) {
         Finding finding = await(check, deadline);
-        if (!late || finding.errors().isEmpty() || isCurrent(finding, deadline, turn)) {
+        if (!overdue || finding.errors().isEmpty() || isCurrent(finding, deadline, turn)) {
           return close(finding.errors());
         }
         check = null;
@@ -125,6 +136,8 @@ final class OpenChange {
       return Report.NONE;
     } catch (ExecutionException failed) {
       close(List.of()); // An edit works without its check. The source tells the user what failed.
+    } finally {
+      overdue = check != null;
     }
     return Report.NONE;
   }

@@ -17,6 +17,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Edits to Java in a project with no build file, checked by the real helper JVM. */
 class CompilersTest {
@@ -120,6 +122,53 @@ class CompilersTest {
 
     assertThat(model.toolResults().get(2)).contains("syntax error").doesNotContain("compile error");
     assertThat(model.lastToolResult()).contains("variable two").doesNotContain("method broken");
+  }
+
+  @Test
+  void aSyntaxErrorThatStaysDoesNotSilenceLaterEdits() throws IOException {
+    project.write("src/main/java/shop/Bag.java", "package shop;\nclass Bag {}\n");
+    ScriptedModel model =
+        play(
+            edit(TILL, "return cart", "return (cart"),
+            edit("src/main/java/shop/Bag.java", "{}", "{ int size = two; }"));
+
+    assertThat(model.lastToolResult()).contains("variable two");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"UTF-8, true", "UTF-16LE, true", "GB18030, false"})
+  void aFileIsCheckedAsItWasMeantHoweverItIsSaved(String encoding, boolean marked)
+      throws IOException {
+    String text =
+        "package shop;\r\n// 购物车保存顾客选择的所有商品，并且计算它们的总价。\r\n"
+            + "class Cart {\r\n  char 单位 = '元';\r\n  int total() { return 1; }\r\n}\r\n";
+    Files.write(project.root.resolve(CART), ((marked ? "\uFEFF" : "") + text).getBytes(encoding));
+
+    ScriptedModel model =
+        play(edit(TILL, "total()", "total() + cart.单位"), edit(CART, "return 1", "return two"));
+
+    assertThat(model.toolResults().get(2)).startsWith("Edited").doesNotContain("error");
+    assertThat(model.lastToolResult())
+        .endsWith(
+            "errors:\n"
+                + CART
+                + ":5: cannot find symbol; symbol: variable two; location: class Cart");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "notes.txt, true",
+    "more/shop/Coupon.java, false",
+    "src/main/kotlin/shop/Coupon.kt, false",
+    "lib/shop.jar, false"
+  })
+  void aClassIsMissingOnlyIfNothingElseInTheWorkspaceCouldHaveIt(String other, boolean missing)
+      throws IOException {
+    project.write(other, "");
+
+    String result = play(edit(TILL, "Cart cart", "Cart cart, Coupon coupon")).lastToolResult();
+
+    assertThat(result.contains("class Coupon")).as(result).isEqualTo(missing);
   }
 
   @Test

@@ -60,6 +60,11 @@ class EditErrorsTest {
     }
 
     @Override
+    public boolean matters(SourceChange change) {
+      return !"#".equals(change.after());
+    }
+
+    @Override
     public void warmUp(Path file, Turn unused) {}
 
     @Override
@@ -168,6 +173,19 @@ class EditErrorsTest {
     ScriptedModel model = play(write("one\ntwo"), answersWhileUserWrites("known.x", "one"));
 
     assertThat(model.userTexts()).last().asString().contains("unknown two").doesNotContain("one");
+  }
+
+  @Test
+  void aLateFindingIsAlsoCheckedAgainBeforeItJoinsAnotherEditsResult() {
+    ScriptedModel model =
+        play(
+            write("one\ntwo"),
+            request -> {
+              answersWhileUserWrites("known.x", "one").reply(request);
+              return call("write_file", "path", "comment.x", "content", "#").reply(request);
+            });
+
+    assertThat(model.lastToolResult()).contains("unknown two").doesNotContain("one");
   }
 
   @Test

@@ -181,7 +181,7 @@ public final class JavaErrors implements ErrorSource {
     CompletableFuture<JvmBuild> learning = builds.of(file, turn);
     try {
       JvmBuild build =
-          patient
+          patient || !Javac.isJdk(Javac.OWN_JDK) // The build may have a JDK.
               ? learning.get()
               : learning.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
       if (build.problem().isEmpty() || build.sourceSetOf(file).isPresent()) {

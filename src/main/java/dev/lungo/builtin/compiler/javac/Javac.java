@@ -13,6 +13,7 @@ import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.process.BackgroundThreads;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -97,6 +98,11 @@ public final class Javac implements AutoCloseable {
     return helper.await(helper.ask(project, request));
   }
 
+  /** False for a JRE. */
+  static boolean isJdk(Path home) {
+    return Files.exists(home.resolve("bin/javac")) || Files.exists(home.resolve("bin/javac.exe"));
+  }
+
   boolean isClosed() {
     return closed;
   }
@@ -113,6 +119,9 @@ public final class Javac implements AutoCloseable {
 
   private synchronized HelperJvm helper(Path jdk, boolean approved, Turn turn)
       throws IOException, InterruptedException {
+    if (jdk.equals(OWN_JDK) && !isJdk(jdk)) {
+      throw new IOException(jdk + " has no compiler; set JAVA_HOME to a JDK");
+    }
     try {
       return started(new Launch(jdk, false), turn);
     } catch (IOException refused) {

@@ -35,12 +35,13 @@ record JavacProject(Path root, JvmBuild.Kind kind, List<SourceSet> sets) {
     return sets.stream().filter(set -> set.contains(file)).findFirst();
   }
 
-  /** The build's newest JDK, unless it is too old for the helper or has lungo's own version. */
+  /** The build's newest JDK, unless it is too old for the helper or lungo's own will do. */
   Path jdk() {
     return sets.stream()
         .map(SourceSet::compiler)
         .max(Comparator.comparingInt(CompilerOptions::jdkVersion))
-        .filter(it -> it.jdkVersion() >= 17 && it.jdkVersion() != Runtime.version().feature())
+        .filter(it -> it.jdkVersion() >= 17)
+        .filter(it -> it.jdkVersion() != Runtime.version().feature() || !Javac.isJdk(Javac.OWN_JDK))
         .map(CompilerOptions::jdk)
         .orElse(Javac.OWN_JDK);
   }

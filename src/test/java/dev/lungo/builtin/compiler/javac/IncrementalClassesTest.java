@@ -1,8 +1,10 @@
 package dev.lungo.builtin.compiler.javac;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lungo.builtin.compiler.errors.SourceChange;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -118,6 +120,16 @@ class IncrementalClassesTest {
     build.edit("main/A.java", "return y", "return 0");
 
     assertThat(build.run("T")).isEqualTo(2);
+  }
+
+  @Test
+  void aSourceThatTheBuildWouldReadDifferentlyIsLeftToTheBuild() throws Exception {
+    Path file = build.write("main/A.java", "");
+    Files.write(file, "class A {} // Grüße".getBytes(StandardCharsets.ISO_8859_1));
+    assertThat(build.compile()).isEmpty();
+
+    build.write("main/A.java", "\uFEFFclass A {}");
+    assertThatThrownBy(build::compile).hasMessage("A.java is not plain UTF-8");
   }
 
   @Test

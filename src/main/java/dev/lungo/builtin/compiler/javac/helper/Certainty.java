@@ -16,7 +16,6 @@ import dev.lungo.builtin.compiler.build.JvmBuild;
 import dev.lungo.builtin.compiler.build.SourceSet;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -52,8 +51,9 @@ final class Certainty {
   private final List<JavaSource> visible;
   private final List<JavaSource> generated;
   private final boolean complete;
-  private final boolean selfContained;
+  private final boolean hasNoBuild;
   private final boolean knowsTheJdk;
+  private @Nullable Boolean selfContained;
 
   Certainty(CompileUnit unit, List<JavaSource> visible, JvmBuild.Kind kind) {
     this.visible = visible;
@@ -64,7 +64,7 @@ final class Certainty {
         visible.stream().filter(file -> roots.stream().anyMatch(file.path::startsWith)).toList();
     complete = unit.isComplete();
     knowsTheJdk = unit.set.compiler().release() > 0;
-    selfContained = !complete && kind == JvmBuild.Kind.NONE && importsNoLibrary();
+    hasNoBuild = kind == JvmBuild.Kind.NONE;
   }
 
   /** If the build's release is not known, what this javac cannot parse may be newer Java. */
@@ -82,7 +82,7 @@ final class Certainty {
     Set<String> words = Set.copyOf(JavaTokens.of(message));
     if (generated.stream().anyMatch(source -> words.contains(source.name()))) {
       return false; // The next build may generate it anew.
-    } else if (complete || (selfContained && !code.equals("compiler.err.doesnt.exist"))) {
+    } else if (complete || (isSelfContained() && !code.equals("compiler.err.doesnt.exist"))) {
       return true;
     } else if (file.mentions("lombok")) {
       return false;
@@ -95,6 +95,13 @@ final class Certainty {
     return (wrongCount || code.startsWith("compiler.err.cant.resolve"))
         && place != null
         && searchedEverywhere(place, Trees.instance(task));
+  }
+
+  private boolean isSelfContained() {
+    if (selfContained == null) {
+      selfContained = hasNoBuild && SelfContained.holdsFor(visible, Path.of("").toAbsolutePath());
+    }
+    return selfContained;
   }
 
   /** Whether javac knew all the members among which it looked for a method or a variable. */
@@ -143,16 +150,6 @@ final class Certainty {
             .noneMatch(source -> source.mentions("lombok") || generated.contains(source))
         && (type.getSuperclass().getKind() == TypeKind.NONE || isKnown(type.getSuperclass(), trees))
         && type.getInterfaces().stream().allMatch(other -> isKnown(other, trees));
-  }
-
-  private boolean importsNoLibrary() {
-    Set<String> packages = new HashSet<>();
-    ModuleLayer.boot().modules().forEach(module -> packages.addAll(module.getPackages()));
-    visible.forEach(file -> packages.add(file.packageName));
-    return visible.stream()
-        .flatMap(file -> file.imports.stream())
-        .distinct()
-        .allMatch(name -> packages.contains(name.replaceFirst("\\.[A-Z*].*", "")));
   }
 
   /** The innermost tree that an error is about. */

@@ -99,6 +99,12 @@ final class HelperBuild {
       if (!unit.isModule(sources) && sources.stream().anyMatch(JavaSource::isModuleInfo)) {
         throw new IOException("a module-info.java is compiled in a way of the build's own");
       }
+      for (JavaSource source : sources) {
+        if (source.isMisread) {
+          throw new IOException(
+              source.name() + ".java is not plain " + unit.set.compiler().encoding());
+        }
+      }
       folders.put(unit.set.output(), unit.classes);
     }
     return update(wanted, List.of());

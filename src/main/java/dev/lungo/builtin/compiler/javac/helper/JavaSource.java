@@ -1,5 +1,6 @@
 package dev.lungo.builtin.compiler.javac.helper;
 
+import dev.lungo.platform.files.TextFile;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
@@ -34,6 +35,9 @@ final class JavaSource {
   /** A hash of its {@link Declaration}s. While that stays the same, no other file is affected. */
   final long outline;
 
+  /** Whether javac itself would read other code, as with a byte order mark or a wrong encoding. */
+  final boolean isMisread;
+
   private final Charset encoding;
   private final @Nullable String unsaved;
 
@@ -45,8 +49,10 @@ final class JavaSource {
     this.path = path;
     this.encoding = encoding;
     this.unsaved = unsaved;
-    String text = text();
+    String exact = exactText();
+    String text = readable(exact);
     List<String> tokens = JavaTokens.of(text);
+    isMisread = !text.equals(exact) && !tokens.equals(JavaTokens.of(exact));
     String declaredPackage = "";
     long declarations = 0;
     for (Declaration declaration : Declaration.allIn(tokens)) {
@@ -70,7 +76,17 @@ final class JavaSource {
         distinct.stream().filter(JavaTokens::isWord).mapToInt(String::hashCode).sorted().toArray();
   }
 
+  /** The code as it was meant, which is also how the model and an edit see it. */
   String text() throws IOException {
+    return readable(exactText());
+  }
+
+  private String readable(String exact) throws IOException {
+    boolean garbled = exact.startsWith("\uFEFF") || exact.contains("\uFFFD");
+    return garbled && unsaved == null ? TextFile.decode(Files.readAllBytes(path)) : exact;
+  }
+
+  private String exactText() throws IOException {
     return unsaved != null ? unsaved : new String(Files.readAllBytes(path), encoding);
   }
 

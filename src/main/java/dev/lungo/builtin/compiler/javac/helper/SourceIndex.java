@@ -58,11 +58,9 @@ final class SourceIndex {
     }
     entries = current;
     for (SourceChange change : undone) {
-      JavaSource saved = sources.remove(change.file());
+      sources.remove(change.file());
       if (change.before() != null && set.contains(change.file())) {
-        // To javac a byte order mark is an error, and the file had it before too.
-        String mark = saved != null && saved.text().startsWith("\uFEFF") ? "\uFEFF" : "";
-        sources.put(change.file(), new JavaSource(change.file(), encoding, mark + change.before()));
+        sources.put(change.file(), new JavaSource(change.file(), encoding, change.before()));
       }
     }
     return sources;
@@ -78,12 +76,16 @@ final class SourceIndex {
   }
 
   /** The time of the inode's last change also shows a file that was given its old time back. */
-  static String stamp(Path file, BasicFileAttributes attributes) {
+  private static String stamp(Path file, BasicFileAttributes attributes) {
     try {
       return file + " " + attributes.size() + " " + Files.getAttribute(file, "unix:ctime");
     } catch (IOException deleted) {
       return "";
     }
+  }
+
+  static boolean isSkipped(String folder) {
+    return folder.startsWith(".") || folder.equals("node_modules");
   }
 
   private Map<Path, BasicFileAttributes> walk() throws IOException {
@@ -97,7 +99,7 @@ final class SourceIndex {
             @Override
             public FileVisitResult preVisitDirectory(Path folder, BasicFileAttributes attributes) {
               String name = String.valueOf(folder.getFileName());
-              return !folder.equals(root) && (name.startsWith(".") || name.equals("node_modules"))
+              return !folder.equals(root) && isSkipped(name)
                   ? FileVisitResult.SKIP_SUBTREE
                   : FileVisitResult.CONTINUE;
             }
