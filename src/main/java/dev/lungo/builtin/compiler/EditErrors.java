@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -41,12 +42,26 @@ final class EditErrors implements Interceptor, Supervisor {
   private final List<ErrorSource> sources;
   private final Supplier<Duration> wait;
 
+  /** The files for which a source gets ready once the agent has nothing else to do. */
+  private final Set<Path> touched = ConcurrentHashMap.newKeySet();
+
+  private final Set<ErrorSource> started = ConcurrentHashMap.newKeySet();
+
   /** What is kept for one conversation. */
   private static final class Pending {
     final Map<ErrorSource, OpenChange> changes = new ConcurrentHashMap<>();
 
     /** Whether the reply under way has edits that the model has not yet waited for. */
     volatile boolean edited;
+
+    /**
+     * Whether the reply under way has created a file whose source has not started. Starting it
+     * would take most of the wait, so the file is judged after the next reply.
+     */
+    volatile boolean postponed;
+
+    /** Whether the previous reply's edits were postponed. */
+    volatile boolean due;
 
     /** Whether the model has waited during the reply under way. It does so only once. */
     volatile boolean waited;
@@ -68,7 +83,7 @@ final class EditErrors implements Interceptor, Supervisor {
     Effect effect =
         output.status() == ToolOutput.Status.OK ? invocation.plannedEffect().orElse(null) : null;
     if (effect instanceof Effect.Read read) {
-      sourceOf(read.path()).ifPresent(source -> source.warmUp(read.path(), turn));
+      sourceOf(read.path()).ifPresent(source -> touched.add(read.path()));
     } else if (effect instanceof Effect.Edit edit) {
       sourceOf(edit.path()).ifPresent(source -> note(source, edit, output, pending(turn)));
     }
@@ -89,17 +104,30 @@ final class EditErrors implements Interceptor, Supervisor {
   }
 
   @Override
+  public void whileIdle(Turn turn) {
+    for (Path file : touched) {
+      touched.remove(file);
+      Optional<ErrorSource> source = sourceOf(file);
+      source.ifPresent(started::add);
+      source.ifPresent(it -> it.warmUp(file, turn));
+    }
+  }
+
+  @Override
   public boolean addFollowUps(Message.Assistant reply, Turn turn) throws InterruptedException {
     Pending pending = pending(turn);
     boolean waited = pending.waited;
-    boolean edited = pending.edited;
+    boolean edited = pending.edited || pending.due;
+    boolean postponed = pending.postponed && !edited && !waited;
     pending.waited = false;
+    pending.postponed = false;
     pending.edited = false;
-    if (waited || pending.changes.isEmpty()) {
+    pending.due = postponed;
+    if (waited || postponed || pending.changes.isEmpty()) {
       return false;
     }
     boolean isAnswer = reply.calls().isEmpty();
-    int waits = edited ? 1 : isAnswer && !pending.heldAnswer ? WAITS_AFTER_ANSWER : 0;
+    int waits = isAnswer && !pending.heldAnswer ? WAITS_AFTER_ANSWER : edited ? 1 : 0;
     pending.heldAnswer |= isAnswer;
     String report = report(turn, wait.get().multipliedBy(waits), true);
     if (!report.isEmpty()) {
@@ -109,8 +137,7 @@ final class EditErrors implements Interceptor, Supervisor {
     return isAnswer && !report.isEmpty();
   }
 
-  private static void note(
-      ErrorSource source, Effect.Edit edit, ToolOutput output, Pending pending) {
+  private void note(ErrorSource source, Effect.Edit edit, ToolOutput output, Pending pending) {
     pending
         .changes
         .computeIfAbsent(source, OpenChange::new)
@@ -118,8 +145,13 @@ final class EditErrors implements Interceptor, Supervisor {
             edit,
             Objects.requireNonNullElse(edit.charset(), UTF_8),
             output.text().contains(SyntaxCheck.HEADING));
-    pending.edited = true;
     pending.heldAnswer = false;
+    if (edit.before() == null && !started.contains(source)) {
+      touched.add(edit.path());
+      pending.postponed = true;
+    } else {
+      pending.edited = true;
+    }
   }
 
   private Optional<ErrorSource> sourceOf(Path file) {
@@ -160,6 +192,7 @@ final class EditErrors implements Interceptor, Supervisor {
   private String report(Turn turn, Duration patience, boolean late) throws InterruptedException {
     long start = System.nanoTime();
     List<OpenChange> changes = List.copyOf(pending(turn).changes.values());
+    started.addAll(pending(turn).changes.keySet());
     changes.forEach(change -> change.start(turn));
     List<CompileError> errors = new ArrayList<>();
     int remaining = 0;

@@ -24,6 +24,7 @@ import dev.lungo.tool.Tool;
 import dev.lungo.tool.ToolRegistry;
 import dev.lungo.tool.Toolbox;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -192,6 +193,24 @@ class EditErrorsTest {
   void aLateFindingIsDroppedIfTheFileWasRewritten() {
     assertThat(play(write("one"), answersWhileUserWrites("a.x", "the user's")).requests())
         .hasSize(2);
+  }
+
+  @Test
+  void aNewFileIsJudgedAfterTheNextReplyIfItsCompilerHasYetToStart() throws IOException {
+    letAnswer();
+    Files.delete(project.root.resolve("a.x"));
+
+    ScriptedModel model =
+        play(
+            write("one"),
+            request -> {
+              assertThat(hasRead.getCount()).isOne();
+              return call("write_file", "path", "notes.txt", "content", "").reply(request);
+            });
+
+    assertThat(model.toolResults().get(0)).isEqualTo("Saved.");
+    assertThat(model.requests()).hasSize(3);
+    assertThat(model.userTexts()).last().asString().endsWith("a.x:1: unknown one");
   }
 
   @Test

@@ -63,7 +63,7 @@ public final class JavaErrors implements ErrorSource {
   public boolean matters(SourceChange change) {
     String before = change.before();
     String after = change.after();
-    return before == null || after == null || !JavaTokens.of(before).equals(JavaTokens.of(after));
+    return before == null || after == null || !JavaTokens.areSame(before, after);
   }
 
   /** Checks the file as it is, which opens the libraries and gets javac's own code compiled. */
