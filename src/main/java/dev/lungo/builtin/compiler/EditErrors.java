@@ -96,7 +96,7 @@ final class EditErrors implements Interceptor, Supervisor {
     pending.edited = false;
     pending.waited = true;
     try {
-      String report = report(turn, wait.get(), false);
+      String report = report(turn, wait.get(), false, false);
       return report.isEmpty() ? output : output.withNote(report);
     } catch (InterruptedException cancelled) {
       return output; // The edit was made, and its result must say so.
@@ -129,7 +129,7 @@ final class EditErrors implements Interceptor, Supervisor {
     boolean isAnswer = reply.calls().isEmpty();
     int waits = isAnswer && !pending.heldAnswer ? WAITS_AFTER_ANSWER : edited ? 1 : 0;
     pending.heldAnswer |= isAnswer;
-    String report = report(turn, wait.get().multipliedBy(waits), true);
+    String report = report(turn, wait.get().multipliedBy(waits), true, isAnswer);
     if (!report.isEmpty()) {
       turn.add(Message.User.note(report));
     }
@@ -189,7 +189,8 @@ final class EditErrors implements Interceptor, Supervisor {
   }
 
   /** The text for the model. It is empty if there is nothing to say yet. */
-  private String report(Turn turn, Duration patience, boolean late) throws InterruptedException {
+  private String report(Turn turn, Duration patience, boolean late, boolean isAnswer)
+      throws InterruptedException {
     long start = System.nanoTime();
     List<OpenChange> changes = List.copyOf(pending(turn).changes.values());
     started.addAll(pending(turn).changes.keySet());
@@ -198,8 +199,8 @@ final class EditErrors implements Interceptor, Supervisor {
     int remaining = 0;
     for (OpenChange change : changes) {
       // Even with no patience, a check that has ended is worth the time that its stamp takes.
-      long deadline =
-          start + (patience.isZero() && change.hasFinding() ? wait.get() : patience).toNanos();
+      Duration limit = patience.isZero() && change.hasFinding() ? wait.get() : patience;
+      long deadline = start + (change.isBusy() && !isAnswer ? 0 : limit.toNanos());
       OpenChange.Report report =
           turn.cancellation().interruptibly(() -> change.report(deadline, turn));
       errors.addAll(report.errors());

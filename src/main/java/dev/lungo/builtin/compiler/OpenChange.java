@@ -51,6 +51,9 @@ final class OpenChange {
 
   private @Nullable CompletableFuture<Finding> check;
 
+  /** The oldest check that has outlasted a wait and may still be running. */
+  private CompletableFuture<?> slow = CompletableFuture.completedFuture(true);
+
   /** Counts the edits, so that a check that is waiting for its turn knows when it is outdated. */
   private volatile int edits;
 
@@ -113,6 +116,11 @@ final class OpenChange {
     check = BackgroundThreads.call("compiler", () -> find(changes, number, turn));
   }
 
+  /** Whether the source is still busy with a check for which the model has waited in vain. */
+  synchronized boolean isBusy() {
+    return !slow.isDone();
+  }
+
   synchronized boolean hasFinding() {
     return check != null && check.isDone();
   }
@@ -132,7 +140,8 @@ final class OpenChange {
         }
         check = null;
       }
-    } catch (TimeoutException slow) {
+    } catch (TimeoutException late) {
+      slow = slow.isDone() && check != null ? check : slow;
       return Report.NONE;
     } catch (ExecutionException failed) {
       close(List.of()); // An edit works without its check. The source tells the user what failed.

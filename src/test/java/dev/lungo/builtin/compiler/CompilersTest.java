@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -169,6 +170,17 @@ class CompilersTest {
     String result = play(edit(TILL, "Cart cart", "Cart cart, Coupon coupon")).lastToolResult();
 
     assertThat(result.contains("class Coupon")).as(result).isEqualTo(missing);
+  }
+
+  @Test
+  void aLongMessageKeepsItsReason() {
+    String wide = "java.util.Map<StringBuilder, StringBuilder> p";
+    String parameters =
+        String.join(", ", IntStream.range(0, 12).mapToObj(at -> wide + at).toList());
+
+    assertThat(play(edit(CART, "total()", "total(" + parameters + ")")).lastToolResult())
+        .doesNotContain(";;")
+        .endsWith("reason: actual and formal argument lists differ in length");
   }
 
   @Test

@@ -186,7 +186,26 @@ class EditErrorsTest {
               return call("write_file", "path", "comment.x", "content", "#").reply(request);
             });
 
-    assertThat(model.lastToolResult()).contains("unknown two").doesNotContain("one");
+    // If the first check has not quite ended, the finding comes as a note.
+    assertThat(model.lastToolResult() + model.userTexts())
+        .contains("unknown two")
+        .doesNotContain("unknown one");
+  }
+
+  @Test
+  void theModelDoesNotWaitAgainWhileTheCompilerHangs() {
+    ScriptedModel model =
+        play(
+            write("one"),
+            request -> {
+              hasRead.await();
+              wait = Duration.ofDays(1);
+              return write("two").reply(request);
+            },
+            answersWhileUserWrites("notes.txt", ""));
+
+    assertThat(model.toolResults()).containsExactly("Saved.", "Saved.");
+    assertThat(model.userTexts()).last().asString().endsWith("a.x:1: unknown two");
   }
 
   @Test

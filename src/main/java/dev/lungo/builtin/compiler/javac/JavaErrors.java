@@ -30,6 +30,11 @@ public final class JavaErrors implements ErrorSource {
   /** How long a check waits for a build to be learned before it first tries without. */
   private static final long LEARNING_MILLIS = 100;
 
+  /** How much longer it waits if that found errors, since other modules may have more. */
+  private static final long GRACE_MILLIS = 400;
+
+  private static final long PATIENT_MILLIS = TimeUnit.HOURS.toMillis(1);
+
   private final Javac javac;
   private final BuildLookup builds;
   private final Notices notices;
@@ -75,8 +80,8 @@ public final class JavaErrors implements ErrorSource {
           if (!javac.isRunning()) {
             warm.clear();
           }
-          for (boolean patient : List.of(false, true)) {
-            JavacProject project = projectOf(file, patient, System.nanoTime(), turn);
+          for (long millis : List.of(LEARNING_MILLIS, PATIENT_MILLIS)) {
+            JavacProject project = projectOf(file, deadlineIn(millis), turn);
             if (project.setOf(file).filter(set -> warm.add(set.output())).isPresent()) {
               ask(Set.of(project), "check", List.of(), Set.of(file), turn);
             }
@@ -90,11 +95,12 @@ public final class JavaErrors implements ErrorSource {
       throws IOException, InterruptedException {
     try {
       lastFailure = "";
-      latest = projectsOf(changes, false, turn);
+      latest = projectsOf(changes, LEARNING_MILLIS, turn);
       List<CompileError> errors = ask(latest, "after", changes, Set.of(), turn);
-      // What is certain without the class path need not wait for it.
-      if (errors.isEmpty()) {
-        Set<JavacProject> learned = projectsOf(changes, true, turn);
+      if (latest.stream().anyMatch(JavacProject::isGuess)) {
+        // What is certain without the class path need not wait long for it.
+        Set<JavacProject> learned =
+            projectsOf(changes, errors.isEmpty() ? PATIENT_MILLIS : GRACE_MILLIS, turn);
         if (!learned.equals(latest)) {
           latest = learned;
           return ask(learned, "after", changes, Set.of(), turn);
@@ -119,7 +125,7 @@ public final class JavaErrors implements ErrorSource {
   @Override
   public long stamp(List<SourceChange> changes, Turn turn) throws InterruptedException {
     long stamp = 0;
-    for (JavacProject project : projectsOf(changes, false, turn)) {
+    for (JavacProject project : projectsOf(changes, LEARNING_MILLIS, turn)) {
       try {
         stamp += project.hashCode();
         stamp += javac.ask(project, Json.object().put("do", "stamp"), turn).path("stamp").asLong();
@@ -162,28 +168,30 @@ public final class JavaErrors implements ErrorSource {
     return errors;
   }
 
-  private Set<JavacProject> projectsOf(List<SourceChange> changes, boolean patient, Turn turn)
+  private Set<JavacProject> projectsOf(List<SourceChange> changes, long millis, Turn turn)
       throws InterruptedException {
     Set<JavacProject> found = new LinkedHashSet<>();
-    long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(LEARNING_MILLIS);
+    long deadline = deadlineIn(millis);
     for (SourceChange change : changes) {
-      JavacProject project = projectOf(change.file(), patient, deadline, turn);
-      if (project.setOf(change.file()).isPresent()) {
+      JavacProject project = projectOf(change.file(), deadline, turn);
+      if (project.isGuess() || project.setOf(change.file()).isPresent()) {
         found.add(project);
       }
     }
     return found;
   }
 
+  /** With no compiler of its own, lungo can do nothing before it knows the build's JDK. */
+  private static long deadlineIn(long millis) {
+    return System.nanoTime()
+        + TimeUnit.MILLISECONDS.toNanos(Javac.isJdk(Javac.OWN_JDK) ? millis : PATIENT_MILLIS);
+  }
+
   /** The file's build. While that is not known, the usual layout stands in for it. */
-  private JavacProject projectOf(Path file, boolean patient, long deadline, Turn turn)
-      throws InterruptedException {
+  private JavacProject projectOf(Path file, long deadline, Turn turn) throws InterruptedException {
     CompletableFuture<JvmBuild> learning = builds.of(file, turn);
     try {
-      JvmBuild build =
-          patient || !Javac.isJdk(Javac.OWN_JDK) // The build may have a JDK.
-              ? learning.get()
-              : learning.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+      JvmBuild build = learning.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
       if (build.problem().isEmpty() || build.sourceSetOf(file).isPresent()) {
         return JavacProject.of(build);
       }

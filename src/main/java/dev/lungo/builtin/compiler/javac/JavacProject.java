@@ -31,6 +31,10 @@ record JavacProject(Path root, JvmBuild.Kind kind, List<SourceSet> sets) {
             guessedSet(main, List.of()), guessedSet(sources.resolve("test/java"), List.of(main))));
   }
 
+  boolean isGuess() {
+    return sets.stream().allMatch(set -> set.compiler().release() == 0);
+  }
+
   Optional<SourceSet> setOf(Path file) {
     return sets.stream().filter(set -> set.contains(file)).findFirst();
   }

@@ -98,6 +98,17 @@ class SourceCheckTest {
   }
 
   @Test
+  void keepsTheErrorsThatJavacFoundBeforeItCrashed() throws Exception {
+    build.write(
+        "main/N.java",
+        "import java.lang.annotation.*; @Target(ElementType.TYPE_USE) @interface N {}");
+    build.write("main/A.java", "class A { Object a() { return 1; } }");
+
+    assertThat(build.errorsAfter(build.edit("main/A.java", "1", "lib.<@N String>of()")))
+        .containsExactly("A.java: cannot find symbol");
+  }
+
+  @Test
   void usesTheBuildsReleaseAndFlags() throws Exception {
     build.flags.set(1, "11");
     build.flags.addAll(List.of("-Xlint:rawtypes", "-Werror"));

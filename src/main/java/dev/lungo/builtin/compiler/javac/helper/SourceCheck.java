@@ -84,7 +84,7 @@ final class SourceCheck {
         }
       }
       if (parsed) {
-        analyze(run.task(), files);
+        analyze(run, files);
         errors.addAll(certainErrors(run, unit, files, certainty, trees));
         break;
       }
@@ -131,7 +131,8 @@ final class SourceCheck {
    * {@link JavacTask#analyze} would go on to every file that javac has read, and so to most of the
    * project. The class behind it has public methods that take a choice of classes.
    */
-  private static void analyze(JavacTask task, Set<Path> files) throws IOException {
+  private static void analyze(JavacRuns.Run run, Set<Path> files) throws IOException {
+    JavacTask task = run.task();
     try {
       Trees trees = Trees.instance(task);
       List<Element> chosen = new ArrayList<>();
@@ -144,7 +145,11 @@ final class SourceCheck {
       }
       task.getClass().getMethod("analyze", Iterable.class).invoke(task, chosen);
     } catch (ReflectiveOperationException crashed) {
-      throw new IOException("javac failed: " + crashed.getCause(), crashed);
+      // javac often crashes on code with errors. Its own command then just shows those errors.
+      if (run.diagnostics().getDiagnostics().stream()
+          .noneMatch(found -> found.getKind() == Diagnostic.Kind.ERROR)) {
+        throw new IOException("javac failed: " + crashed.getCause(), crashed);
+      }
     }
   }
 }
