@@ -80,10 +80,12 @@ final class OpenChange {
     Path file = edit.path();
     byte[] written = bytes(file); // A hook may have formatted it.
     EditedFile earlier = files.get(file);
+    boolean continues = earlier != null && Arrays.equals(earlier.written(), edit.before());
     String before =
-        earlier != null && Arrays.equals(earlier.written(), edit.before())
-            ? earlier.change().before()
-            : text(edit.before(), charset);
+        earlier != null && continues ? earlier.change().before() : text(edit.before(), charset);
+    if (earlier != null && !continues) {
+      told = List.of(); // After an undo, an error that returns is news.
+    }
     var change = new SourceChange(file, before, text(written, charset));
     if (earlier != null || source.matters(change)) {
       files.put(file, new EditedFile(change, written));
@@ -103,8 +105,9 @@ final class OpenChange {
       return;
     }
     // What an undo, a branch switch or the user has rewritten is no longer the model's change.
-    files.values().removeIf(file -> !Arrays.equals(file.written(), bytes(file.change().file())));
-    told = files.isEmpty() ? List.of() : told;
+    if (files.values().removeIf(it -> !Arrays.equals(it.written(), bytes(it.change().file())))) {
+      told = List.of();
+    }
     // A syntax error hides the other errors, or causes false ones. The next edit brings them up.
     if (files.isEmpty() || !unparsable.isEmpty()) {
       unparsable.clear();

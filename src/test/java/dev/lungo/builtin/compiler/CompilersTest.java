@@ -141,8 +141,14 @@ class CompilersTest {
   void aFileIsCheckedAsItWasMeantHoweverItIsSaved(String encoding, boolean marked)
       throws IOException {
     String text =
-        "package shop;\r\n// 购物车保存顾客选择的所有商品，并且计算它们的总价。\r\n"
-            + "class Cart {\r\n  char 单位 = '元';\r\n  int total() { return 1; }\r\n}\r\n";
+        """
+        package shop;\r
+        // 购物车保存顾客选择的所有商品，并且计算它们的总价。\r
+        class Cart {\r
+          char 单位 = '元';\r
+          int total() { return 1; }\r
+        }\r
+        """;
     Files.write(project.root.resolve(CART), ((marked ? "\uFEFF" : "") + text).getBytes(encoding));
 
     ScriptedModel model =
@@ -181,6 +187,20 @@ class CompilersTest {
     assertThat(play(edit(CART, "total()", "total(" + parameters + ")")).lastToolResult())
         .doesNotContain(";;")
         .endsWith("reason: actual and formal argument lists differ in length");
+  }
+
+  @Test
+  void anErrorThatWasTakenBackIsNamedAgainWhenItReturns() throws IOException {
+    String original = project.read(CART);
+    ScriptedModel model =
+        play(
+            edit(CART, "return 1", "return two"),
+            request -> {
+              project.write(CART, original);
+              return edit(CART, "return 1", "return two").reply(request);
+            });
+
+    assertThat(model.lastToolResult()).contains("variable two");
   }
 
   @Test

@@ -29,6 +29,7 @@ final class SampleBuild {
   final Path root;
   final List<String> flags = new ArrayList<>(List.of("--release", "17"));
   final List<Path> processorPath = new ArrayList<>();
+  int release = 17;
   boolean complete = true;
   JvmBuild.Kind kind = JvmBuild.Kind.MAVEN;
 
@@ -117,7 +118,7 @@ final class SampleBuild {
     Path jdk = Path.of(System.getProperty("java.home"));
     var options =
         new CompilerOptions(
-            jdk, Runtime.version().feature(), 17, "UTF-8", flags, processorPath, List.of());
+            jdk, Runtime.version().feature(), release, "UTF-8", flags, processorPath, List.of());
     return new SourceSet(
         List.of(root.resolve(name)),
         PathFilter.ALL,

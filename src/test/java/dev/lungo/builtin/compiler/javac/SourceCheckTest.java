@@ -1,6 +1,7 @@
 package dev.lungo.builtin.compiler.javac;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lungo.builtin.compiler.build.JvmBuild;
 import dev.lungo.builtin.compiler.errors.SourceChange;
@@ -121,6 +122,15 @@ class SourceCheckTest {
                 build.edit(
                     "main/A.java", "return \"\".formatted()", "java.util.List a = null; return a")))
         .containsExactly("A.java: warning, with -Werror: found raw type: List");
+  }
+
+  @Test
+  void saysWhichJdkABuildForANewerReleaseNeeds() throws Exception {
+    build.release = 999;
+    build.write("main/A.java", "class A { int a = 1; }");
+
+    assertThatThrownBy(() -> build.errorsAfter(build.edit("main/A.java", "1", "2")))
+        .hasMessage("the build needs Java 999; set JAVA_HOME to such a JDK");
   }
 
   @Test

@@ -95,6 +95,10 @@ final class JavacRuns {
    * The helper needs Java 17. For a build with an older JDK, it compiles against that one's API.
    */
   private static StandardJavaFileManager open(CompilerOptions options) throws IOException {
+    if (options.release() > Runtime.version().feature()) {
+      throw new IOException(
+          "the build needs Java " + options.release() + "; set JAVA_HOME to such a JDK");
+    }
     StandardJavaFileManager manager =
         compiler().getStandardFileManager(ignored -> {}, null, Charset.forName(options.encoding()));
     if (options.jdkVersion() < Runtime.version().feature()
