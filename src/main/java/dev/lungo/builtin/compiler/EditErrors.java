@@ -105,7 +105,7 @@ final class EditErrors implements Interceptor, Supervisor {
 
   @Override
   public void whileIdle(Turn turn) {
-    for (Path file : touched) {
+    for (Path file : List.copyOf(touched)) {
       touched.remove(file);
       Optional<ErrorSource> source = sourceOf(file);
       source.ifPresent(started::add);

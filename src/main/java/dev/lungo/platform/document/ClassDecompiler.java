@@ -8,13 +8,10 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InterruptedIOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
@@ -38,11 +35,6 @@ public final class ClassDecompiler implements AutoCloseable {
       this throws to transient transitive true try uses var void volatile when while with yield
       """;
 
-  private static final int MAX_REMEMBERED = 8;
-
-  /** The latest sources by their class files, since a long class is read in several calls. */
-  private static final Map<Map<String, ByteBuffer>, byte[]> LATEST = new ConcurrentHashMap<>();
-
   private final List<String> context;
   private final Cancellation cancellation;
   private @Nullable Process process;
@@ -62,20 +54,6 @@ public final class ClassDecompiler implements AutoCloseable {
 
   /** The source, in UTF-8, of the class file {@code name}, given with those nested in it. */
   public byte[] decompile(String name, Map<String, byte[]> files) throws IOException {
-    Map<String, ByteBuffer> key = new HashMap<>();
-    files.forEach((path, bytes) -> key.put(path, ByteBuffer.wrap(bytes)));
-    byte[] source = LATEST.get(key);
-    if (source == null) {
-      source = decompileAnew(name, files);
-      if (LATEST.size() >= MAX_REMEMBERED) {
-        LATEST.clear();
-      }
-      LATEST.put(key, source);
-    }
-    return source;
-  }
-
-  private byte[] decompileAnew(String name, Map<String, byte[]> files) throws IOException {
     if (process == null) {
       process = DecoderJvm.start(DecompilerProcess.class, HEAP_MEGABYTES, context);
     }

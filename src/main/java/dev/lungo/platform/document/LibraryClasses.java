@@ -7,13 +7,16 @@ import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.Turn;
 import dev.lungo.platform.files.Workspace;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -23,9 +26,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LibraryClasses {
   private static final int MAX_CHOICES = 12;
+  private static final int MAX_REMEMBERED = 8;
 
   private final Workspace workspace;
   private final BuildJars jars;
+
+  /** The latest sources by their class files, since a long class is read in several calls. */
+  private final Map<Map<String, ByteBuffer>, byte[]> decompiled = new ConcurrentHashMap<>();
 
   /** Asks the project's build for its dependencies. */
   @FunctionalInterface
@@ -159,10 +166,20 @@ public final class LibraryClasses {
         files = archive.withNested(archive.outermost(found.file()));
       }
     }
-    try (var decompiler =
-        new ClassDecompiler(jar == null ? List.of() : List.of(jar), cancellation)) {
-      return new Source(name, decompiler.decompile(name, files), from + " " + ClassDecompiler.NOTE);
+    Map<String, ByteBuffer> key = new HashMap<>();
+    files.forEach((path, bytes) -> key.put(path, ByteBuffer.wrap(bytes)));
+    byte[] text = decompiled.get(key);
+    if (text == null) {
+      try (var decompiler =
+          new ClassDecompiler(jar == null ? List.of() : List.of(jar), cancellation)) {
+        text = decompiler.decompile(name, files);
+      }
+      if (decompiled.size() >= MAX_REMEMBERED) {
+        decompiled.clear();
+      }
+      decompiled.put(key, text);
     }
+    return new Source(name, text, from + " " + ClassDecompiler.NOTE);
   }
 
   private String origin(Found found) {
