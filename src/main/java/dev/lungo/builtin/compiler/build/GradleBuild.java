@@ -126,7 +126,7 @@ final class GradleBuild implements BuildSystem {
         path(task.path("jdk")),
         paths(task.path("classPath")),
         paths(task.path("modulePath")),
-        List.of(),
+        paths(task.path("runnerPath")),
         texts(task.path("jvmArguments")),
         Json.texts(task.path("properties")),
         Json.texts(task.path("environment")),
