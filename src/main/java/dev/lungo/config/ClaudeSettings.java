@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.UsageException;
+import dev.lungo.platform.json.Json;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +24,9 @@ final class ClaudeSettings {
           "pluginConfigs",
           "disableAllHooks",
           "allowedHttpHookUrls",
+          "httpHookAllowedEnvVars",
+          "deniedMcpServers",
+          "allowedMcpServers",
           "skillOverrides",
           "disableSkillShellExecution",
           "claudeMdExcludes",
@@ -39,13 +43,17 @@ final class ClaudeSettings {
           "enabledMcpjsonServers",
           "enableAllProjectMcpServers");
 
+  /** In Claude Code, a deny or ask rule such as {@code Read(secrets/**)} holds at any depth. */
+  private static final String ONE_FOLDER = "^(Read|Edit)\\((?!~/|\\.+/)([^/*]+/\\*\\*)\\)$";
+
   final ObjectNode values;
   final List<String> typos;
 
   /** The keys that have no effect in lungo. */
   final List<String> unused = new ArrayList<>();
 
-  ClaudeSettings(Path file, KeyCatalog catalog) {
+  /** {@code users} is whether it is the user's own file, and not a project's. */
+  ClaudeSettings(Path file, boolean users, KeyCatalog catalog) {
     ObjectNode all = SettingsFile.read(file);
     values = all.deepCopy();
     typos = new TypoCheck(catalog.named(CHECKED), file.toString(), true).run(values);
@@ -53,13 +61,56 @@ final class ClaudeSettings {
       String name = entry.getKey();
       if (SAME.contains(name)) {
         values.set(name, entry.getValue());
-      } else if (!values.has(name) && !RECORDS.contains(name) && !name.startsWith("//")) {
+      } else if (!values.has(name) && !RECORDS.contains(name) && !name.matches("sandbox|//.*")) {
         unused.add(name);
       }
     }
     if (values.get("permissions") instanceof ObjectNode permissions) {
       translate(permissions);
     }
+    for (Map.Entry<String, JsonNode> entry : all.path("sandbox").properties()) {
+      if (entry.getValue().isObject()) {
+        translateSandbox(entry.getKey(), entry.getValue(), file.resolveSibling(""), users);
+      } else if (!entry.getKey().matches("enabled|autoAllowBashIfSandboxed")
+          || !entry.getValue().asBoolean()) {
+        unused.add("sandbox." + entry.getKey());
+      }
+    }
+  }
+
+  /** The lists that restrict become deny rules, which need no trust. */
+  private void translateSandbox(String section, JsonNode lists, Path folder, boolean users) {
+    for (Map.Entry<String, JsonNode> list : lists.properties()) {
+      String name = section + "." + list.getKey();
+      for (JsonNode item : list.getValue().isArray() ? list.getValue() : List.of(list.getValue())) {
+        String text = item.path("path").asText(item.asText());
+        // A relative path starts at the project or, in the user's own file, at that file's folder.
+        String path =
+            text.matches("[/~].*")
+                ? text
+                : users ? folder.resolve(text).normalize().toString() : "./" + text;
+        String pattern = path.replaceFirst("^/+", "//");
+        if (name.equals("network.allowedDomains") && !text.matches("localhost|127.*|\\*")) {
+          add("permissions", "allow", "Network(" + text + ")");
+        } else if (name.equals("network.deniedDomains")) {
+          add("permissions", "deny", "Network(" + text + ")");
+        } else if (name.equals("filesystem.allowWrite") && !text.contains("*")) {
+          add("sandbox", "write", path);
+        } else if (name.equals("filesystem.denyWrite")) {
+          add("permissions", "deny", "Edit(" + pattern + ")");
+        } else if (name.equals("credentials.files")
+            // A deny rule can have no exceptions.
+            || (name.equals("filesystem.denyRead") && lists.path("allowRead").isEmpty())) {
+          add("permissions", "deny", "Read(" + pattern + ")");
+        } else if (!unused.contains("sandbox." + name)) {
+          unused.add("sandbox." + name);
+        }
+      }
+    }
+  }
+
+  private void add(String section, String list, String item) {
+    values.withObjectProperty(section).withArrayProperty(list).add(item);
   }
 
   private void translate(ObjectNode permissions) {
@@ -70,6 +121,10 @@ final class ClaudeSettings {
         values.set("addDirs", entry.getValue());
       } else if (name.equals("defaultMode")) {
         translateMode(entry.getValue().asText());
+      } else if (name.equals("deny") || name.equals("ask")) {
+        JsonNode rules =
+            entry.getValue().isArray() ? entry.getValue() : Json.array().add(entry.getValue());
+        entry.setValue(Json.mapTexts(rules, rule -> rule.replaceFirst(ONE_FOLDER, "$1(./**/$2)")));
       } else if (!kept.contains(name)) {
         unused.add("permissions." + name);
       }

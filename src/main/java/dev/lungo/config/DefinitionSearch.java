@@ -110,7 +110,14 @@ final class DefinitionSearch {
   private void collect(File entry, String prefix, int depth, Map<String, Path> files) {
     String name = entry.getName().replace(' ', '-');
     if (files.size() >= MAX_FILES) {
-      return;
+      warn.accept(
+          "Not used: the "
+              + kind
+              + " in "
+              + entry.getParent()
+              + " after the first "
+              + MAX_FILES
+              + ".");
     } else if (kind.equals("skills")) {
       for (File inner : entries(entry)) {
         if (inner.getName().equalsIgnoreCase("SKILL.md") && !inner.isDirectory()) {

@@ -25,7 +25,6 @@ public final class Definitions {
    * agents}.
    */
   public List<MarkdownDefinition> find(String kind) {
-
     Directories own = settings.directories();
     var search = new DefinitionSearch(kind, notices::once).upFrom(workspace.root(), own.home());
     search.inOwn(own.config());

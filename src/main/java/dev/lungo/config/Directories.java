@@ -19,7 +19,10 @@ public record Directories(Path home, Path config, Path data, Path cache) {
     Path home = folder(environment, "HOME").orElse(Path.of(System.getProperty("user.home")));
     String own = environment.getOrDefault("LUNGO_HOME", "");
     if (!own.isBlank()) {
-      Path root = Path.of(own).toAbsolutePath().normalize();
+      Path root =
+          Path.of(own.startsWith("~/") ? home + own.substring(1) : own)
+              .toAbsolutePath()
+              .normalize();
       return new Directories(home, root, root.resolve("data"), root.resolve("cache"));
     }
     return new Directories(

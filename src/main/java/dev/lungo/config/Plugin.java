@@ -51,7 +51,12 @@ public record Plugin(
   /** The files and folders of its {@code skills}, {@code commands} or {@code agents}. */
   List<Path> places(String kind) {
     Set<Path> places = new LinkedHashSet<>();
-    listed(kind).forEach(path -> places.add(root.resolve(path.asText()).normalize()));
+    for (JsonNode path : listed(kind)) {
+      if (path.isTextual()) {
+        places.add(root.resolve(path.asText()).normalize());
+      }
+      path.findValuesAsText("source").forEach(file -> places.add(root.resolve(file).normalize()));
+    }
     // Several plugins of a marketplace may share one folder of skills, and each lists its own.
     if (places.isEmpty() || (kind.equals("skills") && !manifest.has("source"))) {
       places.add(root.resolve(kind));
@@ -83,6 +88,9 @@ public record Plugin(
       } catch (UsageException malformed) {
         warn.accept(malformed.getMessage() + " Its " + key + " are not used.");
       }
+    }
+    if (tables.stream().anyMatch(table -> table.has("modules"))) {
+      warn.accept("Not used: the hooks that the plugin " + id + " has as JavaScript modules.");
     }
     tables.replaceAll(table -> table.has(key) ? table.get(key) : table);
     tables.removeIf(JsonNode::isEmpty);

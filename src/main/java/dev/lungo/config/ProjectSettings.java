@@ -73,18 +73,7 @@ final class ProjectSettings {
     }
     Path top = GitRepository.rootOf(workspace);
     if (!top.equals(workspace) && !top.equals(directories.home())) {
-      for (String name :
-          List.of(".lungo/settings.json", ".claude/settings.local.json", ".claude/settings.json")) {
-        Path file = top.resolve(name);
-        if (!SettingsFile.read(file).path("hooks").isEmpty()) {
-          unused.add("the hooks in " + shown(file) + " (start lungo in " + top + " for them)");
-        }
-        own.add(
-            new SettingsLayer(
-                SettingValue.Source.PROJECT,
-                file.toString(),
-                InheritedRules.of(readShared(file, INHERITED_KEYS), top)));
-      }
+      inherit(top);
     }
     Path mcp = workspace.resolve(".mcp.json");
     if (Files.isRegularFile(mcp)) {
@@ -114,6 +103,43 @@ final class ProjectSettings {
         namesEndpoint(dotEnv)
             && GitRepository.find(launched).isPresent()
             && new Git(launched, environment).mayTrack(".env", GIT_LIMIT);
+  }
+
+  /** Of the files at a repository's top, only the deny and ask rules hold in a subfolder. */
+  private void inherit(Path top) {
+    for (String name :
+        List.of(
+            ".lungo/settings.json",
+            ".claude/settings.local.json",
+            ".claude/settings.json",
+            ".mcp.json")) {
+      Path file = top.resolve(name);
+      if (!file.toFile().isFile()) {
+        continue;
+      }
+      List<String> left = new ArrayList<>(List.of("mcpServers"));
+      if (!name.equals(".mcp.json")) {
+        ObjectNode values = SettingsFile.read(file);
+        left = new ArrayList<>(values.propertyStream().map(Map.Entry::getKey).toList());
+        values.path("permissions").fieldNames().forEachRemaining(left::add);
+        left.removeAll(List.of("permissions", "deny", "ask", "version", "$schema"));
+        if (name.startsWith(".claude")) {
+          values = new ClaudeSettings(file, false, catalog).values;
+        }
+        warnings.addAll(
+            new TypoCheck(catalog.named(INHERITED_KEYS), file.toString(), true).run(values));
+        own.add(
+            new SettingsLayer(
+                SettingValue.Source.PROJECT, file.toString(), InheritedRules.of(values, top)));
+      }
+      if (!left.isEmpty()) {
+        unused.add(
+            String.join(", ", left)
+                + " in "
+                + shown(file)
+                + " (start lungo in that project's top folder)");
+      }
+    }
   }
 
   List<SettingsLayer> userLayers() {
@@ -307,23 +333,13 @@ final class ProjectSettings {
 
   private void addClaude(List<SettingsLayer> layers, SettingValue.Source source, Path file) {
     if (Files.isRegularFile(file)) {
-      ClaudeSettings read = new ClaudeSettings(file, catalog);
+      ClaudeSettings read = new ClaudeSettings(file, source == SettingValue.Source.USER, catalog);
       warnings.addAll(read.typos);
       if (!read.unused.isEmpty()) {
         unused.add(String.join(", ", read.unused) + " in " + shown(file));
       }
       layers.add(new SettingsLayer(source, file.toString(), read.values));
     }
-  }
-
-  /**
-   * Reads a file that other programs use too. Only a name close to one of {@code keys} is reported
-   * as a typo.
-   */
-  private ObjectNode readShared(Path file, List<String> keys) {
-    ObjectNode values = SettingsFile.read(file);
-    warnings.addAll(new TypoCheck(catalog.named(keys), file.toString(), true).run(values));
-    return values;
   }
 
   private static Map<String, String> readDotEnv(Path folder) {

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 
 /**
  * Every setting in force. Each source, such as a flag or a file, is one layer of JSON, and a
@@ -194,6 +195,19 @@ public final class Settings {
   /** What the project asks for and does not get without trust, as lines to show. */
   public List<String> withheld() {
     return trusted ? List.of() : project.needingTrust();
+  }
+
+  /** The names of the settings that the project gives and that are not in force, for one line. */
+  public String withheldKinds() {
+    StringJoiner names = new StringJoiner(", ");
+    for (Key<?> key : catalog.keys()) {
+      if (!values(key).containsAll(project.asked(key))) {
+        names.add(key.name());
+      }
+    }
+    return names.length() > 0
+        ? names.toString()
+        : "its .env, or its skills' hooks and allowed-tools";
   }
 
   /** Remembers that the user trusts the project's files as they are now. */

@@ -63,7 +63,7 @@ final class ToolTable {
               .reports("case_sensitive " + IGNORE_RULES)
               .forExplorer(),
           new ToolTraits("search_code", "search", Kind.SEARCH, Rules.READ_PATH)
-              .claude("Grep")
+              .claude(Map.of("ignore_case", "-i"), "Grep")
               .alsoCalled("search search_files search_text rg ripgrep")
               .alsoCalled("grep_search search_file_content", "ignore_case=true")
               .alsoCalled("grep_files", "names_only=true")
@@ -134,15 +134,14 @@ final class ToolTable {
               .reports("format"),
           new ToolTraits("storage"),
           new ToolTraits("skill")
-              .claude("Skill")
+              .claude(Map.of("name", "skill"), "Skill")
               .alsoCalled("activate_skill")
-              .argument("name", "skill command")
-              .reports("args"),
+              .argument("name", "skill command"),
           new ToolTraits("load_tools", "load", Kind.OTHER, Rules.NAME)
               .alsoCalled("tool_search")
               .ignores("max_results"),
           new ToolTraits("update_plan", "plan", Kind.PLAN, Rules.NAME)
-              .claude("TodoWrite")
+              .claude(Map.of("steps", "todos", "text", "content"), "TodoWrite")
               .alsoCalled("write_todos")
               .argument("steps", "todos plan")
               .argument("text", "content step description title")
@@ -155,7 +154,7 @@ final class ToolTable {
               .parentOnly(),
           new ToolTraits("remember").alsoCalled("save_memory").parentOnly(),
           new ToolTraits("subagent", "subagent", Kind.OTHER, Rules.ROLE)
-              .claude(Map.of("agent", "subagent_type"), "Task", "Agent")
+              .claude(Map.of("agent", "subagent_type"), "Agent", "Task")
               .alsoCalled("task agent spawn_agent", "agent=implementer")
               .argument("agent", "subagent_type agent_type")
               .argument("prompt", "message")

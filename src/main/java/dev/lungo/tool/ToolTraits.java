@@ -86,6 +86,16 @@ public final class ToolTraits {
     return new ToolTraits(tool);
   }
 
+  /** Every name by which a hook can select a built-in tool. */
+  public static List<String> namesInHooks() {
+    List<String> names = new ArrayList<>();
+    for (ToolTraits row : ToolTable.ROWS) {
+      names.add(row.name);
+      names.addAll(row.claudeNames);
+    }
+    return names;
+  }
+
   /** Finds the built-in tool that a permission rule names, by any name and in any letter case. */
   public static Optional<ToolTraits> inRule(String name) {
     for (ToolTraits row : ToolTable.ROWS) {
@@ -170,7 +180,7 @@ public final class ToolTraits {
   }
 
   /** Our name for an argument, or the given one if the table has no other. */
-  String argumentFor(String given) {
+  public String argumentFor(String given) {
     return lookUp(otherArguments, given)
         .or(() -> lookUp(ToolTable.COMMON.otherArguments, given))
         .orElse(given);

@@ -66,7 +66,6 @@ class TypoCheckTest {
           {'storage': {'buckets': 'b'}}                    | 'storage.buckets'          | 'storage.bucket'?
           {'mcpServers': {'a': {'comand': 'x'}}}           | 'mcpServers.a.comand'      | 'mcpServers.a.command'?
           {'mcpServers': {'a': {'oauth': {'scope': 's'}}}} | 'mcpServers.a.oauth.scope' | scopes'?
-          {'hooks': {'Stop': [{'hooks': [{'timout': 1}]}]}}| 'hooks.Stop.hooks.timout'  | timeout'?
           """)
   void anyOtherIsNamedWithTheNearestSetting(String json, String named, String advice)
       throws IOException {
@@ -115,7 +114,7 @@ class TypoCheckTest {
     assertThat(read().warnings()).hasSize(2);
     assertThat(read().warnings().get(0)).contains("mcpServers.a.args");
     assertThat(read().warnings().get(1))
-        .isEqualTo("Not used: model, sandbox in .claude/settings.json.");
+        .isEqualTo("Not used: model, sandbox.excludedCommands in .claude/settings.json.");
     project.write(".claude/settings.json", quoted("{'permissions': {'denny': ['Read(a)']}}"));
     assertThatThrownBy(this::read).hasMessageContainingAll("permissions.denny", ".claude");
   }

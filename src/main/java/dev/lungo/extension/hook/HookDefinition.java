@@ -46,12 +46,18 @@ record HookDefinition(
     return flag("async") || flag("asyncRewake");
   }
 
+  /** Whether the action is refused when the hook crashes, cannot start or runs out of time. */
+  boolean blocksOnFailure() {
+    return text("onFailure").equalsIgnoreCase("block");
+  }
+
   boolean asksModel() {
     return type().equals("prompt") || type().equals("agent");
   }
 
   Duration timeout() {
-    double usual = type().equals("prompt") ? 30 : type().equals("agent") ? 60 : 600;
+    boolean brief = type().equals("prompt") || event == HookEvent.USER_PROMPT_SUBMIT;
+    double usual = type().equals("agent") ? 60 : brief ? 30 : 600;
     double given = handler.path("timeout").asDouble();
     boolean leaving = event == HookEvent.SESSION_END; // The user waits for lungo to exit.
     double seconds = given <= 0 ? (leaving ? 5 : usual) : leaving ? Math.min(given, 60) : given;
@@ -61,7 +67,13 @@ record HookDefinition(
   /** Equal for two hooks that would do the same, of which only one runs. */
   Object work() {
     return List.of(
-        type(), action(), handler.path("input"), handler.path("headers"), source.variables());
+        type(),
+        action(),
+        isAsync(),
+        blocksOnFailure(),
+        handler.path("input"),
+        handler.path("headers"),
+        source.variables());
   }
 
   /** What it runs, calls or asks. */

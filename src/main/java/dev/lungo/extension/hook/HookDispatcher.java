@@ -25,10 +25,13 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /** Runs the hooks of an event one after another, and reads their answers. */
 final class HookDispatcher {
   private static final int BLOCKING_STATUS = 2;
+  private static final Pattern DECISION =
+      Pattern.compile("(?i)\"(permissionDecision|decision|behavior)\"\\s*:\\s*\"(block|deny|ask)");
 
   /** What a hook may answer in Claude Code, and lungo does not act on. */
   private static final List<String> UNUSED_ANSWERS =
@@ -160,7 +163,7 @@ final class HookDispatcher {
           spend(hook, turn);
         }
       } catch (IOException failure) {
-        turn.notice(hook.describe() + " failed: " + ErrorMessages.describe(failure));
+        fail(hook, hook.describe() + " failed: " + ErrorMessages.describe(failure), verdict, turn);
       } finally {
         slow.cancel(false);
       }
@@ -215,13 +218,14 @@ final class HookDispatcher {
     boolean blocked = verdict.addAnswer(answer);
     if (exit.status() == BLOCKING_STATUS && !blocked) {
       verdict.block(exit.err());
-    } else if (answer.isMissingNode() && exit.status() != 0) {
-      turn.notice(failure(hook, exit));
+    } else if (exit.status() != 0 && !blocked && (answer.isEmpty() || hook.blocksOnFailure())) {
+      fail(hook, failure(hook, exit), verdict, turn);
     } else if (answer.isMissingNode() && hook.event().takesPlainContext()) {
       verdict.addContext(exit.out());
-    } else if (answer.isMissingNode()
-        && exit.out().matches("(?s).*\"(permissionDecision|decision)\".*")) {
-      turn.notice(hook.describe() + " has no effect: what it printed is not one JSON object.");
+    } else if (!HookVerdict.decides(answer) && DECISION.matcher(exit.out()).find()) {
+      String fault =
+          " has no effect: its decision is not in one JSON object of the documented form.";
+      fail(hook, hook.describe() + fault, verdict, turn);
     }
     if (answer.hasNonNull("systemMessage")) {
       turn.notice(HookVerdict.capped(answer.get("systemMessage").asText()));
@@ -235,6 +239,13 @@ final class HookDispatcher {
       stop(answer.path("stopReason").asText(""), turn);
     }
     return exit.status() == 0 && !blocked;
+  }
+
+  private static void fail(HookDefinition hook, String fault, HookVerdict verdict, Turn turn) {
+    turn.notice(fault);
+    if (hook.blocksOnFailure()) {
+      verdict.block(fault);
+    }
   }
 
   static void stop(String why, Turn turn) {

@@ -29,6 +29,8 @@ enum HookEvent {
   FILE_CHANGED("FileChanged"),
   PRE_COMPACT("PreCompact", "manual", "auto"),
   POST_COMPACT("PostCompact", "manual", "auto"),
+  PRE_MODEL_SWITCH("PreModelSwitch"),
+  POST_MODEL_SWITCH("PostModelSwitch"),
   SESSION_END("SessionEnd", "clear", "resume", "prompt_input_exit", "other");
 
   /** Its name in the settings. */
@@ -65,7 +67,10 @@ enum HookEvent {
 
   /** Whether plain text that a hook prints is for the model. */
   boolean takesPlainContext() {
-    return this == SESSION_START || this == USER_PROMPT_SUBMIT || this == USER_PROMPT_EXPANSION;
+    return this == SESSION_START
+        || this == USER_PROMPT_SUBMIT
+        || this == USER_PROMPT_EXPANSION
+        || this == POST_MODEL_SWITCH;
   }
 
   /** Whether a hook can export variables for later commands, through {@code CLAUDE_ENV_FILE}. */

@@ -36,19 +36,12 @@ record HookMatcher(String text, @Nullable Pattern pattern) {
         .toList();
   }
 
-  /** Whether it is certain that none of lungo's tools and no MCP tool fits. */
+  /** Whether none of lungo's tools fits, and it does not look meant for an MCP server's. */
   boolean namesNoTool() {
-    if (pattern != null) {
-      return text.matches("\\w+\\([^|?]+\\)"); // A permission rule, which belongs in "if".
-    }
-    return !text.isEmpty() && parts().stream().noneMatch(HookMatcher::isTool);
-  }
-
-  private static boolean isTool(String name) {
-    return name.matches("mcp__.+__.+")
-        || ToolTraits.inRule(name)
-            .filter(tool -> tool.name().equals(name) || tool.claudeNames().contains(name))
-            .isPresent()
-        || !ToolTraits.of(name).verb().equals(name);
+    boolean forServers =
+        pattern == null
+            ? parts().stream().anyMatch(name -> name.matches("mcp__.+__.+"))
+            : text.contains("mcp") || text.contains("__") || text.matches("[^A-Z ]*");
+    return !forServers && !matches(ToolTraits.namesInHooks());
   }
 }

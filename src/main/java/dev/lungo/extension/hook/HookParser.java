@@ -1,7 +1,9 @@
 package dev.lungo.extension.hook;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.conversation.UsageException;
+import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.Spelling;
 import dev.lungo.safety.permission.Permissions;
 import java.util.ArrayList;
@@ -23,6 +25,15 @@ final class HookParser {
           "prompt", List.of("prompt"),
           "agent", List.of("prompt"));
 
+  private static final List<String> FIELDS =
+      List.of(
+          ("matcher hooks type if timeout onFailure statusMessage once command args async asyncRewake"
+                  + " shell url headers allowedEnvVars server tool input prompt model continueOnBlock")
+              .split(" "));
+
+  /** Names that only label a hook, for people or for other programs. */
+  private static final String LABEL = "[$_].*|//.*|description|comment|id|name";
+
   private final Permissions permissions;
   private final Consumer<String> warn;
 
@@ -41,12 +52,16 @@ final class HookParser {
     for (Map.Entry<String, JsonNode> entry : events.properties()) {
       HookEvent event = HookEvent.named(entry.getKey()).orElse(null);
       if (event == null) {
-        unknown.add(entry.getKey());
+        if (!entry.getKey().matches(LABEL)) {
+          unknown.add(entry.getKey());
+        }
         continue;
       }
-      for (JsonNode group : listed(entry.getValue())) {
-        for (JsonNode handler : listed(group.has("hooks") ? group.get("hooks") : group)) {
-          String where = "A " + event.label + " hook in " + source.name();
+      String where = "A " + event.label + " hook in " + source.name();
+      for (JsonNode written : listed(entry.getValue())) {
+        JsonNode group = knownFields(written, where);
+        for (JsonNode one : listed(group.has("hooks") ? group.get("hooks") : group)) {
+          JsonNode handler = knownFields(one, where);
           try {
             HookDefinition hook = read(event, group, handler, source);
             hooks.add(hook);
@@ -67,6 +82,26 @@ final class HookParser {
     return hooks;
   }
 
+  /** A copy with letter case corrected. Any other name is reported and left out. */
+  private JsonNode knownFields(JsonNode written, String where) {
+    ObjectNode known = Json.object();
+    for (Map.Entry<String, JsonNode> field : written.properties()) {
+      String name = field.getKey();
+      Optional<String> same = Spelling.same(name, FIELDS);
+      if (same.isPresent()) {
+        known.set(same.get(), field.getValue());
+      } else if (!name.matches(LABEL)) {
+        warn.accept(
+            where
+                + " has \""
+                + name
+                + "\", which is not used."
+                + Spelling.suggestion(name, FIELDS));
+      }
+    }
+    return known;
+  }
+
   private HookDefinition read(
       HookEvent event, JsonNode group, JsonNode handler, HookDefinition.Source source) {
     String type = handler.path("type").asText("command");
@@ -80,6 +115,7 @@ final class HookParser {
       }
     }
     String condition = handler.path("if").asText(group.path("if").asText(""));
+    JsonNode matcher = group.has("matcher") ? group.get("matcher") : handler.path("matcher");
     if (!condition.isBlank() && !event.isAboutCall()) {
       throw new UsageException("\"if\" applies only to the events of a tool call.");
     } else if (handler.hasNonNull("args") && !handler.path("args").isArray()) {
@@ -90,13 +126,13 @@ final class HookParser {
         && handler.path("command").asText().contains("${user_config.")) {
       throw new UsageException(
           "${user_config.…} needs \"args\", so that no shell reads the value.");
-    } else if (group.path("matcher").isContainerNode()) {
+    } else if (matcher.isContainerNode()) {
       throw new UsageException("its matcher must be text, such as \"Edit|Write\".");
     }
     try {
       return new HookDefinition(
           event,
-          HookMatcher.of(group.path("matcher").asText("")),
+          HookMatcher.of(matcher.asText("")),
           condition.isBlank() ? null : permissions.pattern(condition, "its \"if\""),
           handler,
           source);

@@ -9,6 +9,7 @@ import dev.lungo.platform.text.Truncation;
 import dev.lungo.tool.Invocation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /** The combined answers of the hooks of one event. */
@@ -24,10 +25,6 @@ final class HookVerdict {
   boolean addAnswer(JsonNode output) {
     JsonNode own = output.path("hookSpecificOutput");
     JsonNode answer = own.path("decision"); // Only PermissionRequest hooks set this.
-    String decision =
-        answer
-            .path("behavior")
-            .asText(own.path("permissionDecision").asText(output.path("decision").asText()));
     String reason =
         answer
             .path("message")
@@ -36,7 +33,7 @@ final class HookVerdict {
     addContext(own.path("initialUserMessage").asText(""));
     own.forEachEntry(specific::set);
     answer.forEachEntry(specific::set);
-    switch (decision) {
+    switch (decision(output)) {
       case "block", "deny" -> {
         block(reason);
         return true;
@@ -48,6 +45,18 @@ final class HookVerdict {
       default -> {}
     }
     return false;
+  }
+
+  /** Whether an answer holds a decision in a place where it counts. */
+  static boolean decides(JsonNode output) {
+    return !decision(output).isEmpty();
+  }
+
+  private static String decision(JsonNode output) {
+    JsonNode own = output.path("hookSpecificOutput");
+    return own.at("/decision/behavior")
+        .asText(own.path("permissionDecision").asText(output.path("decision").asText("")))
+        .toLowerCase(Locale.ROOT);
   }
 
   void block(String reason) {

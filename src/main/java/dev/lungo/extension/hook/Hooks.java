@@ -57,18 +57,19 @@ import org.jspecify.annotations.Nullable;
  * that cannot run is named at the start, since the user may rely on it as a guard.
  */
 public final class Hooks implements Feature {
-  private static final Key<List<SettingValue>> HOOKS = Key.table("hooks", fields());
+  private static final Key<List<SettingValue>> HOOKS = Key.table("hooks");
   private static final Key<Boolean> DISABLED = Key.toggle("disableAllHooks", false);
   static final Key<List<SettingValue>> ALLOWED_URLS = Key.list("allowedHttpHookUrls");
 
-  public static final List<Key<?>> KEYS = List.of(HOOKS, DISABLED, ALLOWED_URLS);
+  static final Key<List<SettingValue>> ALLOWED_VARIABLES = Key.list("httpHookAllowedEnvVars");
+
+  public static final List<Key<?>> KEYS = List.of(HOOKS, DISABLED, ALLOWED_URLS, ALLOWED_VARIABLES);
 
   private final Settings settings;
   private final Path root;
   private final Sessions sessions;
   private final Permissions permissions;
   private final Providers providers;
-
   private final Mcp mcp;
   private final Undo undo;
   private final Models models;
@@ -400,18 +401,5 @@ public final class Hooks implements Feature {
     return turn.agent().isEmpty()
         ? fields
         : fields.put("agent_id", turn.agent()).put("agent_type", agentTypes(turn).get(0));
-  }
-
-  /** A handler's fields, which may also stand beside the matcher. */
-  private static String[] fields() {
-    List<String> paths = new ArrayList<>(List.of("matcher"));
-    String names =
-        "type if timeout statusMessage once command args async asyncRewake shell url headers"
-            + " allowedEnvVars server tool input prompt model continueOnBlock";
-    for (String name : names.split(" ", -1)) {
-      paths.add(name);
-      paths.add("hooks." + name);
-    }
-    return paths.toArray(new String[0]);
   }
 }

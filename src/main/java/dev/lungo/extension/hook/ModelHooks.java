@@ -43,7 +43,7 @@ final class ModelHooks {
       throws IOException, InterruptedException {
     boolean stopping = hook.event() == HookEvent.STOP || hook.event() == HookEvent.SUBAGENT_STOP;
     String prompt = hook.text("prompt");
-    String event = Json.write(input);
+    String event = Json.write(Json.mapTexts(input, turn::mask)); // Escapes would disguise a secret.
     String question =
         (prompt.contains("$ARGUMENTS") ? prompt : prompt + "\n\n$ARGUMENTS")
             .replace("\\$", "$")

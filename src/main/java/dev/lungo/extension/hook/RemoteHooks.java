@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.Turn;
@@ -14,7 +15,9 @@ import dev.lungo.platform.text.PlainText;
 import dev.lungo.provider.Providers;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import okhttp3.Call;
@@ -92,8 +95,12 @@ final class RemoteHooks {
 
   /** Only the variables that the hook lists in {@code allowedEnvVars} have a value. */
   private String header(HookDefinition hook, String value) {
-    List<String> allowed =
-        hook.handler().path("allowedEnvVars").valueStream().map(JsonNode::asText).toList();
+    List<String> allowed = new ArrayList<>();
+    hook.handler().path("allowedEnvVars").forEach(name -> allowed.add(name.asText()));
+    if (!settings.values(Hooks.ALLOWED_VARIABLES).isEmpty()) {
+      allowed.retainAll(
+          settings.get(Hooks.ALLOWED_VARIABLES).stream().map(SettingValue::text).toList());
+    }
     return VARIABLE
         .matcher(value)
         .replaceAll(
@@ -106,21 +113,11 @@ final class RemoteHooks {
 
   /** Replaces each {@code ${tool_input.file_path}} and the like with that field of the event. */
   private static JsonNode fill(JsonNode template, ObjectNode input) {
-    if (template.isObject()) {
-      ObjectNode filled = Json.object();
-      template.forEachEntry((name, value) -> filled.set(name, fill(value, input)));
-      return filled;
-    } else if (template.isArray()) {
-      return Json.array().addAll(template.valueStream().map(item -> fill(item, input)).toList());
-    } else if (!template.isTextual()) {
-      return template;
-    }
-    return input.textNode(
-        NamedVariables.fill(
-            template.asText(),
-            path -> {
-              JsonNode value = input.at("/" + path.replace('.', '/'));
-              return value.isContainerNode() ? Json.write(value) : value.asText("");
-            }));
+    UnaryOperator<String> field =
+        path -> {
+          JsonNode value = input.at("/" + path.replace('.', '/'));
+          return value.isContainerNode() ? Json.write(value) : value.asText("");
+        };
+    return Json.mapTexts(template, text -> NamedVariables.fill(text, field::apply));
   }
 }

@@ -2,7 +2,6 @@ package dev.lungo.extension.hook;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.config.GeneralKeys;
-import dev.lungo.config.Key;
 import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.Message;
@@ -15,6 +14,7 @@ import dev.lungo.provider.Providers;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -49,6 +49,9 @@ final class SessionHooks implements Supervisor {
   /** The id and file of the conversation whose end is still to be announced. */
   private volatile @Nullable ObjectNode open;
 
+  /** The model that hooks last heard of. */
+  private volatile String model;
+
   private volatile CompletableFuture<Void> idle = new CompletableFuture<>();
 
   /**
@@ -72,6 +75,7 @@ final class SessionHooks implements Supervisor {
     this.sessions = sessions;
     this.providers = providers;
     this.newTurn = newTurn;
+    model = providers.model().name();
   }
 
   @Override
@@ -79,6 +83,11 @@ final class SessionHooks implements Supervisor {
     idle.cancel(false);
     begin(turn);
     changes.check(turn);
+    Optional<String> refusal = switchModel(turn);
+    if (refusal.isPresent()) {
+      turn.cancellation().cancel(new Outcome.Stopped(refusal.get()));
+      return;
+    }
     HookVerdict verdict =
         hooks.fire(HookEvent.USER_PROMPT_SUBMIT, Json.object().put("prompt", prompt.text()), turn);
     if (verdict.objection().isPresent()) {
@@ -126,6 +135,29 @@ final class SessionHooks implements Supervisor {
     }
   }
 
+  /**
+   * Fires the events of a change of model before the new one is first asked. Returns any refusal.
+   */
+  private Optional<String> switchModel(Turn turn) throws InterruptedException {
+    String next = providers.model().name();
+    if (!next.equals(model)) {
+      ObjectNode fields = Json.object().put("from_model", model).put("source", "command");
+      Optional<String> objection =
+          hooks.fire(HookEvent.PRE_MODEL_SWITCH, "to_model", next, fields, turn).objection();
+      if (objection.isPresent()) {
+        return Optional.of(
+            "A hook refused the model "
+                + next
+                + ": "
+                + objection.get()
+                + "\nChoose another with /model.");
+      }
+      model = next;
+      hooks.fire(HookEvent.POST_MODEL_SWITCH, "to_model", next, fields, turn).deliver(turn);
+    }
+    return Optional.empty();
+  }
+
   /** Fires {@code SessionStart}, unless this conversation has had it. */
   private void begin(Turn turn) throws InterruptedException {
     SessionStart start = turn.transcript().state(SessionStart.class, SessionStart::new);
@@ -138,7 +170,7 @@ final class SessionHooks implements Supervisor {
           Json.object()
               .put("session_id", sessions.id())
               .put("transcript_path", sessions.file().toString());
-      boolean forked = first && settings.get(Key.toggle("fork", false));
+      boolean forked = first && settings.get(Sessions.FORK);
       start(resumed ? (forked ? "fork" : "resume") : first ? "startup" : "clear", turn);
       // That command makes all features anew, and marks the folder in their settings.
       for (SettingValue folder : settings.get(GeneralKeys.ADD_DIRS)) {

@@ -70,7 +70,11 @@ public final class Mcp implements Feature {
   /** The servers of {@code .mcp.json} that are not to start. */
   static final Key<List<SettingValue>> DISABLED = Key.list("disabledMcpjsonServers").needsNoTrust();
 
-  public static final List<Key<?>> KEYS = List.of(SERVERS, DISABLED, INLINE_CHARS, WAIT, TIMEOUT);
+  static final Key<List<SettingValue>> DENIED = Key.list("deniedMcpServers").needsNoTrust();
+  static final Key<List<SettingValue>> ALLOWED = Key.list("allowedMcpServers");
+
+  public static final List<Key<?>> KEYS =
+      List.of(SERVERS, DISABLED, DENIED, ALLOWED, INLINE_CHARS, WAIT, TIMEOUT);
 
   private final Settings settings;
   private final ShellTools shell;

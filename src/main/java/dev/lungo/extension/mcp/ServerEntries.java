@@ -1,6 +1,7 @@
 package dev.lungo.extension.mcp;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.lungo.config.Plugin;
 import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /**
  * The servers that are configured: in the settings, in Claude Code's {@code ~/.claude.json} and in
@@ -22,7 +24,8 @@ final class ServerEntries {
   private static final int MAX_SERVERS = 64;
 
   /** Fields of Claude Code's that lungo does not act on. */
-  private static final List<String> UNUSED_FIELDS = List.of("headersHelper", "alwaysLoad");
+  private static final List<String> UNUSED_FIELDS =
+      List.of("headersHelper", "alwaysLoad", "authServerMetadataUrl");
 
   final Map<String, Entry> byName = new TreeMap<>();
 
@@ -67,12 +70,36 @@ final class ServerEntries {
       disable(name.text(), ".mcp.json");
     }
     for (Map.Entry<String, Entry> server : byName.entrySet()) {
+      String name = server.getKey();
+      JsonNode json = server.getValue().json();
+      if (isListed(name, json, settings.get(Mcp.DENIED))
+          || !(settings.values(Mcp.ALLOWED).isEmpty()
+              || isListed(name, json, settings.get(Mcp.ALLOWED)))) {
+        disable(name, "");
+        warn.accept(
+            "The MCP server " + name + " is off, by deniedMcpServers or allowedMcpServers.");
+      }
       for (String field : UNUSED_FIELDS) {
-        if (server.getValue().json().has(field)) {
-          warn.accept("Not used: " + field + " of the MCP server " + server.getKey() + ".");
+        if (json.has(field) || json.path("oauth").has(field)) {
+          warn.accept("Not used: " + field + " of the MCP server " + name + ".");
         }
       }
     }
+  }
+
+  /** Whether an item names the server, its whole command, or a pattern for its URL. */
+  private static boolean isListed(String name, JsonNode server, List<SettingValue> list) {
+    ArrayNode command = Json.array().add(server.path("command").asText());
+    server.path("args").forEach(command::add);
+    for (SettingValue item : list) {
+      String url = Pattern.quote(item.json().path("serverUrl").asText()).replace("*", "\\E.*\\Q");
+      if (item.json().path("serverName").asText().equals(name)
+          || item.json().path("serverCommand").equals(command)
+          || (server.has("url") && server.path("url").asText().matches("(?i)" + url + "(/.*)?"))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Throws {@link UsageException} if the settings' own tables cannot be used. */

@@ -87,6 +87,11 @@ final class SkillCatalog {
     return definition.equals(skills.get(definition.name()));
   }
 
+  /** Whether it is in a subfolder, where the model can write it and trust does not reach. */
+  boolean isNested(MarkdownDefinition definition) {
+    return nested.containsKey(definition.name());
+  }
+
   boolean isForUser(MarkdownDefinition definition) {
     return definition.content().flag("user-invocable", true) && !override(definition).equals("off");
   }
@@ -98,9 +103,7 @@ final class SkillCatalog {
 
   /** Whether every request names it. A skill for certain files is named when one is touched. */
   boolean isListed(MarkdownDefinition skill) {
-    return isForModel(skill)
-        && skill.content().text("paths").isEmpty()
-        && !nested.containsKey(skill.name());
+    return isForModel(skill) && skill.content().text("paths").isEmpty() && !isNested(skill);
   }
 
   /** Its name and what the model is told of it, in at most about {@code max} characters. */
@@ -146,7 +149,7 @@ final class SkillCatalog {
   private void addNested(Path folder) {
     for (MarkdownDefinition skill : definitions.findIn(folder, "skills")) {
       String name =
-          (skills.containsKey(skill.name()) ? workspace.display(folder) + ":" : "") + skill.name();
+          (find(skill.name()).isPresent() ? workspace.display(folder) + ":" : "") + skill.name();
       nested.put(name, folder);
       skills.put(name, new MarkdownDefinition(name, skill.file(), skill.content(), true, null));
     }

@@ -25,8 +25,11 @@ import java.util.function.Supplier;
 
 /** Puts a skill or a custom command to work: applies its rules and hooks, and fills in its text. */
 final class SkillRunner {
+  private static final String HOOKS_NOTE = "The hooks of /";
+
   private final Settings settings;
   private final Workspace workspace;
+  private final SkillCatalog catalog;
   private final Permissions permissions;
   private final Hooks hooks;
   private final Supplier<Map<String, String>> session;
@@ -36,12 +39,14 @@ final class SkillRunner {
   SkillRunner(
       Settings settings,
       Workspace workspace,
+      SkillCatalog catalog,
       Permissions permissions,
       Hooks hooks,
       Supplier<Map<String, String>> session,
       Supplier<ToolRegistry> tools) {
     this.settings = settings;
     this.workspace = workspace;
+    this.catalog = catalog;
     this.permissions = permissions;
     this.hooks = hooks;
     this.session = session;
@@ -53,8 +58,7 @@ final class SkillRunner {
    *
    * @param typed whether the user ran it. A command in it that is refused then ends it.
    */
-  String activate(
-      MarkdownDefinition definition, boolean isSkill, String arguments, boolean typed, Turn turn)
+  String activate(MarkdownDefinition definition, String arguments, boolean typed, Turn turn)
       throws IOException, InterruptedException {
     Map<String, String> variables = definition.variables();
     variables.putAll(session.get());
@@ -62,13 +66,24 @@ final class SkillRunner {
     String origin = "/" + definition.name();
     permissions.addForTurn(
         PermissionRule.Kind.DENY, rules(fields, "disallowed-tools", variables), origin);
-    if (settings.trusts(definition)) {
+    String guarded = "";
+    if (catalog.isNested(definition) || !settings.trusts(definition)) {
+      String why =
+          catalog.isNested(definition) ? "it is in a subfolder" : "you have not trusted that";
+      nameUnused(definition, List.of("allowed-tools", "hooks"), why, turn);
+    } else {
       permissions.addForTurn(
           PermissionRule.Kind.ALLOW, rules(fields, "allowed-tools", variables), origin);
-    } else if (!fields.text("allowed-tools").isEmpty()) {
-      turn.notice("The allowed-tools of " + origin + " are left out until you trust them.");
+      if (!fields.text("hooks").isEmpty()) {
+        hooks.addFrom(definition, turn);
+        turn.root().transcript().pin(hooksNote(definition));
+        guarded = "\n\n" + hooksNote(definition);
+      }
     }
-    hooks.addFrom(definition, turn);
+    if (!typed || forks(definition)) {
+      String why = typed ? "a subagent runs it" : "the model loaded it in the middle of a turn";
+      nameUnused(definition, List.of("model", "effort"), why, turn);
+    }
     String text =
         new CommandTemplate(
                 FrontMatter.read(definition.file()).body(),
@@ -76,7 +91,42 @@ final class SkillRunner {
                 fields.list("arguments"),
                 variables)
             .expand(sources(definition, typed, turn));
-    return isSkill ? heading(definition) + text : text;
+    return (catalog.isSkill(definition) || !typed ? heading(definition) : "") + text + guarded;
+  }
+
+  /** Adds the hooks of the skills that a conversation used before it was resumed or reloaded. */
+  void restoreHooks(Turn turn) {
+    List<String> pinned = turn.transcript().pinned();
+    if (pinned.stream().anyMatch(text -> text.startsWith(HOOKS_NOTE))) {
+      for (MarkdownDefinition definition : catalog.all()) {
+        if (!catalog.isNested(definition) && pinned.contains(hooksNote(definition))) {
+          hooks.addFrom(definition, turn);
+        }
+      }
+    }
+  }
+
+  /** It is pinned, and so is saved with the session. */
+  private static String hooksNote(MarkdownDefinition definition) {
+    return HOOKS_NOTE + definition.name() + " are in force.";
+  }
+
+  private static void nameUnused(
+      MarkdownDefinition definition, List<String> fields, String why, Turn turn) {
+    List<String> given =
+        fields.stream()
+            .filter(name -> !definition.content().text(name).matches("|inherit"))
+            .toList();
+    if (!given.isEmpty()) {
+      turn.notice(
+          "Not used: "
+              + String.join(" and ", given)
+              + " of /"
+              + definition.name()
+              + ", since "
+              + why
+              + ".");
+    }
   }
 
   /** Names the folder that a skill's relative paths start from. */

@@ -66,7 +66,7 @@ final class SkillTool {
     return new Action(
         new Effect.Internal(skill.name()),
         call -> {
-          String text = runner.activate(skill, true, arguments, false, turn);
+          String text = runner.activate(skill, arguments, false, turn);
           // A subagent cannot start another, and has a context of its own already.
           return SkillRunner.forks(skill) && turn == turn.root()
               ? runner.fork(skill, text, turn)

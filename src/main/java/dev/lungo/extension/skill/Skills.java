@@ -101,7 +101,7 @@ public final class Skills implements Feature {
                 sessions.id(),
                 "CLAUDE_EFFORT",
                 providers.reasoning());
-    runner = new SkillRunner(settings, workspace, permissions, hooks, session, tools);
+    runner = new SkillRunner(settings, workspace, catalog, permissions, hooks, session, tools);
   }
 
   @Override
@@ -133,7 +133,7 @@ public final class Skills implements Feature {
   /** The model for the turn under way: the one that its command names, or else the one in use. */
   public Model modelOfTurn() {
     Typed command = typed;
-    if (command == null) {
+    if (command == null || SkillRunner.forks(command.definition())) {
       return providers.model();
     }
     String name = command.definition().content().text("model");
@@ -173,6 +173,7 @@ public final class Skills implements Feature {
     return new Supervisor() {
       @Override
       public void beforeTurn(Message.User prompt, Turn turn) {
+        runner.restoreHooks(turn);
         Typed command = typed;
         if (command != null && SkillRunner.forks(command.definition())) {
           String report = runner.fork(command.definition(), command.text(), turn).text();
@@ -271,7 +272,7 @@ public final class Skills implements Feature {
     StringJoiner prompt = new StringJoiner("\n\n");
     for (MarkdownDefinition definition : stacked) {
       String context = hooks.beforeCommand(definition, arguments, turn);
-      String text = runner.activate(definition, catalog.isSkill(definition), arguments, true, turn);
+      String text = runner.activate(definition, arguments, true, turn);
       if (catalog.isSkill(definition) && !SkillRunner.forks(definition)) {
         turn.transcript().pin(text);
       }

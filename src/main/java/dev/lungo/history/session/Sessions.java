@@ -50,7 +50,7 @@ public final class Sessions implements Feature {
           .flag("-r --resume [ID]", "Go on with a session; with no ID, pick one.")
           .forOneRun();
 
-  static final Key<Boolean> FORK =
+  public static final Key<Boolean> FORK =
       Key.toggle("fork", false)
           .flag("--fork", "With --continue or --resume: work on a copy of the session.")
           .forOneRun();

@@ -20,6 +20,7 @@ import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 
 /**
  * Reads and writes JSON trees with Jackson's streaming API. An {@code ObjectMapper}, which {@code
@@ -86,6 +87,18 @@ public final class Json {
   /** The tree, indented for people, as most editors write it. */
   public static String writePretty(JsonNode node) {
     return write(node, true);
+  }
+
+  /** A copy in which each text value, at any depth, is changed. */
+  public static JsonNode mapTexts(JsonNode node, UnaryOperator<String> change) {
+    if (node.isObject()) {
+      ObjectNode copy = object();
+      node.forEachEntry((name, value) -> copy.set(name, mapTexts(value, change)));
+      return copy;
+    } else if (node.isArray()) {
+      return array().addAll(node.valueStream().map(item -> mapTexts(item, change)).toList());
+    }
+    return node.isTextual() ? object().textNode(change.apply(node.asText())) : node;
   }
 
   /** The members of an object, each as text. Any other value gives an empty map. */

@@ -18,6 +18,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -158,6 +159,10 @@ public final class PermissionGate implements Interceptor {
     } else if (invocation.advice() == Invocation.Advice.ASK) {
       concerns.add(Concern.mustAsk("a hook wants the user to decide"));
     }
+    judge
+        .aboutArguments(invocation.toolForHooks(), invocation.arguments())
+        .ifPresent(concerns::add);
+    concerns.sort(Comparator.comparing(Concern::severity).reversed());
     return concerns;
   }
 

@@ -1,5 +1,6 @@
 package dev.lungo.safety.permission;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Mode;
@@ -72,6 +73,16 @@ final class PermissionJudge {
     }
     concerns.sort(Comparator.comparing(Concern::severity).reversed());
     return concerns;
+  }
+
+  /**
+   * The concern of a deny or ask rule about one argument, as in {@code
+   * Bash(run_in_background:true)}.
+   */
+  Optional<Concern> aboutArguments(String tool, JsonNode arguments) {
+    return rules
+        .restriction(rule -> rule.matchesArgument(tool, arguments))
+        .map(rule -> Concern.fromRule(rule, "this use of " + tool));
   }
 
   /** A judge that has one more allow rule. */
@@ -147,7 +158,7 @@ final class PermissionJudge {
           : target;
     } else if (effect instanceof Effect.Internal internal) {
       // As in "explorer: find the parser", or "explorer-2: …" for a follow-up.
-      String head = PlainText.line(internal.description(), 100).split(":", 2)[0];
+      String head = PlainText.line(internal.description(), 100).split(":( |$)", 2)[0];
       return head.toLowerCase(Locale.ROOT);
     }
     return "";

@@ -1,10 +1,12 @@
 package dev.lungo.safety.permission;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.safety.sandbox.network.NetworkPolicy.Destination;
 import dev.lungo.tool.ToolTraits;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
@@ -45,6 +47,9 @@ public final class PermissionRule {
   private final @Nullable WildcardPattern specifier;
   private final @Nullable PathPattern paths;
   private final @Nullable HostPattern hosts;
+
+  /** The specifier cut at its first colon. Two parts may name an argument and its value. */
+  private final List<String> argument;
 
   /**
    * Reads a rule.
@@ -88,6 +93,8 @@ public final class PermissionRule {
     }
     specifier =
         aboutPaths || detail.isEmpty() ? null : new WildcardPattern(normalise(detail, rules));
+    boolean prefix = subject == Subject.COMMAND && detail.endsWith(":*"); // As in Bash(timeout:*).
+    argument = prefix ? List.of() : List.of(detail.split(" *: *", 2));
   }
 
   private HostPattern hosts(String detail) {
@@ -112,15 +119,22 @@ public final class PermissionRule {
     };
   }
 
-  private static String normalise(String detail, ToolTraits.Rules rules) {
+  private String normalise(String detail, ToolTraits.Rules rules) {
     String lower = detail.toLowerCase(Locale.ROOT);
     return switch (rules) {
       case COMMAND ->
           detail.endsWith(":*") ? detail.substring(0, detail.length() - 2) + " *" : detail;
-      case ROLE -> lower.equals("explore") ? "explorer" : lower;
+      case ROLE -> role(lower);
       case DOMAIN -> "domain:" + lower.replaceAll("^domain: *|^https?://|[./]$", "");
-      default -> detail;
+      default -> tool.equals("skill") ? lower.replaceFirst(" \\*$", "") : detail;
     };
+  }
+
+  /** Our name for one of Claude Code's built-in subagents. */
+  private static String role(String name) {
+    return name.equals("explore")
+        ? "explorer"
+        : name.equals("general-purpose") ? "implementer" : name;
   }
 
   private UsageException invalid() {
@@ -163,7 +177,18 @@ public final class PermissionRule {
     boolean server = tool.startsWith("mcp__") && called.startsWith(tool + "__");
     return subject == Subject.TOOL
         && (server || new WildcardPattern(tool).matches(called))
-        && (specifier == null || specifier.matches(target));
+        && (specifier == null
+            || specifier.matches(tool.equals("subagent") ? role(target) : target));
+  }
+
+  /** Whether the rule has the form {@code Tool(argument:value)}, and the call has that value. */
+  boolean matchesArgument(String name, JsonNode arguments) {
+    if (argument.size() != 2 || !new WildcardPattern(tool).matches(name.toLowerCase(Locale.ROOT))) {
+      return false;
+    }
+    ToolTraits traits = ToolTraits.of(name);
+    String value = traits.argument(arguments, traits.argumentFor(argument.get(0)));
+    return !value.isEmpty() && new WildcardPattern(argument.get(1)).matches(value);
   }
 
   /** Whether the rule names exactly this tool and target, with no wildcard. */

@@ -19,6 +19,7 @@ import dev.lungo.model.ModelException;
 import dev.lungo.platform.json.Json;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
+import dev.lungo.testing.ScriptedServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -32,6 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The fields, handlers and events of Claude Code's hooks, beyond a plain command. */
 class HookFormsTest {
@@ -363,6 +365,93 @@ class HookFormsTest {
             "ConfigChange project_settings",
             "StopFailure rate_limit",
             "SessionEnd prompt_input_exit");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "`command`: `exit 1`",
+        "`command`: `echo {}; exit 1`",
+        "`command`: `/no/such/guard`, `args`: []",
+        "`command`: `sleep 600`, `timeout`: 0.1"
+      })
+  void aGuardThatFailsCanRefuse(String handler) throws IOException {
+    hook("PreToolUse", "", "{`onFailure`: `block`, " + handler + "}");
+    assertThat(project.play(write("a")).lastToolResult()).contains("a hook refused");
+    assertThat(project.root).isEmptyDirectory();
+  }
+
+  @Test
+  void aRefusalInTheWrongPlaceIsNamed() throws IOException {
+    answer("PreToolUse", "{`permissionDecision`: `deny`}", 0);
+    project.play(write("a"));
+    assertThat(project.notices()).anyMatch(notice -> notice.contains("has no effect"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      value = {
+        "*;true;false",
+        "Edit | Write;true;false",
+        "^(Edit|Write)$;true;false",
+        "Wri.*;true;false",
+        "write_file;true;false",
+        "Edit;false;false",
+        "mcp__db__.*;false;false",
+        ".*delete.*;false;false",
+        "Writ;false;true",
+        "write;false;true",
+        "mcp__db;false;true",
+        "^WebSearch$;false;true",
+        "Write(*.ts)|Edit(*.ts);false;true",
+        "Write(.ts)|Edit(.ts);false;true",
+        "tool == \\\"Write\\\" && tool_input.file_path;false;true"
+      })
+  void aMatcherFitsOrCouldFitOrIsNamed(String matcher, boolean runs, boolean named)
+      throws IOException {
+    hook("PreToolUse", matcher, "{`command`: `exit 2`}");
+    assertThat(project.play(write("a")).lastToolResult().contains("refused")).isEqualTo(runs);
+    assertThat(project.notices().toString().contains("its matcher")).isEqualTo(named);
+  }
+
+  @Test
+  void aFieldIsReadInAnyLetterCaseOrIsNamed() throws IOException {
+    hook("PreToolUse", "", "{`Command`: `exit 2`, `timout`: 1, `description`: `A guard`}");
+    assertThat(project.play(write("a")).lastToolResult()).contains("a hook refused");
+    assertThat(project.notices()).singleElement().asString().contains("timout", "\"timeout\"?");
+  }
+
+  @Test
+  void aModelThatJudgesSeesNoSecret() throws IOException {
+    project.environment.put("DB_PASSWORD", "made\"up\\9f3k2m7q");
+    project.write("a", "It is made\"up\\9f3k2m7q.");
+    hook("PostToolUse", "", "{`type`: `prompt`, `prompt`: `Check.`, `timeout`: 600}");
+    var model = project.play(call("read_file", "path", "a"), says("{\"ok\": true}"));
+    assertThat(model.requests().get(1).messages().toString())
+        .contains("It is [secret:")
+        .doesNotContain("9f3k2m7q");
+  }
+
+  @Test
+  void aChangeOfModelCanBeRefused() throws IOException {
+    hook("PreModelSwitch", "dear", "{`command`: `echo Too dear. >&2; exit 2`}");
+    listen("PostModelSwitch");
+    try (ScriptedServer server = new ScriptedServer(says("One."));
+        Agent agent =
+            Agent.builder(project.root)
+                .environment(project.environment)
+                .endpoint(server.url(), "first", "none")
+                .build()) {
+      Project.slash(agent, "model", "dear");
+      assertThat(agent.run("Go.").toString()).contains("Too dear.");
+      Project.slash(agent, "model", "cheap");
+      agent.run("Go.");
+      assertThat(server.requests())
+          .extracting(sent -> sent.path("model").asText())
+          .containsExactly("cheap");
+    }
+    assertThat(heard("from_model")).containsExactly("PostModelSwitch first");
   }
 
   @Test
