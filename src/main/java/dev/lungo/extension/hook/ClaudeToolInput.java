@@ -18,6 +18,11 @@ final class ClaudeToolInput {
 
   private ClaudeToolInput() {}
 
+  /** Claude Code's name for the tool, or else ours. */
+  static String name(String tool) {
+    return ToolTraits.of(tool).claudeNames().stream().findFirst().orElse(tool);
+  }
+
   /**
    * Translates our arguments. As in Claude Code, a path is absolute and a timeout is in
    * milliseconds.

@@ -198,7 +198,10 @@ final class HookDispatcher {
       verdict.addAnswer(answer);
       verdict.addContext(answer.path("systemMessage").asText(""));
       boolean wakes = hook.flag("asyncRewake") && exit.status() == BLOCKING_STATUS;
-      verdict.addContext(!wakes ? "" : exit.err().isBlank() ? exit.out() : exit.err());
+      if (wakes) {
+        verdict.addContext(hook.text("rewakeMessage"));
+        verdict.addContext(exit.err().isBlank() ? exit.out() : exit.err());
+      }
       verdict.context().ifPresent(text -> late.add(new Late(text, wakes)));
       if (wakes) {
         notices.accept(

@@ -27,12 +27,12 @@ final class HookParser {
 
   private static final List<String> FIELDS =
       List.of(
-          ("matcher hooks type if timeout onFailure statusMessage once command args async asyncRewake"
+          ("matcher hooks type if timeout onFailure statusMessage once command args async asyncRewake rewakeMessage"
                   + " shell url headers allowedEnvVars server tool input prompt model continueOnBlock")
               .split(" "));
 
   /** Names that only label a hook, for people or for other programs. */
-  private static final String LABEL = "[$_].*|//.*|description|comment|id|name";
+  private static final String LABEL = "[$_].*|//.*|description|comment|id|name|rewakeSummary";
 
   private final Permissions permissions;
   private final Consumer<String> warn;

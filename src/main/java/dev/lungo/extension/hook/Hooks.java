@@ -34,6 +34,7 @@ import dev.lungo.safety.permission.Permissions;
 import dev.lungo.tool.Feature;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Invocation;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -346,6 +347,12 @@ public final class Hooks implements Feature {
 
   private HookDispatcher.Exit run(HookDefinition hook, ObjectNode input, Turn turn)
       throws IOException, InterruptedException {
+    if (readsClaudeTranscript(hook) && input.path("session_id").asText().equals(sessions.id())) {
+      input.put("transcript_path", ClaudeTranscript.of(turn.root(), sessions));
+      if (hook.event() == HookEvent.SUBAGENT_STOP) {
+        input.put("agent_transcript_path", ClaudeTranscript.of(turn, sessions));
+      }
+    }
     if (hook.type().equals("command")) {
       return hook.event().followsEdits() && !hook.isAsync()
           ? undo.recording(turn, () -> commands.run(hook, input, turn))
@@ -375,6 +382,14 @@ public final class Hooks implements Feature {
     } finally {
       deadline.cancel(false);
     }
+  }
+
+  /** A hook in one of lungo's own files gets lungo's session file instead. */
+  private boolean readsClaudeTranscript(HookDefinition hook) {
+    String origin = hook.source().name();
+    return hook.source().variables().containsKey("CLAUDE_PLUGIN_ROOT")
+        || origin.contains(File.separator + ".claude" + File.separator)
+        || origin.startsWith(settings.claude().folder() + File.separator);
   }
 
   /** The fields that the input of every event has. */

@@ -17,7 +17,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import okhttp3.Call;
@@ -25,6 +25,7 @@ import okhttp3.MediaType;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs hooks of the types {@code http} and {@code mcp_tool}. The reply counts as a command's
@@ -113,11 +114,11 @@ final class RemoteHooks {
 
   /** Replaces each {@code ${tool_input.file_path}} and the like with that field of the event. */
   private static JsonNode fill(JsonNode template, ObjectNode input) {
-    UnaryOperator<String> field =
+    Function<String, @Nullable String> field =
         path -> {
           JsonNode value = input.at("/" + path.replace('.', '/'));
           return value.isContainerNode() ? Json.write(value) : value.asText("");
         };
-    return Json.mapTexts(template, text -> NamedVariables.fill(text, field::apply));
+    return Json.mapTexts(template, text -> NamedVariables.fill(text, field));
   }
 }

@@ -247,7 +247,7 @@ final class ToolHooks implements Interceptor, Supervisor {
   private ObjectNode callFields(Invocation invocation) {
     String tool = invocation.toolForHooks();
     return Json.object()
-        .put("tool_name", ToolTraits.of(tool).claudeNames().stream().findFirst().orElse(tool))
+        .put("tool_name", ClaudeToolInput.name(tool))
         .put("tool_use_id", invocation.call().id())
         .set(
             "tool_input",

@@ -416,6 +416,21 @@ class HookFormsTest {
   }
 
   @Test
+  void aHookInClaudeCodesFileReadsTheConversationInItsShape() throws IOException {
+    project.write(
+        "../home/.claude/settings.json",
+        "{\"hooks\": {\"Stop\": [{\"command\": \"cat >> ~/heard\"}]}}");
+    project.play(write("a"), says("Wrote it."));
+    List<String> lines =
+        Files.readAllLines(Path.of(heard().get(0).path("transcript_path").asText()));
+    assertThat(lines).hasSize(4);
+    assertThat(Json.parse(lines.get(0)).at("/message/content").asText()).isEqualTo("Do the task.");
+    assertThat(lines.get(1)).contains("\"name\":\"Write\"", "\"file_path\":\"a\"");
+    assertThat(Json.parse(lines.get(3)).at("/message/content/0/text").asText())
+        .isEqualTo("Wrote it.");
+  }
+
+  @Test
   void aFieldIsReadInAnyLetterCaseOrIsNamed() throws IOException {
     hook("PreToolUse", "", "{`Command`: `exit 2`, `timout`: 1, `description`: `A guard`}");
     assertThat(project.play(write("a")).lastToolResult()).contains("a hook refused");
