@@ -42,6 +42,12 @@ public final class Builds {
     this.workspace = workspace;
     this.shell = shell;
     directories = settings.directories();
+    shell.afterCommands(this::noteCommand);
+  }
+
+  /** Notes a command that has ended. If it ran a build, more may be downloaded now. */
+  public void noteCommand(String command) {
+    known.values().forEach(build -> build.noteCommand(command));
   }
 
   /**
@@ -137,10 +143,7 @@ public final class Builds {
         unused -> {
           BuildSystem system =
               location.kind() == JvmBuild.Kind.MAVEN ? new MavenBuild() : new GradleBuild();
-          var build =
-              new KnownBuild(system, location.root(), workspace, shell.helpers(), directories);
-          shell.afterCommands(build::noteCommand);
-          return build;
+          return new KnownBuild(system, location.root(), workspace, shell.helpers(), directories);
         });
   }
 

@@ -8,6 +8,7 @@ import dev.lungo.conversation.Turn;
 import dev.lungo.platform.files.PrivateFiles;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.json.Json;
+import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.text.PlainText;
 import java.io.File;
@@ -15,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -25,6 +27,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * What is known of the build in one folder. Its report is kept in lungo's cache, which commands
  * cannot see, and is used for as long as its {@link BuildInputs} stay the same.
+ *
+ * <p>A report is partial if something was not downloaded. That makes callers slower but never
+ * wrong, and it may last for ever, as in a module that nobody builds. So a caller waits for a
+ * better report only after a run of the real build, and only for as long as such waits bring one.
  */
 final class KnownBuild {
   /** Raise it when the reports of the probe or of the init script change. */
@@ -42,7 +48,9 @@ final class KnownBuild {
   private final Path file;
   private final AtomicBoolean built = new AtomicBoolean();
   private final AtomicBoolean wrapperRan = new AtomicBoolean();
-  private @Nullable State state;
+  private volatile @Nullable State state;
+  private Instant asked = Instant.MIN;
+  private boolean askedInVain;
 
   /** {@code folders} are those of all the build's projects, with or without Java. */
   record State(
@@ -50,8 +58,7 @@ final class KnownBuild {
       List<Path> folders,
       JsonNode report,
       BuildInputs inputs,
-      String fingerprint,
-      long nanoTime) {}
+      String fingerprint) {}
 
   KnownBuild(
       BuildSystem system,
@@ -71,7 +78,6 @@ final class KnownBuild {
             .resolve("builds/" + Directories.nameFor(root) + "-" + system.program() + ".json");
   }
 
-  /** Notes a command that has ended. If it ran the build, more may be downloaded now. */
   void noteCommand(String command) {
     built.compareAndSet(false, command.contains(system.program()));
     wrapperRan.compareAndSet(false, command.contains(system.program() + "w"));
@@ -80,26 +86,44 @@ final class KnownBuild {
   /** The build as its files are now. This blocks while it is learned. */
   synchronized State current(boolean approved, Turn turn) throws InterruptedException {
     State known = state == null ? load().orElse(null) : state;
-    if (known == null || isOutdated(known)) {
+    boolean ran = built.getAndSet(false);
+    if (known == null || isOutdated(known) || (ran && isPartial(known) && !askedInVain)) {
       try {
-        known = keepingIdentity(known, learn(approved, turn));
+        return keep(known, learn(approved, turn));
       } catch (IOException refused) {
         // This is not kept, as the next caller may be allowed more.
+        built.compareAndSet(false, ran);
         return keepingIdentity(known, read(failure(ErrorMessages.describe(refused))));
       }
     }
     state = known;
+    if (isPartial(known) && (ran || asked.isBefore(Instant.now().minus(RETRY)))) {
+      asked = Instant.now();
+      var unused = BackgroundThreads.call("build", () -> replace(known, learn(approved, turn)));
+    }
     return known;
+  }
+
+  /** Takes what was learned in the background, unless a caller has learned the build since. */
+  private synchronized State replace(State before, State learned) {
+    boolean worse = before.build().problem().isEmpty() && !learned.build().problem().isEmpty();
+    return before.equals(state) && !worse ? keep(before, learned) : before;
+  }
+
+  private State keep(@Nullable State before, State learned) {
+    asked = Instant.now();
+    askedInVain =
+        before != null
+            && before.fingerprint().equals(learned.fingerprint())
+            && before.build().equals(learned.build());
+    state = keepingIdentity(before, learned);
+    return state;
   }
 
   private boolean isOutdated(State known) {
     boolean wrapperMayWork =
         wrapperRan.getAndSet(false) && !known.build().program().equals(learner.preferredProgram());
-    boolean mayHaveDownloaded =
-        built.getAndSet(false) || System.nanoTime() - known.nanoTime() > RETRY.toNanos();
-    return wrapperMayWork
-        || (mayHaveDownloaded && isPartial(known))
-        || !known.inputs().fingerprint().equals(known.fingerprint());
+    return wrapperMayWork || !known.inputs().fingerprint().equals(known.fingerprint());
   }
 
   private boolean isPartial(State known) {
@@ -109,7 +133,6 @@ final class KnownBuild {
   /** Learns again if a build file is edited meanwhile, but not for ever. */
   private State learn(boolean approved, Turn turn) throws IOException, InterruptedException {
     for (int attempt = 1; ; attempt++) {
-      built.set(false);
       long begun = System.currentTimeMillis();
       State learned = read(learner.learn(approved, turn));
       if (!learned.inputs().changedSince(begun)) {
@@ -149,13 +172,14 @@ final class KnownBuild {
             ? ""
             : program + " could not describe the build offline: " + PlainText.line(problem, 200);
     JvmBuild build = new JvmBuild(system.kind(), root, program, modules, why);
-    return new State(build, folders, report, inputs, inputs.fingerprint(), System.nanoTime());
+    return new State(build, folders, report, inputs, inputs.fingerprint());
   }
 
   /** A build that fails does not name its modules, but the mistake may be in any of their files. */
   private void addLikelyModules(BuildInputs inputs) {
-    if (state != null) {
-      inputs.addAll(state.inputs());
+    State before = state;
+    if (before != null) {
+      inputs.addAll(before.inputs());
     }
     for (File folder : Objects.requireNonNullElse(root.toFile().listFiles(), new File[0])) {
       for (String name : List.of("pom.xml", "build.gradle", "build.gradle.kts")) {
@@ -172,13 +196,7 @@ final class KnownBuild {
   private static State keepingIdentity(@Nullable State before, State now) {
     return before == null || !before.build().equals(now.build())
         ? now
-        : new State(
-            before.build(),
-            now.folders(),
-            now.report(),
-            now.inputs(),
-            now.fingerprint(),
-            now.nanoTime());
+        : new State(before.build(), now.folders(), now.report(), now.inputs(), now.fingerprint());
   }
 
   private Optional<State> load() {
@@ -198,7 +216,7 @@ final class KnownBuild {
 
   private void save(State learned) {
     try {
-      if (!isPartial(learned)) {
+      if (learned.build().problem().isEmpty()) {
         ObjectNode saved =
             Json.object().put("version", FORMAT).put("fingerprint", learned.fingerprint());
         PrivateFiles.write(file, Json.write(saved.set("report", learned.report())));

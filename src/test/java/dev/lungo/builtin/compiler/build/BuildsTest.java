@@ -79,6 +79,17 @@ class BuildsTest {
   }
 
   @Test
+  void aPartialReportServesTheNextSessionWhileABetterOneIsLearned() throws Exception {
+    answer("partial", true);
+    assertThat(inNewSession()).isEqualTo("partial");
+    answer("whole", false);
+    try (BuildSession session = new BuildSession(project)) {
+      assertThat(name(session.of("app"))).isEqualTo("partial");
+      Project.await("the better report", () -> name(session.of("app")).equals("whole"));
+    }
+  }
+
+  @Test
   void aBrokenBuildGivesItsReasonAndIsAskedAgainOnceAModuleIsMended() throws IOException {
     write("answer", "{\"problem\": \"no such plugin\"}");
     try (BuildSession session = new BuildSession(project)) {
