@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.lungo.builtin.compiler.errors.SourceChange;
+import dev.lungo.testing.Machine;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -180,6 +182,24 @@ class IncrementalClassesTest {
     build.write("test/T.java", "class T { static Object run() { return All.NAMES; } }");
 
     assertThat(build.run("T")).isEqualTo("[A]");
+  }
+
+  @Test
+  @Tag("peers")
+  void theMembersThatLombokAddsFollowEachEdit() throws Exception {
+    Path lombok = Machine.peer("lombok").resolve("lombok.jar");
+    build.processorPath.add(lombok);
+    build.libraries.add(lombok);
+    build.write("main/A.java", "@lombok.Value class A { int size; }");
+    build.write("test/T.java", "class T { static Object run() { return new A(1).getSize(); } }");
+    assertThat(build.errorsAfter(build.edit("test/T.java", "1", "2"))).isEmpty();
+
+    SourceChange change = build.edit("main/A.java", "size", "count");
+    assertThat(build.errorsAfter(change)).containsExactly("T.java: cannot find symbol");
+    assertThat(build.errorsBefore(change, "test/T.java")).isEmpty();
+
+    build.edit("test/T.java", "getSize", "getCount");
+    assertThat(build.run("T")).isEqualTo(2);
   }
 
   /** It generates the class {@code All}, with the names of the deprecated classes. */

@@ -29,6 +29,7 @@ final class SampleBuild {
   final Path root;
   final List<String> flags = new ArrayList<>(List.of("--release", "17"));
   final List<Path> processorPath = new ArrayList<>();
+  final List<Path> libraries = new ArrayList<>();
   int release = 17;
   boolean complete = true;
   JvmBuild.Kind kind = JvmBuild.Kind.MAVEN;
@@ -124,7 +125,7 @@ final class SampleBuild {
         PathFilter.ALL,
         List.of(),
         root.resolve(name + ".out"),
-        classPath,
+        Stream.concat(classPath.stream(), libraries.stream()).toList(),
         List.of(),
         "",
         options,
