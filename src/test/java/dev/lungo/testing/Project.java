@@ -35,6 +35,7 @@ public final class Project {
     environment.put("PATH", System.getenv("PATH"));
     environment.put("JAVA_HOME", System.getProperty("java.home"));
     environment.put("LANG", "C.UTF-8");
+    environment.put("LUNGO_LSP_PATH", ""); // No test depends on the language servers at hand.
   }
 
   /** A builder whose agent sees nothing of the real user's, and whose events are kept. */

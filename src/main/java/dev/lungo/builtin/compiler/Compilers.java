@@ -4,11 +4,14 @@ import dev.lungo.builtin.compiler.build.Builds;
 import dev.lungo.builtin.compiler.errors.ErrorSource;
 import dev.lungo.builtin.compiler.javac.JavaErrors;
 import dev.lungo.builtin.compiler.javac.Javac;
+import dev.lungo.builtin.compiler.lsp.LanguageServers;
 import dev.lungo.builtin.compiler.tests.RunTestsTool;
 import dev.lungo.builtin.shell.ShellTools;
 import dev.lungo.config.Key;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.Notices;
+import dev.lungo.conversation.StatusEntry;
+import dev.lungo.conversation.Turn;
 import dev.lungo.loop.Supervisor;
 import dev.lungo.platform.document.LibraryClasses;
 import dev.lungo.platform.files.Workspace;
@@ -17,6 +20,7 @@ import dev.lungo.tool.Feature;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Toolbox;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -32,7 +36,7 @@ public final class Compilers implements Feature {
 
   private static final Key<Duration> WAIT = Key.duration("compiler.wait", Duration.ofSeconds(1));
 
-  public static final List<Key<?>> KEYS = List.of(ENABLED, WAIT);
+  public static final List<Key<?>> KEYS = List.of(ENABLED, WAIT, LanguageServers.ENABLED);
 
   private final Builds builds;
   private final BuildLibraries libraries;
@@ -41,13 +45,15 @@ public final class Compilers implements Feature {
   private final boolean enabled;
   private final List<ErrorSource> sources;
   private final EditErrors errors;
+  private final LanguageServers servers;
 
   public Compilers(Settings settings, Workspace workspace, ShellTools shell, Notices notices) {
     builds = new Builds(settings, workspace, shell);
     libraries = new BuildLibraries(builds, workspace.root());
     javac = new Javac(workspace, shell.helpers());
-    // If two sources handle a file, the first one checks it.
-    sources = List.of(new JavaErrors(javac, (file, turn) -> builds.of(file, false, turn), notices));
+    servers = new LanguageServers(settings, workspace, shell, notices);
+    sources = new ArrayList<>(servers.sources());
+    sources.add(new JavaErrors(javac, (file, turn) -> builds.of(file, false, turn), notices));
     runTests = new RunTestsTool(workspace, shell, builds, javac);
     enabled = settings.get(ENABLED);
     Duration wait = settings.get(WAIT);
@@ -63,12 +69,12 @@ public final class Compilers implements Feature {
 
   /** Starts learning the build while the first request is out. */
   public Supervisor warmUp() {
-    return builds.warmUp();
+    return enabled ? builds.warmUp() : new Supervisor() {};
   }
 
   /** The jars that the project's builds use. */
   public LibraryClasses.BuildJars libraries() {
-    return libraries;
+    return enabled ? libraries : turn -> new LibraryClasses.ClassPath(List.of(), "");
   }
 
   /** Notes each edit, and adds the errors to the result of a reply's last one. */
@@ -79,6 +85,11 @@ public final class Compilers implements Feature {
   /** Tells the model of the errors that no edit's result could carry. */
   public Supervisor lateErrors() {
     return errors;
+  }
+
+  @Override
+  public List<StatusEntry> diagnose(Turn turn) throws InterruptedException {
+    return enabled ? servers.diagnose(turn) : List.of();
   }
 
   @Override
