@@ -64,8 +64,9 @@ record ModelCommands(ModelSelection selection, Supplier<Settings> source) {
     EndpointSettings chosen = new EndpointSetup(before).resolve(choice);
     Endpoint.ApiKey key = EndpointSetup.typedKey(choice);
     boolean newKey = !key.value().isEmpty();
+    String keySaved = "";
     if (newKey) {
-      new SavedKeys(before).save(chosen, key.value());
+      keySaved = " The key is in " + new SavedKeys(before).save(chosen, key.value()) + ".";
       selection.useKey(chosen, key);
     }
     selection.use(chosen, model);
@@ -79,7 +80,7 @@ record ModelCommands(ModelSelection selection, Supplier<Settings> source) {
                     source.get()));
     Endpoint.ApiKey later = new EndpointSetup(source.get()).resolve(choice).key();
     return !newKey || later.value().equals(key.value())
-        ? reply.text()
+        ? reply.text() + keySaved
         : reply.text()
             + " In later runs the key from "
             + later.origin()

@@ -153,6 +153,14 @@ final class ModelSelection {
     }
     EndpointSettings target =
         new EndpointSetup(settings).resolve(EndpointSetup.Choice.of(words[0]));
+    if (target.lacksKey() && !typedKeys.containsKey(target.url.whole())) {
+      throw new UsageException(
+          "There is no key for "
+              + target.name()
+              + ": use /login, or set "
+              + target.key().origin()
+              + ".");
+    }
     return open(target, words.length == 1 ? "" : words[1], effort);
   }
 

@@ -3,11 +3,15 @@ package dev.lungo.provider;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.agent.Agent;
+import dev.lungo.agent.AgentBuilder;
+import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.SlashCommand;
 import dev.lungo.testing.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -71,6 +75,30 @@ class ModelCommandsTest {
     laterRun();
     assertThat(first.last().text()).contains("\"model\":\"b\"", "\"reasoning_effort\":\"low\"");
     assertThat(file).content().contains("// mine", "\"model\": \"b\"").doesNotContain("providers");
+  }
+
+  @Test
+  void aResumeSaysThatTheSessionHadAnotherModelAndAReloadDoesNot() {
+    List<String> notices = new ArrayList<>();
+    AgentBuilder builder =
+        Agent.builder(project.root)
+            .environment(project.environment)
+            .listener(
+                event -> {
+                  if (event instanceof AgentEvent.Notice notice
+                      && notice.text().contains("asked")) {
+                    notices.add(notice.text());
+                  }
+                });
+    try (Agent agent = builder.build()) {
+      say(agent, "/model b");
+      agent.run("Hi.");
+      say(agent, "/reload");
+      assertThat(say(agent, "/model groq m")).contains("/login", "GROQ_API_KEY");
+    }
+    assertThat(notices).isEmpty();
+    builder.set("continue", "true").build().close();
+    assertThat(notices).singleElement().asString().contains("last asked b, and now asks a");
   }
 
   @Test

@@ -47,12 +47,15 @@ record CopyCommand(ReplScreen ui, Controls controls) {
         controls.messages().stream()
             .filter(message -> message instanceof Message.Assistant && !message.text().isBlank())
             .map(Message::text)
+            .filter(text -> !arguments.equalsIgnoreCase("code") || !codeBlocks(text).isEmpty())
             .toList();
     int back = number.isEmpty() ? 1 : Integer.parseInt(number);
     if (back > answers.size()) {
       throw new UsageException(
           answers.isEmpty()
-              ? "There is no answer to copy yet."
+              ? "There is no "
+                  + (arguments.equalsIgnoreCase("code") ? "code block" : "answer")
+                  + " to copy yet."
               : "This conversation has only " + Quantities.count(answers.size(), "answer") + ".");
     }
     String answer = answers.get(answers.size() - back);

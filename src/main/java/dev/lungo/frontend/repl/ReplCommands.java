@@ -11,6 +11,8 @@ import dev.lungo.frontend.repl.text.TextStyle;
 import dev.lungo.frontend.repl.view.TurnView;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,20 @@ import org.jspecify.annotations.Nullable;
 /** Runs slash commands, both the agent's and the REPL's own, and shows their replies. */
 final class ReplCommands {
   private static final List<String> BARE = List.of("exit", "quit", "clear");
+
+  /** Each of these commands, and what Claude Code, Codex, pi or opencode call the nearest thing. */
+  private static final Map<String, List<String>> OTHER_NAMES =
+      Map.of(
+          "reasoning", List.of("effort", "thinking"),
+          "status", List.of("config", "settings", "hooks", "session"),
+          "cost", List.of("usage", "stats"),
+          "remember", List.of("memory"),
+          "mode", List.of("approvals"),
+          "title", List.of("rename", "name"),
+          "resume", List.of("continue", "sessions"),
+          "jobs", List.of("tasks", "ps", "bashes"),
+          "login", List.of("connect", "auth"),
+          "review", List.of("code-review", "security-review"));
 
   private final ReplScreen ui;
   private final Controls controls;
@@ -162,8 +178,13 @@ final class ReplCommands {
 
   private UsageException unknown(String name) {
     String guess =
-        new FuzzyMatcher(all().stream().map(SlashCommand::name).toList())
-            .closest(name)
+        OTHER_NAMES.entrySet().stream()
+            .filter(ours -> ours.getValue().contains(name.toLowerCase(Locale.ROOT)))
+            .map(Map.Entry::getKey)
+            .findFirst()
+            .or(
+                () ->
+                    new FuzzyMatcher(all().stream().map(SlashCommand::name).toList()).closest(name))
             .map(meant -> "Did you mean /" + meant + "?")
             .orElse("/help lists them.");
     return new UsageException(

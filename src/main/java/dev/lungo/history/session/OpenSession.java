@@ -43,6 +43,7 @@ public final class OpenSession implements Transcript.Sink, AutoCloseable {
   private @Nullable SessionAppender appender;
   private State state = State.EMPTY;
   private String lastId = "";
+  private String modelBefore = "";
   private long lastMessageAt;
   private Usage spentBefore = Usage.NONE;
 
@@ -142,6 +143,16 @@ public final class OpenSession implements Transcript.Sink, AutoCloseable {
   /** What the session had spent when it was opened. */
   Usage spentBefore() {
     return spentBefore;
+  }
+
+  /** What to tell the user if the session was opened with another model than it last had. */
+  Optional<String> changeOfModel() {
+    String now = host.model().get();
+    return modelBefore.isEmpty() || modelBefore.equals(now)
+        ? Optional.empty()
+        : Optional.of(
+            "This session last asked %s, and now asks %s. /model switches."
+                .formatted(PlainText.line(modelBefore, 100), now));
   }
 
   /** Empty until the first message has been written, and while the file lacks some. */
@@ -276,6 +287,7 @@ public final class OpenSession implements Transcript.Sink, AutoCloseable {
       }
       lastId = history.lastId();
       spentBefore = history.usage();
+      modelBefore = history.model();
       host.transcript().restore(history.messages(), this);
       return this;
     } catch (IOException | UsageException failure) {

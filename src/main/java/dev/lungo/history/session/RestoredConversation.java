@@ -24,6 +24,7 @@ final class RestoredConversation {
   private final List<Message> messages = new ArrayList<>();
   private final List<ToolCall> unanswered = new ArrayList<>();
   private String lastId = "";
+  private String model = "";
   private Usage usage = Usage.NONE;
   private int damaged;
 
@@ -52,12 +53,18 @@ final class RestoredConversation {
     return lastId;
   }
 
+  /** The model that gave the last reply; empty if none did. */
+  String model() {
+    return model;
+  }
+
   int damaged() {
     return damaged;
   }
 
   private void apply(JsonNode record) {
     lastId = record.path("id").asText();
+    model = record.path("model").asText(model);
     usage = usage.plus(MessageCodec.usage(MessageCodec.unwrap(record)));
     switch (MessageCodec.type(record)) {
       case "fork" -> usage = Usage.NONE;

@@ -54,7 +54,7 @@ final class SessionCommands {
 
   private SlashCommand.Reply resume(String id, Turn turn) throws IOException {
     if (!id.isEmpty()) {
-      return open(store.find(id), false);
+      return open(store.find(id), false, turn);
     }
     // `lungo --resume --fork` comes here to pick, before anything has been said.
     boolean fork = settings.get(Sessions.FORK) && turn.transcript().messages().isEmpty();
@@ -62,7 +62,9 @@ final class SessionCommands {
         store.list(false).stream()
             .filter(saved -> !saved.id().equals(sessions.id()))
             .map(
-                saved -> new SlashCommand.Option(saved.line(), (words, later) -> open(saved, fork)))
+                saved ->
+                    new SlashCommand.Option(
+                        saved.line(), (words, later) -> open(saved, fork, later)))
             .toList();
     return options.isEmpty()
         ? new SlashCommand.Text("There is no other session in this folder.")
@@ -70,14 +72,15 @@ final class SessionCommands {
   }
 
   private SlashCommand.Reply fork(String id, Turn turn) throws IOException {
-    return open(id.isEmpty() ? current() : store.find(id), true);
+    return open(id.isEmpty() ? current() : store.find(id), true, turn);
   }
 
-  private SlashCommand.Reply open(SavedSession saved, boolean fork) throws IOException {
+  private SlashCommand.Reply open(SavedSession saved, boolean fork, Turn turn) throws IOException {
     if (!fork && saved.id().equals(sessions.id())) {
       return new SlashCommand.Text("That is this session.");
     }
     sessions.switchTo(saved, fork);
+    sessions.current().changeOfModel().ifPresent(turn::notice);
     return new SlashCommand.Switched(
         (fork ? "Forked \"" : "Resumed \"")
             + saved.title()

@@ -107,8 +107,11 @@ public final class Sessions implements Feature {
       SavedSession requested = requested();
       if (requested != null) {
         switchTo(requested, settings.get(FORK));
-        transcript.state(Resumed.class, Resumed::new).reloaded =
-            settings.strongest(RESUME).filter(id -> id.origin().equals(RELOAD)).isPresent();
+        if (settings.strongest(RESUME).filter(id -> id.origin().equals(RELOAD)).isPresent()) {
+          transcript.state(Resumed.class, Resumed::new).reloaded = true;
+        } else {
+          session.changeOfModel().ifPresent(notices);
+        }
       } else {
         activate();
       }

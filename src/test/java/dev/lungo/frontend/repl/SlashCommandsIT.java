@@ -58,6 +58,7 @@ class SlashCommandsIT extends AtTheTerminal {
   @Test
   void modelAndReasoningArePickedAndSaved() throws Exception {
     start("");
+    run("/effort", "Did you mean /reasoning?");
     run("/Model other", "Now asking other");
     terminal.enter("/reasoning");
     terminal.await("type to search");
@@ -139,13 +140,14 @@ class SlashCommandsIT extends AtTheTerminal {
     start("");
     run("/copy", "no answer to copy");
     turn("how?");
+    turn("thanks");
     run("/copy code", "Copied 1 line");
     assertThat(project.home.resolve("clipboard")).content(UTF_8).isEqualTo("echo é");
     assertThat(terminal.variable("buffer_sample")).startsWith("echo ");
     exit();
     terminal.enter("unset TMUX; SSH_TTY=x " + command("-c"));
     terminal.await(IDLE);
-    run("/copy", "Sent 5 lines");
+    run("/copy 2", "Sent 5 lines");
 
     assertThat(project.home.resolve("clipboard")).content(UTF_8).isEqualTo("echo é");
     String code =
