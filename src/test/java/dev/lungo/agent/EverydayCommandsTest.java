@@ -15,6 +15,7 @@ import dev.lungo.model.Request;
 import dev.lungo.testing.NeedsSandbox;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
+import dev.lungo.tool.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -152,6 +153,36 @@ class EverydayCommandsTest {
     Project.await(
         "the end of " + started,
         () -> started.stream().noneMatch(one -> one.isAlive() && one.info().command().isPresent()));
+  }
+
+  record Selection(String tests) {}
+
+  @ParameterizedTest
+  @CsvSource({"run_tests, true", "look_up, false"})
+  void afterAReloadOnlyAModelThatRanSomethingHearsOfTheNewSandbox(String tool, boolean told) {
+    ScriptedModel model = new ScriptedModel(call(tool, "tests", "CartTest"));
+    Tool own = Tool.answering(tool, "A stand-in.", Selection.class, selection -> "passed");
+    try (Agent agent = project.agent(model).tool(own).build()) {
+      agent.run("First.");
+      say(agent, "/reload");
+      agent.run("Second.");
+    }
+    assertThat(String.join("\n", model.userTexts()).contains("/tmp are gone")).isEqualTo(told);
+  }
+
+  @Test
+  void statusNamesEachKindOfThingInForceWithItsFile() throws IOException {
+    project.write("AGENTS.md", "Be brief.");
+    project.write(".claude/rules/style.md", "Use tabs.");
+    project.write(".claude/agents/sql.md", "---\ndescription: Checks queries\n---\nCheck.");
+    project.write(".claude/settings.json", "{\"permissions\": {\"deny\": [\"Bash(rm *)\"]}}");
+    project.settings("{\"mcpServers\": {\"tickets\": {\"command\": \"no-such-server\"}}}");
+    try (Agent agent = project.agent(new ScriptedModel()).build()) {
+      agent.run("First.");
+      assertThat(say(agent, "/status"))
+          .contains(
+              "AGENTS.md", "style.md", "sql.md", "1 deny", ".claude/settings.json", "tickets");
+    }
   }
 
   @Test
