@@ -149,11 +149,15 @@ final class ReplCommands {
     return reply;
   }
 
-  /** Lets the user pick. A title too long for the picker's one row is printed above it. */
+  /** Lets the user pick. What does not fit the picker's one row of title is printed above it. */
   private Optional<SlashCommand.Option> choose(SlashCommand.Choice choice)
       throws InterruptedException {
     String title = choice.title().strip();
-    if (title.contains("\n") || title.length() > 40) {
+    String[] lines = title.split("\n", 2);
+    if (lines.length > 1 && lines[0].endsWith("?") && lines[0].length() <= 40) {
+      ui.tell(lines[1], TextStyle.PLAIN);
+      title = lines[0];
+    } else if (lines.length > 1 || title.length() > 40) {
       ui.tell(title, TextStyle.PLAIN);
       title = "Choose:";
     }
