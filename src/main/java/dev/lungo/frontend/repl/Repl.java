@@ -86,6 +86,7 @@ public final class Repl implements Console.App, AutoCloseable {
             started.begin();
           });
       Composer.preload();
+      console.post(composer::startEditor);
     } catch (InterruptedException | RuntimeException | Error failure) {
       console.post(
           () -> {

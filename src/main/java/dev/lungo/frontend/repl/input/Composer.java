@@ -56,6 +56,11 @@ public final class Composer {
     new EditBuffer().set(" ");
   }
 
+  /** From now on every key goes to JLine, as the user may have bound letters too. */
+  public void startEditor() {
+    draft.editor();
+  }
+
   /**
    * Adds the completions and the saved history, which are not available until the agent is built.
    */
@@ -86,7 +91,7 @@ public final class Composer {
   }
 
   public boolean startsWith(char first) {
-    return draft.started().filter(editor -> editor.getBuffer().atChar(0) == first).isPresent();
+    return !isEmpty() && text().charAt(0) == first;
   }
 
   public void set(String text) {

@@ -14,12 +14,16 @@ import org.jline.reader.Buffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Text with a cursor. JLine edits it, and this class draws it. JLine is loaded at the first edit,
- * so that an empty prompt is shown without it.
+ * Text with a cursor. JLine edits it, and this class draws it. JLine is slow to load, so letters
+ * are shown without it until a key needs more.
  */
 public final class EditBuffer {
   private final Consumer<LineEditor> setUp;
   private @Nullable LineEditor editor;
+
+  /** What was typed before the editor was started. */
+  private String typedEarly = "";
+
   private UnaryOperator<String> shown = UnaryOperator.identity();
   private int columns = Integer.MAX_VALUE;
 
@@ -40,26 +44,26 @@ public final class EditBuffer {
         throw new UncheckedIOException(impossible);
       }
       setUp.accept(editor);
+      typedEarly.codePoints().mapToObj(Character::toString).forEach(editor::press);
     }
     return editor;
   }
 
-  /** The editor, if anything has been edited. */
   Optional<LineEditor> started() {
     return Optional.ofNullable(editor);
   }
 
   public String text() {
-    return editor == null ? "" : editor.getBuffer().toString();
+    return editor == null ? typedEarly : editor.getBuffer().toString();
   }
 
   boolean isEmpty() {
-    return editor == null || editor.getBuffer().length() == 0;
+    return editor == null ? typedEarly.isEmpty() : editor.getBuffer().length() == 0;
   }
 
   /** Replaces the text, and puts the cursor at its end. */
   public void set(String other) {
-    if (editor != null || !other.isEmpty()) {
+    if (editor != null || !typedEarly.isEmpty() || !other.isEmpty()) {
       Buffer buffer = editor().getBuffer();
       buffer.cursor(buffer.length());
       editor().replace(0, other);
@@ -67,7 +71,7 @@ public final class EditBuffer {
   }
 
   String beforeCursor() {
-    return editor == null ? "" : editor.getBuffer().upToCursor();
+    return editor == null ? typedEarly : editor.getBuffer().upToCursor();
   }
 
   /** Replaces what stands between an index of {@link #text} and the cursor. */
@@ -86,6 +90,10 @@ public final class EditBuffer {
 
   /** The same. Returns the name of another key, if this one is bound to do what that does. */
   Optional<KeyPress.Name> edit(KeyPress key) {
+    if (editor == null && key.name() == KeyPress.Name.TEXT) {
+      typedEarly += key.text();
+      return Optional.empty();
+    }
     switch (key.name()) {
       case TEXT, EDIT, BACKSPACE, UP, DOWN, PAGE_UP, PAGE_DOWN, CTRL_B, CTRL_D -> {
         return editor().press(key.text());

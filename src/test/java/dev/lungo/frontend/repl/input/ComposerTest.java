@@ -40,6 +40,7 @@ class ComposerTest {
 
   /** Each character is a key, and so is a sequence such as {@code <^W>} or {@code <^[b>}. */
   private static String type(Composer into, String keys) {
+    into.startEditor();
     KEY.matcher(keys)
         .results()
         .map(
@@ -168,6 +169,14 @@ class ComposerTest {
     assertThat(type("jam<^X>l<^X>qxjkHi>")).isEqualTo(">jam\"x\"");
     composer.take();
     assertThat(type("abc<^T>")).isEqualTo("acb");
+  }
+
+  @Test
+  void lettersThatAreTypedBeforeTheEditorStartsAreShownAndThenGivenToIt() throws IOException {
+    inputrc("set keyseq-timeout 600000\n\"qq\": \"quick\"\n");
+    "a😀 qq".codePoints().forEach(letter -> composer.edit(KeyPress.of(Character.toString(letter))));
+    assertThat(composer.text()).isEqualTo("a😀 qq");
+    assertThat(type("!")).isEqualTo("a😀 quick!");
   }
 
   @Test
