@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lungo.platform.process.BackgroundThreads;
 import java.io.File;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +15,30 @@ public final class Lungo {
   public static final Path LAUNCHER =
       Path.of(System.getProperty("lungo.launcher", "lungo")).toAbsolutePath();
 
+  static {
+    if (System.getProperty("lungo.launcher") != null) {
+      makeStartupArchive();
+    }
+  }
+
   private Lungo() {}
+
+  /** The first start makes it, which on a busy machine takes longer than a test waits. */
+  private static void makeStartupArchive() {
+    ProcessBuilder first = new ProcessBuilder(LAUNCHER.toString(), "--version");
+    first.environment().keySet().retainAll(List.of("PATH"));
+    first.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    try {
+      first
+          .redirectErrorStream(true)
+          .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+          .start()
+          .onExit()
+          .join();
+    } catch (IOException notBuilt) {
+      // The test that starts the program will say so.
+    }
+  }
 
   /** How a run ended. */
   public record Run(int status, String out, String err) {}
