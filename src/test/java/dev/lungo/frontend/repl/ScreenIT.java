@@ -33,7 +33,7 @@ class ScreenIT extends AtTheTerminal {
     terminal.awaitCursorRow("> " + draft);
 
     terminal.resize(50, 30);
-    terminal.awaitCursorRow("  " + draft.substring(47));
+    terminal.awaitCursorRow("  that it has to be wrapped");
     terminal.resize(100, 30);
     terminal.awaitCursorRow("> " + draft);
 
@@ -115,7 +115,7 @@ class ScreenIT extends AtTheTerminal {
         .contains("\n苹果汁  1,234,567.89  12                 Rotterdam\n")
         .contains("\ntea                5  3                  上海\n")
         .contains("\ndef f():\n    return 1\n");
-    assertThat(terminal.coloured()).contains("[35mdef");
+    assertThat(terminal.coloured()).contains("[35mreturn");
 
     resizeAndAwaitQuestion(42);
     terminal.enter("narrow");

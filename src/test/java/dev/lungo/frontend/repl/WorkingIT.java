@@ -25,15 +25,15 @@ class WorkingIT extends AtTheTerminal {
     server.then(call("run_command", "command", "sh t.sh"));
     start("--mode bypass");
     terminal.enter("test it");
-    terminal.await("| case-81");
-    assertThat(terminal.text()).contains("82 lines", "| case-77").doesNotContain("case-76", "exit");
+    terminal.await("│ case-81");
+    assertThat(terminal.text()).contains("82 lines", "│ case-77").doesNotContain("case-76", "exit");
     terminal.type(ctrl('O'));
     terminal.await("the pager", () -> project.sh("cat paged; true").equals("81\n"));
 
     project.write("go", "");
     awaitTurns(1);
     assertThat(terminal.text())
-        .containsSubsequence("run   sh t.sh · exit 3", "| error: no cart", "| case-81", "Done.")
+        .containsSubsequence("run   sh t.sh · exit 3", "│ error: no cart", "│ case-81", "Done.")
         .containsOnlyOnce("case-81");
   }
 
