@@ -50,8 +50,10 @@ final class ChangeRecorder implements SandboxedGit.Listener {
 
   /** Starts the turn's journal, unless it has one. */
   synchronized void open(String turnId, String title) throws IOException {
-    if (open == null || !TurnJournal.turnId(open.journal.file()).equals(turnId)) {
+    if (open != null && !TurnJournal.turnId(open.journal.file()).equals(turnId)) {
       finish();
+    }
+    if (open == null) {
       Generation in = currentGeneration();
       TurnJournal journal = TurnJournal.start(in.folder, turnId, title, scope);
       open = new TurnRecording(scope, store, journal, in.blobs, jobsRunning);

@@ -2,14 +2,16 @@ package dev.lungo.platform.syntax;
 
 import dev.lungo.conversation.Ids;
 import dev.lungo.platform.text.ErrorMessages;
+import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.JarURLConnection;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
@@ -82,30 +84,38 @@ final class NativeLibraries {
 
   /**
    * Returns a folder that holds the resource. It is named for the contents, so that two versions of
-   * lungo can share a cache; a copy that differs in any byte is replaced.
+   * lungo can share a cache. A damaged copy is replaced.
    */
   private Path unpack(String resource) throws IOException {
-    byte[] bytes;
-    try (InputStream packed = NativeUtils.class.getResourceAsStream("/" + resource)) {
-      if (packed == null) {
-        throw new IOException("tree-sitter is not built for this system (" + resource + ")");
-      }
-      bytes = packed.readAllBytes();
+    URL packed = NativeUtils.class.getResource("/" + resource);
+    if (packed == null || !(packed.openConnection() instanceof JarURLConnection jar)) {
+      throw new IOException("tree-sitter is not built for this system (" + resource + ")");
     }
-    CRC32 checksum = new CRC32();
-    checksum.update(bytes);
-    Path version = folder.resolve(Long.toHexString(checksum.getValue()));
+    long checksum = jar.getJarEntry().getCrc();
+    Path version = folder.resolve(Long.toHexString(checksum));
     Path file = version.resolve(resource);
-    if (!Files.isRegularFile(file) || !Arrays.equals(Files.readAllBytes(file), bytes)) {
+    if (!Files.isRegularFile(file) || checksumOf(file) != checksum) {
       Path temporary = version.resolve(Ids.next());
-      try {
+      try (InputStream in = jar.getInputStream()) {
         Files.createDirectories(version.resolve("lib"), ownerOnly());
-        Files.move(Files.write(temporary, bytes), file, StandardCopyOption.ATOMIC_MOVE);
+        Files.copy(in, temporary);
+        Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
       } finally {
         Files.deleteIfExists(temporary);
       }
     }
     return version;
+  }
+
+  private static long checksumOf(Path file) throws IOException {
+    CRC32 checksum = new CRC32();
+    byte[] buffer = new byte[1 << 16];
+    try (InputStream in = new FileInputStream(file.toFile())) {
+      for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
+        checksum.update(buffer, 0, count);
+      }
+    }
+    return checksum.getValue();
   }
 
   private FileAttribute<?>[] ownerOnly() {

@@ -1,7 +1,7 @@
 package dev.lungo.platform.syntax;
 
-import static java.nio.charset.StandardCharsets.UTF_16LE;
-
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Function;
@@ -48,7 +48,10 @@ public final class Parsers {
 
   private static <T> Optional<T> parse(
       TSLanguage language, String bridged, String source, Function<SyntaxNode, T> reader) {
-    byte[] bytes = bridged.getBytes(UTF_16LE); // A byte offset is then twice the string index.
+    // In UTF-16 a byte offset is twice the string index. A copy is faster than the charset's
+    // encoder.
+    byte[] bytes = new byte[2 * bridged.length()];
+    ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asCharBuffer().put(bridged.toCharArray());
     TSReader chunks =
         (buffer, offset, position) -> {
           int from = Math.min(offset, bytes.length);
