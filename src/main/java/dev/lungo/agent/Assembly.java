@@ -174,7 +174,6 @@ final class Assembly {
             hooks.aroundTools(),
             permissions.gate(hooks::beforeAsking),
             Interceptor.ALLOWED,
-            permissions.parserWarmUp(),
             new SyntaxCheck(parsers), // Outside the checkpoint, so that parsing overlaps it.
             undo.checkpoints(),
             sessions.audit(),
@@ -193,6 +192,7 @@ final class Assembly {
                 sessions.continuity(toolbox),
                 new SavedPins(sessions::outputs),
                 shell.sandbox().warmUp(),
+                permissions.parserWarmUp(),
                 compilers.warmUp(),
                 search.warmUp(),
                 shell.namedTemporaryFiles(),

@@ -244,7 +244,7 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
      * Tries the cached trigram filter, then the raw bytes. Both are far cheaper than a full search.
      */
     private boolean mayMatch(FileTree.Entry file) throws IOException {
-      TrigramFilter filter = cache.of(file);
+      TrigramFilter filter = cache.ifWorthIt(file);
       if (filter != null && filter.isBinary()) {
         return !skipBinary(file);
       } else if (filter != null && !filter.allows(query.required())) {

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class TrigramCache {
   private static final long MAX_BYTES = 160 << 20;
+  private static final long WORTH_BUILDING = 8 << 20;
 
   /** Building fewer filters than this again costs less than writing them all. */
   private static final int WORTH_SAVING = 200;
@@ -28,6 +29,7 @@ final class TrigramCache {
 
   private final TrigramFile saved;
   private final AtomicLong bytes = new AtomicLong();
+  private final AtomicLong unfiltered = new AtomicLong();
   private final AtomicInteger unsaved = new AtomicInteger();
   private @Nullable Path lastFolder;
 
@@ -46,6 +48,16 @@ final class TrigramCache {
       bytes.set(0);
     }
     lastFolder = folder;
+  }
+
+  /**
+   * The filter for a search. Building one takes longer than searching the file, so that begins only
+   * once searches have read much without filters.
+   */
+  @Nullable TrigramFilter ifWorthIt(FileTree.Entry file) throws IOException {
+    boolean worthIt =
+        filters.containsKey(file.inode()) || unfiltered.addAndGet(file.size()) > WORTH_BUILDING;
+    return worthIt ? of(file) : null;
   }
 
   /** The filter of a file on disk. Null if the file is too large, or there is no room. */

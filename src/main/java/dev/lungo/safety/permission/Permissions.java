@@ -264,8 +264,8 @@ public final class Permissions implements Feature {
     return new NetworkPermissions(rules, answers, judge, gate, unattended);
   }
 
-  /** Loads the parser of command lines once a run has begun to change things. */
-  public Interceptor parserWarmUp() {
+  /** Loads the parser of command lines while the agent is idle. */
+  public Supervisor parserWarmUp() {
     return parserWarmUp;
   }
 

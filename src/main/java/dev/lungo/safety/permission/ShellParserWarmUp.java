@@ -1,19 +1,18 @@
 package dev.lungo.safety.permission;
 
-import dev.lungo.conversation.Effect;
-import dev.lungo.conversation.ToolOutput;
+import dev.lungo.conversation.Turn;
+import dev.lungo.loop.Supervisor;
 import dev.lungo.platform.process.BackgroundThreads;
-import dev.lungo.platform.syntax.Grammar;
 import dev.lungo.platform.syntax.Parsers;
-import dev.lungo.tool.Interceptor;
-import dev.lungo.tool.Invocation;
+import dev.lungo.platform.syntax.ShellScript;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Loads the parser of command lines in the background after the first edit or command. Such a run
- * will soon have a command to judge, while a run that only reads may never have one.
+ * Loads the parser of command lines in the background while the agent is idle, so that the first
+ * command need not wait for it.
  */
-final class ShellParserWarmUp implements Interceptor {
+final class ShellParserWarmUp implements Supervisor {
   private static final long MAX_LOADING_MILLIS = 3000;
 
   private final Parsers parsers;
@@ -24,13 +23,12 @@ final class ShellParserWarmUp implements Interceptor {
   }
 
   @Override
-  public ToolOutput intercept(Invocation invocation, Next next) throws InterruptedException {
-    ToolOutput output = next.proceed();
-    Effect effect = invocation.plannedEffect().orElse(null);
-    if (effect instanceof Effect.Edit || effect instanceof Effect.Run) {
-      begin();
+  public synchronized void whileIdle(Turn turn) {
+    if (loading == null) {
+      loading =
+          BackgroundThreads.run(
+              "parser", () -> ShellScript.read("a 'b' | c > d && e", Map.of(), parsers));
     }
-    return output;
   }
 
   /** Waits for the loading to end, because a closed agent must not write even to the cache. */
@@ -41,12 +39,6 @@ final class ShellParserWarmUp implements Interceptor {
       }
     } catch (InterruptedException interrupted) {
       Thread.currentThread().interrupt();
-    }
-  }
-
-  private synchronized void begin() {
-    if (loading == null) {
-      loading = BackgroundThreads.run("parser", () -> parsers.unavailable(Grammar.BASH));
     }
   }
 }

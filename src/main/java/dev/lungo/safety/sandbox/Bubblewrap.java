@@ -206,10 +206,10 @@ final class Bubblewrap implements SandboxBackend {
     for (String name : names(folder)) {
       File entry = new File(folder.toFile(), name);
       String path = entry.getPath();
-      if (entry.exists() && Files.isSymbolicLink(entry.toPath())) {
-        words.addAll(List.of("--symlink", Files.readSymbolicLink(entry.toPath()).toString(), path));
-      } else if (entry.exists()) {
+      if (!Files.isSymbolicLink(entry.toPath())) {
         words.addAll(List.of("--ro-bind-try", path, path));
+      } else if (entry.exists()) {
+        words.addAll(List.of("--symlink", Files.readSymbolicLink(entry.toPath()).toString(), path));
       }
     }
   }

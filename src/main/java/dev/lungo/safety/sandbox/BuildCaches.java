@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +61,9 @@ final class BuildCaches {
   /** The layer of each of the user's folders that has had one. */
   private final Map<Path, Path> layers = new HashMap<>();
 
+  /** What {@link #resolve} has found for the current plan. */
+  private final Map<Path, Optional<Path>> resolved = new HashMap<>();
+
   private @Nullable CacheStore store;
   private boolean closed;
 
@@ -80,6 +84,7 @@ final class BuildCaches {
       throw new IOException("lungo is closing.");
     } else if (store == null || !store.exists()) {
       release();
+      resolved.clear();
       caches = new CacheLocations(config, host).find();
       temporary = config.buildCaches() ? findTemporary() : List.of();
       Path root = config.roots().get(0);
@@ -104,6 +109,7 @@ final class BuildCaches {
   synchronized void mount(
       MountPlan plan, @Nullable Overlays overlays, Map<String, String> variables)
       throws IOException {
+    resolved.clear();
     if (closed) {
       throw new IOException("lungo is closing.");
     } else if (config.buildCaches() && overlays != null) {
@@ -299,9 +305,20 @@ final class BuildCaches {
   }
 
   /** A folder's path without links, even if it is missing. Null if no folder could be there. */
-  private static @Nullable Path resolve(Path folder) {
-    if (folder.toFile().exists() || Files.isSymbolicLink(folder)) {
-      return folder.toFile().isDirectory() ? MountPlan.real(folder) : null;
+  private @Nullable Path resolve(Path folder) {
+    Optional<Path> known = resolved.get(folder);
+    if (known == null) {
+      known = Optional.ofNullable(resolveOnDisk(folder));
+      resolved.put(folder, known);
+    }
+    return known.orElse(null);
+  }
+
+  private @Nullable Path resolveOnDisk(Path folder) {
+    if (folder.toFile().isDirectory()) {
+      return MountPlan.real(folder);
+    } else if (Files.exists(folder, NOFOLLOW_LINKS)) {
+      return null;
     }
     Path above = resolve(parent(folder));
     return above == null ? null : above.resolve(folder.getFileName());

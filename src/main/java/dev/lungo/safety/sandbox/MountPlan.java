@@ -51,12 +51,21 @@ final class MountPlan {
 
   /** Changes whenever the file is changed or another takes its place. */
   static String stamp(Path path) {
-    return attribute(path, "unix:ino") + "/" + attribute(path, "unix:ctime");
+    try {
+      Map<String, Object> stat = Files.readAttributes(path, "unix:ino,ctime");
+      return stat.get("ino") + "/" + Objects.hashCode(stat.get("ctime"));
+    } catch (IOException gone) {
+      return "0/0";
+    }
   }
 
   /** Changes when another file takes this one's place while it is mounted. */
   static int inode(Path path) {
-    return attribute(path, "unix:ino");
+    try {
+      return Files.getAttribute(path, "unix:ino").hashCode();
+    } catch (IOException gone) {
+      return 0;
+    }
   }
 
   Access access(Path path) {
@@ -214,13 +223,5 @@ final class MountPlan {
       }
     }
     return new Rule(path, Access.READ, path);
-  }
-
-  private static int attribute(Path path, String name) {
-    try {
-      return Files.getAttribute(path, name).hashCode();
-    } catch (IOException gone) {
-      return 0;
-    }
   }
 }

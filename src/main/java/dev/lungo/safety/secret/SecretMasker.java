@@ -16,6 +16,8 @@ import java.util.function.Predicate;
  * Safe on any thread.
  */
 final class SecretMasker {
+  private static final int MAX_UNREAD_TEXTS = 100;
+
   /** Bounds the memory for values found in texts. Further ones are hidden only where found. */
   private static final int MAX_FOUND_CHARACTERS = 50_000;
 
@@ -28,6 +30,8 @@ final class SecretMasker {
   private final Set<String> revealedNames = new HashSet<>();
   private final Set<String> revealedValues = new HashSet<>();
   private final Set<String> writtenByModel = new HashSet<>();
+
+  private final List<String> unreadWriting = new ArrayList<>();
   private final FragmentMatcher fragments = new FragmentMatcher();
   private final AssignedValues assignments = new AssignedValues();
   private int foundCharacters;
@@ -75,7 +79,7 @@ final class SecretMasker {
     synchronized (other) {
       givenValues.addAll(other.givenValues);
       neverRevealed.addAll(other.neverRevealed);
-      writtenByModel.addAll(other.writtenByModel);
+      writtenByModel.addAll(other.writtenByModel());
       foundCharacters += other.foundCharacters;
       other.secrets.forEach(this::remember);
     }
@@ -109,14 +113,24 @@ final class SecretMasker {
    * Notes the values that the model itself has written, such as a password in a new test. The
    * provider has them already. A value that is already known stays hidden.
    */
-  void allowValuesIn(String text) {
-    List<SecretSpan> spans = SettingsPasswords.in(text);
-    KubernetesSecrets.find(text, spans);
-    NamedValues.find(text, spans);
-    UrlSecrets.find(text, spans);
-    synchronized (this) {
+  synchronized void allowValuesIn(String text) {
+    unreadWriting.add(text);
+    if (unreadWriting.size() > MAX_UNREAD_TEXTS) {
+      writtenByModel();
+    }
+  }
+
+  /** The model's texts are searched only now, since most sessions never need to know. */
+  private synchronized Set<String> writtenByModel() {
+    for (String text : unreadWriting) {
+      List<SecretSpan> spans = SettingsPasswords.in(text);
+      KubernetesSecrets.find(text, spans);
+      NamedValues.find(text, spans);
+      UrlSecrets.find(text, spans);
       spans.forEach(span -> writtenByModel.add(span.secret().value()));
     }
+    unreadWriting.clear();
+    return writtenByModel;
   }
 
   /** Finds the secrets in a text by its content, and hides them from now on. */
@@ -133,7 +147,8 @@ final class SecretMasker {
     synchronized (this) {
       spans.removeIf(
           span ->
-              writtenByModel.contains(span.secret().value()) || placeholders.surround(text, span));
+              writtenByModel().contains(span.secret().value())
+                  || placeholders.surround(text, span));
       for (SecretSpan span : spans) {
         if (foundCharacters < MAX_FOUND_CHARACTERS
             && !secrets.contains(span.secret())
