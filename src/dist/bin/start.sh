@@ -65,7 +65,9 @@ if [ ! -e "$lungo_archive/tried" ] || [ "$lungo_jar" -nt "$lungo_archive/tried" 
     exit 2
     ;;
   esac
+  [ ! -t 2 ] || printf 'lungo: Preparing a fast start. This is done once.\r' >&2
   lungo_rehearse "$lungo_archive" </dev/null >/dev/null 2>&1
+  [ ! -t 2 ] || printf '%49s\r' '' >&2
 fi
 if [ -r "$lungo_archive/classes.jsa" ]; then
   set -- "-XX:SharedArchiveFile=$lungo_archive/classes.jsa" "-Dlungo.archive=$lungo_archive/classes.jsa" "$@"

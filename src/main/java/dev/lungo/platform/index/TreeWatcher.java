@@ -156,7 +156,11 @@ final class TreeWatcher implements Closeable {
     if (own != null) {
       cancel(own);
       Iterator<Watch> below = watches.tailMap(folder.resolve("\1")).values().iterator();
-      for (Watch next; below.hasNext() && (next = below.next()).folder.startsWith(folder); ) {
+      while (below.hasNext()) {
+        Watch next = below.next();
+        if (!next.folder.startsWith(folder)) {
+          break;
+        }
         cancel(next);
         below.remove();
       }
@@ -178,7 +182,7 @@ final class TreeWatcher implements Closeable {
     forget(folder);
     Path parent = folder.getParent();
     boolean below = parent != null && roots.get().stream().anyMatch(parent::startsWith);
-    if (parent != null && below ? register(parent) == null : !roots.get().contains(folder)) {
+    if ((parent != null && below) ? register(parent) == null : !roots.get().contains(folder)) {
       return null;
     }
     try {
