@@ -41,9 +41,9 @@ record HookDefinition(
     return handler.path(field).asBoolean();
   }
 
-  /** Whether the turn goes on without it. */
+  /** Whether the turn goes on without it. At the end of a session nothing goes on. */
   boolean isAsync() {
-    return flag("async") || flag("asyncRewake");
+    return (flag("async") || flag("asyncRewake")) && event != HookEvent.SESSION_END;
   }
 
   /** Whether the action is refused when the hook crashes, cannot start or runs out of time. */

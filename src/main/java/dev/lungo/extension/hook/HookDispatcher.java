@@ -13,6 +13,7 @@ import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.text.PlainText;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -23,13 +24,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /** Runs the hooks of an event one after another, and reads their answers. */
 final class HookDispatcher {
   private static final int BLOCKING_STATUS = 2;
+  private static final Duration GRACE = Duration.ofSeconds(2);
   private static final Pattern DECISION =
       Pattern.compile("(?i)\"(permissionDecision|decision|behavior)\"\\s*:\\s*\"(block|deny|ask)");
 
@@ -46,6 +51,7 @@ final class HookDispatcher {
   private final Runner runner;
   private final Function<Turn, ObjectNode> commonFields;
   private final Notices notices;
+  private final Queue<Future<?>> running = new ConcurrentLinkedQueue<>();
   private final Queue<Late> late = new ConcurrentLinkedQueue<>();
 
   /** How a hook ended. Handlers that are no process answer as if they were one. */
@@ -153,7 +159,8 @@ final class HookDispatcher {
       ObjectNode input = commonFields.apply(turn).put("hook_event_name", hook.event().label);
       input.setAll(fields);
       if (hook.isAsync()) {
-        var unused = BackgroundThreads.call("hook", () -> runInBackground(hook, input, turn));
+        running.removeIf(Future::isDone);
+        running.add(BackgroundThreads.call("hook", () -> runInBackground(hook, input, turn)));
         spend(hook, turn);
         continue;
       }
@@ -187,6 +194,20 @@ final class HookDispatcher {
     }
     turn.add(Message.User.note(all.toString()));
     return true;
+  }
+
+  /** Gives the hooks in the background a moment to finish, since they are stopped at exit. */
+  void awaitBackground() {
+    long deadline = System.nanoTime() + GRACE.toNanos();
+    try {
+      for (Future<?> hook : running) {
+        hook.get(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+      }
+    } catch (InterruptedException interrupted) {
+      Thread.currentThread().interrupt();
+    } catch (ExecutionException | TimeoutException unfinished) {
+      notices.accept("A hook that was still running in the background is stopped.");
+    }
   }
 
   private boolean runInBackground(HookDefinition hook, ObjectNode input, Turn turn)

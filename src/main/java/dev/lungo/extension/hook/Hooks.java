@@ -292,6 +292,7 @@ public final class Hooks implements Feature {
   @Override
   public void close() {
     sessionHooks.end(settings.get(GeneralKeys.UNATTENDED) ? "other" : "prompt_input_exit");
+    dispatcher.awaitBackground();
   }
 
   /** The names of a subagent's role: Claude Code's for a built-in one, and last its own. */

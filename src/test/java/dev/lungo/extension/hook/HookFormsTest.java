@@ -54,7 +54,7 @@ class HookFormsTest {
 
   private void listen(String... events) throws IOException {
     for (String event : events) {
-      hook(event, "", "{`command`: `cat >> ~/heard`}");
+      hook(event, "", "{`command`: `cat >> ~/heard`, `timeout`: 60}");
     }
   }
 
@@ -428,6 +428,13 @@ class HookFormsTest {
     assertThat(lines.get(1)).contains("\"name\":\"Write\"", "\"file_path\":\"a\"");
     assertThat(Json.parse(lines.get(3)).at("/message/content/0/text").asText())
         .isEqualTo("Wrote it.");
+  }
+
+  @Test
+  void theLastHookRunsEvenIfItIsMeantForTheBackground() throws IOException {
+    hook("SessionEnd", "", "{`command`: `cat >> ~/heard`, `async`: true, `timeout`: 60}");
+    project.play();
+    assertThat(heard("reason")).containsExactly("SessionEnd prompt_input_exit");
   }
 
   @Test
