@@ -48,8 +48,9 @@ final class TaskLauncher {
     }
     if (!settings.withheld().isEmpty()) {
       launch.err.println(
-          "lungo: This project's own settings are not in use, since you have not trusted them. Read"
-              + " them, then pass --trust or answer the question in the REPL.");
+          "lungo: This project's own settings are not in use, since you have not trusted them ("
+              + settings.withheldKinds()
+              + "). Read them, then pass --trust or answer the question in the REPL.");
     }
     CountDownLatch reported = new CountDownLatch(1);
     try (Agent agent =

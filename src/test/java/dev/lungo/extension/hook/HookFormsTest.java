@@ -210,7 +210,7 @@ class HookFormsTest {
     hook(
         "UserPromptSubmit",
         "",
-        "{`type`: `mcp_tool`, `server`: `s`, `tool`: `scan`, `input`: {`text`: `<${prompt}>`}}");
+        "{`type`: `mcp_tool`, `server`: `s`, `tool`: `scan`, `timeout`: 600, `input`: {`text`: `<${prompt}>`}}");
     assertThat(project.play().userTexts()).contains("scan got {\"text\":\"<Do the task.>\"}");
   }
 

@@ -40,6 +40,7 @@ class HooksTest {
         .putArray("hooks")
         .addObject()
         .put("type", "command")
+        .put("timeout", 60)
         .put("command", command);
     return Json.write(settings);
   }
