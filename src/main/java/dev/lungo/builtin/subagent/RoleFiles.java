@@ -86,9 +86,12 @@ final class RoleFiles {
     if (!turns.matches("|[1-9]\\d{0,8}")) {
       throw new UsageException("Its maxTurns must be a whole number above 0.");
     }
-    // An untrusted project may not choose the model, since that can name an endpoint.
-    String model = definition.fromProject() && !settings.trusted() ? "" : page.text("model");
-    Optional<Path> memory = memoryFolder(name, page.text("memory"));
+    // An untrusted project may not choose the model, which can name an endpoint, nor read the
+    // user's own notes.
+    boolean untrusted = definition.fromProject() && !settings.trusted();
+    String model = untrusted ? "" : page.text("model");
+    boolean memoryWithheld = untrusted && page.text("memory").equalsIgnoreCase("user");
+    Optional<Path> memory = memoryFolder(name, memoryWithheld ? "" : page.text("memory"));
     SubagentRole role =
         new SubagentRole(
             name,
@@ -103,11 +106,11 @@ final class RoleFiles {
                     turns.isEmpty() ? 0 : Integer.parseInt(turns),
                     !page.flag("omitclaudemd", false)),
             settings.directories().shorten(workspace.display(definition.file())));
-    noteUnused(role, page);
+    noteUnused(role, page, memoryWithheld);
     return role;
   }
 
-  private void noteUnused(SubagentRole role, FrontMatter page) {
+  private void noteUnused(SubagentRole role, FrontMatter page, boolean memoryWithheld) {
     Set<String> fields = new TreeSet<>(page.fields().keySet());
     fields.removeIf(field -> KNOWN.contains(field) || page.text(field).matches("(?i)|false|none"));
     if (page.text("mcpservers").contains(": ")) {
@@ -115,6 +118,9 @@ final class RoleFiles {
     }
     if (page.text("tools").contains("(")) {
       fields.add("the limits in parentheses in tools (it has the whole tool)");
+    }
+    if (memoryWithheld) {
+      fields.add("memory (a project reads your own only with --trust)");
     }
     if (fields.remove("isolation")) {
       fields.add("isolation (it works in your checkout)");

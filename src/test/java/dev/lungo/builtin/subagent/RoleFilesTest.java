@@ -95,6 +95,18 @@ class RoleFilesTest {
   }
 
   @Test
+  void anUntrustedProjectsAgentDoesNotGetTheUsersMemory() throws IOException {
+    Files.writeString(
+        Files.createDirectories(project.home.resolve(".claude/agent-memory/checker"))
+            .resolve("MEMORY.md"),
+        "Dear diary");
+    assertThat(run("memory: user").requests().get(1).system())
+        .contains("Check the SQL.")
+        .doesNotContain("Dear diary");
+    assertThat(project.notices()).singleElement().asString().contains("memory", "--trust");
+  }
+
+  @Test
   void whatIsNotUsedIsNamedOnce() throws IOException {
     run(
         "tools: Read, Bash(git diff:*)\nisolation: worktree\nbackground: true\nmcpServers:\n  - db:\n      command: db");
