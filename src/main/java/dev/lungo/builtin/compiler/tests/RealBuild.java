@@ -2,6 +2,7 @@ package dev.lungo.builtin.compiler.tests;
 
 import dev.lungo.builtin.compiler.tests.runner.TestSelection;
 import dev.lungo.conversation.Cancellation;
+import dev.lungo.platform.files.TextFile;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.git.GitRepository;
 import dev.lungo.platform.process.Shell;
@@ -30,6 +31,9 @@ record RealBuild(Path root, boolean isMaven, Map<Path, Set<String>> chosen, Stri
   private static final Pattern TEST_SOURCE =
       Pattern.compile(
           "(.*?)(?:^|/)src/test/(?:java|kotlin|groovy|scala)/(.*)\\.(?:java|kt|groovy|scala)");
+
+  /** Gradle's settings give a project a name that is not its folder's. */
+  private static final Pattern RENAMING = Pattern.compile("(?<!rootProject)\\.name\\s*=");
 
   /** Looks for the tests in {@code within}, which is the build's root or a folder below it. */
   static RealBuild of(
@@ -81,21 +85,22 @@ record RealBuild(Path root, boolean isMaven, Map<Path, Set<String>> chosen, Stri
   }
 
   /** Gradle's filters have a syntax of their own, so each class is named. */
-  private static String gradle(Path root, String tests, Map<Path, Set<String>> modules) {
+  private static String gradle(Path root, String tests, Map<Path, Set<String>> modules)
+      throws IOException {
+    String settings =
+        TextFile.read(root.resolve("settings.gradle")).orElse("")
+            + TextFile.read(root.resolve("settings.gradle.kts")).orElse("");
     String program = program(root, "gradlew", "gradle");
     TestSelection selection = new TestSelection(tests);
     List<String> commands = new ArrayList<>();
     modules.forEach(
         (module, classes) -> {
-          boolean isRoot = module.equals(root);
-          boolean alone = isRoot && !hasSubprojects(root);
-          List<String> words = new ArrayList<>(List.of(isRoot && !alone ? ":test" : "test"));
+          List<String> words = new ArrayList<>(gradleTask(root, module, settings));
           for (String type : tests.isEmpty() ? Set.<String>of() : classes) {
             for (String ending : selection.namesWithin(type)) {
               words.addAll(List.of("--tests", type.replace('/', '.') + ending));
             }
           }
-          words.addAll(isRoot ? List.of() : List.of("-p", relative(root, module)));
           commands.add(line(program, words));
         });
     if (commands.isEmpty()) {
@@ -108,17 +113,22 @@ record RealBuild(Path root, boolean isMaven, Map<Path, Set<String>> chosen, Stri
     return String.join(" && ", commands);
   }
 
-  private static boolean hasSubprojects(Path root) {
-    for (String name : List.of("settings.gradle", "settings.gradle.kts")) {
-      try {
-        if (Files.readString(root.resolve(name)).contains("include")) {
-          return true;
-        }
-      } catch (IOException absent) {
-        // Then the other file decides.
-      }
+  /**
+   * A module's test task. Its path follows from its folder if the settings include it by that name.
+   * Otherwise Gradle is started in the folder, which fails only if that has settings of its own.
+   */
+  private static List<String> gradleTask(Path root, Path module, String settings) {
+    if (module.equals(root)) {
+      return List.of(settings.contains("include") ? ":test" : "test");
     }
-    return false;
+    String path = relative(root, module).replace('/', ':');
+    boolean included =
+        Pattern.compile("include\\b[^{}]*?['\"]:?" + Pattern.quote(path) + "['\"]")
+            .matcher(settings)
+            .find();
+    return included && !RENAMING.matcher(settings).find()
+        ? List.of(":" + path + ":test")
+        : List.of("-p", relative(root, module), "test");
   }
 
   /** The wrapper comes first. A module's is in a folder above it. */

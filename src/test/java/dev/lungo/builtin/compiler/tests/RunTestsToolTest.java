@@ -116,14 +116,15 @@ class RunTestsToolTest {
           pom.xml ; Tax* ; sh mvnw test -B -q '-Dtest=Tax*' -pl libs/tax -am -Dsurefire.failIfNoSpecifiedTests=false
           settings.gradle ; "" ; gradle test
           settings.gradle ; CartTest#a+b ; gradle :test --tests shop.CartTest.a --tests shop.CartTest.b
-          settings.gradle ; !CartTest ; gradle test --tests tax.TaxTest -p libs/tax
-          settings.gradle ; TaxTest$Low ; gradle test --tests 'tax.TaxTest$Low' -p libs/tax
+          settings.gradle ; !CartTest ; gradle :libs:tax:test --tests tax.TaxTest && gradle -p moved test --tests MovedTest
+          settings.gradle ; TaxTest$Low ; gradle :libs:tax:test --tests 'tax.TaxTest$Low'
           settings.gradle ; Other#a ; gradle test --tests Other.a
           """)
   void findsTheModuleAndSpeaksTheBuildsSyntax(String file, String tests, String command)
       throws Exception {
     Files.delete(project.root.resolve("pom.xml"));
-    project.write(file, "include");
+    project.write(file, "include 'libs:tax', 'other'");
+    project.write("moved/src/test/java/MovedTest.java", "");
     project.write("libs/tax/src/test/kotlin/tax/TaxTest.kt", "");
     project.write("src/test/resources/sample/src/test/java/TaxTest.java", "");
     FileTree tree = new FileTree(project.root, Map.of());
