@@ -116,14 +116,12 @@ final class DirectRun {
     Path classFolder = own.resolve(real.isMaven() ? name : "classes/java/" + name);
     Path resourceFolder = real.isMaven() ? classFolder : own.resolve("resources/" + name);
     for (ResourceSet resources : set.resources()) {
-      for (Path file : TestedModules.filesIn(resources.root())) {
-        if (resources.filter().accepts(file)) {
-          copies.add(
-              new RunPlan.Copy(
-                  resources.root().resolve(file).toString(),
-                  resourceFolder.resolve(resources.target()).resolve(file).toString(),
-                  List.copyOf(resources.placeholders())));
-        }
+      for (Path file : TestedModules.filesIn(resources.root(), resources.filter())) {
+        copies.add(
+            new RunPlan.Copy(
+                resources.root().resolve(file).toString(),
+                resourceFolder.resolve(resources.target()).resolve(file).toString(),
+                List.copyOf(resources.placeholders())));
       }
     }
     copies.add(new RunPlan.Copy(classes.toString(), classFolder.toString(), List.of()));

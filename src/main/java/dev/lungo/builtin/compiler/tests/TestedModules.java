@@ -2,6 +2,7 @@ package dev.lungo.builtin.compiler.tests;
 
 import dev.lungo.builtin.compiler.build.BuildModule;
 import dev.lungo.builtin.compiler.build.JvmBuild;
+import dev.lungo.builtin.compiler.build.PathFilter;
 import dev.lungo.builtin.compiler.build.ResourceSet;
 import dev.lungo.builtin.compiler.build.SourceSet;
 import dev.lungo.builtin.compiler.build.TestRunner;
@@ -38,7 +39,7 @@ record TestedModules(JvmBuild build, List<BuildModule> modules, List<SourceSet> 
     for (BuildModule module : build.modules()) {
       List<String> classes = new ArrayList<>();
       for (Path root : module.test().roots()) {
-        for (Path file : root.startsWith(within) ? filesIn(root) : List.<Path>of()) {
+        for (Path file : root.startsWith(within) ? filesIn(root, PathFilter.ALL) : Set.<Path>of()) {
           classes.add(Workspace.slashed(file).replaceFirst("\\.\\w+$", ""));
         }
       }
@@ -58,16 +59,34 @@ record TestedModules(JvmBuild build, List<BuildModule> modules, List<SourceSet> 
     return new TestedModules(build, modules, List.copyOf(sets));
   }
 
-  /** The files below a folder, as paths from it. Builds follow links, and so does this. */
-  static List<Path> filesIn(Path root) throws IOException {
-    if (!Files.isDirectory(root)) {
-      return List.of();
+  /**
+   * The files below a folder that pass a filter, as paths from it. Builds follow links, and so does
+   * this. Only the places that the includes name are walked, since the folder may be a whole
+   * module.
+   */
+  static Set<Path> filesIn(Path root, PathFilter filter) throws IOException {
+    Set<Path> files = new LinkedHashSet<>();
+    for (String include : filter.includes().isEmpty() ? List.of("**") : filter.includes()) {
+      String rest = include.replaceFirst("^/*([^*?/\\\\]+/)*", "");
+      Path start =
+          root.resolve(
+              include.substring(0, include.length() - rest.length()).replaceFirst("^/+", ""));
+      int depth =
+          rest.matches("(.*(\\*\\*|\\\\).*|.*/)?") ? Integer.MAX_VALUE : rest.split("/").length;
+      if (!start.normalize().startsWith(root.normalize()) || !Files.isDirectory(start)) {
+        continue;
+      }
+      try (Stream<Path> paths = Files.walk(start, depth, FileVisitOption.FOLLOW_LINKS)) {
+        paths
+            .filter(Files::isRegularFile)
+            .map(root::relativize)
+            .filter(filter::accepts)
+            .forEach(files::add);
+      } catch (UncheckedIOException failure) {
+        throw failure.getCause();
+      }
     }
-    try (Stream<Path> paths = Files.walk(root, FileVisitOption.FOLLOW_LINKS)) {
-      return paths.filter(Files::isRegularFile).map(root::relativize).toList();
-    } catch (UncheckedIOException failure) {
-      throw failure.getCause();
-    }
+    return files;
   }
 
   /** Why the tests might get another verdict without the build, as a clause. */

@@ -77,6 +77,9 @@ class DirectRunTest {
       class FolderTest { @Test void reads() { Places.classes(); } }
       class HiddenFolderTest { @Test void reads() throws Exception {
         Files.readString(Path.of("TARGET".toLowerCase(), "x")); } }
+      class AssumeTest { @BeforeAll static void up() { Assumptions.abort("no db"); } @Test void a() {} }
+      class MissingTest { @Test void a() throws Exception { Class.forName("shop.Generated"); } }
+      class CauseTest { @Test void a() { throw new RuntimeException("outer", new Error("inner")); } }
       class ByNameCheck { @Test void a() {} }
       class HiddenTest { @org.junit.Test public void a() {} }
       """;
@@ -160,6 +163,9 @@ class DirectRunTest {
           ByNameCheck ; 0 ; Tests run: 1, Failures: 0
           CartTest#slow ; 1 ; No test matches CartTest#slow among those whose tags
           SetUpTest ; 1 ; FAILED SetUpTest: IllegalStateException: no db
+          AssumeTest ; 0 ; Skipped AssumeTest: no db
+          MissingTest ; 7 ; misses a class
+          CauseTest ; 1 ; Caused by: Error: inner
           LongTest ; 1 ; xxxtwoyyy
           ExitTest ; 1 ; FAILED ExitTest#exits, and no later test ran: System.exit was called
           HaltTest ; 7 ; JVM ended with status 0.]
@@ -207,7 +213,7 @@ class DirectRunTest {
   private static Result run(String tests, Framework framework, List<String> placeholders)
       throws Exception {
     Path root = project.root;
-    PathFilter copied = new PathFilter(List.of(), List.of("left-*"));
+    PathFilter copied = new PathFilter(List.of("*.txt", "**/*.properties"), List.of("left-*"));
     SourceSet main = sources("main", "classes", List.of());
     SourceSet test =
         sources(

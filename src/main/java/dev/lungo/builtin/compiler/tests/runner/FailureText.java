@@ -20,12 +20,13 @@ public final class FailureText {
 
   private static final Pattern START_OF_CAUSE =
       Pattern.compile("\n\t*(?=Caused by: |Suppressed: )");
+  private static final Pattern END_OF_MESSAGE = Pattern.compile("\n\t+(at |\\.\\.\\. \\d+ more)");
   private static final Pattern VALUES =
       Pattern.compile("(?s)[eE]xpected: ?(.*?)\\s+but was: ?(.*)");
 
   /** These types say no more than that a test failed. */
   private static final String ASSERTION =
-      "^[\\w.]*\\.(AssertionFailedError|AssertionError|ComparisonFailure): ";
+      "(?m)^\t?[\\w.]{0,80}\\.(Assertion(Failed)?Error|ComparisonFailure|MultipleFailuresError): ";
 
   private FailureText() {}
 
@@ -38,11 +39,10 @@ public final class FailureText {
     }
     List<String> lines = new ArrayList<>();
     for (String part : parts) {
-      int end = part.indexOf("\tat ");
-      String message = (end < 0 ? part : part.substring(0, end)).strip();
+      String message = END_OF_MESSAGE.split(part, 2)[0].strip();
       // A failure that gathers others has quoted them already.
       String quoted = message.replaceFirst("^Suppressed: \\S+ ", "");
-      if (lines.isEmpty() || !lines.get(0).contains(quoted)) {
+      if (lines.isEmpty() || quoted.equals(message) || !lines.get(0).contains(quoted)) {
         lines.add(shortened(message));
       }
       List<String> frames = new ArrayList<>();
@@ -62,10 +62,7 @@ public final class FailureText {
 
   private static String shortened(String whole) {
     String message =
-        whole
-            .replaceFirst(ASSERTION, "")
-            .replaceFirst("^(Caused by: )?java\\.lang\\.", "$1")
-            .strip();
+        whole.replaceAll(ASSERTION, "").replaceFirst("^(Caused by: )?java\\.lang\\.", "$1").strip();
     if (message.length() <= MAX_MESSAGE) {
       return message;
     }

@@ -40,6 +40,9 @@ final class ResultPrinter implements TestExecutionListener {
   /** As in Surefire, the tests' shutdown hooks get this long. */
   private static final long EXIT_NANOS = TimeUnit.SECONDS.toNanos(30);
 
+  private static final Pattern MISSING_CLASS =
+      Pattern.compile("ClassNotFoundException: |NoClassDefFoundError: (?!Could not initialize)");
+
   private final RunPlan plan;
   private final Console console = new Console();
   private final Pattern buildFiles;
@@ -47,6 +50,7 @@ final class ResultPrinter implements TestExecutionListener {
   private final Set<String> explained = new HashSet<>();
   private @Nullable TestPlan tests;
   private long lastProgress = System.nanoTime();
+  private String firstSkip = "";
   private int passed;
   private int failures;
   private int errors;
@@ -79,7 +83,7 @@ final class ResultPrinter implements TestExecutionListener {
 
   @Override
   public synchronized void executionSkipped(TestIdentifier test, String reason) {
-    skipped += size(test);
+    skip(test, size(test), reason);
   }
 
   @Override
@@ -88,7 +92,9 @@ final class ResultPrinter implements TestExecutionListener {
     if (result.getStatus() == TestExecutionResult.Status.FAILED) {
       fail(test, result.getThrowable().orElseGet(AssertionError::new));
     } else if (result.getStatus() == TestExecutionResult.Status.ABORTED) {
-      skipped += size(test);
+      // Surefire counts nothing for a class whose set-up has an assumption that does not hold.
+      int count = test.isTest() || !plan.buildFolder().equals("target") ? size(test) : 0;
+      skip(test, count, result.getThrowable().map(Throwable::getMessage).orElse(""));
     } else if (test.isTest()) {
       passed++;
     }
@@ -116,6 +122,13 @@ final class ResultPrinter implements TestExecutionListener {
     Runtime.getRuntime().exit(status);
   }
 
+  private void skip(TestIdentifier test, int count, String reason) {
+    skipped += count;
+    if (firstSkip.isEmpty()) {
+      firstSkip = "Skipped " + name(test) + ": " + reason.lines().findFirst().orElse("");
+    }
+  }
+
   private void fail(TestIdentifier test, Throwable thrown) {
     StringWriter trace = new StringWriter();
     try {
@@ -131,6 +144,8 @@ final class ResultPrinter implements TestExecutionListener {
     String text = FailureText.of(trace.toString(), this::isOwn);
     if (buildFiles.matcher(text).find()) {
       giveUp("the failure of " + name(test) + " names the build's own files");
+    } else if (MISSING_CLASS.matcher(text).find()) {
+      giveUp(name(test) + " misses a class that the build may have");
     } else if (explained.size() < MAX_EXPLAINED && explained.add(text)) {
       console.line("FAILED " + name(test) + ": " + text);
     } else if (failures + errors <= MAX_NAMED) {
@@ -139,8 +154,10 @@ final class ResultPrinter implements TestExecutionListener {
   }
 
   private synchronized int summarise() {
-    if (total() == 0) {
+    if (total() == 0 && firstSkip.isEmpty()) {
       return TestJvm.NO_MATCH;
+    } else if (total() == skipped) {
+      console.line(firstSkip);
     }
     console.line(
         "Tests run: "
