@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class KnownBuild {
   /** Raise it when the reports of the probe or of the init script change. */
-  private static final int FORMAT = 2;
+  private static final int FORMAT = 3;
 
   /** The user may have run the real build in another terminal. */
   private static final Duration RETRY = Duration.ofMinutes(5);

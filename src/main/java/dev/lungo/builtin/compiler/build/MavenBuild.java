@@ -99,7 +99,7 @@ final class MavenBuild implements BuildSystem {
           default -> (inTests ? test : main).addOther(mojo);
         }
       }
-      if (main.isCompiled() || test.isCompiled()) {
+      if (main.isCompiled() || test.isCompiled() || !project.path("missing").isEmpty()) {
         modules.add(
             new BuildModule(
                 project.path("name").asText(),
@@ -115,8 +115,11 @@ final class MavenBuild implements BuildSystem {
   @Override
   public boolean lacksDownloads(JsonNode report) {
     for (JsonNode project : report.path("projects")) {
+      if (!project.path("missing").isEmpty()) {
+        return true;
+      }
       for (JsonNode step : project.path("mojos")) {
-        if (!project.path("missing").isEmpty() || Surefire.lacksLauncher(new MavenMojo(step))) {
+        if (Surefire.lacksLauncher(new MavenMojo(step))) {
           return true;
         }
       }

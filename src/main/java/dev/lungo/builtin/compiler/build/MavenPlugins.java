@@ -26,7 +26,10 @@ final class MavenPlugins {
           maven-dependency-plugin:analyze-duplicate maven-dependency-plugin:analyze-dep-mgt
           maven-dependency-plugin:tree maven-site-plugin:attach-descriptor
           build-helper-maven-plugin:parse-version build-helper-maven-plugin:timestamp-property
-          build-helper-maven-plugin:maven-version
+          build-helper-maven-plugin:maven-version build-helper-maven-plugin:regex-property
+          prettier-maven-plugin git-code-format-maven-plugin xml-format-maven-plugin
+          xml-maven-plugin:validate xml-maven-plugin:check-format dependency-check-maven
+          ossindex-maven-plugin echo-maven-plugin maven-help-plugin jacoco-maven-plugin:merge
           """);
 
   private static final Set<String> LANGUAGES =

@@ -9,6 +9,11 @@ import dev.lungo.platform.json.Json;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.io.File;
+import java.util.stream.Stream;
+import java.util.Map;
+import dev.lungo.platform.json.Json;
+
 import java.util.Optional;
 
 /** Collects the steps of a Maven module that make its main classes, or its test classes. */
@@ -61,6 +66,8 @@ final class MavenSources {
     if (placeholders.isEmpty() || !mojo.isOff("useDefaultDelimiters")) {
       placeholders.addAll(List.of("${", "@"));
     }
+    boolean isPlain = mojo.text("escapeString").isEmpty() && mojo.list("mavenFilteringHints").isEmpty();
+    Map<String, String> values = isPlain ? Json.texts(mojo.report().path("properties")) : Map.of();
     for (JsonNode pair : mojo.value("resources")) {
       JsonNode resource = pair.path(1);
       Path root = folder.resolve(MavenMojo.member(resource, "directory").asText()).normalize();
@@ -76,7 +83,7 @@ final class MavenSources {
                 root,
                 new PathFilter(MavenMojo.list(MavenMojo.member(resource, "includes")), excludes),
                 Workspace.slashed(output.relativize(target)),
-                filtered ? placeholders : List.of()));
+                filtered ? placeholders : List.of(), filtered ? values : Map.of()));
       }
     }
   }
@@ -119,7 +126,7 @@ final class MavenSources {
     roots.removeIf(root -> !processed.isEmpty() && root.equals(folder.resolve(processed)));
     roots.forEach(root -> inputs.addFile(root.resolve("module-info.java")));
     List<Path> generated = roots.stream().filter(root -> root.startsWith(buildFolder)).toList();
-    if (!generated.isEmpty()) {
+    if (generated.stream().anyMatch(root -> hasFiles(root.toFile()))) {
       addGap("the build has generated sources, which may be stale");
     }
     boolean modular = options.release() > 8;
@@ -158,6 +165,12 @@ final class MavenSources {
     } else if (mojo.isOff("useModulePath") && mojo.report().has("moduleName")) {
       addGap("the build compiles a module's tests on the class path");
     }
+  }
+
+  /** Some parent POMs name a folder for generated sources whether or not a plugin fills it. */
+  private static boolean hasFiles(File file) {
+    File[] children = file.listFiles();
+    return children == null ? file.exists() : Stream.of(children).anyMatch(MavenSources::hasFiles);
   }
 
   private static boolean onlyCompilesDescriptor(MavenMojo mojo) {

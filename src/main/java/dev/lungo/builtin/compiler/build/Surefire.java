@@ -25,14 +25,14 @@ final class Surefire {
           """
           argLine systemPropertyVariables systemProperties environmentVariables workingDirectory
           includes excludes groups excludedGroups enableAssertions jvm jdkToolchain useModulePath
-          properties
+          properties parallel threadCount threadCountClasses threadCountMethods useUnlimitedThreads
 
           encoding trimStackTrace useFile printSummary reportFormat reportsDirectory
           reportNameSuffix disableXmlReport redirectTestOutputToFile statelessTestsetReporter
           consoleOutputReporter statelessTestsetInfoReporter enableOutErrElements
           enablePropertiesElement failIfNoTests failIfNoSpecifiedTests testFailureIgnore tempDir
           forkedProcessExitTimeoutInSeconds forkedProcessTimeoutInSeconds shutdown forkNode
-          enableProcessChecker useManifestOnlyJar perCoreThreadCount
+          enableProcessChecker useManifestOnlyJar perCoreThreadCount testSourceDirectory
           """);
 
   private static final List<String> DEFAULT_INCLUDES =
@@ -82,6 +82,9 @@ final class Surefire {
             ? paths(report.path("modulePath"))
             : List.of();
     classPath.removeAll(modulePath);
+    if (!modulePath.isEmpty() && report.path("version").asText().matches("2\\..*|3\\.0\\.0-M[1-5]")) {
+      obstacles.add("this Surefire starts a Java module in an older way");
+    }
 
     List<String> arguments =
         new ArrayList<>(mojo.isOff("enableAssertions") ? List.of() : List.of("-ea"));
@@ -113,6 +116,12 @@ final class Surefire {
     environment.replaceAll((name, value) -> resolved(value));
 
     Framework framework = framework();
+    if (framework == Framework.JUNIT_4
+        && Stream.of("groups", "excludedGroups")
+            .flatMap(name -> mojo.list(name).stream())
+            .anyMatch(category -> !category.matches("([a-z]\\w*\\.)+[A-Z][\\w$]*"))) {
+      obstacles.add("Surefire chooses JUnit 4's categories by a pattern");
+    }
     return new TestRunner(
         framework,
         path(report.path("jdk")),

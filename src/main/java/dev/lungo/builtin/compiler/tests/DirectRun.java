@@ -16,6 +16,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.HashMap;
+import java.util.Set;
+import java.util.LinkedHashSet;
+import java.util.regex.Matcher;
+import dev.lungo.builtin.compiler.tests.runner.Staging;
+import dev.lungo.builtin.compiler.tests.runner.TestSelection;
+import dev.lungo.platform.files.Workspace;
+
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -86,8 +94,7 @@ final class DirectRun {
     // The JVM takes an entry of its class path for a folder only if that exists when it starts.
     List<String> lines = new ArrayList<>(List.of(RealBuild.line("mkdir -p", folders)));
     for (BuildModule module : tested.modules()) {
-      lines.add("(" + start(module, lines.size()) + "); verdict $?");
-      copies.clear(); // The first JVM makes them all.
+      start(module, lines);
     }
     return SCRIPT.formatted(
         Shell.quote(stage.toString()),
@@ -116,52 +123,106 @@ final class DirectRun {
     Path classFolder = own.resolve(real.isMaven() ? name : "classes/java/" + name);
     Path resourceFolder = real.isMaven() ? classFolder : own.resolve("resources/" + name);
     for (ResourceSet resources : set.resources()) {
+      List<String> placeholders = List.copyOf(resources.placeholders());
+      Map<String, String> values = Map.copyOf(resources.values());
       for (Path file : TestedModules.filesIn(resources.root(), resources.filter())) {
         copies.add(
             new RunPlan.Copy(
                 resources.root().resolve(file).toString(),
                 resourceFolder.resolve(resources.target()).resolve(file).toString(),
-                List.copyOf(resources.placeholders())));
+                placeholders, values));
       }
     }
-    copies.add(new RunPlan.Copy(classes.toString(), classFolder.toString(), List.of()));
+    copies.add(new RunPlan.Copy(classes.toString(), classFolder.toString(), List.of(), Map.of()));
     List<Path> folders =
         real.isMaven() ? List.of(classFolder) : List.of(classFolder, resourceFolder);
     staged.put(output, folders);
     return folders;
   }
 
-  /** Writes the files for a module's JVM, and returns the command that starts it. */
-  private String start(BuildModule module, int number) throws IOException {
+  /** Writes the files for a module's JVM, and adds the lines that start it. */
+  private void start(BuildModule module, List<String> lines) throws IOException {
     TestRunner settings = module.runner();
     boolean junit4 = settings.framework() == TestRunner.Framework.JUNIT_4;
-    List<Path> classPath = new ArrayList<>();
-    settings
-        .classPath()
-        .forEach(entry -> classPath.addAll(staged.getOrDefault(entry, List.of(entry))));
-    List<Path> added = junit4 ? RunnerFiles.forJUnit4() : settings.runnerPath();
-    installed.addAll(junit4 ? added : List.of());
-    classPath.addAll(added);
-    classPath.add(runner);
-
-    Path plan = plans.resolve(number + ".plan");
-    plan(module, junit4).write(plan);
+    String java = settings.jdk().resolve("bin/java").toString();
     List<String> arguments = new ArrayList<>(settings.jvmArguments());
     if (!real.isMaven()) {
       settings.properties().forEach((name, value) -> arguments.add("-D" + name + "=" + value));
     }
-    arguments.add("-cp");
-    arguments.add(
-        classPath.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator)));
-    arguments.addAll(List.of(TestJvm.class.getName(), plan.toString()));
-    Path argumentFile = plans.resolve(number + ".args");
+    arguments.replaceAll(argument -> restaged(argument, module));
+    if (!settings.modulePath().isEmpty()) {
+      arguments.addAll(moduleArguments(module));
+    }
+    if (!copies.isEmpty()
+        && arguments.stream().anyMatch(one -> one.contains(stage.toString()) || one.startsWith("-javaagent"))) {
+      List<String> words = List.of(java, "-cp", runner.toString(), Staging.class.getName(), write(plan(module, junit4), lines.size()));
+      lines.add(RealBuild.line("env", words) + "; verdict $?");
+    }
+
+    List<Path> added = junit4 ? RunnerFiles.forJUnit4() : settings.runnerPath();
+    installed.addAll(junit4 ? added : List.of());
+    List<Path> classPath = new ArrayList<>(settings.classPath());
+    classPath.addAll(added);
+    classPath.add(runner);
+    arguments.addAll(List.of("-cp", joined(classPath), TestJvm.class.getName(), write(plan(module, junit4), lines.size())));
+    Path argumentFile = plans.resolve(lines.size() + ".args");
     Files.write(argumentFile, arguments.stream().map(DirectRun::forArgumentFile).toList());
 
     List<String> words = new ArrayList<>();
-    settings.environment().forEach((name, value) -> words.add(name + "=" + value));
-    words.addAll(List.of(settings.jdk().resolve("bin/java").toString(), "@" + argumentFile));
+    settings.environment().forEach((name, value) -> words.add(name + "=" + restaged(value, module)));
+    words.addAll(List.of(java, "@" + argumentFile));
     String folder = Shell.quote(settings.workingFolder().toString());
-    return "mkdir -p " + folder + " && cd " + folder + " && " + RealBuild.line("exec env", words);
+    lines.add("(mkdir -p %s && cd %<s && %s); verdict $?".formatted(folder, RealBuild.line("exec env", words)));
+  }
+
+  /** The first JVM that gets a plan makes all the copies. */
+  private String write(RunPlan plan, int number) throws IOException {
+    Path file = plans.resolve(number + ".plan");
+    plan.write(file);
+    copies.clear();
+    return file.toString();
+  }
+
+  /** As Surefire does, this patches the tests into the module and opens their packages. */
+  private List<String> moduleArguments(BuildModule module) throws IOException {
+    String name = module.main().moduleName();
+    Set<String> arguments = new LinkedHashSet<>();
+    arguments.add("--module-path=" + joined(module.runner().modulePath()));
+    arguments.add("--patch-module=" + name + "=" + joined(List.of(module.test().output())));
+    arguments.add("--add-reads=" + name + "=ALL-UNNAMED");
+    arguments.add("--add-modules=ALL-MODULE-PATH");
+    TestSelection selection = new TestSelection(tests);
+    TestSelection filter = new TestSelection(filter(module));
+    for (Path root : module.test().roots()) {
+      for (Path file : TestedModules.filesIn(root, PathFilter.ALL)) {
+        String path = Workspace.slashed(file).replaceFirst("\\.java$", "");
+        if (file.getParent() != null && selection.mayChooseWithin(path) && filter.mayChooseWithin(path)) {
+          String opened = Workspace.slashed(file.getParent()).replace('/', '.');
+          arguments.add("--add-opens=" + name + "/" + opened + "=ALL-UNNAMED");
+        }
+      }
+    }
+    return List.copyOf(arguments);
+  }
+
+  /** A class path, with the copies in the place of the build's output folders. */
+  private String joined(List<Path> entries) {
+    return entries.stream()
+        .flatMap(entry -> staged.getOrDefault(entry, List.of(entry)).stream())
+        .map(Path::toString)
+        .collect(Collectors.joining(File.pathSeparator));
+  }
+
+  /** Makes a setting that names one of the build's output folders name its copy. */
+  private String restaged(String setting, BuildModule module) {
+    String text = setting;
+    for (Map.Entry<Path, List<Path>> copy : staged.entrySet()) {
+      text =
+          TestedModules.mention(copy.getKey(), module)
+              .matcher(text)
+              .replaceAll(Matcher.quoteReplacement(copy.getValue().get(0).toString()));
+    }
+    return text;
   }
 
   private RunPlan plan(BuildModule module, boolean junit4) {
@@ -172,11 +233,8 @@ final class DirectRun {
             classFolders.add(
                 output.equals(module.test().output()) ? 0 : classFolders.size(),
                 folders.get(0).toString()));
-    // Surefire's -Dtest replaces the build's includes and excludes. Gradle's --tests adds to them.
-    PathFilter filter = real.isMaven() && !tests.isEmpty() ? PathFilter.ALL : settings.filter();
-    List<String> patterns = new ArrayList<>();
-    filter.includes().forEach(pattern -> patterns.add(anchored(pattern)));
-    filter.excludes().forEach(pattern -> patterns.add("!" + anchored(pattern)));
+    Map<String, String> properties = new HashMap<>(real.isMaven() ? settings.properties() : Map.of());
+    properties.replaceAll((name, value) -> restaged(value, module));
     return new RunPlan(
         List.copyOf(copies),
         stage.toString(),
@@ -184,11 +242,20 @@ final class DirectRun {
         module.test().output().toString(),
         real.buildFolder(),
         tests,
-        String.join(",", patterns),
+        filter(module),
         List.copyOf(settings.includedTags()),
         List.copyOf(settings.excludedTags()),
         junit4,
-        real.isMaven() ? Map.copyOf(settings.properties()) : Map.of());
+        properties);
+  }
+
+  /** Surefire's -Dtest replaces the build's includes and excludes. Gradle's --tests adds to them. */
+  private String filter(BuildModule module) {
+    PathFilter filter = real.isMaven() && !tests.isEmpty() ? PathFilter.ALL : module.runner().filter();
+    List<String> patterns = new ArrayList<>();
+    filter.includes().forEach(pattern -> patterns.add(anchored(pattern)));
+    filter.excludes().forEach(pattern -> patterns.add("!" + anchored(pattern)));
+    return String.join(",", patterns);
   }
 
   private static String anchored(String pattern) {

@@ -37,7 +37,7 @@ record RealBuild(Path root, boolean isMaven, Map<Path, Set<String>> chosen, Stri
 
   /** Looks for the tests in {@code within}, which is the build's root or a folder below it. */
   static RealBuild of(
-      Path root, Path within, String tests, FileTree tree, Cancellation cancellation)
+      Path root, boolean isMaven, Path within, String tests, FileTree tree, Cancellation cancellation)
       throws IOException, InterruptedException {
     TestSelection selection = new TestSelection(tests);
     Map<Path, Set<String>> chosen = new ConcurrentSkipListMap<>();
@@ -56,7 +56,6 @@ record RealBuild(Path root, boolean isMaven, Map<Path, Set<String>> chosen, Stri
           return !entry.ignored()
               && !entry.relative().matches("(.*/)?src/(main|it|test/resources)");
         });
-    boolean isMaven = Files.exists(root.resolve("pom.xml"));
     boolean wholeBuild = selection.isEverything() && within.equals(root);
     Map<Path, Set<String>> named = wholeBuild ? Map.of() : chosen;
     String command = isMaven ? maven(root, tests, named.keySet()) : gradle(root, tests, named);

@@ -7,6 +7,7 @@ import dev.lungo.platform.testreport.ReportFiles;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /**
  * Completes the real build's output from its report files. Neither build prints counts when all is
@@ -15,22 +16,33 @@ import java.util.Optional;
 final class RealBuildOutput {
   private static final int MAX_FAILURES = 10;
 
-  /** What Maven says after the failures of tests. */
-  private static final String ADVICE =
-      "(?ms)^\\[ERROR] Failed to execute goal [^\\n]*There are test failures.*MojoFailureException\\n";
+  private static final int MAX_NAMED = 40;
+
+  /** Maven gives each failure with its trace, and then all of them again. */
+  private static final Pattern FAILURES =
+      Pattern.compile(
+          "(?m)^\\[ERROR] Tests run: .*<<< (FAILURE|ERROR)!.*\n"
+              + "|^\\[ERROR] .*<<< (FAILURE|ERROR)!\n((?!\\[|\tat ).*\n)*+((\t|Caused by: ).*\n)*+"
+              + "|^\\[ERROR] (Failures|Errors): \n(?s:.*?)^\\[ERROR] Tests run: .*\n"
+              + "|^\\[ERROR] Failed to execute goal .*surefire.*: (There are test failures\\.)?\n");
+
+  /** Maven's advice, and its own frames. */
+  private static final Pattern ADVICE =
+      Pattern.compile(
+          "(?m)^\\[ERROR] (|(Please refer to|See) .*(dump files|individual test results).*"
+              + "|(-> \\[Help|\\[Help|To see the full|Re-run Maven|For more information"
+              + "|After correcting|  mvn <args>|\tat (org\\.apache\\.maven|org\\.codehaus|java\\.base)).*)\n");
 
   private RealBuildOutput() {}
 
   static ToolOutput completed(ToolOutput output, RealBuild real, Instant began) {
     ReportFiles reports = ReportFiles.under(real.root());
     List<ReportFiles.Failure> failures = reports.failuresSince(began);
-    ToolOutput noted = output;
-    if (real.isMaven() && !failures.isEmpty()) {
-      String text = output.text().replaceAll("(?m)^\t(at |\\.\\.\\. \\d+ more).*\n", "");
-      noted = output.withText(text.replaceFirst(ADVICE, ""));
-    }
-    for (ReportFiles.Failure failure : failures.stream().limit(MAX_FAILURES).toList()) {
-      noted = noted.withNote(describe(failure));
+    String said = ADVICE.matcher(output.text()).replaceAll("");
+    ToolOutput noted = output.withText(failures.isEmpty() ? said : FAILURES.matcher(said).replaceAll(""));
+    for (int at = 0; at < Math.min(failures.size(), MAX_NAMED); at++) {
+      String text = describe(failures.get(at));
+      noted = noted.withNote(at < MAX_FAILURES ? text : text.substring(0, text.indexOf(": ")));
     }
     Optional<TestCounts> counts = reports.writtenSince(began);
     if (counts.isPresent()) {

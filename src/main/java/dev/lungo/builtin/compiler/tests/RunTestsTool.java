@@ -30,6 +30,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.concurrent.ExecutionException;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +46,7 @@ import org.jspecify.annotations.Nullable;
 public final class RunTestsTool {
   private static final String NAME = "run_tests";
   private static final int MAX_ERRORS = 20;
+  private static final Pattern FAILED_IT = Pattern.compile("(?m)^FAILED \\w+IT(Case)?\\b");
 
   private final Workspace workspace;
   private final ShellTools shell;
@@ -95,7 +99,8 @@ public final class RunTestsTool {
     try {
       TestSelection unused = new TestSelection(tests);
       for (Path root : builds.atHand()) {
-        found.add(RealBuild.of(root, within(root), tests, tree, turn.cancellation()));
+        boolean isMaven = builds.kindAt(root) == JvmBuild.Kind.MAVEN;
+        found.add(RealBuild.of(root, isMaven, within(root), tests, tree, turn.cancellation()));
       }
     } catch (PatternSyntaxException malformed) {
       throw new ToolException("Bad %regex[] in tests: " + malformed.getDescription() + ".");
@@ -153,7 +158,23 @@ public final class RunTestsTool {
         }
       }
       boolean wasReal = output.exitCode() != null && output.text().contains(TestJvm.REAL_BUILD);
-      return wasReal ? RealBuildOutput.completed(output, real, began) : output;
+      return withCautions(wasReal ? RealBuildOutput.completed(output, real, began) : output);
+    }
+
+    /** Says what a model could take for a verdict on tests that did not run as it meant. */
+    private ToolOutput withCautions(ToolOutput output) {
+      List<String> found = real.chosen().values().stream().flatMap(Set::stream).toList();
+      List<String> unknown =
+          Stream.of(tests.split(","))
+              .filter(one -> !one.startsWith("!") && found.stream().noneMatch(new TestSelection(one)::mayChooseWithin))
+              .toList();
+      ToolOutput noted =
+          found.isEmpty() || unknown.isEmpty()
+              ? output
+              : output.withNote("[No test file matches " + String.join(",", unknown) + ".]");
+      return real.isMaven() && FAILED_IT.matcher(output.text()).find()
+          ? noted.withNote("[These ran as unit tests. For Failsafe and the steps before it, run mvn verify.]")
+          : noted;
     }
 
     StandIn choose(Invocation call, Effect.Run allowed) throws InterruptedException {

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -121,8 +122,10 @@ record TestedModules(JvmBuild build, List<BuildModule> modules, List<SourceSet> 
   private void addObstacles(BuildModule module, List<String> found) {
     TestRunner runner = module.runner();
     found.addAll(runner.obstacles());
-    if (!runner.modulePath().isEmpty()) {
-      found.add("the tests run as a Java module");
+    if (!runner.modulePath().isEmpty()
+        && (build.kind() != JvmBuild.Kind.MAVEN
+            || module.test().roots().stream().anyMatch(root -> Files.exists(root.resolve("module-info.java"))))) {
+      found.add("the tests are a Java module of their own");
     }
     if (runner.jdk().equals(module.test().compiler().jdk())
         && module.test().compiler().jdkVersion() < OLDEST_JAVA) {
@@ -130,7 +133,7 @@ record TestedModules(JvmBuild build, List<BuildModule> modules, List<SourceSet> 
     }
     String settings = runner.jvmArguments() + " " + runner.properties() + runner.environment();
     for (SourceSet set : sets) {
-      if (settings.contains(Workspace.slashed(module.folder().relativize(set.output())))) {
+      if (mention(set.output(), module).matcher(settings).replaceAll("").contains(Workspace.slashed(module.folder().relativize(set.output())))) {
         found.add("the tests' settings name the build's own classes");
       }
     }
@@ -142,6 +145,14 @@ record TestedModules(JvmBuild build, List<BuildModule> modules, List<SourceSet> 
         || (has(runner, "junit-jupiter-api-.*") && !has(runner, "junit-jupiter-engine-.*"))) {
       found.add("JUnit's launcher or engine is not downloaded yet");
     }
+  }
+
+  /** Finds an output folder in a setting: its whole path, or that from the working folder. */
+  static Pattern mention(Path output, BuildModule module) {
+    Path relative = module.runner().workingFolder().relativize(output);
+    return Pattern.compile(
+        "(?:%s|(?<![\\w./-])(?:\\./)?%s)(?![\\w.-])"
+            .formatted(Pattern.quote(output.toString()), Pattern.quote(relative.toString())));
   }
 
   private static boolean has(TestRunner runner, String jarName) {

@@ -128,7 +128,7 @@ class RunTestsToolTest {
     project.write("libs/tax/src/test/kotlin/tax/TaxTest.kt", "");
     project.write("src/test/resources/sample/src/test/java/TaxTest.java", "");
     FileTree tree = new FileTree(project.root, Map.of());
-    assertThat(RealBuild.of(project.root, project.root, tests, tree, new Cancellation()).command())
+    assertThat(RealBuild.of(project.root, file.equals("pom.xml"), project.root, tests, tree, new Cancellation()).command())
         .isEqualTo(command);
   }
 

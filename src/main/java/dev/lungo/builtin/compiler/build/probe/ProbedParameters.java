@@ -90,7 +90,7 @@ final class ProbedParameters {
     return Objects.requireNonNullElse(evaluate(expression), Objects.toString(expression, ""));
   }
 
-  private @Nullable Object evaluate(@Nullable String expression) {
+  @Nullable Object evaluate(@Nullable String expression) {
     try {
       return expression == null ? null : plain(evaluator.evaluate(expression));
     } catch (ExpressionEvaluationException failure) {

@@ -11,6 +11,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
+import org.apache.maven.plugin.PluginResolutionException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.maven.execution.MavenSession;
@@ -65,12 +67,14 @@ final class ProbedProject {
 
   Map<String, Object> report() throws Exception {
     List<Object> mojos = new ArrayList<>();
-    for (MojoExecution mojo :
-        container
-            .lookup(LifecycleExecutor.class)
-            .calculateExecutionPlan(session, "test")
-            .getMojoExecutions()) {
-      mojos.add(report(mojo));
+    try {
+      for (MojoExecution mojo :
+          container.lookup(LifecycleExecutor.class).calculateExecutionPlan(session, "test").getMojoExecutions()) {
+        mojos.add(report(mojo));
+      }
+    } catch (PluginResolutionException absent) {
+      // The other modules are still worth knowing: a run of their tests never downloads this.
+      dependencies.missing.add(absent.getPlugin().getArtifactId());
     }
     return Map.of(
         "name", project.getGroupId() + ":" + project.getArtifactId(),
@@ -95,6 +99,8 @@ final class ProbedProject {
       case "maven-compiler-plugin:compile" -> addCompiler(report, parameters, false);
       case "maven-compiler-plugin:testCompile" -> addCompiler(report, parameters, true);
       case "maven-surefire-plugin:test" -> addSurefire(report, parameters, mojo);
+      case "maven-resources-plugin:resources", "maven-resources-plugin:testResources" ->
+          report.put("properties", properties(parameters));
       case "maven-dependency-plugin:properties" -> dependencies.setProperties();
       case "jacoco-maven-plugin:prepare-agent" -> {
         // JaCoCo would put its agent in front of this property's value.
@@ -110,6 +116,28 @@ final class ProbedProject {
       }
     }
     return report;
+  }
+
+  /**
+   * The values for filtered resources that are the same in every encoding and need no more
+   * filtering. Those that only the user's settings define are left out, since they may be secret.
+   */
+  private Map<String, String> properties(ProbedParameters parameters) {
+    Set<String> names = new TreeSet<>(List.of("basedir", "project.basedir"));
+    for (String part : "groupId artifactId version name description url parent.version build.directory build.finalName".split(" ")) {
+      names.add("project." + part);
+    }
+    for (MavenProject up = project; up != null; up = up.getParent()) {
+      names.addAll(up.getOriginalModel().getProperties().stringPropertyNames());
+      up.getOriginalModel().getProfiles().forEach(profile -> names.addAll(profile.getProperties().stringPropertyNames()));
+    }
+    Map<String, String> values = new LinkedHashMap<>();
+    for (String name : names) {
+      if (parameters.evaluate("${" + name + "}") instanceof String value && value.matches("[ -~&&[^$@\\\\]]*")) {
+        values.put(name, value);
+      }
+    }
+    return values;
   }
 
   private void addCompiler(Map<String, Object> report, ProbedParameters parameters, boolean test)

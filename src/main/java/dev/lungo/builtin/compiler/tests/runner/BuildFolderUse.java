@@ -2,6 +2,7 @@ package dev.lungo.builtin.compiler.tests.runner;
 
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,11 +18,15 @@ import java.util.regex.Pattern;
 /**
  * Finds tests that depend on the real build's folder, where {@code target/classes} may be stale or
  * missing. It is a guess from the constants of the test classes and of the project's classes that
- * they use. A wrong "yes" only costs the time of the real build.
+ * they use. A wrong "yes" only costs the time of the real build. Tests may keep files of their own in
+ * that folder, if it exists.
  */
 final class BuildFolderUse {
   private static final int UTF8 = 1;
   private static final int STRING = 8;
+
+  /** A path with a folder that the build fills from the sources. */
+  private static final String OUTPUT = "(?:^|[/\\\\])(?:(?:test-)?classes|(?<!main/|test/)resources|generated)\\b";
 
   /** The size of each kind of entry in a class file's constant pool, by its tag. */
   private static final int[] SIZES = {
@@ -30,6 +35,7 @@ final class BuildFolderUse {
 
   private final RunPlan plan;
   private final Pattern pathInside;
+
 
   /** The texts of a class file, and those among them that are string literals. */
   private record Constants(List<String> texts, Set<String> literals) {}
@@ -47,18 +53,20 @@ final class BuildFolderUse {
   /** Says which class uses the folder, if one of these or one that they use does. */
   Optional<String> firstAmong(List<String> classes) throws IOException {
     Set<String> seen = new HashSet<>(classes);
+    String user = "";
+    Set<String> literals = new HashSet<>();
     for (Deque<String> waiting = new ArrayDeque<>(classes); !waiting.isEmpty(); ) {
       String path = waiting.remove();
       for (String folder : plan.classFolders()) {
         Path file = Path.of(folder, path + ".class");
         if (file.toFile().isFile()) {
           Constants constants = read(file);
-          if (usesFolder(constants, folder.equals(plan.classFolders().get(0)))) {
-            String name = path.substring(path.lastIndexOf('/') + 1);
-            return Optional.of(name + " seems to use the build's own files");
+          if (user.isEmpty() && usesFolder(constants, folder.equals(plan.classFolders().get(0)))) {
+            user = path.substring(path.lastIndexOf('/') + 1);
           }
+          literals.addAll(constants.literals);
           for (String text : constants.texts) {
-            String type = text.endsWith(";") ? text.substring(1, text.length() - 1) : text;
+            String type = text.startsWith("L") && text.endsWith(";") ? text.substring(1, text.length() - 1) : text;
             if (isClassName(type) && seen.add(type)) {
               waiting.add(type);
             }
@@ -67,7 +75,12 @@ final class BuildFolderUse {
         }
       }
     }
-    return Optional.empty();
+    if (user.isEmpty()
+        || (new File(plan.buildFolder()).isDirectory()
+            && literals.stream().noneMatch(Pattern.compile(OUTPUT).asPredicate()))) {
+      return Optional.empty();
+    }
+    return Optional.of(user + " seems to use the build's own files");
   }
 
   private boolean usesFolder(Constants constants, boolean isTest) {

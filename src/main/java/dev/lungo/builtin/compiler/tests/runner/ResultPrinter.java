@@ -28,8 +28,8 @@ import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.TestPlan;
 
 /**
- * Prints each failure as it happens, and at the end the counts in Surefire's words, from which the
- * receipt reads them. It counts as Surefire does: a class whose set-up fails is one error. It also
+ * Prints the failures last, where a long log cannot crowd them out, and then the counts in Surefire's
+ * words, from which the receipt reads them. It counts as Surefire does: a class whose set-up fails is one error. It also
  * ends the JVM, with one of {@link TestJvm}'s statuses.
  */
 final class ResultPrinter implements TestExecutionListener {
@@ -48,6 +48,7 @@ final class ResultPrinter implements TestExecutionListener {
   private final Pattern buildFiles;
   private final List<TestIdentifier> running = new ArrayList<>();
   private final Set<String> explained = new HashSet<>();
+  private final List<String> reports = new ArrayList<>();
   private @Nullable TestPlan tests;
   private long lastProgress = System.nanoTime();
   private String firstSkip = "";
@@ -77,7 +78,7 @@ final class ResultPrinter implements TestExecutionListener {
     running.add(test);
     if (System.nanoTime() - lastProgress > PROGRESS_NANOS) {
       lastProgress = System.nanoTime();
-      console.line("[" + total() + " tests done]");
+      console.line("[" + total() + " tests done, " + (failures + errors) + " failed]");
     }
   }
 
@@ -147,9 +148,9 @@ final class ResultPrinter implements TestExecutionListener {
     } else if (MISSING_CLASS.matcher(text).find()) {
       giveUp(name(test) + " misses a class that the build may have");
     } else if (explained.size() < MAX_EXPLAINED && explained.add(text)) {
-      console.line("FAILED " + name(test) + ": " + text);
+      reports.add("FAILED " + name(test) + ": " + text);
     } else if (failures + errors <= MAX_NAMED) {
-      console.line("FAILED " + name(test) + (explained.contains(text) ? ", in the same way" : ""));
+      reports.add("FAILED " + name(test) + (explained.contains(text) ? ", in the same way" : ""));
     }
   }
 
@@ -159,6 +160,7 @@ final class ResultPrinter implements TestExecutionListener {
     } else if (total() == skipped) {
       console.line(firstSkip);
     }
+    reports.forEach(console::line);
     console.line(
         "Tests run: "
             + total()
@@ -186,7 +188,7 @@ final class ResultPrinter implements TestExecutionListener {
     }
     errors++;
     String where = running.isEmpty() ? "the run" : name(running.get(running.size() - 1));
-    console.line("FAILED " + where + ", and no later test ran: " + why);
+    reports.add("FAILED " + where + ", and no later test ran: " + why);
     Runtime.getRuntime().halt(summarise());
   }
 

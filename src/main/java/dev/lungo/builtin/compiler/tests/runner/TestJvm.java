@@ -25,9 +25,7 @@ import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 
 /**
- * Runs one module's tests. It first copies the classes and resources into the empty folders on its
- * class path, so that no run sees what an earlier one wrote. The copying happens here, in the
- * sandbox, because the project chooses the paths.
+ * Runs one module's tests, after {@link Staging} has filled the folders on its class path.
  *
  * <p>A test can end the JVM with any status, 0 included, so the verdicts have statuses of their
  * own. Every other status means that there is no verdict, and the real build must give one.
@@ -50,9 +48,7 @@ public final class TestJvm {
     RunPlan plan = RunPlan.read(Path.of(arguments[0]));
     ResultPrinter printer = new ResultPrinter(plan);
     try {
-      for (RunPlan.Copy copy : plan.copies()) {
-        copy(new File(copy.from()), Path.of(copy.to()), copy.placeholders(), printer);
-      }
+      Staging.copyAll(plan);
       plan.properties().forEach(System::setProperty);
       TestSelection selection = new TestSelection(plan.tests());
       List<String> classes = classes(plan, selection);
@@ -63,33 +59,12 @@ public final class TestJvm {
       if (!classes.isEmpty()) {
         LauncherFactory.create().execute(request(plan, selection, classes), printer);
       }
-    } catch (IOException | ClassNotFoundException | RuntimeException | Error failure) {
+    } catch (IOException failure) {
+      printer.giveUp(String.valueOf(failure.getMessage()));
+    } catch (ClassNotFoundException | RuntimeException | Error failure) {
       printer.giveUp("JUnit stopped with " + failure.toString().lines().findFirst().orElse(""));
     }
     printer.finish();
-  }
-
-  private static void copy(File from, Path to, List<String> placeholders, ResultPrinter printer)
-      throws IOException {
-    String[] children = from.list();
-    if (children != null) {
-      Files.createDirectories(to);
-      for (String child : children) {
-        copy(new File(from, child), to.resolve(child), placeholders, printer);
-      }
-      return;
-    }
-    for (String start : placeholders) {
-      String rest = start.endsWith("{") ? "[^}]+}" : "[\\w.-]+" + Pattern.quote(start);
-      String text = Files.readString(from.toPath(), ISO_8859_1);
-      if (Pattern.compile(Pattern.quote(start) + rest).matcher(text).find()) {
-        printer.giveUp("the build fills in placeholders in " + from.getName());
-      }
-    }
-    if (!to.toFile().getParentFile().isDirectory()) {
-      Files.createDirectories(to.getParent());
-    }
-    Files.copy(from.toPath(), to, REPLACE_EXISTING);
   }
 
   /**
