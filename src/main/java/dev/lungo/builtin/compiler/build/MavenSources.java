@@ -6,15 +6,13 @@ import static dev.lungo.builtin.compiler.build.BuildReports.paths;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.json.Json;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.io.File;
-import java.util.stream.Stream;
 import java.util.Map;
-import dev.lungo.platform.json.Json;
-
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Collects the steps of a Maven module that make its main classes, or its test classes. */
 final class MavenSources {
@@ -66,7 +64,8 @@ final class MavenSources {
     if (placeholders.isEmpty() || !mojo.isOff("useDefaultDelimiters")) {
       placeholders.addAll(List.of("${", "@"));
     }
-    boolean isPlain = mojo.text("escapeString").isEmpty() && mojo.list("mavenFilteringHints").isEmpty();
+    boolean isPlain =
+        mojo.text("escapeString").isEmpty() && mojo.list("mavenFilteringHints").isEmpty();
     Map<String, String> values = isPlain ? Json.texts(mojo.report().path("properties")) : Map.of();
     for (JsonNode pair : mojo.value("resources")) {
       JsonNode resource = pair.path(1);
@@ -83,7 +82,8 @@ final class MavenSources {
                 root,
                 new PathFilter(MavenMojo.list(MavenMojo.member(resource, "includes")), excludes),
                 Workspace.slashed(output.relativize(target)),
-                filtered ? placeholders : List.of(), filtered ? values : Map.of()));
+                filtered ? placeholders : List.of(),
+                filtered ? values : Map.of()));
       }
     }
   }

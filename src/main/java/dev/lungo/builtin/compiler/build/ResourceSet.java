@@ -13,7 +13,11 @@ import java.util.Map;
  * @param values what takes the place of each placeholder, as far as that is certain
  */
 public record ResourceSet(
-    Path root, PathFilter filter, String target, List<String> placeholders, Map<String, String> values) {
+    Path root,
+    PathFilter filter,
+    String target,
+    List<String> placeholders,
+    Map<String, String> values) {
   public ResourceSet(Path root, PathFilter filter, String target, List<String> placeholders) {
     this(root, filter, target, placeholders, Map.of());
   }

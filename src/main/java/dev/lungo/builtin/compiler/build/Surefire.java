@@ -82,7 +82,8 @@ final class Surefire {
             ? paths(report.path("modulePath"))
             : List.of();
     classPath.removeAll(modulePath);
-    if (!modulePath.isEmpty() && report.path("version").asText().matches("2\\..*|3\\.0\\.0-M[1-5]")) {
+    if (!modulePath.isEmpty()
+        && report.path("version").asText().matches("2\\..*|3\\.0\\.0-M[1-5]")) {
       obstacles.add("this Surefire starts a Java module in an older way");
     }
 

@@ -6,25 +6,24 @@ import dev.lungo.builtin.compiler.build.ResourceSet;
 import dev.lungo.builtin.compiler.build.SourceSet;
 import dev.lungo.builtin.compiler.build.TestRunner;
 import dev.lungo.builtin.compiler.tests.runner.RunPlan;
+import dev.lungo.builtin.compiler.tests.runner.Staging;
 import dev.lungo.builtin.compiler.tests.runner.TestJvm;
+import dev.lungo.builtin.compiler.tests.runner.TestSelection;
 import dev.lungo.builtin.shell.HelperFolder;
+import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.process.Shell;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.HashMap;
-import java.util.Set;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.regex.Matcher;
-import dev.lungo.builtin.compiler.tests.runner.Staging;
-import dev.lungo.builtin.compiler.tests.runner.TestSelection;
-import dev.lungo.platform.files.Workspace;
-
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.stream.Collectors;
 
 /**
@@ -130,7 +129,8 @@ final class DirectRun {
             new RunPlan.Copy(
                 resources.root().resolve(file).toString(),
                 resourceFolder.resolve(resources.target()).resolve(file).toString(),
-                placeholders, values));
+                placeholders,
+                values));
       }
     }
     copies.add(new RunPlan.Copy(classes.toString(), classFolder.toString(), List.of(), Map.of()));
@@ -154,8 +154,15 @@ final class DirectRun {
       arguments.addAll(moduleArguments(module));
     }
     if (!copies.isEmpty()
-        && arguments.stream().anyMatch(one -> one.contains(stage.toString()) || one.startsWith("-javaagent"))) {
-      List<String> words = List.of(java, "-cp", runner.toString(), Staging.class.getName(), write(plan(module, junit4), lines.size()));
+        && arguments.stream()
+            .anyMatch(one -> one.contains(stage.toString()) || one.startsWith("-javaagent"))) {
+      List<String> words =
+          List.of(
+              java,
+              "-cp",
+              runner.toString(),
+              Staging.class.getName(),
+              write(plan(module, junit4), lines.size()));
       lines.add(RealBuild.line("env", words) + "; verdict $?");
     }
 
@@ -164,15 +171,24 @@ final class DirectRun {
     List<Path> classPath = new ArrayList<>(settings.classPath());
     classPath.addAll(added);
     classPath.add(runner);
-    arguments.addAll(List.of("-cp", joined(classPath), TestJvm.class.getName(), write(plan(module, junit4), lines.size())));
+    arguments.addAll(
+        List.of(
+            "-cp",
+            joined(classPath),
+            TestJvm.class.getName(),
+            write(plan(module, junit4), lines.size())));
     Path argumentFile = plans.resolve(lines.size() + ".args");
     Files.write(argumentFile, arguments.stream().map(DirectRun::forArgumentFile).toList());
 
     List<String> words = new ArrayList<>();
-    settings.environment().forEach((name, value) -> words.add(name + "=" + restaged(value, module)));
+    settings
+        .environment()
+        .forEach((name, value) -> words.add(name + "=" + restaged(value, module)));
     words.addAll(List.of(java, "@" + argumentFile));
     String folder = Shell.quote(settings.workingFolder().toString());
-    lines.add("(mkdir -p %s && cd %<s && %s); verdict $?".formatted(folder, RealBuild.line("exec env", words)));
+    lines.add(
+        "(mkdir -p %s && cd %<s && %s); verdict $?"
+            .formatted(folder, RealBuild.line("exec env", words)));
   }
 
   /** The first JVM that gets a plan makes all the copies. */
@@ -196,7 +212,9 @@ final class DirectRun {
     for (Path root : module.test().roots()) {
       for (Path file : TestedModules.filesIn(root, PathFilter.ALL)) {
         String path = Workspace.slashed(file).replaceFirst("\\.java$", "");
-        if (file.getParent() != null && selection.mayChooseWithin(path) && filter.mayChooseWithin(path)) {
+        if (file.getParent() != null
+            && selection.mayChooseWithin(path)
+            && filter.mayChooseWithin(path)) {
           String opened = Workspace.slashed(file.getParent()).replace('/', '.');
           arguments.add("--add-opens=" + name + "/" + opened + "=ALL-UNNAMED");
         }
@@ -233,7 +251,8 @@ final class DirectRun {
             classFolders.add(
                 output.equals(module.test().output()) ? 0 : classFolders.size(),
                 folders.get(0).toString()));
-    Map<String, String> properties = new HashMap<>(real.isMaven() ? settings.properties() : Map.of());
+    Map<String, String> properties =
+        new HashMap<>(real.isMaven() ? settings.properties() : Map.of());
     properties.replaceAll((name, value) -> restaged(value, module));
     return new RunPlan(
         List.copyOf(copies),
@@ -249,9 +268,12 @@ final class DirectRun {
         properties);
   }
 
-  /** Surefire's -Dtest replaces the build's includes and excludes. Gradle's --tests adds to them. */
+  /**
+   * Surefire's -Dtest replaces the build's includes and excludes. Gradle's --tests adds to them.
+   */
   private String filter(BuildModule module) {
-    PathFilter filter = real.isMaven() && !tests.isEmpty() ? PathFilter.ALL : module.runner().filter();
+    PathFilter filter =
+        real.isMaven() && !tests.isEmpty() ? PathFilter.ALL : module.runner().filter();
     List<String> patterns = new ArrayList<>();
     filter.includes().forEach(pattern -> patterns.add(anchored(pattern)));
     filter.excludes().forEach(pattern -> patterns.add("!" + anchored(pattern)));

@@ -37,7 +37,12 @@ record RealBuild(Path root, boolean isMaven, Map<Path, Set<String>> chosen, Stri
 
   /** Looks for the tests in {@code within}, which is the build's root or a folder below it. */
   static RealBuild of(
-      Path root, boolean isMaven, Path within, String tests, FileTree tree, Cancellation cancellation)
+      Path root,
+      boolean isMaven,
+      Path within,
+      String tests,
+      FileTree tree,
+      Cancellation cancellation)
       throws IOException, InterruptedException {
     TestSelection selection = new TestSelection(tests);
     Map<Path, Set<String>> chosen = new ConcurrentSkipListMap<>();

@@ -39,7 +39,8 @@ final class RealBuildOutput {
     ReportFiles reports = ReportFiles.under(real.root());
     List<ReportFiles.Failure> failures = reports.failuresSince(began);
     String said = ADVICE.matcher(output.text()).replaceAll("");
-    ToolOutput noted = output.withText(failures.isEmpty() ? said : FAILURES.matcher(said).replaceAll(""));
+    ToolOutput noted =
+        output.withText(failures.isEmpty() ? said : FAILURES.matcher(said).replaceAll(""));
     for (int at = 0; at < Math.min(failures.size(), MAX_NAMED); at++) {
       String text = describe(failures.get(at));
       noted = noted.withNote(at < MAX_FAILURES ? text : text.substring(0, text.indexOf(": ")));

@@ -31,10 +31,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import java.util.concurrent.ExecutionException;
+import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -166,14 +166,18 @@ public final class RunTestsTool {
       List<String> found = real.chosen().values().stream().flatMap(Set::stream).toList();
       List<String> unknown =
           Stream.of(tests.split(","))
-              .filter(one -> !one.startsWith("!") && found.stream().noneMatch(new TestSelection(one)::mayChooseWithin))
+              .filter(
+                  one ->
+                      !one.startsWith("!")
+                          && found.stream().noneMatch(new TestSelection(one)::mayChooseWithin))
               .toList();
       ToolOutput noted =
           found.isEmpty() || unknown.isEmpty()
               ? output
               : output.withNote("[No test file matches " + String.join(",", unknown) + ".]");
       return real.isMaven() && FAILED_IT.matcher(output.text()).find()
-          ? noted.withNote("[These ran as unit tests. For Failsafe and the steps before it, run mvn verify.]")
+          ? noted.withNote(
+              "[These ran as unit tests. For Failsafe and the steps before it, run mvn verify.]")
           : noted;
     }
 

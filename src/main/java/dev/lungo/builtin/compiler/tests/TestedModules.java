@@ -16,9 +16,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -124,7 +124,8 @@ record TestedModules(JvmBuild build, List<BuildModule> modules, List<SourceSet> 
     found.addAll(runner.obstacles());
     if (!runner.modulePath().isEmpty()
         && (build.kind() != JvmBuild.Kind.MAVEN
-            || module.test().roots().stream().anyMatch(root -> Files.exists(root.resolve("module-info.java"))))) {
+            || module.test().roots().stream()
+                .anyMatch(root -> Files.exists(root.resolve("module-info.java"))))) {
       found.add("the tests are a Java module of their own");
     }
     if (runner.jdk().equals(module.test().compiler().jdk())
@@ -133,7 +134,10 @@ record TestedModules(JvmBuild build, List<BuildModule> modules, List<SourceSet> 
     }
     String settings = runner.jvmArguments() + " " + runner.properties() + runner.environment();
     for (SourceSet set : sets) {
-      if (mention(set.output(), module).matcher(settings).replaceAll("").contains(Workspace.slashed(module.folder().relativize(set.output())))) {
+      if (mention(set.output(), module)
+          .matcher(settings)
+          .replaceAll("")
+          .contains(Workspace.slashed(module.folder().relativize(set.output())))) {
         found.add("the tests' settings name the build's own classes");
       }
     }

@@ -84,6 +84,11 @@ class LearnedBuildsIT {
         "is not downloaded",
         "<dependencies>" + onCore.replace("core", "absent") + "</dependencies>");
     pom(
+        "unplanned",
+        "absent is not downloaded",
+        "<build><plugins><plugin>%s<executions><execution><goals><goal>run</goal></goals></execution></executions></plugin></plugins></build>"
+            .formatted(COORDINATES.formatted("absent")));
+    pom(
         "generating",
         "maven-antrun-plugin:run",
         """

@@ -80,6 +80,8 @@ class DirectRunTest {
       class AssumeTest { @BeforeAll static void up() { Assumptions.abort("no db"); } @Test void a() {} }
       class MissingTest { @Test void a() throws Exception { Class.forName("shop.Generated"); } }
       class CauseTest { @Test void a() { throw new RuntimeException("outer", new Error("inner")); } }
+      class LogTest { @Test void a() { fail(";"); } @AfterAll static void log() { System.out.println("log"); } }
+      class ScratchTest { @Test void a() { Path.of("target/out.txt"); } }
       class ByNameCheck { @Test void a() {} }
       class HiddenTest { @org.junit.Test public void a() {} }
       """;
@@ -198,12 +200,38 @@ class DirectRunTest {
   }
 
   @Test
-  void leavesPlaceholdersToTheRealBuild() throws Exception {
-    Path file = project.write("src/test/resources/app.properties", "mail=a@b.example\nx=${y}");
-    assertThat(run("OffTest", Framework.JUNIT_PLATFORM, List.of("@")).status).isZero();
-    assertThat(run("OffTest", Framework.JUNIT_PLATFORM, List.of("${")).text)
-        .contains("placeholders in app.properties");
+  void givesFailuresAfterAllThatTheTestsPrint() throws Exception {
+    assertThat(run("LogTest").text).startsWith("log\nFAILED LogTest#a: ;\n");
+  }
+
+  @Test
+  void letsATestKeepItsOwnFilesInABuildFolderThatExists() throws Exception {
+    assertThat(run("ScratchTest").status).isEqualTo(7);
+    Path folder = Files.createDirectory(project.root.resolve("target"));
+    try {
+      assertThat(run("ScratchTest").status).isZero();
+      assertThat(run("FolderTest").status).isEqualTo(7);
+    } finally {
+      Files.delete(folder);
+    }
+  }
+
+  /** Only the value of "known" is known. */
+  @ParameterizedTest
+  @CsvSource({
+    "a@b.example ${other}, @, 0",
+    "${other}, ${, 7",
+    "${known} ${known}, ${, 0",
+    "@known@ ${other}, @, 0",
+    "a@b.example @known@, @, 7"
+  })
+  void leavesUncertainPlaceholdersToTheRealBuild(String text, String start, int status)
+      throws Exception {
+    Path file = project.write("src/test/resources/app.properties", text);
+    Result result = run("OffTest", Framework.JUNIT_PLATFORM, List.of(start));
     Files.delete(file);
+    assertThat(result.status).isEqualTo(status);
+    assertThat(result.text.contains("placeholders in app.properties")).isEqualTo(status == 7);
   }
 
   private static Result run(String tests) throws Exception {
@@ -219,7 +247,13 @@ class DirectRunTest {
         sources(
             "test",
             "test-classes",
-            List.of(new ResourceSet(root.resolve("src/test/resources"), copied, "", placeholders)));
+            List.of(
+                new ResourceSet(
+                    root.resolve("src/test/resources"),
+                    copied,
+                    "",
+                    placeholders,
+                    Map.of("known", "1"))));
     List<Path> classPath = new ArrayList<>(List.of(test.output(), main.output()));
     String jars =
         framework == Framework.JUNIT_4

@@ -97,6 +97,66 @@ class RunTestsIT {
     reproduceAndFix("target");
   }
 
+  /** The last call sets a variable, so the real build runs the same assertions. */
+  @Test
+  void aJavaModuleWithFilteredResourcesRunsAsInMaven() throws Exception {
+    Machine.require("mvn");
+    project.write(
+        "pom.xml",
+        """
+        <project><modelVersion>4.0.0</modelVersion><groupId>shop</groupId><artifactId>tax</artifactId><version>1.5</version>
+          <properties><maven.compiler.release>17</maven.compiler.release><rate>19</rate></properties>
+          <dependencies><dependency><groupId>org.junit.jupiter</groupId>%s<scope>test</scope></dependency></dependencies>
+          <build>
+            <resources><resource><directory>src/main/resources</directory><filtering>true</filtering></resource></resources>
+            <plugins><plugin>%s</plugin><plugin>%s</plugin><plugin>%s<configuration>
+              <systemPropertyVariables><about>target/classes/about.txt</about></systemPropertyVariables>
+            </configuration></plugin></plugins>
+          </build>
+        </project>
+        """
+            .formatted(
+                OwnPom.versionOf("junit-bom").replace("bom", "jupiter"),
+                OwnPom.versionOf("maven-resources-plugin"),
+                OwnPom.versionOf("maven-compiler-plugin"),
+                OwnPom.versionOf("maven-surefire-plugin")));
+    project.write(".mvn/maven.config", "-o\n");
+    project.environment.put("MAVEN_OPTS", "-XX:TieredStopAtLevel=1");
+    project.write("src/main/java/module-info.java", "module tax {}");
+    project.write("src/main/java/rate/Rate.java", "package rate; public class Rate {}");
+    project.write("src/main/resources/about.txt", "${project.version} @rate@");
+    project.write(
+        "src/test/java/tax/TaxTest.java",
+        """
+        package tax;
+        import static org.junit.jupiter.api.Assertions.*;
+        import java.nio.file.*;
+        import org.junit.jupiter.api.Test;
+        class TaxTest {
+          @Test void isInTheModule() { assertEquals("tax", getClass().getModule().getName()); }
+          @Test void isFiltered() throws Exception {
+            assertEquals("1.5 19", Files.readString(Path.of(System.getProperty("about")))); }
+          @Test void isOpen() { assertTrue(getClass().getModule().isOpen("rate", Test.class.getModule())); }
+        }
+        """);
+    ScriptedModel model =
+        new ScriptedModel(
+            tests("TaxTest"), call("run_command", "command", "export A=1"), tests("TaxTest"));
+    try (Agent agent = project.agent(model).mode(Mode.AUTO).build()) {
+      agent.run("Test it.");
+    }
+
+    String failure =
+        "FAILED TaxTest#isOpen: expected: <true> but was: <false>\n  at TaxTest.isOpen(";
+    assertThat(model.toolResults().get(0))
+        .startsWith(failure)
+        .contains("Tests run: 3, Failures: 1,");
+    assertThat(model.lastToolResult())
+        .contains("The real build runs", failure, "[2 passed, 1 failed")
+        .containsOnlyOnce("expected: <true>")
+        .doesNotContain("[ERROR]");
+  }
+
   @Test
   void gradle() throws Exception {
     project.environment.merge(

@@ -98,6 +98,20 @@ class RunTestsToolTest {
   }
 
   @Test
+  void namesAPatternThatMatchesNothingBesideOnesThatDo() {
+    play(step(":CartTest,CratTest,!Other"), step(":CartTest#a"));
+    assertThat(model.toolResults().get(0)).contains("[No test file matches CratTest.]");
+    assertThat(model.lastToolResult()).doesNotContain("No test file");
+  }
+
+  @Test
+  void saysThatAFailedIntegrationTestRanWithoutFailsafe() throws IOException {
+    project.write("mvnw", "echo 'FAILED DbIT#a: no server'; exit 1");
+    play(step(":DbIT"));
+    assertThat(model.lastToolResult()).contains("mvn verify");
+  }
+
+  @Test
   void badArgumentsRunNothing() {
     play(step(":%regex[(]"), call("run_tests", "command", "touch ran"));
     assertThat(model.toolResults().get(0)).contains("Bad %regex[]");
@@ -128,7 +142,15 @@ class RunTestsToolTest {
     project.write("libs/tax/src/test/kotlin/tax/TaxTest.kt", "");
     project.write("src/test/resources/sample/src/test/java/TaxTest.java", "");
     FileTree tree = new FileTree(project.root, Map.of());
-    assertThat(RealBuild.of(project.root, file.equals("pom.xml"), project.root, tests, tree, new Cancellation()).command())
+    assertThat(
+            RealBuild.of(
+                    project.root,
+                    file.equals("pom.xml"),
+                    project.root,
+                    tests,
+                    tree,
+                    new Cancellation())
+                .command())
         .isEqualTo(command);
   }
 

@@ -12,13 +12,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import org.apache.maven.plugin.PluginResolutionException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.maven.execution.MavenSession;
 import org.apache.maven.lifecycle.LifecycleExecutor;
 import org.apache.maven.plugin.BuildPluginManager;
 import org.apache.maven.plugin.MojoExecution;
+import org.apache.maven.plugin.PluginResolutionException;
 import org.apache.maven.project.MavenProject;
 import org.apache.maven.toolchain.Toolchain;
 import org.apache.maven.toolchain.ToolchainManager;
@@ -69,7 +69,10 @@ final class ProbedProject {
     List<Object> mojos = new ArrayList<>();
     try {
       for (MojoExecution mojo :
-          container.lookup(LifecycleExecutor.class).calculateExecutionPlan(session, "test").getMojoExecutions()) {
+          container
+              .lookup(LifecycleExecutor.class)
+              .calculateExecutionPlan(session, "test")
+              .getMojoExecutions()) {
         mojos.add(report(mojo));
       }
     } catch (PluginResolutionException absent) {
@@ -124,16 +127,21 @@ final class ProbedProject {
    */
   private Map<String, String> properties(ProbedParameters parameters) {
     Set<String> names = new TreeSet<>(List.of("basedir", "project.basedir"));
-    for (String part : "groupId artifactId version name description url parent.version build.directory build.finalName".split(" ")) {
+    for (String part :
+        "groupId artifactId version name description url parent.version build.directory build.finalName"
+            .split(" ")) {
       names.add("project." + part);
     }
     for (MavenProject up = project; up != null; up = up.getParent()) {
       names.addAll(up.getOriginalModel().getProperties().stringPropertyNames());
-      up.getOriginalModel().getProfiles().forEach(profile -> names.addAll(profile.getProperties().stringPropertyNames()));
+      up.getOriginalModel()
+          .getProfiles()
+          .forEach(profile -> names.addAll(profile.getProperties().stringPropertyNames()));
     }
     Map<String, String> values = new LinkedHashMap<>();
     for (String name : names) {
-      if (parameters.evaluate("${" + name + "}") instanceof String value && value.matches("[ -~&&[^$@\\\\]]*")) {
+      if (parameters.evaluate("${" + name + "}") instanceof String value
+          && value.matches("[ -~&&[^$@\\\\]]*")) {
         values.put(name, value);
       }
     }

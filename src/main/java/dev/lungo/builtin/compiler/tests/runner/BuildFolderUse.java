@@ -18,15 +18,16 @@ import java.util.regex.Pattern;
 /**
  * Finds tests that depend on the real build's folder, where {@code target/classes} may be stale or
  * missing. It is a guess from the constants of the test classes and of the project's classes that
- * they use. A wrong "yes" only costs the time of the real build. Tests may keep files of their own in
- * that folder, if it exists.
+ * they use. A wrong "yes" only costs the time of the real build. Tests may keep files of their own
+ * in that folder, if it exists.
  */
 final class BuildFolderUse {
   private static final int UTF8 = 1;
   private static final int STRING = 8;
 
   /** A path with a folder that the build fills from the sources. */
-  private static final String OUTPUT = "(?:^|[/\\\\])(?:(?:test-)?classes|(?<!main/|test/)resources|generated)\\b";
+  private static final String OUTPUT =
+      "(?:^|[/\\\\])(?:(?:test-)?classes|(?<!main/|test/)resources|generated)\\b";
 
   /** The size of each kind of entry in a class file's constant pool, by its tag. */
   private static final int[] SIZES = {
@@ -35,7 +36,6 @@ final class BuildFolderUse {
 
   private final RunPlan plan;
   private final Pattern pathInside;
-
 
   /** The texts of a class file, and those among them that are string literals. */
   private record Constants(List<String> texts, Set<String> literals) {}
@@ -66,7 +66,10 @@ final class BuildFolderUse {
           }
           literals.addAll(constants.literals);
           for (String text : constants.texts) {
-            String type = text.startsWith("L") && text.endsWith(";") ? text.substring(1, text.length() - 1) : text;
+            String type =
+                text.startsWith("L") && text.endsWith(";")
+                    ? text.substring(1, text.length() - 1)
+                    : text;
             if (isClassName(type) && seen.add(type)) {
               waiting.add(type);
             }

@@ -28,9 +28,9 @@ import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.TestPlan;
 
 /**
- * Prints the failures last, where a long log cannot crowd them out, and then the counts in Surefire's
- * words, from which the receipt reads them. It counts as Surefire does: a class whose set-up fails is one error. It also
- * ends the JVM, with one of {@link TestJvm}'s statuses.
+ * Prints the failures last, where a long log cannot crowd them out, and then the counts in
+ * Surefire's words, from which the receipt reads them. It counts as Surefire does: a class whose
+ * set-up fails is one error. It also ends the JVM, with one of {@link TestJvm}'s statuses.
  */
 final class ResultPrinter implements TestExecutionListener {
   private static final int MAX_EXPLAINED = 10;

@@ -42,7 +42,8 @@ public record RunPlan(
    * @param placeholders what begins a placeholder, if the build filters the file
    * @param values what is known to take the place of each placeholder
    */
-  public record Copy(String from, String to, List<String> placeholders, Map<String, String> values) implements Serializable {}
+  public record Copy(String from, String to, List<String> placeholders, Map<String, String> values)
+      implements Serializable {}
 
   public void write(Path file) throws IOException {
     try (var out = new ObjectOutputStream(Files.newOutputStream(file))) {

@@ -17,7 +17,9 @@ import java.util.regex.Pattern;
 public final class Staging {
   private Staging() {}
 
-  /** Only copies, for a JVM that needs the files when it starts. Takes the {@link RunPlan}'s file. */
+  /**
+   * Only copies, for a JVM that needs the files when it starts. Takes the {@link RunPlan}'s file.
+   */
   public static void main(String[] arguments) throws ClassNotFoundException {
     try {
       copyAll(RunPlan.read(Path.of(arguments[0])));
@@ -73,7 +75,8 @@ public final class Staging {
       }
       text = found.appendTail(result).toString();
     }
-    if (!certain || (!text.equals(original) && how.placeholders().stream().anyMatch(text::contains))) {
+    if (!certain
+        || (!text.equals(original) && how.placeholders().stream().anyMatch(text::contains))) {
       throw new IOException("the build fills in placeholders in " + file.getName());
     }
     return text;
