@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /** Asks Gradle through an init script, {@code probe.gradle}, and makes modules of its report. */
 final class GradleBuild implements BuildSystem {
@@ -134,7 +135,8 @@ final class GradleBuild implements BuildSystem {
         filter(task),
         texts(task.path("includedTags")),
         texts(task.path("excludedTags")),
-        texts(task.path("obstacles")));
+        texts(task.path("obstacles")),
+        Set.of());
   }
 
   private static PathFilter filter(JsonNode owner) {

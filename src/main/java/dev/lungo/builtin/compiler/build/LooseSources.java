@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -85,7 +86,8 @@ final class LooseSources {
             PathFilter.ALL,
             List.of(),
             List.of(),
-            why);
+            why,
+            Set.of());
     return new JvmBuild(
         JvmBuild.Kind.NONE,
         folder,

@@ -5,11 +5,13 @@ import static dev.lungo.builtin.compiler.build.BuildReports.paths;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.lungo.builtin.compiler.build.TestRunner.Framework;
+import dev.lungo.builtin.compiler.build.TestRunner.Limit;
 import dev.lungo.platform.json.Json;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -34,6 +36,14 @@ final class Surefire {
           forkedProcessExitTimeoutInSeconds forkedProcessTimeoutInSeconds shutdown forkNode
           enableProcessChecker useManifestOnlyJar perCoreThreadCount testSourceDirectory
           """);
+
+  private static final Map<String, Limit> LIMITING =
+      Map.of(
+          "forkCount", Limit.ONE_CLASS,
+          "reuseForks", Limit.ONE_CLASS,
+          "runOrder", Limit.ONE_CLASS,
+          "rerunFailingTestsCount", Limit.NO_FAILURE,
+          "skipAfterFailureCount", Limit.NO_FAILURE);
 
   private static final List<String> DEFAULT_INCLUDES =
       List.of("**/Test*.java", "**/*Test.java", "**/*Tests.java", "**/*TestCase.java");
@@ -67,8 +77,11 @@ final class Surefire {
   private TestRunner describe(JsonNode build, JsonNode project) {
     JsonNode report = mojo.report();
     Path folder = path(project.path("folder"));
+    Set<Limit> limits = EnumSet.noneOf(Limit.class);
     for (String parameter : mojo.changed()) {
-      if (!UNDERSTOOD.contains(parameter) && !isAsGoodAsDefault(parameter)) {
+      if (LIMITING.containsKey(parameter) && !mojo.text("forkCount").equals("0")) {
+        limits.add(LIMITING.get(parameter));
+      } else if (!UNDERSTOOD.contains(parameter) && !isAsGoodAsDefault(parameter)) {
         obstacles.add("Surefire is configured with " + parameter);
       }
     }
@@ -137,7 +150,8 @@ final class Surefire {
             patterns("includes", DEFAULT_INCLUDES), patterns("excludes", List.of("**/*$*"))),
         mojo.list("groups"),
         mojo.list("excludedGroups"),
-        obstacles.stream().distinct().toList());
+        obstacles.stream().distinct().toList(),
+        limits);
   }
 
   /** Older versions have other defaults, and some builds spell a default out. */

@@ -3,6 +3,7 @@ package dev.lungo.builtin.compiler.build;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * How Surefire or Gradle's {@code test} task starts a module's tests.
@@ -19,6 +20,7 @@ import java.util.Map;
  * @param includedTags JUnit's tag expressions, or the class names of JUnit 4's categories
  * @param obstacles why another runner may give another verdict. Those of the source sets on the
  *     paths count too.
+ * @param limits what must hold besides for another runner to give the same verdict
  */
 public record TestRunner(
     Framework framework,
@@ -33,7 +35,16 @@ public record TestRunner(
     PathFilter filter,
     List<String> includedTags,
     List<String> excludedTags,
-    List<String> obstacles) {
+    List<String> obstacles,
+    Set<Limit> limits) {
+
+  /** A condition that only the run itself can check. */
+  public enum Limit {
+    /** The build spreads classes over several JVMs, or orders them. */
+    ONE_CLASS,
+    /** The build runs a failed test again. */
+    NO_FAILURE
+  }
 
   /** What the build's runner drives. Tests that are written for another one do not run. */
   public enum Framework {

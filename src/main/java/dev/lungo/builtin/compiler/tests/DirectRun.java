@@ -265,6 +265,8 @@ final class DirectRun {
         List.copyOf(settings.includedTags()),
         List.copyOf(settings.excludedTags()),
         junit4,
+        settings.limits().contains(TestRunner.Limit.ONE_CLASS),
+        settings.limits().contains(TestRunner.Limit.NO_FAILURE),
         properties);
   }
 

@@ -75,7 +75,7 @@ class LearnedBuildsIT {
     String onCore = "<dependency>" + COORDINATES.formatted("core") + "</dependency>";
     pom("core", "", "");
     pom("app", "", "<dependencies>" + onCore + "</dependencies>");
-    pom("reruns", "rerunFailingTestsCount", property("surefire.rerunFailingTestsCount", "2"));
+    pom("unforked", "forkCount", property("forkCount", "0"));
     pom("skipped", "skipTests", property("skipTests", "true"));
     pom("late", "@{agent}", property("argLine", "@{agent}"));
     pom("lenient", "ignores compile errors", property("maven.compiler.failOnError", "false"));

@@ -11,6 +11,7 @@ import dev.lungo.builtin.compiler.build.ResourceSet;
 import dev.lungo.builtin.compiler.build.SourceSet;
 import dev.lungo.builtin.compiler.build.TestRunner;
 import dev.lungo.builtin.compiler.build.TestRunner.Framework;
+import dev.lungo.builtin.compiler.build.TestRunner.Limit;
 import dev.lungo.builtin.compiler.tests.runner.TestSelection;
 import dev.lungo.builtin.shell.HelperFolder;
 import dev.lungo.testing.Project;
@@ -20,6 +21,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.BeforeAll;
@@ -234,11 +236,26 @@ class DirectRunTest {
     assertThat(result.text.contains("placeholders in app.properties")).isEqualTo(status == 7);
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      value = {
+        "ONE_CLASS; SetUpTest; 1",
+        "ONE_CLASS; OffTest,ByNameCheck; 7",
+        "NO_FAILURE; OffTest,ByNameCheck; 0",
+        "NO_FAILURE; SetUpTest; 7"
+      })
+  void runsDirectlyOnlyWithinTheBuildsLimits(Limit limit, String tests, int status)
+      throws Exception {
+    assertThat(run(tests, Framework.JUNIT_PLATFORM, List.of(), limit).status).isEqualTo(status);
+  }
+
   private static Result run(String tests) throws Exception {
     return run(tests, Framework.JUNIT_PLATFORM, List.of());
   }
 
-  private static Result run(String tests, Framework framework, List<String> placeholders)
+  private static Result run(
+      String tests, Framework framework, List<String> placeholders, Limit... limits)
       throws Exception {
     Path root = project.root;
     PathFilter copied = new PathFilter(List.of("*.txt", "**/*.properties"), List.of("left-*"));
@@ -277,7 +294,8 @@ class DirectRunTest {
             new PathFilter(List.of("**/O*Test.class"), List.of("**/Old*")),
             List.of(),
             List.of("slow"),
-            List.of());
+            List.of(),
+            Set.of(limits));
     BuildModule module = new BuildModule("shop", root, main, test, runner);
     JvmBuild build = new JvmBuild(JvmBuild.Kind.MAVEN, root, "mvn", List.of(module), "");
     RealBuild real = new RealBuild(root, true, Map.of(), "echo real; (exit 7)");

@@ -143,7 +143,9 @@ final class ResultPrinter implements TestExecutionListener {
       errors++;
     }
     String text = FailureText.of(trace.toString(), this::isOwn);
-    if (buildFiles.matcher(text).find()) {
+    if (plan.onlyPassing()) {
+      giveUp(name(test) + " failed, and the build may run it again");
+    } else if (buildFiles.matcher(text).find()) {
       giveUp("the failure of " + name(test) + " names the build's own files");
     } else if (MISSING_CLASS.matcher(text).find()) {
       giveUp(name(test) + " misses a class that the build may have");

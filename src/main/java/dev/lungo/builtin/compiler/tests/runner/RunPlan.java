@@ -20,6 +20,8 @@ import java.util.Map;
  * @param buildFolder the name of the folder that the real build writes, such as "target"
  * @param tests the model's {@link TestSelection}
  * @param filter the build's own choice of classes, in the same syntax
+ * @param onlyOneClass whether several classes need the real build
+ * @param onlyPassing whether a failure needs the real build
  * @param properties the system properties to set once the JVM has started, as Surefire does
  */
 public record RunPlan(
@@ -33,6 +35,8 @@ public record RunPlan(
     List<String> includedTags,
     List<String> excludedTags,
     boolean onlyJUnit4,
+    boolean onlyOneClass,
+    boolean onlyPassing,
     Map<String, String> properties)
     implements Serializable {
 

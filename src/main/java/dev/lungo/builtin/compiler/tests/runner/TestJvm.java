@@ -1,6 +1,5 @@
 package dev.lungo.builtin.compiler.tests.runner;
 
-
 import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.Modifier;
@@ -48,6 +47,9 @@ public final class TestJvm {
       plan.properties().forEach(System::setProperty);
       TestSelection selection = new TestSelection(plan.tests());
       List<String> classes = classes(plan, selection);
+      if (plan.onlyOneClass() && classes.size() > 1) {
+        printer.giveUp("the build has its own way to run several classes");
+      }
       new BuildFolderUse(plan).firstAmong(classes).ifPresent(printer::giveUp);
       if (plan.onlyJUnit4()) {
         checkPublic(classes, printer);
