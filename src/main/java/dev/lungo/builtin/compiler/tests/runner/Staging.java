@@ -1,10 +1,14 @@
 package dev.lungo.builtin.compiler.tests.runner;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 
 import java.io.File;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
@@ -24,10 +28,11 @@ public final class Staging {
     try {
       copyAll(RunPlan.read(Path.of(arguments[0])));
     } catch (IOException failure) {
-      System.out.println(TestJvm.REAL_BUILD + failure.getMessage() + ".]");
-      System.exit(TestJvm.UNSURE);
+      new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8)
+          .println(TestJvm.REAL_BUILD + failure.getMessage() + ".]");
+      Runtime.getRuntime().halt(TestJvm.UNSURE);
     }
-    System.exit(TestJvm.NO_MATCH);
+    Runtime.getRuntime().halt(TestJvm.NO_MATCH);
   }
 
   /** The message of a failure is a clause that says why the real build is needed. */
