@@ -149,7 +149,7 @@ public final class Summaries {
       lines.add("last run nothing was run to check this");
     }
     if (!receipt.refused().isEmpty()) {
-      lines.add("refused  " + PlainText.line(receipt.refused(), WIDTH));
+      lines.add("refused  " + PlainText.line(withVerb(receipt.refused()), WIDTH));
     }
     receipt
         .warnings()
@@ -171,10 +171,16 @@ public final class Summaries {
   /** Such as "sh test.sh exit 0, 6s, after the last change". */
   public static String check(Receipt.Check check, boolean anyChange) {
     String order = anyChange ? ", after the last change" : "";
-    return PlainText.line(check.command(), 80)
+    return PlainText.line(withVerb(check.command()), 80)
         + ("  " + check.ending() + ", ")
         + time(check.took())
         + (check.stale() ? ", but files changed after it" : order);
+  }
+
+  /** The text, with the verb that the user has seen in place of a built-in tool's name. */
+  private static String withVerb(String call) {
+    String first = call.split(" ", 2)[0];
+    return first.contains("_") ? ToolTraits.of(first).verb() + call.substring(first.length()) : call;
   }
 
   /** Such as "12 run, 1 failed, 2 skipped". */

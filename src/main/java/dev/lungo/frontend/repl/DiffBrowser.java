@@ -55,6 +55,7 @@ final class DiffBrowser implements PageTurner.Pages {
         if (files.size() == 1 || !(after instanceof SlashCommand.Patch rest)) {
           return;
         }
+        ui.console.post(ui.out::gap);
         files = rest.files();
         file = Math.min(file, files.size() - 1);
       } else if (exit != null || !listed) {

@@ -243,6 +243,13 @@ final class ReplSession {
             .toList();
     Optional<List<String>> answer =
         ui.dialogs.ask(new OptionsQuestion(question.text(), options, question.several()));
+    ui.console.post(
+        () -> {
+          if (!ui.console.room().plain()) { // A plain screen still shows the question.
+            ui.out.gap();
+            ui.out.say(question.text(), TextStyle.PLAIN);
+          }
+        });
     answer.ifPresentOrElse(
         words -> ui.console.post(() -> ui.out.echo(String.join("; ", words))), this::stop);
     return answer.orElse(List.of());

@@ -139,14 +139,4 @@ final class StatusLine {
     }
     return row;
   }
-
-  static StyledLine idle(Controls.Status status, int columns) {
-    StyledLine model = MARGIN.plus(TextStyle.DIM.of(status.model()).clip(columns / 2));
-    return fit(columns, model, mode(status), jobs(status), context(status), cost(status), KEYS);
-  }
-
-  static StyledLine working(
-      Controls.Status status, long millis, boolean stopping, boolean command, int columns) {
-    return fit(columns, activity(millis, stopping, command, columns), mode(status), jobs(status));
-  }
 }

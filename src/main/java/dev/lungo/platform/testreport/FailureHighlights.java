@@ -2,7 +2,9 @@ package dev.lungo.platform.testreport;
 
 import dev.lungo.platform.testreport.OutputLine.Group;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Picks the few lines of a failed command that fit on the screen. */
 final class FailureHighlights {
@@ -21,6 +23,7 @@ final class FailureHighlights {
   static List<String> of(List<OutputLine> lines, int count) {
     List<OutputLine> explained = new ArrayList<>();
     List<OutputLine> bare = new ArrayList<>();
+    Set<List<String>> seen = new HashSet<>();
     OutputLine summary = null;
     for (int at = 0; at < lines.size(); at++) {
       OutputLine line = lines.get(at);
@@ -29,6 +32,10 @@ final class FailureHighlights {
       } else if (line.kind == LineKind.FAILURE && line.group == Group.FAILURE) {
         List<OutputLine> failure =
             essentials(lines.subList(at, FailureBlocks.endOfBlock(lines, at)));
+        // Gradle prints the compiler's errors a second time, indented.
+        if (!seen.add(failure.stream().map(one -> one.text.strip()).toList())) {
+          continue;
+        }
         boolean tells = failure.stream().anyMatch(FailureHighlights::tells);
         // A test's name often stands on the line before its error.
         if (tells && !bare.isEmpty() && bare.get(bare.size() - 1).equals(lines.get(at - 1))) {

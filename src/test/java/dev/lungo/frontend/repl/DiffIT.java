@@ -5,6 +5,8 @@ import static dev.lungo.testing.Tmux.ENTER;
 import static dev.lungo.testing.Tmux.ESC;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lungo.testing.Tmux;
+import java.nio.file.Files;
 import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 
@@ -81,5 +83,60 @@ class DiffIT extends AtTheTerminal {
     terminal.press(ESC);
     release.countDown();
     awaitTurns(2);
+  }
+
+  @Test
+  void theKeysGoBackAndForthAndThePagerGetsTheWholeFile() throws Exception {
+    renameIn(2);
+    project.environment.put("PAGER", "cat > paged.tmp && mv paged.tmp paged");
+    start("--mode bypass");
+    turn("go");
+    terminal.enter("/diff src");
+    terminal.await("2 files changed:");
+    terminal.confirm("f2");
+    terminal.await("2 of 2 · ");
+    terminal.press(ESC + "[Z");
+    terminal.await("1 - oldName of 1");
+    terminal.press(Tmux.ctrl('o'));
+    terminal.await("the pager's copy", () -> Files.exists(project.root.resolve("paged")));
+    assertThat(project.read("paged")).contains("src/f1.txt").containsPattern("15 .*newName.* of 1");
+
+    terminal.await("Esc back");
+    terminal.press(Tmux.DOWN);
+    terminal.await("15 + newName of 1");
+    terminal.press(ESC);
+    terminal.await("› src/f1.txt");
+    terminal.confirm("f2");
+    terminal.await("Esc back");
+    terminal.press("q");
+    terminal.await(IDLE);
+    terminal.awaitCursorRow(">");
+  }
+
+  @Test
+  void escapeCodesInANameOrAFileStayText() throws Exception {
+    String title = "\u001b]0;taken\u0007";
+    project.write("a" + title + ".txt", "old" + title + "\n");
+    project.write("b.txt", "old\n");
+    server.then(call("run_command", "command", "sed -i s/old/new/ *.txt; cat *.txt"));
+    start("--mode bypass");
+    turn("go");
+    terminal.enter("/diff");
+    terminal.await("2 files changed:");
+    terminal.confirm("a");
+    terminal.await("+ new\\u001b]0;taken\\u0007");
+    terminal.press("u");
+    terminal.await("Undo 1 file");
+
+    assertThat(terminal.raw()).doesNotContain("\u001b]0;taken");
+  }
+
+  @Test
+  void theErrorThatAnEditBringsInStandsBelowIt() throws Exception {
+    server.then(call("write_file", "path", "a.json", "content", "{\"a\": 1,, }\n"));
+    start("");
+    turn("go");
+
+    assertThat(terminal.text()).containsSubsequence("1 + {", "✗ likely syntax error", "│ line 1");
   }
 }

@@ -156,10 +156,20 @@ public final class StyledLine {
 
   /**
    * Breaks code or output, and keeps every character. A row ends after a space or a punctuation
-   * mark, if there is one in its second half.
+   * mark, if there is one in its second half. Later rows are indented a little more than the first.
    */
   public List<StyledLine> foldCode(int columns) {
-    return fold(columns, columns / 2);
+    StyledLine line = withoutTabs();
+    StyledLine first = line.fold(columns, columns / 2).get(0);
+    String text = line.text();
+    List<StyledLine> rows = new ArrayList<>(List.of(first));
+    if (first.text().length() < text.length()) {
+      int indent = Math.min(text.length() - text.stripLeading().length() + 2, columns / 3);
+      StyledLine rest = line.part(first.text().length(), text.length());
+      rest.fold(columns - indent, (columns - indent) / 2)
+          .forEach(row -> rows.add(spaces(indent).plus(row)));
+    }
+    return rows;
   }
 
   private List<StyledLine> fold(int columns, int slack) {

@@ -6,6 +6,7 @@ import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
 import dev.lungo.platform.testreport.OutputDigest;
 import dev.lungo.platform.text.Quantities;
+import dev.lungo.tool.ToolTraits;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,16 +25,20 @@ final class CommandResultView {
 
   private CommandResultView() {}
 
-  /** Such as " · exit 1 · 6.0s · 81 lines". */
+  /** Such as " · exit 1 · 6.0s · 81 lines". The lines are counted only if some may be hidden. */
   static StyledLine summary(AgentEvent.ToolFinished event, TextTail tail) {
     ToolOutput output = event.output();
     boolean passed = output.isClean();
     String status = output.exitCode() == null ? unfinished(output) : "exit " + output.exitCode();
+    if (output.exitCode() != null && ToolTraits.of(event.call().name()).standsForCommand()) {
+      status = passed ? "passed" : "failed";
+    }
+    String size = tail.lines() > (passed ? PASSED_LINES : FAILED_LINES) ? tail.size() : "";
     status = output.hiddenFailure().isEmpty() ? status : output.hiddenFailure();
     return TextStyle.DIM
         .of(" · ")
         .plus((passed ? TextStyle.DIM : TextStyle.BAD).of(status))
-        .plus(TextStyle.DIM.of(" · " + Quantities.time(event.took()) + tail.size()));
+        .plus(TextStyle.DIM.of(" · " + Quantities.time(event.took()) + size));
   }
 
   /** The errors of a long failure, or else the last lines. Paths in {@code root} are relative. */
@@ -98,7 +103,7 @@ final class CommandResultView {
     };
   }
 
-  private static List<StyledLine> quote(StyledLine line, int columns) {
+  static List<StyledLine> quote(StyledLine line, int columns) {
     int room = columns - BAR.width();
     return line.clip(Math.max(240, 3 * room)).foldCode(room).stream().map(BAR::plus).toList();
   }

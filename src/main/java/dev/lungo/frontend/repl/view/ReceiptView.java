@@ -36,9 +36,9 @@ final class ReceiptView {
     }
   }
 
-  static void receipt(AgentEvent.TurnEnded ended, int contextPercent, Scrollback out) {
+  static void receipt(AgentEvent.TurnEnded ended, Scrollback out) {
     boolean answered = ended.outcome() instanceof Outcome.Answered;
-    String headline = Summaries.headline(ended) + " · context " + contextPercent + "% --";
+    String headline = Summaries.headline(ended);
     int label = ended.outcome().label().length();
     out.gap();
     out.printFacts(
@@ -69,11 +69,12 @@ final class ReceiptView {
   private static List<StyledLine> changes(Receipt receipt, int columns) {
     List<StyledLine> paths = new ArrayList<>();
     List<StyledLine> sizes = new ArrayList<>();
-    for (Receipt.Change change : receipt.changes().stream().limit(Summaries.MAX_CHANGES).toList()) {
+    List<Receipt.Change> listed = receipt.changes().stream().limit(Summaries.MAX_CHANGES).toList();
+    int width = listed.stream().mapToInt(one -> Summaries.extent(one).length()).max().orElse(0);
+    for (Receipt.Change change : listed) {
       paths.add(StyledLine.of(change.path()));
-      sizes.add(
-          DiffView.counts(Summaries.extent(change))
-              .plus(TextStyle.DIM.of(change.byShell() ? "  by shell" : "")));
+      StyledLine size = DiffView.counts(Summaries.extent(change));
+      sizes.add(change.byShell() ? size.padTo(width).plus(TextStyle.DIM.of("  by shell")) : size);
     }
     return DiffView.fileTable(paths, sizes, columns);
   }

@@ -135,12 +135,16 @@ final class ToolCallView {
       if (!edit.equals(asked) && !edit.deletes()) {
         out.print(view.rows(highlighter, out.columns(), DIFF_ROWS));
       }
+      EditErrorsView.print(output.text(), out);
       out.gap();
       return () -> view.rows(highlighter, out.columns());
     } else if (event.effect() instanceof Effect.Read && by.isEmpty()) {
       out.gather(Summaries.verb(event.call()), subject.plus(TextStyle.DIM.of(hits(event))));
     } else if (by.isEmpty() && ToolTraits.of(event.call().name()).kind() != ToolTraits.Kind.PLAN) {
       printHead(event, subject);
+      if (ToolTraits.of(event.call().name()).kind() == ToolTraits.Kind.EDIT) {
+        EditErrorsView.print(output.text(), out);
+      }
     }
     return () -> StyledLine.split(output.text(), TextStyle.PLAIN);
   }

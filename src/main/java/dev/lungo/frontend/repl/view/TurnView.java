@@ -67,6 +67,8 @@ public final class TurnView {
     } else if (event instanceof AgentEvent.Added added) {
       if (added.message() instanceof Message.Assistant) {
         endReply();
+      } else if (added.message() instanceof Message.User note && !note.typed()) {
+        EditErrorsView.print(note.text(), out);
       }
     } else if (event instanceof AgentEvent.Retrying retrying) {
       retry(retrying);
@@ -82,7 +84,7 @@ public final class TurnView {
       out.say(notice.text(), TextStyle.NOTABLE);
     } else if (event instanceof AgentEvent.TurnEnded ended) {
       endReply();
-      ReceiptView.receipt(ended, controls.status().contextPercent(), out);
+      ReceiptView.receipt(ended, out);
     }
   }
 

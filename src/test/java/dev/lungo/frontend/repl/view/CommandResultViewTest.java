@@ -22,6 +22,14 @@ class CommandResultViewTest {
   }
 
   @Test
+  void anErrorThatGradleRepeatsIsShownOnce() {
+    String error = "/shop/A.java:1: error: cannot find symbol\n  symbol: class Foo\n";
+    String output = "> Task :x\n".repeat(9) + error + "1 error\n\n" + error.indent(2) + "1 error\n";
+
+    assertThat(shown(output)).filteredOn(row -> row.contains("A.java:1")).hasSize(1);
+  }
+
+  @Test
   void failureThatNamesNoErrorShowsItsLastLines() {
     List<String> rows = shown("step\n".repeat(20) + "gave up\n");
 

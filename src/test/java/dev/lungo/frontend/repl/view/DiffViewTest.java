@@ -79,6 +79,13 @@ class DiffViewTest {
   }
 
   @Test
+  void aFoldedLineStaysRightOfItsIndentation() {
+    assertThat(view("a.txt", "", "    pay(first, second, third, fourth)\n").rows(NONE, 30))
+        .map(StyledLine::text)
+        .containsExactly("  1 +     pay(first, second, ", "            third, fourth)");
+  }
+
+  @Test
   void aLongDiffIsCutAndSaysHowMuchIsLeft() {
     List<StyledLine> rows = view("a.txt", "", "line\n".repeat(50_000)).rows(NONE, 80, 30);
 

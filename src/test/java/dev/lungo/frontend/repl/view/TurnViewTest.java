@@ -12,6 +12,7 @@ import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.platform.syntax.Parsers;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
+import dev.lungo.conversation.ToolOutput;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -109,5 +110,24 @@ class TurnViewTest {
                 new AgentEvent.Plan.Step("Test", AgentEvent.Plan.State.PENDING))));
 
     assertThat(printed).containsExactly("● plan  [x] Read", "        [>] Fix", "        [ ] Test");
+  }
+
+  @Test
+  void compileErrorsThatComeLateAreShownButOtherNotesAreNot() {
+    view.show(new AgentEvent.Added(Message.User.note("The user undid a turn.")));
+    String errors = "Your edits brought in compile errors:\nA.java:3: cannot find symbol";
+    view.show(new AgentEvent.Added(Message.User.note(errors)));
+
+    assertThat(printed).containsExactly("✗ does not compile", "  │ A.java:3: cannot find symbol", "");
+  }
+
+  @Test
+  void aTestRunSaysWhetherItPassed() {
+    Effect run = new Effect.Run("mvn test", Path.of("/"), Effect.Reach.SANDBOX, false);
+    ToolOutput output = new ToolOutput(ToolOutput.Status.FAILED, "1 failed", List.of(), 1);
+    ToolCall call = new ToolCall("1", "run_tests", "{\"tests\": \"CartTest\"}");
+    view.show(new AgentEvent.ToolFinished(call, run, output, Duration.ofSeconds(2)));
+
+    assertThat(printed).contains("✗ test  CartTest · failed · 2.0s", "  │ 1 failed");
   }
 }
