@@ -158,7 +158,8 @@ class DocsTest {
   void everyLinkLeadsToAFileAndItsHeading() throws IOException {
     List<String> broken = new ArrayList<>();
     Stream<Path> top = Stream.of("README.md", "AGENTS.md", "CHANGELOG.md").map(Path::of);
-    try (Stream<Path> docs = Files.list(Path.of("docs"))) {
+    try (Stream<Path> docs =
+        Files.list(Path.of("docs")).filter(page -> page.toString().endsWith(".md"))) {
       for (Path page : Stream.concat(docs, top).toList()) {
         Matcher link =
             Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]+))?").matcher(Files.readString(page));

@@ -180,7 +180,9 @@ public final class Summaries {
   /** The text, with the verb that the user has seen in place of a built-in tool's name. */
   private static String withVerb(String call) {
     String first = call.split(" ", 2)[0];
-    return first.contains("_") ? ToolTraits.of(first).verb() + call.substring(first.length()) : call;
+    return first.contains("_")
+        ? ToolTraits.of(first).verb() + call.substring(first.length())
+        : call;
   }
 
   /** Such as "12 run, 1 failed, 2 skipped". */

@@ -7,12 +7,12 @@ import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.ToolCall;
+import dev.lungo.conversation.ToolOutput;
 import dev.lungo.frontend.repl.markdown.SyntaxHighlighter;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.platform.syntax.Parsers;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
-import dev.lungo.conversation.ToolOutput;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -118,7 +118,8 @@ class TurnViewTest {
     String errors = "Your edits brought in compile errors:\nA.java:3: cannot find symbol";
     view.show(new AgentEvent.Added(Message.User.note(errors)));
 
-    assertThat(printed).containsExactly("✗ does not compile", "  │ A.java:3: cannot find symbol", "");
+    assertThat(printed)
+        .containsExactly("✗ does not compile", "  │ A.java:3: cannot find symbol", "");
   }
 
   @Test
