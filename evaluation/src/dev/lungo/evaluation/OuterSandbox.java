@@ -104,7 +104,9 @@ final class OuterSandbox {
     words.addAll(command);
     ProcessBuilder builder = new ProcessBuilder(words).directory(writable.get(0).toFile());
     Map<String, String> environment = builder.environment();
-    environment.keySet().retainAll(Set.of("PATH", "JAVA_HOME", "LUNGO_JAVA", "RUSTUP_TOOLCHAIN"));
+    environment
+        .keySet()
+        .retainAll(Set.of("PATH", "JAVA_HOME", "LUNGO_JAVA", "LUNGO_LSP_PATH", "RUSTUP_TOOLCHAIN"));
     environment.putAll(
         Map.of("HOME", writable.get(1).toString(), "RUSTUP_HOME", RUSTUP, "LANG", "C.UTF-8"));
     environment.putAll(variables);

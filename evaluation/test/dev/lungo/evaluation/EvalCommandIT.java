@@ -245,6 +245,7 @@ class EvalCommandIT {
     ProcessBuilder builder = new ProcessBuilder(words).directory(home.toFile());
     builder.environment().keySet().retainAll(List.of("PATH", "JAVA_HOME"));
     builder.environment().put("HOME", home.toString());
+    builder.environment().put("LUNGO_LSP_PATH", "");
     builder.environment().putAll(variables);
     return builder;
   }

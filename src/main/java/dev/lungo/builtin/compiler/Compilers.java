@@ -45,6 +45,7 @@ public final class Compilers implements Feature {
   private final boolean enabled;
   private final List<ErrorSource> sources;
   private final EditErrors errors;
+  private final JavaErrors java;
   private final LanguageServers servers;
 
   public Compilers(Settings settings, Workspace workspace, ShellTools shell, Notices notices) {
@@ -53,7 +54,8 @@ public final class Compilers implements Feature {
     javac = new Javac(workspace, shell.helpers());
     servers = new LanguageServers(settings, workspace, shell, notices);
     sources = new ArrayList<>(servers.sources());
-    sources.add(new JavaErrors(javac, (file, turn) -> builds.of(file, false, turn), notices));
+    java = new JavaErrors(javac, (file, turn) -> builds.of(file, false, turn), notices);
+    sources.add(java);
     runTests = new RunTestsTool(workspace, shell, builds, javac);
     enabled = settings.get(ENABLED);
     Duration wait = settings.get(WAIT);
@@ -85,6 +87,13 @@ public final class Compilers implements Feature {
   /** Tells the model of the errors that no edit's result could carry. */
   public Supervisor lateErrors() {
     return errors;
+  }
+
+  @Override
+  public List<StatusEntry> status() {
+    StatusEntry entry = java.status();
+    boolean matters = entry.verdict() != StatusEntry.Verdict.OK || !builds.atHand().isEmpty();
+    return enabled && matters ? List.of(entry) : List.of();
   }
 
   @Override

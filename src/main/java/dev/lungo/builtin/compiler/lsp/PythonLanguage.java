@@ -17,10 +17,9 @@ final class PythonLanguage implements ServedLanguage {
       "|invalid-syntax|reportUndefinedVariable|unresolved-reference|missing-argument"
           + "|unknown-argument|too-many-positional-arguments|parameter-already-assigned";
 
-  /** An unknown attribute or a contradicted type hint. Much code that works is full of them. */
+  /** A type hint is contradicted. Much code that works is full of these. */
   private static final String MISTYPED =
-      "report(AttributeAccessIssue|ArgumentType|AssignmentType|ReturnType|AbstractUsage)"
-          + "|unresolved-attribute|invalid-(argument-type|assignment|return-type)";
+      "report(Argument|Assignment|Return)Type|invalid-(argument-type|assignment|return-type)";
 
   /** How both servers word an error that holds for only some members of a union. */
   private static final Pattern ONLY_POSSIBLE =
@@ -78,6 +77,7 @@ final class PythonLanguage implements ServedLanguage {
   public boolean isCertain(ServerDiagnostic error, CheckedFile file) {
     String message = error.message();
     boolean old = file.isInOldCode(error);
+    boolean always = !ONLY_POSSIBLE.matcher(message).find();
     return switch (error.code()) {
       case "reportCallIssue" -> !message.startsWith("No overloads");
       // A package that the model imports may be installed somewhere else, unlike a relative one.
@@ -85,11 +85,11 @@ final class PythonLanguage implements ServedLanguage {
           old
               || message.matches("(?s)[^\"`]*[\"`]\\..*")
               || (file.wasClean() && message.contains(" has no member "));
-      default ->
-          error.code().matches(FAILS) // Pyright's syntax errors have no code.
-              || (error.code().matches(MISTYPED)
-                  && !ONLY_POSSIBLE.matcher(message).find()
-                  && (old || (file.wasClean() && !DYNAMIC.matcher(message).find())));
+      case "reportAttributeAccessIssue", "unresolved-attribute", "reportAbstractUsage" ->
+          always && (old || (file.wasClean() && !DYNAMIC.matcher(message).find()));
+      default -> // Pyright's syntax errors have no code.
+          error.code().matches(FAILS)
+              || (error.code().matches(MISTYPED) && always && file.wasClean());
     };
   }
 }

@@ -11,7 +11,6 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
@@ -74,8 +73,7 @@ final class ServedProject implements AutoCloseable {
       Map<Path, FileChangeType> saved = catchUp(state);
       ServerConnection running = running(turn);
       saved.forEach(running::saved);
-      // A saved file is opened, because a server reads it from disk only some time after it is
-      // told.
+      // A saved file is opened, since a server takes its time to read it from disk.
       Set<Path> files = new LinkedHashSet<>(texts.keySet());
       List.of(running.openFiles(), saved.keySet(), wanted).forEach(files::addAll);
       for (Path file : files) {
@@ -127,13 +125,12 @@ final class ServedProject implements AutoCloseable {
 
   /** Stops a server that cannot follow the disk, and returns what a running one must be told. */
   private Map<Path, FileChangeType> catchUp(ProjectState state) {
-    ProjectState earlier = Objects.requireNonNullElse(known, state);
-    boolean followed = known != null;
+    ProjectState earlier = known;
     known = state;
-    Map<Path, FileChangeType> saved = state.savedSince(earlier);
+    Map<Path, FileChangeType> saved = earlier == null ? Map.of() : state.savedSince(earlier);
     ServerConnection running = server;
     if (running == null
-        || !followed
+        || earlier == null
         || running.openFiles().size() > MAX_OPEN
         || saved.size() > MAX_SAVED
         || !state.setup().equals(earlier.setup())

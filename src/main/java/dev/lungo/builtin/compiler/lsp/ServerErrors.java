@@ -70,13 +70,19 @@ final class ServerErrors implements ErrorSource {
         warmed.get() || language instanceof RustLanguage ? null : projectOf(file).orElse(null);
     if (project != null && !warmed.getAndSet(true)) {
       BackgroundThreads.call(
-          "lsp start", () -> project.errors(stateOf(project), Map.of(), List.of(file), turn));
+          "lsp start",
+          () -> {
+            synchronized (project) { // Or this state could replace a newer one.
+              return project.errors(stateOf(project), Map.of(), List.of(file), turn);
+            }
+          });
     }
   }
 
   @Override
   public List<CompileError> errorsAfter(List<SourceChange> changes, Turn turn)
       throws IOException, InterruptedException {
+    warmed.set(true);
     List<CompileError> errors = new ArrayList<>();
     for (var group : byProject(changes).entrySet()) {
       recent.remove(group.getKey());

@@ -182,8 +182,9 @@ class LanguageServersTest {
         play(
             append("total()"),
             request -> {
-              ProcessHandle.of(started().get(0)).orElseThrow().destroyForcibly();
-              awaitAllEnded();
+              ProcessHandle first = ProcessHandle.of(started().get(0)).orElseThrow();
+              first.destroyForcibly();
+              Project.await("its end", () -> !first.isAlive());
               return append("typo()").reply(request);
             });
 
