@@ -26,7 +26,8 @@ final class PagerAndEditor {
     StringBuilder text = new StringBuilder();
     lines.forEach(
         line -> text.append(colour ? ui.console.palette().ansi(line) : line.text()).append('\n'));
-    if (open("eval \"${PAGER:-less -R}\" '\"$1\"' 2>/dev/null", text.toString(), ui).isEmpty()) {
+    // The text comes on stdin, as from git and man, so $PAGER may be a pipeline.
+    if (open("eval \"${PAGER:-less -R}\" < \"$1\" 2>/dev/null", text.toString(), ui).isEmpty()) {
       ui.out.print(lines);
     }
   }

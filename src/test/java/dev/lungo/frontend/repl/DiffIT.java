@@ -97,7 +97,7 @@ class DiffIT extends AtTheTerminal {
     terminal.await("2 of 2 · ");
     terminal.press(ESC + "[Z");
     terminal.await("1 - oldName of 1");
-    terminal.press(Tmux.ctrl('o'));
+    terminal.press(Tmux.ctrl('O'));
     terminal.await("the pager's copy", () -> Files.exists(project.root.resolve("paged")));
     assertThat(project.read("paged")).contains("src/f1.txt").containsPattern("15 .*newName.* of 1");
 

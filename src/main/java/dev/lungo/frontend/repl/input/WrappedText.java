@@ -19,7 +19,7 @@ final class WrappedText {
   WrappedText(String text, int columns) {
     int start = 0;
     for (String line : drawn(text).split("\n", -1)) {
-      for (StyledLine row : StyledLine.of(line).foldCode(columns)) {
+      for (StyledLine row : StyledLine.of(line).foldAtWords(columns)) {
         rows.add(row);
         starts.add(start);
         start += row.text().length();

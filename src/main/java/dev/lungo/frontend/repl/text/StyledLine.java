@@ -155,19 +155,23 @@ public final class StyledLine {
   }
 
   /**
-   * Breaks code or output, and keeps every character. A row ends after a space or a punctuation
-   * mark, if there is one in its second half. Later rows are indented a little more than the first.
+   * Breaks the line, and keeps every character. A row ends after a space or a punctuation mark, if
+   * there is one in its second half.
    */
+  public List<StyledLine> foldAtWords(int columns) {
+    return fold(columns, columns / 2);
+  }
+
+  /** As {@link #foldAtWords}, but later rows are indented a little more than the first. */
   public List<StyledLine> foldCode(int columns) {
     StyledLine line = withoutTabs();
-    StyledLine first = line.fold(columns, columns / 2).get(0);
+    StyledLine first = line.foldAtWords(columns).get(0);
     String text = line.text();
     List<StyledLine> rows = new ArrayList<>(List.of(first));
     if (first.text().length() < text.length()) {
       int indent = Math.min(text.length() - text.stripLeading().length() + 2, columns / 3);
       StyledLine rest = line.part(first.text().length(), text.length());
-      rest.fold(columns - indent, (columns - indent) / 2)
-          .forEach(row -> rows.add(spaces(indent).plus(row)));
+      rest.foldAtWords(columns - indent).forEach(row -> rows.add(spaces(indent).plus(row)));
     }
     return rows;
   }
