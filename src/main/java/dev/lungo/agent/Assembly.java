@@ -247,12 +247,12 @@ final class Assembly {
 
   /** Runs the loop for the user's own conversation. */
   Outcome run(Turn turn) {
-    Model model = ModelDecorator.stack(decorators, skills.modelOfTurn());
+    Model model = ModelDecorator.stack(decorators, skills.modelOfTurn(providers.model(), turn));
     return loop(model, prefix::of, tools, supervisor, maxSteps, turn);
   }
 
   Turn newTurn() {
-    return new Turn(transcript, events, secrets::mask);
+    return new Turn(transcript, hooks.displaying(events), secrets::mask);
   }
 
   void close() {
@@ -270,7 +270,8 @@ final class Assembly {
                 RequestPrefix.class,
                 () -> RequestPrefix.of(systemPrompt(launch), own.specs(), turn));
     return loop(
-        ModelDecorator.stack(decorators, providers.model(launch.model(), launch.effort())),
+        ModelDecorator.stack(
+            decorators, skills.modelOfTurn(providers.model(launch.model(), launch.effort()), turn)),
         unused -> fixed,
         new ToolRegistry(own, interceptors),
         supervisors,

@@ -3,6 +3,7 @@ package dev.lungo.cli;
 import dev.lungo.config.Directories;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.UsageException;
+import dev.lungo.extension.hook.Hooks;
 import dev.lungo.frontend.headless.OutputFormat;
 import dev.lungo.history.worktree.Worktree;
 import dev.lungo.platform.text.PlainText;
@@ -112,7 +113,8 @@ final class RootCommand implements Callable<Integer> {
             .data()
             .resolve("worktrees")
             .resolve(Directories.nameFor(here.workspace()));
-    Worktree copy = Worktree.open(here.workspace(), home, name, here.environment());
+    Worktree copy =
+        Worktree.open(here.workspace(), home, name, here.environment(), Hooks.forWorktrees(here));
     launch.err.println("lungo: " + PlainText.strip(copy.describe()));
     try {
       return start(() -> launch.settings().in(copy.folder()), text, first);

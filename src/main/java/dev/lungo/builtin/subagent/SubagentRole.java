@@ -28,6 +28,21 @@ record SubagentRole(
     return origin.equals(BUILT_IN);
   }
 
+  /** Empty text keeps the role's own model or effort. */
+  SubagentRole withModel(String model, String effort) {
+    Supplier<Subagents.Launch> changed =
+        () -> {
+          Subagents.Launch own = launch.get();
+          return new Subagents.Launch(
+              own.prompt(),
+              model.isEmpty() ? own.model() : model,
+              effort.isEmpty() ? own.effort() : effort,
+              own.maxSteps(),
+              own.instructed());
+        };
+    return new SubagentRole(name, description, tools, mode, changed, origin);
+  }
+
   static List<SubagentRole> builtIn() {
     return List.of(
         readOnly(

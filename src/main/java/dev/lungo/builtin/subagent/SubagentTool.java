@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
 /** Starts subagents, and keeps their conversations for a follow-up. */
@@ -58,6 +59,7 @@ final class SubagentTool {
   private static final class Children {
     final Map<String, Child> byId = new LinkedHashMap<>();
     int count;
+    volatile UnaryOperator<SubagentRole> change = UnaryOperator.identity();
   }
 
   SubagentTool(Map<String, SubagentRole> roles, Function<SubagentRole, Loop> loops) {
@@ -68,6 +70,18 @@ final class SubagentTool {
   Tool tool(UnaryOperator<String> mask) {
     return new RecordTool<>(
         "subagent", () -> describe(mask), Args.class, Tool.Scheduling.PARALLEL, this::plan);
+  }
+
+  /** Changes the role of each subagent that the turn starts during {@code call}. */
+  static ToolOutput changingRoles(
+      UnaryOperator<SubagentRole> change, Turn turn, Supplier<ToolOutput> call) {
+    Children started = turn.transcript().state(Children.class, Children::new);
+    started.change = change;
+    try {
+      return call.get();
+    } finally {
+      started.change = UnaryOperator.identity();
+    }
   }
 
   private String describe(UnaryOperator<String> mask) {
@@ -119,7 +133,7 @@ final class SubagentTool {
             new Child(
                 role.name() + "-" + ++started.count,
                 role,
-                loops.apply(role),
+                loops.apply(started.change.apply(role)),
                 new Transcript(),
                 new ReentrantLock());
       }

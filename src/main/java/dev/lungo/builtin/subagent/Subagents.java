@@ -5,6 +5,7 @@ import dev.lungo.conversation.Notices;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.SlashCommand;
 import dev.lungo.conversation.StatusEntry;
+import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
 import dev.lungo.history.undo.Undo;
 import dev.lungo.platform.files.Workspace;
@@ -17,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -76,6 +78,14 @@ public final class Subagents implements Feature {
     this.runner = runner;
     this.notices = notices;
     this.review = new ReviewCommand(settings, workspace, secrets, undo, this::loop);
+  }
+
+  /**
+   * Runs a call of the tool, whose new subagent gets this model and effort, unless they are empty.
+   */
+  public static ToolOutput withModel(
+      String model, String effort, Turn turn, Supplier<ToolOutput> call) {
+    return SubagentTool.changingRoles(role -> role.withModel(model, effort), turn, call);
   }
 
   /** The user's roles are described from the first request on, so the model knows when they fit. */

@@ -1,7 +1,6 @@
 package dev.lungo.extension.hook;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.lungo.builtin.shell.ShellTools;
 import dev.lungo.config.GeneralKeys;
 import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
@@ -23,6 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /** Runs hooks of the type {@code command}, outside the sandbox, with the event on stdin. */
 final class CommandHooks implements HookDispatcher.Runner {
@@ -30,17 +30,19 @@ final class CommandHooks implements HookDispatcher.Runner {
 
   private final Settings settings;
   private final Path root;
-  private final ShellTools shell;
   private final HostShell host;
+  private final Consumer<Map<String, String>> exports;
 
   /** What hooks have written to {@code CLAUDE_ENV_FILE}, which later hooks get too. */
   private final Map<String, String> exported = new ConcurrentHashMap<>();
 
-  CommandHooks(Settings settings, Path root, ShellTools shell) {
+  /** {@code exports} takes the variables that a hook sets for later commands. */
+  CommandHooks(
+      Settings settings, Path root, HostShell host, Consumer<Map<String, String>> exports) {
     this.settings = settings;
     this.root = root;
-    this.shell = shell;
-    this.host = shell.host();
+    this.host = host;
+    this.exports = exports;
   }
 
   @Override
@@ -131,6 +133,6 @@ final class CommandHooks implements HookDispatcher.Runner {
       }
     }
     exported.putAll(changed);
-    shell.export(changed);
+    exports.accept(changed);
   }
 }

@@ -57,7 +57,8 @@ record HookDefinition(
 
   Duration timeout() {
     boolean brief = type().equals("prompt") || event == HookEvent.USER_PROMPT_SUBMIT;
-    double usual = type().equals("agent") ? 60 : brief ? 30 : 600;
+    double usual =
+        event == HookEvent.MESSAGE_DISPLAY ? 10 : type().equals("agent") ? 60 : brief ? 30 : 600;
     double given = handler.path("timeout").asDouble();
     boolean leaving = event == HookEvent.SESSION_END; // The user waits for lungo to exit.
     double seconds = given <= 0 ? (leaving ? 5 : usual) : leaving ? Math.min(given, 60) : given;

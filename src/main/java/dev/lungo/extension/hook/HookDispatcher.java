@@ -38,18 +38,10 @@ final class HookDispatcher {
   private static final Pattern DECISION =
       Pattern.compile("(?i)\"(permissionDecision|decision|behavior)\"\\s*:\\s*\"(block|deny|ask)");
 
-  /** What a hook may answer in Claude Code, and lungo does not act on. */
-  private static final List<String> UNUSED_ANSWERS =
-      List.of(
-          "terminalSequence",
-          "sessionTitle",
-          "reloadSkills",
-          "classifierContext",
-          "updatedPermissions");
-
   private final List<HookDefinition> configured;
   private final Runner runner;
   private final Function<Turn, ObjectNode> commonFields;
+  private final SessionAnswers answers;
   private final Notices notices;
   private final Queue<Future<?>> running = new ConcurrentLinkedQueue<>();
   private final Queue<Late> late = new ConcurrentLinkedQueue<>();
@@ -76,10 +68,12 @@ final class HookDispatcher {
       List<HookDefinition> configured,
       Runner runner,
       Function<Turn, ObjectNode> commonFields,
+      SessionAnswers answers,
       Notices notices) {
     this.configured = configured;
     this.runner = runner;
     this.commonFields = commonFields;
+    this.answers = answers;
     this.notices = notices;
   }
 
@@ -237,7 +231,8 @@ final class HookDispatcher {
   }
 
   /** Adds a hook's answer to the verdict, and returns whether the hook ran well and agreed. */
-  private boolean read(HookDefinition hook, Exit exit, HookVerdict verdict, Turn turn) {
+  private boolean read(HookDefinition hook, Exit exit, HookVerdict verdict, Turn turn)
+      throws IOException, InterruptedException {
     JsonNode answer = json(exit.out());
     boolean blocked = verdict.addAnswer(answer);
     if (exit.status() == BLOCKING_STATUS && !blocked) {
@@ -254,11 +249,7 @@ final class HookDispatcher {
     if (answer.hasNonNull("systemMessage")) {
       turn.notice(HookVerdict.capped(answer.get("systemMessage").asText()));
     }
-    for (String field : UNUSED_ANSWERS) {
-      if (answer.has(field) || !verdict.field(field).isMissingNode()) {
-        notices.once(field, "Not used: " + field + " in the answer of a hook.");
-      }
-    }
+    answers.apply(hook, answer, turn);
     if (!answer.path("continue").asBoolean(true)) {
       stop(answer.path("stopReason").asText(""), turn);
     }
@@ -294,7 +285,7 @@ final class HookDispatcher {
             CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS));
   }
 
-  private static String failure(HookDefinition hook, Exit exit) {
+  static String failure(HookDefinition hook, Exit exit) {
     return hook.describe()
         + " exited with "
         + exit.status()

@@ -6,10 +6,12 @@ import java.util.stream.Stream;
 
 /** The points at which lungo runs hooks. */
 enum HookEvent {
+  SETUP("Setup", "init", "maintenance"),
   SESSION_START("SessionStart", "startup", "resume", "clear", "compact", "fork"),
   INSTRUCTIONS_LOADED("InstructionsLoaded", "session_start", "nested_traversal", "path_glob_match"),
   USER_PROMPT_SUBMIT("UserPromptSubmit"),
   USER_PROMPT_EXPANSION("UserPromptExpansion"),
+  MESSAGE_DISPLAY("MessageDisplay"),
   PRE_TOOL_USE("PreToolUse"),
   PERMISSION_REQUEST("PermissionRequest"),
   PERMISSION_DENIED("PermissionDenied"),
@@ -27,6 +29,8 @@ enum HookEvent {
   CWD_CHANGED("CwdChanged"),
   DIRECTORY_ADDED("DirectoryAdded", "slash_command"),
   FILE_CHANGED("FileChanged"),
+  WORKTREE_CREATE("WorktreeCreate"),
+  WORKTREE_REMOVE("WorktreeRemove"),
   PRE_COMPACT("PreCompact", "manual", "auto"),
   POST_COMPACT("PostCompact", "manual", "auto"),
   PRE_MODEL_SWITCH("PreModelSwitch"),
@@ -75,7 +79,12 @@ enum HookEvent {
 
   /** Whether a hook can export variables for later commands, through {@code CLAUDE_ENV_FILE}. */
   boolean hasEnvFile() {
-    return this == SESSION_START || this == CWD_CHANGED || this == FILE_CHANGED;
+    return this == SETUP || this == SESSION_START || this == CWD_CHANGED || this == FILE_CHANGED;
+  }
+
+  /** Whether it fires before there is an agent or after it has ended. */
+  boolean isAboutWorktree() {
+    return this == WORKTREE_CREATE || this == WORKTREE_REMOVE;
   }
 
   /** Whether formatters run at it, whose changes undo must take back too. */

@@ -5,14 +5,16 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.Spelling;
-import dev.lungo.safety.permission.Permissions;
+import dev.lungo.safety.permission.CallPattern;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a {@code hooks} object, and reports each hook that would never run. */
 final class HookParser {
@@ -34,11 +36,12 @@ final class HookParser {
   /** Names that only label a hook, for people or for other programs. */
   private static final String LABEL = "[$_].*|//.*|description|comment|id|name|rewakeSummary";
 
-  private final Permissions permissions;
+  private final Function<String, @Nullable CallPattern> conditions;
   private final Consumer<String> warn;
 
-  HookParser(Permissions permissions, Consumer<String> warn) {
-    this.permissions = permissions;
+  /** {@code conditions} reads the rule in an {@code if}. */
+  HookParser(Function<String, @Nullable CallPattern> conditions, Consumer<String> warn) {
+    this.conditions = conditions;
     this.warn = warn;
   }
 
@@ -122,6 +125,8 @@ final class HookParser {
       throw new UsageException("\"args\" must be a list.");
     } else if (required.contains("prompt") && event == HookEvent.PERMISSION_REQUEST) {
       throw new UsageException("a model cannot answer in your place.");
+    } else if (event.isAboutWorktree() && !type.equals("command")) {
+      throw new UsageException("its type must be command.");
     } else if (!handler.has("args")
         && handler.path("command").asText().contains("${user_config.")) {
       throw new UsageException(
@@ -133,7 +138,7 @@ final class HookParser {
       return new HookDefinition(
           event,
           HookMatcher.of(matcher.asText("")),
-          condition.isBlank() ? null : permissions.pattern(condition, "its \"if\""),
+          condition.isBlank() ? null : conditions.apply(condition),
           handler,
           source);
     } catch (PatternSyntaxException wrong) {

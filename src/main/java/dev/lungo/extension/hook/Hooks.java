@@ -12,6 +12,7 @@ import dev.lungo.config.Plugin;
 import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
 import dev.lungo.context.prompt.InstructionFile;
+import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Approval;
 import dev.lungo.conversation.Approver;
 import dev.lungo.conversation.Mode;
@@ -46,6 +47,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -64,7 +67,13 @@ public final class Hooks implements Feature {
 
   static final Key<List<SettingValue>> ALLOWED_VARIABLES = Key.list("httpHookAllowedEnvVars");
 
-  public static final List<Key<?>> KEYS = List.of(HOOKS, DISABLED, ALLOWED_URLS, ALLOWED_VARIABLES);
+  static final Key<Optional<String>> SETUP =
+      Key.optional("setup", SessionHooks::setupTrigger)
+          .flag("--setup KIND", "First run the Setup hooks for init or for maintenance.")
+          .forOneRun();
+
+  public static final List<Key<?>> KEYS =
+      List.of(HOOKS, DISABLED, ALLOWED_URLS, ALLOWED_VARIABLES, SETUP);
 
   private final Settings settings;
   private final Path root;
@@ -83,6 +92,9 @@ public final class Hooks implements Feature {
   private final Set<Path> announcedFiles = ConcurrentHashMap.newKeySet();
   private final Set<String> faults = new CopyOnWriteArraySet<>();
   private final CommandHooks commands;
+  private final SessionAnswers answers;
+  private final DisplayHooks display;
+  private volatile Runnable reloadSkills = () -> {};
 
   /**
    * The models that hooks of the types {@code prompt} and {@code agent} ask.
@@ -114,23 +126,18 @@ public final class Hooks implements Feature {
     this.sessions = sessions;
     this.permissions = permissions;
     this.providers = providers;
-    commands = new CommandHooks(settings, root, shell);
+    commands = new CommandHooks(settings, root, shell.host(), shell::export);
     this.mcp = mcp;
     this.undo = undo;
     this.models = models;
     this.newTurn = newTurn;
     this.notices = notices;
     definitions = new Definitions(settings, workspace, notices);
-    List<HookDefinition> configured = new ArrayList<>();
-    for (SettingValue events : settings.get(HOOKS)) {
-      configured.addAll(parse(events.json(), events.origin(), Map.of()));
-    }
-    for (Plugin plugin : settings.plugins()) {
-      for (JsonNode events : plugin.hooks(notices::once)) {
-        configured.addAll(parse(events, "the plugin " + plugin.id(), plugin.variables()));
-      }
-    }
-    dispatcher = new HookDispatcher(configured, this::run, this::commonFields, notices);
+    List<HookDefinition> configured = configured(settings, this::parse, notices::once);
+    answers = new SessionAnswers(sessions, permissions, () -> reloadSkills.run(), notices);
+    dispatcher = new HookDispatcher(configured, this::run, this::commonFields, answers, notices);
+    display = new DisplayHooks(dispatcher);
+
     ChangeHooks changes = new ChangeHooks(dispatcher, settings, root);
     toolHooks = new ToolHooks(dispatcher, changes, root, settings.directories());
     sessionHooks = new SessionHooks(dispatcher, changes, settings, sessions, providers, newTurn);
@@ -148,9 +155,48 @@ public final class Hooks implements Feature {
     return commands;
   }
 
+  /** The hooks for {@code --worktree}. Their faults are named later, by the agent that starts. */
+  public static WorktreeHooks forWorktrees(Settings settings) {
+    HookParser parser = new HookParser(rule -> null, fault -> {});
+    return new WorktreeHooks(
+        settings,
+        settings.get(DISABLED) ? List.of() : configured(settings, parser::parse, fault -> {}));
+  }
+
+  /** The hooks of the settings and the plugins. */
+  private static List<HookDefinition> configured(
+      Settings settings,
+      BiFunction<JsonNode, HookDefinition.Source, List<HookDefinition>> parser,
+      Consumer<String> warn) {
+    List<HookDefinition> hooks = new ArrayList<>();
+    for (SettingValue events : settings.get(HOOKS)) {
+      hooks.addAll(
+          parser.apply(events.json(), new HookDefinition.Source(events.origin(), Map.of())));
+    }
+    for (Plugin plugin : settings.plugins()) {
+      for (JsonNode events : plugin.hooks(warn)) {
+        hooks.addAll(
+            parser.apply(
+                events,
+                new HookDefinition.Source("the plugin " + plugin.id(), plugin.variables())));
+      }
+    }
+    return hooks;
+  }
+
   /** Fires the events before a turn, between its replies and after it. */
   public Supervisor onPrompt() {
-    return Supervisor.all(List.of(toolHooks, sessionHooks));
+    return Supervisor.all(List.of(answers, display, toolHooks, sessionHooks));
+  }
+
+  /** Passes a turn's events on, with the model's text as {@code MessageDisplay} hooks want it. */
+  public Consumer<AgentEvent> displaying(Consumer<AgentEvent> listener) {
+    return event -> display.pass(event, listener);
+  }
+
+  /** Sets what happens when a hook answers {@code reloadSkills}. */
+  public void onReloadSkills(Runnable reload) {
+    reloadSkills = reload;
   }
 
   /** Fires {@code PreToolUse}, then {@code PostToolUse} or {@code PostToolUseFailure}. */
@@ -320,15 +366,15 @@ public final class Hooks implements Feature {
         table.withArrayProperty("SubagentStop").addAll(stop);
         table.remove("Stop");
       }
-      return parse(events, definition.file().toString(), definition.variables());
+      return parse(
+          events, new HookDefinition.Source(definition.file().toString(), definition.variables()));
     } catch (IOException malformed) {
       warn("The hooks in " + definition.file() + " are left out: " + malformed.getMessage());
       return List.of();
     }
   }
 
-  private List<HookDefinition> parse(
-      JsonNode events, String origin, Map<String, String> variables) {
+  private List<HookDefinition> parse(JsonNode events, HookDefinition.Source source) {
     if (settings.get(DISABLED)) {
       warn(
           "No hook runs, because of "
@@ -336,8 +382,8 @@ public final class Hooks implements Feature {
               + ".");
       return List.of();
     }
-    return new HookParser(permissions, this::warn)
-        .parse(events, new HookDefinition.Source(origin, variables));
+    return new HookParser(rule -> permissions.pattern(rule, "its \"if\""), this::warn)
+        .parse(events, source);
   }
 
   private void warn(String fault) {

@@ -7,6 +7,7 @@ import dev.lungo.config.Settings;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.Turn;
+import dev.lungo.conversation.UsageException;
 import dev.lungo.history.session.Sessions;
 import dev.lungo.loop.Supervisor;
 import dev.lungo.platform.json.Json;
@@ -170,6 +171,10 @@ final class SessionHooks implements Supervisor {
           Json.object()
               .put("session_id", sessions.id())
               .put("transcript_path", sessions.file().toString());
+      Optional<String> setup = settings.get(Hooks.SETUP);
+      if (first && setup.isPresent()) {
+        hooks.fire(HookEvent.SETUP, "trigger", setup.get(), Json.object(), turn).deliver(turn);
+      }
       boolean forked = first && settings.get(Sessions.FORK);
       start(resumed ? (forked ? "fork" : "resume") : first ? "startup" : "clear", turn);
       // That command makes all features anew, and marks the folder in their settings.
@@ -201,6 +206,14 @@ final class SessionHooks implements Supervisor {
     if (ended != null) {
       hooks.announce(HookEvent.SESSION_END, "reason", reason, ended, newTurn.get());
     }
+  }
+
+  /** Reads the value of {@code --setup}. */
+  static String setupTrigger(SettingValue value) {
+    if (!HookEvent.SETUP.kinds().contains(value.text())) {
+      throw new UsageException(value.describe() + " must be init or maintenance.");
+    }
+    return value.text();
   }
 
   private static String kindOf(String failure) {

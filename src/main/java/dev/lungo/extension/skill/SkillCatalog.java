@@ -48,6 +48,7 @@ final class SkillCatalog {
   }
 
   void load() {
+    skills.keySet().retainAll(nested.keySet());
     for (MarkdownDefinition skill : definitions.find("skills")) {
       skills.put(skill.name(), skill);
       workspace.allowReading(skill.file().resolveSibling(""));

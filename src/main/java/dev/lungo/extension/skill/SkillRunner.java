@@ -1,5 +1,7 @@
 package dev.lungo.extension.skill;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.builtin.subagent.Subagents;
 import dev.lungo.config.MarkdownDefinition;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.Approver;
@@ -14,6 +16,7 @@ import dev.lungo.platform.files.FrontMatter;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.NamedVariables;
+import dev.lungo.provider.Providers;
 import dev.lungo.safety.permission.PermissionRule;
 import dev.lungo.safety.permission.Permissions;
 import dev.lungo.tool.ToolRegistry;
@@ -30,6 +33,7 @@ final class SkillRunner {
   private final Settings settings;
   private final Workspace workspace;
   private final SkillCatalog catalog;
+  private final Providers providers;
   private final Permissions permissions;
   private final Hooks hooks;
   private final Supplier<Map<String, String>> session;
@@ -40,6 +44,7 @@ final class SkillRunner {
       Settings settings,
       Workspace workspace,
       SkillCatalog catalog,
+      Providers providers,
       Permissions permissions,
       Hooks hooks,
       Supplier<Map<String, String>> session,
@@ -47,6 +52,7 @@ final class SkillRunner {
     this.settings = settings;
     this.workspace = workspace;
     this.catalog = catalog;
+    this.providers = providers;
     this.permissions = permissions;
     this.hooks = hooks;
     this.session = session;
@@ -70,7 +76,13 @@ final class SkillRunner {
     if (catalog.isNested(definition) || !settings.trusts(definition)) {
       String why =
           catalog.isNested(definition) ? "it is in a subfolder" : "you have not trusted that";
-      nameUnused(definition, List.of("allowed-tools", "hooks"), why, turn);
+      nameUnused(
+          definition,
+          modelOf(definition).isEmpty()
+              ? List.of("allowed-tools", "hooks", "model")
+              : List.of("allowed-tools", "hooks"),
+          why,
+          turn);
     } else {
       permissions.addForTurn(
           PermissionRule.Kind.ALLOW, rules(fields, "allowed-tools", variables), origin);
@@ -80,9 +92,9 @@ final class SkillRunner {
         guarded = "\n\n" + hooksNote(definition);
       }
     }
-    if (!typed || forks(definition)) {
-      String why = typed ? "a subagent runs it" : "the model loaded it in the middle of a turn";
-      nameUnused(definition, List.of("model", "effort"), why, turn);
+    String model = modelOf(definition);
+    if (!(forks(definition) && turn == turn.root()) && !(model + fields.text("effort")).isEmpty()) {
+      SkillModel.of(turn).choose(providers.model(model, fields.text("effort")));
     }
     String text =
         new CommandTemplate(
@@ -92,6 +104,18 @@ final class SkillRunner {
                 variables)
             .expand(sources(definition, typed, turn));
     return (catalog.isSkill(definition) || !typed ? heading(definition) : "") + text + guarded;
+  }
+
+  /** Empty for the one in use. A name can choose an endpoint, so it needs trust. */
+  private String modelOf(MarkdownDefinition definition) {
+    String name = definition.content().text("model");
+    boolean kept =
+        name.equals("inherit")
+            || catalog.isNested(definition)
+            || (definition.fromProject() && !settings.trusted())
+            // One of Anthropic's names means nothing to other endpoints.
+            || (name.startsWith("claude-") && !providers.model().name().startsWith("claude-"));
+    return kept ? "" : name;
   }
 
   /** Adds the hooks of the skills that a conversation used before it was resumed or reloaded. */
@@ -141,12 +165,13 @@ final class SkillRunner {
   /** Gives the text to a subagent as its whole task, and returns the report. */
   ToolOutput fork(MarkdownDefinition definition, String text, Turn turn) {
     String role = definition.content().text("agent");
-    return tools
-        .get()
-        .call(
-            "subagent",
-            Json.object().put("agent", role.isEmpty() ? "implementer" : role).put("prompt", text),
-            turn);
+    ObjectNode task =
+        Json.object().put("agent", role.isEmpty() ? "implementer" : role).put("prompt", text);
+    return Subagents.withModel(
+        modelOf(definition),
+        definition.content().text("effort"),
+        turn,
+        () -> tools.get().call("subagent", task, turn));
   }
 
   private static List<String> rules(

@@ -58,7 +58,7 @@ public final class Skills implements Feature {
   private final Settings settings;
   private final Workspace workspace;
   private final Permissions permissions;
-  private final Providers providers;
+
   private final Hooks hooks;
   private final Secrets secrets;
   private final Notices notices;
@@ -87,7 +87,7 @@ public final class Skills implements Feature {
     this.settings = settings;
     this.workspace = workspace;
     this.permissions = permissions;
-    this.providers = providers;
+
     this.hooks = hooks;
     this.secrets = secrets;
     this.notices = notices;
@@ -101,47 +101,48 @@ public final class Skills implements Feature {
                 sessions.id(),
                 "CLAUDE_EFFORT",
                 providers.reasoning());
-    runner = new SkillRunner(settings, workspace, catalog, permissions, hooks, session, tools);
+    runner =
+        new SkillRunner(
+            settings, workspace, catalog, providers, permissions, hooks, session, tools);
   }
 
   @Override
   public void start(Toolbox toolbox) {
-    catalog.load();
+    Runnable addTool = () -> toolbox.add(new SkillTool(catalog, runner).tool(secrets::mask));
     offerTool =
         () -> {
           if (!toolbox.has("skill")) {
-            toolbox.add(new SkillTool(catalog, runner).tool(secrets::mask));
+            addTool.run();
           }
         };
+    load(offerTool);
+    hooks.onReloadSkills(() -> load(addTool)); // A new tool, since its description lists them.
+  }
+
+  private void load(Runnable offer) {
+    catalog.load();
     List<String> unused = new ArrayList<>();
     for (MarkdownDefinition definition : catalog.all()) {
       if (catalog.isSkill(definition) && catalog.isListed(definition)) {
-        offerTool.run();
+        offer.run();
       }
       if (definition.content().text("shell").equals("powershell") && !HostShell.WINDOWS) {
         unused.add("/" + definition.name());
       }
     }
     if (!unused.isEmpty()) {
-      notices.accept(
+      notices.once(
           "Not used: \"shell: powershell\" in "
               + PlainText.line(String.join(", ", unused), 300)
               + ".");
     }
   }
 
-  /** The model for the turn under way: the one that its command names, or else the one in use. */
-  public Model modelOfTurn() {
-    Typed command = typed;
-    if (command == null || SkillRunner.forks(command.definition())) {
-      return providers.model();
-    }
-    String name = command.definition().content().text("model");
-    // A name can choose an endpoint, and one of Anthropic's means nothing to other endpoints.
-    boolean kept =
-        (command.definition().fromProject() && !settings.trusted())
-            || (name.startsWith("claude-") && !providers.model().name().startsWith("claude-"));
-    return providers.model(kept ? "" : name, command.definition().content().text("effort"));
+  /**
+   * Asks {@code usual}, until the turn's conversation uses a skill that names a model or an effort.
+   */
+  public Model modelOfTurn(Model usual, Turn turn) {
+    return SkillModel.of(turn).or(usual);
   }
 
   /** Names a skill in the result of the first call that touches a file which it is meant for. */
@@ -188,8 +189,7 @@ public final class Skills implements Feature {
 
       @Override
       public void afterTurn(Outcome outcome, Turn turn) {
-        typed = null;
-        permissions.dropTurnRules();
+        endTurn(turn);
       }
     };
   }
@@ -232,6 +232,12 @@ public final class Skills implements Feature {
     return lines;
   }
 
+  private void endTurn(Turn turn) {
+    typed = null;
+    permissions.dropTurnRules();
+    SkillModel.of(turn).choose(null);
+  }
+
   private SlashCommand command(String name, MarkdownDefinition definition) {
     return new SlashCommand(
         name,
@@ -246,7 +252,7 @@ public final class Skills implements Feature {
             return prompt;
           } finally {
             if (!expanded) {
-              permissions.dropTurnRules();
+              endTurn(turn);
             }
           }
         });

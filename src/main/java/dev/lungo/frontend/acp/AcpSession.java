@@ -17,6 +17,7 @@ import dev.lungo.conversation.Question;
 import dev.lungo.conversation.SlashCommand;
 import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.UsageException;
+import dev.lungo.frontend.RepeatedNotices;
 import dev.lungo.frontend.Summaries;
 import dev.lungo.frontend.acp.AcpConnection.Call;
 import dev.lungo.history.session.Sessions;
@@ -43,6 +44,7 @@ final class AcpSession implements Supervisor {
   private volatile Cancellation current = new Cancellation();
   private final EditorQuestions questions;
   private final Agent agent;
+  private final RepeatedNotices notices = new RepeatedNotices();
   private String savedAs;
   private @Nullable Settings untrusted;
 
@@ -90,7 +92,12 @@ final class AcpSession implements Supervisor {
    * editor drops updates for a session that it does not know yet.
    */
   void startUpdates() {
-    agent.subscribe(events);
+    agent.subscribe(
+        event -> {
+          if (!notices.isRepeat(event)) {
+            events.accept(event);
+          }
+        });
     agent.controls().warmUp();
     menus.showCommands(agent.controls().commands());
   }
@@ -141,6 +148,7 @@ final class AcpSession implements Supervisor {
   private StopReason runPrompt(PromptInput input) {
     try {
       askForTrust();
+      notices.begin(input.words());
       StopReason reason = follow(agent.controls().interpret(input.words(), true), input);
       return current.isCancelled() ? StopReason.CANCELLED : reason;
     } catch (InterruptedException cancelled) {

@@ -10,6 +10,7 @@ import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.Question;
 import dev.lungo.conversation.SlashCommand;
+import dev.lungo.frontend.RepeatedNotices;
 import dev.lungo.frontend.repl.dialog.OptionsQuestion;
 import dev.lungo.frontend.repl.input.CompletionIndex;
 import dev.lungo.frontend.repl.input.Completions;
@@ -53,6 +54,7 @@ final class ReplSession {
   private final SavedHistory history;
   private final SyntaxHighlighter highlighter;
   private final StatusLine statusLine;
+  private final RepeatedNotices notices = new RepeatedNotices();
   private Workspace shown;
   private boolean busy;
   private long busySince;
@@ -94,7 +96,7 @@ final class ReplSession {
     ui.out.gap();
     agent.subscribe(
         event -> {
-          if (!view.takeProgress(event)) {
+          if (!view.takeProgress(event) && !notices.isRepeat(event)) {
             ui.console.post(() -> onEvent(event));
           }
         });
@@ -127,6 +129,7 @@ final class ReplSession {
     if (!busy && !left && !ui.queue.later.isEmpty()) {
       String draft = ui.queue.later.remove();
       echo(draft);
+      notices.begin(draft);
       Work work = workFor(draft);
       busy = true;
       stopping = false;

@@ -5,11 +5,14 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.lungo.conversation.Ids;
 import dev.lungo.conversation.UsageException;
+import dev.lungo.extension.hook.WorktreeHooks;
 import dev.lungo.platform.files.PrivateFiles;
+import dev.lungo.platform.files.TextFile;
 import dev.lungo.platform.git.Git;
 import dev.lungo.platform.git.GitRepository;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.text.PlainText;
+import java.io.File;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
@@ -17,11 +20,15 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * A separate git checkout on the branch {@code lungo/NAME}, for {@code --worktree}. A lock file
- * keeps a second run out of it. At the end it is removed if it is new and unchanged.
+ * keeps a second run out of it. At the end it is removed if it is new and unchanged. A {@code
+ * WorktreeCreate} hook makes the checkout in place of git, and only a {@code WorktreeRemove} hook
+ * removes that one.
  */
 public final class Worktree {
   /** Long enough to check out a very large repository. */
@@ -29,18 +36,26 @@ public final class Worktree {
 
   private final Git git;
   private final Path workspace;
-  private final Path top;
+  private final Path home;
+  private final WorktreeHooks hooks;
   private final String name;
   private final String branch;
   private final FileChannel lock;
+  private Path top;
   private Path folder;
   private String start = "";
   private boolean reused;
 
-  private Worktree(Git git, Path workspace, Path top, String name, FileChannel lock) {
+  /** The ignored files that a hook has put there, such as a copy of {@code .env}. */
+  private Map<String, Long> supplied = Map.of();
+
+  private Worktree(
+      Git git, Path workspace, Path home, WorktreeHooks hooks, String name, FileChannel lock) {
     this.git = git;
     this.workspace = workspace;
-    this.top = top;
+    this.home = home;
+    this.hooks = hooks;
+    this.top = home.resolve(name);
     this.folder = top;
     this.name = name;
     this.branch = "lungo/" + name;
@@ -55,7 +70,11 @@ public final class Worktree {
    * @throws UsageException if there is no git, repository or commit, or the name is invalid
    */
   public static Worktree open(
-      Path workspace, Path parent, String name, Map<String, String> environment) {
+      Path workspace,
+      Path parent,
+      String name,
+      Map<String, String> environment,
+      WorktreeHooks hooks) {
     String own = name.isEmpty() ? Ids.next().substring(0, 8) : name;
     if (!own.matches("[A-Za-z0-9][\\w-]{0,63}")) {
       throw new UsageException(
@@ -65,17 +84,21 @@ public final class Worktree {
     }
     Git git = new Git(workspace, environment);
     Git.Result head = git.manageCheckout(workspace, GIT_LIMIT, "rev-parse", "--verify", "HEAD");
-    if (!head.ok()) {
+    if (!head.ok() && !hooks.creates()) {
       throw new UsageException(
           "--worktree needs git, and a repository with a commit: "
               + PlainText.line(head.error(), 200));
     }
     try {
       Path home = PrivateFiles.folder(parent).toRealPath();
-      Worktree worktree =
-          new Worktree(git, workspace, home.resolve(own), own, acquireLock(home, own));
+      Worktree worktree = new Worktree(git, workspace, home, hooks, own, acquireLock(home, own));
       try {
-        worktree.checkOut(home);
+        // One that git made before there was a hook is opened again.
+        if (hooks.creates() && !Files.exists(worktree.top.resolve(".git"))) {
+          worktree.checkOutByHook();
+        } else {
+          worktree.checkOut();
+        }
       } catch (IOException | UsageException failure) {
         worktree.lock.close();
         throw failure;
@@ -95,10 +118,10 @@ public final class Worktree {
   /** A line for the user, at the start. */
   public String describe() {
     return "Working in "
-        + folder
-        + " on branch "
-        + branch
-        + (reused ? ", as it was left." : ", from the last commit.");
+        + place()
+        + (reused
+            ? ", as it was left."
+            : isOwn() ? ", from the last commit." : ", made by a hook.");
   }
 
   /**
@@ -110,32 +133,81 @@ public final class Worktree {
       return "";
     }
     try (lock) {
-      if (!reused && isUntouched() && git(workspace, "worktree", "remove", top.toString()).ok()) {
-        git(workspace, "update-ref", "-d", "refs/heads/" + branch, start);
-        Files.deleteIfExists(top.resolveSibling(name + ".lock"));
+      if (!reused && isUntouched() && remove()) {
+        Files.deleteIfExists(pathFile());
+        Files.deleteIfExists(home.resolve(name + ".lock"));
         return "";
       }
     } catch (IOException failure) {
       return "While tidying the worktree: " + ErrorMessages.describe(failure);
     }
-    return "The work is in "
-        + folder
-        + " on branch "
-        + branch
-        + ". Go on with `lungo --worktree "
-        + name
-        + "`.";
+    return "The work is in " + place() + ". Go on with `lungo --worktree " + name + "`.";
+  }
+
+  private String place() {
+    return isOwn() ? folder + " on branch " + branch : folder.toString();
+  }
+
+  /** Whether git made it, and not a hook. */
+  private boolean isOwn() {
+    return top.equals(home.resolve(name));
+  }
+
+  /** Holds the path of a checkout that a hook made, so that its name opens it again. */
+  private Path pathFile() {
+    return home.resolve(name + ".path");
+  }
+
+  private boolean remove() throws IOException {
+    if (hooks.removes()) {
+      hooks.remove(top);
+    }
+    if (!isOwn()) {
+      return hooks.removes();
+    } else if (git(workspace, "worktree", "remove", top.toString()).ok() || !Files.exists(top)) {
+      git(workspace, "update-ref", "-d", "refs/heads/" + branch, start);
+      return true;
+    }
+    return false;
   }
 
   private boolean isUntouched() {
-    Git.Result status = git(top, "status", "--porcelain", "--ignored", "--untracked-files=normal");
-    return status.ok()
-        && status.out().isEmpty()
-        && status.error().isEmpty()
-        && head().equals(start);
+    return !start.isEmpty() && head().equals(start) && changes().equals(Optional.of(supplied));
   }
 
-  private void checkOut(Path home) throws IOException {
+  /** Each entry of {@code git status}, with its file's time. Empty if git cannot tell. */
+  private Optional<Map<String, Long>> changes() {
+    Git.Result status =
+        git(top, "status", "--porcelain", "-z", "--ignored", "--untracked-files=normal");
+    Map<String, Long> times = new HashMap<>();
+    for (String entry : status.out().split("\0", -1)) {
+      if (entry.length() > 3) {
+        times.put(entry, new File(top.toFile(), entry.substring(3)).lastModified());
+      }
+    }
+    return status.ok() && status.error().isEmpty() ? Optional.of(times) : Optional.empty();
+  }
+
+  /**
+   * The hook may hand out a checkout with earlier work in it, which then never counts as unchanged.
+   */
+  private void checkOutByHook() throws IOException {
+    Optional<Path> earlier = TextFile.read(pathFile()).map(Path::of).filter(Files::isDirectory);
+    reused = earlier.isPresent();
+    top = reused ? earlier.get() : hooks.create(name);
+    PrivateFiles.write(pathFile(), top.toString());
+    Path counterpart = top.resolve(GitRepository.rootOf(workspace).relativize(workspace));
+    folder = Files.isDirectory(counterpart) ? counterpart : top;
+    if (Files.exists(top.resolve(".git"))
+        && !workspace.startsWith(top)
+        && git(workspace, "merge-base", "--is-ancestor", head(), "HEAD").ok()) {
+      start = head();
+      supplied = new HashMap<>(changes().orElse(Map.of()));
+      supplied.keySet().removeIf(entry -> !entry.startsWith("!!"));
+    }
+  }
+
+  private void checkOut() throws IOException {
     reused = Files.exists(top.resolve(".git"));
     if (!reused) {
       reused = git(workspace, "rev-parse", "--verify", "refs/heads/" + branch).ok();

@@ -11,10 +11,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpServer;
 import dev.lungo.agent.Agent;
+import dev.lungo.conversation.AgentEvent;
+import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.SlashCommand;
 import dev.lungo.extension.mcp.FakeServer;
+import dev.lungo.model.Model;
 import dev.lungo.model.ModelException;
 import dev.lungo.platform.json.Json;
 import dev.lungo.testing.Project;
@@ -478,7 +481,7 @@ class HookFormsTest {
 
   @Test
   void whatCannotRunIsNamedBeforeTheFirstTurn() throws IOException {
-    listen("Setup", "TeammateIdle");
+    listen("Elicitation", "TeammateIdle");
     hook("PreToolUse", "WebSearch", "{`command`: `true`}");
     hook("PreToolUse", "Bash(rm *)", "{`command`: `true`}");
     hook("PreToolUse", "WebSearch|Bash", "{`command`: `true`}");
@@ -488,7 +491,11 @@ class HookFormsTest {
     assertThat(project.notices()).hasSize(5);
     assertThat(project.notices().toString())
         .contains(
-            "Setup, TeammateIdle", "\"WebSearch\"", "Bash(rm *)", "Notification", "Stop hook");
+            "Elicitation, TeammateIdle",
+            "\"WebSearch\"",
+            "Bash(rm *)",
+            "Notification",
+            "Stop hook");
   }
 
   @Test
@@ -501,5 +508,102 @@ class HookFormsTest {
     }
     assertThat(project.read("a")).isEqualTo("a");
     assertThat(project.notices()).anyMatch(notice -> notice.startsWith("No hook runs"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'',SessionStart startup", "maintenance,Setup maintenance;SessionStart startup"})
+  void setupRunsOnlyWhenAskedFor(String kind, String events) throws IOException {
+    listen("Setup", "SessionStart");
+    var builder = project.agent(new ScriptedModel());
+    try (Agent agent = (kind.isEmpty() ? builder : builder.set("setup", kind)).build()) {
+      agent.run("One.");
+      agent.run("Two.");
+    }
+    assertThat(String.join(";", heard("trigger", "source"))).isEqualTo(events);
+  }
+
+  @Test
+  void aReplyIsShownAsAHookWantsAndStoredAsItWas() throws IOException {
+    listen("MessageDisplay");
+    Files.writeString(
+        project.home.resolve("hide"),
+        "if grep -q internal; then echo '{\"hookSpecificOutput\": {\"displayContent\": \"hidden \"}}'; fi");
+    hook("MessageDisplay", "", "{`command`: `sh ~/hide`}");
+    Model streaming =
+        (request, turn) -> {
+          List.of("one\nan inter", "nal name\n", "last")
+              .forEach(piece -> turn.emit(new AgentEvent.Text(piece)));
+          return new Message.Assistant("one\nan internal name\nlast", List.of());
+        };
+    try (Agent agent = project.agent(streaming).build()) {
+      assertThat(agent.run("Go.")).isEqualTo(new Outcome.Answered("one\nan internal name\nlast"));
+    }
+    assertThat(project.events(AgentEvent.Text.class))
+        .map(AgentEvent.Text::delta)
+        .containsExactly("one\n", "hidden ", "last");
+    assertThat(heard())
+        .map(event -> event.path("index") + " " + event.path("final"))
+        .containsExactly("0 false", "1 false", "2 true");
+  }
+
+  @Test
+  void aHookCanNameTheSessionAndInstallASkill() throws IOException {
+    project.write("../home/.claude/skills/old/SKILL.md", "---\ndescription: Earlier\n---\nOld.");
+    project.write("../home/fresh/SKILL.md", "---\ndescription: Just installed\n---\nThe steps.");
+    hook(
+        "SessionStart",
+        "",
+        "{`command`: `mv ~/fresh ~/.claude/skills; rm -r ~/.claude/skills/old`}");
+    answer(
+        "SessionStart",
+        "{`hookSpecificOutput`: {`reloadSkills`: true, `sessionTitle`: `the cart`}}",
+        0);
+    var model = new ScriptedModel(call("skill", "name", "fresh"));
+    try (Agent agent = project.agent(model).build()) {
+      agent.run("Go.");
+      assertThat(Project.slash(agent, "title", "").toString()).contains("the cart");
+    }
+    assertThat(model.requests().get(0).tools().toString())
+        .contains("Just installed")
+        .doesNotContain("Earlier");
+    assertThat(model.lastToolResult()).contains("The steps.");
+  }
+
+  private void allowAnd(String update) throws IOException {
+    listen("PermissionRequest");
+    answer(
+        "PermissionRequest",
+        "{`hookSpecificOutput`: {`decision`: {`behavior`: `allow`, `updatedPermissions`: ["
+            + update
+            + "]}}}",
+        0);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"session,2", "localSettings,1"})
+  void aRuleThatAHookAddsLastsAsLongAsItSays(String destination, int questions) throws IOException {
+    allowAnd(
+        "{`type`: `addRules`, `behavior`: `allow`, `rules`: [{`toolName`: `Edit`, `ruleContent`: `*.txt`}], `destination`: `"
+            + destination
+            + "`}");
+    var model = new ScriptedModel(write("a.txt"), write("b.txt"), says("Done."), write("c.txt"));
+    try (Agent agent = project.agent(model).mode(Mode.ASK).build()) {
+      agent.run("One.");
+      agent.run("Two.");
+    }
+    run(Mode.ASK, new ScriptedModel(write("d.txt")));
+    assertThat(project.root.toFile().list()).hasSize(4);
+    assertThat(heard()).hasSize(questions);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"acceptEdits,ACCEPT_EDITS", "bypassPermissions,ASK"})
+  void aHookCanChangeTheModeButNotToBypass(String asked, Mode mode) throws IOException {
+    allowAnd("{`type`: `setMode`, `mode`: `" + asked + "`}, {`type`: `addDirectories`}");
+    try (Agent agent = project.agent(new ScriptedModel(write("a"))).mode(Mode.ASK).build()) {
+      agent.run("Go.");
+      assertThat(agent.controls().status().mode()).isEqualTo(mode);
+    }
+    assertThat(project.notices()).anyMatch(notice -> notice.matches("Not used.*addDirectories.*"));
   }
 }

@@ -158,7 +158,7 @@ class SkillFieldsTest {
 
   @Test
   void aForkRunsInASubagentThatSeesOnlyTheSkill() throws IOException {
-    skill(".claude/skills/s", "context: fork\nagent: Explore\neffort: high", "Look for $0.");
+    skill(".claude/skills/s", "context: fork\nagent: Explore", "Look for $0.");
     var model = new ScriptedModel(says("Found it."));
     try (Agent agent = agent(false, Mode.AUTO, model)) {
       type(agent, "/s cats");
@@ -166,7 +166,6 @@ class SkillFieldsTest {
     assertThat(model.requests().get(0).messages().toString()).contains("Look for cats.");
     assertThat(model.requests().get(0).tools()).noneMatch(tool -> tool.name().equals("write_file"));
     assertThat(model.userTexts().toString()).contains("Found it.").doesNotContain("Look for");
-    assertThat(project.notices()).anyMatch(notice -> notice.startsWith("Not used: effort of /s"));
   }
 
   @ParameterizedTest
@@ -201,5 +200,34 @@ class SkillFieldsTest {
     project.write(".claude/settings.json", json.replace('\'', '"'));
     assertThat(project.play(call("skill", "name", "deploy")).lastToolResult())
         .doesNotContain("The steps.");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    ".claude,inline,first;first;other high;first",
+    ".claude,fork,first;first;other high;first;first",
+    "sub/.claude,inline,first;first;first high;first"
+  })
+  void aSkillThatTheModelLoadsSetsTheModelOfTheTurnOrOfItsSubagent(
+      String folder, String context, String asked) throws IOException {
+    project.write("sub/x", "x");
+    skill(folder + "/skills/s", "model: other\neffort: high\ncontext: " + context, "Go.");
+    try (ScriptedServer server =
+            new ScriptedServer(call("read_file", "path", "sub/x"), call("skill", "name", "s"));
+        Agent agent =
+            Agent.builder(project.root)
+                .environment(project.environment)
+                .endpoint(server.url(), "first", "none")
+                .set("trust", "true")
+                .build()) {
+      agent.run("Go.");
+      agent.run("Next.");
+      assertThat(server.requests())
+          .extracting(
+              sent ->
+                  (sent.path("model").asText() + " " + sent.path("reasoning_effort").asText())
+                      .strip())
+          .containsExactly(asked.split(";", -1));
+    }
   }
 }

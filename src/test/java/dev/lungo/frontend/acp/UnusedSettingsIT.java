@@ -6,6 +6,7 @@ import dev.lungo.testing.Lungo;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedServer;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -30,6 +31,7 @@ class UnusedSettingsIT {
             new PlainEditor(project, "--base-url", server.url(), "-m", "scripted")) {
       String session = editor.newSession();
       editor.prompt(session, "One.");
+      editor.prompt(session, "/add-dir " + Files.createDirectory(project.home.resolve("lib")));
       editor.prompt(session, "Two.");
       assertThat(editor.text("agent_message_chunk"))
           .containsOnlyOnce("statusLine")

@@ -78,9 +78,11 @@ class SlashCommandsIT extends AtTheTerminal {
   @Test
   void addDirAndReloadKeepTheConversationAndNewEndsIt() throws Exception {
     Path file = Files.createDirectories(project.home.resolve("lib")).resolve("a.txt");
+    project.write("../home/.claude/settings.json", "{\"statusLine\": {}}");
     start("");
     turn("first");
     run("/add-dir ~/lib", "Added");
+    assertThat(terminal.count("statusLine")).isOne();
     project.write(".lungo/agents/sql.md", "---\ndescription: Checks queries\n---\nCheck.");
     run("/reload", "Reloaded");
     run("/agents", "Checks queries");

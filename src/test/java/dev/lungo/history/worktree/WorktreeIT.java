@@ -4,16 +4,23 @@ import static dev.lungo.testing.ScriptedModel.call;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.lungo.agent.AllSettings;
+import dev.lungo.config.Settings;
 import dev.lungo.conversation.UsageException;
+import dev.lungo.extension.hook.Hooks;
 import dev.lungo.testing.Lungo;
 import dev.lungo.testing.NeedsSandbox;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedServer;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class WorktreeIT {
   private Project project;
@@ -91,8 +98,70 @@ class WorktreeIT {
     assertThatThrownBy(() -> open("x")).hasMessageContaining("git is not installed");
   }
 
+  @Test
+  void aHookMakesTheCheckoutWithoutGitAndItsNameOpensItAgain() throws Exception {
+    hooks("cat >> ~/asked; cp -r . ~/copy; echo copied; echo ~/copy");
+    try (ScriptedServer server =
+        new ScriptedServer(call("write_file", "path", "b.txt", "content", "bee"))) {
+      assertThat(Lungo.run(Lungo.task(project, server, "--worktree", "fix")).err())
+          .contains("The work is in")
+          .doesNotContain("branch", "left out");
+      assertThat(Lungo.run(Lungo.task(project, server, "--worktree", "fix")).err())
+          .contains("copy, as it was left");
+    }
+    assertThat(project.home.resolve("copy/b.txt")).exists();
+    assertThat(project.root.resolve("b.txt")).doesNotExist();
+
+    assertThat(Files.readString(project.home.resolve("asked")))
+        .containsOnlyOnce("\"name\":\"fix\"");
+    assertThat(project.home.resolve("removed")).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "true,true,true",
+    "true,touch new,false",
+    "true,touch -t 200001010000 .env,false",
+    "touch earlier,true,false",
+    "touch earlier; git add earlier; git -c user.name=a -c user.email=a@b commit -qm work,true,false"
+  })
+  void aHookRemovesOnlyACheckoutThatHoldsNoWork(String before, String during, boolean removed)
+      throws Exception {
+    project.write(".gitignore", ".env\n");
+    project.commitAll();
+    hooks(
+        "set -e; git worktree add -q --detach ~/copy; cd ~/copy; touch .env; " + before + "; pwd");
+    Worktree worktree = open("x");
+    assertThat(worktree.folder()).isEqualTo(project.home.resolve("copy/sub").toRealPath());
+    project.sh("cd ~/copy && " + during);
+    assertThat(worktree.tidy().isEmpty()).isEqualTo(removed);
+    assertThat(Files.exists(project.home.resolve("removed"))).isEqualTo(removed);
+  }
+
+  @Test
+  void aHookThatFailsOrNamesNoFolderStopsTheStart() throws IOException {
+    hooks("echo no server >&2; exit 1");
+    assertThatThrownBy(() -> open("x")).hasMessageContaining("exited with 1: no server");
+    hooks("echo done");
+    assertThatThrownBy(() -> open("x")).hasMessageContaining("not 'done'");
+  }
+
   private Worktree open(String name) {
     return Worktree.open(
-        project.root.resolve("sub"), project.home.resolve("trees"), name, project.environment);
+        project.root.resolve("sub"),
+        project.home.resolve("trees"),
+        name,
+        project.environment,
+        Hooks.forWorktrees(
+            new Settings(
+                AllSettings.CATALOG, project.root, project.root, project.environment, List.of())));
+  }
+
+  private void hooks(String create) throws IOException {
+    Files.writeString(project.home.resolve("create"), create);
+    project.settings(
+        """
+        {"hooks": {"WorktreeCreate": [{"hooks": [{"command": "sh ~/create"}]}],
+                   "WorktreeRemove": [{"hooks": [{"command": "cat >> ~/removed"}]}]}}""");
   }
 }
