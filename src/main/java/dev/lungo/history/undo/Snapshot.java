@@ -54,24 +54,16 @@ final class Snapshot {
       throws IOException, InterruptedException {
     scope.workspace().index().sync();
     scanner.scanRoots(roots, known, cancellation);
+    if (scope.workspace().index().isLarge()) {
+      refresh(); // The folders that were read first get their watches now, while nobody waits.
+    }
     manifest.flush();
   }
 
   /** Scans again, and returns what has changed. The caller flushes the manifest. */
   List<PathChange> refresh() throws IOException {
-    FileIndex index = scope.workspace().index();
-    index.sync();
-    for (WatchedPath folder : scanner.folders()) {
-      if (folder.listing == null || !folder.listing.isCurrent()) {
-        // The new watch begins before the children are looked at, so no change falls in between.
-        FolderListing watched = index.listIfWatched(folder.path);
-        folder.stamp =
-            watched == null && folder.listing == null ? folder.stamp : WatchedPath.UNSETTLED;
-        folder.listing = watched;
-        suspects.add(folder);
-        suspects.addAll(folder.children);
-      }
-    }
+    scope.workspace().index().sync();
+    scanner.folders().visit(this::suspectIfChanged);
     suspects.addAll(scanner.roots());
     List<WatchedPath> candidates = new ArrayList<>(changedAmong(suspects));
     suspects = new HashSet<>();
@@ -85,6 +77,19 @@ final class Snapshot {
       throw new InterruptedIOException("interrupted");
     }
     return changes;
+  }
+
+  private @Nullable FolderListing suspectIfChanged(WatchedPath folder) {
+    if (folder.listing == null || !folder.listing.isCurrent()) {
+      // The new watch begins before the children are looked at, so no change falls in between.
+      FolderListing watched = scope.workspace().index().listIfWatched(folder.path);
+      folder.stamp =
+          watched == null && folder.listing == null ? folder.stamp : WatchedPath.UNSETTLED;
+      folder.listing = watched;
+      suspects.add(folder);
+      suspects.addAll(folder.children);
+    }
+    return folder.listing;
   }
 
   /**

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.index.ChangedFolders;
 import dev.lungo.platform.index.FolderListing;
 import dev.lungo.platform.tree.BuildOutput;
 import java.io.IOException;
@@ -46,7 +47,7 @@ final class SnapshotScanner {
   private final IgnoreLookup git;
   private final Map<Path, WatchedPath> nodes;
   private final List<WatchedPath> roots = new ArrayList<>();
-  private final Set<WatchedPath> folders = new HashSet<>();
+  private final ChangedFolders<WatchedPath> folders = new ChangedFolders<>();
   private final SortedSet<Path> gaps = new TreeSet<>();
   private final Set<Path> skipped = new HashSet<>();
   private Map<Path, SnapshotManifest.Seen> hints = new HashMap<>();
@@ -132,7 +133,7 @@ final class SnapshotScanner {
     return roots;
   }
 
-  Set<WatchedPath> folders() {
+  ChangedFolders<WatchedPath> folders() {
     return folders;
   }
 

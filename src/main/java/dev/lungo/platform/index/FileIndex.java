@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -98,7 +97,7 @@ public final class FileIndex implements AutoCloseable {
   /** A folder's listing, if it can be watched and read. */
   public @Nullable FolderListing listIfWatched(Path folder) {
     try {
-      return watch(folder).getAsBoolean() ? list(folder) : null;
+      return watch(folder).hasHappened() ? null : list(folder);
     } catch (IOException unreadable) {
       return null;
     }
@@ -122,9 +121,9 @@ public final class FileIndex implements AutoCloseable {
     stopWatching();
   }
 
-  private synchronized BooleanSupplier watch(Path folder) {
+  private synchronized NextChange watch(Path folder) {
     if (!isLarge || ended || keptPaths.get() >= MAX_PATHS) {
-      return TreeWatcher.UNWATCHED;
+      return NextChange.UNWATCHED;
     }
     try {
       if (watcher == null) {
@@ -133,7 +132,7 @@ public final class FileIndex implements AutoCloseable {
       return watcher.watch(folder);
     } catch (IOException noInotify) {
       ended = true;
-      return TreeWatcher.UNWATCHED;
+      return NextChange.UNWATCHED;
     }
   }
 

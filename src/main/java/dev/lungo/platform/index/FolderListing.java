@@ -8,24 +8,23 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The entries of one folder, with the attributes of those that somebody has asked about. */
 public final class FolderListing {
-  private final BooleanSupplier unchanged;
+  private final NextChange change;
   private final List<Path> paths;
   private final @Nullable PathStat[] stats;
 
-  /** {@code unchanged} must stem from a watch that began before this reads the folder. */
-  FolderListing(Path folder, BooleanSupplier unchanged) throws IOException {
+  /** {@code change} must stem from a watch that began before this reads the folder. */
+  FolderListing(Path folder, NextChange change) throws IOException {
     List<Path> found = new ArrayList<>();
     try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
       entries.forEach(found::add);
     } catch (DirectoryIteratorException failure) {
       throw failure.getCause();
     }
-    this.unchanged = unchanged;
+    this.change = change;
     this.paths = Collections.unmodifiableList(found);
     this.stats = new PathStat[found.size()];
   }
@@ -35,12 +34,17 @@ public final class FolderListing {
    * {@link FileIndex#sync}. A change inside a subfolder does not count.
    */
   public boolean isCurrent() {
-    return unchanged.getAsBoolean();
+    return !change.hasHappened();
+  }
+
+  /** Runs an action as soon as this is no longer current. */
+  void whenOutdated(Runnable action) {
+    change.then(action);
   }
 
   /** Whether it was current when it was made. */
   public boolean isWatched() {
-    return !unchanged.equals(TreeWatcher.UNWATCHED);
+    return !change.equals(NextChange.UNWATCHED);
   }
 
   /** In no fixed order. */

@@ -23,8 +23,6 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -33,9 +31,6 @@ import org.jspecify.annotations.Nullable;
  * counts as changed. One thread at a time may use it.
  */
 final class TreeWatcher implements Closeable {
-  /** What {@link #watch} gives for a folder that is not watched. */
-  static final BooleanSupplier UNWATCHED = () -> false;
-
   /** Other file systems, such as NFS or a virtual machine's share, can change without an event. */
   private static final Set<String> LOCAL_TYPES =
       Set.of("ext2", "ext3", "ext4", "xfs", "btrfs", "zfs", "f2fs", "bcachefs", "tmpfs", "overlay");
@@ -55,7 +50,7 @@ final class TreeWatcher implements Closeable {
   private static final class Watch {
     final Path folder;
     final WatchKey key;
-    final AtomicInteger changes = new AtomicInteger();
+    NextChange nextChange = new NextChange();
 
     Watch(Path folder, WatchKey key) {
       this.folder = folder;
@@ -83,14 +78,10 @@ final class TreeWatcher implements Closeable {
     return Integer.parseInt(Files.readAllLines(limit).get(0)) / 2;
   }
 
-  /** Watches a folder. The result is true until a {@link #sync} finds a change in it. */
-  BooleanSupplier watch(Path folder) {
+  /** Watches a folder. The change happens when a {@link #sync} finds it. */
+  NextChange watch(Path folder) {
     Watch watch = register(folder);
-    if (watch == null) {
-      return UNWATCHED;
-    }
-    int seen = watch.changes.get();
-    return () -> watch.changes.get() == seen && watch.key.isValid();
+    return watch == null ? NextChange.UNWATCHED : watch.nextChange;
   }
 
   /**
@@ -121,6 +112,7 @@ final class TreeWatcher implements Closeable {
 
   @Override
   public void close() throws IOException {
+    watches.values().forEach(watch -> watch.nextChange.happen());
     service.close();
     Files.deleteIfExists(markers);
   }
@@ -141,7 +133,8 @@ final class TreeWatcher implements Closeable {
   private void takeEvents(WatchKey key) {
     Watch watch = byKey.get(key);
     if (watch != null) {
-      watch.changes.incrementAndGet();
+      watch.nextChange.happen();
+      watch.nextChange = new NextChange();
       for (WatchEvent<?> event : key.pollEvents()) {
         // The entry may be a folder that was moved or replaced. After an overflow, any may be.
         forget(event.context() instanceof Path name ? watch.folder.resolve(name) : watch.folder);
@@ -168,6 +161,7 @@ final class TreeWatcher implements Closeable {
   }
 
   private void cancel(Watch watch) {
+    watch.nextChange.happen();
     watch.key.cancel();
     byKey.remove(watch.key);
     rootInodes.remove(watch.folder);

@@ -1,6 +1,7 @@
 package dev.lungo.safety.secret;
 
 import dev.lungo.platform.files.SecretFiles;
+import dev.lungo.platform.index.ChangedFolders;
 import dev.lungo.platform.index.FileIndex;
 import dev.lungo.platform.index.FolderListing;
 import java.io.File;
@@ -11,7 +12,6 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -38,10 +38,7 @@ final class SecretFileScanner {
 
   private final Map<File, Long> listed = new LinkedHashMap<>();
   private final FileIndex index;
-
-  /** What the index knew of a folder when its time was last compared. */
-  private final Map<File, FolderListing> compared = new HashMap<>();
-
+  private final ChangedFolders<File> changed = new ChangedFolders<>();
   private final Deque<File> waiting = new ArrayDeque<>();
   private final Set<Path> found = new LinkedHashSet<>();
   private final Set<File> settingsFiles = new LinkedHashSet<>();
@@ -96,16 +93,14 @@ final class SecretFileScanner {
   /** Queues the folders that have changed, to be listed again. */
   void findChanges() {
     index.sync();
-    for (Map.Entry<File, Long> entry : listed.entrySet()) {
-      File folder = entry.getKey();
-      FolderListing known = compared.get(folder);
-      if (known == null || !known.isCurrent()) {
-        compared.compute(folder, (unused, old) -> index.current(folder.toPath()));
-        if (entry.getValue() != folder.lastModified()) {
-          waiting.add(folder);
-        }
-      }
-    }
+    changed.visit(
+        folder -> {
+          FolderListing known = index.current(folder.toPath());
+          if (listed.getOrDefault(folder, -1L) != folder.lastModified()) {
+            waiting.add(folder);
+          }
+          return known;
+        });
   }
 
   /**
@@ -125,10 +120,11 @@ final class SecretFileScanner {
     String[] names = folder.list();
     if (names == null) {
       listed.remove(folder);
-      compared.remove(folder);
+      changed.remove(folder);
       return 1;
     }
     listed.put(folder, stamp);
+    changed.add(folder);
     boolean leaf = names.length > 8 && isLeaf(folder);
     for (String name : names) {
       File child = new File(folder, name);

@@ -13,6 +13,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -69,6 +70,37 @@ class FileIndexTest {
 
     assertThat(index.list(root.resolve("a"))).isSameAs(untouched);
     assertThat(index.list(root.resolve("a/b"))).isNotSameAs(touched);
+  }
+
+  @Test
+  void changedFoldersAreTheNewTheChangedTheMovedAndTheUnwatched() throws IOException {
+    assumeWatched();
+    ChangedFolders<Path> folders = new ChangedFolders<>();
+    Stream.of("a", "a/b", "a-b", "c").map(root::resolve).forEach(folders::add);
+    folders.add(outside);
+    assertThat(visit(folders)).hasSize(5);
+    assertThat(visit(folders)).containsExactly(outside);
+
+    folders.remove(outside);
+    write(root.resolve("c/five"), "five");
+    assertThat(visit(folders)).containsExactly(root.resolve("c"));
+
+    Files.move(root.resolve("a"), outside.resolve("a"));
+    assertThat(visit(folders)).containsExactlyInAnyOrder(root.resolve("a"), root.resolve("a/b"));
+
+    index.close();
+    assertThat(visit(folders)).hasSize(4);
+  }
+
+  private List<Path> visit(ChangedFolders<Path> folders) {
+    index.sync();
+    List<Path> visited = new ArrayList<>();
+    folders.visit(
+        folder -> {
+          visited.add(folder);
+          return index.listIfWatched(folder);
+        });
+    return visited;
   }
 
   @Test
