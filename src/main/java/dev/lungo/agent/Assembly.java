@@ -192,7 +192,7 @@ final class Assembly {
                 sessions.continuity(toolbox),
                 new SavedPins(sessions::outputs),
                 shell.sandbox().warmUp(),
-                permissions.parserWarmUp(),
+                permissions.warmUp(),
                 compilers.warmUp(),
                 search.warmUp(),
                 shell.namedTemporaryFiles(),

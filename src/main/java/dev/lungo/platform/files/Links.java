@@ -34,8 +34,9 @@ public final class Links {
    * The other names in the workspace of these paths, and of the entries of the folders among them.
    */
   public List<Path> to(List<Path> places) {
-    List<Path> names = hardLinksTo(places);
-    for (Path path : withEntries(places)) {
+    List<Path> paths = withEntries(places);
+    List<Path> names = hardLinksOf(paths);
+    for (Path path : paths) {
       Path real = Files.isSymbolicLink(path) ? Workspace.realOrSame(path) : path;
       if (!real.equals(path)
           && !roots.contains(real)
@@ -47,9 +48,13 @@ public final class Links {
   }
 
   /** The same, without the targets of symbolic links. */
-  public synchronized List<Path> hardLinksTo(List<Path> places) {
+  public List<Path> hardLinksTo(List<Path> places) {
+    return hardLinksOf(withEntries(places));
+  }
+
+  private synchronized List<Path> hardLinksOf(List<Path> paths) {
     List<Object> keys =
-        withEntries(places).stream().map(Links::keyIfHardLinked).filter(Objects::nonNull).toList();
+        paths.stream().map(Links::keyIfHardLinked).filter(Objects::nonNull).toList();
     if (!hardLinks.keySet().containsAll(keys)) {
       keys.forEach(key -> hardLinks.put(key, new HashSet<>()));
       roots.forEach(this::search);

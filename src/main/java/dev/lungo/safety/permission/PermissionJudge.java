@@ -99,6 +99,13 @@ final class PermissionJudge {
         || (effect instanceof Effect.Run run && CommandJudge.couldMatch(rule, run, paths, shell));
   }
 
+  /** Runs the code that judges a command and an edit, which changes nothing. */
+  void warmUp() {
+    Path root = paths.workspace().root();
+    onlyReads(new Effect.Run("ls 'a' | wc > b && c", root, Effect.Reach.SANDBOX, false, false));
+    pathJudge.edit(root.resolve("b"), Mode.AUTO, false);
+  }
+
   /** Whether the command is known to change nothing. */
   boolean onlyReads(Effect.Run run) {
     return CommandJudge.onlyReads(run, paths, shell);

@@ -80,7 +80,7 @@ public final class Permissions implements Feature {
   private final PermissionJudge judge;
   private final SavedAnswers answers;
   private final PermissionGate gate;
-  private final ShellParserWarmUp parserWarmUp;
+  private final JudgeWarmUp warmUp;
 
   /** The user's rules that name a tool which lungo itself does not have. */
   private final List<PermissionRule> uncheckedRules = new ArrayList<>();
@@ -132,7 +132,7 @@ public final class Permissions implements Feature {
     var noSandbox =
         new NoSandboxOffer(judge, answers, () -> !sandbox.confines() && status.undoIsOn());
     gate = new PermissionGate(judge, paths, modes, answers, noSandbox, approver, secrets::mask);
-    parserWarmUp = new ShellParserWarmUp(parsers);
+    warmUp = new JudgeWarmUp(judge);
     for (PermissionRule.Kind kind : PermissionRule.Kind.values()) {
       for (SettingValue rule : settings.get(key(kind))) {
         readRule(kind, rule, settings.claude().folder());
@@ -264,9 +264,9 @@ public final class Permissions implements Feature {
     return new NetworkPermissions(rules, answers, judge, gate, unattended);
   }
 
-  /** Loads the parser of command lines while the agent is idle. */
-  public Supervisor parserWarmUp() {
-    return parserWarmUp;
+  /** Loads the code that judges commands while the agent is idle. */
+  public Supervisor warmUp() {
+    return warmUp;
   }
 
   /** Tells the model of plan mode, and asks the user to approve its plan. */
@@ -323,7 +323,7 @@ public final class Permissions implements Feature {
 
   @Override
   public void close() {
-    parserWarmUp.finish();
+    warmUp.finish();
   }
 
   private Mode permitted(Mode mode) {

@@ -3,31 +3,26 @@ package dev.lungo.safety.permission;
 import dev.lungo.conversation.Turn;
 import dev.lungo.loop.Supervisor;
 import dev.lungo.platform.process.BackgroundThreads;
-import dev.lungo.platform.syntax.Parsers;
-import dev.lungo.platform.syntax.ShellScript;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Loads the parser of command lines in the background while the agent is idle, so that the first
- * command need not wait for it.
+ * Judges a made-up command in the background while the agent is idle, so that the first real one
+ * need not wait for the parser and the judge to load.
  */
-final class ShellParserWarmUp implements Supervisor {
+final class JudgeWarmUp implements Supervisor {
   private static final long MAX_LOADING_MILLIS = 3000;
 
-  private final Parsers parsers;
+  private final PermissionJudge judge;
   private @Nullable Thread loading;
 
-  ShellParserWarmUp(Parsers parsers) {
-    this.parsers = parsers;
+  JudgeWarmUp(PermissionJudge judge) {
+    this.judge = judge;
   }
 
   @Override
   public synchronized void whileIdle(Turn turn) {
     if (loading == null) {
-      loading =
-          BackgroundThreads.run(
-              "parser", () -> ShellScript.read("a 'b' | c > d && e", Map.of(), parsers));
+      loading = BackgroundThreads.run("parser", judge::warmUp);
     }
   }
 
