@@ -57,6 +57,9 @@ public sealed interface AgentEvent {
   /** A line from lungo to the user. It may come between turns. */
   record Notice(String text) implements AgentEvent {}
 
+  /** A hook's escape sequence for the terminal: a title, a notification or the bell. */
+  record TerminalSequence(String codes) implements AgentEvent {}
+
   /** The last event of every turn. */
   record TurnEnded(Outcome outcome, Receipt receipt, Usage usage, int steps, Duration took)
       implements AgentEvent {}
