@@ -36,6 +36,7 @@ import org.eclipse.lsp4j.TextDocumentItem;
 import org.eclipse.lsp4j.WorkspaceClientCapabilities;
 import org.eclipse.lsp4j.WorkspaceFolder;
 import org.eclipse.lsp4j.jsonrpc.Endpoint;
+import org.eclipse.lsp4j.jsonrpc.ResponseErrorException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -132,7 +133,10 @@ final class ServerConnection implements AutoCloseable {
     }
   }
 
-  /** The errors of those of the files that are open. */
+  /**
+   * The errors of those of the files that are open. A file is left out if the server refuses it, as
+   * gopls does with one that belongs to no package that it could load.
+   */
   Map<Path, List<ServerDiagnostic>> errors(Collection<Path> files)
       throws IOException, InterruptedException {
     if (language instanceof RustLanguage) {
@@ -150,7 +154,13 @@ final class ServerConnection implements AutoCloseable {
     }
     Map<Path, List<ServerDiagnostic>> errors = new LinkedHashMap<>();
     for (Path file : shown) {
-      errors.put(file, wrapsTsserver ? askTsserver(file) : ask(file));
+      try {
+        errors.put(file, wrapsTsserver ? askTsserver(file) : ask(file));
+      } catch (IOException failed) {
+        if (!(failed.getCause() instanceof ResponseErrorException)) {
+          throw failed;
+        }
+      }
     }
     return load == loads.get() ? errors : errors(files);
   }

@@ -101,6 +101,8 @@ final class FakeLanguageServer {
       default -> {
         if (manner.equals("cancel") && requests++ % 2 == 0) {
           send(Map.of("id", id, "error", Map.of("code", -32801, "message", "content modified")));
+        } else if (uri.endsWith("stray.py")) {
+          send(Map.of("id", id, "error", Map.of("code", 0, "message", "no package for it")));
         } else {
           send(Map.of("id", id, "result", Map.of("items", errors(uri))));
         }

@@ -158,6 +158,17 @@ class LanguageServersTest {
   }
 
   @Test
+  void aFileThatTheServerRefusesLeavesTheOthersChecked() throws Exception {
+    install("pull");
+    project.write("stray.py", "total()\n");
+
+    List<String> results = play(edit("cart.py", "def total", "def all"));
+
+    assertThat(results.get(0)).endsWith("errors:\ntill é.py:1: unknown total");
+    assertThat(started()).hasSize(1);
+  }
+
+  @Test
   void anUndoIsSeenToo() throws Exception {
     install("pull");
     ScriptedModel model =

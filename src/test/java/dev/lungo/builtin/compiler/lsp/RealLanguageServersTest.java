@@ -130,6 +130,10 @@ class RealLanguageServersTest {
     project.write("cart/cart.go", "package cart\n\nfunc Total(count int) int { return count }\n");
     project.write(
         "till.go", "package main\n\nimport \"shop/cart\"\n\nfunc main() { cart.Total(1) }\n");
+    project.write("_demo/go.mod", "module demo\n\ngo 1.18\n\nrequire example.com/absent v1.0.0\n");
+    project.write(
+        "_demo/main.go",
+        "package main\n\nimport \"example.com/absent\"\n\nfunc main() { absent.Total() }\n");
 
     breaksAndIsMended("cart/cart.go", "return count", "return typo", "cart/cart.go:3: .*typo");
     breaksAndIsMended("cart/cart.go", "int)", "int, tax int)", "till.go:5: not enough .*");
