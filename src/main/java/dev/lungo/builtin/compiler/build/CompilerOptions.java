@@ -15,7 +15,6 @@ import java.util.List;
  *     {@code -processor}, {@code -A}, {@code -Xplugin:} and {@code -Werror}, where the build gives
  *     them.
  * @param processorPath if it is empty, javac looks on the class path unless a flag forbids that
- * @param jvmArguments what the build gives the compiler's JVM, such as {@code --add-opens}
  */
 public record CompilerOptions(
     Path jdk,
@@ -23,5 +22,4 @@ public record CompilerOptions(
     int release,
     String encoding,
     List<String> flags,
-    List<Path> processorPath,
-    List<String> jvmArguments) {}
+    List<Path> processorPath) {}

@@ -80,7 +80,6 @@ final class GradleBuild implements BuildSystem {
     for (JsonNode module : report.path("modules")) {
       modules.add(
           new BuildModule(
-              module.path("name").asText(),
               path(module.path("folder")),
               sourceSet(module.path("main")),
               sourceSet(module.path("test")),
@@ -114,8 +113,7 @@ final class GradleBuild implements BuildSystem {
             BuildReports.number(set.path("release").asText(), jdk),
             set.path("encoding").asText(),
             texts(set.path("flags")),
-            paths(set.path("processorPath")),
-            texts(set.path("jvmArguments"))),
+            paths(set.path("processorPath"))),
         resources,
         set.path("complete").asBoolean(),
         texts(set.path("obstacles")));

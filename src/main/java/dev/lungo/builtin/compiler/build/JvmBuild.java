@@ -43,13 +43,6 @@ public record JvmBuild(
     return declaredSets().filter(set -> set.contains(file)).findFirst();
   }
 
-  /** The module that compiles a file. */
-  public Optional<BuildModule> moduleOf(Path file) {
-    return modules.stream()
-        .filter(module -> module.main().contains(file) || module.test().contains(file))
-        .findFirst();
-  }
-
   /**
    * The sources that an entry of a class path or module path stands for; empty for a library. What
    * the build last wrote at such an entry may be stale or missing, so put their classes in its

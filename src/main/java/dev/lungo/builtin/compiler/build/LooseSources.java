@@ -46,13 +46,7 @@ final class LooseSources {
     int version = Runtime.version().feature();
     CompilerOptions options =
         new CompilerOptions(
-            jdk,
-            version,
-            version,
-            "UTF-8",
-            List.of("-encoding", "UTF-8", "-proc:none"),
-            List.of(),
-            List.of());
+            jdk, version, version, "UTF-8", List.of("-encoding", "UTF-8", "-proc:none"), List.of());
     List<String> why = List.of("there is no build file");
     // In the usual layout, the tests and the main code belong together.
     boolean usual = root.endsWith("src/main/java") || root.endsWith("src/test/java");
@@ -89,11 +83,7 @@ final class LooseSources {
             why,
             Set.of());
     return new JvmBuild(
-        JvmBuild.Kind.NONE,
-        folder,
-        "",
-        List.of(new BuildModule("", folder, main, test, runner)),
-        "");
+        JvmBuild.Kind.NONE, folder, "", List.of(new BuildModule(folder, main, test, runner)), "");
   }
 
   private static SourceSet set(

@@ -102,7 +102,6 @@ final class MavenBuild implements BuildSystem {
       if (main.isCompiled() || test.isCompiled() || !project.path("missing").isEmpty()) {
         modules.add(
             new BuildModule(
-                project.path("name").asText(),
                 BuildReports.path(project.path("folder")),
                 main.toSourceSet(),
                 test.toSourceSet(),

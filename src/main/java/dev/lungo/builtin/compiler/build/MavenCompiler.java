@@ -35,16 +35,8 @@ final class MavenCompiler {
             ? report.path("defaultEncoding").asText()
             : mojo.text("encoding");
     addOption("-encoding", encoding, flags);
-
-    List<String> jvmArguments = BuildReports.texts(report.path("jvmArguments"));
-    jvmArguments.removeIf(argument -> !argument.matches("--add-(opens|exports)=.*"));
-    for (String argument : customArguments(mojo)) {
-      if (argument.startsWith("-J")) {
-        jvmArguments.add(argument.substring(2));
-      } else {
-        flags.add(argument);
-      }
-    }
+    // The helper JVM already opens what -J options open.
+    customArguments(mojo).stream().filter(one -> !one.startsWith("-J")).forEach(flags::add);
     int jdk = number(report.path("jdkVersion").asText(), 0);
     return new CompilerOptions(
         BuildReports.path(report.path("jdk")),
@@ -52,8 +44,7 @@ final class MavenCompiler {
         number(release.isEmpty() ? source : release, jdk),
         encoding,
         flags,
-        BuildReports.paths(report.path("processorPath")),
-        jvmArguments);
+        BuildReports.paths(report.path("processorPath")));
   }
 
   private static List<String> customArguments(MavenMojo mojo) {

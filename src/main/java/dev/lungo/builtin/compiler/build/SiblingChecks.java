@@ -24,7 +24,6 @@ final class SiblingChecks {
         .map(
             module ->
                 new BuildModule(
-                    module.name(),
                     module.folder(),
                     checked.getOrDefault(module.main().output(), module.main()),
                     checked.getOrDefault(module.test().output(), module.test()),

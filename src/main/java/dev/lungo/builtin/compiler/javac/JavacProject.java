@@ -54,13 +54,7 @@ record JavacProject(Path root, JvmBuild.Kind kind, List<SourceSet> sets) {
   private static SourceSet guessedSet(Path root, List<Path> classPath) {
     var options =
         new CompilerOptions(
-            Javac.OWN_JDK,
-            Runtime.version().feature(),
-            0,
-            "UTF-8",
-            List.of(),
-            List.of(),
-            List.of());
+            Javac.OWN_JDK, Runtime.version().feature(), 0, "UTF-8", List.of(), List.of());
     return new SourceSet(
         List.of(root),
         PathFilter.ALL,

@@ -129,7 +129,7 @@ class BuildsTest {
 
   private static String name(JvmBuild build) {
     assertThat(build.problem()).isEmpty();
-    return build.modules().get(0).name();
+    return build.modules().get(0).folder().getFileName().toString();
   }
 
   private void answer(String name, boolean lacksDownloads) throws IOException {
@@ -137,7 +137,7 @@ class BuildsTest {
         "answer",
         """
         {"projects": [{"folder": "ROOT/app"}], "inputs": ["ROOT/app/build.gradle"],
-         "modules": [{"name": "%s"}], "lacksDownloads": %s}
+         "modules": [{"folder": "ROOT/%s"}], "lacksDownloads": %s}
         """
             .formatted(name, lacksDownloads)
             .replace("ROOT", project.root.toString()));

@@ -119,7 +119,7 @@ final class SampleBuild {
     Path jdk = Path.of(System.getProperty("java.home"));
     var options =
         new CompilerOptions(
-            jdk, Runtime.version().feature(), release, "UTF-8", flags, processorPath, List.of());
+            jdk, Runtime.version().feature(), release, "UTF-8", flags, processorPath);
     return new SourceSet(
         List.of(root.resolve(name)),
         PathFilter.ALL,

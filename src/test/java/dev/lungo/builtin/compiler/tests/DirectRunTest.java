@@ -296,7 +296,7 @@ class DirectRunTest {
             List.of("slow"),
             List.of(),
             Set.of(limits));
-    BuildModule module = new BuildModule("shop", root, main, test, runner);
+    BuildModule module = new BuildModule(root, main, test, runner);
     JvmBuild build = new JvmBuild(JvmBuild.Kind.MAVEN, root, "mvn", List.of(module), "");
     RealBuild real = new RealBuild(root, true, Map.of(), "echo real; (exit 7)");
     TestedModules tested = TestedModules.of(build, root, new TestSelection(tests));
@@ -323,7 +323,7 @@ class DirectRunTest {
         List.of(),
         List.of(),
         "",
-        new CompilerOptions(JDK, 17, 17, "UTF-8", List.of(), List.of(), List.of()),
+        new CompilerOptions(JDK, 17, 17, "UTF-8", List.of(), List.of()),
         resources,
         true,
         List.of());

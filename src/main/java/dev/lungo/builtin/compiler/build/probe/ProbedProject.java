@@ -1,7 +1,6 @@
 package dev.lungo.builtin.compiler.build.probe;
 
 import java.io.IOException;
-import java.lang.management.ManagementFactory;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -80,7 +79,6 @@ final class ProbedProject {
       dependencies.missing.add(absent.getPlugin().getArtifactId());
     }
     return Map.of(
-        "name", project.getGroupId() + ":" + project.getArtifactId(),
         "folder", project.getBasedir(),
         "buildFolder", project.getBuild().getDirectory(),
         "mainOutput", project.getBuild().getOutputDirectory(),
@@ -158,9 +156,6 @@ final class ProbedProject {
     report.put("defaultEncoding", Charset.defaultCharset().name());
     report.put("path", path);
     report.put("processorPath", dependencies.processors(parameters));
-    report.put(
-        "jvmArguments",
-        forks ? List.of() : ManagementFactory.getRuntimeMXBean().getInputArguments());
     List<Path> roots = new ArrayList<>();
     Object given = parameters.values.get("compileSourceRoots");
     if (given instanceof String one) {

@@ -52,8 +52,7 @@ public final class HelperMessages {
             json.path("release").asInt(),
             json.path("encoding").asText(),
             texts(json.path("flags")),
-            paths(json.path("processorPath")),
-            List.of()),
+            paths(json.path("processorPath"))),
         paths(json.path("resources")).stream()
             .map(root -> new ResourceSet(root, PathFilter.ALL, "", List.of()))
             .toList(),
