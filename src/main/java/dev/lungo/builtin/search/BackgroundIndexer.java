@@ -8,7 +8,6 @@ import dev.lungo.conversation.Turn;
 import dev.lungo.loop.Supervisor;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.git.GitIndex;
-import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.tree.FileTree;
 import java.io.IOException;
 import java.util.Queue;
@@ -68,16 +67,18 @@ final class BackgroundIndexer implements Supervisor {
             && !settings.directories().home().startsWith(workspace.root());
     if (wanted || workspace.index().isLarge()) {
       pass =
-          BackgroundThreads.call(
-              "index",
-              () -> {
-                long start = System.nanoTime();
-                workspace.index().recheck();
-                if (wanted) {
-                  buildFilters();
-                }
-                return System.nanoTime() + REST * (System.nanoTime() - start);
-              });
+          workspace
+              .index()
+              .afterEarlierPasses(
+                  "index",
+                  () -> {
+                    long start = System.nanoTime();
+                    workspace.index().recheck();
+                    if (wanted) {
+                      buildFilters();
+                    }
+                    return System.nanoTime() + REST * (System.nanoTime() - start);
+                  });
     }
   }
 

@@ -40,7 +40,7 @@ final class TrigramCache {
   /** Called when a walk starts. A full cache is cleared for a folder outside the last one. */
   synchronized void begin(Path folder) {
     if (lastFolder == null) {
-      saved.read(this::put);
+      saved.read().forEach(this::put);
     } else if (!isFull() || folder.startsWith(lastFolder)) {
       return;
     } else {

@@ -2,7 +2,9 @@ package dev.lungo.builtin.search;
 
 import dev.lungo.conversation.Ids;
 import dev.lungo.platform.files.PrivateFiles;
+import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -10,35 +12,36 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
 import java.util.Objects;
-import java.util.function.Consumer;
 import java.util.zip.CRC32;
+import java.util.zip.CheckedInputStream;
 import java.util.zip.CheckedOutputStream;
 
 /**
- * Keeps one workspace's trigram filters between sessions: a version, the filters, and a checksum.
- * It is only a cache, so a file that is damaged or of another version counts as empty.
+ * Keeps one workspace's trigram filters between sessions: a version, a count, the filters, and a
+ * checksum. It is only a cache, so a file that is damaged or of another version counts as empty.
  */
 record TrigramFile(Path file) {
-  private static final int VERSION = 1;
+  private static final int VERSION = 2;
   private static final Duration KEEP_UNUSED = Duration.ofDays(30);
 
-  void read(Consumer<TrigramFilter> filters) {
-    try {
-      byte[] bytes = Files.readAllBytes(file);
-      int end = bytes.length - Long.BYTES;
-      CRC32 sum = new CRC32();
-      sum.update(bytes, 0, Math.max(0, end));
-      ByteBuffer in = ByteBuffer.wrap(bytes);
-      if (end >= Integer.BYTES && in.getLong(end) == sum.getValue() && in.getInt() == VERSION) {
-        while (in.position() < end) {
-          filters.accept(TrigramFilter.read(in));
-        }
-        file.toFile().setLastModified(System.currentTimeMillis());
+  List<TrigramFilter> read() {
+    CRC32 sum = new CRC32();
+    try (var in =
+        new DataInputStream(
+            new CheckedInputStream(
+                new BufferedInputStream(Files.newInputStream(file), 1 << 16), sum))) {
+      List<TrigramFilter> filters = new ArrayList<>();
+      for (int left = in.readInt() == VERSION ? in.readInt() : 0; left > 0; left--) {
+        filters.add(TrigramFilter.read(in));
       }
-    } catch (IOException missing) {
-      // The filters are built again.
+      file.toFile().setLastModified(System.currentTimeMillis());
+      return sum.getValue() == in.readLong() ? filters : List.of();
+    } catch (IOException missingOrDamaged) {
+      return List.of();
     }
   }
 
@@ -55,7 +58,8 @@ record TrigramFile(Path file) {
     try (var out =
         new CheckedOutputStream(
             new BufferedOutputStream(Files.newOutputStream(draft), 1 << 16), new CRC32())) {
-      out.write(ByteBuffer.allocate(Integer.BYTES).putInt(VERSION).array());
+      out.write(
+          ByteBuffer.allocate(2 * Integer.BYTES).putInt(VERSION).putInt(filters.size()).array());
       for (TrigramFilter filter : filters) {
         out.write(filter.toBytes());
       }

@@ -2,6 +2,7 @@ package dev.lungo.builtin.search;
 
 import dev.lungo.platform.files.TextEncodings;
 import dev.lungo.platform.tree.FileTree;
+import java.io.DataInput;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -57,14 +58,24 @@ final class TrigramFilter implements Predicate<RequiredLiterals.Run> {
   }
 
   /** Reads what {@link #toBytes} gave. */
-  static TrigramFilter read(ByteBuffer in) {
+  static TrigramFilter read(DataInput stream) throws IOException {
+    ByteBuffer in = next(stream, HEADER_BYTES);
     var filter = new TrigramFilter(in.getLong(), in.getLong(), in.getLong(), in.getInt());
     filter.ascii = in.get() != 0;
     filter.binary = in.get() != 0;
-    filter.bits = new long[in.getInt()];
-    in.asLongBuffer().get(filter.bits);
-    in.position(in.position() + Long.BYTES * filter.bits.length);
+    int words = in.getInt();
+    if (words < 0 || words > MAX_BYTES / Long.BYTES) {
+      throw new IOException("The filter is damaged.");
+    }
+    filter.bits = new long[words];
+    next(stream, Long.BYTES * words).asLongBuffer().get(filter.bits);
     return filter;
+  }
+
+  private static ByteBuffer next(DataInput stream, int length) throws IOException {
+    byte[] bytes = new byte[length];
+    stream.readFully(bytes);
+    return ByteBuffer.wrap(bytes);
   }
 
   byte[] toBytes() {

@@ -37,7 +37,7 @@ final class ChangeRecorder implements SandboxedGit.Listener {
   /** The last turn, if it has ended with a job still running. */
   private @Nullable TurnRecording withJobs;
 
-  /** Whether the snapshot is of an earlier turn, and has not been rechecked since. */
+  /** Whether a turn has ended since the snapshot was last rechecked. */
   private boolean recheckDue;
 
   private record Generation(Path folder, BlobStore blobs) {}
@@ -187,7 +187,7 @@ final class ChangeRecorder implements SandboxedGit.Listener {
 
   /** Ends the turn. Empty if none of its calls could write. */
   synchronized Optional<Ended> finish() {
-    recheckDue = snapshot != null;
+    recheckDue = true;
     TurnRecording turn = open;
     if (turn == null) {
       return Optional.empty();

@@ -10,6 +10,7 @@ import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
 import dev.lungo.loop.Supervisor;
 import dev.lungo.platform.git.GitIndex;
+import dev.lungo.platform.index.FileIndex;
 import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.text.PlainText;
@@ -26,6 +27,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 
 /**
@@ -40,6 +43,7 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
   private final Set<String> turns = ConcurrentHashMap.newKeySet();
   private final Notices notices;
   private final UncoveredPaths uncovered;
+  private final AtomicBoolean prepared = new AtomicBoolean();
   private volatile String prompt = "";
 
   /** What checkpoints need to know from other features. */
@@ -123,8 +127,14 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
 
   @Override
   public void whileWaiting(Turn turn) {
-    if (scope.workspace().index().isLarge() || GitIndex.isLarge(scope.workspace().root())) {
-      BackgroundThreads.run("snapshot", recorder::prepare);
+    FileIndex index = scope.workspace().index();
+    if (index.isLarge() || GitIndex.isLarge(scope.workspace().root())) {
+      // A search usually comes before the first command, so the first snapshot lets it go ahead.
+      if (prepared.getAndSet(true)) {
+        BackgroundThreads.run("snapshot", recorder::prepare);
+      } else {
+        index.afterEarlierPasses("snapshot", Executors.callable(recorder::prepare));
+      }
     }
   }
 

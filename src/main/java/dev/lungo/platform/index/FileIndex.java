@@ -1,9 +1,12 @@
 package dev.lungo.platform.index;
 
+import dev.lungo.platform.process.BackgroundThreads;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -34,6 +37,7 @@ public final class FileIndex implements AutoCloseable {
   private final AtomicInteger keptPaths = new AtomicInteger();
   private final AtomicInteger readSinceSync = new AtomicInteger();
   private volatile boolean isLarge;
+  private CompletableFuture<?> lastPass = CompletableFuture.completedFuture(true);
   private boolean ended;
   private @Nullable TreeWatcher watcher;
 
@@ -112,6 +116,19 @@ public final class FileIndex implements AutoCloseable {
   /** Reads the attributes of the known files again, to find the changes that gave no event. */
   public void recheck() {
     listings.values().forEach(FolderListing::recheck);
+  }
+
+  /**
+   * Goes through the tree in the background, once the passes that were asked for earlier have
+   * ended. It then finds their listings, and does not slow them down.
+   */
+  public synchronized <T> CompletableFuture<T> afterEarlierPasses(String name, Callable<T> pass) {
+    CompletableFuture<T> result =
+        lastPass
+            .handle((done, failed) -> true)
+            .thenCompose(unused -> BackgroundThreads.call(name, pass));
+    lastPass = result;
+    return result;
   }
 
   /** Ends the watching. From then on everything is read from the disk. */

@@ -302,7 +302,7 @@ final class MirroredRepository {
       case OTHER, NOTE ->
           theirs != null && (ours == null || theirs.time().compareTo(ours.time()) > 0);
       case REFLOG -> ours == null || theirs == null || ours.size() != theirs.size();
-      case INDEX -> !StagedFiles.same(text, real.value(name));
+      case INDEX -> (ours == null && theirs != null) || !StagedFiles.same(text, real.value(name));
       case STATE ->
           !Objects.equals(SequencerFiles.harmless(name, text, real.value(name)), real.value(name));
       default -> !Entry.same(ours, theirs);
