@@ -9,6 +9,7 @@ import dev.lungo.platform.json.Json;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -107,7 +108,8 @@ final class MavenSources {
     List<MavenMojo> own =
         compilers.stream()
             .filter(one -> folder.resolve(one.text("outputDirectory")).normalize().equals(output))
-            .filter(one -> !one.isOn("multiReleaseOutput") && !onlyCompilesDescriptor(one))
+            .filter(one -> !one.isOn("multiReleaseOutput") && !onlyCompilesDescriptors(one))
+            .sorted(Comparator.comparing(one -> !one.list("includes").isEmpty()))
             .toList();
     if (compilers.size() > 1) {
       obstacles.add("the build runs the compiler more than once");
@@ -115,6 +117,7 @@ final class MavenSources {
     if (own.size() != 1) {
       addGap("the build compiles in an unusual way");
     }
+    // Of several runs, one that does not pick its files has the most sources.
     MavenMojo mojo = own.isEmpty() ? new MavenMojo(Json.object()) : own.get(0);
     JsonNode report = mojo.report();
     CompilerOptions options = MavenCompiler.options(mojo);
@@ -173,10 +176,11 @@ final class MavenSources {
     return children == null ? file.exists() : Stream.of(children).anyMatch(MavenSources::hasFiles);
   }
 
-  private static boolean onlyCompilesDescriptor(MavenMojo mojo) {
+  /** Such a run adds no class that other code could use. */
+  private static boolean onlyCompilesDescriptors(MavenMojo mojo) {
     List<String> includes = mojo.list("includes");
     return !includes.isEmpty()
-        && includes.stream().allMatch(one -> one.endsWith("module-info.java"));
+        && includes.stream().allMatch(one -> one.matches(".*(module|package)-info\\.java"));
   }
 
   private void addMetadata(MavenMojo mojo, Path written) {

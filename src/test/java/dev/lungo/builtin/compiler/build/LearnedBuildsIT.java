@@ -98,6 +98,16 @@ class LearnedBuildsIT {
         </execution></executions></plugin></plugins></build>
         """
             .formatted(OwnPom.versionOf("maven-antrun-plugin")));
+    pom(
+        "twice",
+        "more than once",
+        """
+        <build><plugins><plugin>%s<executions><execution>
+          <phase>process-sources</phase><id>first</id><goals><goal>compile</goal></goals>
+          <configuration><includes><include>**/package-info.java</include></includes></configuration>
+        </execution></executions></plugin></plugins></build>
+        """
+            .formatted(OwnPom.versionOf("maven-compiler-plugin")));
     project.write(
         "pom.xml",
         """
@@ -195,18 +205,25 @@ class LearnedBuildsIT {
             edit("java.util.stream.Stream.of(1).toList().size()", "40"),
             call("run_tests", "tests", "ShopTest", "timeout", 1000),
             edit("40", "42"),
+            call("run_tests", "tests", "ShopTest", "timeout", 1000),
+            ScriptedModel.says("Done."),
             call("run_tests", "tests", "ShopTest", "timeout", 1000));
     try (Agent agent = project.agent(model).mode(Mode.AUTO).build()) {
       agent.run("Fix it.");
+      Project.slash(agent, "undo", "");
+      agent.run("Test it again.");
     }
 
     List<String> results = model.toolResults();
-    assertThat(results.get(1)).as("a caller").contains(TEST + ":4", "cannot find symbol");
+    assertThat(results.get(1))
+        .as("a caller: %s", project.notices())
+        .contains(TEST + ":4", "cannot find symbol");
     assertThat(results.get(3)).as("the release").contains(SHOP + ":3", "cannot find symbol");
     assertThat(List.of(results.get(2), results.get(4), results.get(6)))
         .noneMatch(result -> result.contains("cannot find symbol"));
     assertThat(results.get(5)).startsWith("FAILED ShopTest#total: expected: <42> but was: <40>");
     assertThat(results.get(7)).startsWith("Tests run: 1, Failures: 0, Errors: 0, Skipped: 0");
+    assertThat(results.get(8)).as("after an undo").contains("expected: <42> but was: <41>");
     assertThat(project.sh("find . | sort")).isEqualTo(files);
   }
 
@@ -223,6 +240,13 @@ class LearnedBuildsIT {
       assertThat(found).as(name).isEmpty();
     } else {
       assertThat(found).as(name).anyMatch(one -> one.contains(obstacle));
+    }
+    if (name.equals("twice")) {
+      Path source = modules.get(0).folder().resolve("src/main/java/A.java");
+      assertThat(build.sourceSetOf(source))
+          .as("edits are checked")
+          .get()
+          .matches(SourceSet::complete);
     }
   }
 

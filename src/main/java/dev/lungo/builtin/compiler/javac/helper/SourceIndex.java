@@ -26,14 +26,12 @@ final class SourceIndex {
   private static final long SETTLED_MILLIS = 2000;
 
   private final SourceSet set;
-  private final Charset encoding;
   private Map<Path, Entry> entries = Map.of();
 
   private record Entry(String stamp, boolean settled, JavaSource source) {}
 
   SourceIndex(SourceSet set) {
     this.set = set;
-    encoding = Charset.forName(set.compiler().encoding());
   }
 
   /** The sources as they are on disk, or as they would be without the changes in {@code undone}. */
@@ -48,7 +46,7 @@ final class SourceIndex {
       if (entry == null || !entry.settled() || !entry.stamp().equals(stamp)) {
         boolean settled = now - file.getValue().lastModifiedTime().toMillis() > SETTLED_MILLIS;
         try {
-          entry = new Entry(stamp, settled, new JavaSource(path, encoding, null));
+          entry = new Entry(stamp, settled, new JavaSource(path, encoding(), null));
         } catch (NoSuchFileException deletedMeanwhile) {
           continue;
         }
@@ -60,7 +58,7 @@ final class SourceIndex {
     for (SourceChange change : undone) {
       sources.remove(change.file());
       if (change.before() != null && set.contains(change.file())) {
-        sources.put(change.file(), new JavaSource(change.file(), encoding, change.before()));
+        sources.put(change.file(), new JavaSource(change.file(), encoding(), change.before()));
       }
     }
     return sources;
@@ -125,5 +123,12 @@ final class SourceIndex {
           });
     }
     return files;
+  }
+
+  /**
+   * A module whose build is not known has neither an encoding nor files, and must fail no other.
+   */
+  private Charset encoding() {
+    return Charset.forName(set.compiler().encoding());
   }
 }
