@@ -1,5 +1,6 @@
 package dev.lungo.frontend.repl;
 
+import dev.lungo.frontend.repl.terminal.LiveFrame;
 import dev.lungo.conversation.SlashCommand;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
@@ -35,8 +36,18 @@ final class HelpText {
 
   private HelpText() {}
 
+  /** As many of the keys as fit. */
+  static List<StyledLine> brief(LiveFrame.Room room) {
+    List<StyledLine> rows = keys(room.columns());
+    if (rows.size() > room.rows()) {
+      rows.subList(room.rows() - 1, rows.size()).clear();
+      rows.add(TextStyle.DIM.of("  … Enter shows the rest"));
+    }
+    return rows;
+  }
+
   /** The keys, in as many columns as fit. */
-  static List<StyledLine> brief(int columns) {
+  private static List<StyledLine> keys(int columns) {
     int across = Math.max(1, Math.min(4, columns / CELL_WIDTH));
     List<StyledLine> rows = new ArrayList<>();
     for (int first = 0; first < KEYS.size(); first += across) {
@@ -65,6 +76,6 @@ final class HelpText {
       out.print(StyledLine.of(command.description()).hang(usage.padTo(width), out.columns()));
     }
     out.gap();
-    out.print(brief(out.columns()));
+    out.print(keys(out.columns()));
   }
 }

@@ -244,8 +244,8 @@ final class ReplSession {
         question.options().stream()
             .map(offer -> new OptionsQuestion.Option(offer.label(), offer.description()))
             .toList();
-    Optional<List<String>> answer =
-        ui.dialogs.ask(new OptionsQuestion(question.text(), options, question.several()));
+    ui.console.post(ui.out::gap); // The last reads are still live, and a dialog would hide them.
+Optional<List<String>> answer = ui.dialogs.ask(new OptionsQuestion(question.text(), options, question.several()));
     ui.console.post(
         () -> {
           if (!ui.console.room().plain()) { // A plain screen still shows the question.

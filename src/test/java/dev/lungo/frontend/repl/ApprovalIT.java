@@ -58,8 +58,8 @@ class ApprovalIT extends AtTheTerminal {
     terminal.enter("I still need it");
     awaitTurns(1);
 
-    assertThat(project.read("a.txt")).isEqualTo("two\n");
-    assertThat(lastResult()).contains("I still need it");
+    assertThat(terminal.count("Always allowed: ")).isOne();
+assertThat(project.read("a.txt")).isEqualTo("two\n"); assertThat(lastResult()).contains("I still need it");
   }
 
   @Test
@@ -237,10 +237,10 @@ class ApprovalIT extends AtTheTerminal {
     server.then(says("Rewrite the cart."), says("Rewrite it, with tests."));
     open(80, 24);
     terminal.enter(command("--mode plan go"));
-    terminal.await("y once");
+    terminal.await("y yes");
     terminal.confirm("yes, but add tests");
     terminal.await("Rewrite it, with tests.");
-    terminal.await("y once");
+    terminal.await("y yes");
     terminal.confirm("n");
     awaitTurns(1);
 

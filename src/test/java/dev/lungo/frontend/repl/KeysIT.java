@@ -45,7 +45,44 @@ class KeysIT extends AtTheTerminal {
   }
 
   @Test
-  void upFollowsTheRowsOfALongDraftAndTabCompletesPaths() throws Exception {
+  void theOtherKeysOfEmacsAndTheInputrcsOwnEditTheDraft() throws Exception {
+    Files.writeString(project.home.resolve(".inputrc"), "\"\\C-xt\": \"run the tests\"\n");
+    Path editor = project.write("editor", "echo \"$(cat \"$1\") again\" > \"$1\"\n");
+    project.environment.put("EDITOR", "sh " + editor);
+    start("");
+    expect("one tow" + ctrl('T'), "> one two");
+    expect(ESC + "t", "> two one");
+    expect(ctrl('A') + ESC + "u", "> TWO one");
+    expect(ESC + "c", "> TWO One");
+    expect(ctrl('A') + ESC + "l", "> two One");
+    expect(ctrl('K'), "> two");
+    expect(ctrl('X') + ctrl('U'), "> two One");
+    expect(ESC + "_", "> two");
+    expect(ctrl('E') + " a.b" + ESC + BACKSPACE, "> two a.");
+    expect(ESC + "b" + ESC + "b" + ESC + "f" + ESC + "d", "> two.");
+    expect(ctrl('E') + ctrl('U') + ctrl('X') + "t", "> run the tests");
+    expect(ctrl('X') + ctrl('E'), "> run the tests again");
+    terminal.press(ESC + ENTER);
+    terminal.awaitCursorRow("");
+    terminal.press("now");
+    terminal.awaitCursorRow("  now");
+    expect(ESC + "[5~" + "1 ", "> 1 run the tests again");
+    expect(ESC + "[6~" + "!", "  now!");
+  }
+
+  @Test
+  void aQuestionMarkListsTheKeysAndCtrlZGivesTheShellBack() throws Exception {
+    open(48, 24); start(""); expect("?", "> ?"); terminal.await("Enter shows the rest");
+assertThat(terminal.text()).contains("edit last message");
+    expect(BACKSPACE + "a draft", "> a draft");
+    terminal.press(ctrl('Z'));
+    terminal.awaitCursorRow("$");
+    assertThat(terminal.stty("-a")).doesNotContain("-icanon");
+    expect("fg" + ENTER, "> a draft");
+    expect(" more", "> a draft more");
+  }
+
+  @Test void upFollowsTheRowsOfALongDraftAndTabCompletesPaths() throws Exception {
     Files.writeString(project.home.resolve("notes.txt"), "from home");
     project.write("src/a file.txt", "in the project");
     open(40, 24);

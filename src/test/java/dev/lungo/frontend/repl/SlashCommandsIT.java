@@ -126,13 +126,30 @@ class SlashCommandsIT extends AtTheTerminal {
     assertThat(terminal.text()).contains("uncommitted changes", "1. a.txt:1 is wrong.");
 
     terminal.enter("/plan fix it");
-    terminal.await("y once");
+    terminal.await("y yes");
     assertThat(server.contents("user")).contains("fix it");
     assertThat(project.root.resolve("b.txt")).doesNotExist();
   }
 
   @Test
-  void copyUsesTmuxTheSystemsProgramOrOverSshTheTerminal() throws Exception {
+  void reviewTakesTheTurnTheTreeOrTheBranch() throws Exception {
+    project.write("base.txt", "base\n");
+    project.commitAll();
+    project.sh("git branch -M main; git checkout -qb work; echo in-a-commit > a.txt");
+    project.commitAll();
+    project.write("b.txt", "in-the-tree\n");
+    server.then(call("write_file", "path", "c.txt", "content", "in-the-turn"));
+    start("");
+    turn("write");
+    turn("/review turn");
+    assertThat(lastSent()).contains("in-the-turn").doesNotContain("b.txt");
+    turn("/review tree");
+    assertThat(lastSent()).contains("b.txt").doesNotContain("in-a-commit");
+    turn("/review branch");
+    assertThat(lastSent()).contains("in-a-commit");
+  }
+
+  @Test void copyUsesTmuxTheSystemsProgramOrOverSshTheTerminal() throws Exception {
     Path bin = Files.createDirectories(project.home.resolve("bin"));
     Files.writeString(bin.resolve("pbcopy"), "#!/bin/sh\ncat > ~/clipboard\n")
         .toFile()

@@ -1,5 +1,7 @@
 package dev.lungo.frontend.repl;
 
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import static dev.lungo.testing.ScriptedModel.call;
 import static dev.lungo.testing.ScriptedModel.says;
 import static dev.lungo.testing.Tmux.ENTER;
@@ -172,14 +174,15 @@ class WorkingIT extends AtTheTerminal {
     terminal.await("the server's end", () -> !isRunning("" + port));
   }
 
-  @Test
-  void controlBMakesTheCommandAJob() throws Exception {
+  @ParameterizedTest
+@ValueSource(booleans = {true, false})
+void controlBOrBgMakesTheCommandAJob(boolean byKey) throws Exception {
     String seconds = uniqueSeconds();
     server.then(call("run_command", "command", "sleep " + seconds));
     start("--mode bypass");
     terminal.enter("go");
     terminal.await("the command", () -> isRunning(seconds));
-    terminal.type(ctrl('B'));
+    if (byKey) { terminal.type(ctrl('B')); } else { terminal.enter("/bg"); }
     awaitTurns(1);
 
     assertThat(terminal.text()).contains("· 1 job ·");

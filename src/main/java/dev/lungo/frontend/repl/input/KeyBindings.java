@@ -26,7 +26,10 @@ final class KeyBindings {
   static final String START_OF_TEXT = "beginning-of-buffer";
   static final String END_OF_TEXT = "end-of-buffer";
 
-  private static final int MAX_INCLUDE_DEPTH = 4;
+  static final String FIRST_LINE = "vi-first-line";
+static final String LAST_LINE = "vi-last-line";
+
+private static final int MAX_INCLUDE_DEPTH = 4;
 
   private KeyBindings() {}
 
@@ -56,8 +59,8 @@ final class KeyBindings {
       bind(map, LineReader.EDIT_AND_EXECUTE_COMMAND, ctrl('X') + ctrl('E'));
       if (name.equals(LineReader.VICMD)) {
         bind(map, LineReader.EDIT_AND_EXECUTE_COMMAND, "v");
-        bind(map, START_OF_TEXT, "gg");
-        bind(map, END_OF_TEXT, "G");
+        bind(map, FIRST_LINE, "gg");
+        bind(map, LAST_LINE, "G");
         map.unbind("V");
       } else {
         map.unbind(ctrl('X')); // It only begins other bindings.

@@ -109,7 +109,8 @@ final class LineEditor extends ViLineReader {
 
   private void run(Binding binding) {
     boolean typing = binding instanceof Reference named && named.name().equals(SELF_INSERT);
-    if (!typing || lastBinding.equals(" ")) { // Undo takes back a word at a time.
+    // Undo takes back a word at a time, or one of vi's changes with all that it inserted.
+if (!typing || (lastBinding.equals(" ") && insertingFrom < 0)) {
       record();
     }
     int cursor = buf.cursor();
@@ -140,8 +141,7 @@ final class LineEditor extends ViLineReader {
       typedFrom = cursor;
       typedAt = System.nanoTime();
     } else {
-      settleCursor(buf.cursor() > cursor);
-      record();
+      settleCursor(buf.cursor() > cursor); if (!commandMode || isInViCmdMode()) { record(); }
     }
   }
 
@@ -313,7 +313,7 @@ final class LineEditor extends ViLineReader {
 
   @Override
   public boolean setKeyMap(String name) {
-    return super.setKeyMap(KeyBindings.keyMapFor(name));
+    insertingFrom = name.equals(MAIN) ? -1 : insertingFrom; return super.setKeyMap(KeyBindings.keyMapFor(name));
   }
 
   @Override

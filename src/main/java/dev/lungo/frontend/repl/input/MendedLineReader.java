@@ -44,8 +44,24 @@ abstract class MendedLineReader extends LineReaderImpl {
     return buf.delete(afterGlyphs(buf.length()) - buf.cursor()) > 0;
   }
 
+  /** As in readline, to the end of a word and not to the start of the next. */
   @Override
-  protected boolean beginningOfLine() {
+  protected boolean forwardWord() {
+    if (count < 0) {
+      count = -count; return backwardWord();
+    }
+    for (; count > 0; count--) {
+      while (buf.cursor() < buf.length() && !isWord(buf.currChar())) {
+        buf.move(1);
+      }
+      while (buf.cursor() < buf.length() && isWord(buf.currChar())) {
+        buf.move(1);
+      }
+    }
+    return true;
+  }
+
+  @Override protected boolean beginningOfLine() {
     return viBeginningOfLine();
   }
 

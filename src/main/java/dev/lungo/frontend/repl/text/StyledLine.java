@@ -184,7 +184,8 @@ public final class StyledLine {
       int end = line.fitting(start, Math.max(2, columns));
       int earliest = end == line.styled.length() ? end : Math.max(start, end - slack);
       for (int at = end; at > earliest; at--) {
-        if (" /(,.".indexOf(line.styled.charAt(at - 1)) >= 0) {
+        boolean inNumber = Character.isDigit(line.styled.charAt(at));
+if ((inNumber ? " /(" : " /(,.").indexOf(line.styled.charAt(at - 1)) >= 0) {
           end = at;
           break;
         }

@@ -79,6 +79,11 @@ public record ApprovalView(
         request, action, quote(description, TextStyle.PLAIN), "Allow this?", "");
   }
 
+  /** Whether it asks to carry out a plan, and not to make one call. */
+  public boolean isPlan() {
+    return ToolTraits.of(request.call().name()).kind() == ToolTraits.Kind.SWITCH_MODE;
+  }
+
   /** What an answer of "always" covers, as in "always allow …". */
   public String always() {
     return exact(without(request.always(), subject.startsWith("`") ? "this command" : subject));

@@ -47,7 +47,11 @@ final class ReceiptView {
             .of(headline.substring(0, label))
             .plus(TextStyle.DIM.of(headline.substring(label))));
     if (!answered && !(ended.outcome() instanceof Outcome.Interrupted)) {
-      out.say(Summaries.reason(ended.outcome()), TextStyle.BAD);
+      String reason = Summaries.reason(ended.outcome());
+      out.say(reason, TextStyle.BAD);
+      if (reason.contains(" answered 401")) {
+        out.say("/login sets a key, and keeps the conversation.", TextStyle.DIM);
+      }
     }
     Receipt receipt = ended.receipt();
     List<StyledLine> changes = changes(receipt, out.columns() - Scrollback.INDENT.width() - LABEL);

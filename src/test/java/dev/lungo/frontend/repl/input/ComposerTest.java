@@ -77,6 +77,7 @@ class ComposerTest {
           one two<^A><^[[3;5~>                    | two
           one two<^[b><^W><^E><^_>x               | one xtwo
           ab<^T>                                  | ba
+          one two<^A><^[f>s<^[[1;5C>s             | ones twos
           one two<^[t>                            | two one
           one<^A><^[u>                            | ONE
           <^[3>x                                  | xxx
@@ -140,6 +141,19 @@ class ComposerTest {
           a<^J>b<^[>ggxGx                   | ¶
           a<^[>ж#ib<^Q><^[[15~>             | ba
           one two<^[b>D                     | one
+          one<^[>0ix<^[>iy                  | yxone
+          a.b c.d e<^[>BBx                  | .b c.d e
+          a.b c.d<^[>0Ex                    | a. c.d
+          a bc<^J> d<^[>k$bdw               | a ¶ d
+          a<^J>b<^J>c<^J>d<^[>ggjdj         | a¶d
+          a<^J>b<^J>c<^J>d<^[>kdk           | a¶d
+          a<^J>b<^J>c<^[>kdG                | a
+          a<^J>b<^J>c<^[>2Gcggx             | x¶c
+          a<^J>  b<^J>c<^[>gg3J             | a b c
+          a<^J>b<^[>X                       | a¶b
+          a<^J><^J>b<^[>krx~dfb             | a¶¶b
+          ab<^[>yy2p                        | ab¶ab¶ab
+          one two<^[>0cwa b c<^[>u          | one two
           """)
   void theKeysOfViEdit(String keys, String text) throws IOException {
     inputrc("set editing-mode vi\n");

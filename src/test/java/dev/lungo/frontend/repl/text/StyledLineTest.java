@@ -50,4 +50,10 @@ class StyledLineTest {
     assertThat(Palette.of(Map.of()).ansi(StyledLine.of(text)).chars())
         .noneMatch(letter -> letter != '\t' && Character.isISOControl(letter));
   }
+
+
+  @Test
+  void outputIsNotFoldedInsideANumber() {
+    assertThat(StyledLine.of("ok in about 0.005s").foldCode(16)).map(StyledLine::text).containsExactly("ok in about ", "  0.005s");
+  }
 }

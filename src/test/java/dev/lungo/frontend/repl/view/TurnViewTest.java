@@ -1,5 +1,8 @@
 package dev.lungo.frontend.repl.view;
 
+import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.Receipt;
+import dev.lungo.conversation.Usage;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.agent.Agent;
@@ -130,5 +133,13 @@ class TurnViewTest {
     view.show(new AgentEvent.ToolFinished(call, run, output, Duration.ofSeconds(2)));
 
     assertThat(printed).contains("✗ test  CartTest · failed · 2.0s", "  │ 1 failed");
+  }
+
+
+  @Test
+  void aRefusedKeyPointsToLogin() {
+    Outcome refused = new Outcome.Failed("example.com answered 401: Incorrect API key.");
+    view.show(new AgentEvent.TurnEnded(refused, Receipt.EMPTY, Usage.NONE, 0, Duration.ZERO));
+    assertThat(String.join(" ", printed)).contains("Incorrect API key", "/login");
   }
 }
