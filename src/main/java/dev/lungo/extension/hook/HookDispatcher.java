@@ -160,9 +160,11 @@ final class HookDispatcher {
       }
       CompletableFuture<Void> slow = showWhenSlow(hook.text("statusMessage"), turn);
       try {
-        if (read(hook, runner.run(hook, input, turn), verdict, turn)) {
+        Exit exit = runner.run(hook, input, turn);
+        if (read(hook, exit, verdict, turn)) {
           spend(hook, turn);
         }
+        answers.apply(hook, input, json(exit.out()), turn);
       } catch (IOException failure) {
         fail(hook, hook.describe() + " failed: " + ErrorMessages.describe(failure), verdict, turn);
       } finally {
@@ -210,6 +212,7 @@ final class HookDispatcher {
       Exit exit = runner.run(hook, input, turn);
       JsonNode answer = json(exit.out());
       HookVerdict verdict = new HookVerdict();
+      SessionAnswers.signalTerminal(answer, turn);
       verdict.addAnswer(answer);
       verdict.addContext(answer.path("systemMessage").asText(""));
       boolean wakes = hook.flag("asyncRewake") && exit.status() == BLOCKING_STATUS;
@@ -231,8 +234,7 @@ final class HookDispatcher {
   }
 
   /** Adds a hook's answer to the verdict, and returns whether the hook ran well and agreed. */
-  private boolean read(HookDefinition hook, Exit exit, HookVerdict verdict, Turn turn)
-      throws IOException, InterruptedException {
+  private boolean read(HookDefinition hook, Exit exit, HookVerdict verdict, Turn turn) {
     JsonNode answer = json(exit.out());
     boolean blocked = verdict.addAnswer(answer);
     if (exit.status() == BLOCKING_STATUS && !blocked) {
@@ -249,7 +251,7 @@ final class HookDispatcher {
     if (answer.hasNonNull("systemMessage")) {
       turn.notice(HookVerdict.capped(answer.get("systemMessage").asText()));
     }
-    answers.apply(hook, answer, turn);
+
     if (!answer.path("continue").asBoolean(true)) {
       stop(answer.path("stopReason").asText(""), turn);
     }

@@ -1,6 +1,7 @@
 package dev.lungo.extension.hook;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.Notices;
@@ -46,10 +47,20 @@ final class SessionAnswers implements Supervisor {
     added(turn).forEach(this::addForTurn);
   }
 
-  void apply(HookDefinition hook, JsonNode answer, Turn turn)
+  /** Only the REPL acts on the event, and it checks what the sequence holds. */
+  static void signalTerminal(JsonNode answer, Turn turn) {
+    String codes = answer.path("terminalSequence").asText("");
+    if (!codes.isEmpty()) {
+      turn.root().emit(new AgentEvent.TerminalSequence(codes));
+    }
+  }
+
+  void apply(HookDefinition hook, JsonNode input, JsonNode answer, Turn turn)
       throws IOException, InterruptedException {
+    signalTerminal(answer, turn);
     JsonNode own = answer.path("hookSpecificOutput");
-    if (!own.path("sessionTitle").asText("").isBlank()) {
+    if (!own.path("sessionTitle").asText("").isBlank()
+        && !input.path("source").asText().matches("clear|compact")) {
       run(sessions, "title", own.path("sessionTitle").asText(), turn);
     }
     if (own.path("reloadSkills").asBoolean()) {
@@ -65,10 +76,8 @@ final class SessionAnswers implements Supervisor {
         }
       }
     }
-    for (String field : List.of("terminalSequence", "classifierContext")) {
-      if (answer.has(field) || own.has(field)) {
-        notices.once("Not used: " + field + " in the answer of a hook.");
-      }
+    if (own.has("classifierContext")) {
+      notices.once("Not used: classifierContext in the answer of a hook.");
     }
   }
 

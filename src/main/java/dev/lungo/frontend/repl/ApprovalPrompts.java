@@ -1,10 +1,10 @@
 package dev.lungo.frontend.repl;
 
-import dev.lungo.frontend.repl.text.TextStyle;
 import dev.lungo.conversation.Approval;
 import dev.lungo.conversation.Approver;
 import dev.lungo.frontend.repl.dialog.ChoiceQuestion;
 import dev.lungo.frontend.repl.dialog.TextField;
+import dev.lungo.frontend.repl.text.TextStyle;
 import dev.lungo.frontend.repl.view.ApprovalView;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,7 +44,11 @@ final class ApprovalPrompts implements Approver {
 
   private Approval decide(ApprovalView proposal) throws InterruptedException {
     List<String> answers =
-        new ArrayList<>(List.of(proposal.isPlan() ? "y yes" : "y once", "n no", "t no, and say what to do instead"));
+        new ArrayList<>(
+            List.of(
+                proposal.isPlan() ? "y yes" : "y once",
+                "n no",
+                "t no, and say what to do instead"));
     boolean everywhere = proposal.request().everywhere();
     if (!proposal.always().isEmpty()) {
       String scope = everywhere ? ", in every project" : ", in this project";
@@ -65,7 +69,9 @@ final class ApprovalPrompts implements Approver {
         return Approval.deny(instead);
       } else if (letter != 't') {
         if ("aep".indexOf(letter) >= 0) { // The question leaves the screen, and this answer lasts.
-          ui.tell("Always allowed: " + proposal.always() + ". /permissions takes it back.", TextStyle.DIM);
+          ui.tell(
+              "Always allowed: " + proposal.always() + ". /permissions takes it back.",
+              TextStyle.DIM);
         }
         return switch (letter) {
           case 'y' -> Approval.ONCE;

@@ -1,7 +1,7 @@
 package dev.lungo.frontend.repl;
 
-import dev.lungo.frontend.repl.terminal.LiveFrame;
 import dev.lungo.conversation.SlashCommand;
+import dev.lungo.frontend.repl.terminal.LiveFrame;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
 import dev.lungo.frontend.repl.view.Scrollback;

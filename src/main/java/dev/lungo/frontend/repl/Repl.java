@@ -312,7 +312,8 @@ public final class Repl implements Console.App, AutoCloseable {
     }
     List<StyledLine> status = status(open, room);
     LiveFrame prompt = composer.frame(room.less(status.size() + (working ? room.rows() / 3 : 0)));
-    List<StyledLine> below = composer.text().equals("?") ? HelpText.brief(room.less(prompt.rows().size())) : status;
+    List<StyledLine> below =
+        composer.text().equals("?") ? HelpText.brief(room.less(prompt.rows().size())) : status;
     List<StyledLine> above =
         new ArrayList<>(ui.queue.rows(composer.pastes()::label, room.columns()));
     if (open != null && working) {

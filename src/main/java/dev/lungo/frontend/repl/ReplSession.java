@@ -182,7 +182,7 @@ final class ReplSession {
     }
   }
 
-  private void onEvent(AgentEvent event) {
+  private void onEvent(AgentEvent event) throws IOException {
     if (stopping) {
       agent.cancel(); // The key may have come before the turn began.
     }
@@ -192,6 +192,11 @@ final class ReplSession {
         && added.message() instanceof Message.User message
         && isSteering(message)) {
       echo(ui.queue.steering.remove());
+    } else if (event instanceof AgentEvent.TerminalSequence hook
+        && !ui.console.signal(hook.codes())) {
+      ui.out.say(
+          "Not used: a hook's terminalSequence, which may only be a title, a notification or the bell.",
+          TextStyle.NOTABLE);
     }
     view.show(event);
   }
@@ -245,7 +250,8 @@ final class ReplSession {
             .map(offer -> new OptionsQuestion.Option(offer.label(), offer.description()))
             .toList();
     ui.console.post(ui.out::gap); // The last reads are still live, and a dialog would hide them.
-Optional<List<String>> answer = ui.dialogs.ask(new OptionsQuestion(question.text(), options, question.several()));
+    Optional<List<String>> answer =
+        ui.dialogs.ask(new OptionsQuestion(question.text(), options, question.several()));
     ui.console.post(
         () -> {
           if (!ui.console.room().plain()) { // A plain screen still shows the question.

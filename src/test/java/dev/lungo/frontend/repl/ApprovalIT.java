@@ -59,7 +59,8 @@ class ApprovalIT extends AtTheTerminal {
     awaitTurns(1);
 
     assertThat(terminal.count("Always allowed: ")).isOne();
-assertThat(project.read("a.txt")).isEqualTo("two\n"); assertThat(lastResult()).contains("I still need it");
+    assertThat(project.read("a.txt")).isEqualTo("two\n");
+    assertThat(lastResult()).contains("I still need it");
   }
 
   @Test

@@ -72,8 +72,11 @@ class KeysIT extends AtTheTerminal {
 
   @Test
   void aQuestionMarkListsTheKeysAndCtrlZGivesTheShellBack() throws Exception {
-    open(48, 24); start(""); expect("?", "> ?"); terminal.await("Enter shows the rest");
-assertThat(terminal.text()).contains("edit last message");
+    open(48, 24);
+    start("");
+    expect("?", "> ?");
+    terminal.await("Enter shows the rest");
+    assertThat(terminal.text()).contains("edit last message");
     expect(BACKSPACE + "a draft", "> a draft");
     terminal.press(ctrl('Z'));
     terminal.awaitCursorRow("$");
@@ -82,7 +85,8 @@ assertThat(terminal.text()).contains("edit last message");
     expect(" more", "> a draft more");
   }
 
-  @Test void upFollowsTheRowsOfALongDraftAndTabCompletesPaths() throws Exception {
+  @Test
+  void upFollowsTheRowsOfALongDraftAndTabCompletesPaths() throws Exception {
     Files.writeString(project.home.resolve("notes.txt"), "from home");
     project.write("src/a file.txt", "in the project");
     open(40, 24);

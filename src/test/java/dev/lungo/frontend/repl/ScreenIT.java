@@ -137,6 +137,22 @@ class ScreenIT extends AtTheTerminal {
   }
 
   @Test
+  void aHookCanSetTheTitleButNotTheClipboard() throws Exception {
+    project.write(
+        "../home/title", "{\"terminalSequence\": \"\\u001b]2;turn done\\u001b\\\\\\u0007\"}");
+    project.write(
+        "../home/copy", "{\"terminalSequence\": \"\\u001b]2;a\\u0007\\u001b]52;c;YQ==\\u0007\"}");
+    project.settings(
+        "{\"hooks\": {\"Stop\": [{\"command\": \"cat ~/title\"}, {\"command\": \"cat ~/copy\"}]}}");
+    start("");
+    turn("go");
+
+    assertThat(terminal.variable("pane_title")).isEqualTo("turn done");
+    assertThat(terminal.count("Not used: a hook's terminalSequence")).isOne();
+    assertThat(terminal.raw()).doesNotContain("]52;");
+  }
+
+  @Test
   void noColourMeansNone() throws Exception {
     project.environment.put("NO_COLOR", "1");
     server.then(call("write_file", "path", "a.txt", "content", "x\n"), says("See `a.txt`."));

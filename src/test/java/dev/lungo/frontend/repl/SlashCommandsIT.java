@@ -149,7 +149,8 @@ class SlashCommandsIT extends AtTheTerminal {
     assertThat(lastSent()).contains("in-a-commit");
   }
 
-  @Test void copyUsesTmuxTheSystemsProgramOrOverSshTheTerminal() throws Exception {
+  @Test
+  void copyUsesTmuxTheSystemsProgramOrOverSshTheTerminal() throws Exception {
     Path bin = Files.createDirectories(project.home.resolve("bin"));
     Files.writeString(bin.resolve("pbcopy"), "#!/bin/sh\ncat > ~/clipboard\n")
         .toFile()

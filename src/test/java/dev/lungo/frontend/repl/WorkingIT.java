@@ -1,7 +1,5 @@
 package dev.lungo.frontend.repl;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import static dev.lungo.testing.ScriptedModel.call;
 import static dev.lungo.testing.ScriptedModel.says;
 import static dev.lungo.testing.Tmux.ENTER;
@@ -16,6 +14,8 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WorkingIT extends AtTheTerminal {
   private static final String UNTIL_GO = "until [ -e go ]; do sleep 0.1; done";
@@ -175,14 +175,18 @@ class WorkingIT extends AtTheTerminal {
   }
 
   @ParameterizedTest
-@ValueSource(booleans = {true, false})
-void controlBOrBgMakesTheCommandAJob(boolean byKey) throws Exception {
+  @ValueSource(booleans = {true, false})
+  void controlBOrBgMakesTheCommandAJob(boolean byKey) throws Exception {
     String seconds = uniqueSeconds();
     server.then(call("run_command", "command", "sleep " + seconds));
     start("--mode bypass");
     terminal.enter("go");
     terminal.await("the command", () -> isRunning(seconds));
-    if (byKey) { terminal.type(ctrl('B')); } else { terminal.enter("/bg"); }
+    if (byKey) {
+      terminal.type(ctrl('B'));
+    } else {
+      terminal.enter("/bg");
+    }
     awaitTurns(1);
 
     assertThat(terminal.text()).contains("· 1 job ·");

@@ -27,9 +27,9 @@ final class KeyBindings {
   static final String END_OF_TEXT = "end-of-buffer";
 
   static final String FIRST_LINE = "vi-first-line";
-static final String LAST_LINE = "vi-last-line";
+  static final String LAST_LINE = "vi-last-line";
 
-private static final int MAX_INCLUDE_DEPTH = 4;
+  private static final int MAX_INCLUDE_DEPTH = 4;
 
   private KeyBindings() {}
 

@@ -110,7 +110,7 @@ final class LineEditor extends ViLineReader {
   private void run(Binding binding) {
     boolean typing = binding instanceof Reference named && named.name().equals(SELF_INSERT);
     // Undo takes back a word at a time, or one of vi's changes with all that it inserted.
-if (!typing || (lastBinding.equals(" ") && insertingFrom < 0)) {
+    if (!typing || (lastBinding.equals(" ") && insertingFrom < 0)) {
       record();
     }
     int cursor = buf.cursor();
@@ -141,7 +141,10 @@ if (!typing || (lastBinding.equals(" ") && insertingFrom < 0)) {
       typedFrom = cursor;
       typedAt = System.nanoTime();
     } else {
-      settleCursor(buf.cursor() > cursor); if (!commandMode || isInViCmdMode()) { record(); }
+      settleCursor(buf.cursor() > cursor);
+      if (!commandMode || isInViCmdMode()) {
+        record();
+      }
     }
   }
 
@@ -313,7 +316,8 @@ if (!typing || (lastBinding.equals(" ") && insertingFrom < 0)) {
 
   @Override
   public boolean setKeyMap(String name) {
-    insertingFrom = name.equals(MAIN) ? -1 : insertingFrom; return super.setKeyMap(KeyBindings.keyMapFor(name));
+    insertingFrom = name.equals(MAIN) ? -1 : insertingFrom;
+    return super.setKeyMap(KeyBindings.keyMapFor(name));
   }
 
   @Override

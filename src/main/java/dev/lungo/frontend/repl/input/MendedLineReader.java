@@ -48,7 +48,8 @@ abstract class MendedLineReader extends LineReaderImpl {
   @Override
   protected boolean forwardWord() {
     if (count < 0) {
-      count = -count; return backwardWord();
+      count = -count;
+      return backwardWord();
     }
     for (; count > 0; count--) {
       while (buf.cursor() < buf.length() && !isWord(buf.currChar())) {
@@ -61,7 +62,8 @@ abstract class MendedLineReader extends LineReaderImpl {
     return true;
   }
 
-  @Override protected boolean beginningOfLine() {
+  @Override
+  protected boolean beginningOfLine() {
     return viBeginningOfLine();
   }
 

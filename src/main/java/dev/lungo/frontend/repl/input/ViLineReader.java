@@ -10,7 +10,8 @@ abstract class ViLineReader extends ViMotionReader {
   private boolean yankedLines;
 
   ViLineReader() throws IOException {
-    widgets.put(VI_SUBSTITUTE, () -> apply(ViMoveMode.CHANGE, buf.cursor(), afterGlyphs(lineEnd())));
+    widgets.put(
+        VI_SUBSTITUTE, () -> apply(ViMoveMode.CHANGE, buf.cursor(), afterGlyphs(lineEnd())));
   }
 
   /** The keys that have been pressed after the one that is being handled. */
@@ -88,7 +89,10 @@ abstract class ViLineReader extends ViMotionReader {
     Optional<TextObjects.Range> range =
         TextObjects.find(text, buf.upToCursor().length(), readCharacter(), around);
     return range.isPresent()
-        && apply(operator, text.codePointCount(0, range.get().from()), text.codePointCount(0, range.get().to()));
+        && apply(
+            operator,
+            text.codePointCount(0, range.get().from()),
+            text.codePointCount(0, range.get().to()));
   }
 
   /** As in vi, what is deleted can be put back. */

@@ -1,7 +1,7 @@
 package dev.lungo.frontend.repl.input;
 
-import java.util.function.BooleanSupplier;
 import java.io.IOException;
+import java.util.function.BooleanSupplier;
 
 /** Mends JLine's motions for vi, which were written for a text of one line. */
 abstract class ViMotionReader extends MendedLineReader {

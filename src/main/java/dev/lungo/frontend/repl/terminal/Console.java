@@ -166,6 +166,21 @@ public final class Console implements AutoCloseable {
     output.control("\u0007");
   }
 
+  /**
+   * Writes a hook's sequences, and returns true, if they only ring the bell, set the title (OSC 0
+   * to 2) or post a notification (OSC 9, 99 and 777). ConEmu can run a program by other numbers
+   * after 9.
+   */
+  public boolean signal(String codes) throws IOException {
+    String allowed =
+        "\u001b](?:[012];|9;(?:4;|(?!\\d+(?:;|\\p{Cc})))|99;|777;notify;)\\P{Cc}*+(?:\u0007|\u001b\\\\)|\u0007";
+    boolean harmless = codes.replaceAll(allowed, "").isEmpty();
+    if (harmless) {
+      output.control(codes);
+    }
+    return harmless;
+  }
+
   /** Asks the terminal to put this text on its clipboard (OSC 52). Not every terminal does. */
   public void setClipboard(String text) throws IOException {
     output.control(

@@ -185,7 +185,7 @@ public final class StyledLine {
       int earliest = end == line.styled.length() ? end : Math.max(start, end - slack);
       for (int at = end; at > earliest; at--) {
         boolean inNumber = Character.isDigit(line.styled.charAt(at));
-if ((inNumber ? " /(" : " /(,.").indexOf(line.styled.charAt(at - 1)) >= 0) {
+        if ((inNumber ? " /(" : " /(,.").indexOf(line.styled.charAt(at - 1)) >= 0) {
           end = at;
           break;
         }

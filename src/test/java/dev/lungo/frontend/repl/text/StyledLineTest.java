@@ -51,9 +51,10 @@ class StyledLineTest {
         .noneMatch(letter -> letter != '\t' && Character.isISOControl(letter));
   }
 
-
   @Test
   void outputIsNotFoldedInsideANumber() {
-    assertThat(StyledLine.of("ok in about 0.005s").foldCode(16)).map(StyledLine::text).containsExactly("ok in about ", "  0.005s");
+    assertThat(StyledLine.of("ok in about 0.005s").foldCode(16))
+        .map(StyledLine::text)
+        .containsExactly("ok in about ", "  0.005s");
   }
 }

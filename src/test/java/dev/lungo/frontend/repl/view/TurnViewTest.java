@@ -1,16 +1,16 @@
 package dev.lungo.frontend.repl.view;
 
-import dev.lungo.conversation.Outcome;
-import dev.lungo.conversation.Receipt;
-import dev.lungo.conversation.Usage;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.agent.Agent;
 import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Message;
+import dev.lungo.conversation.Outcome;
+import dev.lungo.conversation.Receipt;
 import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.ToolOutput;
+import dev.lungo.conversation.Usage;
 import dev.lungo.frontend.repl.markdown.SyntaxHighlighter;
 import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.platform.syntax.Parsers;
@@ -134,7 +134,6 @@ class TurnViewTest {
 
     assertThat(printed).contains("✗ test  CartTest · failed · 2.0s", "  │ 1 failed");
   }
-
 
   @Test
   void aRefusedKeyPointsToLogin() {
