@@ -388,7 +388,9 @@ public final class Hooks implements Feature {
 
   private void warn(String fault) {
     if (faults.add(fault)) {
-      notices.accept(fault);
+      notices.accept(
+          fault.replace(
+              " in " + settings.directories().home() + File.separator, " in ~" + File.separator));
     }
   }
 

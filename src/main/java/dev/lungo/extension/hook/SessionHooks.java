@@ -46,6 +46,7 @@ final class SessionHooks implements Supervisor {
   private final Sessions sessions;
   private final Providers providers;
   private final Supplier<Turn> newTurn;
+  private final Optional<String> setup;
 
   /** The id and file of the conversation whose end is still to be announced. */
   private volatile @Nullable ObjectNode open;
@@ -76,6 +77,7 @@ final class SessionHooks implements Supervisor {
     this.sessions = sessions;
     this.providers = providers;
     this.newTurn = newTurn;
+    setup = settings.get(Hooks.SETUP);
     model = providers.model().name();
   }
 
@@ -171,7 +173,7 @@ final class SessionHooks implements Supervisor {
           Json.object()
               .put("session_id", sessions.id())
               .put("transcript_path", sessions.file().toString());
-      Optional<String> setup = settings.get(Hooks.SETUP);
+
       if (first && setup.isPresent()) {
         hooks.fire(HookEvent.SETUP, "trigger", setup.get(), Json.object(), turn).deliver(turn);
       }

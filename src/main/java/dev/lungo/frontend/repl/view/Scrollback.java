@@ -38,16 +38,29 @@ public final class Scrollback {
     lines.forEach(this::print);
   }
 
-  /** Prints a message from lungo itself, indented and wrapped. Each line keeps its own indent. */
+  /**
+   * Prints a message from lungo itself, indented and wrapped. Each line keeps its indent or its
+   * column.
+   */
   public void say(String text, TextStyle style) {
     for (StyledLine line : StyledLine.split(text, style)) {
-      int margin = line.text().length() - line.text().stripLeading().length();
+      int margin = margin(line.text());
       StyledLine words = line.part(margin, line.text().length());
       print(
           words.isEmpty()
               ? List.of(words)
               : words.hang(INDENT.plus(line.part(0, margin)), columns()));
     }
+  }
+
+  /**
+   * Where a line's later rows begin: after the last gap of a table in its first half, or its
+   * indent.
+   */
+  private int margin(String text) {
+    int gap = text.lastIndexOf("  ", columns() / 2 - INDENT.width());
+    String rest = gap < 0 ? text : text.substring(gap);
+    return text.length() - rest.stripLeading().length();
   }
 
   /** Prints facts that stand between dots, after {@code lead}. A row ends between two if it can. */

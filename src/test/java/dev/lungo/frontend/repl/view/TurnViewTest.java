@@ -13,6 +13,7 @@ import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Usage;
 import dev.lungo.frontend.repl.markdown.SyntaxHighlighter;
 import dev.lungo.frontend.repl.text.StyledLine;
+import dev.lungo.frontend.repl.text.TextStyle;
 import dev.lungo.platform.syntax.Parsers;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
@@ -140,5 +141,19 @@ class TurnViewTest {
     Outcome refused = new Outcome.Failed("example.com answered 401: Incorrect API key.");
     view.show(new AgentEvent.TurnEnded(refused, Receipt.EMPTY, Usage.NONE, 0, Duration.ZERO));
     assertThat(String.join(" ", printed)).contains("Incorrect API key", "/login");
+  }
+
+  @Test
+  void aLongRowOfATableWrapsInItsLastColumn() {
+    new Scrollback(line -> printed.add(line.text()), () -> 30)
+        .say(
+            "ok  hook  one two three four five\nA sentence that is too long.  Really.",
+            TextStyle.PLAIN);
+    assertThat(printed)
+        .containsExactly(
+            "  ok  hook  one two three four",
+            "            five",
+            "  A sentence that is too long.",
+            "  Really.");
   }
 }
