@@ -34,12 +34,12 @@ final class DirectRun {
   private static final String SCRIPT =
       """
       (
-      stage=%s ran= failed=
+      stage=%s status=
       trap 'rm -rf "$stage"' EXIT
       verdict() {
         case $1 in
-        %d) ran=1; return;;
-        %d) ran=1 failed=1; return;;
+        %d) status=0; return;;
+        %d) status=1; return;;
         %d) return;;
         %d) ;;
         *) echo "%sthe tests' JVM ended with status $1.]";;
@@ -48,8 +48,8 @@ final class DirectRun {
         exit
       }
       %s
-      [ "$ran" ] || { echo %s; echo 'Tests run: 0, Failures: 0, Errors: 0, Skipped: 0'; exit 1; }
-      [ ! "$failed" ]
+      [ "$status" ] || { echo %s; echo 'Tests run: 0, Failures: 0, Errors: 0, Skipped: 0'; exit 1; }
+      exit "$status"
       )""";
 
   private final TestedModules tested;
@@ -267,6 +267,7 @@ final class DirectRun {
         junit4,
         settings.limits().contains(TestRunner.Limit.ONE_CLASS),
         settings.limits().contains(TestRunner.Limit.NO_FAILURE),
+        module.equals(tested.modules().get(tested.modules().size() - 1)),
         properties);
   }
 

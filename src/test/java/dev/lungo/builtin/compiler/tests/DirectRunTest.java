@@ -133,6 +133,16 @@ class DirectRunTest {
   }
 
   @Test
+  void theFailuresAndCountsOfAllModulesComeLast() throws Exception {
+    Result result = runInModules(2, "LogTest,ByNameCheck", Framework.JUNIT_PLATFORM, List.of());
+
+    assertThat(result.status()).isEqualTo(1);
+    assertThat(result.text())
+        .startsWith("log\nlog\nFAILED LogTest#a: ")
+        .endsWith("in the same way\nTests run: 4, Failures: 2, Errors: 0, Skipped: 0\n");
+  }
+
+  @Test
   void givesEachFailuresValuesAndOwnFrames() throws Exception {
     Result result = run("CartTest");
     assertThat(result.status).isEqualTo(1);
@@ -257,6 +267,13 @@ class DirectRunTest {
   private static Result run(
       String tests, Framework framework, List<String> placeholders, Limit... limits)
       throws Exception {
+    return runInModules(1, tests, framework, placeholders, limits);
+  }
+
+  /** Each module has the same tests. */
+  private static Result runInModules(
+      int count, String tests, Framework framework, List<String> placeholders, Limit... limits)
+      throws Exception {
     Path root = project.root;
     PathFilter copied = new PathFilter(List.of("*.txt", "**/*.properties"), List.of("left-*"));
     SourceSet main = sources("main", "classes", List.of());
@@ -296,8 +313,12 @@ class DirectRunTest {
             List.of("slow"),
             List.of(),
             Set.of(limits));
-    BuildModule module = new BuildModule(root, main, test, runner);
-    JvmBuild build = new JvmBuild(JvmBuild.Kind.MAVEN, root, "mvn", List.of(module), "");
+    List<BuildModule> modules =
+        Stream.of(root, root.resolve("second"))
+            .limit(count)
+            .map(folder -> new BuildModule(folder, main, test, runner))
+            .toList();
+    JvmBuild build = new JvmBuild(JvmBuild.Kind.MAVEN, root, "mvn", modules, "");
     RealBuild real = new RealBuild(root, true, Map.of(), "echo real; (exit 7)");
     TestedModules tested = TestedModules.of(build, root, new TestSelection(tests));
     assertThat(tested.obstacle(real)).isEmpty();

@@ -11,7 +11,6 @@ import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -35,6 +34,7 @@ import org.junit.platform.launcher.TestPlan;
 final class ResultPrinter implements TestExecutionListener {
   private static final int MAX_EXPLAINED = 10;
   private static final int MAX_NAMED = 40;
+  private static final String STOPPED = "the JVM was stopped";
   private static final long PROGRESS_NANOS = TimeUnit.SECONDS.toNanos(10);
 
   /** As in Surefire, the tests' shutdown hooks get this long. */
@@ -44,22 +44,17 @@ final class ResultPrinter implements TestExecutionListener {
       Pattern.compile("ClassNotFoundException: |NoClassDefFoundError: (?!Could not initialize)");
 
   private final RunPlan plan;
+  private final Tally tally;
   private final Console console = new Console();
   private final Pattern buildFiles;
   private final List<TestIdentifier> running = new ArrayList<>();
-  private final Set<String> explained = new HashSet<>();
-  private final List<String> reports = new ArrayList<>();
   private @Nullable TestPlan tests;
   private long lastProgress = System.nanoTime();
-  private String firstSkip = "";
-  private int passed;
-  private int failures;
-  private int errors;
-  private int skipped;
   private volatile int status;
 
-  ResultPrinter(RunPlan plan) {
+  ResultPrinter(RunPlan plan, Tally tally) {
     this.plan = plan;
+    this.tally = tally;
     buildFiles =
         Pattern.compile(
             Pattern.quote(plan.stage()) + "|(?<![\\w-])" + Pattern.quote(plan.buildFolder()) + "/");
@@ -78,7 +73,7 @@ final class ResultPrinter implements TestExecutionListener {
     running.add(test);
     if (System.nanoTime() - lastProgress > PROGRESS_NANOS) {
       lastProgress = System.nanoTime();
-      console.line("[" + total() + " tests done, " + (failures + errors) + " failed]");
+      console.line("[" + tally.total() + " tests done, " + tally.failed() + " failed]");
     }
   }
 
@@ -97,7 +92,7 @@ final class ResultPrinter implements TestExecutionListener {
       int count = test.isTest() || !plan.buildFolder().equals("target") ? size(test) : 0;
       skip(test, count, result.getThrowable().map(Throwable::getMessage).orElse(""));
     } else if (test.isTest()) {
-      passed++;
+      tally.passed++;
     }
   }
 
@@ -109,7 +104,7 @@ final class ResultPrinter implements TestExecutionListener {
 
   /** Prints the counts and ends the JVM, even if a test has left a thread running. */
   void finish() {
-    status = summarise();
+    status = summarise(plan.isLast());
     Thread watchdog =
         new Thread(
             () -> {
@@ -124,9 +119,9 @@ final class ResultPrinter implements TestExecutionListener {
   }
 
   private void skip(TestIdentifier test, int count, String reason) {
-    skipped += count;
-    if (firstSkip.isEmpty()) {
-      firstSkip = "Skipped " + name(test) + ": " + reason.lines().findFirst().orElse("");
+    tally.skipped += count;
+    if (tally.firstSkip.isEmpty()) {
+      tally.firstSkip = "Skipped " + name(test) + ": " + reason.lines().findFirst().orElse("");
     }
   }
 
@@ -138,9 +133,9 @@ final class ResultPrinter implements TestExecutionListener {
       trace.append(thrown.getClass().getName());
     }
     if (thrown instanceof AssertionError) {
-      failures++;
+      tally.failures++;
     } else {
-      errors++;
+      tally.errors++;
     }
     String text = FailureText.of(trace.toString(), this::isOwn);
     if (plan.onlyPassing()) {
@@ -149,30 +144,44 @@ final class ResultPrinter implements TestExecutionListener {
       giveUp("the failure of " + name(test) + " names the build's own files");
     } else if (MISSING_CLASS.matcher(text).find()) {
       giveUp(name(test) + " misses a class that the build may have");
-    } else if (explained.size() < MAX_EXPLAINED && explained.add(text)) {
-      reports.add("FAILED " + name(test) + ": " + text);
-    } else if (failures + errors <= MAX_NAMED) {
-      reports.add("FAILED " + name(test) + (explained.contains(text) ? ", in the same way" : ""));
+    } else if (tally.explained.size() < MAX_EXPLAINED && tally.explained.add(text)) {
+      tally.reports.add("FAILED " + name(test) + ": " + text);
+    } else if (tally.failed() <= MAX_NAMED) {
+      tally.reports.add(
+          "FAILED " + name(test) + (tally.explained.contains(text) ? ", in the same way" : ""));
     }
   }
 
-  private synchronized int summarise() {
-    if (total() == 0 && firstSkip.isEmpty()) {
+  /** Leaves the results to the next module's JVM, or else prints them. */
+  private synchronized int summarise(boolean isEnd) {
+    if (tally.total() == 0 && tally.firstSkip.isEmpty()) {
       return TestJvm.NO_MATCH;
-    } else if (total() == skipped) {
-      console.line(firstSkip);
+    } else if (isEnd) {
+      print();
+    } else {
+      try {
+        tally.write(plan);
+      } catch (IOException unwritable) {
+        giveUp("the results of a module could not be kept");
+      }
     }
-    reports.forEach(console::line);
+    return tally.failed() == 0 ? TestJvm.PASSED : TestJvm.FAILED;
+  }
+
+  private void print() {
+    if (tally.total() == tally.skipped) {
+      console.line(tally.firstSkip);
+    }
+    tally.reports.forEach(console::line);
     console.line(
         "Tests run: "
-            + total()
+            + tally.total()
             + ", Failures: "
-            + failures
+            + tally.failures
             + ", Errors: "
-            + errors
+            + tally.errors
             + ", Skipped: "
-            + skipped);
-    return failures + errors == 0 ? TestJvm.PASSED : TestJvm.FAILED;
+            + tally.skipped);
   }
 
   /** Reports an end that {@link #finish} did not ask for: a call of System.exit, or a signal. */
@@ -180,7 +189,7 @@ final class ResultPrinter implements TestExecutionListener {
     if (status != 0) {
       return;
     }
-    String why = "the JVM was stopped";
+    String why = STOPPED;
     for (StackTraceElement[] stack : Thread.getAllStackTraces().values()) {
       StringBuilder trace = new StringBuilder("System.exit was called");
       List.of(stack).forEach(frame -> trace.append("\n\tat ").append(frame));
@@ -188,14 +197,10 @@ final class ResultPrinter implements TestExecutionListener {
         why = FailureText.of(trace.toString(), this::isOwn);
       }
     }
-    errors++;
+    tally.errors++;
     String where = running.isEmpty() ? "the run" : name(running.get(running.size() - 1));
-    reports.add("FAILED " + where + ", and no later test ran: " + why);
-    Runtime.getRuntime().halt(summarise());
-  }
-
-  private int total() {
-    return passed + failures + errors + skipped;
+    tally.reports.add("FAILED " + where + ", and no later test ran: " + why);
+    Runtime.getRuntime().halt(summarise(plan.isLast() || why.equals(STOPPED)));
   }
 
   /** How many tests a class or a method has. A parameterised test that never ran counts once. */

@@ -22,6 +22,7 @@ import java.util.Map;
  * @param filter the build's own choice of classes, in the same syntax
  * @param onlyOneClass whether several classes need the real build
  * @param onlyPassing whether a failure needs the real build
+ * @param isLast whether no module follows
  * @param properties the system properties to set once the JVM has started, as Surefire does
  */
 public record RunPlan(
@@ -37,6 +38,7 @@ public record RunPlan(
     boolean onlyJUnit4,
     boolean onlyOneClass,
     boolean onlyPassing,
+    boolean isLast,
     Map<String, String> properties)
     implements Serializable {
 

@@ -41,7 +41,7 @@ public final class TestJvm {
   /** Takes the file that holds the {@link RunPlan}. */
   public static void main(String[] arguments) throws IOException, ClassNotFoundException {
     RunPlan plan = RunPlan.read(Path.of(arguments[0]));
-    ResultPrinter printer = new ResultPrinter(plan);
+    ResultPrinter printer = new ResultPrinter(plan, Tally.read(plan));
     try {
       Staging.copyAll(plan);
       plan.properties().forEach(System::setProperty);
