@@ -98,7 +98,10 @@ public final class Compilers implements Feature {
 
   @Override
   public List<StatusEntry> diagnose(Turn turn) throws InterruptedException {
-    return enabled ? servers.diagnose(turn) : List.of();
+    List<StatusEntry> entries = new ArrayList<>(status());
+    entries.removeIf(entry -> entry.verdict() != StatusEntry.Verdict.OK); // Shown anyway.
+    entries.addAll(enabled ? servers.diagnose(turn) : List.of());
+    return entries;
   }
 
   @Override

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.lungo.agent.Agent;
 import dev.lungo.agent.AgentBuilder;
 import dev.lungo.conversation.Mode;
+import dev.lungo.conversation.SlashCommand;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import java.io.IOException;
@@ -215,6 +216,15 @@ class CompilersTest {
     assertThat(model.lastToolResult()).startsWith("Edited").doesNotContain("error");
     assertThat(project.notices())
         .anyMatch(text -> text.startsWith("Edits to Java are not checked"));
+  }
+
+  @Test
+  void doctorNamesJavacInAProjectWithABuild() throws IOException {
+    project.write("pom.xml", "");
+    try (Agent agent = agent(new ScriptedModel()).build()) {
+      assertThat(((SlashCommand.Text) Project.slash(agent, "doctor", "")).text())
+          .containsOnlyOnce("javac checks edits to Java");
+    }
   }
 
   @Test

@@ -42,12 +42,7 @@ public final class Builds {
     this.workspace = workspace;
     this.shell = shell;
     directories = settings.directories();
-    shell.afterCommands(this::noteCommand);
-  }
-
-  /** Notes a command that has ended. If it ran a build, more may be downloaded now. */
-  public void noteCommand(String command) {
-    known.values().forEach(build -> build.noteCommand(command));
+    shell.afterCommands(command -> known.values().forEach(build -> build.noteCommand(command)));
   }
 
   /**

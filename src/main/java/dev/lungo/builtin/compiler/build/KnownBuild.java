@@ -78,6 +78,7 @@ final class KnownBuild {
             .resolve("builds/" + Directories.nameFor(root) + "-" + system.program() + ".json");
   }
 
+  /** Notes a command that has ended. If it ran a build, more may be downloaded now. */
   void noteCommand(String command) {
     built.compareAndSet(false, command.contains(system.program()));
     wrapperRan.compareAndSet(false, command.contains(system.program() + "w"));

@@ -19,7 +19,7 @@ import java.util.List;
  * @param complete whether the paths and sources are all that the compiler needs. If not, as beside
  *     Kotlin sources or with a library that is not downloaded, a missing symbol proves nothing.
  * @param obstacles why compiling these sources and copying the resources may not give what the
- *     build gives. Each is a clause such as "kotlin-maven-plugin runs in the build".
+ *     build gives. Each is a clause such as "the build runs the compiler more than once".
  */
 public record SourceSet(
     List<Path> roots,
