@@ -62,9 +62,10 @@ final class UndoDialog {
             });
     long count = Collections.frequency(inGit, false);
     List<Option> options = new ArrayList<>();
+    String files = Quantities.count(count, "file");
     options.add(
         new Option(
-            "Undo " + Quantities.count(count, "file") + (inGit.contains(true) ? " and git" : ""),
+            "Undo " + (!inGit.contains(true) ? files : count == 0 ? "git" : files + " and git"),
             undo.apply(request.choosing(Set.copyOf(leftOut), Set.copyOf(added)))));
     for (Path path : preview.files().keySet()) {
       String label = (isIncluded(path) ? "Leave out " : "Add ") + scope.name(path);

@@ -174,13 +174,27 @@ final class NamedValues {
     } else if (text.regionMatches(true, start - 7, "public ", 0, 7) || name.equals("salt")) {
       return Kind
           .NONE; // The salt of one stored hash is public. An application's has a longer name.
+    } else if (name.equals("PASS") && isVerdict(text, start, end)) {
+      return Kind.NONE;
     } else if (name.equalsIgnoreCase("key")) {
       // Inside a line of code or JSON, this is nearly always the key of a map or a cache.
-
       boolean parameter = text.startsWith("=", end) && !text.startsWith("=\"", end);
       return parameter || beginsLine(text, start) ? Kind.KEY : Kind.NONE;
     }
     return SensitiveNames.of(name);
+  }
+
+  /**
+   * Test runners print {@code PASS:} before a test's name. A setting of that name is indented, as
+   * in YAML, or its value is quoted.
+   */
+  private static boolean isVerdict(String text, int start, int end) {
+    boolean indented = text.startsWith(" ", start - 1) && !text.startsWith("--- ", start - 4);
+    return text.startsWith(": ", end)
+        && end + 2 < text.length()
+        && "\"'".indexOf(text.charAt(end + 2)) < 0
+        && !indented
+        && beginsLine(text, start);
   }
 
   private static Literal valueAfter(String text, int start, int end) {

@@ -34,6 +34,11 @@ class ContentScannerTest {
           """
           spring.datasource.password=juniper          | spring.datasource.password=[secret:password]
           password: purple-walnut-harbour # mine      | password: [secret:password] # mine
+          PASS=Tiger1987                              | PASS=[secret:PASS]
+          {PASS: Tiger1987}                           | {PASS: [secret:PASS]}
+          PASS: "Tiger1987"                           | PASS: "[secret:PASS]"
+          ~  PASS: Tiger1987~                         | ~  PASS: [secret:PASS]~
+          ~  - PASS: Tiger1987~                       | ~  - PASS: [secret:PASS]~
           DB_PASS=Walnut.Tiger87                      | DB_PASS=[secret:DB_PASS]
           password = "MySecret2024"                   | password = "[secret:password]"
           pg://shop:p@ss/W0rd9x@db:5432/shop          | pg://shop:[secret:password]@db:5432/shop
@@ -123,6 +128,23 @@ class ContentScannerTest {
             + "AKIA"
             + "IOSFODNN7EXAMPLE sk-learn-pipeline-with-a-very-long-name-for-a-class";
     assertThat(mask(text)).isEqualTo(text);
+  }
+
+  @Test
+  void leavesTheNamesOfPassingTestsAlone() {
+    String verdicts =
+        """
+        === RUN   FuzzComma/seed#0
+        --- PASS: TestHTTP2Server (0.00s)
+            --- PASS: FuzzComma/seed#0 (0.00s)
+        PASS: t1001-basic3
+        12\tPASS: utf8check2
+        PASS: gcc.dg/pr10234.c (test for excess errors)
+        PASS src/base64.test.js
+        [PASS] base64Url2
+        ok 3 - PASS sha256sum
+        """;
+    assertThat(mask(verdicts)).isEqualTo(verdicts);
   }
 
   @Test
