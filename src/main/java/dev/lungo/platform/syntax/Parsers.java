@@ -3,8 +3,12 @@ package dev.lungo.platform.syntax;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.treesitter.TSInputEncoding;
 import org.treesitter.TSLanguage;
 import org.treesitter.TSParser;
@@ -19,7 +23,10 @@ public final class Parsers {
   private static final long MAX_NANOS = 5_000_000_000L;
   private static final int CHUNK_BYTES = 8192;
 
+  private static final int MAX_SCRIPTS = 8;
+
   private final NativeLibraries libraries;
+  private final Map<List<Object>, ShellScript> scripts = new ConcurrentHashMap<>();
 
   /** {@code cache} is lungo's private cache folder, where the native libraries are unpacked. */
   public Parsers(Path cache) {
@@ -39,6 +46,14 @@ public final class Parsers {
             .language(grammar)
             .flatMap(
                 language -> parse(language, GrammarGaps.bridge(grammar, source), source, reader));
+  }
+
+  /** Keeps the latest command lines, since permissions, undo and the receipt all read each. */
+  ShellScript script(String source, Map<String, String> variables, Supplier<ShellScript> reader) {
+    if (scripts.size() >= MAX_SCRIPTS) {
+      scripts.clear();
+    }
+    return scripts.computeIfAbsent(List.of(source, variables), key -> reader.get());
   }
 
   /** Loads a grammar, and returns the reason if it cannot be loaded on this machine. */

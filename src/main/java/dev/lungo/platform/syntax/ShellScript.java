@@ -79,6 +79,10 @@ public record ShellScript(
           List.of(),
           "");
     }
+    return parsers.script(source, variables, () -> parse(source, variables, parsers));
+  }
+
+  private static ShellScript parse(String source, Map<String, String> variables, Parsers parsers) {
     HereDocuments documents = new HereDocuments(source);
     return parsers
         .parse(
