@@ -8,8 +8,11 @@ import dev.lungo.platform.text.PlainText;
 import dev.lungo.tool.Toolbox;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,6 +44,9 @@ final class StablePrefix implements Supervisor {
 
     /** The latest definition of each tool that the model can count on. */
     final Map<String, String> definitions = new HashMap<>();
+
+    /** The specs of the last step, which need not be masked and compared again. */
+    final Set<ToolSpec> compared = Collections.newSetFromMap(new IdentityHashMap<>());
 
     final Set<String> topics = new HashSet<>();
   }
@@ -108,7 +114,12 @@ final class StablePrefix implements Supervisor {
   /** What an {@code earlier} message has said, before a resume, is not said again. */
   private void announceTools(Told told, Turn turn, List<Message> earlier) {
     StringJoiner note = new StringJoiner("\n");
-    for (ToolSpec tool : RequestPrefix.of("", toolbox.specs(), turn).tools()) {
+    List<ToolSpec> specs = toolbox.specs();
+    List<ToolSpec> fresh = new ArrayList<>(specs);
+    fresh.removeAll(told.compared);
+    told.compared.clear();
+    told.compared.addAll(specs);
+    for (ToolSpec tool : RequestPrefix.of("", fresh, turn).tools()) {
       String definition = Toolbox.definition(tool);
       if (!definition.equals(told.definitions.put(tool.name(), definition))
           && !tool.name().equals(Toolbox.LOADER)) {
