@@ -17,6 +17,7 @@ import dev.lungo.context.compaction.Compaction;
 import dev.lungo.context.prompt.Prompts;
 import dev.lungo.context.repomap.RepoMap;
 import dev.lungo.conversation.AgentEvent;
+import dev.lungo.conversation.Mode;
 import dev.lungo.conversation.Notices;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.Transcript;
@@ -120,7 +121,14 @@ final class Assembly {
             permissions::onlyReads, permissions::couldAllow, permissions::allowsUnasked));
     undo = new Undo(settings, workspace, sessions, shell, permissions, secrets, notices);
     receipts = new Receipts(settings, workspace, shell, undo, secrets, parsers);
-    var mcp = new Mcp(settings, shell, secrets, sessions::outputs, notices);
+    var mcp =
+        new Mcp(
+            settings,
+            shell,
+            secrets,
+            sessions::outputs,
+            () -> permissions.mode() == Mode.DONT_ASK ? null : additions.asker(),
+            notices);
     var judges = new Hooks.Models(this::model, this::explore);
     hooks =
         new Hooks(
@@ -135,6 +143,7 @@ final class Assembly {
             judges,
             this::newTurn,
             notices);
+    mcp.onElicitation(hooks.aroundElicitation());
     compilers = new Compilers(settings, workspace, shell, notices);
     guards = new Guards(settings);
     compaction =

@@ -161,6 +161,11 @@ public final class Hooks implements Feature {
     return toolHooks.beforeAsking(invocation, request);
   }
 
+  /** Fires {@code Elicitation} and {@code ElicitationResult}. */
+  public Mcp.ElicitationListener aroundElicitation() {
+    return new ElicitationHooks(dispatcher);
+  }
+
   /** Fires {@code PreCompact}, and returns the objection of a hook that blocks it. */
   public Optional<String> beforeCompaction(boolean manual, String focus, Turn turn)
       throws InterruptedException {

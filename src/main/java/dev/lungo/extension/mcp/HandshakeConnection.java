@@ -24,7 +24,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import reactor.core.Disposable;
@@ -50,14 +49,13 @@ final class HandshakeConnection implements McpConnection {
   private final McpClientTransport transport;
   private final McpClientSession session;
   private final Map<String, Pending> pending = new ConcurrentHashMap<>();
+  private final ServerQuestions questions = new ServerQuestions();
   private final AtomicReference<@Nullable ServerFailure> closedBy = new AtomicReference<>();
 
   private volatile JsonNode serverInfo = Json.object();
 
   private record Pending(
-      CompletableFuture<JsonNode> answer,
-      CompletableFuture<Object> id,
-      Consumer<JsonNode> progress) {}
+      CompletableFuture<JsonNode> answer, CompletableFuture<Object> id, Caller caller) {}
 
   private HandshakeConnection(McpClientTransport transport, Path root, Runnable changed) {
     this.transport = transport;
@@ -69,8 +67,12 @@ final class HandshakeConnection implements McpConnection {
             Duration.ofDays(1), // Each request has its own timeout.
             new IdRecorder(),
             Map.of(
-                McpSchema.METHOD_PING, params -> Mono.just(Map.of()),
-                McpSchema.METHOD_ROOTS_LIST, params -> Mono.just(roots)),
+                McpSchema.METHOD_PING,
+                params -> Mono.just(Map.of()),
+                McpSchema.METHOD_ROOTS_LIST,
+                params -> Mono.just(roots),
+                McpSchema.METHOD_ELICITATION_CREATE,
+                params -> Mono.fromFuture(questions.ask(transport.unmarshalFrom(params, TREE)))),
             Map.of(
                 McpSchema.METHOD_NOTIFICATION_TOOLS_LIST_CHANGED, relist,
                 McpSchema.METHOD_NOTIFICATION_PROMPTS_LIST_CHANGED, relist,
@@ -85,11 +87,13 @@ final class HandshakeConnection implements McpConnection {
       throws ServerFailure, InterruptedException {
     HandshakeConnection connection = new HandshakeConnection(transport, root, changed);
     ObjectNode params = Json.object().put("protocolVersion", ProtocolVersions.MCP_2025_11_25);
-    params.putObject("capabilities").putObject("roots");
+    ObjectNode capabilities = params.putObject("capabilities");
+    capabilities.putObject("roots");
+    capabilities.putObject("elicitation"); // Empty means forms, in every version of the protocol.
     params.putObject("clientInfo").put("name", "lungo").put("version", LungoVersion.CURRENT);
     try {
       connection.serverInfo =
-          connection.request(McpSchema.METHOD_INITIALIZE, params, timeout, unused -> {});
+          connection.request(McpSchema.METHOD_INITIALIZE, params, timeout, Caller.NOBODY);
       connection
           .sendNotification(McpSchema.METHOD_NOTIFICATION_INITIALIZED, Json.object())
           .get(timeout.toMillis(), TimeUnit.MILLISECONDS);
@@ -110,11 +114,10 @@ final class HandshakeConnection implements McpConnection {
   }
 
   @Override
-  public JsonNode request(
-      String method, ObjectNode params, Duration timeout, Consumer<JsonNode> progress)
+  public JsonNode request(String method, ObjectNode params, Duration timeout, Caller caller)
       throws ServerFailure, InterruptedException {
     String token = Ids.next();
-    Pending call = new Pending(new CompletableFuture<>(), new CompletableFuture<>(), progress);
+    Pending call = new Pending(new CompletableFuture<>(), new CompletableFuture<>(), caller);
     if (method.equals(McpSchema.METHOD_TOOLS_CALL)) {
       params.putObject("_meta").put("progressToken", token);
     }
@@ -124,6 +127,7 @@ final class HandshakeConnection implements McpConnection {
       pending.remove(token);
       throw closed;
     }
+    questions.enter(caller);
     var subscription =
         session
             .sendRequest(method, params, TREE)
@@ -132,11 +136,12 @@ final class HandshakeConnection implements McpConnection {
     Disposable watch =
         method.equals(McpSchema.METHOD_INITIALIZE) ? Disposables.disposed() : watch(call);
     try {
-      return call.answer().get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+      return questions.await(call.answer(), timeout);
     } catch (ExecutionException | TimeoutException failure) {
       throw classify(failure);
     } finally {
       pending.remove(token);
+      questions.leave(caller);
       watch.dispose();
       subscription.dispose();
       if (!call.answer().isDone() && !method.equals(McpSchema.METHOD_INITIALIZE)) {
@@ -176,7 +181,7 @@ final class HandshakeConnection implements McpConnection {
     JsonNode progress = transport.unmarshalFrom(params, TREE);
     Pending call = pending.get(progress.path("progressToken").asText());
     if (call != null) {
-      call.progress().accept(progress);
+      call.caller().progress(progress);
     }
   }
 

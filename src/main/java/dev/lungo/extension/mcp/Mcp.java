@@ -1,6 +1,7 @@
 package dev.lungo.extension.mcp;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.builtin.shell.ShellTools;
 import dev.lungo.config.GeneralKeys;
 import dev.lungo.config.Key;
@@ -9,6 +10,7 @@ import dev.lungo.config.Settings;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Notices;
+import dev.lungo.conversation.Question;
 import dev.lungo.conversation.SlashCommand;
 import dev.lungo.conversation.StatusEntry;
 import dev.lungo.conversation.ToolOutput;
@@ -28,6 +30,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -80,23 +83,53 @@ public final class Mcp implements Feature {
   private final ShellTools shell;
   private final Secrets secrets;
   private final Supplier<Path> outputs;
+  private final Elicitations elicitations;
   private final Notices notices;
   private volatile @Nullable McpServers servers;
   private volatile @Nullable Thread starting;
   private boolean closed;
 
-  /** {@code outputs} is a folder that the model may read, for the binary parts of results. */
+  /** Takes part when a server asks for input. Requests and results have the protocol's form. */
+  public interface ElicitationListener {
+    /** A result in the user's place, if there is one. */
+    default Optional<ObjectNode> beforeAsking(String server, JsonNode request, Turn turn)
+        throws InterruptedException {
+      return Optional.empty();
+    }
+
+    /** The user is about to be asked. */
+    default void asking(String message, Turn turn) {}
+
+    /** The result to send for the user's. */
+    default ObjectNode beforeSending(String server, ObjectNode result, Turn turn)
+        throws InterruptedException {
+      return result;
+    }
+  }
+
+  /**
+   * Starts nothing yet.
+   *
+   * @param outputs a folder that the model may read, for the binary parts of results
+   * @param user answers the servers' questions; it gives null while nobody can be asked
+   */
   public Mcp(
       Settings settings,
       ShellTools shell,
       Secrets secrets,
       Supplier<Path> outputs,
+      Supplier<Question.@Nullable Asker> user,
       Notices notices) {
+    elicitations = new Elicitations(user);
     this.outputs = outputs;
     this.settings = settings;
     this.shell = shell;
     this.secrets = secrets;
     this.notices = notices;
+  }
+
+  public void onElicitation(ElicitationListener listener) {
+    elicitations.listen(listener);
   }
 
   @Override
@@ -121,7 +154,8 @@ public final class Mcp implements Feature {
       entries.byName.values().forEach(entry -> learnSecrets(entry.json()));
       synchronized (this) {
         if (!closed && !entries.byName.isEmpty()) {
-          McpServers all = new McpServers(settings, entries, shell.host(), toolbox, outputs, tell);
+          McpServers all =
+              new McpServers(settings, entries, shell.host(), toolbox, outputs, elicitations, tell);
           servers = all;
           all.start();
         }

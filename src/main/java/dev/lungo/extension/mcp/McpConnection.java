@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.function.Consumer;
 
 /** An open connection to a server, in the handshake or the stateless version of the protocol. */
 interface McpConnection extends AutoCloseable {
@@ -16,7 +15,7 @@ interface McpConnection extends AutoCloseable {
   JsonNode serverInfo();
 
   /** Sends a request and waits. After an interrupt or the timeout, the server is told to stop. */
-  JsonNode request(String method, ObjectNode params, Duration timeout, Consumer<JsonNode> progress)
+  JsonNode request(String method, ObjectNode params, Duration timeout, Caller caller)
       throws ServerFailure, InterruptedException;
 
   /** Why the connection can no longer be used. Empty while it works. */

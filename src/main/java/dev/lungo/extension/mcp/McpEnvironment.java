@@ -26,7 +26,8 @@ record McpEnvironment(
     Path logins,
     Supplier<Path> outputs,
     Supplier<HttpClient.Builder> http,
-    Duration callTimeout) {
+    Duration callTimeout,
+    Elicitations elicitations) {
 
   /** Describes a server that has a URL to the OAuth package. */
   RemoteServer remote(ServerConfig config) {

@@ -188,7 +188,7 @@ public final class McpServer implements AutoCloseable {
   private boolean refresh() throws InterruptedException {
     try {
       JsonNode capabilities = client.serverInfo().path("capabilities");
-      McpTools adapter = new McpTools(name, client, environment.outputs());
+      McpTools adapter = new McpTools(name, client, environment);
       Map<String, Tool> tools = new TreeMap<>();
       for (JsonNode item :
           capabilities.has("tools") ? client.list("tools/list", "tools") : List.<JsonNode>of()) {

@@ -37,10 +37,11 @@ public final class McpServers implements AutoCloseable {
       HostShell shell,
       Toolbox toolbox,
       Supplier<Path> outputs,
+      Elicitations elicitations,
       Consumer<String> notices) {
     this.settings = settings;
     this.entries = configured.byName;
-    McpEnvironment mcpEnvironment = mcpEnvironment(settings, shell, outputs);
+    McpEnvironment mcpEnvironment = mcpEnvironment(settings, shell, outputs, elicitations);
     int budget = settings.get(Mcp.INLINE_CHARS) / Math.max(1, entries.size());
     entries.forEach(
         (name, entry) ->
@@ -66,6 +67,7 @@ public final class McpServers implements AutoCloseable {
             shell,
             new Toolbox(name -> false),
             settings.directories()::cache,
+            new Elicitations(() -> null),
             notice -> {});
     servers.afterClose = shell::close;
     return servers;
@@ -171,7 +173,7 @@ public final class McpServers implements AutoCloseable {
   }
 
   private static McpEnvironment mcpEnvironment(
-      Settings settings, HostShell shell, Supplier<Path> outputs) {
+      Settings settings, HostShell shell, Supplier<Path> outputs, Elicitations elicitations) {
     Map<String, String> variables = new HashMap<>(settings.environment());
     variables.put("CLAUDE_PROJECT_DIR", settings.workspace().toString());
     return new McpEnvironment(
@@ -182,6 +184,7 @@ public final class McpServers implements AutoCloseable {
         logins(settings),
         outputs,
         () -> httpClient(settings),
-        settings.get(Mcp.TIMEOUT));
+        settings.get(Mcp.TIMEOUT),
+        elicitations);
   }
 }

@@ -33,6 +33,7 @@ final class McpTools {
   private final String server;
   private final ReconnectingClient client;
   private final Supplier<Path> outputs;
+  private final Elicitations elicitations;
 
   /** The servers whose instructions this conversation has already received. */
   private record Introduced(Set<String> servers) {}
@@ -43,8 +44,9 @@ final class McpTools {
     ToolOutput send(Invocation call) throws IOException, InterruptedException;
   }
 
-  McpTools(String server, ReconnectingClient client, Supplier<Path> outputs) {
-    this.outputs = outputs;
+  McpTools(String server, ReconnectingClient client, McpEnvironment environment) {
+    this.outputs = environment.outputs();
+    this.elicitations = environment.elicitations();
     this.server = server;
     this.client = client;
   }
@@ -85,9 +87,7 @@ final class McpTools {
             readOnly,
             call ->
                 new ResultContents(outputs)
-                    .ofCall(
-                        client.request("tools/call", params, step -> call.progress(describe(step))),
-                        call.turn()));
+                    .ofCall(client.request("tools/call", params, callerOf(call)), call.turn()));
       }
     };
   }
@@ -112,6 +112,20 @@ final class McpTools {
                               client.request("resources/read", Json.object().put("uri", uri)),
                               call.turn()));
         });
+  }
+
+  private Caller callerOf(Invocation call) {
+    return new Caller() {
+      @Override
+      public void progress(JsonNode step) {
+        call.progress(describe(step));
+      }
+
+      @Override
+      public JsonNode elicit(JsonNode request) throws InterruptedException {
+        return elicitations.answer(server, request, call.turn());
+      }
+    };
   }
 
   private ToolOutput listResources() throws IOException, InterruptedException {

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,21 +49,21 @@ final class ReconnectingClient {
   }
 
   JsonNode request(String method, ObjectNode params) throws IOException, InterruptedException {
-    return request(method, params, unused -> {});
+    return request(method, params, Caller.NOBODY);
   }
 
   /** A request is sent a second time only when the server has said that it did not act on it. */
-  JsonNode request(String method, ObjectNode params, Consumer<JsonNode> progress)
+  JsonNode request(String method, ObjectNode params, Caller caller)
       throws IOException, InterruptedException {
     Duration timeout = config.timeout().orElse(environment.callTimeout());
     try {
       try {
-        return connect().request(method, params, timeout, progress);
+        return connect().request(method, params, timeout, caller);
       } catch (ServerFailure failure) {
         if (failure.kind != Kind.SESSION_LOST) {
           throw failure;
         }
-        return connect().request(method, params, timeout, progress);
+        return connect().request(method, params, timeout, caller);
       }
     } catch (ServerFailure failure) {
       throw withAdvice(failure);

@@ -19,7 +19,6 @@ import io.modelcontextprotocol.modern.client.transport.StdioMcpClientTransport;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A connection to a server that knows only the protocol of 2026-07-28, which has no handshake. */
@@ -88,8 +87,7 @@ final class StatelessConnection implements McpConnection {
   }
 
   @Override
-  public JsonNode request(
-      String method, ObjectNode params, Duration timeout, Consumer<JsonNode> progress)
+  public JsonNode request(String method, ObjectNode params, Duration timeout, Caller caller)
       throws ServerFailure, InterruptedException {
     String name = params.path("name").asText();
     String cursor = params.path("cursor").textValue();
@@ -115,7 +113,8 @@ final class StatelessConnection implements McpConnection {
                     .tool(name)
                     .arguments(
                         mapper.convertValue(arguments, new TypeReference<Map<String, Object>>() {}))
-                    .progress(step -> progress.accept(mapper.valueToTree(step)))
+                    .progress(step -> caller.progress(mapper.valueToTree(step)))
+                    .formElicitation(form -> elicit(form, caller))
                     .roundTimeout(timeout)
                     .call();
             default -> throw new IllegalArgumentException(method);
@@ -145,6 +144,16 @@ final class StatelessConnection implements McpConnection {
     }
     if (transport instanceof StdioMcpClientTransport pipes) {
       pipes.close();
+    }
+  }
+
+  private McpSchema.ElicitResult elicit(McpSchema.ElicitFormRequest form, Caller caller) {
+    try {
+      return mapper.convertValue(
+          caller.elicit(mapper.valueToTree(form)), McpSchema.ElicitResult.class);
+    } catch (InterruptedException cancelled) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException(cancelled);
     }
   }
 

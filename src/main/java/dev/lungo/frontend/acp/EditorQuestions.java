@@ -6,15 +6,16 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.conversation.Question;
 import dev.lungo.platform.json.Json;
+import dev.lungo.platform.text.PlainText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
 /**
- * Puts the model's questions to the user of an editor. An editor that offers forms ("elicitation")
- * gets one, with the options and a field for the user's own words. Any other editor gets the
- * options as a permission request, and its user types other answers into the chat.
+ * Puts questions to the user of an editor. An editor that offers forms ("elicitation") gets one,
+ * with the options and a field for the user's own words. Any other editor gets the options as a
+ * permission request, and its user types other answers into the chat.
  */
 record EditorQuestions(AcpConnection connection, EditorPanel editor, String sessionId)
     implements Question.Asker {
@@ -80,7 +81,7 @@ record EditorQuestions(AcpConnection connection, EditorPanel editor, String sess
       int picked =
           editor.choose(
               question.text(),
-              details,
+              PlainText.fenced("", details),
               left,
               chosen.isEmpty() ? "Answer in the chat" : "That is all");
       if (picked < 0) {

@@ -481,7 +481,7 @@ class HookFormsTest {
 
   @Test
   void whatCannotRunIsNamedBeforeTheFirstTurn() throws IOException {
-    listen("Elicitation", "TeammateIdle");
+    listen("TeammateIdle");
     hook("PreToolUse", "WebSearch", "{`command`: `true`}");
     hook("PreToolUse", "Bash(rm *)", "{`command`: `true`}");
     hook("PreToolUse", "WebSearch|Bash", "{`command`: `true`}");
@@ -490,12 +490,7 @@ class HookFormsTest {
     project.agent(new ScriptedModel()).build().close();
     assertThat(project.notices()).hasSize(5);
     assertThat(project.notices().toString())
-        .contains(
-            "Elicitation, TeammateIdle",
-            "\"WebSearch\"",
-            "Bash(rm *)",
-            "Notification",
-            "Stop hook");
+        .contains("TeammateIdle", "\"WebSearch\"", "Bash(rm *)", "Notification", "Stop hook");
   }
 
   @Test

@@ -6,11 +6,14 @@ import dev.lungo.agent.Agent;
 import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.SlashCommand;
 import dev.lungo.conversation.ToolOutput;
+import dev.lungo.platform.json.Json;
 import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.testing.Machine;
 import dev.lungo.testing.Project;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterEach;
@@ -91,6 +94,51 @@ class EverythingTest extends McpFixture {
                       "steps",
                       3000));
       assertThat(result.get(40, TimeUnit.SECONDS)).startsWith("Error: MCP server all: ");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"stdio", "streamableHttp", "sse"})
+  void aFormWithEveryKindOfFieldIsFilledIn(String transport) throws Exception {
+    serve(transport);
+    Iterator<String> answers =
+        List.of(
+                "Answer",
+                "Ada",
+                "Yes",
+                "Leave it out",
+                "ada",
+                "ada@example.com",
+                "https://example.com",
+                "1815-12-10",
+                "101",
+                "Enter a value",
+                "2",
+                "Use 3.14",
+                "Ross",
+                "Piano;Bass",
+                "Wonder Woman",
+                "Trout",
+                "Dogs",
+                "Send")
+            .iterator();
+    try (Agent agent =
+        attended()
+            .set("unattended", "true")
+            .set("mcp.wait", "90s")
+            .asker(question -> List.of(answers.next().split(";")))
+            .build()) {
+      String result = use(agent, "mcp__all__trigger-elicitation-request");
+      assertThat(Json.parse(result.substring(result.indexOf('{'), result.indexOf("\n}") + 2)))
+          .isEqualTo(
+              json(
+                  """
+              {'action': 'accept', 'content': {'name': 'Ada', 'check': true, 'email': 'ada@example.com',
+               'homepage': 'https://example.com', 'birthdate': '1815-12-10', 'integer': 2, 'number': 3.14,
+               'untitledSingleSelectEnum': 'Ross', 'untitledMultipleSelectEnum': ['Piano', 'Bass'],
+               'titledSingleSelectEnum': 'hero-3', 'titledMultipleSelectEnum': ['fish-3'],
+               'legacyTitledEnum': 'pet-2'}}
+              """));
     }
   }
 

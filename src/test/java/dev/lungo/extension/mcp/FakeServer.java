@@ -26,6 +26,7 @@ public final class FakeServer {
 
   private final ObjectNode script;
   private final Consumer<JsonNode> news;
+  private JsonNode asking;
 
   FakeServer(ObjectNode script, Consumer<JsonNode> news) {
     this.script = script;
@@ -84,7 +85,18 @@ public final class FakeServer {
   Optional<JsonNode> answer(JsonNode request) {
     String method = request.path("method").asText();
     JsonNode params = request.path("params");
-    if (!request.has("id") || params.path("name").asText().equals("hang")) {
+    if (asking != null && method.isEmpty()) { // The client has answered the question.
+      ObjectNode result = Json.object();
+      result.putArray("content").add(text(Json.write(request.path("result"))));
+      ObjectNode response = Json.object().put("jsonrpc", "2.0").set("id", asking.get("id"));
+      asking = null;
+      return Optional.of(response.set("result", result));
+    } else if (params.path("name").asText().equals("ask") && !script.has("modern")) {
+      asking = request;
+      return Optional.of(question(params).put("jsonrpc", "2.0").put("id", "question"));
+    } else if (method.isEmpty()
+        || !request.has("id")
+        || params.path("name").asText().equals("hang")) {
       return Optional.empty();
     }
     ObjectNode response = Json.object().put("jsonrpc", "2.0").set("id", request.get("id"));
@@ -128,6 +140,15 @@ public final class FakeServer {
         return Optional.of(response.set("error", params.at("/arguments/error")));
       }
       result.setAll((ObjectNode) params.at("/arguments/result"));
+    } else if (params.path("name").asText().equals("ask")) {
+      if (params.has("inputResponses")) {
+        result.putArray("content").add(text(Json.write(params.at("/inputResponses/q"))));
+      } else {
+        result
+            .put("resultType", "input_required")
+            .putObject("inputRequests")
+            .set("q", question(params));
+      }
     } else if (method.equals("tools/call")) {
       String name = params.path("name").asText();
       result
@@ -139,6 +160,11 @@ public final class FakeServer {
       return Optional.of(response);
     }
     return Optional.of(response.set("result", result));
+  }
+
+  /** The tool "ask" asks the user what its arguments say, and returns the result. */
+  private static ObjectNode question(JsonNode call) {
+    return Json.object().put("method", "elicitation/create").set("params", call.get("arguments"));
   }
 
   @SuppressWarnings("SystemExitOutsideMain")

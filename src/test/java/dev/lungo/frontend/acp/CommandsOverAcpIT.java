@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.extension.mcp.FakeServer;
 import dev.lungo.platform.json.Json;
 import dev.lungo.testing.Lungo;
 import dev.lungo.testing.Project;
@@ -84,6 +85,35 @@ class CommandsOverAcpIT {
     assertThat(server.contents("tool")).containsExactly("The user answered: Disk; and S3");
     editor.cancel(session);
     assertThat(editor.await(turn).at("/result/stopReason").asText()).isEqualTo("cancelled");
+  }
+
+  @Test
+  void anMcpServersQuestionReachesTheEditorUnderItsName() throws Exception {
+    project.settings(
+        Json.write(
+            Json.object()
+                .set(
+                    "mcpServers",
+                    Json.object().set("trains", FakeServer.entry(FakeServer.offering("ask"))))));
+    String session = editor.newSession();
+    editor.prompt(session, "/mcp restart trains");
+    editor.prompt(session, "/permissions allow mcp__trains");
+    server.then(
+        rawCall(
+            "mcp__trains__ask",
+            """
+        {"message": "Which class?", "requestedSchema":
+          {"properties": {"class": {"type": "string", "enum": ["first", "**second**"]}}}}
+        """));
+    editor.answers.addAll(List.of("pick-0", "pick-1", "pick-0"));
+    assertThat(editor.prompt(session, "Book it.")).isEqualTo("end_turn");
+    assertThat(editor.questions())
+        .hasSize(3)
+        .allMatch(question -> question.findValue("title").asText().contains("MCP server trains"));
+    assertThat(editor.questions().get(1).findValue("text").asText())
+        .startsWith("```\n- first\n- **second**");
+    assertThat(server.contents("tool"))
+        .containsExactly("{\"action\":\"accept\",\"content\":{\"class\":\"**second**\"}}");
   }
 
   @Test

@@ -6,6 +6,8 @@ import static dev.lungo.testing.ScriptedModel.says;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.lungo.extension.mcp.FakeServer;
+import dev.lungo.platform.json.Json;
 import dev.lungo.provider.FakeEndpoint;
 import dev.lungo.testing.Lungo;
 import dev.lungo.testing.Tmux;
@@ -175,6 +177,38 @@ class SlashCommandsIT extends AtTheTerminal {
             + "]52;c;"
             + Base64.getEncoder().encodeToString("Run:\n\n```sh\necho é\n```".getBytes(UTF_8));
     terminal.await("the code for the clipboard", () -> terminal.raw().contains(code));
+  }
+
+  @Test
+  void anMcpServersFormIsFilledInUnderItsName() throws Exception {
+    project.settings(
+        Json.write(
+            Json.object()
+                .set(
+                    "mcpServers",
+                    Json.object().set("trains", FakeServer.entry(FakeServer.offering("ask"))))));
+    server.then(
+        rawCall(
+            "mcp__trains__ask",
+            """
+        {"message": "Save the ticket?", "requestedSchema":
+          {"required": ["folder"], "properties": {"folder": {"type": "string"}}}}
+        """));
+    start("--allow mcp__trains");
+    terminal.enter("/mcp restart trains");
+    terminal.await("1 tool");
+    terminal.enter("book it");
+    terminal.await("2 Decline");
+    assertThat(terminal.text()).contains("MCP server trains asks:", "│ Save the ticket?");
+    terminal.confirm("1");
+    terminal.await("Enter sends your own answer");
+    terminal.confirm(" /srv/tickets");
+    terminal.await("2 Change");
+    terminal.confirm("1");
+    awaitTurns(1);
+
+    assertThat(server.contents("tool"))
+        .containsExactly("{\"action\":\"accept\",\"content\":{\"folder\":\"/srv/tickets\"}}");
   }
 
   @Test

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * A question of the model's. The answer is the labels of the chosen options, or else one element
- * with the user's own words.
+ * A question of the model's or of an MCP server's. The answer is the labels of the chosen options,
+ * or else one element with the user's own words.
  */
 public final class OptionsQuestion extends NumberedQuestion<List<String>> {
   private final List<Option> options;
@@ -57,6 +57,8 @@ public final class OptionsQuestion extends NumberedQuestion<List<String>> {
   StyledLine hint(String text) {
     if (!picked(text).isEmpty()) {
       return TextStyle.NOTABLE.of("Enter confirms" + (several ? " · Space to add another" : ""));
+    } else if (!text.isBlank() && !isOwnWords(text)) {
+      return TextStyle.DIM.of("A command · with a space before it, your answer");
     } else if (isOwnWords(text) || options.isEmpty()) {
       return TextStyle.DIM.of("Enter sends your own answer");
     }
