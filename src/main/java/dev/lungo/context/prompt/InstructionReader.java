@@ -10,6 +10,7 @@ import dev.lungo.platform.text.ErrorMessages;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -71,16 +72,23 @@ final class InstructionReader {
     }
     // A rule for some files may never be sent, so it must not stand in for another file.
     boolean isNew = !paths.isEmpty() || isNew(file, text);
+    List<InstructionFile.Import> imports = new ArrayList<>();
     return Optional.of(
         new InstructionFile(
             file,
             isNew
                 ? withImports(
-                    text, file, boundary, 1, paths.isEmpty() ? files : new HashSet<>(files))
+                    text,
+                    file,
+                    boundary,
+                    1,
+                    paths.isEmpty() ? files : new HashSet<>(files),
+                    imports)
                 : "",
             boundary == null,
             paths,
-            ruleBase == null ? workspace.root() : ruleBase));
+            ruleBase == null ? workspace.root() : ruleBase,
+            imports));
   }
 
   /** Keeps a file from being read through a link or an import. */
@@ -137,7 +145,12 @@ final class InstructionReader {
 
   /** Appends each file that the text names as {@code @path}, outside code, as Claude Code does. */
   private String withImports(
-      String text, Path file, @Nullable Path boundary, int depth, Set<Path> seen) {
+      String text,
+      Path file,
+      @Nullable Path boundary,
+      int depth,
+      Set<Path> seen,
+      List<InstructionFile.Import> imports) {
     if (depth > IMPORT_DEPTH || !text.contains("@")) {
       return text;
     }
@@ -161,12 +174,14 @@ final class InstructionReader {
           } else {
             text(named, boundary)
                 .ifPresent(
-                    inner ->
-                        imported.append(
-                            "\n\n"
-                                + name
-                                + ":\n"
-                                + withImports(inner, named, boundary, depth + 1, seen)));
+                    inner -> {
+                      imports.add(new InstructionFile.Import(named, file));
+                      imported.append(
+                          "\n\n"
+                              + name
+                              + ":\n"
+                              + withImports(inner, named, boundary, depth + 1, seen, imports));
+                    });
           }
         }
       }

@@ -213,6 +213,7 @@ final class HookDispatcher {
       JsonNode answer = json(exit.out());
       HookVerdict verdict = new HookVerdict();
       SessionAnswers.signalTerminal(answer, turn);
+      answers.nameUnused(answer);
       verdict.addAnswer(answer);
       verdict.addContext(answer.path("systemMessage").asText(""));
       boolean wakes = hook.flag("asyncRewake") && exit.status() == BLOCKING_STATUS;

@@ -8,7 +8,8 @@ import java.util.stream.Stream;
 enum HookEvent {
   SETUP("Setup", "init", "maintenance"),
   SESSION_START("SessionStart", "startup", "resume", "clear", "compact", "fork"),
-  INSTRUCTIONS_LOADED("InstructionsLoaded", "session_start", "nested_traversal", "path_glob_match"),
+  INSTRUCTIONS_LOADED(
+      "InstructionsLoaded", "session_start", "nested_traversal", "path_glob_match", "include"),
   USER_PROMPT_SUBMIT("UserPromptSubmit"),
   USER_PROMPT_EXPANSION("UserPromptExpansion"),
   MESSAGE_DISPLAY("MessageDisplay"),

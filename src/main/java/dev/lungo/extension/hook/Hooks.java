@@ -62,13 +62,14 @@ public final class Hooks implements Feature {
       List.of(HOOKS, DISABLED, ALLOWED_URLS, ALLOWED_VARIABLES, SETUP);
 
   private final Settings settings;
+  private final ShellTools shell;
   private final Supplier<Turn> newTurn;
   private final HookSources sources;
   private final HookDispatcher dispatcher;
   private final InstructionHooks instructionHooks;
   private final ToolHooks toolHooks;
   private final SessionHooks sessionHooks;
-  private final SessionAnswers answers;
+  private final PermissionUpdates updates;
   private final DisplayHooks display;
   private volatile Runnable reloadSkills = () -> {};
 
@@ -98,6 +99,7 @@ public final class Hooks implements Feature {
       Supplier<Turn> newTurn,
       Notices notices) {
     this.settings = settings;
+    this.shell = shell;
     this.newTurn = newTurn;
     Path root = workspace.root();
     var commands = new CommandHooks(settings, root, shell.host(), shell::export);
@@ -107,7 +109,8 @@ public final class Hooks implements Feature {
     sources =
         new HookSources(
             settings, new Definitions(settings, workspace, notices), permissions, notices);
-    answers = new SessionAnswers(sessions, permissions, () -> reloadSkills.run(), notices);
+    updates = new PermissionUpdates(permissions);
+    var answers = new SessionAnswers(sessions, updates, () -> reloadSkills.run(), notices);
     dispatcher =
         new HookDispatcher(sources.configured(), runner, runner::commonFields, answers, notices);
     display = new DisplayHooks(dispatcher);
@@ -137,7 +140,7 @@ public final class Hooks implements Feature {
 
   /** Fires the events before a turn, between its replies and after it. */
   public Supervisor onPrompt() {
-    return Supervisor.all(List.of(answers, display, toolHooks, sessionHooks));
+    return Supervisor.all(List.of(updates, display, toolHooks, sessionHooks));
   }
 
   /** Passes a turn's events on, with the model's text as {@code MessageDisplay} hooks want it. */
@@ -221,7 +224,7 @@ public final class Hooks implements Feature {
 
   /** Fires {@code Stop}. */
   public Supervisor onStop() {
-    return new StopHooks(dispatcher);
+    return new StopHooks(dispatcher, shell);
   }
 
   /**
@@ -241,7 +244,7 @@ public final class Hooks implements Feature {
     } catch (InterruptedException cancelled) {
       turn.cancellation().cancel(new Outcome.Interrupted());
     }
-    return Supervisor.all(List.of(toolHooks, new StopHooks(dispatcher)));
+    return Supervisor.all(List.of(toolHooks, new StopHooks(dispatcher, shell)));
   }
 
   @Override

@@ -39,6 +39,13 @@ final class InstructionHooks {
         fields.put("trigger_file_path", trigger.toString());
       }
       dispatcher.announce(HookEvent.INSTRUCTIONS_LOADED, "load_reason", reason, fields, turn);
+      for (InstructionFile.Import included : file.imports()) {
+        fields.remove("globs");
+        fields
+            .put("file_path", included.file().toString())
+            .put("parent_file_path", included.parent().toString());
+        dispatcher.announce(HookEvent.INSTRUCTIONS_LOADED, "load_reason", "include", fields, turn);
+      }
     }
   }
 }

@@ -12,6 +12,8 @@ import dev.lungo.history.session.Sessions;
 import dev.lungo.loop.Supervisor;
 import dev.lungo.platform.json.Json;
 import dev.lungo.provider.Providers;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -92,7 +94,7 @@ final class SessionHooks implements Supervisor {
       return;
     }
     HookVerdict verdict =
-        hooks.fire(HookEvent.USER_PROMPT_SUBMIT, Json.object().put("prompt", prompt.text()), turn);
+        hooks.fire(HookEvent.USER_PROMPT_SUBMIT, titled().put("prompt", prompt.text()), turn);
     if (verdict.objection().isPresent()) {
       turn.cancellation()
           .cancel(new Outcome.Stopped("A hook refused the prompt: " + verdict.objection().get()));
@@ -194,7 +196,7 @@ final class SessionHooks implements Supervisor {
   }
 
   void start(String source, Turn turn) throws InterruptedException {
-    ObjectNode fields = Json.object().put("model", providers.model().name());
+    ObjectNode fields = titled().put("model", providers.model().name());
     HookVerdict verdict = hooks.fire(HookEvent.SESSION_START, "source", source, fields, turn);
     verdict.deliver(turn);
     changes.watch(verdict);
@@ -207,6 +209,18 @@ final class SessionHooks implements Supervisor {
     open = null;
     if (ended != null) {
       hooks.announce(HookEvent.SESSION_END, "reason", reason, ended, newTurn.get());
+    }
+  }
+
+  /** Has {@code session_title} if the session is saved with a title that someone gave it. */
+  private ObjectNode titled() {
+    ObjectNode fields = Json.object();
+    try {
+      return fields.put(
+          "session_title",
+          Files.readString(sessions.file().resolveSibling(sessions.id() + ".title")));
+    } catch (IOException untitled) {
+      return fields;
     }
   }
 

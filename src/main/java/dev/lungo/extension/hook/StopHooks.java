@@ -1,6 +1,8 @@
 package dev.lungo.extension.hook;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.builtin.shell.ShellTools;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.Turn;
@@ -14,9 +16,11 @@ final class StopHooks implements Supervisor {
   private static final int MAX_BLOCKS = 8;
 
   private final HookDispatcher hooks;
+  private final ShellTools shell;
   private int blocks;
 
-  StopHooks(HookDispatcher hooks) {
+  StopHooks(HookDispatcher hooks, ShellTools shell) {
+    this.shell = shell;
     this.hooks = hooks;
   }
 
@@ -38,6 +42,17 @@ final class StopHooks implements Supervisor {
         Json.object()
             .put("stop_hook_active", blocks > 0)
             .put("last_assistant_message", reply.text());
+    fields.putArray("session_crons");
+    ArrayNode tasks = fields.putArray("background_tasks");
+    for (String job : shell.runningJobs()) {
+      String[] words = job.split(" ", 3); // Such as "job 1 npm run dev".
+      tasks
+          .addObject()
+          .put("id", words[1])
+          .put("type", "shell")
+          .put("status", "running")
+          .put("description", words[2]);
+    }
     HookVerdict verdict =
         hooks.run(
             hooks.matching(event, subagent ? Hooks.agentTypes(turn) : List.of(), turn),

@@ -101,7 +101,9 @@ final class ToolHooks implements Interceptor, Supervisor {
    */
   Optional<Approval> beforeAsking(Invocation invocation, Approver.Request request)
       throws InterruptedException {
-    HookVerdict verdict = fire(HookEvent.PERMISSION_REQUEST, invocation, Json.object());
+    ObjectNode fields =
+        Json.object().set("permission_suggestions", PermissionUpdates.suggestions(request));
+    HookVerdict verdict = fire(HookEvent.PERMISSION_REQUEST, invocation, fields);
     JsonNode other = verdict.field("updatedInput");
     if (verdict.objection().isPresent()) {
       if (verdict.field("interrupt").asBoolean()) {

@@ -121,19 +121,30 @@ public final class Skills implements Feature {
 
   private void load(Runnable offer) {
     catalog.load();
-    List<String> unused = new ArrayList<>();
+    List<String> forPowerShell = new ArrayList<>();
+    List<String> inBackground = new ArrayList<>();
     for (MarkdownDefinition definition : catalog.all()) {
       if (catalog.isSkill(definition) && catalog.isListed(definition)) {
         offer.run();
       }
       if (definition.content().text("shell").equals("powershell") && !HostShell.WINDOWS) {
-        unused.add("/" + definition.name());
+        forPowerShell.add("/" + definition.name());
+      }
+      if (definition.content().flag("background", false)) {
+        inBackground.add("/" + definition.name());
       }
     }
-    if (!unused.isEmpty()) {
+    nameUnused("shell: powershell", forPowerShell);
+    nameUnused("background: true", inBackground);
+  }
+
+  private void nameUnused(String field, List<String> commands) {
+    if (!commands.isEmpty()) {
       notices.once(
-          "Not used: \"shell: powershell\" in "
-              + PlainText.line(String.join(", ", unused), 300)
+          "Not used: \""
+              + field
+              + "\" in "
+              + PlainText.line(String.join(", ", commands), 300)
               + ".");
     }
   }

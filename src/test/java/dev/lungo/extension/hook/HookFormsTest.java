@@ -601,4 +601,100 @@ class HookFormsTest {
     }
     assertThat(project.notices()).anyMatch(notice -> notice.matches("Not used.*addDirectories.*"));
   }
+
+  @ParameterizedTest
+  @CsvSource({
+    "removeRules,*.txt,session,3",
+    "replaceRules,*.md,session,3",
+    "replaceRules,*.txt,session,1",
+    "removeRules,*.txt,localSettings,1"
+  })
+  void aHookCanTakeBackItsRulesForTheConversation(
+      String type, String rule, String destination, int questions) throws IOException {
+    String entry =
+        "{`type`: `%s`, `behavior`: `allow`, `rules`: [{`toolName`: `Edit`, `ruleContent`: `%s`}], `destination`: `%s`}";
+    allowAnd(
+        entry.formatted("addRules", "*.txt", "session")
+            + ","
+            + entry.formatted(type, rule, destination));
+    var model = new ScriptedModel(write("a.txt"), write("b.txt"), says("Done."), write("c.txt"));
+    try (Agent agent = project.agent(model).mode(Mode.ASK).build()) {
+      agent.run("One.");
+      agent.run("Two.");
+    }
+    assertThat(heard()).hasSize(questions);
+    assertThat(project.notices().toString().contains("Not used"))
+        .isEqualTo(!destination.equals("session"));
+  }
+
+  @Test
+  void aSuggestionThatAHookRepeatsEndsTheQuestions() throws IOException {
+    listen("PermissionRequest");
+    var command = call("run_command", "command", "touch 'a (1)'");
+    run(Mode.ASK, new ScriptedModel(command));
+    JsonNode suggestion = heard().get(0).at("/permission_suggestions/0");
+    assertThat(suggestion.at("/rules/0/toolName").asText()).isEqualTo("Bash");
+    Files.delete(project.home.resolve("heard"));
+    allowAnd(Json.write(suggestion));
+    run(Mode.ASK, new ScriptedModel(command, command));
+    assertThat(project.root.resolve("a (1)")).exists();
+    assertThat(heard()).hasSize(1);
+  }
+
+  @Test
+  void anImportedFileIsAnnouncedWithItsParent() throws IOException {
+    hook("InstructionsLoaded", "include", "{`command`: `cat >> ~/heard`}");
+    Path top = project.write("CLAUDE.md", "See @style.md");
+    Path style = project.write("style.md", "And @names.md");
+    Path names = project.write("names.md", "Short names.");
+    run(Mode.AUTO, new ScriptedModel());
+    assertThat(heard())
+        .map(
+            event ->
+                event.path("parent_file_path").asText() + " " + event.path("file_path").asText())
+        .containsExactly(top + " " + style, style + " " + names);
+  }
+
+  @Test
+  void hooksAreToldOfATitleOnlyOnceOneIsGiven() throws IOException {
+    listen("SessionStart", "UserPromptSubmit");
+    try (Agent agent = project.agent(new ScriptedModel()).build()) {
+      agent.run("One.");
+      Project.slash(agent, "title", "the cart");
+    }
+    try (Agent agent = project.agent(new ScriptedModel()).set("continue", "true").build()) {
+      agent.run("Two.");
+    }
+    assertThat(heard("session_title"))
+        .containsExactly(
+            "SessionStart",
+            "UserPromptSubmit",
+            "SessionStart the cart",
+            "UserPromptSubmit the cart");
+  }
+
+  @Test
+  void aStopHookIsToldOfRunningJobs() throws IOException {
+    listen("Stop");
+    run(
+        Mode.BYPASS,
+        new ScriptedModel(
+            call("run_command", "command", "echo ready; sleep 600", "background", true)));
+    assertThat(heard().get(0).at("/background_tasks/0/description").asText())
+        .isEqualTo("echo ready; sleep 600");
+  }
+
+  @Test
+  void aRefusedPromptAndTheHooksOutputAreNotRepeatedButUnusedFieldsAreNamed() throws IOException {
+    answer(
+        "UserPromptSubmit",
+        "{`decision`: `block`, `reason`: `No.`, `suppressOutput`: true, `hookSpecificOutput`: {`suppressOriginalPrompt`: true, `classifierContext`: `x`}}",
+        0);
+    try (Agent agent = project.agent(new ScriptedModel()).build()) {
+      assertThat(agent.run("My own words."))
+          .isEqualTo(new Outcome.Stopped("A hook refused the prompt: No."));
+    }
+    assertThat(project.notices())
+        .containsExactly("Not used: classifierContext in the answer of a hook.");
+  }
 }

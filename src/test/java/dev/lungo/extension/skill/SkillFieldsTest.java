@@ -63,6 +63,14 @@ class SkillFieldsTest {
   }
 
   @Test
+  void aSkillForTheBackgroundIsNamedAtTheStart() throws IOException {
+    skill(".claude/skills/late", "context: fork\nbackground: true", "Go.");
+    skill(".claude/skills/now", "context: fork\nbackground: false", "Go.");
+    project.agent(new ScriptedModel()).build().close();
+    assertThat(project.notices()).contains("Not used: \"background: true\" in /late.");
+  }
+
+  @Test
   void disallowedToolsNeedNoTrust() throws IOException {
     skill(".claude/skills/s", "disallowed-tools:\n  - Write", "Go.");
     project.play(call("skill", "name", "s"), write("a"));
