@@ -117,7 +117,8 @@ public final class TextFile {
       copied = cursor.moveTo(splice.end());
       String replacement = withLineEnds(splice.replacement(), rawStart, cursor.inRaw);
       if (replacement.indexOf(UNDECODABLE) >= 0
-          && raw.substring(rawStart, cursor.inRaw).indexOf(UNDECODABLE) >= 0) {
+          && raw.substring(rawStart, cursor.inRaw).indexOf(UNDECODABLE) >= 0
+          && !decodesWhole()) {
         throw new ToolException(
             "The text to replace has bytes that are not valid "
                 + charset
@@ -141,8 +142,11 @@ public final class TextFile {
 
   /** Whether a line that is written again gets the bytes and the line end that it had. */
   private boolean isUniform() {
-    return (!hasCrlf() || raw.replace("\r\n", "").indexOf('\n') < 0)
-        && Arrays.equals(raw.getBytes(charset), bytes);
+    return (!hasCrlf() || raw.replace("\r\n", "").indexOf('\n') < 0) && decodesWhole();
+  }
+
+  private boolean decodesWhole() {
+    return Arrays.equals(raw.getBytes(charset), bytes);
   }
 
   /** Splits each splice around the lines that it would not change. */

@@ -195,6 +195,13 @@ class EditFileTest {
   }
 
   @Test
+  void editsAcrossAReplacementCharacterThatIsReallyInTheFile() throws IOException {
+    project.write("a.txt", "one \uFFFD two\n");
+    project.play(edit("one \uFFFD two", "1 \uFFFD 2"));
+    assertThat(project.read("a.txt")).isEqualTo("1 \uFFFD 2\n");
+  }
+
+  @Test
   void savesQuotesAsTheyWereSent() throws IOException {
     project.write("a.txt", "s = \"“hi”\"\nit's\n");
     project.play(READ, edit("s = \"“hi”\"", "s = \"“hi”\" + 'x'"), edit("it's", "it’s"));
