@@ -15,7 +15,7 @@ import java.util.function.UnaryOperator;
 /**
  * Chooses what the model sees of a command's output. A build or a test run becomes an {@link
  * OutputDigest}. Anything else may have been run in order to be read, so it gets as much room as a
- * page of {@code read_file}. The exit status plays no part.
+ * page of {@code read_file}. A long run whose tests all passed gets less room.
  */
 final class OutputExcerpt {
   /** A secret that a cut goes through is looked for this many characters to either side. */
@@ -23,6 +23,9 @@ final class OutputExcerpt {
 
   /** As in {@code read_file}. Very short lines cost more tokens than their characters suggest. */
   private static final int MAX_PAGE_LINES = 2000;
+
+  /** The characters for a long run that passed. Its tests often log errors on purpose. */
+  private static final int PASSED_ROOM = 8000;
 
   private final OutputBudget budget;
   private final UnaryOperator<String> mask;
@@ -61,7 +64,8 @@ final class OutputExcerpt {
     }
     Purpose purpose = ranFor.get();
     boolean isShort = fits && start.length() <= page / 4;
-    if ((fits && purpose == Purpose.READ) || (isShort && purpose != Purpose.CHECK)) {
+    boolean isCheck = purpose == Purpose.CHECK || purpose == Purpose.PASSED_CHECK;
+    if ((fits && purpose == Purpose.READ) || (isShort && !isCheck)) {
       return start;
     }
     LineShares shares = output.digest().shares();
@@ -74,18 +78,19 @@ final class OutputExcerpt {
         switch (purpose) {
           case READ -> false;
           // A runner may print a diff of values, but not with git's header.
-          case CHECK -> !isGitDiff && (shares.isRun() || !shares.isTable());
+          case CHECK, PASSED_CHECK -> !isGitDiff && (shares.isRun() || !shares.isTable());
           case UNKNOWN -> !isDiff && (shares.isRun() || (!fits && shares.isMonotonous()));
         };
     // Failures, or the lines that stand out in a gap, may take a third more than the room.
     int room = Math.min(page, share * 3 / 4);
     if (isRun) {
+      room = !fits && purpose == Purpose.PASSED_CHECK ? Math.min(room, PASSED_ROOM) : room;
       String text = output.digest().text(room, mask, () -> output.save().where(""));
       // A small saving is not worth the risk of a second call.
       return fits && text.length() > start.length() * 3 / 4 ? start : text;
     }
     boolean hasRoutine = shares.isRun() || shares.isLog() || shares.isRepetitive();
-    boolean withNotable = isDiff ? purpose == Purpose.CHECK : hasRoutine;
+    boolean withNotable = isDiff ? isCheck : hasRoutine;
     return fits ? start : page(output, room, isDiff ? output.diff : new DiffIndex(), withNotable);
   }
 

@@ -37,6 +37,7 @@ final class WatchedCommand implements CommandWatch {
   private List<List<String>> otherSteps = List.of();
   private List<String> logs = List.of();
   private Path directory;
+  private volatile boolean testsPassed;
 
   /**
    * Makes a watch that tells {@code listener} of the command's end.
@@ -85,7 +86,7 @@ final class WatchedCommand implements CommandWatch {
     if (checks.isEmpty() && !alwaysCheck) {
       return CheckCommands.onlyShowsText(command, parsers) ? Purpose.READ : Purpose.UNKNOWN;
     } else if (otherSteps.isEmpty()) {
-      return Purpose.CHECK;
+      return testsPassed ? Purpose.PASSED_CHECK : Purpose.CHECK;
     }
     return otherSteps.stream().allMatch(CheckCommands::onlyShowsText)
         ? Purpose.READ
@@ -108,6 +109,8 @@ final class WatchedCommand implements CommandWatch {
     if (results.isEmpty() && (alwaysCheck || counts != null)) {
       results = List.of(wholeLine(ran));
     }
+    testsPassed =
+        counts != null && counts.problem().isEmpty() && results.stream().allMatch(CheckRun::passed);
     boolean failedElsewhere =
         failedOutside(results, ran) && !CheckCommands.endsInSearch(ran.command(), parsers);
     var record = new CommandRecord(ran, withProblem(results, counts), counts, failedElsewhere);

@@ -22,6 +22,8 @@ public interface CommandWatch {
     READ,
     /** It builds, tests or lints. */
     CHECK,
+    /** It is a check that has ended well, and its runner reports that the tests passed. */
+    PASSED_CHECK,
     UNKNOWN
   }
 

@@ -54,6 +54,28 @@ class CommandOutputTest {
   }
 
   @Test
+  void longRunGetsLessRoomIfItsTestsPassed() throws IOException {
+    StringBuilder log = new StringBuilder();
+    Random random = new Random(1);
+    for (int line = 0; line < 900; line++) {
+      log.append("[WARNING] bean ");
+      random.ints(60, 'g', 'z').forEach(log::appendCodePoint);
+      log.append('\n');
+    }
+    project.write("log.txt", log.toString());
+    project.write(
+        "test.sh",
+        "cat log.txt; echo \"[INFO] Tests run: 9, Failures: $1, Errors: 0, Skipped: 0\"");
+
+    ScriptedModel model = play(project, run("sh test.sh 0"), run("sh test.sh 1"));
+
+    assertThat(model.toolResults().get(0))
+        .contains("Tests run: 9", "for lack of room", "saved:")
+        .hasSizeLessThan(12_000);
+    assertThat(model.toolResults().get(1)).hasSizeGreaterThan(24_000);
+  }
+
+  @Test
   void textThatWasAskedForIsWholeWhateverTheStatus() throws Exception {
     project.sh("seq -f 'test_%g ... ok' 1500 > old.log");
 
