@@ -108,6 +108,12 @@ class LearnedBuildsIT {
         </execution></executions></plugin></plugins></build>
         """
             .formatted(OwnPom.versionOf("maven-compiler-plugin")));
+    pom(
+        "undeclared",
+        "",
+        "<build><plugins><plugin>%s<configuration><excludes><exclude>module-info.java</exclude></excludes></configuration></plugin></plugins></build>"
+            .formatted(OwnPom.versionOf("maven-compiler-plugin")));
+    project.write("undeclared/src/main/java/module-info.java", "module a { requires absent; }");
     project.write(
         "pom.xml",
         """

@@ -165,7 +165,12 @@ final class ProbedProject {
       roots.add(project.getBasedir().toPath().resolve(ProbedParameters.text(root.getValue())));
     }
     report.put("roots", roots);
-    modules.declare(output(test), roots);
+    // Builds for Java 8 often keep a module-info.java that they do not compile.
+    boolean excluded =
+        ProbedParameters.elements(parameters.values.get(test ? "testExcludes" : "excludes"))
+            .stream()
+            .anyMatch(one -> ProbedParameters.text(one.getValue()).contains("module-info"));
+    modules.declare(output(test), excluded ? List.of() : roots);
     report.putAll(modules.split(output(test), output(false), path, false));
   }
 
