@@ -157,6 +157,35 @@ class RunTestsIT {
         .doesNotContain("[ERROR]");
   }
 
+  /** {@code .ci/peers/surefire} has downloaded these versions. */
+  @Test
+  void anOldSurefireRunsJUnitWithItsOwnLauncher() throws Exception {
+    Machine.require("mvn");
+    project.write(
+        "pom.xml",
+        """
+        <project><modelVersion>4.0.0</modelVersion><groupId>shop</groupId><artifactId>old</artifactId><version>1</version>
+          <properties><maven.compiler.release>17</maven.compiler.release></properties>
+          <dependencies><dependency><groupId>org.junit.jupiter</groupId><artifactId>junit-jupiter</artifactId><version>5.9.3</version></dependency></dependencies>
+          <build><plugins><plugin>%s</plugin><plugin>%s</plugin>
+            <plugin><artifactId>maven-surefire-plugin</artifactId><version>2.22.2</version></plugin></plugins></build>
+        </project>
+        """
+            .formatted(
+                OwnPom.versionOf("maven-resources-plugin"),
+                OwnPom.versionOf("maven-compiler-plugin")));
+    project.write(
+        "src/test/java/OldTest.java",
+        """
+        class OldTest { @org.junit.jupiter.api.Test void launcher() throws Exception {
+          org.junit.jupiter.api.Assertions.fail(
+              Class.forName("org.junit.platform.launcher.Launcher").getPackage().getImplementationVersion()); } }
+        """);
+
+    assertThat(project.play(tests("OldTest")).lastToolResult())
+        .startsWith("FAILED OldTest#launcher: 1.3.1\n");
+  }
+
   @Test
   void gradle() throws Exception {
     project.environment.merge(

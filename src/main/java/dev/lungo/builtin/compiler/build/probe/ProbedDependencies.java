@@ -128,13 +128,13 @@ final class ProbedDependencies {
   }
 
   /** The parts of the JUnit Platform that Surefire adds, as far as they are downloaded. */
-  List<String> junitRunner() {
+  List<String> junitRunner(String surefire) {
     Map<String, String> versions = versions();
     String platform = versions.get("org.junit.platform:junit-platform-commons");
     String jupiter = versions.get("org.junit.jupiter:junit-jupiter-api");
     Map<String, String> wanted = new TreeMap<>();
     if (platform != null) {
-      wanted.put("org.junit.platform:junit-platform-launcher", platform);
+      wanted.put("org.junit.platform:junit-platform-launcher", launcherOf(surefire, platform));
       wanted.put("org.junit.platform:junit-platform-engine", platform);
     }
     if (jupiter != null) {
@@ -153,6 +153,14 @@ final class ProbedDependencies {
       }
     }
     return path;
+  }
+
+  /** Before 3.0.0-M4, Surefire brings one launcher, whatever the project's version of JUnit is. */
+  private static String launcherOf(String surefire, String platform) {
+    if (surefire.equals("2.22.0")) {
+      return "1.2.0";
+    }
+    return surefire.matches("2\\.22\\..*|3\\.0\\.0-M[1-3]") ? "1.3.1" : platform;
   }
 
   /** Resolves the compiler's {@code annotationProcessorPaths}. */

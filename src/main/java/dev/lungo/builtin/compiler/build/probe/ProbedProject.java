@@ -181,7 +181,7 @@ final class ProbedProject {
     report.put("jdk", jdk(parameters, parameters.text("jvm"), "java"));
     report.put("path", path);
     report.put("libraries", dependencies.versions());
-    report.put("runnerPath", dependencies.junitRunner());
+    report.put("runnerPath", dependencies.junitRunner(mojo.getVersion()));
     report.put("pluginDependencies", mojo.getPlugin().getDependencies().size());
     report.putAll(modules.split(output(true), output(false), path, true));
     String argLine = parameters.text("argLine");
