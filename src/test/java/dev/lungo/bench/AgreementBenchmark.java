@@ -155,6 +155,8 @@ public final class AgreementBenchmark {
     save(agent, file, insert(text, method.end(), " if (true) throw new IllegalStateException();"));
     compare(agent, name(test), realRun(name(test)));
     String said = save(agent, file, insert(text, method.end(1), "Renamed"));
+    // Some Maven builds do not compile a class again when one that it calls has changed.
+    project.sh("find ../twin -path '*/target/*.class' -delete");
     boolean compiles = realRun(name(test)).verdict().counts().run() > 0;
     renames.add(said.contains("compile errors") != compiles, method.group() + "\n" + said);
     save(agent, file, text);
