@@ -120,10 +120,12 @@ final class SampleBuild {
     var options =
         new CompilerOptions(
             jdk, Runtime.version().feature(), release, "UTF-8", flags, processorPath);
+    // Some parent POMs name a folder for generated sources that no plugin ever makes.
+    Path generated = root.resolve(name + ".generated");
     return new SourceSet(
-        List.of(root.resolve(name)),
+        List.of(root.resolve(name), generated),
         PathFilter.ALL,
-        List.of(),
+        List.of(generated),
         root.resolve(name + ".out"),
         Stream.concat(classPath.stream(), libraries.stream()).toList(),
         List.of(),

@@ -32,14 +32,11 @@ final class CompileUnit {
   final Path classes;
   final Path generated;
 
-  private final boolean upstreamComplete;
-
   CompileUnit(SourceSet set, List<CompileUnit> earlier, Path folder) {
     this.set = set;
     index = new SourceIndex(set);
     Set<Path> entries = new HashSet<>(paths());
     upstream = earlier.stream().filter(unit -> entries.contains(unit.set.output())).toList();
-    upstreamComplete = upstream.stream().allMatch(unit -> unit.set.complete());
     classes = folder.resolve("classes");
     generated = folder.resolve("generated");
     boolean fromSibling =
@@ -54,13 +51,9 @@ final class CompileUnit {
         && upstream.stream().noneMatch(this::isPatchedInto);
   }
 
-  /** Whether the libraries are known, and the sources that plugins generate are there. */
+  /** Whether all its libraries and sources are known, and those of the sets on its paths. */
   boolean isComplete() {
-    return set.complete()
-        && upstreamComplete
-        && Stream.concat(Stream.of(this), upstream.stream())
-            .flatMap(unit -> unit.set.generated().stream())
-            .allMatch(Files::exists);
+    return set.complete() && upstream.stream().allMatch(unit -> unit.set.complete());
   }
 
   private boolean isPatchedInto(CompileUnit other) {
