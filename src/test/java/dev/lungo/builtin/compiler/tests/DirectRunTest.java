@@ -80,6 +80,7 @@ class DirectRunTest {
       class HiddenFolderTest { @Test void reads() throws Exception {
         Files.readString(Path.of("TARGET".toLowerCase(), "x")); } }
       class AssumeTest { @BeforeAll static void up() { Assumptions.abort("no db"); } @Test void a() {} }
+      class ClosedTest { @Test void a() throws Exception { String.class.getDeclaredField("value").setAccessible(true); } }
       class MissingTest { @Test void a() throws Exception { Class.forName("shop.Generated"); } }
       class CauseTest { @Test void a() { throw new RuntimeException("outer", new Error("inner")); } }
       class LogTest { @Test void a() { fail(";"); } @AfterAll static void log() { System.out.println("log"); } }
@@ -179,6 +180,7 @@ class DirectRunTest {
           SetUpTest ; 1 ; FAILED SetUpTest: IllegalStateException: no db
           AssumeTest ; 0 ; Skipped AssumeTest: no db
           MissingTest ; 7 ; misses a class
+          ClosedTest ; 7 ; needs a package that the build may open
           CauseTest ; 1 ; Caused by: Error: inner
           LongTest ; 1 ; xxxtwoyyy
           ExitTest ; 1 ; FAILED ExitTest#exits, and no later test ran: System.exit was called

@@ -43,6 +43,10 @@ final class ResultPrinter implements TestExecutionListener {
   private static final Pattern MISSING_CLASS =
       Pattern.compile("ClassNotFoundException: |NoClassDefFoundError: (?!Could not initialize)");
 
+  /** An agent that only the build starts may open packages, as JaCoCo does before 0.8.9. */
+  private static final Pattern CLOSED_PACKAGE =
+      Pattern.compile("InaccessibleObjectException|module \\S+ does not \"?(open|export)");
+
   private final RunPlan plan;
   private final Tally tally;
   private final Console console = new Console();
@@ -144,6 +148,8 @@ final class ResultPrinter implements TestExecutionListener {
       giveUp("the failure of " + name(test) + " names the build's own files");
     } else if (MISSING_CLASS.matcher(text).find()) {
       giveUp(name(test) + " misses a class that the build may have");
+    } else if (CLOSED_PACKAGE.matcher(trace.getBuffer()).find()) {
+      giveUp(name(test) + " needs a package that the build may open");
     } else if (tally.explained.size() < MAX_EXPLAINED && tally.explained.add(text)) {
       tally.reports.add("FAILED " + name(test) + ": " + text);
     } else if (tally.failed() <= MAX_NAMED) {
