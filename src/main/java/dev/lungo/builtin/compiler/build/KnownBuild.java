@@ -236,7 +236,7 @@ final class KnownBuild {
           .forEach(entries::addAll);
     }
     for (BuildModule module : build.modules()) {
-      List.of(module.runner().classPath(), module.runner().runnerPath()).forEach(entries::addAll);
+      entries.addAll(module.runner().paths());
     }
     return entries.stream()
         .distinct()

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * How Surefire or Gradle's {@code test} task starts a module's tests.
@@ -37,6 +38,11 @@ public record TestRunner(
     List<String> excludedTags,
     List<String> obstacles,
     Set<Limit> limits) {
+
+  /** Every jar and output folder that the tests' JVM loads classes from. */
+  public List<Path> paths() {
+    return Stream.of(modulePath, classPath, runnerPath).flatMap(List::stream).toList();
+  }
 
   /** A condition that only the run itself can check. */
   public enum Limit {

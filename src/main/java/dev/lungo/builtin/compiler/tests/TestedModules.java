@@ -55,7 +55,7 @@ record TestedModules(JvmBuild build, List<BuildModule> modules, List<SourceSet> 
     Set<SourceSet> sets = new LinkedHashSet<>();
     for (BuildModule module : modules) {
       sets.addAll(List.of(module.main(), module.test()));
-      module.runner().classPath().forEach(entry -> build.producerOf(entry).ifPresent(sets::add));
+      module.runner().paths().forEach(entry -> build.producerOf(entry).ifPresent(sets::add));
     }
     return new TestedModules(build, modules, List.copyOf(sets));
   }
@@ -160,7 +160,7 @@ record TestedModules(JvmBuild build, List<BuildModule> modules, List<SourceSet> 
   }
 
   private static boolean has(TestRunner runner, String jarName) {
-    return Stream.concat(runner.classPath().stream(), runner.runnerPath().stream())
+    return runner.paths().stream()
         .anyMatch(jar -> String.valueOf(jar.getFileName()).matches(jarName));
   }
 }

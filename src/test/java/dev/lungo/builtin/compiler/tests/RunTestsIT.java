@@ -24,6 +24,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * {@code run_tests} in the sandbox, on builds of two modules that real Maven and Gradle describe.
@@ -43,9 +45,10 @@ class RunTestsIT {
     project.write(SHOP, "package shop; public class Shop { public static final int TOTAL = 41; }");
     project.write("core/src/main/resources/name.txt", "shop");
     project.write(
-        "app/src/test/java/shop/ShopTest.java",
+        "app/src/test/java/till/ShopTest.java",
         """
-        package shop;
+        package till;
+        import shop.Shop;
         import static org.junit.jupiter.api.Assertions.*;
         import org.junit.jupiter.api.*;
         class ShopTest {
@@ -61,9 +64,15 @@ class RunTestsIT {
   }
 
   /** The plugins and JUnit are those that lungo's own build has put in the real repository. */
-  @Test
-  void maven() throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void maven(boolean asJavaModules) throws Exception {
     Machine.require("mvn");
+    if (asJavaModules) {
+      project.write("core/src/main/java/module-info.java", "open module core { exports shop; }");
+      project.write("app/src/main/java/module-info.java", "module app { requires core; }");
+      project.write("app/src/main/java/till/Till.java", "package till; class Till {}");
+    }
     String coordinates = "<groupId>shop</groupId><artifactId>%s</artifactId><version>1</version>";
     String start = "<project><modelVersion>4.0.0</modelVersion>";
     String module = start + "<parent>" + coordinates.formatted("all") + "</parent>";
@@ -216,9 +225,9 @@ class RunTestsIT {
   private void reproduceAndFix(String buildFolder) throws Exception {
     String failure = "FAILED ShopTest#total: expected: <42> but was: <41>\n  at ShopTest.total(";
     project.write(
-        "app/src/test/java/shop/FolderTest.java",
+        "app/src/test/java/till/FolderTest.java",
         """
-        package shop;
+        package till;
         class FolderTest { @org.junit.jupiter.api.Test void isBuilt() {
           org.junit.jupiter.api.Assertions.assertTrue(new java.io.File("../core/%s/classes").exists()); } }
         """
