@@ -120,10 +120,8 @@ public final class AgreementBenchmark {
       }
       for (Path file : sources.stream().limit(HARMLESS_EDITS).toList()) {
         String text = read(file);
-        String last = text.substring(text.lastIndexOf('}', text.lastIndexOf('}') - 1));
-        String added = text.substring(0, text.length() - last.length() + 1);
-        String said =
-            save(agent, file, added + "\n  static int one() { return 1; }" + last.substring(1));
+        int end = text.lastIndexOf('}', text.lastIndexOf('}') - 1) + 1;
+        String said = save(agent, file, insert(text, end, " static int one() { return 1; }"));
         harmless.add(!said.contains("compile errors"), said);
         save(agent, file, text);
       }
