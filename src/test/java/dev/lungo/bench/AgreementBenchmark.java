@@ -150,7 +150,10 @@ public final class AgreementBenchmark {
             .filter(one -> calls.contains("." + one.group(1) + "("))
             .findFirst()
             .orElse(methods.get(0));
-    save(agent, file, insert(text, method.end(), " if (true) throw new IllegalStateException();"));
+    save(
+        agent,
+        file,
+        insert(text, method.end(), " if (true) { throw new IllegalStateException(); }"));
     compare(agent, name(test), realRun(name(test)));
     String said = save(agent, file, insert(text, method.end(1), "Renamed"));
     // Some Maven builds do not compile a class again when one that it calls has changed.
