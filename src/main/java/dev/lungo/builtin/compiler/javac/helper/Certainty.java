@@ -62,7 +62,7 @@ final class Certainty {
     List<Path> roots = sets.stream().flatMap(set -> set.generated().stream()).toList();
     generated =
         visible.stream().filter(file -> roots.stream().anyMatch(file.path::startsWith)).toList();
-    complete = unit.isComplete();
+    complete = unit.set.complete();
     knowsTheJdk = unit.set.compiler().release() > 0;
     hasNoBuild = kind == JvmBuild.Kind.NONE;
   }

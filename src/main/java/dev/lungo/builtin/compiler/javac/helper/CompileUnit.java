@@ -51,11 +51,6 @@ final class CompileUnit {
         && upstream.stream().noneMatch(this::isPatchedInto);
   }
 
-  /** Whether all its libraries and sources are known, and those of the sets on its paths. */
-  boolean isComplete() {
-    return set.complete() && upstream.stream().allMatch(unit -> unit.set.complete());
-  }
-
   private boolean isPatchedInto(CompileUnit other) {
     return !set.moduleName().isEmpty() && set.moduleName().equals(other.set.moduleName());
   }

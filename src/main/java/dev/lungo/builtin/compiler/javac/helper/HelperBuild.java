@@ -150,7 +150,7 @@ final class HelperBuild {
     for (CompileUnit other : withUpstream(List.of(unit))) {
       needed |= other.processors.exist();
     }
-    return needed && unit.isComplete();
+    return needed && unit.set.complete();
   }
 
   /** An error about no source file is put on the first root. */
