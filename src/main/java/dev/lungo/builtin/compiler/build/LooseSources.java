@@ -53,14 +53,14 @@ final class LooseSources {
     Path folder = usual ? root.resolve("../../..").normalize() : root;
     Path classes = folder.resolve("classes");
     SourceSet main =
-        set(
+        SourceSet.undescribed(
             List.of(usual ? folder.resolve("src/main/java") : root),
             classes,
             List.of(),
             options,
             why);
     SourceSet test =
-        set(
+        SourceSet.undescribed(
             usual ? List.of(folder.resolve("src/test/java")) : List.of(),
             folder.resolve("test-classes"),
             List.of(classes),
@@ -84,25 +84,5 @@ final class LooseSources {
             Set.of());
     return new JvmBuild(
         JvmBuild.Kind.NONE, folder, "", List.of(new BuildModule(folder, main, test, runner)), "");
-  }
-
-  private static SourceSet set(
-      List<Path> roots,
-      Path output,
-      List<Path> classPath,
-      CompilerOptions options,
-      List<String> why) {
-    return new SourceSet(
-        roots,
-        PathFilter.ALL,
-        List.of(),
-        output,
-        classPath,
-        List.of(),
-        "",
-        options,
-        List.of(),
-        false,
-        why);
   }
 }

@@ -34,6 +34,27 @@ public record SourceSet(
     boolean complete,
     List<String> obstacles) {
 
+  /** Sources whose libraries are not known, because no build has described them. */
+  public static SourceSet undescribed(
+      List<Path> roots,
+      Path output,
+      List<Path> classPath,
+      CompilerOptions options,
+      List<String> obstacles) {
+    return new SourceSet(
+        roots,
+        PathFilter.ALL,
+        List.of(),
+        output,
+        classPath,
+        List.of(),
+        "",
+        options,
+        List.of(),
+        false,
+        obstacles);
+  }
+
   /** Whether the build compiles this Java file here. It need not exist. */
   public boolean contains(Path file) {
     return roots.stream()

@@ -2,7 +2,6 @@ package dev.lungo.builtin.compiler.javac;
 
 import dev.lungo.builtin.compiler.build.CompilerOptions;
 import dev.lungo.builtin.compiler.build.JvmBuild;
-import dev.lungo.builtin.compiler.build.PathFilter;
 import dev.lungo.builtin.compiler.build.SourceSet;
 import java.nio.file.Path;
 import java.util.Comparator;
@@ -55,17 +54,6 @@ record JavacProject(Path root, JvmBuild.Kind kind, List<SourceSet> sets) {
     var options =
         new CompilerOptions(
             Javac.OWN_JDK, Runtime.version().feature(), 0, "UTF-8", List.of(), List.of());
-    return new SourceSet(
-        List.of(root),
-        PathFilter.ALL,
-        List.of(),
-        root,
-        classPath,
-        List.of(),
-        "",
-        options,
-        List.of(),
-        false,
-        List.of());
+    return SourceSet.undescribed(List.of(root), root, classPath, options, List.of());
   }
 }
