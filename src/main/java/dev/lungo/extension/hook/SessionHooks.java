@@ -13,7 +13,6 @@ import dev.lungo.loop.Supervisor;
 import dev.lungo.platform.json.Json;
 import dev.lungo.provider.Providers;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -216,10 +215,8 @@ final class SessionHooks implements Supervisor {
   private ObjectNode titled() {
     ObjectNode fields = Json.object();
     try {
-      return fields.put(
-          "session_title",
-          Files.readString(sessions.file().resolveSibling(sessions.id() + ".title")));
-    } catch (IOException untitled) {
+      return sessions.givenTitle().map(title -> fields.put("session_title", title)).orElse(fields);
+    } catch (IOException unreadable) {
       return fields;
     }
   }

@@ -15,6 +15,7 @@ import dev.lungo.conversation.Transcript;
 import dev.lungo.conversation.Turn;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.loop.Supervisor;
+import dev.lungo.platform.files.TextFile;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.ErrorMessages;
@@ -129,6 +130,11 @@ public final class Sessions implements Feature {
   /** The current session's file. It exists once there is a message. */
   public Path file() {
     return session.file();
+  }
+
+  /** The title that someone gave the current session, once it is saved. */
+  public Optional<String> givenTitle() throws IOException {
+    return TextFile.read(SavedSession.beside(file(), SavedSession.TITLE));
   }
 
   /**
