@@ -306,6 +306,14 @@
       <optional>true</optional>
     </dependency>
 
+    <!-- Only the build uses it, in LambdaDesugarer. -->
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-commons</artifactId>
+      <version>9.11.1</version>
+      <scope>provided</scope>
+    </dependency>
+
     <!-- Its typed models judge the requests that lungo writes for the Messages API. -->
     <dependency>
       <groupId>com.anthropic</groupId>
@@ -401,6 +409,7 @@
             <configuration>
               <target>
                 <property name="libraries" refid="maven.runtime.classpath"/>
+                <property name="build.steps" refid="maven.compile.classpath"/>
                 <ant antfile="${project.basedir}/src/dist/build.xml" dir="${project.basedir}"/>
               </target>
             </configuration>

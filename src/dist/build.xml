@@ -65,9 +65,20 @@
       </union>
       <flattenmapper/>
     </pathconvert>
+    <!-- The classes that are copied into other JVMs by name keep their lambdas. -->
+    <property name="copied" value="**/probe/** **/BridgeMain*"/>
+    <delete dir="${parts}/classes"/>
+    <copy todir="${parts}/classes">
+      <fileset dir="${project.build.outputDirectory}" excludes="${copied}"/>
+    </copy>
+    <java classname="dev.lungo.cli.warmup.LambdaDesugarer" classpath="${build.steps}" fork="true" failonerror="true">
+      <jvmarg value="-XX:TieredStopAtLevel=1"/>
+      <arg file="${parts}/classes"/>
+    </java>
     <!-- With an index, Java 17 need not open every jar whenever it looks for a service. -->
-    <jar destfile="${home}/lib/lungo.jar" basedir="${project.build.outputDirectory}"
+    <jar destfile="${home}/lib/lungo.jar" basedir="${parts}/classes" excludes="**/LambdaDesugarer*"
         index="true" indexMetaInf="true">
+      <fileset dir="${project.build.outputDirectory}" includes="${copied}"/>
       <indexjars>
         <fileset dir="${home}/lib" includes="*.jar" excludes="lungo.jar"/>
       </indexjars>

@@ -20,17 +20,18 @@ fi
 # lungo is short-lived and mostly waits, so it uses only the C1 compiler and a small heap.
 lungo_options="-XX:TieredStopAtLevel=1 -XX:CICompilerCount=1 -XX:-UseDynamicNumberOfCompilerThreads
   -XX:Tier3BackEdgeThreshold=3000 -XX:-UsePerfData -Xms24m -Xmn6m -Xmx2g -Dfile.encoding=UTF-8
-  -Dsun.reflect.inflationThreshold=1000"
+  -Dsun.reflect.inflationThreshold=1000 --enable-native-access=ALL-UNNAMED"
 case "${JAVA_TOOL_OPTIONS-} ${JDK_JAVA_OPTIONS-} ${_JAVA_OPTIONS-} ${LUNGO_JAVA_OPTS-}" in
 *-XX:+Use*GC*) ;;
 *) lungo_options="$lungo_options -XX:+UseSerialGC" ;;
 esac
 
+# -jar would open the jar, which a start from the archive does not need.
 # The JVM takes the encoding of file names from the locale. Commands are given the user's own locale again.
 case ${LC_ALL:-${LC_CTYPE:-${LANG-}}} in
-*.[!Uu]*) set -- -jar "$lungo_jar" "$@" ;; # It names another encoding, such as GBK.
+*.[!Uu]*) set -- -cp "$lungo_jar" dev.lungo.cli.Main "$@" ;; # It names another encoding, such as GBK.
 *)
-  set -- "-Dlungo.LC_ALL=${LC_ALL-}" -jar "$lungo_jar" "$@"
+  set -- "-Dlungo.LC_ALL=${LC_ALL-}" -cp "$lungo_jar" dev.lungo.cli.Main "$@"
   export LC_ALL=C.UTF-8
   ;;
 esac

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lungo.config.LungoVersion;
 import dev.lungo.conversation.UsageException;
-import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.provider.EndpointSetup;
@@ -42,8 +41,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    // Loads the HTTP classes on another core while picocli parses.
-    BackgroundThreads.run("preload", EndpointSetup::preload);
+    EndpointSetup.preload();
     LaunchContext launch =
         new LaunchContext(
             System.in,
@@ -121,7 +119,8 @@ public final class Main {
     Map<String, String> environment = new HashMap<>(System.getenv());
     String own = System.getProperty("lungo.LC_ALL");
     if (own != null) {
-      environment.compute("LC_ALL", (name, forced) -> own.isEmpty() ? null : own);
+      environment.put("LC_ALL", own);
+      environment.remove("LC_ALL", "");
     }
     return Collections.unmodifiableMap(environment);
   }

@@ -3,6 +3,7 @@ package dev.lungo.provider;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.model.ModelException;
+import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.provider.endpoint.ApiKeySearch;
@@ -61,9 +62,9 @@ public final class EndpointSetup {
     this.settings = settings;
   }
 
-  /** Loads the HTTP stack, so that a first request need not. Call it on a spare thread. */
+  /** Loads the HTTP stack, on another thread, so that a first request need not. */
   public static void preload() {
-    HttpPreloader.run();
+    BackgroundThreads.run("preload", HttpPreloader::run);
   }
 
   public static List<Provider> presets() {

@@ -32,7 +32,7 @@ final class ArgumentHabits {
       arguments.set("path", arguments.get("path").get(0));
     }
     for (String name : List.of("glob", "workdir", "encoding")) {
-      if (arguments.path(name).asText().matches("null|undefined|None")) {
+      if (List.of("null", "undefined", "None").contains(arguments.path(name).asText())) {
         arguments.remove(name);
       }
     }
@@ -102,7 +102,7 @@ final class ArgumentHabits {
   private static void searchCode(ObjectNode arguments) throws ToolException {
     joinGlobs(arguments);
     for (String side : List.of("-A", "-B", "-C", "after", "before")) {
-      if (arguments.path(side).asText().matches("\\d+")) {
+      if (arguments.has(side) && arguments.path(side).asText().matches("\\d+")) {
         int lines = arguments.remove(side).asInt();
         arguments.put("context", Math.max(lines, arguments.path("context").asInt()));
       }

@@ -57,7 +57,7 @@ public final class Toolbox {
 
   private record Deferred(Tool tool, String topic) {}
 
-  private record Query(@Doc("Tool names, or words to search for.") String query) {}
+  private record Query(@Doc("Names or keywords.") String query) {}
 
   /** Tools whose names are not {@code wanted} are left out. */
   public Toolbox(Predicate<String> wanted) {

@@ -13,10 +13,13 @@ import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import dev.lungo.testing.ScriptedServer;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.ZipFile;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -79,6 +82,26 @@ class PackageIT {
   @Test
   void thePackagedLauncherFixesTheSample() throws Exception {
     fixesTheSample(Lungo.LAUNCHER);
+  }
+
+  @Test
+  void theJvmAcceptsEveryClassThatStandsForALambda() throws Exception {
+    Path jar = Lungo.LAUNCHER.resolveSibling("../lib/lungo.jar").normalize();
+    try (var zip = new ZipFile(jar.toFile());
+        var loader =
+            new URLClassLoader(
+                new URL[] {jar.toUri().toURL()}, ClassLoader.getPlatformClassLoader())) {
+      List<String> lambdas =
+          zip.stream()
+              .map(entry -> entry.getName().replace(".class", "").replace('/', '.'))
+              .filter(name -> name.contains("$Lambda$"))
+              .toList();
+      assertThat(lambdas).hasSizeGreaterThan(1000);
+      for (String name : lambdas) {
+        Class<?> lambda = Class.forName(name, true, loader);
+        assertThat(lambda.getNestHost()).as(name).isNotEqualTo(lambda);
+      }
+    }
   }
 
   @Test

@@ -42,7 +42,7 @@ final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
       @Nullable String oldText,
       @Nullable String newText,
       @Nullable Boolean replaceAll,
-      @Doc("Several changes, in order.") @Nullable List<Change> edits,
+      @Doc("Applied in order.") @Nullable List<Change> edits,
       @Unlisted @Nullable Integer expectedReplacements,
       @Unlisted @Nullable Integer insertLine,
       @Unlisted @Nullable Boolean asPatch,
@@ -52,7 +52,7 @@ final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
   record Change(
       String oldText,
       String newText,
-      @Nullable Boolean replaceAll,
+      @Unlisted @Nullable Boolean replaceAll,
       @Unlisted @Nullable List<String> anchors,
       @Unlisted @Nullable Boolean atEnd) {}
 

@@ -64,22 +64,20 @@ public final class FileTools implements Feature {
     toolbox.add(
         Tool.of(
             "read_file",
-            "Read a file's lines. Also images, PDFs (offset is a page), docx, xlsx, notebooks, a library"
-                + " class by name, and x.jar!/path or group:artifact:version!/path (list or search"
-                + " them too).",
+            "Read a file: text, image, PDF (offset is a page), docx, xlsx, notebook or x.jar!/path.",
             ReadFileTool.Args.class,
             Tool.Scheduling.READ_ONLY,
             new ReadFileTool(paths, budget, mask)));
     toolbox.add(
         Tool.of(
             "edit_file",
-            "Replace old_text, which must match exactly one place, with new_text.",
+            "Replace old_text, which must occur once, with new_text.",
             EditFileTool.Args.class,
             new EditFileTool(workspace, paths, placeholders)));
     toolbox.add(
         Tool.of(
             "write_file",
-            "Create a file, or overwrite one that you have read whole.",
+            "Create a file, or overwrite one you have read whole.",
             WriteFileTool.Args.class,
             new WriteFileTool(workspace, paths, placeholders)));
     toolbox.add(

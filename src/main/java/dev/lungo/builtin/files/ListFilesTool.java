@@ -27,7 +27,7 @@ final class ListFilesTool implements Tool.Planner<ListFilesTool.Args> {
 
   record Args(
       @Nullable String path,
-      @Doc("Such as *.{c,h}") @Nullable String glob,
+      @Doc("Like *.{c,h}") @Nullable String glob,
       @Nullable Integer depth,
       @Unlisted @Nullable List<String> exclude,
       @Unlisted @Nullable Integer limit) {}

@@ -22,7 +22,6 @@ import dev.lungo.platform.tree.BoundedResults;
 import dev.lungo.platform.tree.FileTree;
 import dev.lungo.platform.tree.SkipTracker;
 import dev.lungo.tool.Action;
-import dev.lungo.tool.Doc;
 import dev.lungo.tool.Tool;
 import dev.lungo.tool.Unlisted;
 import java.io.IOException;
@@ -59,7 +58,7 @@ final class SearchCodeTool implements Tool.Planner<SearchCodeTool.Args> {
       String pattern,
       @Nullable String path,
       @Nullable String glob,
-      @Doc("Lines around each match.") @Nullable Integer context,
+      @Nullable Integer context,
       @Nullable Boolean namesOnly,
       @Unlisted @Nullable Boolean ignoreCase,
       @Unlisted @Nullable Boolean literal,

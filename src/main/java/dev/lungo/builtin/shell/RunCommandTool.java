@@ -57,8 +57,8 @@ final class RunCommandTool {
       String command,
       @Doc("Seconds, default 120.") @Nullable Integer timeout,
       @Doc("For servers and watchers.") @Nullable Boolean background,
-      @Doc("Skip the HTTP proxy; rarely needed.") @Nullable Boolean network,
       @Doc("No sandbox: for git push, signing, logins, docker.") @Nullable Boolean outside,
+      @Unlisted @Nullable Boolean network,
       @Unlisted @Nullable String workdir) {}
 
   RunCommandTool(
