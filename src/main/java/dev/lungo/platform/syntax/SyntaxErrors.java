@@ -66,8 +66,7 @@ public final class SyntaxErrors {
       Parsers parsers, Grammar grammar, String before, String after) {
     boolean unreliable =
         UNRELIABLE.contains(grammar) || hasImportTypes(after) || after.contains("@flow");
-    boolean lessBalanced = imbalance(after) > imbalance(before);
-    if (grammar == Grammar.BASH || (unreliable && !lessBalanced)) {
+    if (grammar == Grammar.BASH || (unreliable && imbalance(after) <= imbalance(before))) {
       return List.of(); // In a shell script even brackets need not pair up.
     }
     ParseResult now = parse(parsers, grammar, after);
@@ -75,7 +74,7 @@ public final class SyntaxErrors {
       return List.of();
     }
     ParseResult old = parse(parsers, grammar, before);
-    boolean unpaired = lessBalanced && !now.paired();
+    boolean unpaired = !now.paired() && imbalance(after) > imbalance(before);
     unreliable |=
         now.errors().stream().anyMatch(error -> UNSUPPORTED_SYNTAX.matcher(error.text()).find());
     if (!unpaired && (unreliable || now.errors().size() <= old.errors().size())) {

@@ -11,9 +11,15 @@ public final class BaseUrl {
       List.of("/", "/chat/completions", "/responses", "/messages", "/models");
 
   private final HttpUrl url;
+  private final boolean loopback;
 
   public BaseUrl(HttpUrl url) {
     this.url = url;
+    loopback =
+        isIn("localhost")
+            || host().equals("::1")
+            || host().equals("0.0.0.0")
+            || (host().startsWith("127.") && isNumeric());
   }
 
   /**
@@ -86,10 +92,7 @@ public final class BaseUrl {
   }
 
   public boolean isLoopback() {
-    return isIn("localhost")
-        || host().equals("::1")
-        || host().equals("0.0.0.0")
-        || (host().startsWith("127.") && isNumeric());
+    return loopback;
   }
 
   BaseUrl orPath(String path) {

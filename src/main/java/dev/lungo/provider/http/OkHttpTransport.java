@@ -20,6 +20,7 @@ import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
 import okio.BufferedSink;
+import okio.BufferedSource;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -113,7 +114,10 @@ record OkHttpTransport(OkHttpClient client, Cancellation cancellation) implement
 
     @Override
     public InputStream body() {
-      return Objects.requireNonNull(response.body()).byteStream();
+      BufferedSource source = Objects.requireNonNull(response.body()).source();
+      // The socket has the same timeout. This one would wake a watchdog thread for each read.
+      source.timeout().clearTimeout();
+      return source.inputStream();
     }
 
     @Override

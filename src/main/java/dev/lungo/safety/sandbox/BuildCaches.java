@@ -204,14 +204,14 @@ final class BuildCaches {
    * settings, since a command can write the project's.
    */
   private boolean mayCover(MountPlan plan, Path folder, Path named, Cache cache) {
-    boolean trusted = cache.trusted().contains(named) && !config.passesThroughWorkspaceLink(named);
     if (config.home().startsWith(folder) || KERNEL.stream().anyMatch(folder::startsWith)) {
       return false;
     } else if (plan.access(folder) == Access.PRIVATE) {
       return temporary.contains(folder) && !folder.toFile().exists();
     }
     return plan.access(folder) == Access.READ
-        && (trusted || config.roots().stream().noneMatch(folder::startsWith));
+        && (config.roots().stream().noneMatch(folder::startsWith)
+            || (cache.trusted().contains(named) && !config.passesThroughWorkspaceLink(named)));
   }
 
   private void protectContents(MountPlan plan, Cache cache, Path folder) throws IOException {
