@@ -28,12 +28,13 @@ case "${JAVA_TOOL_OPTIONS-} ${JDK_JAVA_OPTIONS-} ${_JAVA_OPTIONS-} ${LUNGO_JAVA_
 *) lungo_options="$lungo_options -XX:+UseSerialGC" ;;
 esac
 
-# -jar would open the jar, which a start from the archive does not need.
+set -- -cp "$lungo_jar" dev.lungo.cli.Main "$@" # -jar would open the jar before the first request.
+
 # The JVM takes the encoding of file names from the locale. Commands are given the user's own locale again.
 case ${LC_ALL:-${LC_CTYPE:-${LANG-}}} in
-*.[!Uu]*) set -- -cp "$lungo_jar" dev.lungo.cli.Main "$@" ;; # It names another encoding, such as GBK.
+*.[!Uu]*) ;; # It names another encoding, such as GBK.
 *)
-  set -- "-Dlungo.LC_ALL=${LC_ALL-}" -cp "$lungo_jar" dev.lungo.cli.Main "$@"
+  set -- "-Dlungo.LC_ALL=${LC_ALL-}" "$@"
   export LC_ALL=C.UTF-8
   ;;
 esac

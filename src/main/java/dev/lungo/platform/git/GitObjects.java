@@ -55,13 +55,16 @@ public final class GitObjects {
   /** Whether a file has exactly the bytes of a blob, which no filter or line ending has changed. */
   public static boolean isBlobOf(String id, Path file) {
     try (InputStream in = Files.newInputStream(file, LinkOption.NOFOLLOW_LINKS)) {
-      byte[] bytes = in.readAllBytes();
-      MessageDigest hash = MessageDigest.getInstance(id.length() == 40 ? "SHA-1" : "SHA-256");
-      hash.update(("blob " + bytes.length + "\0").getBytes(US_ASCII));
-      return HexFormat.of().formatHex(hash.digest(bytes)).equals(id);
-    } catch (IOException | NoSuchAlgorithmException unreadable) {
+      return isBlobOf(id, in.readAllBytes());
+    } catch (IOException unreadable) {
       return false;
     }
+  }
+
+  public static boolean isBlobOf(String id, byte[] bytes) throws IOException {
+    MessageDigest hash = StagedFiles.digest(id.length() / 2);
+    hash.update(("blob " + bytes.length + "\0").getBytes(US_ASCII));
+    return HexFormat.of().formatHex(hash.digest(bytes)).equals(id);
   }
 
   /** Passes on those of the blobs that git can give. It stops if the reader fails. */

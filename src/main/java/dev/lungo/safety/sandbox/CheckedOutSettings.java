@@ -1,5 +1,6 @@
 package dev.lungo.safety.sandbox;
 
+import dev.lungo.platform.git.GitObjects;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
@@ -233,9 +234,7 @@ final class CheckedOutSettings {
   }
 
   private static boolean matches(Version file, @Nullable String id) throws IOException {
-    byte[] blob = ("blob " + file.text().length() + "\0" + file.text()).getBytes(ISO_8859_1);
-    return id != null
-        && id.equals(HexFormat.of().formatHex(StagedFiles.digest(id.length() / 2).digest(blob)));
+    return id != null && GitObjects.isBlobOf(id, file.text().getBytes(ISO_8859_1));
   }
 
   @SafeVarargs
