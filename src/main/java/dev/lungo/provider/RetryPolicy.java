@@ -31,8 +31,11 @@ final class RetryPolicy implements ModelDecorator {
 
   private final NetworkSettings network;
 
-  /** The models that have answered. If another cannot be reached, its address is likely wrong. */
-  private final Set<Model> answered = ConcurrentHashMap.newKeySet();
+  /**
+   * The names of the models that have answered. If another cannot be reached, its address is likely
+   * wrong.
+   */
+  private final Set<String> answered = ConcurrentHashMap.newKeySet();
 
   RetryPolicy(NetworkSettings network) {
     this.network = network;
@@ -46,11 +49,11 @@ final class RetryPolicy implements ModelDecorator {
     while (true) {
       try {
         Message.Assistant reply = model.reply(next, turn);
-        answered.add(model);
+        answered.add(model.name());
         return reply;
       } catch (RequestFailure failure) {
         int maxRetries =
-            failure.kind == RequestFailure.Kind.UNREACHABLE && !answered.contains(model)
+            failure.kind == RequestFailure.Kind.UNREACHABLE && !answered.contains(model.name())
                 ? 1
                 : failure.kind.retries;
         if (failures.size() >= network.retries()

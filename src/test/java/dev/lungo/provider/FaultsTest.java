@@ -303,4 +303,14 @@ class FaultsTest extends AtAnEndpoint {
     assertThat(server.posts.get(1).port()).isEqualTo(server.posts.get(0).port());
     assertThat(retries()).isEmpty();
   }
+
+  @Test
+  void aServerThatAnsweredInAnEarlierTurnGetsEveryRetry() {
+    try (Agent agent = builder("http.retries", "4").build()) {
+      assertThat(agent.run("First.")).isEqualTo(done());
+      server.close();
+      assertThat(agent.run("Second.")).isInstanceOf(Outcome.Failed.class);
+    }
+    assertThat(retries()).hasSize(4);
+  }
 }
