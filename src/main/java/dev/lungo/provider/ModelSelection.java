@@ -182,7 +182,11 @@ final class ModelSelection {
     ModelClient client =
         clients.computeIfAbsent(
             List.of(
-                endpoint.name(), endpoint.toString(), endpoint.tuning().reasoning(), key.value()),
+                endpoint.name(),
+                endpoint.url().whole(),
+                endpoint.model(),
+                endpoint.tuning().reasoning(),
+                key.value()),
             unused -> ConnectionSettings.open(settings, endpoint, meter, notices));
     return new Selected(client, target);
   }

@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.lungo.agent.Agent;
 import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Usage;
 import dev.lungo.provider.endpoint.ProviderPreset;
+import dev.lungo.testing.Project;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
@@ -189,5 +191,15 @@ public class ProvidersTest extends AtAnEndpoint {
     run("baseUrl", server.url() + ending);
 
     assertThat(server.last().target()).isEqualTo("/v1/chat/completions");
+  }
+
+  @Test
+  void aUrlThatDiffersOnlyInItsQueryIsAnotherEndpoint() {
+    try (Agent agent = builder().build()) {
+      Project.slash(agent, "model", server.url() + "?team=a m");
+      Project.slash(agent, "model", server.url() + "?team=b m");
+      agent.run("Go.");
+    }
+    assertThat(server.last().target()).endsWith("?team=b");
   }
 }
