@@ -32,7 +32,12 @@ final class CommandTemplate {
   private final List<String> names;
   private final Map<String, String> variables;
   private final Pattern argumentPattern;
-  private final int first;
+
+  /** The number of the first argument: 0 or 1. */
+  private final int firstNumber;
+
+  /** Whether a placeholder has been filled. If none is, the arguments go after the text. */
+  private boolean argumentsUsed;
 
   /** Runs commands and reads files for a template. Both pass the usual permission check. */
   interface Sources {
@@ -61,7 +66,7 @@ final class CommandTemplate {
       words.add(word.group(word.group(1) != null ? 1 : word.group(2) != null ? 2 : 0));
     }
     // Some agents number arguments from $0 and others from $1. Templates for both work.
-    this.first =
+    this.firstNumber =
         argumentPattern
                 .matcher(text)
                 .results()
@@ -76,7 +81,7 @@ final class CommandTemplate {
   String expand(Sources sources) throws InterruptedException {
     StringBuilder expanded = new StringBuilder();
     StringBuilder attached = new StringBuilder();
-    boolean used = false;
+
     Matcher match = Pattern.compile(OTHERS + "|" + argumentPattern.pattern()).matcher(text);
     while (match.find()) {
       String value;
@@ -104,11 +109,11 @@ final class CommandTemplate {
       } else {
         value = argument(match.group());
       }
-      used |= argumentPattern.matcher(match.group()).find();
+
       match.appendReplacement(expanded, Matcher.quoteReplacement(value));
     }
     match.appendTail(expanded);
-    return expanded + (used || arguments.isEmpty() ? "" : "\n\n" + arguments) + attached;
+    return expanded + (argumentsUsed || arguments.isEmpty() ? "" : "\n\n" + arguments) + attached;
   }
 
   /**
@@ -127,6 +132,7 @@ final class CommandTemplate {
   }
 
   private String argument(String placeholder) {
+    argumentsUsed = true;
     int at = position(placeholder);
     return at < 0 ? arguments : at < words.size() ? words.get(at) : "";
   }
@@ -139,17 +145,21 @@ final class CommandTemplate {
     String digits = placeholder.replaceAll("\\D", "");
     return digits.isEmpty()
         ? -1
-        : Integer.parseInt(digits) - (placeholder.endsWith("]") ? 0 : first);
+        : Integer.parseInt(digits) - (placeholder.endsWith("]") ? 0 : firstNumber);
   }
 
   /** Arguments reach a command as variables, so that the shell never reads them as code. */
   private String script(String command) {
     Set<String> assignments = new LinkedHashSet<>();
-    String filled = NamedVariables.fillCommand(command, variables);
+    String filled =
+        NamedVariables.fill(
+            NamedVariables.fillCommand(command, variables),
+            name -> variables.containsKey(name) ? "${" + shellName(name) + "}" : null);
     variables.forEach(
         (name, value) -> {
-          if (filled.contains("$" + name) || filled.contains("${" + name + "}")) {
-            assignments.add(name + "=" + Shell.quote(value) + "; ");
+          if (filled.contains("$" + shellName(name))
+              || filled.contains("${" + shellName(name) + "}")) {
+            assignments.add(shellName(name) + "=" + Shell.quote(value) + "; ");
           }
         });
     String body =
@@ -168,5 +178,10 @@ final class CommandTemplate {
                   return "\\${" + name + "}";
                 });
     return String.join("", assignments) + body;
+  }
+
+  /** A plugin's options have a dot in their names, which no shell allows. */
+  private static String shellName(String variable) {
+    return variable.replace('.', '_');
   }
 }

@@ -10,8 +10,12 @@ import dev.lungo.testing.NeedsSandbox;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -143,5 +147,40 @@ class SkillsTest {
   void proseAboutMacrosIsNoCommandAndAnApostropheIsNoQuote() throws IOException {
     assertThat(expand("Prefer `assert!` over `debug_assert!`. !`echo \"it's $1\"`", "fine"))
         .startsWith("Prefer `assert!` over `debug_assert!`. it's fine");
+  }
+
+  @Test
+  @NeedsSandbox
+  void argumentsAreKeptWhenOnlyAScriptHasADollarSign() throws IOException {
+    assertThat(expand("Review !`echo a b | awk '{print $2}'`", "the cart"))
+        .startsWith("Review b")
+        .endsWith("\n\nthe cart");
+  }
+
+  @Test
+  void aPluginsOptionReachesACommandAsText() throws InterruptedException {
+    var shell =
+        new CommandTemplate.Sources() {
+          @Override
+          public String run(String command) throws InterruptedException {
+            try {
+              return project.sh(command);
+            } catch (IOException failure) {
+              throw new UncheckedIOException(failure);
+            }
+          }
+
+          @Override
+          public Optional<String> read(String path) {
+            return Optional.empty();
+          }
+        };
+    var template =
+        new CommandTemplate(
+            "!`echo \"${user_config.team}\"`",
+            "",
+            List.of(),
+            Map.of("user_config.team", "R&D $(id)"));
+    assertThat(template.expand(shell)).isEqualTo("R&D $(id)");
   }
 }
