@@ -50,8 +50,7 @@ final class RemoteHooks {
     String url = hook.text("url");
     if (!settings.values(Hooks.ALLOWED_URLS).isEmpty()
         && settings.get(Hooks.ALLOWED_URLS).stream()
-            .noneMatch(
-                pattern -> url.matches(Pattern.quote(pattern.text()).replace("*", "\\E.*\\Q")))) {
+            .noneMatch(pattern -> fits(url, pattern.text()))) {
       throw new IOException("allowedHttpHookUrls does not list its URL.");
     }
     Request.Builder request = new Request.Builder();
@@ -92,6 +91,12 @@ final class RemoteHooks {
     JsonNode filled = arguments.isObject() ? fill(arguments, input) : Json.object();
     return turn.cancellation()
         .interruptibly(() -> mcp.call(hook.text("server"), hook.text("tool"), filled));
+  }
+
+  /** A star stands for any text, but one for subdomains stays in the host. */
+  private static boolean fits(String url, String pattern) {
+    return url.matches(
+        Pattern.quote(pattern).replace("://*.", "://\\E[\\w.-]+\\Q.").replace("*", "\\E.*\\Q"));
   }
 
   /** Only the variables that the hook lists in {@code allowedEnvVars} have a value. */

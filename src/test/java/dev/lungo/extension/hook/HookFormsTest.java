@@ -20,6 +20,7 @@ import dev.lungo.extension.mcp.FakeServer;
 import dev.lungo.model.Model;
 import dev.lungo.model.ModelException;
 import dev.lungo.platform.json.Json;
+import dev.lungo.provider.FakeEndpoint;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import dev.lungo.testing.ScriptedServer;
@@ -696,5 +697,15 @@ class HookFormsTest {
     }
     assertThat(project.notices())
         .containsExactly("Not used: classifierContext in the answer of a hook.");
+  }
+
+  @Test
+  void aStarForSubdomainsDoesNotMatchAPath() throws IOException {
+    try (var server = new FakeEndpoint()) {
+      settings.putArray("allowedHttpHookUrls").add("http://*.example.com/*");
+      hook("PreToolUse", "", "{`type`: `http`, `url`: `" + server.url() + "/a.example.com/`}");
+      project.play(write("a"));
+    }
+    assertThat(project.notices()).anyMatch(notice -> notice.contains("does not list its URL"));
   }
 }
