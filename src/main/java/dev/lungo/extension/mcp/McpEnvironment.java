@@ -1,18 +1,15 @@
 package dev.lungo.extension.mcp;
 
-import dev.lungo.config.Directories;
 import dev.lungo.extension.mcp.oauth.RemoteServer;
 import dev.lungo.platform.process.HostShell;
 import java.net.http.HttpClient;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Map;
 import java.util.function.Supplier;
 
 /**
  * What every server needs from lungo in order to start or to connect.
  *
- * @param variables what {@code ${NAME}} stands for
  * @param logins the private folder of OAuth tokens
  * @param outputs the folder for the parts of a result that cannot go into a message
  * @param http makes clients with the user's proxy and certificates
@@ -21,8 +18,6 @@ import java.util.function.Supplier;
 record McpEnvironment(
     HostShell shell,
     Path workspace,
-    Directories directories,
-    Map<String, String> variables,
     Path logins,
     Supplier<Path> outputs,
     Supplier<HttpClient.Builder> http,

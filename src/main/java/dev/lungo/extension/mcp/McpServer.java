@@ -53,13 +53,13 @@ public final class McpServer implements AutoCloseable {
    */
   McpServer(
       String name,
-      ServerEntries.Entry entry,
+      ServerConfig config,
       McpEnvironment environment,
       Toolbox toolbox,
       int budget,
       Consumer<String> notices) {
     this.name = name;
-    this.config = new ServerConfig(entry, environment);
+    this.config = config;
     this.environment = environment;
     this.notices = notices;
     this.client = new ReconnectingClient(name, config, environment, this::changed);
@@ -117,8 +117,12 @@ public final class McpServer implements AutoCloseable {
     return text;
   }
 
-  /** Reconnects, and waits until that is done. */
+  /** Reconnects, and waits until that is done. A disabled server stays off. */
   void restart() throws InterruptedException {
+    if (config.isDisabled()) {
+      state = "disabled";
+      return;
+    }
     client.disconnect();
     listing.lockInterruptibly();
     try {
@@ -136,7 +140,10 @@ public final class McpServer implements AutoCloseable {
   public void login(Consumer<String> show) throws IOException, InterruptedException {
     try {
       if (config.transport() == ServerConfig.Transport.STDIO) {
-        throw new UsageException("it is a local program, and takes its keys from \"env\"");
+        throw new UsageException(
+            config.isDisabled()
+                ? "it is disabled"
+                : "it is a local program, and takes its keys from \"env\"");
       }
       new OAuthLogin(environment.remote(config), environment.shell().environment()).run(show);
     } catch (IOException | UsageException failure) {

@@ -41,12 +41,27 @@ public final class McpServers implements AutoCloseable {
       Consumer<String> notices) {
     this.settings = settings;
     this.entries = configured.byName;
-    McpEnvironment mcpEnvironment = mcpEnvironment(settings, shell, outputs, elicitations);
+    var environment =
+        new McpEnvironment(
+            shell,
+            settings.workspace(),
+            logins(settings),
+            outputs,
+            () -> httpClient(settings),
+            settings.get(Mcp.TIMEOUT),
+            elicitations);
     int budget = settings.get(Mcp.INLINE_CHARS) / Math.max(1, entries.size());
     entries.forEach(
         (name, entry) ->
             servers.put(
-                name, new McpServer(name, entry, mcpEnvironment, toolbox, budget, notices)));
+                name,
+                new McpServer(
+                    name,
+                    new ServerConfig(entry, settings),
+                    environment,
+                    toolbox,
+                    budget,
+                    notices)));
   }
 
   /** Sets the servers up for use without an agent. Their tools and notices are discarded. */
@@ -170,21 +185,5 @@ public final class McpServers implements AutoCloseable {
         HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).proxy(network.proxies());
     network.tls().ifPresent(builder::sslContext);
     return builder;
-  }
-
-  private static McpEnvironment mcpEnvironment(
-      Settings settings, HostShell shell, Supplier<Path> outputs, Elicitations elicitations) {
-    Map<String, String> variables = new HashMap<>(settings.environment());
-    variables.put("CLAUDE_PROJECT_DIR", settings.workspace().toString());
-    return new McpEnvironment(
-        shell,
-        settings.workspace(),
-        settings.directories(),
-        variables,
-        logins(settings),
-        outputs,
-        () -> httpClient(settings),
-        settings.get(Mcp.TIMEOUT),
-        elicitations);
   }
 }

@@ -2,7 +2,7 @@ package dev.lungo.extension.mcp;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.lungo.config.Directories;
+import dev.lungo.config.Settings;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.platform.json.Json;
 import java.net.URI;
@@ -16,6 +16,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -30,9 +31,8 @@ final class ServerConfig {
   /** The entry, with its keys in lower case. */
   private final ObjectNode json = Json.object();
 
-  private final Map<String, String> variables;
   private final Map<String, String> pluginVariables;
-  private final Directories directories;
+  private final Settings settings;
 
   /** How a server is reached. */
   enum Transport {
@@ -41,13 +41,12 @@ final class ServerConfig {
     SSE
   }
 
-  ServerConfig(ServerEntries.Entry entry, McpEnvironment environment) {
+  ServerConfig(ServerEntries.Entry entry, Settings settings) {
     entry
         .json()
         .forEachEntry((key, value) -> this.json.set(key.strip().toLowerCase(Locale.ROOT), value));
-    this.variables = environment.variables();
     this.pluginVariables = entry.variables();
-    this.directories = environment.directories();
+    this.settings = settings;
   }
 
   boolean isDisabled() {
@@ -68,6 +67,31 @@ final class ServerConfig {
     };
   }
 
+  /**
+   * Whether an item of {@code deniedMcpServers} or {@code allowedMcpServers} gives this server's
+   * whole command, or a pattern for its URL. Both count as written and with their variables filled
+   * in.
+   */
+  boolean isDescribedBy(JsonNode item) {
+    try {
+      if (transport() == Transport.STDIO) {
+        List<String> listed =
+            item.path("serverCommand").valueStream().map(JsonNode::asText).toList();
+        List<String> written = new ArrayList<>(List.of(json.path("command").asText()));
+        json.path("args").forEach(word -> written.add(word.asText()));
+        return listed.equals(written) || listed.equals(command());
+      }
+      String pattern =
+          Pattern.quote(item.path("serverUrl").asText())
+              .replace("://*.", "://\\E[^/?#]+\\Q.") // A star for subdomains stays in the host.
+              .replace("*", "\\E.*\\Q");
+      Predicate<String> fits = Pattern.compile("(?i)" + pattern + "([/?#].*)?").asMatchPredicate();
+      return fits.test(address().asText()) || fits.test(url().toString());
+    } catch (UsageException cannotStart) {
+      return false;
+    }
+  }
+
   /** The program and its arguments. */
   List<String> command() {
     String program = path(text("command", json.path("command")).strip());
@@ -84,7 +108,7 @@ final class ServerConfig {
   Map<String, String> environment() {
     Map<String, String> environment = new HashMap<>(pluginVariables);
     environment.keySet().removeIf(name -> !name.startsWith("CLAUDE_"));
-    environment.put("CLAUDE_PROJECT_DIR", value("CLAUDE_PROJECT_DIR", ""));
+    environment.put("CLAUDE_PROJECT_DIR", settings.workspace().toString());
     table("env").forEach((name, value) -> environment.put(name, path(value)));
     return environment;
   }
@@ -139,7 +163,7 @@ final class ServerConfig {
   private String path(String word) {
     int start = word.startsWith("-") ? word.indexOf('=') + 1 : 0;
     return json.path("expand").asBoolean(true)
-        ? word.substring(0, start) + directories.expand(word.substring(start))
+        ? word.substring(0, start) + settings.directories().expand(word.substring(start))
         : word;
   }
 
@@ -169,7 +193,10 @@ final class ServerConfig {
   }
 
   private String value(String name, @Nullable String otherwise) {
-    String value = pluginVariables.getOrDefault(name, variables.get(name));
+    String value =
+        name.equals("CLAUDE_PROJECT_DIR")
+            ? settings.workspace().toString()
+            : pluginVariables.getOrDefault(name, settings.environment().get(name));
     if (otherwise != null && (value == null || value.isEmpty())) {
       return otherwise;
     } else if (value == null && name.startsWith("user_config.")) {

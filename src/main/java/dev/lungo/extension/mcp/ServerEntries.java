@@ -1,7 +1,6 @@
 package dev.lungo.extension.mcp;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.lungo.config.Plugin;
 import dev.lungo.config.SettingValue;
 import dev.lungo.config.Settings;
@@ -14,7 +13,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 
 /**
  * The servers that are configured: in the settings, in Claude Code's {@code ~/.claude.json} and in
@@ -72,9 +70,10 @@ final class ServerEntries {
     for (Map.Entry<String, Entry> server : byName.entrySet()) {
       String name = server.getKey();
       JsonNode json = server.getValue().json();
-      if (isListed(name, json, settings.get(Mcp.DENIED))
+      ServerConfig config = new ServerConfig(server.getValue(), settings);
+      if (isListed(name, config, settings.get(Mcp.DENIED))
           || !(settings.values(Mcp.ALLOWED).isEmpty()
-              || isListed(name, json, settings.get(Mcp.ALLOWED)))) {
+              || isListed(name, config, settings.get(Mcp.ALLOWED)))) {
         disable(name, "");
         warn.accept(
             "The MCP server " + name + " is off, by deniedMcpServers or allowedMcpServers.");
@@ -87,15 +86,10 @@ final class ServerEntries {
     }
   }
 
-  /** Whether an item names the server, its whole command, or a pattern for its URL. */
-  private static boolean isListed(String name, JsonNode server, List<SettingValue> list) {
-    ArrayNode command = Json.array().add(server.path("command").asText());
-    server.path("args").forEach(command::add);
+  private static boolean isListed(String name, ServerConfig server, List<SettingValue> list) {
     for (SettingValue item : list) {
-      String url = Pattern.quote(item.json().path("serverUrl").asText()).replace("*", "\\E.*\\Q");
       if (item.json().path("serverName").asText().equals(name)
-          || item.json().path("serverCommand").equals(command)
-          || (server.has("url") && server.path("url").asText().matches("(?i)" + url + "(/.*)?"))) {
+          || server.isDescribedBy(item.json())) {
         return true;
       }
     }
@@ -138,10 +132,10 @@ final class ServerEntries {
     }
   }
 
-  private void disable(String written, String originsEnd) {
+  private void disable(String written, String originSuffix) {
     String name = byName.containsKey(written) ? written : McpNames.safe(written);
     Entry entry = byName.get(name);
-    if (entry != null && entry.origin().endsWith(originsEnd)) {
+    if (entry != null && entry.origin().endsWith(originSuffix)) {
       byName.put(name, new Entry(Json.object().put("disabled", true), entry.origin(), Map.of()));
     }
   }

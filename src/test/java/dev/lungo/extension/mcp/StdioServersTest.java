@@ -298,4 +298,13 @@ class StdioServersTest extends McpFixture {
     }
     assertThat(project.root.resolve("again")).doesNotExist();
   }
+
+  @Test
+  void aRestartLeavesADisabledServerOff() throws Exception {
+    servers.set("s", json("{'command':'touch','args':['started'],'disabled':true}"));
+    try (Agent agent = agent()) {
+      assertThat(mcp(agent, "restart s")).containsPattern("s +disabled");
+    }
+    assertThat(project.root.resolve("started")).doesNotExist();
+  }
 }
