@@ -172,7 +172,7 @@ final class LeakedCalls {
     return meant ? Optional.of(new Leak(start, List.of())) : Optional.empty();
   }
 
-  /** Every new family of models brings a notation of its own, which cannot be read but is seen. */
+  /** Whether the text seems to end in a call whose notation {@link CallSyntax} does not know. */
   private boolean endsInUnknownNotation() {
     if (".!?。".indexOf(text.stripTrailing().charAt(text.stripTrailing().length() - 1)) >= 0) {
       return false;

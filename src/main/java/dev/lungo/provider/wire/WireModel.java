@@ -163,13 +163,13 @@ abstract class WireModel {
 
   /** The optional fields that are sent: those that the server has not rejected. */
   final ObjectNode sentFields(Request request) {
-    ObjectNode sentFields = Json.object();
+    ObjectNode sent = Json.object();
     for (Map.Entry<String, JsonNode> field : requestedFields(request).properties()) {
       if (!dialect.refuses(field.getKey(), field.getValue())) {
-        sentFields.set(field.getKey(), field.getValue());
+        sent.set(field.getKey(), field.getValue());
       }
     }
-    return sentFields;
+    return sent;
   }
 
   /** Sends the request once. */
