@@ -12,14 +12,12 @@ import dev.lungo.provider.endpoint.Endpoint;
 import dev.lungo.provider.endpoint.EndpointChoice;
 import dev.lungo.provider.endpoint.EndpointSettings;
 import dev.lungo.provider.endpoint.ProviderPreset;
-import dev.lungo.provider.endpoint.ProviderProfile;
 import dev.lungo.provider.endpoint.SavedKeys;
 import dev.lungo.provider.http.HttpPreloader;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Helps a front end to set up an endpoint, on first use or for {@code /login}: it lists the presets
@@ -82,7 +80,7 @@ public final class EndpointSetup {
 
   /** What the user must still set; empty if there is a key and a model. It may ask the endpoint. */
   public Optional<String> missing() {
-    EndpointSettings named = new EndpointSettings(settings, EndpointChoice.strongest(settings));
+    EndpointSettings named = EndpointSettings.configured(settings);
     try {
       model(named, "");
       return Optional.empty();
@@ -164,11 +162,7 @@ public final class EndpointSetup {
 
   /** The names of the user's profiles, then those of the presets. */
   public List<String> providers() {
-    return Stream.concat(
-            ProviderProfile.all(settings).keySet().stream(),
-            ProviderPreset.ALL.stream().map(ProviderPreset::name))
-        .distinct()
-        .toList();
+    return EndpointSettings.providerNames(settings);
   }
 
   /** Whether a key is set for the endpoint already. */

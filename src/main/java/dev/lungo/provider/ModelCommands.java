@@ -12,7 +12,6 @@ import dev.lungo.conversation.UsageException;
 import dev.lungo.model.ModelException;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.provider.endpoint.Endpoint;
-import dev.lungo.provider.endpoint.EndpointChoice;
 import dev.lungo.provider.endpoint.EndpointKeys;
 import dev.lungo.provider.endpoint.EndpointSettings;
 import dev.lungo.provider.endpoint.ProviderProfile;
@@ -194,7 +193,7 @@ record ModelCommands(ModelSelection selection, Supplier<Settings> source) {
   /** Says where the model was saved, and what will keep a later run from using it. */
   private String savedModel(Path file, Settings fresh) {
     selection.saved(fresh);
-    EndpointSettings usual = new EndpointSettings(fresh, EndpointChoice.strongest(fresh));
+    EndpointSettings usual = EndpointSettings.configured(fresh);
     if (!usual.url.isSameAs(selection.endpoint().url)) {
       return saved(
           file, usual.choice.source() == SettingValue.Source.FLAG ? "" : usual.choice.origin());

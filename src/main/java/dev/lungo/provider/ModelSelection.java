@@ -46,7 +46,7 @@ final class ModelSelection {
     current =
         custom != null
             ? new Selected(custom, null)
-            : open(new EndpointSettings(settings, EndpointChoice.strongest(settings)), "", null);
+            : open(EndpointSettings.configured(settings), "", null);
   }
 
   Selected current() {
@@ -80,7 +80,7 @@ final class ModelSelection {
               other,
               EndpointChoice.picked(other, choice.provider(), url == null ? "" : url.whole())));
     }
-    return Optional.of(new EndpointSettings(other, EndpointChoice.strongest(other)))
+    return Optional.of(EndpointSettings.configured(other))
         .filter(usual -> usual.url.isSameAs(endpoint().url));
   }
 
@@ -106,10 +106,12 @@ final class ModelSelection {
     typedKeys.put(endpoint.url.whole(), key);
   }
 
-  /** Takes settings that were just saved. A choice that they now hold is no longer an exception. */
+  /**
+   * Takes settings that were just saved. A choice that they now hold need not be remembered here.
+   */
   void saved(Settings fresh) {
     settings = fresh;
-    EndpointSettings usual = new EndpointSettings(fresh, EndpointChoice.strongest(fresh));
+    EndpointSettings usual = EndpointSettings.configured(fresh);
     switched &=
         !(usual.url.isSameAs(endpoint().url) && usual.model().equals(current.model().name()));
     if (EndpointKeys.REASONING.parse(usual.preference(EndpointKeys.REASONING)).equals(reasoning)

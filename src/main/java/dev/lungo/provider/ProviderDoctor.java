@@ -9,7 +9,6 @@ import dev.lungo.conversation.UsageException;
 import dev.lungo.platform.json.Json;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.provider.endpoint.Endpoint;
-import dev.lungo.provider.endpoint.EndpointChoice;
 import dev.lungo.provider.endpoint.EndpointKeys;
 import dev.lungo.provider.endpoint.EndpointSettings;
 import java.io.IOException;
@@ -40,7 +39,7 @@ public final class ProviderDoctor {
   /** The endpoint's settings in force, each with its source. No API key is shown. */
   public void showSettings() {
     try {
-      showEndpoint(new EndpointSettings(settings, EndpointChoice.strongest(settings)));
+      showEndpoint(EndpointSettings.configured(settings));
     } catch (UsageException wrong) {
       // The check of the endpoint reports it.
     }
@@ -50,7 +49,7 @@ public final class ProviderDoctor {
   /** Sends the endpoint one small request. */
   public void check() throws InterruptedException {
     try {
-      EndpointSettings named = new EndpointSettings(settings, EndpointChoice.strongest(settings));
+      EndpointSettings named = EndpointSettings.configured(settings);
       String model = model(named);
       if (!named.lacksKey()) {
         check(named.endpoint(model, named.key()), new Cancellation());

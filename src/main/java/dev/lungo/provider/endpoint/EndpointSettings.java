@@ -70,10 +70,16 @@ public final class EndpointSettings {
     url = preset.complete(address);
   }
 
-  static List<String> providerNames(Settings settings) {
+  /** The endpoint that flags, variables and files name. */
+  public static EndpointSettings configured(Settings settings) {
+    return new EndpointSettings(settings, EndpointChoice.strongest(settings));
+  }
+
+  /** The names of the user's profiles, then those of the presets. */
+  public static List<String> providerNames(Settings settings) {
     return Stream.concat(
-            ProviderPreset.ALL.stream().map(ProviderPreset::name),
-            ProviderProfile.all(settings).keySet().stream())
+            ProviderProfile.all(settings).keySet().stream(),
+            ProviderPreset.ALL.stream().map(ProviderPreset::name))
         .distinct()
         .toList();
   }
