@@ -91,6 +91,7 @@ final class ChangeHooks {
     }
   }
 
+  /** Text that changes whenever the file does. */
   private static String stamp(Path file) {
     try {
       return Files.getLastModifiedTime(file) + " " + Files.size(file);

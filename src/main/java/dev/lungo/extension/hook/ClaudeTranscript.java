@@ -9,6 +9,7 @@ import dev.lungo.conversation.Turn;
 import dev.lungo.history.session.Sessions;
 import dev.lungo.platform.files.PrivateFiles;
 import dev.lungo.platform.json.Json;
+import dev.lungo.platform.json.LenientJson;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -63,8 +64,7 @@ final class ClaudeTranscript {
   }
 
   private static ObjectNode use(ToolCall call) {
-    ObjectNode arguments =
-        HookDispatcher.json(call.arguments()) instanceof ObjectNode object ? object : Json.object();
+    ObjectNode arguments = LenientJson.object(call.arguments());
     return Json.object()
         .put("type", "tool_use")
         .put("id", call.id())

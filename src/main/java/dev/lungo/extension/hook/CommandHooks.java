@@ -48,13 +48,13 @@ final class CommandHooks implements HookDispatcher.Runner {
   @Override
   public HookDispatcher.Exit run(HookDefinition hook, ObjectNode input, Turn turn)
       throws IOException, InterruptedException {
-    Map<String, String> places = new HashMap<>(hook.source().variables());
-    places.put("CLAUDE_PROJECT_DIR", root.toString());
-    places.put("LUNGO_PROJECT_DIR", root.toString());
-    Map<String, String> variables = variables(places);
+    Map<String, String> placeholders = new HashMap<>(hook.source().variables());
+    placeholders.put("CLAUDE_PROJECT_DIR", root.toString());
+    placeholders.put("LUNGO_PROJECT_DIR", root.toString());
+    Map<String, String> variables = variables(placeholders);
     variables.put("CLAUDE_EFFORT", input.at("/effort/level").asText());
-    if (places.containsKey("CLAUDE_PLUGIN_DATA")) {
-      Files.createDirectories(Path.of(places.get("CLAUDE_PLUGIN_DATA")));
+    if (placeholders.containsKey("CLAUDE_PLUGIN_DATA")) {
+      Files.createDirectories(Path.of(placeholders.get("CLAUDE_PLUGIN_DATA")));
     }
     Path envFile = null;
     if (hook.event().hasEnvFile() && !HostShell.WINDOWS) {
@@ -64,7 +64,7 @@ final class CommandHooks implements HookDispatcher.Runner {
     }
     Path folder = Path.of(input.path("new_cwd").asText(root.toString()));
     ChildProcess.Result result =
-        host.spawn(words(hook, places), folder, variables)
+        host.spawn(words(hook, placeholders), folder, variables)
             .finish(Json.write(input) + "\n", hook.timeout(), turn.cancellation());
     if (result.timedOut()) {
       throw new IOException("it was stopped after " + Quantities.time(hook.timeout()) + ".");
@@ -75,22 +75,22 @@ final class CommandHooks implements HookDispatcher.Runner {
   }
 
   /** With {@code args} no shell is involved, and each is one argument. */
-  private List<String> words(HookDefinition hook, Map<String, String> places) {
+  private List<String> words(HookDefinition hook, Map<String, String> placeholders) {
     String command = hook.text("command");
     if (hook.handler().hasNonNull("args")) {
       List<String> words = new ArrayList<>(List.of(command));
       hook.handler().path("args").forEach(word -> words.add(word.asText()));
       words.replaceAll(
-          word -> NamedVariables.fill(settings.directories().expand(word), places::get));
+          word -> NamedVariables.fill(settings.directories().expand(word), placeholders::get));
       return words;
     }
-    String script = NamedVariables.fillCommand(command, places);
+    String script = NamedVariables.fillCommand(command, placeholders);
     return hook.text("shell").equals("powershell") && !HostShell.WINDOWS
         ? List.of("pwsh", "-NoProfile", "-NonInteractive", "-Command", script)
         : host.script(script);
   }
 
-  private Map<String, String> variables(Map<String, String> places) {
+  private Map<String, String> variables(Map<String, String> placeholders) {
     Map<String, String> variables = new HashMap<>();
     // Commands do not get the tokens in the env setting, but the user's hooks may need them.
     for (SettingValue table : settings.get(GeneralKeys.ENV)) {
@@ -101,7 +101,7 @@ final class CommandHooks implements HookDispatcher.Runner {
     }
     variables.keySet().removeAll(Providers.keyVariables(settings));
     variables.putAll(exported);
-    places.forEach(
+    placeholders.forEach(
         (name, value) ->
             variables.put(
                 name.replace("user_config.", "CLAUDE_PLUGIN_OPTION_").toUpperCase(Locale.ROOT),

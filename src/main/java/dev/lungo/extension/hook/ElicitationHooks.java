@@ -27,8 +27,7 @@ record ElicitationHooks(HookDispatcher hooks) implements Mcp.ElicitationListener
 
   @Override
   public void asking(String message, Turn turn) {
-    ObjectNode fields = Json.object().put("title", "lungo").put("message", message);
-    hooks.announce(HookEvent.NOTIFICATION, "notification_type", "elicitation_dialog", fields, turn);
+    hooks.notifyUser("elicitation_dialog", message, turn);
   }
 
   @Override

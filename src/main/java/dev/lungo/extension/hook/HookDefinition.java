@@ -66,7 +66,7 @@ record HookDefinition(
   }
 
   /** Equal for two hooks that would do the same, of which only one runs. */
-  Object work() {
+  Object identity() {
     return List.of(
         type(),
         action(),

@@ -9,6 +9,7 @@ import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.Transcript;
 import dev.lungo.conversation.Turn;
 import dev.lungo.platform.json.Json;
+import dev.lungo.platform.json.LenientJson;
 import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.text.PlainText;
@@ -44,7 +45,7 @@ final class HookDispatcher {
   private final SessionAnswers answers;
   private final Notices notices;
   private final Queue<Future<?>> running = new ConcurrentLinkedQueue<>();
-  private final Queue<Late> late = new ConcurrentLinkedQueue<>();
+  private final Queue<BackgroundReport> reports = new ConcurrentLinkedQueue<>();
 
   /** How a hook ended. Handlers that are no process answer as if they were one. */
   record Exit(int status, String out, String err) {}
@@ -56,12 +57,12 @@ final class HookDispatcher {
   }
 
   /** What a hook in the background has for the model, and whether the model must act on it. */
-  private record Late(String text, boolean wakes) {}
+  private record BackgroundReport(String text, boolean wakes) {}
 
   /** The hooks that a skill or a subagent's file has added to one conversation. */
-  private static final class Added {
+  private static final class ConversationHooks {
     final List<HookDefinition> hooks = new CopyOnWriteArrayList<>();
-    final Set<HookDefinition> spent = ConcurrentHashMap.newKeySet();
+    final Set<HookDefinition> retired = ConcurrentHashMap.newKeySet();
   }
 
   HookDispatcher(
@@ -81,7 +82,7 @@ final class HookDispatcher {
    * Adds hooks for as long as the conversation lasts. The user's conversation covers its subagents.
    */
   void add(List<HookDefinition> hooks, Transcript conversation) {
-    Added added = conversation.state(Added.class, Added::new);
+    ConversationHooks added = conversation.state(ConversationHooks.class, ConversationHooks::new);
     for (HookDefinition hook : hooks) {
       if (added.hooks.stream()
           .noneMatch(
@@ -99,9 +100,10 @@ final class HookDispatcher {
   List<HookDefinition> all(Turn turn) {
     List<HookDefinition> all = new ArrayList<>(configured);
     for (Turn owner : turn == turn.root() ? List.of(turn) : List.of(turn.root(), turn)) {
-      Added added = owner.transcript().state(Added.class, Added::new);
+      ConversationHooks added =
+          owner.transcript().state(ConversationHooks.class, ConversationHooks::new);
       all.addAll(added.hooks);
-      all.removeAll(added.spent);
+      all.removeAll(added.retired);
     }
     return all;
   }
@@ -141,13 +143,19 @@ final class HookDispatcher {
     }
   }
 
+  /** Fires {@code Notification}. */
+  void notifyUser(String kind, String message, Turn turn) {
+    ObjectNode fields = Json.object().put("title", "lungo").put("message", message);
+    announce(HookEvent.NOTIFICATION, "notification_type", kind, fields, turn);
+  }
+
   /** Runs some hooks of one event, and combines their answers. */
   HookVerdict run(List<HookDefinition> hooks, ObjectNode fields, Turn turn)
       throws InterruptedException {
     HookVerdict verdict = new HookVerdict();
     Set<Object> done = new HashSet<>();
     for (HookDefinition hook : hooks) {
-      if (!done.add(hook.work())) {
+      if (!done.add(hook.identity())) {
         continue;
       }
       ObjectNode input = commonFields.apply(turn).put("hook_event_name", hook.event().label);
@@ -155,14 +163,14 @@ final class HookDispatcher {
       if (hook.isAsync()) {
         running.removeIf(Future::isDone);
         running.add(BackgroundThreads.call("hook", () -> runInBackground(hook, input, turn)));
-        spend(hook, turn);
+        retireIfOnce(hook, turn);
         continue;
       }
       CompletableFuture<Void> slow = showWhenSlow(hook.text("statusMessage"), turn);
       try {
         Exit exit = runner.run(hook, input, turn);
         if (read(hook, exit, verdict, turn)) {
-          spend(hook, turn);
+          retireIfOnce(hook, turn);
         }
         answers.apply(hook, input, json(exit.out()), turn);
       } catch (IOException failure) {
@@ -180,12 +188,12 @@ final class HookDispatcher {
    * @param onlyToWake whether to wait unless one of them needs the model to act
    * @return whether a message was added
    */
-  boolean deliverLate(boolean onlyToWake, Turn turn) {
-    if (late.isEmpty() || (onlyToWake && late.stream().noneMatch(Late::wakes))) {
+  boolean deliverReports(boolean onlyToWake, Turn turn) {
+    if (reports.isEmpty() || (onlyToWake && reports.stream().noneMatch(BackgroundReport::wakes))) {
       return false;
     }
     StringJoiner all = new StringJoiner("\n");
-    for (Late next = late.poll(); next != null; next = late.poll()) {
+    for (BackgroundReport next = reports.poll(); next != null; next = reports.poll()) {
       all.add("Hook: " + next.text());
     }
     turn.add(Message.User.note(all.toString()));
@@ -221,7 +229,7 @@ final class HookDispatcher {
         verdict.addContext(hook.text("rewakeMessage"));
         verdict.addContext(exit.err().isBlank() ? exit.out() : exit.err());
       }
-      verdict.context().ifPresent(text -> late.add(new Late(text, wakes)));
+      verdict.context().ifPresent(text -> reports.add(new BackgroundReport(text, wakes)));
       if (wakes) {
         notices.accept(
             hook.describe() + " reports: " + PlainText.line(verdict.context().orElse(""), 300));
@@ -272,10 +280,11 @@ final class HookDispatcher {
   }
 
   /** As in Claude Code, {@code once} counts only for a skill's hooks. */
-  private static void spend(HookDefinition hook, Turn turn) {
-    Added added = turn.root().transcript().state(Added.class, Added::new);
+  private static void retireIfOnce(HookDefinition hook, Turn turn) {
+    ConversationHooks added =
+        turn.root().transcript().state(ConversationHooks.class, ConversationHooks::new);
     if (hook.flag("once") && added.hooks.contains(hook)) {
-      added.spent.add(hook);
+      added.retired.add(hook);
     }
   }
 
@@ -298,12 +307,8 @@ final class HookDispatcher {
 
   /** The object that the text is, or else the missing node. */
   static JsonNode json(String text) {
-    try {
-      return text.stripLeading().startsWith("{")
-          ? Json.parseLeniently(text)
-          : MissingNode.getInstance();
-    } catch (IOException plainText) {
-      return MissingNode.getInstance();
-    }
+    return text.stripLeading().startsWith("{")
+        ? LenientJson.value(text)
+        : MissingNode.getInstance();
   }
 }

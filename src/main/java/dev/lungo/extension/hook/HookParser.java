@@ -68,7 +68,7 @@ final class HookParser {
           try {
             HookDefinition hook = read(event, group, handler, source);
             hooks.add(hook);
-            doubt(hook).ifPresent(why -> warn.accept(where + " will not run: " + why));
+            whyUnreachable(hook).ifPresent(why -> warn.accept(where + " will not run: " + why));
           } catch (UsageException unusable) {
             warn.accept(where + " is left out: " + unusable.getMessage());
           }
@@ -148,7 +148,7 @@ final class HookParser {
   }
 
   /** Such a hook is kept, since a program that embeds lungo may add the tool. */
-  private static Optional<String> doubt(HookDefinition hook) {
+  private static Optional<String> whyUnreachable(HookDefinition hook) {
     HookMatcher matcher = hook.matcher();
     if (hook.event().isAboutCall() && matcher.namesNoTool()) {
       return Optional.of("its matcher \"" + matcher.text() + "\" names none of lungo's tools.");

@@ -31,19 +31,9 @@ import org.jspecify.annotations.Nullable;
  * Runs hooks of the types {@code http} and {@code mcp_tool}. The reply counts as a command's
  * output.
  */
-final class RemoteHooks {
+record RemoteHooks(Settings settings, Providers providers, Mcp mcp) {
   private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)}|\\$(\\w+)");
   private static final int MAX_REPLY_BYTES = 1 << 20;
-
-  private final Settings settings;
-  private final Providers providers;
-  private final Mcp mcp;
-
-  RemoteHooks(Settings settings, Providers providers, Mcp mcp) {
-    this.settings = settings;
-    this.providers = providers;
-    this.mcp = mcp;
-  }
 
   /** Posts the event. A redirect is not followed, since the headers may hold a token. */
   String post(HookDefinition hook, ObjectNode input, Turn turn) throws IOException {

@@ -13,27 +13,18 @@ import java.io.IOException;
 import java.util.List;
 
 /** Acts on the fields of a hook's answer that change the session, and not the action at hand. */
-final class SessionAnswers {
-  /** Those of {@code hookSpecificOutput}. A refused prompt is never repeated, whatever they say. */
+record SessionAnswers(
+    Sessions sessions, PermissionUpdates permissions, Runnable reloadSkills, Notices notices) {
+  /**
+   * The known fields of {@code hookSpecificOutput}. The last needs no code, since lungo never
+   * repeats a refused prompt.
+   */
   private static final List<String> FIELDS =
       List.of(
           ("hookEventName permissionDecision permissionDecisionReason decision updatedInput updatedToolOutput"
                   + " updatedMCPToolOutput additionalContext initialUserMessage displayContent sessionTitle"
                   + " reloadSkills watchPaths retry action content suppressOriginalPrompt")
               .split(" "));
-
-  private final Sessions sessions;
-  private final PermissionUpdates permissions;
-  private final Runnable reloadSkills;
-  private final Notices notices;
-
-  SessionAnswers(
-      Sessions sessions, PermissionUpdates permissions, Runnable reloadSkills, Notices notices) {
-    this.sessions = sessions;
-    this.permissions = permissions;
-    this.reloadSkills = reloadSkills;
-    this.notices = notices;
-  }
 
   /** Only the REPL acts on the event, and it checks what the sequence holds. */
   static void signalTerminal(JsonNode answer, Turn turn) {
@@ -79,6 +70,7 @@ final class SessionAnswers {
             });
   }
 
+  /** Runs a slash command as if the user had typed it. */
   static void run(Feature owner, String command, String arguments, Turn turn)
       throws IOException, InterruptedException {
     SlashCommand.find(owner.commands(), command).orElseThrow().handler().run(arguments, turn);

@@ -98,7 +98,7 @@ final class SessionHooks implements Supervisor {
       turn.cancellation()
           .cancel(new Outcome.Stopped("A hook refused the prompt: " + verdict.objection().get()));
     } else {
-      hooks.deliverLate(false, turn);
+      hooks.deliverReports(false, turn);
       verdict.deliver(turn);
     }
   }
@@ -108,7 +108,7 @@ final class SessionHooks implements Supervisor {
   public boolean addFollowUps(Message.Assistant reply, Turn turn) throws InterruptedException {
     if (!reply.calls().isEmpty()) {
       changes.check(turn);
-      hooks.deliverLate(false, turn);
+      hooks.deliverReports(false, turn);
     }
     return false;
   }
@@ -124,17 +124,10 @@ final class SessionHooks implements Supervisor {
           HookEvent.STOP_FAILURE, "error", kindOf(failed.reason()), fields, newTurn.get());
     }
     if (!hooks.matching(HookEvent.NOTIFICATION, List.of("idle_prompt"), turn).isEmpty()) {
-      ObjectNode message =
-          Json.object().put("title", "lungo").put("message", "lungo is waiting for your input");
       idle =
           CompletableFuture.runAsync(
               () ->
-                  hooks.announce(
-                      HookEvent.NOTIFICATION,
-                      "notification_type",
-                      "idle_prompt",
-                      message,
-                      newTurn.get()),
+                  hooks.notifyUser("idle_prompt", "lungo is waiting for your input", newTurn.get()),
               CompletableFuture.delayedExecutor(IDLE.toSeconds(), TimeUnit.SECONDS));
     }
   }
@@ -180,7 +173,7 @@ final class SessionHooks implements Supervisor {
       }
       boolean forked = first && settings.get(Sessions.FORK);
       start(resumed ? (forked ? "fork" : "resume") : first ? "startup" : "clear", turn);
-      // That command makes all features anew, and marks the folder in their settings.
+      // /add-dir builds a new agent, whose settings name that command as the folder's origin.
       for (SettingValue folder : settings.get(GeneralKeys.ADD_DIRS)) {
         if (first && folder.origin().equals("/add-dir")) {
           hooks.announce(

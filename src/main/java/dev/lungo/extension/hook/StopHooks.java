@@ -34,7 +34,7 @@ final class StopHooks implements Supervisor {
     boolean subagent = turn != turn.root();
     if (!reply.calls().isEmpty()) {
       return false;
-    } else if (!subagent && hooks.deliverLate(true, turn)) {
+    } else if (!subagent && hooks.deliverReports(true, turn)) {
       return true;
     }
     HookEvent event = subagent ? HookEvent.SUBAGENT_STOP : HookEvent.STOP;
@@ -65,7 +65,12 @@ final class StopHooks implements Supervisor {
       turn.cancellation()
           .cancel(
               new Outcome.Stopped(
-                  "A " + event.label + " hook still objects after 8 rounds: " + objection.get()));
+                  "A "
+                      + event.label
+                      + " hook still objects after "
+                      + MAX_BLOCKS
+                      + " rounds: "
+                      + objection.get()));
       return false;
     }
     turn.add(Message.User.note("A hook says that you are not done: " + objection.get()));

@@ -20,10 +20,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -35,10 +32,10 @@ final class ToolHooks implements Interceptor, Supervisor {
   private final Path root;
   private final Directories directories;
 
-  /** What hooks have been told of one conversation. */
-  private final class Told {
+  /** The folder that hooks last heard of, and the calls for the next {@code PostToolBatch}. */
+  private final class ConversationState {
     volatile Path folder = root;
-    final Map<String, Boolean> tasksDone = Collections.synchronizedMap(new LinkedHashMap<>());
+
     final Queue<ObjectNode> batch = new ConcurrentLinkedQueue<>();
   }
 
@@ -60,7 +57,7 @@ final class ToolHooks implements Interceptor, Supervisor {
       invocation.setArguments(ClaudeToolInput.toOurs(invocation.toolForHooks(), input));
     }
     Optional<String> objection =
-        before.objection().isPresent() ? before.objection() : checkTasks(invocation);
+        before.objection().isPresent() ? before.objection() : TaskHooks.check(hooks, invocation);
     if (objection.isPresent()) {
       return ToolOutput.notRun("Not run: a hook refused it. " + objection.get());
     } else if (before.advice() == Invocation.Advice.ASK
@@ -75,7 +72,7 @@ final class ToolHooks implements Interceptor, Supervisor {
         after(invocation, next.proceed(), Duration.ofNanos(System.nanoTime() - begun));
     if (!hooks.matching(HookEvent.POST_TOOL_BATCH, List.of(), invocation.turn()).isEmpty()) {
       ObjectNode call = callFields(invocation).put("tool_response", output.text());
-      invocation.whenDelivered(() -> told(invocation.turn()).batch.add(call));
+      invocation.whenDelivered(() -> state(invocation.turn()).batch.add(call));
     }
     return withRemark(output, before.context());
   }
@@ -83,7 +80,7 @@ final class ToolHooks implements Interceptor, Supervisor {
   /** Fires {@code PostToolBatch} once a reply's calls have their results. */
   @Override
   public boolean addFollowUps(Message.Assistant reply, Turn turn) throws InterruptedException {
-    Queue<ObjectNode> batch = told(turn).batch;
+    Queue<ObjectNode> batch = state(turn).batch;
     if (!batch.isEmpty()) {
       ObjectNode fields = Json.object();
       fields.putArray("tool_calls").addAll(List.copyOf(batch));
@@ -116,15 +113,9 @@ final class ToolHooks implements Interceptor, Supervisor {
     } else if (verdict.advice() == Invocation.Advice.ALLOW) {
       return Optional.of(Approval.ONCE);
     }
-    ObjectNode message =
-        Json.object()
-            .put("title", "lungo")
-            .put("message", "lungo needs your permission to use " + request.call().name());
-    hooks.announce(
-        HookEvent.NOTIFICATION,
-        "notification_type",
+    hooks.notifyUser(
         "permission_prompt",
-        message,
+        "lungo needs your permission to use " + request.call().name(),
         invocation.turn());
     return Optional.empty();
   }
@@ -145,13 +136,18 @@ final class ToolHooks implements Interceptor, Supervisor {
             ? HookEvent.POST_TOOL_USE
             : HookEvent.POST_TOOL_USE_FAILURE;
     HookVerdict verdict =
-        fire(event, invocation, response(invocation, output).put("duration_ms", took.toMillis()));
+        fire(
+            event,
+            invocation,
+            ClaudeToolOutput.fields(invocation, output).put("duration_ms", took.toMillis()));
     JsonNode updated = verdict.field("updatedToolOutput");
     if (updated.isMissingNode() && invocation.call().name().startsWith("mcp__")) {
       updated = verdict.field("updatedMCPToolOutput");
     }
     ToolOutput shown =
-        updated.isMissingNode() || updated.isNull() ? output : output.withText(textOf(updated));
+        updated.isMissingNode() || updated.isNull()
+            ? output
+            : output.withText(ClaudeToolOutput.textOf(updated));
     return withRemark(withRemark(shown, verdict.objection()), verdict.context());
   }
 
@@ -173,7 +169,7 @@ final class ToolHooks implements Interceptor, Supervisor {
       return new HookVerdict();
     }
     invocation.awaitConfirmation();
-    fields.put("cwd", told(invocation.turn()).folder.toString()).setAll(callFields(invocation));
+    fields.put("cwd", state(invocation.turn()).folder.toString()).setAll(callFields(invocation));
     return hooks.run(matching, fields, invocation.turn());
   }
 
@@ -186,25 +182,25 @@ final class ToolHooks implements Interceptor, Supervisor {
       return List.of();
     } finally {
       if (!planned) {
-        invocation.setArguments(
-            invocation.arguments()); // A hook may change what the plan rests on.
+        // This drops the plan, since a hook may change the files that it rests on.
+        invocation.setArguments(invocation.arguments());
       }
     }
   }
 
   /** Fires {@code CwdChanged} before the first command that starts in another folder. */
   private void followFolder(Invocation invocation) throws InterruptedException {
-    Told told = told(invocation.turn());
+    ConversationState state = state(invocation.turn());
     for (Effect effect :
         invocation.call().name().equals("run_command") ? effects(invocation) : List.<Effect>of()) {
-      if (effect instanceof Effect.Run run && !run.directory().equals(told.folder)) {
+      if (effect instanceof Effect.Run run && !run.directory().equals(state.folder)) {
         String folder = run.directory().toString();
         ObjectNode fields =
             Json.object()
                 .put("cwd", folder)
-                .put("old_cwd", told.folder.toString())
+                .put("old_cwd", state.folder.toString())
                 .put("new_cwd", folder);
-        told.folder = run.directory();
+        state.folder = run.directory();
         HookVerdict verdict = hooks.fire(HookEvent.CWD_CHANGED, fields, invocation.turn());
         verdict.objection().ifPresent(invocation.turn()::notice);
         changes.watch(verdict);
@@ -212,38 +208,8 @@ final class ToolHooks implements Interceptor, Supervisor {
     }
   }
 
-  /** Each step of the model's checklist is a task. Returns a hook's objection to one of them. */
-  private Optional<String> checkTasks(Invocation invocation) throws InterruptedException {
-    if (!invocation.call().name().equals("update_plan")) {
-      return Optional.empty();
-    }
-    Map<String, Boolean> known = told(invocation.turn()).tasksDone;
-    for (JsonNode step : invocation.arguments().path("steps")) {
-      String text = step.path("text").asText();
-      boolean done = step.path("state").asText().equalsIgnoreCase("done");
-      List<HookEvent> events =
-          new ArrayList<>(known.containsKey(text) ? List.of() : List.of(HookEvent.TASK_CREATED));
-      if (done && !known.getOrDefault(text, false)) {
-        events.add(HookEvent.TASK_COMPLETED);
-      }
-      int place = List.copyOf(known.keySet()).indexOf(text);
-      ObjectNode fields =
-          Json.object()
-              .put("task_id", "" + (1 + (place < 0 ? known.size() : place)))
-              .put("task_subject", text);
-      for (HookEvent event : events) {
-        Optional<String> objection = hooks.fire(event, fields, invocation.turn()).objection();
-        if (objection.isPresent()) {
-          return objection;
-        }
-      }
-      known.put(text, done);
-    }
-    return Optional.empty();
-  }
-
-  private Told told(Turn turn) {
-    return turn.transcript().state(Told.class, Told::new);
+  private ConversationState state(Turn turn) {
+    return turn.transcript().state(ConversationState.class, ConversationState::new);
   }
 
   private ObjectNode callFields(Invocation invocation) {
@@ -259,34 +225,5 @@ final class ToolHooks implements Interceptor, Supervisor {
 
   private static ToolOutput withRemark(ToolOutput output, Optional<String> remark) {
     return remark.isPresent() ? output.withNote("Hook: " + remark.get()) : output;
-  }
-
-  /** A replaced result has the shape of {@code tool_response}, or of an MCP result, or is text. */
-  private static String textOf(JsonNode result) {
-    if (result.has("stdout")) {
-      return (result.path("stdout").asText() + "\n" + result.path("stderr").asText("")).strip();
-    }
-    List<String> parts = result.findValuesAsText("text");
-    parts = parts.isEmpty() ? result.findValuesAsText("content") : parts;
-    return result.isValueNode()
-        ? result.asText()
-        : parts.isEmpty() ? Json.write(result) : String.join("\n", parts);
-  }
-
-  private static ObjectNode response(Invocation invocation, ToolOutput output) {
-    boolean ok = output.status() == ToolOutput.Status.OK;
-    ObjectNode fields = Json.object();
-    ObjectNode response = fields.putObject("tool_response").put("success", ok);
-    Effect effect = invocation.plannedEffect().orElse(null);
-    if (effect instanceof Effect.Run) {
-      response.put("stdout", output.text()).put("stderr", "").put("interrupted", false);
-      response.put("exit_code", output.exitCode());
-    } else {
-      response.put("content", output.text());
-    }
-    if (effect instanceof Effect.Edit edit) {
-      response.put("filePath", edit.path().toString());
-    }
-    return ok ? fields : fields.put("error", output.text()).put("is_interrupt", false);
   }
 }

@@ -72,7 +72,7 @@ public final class WorktreeHooks {
     try (HostShell host = new HostShell(environment)) {
       var commands = new CommandHooks(settings, settings.workspace(), host, variables -> {});
       for (HookDefinition hook : hooks) {
-        if (hook.event() == event && done.add(hook.work())) {
+        if (hook.event() == event && done.add(hook.identity())) {
           HookDispatcher.Exit exit =
               commands.run(hook, input, new Turn(new Transcript(), unseen -> {}));
           if (exit.status() != 0) {
