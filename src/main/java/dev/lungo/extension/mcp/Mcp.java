@@ -135,14 +135,14 @@ public final class Mcp implements Feature {
   @Override
   public void start(Toolbox toolbox) {
     ServerEntries.check(settings.get(SERVERS));
-    boolean inSettings = false;
+
     for (SettingValue table : settings.get(SERVERS)) {
-      inSettings = true;
+
       table.json().forEach(this::learnSecrets);
     }
     if (settings.claude().state().toFile().isFile()) {
       starting = BackgroundThreads.run("mcp-list", () -> startServers(toolbox)); // It can be large.
-    } else if (inSettings || !settings.plugins().isEmpty()) {
+    } else if (!settings.get(SERVERS).isEmpty() || !settings.plugins().isEmpty()) {
       startServers(toolbox);
     }
   }

@@ -16,20 +16,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** A prompt that a server offers, for the user to run as a command. */
-final class McpPrompt {
+record McpPrompt(
+    String server, JsonNode listed, ReconnectingClient client, Supplier<Path> outputs) {
   private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|'([^']*)'|\\S+");
-
-  private final String server;
-  private final JsonNode listed;
-  private final ReconnectingClient client;
-  private final Supplier<Path> outputs;
-
-  McpPrompt(String server, JsonNode listed, ReconnectingClient client, Supplier<Path> outputs) {
-    this.outputs = outputs;
-    this.server = server;
-    this.listed = listed;
-    this.client = client;
-  }
 
   String name() {
     return McpNames.of(server, listed.path("name").asText());

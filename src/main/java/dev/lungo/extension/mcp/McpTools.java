@@ -15,25 +15,18 @@ import dev.lungo.tool.Doc;
 import dev.lungo.tool.Invocation;
 import dev.lungo.tool.Tool;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the tools and resources that a server lists into tools that the model can call. */
-final class McpTools {
+record McpTools(String server, ReconnectingClient client, McpEnvironment environment) {
   private static final int MAX_TEXT_LENGTH = 2000;
   private static final int MAX_SCHEMA_LENGTH = 32_000;
-
-  private final String server;
-  private final ReconnectingClient client;
-  private final Supplier<Path> outputs;
-  private final Elicitations elicitations;
 
   /** The servers whose instructions this conversation has already received. */
   private record Introduced(Set<String> servers) {}
@@ -42,13 +35,6 @@ final class McpTools {
 
   private interface Request {
     ToolOutput send(Invocation call) throws IOException, InterruptedException;
-  }
-
-  McpTools(String server, ReconnectingClient client, McpEnvironment environment) {
-    this.outputs = environment.outputs();
-    this.elicitations = environment.elicitations();
-    this.server = server;
-    this.client = client;
   }
 
   /** The tool for one item of {@code tools/list}; the exception says why there is none. */
@@ -86,7 +72,7 @@ final class McpTools {
             "send " + Json.write(arguments) + " to " + server,
             readOnly,
             call ->
-                new ResultContents(outputs)
+                new ResultContents(environment.outputs())
                     .ofCall(client.request("tools/call", params, callerOf(call)), call.turn()));
       }
     };
@@ -107,7 +93,7 @@ final class McpTools {
                   "read " + uri + " from " + server,
                   true,
                   call ->
-                      new ResultContents(outputs)
+                      new ResultContents(environment.outputs())
                           .ofResource(
                               client.request("resources/read", Json.object().put("uri", uri)),
                               call.turn()));
@@ -123,7 +109,7 @@ final class McpTools {
 
       @Override
       public JsonNode elicit(JsonNode request) throws InterruptedException {
-        return elicitations.answer(server, request, call.turn());
+        return environment.elicitations().answer(server, request, call.turn());
       }
     };
   }

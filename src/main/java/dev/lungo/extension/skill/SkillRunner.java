@@ -26,38 +26,21 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Puts a skill or a custom command to work: applies its rules and hooks, and fills in its text. */
-final class SkillRunner {
+/**
+ * Puts a skill or a custom command to work: applies its rules and hooks, and fills in its text.
+ *
+ * @param session gives the variables of the session, such as its id
+ */
+record SkillRunner(
+    Settings settings,
+    Workspace workspace,
+    SkillCatalog catalog,
+    Providers providers,
+    Permissions permissions,
+    Hooks hooks,
+    Supplier<Map<String, String>> session,
+    Supplier<ToolRegistry> tools) {
   private static final String HOOKS_NOTE = "The hooks of /";
-
-  private final Settings settings;
-  private final Workspace workspace;
-  private final SkillCatalog catalog;
-  private final Providers providers;
-  private final Permissions permissions;
-  private final Hooks hooks;
-  private final Supplier<Map<String, String>> session;
-  private final Supplier<ToolRegistry> tools;
-
-  /** {@code session} gives the variables of the session, such as its id. */
-  SkillRunner(
-      Settings settings,
-      Workspace workspace,
-      SkillCatalog catalog,
-      Providers providers,
-      Permissions permissions,
-      Hooks hooks,
-      Supplier<Map<String, String>> session,
-      Supplier<ToolRegistry> tools) {
-    this.settings = settings;
-    this.workspace = workspace;
-    this.catalog = catalog;
-    this.providers = providers;
-    this.permissions = permissions;
-    this.hooks = hooks;
-    this.session = session;
-    this.tools = tools;
-  }
 
   /**
    * Returns the text for the model.
@@ -72,7 +55,7 @@ final class SkillRunner {
     String origin = "/" + definition.name();
     permissions.addForTurn(
         PermissionRule.Kind.DENY, rules(fields, "disallowed-tools", variables), origin);
-    String guarded = "";
+    String footer = "";
     if (catalog.isNested(definition) || !settings.trusts(definition)) {
       String why =
           catalog.isNested(definition) ? "it is in a subfolder" : "you have not trusted that";
@@ -89,7 +72,7 @@ final class SkillRunner {
       if (!fields.text("hooks").isEmpty()) {
         hooks.addFrom(definition, turn);
         turn.root().transcript().pin(hooksNote(definition));
-        guarded = "\n\n" + hooksNote(definition);
+        footer = "\n\n" + hooksNote(definition);
       }
     }
     String model = modelOf(definition);
@@ -103,7 +86,7 @@ final class SkillRunner {
                 fields.list("arguments"),
                 variables)
             .expand(sources(definition, typed, turn));
-    return (catalog.isSkill(definition) || !typed ? heading(definition) : "") + text + guarded;
+    return (catalog.isSkill(definition) || !typed ? heading(definition) : "") + text + footer;
   }
 
   /** Empty for the one in use. A name can choose an endpoint, so it needs trust. */

@@ -17,18 +17,10 @@ import org.jspecify.annotations.Nullable;
  * The {@code skill} tool, which loads a skill's text. Until then, requests carry only each skill's
  * name and description.
  */
-final class SkillTool {
+record SkillTool(SkillCatalog catalog, SkillRunner runner) {
   private static final int CATALOGUE_CHARACTERS = 8000;
 
-  private final SkillCatalog catalog;
-  private final SkillRunner runner;
-
   private record Args(String name, @Nullable String args) {}
-
-  SkillTool(SkillCatalog catalog, SkillRunner runner) {
-    this.catalog = catalog;
-    this.runner = runner;
-  }
 
   /** It runs in order, since a skill's rules and hooks must cover the calls that follow it. */
   Tool tool(UnaryOperator<String> mask) {
