@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs slash commands, both the agent's and the REPL's own, and shows their replies. */
 final class ReplCommands {
+  /** The commands that also work without a slash. */
   private static final List<String> BARE = List.of("exit", "quit", "clear");
 
   /** Each of these commands, and what Claude Code, Codex, pi or opencode call the nearest thing. */
@@ -51,9 +52,9 @@ final class ReplCommands {
     this.leave = leave;
   }
 
-  /** Parses a draft as a slash command. A path, such as {@code /etc/hosts}, is not one. */
+  /** Parses a draft as a slash command. A path, such as {@code /etc/hosts}, is not one. Nor is a draft that begins with a space. */
   static Optional<Typed> parse(String draft) {
-    String line = BARE.contains(draft.strip()) ? "/" + draft.strip() : draft;
+    String line = BARE.contains(draft.stripTrailing()) ? "/" + draft.stripTrailing() : draft;
     if (line.equals("?")) {
       return Optional.of(new Typed("help", ""));
     } else if (!line.startsWith("/")) {
