@@ -28,9 +28,11 @@ public final class PastedTexts {
   /** Returns what to insert in the draft: the text itself if it is short, or else a placeholder. */
   String add(String pasted) {
     String text = PlainText.strip(pasted);
-    if (text.length() <= MAX_INLINE_LENGTH
+    boolean isShort =
+        text.length() <= MAX_INLINE_LENGTH
         && !text.stripTrailing().contains("\n")
-        && !text.matches(MENTIONS_OUTSIDE_FILE)) {
+        && !text.matches(MENTIONS_OUTSIDE_FILE);
+    if (isShort || text.isBlank()) { // With a placeholder, a blank draft could be sent.
       return text.replace("\n", "");
     }
     long lines = text.lines().count();

@@ -1,5 +1,6 @@
 package dev.lungo.frontend.repl.input;
 
+import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.params.ParameterizedTest;
@@ -10,5 +11,10 @@ class PastedTextsTest {
   @CsvSource({"see @~/diary, false", "a @../b, false", "@/var/log/a, true", "see @src/a.c, true"})
   void aMentionOfAnOutsideFileAmongOtherWordsStaysOutOfTheDraft(String pasted, boolean inline) {
     assertThat(new PastedTexts().add(pasted).equals(pasted)).isEqualTo(inline);
+  }
+
+  @Test
+  void aLongBlankPasteLeavesTheDraftBlank() {
+    assertThat(new PastedTexts().add(" \n".repeat(400))).isBlank();
   }
 }
