@@ -1,5 +1,6 @@
 package dev.lungo.frontend.acp;
 
+import dev.lungo.platform.text.Truncation;
 import com.agentclientprotocol.sdk.spec.AcpSchema.ImageContent;
 import com.agentclientprotocol.sdk.spec.AcpSchema.ToolCallContent;
 import com.agentclientprotocol.sdk.spec.AcpSchema.ToolCallContentBlock;
@@ -73,7 +74,8 @@ final class ToolCallCard {
 
   /** Each update replaces the last, so output is gathered and only its end is sent. */
   synchronized void progress(String text) {
-    liveOutput.append(text).delete(0, Math.max(0, liveOutput.length() - MAX_LIVE_OUTPUT));
+    liveOutput.append(text);
+ liveOutput.delete(0, Truncation.charStart(liveOutput, liveOutput.length() - MAX_LIVE_OUTPUT));
     if (!redrawDue) {
       redrawDue = true;
       CompletableFuture.delayedExecutor(REDRAW_MILLIS, TimeUnit.MILLISECONDS, Runnable::run)

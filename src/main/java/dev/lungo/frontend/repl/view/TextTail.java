@@ -1,5 +1,6 @@
 package dev.lungo.frontend.repl.view;
 
+import dev.lungo.platform.text.Truncation;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.platform.text.Quantities;
 import java.util.ArrayDeque;
@@ -25,7 +26,7 @@ final class TextTail {
       lineEnds++;
     }
     if (text.append(more).length() > 2 * KEPT) {
-      text.delete(0, text.length() - KEPT);
+      text.delete(0, Truncation.charStart(text, text.length() - KEPT));
       cut = true;
     }
   }
@@ -52,7 +53,8 @@ final class TextTail {
     Deque<String> lines = new ArrayDeque<>();
     for (int end = text.length(); end > 0 && lines.size() < count; ) {
       int start = text.lastIndexOf("\n", end - 1) + 1;
-      String line = text.substring(Math.max(start, end - MAX_LINE_LENGTH), end).stripTrailing();
+      int from = Truncation.charStart(text, Math.max(start, end - MAX_LINE_LENGTH));
+ String line = text.substring(from, end).stripTrailing();
       String shown = PlainText.strip(line.substring(line.lastIndexOf('\r') + 1));
       if (!shown.isBlank()) {
         lines.addFirst(shown);

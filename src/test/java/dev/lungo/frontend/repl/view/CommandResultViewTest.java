@@ -59,4 +59,13 @@ class CommandResultViewTest {
         .map(row -> row.text())
         .toList();
   }
+
+  @Test
+  void aLongOutputIsNotCutInsideACharacter() {
+    TextTail tail = new TextTail();
+    tail.add("😀".repeat(300_000) + "!");
+
+    assertThat(UTF_8.newEncoder().canEncode(tail.text())).isTrue();
+    assertThat(tail.last(1)).singleElement().asString().startsWith("😀");
+  }
 }
