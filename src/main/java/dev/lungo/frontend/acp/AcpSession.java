@@ -190,8 +190,7 @@ final class AcpSession implements Supervisor {
   private StopReason follow(SlashCommand.Reply reply, PromptInput input)
       throws IOException, InterruptedException {
     if (reply instanceof SlashCommand.Prompt prompt) {
-      agent.controls().mentionedFiles(input.words());
-      agent.controls().allowReading(input.files());
+      input.allowReading(agent.controls());
       return stopReason(agent.run(input.message(prompt.text(), current), input.files()));
     } else if (reply instanceof SlashCommand.Task task) {
       return stopReason(agent.run(task));

@@ -1,5 +1,6 @@
 package dev.lungo.frontend.acp;
 
+import dev.lungo.agent.Controls;
 import com.agentclientprotocol.sdk.spec.AcpSchema.BlobResourceContents;
 import com.agentclientprotocol.sdk.spec.AcpSchema.ContentBlock;
 import com.agentclientprotocol.sdk.spec.AcpSchema.ImageContent;
@@ -25,9 +26,14 @@ import org.jspecify.annotations.Nullable;
 /** What the user sent from the editor: text, and the files and images that it mentions. */
 final class PromptInput {
   private final StringBuilder words = new StringBuilder();
-  private final StringBuilder attached = new StringBuilder();
+  
+/** The words without the mentions that the editor has resolved. */
+private final StringBuilder typed = new StringBuilder();
+
+private final StringBuilder attached = new StringBuilder();
   private final List<byte[]> imageData = new ArrayList<>();
   private final List<String> files = new ArrayList<>();
+private final List<String> mentioned = new ArrayList<>();
 
   private PromptInput() {}
 
@@ -51,6 +57,12 @@ final class PromptInput {
     return files;
   }
 
+  /** Lets the tools read, with no question, the files that the user has picked or named. */
+  void allowReading(Controls controls) {
+    controls.mentionedFiles(typed.toString());
+    controls.allowReading(mentioned);
+  }
+
   /**
    * Builds the message from {@code text}, the user's own or a command's, and all embedded content.
    */
@@ -69,7 +81,9 @@ final class PromptInput {
 
   private void add(ContentBlock block) {
     if (block instanceof TextContent text) {
-      words.append(Objects.requireNonNullElse(text.text(), ""));
+      String piece = Objects.requireNonNullElse(text.text(), "");
+words.append(piece);
+typed.append(piece);
     } else if (block instanceof ImageContent image) {
       addImage(image.data());
     } else if (block instanceof ResourceLink link) {
@@ -100,7 +114,10 @@ final class PromptInput {
     String name = name(uri);
     boolean apart = words.isEmpty() || Character.isWhitespace(words.charAt(words.length() - 1));
     words.append(apart ? "@" : " @").append(name);
-    return Optional.of(name).filter(path -> new File(path).isAbsolute() && new File(path).isFile());
+    typed.append(' ');
+    Optional<String> file = Optional.of(name).filter(path -> new File(path).isAbsolute() && new File(path).isFile());
+    file.ifPresent(mentioned::add);
+    return file;
   }
 
   /** A file's path, with the lines that were selected; any other address as it is. */
