@@ -82,13 +82,13 @@ final class ReplSession {
     this.files =
         new CompletionIndex(
             controls::workspace, settings.environment(), () -> ui.console.post(() -> {}));
-    this.history = new SavedHistory(ui, settings, controls);
+    this.history = new SavedHistory(controls, text -> ui.tell(text, TextStyle.NOTABLE));
   }
 
   void begin() {
     ui.composer.connect(
         new Completions(commands::all, files, settings.directories().home()), history.earlier);
-    ui.queue.later.forEach(history::save);
+    ui.queue.later.forEach(draft -> history.save(pastes.asDraft(draft)));
     view.replay(controls.messages());
     if (settings.get(Sessions.RESUME).filter(String::isEmpty).isPresent()) {
       ui.queue.later.addFirst("/resume");
@@ -108,7 +108,7 @@ final class ReplSession {
 
   /** Handles a draft now if it can, or else queues it for the turn's next step or for its end. */
   void send(String draft, boolean afterwards) {
-    history.save(draft);
+    history.save(pastes.asDraft(draft));
     Optional<ReplCommands.Typed> command = ReplCommands.parse(draft);
     if (!busy || afterwards || draft.startsWith("!")) {
       ui.queue.later.add(draft);

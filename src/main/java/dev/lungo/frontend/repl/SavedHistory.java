@@ -1,5 +1,6 @@
 package dev.lungo.frontend.repl;
 
+import java.util.function.Consumer;
 import dev.lungo.agent.Controls;
 import dev.lungo.config.Directories;
 import dev.lungo.config.GeneralKeys;
@@ -20,33 +21,40 @@ final class SavedHistory {
   /** What was typed in earlier runs, the oldest first. */
   final List<String> earlier;
 
-  private final ReplScreen ui;
+  private final Consumer<String> notices;
   private final Controls controls;
   private final InputHistory history;
-  private boolean enabled;
+  private boolean failed;
 
-  SavedHistory(ReplScreen ui, Settings settings, Controls controls) {
-    this.ui = ui;
-    this.controls = controls;
+  SavedHistory(Controls controls, Consumer<String> notices) {
+this.notices = notices;
+this.controls = controls;
+Settings settings = controls.settings();
     String name = Directories.nameFor(settings.workspace()) + ".jsonl";
     this.history = new InputHistory(settings.directories().data().resolve("history").resolve(name));
-    this.enabled = settings.get(GeneralKeys.TERMINAL_HISTORY);
+    
     this.earlier = load();
   }
 
-  private List<String> load() {
+  /** A reload may change the setting, so it is read each time. */
+private boolean isEnabled() {
+return !failed && controls.settings().get(GeneralKeys.TERMINAL_HISTORY);
+}
+
+private List<String> load() {
     try {
-      return enabled ? history.load() : List.of();
+      return isEnabled() ? history.load() : List.of();
     } catch (IOException failure) {
       giveUp(failure);
       return List.of();
     }
   }
 
-  void save(String draft) {
+  /** The draft must hold no placeholder of a paste. */
+void save(String draft) {
     try {
-      if (enabled && !writesSecretFile(draft)) {
-        history.append(controls.mask(ui.composer.pastes().asDraft(draft)));
+      if (isEnabled() && !writesSecretFile(draft)) {
+        history.append(controls.mask(draft));
       }
     } catch (IOException failure) {
       giveUp(failure);
@@ -62,8 +70,7 @@ final class SavedHistory {
   }
 
   private void giveUp(IOException failure) {
-    enabled = false;
-    ui.tell(
-        "The prompt's history is not saved: " + ErrorMessages.describe(failure), TextStyle.NOTABLE);
+    failed = true;
+    notices.accept("The prompt's history is not saved: " + ErrorMessages.describe(failure));
   }
 }
