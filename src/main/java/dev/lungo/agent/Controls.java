@@ -174,7 +174,7 @@ public final class Controls {
     Optional<SlashCommand> command = SlashCommand.find(commands, words[0]);
     if (command.isPresent()) {
       return run(attended ? command.get().interactive() : command.get().handler(), words[1]);
-    } else if (words[0].matches("(?i)login|copy")) { // A key may follow, which must not be sent.
+    } else if (words[0].matches("(?i)login|copy|exit")) { // A key after /login must not be sent.
       return new SlashCommand.Text(
           "/" + words[0] + " works only in the REPL. Run `lungo` in a terminal.", true);
     } else if (words[0].equalsIgnoreCase("help")) {

@@ -356,6 +356,7 @@ class EverydayCommandsTest {
   void outsideTheReplHelpListsTheCommandsAndAKeyAfterLoginIsNotSent() {
     try (Agent agent = project.agent(new ScriptedModel()).build()) {
       assertThat(say(agent, "/login sk-123")).contains("only in the REPL").doesNotContain("sk-123");
+      assertThat(say(agent, "/exit")).contains("only in the REPL");
       assertThat(say(agent, "/help")).contains("/plan [TASK]", "/review");
     }
   }
