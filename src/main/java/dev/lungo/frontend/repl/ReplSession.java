@@ -231,7 +231,7 @@ final class ReplSession {
 
   private void giveBack(List<String> drafts) {
     if (ui.console.room().plain()) {
-      drafts.forEach(draft -> ui.out.say("Not sent: " + draft, TextStyle.PLAIN));
+      drafts.forEach(draft -> ui.out.say("Not sent: " + pastes.label(draft), TextStyle.PLAIN));
     } else {
       ui.composer.restore(drafts);
     }
