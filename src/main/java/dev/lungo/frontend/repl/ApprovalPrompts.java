@@ -1,5 +1,6 @@
 package dev.lungo.frontend.repl;
 
+import java.util.function.Supplier;
 import dev.lungo.conversation.Approval;
 import dev.lungo.conversation.Approver;
 import dev.lungo.frontend.repl.dialog.ChoiceQuestion;
@@ -17,25 +18,20 @@ import java.util.concurrent.locks.ReentrantLock;
 final class ApprovalPrompts implements Approver {
   private final ReplScreen ui;
   private final Lock asking = new ReentrantLock(true);
-  private final CompletableFuture<ReplSession> session = new CompletableFuture<>();
+  private final Supplier<ReplSession> session;
 
-  ApprovalPrompts(ReplScreen ui) {
-    this.ui = ui;
-  }
-
-  /**
-   * Sets the session. It cannot be a constructor argument, as its agent needs this approver first.
-   */
-  void serve(ReplSession served) {
-    session.complete(served);
-  }
+  /** The session comes later, because its agent needs this approver first. */
+ApprovalPrompts(ReplScreen ui, Supplier<ReplSession> session) {
+this.ui = ui;
+this.session = session;
+}
 
   @Override
   public Approval ask(Approver.Request request) throws InterruptedException {
     asking.lockInterruptibly();
     try {
-      ApprovalView proposal = session.join().view.render(request);
-      ui.console.post(() -> session.join().view.show(proposal));
+      ApprovalView proposal = session.get().view.render(request);
+      ui.console.post(() -> session.get().view.show(proposal));
       return decide(proposal);
     } finally {
       asking.unlock();
@@ -59,7 +55,7 @@ final class ApprovalPrompts implements Approver {
       Optional<ChoiceQuestion.Answer> answer =
           ui.dialogs.ask(new ChoiceQuestion(proposal.question(), answers).orInstead());
       if (answer.isEmpty()) {
-        session.join().stop();
+        session.get().stop();
         return Approval.DENY;
       }
       char letter = answer.get().letter();

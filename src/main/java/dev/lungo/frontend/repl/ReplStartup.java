@@ -32,17 +32,17 @@ final class ReplStartup {
       settings = source.get();
     }
     boolean bell = settings.get(GeneralKeys.TERMINAL_BELL);
-    ApprovalPrompts approvals = new ApprovalPrompts(ui);
+    
     CompletableFuture<ReplSession> started = new CompletableFuture<>();
     Agent agent =
         Agent.builder(settings)
             .rereading(source)
-            .approver(approvals)
+            .approver(new ApprovalPrompts(ui, started::join))
             .asker(question -> started.join().ask(question))
             .build();
     try {
       ReplSession session = new ReplSession(ui, agent, settings);
-      approvals.serve(session);
+      
       started.complete(session);
       List<StyledLine> banner = Banner.of(agent.controls(), settings, ui.out.columns());
       ui.console.post(
