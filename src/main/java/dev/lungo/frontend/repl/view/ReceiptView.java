@@ -10,33 +10,13 @@ import dev.lungo.platform.text.Quantities;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Prints the model's checklist, and the receipt that ends a turn. */
+/** Prints the receipt that ends a turn. */
 final class ReceiptView {
   private static final int LABEL = 9;
 
   private ReceiptView() {}
 
-  static void plan(AgentEvent.Plan plan, Scrollback out) {
-    String verb = "plan";
-    for (AgentEvent.Plan.Step step : plan.steps()) {
-      StyledLine lead = ToolCallView.lead(verb, TextStyle.DIM);
-      out.print(
-          switch (step.state()) {
-            case DONE ->
-                TextStyle.DIM
-                    .of(step.text())
-                    .hang(lead.plus(TextStyle.GOOD.of("[x] ")), out.columns());
-            case ACTIVE ->
-                TextStyle.BOLD
-                    .of(step.text())
-                    .hang(lead.plus(TextStyle.ACCENT.of("[>] ")), out.columns());
-            case PENDING -> StyledLine.of(step.text()).hang(lead.plus("[ ] "), out.columns());
-          });
-      verb = "";
-    }
-  }
-
-  static void receipt(AgentEvent.TurnEnded ended, Scrollback out) {
+  static void print(AgentEvent.TurnEnded ended, Scrollback out) {
     boolean answered = ended.outcome() instanceof Outcome.Answered;
     String headline = Summaries.headline(ended);
     int label = ended.outcome().label().length();

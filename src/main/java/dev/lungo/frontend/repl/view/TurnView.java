@@ -77,14 +77,14 @@ public final class TurnView {
     } else if (event instanceof AgentEvent.ToolFinished finished) {
       lastOutput = calls.finished(finished, "", ownCommand);
     } else if (event instanceof AgentEvent.Plan plan) {
-      ReceiptView.plan(plan, out);
+      ChecklistView.print(plan, out);
     } else if (event instanceof AgentEvent.Subagent subagent) {
       show(subagent.name(), subagent.event());
     } else if (event instanceof AgentEvent.Notice notice) {
       out.say(notice.text(), TextStyle.NOTABLE);
     } else if (event instanceof AgentEvent.TurnEnded ended) {
       endReply();
-      ReceiptView.receipt(ended, out);
+      ReceiptView.print(ended, out);
     }
   }
 
