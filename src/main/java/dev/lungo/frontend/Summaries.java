@@ -38,6 +38,11 @@ public final class Summaries {
     return PlainText.line(ToolTraits.of(call.name()).verb(), 64);
   }
 
+  /** The verb and the subject, such as "read Cart.java". */
+  public static String title(ToolCall call, @Nullable Effect effect, Workspace workspace) {
+    return (verb(call) + " " + subject(call, effect, workspace)).strip();
+  }
+
   /** What a call acts on: a path, a pattern, a command. Empty if that is not known. */
   public static String subject(ToolCall call, @Nullable Effect effect, Workspace workspace) {
     String subject;

@@ -172,11 +172,7 @@ final class EventForwarder implements Consumer<AgentEvent>, Approver {
   private ToolCallCard card(ToolCall call, @Nullable Effect effect, String who) {
     return cards.computeIfAbsent(
         call,
-        unused -> {
-          String title =
-              who + Summaries.verb(call) + " " + Summaries.subject(call, effect, workspace.get());
-          return new ToolCallCard(editor, call, effect, title.strip());
-        });
+        unused -> new ToolCallCard(editor, call, effect, who + Summaries.title(call, effect, workspace.get())));
   }
 
   /** Shows the receipt. The reason for a failure is left out, as the error response carries it. */

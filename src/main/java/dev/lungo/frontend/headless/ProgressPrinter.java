@@ -36,9 +36,9 @@ final class ProgressPrinter implements Consumer<AgentEvent> {
         && !reply.text().isBlank()) {
       err.println(who + PlainText.strip(reply.text()).strip());
     } else if (event instanceof AgentEvent.ToolStarted started) {
-      err.println("  " + who + describe(started.call(), started.effect()));
+      err.println("  " + who + Summaries.title(started.call(), started.effect(), workspace));
     } else if (event instanceof AgentEvent.ToolFinished finished && !finished.output().isClean()) {
-      String call = describe(finished.call(), finished.effect());
+      String call = Summaries.title(finished.call(), finished.effect(), workspace);
       err.println("  ! " + who + call + ": " + Summaries.failure(finished.output()));
     } else if (event instanceof AgentEvent.Plan plan) {
       for (AgentEvent.Plan.Step step : plan.steps()) {
@@ -59,7 +59,5 @@ final class ProgressPrinter implements Consumer<AgentEvent> {
     }
   }
 
-  private String describe(ToolCall call, @Nullable Effect effect) {
-    return (Summaries.verb(call) + " " + Summaries.subject(call, effect, workspace)).strip();
-  }
+  
 }
