@@ -189,7 +189,7 @@ final class Assembly {
             skills.suggestions(),
             prompts.nestedInstructions());
 
-    // Before each turn and after each reply. Once one has spoken to the model, the rest wait.
+    // Before each turn and after each reply. Once one has added a message, the rest wait.
     supervisor =
         Supervisor.all(
             List.of(

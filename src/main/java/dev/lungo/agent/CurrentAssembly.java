@@ -76,17 +76,18 @@ final class CurrentAssembly {
     old.shell.spareJobs();
     old.close(); // It holds the session's lock, and its servers may hold ports.
     try {
-      assembly = succeed(old, resuming);
+      assembly = successor(old, resuming);
       settings = next;
       addedFolders = List.copyOf(folders);
     } catch (RuntimeException wrong) {
-      assembly = succeed(old, fallback);
+      assembly = successor(old, fallback);
       throw new UsageException(
           ErrorMessages.describe(wrong) + " The earlier settings stay in force.", wrong);
     }
   }
 
-  private Assembly succeed(Assembly old, Settings next) {
+  /** Makes the next assembly, and hands it the state of the old one that is not on disk. */
+  private Assembly successor(Assembly old, Settings next) {
     Assembly fresh = factory.make(next, old.workspace);
     fresh.secrets.continueFrom(old.secrets);
     fresh.shell.continueFrom(old.shell);

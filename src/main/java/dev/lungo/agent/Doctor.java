@@ -44,8 +44,8 @@ public final class Doctor {
     endpoint.check();
     section("This machine");
     checkMachine();
-    Model unasked = (request, turn) -> new Message.Assistant("", List.of());
-    try (Agent agent = Agent.builder(settings).model(unasked).build()) {
+    Model neverAsked = (request, turn) -> new Message.Assistant("", List.of());
+    try (Agent agent = Agent.builder(settings).model(neverAsked).build()) {
       agent.diagnose().forEach(this::print);
     } catch (UsageException wrong) {
       print(StatusEntry.failed("set-up", ErrorMessages.describe(wrong)));

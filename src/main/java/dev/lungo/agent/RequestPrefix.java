@@ -20,7 +20,7 @@ record RequestPrefix(String system, List<ToolSpec> tools) {
   private static final int VERSION = 1;
 
   /**
-   * The same with secrets hidden in the tools: an MCP server may quote its settings in them, and
+   * Makes a prefix with secrets hidden in its tools: an MCP server may quote its settings in them, and
    * the loader quotes agent files.
    */
   static RequestPrefix of(String system, List<ToolSpec> tools, Turn turn) {

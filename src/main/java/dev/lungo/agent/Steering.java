@@ -9,7 +9,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 
-/** What the user says while a turn runs. The model hears it at the next step. */
+/** What the user says while a turn runs. The model receives it at the next step. */
 final class Steering implements Supervisor {
   private final Queue<Remark> waiting = new ConcurrentLinkedQueue<>();
   private final Consumer<String> listener;
@@ -30,7 +30,7 @@ final class Steering implements Supervisor {
     waiting.add(new Remark(text, attachments));
   }
 
-  /** Takes out what the model has not yet heard. */
+  /** Takes out what the model has not received yet. */
   List<String> drain() {
     List<String> texts = new ArrayList<>();
     for (Remark remark = waiting.poll(); remark != null; remark = waiting.poll()) {

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /**
- * A command that the user typed, to be run on a terminal, outside the sandbox and unasked.
+ * A command that the user typed, to be run on a terminal, outside the sandbox and with no approval.
  *
  * @param device the file of a pseudo-terminal
  * @param printed takes the terminal back, and gives what the command printed on it

@@ -18,12 +18,12 @@ public final class Notices implements Consumer<String> {
     listener.accept(text);
   }
 
-  /** Says it only the first time, for something that may be found out again and again. */
+  /** Shows the text only the first time, for a problem that may be detected repeatedly. */
   public void once(String text) {
     once(text, text);
   }
 
-  /** Says it unless something has been said on this topic before. */
+  /** Shows the text unless a message on this topic has been shown before. */
   public void once(String topic, String text) {
     if (said.add(topic)) {
       accept(text);

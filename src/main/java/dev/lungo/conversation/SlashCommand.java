@@ -15,7 +15,7 @@ import java.util.TreeMap;
  * @param anytime whether it is safe to run while a turn is under way
  * @param handler carries it out, and asks only what it must
  * @param interactive what a front end runs instead if a user is there to confirm it
- * @param givesWay see {@link #replaceable}
+ * @param isReplaceable see {@link #replaceable}
  */
 public record SlashCommand(
     String name,
@@ -24,7 +24,7 @@ public record SlashCommand(
     boolean anytime,
     Handler handler,
     Handler interactive,
-    boolean givesWay) {
+    boolean isReplaceable) {
 
   /** A command that asks for confirmation where a user is there to give it. */
   public SlashCommand(
@@ -58,10 +58,10 @@ public record SlashCommand(
   public static List<SlashCommand> merge(List<SlashCommand> commands) {
     Map<String, SlashCommand> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     commands.stream()
-        .filter(one -> !one.givesWay)
+        .filter(one -> !one.isReplaceable)
         .forEach(one -> byName.putIfAbsent(one.name, one));
     for (SlashCommand one : commands) {
-      if (one.givesWay && byName.putIfAbsent(one.name, one) != null) {
+      if (one.isReplaceable && byName.putIfAbsent(one.name, one) != null) {
         String name = "lungo:" + one.name;
         byName.putIfAbsent(
             name,

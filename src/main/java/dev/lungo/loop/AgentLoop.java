@@ -34,8 +34,8 @@ public final class AgentLoop {
         turn.add(reply);
         // One result per call, in order, even if cancelled.
         tools.answer(IndirectCall.unwrapped(reply), turn);
-        boolean prompted =
-            supervisor.addFollowUps(reply, turn); // Such as steering or a failed check.
+        // A supervisor may add a message, such as the user's steering or a failed check.
+        boolean prompted = supervisor.addFollowUps(reply, turn);
         turn.cancellation().check();
         if (reply.calls().isEmpty() && !prompted) {
           return new Outcome.Answered(reply.text());

@@ -158,8 +158,8 @@ final class ReplSession {
         }
       };
     } else if (draft.startsWith("!") && text.length() > 1) {
-      view.beginOwnCommand();
-      return () -> OwnCommand.run(text.substring(1).strip(), controls, ui);
+      view.beginUserCommand();
+      return () -> UserShellCommand.run(text.substring(1).strip(), controls, ui);
     }
     String message = draft.startsWith(" ") ? text.substring(1) : text;
     return () -> agent.run(Message.User.of(message), mentionedFiles(draft));

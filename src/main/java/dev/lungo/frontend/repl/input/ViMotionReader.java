@@ -3,8 +3,8 @@ package dev.lungo.frontend.repl.input;
 import java.io.IOException;
 import java.util.function.BooleanSupplier;
 
-/** Mends JLine's motions for vi, which were written for a text of one line. */
-abstract class ViMotionReader extends MendedLineReader {
+/** Corrects JLine's motions for vi, which were written for a text of one line. */
+abstract class ViMotionReader extends PatchedLineReader {
   private boolean blankWords;
 
   ViMotionReader() throws IOException {

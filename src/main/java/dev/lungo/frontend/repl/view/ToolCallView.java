@@ -101,9 +101,9 @@ final class ToolCallView {
    * Prints a finished call, and returns its full output for the pager.
    *
    * @param by the subagent that made it, or empty
-   * @param own whether the user typed the command, and so wants its output
+   * @param byUser whether the user typed the command, and so wants its output
    */
-  Supplier<List<StyledLine>> finished(AgentEvent.ToolFinished event, String by, boolean own) {
+  Supplier<List<StyledLine>> finished(AgentEvent.ToolFinished event, String by, boolean byUser) {
     running.removeIf(one -> one.call().id().equals(event.call().id()) && by.isEmpty());
     TextTail tail = tail(event.call());
     tails.remove(event.call());
@@ -114,8 +114,7 @@ final class ToolCallView {
       out.gap();
       printHead(event, subject.plus(CommandResultView.summary(event, tail)));
       out.print(
-          own
-              ? CommandResultView.whole(tail)
+          byUser ? CommandResultView.whole(tail)
               : CommandResultView.excerpt(output, tail, workspace.root(), out.columns()));
       CommandResultView.remarks(output)
           .forEach(remark -> out.say("  " + remark, TextStyle.NOTABLE));

@@ -35,7 +35,7 @@ public final class TurnView {
   private @Nullable ReasoningView thinking;
   private Supplier<List<StyledLine>> lastOutput = List::of;
   private long retryAt = System.nanoTime();
-  private boolean ownCommand;
+  private boolean userCommand;
 
   public TurnView(Scrollback out, Controls controls, SyntaxHighlighter highlighter) {
     this.out = out;
@@ -75,7 +75,7 @@ public final class TurnView {
     } else if (event instanceof AgentEvent.ToolStarted started) {
       calls.started(started);
     } else if (event instanceof AgentEvent.ToolFinished finished) {
-      lastOutput = calls.finished(finished, "", ownCommand);
+      lastOutput = calls.finished(finished, "", userCommand);
     } else if (event instanceof AgentEvent.Plan plan) {
       ChecklistView.print(plan, out);
     } else if (event instanceof AgentEvent.Subagent subagent) {
@@ -129,16 +129,16 @@ public final class TurnView {
     return rows;
   }
 
-  /** The calls until {@link #endWork} are commands of the user's own, so their output is shown. */
-  public void beginOwnCommand() {
-    ownCommand = true;
+  /** The calls until {@link #endWork} are the user's {@code !command}, so all their output is shown. */
+  public void beginUserCommand() {
+    userCommand = true;
   }
 
   /** Clears the live rows, since nothing runs any more. */
   public void endWork() {
     endReply();
     calls.clear();
-    ownCommand = false;
+    userCommand = false;
     retryAt = System.nanoTime();
     out.gap();
   }

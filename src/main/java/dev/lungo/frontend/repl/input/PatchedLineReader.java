@@ -9,8 +9,8 @@ import org.jline.reader.impl.LineReaderImpl;
  * wrong in a text of several lines. A widget returns whether it could act, and {@code count} says
  * how often it should.
  */
-abstract class MendedLineReader extends LineReaderImpl {
-  MendedLineReader() throws IOException {
+abstract class PatchedLineReader extends LineReaderImpl {
+  PatchedLineReader() throws IOException {
     super(new SilentTerminal());
   }
 

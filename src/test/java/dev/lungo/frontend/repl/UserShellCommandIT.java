@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
 
-class OwnCommandIT extends AtTheTerminal {
+class UserShellCommandIT extends AtTheTerminal {
   private String whatTheModelIsTold() throws Exception {
     terminal.await(IDLE);
     turn("and now?");

@@ -11,8 +11,8 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** Runs a {@code !command}. It has the terminal until it ends, as it would in the shell. */
-final class OwnCommand {
-  private OwnCommand() {}
+final class UserShellCommand {
+  private UserShellCommand() {}
 
   /** Not for the console's thread. Where no terminal can be given, the command has no input. */
   static void run(String command, Controls controls, ReplScreen ui) throws InterruptedException {
