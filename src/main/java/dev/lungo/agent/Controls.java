@@ -139,7 +139,9 @@ public final class Controls {
     assembly().steering.add(text, turn -> MentionedFiles.attach(files, assembly(), turn));
   }
 
-  /** Takes back the steering that the model has not received. Call it when a turn has ended, too. */
+  /**
+   * Takes back the steering that the model has not received. Call it when a turn has ended, too.
+   */
   public List<String> takeSteering() {
     return assembly().steering.drain();
   }
@@ -228,8 +230,8 @@ public final class Controls {
   }
 
   /**
-   * Runs a command that the user typed, outside the sandbox and with no approval. Its events are those of a
-   * tool call, and the model is told what it printed.
+   * Runs a command that the user typed, outside the sandbox and with no approval. Its events are
+   * those of a tool call, and the model is told what it printed.
    */
   public void runShell(String command) {
     Turn turn = assembly().newTurn();

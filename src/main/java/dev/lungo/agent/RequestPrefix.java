@@ -20,8 +20,8 @@ record RequestPrefix(String system, List<ToolSpec> tools) {
   private static final int VERSION = 1;
 
   /**
-   * Makes a prefix with secrets hidden in its tools: an MCP server may quote its settings in them, and
-   * the loader quotes agent files.
+   * Makes a prefix with secrets hidden in its tools: an MCP server may quote its settings in them,
+   * and the loader quotes agent files.
    */
   static RequestPrefix of(String system, List<ToolSpec> tools, Turn turn) {
     List<ToolSpec> masked = new ArrayList<>();

@@ -172,7 +172,9 @@ final class EventForwarder implements Consumer<AgentEvent>, Approver {
   private ToolCallCard card(ToolCall call, @Nullable Effect effect, String who) {
     return cards.computeIfAbsent(
         call,
-        unused -> new ToolCallCard(editor, call, effect, who + Summaries.title(call, effect, workspace.get())));
+        unused ->
+            new ToolCallCard(
+                editor, call, effect, who + Summaries.title(call, effect, workspace.get())));
   }
 
   /** Shows the receipt. The reason for a failure is left out, as the error response carries it. */

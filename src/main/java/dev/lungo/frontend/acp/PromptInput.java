@@ -1,6 +1,5 @@
 package dev.lungo.frontend.acp;
 
-import dev.lungo.agent.Controls;
 import com.agentclientprotocol.sdk.spec.AcpSchema.BlobResourceContents;
 import com.agentclientprotocol.sdk.spec.AcpSchema.ContentBlock;
 import com.agentclientprotocol.sdk.spec.AcpSchema.ImageContent;
@@ -8,6 +7,7 @@ import com.agentclientprotocol.sdk.spec.AcpSchema.Resource;
 import com.agentclientprotocol.sdk.spec.AcpSchema.ResourceLink;
 import com.agentclientprotocol.sdk.spec.AcpSchema.TextContent;
 import com.agentclientprotocol.sdk.spec.AcpSchema.TextResourceContents;
+import dev.lungo.agent.Controls;
 import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.Message;
 import dev.lungo.conversation.ToolException;
@@ -26,14 +26,14 @@ import org.jspecify.annotations.Nullable;
 /** What the user sent from the editor: text, and the files and images that it mentions. */
 final class PromptInput {
   private final StringBuilder words = new StringBuilder();
-  
-/** The words without the mentions that the editor has resolved. */
-private final StringBuilder typed = new StringBuilder();
 
-private final StringBuilder attached = new StringBuilder();
+  /** The words without the mentions that the editor has resolved. */
+  private final StringBuilder typed = new StringBuilder();
+
+  private final StringBuilder attached = new StringBuilder();
   private final List<byte[]> imageData = new ArrayList<>();
   private final List<String> files = new ArrayList<>();
-private final List<String> mentioned = new ArrayList<>();
+  private final List<String> mentioned = new ArrayList<>();
 
   private PromptInput() {}
 
@@ -82,8 +82,8 @@ private final List<String> mentioned = new ArrayList<>();
   private void add(ContentBlock block) {
     if (block instanceof TextContent text) {
       String piece = Objects.requireNonNullElse(text.text(), "");
-words.append(piece);
-typed.append(piece);
+      words.append(piece);
+      typed.append(piece);
     } else if (block instanceof ImageContent image) {
       addImage(image.data());
     } else if (block instanceof ResourceLink link) {
@@ -115,7 +115,8 @@ typed.append(piece);
     boolean apart = words.isEmpty() || Character.isWhitespace(words.charAt(words.length() - 1));
     words.append(apart ? "@" : " @").append(name);
     typed.append(' ');
-    Optional<String> file = Optional.of(name).filter(path -> new File(path).isAbsolute() && new File(path).isFile());
+    Optional<String> file =
+        Optional.of(name).filter(path -> new File(path).isAbsolute() && new File(path).isFile());
     file.ifPresent(mentioned::add);
     return file;
   }

@@ -1,6 +1,5 @@
 package dev.lungo.frontend.acp;
 
-import dev.lungo.platform.text.Truncation;
 import com.agentclientprotocol.sdk.spec.AcpSchema.ImageContent;
 import com.agentclientprotocol.sdk.spec.AcpSchema.ToolCallContent;
 import com.agentclientprotocol.sdk.spec.AcpSchema.ToolCallContentBlock;
@@ -16,6 +15,7 @@ import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.platform.files.LineDiff;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.platform.text.Truncation;
 import dev.lungo.tool.ToolTraits;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
@@ -75,7 +75,7 @@ final class ToolCallCard {
   /** Each update replaces the last, so output is gathered and only its end is sent. */
   synchronized void progress(String text) {
     liveOutput.append(text);
- liveOutput.delete(0, Truncation.charStart(liveOutput, liveOutput.length() - MAX_LIVE_OUTPUT));
+    liveOutput.delete(0, Truncation.charStart(liveOutput, liveOutput.length() - MAX_LIVE_OUTPUT));
     if (!redrawDue) {
       redrawDue = true;
       CompletableFuture.delayedExecutor(REDRAW_MILLIS, TimeUnit.MILLISECONDS, Runnable::run)

@@ -1,16 +1,13 @@
 package dev.lungo.frontend.headless;
 
 import dev.lungo.conversation.AgentEvent;
-import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Message;
-import dev.lungo.conversation.ToolCall;
 import dev.lungo.frontend.Summaries;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.platform.text.Quantities;
 import java.io.PrintStream;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Prints the agent's progress on stderr, a line for each event. */
 final class ProgressPrinter implements Consumer<AgentEvent> {
@@ -58,6 +55,4 @@ final class ProgressPrinter implements Consumer<AgentEvent> {
       Summaries.receipt(ended.receipt()).forEach(err::println);
     }
   }
-
-  
 }

@@ -1,6 +1,5 @@
 package dev.lungo.frontend.repl;
 
-import java.util.function.Supplier;
 import dev.lungo.conversation.Approval;
 import dev.lungo.conversation.Approver;
 import dev.lungo.frontend.repl.dialog.ChoiceQuestion;
@@ -10,9 +9,9 @@ import dev.lungo.frontend.repl.view.ApprovalView;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 
 /** Asks the user to approve calls, one at a time. The details are printed to the scrollback. */
 final class ApprovalPrompts implements Approver {
@@ -21,10 +20,10 @@ final class ApprovalPrompts implements Approver {
   private final Supplier<ReplSession> session;
 
   /** The session comes later, because its agent needs this approver first. */
-ApprovalPrompts(ReplScreen ui, Supplier<ReplSession> session) {
-this.ui = ui;
-this.session = session;
-}
+  ApprovalPrompts(ReplScreen ui, Supplier<ReplSession> session) {
+    this.ui = ui;
+    this.session = session;
+  }
 
   @Override
   public Approval ask(Approver.Request request) throws InterruptedException {

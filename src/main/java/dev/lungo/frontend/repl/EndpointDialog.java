@@ -130,10 +130,13 @@ final class EndpointDialog {
   /** Always asks, since the user may have come to replace a key. */
   private EndpointSetup.Choice withNewKey(EndpointSetup.Choice choice) throws InterruptedException {
     boolean needed = endpoints.lacksKey(choice);
-    String optional = endpoints.hasKey(choice) ? "API key (Enter keeps the one that is set)" : "API key, if it needs one";
-String key;
-do {
-key = ask(TextField.secret(needed ? "API key" : optional));
+    String optional =
+        endpoints.hasKey(choice)
+            ? "API key (Enter keeps the one that is set)"
+            : "API key, if it needs one";
+    String key;
+    do {
+      key = ask(TextField.secret(needed ? "API key" : optional));
     } while (needed && key.isEmpty());
     return new EndpointSetup.Choice(choice.provider(), choice.baseUrl(), key);
   }

@@ -52,7 +52,10 @@ final class ReplCommands {
     this.leave = leave;
   }
 
-  /** Parses a draft as a slash command. A path, such as {@code /etc/hosts}, is not one. Nor is a draft that begins with a space. */
+  /**
+   * Parses a draft as a slash command. A path, such as {@code /etc/hosts}, is not one. Nor is a
+   * draft that begins with a space.
+   */
   static Optional<Typed> parse(String draft) {
     String line = BARE.contains(draft.stripTrailing()) ? "/" + draft.stripTrailing() : draft;
     if (line.equals("?")) {

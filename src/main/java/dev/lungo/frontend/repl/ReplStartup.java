@@ -32,7 +32,6 @@ final class ReplStartup {
       settings = source.get();
     }
     boolean bell = settings.get(GeneralKeys.TERMINAL_BELL);
-    
     CompletableFuture<ReplSession> started = new CompletableFuture<>();
     Agent agent =
         Agent.builder(settings)
@@ -42,7 +41,6 @@ final class ReplStartup {
             .build();
     try {
       ReplSession session = new ReplSession(ui, agent, settings);
-      
       started.complete(session);
       List<StyledLine> banner = Banner.of(agent.controls(), settings, ui.out.columns());
       ui.console.post(

@@ -1,16 +1,15 @@
 package dev.lungo.frontend.repl;
 
-import java.util.function.Consumer;
 import dev.lungo.agent.Controls;
 import dev.lungo.config.Directories;
 import dev.lungo.config.GeneralKeys;
 import dev.lungo.config.Settings;
 import dev.lungo.frontend.repl.input.InputHistory;
-import dev.lungo.frontend.repl.text.TextStyle;
 import dev.lungo.platform.files.SecretFiles;
 import dev.lungo.platform.text.ErrorMessages;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -27,21 +26,20 @@ final class SavedHistory {
   private boolean failed;
 
   SavedHistory(Controls controls, Consumer<String> notices) {
-this.notices = notices;
-this.controls = controls;
-Settings settings = controls.settings();
+    this.notices = notices;
+    this.controls = controls;
+    Settings settings = controls.settings();
     String name = Directories.nameFor(settings.workspace()) + ".jsonl";
     this.history = new InputHistory(settings.directories().data().resolve("history").resolve(name));
-    
     this.earlier = load();
   }
 
   /** A reload may change the setting, so it is read each time. */
-private boolean isEnabled() {
-return !failed && controls.settings().get(GeneralKeys.TERMINAL_HISTORY);
-}
+  private boolean isEnabled() {
+    return !failed && controls.settings().get(GeneralKeys.TERMINAL_HISTORY);
+  }
 
-private List<String> load() {
+  private List<String> load() {
     try {
       return isEnabled() ? history.load() : List.of();
     } catch (IOException failure) {
@@ -51,7 +49,7 @@ private List<String> load() {
   }
 
   /** The draft must hold no placeholder of a paste. */
-void save(String draft) {
+  void save(String draft) {
     try {
       if (isEnabled() && !writesSecretFile(draft)) {
         history.append(controls.mask(draft));

@@ -23,7 +23,8 @@ class SavedHistoryTest {
       project.settings("{}");
       agent.controls().reload();
 
-      assertThat(new SavedHistory(agent.controls(), notice -> {}).earlier).containsExactly("before");
+      assertThat(new SavedHistory(agent.controls(), notice -> {}).earlier)
+          .containsExactly("before");
     }
   }
 }

@@ -34,15 +34,15 @@ public final class Composer {
   private final List<String> history = new ArrayList<>();
   private final MenuSelection menu = new MenuSelection();
   private @Nullable Completions completions;
-  
-/** Whether completions are looked for. */
-private boolean completing;
 
-/** Whether Tab asked for them. */
-private boolean asked;
+  /** Whether completions are looked for. */
+  private boolean completing;
 
-/** Whether an arrow key has selected one, so that Enter takes it. */
-private boolean chosen;
+  /** Whether Tab asked for them. */
+  private boolean asked;
+
+  /** Whether an arrow key has selected one, so that Enter takes it. */
+  private boolean chosen;
 
   /** The environment names the user's {@code ~/.inputrc}. */
   public Composer(Map<String, String> environment) {

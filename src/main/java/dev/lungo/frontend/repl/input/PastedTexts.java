@@ -30,8 +30,8 @@ public final class PastedTexts {
     String text = PlainText.strip(pasted);
     boolean isShort =
         text.length() <= MAX_INLINE_LENGTH
-        && !text.stripTrailing().contains("\n")
-        && !text.matches(MENTIONS_OUTSIDE_FILE);
+            && !text.stripTrailing().contains("\n")
+            && !text.matches(MENTIONS_OUTSIDE_FILE);
     if (isShort || text.isBlank()) { // With a placeholder, a blank draft could be sent.
       return text.replace("\n", "");
     }

@@ -1,7 +1,7 @@
 package dev.lungo.frontend.repl.view;
 
-import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.conversation.AgentEvent;
+import dev.lungo.frontend.repl.text.StyledLine;
 import dev.lungo.frontend.repl.text.TextStyle;
 
 /** Prints the model's checklist. */

@@ -1,8 +1,8 @@
 package dev.lungo.frontend.repl.view;
 
-import dev.lungo.platform.text.Truncation;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.platform.text.Quantities;
+import dev.lungo.platform.text.Truncation;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -54,7 +54,7 @@ final class TextTail {
     for (int end = text.length(); end > 0 && lines.size() < count; ) {
       int start = text.lastIndexOf("\n", end - 1) + 1;
       int from = Truncation.charStart(text, Math.max(start, end - MAX_LINE_LENGTH));
- String line = text.substring(from, end).stripTrailing();
+      String line = text.substring(from, end).stripTrailing();
       String shown = PlainText.strip(line.substring(line.lastIndexOf('\r') + 1));
       if (!shown.isBlank()) {
         lines.addFirst(shown);

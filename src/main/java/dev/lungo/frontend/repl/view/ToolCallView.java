@@ -114,7 +114,8 @@ final class ToolCallView {
       out.gap();
       printHead(event, subject.plus(CommandResultView.summary(event, tail)));
       out.print(
-          byUser ? CommandResultView.whole(tail)
+          byUser
+              ? CommandResultView.whole(tail)
               : CommandResultView.excerpt(output, tail, workspace.root(), out.columns()));
       CommandResultView.remarks(output)
           .forEach(remark -> out.say("  " + remark, TextStyle.NOTABLE));

@@ -129,7 +129,9 @@ public final class TurnView {
     return rows;
   }
 
-  /** The calls until {@link #endWork} are the user's {@code !command}, so all their output is shown. */
+  /**
+   * The calls until {@link #endWork} are the user's {@code !command}, so all their output is shown.
+   */
   public void beginUserCommand() {
     userCommand = true;
   }
