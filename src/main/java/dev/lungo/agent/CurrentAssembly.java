@@ -76,6 +76,7 @@ final class CurrentAssembly {
     old.shell.spareJobs();
     old.close(); // It holds the session's lock, and its servers may hold ports.
     try {
+      GeneralKeys.KEYS.forEach(next::get); // Some are read only later, by the front end.
       assembly = successor(old, resuming);
       settings = next;
       addedFolders = List.copyOf(folders);

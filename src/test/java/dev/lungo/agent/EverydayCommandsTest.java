@@ -88,7 +88,13 @@ class EverydayCommandsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"{ broken", "{\"maxSteps\": \"many\"}", "{\"mode\": \"sideways\"}"})
+  @ValueSource(
+      strings = {
+        "{ broken",
+        "{\"maxSteps\": \"many\"}",
+        "{\"mode\": \"sideways\"}",
+        "{\"terminal\": {\"bell\": \"loud\"}}"
+      })
   void wrongSettingsLeaveTheAgentWorking(String settings) throws IOException {
     ScriptedModel model = new ScriptedModel();
     try (Agent agent = project.agent(model).build()) {
