@@ -44,6 +44,8 @@ final class CommandWords {
       }
       if (next == '\\' && quote != '\'') {
         at++;
+      } else if (quote == 0 && startsComment(at)) {
+        at = (command + "\n").indexOf('\n', at) - 1; // An apostrophe in it opens no quote.
       } else if (quote != 0 || next == '"' || next == '\'') {
         quote = quote == 0 ? next : quote == next ? 0 : quote;
       } else if (" \t\n;&|()`".indexOf(next) < 0) {
@@ -100,6 +102,10 @@ final class CommandWords {
   boolean expands(String variable) {
     return command.contains(variable)
         && command.matches("(?s).*\\$\\{?[#!]?" + variable + "(?!\\w).*");
+  }
+
+  private boolean startsComment(int at) {
+    return command.startsWith("#", at) && (at == 0 || " \t\n;".indexOf(command.charAt(at - 1)) >= 0);
   }
 
   private void add(List<String> simple, boolean inDocument) {

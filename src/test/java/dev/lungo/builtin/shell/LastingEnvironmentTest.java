@@ -76,6 +76,19 @@ class LastingEnvironmentTest {
   }
 
   @Test
+  void anExportLastsBesideACommentWithAnApostrophe() {
+    ScriptedModel model =
+        play(
+            project,
+            run("# Let's set it.\nexport A=1"),
+            run("export B=2 # it's needed"),
+            run("echo $# a#b ' #'; export C=3"),
+            run("printenv A B C"));
+
+    assertThat(model.lastToolResult()).isEqualTo("1\n2\n3\n");
+  }
+
+  @Test
   void aCommandsOwnTrapAndStatusAreKept() {
     ScriptedModel model =
         play(
