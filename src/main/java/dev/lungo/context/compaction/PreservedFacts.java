@@ -111,12 +111,7 @@ final class PreservedFacts {
         }
       }
       case EXECUTE -> {
-        var arguments = LenientJson.object(call.arguments());
-        String command = oneLine(tool.argument(arguments, "command"));
-        command =
-            command.isEmpty()
-                ? oneLine(call.name() + " " + tool.argument(arguments, "tests"))
-                : command;
+        String command = oneLine(command(call, tool));
         if (ok || output.status() == ToolOutput.Status.FAILED) {
           failed.remove(command);
           if (!ok) {
@@ -126,6 +121,14 @@ final class PreservedFacts {
       }
       default -> {}
     }
+  }
+
+  /** The command line, or for a run of tests, the tool's name and its choice of tests. */
+  private static String command(ToolCall call, ToolTraits tool) {
+    var arguments = LenientJson.object(call.arguments());
+    return tool.standsForCommand()
+        ? tool.name() + " " + tool.argument(arguments, "tests")
+        : tool.argument(arguments, "command");
   }
 
   private static List<String> paths(ToolCall call, ToolTraits tool) {
