@@ -1,5 +1,6 @@
 package dev.lungo.builtin.subagent;
 
+import dev.lungo.platform.text.Truncation;
 import dev.lungo.config.Definitions;
 import dev.lungo.config.MarkdownDefinition;
 import dev.lungo.config.Settings;
@@ -36,6 +37,7 @@ final class RoleFiles {
           "description",
           "tools",
           "disallowedtools",
+          "disallowed-tools",
           "model",
           "effort",
           "mode",
@@ -235,10 +237,6 @@ final class RoleFiles {
     return "Keep what later tasks should know in "
         + file
         + ", briefly. It now holds:\n"
-        + (notes.isEmpty()
-            ? "nothing"
-            : notes.length() > MEMORY_CHARACTERS
-                ? notes.substring(0, notes.lastIndexOf('\n', MEMORY_CHARACTERS) + 1)
-                : notes);
+        + (notes.isEmpty() ? "nothing" : Truncation.headLines(notes, 0, MEMORY_CHARACTERS));
   }
 }

@@ -59,6 +59,15 @@ class RoleFilesTest {
   }
 
   @Test
+  void disallowedToolsMayBeWrittenWithADash() throws IOException {
+    ScriptedModel model = run("disallowed-tools: Bash");
+    assertThat(model.requests().get(1).tools().toString())
+        .contains("name=read_file")
+        .doesNotContain("name=run_command");
+    assertThat(project.notices()).isEmpty();
+  }
+
+  @Test
   void maxTurnsEndsItsWork() throws IOException {
     ScriptedModel model = run("maxTurns: 1", call("list_files"), says("The parent goes on."));
     assertThat(model.lastToolResult()).contains("ran out of steps");
