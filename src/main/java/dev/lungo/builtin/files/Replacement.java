@@ -18,13 +18,6 @@ record Replacement(List<TextFile.Splice> splices, String where, String surprise)
   private static final int MAX_NAMED = 8;
   private static final int MAX_PLACES = 100_000;
 
-  /** A line that ends the block before it, or that belongs at the margin wherever it is. */
-  private static final String MARGIN_LINE =
-      "(def|class|async|elif|else|except|finally|EOF)\\b.*|[@#\\[].*|[\\w.-]+:.*|([-*]|\\d+\\.) .*";
-
-  /** Starts or ends a string of several lines, in which indentation is content. */
-  private static final Pattern LONG_QUOTE = Pattern.compile("\"{3}|'{3}|`");
-
   static Replacement of(String text, List<TextFile.Splice> splices, String surprise) {
     return new Replacement(splices, where(text, splices), surprise);
   }
@@ -59,14 +52,7 @@ record Replacement(List<TextFile.Splice> splices, String where, String surprise)
     } else if (splices.isEmpty()) {
       return inexact(text, old, now, all);
     } else if (now.contains("\n") || old.contains("\n")) {
-      long quotes = 0;
-      int counted = 0;
-      for (int at = 0; at < splices.size(); at++) {
-        TextFile.Splice exact = splices.get(at);
-        quotes += LONG_QUOTE.matcher(text).region(counted, exact.start()).results().count();
-        counted = exact.start();
-        splices.set(at, keepInBlock(text, exact, old, now, quotes % 2 == 1));
-      }
+      splices = PartialIndentation.keepInBlocks(text, splices, old, now);
     }
     String escapes = old.contains("\\n") ? "" : CopyingSlips.escapeNote(now);
     return of(text, splices, escapes + surprise(text, splices, old, now));
@@ -103,108 +89,13 @@ record Replacement(List<TextFile.Splice> splices, String where, String surprise)
     return of(text, splices, "\nold_text had " + slip + ", which were left out." + lines);
   }
 
-  /**
-   * An exact match may begin after some of its line's indentation. That part would stay with
-   * whatever line comes first, and be missing from the others. Where this would put a line into
-   * another block, the match is widened to whole lines.
-   */
-  private static TextFile.Splice keepInBlock(
-      String text, TextFile.Splice exact, String old, String now, boolean inString)
-      throws ToolException {
-    int lineStart = exact.start() - indentationBefore(text, exact.start());
-    if (lineStart == exact.start() || old.lines().findFirst().orElse("").isBlank()) {
-      return exact;
-    } else if (now.isEmpty()) {
-      return old.endsWith("\n") ? new TextFile.Splice(lineStart, exact.end(), "") : exact;
-    }
-    List<String> before = LooseMatch.lines(old);
-    List<String> after = LooseMatch.lines(now);
-    String margin = text.substring(lineStart, exact.start());
-    String first = Indentation.leading(after.get(0));
-    boolean adds = old.stripTrailing().indexOf('\n') < 0 && now.strip().indexOf('\n') >= 0;
-    boolean shortIndent =
-        adds
-            && !Indentation.leading(old).isEmpty()
-            && (opensBlock(after.get(0))
-                || !Indentation.leading(second(after)).equals(margin + first));
-    boolean firstMovesDown = !after.get(0).equals(before.get(0)) && after.contains(before.get(0));
-    boolean otherMovesUp = !after.get(0).isBlank() && before.indexOf(after.get(0)) > 0;
-    String rest = old.endsWith("\n") || now.endsWith("\n") ? "" : lineAt(text, exact.end());
-    if (!shortIndent && !firstMovesDown && !otherMovesUp) {
-      return adds && !inString && breaksBlock(text, exact, margin, after)
-          ? LooseMatch.at(text, lineStart, old + rest, now + rest).orElse(exact)
-          : exact;
-    }
-    Optional<TextFile.Splice> widened = LooseMatch.at(text, lineStart, old + rest, now + rest);
-    if (widened.isEmpty()) {
-      throw new ToolException(
-          "old_text lacks some of its first line's indentation, so a line could land in another"
-              + " block. Give whole lines, indented as they are:"
-              + NearestLines.numbered(lineOf(text, lineStart), List.of(lineAt(text, lineStart))));
-    }
-    return widened.get();
-  }
-
-  /**
-   * Whether new lines were written as if the match began its line, and cannot be meant to stay
-   * there: a block would have no body, the file's next line would be cut off from its block, or
-   * they go straight on from the matched line, with no blank line and no return between.
-   */
-  private static boolean breaksBlock(
-      String text, TextFile.Splice exact, String margin, List<String> lines) {
-    String second = second(lines);
-    int depth = Indentation.leading(second).length();
-    if (opensBlock(lines.get(0))) {
-      return depth > 0 && depth <= margin.length();
-    }
-    String last = lines.stream().filter(line -> !line.isBlank()).reduce("", (one, next) -> next);
-    String next = "";
-    for (int end = text.indexOf('\n', exact.end() - 1);
-        end >= 0 && next.isBlank();
-        end = text.indexOf('\n', end + 1)) {
-      next = lineAt(text, end + 1);
-    }
-    boolean goesOn =
-        second.equals(lines.get(1))
-            && !lines.get(0).matches("\\s*(return|raise|throw|break|continue|pass)\\b.*")
-            && lines.stream().noneMatch(line -> line.matches(MARGIN_LINE));
-    return depth == 0
-        && !closesBlock(second)
-        && !last.startsWith("#")
-        && (goesOn
-            || (!opensBlock(last)
-                && Indentation.leading(last).length() < Indentation.leading(next).length()));
-  }
-
-  /** The first line after the first that is not blank. */
-  private static String second(List<String> lines) {
-    return lines.stream().skip(1).filter(line -> !line.isBlank()).findFirst().orElse("");
-  }
-
-  private static boolean opensBlock(String line) {
-    return line.matches(".*([:{]|\\b(then|do))\\s*");
-  }
-
-  private static boolean closesBlock(String line) {
-    return line.matches("\\s*([})\\]]|</|(end|fi|done|esac)\\b(?! *[=(:])).*");
-  }
-
-  /** How many characters lie before an index in its line, if they are all spaces and tabs. */
-  private static int indentationBefore(String text, int index) {
-    int start = index;
-    while (start > 0 && " \t".indexOf(text.charAt(start - 1)) >= 0) {
-      start--;
-    }
-    return start == 0 || text.charAt(start - 1) == '\n' ? index - start : 0;
-  }
-
   /** Shows the first place at which other text is saved than was sent, or lines are left uneven. */
   static String surprise(String text, List<TextFile.Splice> splices, String old, String now) {
     List<String> sent = LooseMatch.lines(now);
-    int level = firstLevelLine(LooseMatch.lines(old), sent);
+    int level = PartialIndentation.firstLevelLine(LooseMatch.lines(old), sent);
     for (TextFile.Splice splice : splices) {
       String saved = splice.replacement();
-      int indent = indentationBefore(text, splice.start());
+      int indent = PartialIndentation.indentationBefore(text, splice.start());
       if (!saved.equals(now) && !now.equals(saved + "\n")) {
         List<String> lines =
             LooseMatch.lines(
@@ -227,20 +118,6 @@ record Replacement(List<TextFile.Splice> splices, String where, String surprise)
       }
     }
     return "";
-  }
-
-  /** The index of the first new line that was sent with the first line's indentation, or 0. */
-  private static int firstLevelLine(List<String> old, List<String> sent) {
-    for (int at = 1; at < sent.size() && !sent.get(0).isBlank(); at++) {
-      String line = sent.get(at);
-      if (!line.isBlank()
-          && old.lastIndexOf(line) < 1
-          && !closesBlock(line)
-          && Indentation.leading(line).equals(Indentation.leading(sent.get(0)))) {
-        return at;
-      }
-    }
-    return 0;
   }
 
   private static ToolException miss(String text, String old, String now) {
@@ -267,16 +144,11 @@ record Replacement(List<TextFile.Splice> splices, String where, String surprise)
         : splices.size() + " places (lines " + lines + (splices.size() > MAX_NAMED ? ", …)" : ")");
   }
 
-  private static int lineOf(String text, int index) {
+  static int lineOf(String text, int index) {
     int line = 1;
     for (int end = text.indexOf('\n'); end >= 0 && end < index; end = text.indexOf('\n', end + 1)) {
       line++;
     }
     return line;
-  }
-
-  private static String lineAt(String text, int start) {
-    int end = text.indexOf('\n', start);
-    return text.substring(start, end < 0 ? text.length() : end);
   }
 }
