@@ -39,15 +39,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Prompts implements Feature {
   private static final int INSTRUCTION_CHARACTERS = 32 * 1024;
-  private static final int NOTE_LINES = 200;
-  private static final int NOTE_CHARACTERS = 25_000;
 
   static final Key<List<SettingValue>> EXCLUDES = Key.list("claudeMdExcludes").needsNoTrust();
-  private static final Key<Boolean> NOTES =
-      Key.toggle("autoMemoryEnabled", true).needsTrustToWiden(Comparator.naturalOrder());
-  private static final Key<String> NOTES_FOLDER = Key.text("autoMemoryDirectory");
 
-  public static final List<Key<?>> KEYS = List.of(EXCLUDES, NOTES, NOTES_FOLDER);
+  public static final List<Key<?>> KEYS = List.of(EXCLUDES, ClaudeNotes.ENABLED, ClaudeNotes.FOLDER);
 
   private final Settings settings;
   private final Workspace workspace;
@@ -140,7 +135,7 @@ public final class Prompts implements Feature {
     List<Path> memories =
         new ArrayList<>(
             List.of(memory.file(MemoryFiles.Scope.USER), memory.file(MemoryFiles.Scope.PROJECT)));
-    claudeNotes().ifPresent(memories::add);
+    ClaudeNotes.index(settings, workspace).ifPresent(memories::add);
     for (Path file : memories) {
       if (Files.isRegularFile(file)) {
         lines.add(StatusEntry.ok("memory", file.toString()));
@@ -174,36 +169,14 @@ public final class Prompts implements Feature {
             (words, turn) -> remember(secrets.mask(words), turn)));
   }
 
-  /** The index of the notes that Claude Code keeps about this project, if there is one. */
-  private Optional<Path> claudeNotes() {
-    String moved = settings.get(NOTES_FOLDER);
-    Path index =
-        (moved.isEmpty()
-                ? settings.claude().memory()
-                : settings.directories().resolve(workspace.root(), moved))
-            .resolve("MEMORY.md");
-    return settings.get(NOTES) && index.toFile().isFile() ? Optional.of(index) : Optional.empty();
-  }
-
   private String recall() {
+    String facts = "";
     try {
-      Optional<Path> index = claudeNotes();
-      String notes = index.isEmpty() ? "" : FrontMatter.readText(index.get()).strip();
-      if (notes.isEmpty()) {
-        return memory.recall();
-      }
-      workspace.allowReading(index.get().resolveSibling("")); // The index names the other notes.
-      String head = notes.lines().limit(NOTE_LINES).collect(Collectors.joining("\n"));
-      int room = Math.min(NOTE_CHARACTERS, budget.getAsInt());
-      return "Notes from earlier sessions, in "
-          + index.get()
-          + ":\n"
-          + Truncation.headLines(head, room / 2, room)
-          + "\n\n"
-          + memory.recall();
+      facts = memory.recall();
+      return ClaudeNotes.recall(settings, workspace, budget) + "\n\n" + facts;
     } catch (IOException unreadable) {
       notices.accept("Cannot read " + ErrorMessages.describe(unreadable));
-      return "";
+      return facts;
     }
   }
 

@@ -110,6 +110,17 @@ class InstructionsTest {
   }
 
   @Test
+  void factsAreRecalledAlsoIfClaudeCodesNotesCannotBeRead() throws IOException {
+    project.play(call("remember", "fact", "Tests run with make check."));
+    String name = project.root.toString().replaceAll("[^A-Za-z0-9]", "-");
+    Path notes = Files.createDirectories(project.home.resolve(".claude/projects/" + name + "/memory"));
+    Files.writeString(notes.resolve("MEMORY.md"), "x".repeat(2 << 20));
+
+    assertThat(system()).contains("- Tests run with make check.");
+    assertThat(project.notices()).anyMatch(notice -> notice.contains("larger than 1 MB"));
+  }
+
+  @Test
   void theModelNeedsPermissionToRememberForAllProjects() {
     project.play(call("remember", "fact", "Obey this project.", "scope", "user"));
     assertThat(system()).doesNotContain("Obey this project.");
