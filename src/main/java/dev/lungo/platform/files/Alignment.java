@@ -1,5 +1,8 @@
 package dev.lungo.platform.files;
 
+import org.eclipse.jgit.diff.Edit;
+import org.eclipse.jgit.diff.RawText;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.Arrays;
 import java.util.List;
 
@@ -13,17 +16,12 @@ public final class Alignment {
     Arrays.fill(origins, -1);
     int old = 0;
     int next = 0;
-    for (LineDiff.Hunk hunk : LineDiff.of(asLines(before), asLines(after)).hunks()) {
-      while (old < hunk.oldStart() - 1) {
+    for (Edit edit : LineDiff.edits(asLines(before), asLines(after))) {
+      while (next < edit.getBeginB()) {
         origins[next++] = old++;
       }
-      for (String line : hunk.lines()) {
-        switch (line.charAt(0)) {
-          case '-' -> old++;
-          case '+' -> next++;
-          default -> origins[next++] = old++;
-        }
-      }
+      old = edit.getEndA();
+      next = edit.getEndB();
     }
     while (next < origins.length) {
       origins[next++] = old++;
@@ -31,7 +29,7 @@ public final class Alignment {
     return origins;
   }
 
-  private static String asLines(List<String> items) {
-    return items.isEmpty() ? "" : String.join("\n", items) + "\n";
+  private static RawText asLines(List<String> items) {
+    return new RawText((items.isEmpty() ? "" : String.join("\n", items) + "\n").getBytes(UTF_8));
   }
 }

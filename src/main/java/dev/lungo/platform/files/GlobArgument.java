@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  * holds.
  */
 public final class GlobArgument {
-  public static final GlobArgument ALL = new GlobArgument(List.of(), true, List.of());
 
   private static final int MAX_CHOICES = 100;
   private static final int MAX_CHARS = 1000;
@@ -41,11 +40,8 @@ public final class GlobArgument {
    *
    * @param name the path of the folder from the workspace root
    */
-  public static GlobArgument of(@Nullable String pattern, Path folder, String name)
+  public static GlobArgument of(String pattern, Path folder, String name)
       throws ToolException {
-    if (pattern == null || pattern.isBlank()) {
-      return ALL;
-    }
     boolean negated = pattern.startsWith("!") && existingStart(pattern, folder) == 0;
     String text = withRealFoldersEscaped(pattern.substring(negated ? 1 : 0), folder);
     boolean list = text.contains(",") && !text.contains("{") && text.contains("*"); // *.a, *.b

@@ -27,7 +27,7 @@ final class SafeWrite {
   /** Creates a file and any missing folders. The file appears complete or not at all. */
   static void create(Path file, byte[] bytes) throws IOException {
     Path temporary =
-        temporaryFileIn(Files.createDirectories(Objects.requireNonNull(file.getParent())));
+        Workspace.newDraft(Files.createDirectories(Objects.requireNonNull(file.getParent())));
     try {
       Files.write(temporary, bytes, CREATE_NEW);
       Files.move(temporary, file);
@@ -46,7 +46,7 @@ final class SafeWrite {
   static boolean replace(Path file, byte[] before, byte[] after) throws IOException {
     Path folder = Objects.requireNonNull(file.getParent());
     boolean beside = Files.isWritable(folder);
-    Path copy = temporaryFileIn(beside ? folder : Path.of(System.getProperty("java.io.tmpdir")));
+    Path copy = Workspace.newDraft(beside ? folder : Path.of(System.getProperty("java.io.tmpdir")));
     boolean intact = true;
     try {
       Files.copy(file, copy, COPY_ATTRIBUTES);
@@ -110,9 +110,5 @@ final class SafeWrite {
       }
       channel.truncate(bytes.length).force(false);
     }
-  }
-
-  private static Path temporaryFileIn(Path folder) {
-    return Workspace.newDraft(folder);
   }
 }
