@@ -85,7 +85,7 @@ final class CallTranslator {
         same ? call : new ToolCall(call.id(), tool.name(), Json.write(arguments)),
         tool,
         arguments,
-        notes(ignored, CommandHabits.guess(given, arguments)));
+        notes(ignored, CommandHabits.timeoutNote(given, arguments)));
   }
 
   /** How a timeout was read matters only if the command did not end in that time. */

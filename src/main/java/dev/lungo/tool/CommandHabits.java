@@ -50,7 +50,7 @@ final class CommandHabits {
   }
 
   /** A note for the model if its timeout could also have been in seconds, or an empty string. */
-  static String guess(ObjectNode given, ObjectNode translated) {
+  static String timeoutNote(ObjectNode given, ObjectNode translated) {
     int sent = given.path("timeout").asInt();
     return sent >= 1000 && sent <= MAX_SECONDS && translated.path("timeout").asInt() == sent / 1000
         ? "[timeout %d was taken as milliseconds. For seconds, send %d.]".formatted(sent, sent + 1)

@@ -58,7 +58,7 @@ public final class ToolTraits {
   private final List<Names> rewrites = new ArrayList<>();
   private String ignored = "";
   private String reported = "";
-  private String whole = "";
+  private String partOf = "";
   private boolean forExplorer;
   private boolean parentOnly;
 
@@ -110,7 +110,7 @@ public final class ToolTraits {
   public boolean isCalled(String written) {
     return written.equalsIgnoreCase(name)
         || includes(claudeNames, written)
-        || (!whole.isEmpty() && of(whole).isCalled(written))
+        || (!partOf.isEmpty() && of(partOf).isCalled(written))
         || (written.startsWith("mcp__") && name.startsWith(written.replace("__*", "") + "__"));
   }
 
@@ -143,7 +143,7 @@ public final class ToolTraits {
 
   /** Whether a call is planned as a command that the model did not write, as run_tests is. */
   public boolean standsForCommand() {
-    return whole.equals("run_command");
+    return partOf.equals("run_command");
   }
 
   /** Whether the read-only explorer subagent gets the tool. */
@@ -278,7 +278,7 @@ public final class ToolTraits {
 
   /** The tool works by calling another, so a list of tools that names that one covers it too. */
   ToolTraits partOf(String tool) {
-    whole = tool;
+    partOf = tool;
     return this;
   }
 

@@ -99,8 +99,13 @@ final class CommandPlanner {
     private final ShellState state;
     private final CommandWords words;
     private final boolean leavesSandbox;
+
+    /** Whether it is trusted as a read, and so gets no more than the values that it expands. */
     private final boolean onlyReads;
+
+    /** The functions to load from the user's start-up files before it runs. */
     private final List<String> functions;
+
     private ExtraPaths extra = ExtraPaths.NONE;
     private @Nullable StandIn standIn;
     private @Nullable ShellChanges changes;
@@ -166,9 +171,9 @@ final class CommandPlanner {
      *
      * @param exit empty if it still runs, or was stopped
      */
-    ToolOutput follow(Optional<Shell.Exit> exit, ToolOutput output, Turn turn) throws IOException {
+    ToolOutput finish(Optional<Shell.Exit> exit, ToolOutput output, Turn turn) throws IOException {
       // A later program's success can hide a failure, so the end of a success is checked too.
-      String errors = output.isClean() ? Truncation.tail(output.text(), 400) : output.text();
+      String errors = output.isClean() ? Truncation.tail(output.text(), CommandResults.END_CHARS) : output.text();
       ToolOutput noted =
           sandbox
               .explain(run, errors)

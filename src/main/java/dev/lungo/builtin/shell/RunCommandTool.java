@@ -49,6 +49,7 @@ final class RunCommandTool {
   private final BackgroundJobs jobs;
   private final CommandResults results;
   private final OutputExcerpt excerpt;
+  private final UnaryOperator<String> mask;
   private final Set<Job> foreground = ConcurrentHashMap.newKeySet();
 
   private volatile Supplier<CommandWatch> watches = () -> CommandWatch.NONE;
@@ -74,32 +75,22 @@ final class RunCommandTool {
     this.planner = planner;
     this.sandbox = sandbox;
     this.jobs = jobs;
+    this.mask = mask;
     this.results = new CommandResults(workspace, host, environment);
     this.excerpt = new OutputExcerpt(budget, mask);
   }
 
-  /**
-   * Builds the tool.
-   *
-   * @param defaultReach the reach of a command that asks for nothing more
-   * @param sandboxed whether commands are meant to run in a sandbox
-   */
-  Tool tool(Effect.Reach defaultReach, boolean sandboxed) {
+  Tool tool() {
+    boolean sandboxed = sandbox.isEnabled() && !HostShell.WINDOWS;
     String description =
         (HostShell.WINDOWS ? "Run a PowerShell command." : "Run a bash command.")
             + " cd and exports persist; no stdin; long output is cut."
             + (sandboxed ? " Sandboxed: writes only the workspace and /tmp; git works." : "");
-    return Tool.of(NAME, description, Args.class, (args, turn) -> plan(args, defaultReach, turn));
+    return Tool.of(NAME, description, Args.class, this::plan);
   }
 
   /** Runs a command of the user's in the workspace's root, with the events of a tool call. */
-  ToolOutput run(
-      String command,
-      Effect.Reach reach,
-      Duration timeout,
-      Turn turn,
-      UnaryOperator<String> mask,
-      CommandWatch watch) {
+  ToolOutput runForUser(String command, Effect.Reach reach, Duration timeout, Turn turn, CommandWatch watch) {
     ToolCall call =
         new ToolCall("user_" + Ids.next(), NAME, Json.write(Json.object().put("command", command)));
     Effect.Run effect = new Effect.Run(command, workspace.root(), reach, false);
@@ -115,7 +106,7 @@ final class RunCommandTool {
       job.await(() -> job.exit().isPresent(), timeout, progress, new WaitingCall(call, turn, null));
       String hiddenFailure = watch.end(job.ran());
       output = results.conclude(job, timeout, turn.cancellation(), hiddenFailure);
-      output = planned.follow(job.exit(), output, turn);
+      output = planned.finish(job.exit(), output, turn);
       output = output.withText(mask.apply(output.text()));
       if (reach != Effect.Reach.HOST) {
         job.stop(); // A check must not leave a server in the way of its next run.
@@ -129,14 +120,13 @@ final class RunCommandTool {
   }
 
   /** Plans a command that another tool runs for the model. */
-  Action plan(
+  Action planForTool(
       String command, Path folder, @Nullable Integer seconds, Turn turn, StandIn.Chooser chooser)
       throws ToolException {
     check(command);
     checkRoomForJob();
     Duration timeout = timeout(seconds);
-    Effect.Reach reach = sandbox.hasNetwork() ? Effect.Reach.NETWORK : Effect.Reach.SANDBOX;
-    CommandPlanner.Planned planned = planner.planIn(folder, command, reach, false, turn);
+    CommandPlanner.Planned planned = planner.planIn(folder, command, defaultReach(), false, turn);
     return new Action(
         planned.run(),
         call -> {
@@ -164,7 +154,7 @@ final class RunCommandTool {
         : Duration.ofSeconds(Math.min(seconds, MAX_TIMEOUT.toSeconds()));
   }
 
-  private Action plan(Args args, Effect.Reach defaultReach, Turn turn)
+  private Action plan(Args args, Turn turn)
       throws ToolException, IOException {
     check(args.command());
     checkRoomForJob();
@@ -172,7 +162,7 @@ final class RunCommandTool {
     Effect.Reach reach =
         Boolean.TRUE.equals(args.outside())
             ? Effect.Reach.HOST
-            : Boolean.TRUE.equals(args.network()) ? Effect.Reach.NETWORK : defaultReach;
+            : Boolean.TRUE.equals(args.network()) ? Effect.Reach.NETWORK : defaultReach();
     boolean background = Boolean.TRUE.equals(args.background());
     Duration timeout = timeout(args.timeout());
     String workdir = args.workdir();
@@ -201,6 +191,11 @@ final class RunCommandTool {
     return planner.planIn(workspace.root(), line, reach, background, turn);
   }
 
+  /** The reach of a command that asks for nothing more. */
+  private Effect.Reach defaultReach() {
+    return sandbox.hasNetwork() ? Effect.Reach.NETWORK : Effect.Reach.SANDBOX;
+  }
+
   private void checkRoomForJob() throws ToolException {
     if (jobs.isFull()) {
       throw new ToolException("Too many jobs are running. Stop some with the job tool first.");
@@ -223,7 +218,7 @@ final class RunCommandTool {
     ToolOutput output = await(job, planned.run(), watch, timeout, call);
     // A command that became a job may have ended since, and its cd must not count.
     boolean hasExited = output.exitCode() != null;
-    return planned.follow(job.exit().filter(exit -> hasExited), output, call.turn());
+    return planned.finish(job.exit().filter(exit -> hasExited), output, call.turn());
   }
 
   /** Waits until the command ends, is stopped or becomes a job. */

@@ -102,8 +102,7 @@ public final class ShellTools implements Feature {
 
   @Override
   public void start(Toolbox toolbox) {
-    Effect.Reach defaultReach = sandbox.hasNetwork() ? Effect.Reach.NETWORK : Effect.Reach.SANDBOX;
-    toolbox.add(runCommand.tool(defaultReach, sandbox.isEnabled() && !HostShell.WINDOWS));
+    toolbox.add(runCommand.tool());
     toolbox.defer(jobs.tool(), "job");
     offerJobTool = () -> toolbox.load("job");
   }
@@ -130,7 +129,7 @@ public final class ShellTools implements Feature {
   public Action plan(
       String command, Path directory, @Nullable Integer seconds, Turn turn, StandIn.Chooser chooser)
       throws ToolException {
-    return runCommand.plan(command, directory, seconds, turn, chooser);
+    return runCommand.planForTool(command, directory, seconds, turn, chooser);
   }
 
   /** Gives every later command these variables too, unless they hold a credential. */
@@ -182,7 +181,7 @@ public final class ShellTools implements Feature {
   /** The same, with something that watches the command. */
   public ToolOutput run(
       String command, Effect.Reach reach, Duration timeout, Turn turn, CommandWatch watch) {
-    return runCommand.run(command, reach, timeout, turn, secrets::mask, watch);
+    return runCommand.runForUser(command, reach, timeout, turn, watch);
   }
 
   /** Gives each of the model's commands a watch from {@code watches}. */
