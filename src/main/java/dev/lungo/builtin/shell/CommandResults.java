@@ -62,15 +62,16 @@ final class CommandResults {
    * For a command that is no longer waited for. If it still runs, it is stopped.
    *
    * @param hiddenFailure what its watch saw fail, or an empty string
+   * @param whyStopped what to tell the model if it still runs
    */
-  ToolOutput conclude(Job job, Duration timeout, Cancellation cancellation, String hiddenFailure) {
+  ToolOutput conclude(Job job, Duration timeout, Cancellation cancellation, String hiddenFailure, String whyStopped) {
     Optional<Shell.Exit> exit = job.exit();
     try {
       return withHints(
           job,
           exit.isPresent()
               ? exited(job, exit.get(), hiddenFailure)
-              : timedOut(job, timeout, cancellation));
+              : timedOut(job, timeout, cancellation, whyStopped));
     } catch (InterruptedException cancelled) {
       job.stop();
       ToolOutput output = new ToolOutput(Status.INTERRUPTED, job.read());
@@ -102,14 +103,13 @@ final class CommandResults {
         : output;
   }
 
-  private ToolOutput timedOut(Job job, Duration timeout, Cancellation cancellation)
+  private ToolOutput timedOut(Job job, Duration timeout, Cancellation cancellation, String why)
       throws InterruptedException {
     cancellation.check();
     String dumps = ThreadDumps.of(job.running.processes(), host, workspace, cancellation);
     job.stop();
-    String advice = "It was idle. If it needs longer, raise timeout or set background.";
     return ToolOutput.failed(job.read())
-        .withNote(dumps + "[Stopped after " + timeout.toSeconds() + " s. " + advice + "]");
+        .withNote(dumps + "[Stopped after " + timeout.toSeconds() + " s. " + why + "]");
   }
 
   /**

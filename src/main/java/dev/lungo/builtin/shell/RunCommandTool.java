@@ -42,6 +42,8 @@ final class RunCommandTool {
   private static final String NAME = "run_command";
   private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(2);
   private static final Duration MAX_TIMEOUT = Duration.ofHours(4);
+  private static final String WAS_IDLE = "It was idle. If it needs longer, raise timeout or set background.";
+  private static final String FIXED_LIMIT = "That is the limit for a command of the user's.";
 
   private final Workspace workspace;
   private final Sandbox sandbox;
@@ -105,7 +107,7 @@ final class RunCommandTool {
           new LiveOutput(job.log, 0, text -> turn.emit(new AgentEvent.ToolProgress(call, text)));
       job.await(() -> job.exit().isPresent(), timeout, progress, new WaitingCall(call, turn, null));
       String hiddenFailure = watch.end(job.ran());
-      output = results.conclude(job, timeout, turn.cancellation(), hiddenFailure);
+      output = results.conclude(job, timeout, turn.cancellation(), hiddenFailure, FIXED_LIMIT);
       output = planned.finish(job.exit(), output, turn);
       output = output.withText(mask.apply(output.text()));
       if (reach != Effect.Reach.HOST) {
@@ -251,7 +253,7 @@ final class RunCommandTool {
     }
     String hiddenFailure = watch.end(job.ran());
     boolean survivors = !cancellation.isCancelled() && job.leftSurvivors();
-    ToolOutput output = results.conclude(job, timeout, cancellation, hiddenFailure);
+    ToolOutput output = results.conclude(job, timeout, cancellation, hiddenFailure, WAS_IDLE);
     boolean lostChanges = job.running.lostChanges();
     if (lostChanges && output.isClean()) {
       output = output.withHiddenFailure("not all of its changes were saved");

@@ -1,5 +1,17 @@
 package dev.lungo.builtin.shell;
 
+import java.time.Duration;
+import java.util.function.Supplier;
+import dev.lungo.agent.AllSettings;
+import dev.lungo.config.Settings;
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.Notices;
+import dev.lungo.conversation.Transcript;
+import dev.lungo.conversation.Turn;
+import dev.lungo.platform.files.Workspace;
+import dev.lungo.provider.Providers;
+import dev.lungo.safety.sandbox.network.NetworkPolicy;
+import dev.lungo.safety.secret.Secrets;
 import static dev.lungo.testing.Project.await;
 import static dev.lungo.testing.Shells.play;
 import static dev.lungo.testing.Shells.run;
@@ -125,6 +137,24 @@ class RunCommandTest {
 
     assertThat(model.toolResults().get(1)).contains("Not run: the working directory d is gone");
     assertThat(project.root.toFile().list()).containsExactly("right");
+  }
+
+  @Test
+  void aBusyCommandOfTheUsersIsStoppedAndNotCalledIdle() throws IOException {
+    project.settings("{\"sandbox\": false}");
+    var settings = new Settings(AllSettings.CATALOG, project.root, project.root, project.environment, List.of());
+    var workspace = new Workspace(project.root, List.of());
+    var notices = new Notices(text -> {});
+    var providers = new Providers(settings, new ScriptedModel(), notices);
+    var secrets = new Secrets(settings, workspace, notices);
+    Supplier<NetworkPolicy> noNetwork = () -> { throw new AssertionError("It needs no network."); };
+    var turn = new Turn(new Transcript(), event -> {});
+
+    try (var shell = new ShellTools(settings, workspace, providers, secrets, noNetwork, notices)) {
+      assertThat(shell.run("while :; do :; done", Effect.Reach.HOST, Duration.ZERO, turn).text())
+          .contains("Stopped after 0 s. That is the limit")
+          .doesNotContain("idle", "raise timeout");
+    }
   }
 
   @Test
