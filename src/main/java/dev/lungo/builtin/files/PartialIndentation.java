@@ -69,7 +69,8 @@ final class PartialIndentation {
       throw new ToolException(
           "old_text lacks some of its first line's indentation, so a line could land in another"
               + " block. Give whole lines, indented as they are:"
-              + NearestLines.numbered(Replacement.lineOf(text, lineStart), List.of(lineAt(text, lineStart))));
+              + NearestLines.numbered(
+                  Replacement.lineOf(text, lineStart), List.of(lineAt(text, lineStart))));
     }
     return widened.get();
   }

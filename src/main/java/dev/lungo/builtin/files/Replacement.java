@@ -4,9 +4,7 @@ import dev.lungo.conversation.ToolException;
 import dev.lungo.platform.files.TextFile;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.regex.Pattern;
 
 /**
  * The places in a text that one change of an edit replaces.

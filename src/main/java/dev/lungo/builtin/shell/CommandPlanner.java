@@ -173,7 +173,10 @@ final class CommandPlanner {
      */
     ToolOutput finish(Optional<Shell.Exit> exit, ToolOutput output, Turn turn) throws IOException {
       // A later program's success can hide a failure, so the end of a success is checked too.
-      String errors = output.isClean() ? Truncation.tail(output.text(), CommandResults.END_CHARS) : output.text();
+      String errors =
+          output.isClean()
+              ? Truncation.tail(output.text(), CommandResults.END_CHARS)
+              : output.text();
       ToolOutput noted =
           sandbox
               .explain(run, errors)

@@ -64,7 +64,12 @@ final class CommandResults {
    * @param hiddenFailure what its watch saw fail, or an empty string
    * @param whyStopped what to tell the model if it still runs
    */
-  ToolOutput conclude(Job job, Duration timeout, Cancellation cancellation, String hiddenFailure, String whyStopped) {
+  ToolOutput conclude(
+      Job job,
+      Duration timeout,
+      Cancellation cancellation,
+      String hiddenFailure,
+      String whyStopped) {
     Optional<Shell.Exit> exit = job.exit();
     try {
       return withHints(

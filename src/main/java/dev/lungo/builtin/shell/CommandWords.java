@@ -45,7 +45,10 @@ final class CommandWords {
       if (next == '\\' && quote != '\'') {
         at++;
       } else if (quote == 0 && startsComment(at)) {
-        at = (command + "\n").indexOf('\n', at) - 1; // An apostrophe in it opens no quote.
+        // An apostrophe in it opens no quote.
+        while (at + 1 < command.length() && command.charAt(at + 1) != '\n') {
+          at++;
+        }
       } else if (quote != 0 || next == '"' || next == '\'') {
         quote = quote == 0 ? next : quote == next ? 0 : quote;
       } else if (" \t\n;&|()`".indexOf(next) < 0) {
@@ -105,7 +108,8 @@ final class CommandWords {
   }
 
   private boolean startsComment(int at) {
-    return command.startsWith("#", at) && (at == 0 || " \t\n;".indexOf(command.charAt(at - 1)) >= 0);
+    return command.startsWith("#", at)
+        && (at == 0 || " \t\n;".indexOf(command.charAt(at - 1)) >= 0);
   }
 
   private void add(List<String> simple, boolean inDocument) {

@@ -42,7 +42,8 @@ final class RunCommandTool {
   private static final String NAME = "run_command";
   private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(2);
   private static final Duration MAX_TIMEOUT = Duration.ofHours(4);
-  private static final String WAS_IDLE = "It was idle. If it needs longer, raise timeout or set background.";
+  private static final String WAS_IDLE =
+      "It was idle. If it needs longer, raise timeout or set background.";
   private static final String FIXED_LIMIT = "That is the limit for a command of the user's.";
 
   private final Workspace workspace;
@@ -92,7 +93,8 @@ final class RunCommandTool {
   }
 
   /** Runs a command of the user's in the workspace's root, with the events of a tool call. */
-  ToolOutput runForUser(String command, Effect.Reach reach, Duration timeout, Turn turn, CommandWatch watch) {
+  ToolOutput runForUser(
+      String command, Effect.Reach reach, Duration timeout, Turn turn, CommandWatch watch) {
     ToolCall call =
         new ToolCall("user_" + Ids.next(), NAME, Json.write(Json.object().put("command", command)));
     Effect.Run effect = new Effect.Run(command, workspace.root(), reach, false);
@@ -156,8 +158,7 @@ final class RunCommandTool {
         : Duration.ofSeconds(Math.min(seconds, MAX_TIMEOUT.toSeconds()));
   }
 
-  private Action plan(Args args, Turn turn)
-      throws ToolException, IOException {
+  private Action plan(Args args, Turn turn) throws ToolException, IOException {
     check(args.command());
     checkRoomForJob();
 

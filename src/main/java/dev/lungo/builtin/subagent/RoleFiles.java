@@ -1,6 +1,5 @@
 package dev.lungo.builtin.subagent;
 
-import dev.lungo.platform.text.Truncation;
 import dev.lungo.config.Definitions;
 import dev.lungo.config.MarkdownDefinition;
 import dev.lungo.config.Settings;
@@ -10,6 +9,7 @@ import dev.lungo.conversation.UsageException;
 import dev.lungo.platform.files.FrontMatter;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.text.ErrorMessages;
+import dev.lungo.platform.text.Truncation;
 import dev.lungo.tool.ToolTraits;
 import java.io.IOException;
 import java.nio.file.Files;

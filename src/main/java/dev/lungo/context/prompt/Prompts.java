@@ -9,10 +9,8 @@ import dev.lungo.conversation.Notices;
 import dev.lungo.conversation.SlashCommand;
 import dev.lungo.conversation.StatusEntry;
 import dev.lungo.conversation.Turn;
-import dev.lungo.platform.files.FrontMatter;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.text.ErrorMessages;
-import dev.lungo.platform.text.Truncation;
 import dev.lungo.provider.Providers;
 import dev.lungo.safety.secret.Secrets;
 import dev.lungo.tool.Feature;
@@ -22,12 +20,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.IntSupplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +37,8 @@ public final class Prompts implements Feature {
 
   static final Key<List<SettingValue>> EXCLUDES = Key.list("claudeMdExcludes").needsNoTrust();
 
-  public static final List<Key<?>> KEYS = List.of(EXCLUDES, ClaudeNotes.ENABLED, ClaudeNotes.FOLDER);
+  public static final List<Key<?>> KEYS =
+      List.of(EXCLUDES, ClaudeNotes.ENABLED, ClaudeNotes.FOLDER);
 
   private final Settings settings;
   private final Workspace workspace;

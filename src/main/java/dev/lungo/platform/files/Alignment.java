@@ -1,10 +1,11 @@
 package dev.lungo.platform.files;
 
-import org.eclipse.jgit.diff.Edit;
-import org.eclipse.jgit.diff.RawText;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Arrays;
 import java.util.List;
+import org.eclipse.jgit.diff.Edit;
+import org.eclipse.jgit.diff.RawText;
 
 /** Pairs the items that two lists have in common, as a diff does. No item may hold a line end. */
 public final class Alignment {

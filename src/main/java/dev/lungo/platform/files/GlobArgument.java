@@ -9,7 +9,6 @@ import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The {@code glob} argument of a tool: a {@link Glob} that may also have {@code {a,b}} choices, or
@@ -40,8 +39,7 @@ public final class GlobArgument {
    *
    * @param name the path of the folder from the workspace root
    */
-  public static GlobArgument of(String pattern, Path folder, String name)
-      throws ToolException {
+  public static GlobArgument of(String pattern, Path folder, String name) throws ToolException {
     boolean negated = pattern.startsWith("!") && existingStart(pattern, folder) == 0;
     String text = withRealFoldersEscaped(pattern.substring(negated ? 1 : 0), folder);
     boolean list = text.contains(",") && !text.contains("{") && text.contains("*"); // *.a, *.b

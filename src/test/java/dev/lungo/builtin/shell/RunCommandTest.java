@@ -1,37 +1,40 @@
 package dev.lungo.builtin.shell;
 
-import java.time.Duration;
-import java.util.function.Supplier;
-import dev.lungo.agent.AllSettings;
-import dev.lungo.config.Settings;
-import dev.lungo.conversation.Effect;
-import dev.lungo.conversation.Notices;
-import dev.lungo.conversation.Transcript;
-import dev.lungo.conversation.Turn;
-import dev.lungo.platform.files.Workspace;
-import dev.lungo.provider.Providers;
-import dev.lungo.safety.sandbox.network.NetworkPolicy;
-import dev.lungo.safety.secret.Secrets;
 import static dev.lungo.testing.Project.await;
 import static dev.lungo.testing.Shells.play;
 import static dev.lungo.testing.Shells.run;
 import static dev.lungo.testing.Shells.sleepers;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.lungo.agent.Agent;
+import dev.lungo.agent.AllSettings;
+import dev.lungo.config.Settings;
 import dev.lungo.conversation.AgentEvent;
+import dev.lungo.conversation.Effect;
+import dev.lungo.conversation.Notices;
 import dev.lungo.conversation.Outcome;
 import dev.lungo.conversation.ToolSpec;
+import dev.lungo.conversation.Transcript;
+import dev.lungo.conversation.Turn;
+import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.process.BackgroundThreads;
+import dev.lungo.platform.syntax.Parsers;
+import dev.lungo.provider.Providers;
+import dev.lungo.safety.permission.Permissions;
+import dev.lungo.safety.sandbox.network.NetworkPolicy;
+import dev.lungo.safety.secret.Secrets;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
 import dev.lungo.testing.Shells;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
@@ -142,15 +145,39 @@ class RunCommandTest {
   @Test
   void aBusyCommandOfTheUsersIsStoppedAndNotCalledIdle() throws IOException {
     project.settings("{\"sandbox\": false}");
-    var settings = new Settings(AllSettings.CATALOG, project.root, project.root, project.environment, List.of());
+    var settings =
+        new Settings(
+            AllSettings.CATALOG, project.root, project.root, project.environment, List.of());
     var workspace = new Workspace(project.root, List.of());
     var notices = new Notices(text -> {});
     var providers = new Providers(settings, new ScriptedModel(), notices);
     var secrets = new Secrets(settings, workspace, notices);
-    Supplier<NetworkPolicy> noNetwork = () -> { throw new AssertionError("It needs no network."); };
+    var network = new AtomicReference<NetworkPolicy>();
     var turn = new Turn(new Transcript(), event -> {});
 
-    try (var shell = new ShellTools(settings, workspace, providers, secrets, noNetwork, notices)) {
+    try (var shell =
+        new ShellTools(
+            settings,
+            workspace,
+            providers,
+            secrets,
+            () -> requireNonNull(network.get()),
+            notices)) {
+      var parsers = new Parsers(settings.directories().cache());
+      network.set(
+          new Permissions(
+                  settings,
+                  workspace,
+                  shell.sandbox(),
+                  secrets,
+                  parsers,
+                  List.of(),
+                  name -> new ScriptedModel(),
+                  request -> {
+                    throw new AssertionError("A command of the user's asked.");
+                  },
+                  notices)
+              .network());
       assertThat(shell.run("while :; do :; done", Effect.Reach.HOST, Duration.ZERO, turn).text())
           .contains("Stopped after 0 s. That is the limit")
           .doesNotContain("idle", "raise timeout");

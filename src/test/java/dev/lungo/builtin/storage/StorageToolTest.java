@@ -16,9 +16,11 @@ class StorageToolTest {
     Project project = new Project(temporary);
     project.environment.put("AWS_ACCESS_KEY_ID", "tester");
     project.environment.put("AWS_SECRET_ACCESS_KEY", "only-for-this-test");
-    project.settings("{\"storage\": {\"bucket\": \"docs\", \"endpoint\": \"http://storage.invalid\"}}");
+    project.settings(
+        "{\"storage\": {\"bucket\": \"docs\", \"endpoint\": \"http://storage.invalid\"}}");
 
-    assertThat(project.play(call("storage", "action", "upload", "path", "~/a.pdf")).lastToolResult())
+    assertThat(
+            project.play(call("storage", "action", "upload", "path", "~/a.pdf")).lastToolResult())
         .contains("There is no file " + project.home.resolve("a.pdf"));
   }
 }

@@ -25,7 +25,8 @@ class PreservedFactsTest {
   }
 
   private void runTests(String tests, ToolOutput output) {
-    var call = new ToolCall("call_" + messages.size(), "run_tests", "{\"tests\":\"" + tests + "\"}");
+    var call =
+        new ToolCall("call_" + messages.size(), "run_tests", "{\"tests\":\"" + tests + "\"}");
     messages.add(new Message.Assistant("", List.of(call)));
     messages.add(new Message.ToolResult(call.id(), call.name(), output));
   }

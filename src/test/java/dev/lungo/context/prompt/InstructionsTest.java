@@ -113,7 +113,8 @@ class InstructionsTest {
   void factsAreRecalledAlsoIfClaudeCodesNotesCannotBeRead() throws IOException {
     project.play(call("remember", "fact", "Tests run with make check."));
     String name = project.root.toString().replaceAll("[^A-Za-z0-9]", "-");
-    Path notes = Files.createDirectories(project.home.resolve(".claude/projects/" + name + "/memory"));
+    Path notes =
+        Files.createDirectories(project.home.resolve(".claude/projects/" + name + "/memory"));
     Files.writeString(notes.resolve("MEMORY.md"), "x".repeat(2 << 20));
 
     assertThat(system()).contains("- Tests run with make check.");
