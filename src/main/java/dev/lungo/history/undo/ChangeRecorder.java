@@ -9,6 +9,7 @@ import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.safety.sandbox.SandboxedGit;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -87,6 +88,9 @@ final class ChangeRecorder implements SandboxedGit.Listener {
 
   private Generation currentGeneration() throws IOException {
     catchUpWithJobs();
+    if (generation != null && !Files.isDirectory(generation.folder)) {
+      release(); // The user has deleted the store, and the next generation may get the same name.
+    }
     Path folder = store.current();
     if (generation == null || !generation.folder.equals(folder)) {
       release();

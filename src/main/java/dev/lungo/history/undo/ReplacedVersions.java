@@ -40,8 +40,7 @@ final class ReplacedVersions {
         lines.add(now, cause, step.path(), step.before());
       }
     }
-    List<Path> generations = store.generations();
-    lines.appendTo(generations.get(generations.size() - 1).resolve(FILE));
+    lines.appendTo(store.newest().resolve(FILE));
   }
 
   /**

@@ -27,6 +27,7 @@ final class SnapshotStore {
 
   private static final List<String> VERSIONS = List.of("v1", "v2");
   private static final int RESERVE_BYTES = 1 << 20;
+  private static final String DELETED = "The snapshots have just been deleted.";
 
   private final Path top;
   private final String name;
@@ -57,6 +58,14 @@ final class SnapshotStore {
     return found;
   }
 
+  Path newest() throws IOException {
+    List<Path> found = generations();
+    if (found.isEmpty()) {
+      throw new IOException(DELETED);
+    }
+    return found.get(found.size() - 1);
+  }
+
   /** The contents of all generations. The cap does not apply, since an undo must always work. */
   BlobStore openAll() throws IOException {
     BlobStore blobs = null;
@@ -64,7 +73,7 @@ final class SnapshotStore {
       blobs = new BlobStore(generation, blobs, Long.MAX_VALUE);
     }
     if (blobs == null) {
-      throw new IOException("The snapshots have just been deleted.");
+      throw new IOException(DELETED);
     }
     return blobs;
   }

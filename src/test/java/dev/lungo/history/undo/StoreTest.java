@@ -32,6 +32,8 @@ import java.util.zip.ZipInputStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StoreTest {
   private Project project;
@@ -59,6 +61,19 @@ class StoreTest {
     assertThat(files(".pack").stream().mapToLong(File::length).sum()).isBetween(100_000L, 101_000L);
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(store)))
         .isEqualTo("rwx------");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"touch first", "touch first; sleep 60 &"})
+  void mayBeDeletedBetweenTurns(String first) throws Exception {
+    project.write("a.txt", "one\n");
+    try (UndoFixture session = new UndoFixture(project)) {
+      session.turn("First", run(first));
+      project.sh("rm -r " + store);
+      session.turn("Second", run("echo two > a.txt"));
+      assertThat(session.text("undo")).contains("restored a.txt");
+      assertThat(project.read("a.txt")).isEqualTo("one\n");
+    }
   }
 
   @Test
