@@ -46,7 +46,7 @@ final class TurnDiff {
 
   /**
    * The deleted file that each new one was moved from. It is the only one with the same contents,
-   * or else with the same name, or else in the same folder, and most of its lines are kept.
+   * or else with the same name, or else in the same folder, and half of its lines are kept.
    */
   private static Map<ChangedFile, ChangedFile> origins(List<ChangedFile> files) throws IOException {
     List<ChangedFile> deleted = new ArrayList<>(files);
@@ -85,7 +85,8 @@ final class TurnDiff {
     }
     String before = TextFile.decode(Objects.requireNonNull(deleted.before()));
     String after = TextFile.decode(Objects.requireNonNull(added.after()));
-    return !before.contains("\0")
+    return !before.isEmpty()
+        && !before.contains("\0")
         && 2L * LineDiff.of(before, after).removed() <= before.lines().count();
   }
 

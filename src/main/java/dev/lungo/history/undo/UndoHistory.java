@@ -207,11 +207,15 @@ public final class UndoHistory {
   }
 
   /**
-   * What the last {@code most} turns that changed a path in {@code within} did to the files that
+   * What the last {@code most} turns that changed a file in {@code within} did to the files that
    * are {@code shown}. Undone turns do not count.
    */
   TurnDiff diff(int most, Predicate<Path> within, Predicate<Path> shown) throws IOException {
-    List<PathChange> changes = changes(most, false, within);
+    List<PathChange> changes =
+        changes(
+            most,
+            false,
+            change -> (change.isOfFile() || !change.isCovered()) && within.test(change.path()));
     if (changes.isEmpty()) {
       return new TurnDiff(List.of(), shown, scope);
     }
@@ -224,7 +228,7 @@ public final class UndoHistory {
    * What all turns and their jobs did, as a patch for {@code git apply}. Undone turns do not count.
    */
   byte[] patch(PatchExport export) throws IOException {
-    List<PathChange> changes = changes(Integer.MAX_VALUE, true, path -> true);
+    List<PathChange> changes = changes(Integer.MAX_VALUE, true, change -> true);
     if (changes.isEmpty()) {
       return new byte[0];
     }
@@ -266,14 +270,14 @@ public final class UndoHistory {
     return notes;
   }
 
-  private List<PathChange> changes(int most, boolean includeUncertain, Predicate<Path> within)
+  /** All the changes of the last {@code most} turns that have one which is {@code wanted}. */
+  private List<PathChange> changes(int most, boolean includeUncertain, Predicate<PathChange> wanted)
       throws IOException {
     List<PathChange> changes = new ArrayList<>();
     for (Path file : newestFirst()) {
       TurnJournal journal = TurnJournal.read(file);
       List<PathChange> own = journal.changes(includeUncertain);
-      boolean counts = own.stream().map(PathChange::path).anyMatch(within);
-      if (!journal.isUndone() && counts && most-- > 0) {
+      if (!journal.isUndone() && own.stream().anyMatch(wanted) && most-- > 0) {
         changes.addAll(0, own);
       }
     }

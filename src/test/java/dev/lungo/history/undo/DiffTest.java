@@ -72,6 +72,14 @@ class DiffTest {
   }
 
   @Test
+  void aTurnThatOnlyMadeAFolderDoesNotHideTheOneBefore() {
+    session.turn("Write", write("a.txt", "text\n"));
+    session.turn("Prepare", run("mkdir empty"));
+
+    assertThat(session.text("diff")).contains("+text");
+  }
+
+  @Test
   void aMovedFileIsOneEntryAndIsUndoneAsOne() throws Exception {
     project.write("old/Cart.java", "package old;\nclass Cart {}\n");
     project.write("notes.txt", "notes\n");
@@ -99,6 +107,15 @@ class DiffTest {
 
     assertThat(browse().files().stream().map(FileDiff::size))
         .containsExactly("moved +1 -1", "deleted -1", "new +1");
+  }
+
+  @Test
+  void aNewFileIsNoMoveOfTheEmptyOneThatHeldItsFolder() throws Exception {
+    project.write("docs/.gitkeep", "");
+    session.turn("Fill", run("echo text > docs/guide.md; rm docs/.gitkeep"));
+
+    assertThat(browse().files().stream().map(FileDiff::size))
+        .containsExactly("deleted -0", "new +1");
   }
 
   @Test
