@@ -33,10 +33,11 @@ final class AuditLog implements Interceptor {
     if (output.status() == ToolOutput.Status.OK) {
       for (Effect effect : invocation.action().effects()) {
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-        if (effect instanceof Effect.Edit edit && !Arrays.equals(edit.before(), edit.after())) {
+        if (effect instanceof Effect.Edit edit
+            && (edit.deletes() || !Arrays.equals(edit.before(), edit.after()))) {
           fields.put("path", workspace.display(edit.path()));
           fields.put("before", edit.before() == null ? null : sha256(edit.before()));
-          fields.put("after", sha256(edit.after()));
+          fields.put("after", edit.deletes() ? null : sha256(edit.after()));
         } else if (effect instanceof Effect.External external && !external.readOnly()) {
           fields.put("target", external.target());
         }

@@ -255,6 +255,17 @@ class SessionTest {
   }
 
   @Test
+  void theLogTellsADeletedFileFromAnEmptyOne() throws IOException {
+    project.write("empty.txt", "");
+    project.play(
+        call("read_file", "path", "empty.txt"),
+        call("apply_patch", "input", "*** Begin Patch\n*** Delete File: empty.txt\n*** End Patch"));
+    assertThat(project.root.resolve("empty.txt")).doesNotExist();
+    assertThat(Files.readString(SessionFixture.only(project)))
+        .containsPattern("\"path\":\"empty.txt\",\"before\":\"e3b0c442\\w+\",\"after\":null");
+  }
+
+  @Test
   void aSessionOfVersionOneOpens() throws IOException {
     Path file = SessionFixture.store(project).file("0123456789ab");
     Files.createDirectories(file.getParent());
