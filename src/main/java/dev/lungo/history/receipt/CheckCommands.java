@@ -55,6 +55,7 @@ final class CheckCommands {
           bat column paste comm od xxd strings tree yq
           """);
 
+  /** Commands that print little or nothing. */
   private static final Set<String> BRIEF =
       names("cd pushd popd pwd export unset set source . echo true exit sleep mkdir rm");
 
@@ -98,7 +99,9 @@ final class CheckCommands {
         return true;
       } else if (!precedesProgram(word, name)) {
         boolean condition = word.equals("test") && (at == 0 || words.get(0).matches("if|xargs"));
-        return !condition && !word.contains(" ") && !Collections.disjoint(names(name), CHECKS);
+        return !condition
+            && !word.contains(" ")
+            && !Collections.disjoint(split(name, "._-:"), CHECKS);
       }
     }
     return false;
@@ -106,7 +109,8 @@ final class CheckCommands {
 
   /** Whether a check looks like a test run, and not like a compiler or a linter. */
   static boolean runsTests(List<String> words) {
-    return words.stream().anyMatch(word -> word.matches("(?is).*(test|spec|jest|mocha|verify).*"));
+    return words.stream()
+        .anyMatch(word -> word.matches("(?is).*(test|spec|jest|mocha|phpunit|verify).*"));
   }
 
   /** Whether a line does no more than show files or history. */
@@ -183,10 +187,12 @@ final class CheckCommands {
         || Character.isDigit(word.charAt(0));
   }
 
-  /** The words of a list, or the parts of one name. */
-  private static Set<String> names(String text) {
+  private static Set<String> names(String list) {
+    return split(list, " \n");
+  }
+
+  private static Set<String> split(String text, String separators) {
     Set<String> names = new HashSet<>();
-    String separators = text.contains(" ") ? " \n" : "._-:";
     for (StringTokenizer each = new StringTokenizer(text, separators); each.hasMoreTokens(); ) {
       names.add(each.nextToken());
     }

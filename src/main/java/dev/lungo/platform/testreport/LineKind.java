@@ -116,7 +116,7 @@ enum LineKind {
   private static final Pattern BUILD_END =
       whole(
           "BUILD (?:SUCCESS|FAIL).*|\\d+ (?:error|warning)s?(?: generated\\.)? ?|Found \\d+ errors?.*",
-          "\\d+ (?:examples?|runs|tests?), .*\\d fail.*|Tests: \\d+, Assertions: .*|\\w+! +- Failed: .*");
+          "\\d+ (?:examples?|runs|tests?), .*\\d fail.*");
 
   private static final Pattern FAILURE_START =
       whole(

@@ -3,10 +3,8 @@ package dev.lungo.platform.testreport;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lungo.conversation.TestCounts;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.regex.Matcher;
@@ -44,7 +42,8 @@ final class PrintedSummaries implements LineSplitter.Listener {
   /** Holds the patterns, so that they are compiled only once a line needs them. */
   private static final class Formats {
     static final Pattern NUMBER_AND_WORD = Pattern.compile("(\\d{1,8}) ([a-z]+)");
-    static final Pattern WORD_AND_NUMBER = Pattern.compile("([a-z][a-z ]*)=(\\d{1,8})");
+    static final Pattern LABEL_AND_NUMBER =
+        Pattern.compile("([A-Za-z][A-Za-z ]*)(?:=|: )(\\d{1,8})");
 
     static final Pattern PYTEST_PROGRESS = Pattern.compile("([.sxXFE]+) +\\[ *\\d+%]");
 
@@ -76,6 +75,12 @@ final class PrintedSummaries implements LineSplitter.Listener {
                 "=* ?(no tests ran|\\d+ (?:passed|failed|skipped|deselected|xfailed|xpassed|errors?)(?:, [\\w ,]+)?)"
                     + " in [\\d.]+(?:s| seconds)(?: \\([\\d:]+\\))? ?=*",
                 PrintedSummaries::pytest),
+            // PHPUnit. Its "OK" must be tried before unittest's.
+            new Format(
+                "OK \\(%d tests?, \\d+ assertions?\\)",
+                (to, line) -> to.add(new TestCounts(number(line, 1), 0, 0))),
+            new Format("Tests: %d, Assertions: \\d.*", PrintedSummaries::phpunit),
+            new Format("No tests executed!", (to, line) -> to.add(TestCounts.ZERO)),
             // unittest
             new Format(
                 "Ran %d tests? in [\\d.]+s", (to, line) -> to.unittestTotal = number(line, 1)),
@@ -98,6 +103,21 @@ final class PrintedSummaries implements LineSplitter.Listener {
             new Format(
                 "[#ℹ] (pass|fail|cancelled|skipped|todo) +%d",
                 (to, line) -> to.add(named(line.group(2) + " " + line.group(1)))),
+            // RSpec. An error outside the examples, as in a file that does not load, is a failure.
+            new Format(
+                "%d examples?, %d failures?(?:, %d pending)?(?:, %d errors? occurred outside of examples)?",
+                PrintedSummaries::rspec),
+            // dotnet test. A verbose run gives its counts on several lines, which are not read.
+            new Format(
+                "(?:Passed|Failed|Skipped)! +- Failed: +%d, Passed: +%d, Skipped: +%d, .*",
+                PrintedSummaries::dotnet),
+            new Format(
+                "Test summary: total: \\d+, failed: %d, succeeded: %d, skipped: %d\\b.*",
+                PrintedSummaries::dotnet),
+            new Format("Test Run Successful\\.", (to, line) -> to.add(TestCounts.UNCOUNTED)),
+            new Format(
+                "No test matches the given testcase filter .*",
+                (to, line) -> to.add(TestCounts.ZERO)),
             // cargo test
             new Format(
                 "test result: \\w+\\. (\\d+ passed; .*)",
@@ -195,17 +215,14 @@ final class PrintedSummaries implements LineSplitter.Listener {
     }
   }
 
+  private void phpunit(Matcher line) {
+    int failed = labelled(line, "Errors", "Failures");
+    add(TestCounts.ofTotal(number(line, 1), failed, labelled(line, "Skipped", "Incomplete")));
+  }
+
   private void unittest(Matcher line) {
-    Map<String, Integer> counts = new HashMap<>();
-    Formats.WORD_AND_NUMBER
-        .matcher(line.group())
-        .results()
-        .forEach(pair -> counts.put(pair.group(1), Integer.valueOf(pair.group(2))));
-    int failed = 0;
-    for (String kind : List.of("failures", "errors", "unexpected successes")) {
-      failed += counts.getOrDefault(kind, 0);
-    }
-    int skipped = counts.getOrDefault("skipped", 0);
+    int failed = labelled(line, "failures", "errors", "unexpected successes");
+    int skipped = labelled(line, "skipped");
     if (unittestTotal >= 0) {
       add(TestCounts.ofTotal(unittestTotal, failed, skipped));
     } else if (failed + skipped > 0) { // "tail -1" leaves only this line.
@@ -226,6 +243,15 @@ final class PrintedSummaries implements LineSplitter.Listener {
     if (inMochaSummary) {
       add(named(line.group()));
     }
+  }
+
+  private void rspec(Matcher line) {
+    add(TestCounts.ofTotal(number(line, 1), number(line, 2), number(line, 3)));
+    add(new TestCounts(0, number(line, 4), 0));
+  }
+
+  private void dotnet(Matcher line) {
+    add(new TestCounts(number(line, 2), number(line, 1), number(line, 3)));
   }
 
   private void ctest(Matcher line) {
@@ -277,6 +303,16 @@ final class PrintedSummaries implements LineSplitter.Listener {
               });
     }
     return sum;
+  }
+
+  /** The sum of the numbers with these labels, in a line such as "errors=1" or "Errors: 1". */
+  private static int labelled(Matcher line, String... labels) {
+    return Formats.LABEL_AND_NUMBER
+        .matcher(line.group())
+        .results()
+        .filter(pair -> List.of(labels).contains(pair.group(1)))
+        .mapToInt(pair -> Integer.parseInt(pair.group(2)))
+        .sum();
   }
 
   private static int number(Matcher line, int group) {

@@ -66,6 +66,36 @@ class TestRunReaderTest {
     assertThat(reader.counts()).contains(new TestCounts(2 * passed, 2 * failed, 2 * skipped));
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          1 example, 0 failures | 1 | 0 | 0
+          7 examples, 1 failure, 2 pending | 4 | 1 | 2
+          0 examples, 0 failures | 0 | 0 | 0
+          3 examples, 0 failures, 1 error occurred outside of examples | 3 | 1 | 0
+          OK (1 test, 4 assertions) | 1 | 0 | 0
+          Tests: 9, Assertions: 7, Errors: 1, Failures: 2, PHPUnit Warnings: 4, Skipped: 1. | 5 | 3 | 1
+          Tests: 2, Assertions: 0, Skipped: 1, Incomplete: 1. | 0 | 0 | 2
+          No tests executed! | 0 | 0 | 0
+          Passed!  - Failed:     0, Passed:     6, Skipped:     1, Total:     7, Duration: 9 ms | 6 | 0 | 1
+          Failed!  - Failed:     2, Passed:     6, Skipped:     0, Total:     8, Duration: 1 s | 6 | 2 | 0
+          Skipped! - Failed:     0, Passed:     0, Skipped:     3, Total:     3, Duration: 1 ms | 0 | 0 | 3
+          Test summary: total: 6, failed: 1, succeeded: 3, skipped: 2, duration: 0.8s | 3 | 1 | 2
+          No test matches the given testcase filter `Cart` in /shop/Shop.Tests.dll | 0 | 0 | 0
+          """)
+  void readsTheSummariesOfRspecPhpunitAndDotnet(String line, int passed, int failed, int skipped) {
+    print(line);
+    assertThat(reader.counts()).contains(new TestCounts(passed, failed, skipped));
+  }
+
+  @Test
+  void aVerboseDotnetPassesThoughItsFilterMatchesNothingInOneProject() {
+    print("No test matches the given testcase filter `Cart` in /a.dll\nTest Run Successful.\n");
+    assertThat(reader.counts()).contains(TestCounts.UNCOUNTED);
+  }
+
   @Test
   void goCountsNoPassesUnlessItIsVerbose() throws IOException {
     reader.write(recorded("go.txt"));
