@@ -16,7 +16,6 @@ import dev.lungo.platform.text.Quantities;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,9 +55,6 @@ public final class OpenSession implements Transcript.Sink, AutoCloseable {
       Supplier<String> model,
       UnaryOperator<String> mask,
       Consumer<String> notices) {}
-
-  /** A prompt with which the user began a turn. */
-  record Prompt(String turnId, String text, Instant at) {}
 
   private enum State {
     EMPTY,
@@ -170,7 +166,7 @@ public final class OpenSession implements Transcript.Sink, AutoCloseable {
   }
 
   /** The turns that have not been taken back, the oldest first, compacted ones included. */
-  List<Prompt> prompts() throws IOException {
+  List<Sessions.PastTurn> turns() throws IOException {
     Set<String> seen = new HashSet<>();
     return !Files.exists(file)
         ? List.of()
@@ -181,16 +177,14 @@ public final class OpenSession implements Transcript.Sink, AutoCloseable {
                         && record.has("turn")
                         && seen.add(record.path("turn").asText())
                     ? Optional.of(
-                        new Prompt(
-                            record.path("turn").asText(),
-                            record.path("text").asText(),
-                            Instant.ofEpochMilli(record.path("at").asLong())))
+                        new Sessions.PastTurn(
+                            record.path("turn").asText(), record.path("text").asText()))
                     : Optional.empty());
   }
 
   /** Makes the conversation what it was just before that turn. The file keeps the rest. */
   void rewindTo(String turnId) throws IOException {
-    if (prompts().stream().noneMatch(prompt -> prompt.turnId().equals(turnId))) {
+    if (turns().stream().noneMatch(turn -> turn.id().equals(turnId))) {
       throw new UsageException("That turn is not part of this conversation.");
     }
     try (RecordReader records = new RecordReader(file)) {

@@ -169,9 +169,7 @@ public final class Sessions implements Feature {
 
   /** The user's turns that no rewind took back, the oldest first, compacted ones included. */
   public List<PastTurn> turns() throws IOException {
-    return session.prompts().stream()
-        .map(prompt -> new PastTurn(prompt.turnId(), prompt.text()))
-        .toList();
+    return session.turns();
   }
 
   /** Makes the conversation what it was just before that turn. */

@@ -26,8 +26,8 @@ class RewindTest {
       Turn second = say("two");
       second.add(Message.User.of("steering"));
       transcript.compact(say("three"), List.of(Message.User.note("summary")));
-      assertThat(session.prompts())
-          .map(OpenSession.Prompt::text)
+      assertThat(session.turns())
+          .map(Sessions.PastTurn::prompt)
           .containsExactly("one", "two", "three");
 
       session.rewindTo(second.id());
@@ -36,7 +36,7 @@ class RewindTest {
       say("instead");
     }
     try (OpenSession session = OpenSession.resume(store, host, store.latest("").orElseThrow())) {
-      assertThat(session.prompts()).map(OpenSession.Prompt::text).containsExactly("one", "instead");
+      assertThat(session.turns()).map(Sessions.PastTurn::prompt).containsExactly("one", "instead");
       assertThat(transcript.messages())
           .containsExactly(Message.User.of("one"), Message.User.of("instead"));
     }
