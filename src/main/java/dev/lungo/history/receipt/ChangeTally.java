@@ -1,7 +1,6 @@
 package dev.lungo.history.receipt;
 
 import dev.lungo.conversation.Receipt;
-import dev.lungo.conversation.TestCounts;
 import dev.lungo.history.undo.ChangedFile;
 import dev.lungo.platform.files.LineDiff;
 import dev.lungo.platform.files.SecretFiles;
@@ -13,7 +12,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -69,7 +67,7 @@ final class ChangeTally {
       LineDiff diff = LineDiff.of(old, now);
       changes.add(new Receipt.Change(path, kind, diff.added(), diff.removed(), byShell));
       tests.add(path, old, now, () -> byShell && isIgnored(file.path()));
-      if (!SecretFiles.holdsSecrets(Path.of(path))) {
+      if (!SecretFiles.holdsSecrets(file.path())) {
         Set<String> gained = secretsIn(now);
         if (after == null) {
           movedSecrets.addAll(secretsIn(old));
@@ -92,47 +90,6 @@ final class ChangeTally {
     }
     all.addAll(warnings);
     return new Receipt(List.copyOf(changes), lastCheck, List.copyOf(all), jobs);
-  }
-
-  /** The receipt as plain maps and lists, for the audit log. */
-  static Map<String, ?> auditFields(Receipt receipt) {
-    Map<String, Object> fields = new LinkedHashMap<>();
-    List<Map<String, ?>> files = new ArrayList<>();
-    for (Receipt.Change change : receipt.changes()) {
-      files.add(
-          Map.of(
-              "path", change.path(),
-              "kind", change.kind().name().toLowerCase(Locale.ROOT),
-              "added", change.added(),
-              "removed", change.removed(),
-              "byShell", change.byShell()));
-    }
-    fields.put("changes", files);
-    Receipt.Check check = receipt.lastCheck();
-    if (check != null) {
-      fields.put("check", check.command());
-      fields.put("stale", check.stale());
-      if (check.exitCode() != null) {
-        fields.put("exitCode", check.exitCode());
-      }
-      TestCounts tests = check.tests();
-      if (tests != null) {
-        fields.put(
-            "tests",
-            Map.of("run", tests.run(), "failed", tests.failed(), "skipped", tests.skipped()));
-      }
-    }
-    Receipt.HeadMove head = receipt.head();
-    if (head != null) {
-      fields.put("branch", head.toBranch());
-      fields.put("commits", head.commits().stream().map(Receipt.Commit::id).toList());
-    }
-    if (!receipt.refused().isEmpty()) {
-      fields.put("refused", receipt.refused());
-    }
-    fields.put("warnings", receipt.warnings());
-    fields.put("jobs", receipt.jobs());
-    return fields;
   }
 
   private boolean isIgnored(Path path) {

@@ -3,18 +3,19 @@ package dev.lungo.history.receipt;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.lungo.conversation.Receipt;
-import dev.lungo.platform.files.TextFile;
+import dev.lungo.history.undo.HeadAndIndex;
 import dev.lungo.platform.git.Git;
 import dev.lungo.platform.git.GitRepository;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -35,19 +36,18 @@ final class HeadWatch {
           + ": (?!fast-forward$).*|(merge|pull)[^:]*: Merge made .*";
 
   private final Path workspace;
+  private final Supplier<Optional<HeadAndIndex>> head;
   private final Git git;
   private final UnaryOperator<String> mask;
   private @Nullable Position before;
 
   /** {@code branch} is empty if HEAD is detached, and {@code commit} if there is none yet. */
-  private record Position(String branch, String commit, long reflogSize, Instant time) {
-    Position(String branch, String commit, long reflogSize) {
-      this(branch, commit, reflogSize, Instant.now());
-    }
-  }
+  private record Position(String branch, String commit, long reflogSize, Instant time) {}
 
-  HeadWatch(Path workspace, Git git, UnaryOperator<String> mask) {
+  HeadWatch(
+      Path workspace, Supplier<Optional<HeadAndIndex>> head, Git git, UnaryOperator<String> mask) {
     this.workspace = workspace;
+    this.head = head;
     this.git = git;
     this.mask = mask;
   }
@@ -81,29 +81,8 @@ final class HeadWatch {
   }
 
   private Position position() {
-    Path top = GitRepository.rootOf(workspace);
-    String head = text(GitRepository.gitFolder(top), "HEAD");
-    long reflogSize = reflog().toFile().length();
-    if (!head.startsWith("ref: ")) {
-      return new Position("", head.matches("[0-9a-f]+") ? head : "", reflogSize);
-    } else if (head.endsWith("/.invalid")) { // The references are in the binary reftable format.
-      return new Position(
-          ask("symbolic-ref", "-q", "--short", "HEAD"),
-          ask("rev-parse", "-q", "--verify", "HEAD"),
-          0);
-    }
-    String reference = head.substring("ref: ".length());
-    Path common = GitRepository.commonFolder(top);
-    String commit = text(common, reference);
-    if (commit.isEmpty()) {
-      String packed = text(common, "packed-refs") + "\n";
-      int end = packed.indexOf(" " + reference + "\n");
-      commit = end < 0 ? "" : packed.substring(packed.lastIndexOf('\n', end) + 1, end);
-    }
-    return new Position(
-        reference.replace("refs/heads/", ""),
-        commit.matches("[0-9a-f]+") ? commit : "",
-        reflogSize);
+    HeadAndIndex now = head.get().orElse(new HeadAndIndex("", "", 0));
+    return new Position(now.branch(), now.commit(), reflog().toFile().length(), Instant.now());
   }
 
   /** A line of the reflog is the old id, the new id, who and when, a tab and a message. */
@@ -131,7 +110,11 @@ final class HeadWatch {
   private List<Receipt.Commit> fromLog(Position start, Position end) {
     String range = start.commit.isEmpty() ? end.commit : start.commit + ".." + end.commit;
     String since = "--max-age=" + start.time.getEpochSecond();
-    return ask("log", "--no-show-signature", "--reverse", "--format=%H %s", since, range, "--")
+    String[] command = {
+      "log", "--no-show-signature", "--reverse", "--format=%H %s", since, range, "--"
+    };
+    Git.Result log = git.read(workspace, GIT_LIMIT, command);
+    return (log.ok() ? log.out() : "")
         .lines()
         .map(line -> (line + " ").split(" ", 2))
         .map(fields -> commit(fields[0], fields[1].strip()))
@@ -144,19 +127,6 @@ final class HeadWatch {
 
   private Path reflog() {
     return GitRepository.gitFolder(GitRepository.rootOf(workspace)).resolve("logs/HEAD");
-  }
-
-  private String ask(String... arguments) {
-    Git.Result result = git.read(workspace, GIT_LIMIT, arguments);
-    return result.ok() ? result.out().strip() : "";
-  }
-
-  private static String text(Path folder, String name) {
-    try {
-      return TextFile.read(folder.resolve(name)).orElse("").strip();
-    } catch (IOException | InvalidPathException unreadable) {
-      return "";
-    }
   }
 
   private static String shorten(String id) {

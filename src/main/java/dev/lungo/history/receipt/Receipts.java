@@ -9,7 +9,7 @@ import dev.lungo.conversation.Receipt;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
 import dev.lungo.history.undo.ChangedFile;
-import dev.lungo.history.undo.Checkpoints;
+import dev.lungo.history.undo.TurnChanges;
 import dev.lungo.history.undo.Undo;
 import dev.lungo.loop.Supervisor;
 import dev.lungo.platform.files.Workspace;
@@ -68,7 +68,7 @@ public final class Receipts implements Feature {
     verify = settings.get(VERIFY);
     this.parsers = parsers;
     Git git = new Git(workspace.root(), settings.environment());
-    head = new HeadWatch(workspace.root(), git, secrets::mask);
+    head = new HeadWatch(workspace.root(), undo::head, git, secrets::mask);
   }
 
   @Override
@@ -109,7 +109,7 @@ public final class Receipts implements Feature {
 
   /** Makes the receipt of a turn that has ended, and records it. */
   public Receipt finishTurn(Turn turn) {
-    Checkpoints.Work work = undo.finishTurn();
+    TurnChanges work = undo.finishTurn();
     CheckTracker.Summary summary = checks.take(work.lastChange(), work.lastEdit());
     List<String> warnings = new ArrayList<>(summary.warnings());
     warnings.addAll(work.warnings());
@@ -129,7 +129,7 @@ public final class Receipts implements Feature {
             .receipt(summary.last(), warnings, shell.runningJobs())
             .with(head.take(), secrets.mask(refusals.take()));
     if (!receipt.isEmpty()) {
-      turn.transcript().record("receipt", ChangeTally.auditFields(receipt));
+      turn.transcript().record("receipt", ReceiptFields.of(receipt));
     }
     return receipt;
   }

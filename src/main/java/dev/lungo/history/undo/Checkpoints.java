@@ -18,10 +18,7 @@ import dev.lungo.safety.sandbox.SandboxedGit;
 import dev.lungo.tool.Interceptor;
 import dev.lungo.tool.Invocation;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -36,7 +33,7 @@ import java.util.regex.Pattern;
  * here. An edit saves its one file, and starts the workspace snapshot in the background, so that it
  * is ready when a command needs it.
  */
-public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable {
+final class Checkpoints implements Interceptor, Supervisor, AutoCloseable {
   private final SnapshotScope scope;
   private final Policy policy;
   private final ChangeRecorder recorder;
@@ -80,16 +77,6 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
       reason = ErrorMessages.describe(refusal);
     }
   }
-
-  /**
-   * What a turn did to files.
-   *
-   * @param lastChange when the last command that changed a file began, or a job last changed one
-   * @param lastEdit when a file tool last changed one
-   * @param warnings what undo will not bring back
-   */
-  public record Work(
-      List<ChangedFile> files, Instant lastChange, Instant lastEdit, List<String> warnings) {}
 
   Checkpoints(SnapshotScope scope, SnapshotStore store, Policy policy, Notices notices) {
     this.scope = scope;
@@ -181,50 +168,8 @@ public final class Checkpoints implements Interceptor, Supervisor, AutoCloseable
   }
 
   /** Ends the current turn, and returns what it did to files. */
-  Work finish() {
-    ChangeRecorder.Ended turn = recorder.finish().orElse(null);
-    if (turn == null) {
-      return new Work(List.of(), Instant.EPOCH, Instant.EPOCH, List.of());
-    }
-    List<PathChange> changes = new ArrayList<>(turn.journal().changes(false));
-    changes.removeIf(
-        change -> change.by() != PathChange.By.TOOL && turn.noise().test(change.path()));
-    List<String> warnings = new ArrayList<>();
-    Path root = scope.workspace().root();
-    if (!Files.isDirectory(root)) {
-      warnings.add("the workspace no longer exists: " + root);
-      changes.removeIf(change -> change.path().startsWith(root));
-    }
-    List<Path> lost = new ArrayList<>();
-    List<Path> unsaved = new ArrayList<>();
-    for (List<PathChange> steps : PathChange.byPath(changes).values()) {
-      if (!steps.stream().allMatch(PathChange::isCovered)) {
-        (steps.get(0).before().isSaved() ? unsaved : lost).add(steps.get(0).path());
-      }
-    }
-    if (!lost.isEmpty()) {
-      warnings.add("changed, and undo has no copy of: " + scope.name(lost));
-    }
-    if (!unsaved.isEmpty()) {
-      warnings.add("also written, but too big for undo to save: " + scope.name(unsaved));
-    }
-    Set<Path> uncertain = PathChange.byPath(turn.journal().uncertain()).keySet();
-    uncertain.removeIf(turn.noise());
-    if (!uncertain.isEmpty()) {
-      warnings.add(
-          "may be your own work, so only `/undo all` takes back: " + scope.name(uncertain));
-    }
-    List<ChangedFile> files = List.of();
-    IOException failure = turn.failure();
-    try {
-      files = ChangedFile.sum(changes, turn.blobs());
-    } catch (IOException damaged) {
-      failure = damaged;
-    }
-    if (failure != null) {
-      warnings.add("more may have changed: " + ErrorMessages.describe(failure));
-    }
-    return new Work(files, turn.lastChange(), turn.lastEdit(), warnings);
+  TurnChanges finish() {
+    return recorder.finish().map(turn -> TurnChanges.of(turn, scope)).orElse(TurnChanges.NONE);
   }
 
   @Override

@@ -22,7 +22,7 @@ import java.util.Set;
  * @param commit empty before the first commit
  * @param index a number that changes whenever git writes its index
  */
-record HeadAndIndex(String branch, String commit, long index) {
+public record HeadAndIndex(String branch, String commit, long index) {
   private static final String REF = "ref: ";
   private static final String BRANCHES = "refs/heads/";
 

@@ -25,6 +25,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 
@@ -99,8 +100,13 @@ public final class Undo implements Feature {
   }
 
   /** Ends the turn's journal, and says what the turn did to files. */
-  public Checkpoints.Work finishTurn() {
+  public TurnChanges finishTurn() {
     return checkpoints.finish();
+  }
+
+  /** Where git stands now, also if undo is off. Empty outside a repository. */
+  public Optional<HeadAndIndex> head() {
+    return HeadAndIndex.read(undoSettings.scope);
   }
 
   /** Tells the paths that git ignores and does not track, by the rules as they are now. */
