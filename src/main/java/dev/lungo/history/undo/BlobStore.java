@@ -1,6 +1,5 @@
 package dev.lungo.history.undo;
 
-import dev.lungo.platform.files.Sha256;
 import dev.lungo.platform.files.TextFile;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -180,12 +179,12 @@ final class BlobStore implements Closeable {
     Set<String> seen = new HashSet<>();
     try (InputStream in = source.open()) {
       if (size <= Chunker.MAX_BYTES) {
-        return size == 0 || packs.has(idOf(in.readNBytes((int) size)));
+        return size == 0 || packs.has(PackFiles.idOf(in.readNBytes((int) size)));
       }
       Chunker chunks = new Chunker(in, size);
       while (left >= 0 && chunks.hasNext()) {
         byte[] chunk = chunks.next();
-        String id = idOf(chunk);
+        String id = PackFiles.idOf(chunk);
         left -= packs.has(id) || !seen.add(id) ? 0 : chunk.length;
       }
     }
@@ -208,9 +207,5 @@ final class BlobStore implements Closeable {
   /** The block that holds the contents, or the list of their chunks. */
   private static String blockOf(String id) {
     return id.startsWith(CHUNKED) ? id.substring(1) : id;
-  }
-
-  private static String idOf(byte[] block) {
-    return HexFormat.of().formatHex(Sha256.of(block));
   }
 }

@@ -36,6 +36,8 @@ final class CommandWindow {
 
   private boolean userRanGit;
   private boolean comparedIndex;
+
+  /** Watches the git folders that the commands may write themselves. */
   GitWatch gitWatch = new GitWatch();
 
   /** {@code earlier} is where git stood when it was last read. */

@@ -45,6 +45,10 @@ final class PackFiles implements Closeable {
     }
   }
 
+  static String idOf(byte[] block) {
+    return HexFormat.of().formatHex(Sha256.of(block));
+  }
+
   /** Stores some bytes and returns their id. */
   String put(byte[] bytes) throws IOException {
     byte[] hash = Sha256.of(bytes);
@@ -73,7 +77,7 @@ final class PackFiles implements Closeable {
       return older.get(id);
     }
     byte[] bytes = getUnverified(id);
-    if (!has(id) || !HexFormat.of().formatHex(Sha256.of(bytes)).equals(id)) {
+    if (!has(id) || !idOf(bytes).equals(id)) {
       throw new IOException("The snapshots in " + folder + " are damaged.");
     }
     return bytes;

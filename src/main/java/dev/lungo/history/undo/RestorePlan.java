@@ -117,6 +117,7 @@ final class RestorePlan {
     return revert(List.of(new PathChange(path, version, now, PathChange.By.TOOL)));
   }
 
+  /** What a path is once its steps are reverted around any later edits. Empty on a conflict. */
   private Optional<PathState> target(Path path, List<PathChange> steps) throws IOException {
     PathState now = now(path);
     PathState original = blobs.upgrade(steps.get(0).before());
@@ -128,7 +129,7 @@ final class RestorePlan {
       }
       Optional<PathState> next =
           ThreeWayMerge.of(after, target, blobs.upgrade(steps.get(at).before()), blobs)
-              .filter(result -> result.isSaved() && isPlainFileOrUnmerged(path, result, steps));
+              .filter(result -> result.isSaved() && isAllowedResult(path, result, steps));
       if (next.isPresent()) {
         target = next.get();
       } else if (now.equals(original) || overwrite || FileGroup.isBookkeeping(path)) {
@@ -145,8 +146,7 @@ final class RestorePlan {
   }
 
   /** Git's own files are never merged line by line. */
-  private static boolean isPlainFileOrUnmerged(
-      Path path, PathState result, List<PathChange> steps) {
+  private static boolean isAllowedResult(Path path, PathState result, List<PathChange> steps) {
     return !FileGroup.isInGitFolder(path)
         || steps.stream().anyMatch(step -> step.before().id().equals(result.id()))
         || FileGroup.isGitObject(path);
@@ -258,6 +258,7 @@ final class RestorePlan {
     return target == null ? now(path) : target;
   }
 
+  /** The state before the steps that are being planned. Reading a file saves a copy of it. */
   private PathState now(Path path) throws IOException {
     PathState state = planned.get(path);
     if (state == null) {

@@ -178,18 +178,17 @@ final class SnapshotScanner {
   }
 
   private PathState file(WatchedPath node, FileStat stat) throws IOException {
-    boolean first = node.isSource() && stat.size() <= Chunker.MAX_BYTES;
+    boolean isSmallSource = node.isSource() && stat.size() <= Chunker.MAX_BYTES;
     if (!stat.isFile() && !stat.isLink()) {
       return PathState.ABSENT; // A pipe or a socket holds nothing to lose.
     }
     SnapshotManifest.Seen hint = hints.remove(node.path);
-    long total = (first ? sourceBytes : bytes) + stat.size();
+    PathState unchanged =
+        hint != null && hint.stamp() == stat.stamp() ? hint.state() : PathState.ABSENT;
+    long total = (isSmallSource ? sourceBytes : bytes) + stat.size();
     // The first scan leaves half of the budget for the files that git does not have.
     if (stat.isFile() && node.isSource() && total > limits.bytes() / (firstScan ? 2 : 1)) {
-      boolean unchanged = hint != null && hint.stamp() == stat.stamp();
-      Optional<PathState> inGit =
-          gitBlobs.stateOf(
-              node.path, stat, hint != null && unchanged ? hint.state() : PathState.ABSENT);
+      Optional<PathState> inGit = gitBlobs.stateOf(node.path, stat, unchanged);
       if (inGit.isPresent()) {
         return inGit.get();
       }
@@ -197,8 +196,8 @@ final class SnapshotScanner {
     if (stat.isFile() && total > limits.bytes()) {
       return PathState.unsaved(stat);
     }
-    return hint != null && hint.stamp() == stat.stamp() && blobs.has(hint.state().id())
-        ? hint.state()
+    return blobs.has(unchanged.id())
+        ? unchanged
         : PathState.save(
             node.path, stat, limits.bytes(), blobs, hint == null ? node.state : hint.state());
   }

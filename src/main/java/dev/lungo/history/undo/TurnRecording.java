@@ -69,6 +69,7 @@ final class TurnRecording {
     this.git = journal.gitAtStart();
   }
 
+  /** Scans, and returns the paths of which undo has no copy and that a command must not write. */
   List<Path> gaps(Snapshot ready) throws IOException {
     snapshot = ready;
     scan(Map.of());

@@ -3,10 +3,10 @@ package dev.lungo.history.undo;
 import dev.lungo.conversation.SlashCommand.Choice;
 import dev.lungo.conversation.SlashCommand.Handler;
 import dev.lungo.conversation.SlashCommand.Option;
+import dev.lungo.history.undo.UndoPreview.Origin;
 import dev.lungo.platform.text.Quantities;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -37,41 +37,31 @@ final class UndoDialog {
 
   Choice first() {
     List<String> lines = new ArrayList<>(List.of("Undo \"" + preview.title() + "\"?"));
-    list(lines, "Edited by the agent:", UndoPreview.Origin.TOOL);
+    list(lines, "Edited by the agent:", Origin.TOOL);
+    list(lines, "Changed while a command ran, so yours if you saved it then:", Origin.COMMAND);
+    list(lines, "Done in git by the agent:", Origin.GIT);
     list(
-        lines,
-        "Changed while a command ran, so yours if you saved it then:",
-        UndoPreview.Origin.COMMAND);
-    list(lines, "Done in git by the agent:", UndoPreview.Origin.GIT);
-    list(
-        lines,
-        "May be yours, or an only copy, so left alone unless you add it:",
-        UndoPreview.Origin.UNCERTAIN);
+        lines, "May be yours, or an only copy, so left alone unless you add it:", Origin.UNCERTAIN);
     return choice(String.join("\n", lines));
   }
 
   private Choice choice(String title) {
-    List<Boolean> inGit = new ArrayList<>();
-    preview
-        .files()
-        .forEach(
-            (path, item) -> {
-              if (isIncluded(path)) {
-                inGit.add(item.origin() == UndoPreview.Origin.GIT);
-              }
-            });
-    long count = Collections.frequency(inGit, false);
+    UndoRequest chosen = request.choosing(Set.copyOf(leftOut), Set.copyOf(added));
     List<Option> options = new ArrayList<>();
-    String files = Quantities.count(count, "file");
-    options.add(
-        new Option(
-            "Undo " + (!inGit.contains(true) ? files : count == 0 ? "git" : files + " and git"),
-            undo.apply(request.choosing(Set.copyOf(leftOut), Set.copyOf(added)))));
+    options.add(new Option("Undo " + describeIncluded(), undo.apply(chosen)));
     for (Path path : preview.files().keySet()) {
       String label = (isIncluded(path) ? "Leave out " : "Add ") + scope.name(path);
       options.add(new Option(label, (none, turn) -> toggle(path)));
     }
     return new Choice(title, options);
+  }
+
+  /** Such as "2 files and git". */
+  private String describeIncluded() {
+    long all = preview.files().keySet().stream().filter(this::isIncluded).count();
+    long inGit = preview.items(Origin.GIT).keySet().stream().filter(this::isIncluded).count();
+    String files = Quantities.count(all - inGit, "file");
+    return inGit == 0 ? files : all == inGit ? "git" : files + " and git";
   }
 
   private Choice toggle(Path path) {
@@ -88,19 +78,14 @@ final class UndoDialog {
 
   private boolean isUncertain(Path path) {
     UndoPreview.Item item = preview.files().get(path);
-    return item != null && item.origin() == UndoPreview.Origin.UNCERTAIN;
+    return item != null && item.origin() == Origin.UNCERTAIN;
   }
 
-  private void list(List<String> lines, String heading, UndoPreview.Origin origin) {
+  private void list(List<String> lines, String heading, Origin origin) {
     List<String> files = new ArrayList<>();
     preview
-        .files()
-        .forEach(
-            (path, item) -> {
-              if (item.origin() == origin) {
-                files.add(String.format("  %-7s %s", item.verb(), scope.name(path)));
-              }
-            });
+        .items(origin)
+        .forEach((path, item) -> files.add("  %-7s %s".formatted(item.verb(), scope.name(path))));
     if (!files.isEmpty()) {
       lines.add(heading);
       lines.addAll(UndoMessages.first(files, MAX_LISTED));

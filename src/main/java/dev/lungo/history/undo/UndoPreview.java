@@ -28,6 +28,12 @@ record UndoPreview(String title, SortedMap<Path, Item> files) {
   /** {@code verb} says what undo does, such as "restore". */
   record Item(String verb, Origin origin) {}
 
+  SortedMap<Path, Item> items(Origin origin) {
+    SortedMap<Path, Item> items = new TreeMap<>(files);
+    items.values().removeIf(item -> item.origin() != origin);
+    return items;
+  }
+
   /** Lists each file, or each {@link FileGroup}, that the request could take back. */
   static UndoPreview of(TurnJournal journal, UndoRequest request) {
     TurnSelection selection = new TurnSelection(journal, request);

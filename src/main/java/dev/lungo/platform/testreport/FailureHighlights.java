@@ -36,7 +36,7 @@ final class FailureHighlights {
         if (!seen.add(failure.stream().map(one -> one.text.strip()).toList())) {
           continue;
         }
-        boolean tells = failure.stream().anyMatch(FailureHighlights::tells);
+        boolean tells = failure.stream().anyMatch(FailureHighlights::saysWhereOrWhy);
         // A test's name often stands on the line before its error.
         if (tells && !bare.isEmpty() && bare.get(bare.size() - 1).equals(lines.get(at - 1))) {
           explained.add(lines.get(at - 1));
@@ -76,7 +76,7 @@ final class FailureHighlights {
     return kept;
   }
 
-  private static boolean tells(OutputLine line) {
+  private static boolean saysWhereOrWhy(OutputLine line) {
     return line.kind == LineKind.VALUE
         || line.kind == LineKind.FRAME
         || RepeatedDiagnostics.hasPlace(line)
