@@ -31,6 +31,8 @@ final class KubernetesSecrets {
     // The kind may come before or after the values, so they wait here until it is known.
     List<SecretSpan> values = new ArrayList<>();
     boolean isSecret = false;
+    String previous = "";
+    int kindIndent = -1;
     int blockIndent = -1;
     int entryIndent = -1;
     for (Matcher field = Patterns.FIELD.matcher(text); field.find(); ) {
@@ -52,12 +54,17 @@ final class KubernetesSecrets {
       } else {
         blockIndent = name.equals("data") || name.equals("stringData") ? indent : -1;
         entryIndent = -1;
-        if (name.equals("apiVersion")) {
-          values.clear();
+        // A Secret's metadata may name another object, with an apiVersion and a kind of its own.
+        boolean nested = isSecret && indent > kindIndent;
+        if (name.equals("kind") && !nested) {
+          isSecret = value.equals("Secret");
+          kindIndent = indent;
+        } else if (name.equals("apiVersion") && !nested && !previous.equals("kind")) {
+          values.clear(); // The next object begins.
           isSecret = false;
         }
-        isSecret |= name.equals("kind") && value.equals("Secret");
       }
+      previous = name;
       if (isSecret) {
         found.addAll(values);
         values.clear();

@@ -176,6 +176,39 @@ class ContentScannerTest {
   }
 
   @Test
+  void aKubernetesSecretIsFoundWhereverItsApiVersionStands() {
+    String yaml =
+        """
+        kind: Secret
+        apiVersion: v1
+        data:
+          db: %s
+        ---
+        kind: ConfigMap
+        apiVersion: v1
+        data:
+          motd: Welcome2all
+        ---
+        apiVersion: v1
+        kind: Secret
+        metadata:
+          ownerReferences:
+            - apiVersion: apps/v1
+              kind: Deployment
+        stringData:
+          stripe: %s
+        ---
+        apiVersion: v1
+        data:
+          title: Welcome2you
+        kind: ConfigMap
+        """;
+    List<String> views = new Planted("", yaml.formatted("TWFwbGU4NyE=", "Cobalt"), "").views();
+    assertThat(views.stream().map(ContentScannerTest::mask))
+        .isEqualTo(new Planted("", yaml.formatted("[secret:db]", "[secret:stripe]"), "").views());
+  }
+
+  @Test
   void aKeyThatOnlyCountsIsHiddenWholeAndNotInPieces() {
     String digits = "0123456789abcdef";
     SecretMasker masker = new SecretMasker(value -> false);
