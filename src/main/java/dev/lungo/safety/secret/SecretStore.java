@@ -174,8 +174,7 @@ public final class SecretStore {
 
   /** Learns the secrets in any small text file. Does nothing if there is no such file. */
   public synchronized void learnFrom(File file) {
-    long modified = file.lastModified();
-    if (searched.getOrDefault(file, 0L) == modified
+    if (searched.getOrDefault(file, -1L) == file.lastModified()
         || !file.isFile()
         || file.length() > MAX_BYTES) {
       return;

@@ -16,6 +16,7 @@ import dev.lungo.tool.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.security.KeyPairGenerator;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -235,6 +236,14 @@ class SecretsTest {
     project.write("log", "dk81Lm42Qp b7Tn55Xa90");
     assertThat(play(call("read_file", "path", "log")).lastToolResult())
         .contains("[secret:DOCS_KEY] [secret:Authorization]");
+  }
+
+  @Test
+  void aSettingsFileWithoutAModificationTimeIsSearchedToo() throws Exception {
+    Path file = project.write("prod.yml", "password: Marigold\n");
+    Files.setLastModifiedTime(file, FileTime.fromMillis(0));
+    assertThat(play(call("read_file", "path", "prod.yml")).lastToolResult())
+        .contains("password: [secret:password]");
   }
 
   @Test
