@@ -84,7 +84,10 @@ final class SecretFileParser {
         .forEach(found -> secrets.addAll(Secret.in("password", found.group(1))));
     for (String line : text.lines().map(String::strip).toList()) {
       if (fileName.equals(".pgpass")) {
-        secrets.addAll(Secret.in("password", line.substring(line.lastIndexOf(':') + 1)));
+        // The password is the last field, in which a backslash escapes a colon or a backslash.
+        String written = line.replaceFirst("^.*(?<!\\\\):", "");
+        secrets.addAll(Secret.in("password", written));
+        secrets.addAll(Secret.in("password", written.replaceAll("\\\\(.)", "$1")));
       } else if (line.contains("://") && line.contains("@")) {
         secrets.addAll(Secret.in("password", line.substring(line.indexOf('=') + 1)));
       }

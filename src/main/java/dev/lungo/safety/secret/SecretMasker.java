@@ -26,7 +26,7 @@ final class SecretMasker {
   private final Set<Secret> secrets = new LinkedHashSet<>();
   private final Set<String> values = new HashSet<>();
   private final Set<String> givenValues = new HashSet<>();
-  private final Set<Secret> neverRevealed = new HashSet<>();
+  private final Set<Secret> ownKeys = new HashSet<>();
   private final Set<String> revealedNames = new HashSet<>();
   private final Set<String> revealedValues = new HashSet<>();
   private final Set<String> writtenByModel = new HashSet<>();
@@ -69,7 +69,7 @@ final class SecretMasker {
   /** Adds one of lungo's own keys, which the user cannot reveal. */
   synchronized void addOwnKey(String key) {
     for (Secret secret : Secret.in("API_KEY", key)) {
-      neverRevealed.add(secret);
+      ownKeys.add(secret);
       add(secret);
     }
   }
@@ -78,7 +78,7 @@ final class SecretMasker {
   synchronized void addAll(SecretMasker other) {
     synchronized (other) {
       givenValues.addAll(other.givenValues);
-      neverRevealed.addAll(other.neverRevealed);
+      ownKeys.addAll(other.ownKeys);
       writtenByModel.addAll(other.writtenByModel());
       foundCharacters += other.foundCharacters;
       other.secrets.forEach(this::remember);
@@ -102,7 +102,7 @@ final class SecretMasker {
   /** The names of what is hidden and can be revealed. */
   synchronized List<String> names() {
     return secrets.stream()
-        .filter(secret -> !neverRevealed.contains(secret) && !isRevealed(secret.name()))
+        .filter(secret -> !isOwnKey(secret) && !isRevealed(secret.name()))
         .map(Secret::name)
         .distinct()
         .sorted()
@@ -240,8 +240,15 @@ final class SecretMasker {
     return masks;
   }
 
+  /** One of lungo's own keys may also be known under another name, such as that of its variable. */
+  private boolean isOwnKey(Secret secret) {
+    return ownKeys.contains(secret)
+        || ownKeys.stream()
+            .anyMatch(key -> key.isHiddenAnywhere() && key.value().equals(secret.value()));
+  }
+
   private boolean isRevealed(Secret secret) {
     return (isRevealed(secret.name()) || revealedValues.contains(secret.value()))
-        && !neverRevealed.contains(secret);
+        && !isOwnKey(secret);
   }
 }

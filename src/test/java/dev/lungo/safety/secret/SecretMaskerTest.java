@@ -56,6 +56,7 @@ class SecretMaskerTest {
           .npmrc  | //r.test/:_authToken=npm_a1B2c3  | npm_a1B2c3            | [secret:_authToken]
           .netrc  | machine a login b password tiger9 | b tiger9             | b [secret:password]
           .pgpass | db:5432:*:app:tigers9            | app tigers9           | app [secret:password]
+          .pgpass | db:5432:*:app:tigers9\\:x1         | app tigers9:x1        | app [secret:password]
           """)
   void findsValuesHoweverTheFileSpellsThem(String name, String file, String text, String masked) {
     assertThat(mask(name, file, text)).isEqualTo(masked);
@@ -136,6 +137,16 @@ class SecretMaskerTest {
     SecretMasker masker = masker(Secret.in("DB_PASSWORD", "Walnut2031!"));
     assertThat(masker.maskGiven("password=Falcon1955!\npassword=Walnut2031!"))
         .isEqualTo("password=Falcon1955!\npassword=[secret:DB_PASSWORD]");
+  }
+
+  @Test
+  void anOwnKeyCannotBeRevealedUnderAnEarlierName() {
+    SecretMasker masker = masker(Secret.in("SHOP_TOKEN", "k9Xw2Lp0Qz7r"));
+    masker.addOwnKey("k9Xw2Lp0Qz7r");
+    assertThat(masker.names()).isEmpty();
+    masker.reveal("SHOP_TOKEN");
+    assertThat(masker.mask("sent k9Xw2Lp0Qz7r", Strength.WEAK))
+        .isEqualTo("sent [secret:SHOP_TOKEN]");
   }
 
   @Test
