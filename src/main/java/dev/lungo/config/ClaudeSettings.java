@@ -110,7 +110,12 @@ final class ClaudeSettings {
   }
 
   private void add(String section, String list, String item) {
-    values.withObjectProperty(section).withArrayProperty(list).add(item);
+    ObjectNode lists = values.withObjectProperty(section);
+    JsonNode old = lists.path(list);
+    if (lists.hasNonNull(list) && !old.isArray()) {
+      lists.putArray(list).add(old); // A lone value counts as a list of one.
+    }
+    lists.withArrayProperty(list).add(item);
   }
 
   private void translate(ObjectNode permissions) {

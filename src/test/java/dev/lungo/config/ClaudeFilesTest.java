@@ -66,6 +66,18 @@ class ClaudeFilesTest {
         "{`hooks`: {`PreToolUse`: [{`matcher`: `Write`, `hooks`: [{`command`: `sh ${CLAUDE_PLUGIN_ROOT}/guard.sh`}]}]}}");
   }
 
+  @Test
+  void aLoneRuleAddsUpWithThoseOfTheSandboxSection() throws IOException {
+    file(
+        ".claude/settings.json",
+        "{`permissions`: {`allow`: `Edit`}, `sandbox`: {`network`: {`allowedDomains`: [`a.test`]}}}");
+    try (Agent agent = agent(true, new ScriptedModel())) {
+      assertThat(agent.controls().settings().get(Key.list("permissions.allow")))
+          .extracting(SettingValue::text)
+          .containsExactly("Edit", "Network(a.test)");
+    }
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
   void whatWidensNeedsTrust(boolean trusted) throws IOException {
