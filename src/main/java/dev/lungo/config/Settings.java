@@ -21,10 +21,10 @@ public final class Settings {
   private final Map<String, String> exported;
   private final Map<String, String> environment;
   private final Directories directories;
-  private final ProjectSettings project;
+  private final SettingsSources sources;
+  private final ProjectTrust trust;
   private final boolean trusted;
   private final List<SettingsLayer> layers;
-  private final Map<String, String> dotEnv;
   private final InstalledPlugins plugins;
 
   private Settings(Settings base, Path workspace, List<SettingsLayer> layers) {
@@ -34,10 +34,10 @@ public final class Settings {
     this.environment = base.environment;
     this.plugins = base.plugins;
     this.directories = base.directories;
-    this.project = base.project;
+    this.sources = base.sources;
+    this.trust = base.trust;
     this.trusted = base.trusted;
     this.layers = layers;
-    this.dotEnv = base.dotEnv;
   }
 
   /**
@@ -57,20 +57,19 @@ public final class Settings {
     this.workspace = workspace;
     this.exported = environment;
     this.directories = Directories.of(environment);
-    this.project = new ProjectSettings(catalog, workspace, launched, directories, environment);
+    this.sources = new SettingsSources(catalog, workspace, launched, directories, environment);
+    this.trust = new ProjectTrust(catalog, workspace, directories, sources.project, sources.dotEnv);
     this.layers = new ArrayList<>();
     flags.forEach(flag -> layers.add(SettingsLayer.of(flag)));
-    this.trusted = get(GeneralKeys.TRUST) || project.isTrusted();
-    List<SettingsLayer> user = project.userLayers();
-    layers.addAll(project.layers(trusted, user));
-    layers.addAll(user);
-    this.dotEnv = project.dotEnv(trusted);
+    this.trusted = get(GeneralKeys.TRUST) || trust.isTrusted();
+    layers.addAll(trusted ? sources.project : sources.projectWithoutTrust());
+    layers.addAll(sources.user);
     this.plugins =
         new InstalledPlugins(
-            project.claude,
+            sources.claude,
             get(GeneralKeys.ENABLED_PLUGINS),
-            project.asked(GeneralKeys.ENABLED_PLUGINS),
-            SettingsLayer.values(user, GeneralKeys.PLUGIN_CONFIGS));
+            SettingsLayer.values(sources.project, GeneralKeys.ENABLED_PLUGINS),
+            SettingsLayer.values(sources.user, GeneralKeys.PLUGIN_CONFIGS));
     this.environment =
         EnvSetting.apply(environment, get(GeneralKeys.ENV), plugins.enabled, directories);
   }
@@ -135,10 +134,10 @@ public final class Settings {
     boolean inherited = source == SettingValue.Source.ENVIRONMENT;
     // A key in the env setting is meant for another program, and perhaps for another endpoint.
     Map<String, String> variables =
-        ProjectSettings.namesEndpoint(name) || name.startsWith("ANTHROPIC_")
+        DotEnvSource.isForEndpoint(name) || name.startsWith("ANTHROPIC_")
             ? exported
             : environment;
-    String value = (inherited ? variables : dotEnv).getOrDefault(name, "");
+    String value = (inherited ? variables : dotEnv()).getOrDefault(name, "");
     if (value.isBlank() || (!inherited && source != SettingValue.Source.DOTENV)) {
       return Optional.empty();
     }
@@ -149,7 +148,7 @@ public final class Settings {
 
   /** The variables of the launch directory's {@code .env}, if it may be used. */
   public Map<String, String> dotEnv() {
-    return dotEnv;
+    return trusted || !sources.dotEnv.tracked() ? sources.dotEnv.variables() : Map.of();
   }
 
   /**
@@ -164,7 +163,7 @@ public final class Settings {
   }
 
   public ClaudeHome claude() {
-    return project.claude;
+    return sources.claude;
   }
 
   /** The installed plugins that are enabled here. */
@@ -189,19 +188,19 @@ public final class Settings {
   public boolean trusts(MarkdownDefinition definition) {
     return !definition.fromProject()
         || get(GeneralKeys.TRUST)
-        || (trusted && project.hasShown(definition));
+        || (trusted && trust.hasShown(definition));
   }
 
   /** What the project asks for and does not get without trust, as lines to show. */
   public List<String> withheld() {
-    return trusted ? List.of() : project.needingTrust();
+    return trusted ? List.of() : trust.needingTrust();
   }
 
   /** The names of the settings that the project gives and that are not in force, for one line. */
   public String withheldKinds() {
     StringJoiner names = new StringJoiner(", ");
     for (Key<?> key : catalog.keys()) {
-      if (!values(key).containsAll(project.asked(key))) {
+      if (!values(key).containsAll(SettingsLayer.values(sources.project, key))) {
         names.add(key.name());
       }
     }
@@ -212,13 +211,13 @@ public final class Settings {
 
   /** Remembers that the user trusts the project's files as they are now. */
   public void rememberTrust() throws IOException {
-    project.rememberTrust();
+    trust.remember();
   }
 
   /** A line for each mistake in the settings files, and one for all else that has no effect. */
   public List<String> warnings() {
-    List<String> warnings = new ArrayList<>(project.warnings());
-    List<String> unused = new ArrayList<>(project.unused());
+    List<String> warnings = new ArrayList<>(sources.warnings);
+    List<String> unused = new ArrayList<>(sources.unused);
     unused.addAll(plugins.unused);
     if (!unused.isEmpty()) {
       warnings.add("Not used: " + String.join("; ", unused) + ".");

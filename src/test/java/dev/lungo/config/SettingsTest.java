@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.lungo.agent.Agent;
 import dev.lungo.agent.AllSettings;
 import dev.lungo.conversation.UsageException;
+import dev.lungo.platform.files.Sha256;
 import dev.lungo.platform.json.Json;
 import dev.lungo.testing.Project;
 import dev.lungo.testing.ScriptedModel;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -107,6 +109,25 @@ class SettingsTest {
     read().rememberTrust();
     project.write(".lungo/settings.json", "{\"network\": true, \"mode\": \"bypass\"}");
     assertThat(read().get(Key.toggle("network", false))).isFalse();
+  }
+
+  @Test
+  void trustThatAnEarlierReleaseStoredStillHolds() throws Exception {
+    project.write(".env", "OPENAI_MODEL=m\n");
+    project.write(".lungo/settings.json", "{\"network\": true, \"temperature\": 1}");
+    Path script = project.write(".lungo/hooks/check.sh", "true");
+    project.commitAll();
+    String hashed =
+        project.root
+            + "\n.lungo/settings.json:\n  network true\n.env, which git tracks: a key or model"
+            + "{OPENAI_MODEL=m}"
+            + script
+            + "true";
+    String hash = HexFormat.of().formatHex(Sha256.of(hashed.getBytes(StandardCharsets.UTF_8)));
+    project.write(
+        project.home + "/.local/share/lungo/trust/" + Directories.nameFor(project.root) + ".json",
+        "{\"version\": 1, \"files\": \"" + hash + "\"}");
+    assertThat(read().trusted()).isTrue();
   }
 
   @Test
