@@ -31,8 +31,8 @@ final class KubernetesSecrets {
     // The kind may come before or after the values, so they wait here until it is known.
     List<SecretSpan> values = new ArrayList<>();
     boolean isSecret = false;
-    String previous = "";
     int kindIndent = -1;
+    int kindEnd = -1;
     int blockIndent = -1;
     int entryIndent = -1;
     for (Matcher field = Patterns.FIELD.matcher(text); field.find(); ) {
@@ -59,12 +59,13 @@ final class KubernetesSecrets {
         if (name.equals("kind") && !nested) {
           isSecret = value.equals("Secret");
           kindIndent = indent;
-        } else if (name.equals("apiVersion") && !nested && !previous.equals("kind")) {
-          values.clear(); // The next object begins.
-          isSecret = false;
+          kindEnd = field.end();
+        } else if (name.equals("apiVersion") && !nested) {
+          // This begins the next object, unless that has begun with its kind on the line before.
+          values.clear();
+          isSecret &= field.start() - kindEnd <= "\r\n".length();
         }
       }
-      previous = name;
       if (isSecret) {
         found.addAll(values);
         values.clear();
