@@ -134,9 +134,7 @@ public final class Settings {
     boolean inherited = source == SettingValue.Source.ENVIRONMENT;
     // A key in the env setting is meant for another program, and perhaps for another endpoint.
     Map<String, String> variables =
-        DotEnvSource.isForEndpoint(name) || name.startsWith("ANTHROPIC_")
-            ? exported
-            : environment;
+        DotEnvSource.isForEndpoint(name) || name.startsWith("ANTHROPIC_") ? exported : environment;
     String value = (inherited ? variables : dotEnv()).getOrDefault(name, "");
     if (value.isBlank() || (!inherited && source != SettingValue.Source.DOTENV)) {
       return Optional.empty();

@@ -164,7 +164,8 @@ final class SettingsSources {
   }
 
   private void add(Source source, Path file, ObjectNode values) {
-    (source == Source.USER ? user : project).add(new SettingsLayer(source, file.toString(), values));
+    (source == Source.USER ? user : project)
+        .add(new SettingsLayer(source, file.toString(), values));
   }
 
   private String shown(Path file) {

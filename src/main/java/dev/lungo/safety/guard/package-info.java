@@ -1,4 +1,4 @@
-/** Supervisors that stop a turn which repeats itself or takes too long. */
+/** Supervisors that stop a turn which repeats itself, gives no answer or takes too long. */
 @NullMarked
 package dev.lungo.safety.guard;
 

@@ -147,7 +147,7 @@ final class CommandFiles {
                     && entry.isFile()
                     && (included.isEmpty()
                         || included.stream().anyMatch(glob -> glob.matches(entry.name())))
-                    && rules.restrictReading(entry.path())) {
+                    && rules.restrictsReading(entry.path())) {
                   found.set(entry.path());
                 }
                 return !skipped && found.get() == null;

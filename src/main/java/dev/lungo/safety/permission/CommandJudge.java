@@ -143,7 +143,7 @@ final class CommandJudge {
     List<Concern> concerns = new ArrayList<>();
     restriction(part, rules).ifPresent(concerns::add);
     List<Concern> git =
-        new GitConcerns(rules, paths, shell.status(), conditions)
+        new GitConcerns(rules, paths, shell.gitFacts(), conditions)
             .of(part, !discarded && isProgramAllowed(part), shell.hasSandbox().getAsBoolean());
     concerns.addAll(git);
     if (discarded && (!git.isEmpty() || (conditions.online() && loss(part).isPresent()))) {
@@ -211,13 +211,20 @@ final class CommandJudge {
 
   /** Whether an allow rule matches. To escalate, the rule must name the program. */
   private boolean isAllowed(CommandPart part) {
-    return conditions.mode() != Mode.PLAN
-        && rules.allow(
-            rule ->
-                rule.subject() == PermissionRule.Subject.COMMAND
-                    && (!escalates || rule.namesProgram())
-                    && CommandSpellings.forAllowRules(part).stream()
-                        .anyMatch(rule::matchesCommand));
+    return conditions.mode() != Mode.PLAN && hasAllowRule(part, escalates);
+  }
+
+  /** Whether an allow rule names this program, as opposed to allowing all programs. */
+  private boolean isProgramAllowed(CommandPart part) {
+    return hasAllowRule(part, true);
+  }
+
+  private boolean hasAllowRule(CommandPart part, boolean mustNameProgram) {
+    return rules.allow(
+        rule ->
+            rule.subject() == PermissionRule.Subject.COMMAND
+                && (!mustNameProgram || rule.namesProgram())
+                && CommandSpellings.forAllowRules(part).stream().anyMatch(rule::matchesCommand));
   }
 
   private boolean onlyReads(CommandPart part) {
@@ -242,6 +249,7 @@ final class CommandJudge {
     return false;
   }
 
+  /** Whether the part only prints whole lines into the result, where secrets are masked. */
   private boolean isMasked(CommandPart part) {
     return KnownPrograms.showsLinesWhole(part)
         && (!part.command().captured()
@@ -259,6 +267,7 @@ final class CommandJudge {
         .anyMatch(name -> part.path(name).isEmpty());
   }
 
+  /** The concern about a loss that undo cannot take back, or else about a leak of secrets. */
   private Optional<Concern> danger(CommandPart part) throws InterruptedException {
     if (conditions.mode() == Mode.BYPASS || conditions.mode() == Mode.PLAN) {
       return Optional.empty();
@@ -277,21 +286,13 @@ final class CommandJudge {
               : "";
       return Optional.of(Concern.dangerous(reason, part.exactRule(), grant));
     }
-    return new SecretLeaks(paths, shell.status(), conditions)
+    return new SecretLeaks(paths, shell.gitFacts(), conditions)
         .of(part, isProgramAllowed(part))
         .map(leak -> Concern.dangerous(part.shown() + " " + leak, part.exactRule(), ""));
   }
 
   private Optional<String> loss(CommandPart part) throws InterruptedException {
-    return new UnrecoverableLosses(paths, shell.status(), conditions).of(part);
-  }
-
-  /** Whether an allow rule names this program, as opposed to allowing all programs. */
-  private boolean isProgramAllowed(CommandPart part) {
-    return rules.allow(
-        rule ->
-            rule.namesProgram()
-                && CommandSpellings.forAllowRules(part).stream().anyMatch(rule::matchesCommand));
+    return new UnrecoverableLosses(paths, shell.gitFacts(), conditions).of(part);
   }
 
   private Concern needsPermission(CommandPart part) {

@@ -15,7 +15,7 @@ import java.util.Optional;
  * repository wants, and a hook that would run outside the sandbox.
  */
 record GitConcerns(
-    RuleSet rules, PathClassifier paths, GitStatus status, RunConditions conditions) {
+    RuleSet rules, PathClassifier paths, GitFacts gitFacts, RunConditions conditions) {
   private static final String COMMIT_HOOKS =
       "pre-commit prepare-commit-msg commit-msg post-commit post-rewrite";
   private static final String ALL_HOOKS =
@@ -45,7 +45,7 @@ record GitConcerns(
         !git.onlyReads()
             && part.command().assignments().stream()
                 .anyMatch(word -> word.source().startsWith("GIT_CONFIG"));
-    if ((git.mayTurnOffSigning() || otherSettings) && status.signs(folder)) {
+    if ((git.mayTurnOffSigning() || otherSettings) && gitFacts.signs(folder)) {
       concerns.add(
           Concern.dangerous(
               part.shown()
@@ -54,7 +54,7 @@ record GitConcerns(
               ""));
     }
     if (!conditions.sandboxed() && !git.onlyReads() && hasSandbox) {
-      status
+      gitFacts
           .hooksFolder(folder)
           .flatMap(hooks -> activeHook(git, hooks))
           .ifPresent(hook -> concerns.add(unconfined(part, hook)));

@@ -5,9 +5,7 @@ import dev.lungo.platform.syntax.ShellWord;
 import java.io.File;
 import java.nio.file.Files;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -254,24 +252,19 @@ final class KnownPrograms {
         .orElse(operands.get(operands.all().size() - 1));
   }
 
-  private static List<String> destinations(CommandPart part) {
-    Map<String, String> transfers = transfers(part);
-    return transfers.isEmpty() ? List.of(target(part)) : List.copyOf(transfers.values());
-  }
-
   /** Where a program like {@code cp} or {@code mv} puts each of its sources. */
-  static Map<String, String> transfers(CommandPart part) {
+  private static List<String> destinations(CommandPart part) {
     String target = target(part);
     boolean into = part.path(target).filter(Files::isDirectory).isPresent();
-    Map<String, String> transfers = new LinkedHashMap<>();
+    List<String> destinations = new ArrayList<>();
     for (String source : sources(part)) {
       boolean contents =
           part.program().equals("rsync")
               ? source.endsWith("/")
               : part.arguments().has("T", "--no-target-directory");
-      transfers.put(source, into && !contents ? target + "/" + new File(source).getName() : target);
+      destinations.add(into && !contents ? target + "/" + new File(source).getName() : target);
     }
-    return transfers;
+    return destinations.isEmpty() ? List.of(target) : destinations;
   }
 
   /** Whether it sends files, its input or text that cannot be seen here to another machine. */

@@ -8,15 +8,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Finds the concerns about reading or writing one path, whether a tool or a command does it. */
-final class PathJudge {
-  private final RuleSet rules;
-  private final PathClassifier paths;
-
-  PathJudge(RuleSet rules, PathClassifier paths) {
-    this.rules = rules;
-    this.paths = paths;
-  }
-
+record PathJudge(RuleSet rules, PathClassifier paths) {
   /**
    * {@code allowed} says that a rule allows the tool itself. Nobody is asked about a path that does
    * not exist: the tool's own error helps the model more than a refusal.
@@ -43,6 +35,7 @@ final class PathJudge {
    */
   Optional<Concern> restriction(Subject access, Path path) {
     List<Path> names = List.of(path, paths.workspace().temporary().nameOf(path));
+    String verb = access == Subject.READING ? "reading " : "editing ";
     return rules
         .restriction(
             rule ->
@@ -52,7 +45,7 @@ final class PathJudge {
                             rule.matchesPath(access, name)
                                 || (rule.kind() == PermissionRule.Kind.DENY
                                     && rule.matchesPath(Subject.READING, name))))
-        .map(rule -> Concern.fromRule(rule, verb(access) + "ing " + display(path)));
+        .map(rule -> Concern.fromRule(rule, verb + display(path)));
   }
 
   Optional<Concern> credential(Subject access, Path path) {
@@ -79,7 +72,7 @@ final class PathJudge {
   }
 
   /** A concern unless the mode or a rule lets the file be written. */
-  Optional<Concern> editNotAllowed(Path path, Mode mode) {
+  private Optional<Concern> editNotAllowed(Path path, Mode mode) {
     if (paths.workspace().temporary().isScratch(path)) {
       return Optional.empty();
     } else if (!paths.workspace().contains(path)) {
@@ -114,10 +107,6 @@ final class PathJudge {
         + (path.startsWith(paths.workspace().root()) ? "./" : shown.startsWith("/") ? "/" : "//")
         + shown
         + ")";
-  }
-
-  private static String verb(Subject access) {
-    return access == Subject.READING ? "read" : "edit";
   }
 
   private String display(Path path) {

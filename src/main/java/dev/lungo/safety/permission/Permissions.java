@@ -115,8 +115,8 @@ public final class Permissions implements Feature {
             List.of(directories.config(), directories.data(), directories.cache()),
             hookCommands,
             new KnownSecrets(secrets));
-    GitStatus status =
-        new GitStatus(workspace.root(), settings.environment(), sandbox.git()::isRecorded);
+    GitFacts gitFacts =
+        new GitFacts(workspace.root(), settings.environment(), sandbox.git()::isRecorded);
     judge =
         new PermissionJudge(
             rules,
@@ -126,11 +126,11 @@ public final class Permissions implements Feature {
                 sandbox::confines,
                 () -> modes.current() == Mode.PLAN,
                 sandbox.hasNetwork(),
-                status));
+                gitFacts));
     answers = new SavedAnswers(directories, paths, rules, notices);
     answers.loadRules();
     var noSandbox =
-        new NoSandboxOffer(judge, answers, () -> !sandbox.confines() && status.undoIsOn());
+        new NoSandboxOffer(judge, answers, () -> !sandbox.confines() && gitFacts.undoIsOn());
     gate = new PermissionGate(judge, paths, modes, answers, noSandbox, approver, secrets::mask);
     warmUp = new JudgeWarmUp(judge);
     for (PermissionRule.Kind kind : PermissionRule.Kind.values()) {
@@ -189,7 +189,7 @@ public final class Permissions implements Feature {
    * it must be fast.
    */
   public boolean hides(Path path) {
-    return rules.restrictReading(path) || paths.isHiddenFromListings(path);
+    return rules.restrictsReading(path) || paths.isHiddenFromListings(path);
   }
 
   /** A path as the user or the model writes it: absolute, in {@code ~/}, or in the workspace. */

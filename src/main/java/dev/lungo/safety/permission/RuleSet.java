@@ -16,25 +16,30 @@ final class RuleSet {
   /** Adds a rule from a flag or a settings file. */
   synchronized void add(PermissionRule rule) {
     configured.add(rule);
-    setSaved(saved);
+    combine();
   }
 
   /** Adds a rule that lasts until {@link #clearTemporary}. */
   synchronized void addTemporary(PermissionRule rule) {
     temporary.add(rule);
-    setSaved(saved);
+    combine();
   }
 
   synchronized void clearTemporary() {
     temporary.clear();
-    setSaved(saved);
+    combine();
   }
 
   /** Replaces the rules that were added with {@code /permissions}. */
   synchronized void setSaved(List<PermissionRule> current) {
     saved = current;
+    combine();
+  }
+
+  /** Lookups take no lock, so they get a new list after each change. */
+  private synchronized void combine() {
     List<PermissionRule> all = new ArrayList<>(configured);
-    all.addAll(current);
+    all.addAll(saved);
     all.addAll(temporary);
     rules = all;
   }
@@ -56,7 +61,7 @@ final class RuleSet {
   }
 
   /** Whether a deny or ask rule covers reading the path. Listings and searches skip such a path. */
-  boolean restrictReading(Path path) {
+  boolean restrictsReading(Path path) {
     for (PermissionRule rule : rules) {
       if (rule.kind() != PermissionRule.Kind.ALLOW
           && rule.matchesPath(PermissionRule.Subject.READING, path)) {

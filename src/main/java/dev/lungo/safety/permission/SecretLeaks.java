@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
  * Detects a command that could leak secrets without naming their file, such as an upload or {@code
  * git add .}.
  */
-record SecretLeaks(PathClassifier paths, GitStatus status, RunConditions conditions) {
+record SecretLeaks(PathClassifier paths, GitFacts gitFacts, RunConditions conditions) {
   private static final String ANY = "{any}";
 
   /**
@@ -39,7 +39,7 @@ record SecretLeaks(PathClassifier paths, GitStatus status, RunConditions conditi
     Path top = GitRepository.rootOf(paths.workspace().root());
     List<String> specs = arguments.operands();
     boolean all = specs.isEmpty() && arguments.has("A", "--all", "--pathspec-from-file");
-    return status.untracked(arguments.has("f", "--force")).stream()
+    return gitFacts.untracked(arguments.has("f", "--force")).stream()
         .filter(name -> part.path(top + "/" + name).filter(paths.secrets()::areIn).isPresent())
         .filter(
             name ->

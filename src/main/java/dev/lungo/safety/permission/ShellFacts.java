@@ -15,4 +15,4 @@ record ShellFacts(
     BooleanSupplier hasSandbox,
     BooleanSupplier discardsWrites,
     boolean network,
-    GitStatus status) {}
+    GitFacts gitFacts) {}

@@ -22,19 +22,9 @@ import java.util.function.Predicate;
  * workspace need no such guess while undo is on, since it either has a copy of them or has them
  * kept read-only.
  */
-final class UnrecoverableLosses {
+record UnrecoverableLosses(PathClassifier paths, GitFacts gitFacts, RunConditions conditions) {
   private static final int MAX_NAMED = 5;
   private static final int MAX_SEARCHED = 50_000;
-
-  private final PathClassifier paths;
-  private final GitStatus status;
-  private final RunConditions conditions;
-
-  UnrecoverableLosses(PathClassifier paths, GitStatus status, RunConditions conditions) {
-    this.paths = paths;
-    this.status = status;
-    this.conditions = conditions;
-  }
 
   /** Text that completes "it would …"; empty if nothing would be lost. */
   Optional<String> of(CommandPart part) {
@@ -100,7 +90,7 @@ final class UnrecoverableLosses {
       }
       if (!paths.workspace().contains(path)) {
         lost.add(path + " (outside the workspace)");
-      } else if (!status.undoIsOn()
+      } else if (!gitFacts.undoIsOn()
           && (recursive || part.program().equals("find") || !Files.isDirectory(path))) {
         ignoredFile(path, namesFound(part))
             .ifPresent(file -> lost.add(paths.workspace().display(file) + " (ignored by git)"));
@@ -122,7 +112,7 @@ final class UnrecoverableLosses {
   /** Whether undo takes back whatever a command does to the repository of this folder. */
   private boolean isUndoable(Path folder) {
     return conditions.sandboxed()
-        && status.undoIsOn()
+        && gitFacts.undoIsOn()
         && (paths.workspace().contains(folder) || paths.isTemporary(folder));
   }
 
@@ -189,7 +179,7 @@ final class UnrecoverableLosses {
             .map(paths::real)
             .toList();
     List<String> files =
-        status.lines().stream()
+        gitFacts.status().stream()
             .filter(line -> line.length() > 3 && line.startsWith("??") != discards)
             .map(line -> line.substring(3))
             .filter(

@@ -38,7 +38,7 @@ final class NamedValues {
   private NamedValues() {}
 
   /** What may stand between a name and its value. Compiled on first use. */
-  private static final class Joints {
+  private static final class Separators {
     private static final String CLOSE = "(?:\\\\*+[\"'`])?";
     private static final String QUOTE = "(?=[a-zA-Z@]?\\\\*+[\"'`])";
     private static final String SIGN = "[ \t]*+(?:=>|[:?]?=(?![=~])|:(?!:)|<-)[ \t]*+";
@@ -137,17 +137,20 @@ final class NamedValues {
     Literal value = Literal.NONE;
     boolean call =
         (text.startsWith("(", end) || written.endsWith("uth"))
-            && Joints.LOGIN_CALL.matcher(written).matches();
-    int afterUser = call ? after(Joints.LOGIN, text, end) : -1;
+            && Separators.LOGIN_CALL.matcher(written).matches();
+    int afterUser = call ? after(Separators.LOGIN, text, end) : -1;
     if (afterUser >= 0) {
       value = Literal.at(text, afterUser, Place.INLINE);
       kind = Kind.PASSWORD;
       written = "password";
     } else if (kind != Kind.NONE && !written.endsWith(".")) {
       value = valueAfter(text, start, end);
-    } else if (text.startsWith(" ", end) && Joints.PROGRAM.matcher(written).matches()) {
+    } else if (text.startsWith(" ", end) && Separators.PROGRAM.matcher(written).matches()) {
       int at =
-          after(written.endsWith("redis-cli") ? Joints.REDIS_FLAG : Joints.SHORT_FLAG, text, end);
+          after(
+              written.endsWith("redis-cli") ? Separators.REDIS_FLAG : Separators.SHORT_FLAG,
+              text,
+              end);
       value = at < 0 ? value : Literal.at(text, at, Place.INLINE);
       kind = Kind.PASSWORD;
       written = "password";
@@ -172,8 +175,8 @@ final class NamedValues {
         && matches(name, "(?i).*(session|\\.sid)")) {
       return Kind.KEY; // A session cookie.
     } else if (text.regionMatches(true, start - 7, "public ", 0, 7) || name.equals("salt")) {
-      return Kind
-          .NONE; // The salt of one stored hash is public. An application's has a longer name.
+      // The salt of one stored hash is public. An application's has a longer name.
+      return Kind.NONE;
     } else if (name.equals("PASS") && isVerdict(text, start, end)) {
       return Kind.NONE;
     } else if (name.equalsIgnoreCase("key")) {
@@ -200,22 +203,22 @@ final class NamedValues {
   private static Literal valueAfter(String text, int start, int end) {
     String name = text.substring(start, end);
     int at;
-    if ((at = after(Joints.TYPED, text, end)) >= 0) {
+    if ((at = after(Separators.TYPED, text, end)) >= 0) {
       return Literal.at(text, at, Place.INLINE);
-    } else if ((at = after(Joints.PAIRED, text, end)) >= 0) {
+    } else if ((at = after(Separators.PAIRED, text, end)) >= 0) {
       return Literal.at(text, at, Place.INLINE);
-    } else if ((at = after(Joints.WRAPPED, text, end)) >= 0) {
+    } else if ((at = after(Separators.WRAPPED, text, end)) >= 0) {
       return Literal.at(text, at, Place.NEARBY);
-    } else if ((at = after(Joints.ARGUMENT, text, end)) >= 0) {
+    } else if ((at = after(Separators.ARGUMENT, text, end)) >= 0) {
       boolean inList = text.startsWith(",", end + 1) && !text.startsWith("(", start - 2);
       boolean otherCall =
           text.startsWith("(", end) && !matches(name, "(?i)(.*\\.)?((set|with)\\w+|password)");
       return Literal.at(text, at, inList || otherCall ? Place.NEARBY : Place.INLINE);
-    } else if ((at = after(Joints.ASSIGNED, text, end)) >= 0) {
+    } else if ((at = after(Separators.ASSIGNED, text, end)) >= 0) {
       return Literal.at(text, at, placeOfAssignment(text, start, end, at));
-    } else if ((at = after(Joints.ELEMENT, text, end)) >= 0) {
+    } else if ((at = after(Separators.ELEMENT, text, end)) >= 0) {
       return Literal.at(text, at, text.startsWith("<", start - 1) ? Place.LINE : Place.INLINE);
-    } else if ((at = after(Joints.SPACED, text, end)) >= 0) {
+    } else if ((at = after(Separators.SPACED, text, end)) >= 0) {
       return afterSpace(text, start, name, at);
     }
     return Literal.NONE;
@@ -257,9 +260,9 @@ final class NamedValues {
         || text.startsWith("ENV", at - 3);
   }
 
-  /** The index after the joint, if it stands here; otherwise -1. */
-  private static int after(Pattern joint, String text, int at) {
-    Matcher match = joint.matcher(text).region(at, Math.min(text.length(), at + REACH));
+  /** The index after the separator, if it stands here; otherwise -1. */
+  private static int after(Pattern separator, String text, int at) {
+    Matcher match = separator.matcher(text).region(at, Math.min(text.length(), at + REACH));
     return match.lookingAt() ? match.end() : -1;
   }
 

@@ -16,7 +16,7 @@ import java.util.function.Predicate;
  * Safe on any thread.
  */
 final class SecretMasker {
-  private static final int MAX_UNREAD_TEXTS = 100;
+  private static final int MAX_UNSEARCHED_TEXTS = 100;
 
   /** Bounds the memory for values found in texts. Further ones are hidden only where found. */
   private static final int MAX_FOUND_CHARACTERS = 50_000;
@@ -31,7 +31,7 @@ final class SecretMasker {
   private final Set<String> revealedValues = new HashSet<>();
   private final Set<String> writtenByModel = new HashSet<>();
 
-  private final List<String> unreadWriting = new ArrayList<>();
+  private final List<String> unsearchedModelTexts = new ArrayList<>();
   private final FragmentMatcher fragments = new FragmentMatcher();
   private final AssignedValues assignments = new AssignedValues();
   private int foundCharacters;
@@ -114,22 +114,22 @@ final class SecretMasker {
    * provider has them already. A value that is already known stays hidden.
    */
   synchronized void allowValuesIn(String text) {
-    unreadWriting.add(text);
-    if (unreadWriting.size() > MAX_UNREAD_TEXTS) {
+    unsearchedModelTexts.add(text);
+    if (unsearchedModelTexts.size() > MAX_UNSEARCHED_TEXTS) {
       writtenByModel();
     }
   }
 
   /** The model's texts are searched only now, since most sessions never need to know. */
   private synchronized Set<String> writtenByModel() {
-    for (String text : unreadWriting) {
+    for (String text : unsearchedModelTexts) {
       List<SecretSpan> spans = SettingsPasswords.in(text);
       KubernetesSecrets.find(text, spans);
       NamedValues.find(text, spans);
       UrlSecrets.find(text, spans);
       spans.forEach(span -> writtenByModel.add(span.secret().value()));
     }
-    unreadWriting.clear();
+    unsearchedModelTexts.clear();
     return writtenByModel;
   }
 

@@ -5,8 +5,6 @@ import static dev.lungo.safety.secret.Regexes.matches;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Finds the tokens that their issuers mark with a prefix, wherever they stand. */
 final class TokenShapes {
@@ -52,8 +50,9 @@ final class TokenShapes {
   static {
     for (String line : TABLE.strip().split("\n", -1)) {
       String[] columns = line.split(" ", 3);
+      String rest = columns[2] + "(?![A-Za-z0-9])";
       for (String prefix : columns[1].split(",", -1)) {
-        SHAPES.add(new Shape(columns[0], prefix, columns[2]));
+        SHAPES.add(new Shape(columns[0], prefix, rest));
         OPENINGS[opening(prefix.charAt(0), prefix.charAt(1))] = true;
       }
     }
@@ -61,28 +60,8 @@ final class TokenShapes {
 
   private TokenShapes() {}
 
-  private static final class Shape {
-    final String name;
-    final String prefix;
-    private final String rest;
-    private volatile @Nullable Pattern compiled;
-
-    Shape(String name, String prefix, String rest) {
-      this.name = name;
-      this.prefix = prefix;
-      this.rest = rest;
-    }
-
-    /** Compiled on first use, since most runs meet no token. */
-    Pattern pattern() {
-      Pattern pattern = compiled;
-      if (pattern == null) {
-        pattern = Pattern.compile(rest + "(?![A-Za-z0-9])");
-        compiled = pattern;
-      }
-      return pattern;
-    }
-  }
+  /** {@code rest} is compiled on first use, since most runs meet no token. */
+  private record Shape(String name, String prefix, String rest) {}
 
   static void find(String text, List<SecretSpan> found) {
     char[] letters = text.toCharArray();
@@ -97,7 +76,7 @@ final class TokenShapes {
   private static int findAt(String text, int start, List<SecretSpan> found) {
     for (Shape shape : SHAPES) {
       if (text.startsWith(shape.prefix, start)) {
-        Matcher rest = shape.pattern().matcher(text).useTransparentBounds(true);
+        Matcher rest = Regexes.pattern(shape.rest).matcher(text).useTransparentBounds(true);
         if (rest.region(start + shape.prefix.length(), text.length()).lookingAt()
             && isGenerated(rest.group())) {
           String token = text.substring(start, rest.end());

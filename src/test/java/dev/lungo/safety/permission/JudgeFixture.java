@@ -92,7 +92,7 @@ public final class JudgeFixture {
   }
 
   List<Concern> concerns(String tool, Effect... effects) throws InterruptedException {
-    GitStatus status = new GitStatus(project.root, project.environment, () -> undo);
+    GitFacts status = new GitFacts(project.root, project.environment, () -> undo);
     return new PermissionJudge(
             rules,
             paths,

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /** Asks git for the uncommitted work that a command would put at risk, and for its settings. */
-final class GitStatus {
+final class GitFacts {
   private static final Duration LIMIT = Duration.ofSeconds(5);
 
   private final Optional<Path> repository;
@@ -18,7 +18,7 @@ final class GitStatus {
   private final BooleanSupplier undoIsOn;
 
   /** Only a repository that exists now is asked, never one that a command creates later. */
-  GitStatus(Path workspace, Map<String, String> environment, BooleanSupplier undoIsOn) {
+  GitFacts(Path workspace, Map<String, String> environment, BooleanSupplier undoIsOn) {
     this.repository = GitRepository.find(workspace);
     this.git = new Git(workspace, environment);
     this.undoIsOn = undoIsOn;
@@ -54,7 +54,7 @@ final class GitStatus {
   }
 
   /** The lines of {@code git status --porcelain}. */
-  List<String> lines() {
+  List<String> status() {
     return ask("status --porcelain -z --no-renames --ignore-submodules=all");
   }
 
