@@ -40,6 +40,7 @@ final class DirectRun {
         case $1 in
         %d) status=0; return;;
         %d) status=1; return;;
+        %d) exit 1;;
         %d) return;;
         %d) ;;
         *) echo "%sthe tests' JVM ended with status $1.]";;
@@ -99,6 +100,7 @@ final class DirectRun {
         Shell.quote(stage.toString()),
         TestJvm.PASSED,
         TestJvm.FAILED,
+        TestJvm.STOPPED,
         TestJvm.NO_MATCH,
         TestJvm.UNSURE,
         TestJvm.REAL_BUILD,

@@ -85,6 +85,11 @@ class DirectRunTest {
       class CauseTest { @Test void a() { throw new RuntimeException("outer", new Error("inner")); } }
       class LogTest { @Test void a() { fail(";"); } @AfterAll static void log() { System.out.println("log"); } }
       class ScratchTest { @Test void a() { Path.of("target/out.txt"); } }
+      class UnprintableTest { @Test void passes() {} @Test void a() {
+        throw new RuntimeException() { public String getMessage() { return toString(); } }; } }
+      class StoppedOnceTest { @Test void a() throws Exception { if (Files.deleteIfExists(Path.of("stop"))) {
+        new ProcessBuilder("sh", "-c", "kill " + ProcessHandle.current().pid()).start();
+        new java.util.concurrent.CountDownLatch(1).await(); } } }
       class ByNameCheck { @Test void a() {} }
       class HiddenTest { @org.junit.Test public void a() {} }
       """;
@@ -144,6 +149,16 @@ class DirectRunTest {
   }
 
   @Test
+  void aLaterModuleCannotTurnAStoppedRunIntoAPass() throws Exception {
+    project.write("stop", "");
+    Result result = runInModules(2, "StoppedOnceTest", Framework.JUNIT_PLATFORM, List.of());
+
+    assertThat(result.status()).isEqualTo(1);
+    assertThat(result.text())
+        .endsWith("the JVM was stopped\nTests run: 1, Failures: 0, Errors: 1, Skipped: 0\n");
+  }
+
+  @Test
   void givesEachFailuresValuesAndOwnFrames() throws Exception {
     Result result = run("CartTest");
     assertThat(result.status).isEqualTo(1);
@@ -182,6 +197,7 @@ class DirectRunTest {
           MissingTest ; 7 ; misses a class
           ClosedTest ; 7 ; needs a package that the build may open
           CauseTest ; 1 ; Caused by: Error: inner
+          UnprintableTest ; 1 ; FAILED UnprintableTest#a: shop.UnprintableTest$1
           LongTest ; 1 ; xxxtwoyyy
           ExitTest ; 1 ; FAILED ExitTest#exits, and no later test ran: System.exit was called
           HaltTest ; 7 ; JVM ended with status 0.]

@@ -34,7 +34,6 @@ import org.junit.platform.launcher.TestPlan;
 final class ResultPrinter implements TestExecutionListener {
   private static final int MAX_EXPLAINED = 10;
   private static final int MAX_NAMED = 40;
-  private static final String STOPPED = "the JVM was stopped";
   private static final long PROGRESS_NANOS = TimeUnit.SECONDS.toNanos(10);
 
   /** As in Surefire, the tests' shutdown hooks get this long. */
@@ -108,7 +107,7 @@ final class ResultPrinter implements TestExecutionListener {
 
   /** Prints the counts and ends the JVM, even if a test has left a thread running. */
   void finish() {
-    status = summarise(plan.isLast());
+    status = summarise();
     Thread watchdog =
         new Thread(
             () -> {
@@ -130,16 +129,17 @@ final class ResultPrinter implements TestExecutionListener {
   }
 
   private void fail(TestIdentifier test, Throwable thrown) {
-    StringWriter trace = new StringWriter();
-    try {
-      thrown.printStackTrace(new PrintWriter(trace));
-    } catch (RuntimeException unprintable) {
-      trace.append(thrown.getClass().getName());
-    }
+    // Counting comes first, because JUnit goes on after whatever a listener throws.
     if (thrown instanceof AssertionError) {
       tally.failures++;
     } else {
       tally.errors++;
+    }
+    StringWriter trace = new StringWriter();
+    try {
+      thrown.printStackTrace(new PrintWriter(trace));
+    } catch (RuntimeException | Error unprintable) {
+      trace.append(thrown.getClass().getName());
     }
     String text = FailureText.of(trace.toString(), this::isOwn);
     if (plan.onlyPassing()) {
@@ -159,10 +159,10 @@ final class ResultPrinter implements TestExecutionListener {
   }
 
   /** Leaves the results to the next module's JVM, or else prints them. */
-  private synchronized int summarise(boolean isEnd) {
+  private synchronized int summarise() {
     if (tally.total() == 0 && tally.firstSkip.isEmpty()) {
       return TestJvm.NO_MATCH;
-    } else if (isEnd) {
+    } else if (plan.isLast()) {
       print();
     } else {
       try {
@@ -195,18 +195,28 @@ final class ResultPrinter implements TestExecutionListener {
     if (status != 0) {
       return;
     }
-    String why = STOPPED;
+    Optional<String> call = callOfExit();
+    tally.errors++;
+    String where = running.isEmpty() ? "the run" : name(running.get(running.size() - 1));
+    tally.reports.add("FAILED " + where + ", and no later test ran: " + call.orElse("the JVM was stopped"));
+    if (call.isPresent()) {
+      Runtime.getRuntime().halt(summarise());
+    } else {
+      print();
+      Runtime.getRuntime().halt(TestJvm.STOPPED);
+    }
+  }
+
+  /** Says where System.exit was called. Empty if a signal ends the JVM. */
+  private Optional<String> callOfExit() {
     for (StackTraceElement[] stack : Thread.getAllStackTraces().values()) {
       StringBuilder trace = new StringBuilder("System.exit was called");
       List.of(stack).forEach(frame -> trace.append("\n\tat ").append(frame));
       if (trace.indexOf("java.lang.Runtime.exit(") >= 0) {
-        why = FailureText.of(trace.toString(), this::isOwn);
+        return Optional.of(FailureText.of(trace.toString(), this::isOwn));
       }
     }
-    tally.errors++;
-    String where = running.isEmpty() ? "the run" : name(running.get(running.size() - 1));
-    tally.reports.add("FAILED " + where + ", and no later test ran: " + why);
-    Runtime.getRuntime().halt(summarise(plan.isLast() || why.equals(STOPPED)));
+    return Optional.empty();
   }
 
   /** How many tests a class or a method has. A parameterised test that never ran counts once. */

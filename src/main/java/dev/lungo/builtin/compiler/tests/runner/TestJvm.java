@@ -33,6 +33,9 @@ public final class TestJvm {
   /** There is no verdict, and the reason has been printed. */
   public static final int UNSURE = 83;
 
+  /** A signal ended the JVM. The run has failed, and no later module runs. */
+  public static final int STOPPED = 84;
+
   /** The start of the note that says why there is no verdict. */
   public static final String REAL_BUILD = "[The real build runs, because ";
 
