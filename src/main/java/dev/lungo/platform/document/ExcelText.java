@@ -39,7 +39,8 @@ final class ExcelText {
     file.parse(
         workbook,
         xml -> {
-          if (starts(xml, "sheet")) {
+          // Macro modules may be listed as sheets, with no part of their own.
+          if (starts(xml, "sheet") && !attribute(xml, "id").isEmpty()) {
             String hidden = attribute(xml, "state").endsWith("idden") ? " (hidden)" : "";
             sheets.add(new Sheet(attribute(xml, "name") + hidden, attribute(xml, "id")));
           } else if (starts(xml, "workbookPr") && attribute(xml, "date1904").matches("1|true")) {

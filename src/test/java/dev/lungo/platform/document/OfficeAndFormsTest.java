@@ -96,6 +96,20 @@ class OfficeAndFormsTest {
   }
 
   @Test
+  void passesOverAMacroModuleThatIsListedAsASheet() throws Exception {
+    Path book =
+        zip(
+            "a.xlsm",
+            "xl/workbook.xml",
+            "<w><sheet name='Module1' state='veryHidden' id=''/><sheet name='S' id='s'/></w>",
+            "xl/_rels/workbook.xml.rels",
+            "<r><Relationship Id='s' Target='s.xml'/></r>",
+            "xl/s.xml",
+            "<s><row><c r='A1'><v>1</v></c></row></s>");
+    assertThat(OfficeFile.read(book, 1000)).isEqualTo("--- sheet S ---\nA1: 1\n");
+  }
+
+  @Test
   void refusesExternalEntitiesAndOldFormats() throws IOException {
     Path other = Files.writeString(project.home.resolve("other"), "private words");
     zip(
