@@ -170,6 +170,20 @@ class SourceCheckTest {
           false | class A extends Child { @Override void a() { unknown(); } }
           false | class A { void a(Child c) { c.unknown(); Runnable r = c; } }
           false | class A { void a(Bean b) { b.getName(); new Bean("x"); } }
+          false | class A { int a(lib.Colour c) { switch (c) { case red: return 1; default: return 2; } } }
+          false | class A { int a(lib.Colour c) { return switch (c) { case red -> 1; case blue -> 2; }; } }
+          false | @lib.Mark(size = 1, inner = @lib.Mark(name = "")) class A {}
+          false | class A { Object a = new lib.Task() { void run() { inherited(); } }; }
+          false | class A { <T extends lib.Thing> void a(T t) { t.x(); } }
+          false | class A { void a(Object o) { if (!(o instanceof lib.Thing t)) { return; } t.y(); } }
+          false | class A { void a(lib.Thing t) { int i = t.x() + 1; String s = t.x() + 1; long l = t.y() ? 1 : t.z(); } }
+          false | class A { void a() { java.util.stream.Stream.of(1).map(i -> lib.Things.of(i)).forEach(u -> u.y()); } }
+          false | class A { void a(Child c) { java.util.Optional.of(c).map(d -> d.x()).get().y(); } }
+          false | class A { void a(Bean b) { java.util.Optional.of(b).map(Bean::getName).get().length(); } }
+          false | class A { void a(Bean b) { java.util.Optional.of(b).map(c -> c.getName()).get().length(); } }
+          false | class A { int a(Bean b) { return java.util.Optional.of(b).map(c -> c.getName()).orElse("").length(); } }
+          false | class A { void a(Bean b) { java.util.stream.Stream.of(b).flatMap(c -> c.all()).forEach(d -> d.x()); } }
+          false | class A { void a(Bean b) { java.util.stream.Stream.of(b).sorted(java.util.Comparator.comparing(c -> c.getName())).forEach(d -> d.getName()); } }
           false | class A { Object a = FromKotlin.INSTANCE, b = lib.Thing.X; }
           false | import lombok.extern.slf4j.Slf4j; @Slf4j class A { Object a = log; }
           """)

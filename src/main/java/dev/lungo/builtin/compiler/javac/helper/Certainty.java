@@ -107,12 +107,15 @@ final class Certainty {
   /** Whether javac knew all the members among which it looked for a method or a variable. */
   private boolean searchedEverywhere(TreePath place, Trees trees) {
     if (place.getLeaf() instanceof MemberSelectTree select) {
-      return isKnown(trees.getTypeMirror(new TreePath(place, select.getExpression())), trees);
+      // javac infers Object from a lambda whose result has a type that was not found.
+      TypeMirror receiver = trees.getTypeMirror(new TreePath(place, select.getExpression()));
+      return isKnown(receiver, trees) && !String.valueOf(receiver).equals("java.lang.Object");
     } else if (place.getLeaf() instanceof NewClassTree creation) {
       return isKnown(trees.getTypeMirror(new TreePath(place, creation.getIdentifier())), trees);
     } else if (!(place.getLeaf() instanceof IdentifierTree identifier)
         || !Character.isLowerCase(identifier.getName().charAt(0)) // It may be a class.
         || place.getParentPath().getLeaf() instanceof MemberSelectTree // It may be a package.
+        || isCaseLabel(place) // It may be a constant of an enum that was not found.
         || place.getCompilationUnit().getImports().stream()
             .filter(ImportTree::isStatic)
             .map(line -> ((MemberSelectTree) line.getQualifiedIdentifier()).getIdentifier())
@@ -129,6 +132,11 @@ final class Certainty {
       }
     }
     return true;
+  }
+
+  /** The kind is compared by name, because Java 21 has a new one for labels. */
+  private static boolean isCaseLabel(TreePath place) {
+    return place.getParentPath().getLeaf().getKind().name().matches("CASE|CONSTANT_CASE_LABEL");
   }
 
   /** Whether a type and all its supertypes were found, and nothing adds members to them. */
