@@ -20,13 +20,8 @@ final class ExcelNumbers {
   /** The number of the day after 31 December 9999. */
   private static final int END_OF_DATES = 2_958_466;
 
-  private final Map<String, Kind> customFormats = new HashMap<>();
-  private final Map<String, Kind> styles = new HashMap<>();
-
-  /** The number of digits of each format and each style that pads with zeros, as for a ZIP code. */
-  private final Map<String, Integer> formatDigits = new HashMap<>();
-
-  private final Map<String, Integer> styleDigits = new HashMap<>();
+  private final Map<String, Format> customFormats = new HashMap<>();
+  private final Map<String, Format> styles = new HashMap<>();
   private boolean inCellStyles;
   private boolean from1904;
 
@@ -36,6 +31,9 @@ final class ExcelNumbers {
     DATE,
     TIME
   }
+
+  /** A whole number is padded with zeros up to {@code digits}, as a ZIP code is. */
+  private record Format(Kind kind, int digits) {}
 
   void countDaysFrom1904() {
     from1904 = true;
@@ -48,23 +46,24 @@ final class ExcelNumbers {
       inCellStyles = xml.isStartElement();
     } else if (xml.isStartElement() && element.equals("numFmt")) {
       String code = attribute(xml, "formatCode");
-      customFormats.putIfAbsent(attribute(xml, "numFmtId"), kindOfCode(code));
-      formatDigits.putIfAbsent(attribute(xml, "numFmtId"), code.matches("0+") ? code.length() : 0);
+      Format format = new Format(kindOfCode(code), code.matches("0+") ? code.length() : 0);
+      customFormats.putIfAbsent(attribute(xml, "numFmtId"), format);
     } else if (xml.isStartElement() && element.equals("xf") && inCellStyles) {
       String id = attribute(xml, "numFmtId");
-      styleDigits.put(Integer.toString(styles.size()), formatDigits.getOrDefault(id, 0));
-      styles.put(Integer.toString(styles.size()), customFormats.getOrDefault(id, builtInKind(id)));
+      Format format = customFormats.getOrDefault(id, new Format(builtInKind(id), 0));
+      styles.put(Integer.toString(styles.size()), format);
     }
   }
 
   /** A date in ISO form, a time, a percentage, or the number without rounding. */
   String format(String value, String style) {
     double stored = Double.parseDouble(value);
-    Kind kind = styles.getOrDefault(style.isEmpty() ? "0" : style, Kind.NUMBER);
+    Format format = styles.getOrDefault(style.isEmpty() ? "0" : style, new Format(Kind.NUMBER, 0));
+    Kind kind = format.kind();
     if (!Double.isFinite(stored)) {
       return value;
-    } else if (value.length() < styleDigits.getOrDefault(style, 0) && value.matches("\\d+")) {
-      return "0".repeat(styleDigits.getOrDefault(style, 0) - value.length()) + value;
+    } else if (value.length() < format.digits() && value.matches("\\d+")) {
+      return "0".repeat(format.digits() - value.length()) + value;
     } else if (kind == Kind.PERCENT) {
       return plain(stored * 100) + "%";
     } else if (kind == Kind.NUMBER || stored < 0 || stored >= END_OF_DATES) {
