@@ -87,6 +87,16 @@ class NotebookTest {
         .hasMessageContaining("starts with");
   }
 
+  /** Jackson reads a long text in pieces, and a cell may begin or end at any place in one. */
+  @Test
+  void editsEveryCellOfALongNotebookInItsPlace() throws ToolException {
+    String cell = "{\"cell_type\": \"code\", \"source\": \"x = 12\"}, ";
+    String json = "{\"cells\": [" + cell.repeat(5000) + "{\"source\": []}]}";
+    Notebook many = Notebook.parse(json).orElseThrow();
+    assertThat(many.withView(many.view().replace("x = 1", "y")))
+        .isEqualTo(json.replace("x = 1", "y"));
+  }
+
   @Test
   void noTruncatedNotebookPassesForWhole() {
     for (int length = 0; length < JSON.strip().length(); length++) {
