@@ -79,11 +79,12 @@ public final class SyntaxCheck implements Interceptor {
 
   /** A line for each of the first few errors that a change brings into a file. */
   List<String> newErrors(String path, String before, String after) throws IOException {
-    CheckedFormat format = CheckedFormat.of(path, after).orElse(null);
-    SyntaxProblem problem = format == null ? null : format.broughtIn(before, after).orElse(null);
     if (path.contains("{{") || path.contains(".qute.")) {
       return List.of(); // The path is that of a template, such as Cookiecutter's.
-    } else if (problem != null) {
+    }
+    CheckedFormat format = CheckedFormat.of(path, after).orElse(null);
+    SyntaxProblem problem = format == null ? null : format.broughtIn(before, after).orElse(null);
+    if (problem != null) {
       return List.of(problem.describe());
     } else if (format == CheckedFormat.PYTHON && Grammar.ofFile(path).isPresent()) {
       return SyntaxErrors.broughtIn(

@@ -1,6 +1,7 @@
 package dev.lungo.platform.syntax;
 
 import dev.lungo.conversation.Ids;
+import dev.lungo.platform.files.PrivateFiles;
 import dev.lungo.platform.text.ErrorMessages;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -10,8 +11,6 @@ import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.FileAttribute;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
@@ -97,7 +96,7 @@ final class NativeLibraries {
     if (!Files.isRegularFile(file) || checksumOf(file) != checksum) {
       Path temporary = version.resolve(Ids.next());
       try (InputStream in = jar.getInputStream()) {
-        Files.createDirectories(version.resolve("lib"), ownerOnly());
+        PrivateFiles.folder(version.resolve("lib"));
         Files.copy(in, temporary);
         Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
       } finally {
@@ -116,14 +115,6 @@ final class NativeLibraries {
       }
     }
     return checksum.getValue();
-  }
-
-  private FileAttribute<?>[] ownerOnly() {
-    return folder.getFileSystem().supportedFileAttributeViews().contains("posix")
-        ? new FileAttribute<?>[] {
-          PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"))
-        }
-        : new FileAttribute<?>[0];
   }
 
   private static String fileName(String library) {

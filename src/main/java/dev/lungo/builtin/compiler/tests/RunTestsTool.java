@@ -97,7 +97,6 @@ public final class RunTestsTool {
     List<RealBuild> found = new ArrayList<>();
     FileTree tree = new FileTree(workspace.root(), shell.helpers().environment());
     try {
-      TestSelection unused = new TestSelection(tests);
       for (Path root : builds.atHand()) {
         boolean isMaven = builds.kindAt(root) == JvmBuild.Kind.MAVEN;
         found.add(RealBuild.of(root, isMaven, within(root), tests, tree, turn.cancellation()));
