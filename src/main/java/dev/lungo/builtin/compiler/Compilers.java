@@ -45,7 +45,7 @@ public final class Compilers implements Feature {
   private final boolean enabled;
   private final List<ErrorSource> sources;
   private final EditErrors errors;
-  private final JavaErrors java;
+  private final JavaErrors javaErrors;
   private final LanguageServers servers;
 
   public Compilers(Settings settings, Workspace workspace, ShellTools shell, Notices notices) {
@@ -54,8 +54,8 @@ public final class Compilers implements Feature {
     javac = new Javac(workspace, shell.helpers());
     servers = new LanguageServers(settings, workspace, shell, notices);
     sources = new ArrayList<>(servers.sources());
-    java = new JavaErrors(javac, (file, turn) -> builds.of(file, false, turn), notices);
-    sources.add(java);
+    javaErrors = new JavaErrors(javac, (file, turn) -> builds.of(file, false, turn), notices);
+    sources.add(javaErrors);
     runTests = new RunTestsTool(workspace, shell, builds, javac);
     enabled = settings.get(ENABLED);
     Duration wait = settings.get(WAIT);
@@ -99,7 +99,7 @@ public final class Compilers implements Feature {
 
   @Override
   public List<StatusEntry> status() {
-    StatusEntry entry = java.status();
+    StatusEntry entry = javaErrors.status();
     boolean matters = entry.verdict() != StatusEntry.Verdict.OK || !builds.atHand().isEmpty();
     return enabled && matters ? List.of(entry) : List.of();
   }
@@ -107,7 +107,8 @@ public final class Compilers implements Feature {
   @Override
   public List<StatusEntry> diagnose(Turn turn) throws InterruptedException {
     List<StatusEntry> entries = new ArrayList<>(status());
-    entries.removeIf(entry -> entry.verdict() != StatusEntry.Verdict.OK); // Shown anyway.
+    // The caller already has the warnings, from status().
+    entries.removeIf(entry -> entry.verdict() != StatusEntry.Verdict.OK);
     entries.addAll(enabled ? servers.diagnose(turn) : List.of());
     return entries;
   }

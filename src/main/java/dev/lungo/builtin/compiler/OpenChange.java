@@ -39,7 +39,7 @@ final class OpenChange {
   private final Map<Path, EditedFile> files = new LinkedHashMap<>();
 
   /** The errors that the model knows of, and that were still there at the last check. */
-  private List<CompileError> told = List.of();
+  private List<CompileError> reported = List.of();
 
   /** The files whose syntax errors the model has been told of since the last check. */
   private final Set<Path> unparsable = new HashSet<>();
@@ -52,7 +52,7 @@ final class OpenChange {
   private @Nullable CompletableFuture<Finding> check;
 
   /** The oldest check that has outlasted a wait and may still be running. */
-  private CompletableFuture<?> slow = CompletableFuture.completedFuture(true);
+  private CompletableFuture<?> slowCheck = CompletableFuture.completedFuture(true);
 
   /** Counts the edits, so that a check that is waiting for its turn knows when it is outdated. */
   private volatile int edits;
@@ -84,7 +84,7 @@ final class OpenChange {
     String before =
         earlier != null && continues ? earlier.change().before() : text(edit.before(), charset);
     if (earlier != null && !continues) {
-      told = List.of(); // After an undo, an error that returns is news.
+      reported = List.of(); // After an undo, an error that returns is news.
     }
     var change = new SourceChange(file, before, text(written, charset));
     if (earlier != null || source.matters(change)) {
@@ -106,7 +106,7 @@ final class OpenChange {
     }
     // What an undo, a branch switch or the user has rewritten is no longer the model's change.
     if (files.values().removeIf(it -> !Arrays.equals(it.written(), bytes(it.change().file())))) {
-      told = List.of();
+      reported = List.of();
     }
     // A syntax error hides the other errors, or causes false ones. The next edit brings them up.
     if (files.isEmpty() || !unparsable.isEmpty()) {
@@ -121,7 +121,7 @@ final class OpenChange {
 
   /** Whether the source is still busy with a check for which the model has waited in vain. */
   synchronized boolean isBusy() {
-    return !slow.isDone();
+    return !slowCheck.isDone();
   }
 
   synchronized boolean hasFinding() {
@@ -144,7 +144,7 @@ final class OpenChange {
         check = null;
       }
     } catch (TimeoutException late) {
-      slow = slow.isDone() && check != null ? check : slow;
+      slowCheck = slowCheck.isDone() && check != null ? check : slowCheck;
       return Report.NONE;
     } catch (ExecutionException failed) {
       close(List.of()); // An edit works without its check. The source tells the user what failed.
@@ -168,8 +168,8 @@ final class OpenChange {
   }
 
   private Report close(List<CompileError> errors) {
-    List<CompileError> untold = without(errors, told, Map.of());
-    told = errors;
+    List<CompileError> untold = without(errors, reported, Map.of());
+    reported = errors;
     judged = true;
     check = null;
     if (errors.isEmpty()) {

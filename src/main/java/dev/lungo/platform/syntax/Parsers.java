@@ -63,8 +63,7 @@ public final class Parsers {
 
   private static <T> Optional<T> parse(
       TSLanguage language, String bridged, String source, Function<SyntaxNode, T> reader) {
-    // In UTF-16 a byte offset is twice the string index. A copy is faster than the charset's
-    // encoder.
+    // In UTF-16 a byte offset is twice the string index. Copying is faster than encoding.
     byte[] bytes = new byte[2 * bridged.length()];
     ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).asCharBuffer().put(bridged.toCharArray());
     TSReader chunks =

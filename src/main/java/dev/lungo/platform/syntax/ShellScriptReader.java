@@ -166,8 +166,8 @@ final class ShellScriptReader {
 
   private void substitution(SyntaxNode node) {
     if (node.text().strip().startsWith("`") && node.text().matches("(?s).*[\\\\'\"#].*")) {
-      markUncertain(
-          "it has quoting inside backquotes"); // Bash and the grammar may end them differently.
+      // Bash and the grammar may end them differently.
+      markUncertain("it has quoting inside backquotes");
     }
     int first = builders.size();
     directoryChanges.inSubshell(() -> statements(node));

@@ -32,6 +32,7 @@ final class BuildReports {
     return digits.matches("\\d{1,9}") ? Integer.parseInt(digits) : otherwise;
   }
 
+  /** The words of a text, for a table of names. */
   static Set<String> words(String spaced) {
     return Set.of(spaced.strip().split("\\s+"));
   }

@@ -120,8 +120,7 @@ public final class Builds {
     }
     for (Path root : roots) {
       KnownBuild.State state = knownAt(new Location(kind, root)).current(approved, turn);
-      // If it failed, a module is not asked alone, since it would take its siblings from stale
-      // jars.
+      // After a failure the module is not asked alone: it would use its siblings' stale jars.
       if (!state.build().problem().isEmpty()
           || state.folders().contains(nearest)
           || state.build().sourceSetOf(path).isPresent()

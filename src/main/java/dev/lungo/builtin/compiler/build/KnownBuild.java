@@ -46,11 +46,11 @@ final class KnownBuild {
   private final BuildLearner learner;
   private final Path home;
   private final Path file;
-  private final AtomicBoolean built = new AtomicBoolean();
+  private final AtomicBoolean buildRan = new AtomicBoolean();
   private final AtomicBoolean wrapperRan = new AtomicBoolean();
   private volatile @Nullable State state;
-  private Instant asked = Instant.MIN;
-  private boolean askedInVain;
+  private Instant lastAsked = Instant.MIN;
+  private boolean lastAskChangedNothing;
 
   /** {@code folders} are those of all the build's projects, with or without Java. */
   record State(
@@ -80,26 +80,26 @@ final class KnownBuild {
 
   /** Notes a command that has ended. If it ran a build, more may be downloaded now. */
   void noteCommand(String command) {
-    built.compareAndSet(false, command.contains(system.program()));
+    buildRan.compareAndSet(false, command.contains(system.program()));
     wrapperRan.compareAndSet(false, command.contains(system.program() + "w"));
   }
 
   /** The build as its files are now. This blocks while it is learned. */
   synchronized State current(boolean approved, Turn turn) throws InterruptedException {
     State known = state == null ? load().orElse(null) : state;
-    boolean ran = built.getAndSet(false);
-    if (known == null || isOutdated(known) || (ran && isPartial(known) && !askedInVain)) {
+    boolean ran = buildRan.getAndSet(false);
+    if (known == null || isOutdated(known) || (ran && isPartial(known) && !lastAskChangedNothing)) {
       try {
         return keep(known, learn(approved, turn));
       } catch (IOException refused) {
         // This is not kept, as the next caller may be allowed more.
-        built.compareAndSet(false, ran);
+        buildRan.compareAndSet(false, ran);
         return keepingIdentity(known, read(failure(ErrorMessages.describe(refused))));
       }
     }
     state = known;
-    if (isPartial(known) && (ran || asked.isBefore(Instant.now().minus(RETRY)))) {
-      asked = Instant.now();
+    if (isPartial(known) && (ran || lastAsked.isBefore(Instant.now().minus(RETRY)))) {
+      lastAsked = Instant.now();
       var unused = BackgroundThreads.call("build", () -> replace(known, learn(approved, turn)));
     }
     return known;
@@ -112,8 +112,8 @@ final class KnownBuild {
   }
 
   private State keep(@Nullable State before, State learned) {
-    asked = Instant.now();
-    askedInVain =
+    lastAsked = Instant.now();
+    lastAskChangedNothing =
         before != null
             && before.fingerprint().equals(learned.fingerprint())
             && before.build().equals(learned.build());

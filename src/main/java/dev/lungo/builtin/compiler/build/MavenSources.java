@@ -136,13 +136,13 @@ final class MavenSources {
     List<Path> modulePath = modular ? paths(report.path("modulePath")) : List.of();
     List<Path> classPath = paths(report.path("path"));
     classPath.removeAll(modulePath);
+    List<String> includes =
+        mojo.list(mojo.value("testIncludes").isEmpty() ? "includes" : "testIncludes");
     List<String> excludes =
         mojo.list(mojo.value("testExcludes").isEmpty() ? "excludes" : "testExcludes");
     return new SourceSet(
         roots,
-        new PathFilter(
-            mojo.list(mojo.value("testIncludes").isEmpty() ? "includes" : "testIncludes"),
-            excludes),
+        new PathFilter(includes, excludes),
         generated,
         output,
         classPath,

@@ -88,8 +88,7 @@ final class HelperJvm implements AutoCloseable {
     }
     words.addAll(List.of("-cp", String.join(File.pathSeparator, classPath)));
     words.addAll(List.of(JavacHelper.class.getName(), folder.output().toString()));
-    // The user's options are for the project's programs, and may name an agent or another
-    // collector.
+    // The user's options are for the project's programs, and may name an agent or a collector.
     Map<String, String> variables =
         Map.of(
             "JAVA_TOOL_OPTIONS",

@@ -70,11 +70,11 @@ final class ServerChannel implements AutoCloseable {
     this.child = child;
     remote = new RemoteEndpoint(outbox::add, client);
     json.setMethodProvider(remote);
-    CompletableFuture<String> complaint = BackgroundThreads.call("lsp errors", this::firstError);
+    CompletableFuture<String> errorLine = BackgroundThreads.call("lsp errors", this::firstError);
     BackgroundThreads.call("lsp writer", this::write);
     BackgroundThreads.call("lsp memory", this::watchMemory);
     BackgroundThreads.call("lsp reader", this::read)
-        .handle((done, failed) -> complaint.completeOnTimeout("", 1, TimeUnit.SECONDS))
+        .handle((done, failed) -> errorLine.completeOnTimeout("", 1, TimeUnit.SECONDS))
         .thenCompose(line -> line.exceptionally(unread -> ""))
         .thenAcceptAsync(line -> end(line.isEmpty() ? "it ended" : "it ended: " + line));
   }

@@ -99,8 +99,8 @@ public final class JavacHelper {
         case "check" ->
             reply.set("errors", HelperMessages.writeErrors(build.errors(paths, changes)));
         default -> {
-          classesLock
-              .acquireUninterruptibly(); // Until lungo sends "release", also after a failure.
+          // It is held until lungo sends "release", also after a failure.
+          classesLock.acquireUninterruptibly();
           Map<Path, Path> folders = new HashMap<>();
           reply.set("errors", HelperMessages.writeErrors(build.compile(paths, folders)));
           ObjectNode json = reply.putObject("folders");

@@ -125,9 +125,7 @@ final class SourceIndex {
     return files;
   }
 
-  /**
-   * A module whose build is not known has neither an encoding nor files, and must fail no other.
-   */
+  /** Looked up only for a file, since a module that could not be learned has no encoding. */
   private Charset encoding() {
     return Charset.forName(set.compiler().encoding());
   }

@@ -198,7 +198,8 @@ final class ResultPrinter implements TestExecutionListener {
     Optional<String> call = callOfExit();
     tally.errors++;
     String where = running.isEmpty() ? "the run" : name(running.get(running.size() - 1));
-    tally.reports.add("FAILED " + where + ", and no later test ran: " + call.orElse("the JVM was stopped"));
+    tally.reports.add(
+        "FAILED " + where + ", and no later test ran: " + call.orElse("the JVM was stopped"));
     if (call.isPresent()) {
       Runtime.getRuntime().halt(summarise());
     } else {
