@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.platform.process.Shell;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -76,11 +75,7 @@ final class CommandHabits {
           "In a list of words, an operator such as | or > could also be text. Send the command as"
               + " one string.");
     }
-    StringJoiner line = new StringJoiner(" ");
-    for (String word : words) {
-      line.add(word.matches("[\\w./:=,@%+-]+") ? word : Shell.quote(word));
-    }
-    return line.toString();
+    return Shell.join(words);
   }
 
   /**

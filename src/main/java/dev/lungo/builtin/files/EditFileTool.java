@@ -10,7 +10,6 @@ import dev.lungo.platform.files.TextFile;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.safety.secret.MaskedFile;
 import dev.lungo.tool.Action;
-import dev.lungo.tool.Doc;
 import dev.lungo.tool.Tool;
 import dev.lungo.tool.Unlisted;
 import java.io.IOException;
@@ -42,7 +41,7 @@ final class EditFileTool implements Tool.Planner<EditFileTool.Args> {
       @Nullable String oldText,
       @Nullable String newText,
       @Nullable Boolean replaceAll,
-      @Doc("Applied in order.") @Nullable List<Change> edits,
+      @Nullable List<Change> edits,
       @Unlisted @Nullable Integer expectedReplacements,
       @Unlisted @Nullable Integer insertLine,
       @Unlisted @Nullable Boolean asPatch,

@@ -38,8 +38,8 @@ final class ReadFileTool implements Tool.Planner<ReadFileTool.Args> {
       String path,
       @Doc("First line, from 1.") @Nullable Integer offset,
       @Nullable Integer limit,
+      @Nullable String encoding,
       @Unlisted @Nullable Integer column,
-      @Unlisted @Nullable String encoding,
       @Unlisted @Nullable Integer endLine,
       @Unlisted @Nullable Integer maxChars) {}
 

@@ -9,10 +9,8 @@ import dev.lungo.safety.sandbox.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 
 /**
  * Starts the programs that lungo itself needs and that run the project's code: a compiler with its
@@ -84,18 +82,12 @@ public final class HelperProcesses {
   private void checkAllowed(HelperCommand command, boolean confined, Turn turn)
       throws IOException, InterruptedException {
     Effect.Run run =
-        new Effect.Run(line(command.words()), command.directory(), Effect.Reach.SANDBOX, false);
+        new Effect.Run(
+            Shell.join(command.words()), command.directory(), Effect.Reach.SANDBOX, false);
     if (confined && !permissions.get().outlook().couldAllow(run, turn)) {
       throw new IOException("the permissions do not allow " + command.words().get(0));
     } else if (!confined && !permissions.get().unasked().couldAllow(run, turn)) {
       throw new IOException("there is no sandbox to run the project's code in");
     }
-  }
-
-  /** The words as the user would write them, so that a rule for the program matches. */
-  private static String line(List<String> words) {
-    return words.stream()
-        .map(word -> word.matches("[\\w./=:+@,-]+") ? word : Shell.quote(word))
-        .collect(Collectors.joining(" "));
   }
 }

@@ -2,6 +2,7 @@ package dev.lungo.builtin.shell;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.lungo.platform.process.SocketTable;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -9,7 +10,6 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -41,8 +41,6 @@ record ProcessActivity(
   /** More than an idle runtime writes to wake its own threads. */
   private static final int SOME_BYTES = 4096;
 
-  private static final String LISTEN = "0A";
-
   static ProcessActivity of(List<ProcessHandle> processes) {
     Set<Long> pids = new HashSet<>();
     SortedSet<Integer> ports = new TreeSet<>();
@@ -56,7 +54,11 @@ record ProcessActivity(
       String folder = "/proc/" + process.pid();
       written += written(folder);
       Map<String, String> descriptors = descriptors(folder);
-      Set<Integer> own = listening(folder, descriptors.values());
+      Set<Integer> own =
+          SocketTable.heldBy(List.of(process))
+              .filter(SocketTable.Entry::listens)
+              .map(SocketTable.Entry::port)
+              .collect(Collectors.toSet());
       boolean watches = watches(folder, descriptors);
       ports.addAll(own);
       watching |= watches;
@@ -97,21 +99,6 @@ record ProcessActivity(
       }
     }
     return targets;
-  }
-
-  private static Set<Integer> listening(String folder, Collection<String> open) {
-    Set<Integer> ports = new HashSet<>();
-    if (open.stream().anyMatch(target -> target.startsWith("socket:"))) {
-      for (String row : (read(folder + "/net/tcp") + read(folder + "/net/tcp6")).lines().toList()) {
-        String[] cells = row.strip().split(" +", -1); // Number, address, peer, state, …, inode.
-        if (cells.length > 9
-            && cells[3].equals(LISTEN)
-            && open.contains("socket:[" + cells[9] + "]")) {
-          ports.add(Integer.parseInt(cells[1].substring(cells[1].indexOf(':') + 1), 16));
-        }
-      }
-    }
-    return ports;
   }
 
   private static boolean watches(String folder, Map<String, String> descriptors) {

@@ -153,7 +153,8 @@ public final class DocumentReader {
     }
   }
 
-  private static @Nullable String mediaType(byte[] head) {
+  /** The type of an image or a PDF, by its first bytes. Null for anything else. */
+  public static @Nullable String mediaType(byte[] head) {
     String magic = new String(head, 0, Math.min(head.length, MAGIC_BYTES), ISO_8859_1);
     if (magic.startsWith("%PDF-")) {
       return DecoderProcess.PDF;

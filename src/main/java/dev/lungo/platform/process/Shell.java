@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Runs command lines, on the host or in a sandbox. Commands have no input and no terminal. */
@@ -98,6 +99,13 @@ public interface Shell {
    * @param exit null if it timed out or was stopped
    */
   record Ran(String command, @Nullable Exit exit, Instant began, Instant ended) {}
+
+  /** A command line of these words, with quotes only where a person would write them. */
+  static String join(List<String> words) {
+    return words.stream()
+        .map(word -> word.matches("[\\w./:=,@%+-][\\w./:=,@%+#-]*") ? word : quote(word))
+        .collect(Collectors.joining(" "));
+  }
 
   /** Quotes any text as a single word for a POSIX shell. */
   static String quote(String text) {

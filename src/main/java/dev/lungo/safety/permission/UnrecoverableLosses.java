@@ -197,6 +197,7 @@ record UnrecoverableLosses(PathClassifier paths, GitFacts gitFacts, RunCondition
     String irrevocable =
         switch (part.program()) {
           case "npm", "pnpm", "yarn", "cargo", "poetry", "uv" -> "publish|unpublish|yank";
+          case "mvn", "mvnw", "gradle", "gradlew" -> "deploy|release:perform|(\\S*:)?publish";
           case "twine", "gem" -> "upload|push|yank";
           case "terraform", "tofu", "pulumi" -> "destroy|apply|up";
           case "kubectl", "helm", "gh", "gcloud", "az" -> "delete|uninstall";

@@ -1,6 +1,5 @@
 package dev.lungo.safety.sandbox;
 
-import dev.lungo.platform.git.GitObjects;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
@@ -10,9 +9,9 @@ import dev.lungo.platform.files.ProtectedPaths;
 import dev.lungo.platform.git.GitChange;
 import dev.lungo.platform.git.GitFileKind;
 import dev.lungo.platform.git.GitFiles;
+import dev.lungo.platform.git.GitObjects;
 import dev.lungo.platform.git.GitRepository;
 import dev.lungo.platform.git.GitUpdate;
-import dev.lungo.platform.git.StagedFiles;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.safety.sandbox.MountPlan.Access;
@@ -25,7 +24,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

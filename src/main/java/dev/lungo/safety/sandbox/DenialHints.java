@@ -3,8 +3,8 @@ package dev.lungo.safety.sandbox;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Effect.Reach;
 import dev.lungo.platform.files.TemporaryFiles;
+import dev.lungo.platform.process.SocketTable;
 import dev.lungo.safety.sandbox.MountPlan.Access;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,6 +13,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
@@ -170,13 +171,9 @@ record DenialHints(
             errors + "\n" + run.command(), "(?<=[a-z\\d\\]][:/]|port |, )[1-9]\\d{1,4}(?![\\d.])");
     String cause =
         "The sandbox has its own localhost. A server of the user's takes their rule Network(localhost:%s).";
-    String listening = read("/proc/net/tcp") + read("/proc/net/tcp6");
+    Set<Integer> listening = SocketTable.listeningPorts(ProcessHandle.current());
     return ports.stream()
-        .filter(
-            port ->
-                Pattern.compile(":%04X 0+:0000 0A".formatted(Integer.parseInt(port)))
-                    .matcher(listening)
-                    .find())
+        .filter(port -> listening.contains(Integer.valueOf(port)))
         .findFirst()
         .or(() -> ports.isEmpty() ? Optional.of("PORT") : Optional.empty())
         .map(port -> new Denial(cause.formatted(port), Reach.NETWORK, ""));
@@ -264,13 +261,5 @@ record DenialHints(
 
   private static List<String> split(String signs) {
     return List.of(signs.split("\\|", -1));
-  }
-
-  private static String read(String file) {
-    try {
-      return Files.readString(Path.of(file));
-    } catch (IOException noProc) {
-      return "";
-    }
   }
 }

@@ -255,6 +255,8 @@ class CommandJudgeTest {
         rm -r .
         rm -rf ~/notes.txt
         npm publish
+        ./mvnw -q clean deploy
+        gradle :core:publish
         """);
     assertThat(judge.reasons("git reset --hard")).contains("uncommitted changes (a.txt)");
     assertThat(judge.reasons("git clean -fdx")).contains("ignored files (new.txt)");

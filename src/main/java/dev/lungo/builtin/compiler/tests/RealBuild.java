@@ -154,11 +154,6 @@ record RealBuild(Path root, boolean isMaven, Map<Path, Set<String>> chosen, Stri
 
   /** A program and its arguments, quoted only where the shell needs it. */
   static String line(String program, List<String> words) {
-    StringBuilder line = new StringBuilder(program);
-    for (String word : words) {
-      line.append(' ')
-          .append(word.matches("\\w[\\w./=:+,#-]*|[-:.][\\w./=:+,#-]*") ? word : Shell.quote(word));
-    }
-    return line.toString();
+    return program + " " + Shell.join(words);
   }
 }

@@ -1,8 +1,8 @@
 package dev.lungo.frontend.repl.input;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.lungo.platform.document.DocumentReader;
 import dev.lungo.platform.process.ProgramPath;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -110,20 +110,12 @@ public final class Clipboard implements AutoCloseable {
 
   /** The bytes decide what they are, since xclip may answer any request with text. */
   private Optional<String> save(byte[] bytes) throws IOException {
-    String head = new String(bytes, 0, Math.min(12, bytes.length), ISO_8859_1);
-    String extension =
-        head.startsWith("\u0089PNG")
-            ? ".png"
-            : head.startsWith("\u00ff\u00d8")
-                ? ".jpg"
-                : head.matches("(?s)GIF8[79]a.*")
-                    ? ".gif"
-                    : head.startsWith("RIFF") && head.endsWith("WEBP") ? ".webp" : "";
-    if (extension.isEmpty()) {
+    String type = DocumentReader.mediaType(bytes);
+    if (type == null || !type.startsWith("image/")) {
       return Optional.empty();
     }
     Path folder = Files.createTempDirectory("lungo-");
-    Path file = folder.resolve("clipboard-" + (saved.size() + 1) + extension);
+    Path file = folder.resolve("clipboard-" + (saved.size() + 1) + type.replace("image/", "."));
     saved.add(file);
     return Optional.of(Files.write(file, bytes).toString());
   }

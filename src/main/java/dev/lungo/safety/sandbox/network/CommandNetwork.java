@@ -1,6 +1,7 @@
 package dev.lungo.safety.sandbox.network;
 
 import dev.lungo.conversation.Outcome;
+import dev.lungo.platform.process.SocketTable;
 import dev.lungo.safety.sandbox.network.NetworkPolicy.Destination;
 import dev.lungo.safety.sandbox.network.NetworkPolicy.Permit;
 import dev.lungo.safety.sandbox.network.NetworkPolicy.Verdict;

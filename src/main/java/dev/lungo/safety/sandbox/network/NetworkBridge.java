@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.process.ChildProcess;
 import dev.lungo.platform.process.HostShell;
+import dev.lungo.platform.process.SocketTable;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,4 +1,4 @@
-package dev.lungo.safety.sandbox.network;
+package dev.lungo.platform.process;
 
 import java.io.File;
 import java.io.IOException;
@@ -13,19 +13,19 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads from Linux's {@code /proc} which TCP sockets are open, and which processes hold them. */
-final class SocketTable {
+public final class SocketTable {
   /** {@code name} is what a descriptor's link points to. */
-  record Entry(int port, int peerPort, boolean listens, String name) {}
+  public record Entry(int port, int peerPort, boolean listens, String name) {}
 
   private SocketTable() {}
 
   /** The ports on which something listens, in the network namespace of this process. */
-  static Set<Integer> listeningPorts(ProcessHandle process) {
+  public static Set<Integer> listeningPorts(ProcessHandle process) {
     return of(process).stream().filter(Entry::listens).map(Entry::port).collect(Collectors.toSet());
   }
 
   /** The sockets of these processes, which share a network namespace. */
-  static Stream<Entry> heldBy(List<ProcessHandle> processes) {
+  public static Stream<Entry> heldBy(List<ProcessHandle> processes) {
     Set<String> open = new HashSet<>();
     for (ProcessHandle process : processes) {
       File[] descriptors = new File("/proc/" + process.pid() + "/fd").listFiles();
@@ -36,6 +36,9 @@ final class SocketTable {
           // It was closed after the listing.
         }
       }
+    }
+    if (open.stream().noneMatch(name -> name.startsWith("socket:"))) {
+      return Stream.empty(); // Reading the table takes milliseconds.
     }
     return processes.stream()
         .map(SocketTable::of)
