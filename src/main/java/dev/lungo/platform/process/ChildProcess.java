@@ -69,6 +69,17 @@ public final class ChildProcess implements AutoCloseable {
   }
 
   /**
+   * Like {@link #close}, for a program that ends with its input, and gets a moment to do so. If it
+   * were killed together with its wrapper, only the system's first process could collect its exit
+   * status. In many containers that never happens, and the sandbox could then not end.
+   */
+  public void closeAfterInput(Duration moment) {
+    BackgroundThreads.run("close", this::endInput); // A write that is stuck would block this.
+    process.onExit().completeOnTimeout(process, moment.toMillis(), TimeUnit.MILLISECONDS).join();
+    close();
+  }
+
+  /**
    * Marks the process as idle: it has no children and ends when its stdin closes, so lungo need not
    * search for its descendants at exit.
    */

@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Writer;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -144,7 +145,7 @@ final class HelperJvm implements AutoCloseable {
 
   @Override
   public void close() {
-    child.close();
+    child.closeAfterInput(Duration.ofMillis(200));
   }
 
   private synchronized void send(ObjectNode message) {

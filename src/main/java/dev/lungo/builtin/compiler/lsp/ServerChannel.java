@@ -14,6 +14,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -199,6 +200,6 @@ final class ServerChannel implements AutoCloseable {
   @Override
   public void close() {
     ended.complete("it was stopped");
-    child.close();
+    child.closeAfterInput(Duration.ofMillis(200));
   }
 }
