@@ -48,8 +48,11 @@ lungo_rehearse() (
   mkdir -p "$draft" || exit
   "$lungo_java" $lungo_options "-XX:DumpLoadedClassList=$draft/classes" \
     -cp "$lungo_jar" dev.lungo.cli.warmup.StartupRehearsal "$draft"
+  # The JVM archives classes in the order in which it first reads their names. These commands change no
+  # method, but make that the order of use, so that a task touches fewer pages.
+  sed -n 's/^\([a-z][^ ]*\).*/dontinline \1.none/p' "$draft/classes" >"$draft/order"
   "$lungo_java" $lungo_options -Xmx512m -Xshare:dump "-XX:SharedClassListFile=$draft/classes" \
-    "-XX:SharedArchiveFile=$draft/classes.jsa" -cp "$lungo_jar" &&
+    "-XX:CompileCommandFile=$draft/order" "-XX:SharedArchiveFile=$draft/classes.jsa" -cp "$lungo_jar" &&
     mv -f "$draft/classes.jsa" "$1/classes.jsa"
   : >"$1/tried" # Also marks a failure, so that it is not repeated at each start.
 )

@@ -21,8 +21,8 @@ public interface Interceptor {
       throws ToolException, IOException, InterruptedException;
 
   /**
-   * Is told of a call that is still streaming, and must not block. The arguments are incomplete
-   * JSON.
+   * Is told of a call whose reply still streams, and must not block. The arguments may be
+   * incomplete JSON, and a call may be announced twice or never run.
    */
   default void expect(String tool, String arguments) {}
 

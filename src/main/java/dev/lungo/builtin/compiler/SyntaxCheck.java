@@ -5,6 +5,7 @@ import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.platform.files.TextFile;
 import dev.lungo.platform.files.Workspace;
+import dev.lungo.platform.json.LenientJson;
 import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.syntax.Grammar;
 import dev.lungo.platform.syntax.Parsers;
@@ -34,7 +35,7 @@ public final class SyntaxCheck implements Interceptor {
     this.parsers = parsers;
   }
 
-  /** Loads the grammar while the file's text is still streaming. */
+  /** Loads the grammar while a call streams, and parses a whole file as soon as it has arrived. */
   @Override
   public void expect(String tool, String arguments) {
     if (ToolTraits.of(tool).kind() == ToolTraits.Kind.EDIT) {
@@ -43,8 +44,9 @@ public final class SyntaxCheck implements Interceptor {
           () -> {
             Matcher path = Pattern.compile("path\"\\s*:\\s*\"([^\"]+)\"").matcher(arguments);
             if (path.find()) {
+              String content = LenientJson.object(arguments).path("content").asText();
               Grammar.ofFile(path.group(1))
-                  .ifPresent(grammar -> parsers.parse(grammar, "", root -> true));
+                  .ifPresent(grammar -> parsers.hasError(grammar, content));
             }
           });
     }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.JarURLConnection;
 import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -51,11 +52,15 @@ final class NativeLibraries {
     if (!loaded.containsKey(grammar) && !failures.containsKey(grammar)) {
       try {
         if (loaded.isEmpty()) {
-          load("tree-sitter");
+          load("tree-sitter", NativeUtils.class);
         }
-        load("tree-sitter-" + grammar.name().toLowerCase(Locale.ROOT).replace('_', '-'));
-        loaded.put(grammar, create(grammar));
-      } catch (IOException | RuntimeException | LinkageError failure) {
+        Class<? extends TSLanguage> type = binding(grammar);
+        load("tree-sitter-" + grammar.name().toLowerCase(Locale.ROOT).replace('_', '-'), type);
+        loaded.put(grammar, type.getConstructor().newInstance());
+      } catch (IOException
+          | ReflectiveOperationException
+          | RuntimeException
+          | LinkageError failure) {
         failures.put(grammar, ErrorMessages.describe(failure));
       }
     }
@@ -69,8 +74,8 @@ final class NativeLibraries {
   }
 
   @SuppressWarnings("LockOnNonEnclosingClassLiteral")
-  private void load(String library) throws IOException {
-    Path unpacked = unpack("lib/" + fileName(library));
+  private void load(String library, Class<?> binding) throws IOException {
+    Path unpacked = unpack("lib/" + fileName(library), binding);
     synchronized (NativeUtils.class) { // The binding's lock, as the property is global.
       System.setProperty(FOLDER_PROPERTY, unpacked.toString());
       try {
@@ -85,8 +90,13 @@ final class NativeLibraries {
    * Returns a folder that holds the resource. It is named for the contents, so that two versions of
    * lungo can share a cache. A damaged copy is replaced.
    */
-  private Path unpack(String resource) throws IOException {
-    URL packed = NativeUtils.class.getResource("/" + resource);
+  private Path unpack(String resource, Class<?> binding) throws IOException {
+    URL packed;
+    // Only the binding's own jar is opened, since lungo's takes ten times as long.
+    URL[] jars = {binding.getProtectionDomain().getCodeSource().getLocation()};
+    try (URLClassLoader loader = new URLClassLoader(jars, null)) {
+      packed = loader.findResource(resource);
+    }
     if (packed == null || !(packed.openConnection() instanceof JarURLConnection jar)) {
       throw new IOException("tree-sitter is not built for this system (" + resource + ")");
     }
@@ -128,20 +138,20 @@ final class NativeLibraries {
         : processor + "-" + system + "-gnu-" + library + ".so";
   }
 
-  private static TSLanguage create(Grammar grammar) {
+  private static Class<? extends TSLanguage> binding(Grammar grammar) {
     return switch (grammar) {
-      case BASH -> new TreeSitterBash();
-      case JAVA -> new TreeSitterJava();
-      case KOTLIN -> new TreeSitterKotlin();
-      case PYTHON -> new TreeSitterPython();
-      case JAVASCRIPT -> new TreeSitterJavascript();
-      case TYPESCRIPT -> new TreeSitterTypescript();
-      case TSX -> new TreeSitterTsx();
-      case GO -> new TreeSitterGo();
-      case RUST -> new TreeSitterRust();
-      case C -> new TreeSitterC();
-      case CPP -> new TreeSitterCpp();
-      case C_SHARP -> new TreeSitterCSharp();
+      case BASH -> TreeSitterBash.class;
+      case JAVA -> TreeSitterJava.class;
+      case KOTLIN -> TreeSitterKotlin.class;
+      case PYTHON -> TreeSitterPython.class;
+      case JAVASCRIPT -> TreeSitterJavascript.class;
+      case TYPESCRIPT -> TreeSitterTypescript.class;
+      case TSX -> TreeSitterTsx.class;
+      case GO -> TreeSitterGo.class;
+      case RUST -> TreeSitterRust.class;
+      case C -> TreeSitterC.class;
+      case CPP -> TreeSitterCpp.class;
+      case C_SHARP -> TreeSitterCSharp.class;
     };
   }
 }

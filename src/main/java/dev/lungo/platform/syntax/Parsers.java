@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.treesitter.TSInputEncoding;
 import org.treesitter.TSLanguage;
 import org.treesitter.TSParser;
@@ -27,6 +28,9 @@ public final class Parsers {
 
   private final NativeLibraries libraries;
   private final Map<List<Object>, ShellScript> scripts = new ConcurrentHashMap<>();
+  private @Nullable Checked lastChecked;
+
+  private record Checked(Grammar grammar, String source, boolean hasError) {}
 
   /** {@code cache} is lungo's private cache folder, where the native libraries are unpacked. */
   public Parsers(Path cache) {
@@ -46,6 +50,20 @@ public final class Parsers {
             .language(grammar)
             .flatMap(
                 language -> parse(language, GrammarGaps.bridge(grammar, source), source, reader));
+  }
+
+  /**
+   * Whether a text can be parsed, and has a syntax error. The latest answer is kept, so a text can
+   * be parsed before the answer is needed.
+   */
+  public synchronized boolean hasError(Grammar grammar, String source) {
+    Checked known = lastChecked;
+    if (known == null || known.grammar() != grammar || !known.source().equals(source)) {
+      known =
+          new Checked(grammar, source, parse(grammar, source, SyntaxNode::hasError).orElse(false));
+      lastChecked = known;
+    }
+    return known.hasError();
   }
 
   /** Keeps the latest command lines, since permissions, undo and the receipt all read each. */

@@ -95,7 +95,7 @@ public final class SyntaxErrors {
   }
 
   private static ParseResult parse(Parsers parsers, Grammar grammar, String source) {
-    if (!parsers.parse(grammar, source, SyntaxNode::hasError).orElse(false)) {
+    if (!parsers.hasError(grammar, source)) {
       return ParseResult.VALID;
     }
     return parsers

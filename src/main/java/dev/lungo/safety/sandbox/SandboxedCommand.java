@@ -19,6 +19,8 @@ final class SandboxedCommand implements Shell.Running {
       "(?i)read-?only (file system|database)|erofs|ebusy|resource busy|cross-device"
           + (Seatbelt.MAC ? "|operation not permitted|eperm" : "");
 
+  private static final long TICK_MILLIS = 100;
+
   private final Shell.Running running;
   private final String command;
   private final GuardedPaths guarded;
@@ -53,7 +55,15 @@ final class SandboxedCommand implements Shell.Running {
                   guarded.copies().forEach(CheckedOutSettings::publish);
                 });
     if (!mirrors.isEmpty()) {
-      BackgroundThreads.run("git", this::publishWhileRunning);
+      // Most commands end before this, and so need no thread.
+      exit.handle((ended, failure) -> isOver())
+          .completeOnTimeout(false, TICK_MILLIS, TimeUnit.MILLISECONDS)
+          .thenAccept(
+              over -> {
+                if (!over) {
+                  BackgroundThreads.run("git", this::publishWhileRunning);
+                }
+              });
     }
   }
 
@@ -118,7 +128,7 @@ final class SandboxedCommand implements Shell.Running {
     String synced = "";
     String previous = "";
     for (int tick = 1; ; tick++) {
-      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS));
       if (stopped || isOver()) {
         return;
       }
