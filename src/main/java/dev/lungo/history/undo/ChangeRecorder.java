@@ -56,6 +56,7 @@ final class ChangeRecorder implements SandboxedGit.Listener {
     }
     if (open == null) {
       Generation in = currentGeneration();
+      withJobs = null;
       TurnJournal journal = TurnJournal.start(in.folder, turnId, title, scope);
       open = new TurnRecording(scope, store, journal, in.blobs, jobsRunning);
       if (jobsRunning.getAsBoolean() && hasSnapshot()) {
@@ -209,8 +210,22 @@ final class ChangeRecorder implements SandboxedGit.Listener {
   /** Records what has changed since the last turn, if that left a job running. */
   synchronized void catchUpWithJobs() {
     if (withJobs != null) {
+      boolean goOn = jobsRunning.getAsBoolean();
       withJobs.scanAfterEnd();
-      withJobs = null;
+      withJobs = goOn ? withJobs : null;
+    }
+  }
+
+  /** Lets undo change files, without taking those changes for a job's. */
+  synchronized <T> T restoring(Cancellation.Blocking<T, IOException> work)
+      throws IOException, InterruptedException {
+    catchUpWithJobs();
+    try {
+      return work.call();
+    } finally {
+      if (withJobs != null) {
+        withJobs.skipChanges();
+      }
     }
   }
 
@@ -250,6 +265,7 @@ final class ChangeRecorder implements SandboxedGit.Listener {
       // The next snapshot reads every file again.
     }
     snapshot = null;
+    withJobs = null;
     generation = null;
   }
 

@@ -167,6 +167,11 @@ final class Checkpoints implements Interceptor, Supervisor, AutoCloseable {
     recorder.catchUpWithJobs();
   }
 
+  <T> T restoring(Cancellation.Blocking<T, IOException> work)
+      throws IOException, InterruptedException {
+    return recorder.restoring(work);
+  }
+
   /** Ends the current turn, and returns what it did to files. */
   TurnChanges finish() {
     return recorder.finish().map(turn -> TurnChanges.of(turn, scope)).orElse(TurnChanges.NONE);

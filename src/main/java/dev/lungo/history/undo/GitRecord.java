@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.lungo.platform.git.GitChange;
 import dev.lungo.platform.git.GitFileKind;
+import dev.lungo.platform.text.Truncation;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -64,8 +65,7 @@ record GitRecord(Path folder, String name, String before, String after) {
                     .filter(name -> names.size() == 1 || !GitFileKind.isLeftover(name))
                     .map(GitRecord::describe)
                     .toList()));
-    return String.join(", ", parts.subList(0, Math.min(parts.size(), MAX_NAMED)))
-        + (parts.size() > MAX_NAMED ? " and " + (parts.size() - MAX_NAMED) + " more" : "");
+    return Truncation.firstItems(parts, MAX_NAMED);
   }
 
   private static String describe(String name) {

@@ -8,6 +8,7 @@ import dev.lungo.platform.git.GitIndex;
 import dev.lungo.platform.git.GitRepository;
 import dev.lungo.platform.git.StagedFiles;
 import dev.lungo.platform.text.PlainText;
+import dev.lungo.platform.text.Truncation;
 import dev.lungo.platform.tree.FileTree;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -103,10 +104,7 @@ record SnapshotScope(
 
   /** Names a few of some paths, on one line. */
   String name(Collection<Path> paths) {
-    int most = 5;
-    List<String> names = paths.stream().limit(most).map(this::name).toList();
-    return String.join(", ", names)
-        + (paths.size() > most ? " and " + (paths.size() - most) + " more" : "");
+    return Truncation.firstItems(paths.stream().map(this::name).toList(), 5);
   }
 
   String name(Path path) {

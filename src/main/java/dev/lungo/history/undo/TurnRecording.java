@@ -260,6 +260,15 @@ final class TurnRecording {
     }
   }
 
+  /** Brings the snapshot up to date after the turn's end, and records nothing. */
+  void skipChanges() {
+    try {
+      Objects.requireNonNull(snapshot).refresh();
+    } catch (IOException failure) {
+      // The next scan takes those changes for a job's, and only keeps more versions.
+    }
+  }
+
   void scanIfPending() {
     CommandWindow window = current;
     if (window != null && !window.isRunning()) {

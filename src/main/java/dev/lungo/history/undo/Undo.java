@@ -173,6 +173,11 @@ public final class Undo implements Feature {
     checkpoints.catchUpWithJobs();
   }
 
+  <T> T restoring(Cancellation.Blocking<T, IOException> work)
+      throws IOException, InterruptedException {
+    return checkpoints.restoring(work);
+  }
+
   /** Tells the model of undos and redos that it has not heard of. */
   void tellModel(UndoHistory history, Turn turn) throws IOException {
     List<String> notes = history.takeNotesForModel();

@@ -133,19 +133,20 @@ final class UndoCommands {
     return paths;
   }
 
-  private Reply recover(String arguments, Turn turn) throws IOException {
-    undo.catchUpWithJobs();
+  private Reply recover(String arguments, Turn turn) throws IOException, InterruptedException {
     if (!arguments.matches("\\d{1,9}")) {
+      undo.catchUpWithJobs();
       return new Text(undo.history().listReplaced(paths(arguments)).text());
     }
-    UndoReport report = undo.history().recover(Integer.parseInt(arguments));
+    UndoReport report = undo.restoring(() -> undo.history().recover(Integer.parseInt(arguments)));
     if (report.result() == UndoReport.Result.DONE) {
       turn.add(Message.User.note("The user put back an earlier file. " + report.text()));
     }
     return new Text(secrets.mask(report.text()), report.result() != UndoReport.Result.DONE);
   }
 
-  private Reply chooseVersion(String arguments, Turn turn) throws IOException {
+  private Reply chooseVersion(String arguments, Turn turn)
+      throws IOException, InterruptedException {
     undo.catchUpWithJobs();
     List<Option> options = new ArrayList<>();
     UndoMessages messages = new UndoMessages(undoSettings.scope);
@@ -255,8 +256,7 @@ final class UndoCommands {
    */
   private Reply attempt(Attempt attempt, UndoRequest request, Completion completion, Turn turn)
       throws IOException, InterruptedException {
-    undo.catchUpWithJobs();
-    return follow(attempt.run(request), attempt, request, completion, turn);
+    return follow(undo.restoring(() -> attempt.run(request)), attempt, request, completion, turn);
   }
 
   private Reply follow(

@@ -156,6 +156,20 @@ class UsersEditsTest {
   }
 
   @Test
+  void aJobIsStillWatchedAfterAnUndo() throws Exception {
+    String before = project.read("b.txt");
+    String job = "echo ready; until [ -e go ]; do sleep 0.02; done; rm b.txt go; sleep 60";
+    session.turn(
+        "Serve", write("new.txt", "new"), call("run_command", "command", job, "background", true));
+    assertThat(session.text("undo all")).contains("new.txt");
+    project.sh("touch go; while [ -e go ]; do sleep 0.02; done");
+
+    session.text("recover 2");
+
+    assertThat(project.read("b.txt")).isEqualTo(before);
+  }
+
+  @Test
   void aVersionSavedBetweenTwoOfTheAgentsChangesCanBeHadBack() throws Exception {
     session.turn(
         "Draft",
