@@ -47,7 +47,10 @@ final class ImagePreparer {
       reader.setInput(in);
       int width = reader.getWidth(0);
       int height = reader.getHeight(0);
-      String description = "Image, " + width + "x" + height;
+      ExifOrientation held =
+          type.equals("image/jpeg") ? ExifOrientation.ofJpeg(bytes) : ExifOrientation.UPRIGHT;
+      String description =
+          "Image, " + (held.swapsSides() ? height + "x" + width : width + "x" + height);
       if ((long) width * height > MAX_PIXELS) {
         throw new ToolException(description + ": more than the limit of 100 megapixels.");
       }
@@ -56,9 +59,12 @@ final class ImagePreparer {
       int step = Math.max(1, side / MAX_SIDE);
       subsampled.setSourceSubsampling(step, step, 0, 0);
       BufferedImage image = reader.read(0, subsampled);
-      return side <= MAX_SIDE && bytes.length <= MAX_BYTES && !type.equals("image/gif")
+      return side <= MAX_SIDE
+              && bytes.length <= MAX_BYTES
+              && !type.equals("image/gif")
+              && held.isUpright()
           ? result(description + ".", type, bytes)
-          : shrink(image, description);
+          : shrink(image, held, description);
     }
   }
 
@@ -72,21 +78,27 @@ final class ImagePreparer {
     return result("Image.", "image/webp", bytes);
   }
 
-  private static ObjectNode shrink(BufferedImage image, String description) throws IOException {
+  private static ObjectNode shrink(BufferedImage image, ExifOrientation held, String description)
+      throws IOException {
     int side = Math.max(image.getWidth(), image.getHeight());
     for (double scale = Math.min(1, (double) MAX_SIDE / side); ; scale *= 0.7) {
       int width = Math.max(1, (int) Math.round(image.getWidth() * scale));
       int height = Math.max(1, (int) Math.round(image.getHeight() * scale));
-      BufferedImage small = new BufferedImage(width, height, BufferedImage.TYPE_INT_RGB);
+      BufferedImage small =
+          held.swapsSides()
+              ? new BufferedImage(height, width, BufferedImage.TYPE_INT_RGB)
+              : new BufferedImage(width, height, BufferedImage.TYPE_INT_RGB);
       Graphics2D canvas = small.createGraphics();
       canvas.setRenderingHint(
           RenderingHints.KEY_INTERPOLATION, RenderingHints.VALUE_INTERPOLATION_BILINEAR);
+      canvas.transform(held.correction(width, height));
       canvas.drawImage(image, 0, 0, width, height, Color.WHITE, null);
       for (String format : List.of("png", "jpeg")) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ImageIO.write(small, format, out);
         if (out.size() <= MAX_BYTES) {
-          String text = description + ", shown at " + width + "x" + height + ".";
+          String text =
+              description + ", shown at " + small.getWidth() + "x" + small.getHeight() + ".";
           return result(text, "image/" + format, out.toByteArray());
         }
       }
