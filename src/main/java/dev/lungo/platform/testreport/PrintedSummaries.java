@@ -29,6 +29,9 @@ final class PrintedSummaries implements LineSplitter.Listener {
   private boolean inCtestSummary;
   private boolean goListedTests;
 
+  /** parallel_rspec prints a summary for each process, and then their sum in the same form. */
+  private int beforeRspecTotal = -1;
+
   /** What pytest's lines of progress have shown since its last summary. With -qq it prints none. */
   private @Nullable TestCounts pytestProgress;
 
@@ -105,8 +108,11 @@ final class PrintedSummaries implements LineSplitter.Listener {
                 (to, line) -> to.add(named(line.group(2) + " " + line.group(1)))),
             // RSpec. An error outside the examples, as in a file that does not load, is a failure.
             new Format(
-                "%d examples?, %d failures?(?:, %d pending)?(?:, %d errors? occurred outside of examples)?",
+                "%d examples?, %d failures?(?:, %d pendings?)?(?:, %d errors? occurred outside of examples)?",
                 PrintedSummaries::rspec),
+            new Format(
+                "%d process(?:es)? for \\d+ specs?, .*",
+                (to, line) -> to.beforeRspecTotal = number(line, 1)),
             // dotnet test. A verbose run gives its counts on several lines, which are not read.
             new Format(
                 "(?:Passed|Failed|Skipped)! +- Failed: +%d, Passed: +%d, Skipped: +%d, .*",
@@ -246,8 +252,10 @@ final class PrintedSummaries implements LineSplitter.Listener {
   }
 
   private void rspec(Matcher line) {
-    add(TestCounts.ofTotal(number(line, 1), number(line, 2), number(line, 3)));
-    add(new TestCounts(0, number(line, 4), 0));
+    if (beforeRspecTotal-- != 0) {
+      add(TestCounts.ofTotal(number(line, 1), number(line, 2), number(line, 3)));
+      add(new TestCounts(0, number(line, 4), 0));
+    }
   }
 
   private void dotnet(Matcher line) {

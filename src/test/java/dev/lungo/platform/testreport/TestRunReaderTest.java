@@ -91,6 +91,19 @@ class TestRunReaderTest {
   }
 
   @Test
+  void theTotalOfParallelRspecIsNotCountedAgain() {
+    print(
+        """
+        2 processes for 2 specs, ~ 1 spec per process
+        4 examples, 0 failures, 1 pending
+        4 examples, 1 failure, 0 pending
+        8 examples, 1 failure, 1 pending
+        1 example, 0 failures
+        """);
+    assertThat(reader.counts()).contains(new TestCounts(7, 1, 1));
+  }
+
+  @Test
   void aVerboseDotnetPassesThoughItsFilterMatchesNothingInOneProject() {
     print("No test matches the given testcase filter `Cart` in /a.dll\nTest Run Successful.\n");
     assertThat(reader.counts()).contains(TestCounts.UNCOUNTED);
