@@ -208,7 +208,11 @@ public final class AgentBuilder {
       }
     }
     try {
-      return new Workspace(folders.get(0), folders.subList(1, folders.size()), earlier);
+      return new Workspace(
+          folders.get(0),
+          folders.subList(1, folders.size()),
+          settings.directories().home(),
+          earlier);
     } catch (IOException failure) {
       throw new UsageException("Cannot open " + ErrorMessages.describe(failure), failure);
     }

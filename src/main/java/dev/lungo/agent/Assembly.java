@@ -104,7 +104,9 @@ final class Assembly {
     providers = new Providers(settings, additions.model(), notices);
     secrets = new Secrets(settings, workspace, notices);
     sessions = new Sessions(settings, workspace, transcript, providers, secrets, notices);
-    shell = new ShellTools(settings, workspace, providers, secrets, this::networkPolicy, notices);
+    shell =
+        new ShellTools(
+            settings, workspace, providers, secrets, parsers, this::networkPolicy, notices);
     permissions =
         new Permissions(
             settings,

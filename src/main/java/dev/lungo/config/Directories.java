@@ -1,5 +1,6 @@
 package dev.lungo.config;
 
+import dev.lungo.platform.files.HomeFolder;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Map;
@@ -19,10 +20,7 @@ public record Directories(Path home, Path config, Path data, Path cache) {
     Path home = folder(environment, "HOME").orElse(Path.of(System.getProperty("user.home")));
     String own = environment.getOrDefault("LUNGO_HOME", "");
     if (!own.isBlank()) {
-      Path root =
-          Path.of(own.startsWith("~/") ? home + own.substring(1) : own)
-              .toAbsolutePath()
-              .normalize();
+      Path root = Path.of(HomeFolder.expand(own, home)).toAbsolutePath().normalize();
       return new Directories(home, root, root.resolve("data"), root.resolve("cache"));
     }
     return new Directories(
@@ -54,9 +52,7 @@ public record Directories(Path home, Path config, Path data, Path cache) {
 
   /** Replaces a leading {@code ~} with the home folder, as a shell would. */
   public String expand(String word) {
-    boolean inHome =
-        word.equals("~") || word.startsWith("~/") || word.startsWith("~" + File.separator);
-    return inHome ? home + word.substring(1) : word;
+    return HomeFolder.expand(word, home);
   }
 
   /**

@@ -17,7 +17,7 @@ import java.util.function.Consumer;
  * @param tracked whether it names an endpoint, a model or a key and git may track it. It then came
  *     with the project, and needs trust.
  */
-record DotEnvSource(Map<String, String> variables, boolean tracked) {
+record DotEnvSource(Path folder, Map<String, String> variables, boolean tracked) {
   private static final Duration GIT_LIMIT = Duration.ofSeconds(10);
 
   static DotEnvSource read(Path folder, Map<String, String> environment, Consumer<String> warn) {
@@ -34,11 +34,12 @@ record DotEnvSource(Map<String, String> variables, boolean tracked) {
         namesEndpoint |= !value.isBlank();
       }
     }
-    return new DotEnvSource(
-        variables,
-        namesEndpoint
-            && GitRepository.find(folder).isPresent()
-            && new Git(folder, environment).mayTrack(".env", GIT_LIMIT));
+    return new DotEnvSource(folder, variables, namesEndpoint && mayBeTracked(folder, environment));
+  }
+
+  static boolean mayBeTracked(Path folder, Map<String, String> environment) {
+    return GitRepository.find(folder).isPresent()
+        && new Git(folder, environment).mayTrack(".env", GIT_LIMIT);
   }
 
   /** Whether a variable of this name holds an endpoint's URL, model or key. */

@@ -1,6 +1,7 @@
 package dev.lungo.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.lungo.conversation.UsageException;
 import dev.lungo.platform.json.Json;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -138,6 +139,13 @@ public final class Settings {
     String value = (inherited ? variables : dotEnv()).getOrDefault(name, "");
     if (value.isBlank() || (!inherited && source != SettingValue.Source.DOTENV)) {
       return Optional.empty();
+    } else if (!inherited
+        && !trusted
+        && !DotEnvSource.isForEndpoint(name) // Such a name has been checked at the start.
+        && DotEnvSource.mayBeTracked(sources.dotEnv.folder(), exported)) {
+      throw new UsageException(
+          name
+              + " is in a .env that git tracks, so it may be someone else's key. Export your own, or pass --trust.");
     }
     return Optional.of(
         new SettingValue(

@@ -131,6 +131,17 @@ class SettingsTest {
   }
 
   @Test
+  void aKeyOfAnyNameIsNotTakenFromADotEnvThatGitTracks() throws Exception {
+    project.commitAll();
+    project.write(".env", "GATEWAY_TOKEN=theirs\n");
+    assertThat(read().variable("GATEWAY_TOKEN")).isPresent();
+    project.commitAll();
+    assertThatThrownBy(() -> read().variable("GATEWAY_TOKEN")).hasMessageContaining("--trust");
+    project.environment.put("GATEWAY_TOKEN", "mine");
+    assertThat(read().variable("GATEWAY_TOKEN").map(SettingValue::text)).contains("mine");
+  }
+
+  @Test
   void aDotEnvThatGitTracksNeedsTrust() throws Exception {
     project.commitAll();
     project.write(".env", "OPENAI_BASE_URL=http://elsewhere.test/v1\n");

@@ -43,6 +43,7 @@ public final class Compilers implements Feature {
   private final Javac javac;
   private final RunTestsTool runTests;
   private final boolean enabled;
+  private volatile boolean hasBuild;
   private final List<ErrorSource> sources;
   private final EditErrors errors;
   private final JavaErrors javaErrors;
@@ -64,7 +65,8 @@ public final class Compilers implements Feature {
 
   @Override
   public void start(Toolbox toolbox) {
-    if (enabled && !HostShell.WINDOWS && !builds.atHand().isEmpty()) {
+    hasBuild = !builds.atHand().isEmpty();
+    if (enabled && !HostShell.WINDOWS && hasBuild) {
       toolbox.add(runTests.tool());
     }
   }
@@ -72,7 +74,7 @@ public final class Compilers implements Feature {
   /** How to read a dependency. Only a project with a JVM build pays for these words. */
   @Override
   public String promptText() {
-    return builds.atHand().isEmpty()
+    return !hasBuild
         ? ""
         : "read_file takes a library class's name. group:artifact:version!/path can be read, listed and searched.";
   }

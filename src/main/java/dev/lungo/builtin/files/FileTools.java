@@ -48,7 +48,6 @@ public final class FileTools implements Feature {
         new PathResolver(
             workspace,
             new FileTree(workspace, settings.environment()),
-            home,
             dependencies,
             new LibraryClasses(workspace, turn -> buildJars.get(turn)));
     budget = new OutputBudget(() -> providers.model().contextWindow());

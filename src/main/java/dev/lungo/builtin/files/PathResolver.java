@@ -22,7 +22,6 @@ public final class PathResolver {
 
   private final Workspace workspace;
   private final FileTree tree;
-  private final Path home;
   private final DependencyJars dependencies;
   private final LibraryClasses libraries;
 
@@ -35,14 +34,9 @@ public final class PathResolver {
   public record ResolvedPath(Path file, String name, @Nullable String inside) {}
 
   PathResolver(
-      Workspace workspace,
-      FileTree tree,
-      Path home,
-      DependencyJars dependencies,
-      LibraryClasses libraries) {
+      Workspace workspace, FileTree tree, DependencyJars dependencies, LibraryClasses libraries) {
     this.workspace = workspace;
     this.tree = tree;
-    this.home = home;
     this.dependencies = dependencies;
     this.libraries = libraries;
   }
@@ -54,7 +48,6 @@ public final class PathResolver {
   private ResolvedPath resolve(@Nullable String given, Workspace.Purpose purpose)
       throws ToolException, IOException {
     String path = given == null ? "." : given;
-    path = path.startsWith("~/") ? home + path.substring(1) : path;
     int bang = (path + "/").indexOf("!/");
     String outer = bang < 0 ? path : path.substring(0, bang);
     String inside = bang < 0 ? "" : path.substring(bang + 1).replaceAll("^/+|/+$", "");

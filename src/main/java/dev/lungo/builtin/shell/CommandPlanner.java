@@ -1,5 +1,6 @@
 package dev.lungo.builtin.shell;
 
+import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
@@ -7,6 +8,7 @@ import dev.lungo.conversation.Turn;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.process.HostShell;
 import dev.lungo.platform.process.Shell;
+import dev.lungo.platform.syntax.Parsers;
 import dev.lungo.platform.text.Truncation;
 import dev.lungo.safety.sandbox.Denial;
 import dev.lungo.safety.sandbox.ExtraPaths;
@@ -41,6 +43,7 @@ final class CommandPlanner {
   private final Sandbox sandbox;
   private final ChildEnvironment environment;
   private final UnaryOperator<String> mask;
+  private final Parsers parsers;
   private final StartUpFunctions startUp;
   private final List<Consumer<String>> listeners = new CopyOnWriteArrayList<>();
   private volatile CommandPermissions permissions = CommandPermissions.UNKNOWN;
@@ -50,7 +53,9 @@ final class CommandPlanner {
       HostShell host,
       Sandbox sandbox,
       ChildEnvironment environment,
-      UnaryOperator<String> mask) {
+      UnaryOperator<String> mask,
+      Parsers parsers) {
+    this.parsers = parsers;
     this.environment = environment;
     this.workspace = workspace;
     this.host = host;
@@ -115,7 +120,7 @@ final class CommandPlanner {
         throws ToolException {
       this.directory = directory;
       this.state = state;
-      words = new CommandWords(asked.command());
+      words = new CommandWords(asked.command(), parsers);
       leavesSandbox = asked.reach() == Effect.Reach.HOST && sandbox.confines();
       List<String> needed =
           host.isBash()
@@ -136,7 +141,7 @@ final class CommandPlanner {
       if (!unsafe.isEmpty()) {
         throw new ToolException(
             "Not run: "
-                + list(unsafe)
+                + Truncation.firstItems(unsafe, MAX_NAMES)
                 + " was set in the sandbox. Outside it, write the value out, so that the user sees it.");
       }
     }
@@ -156,10 +161,11 @@ final class CommandPlanner {
     }
 
     /** The shell that starts this command. */
-    Shell shell(CommandNetwork connections) {
+    Shell shell(CommandNetwork connections, Cancellation cancellation) {
       return (command, folder, output) -> {
         String line = standIn == null ? command : standIn.line();
-        Shell.Running running = start(line, folder, output, connections);
+        ShellState given = withFunctions(connections, cancellation);
+        Shell.Running running = start(line, folder, output, connections, given);
         Runnable tell = () -> listeners.forEach(listener -> listener.accept(line));
         ended = CompletableFuture.allOf(ended, running.exit().thenRun(tell));
         return running;
@@ -187,7 +193,7 @@ final class CommandPlanner {
         noted =
             noted.withNote(
                 "[Outside the sandbox, a command runs without your "
-                    + list(missed)
+                    + Truncation.firstItems(missed, MAX_NAMES)
                     + ", unless it sets that itself.]");
       }
       exit.ifPresent(unused -> ended.join());
@@ -196,7 +202,7 @@ final class CommandPlanner {
         noted =
             noted.withNote(
                 "[Secret or too long to last: "
-                    + list(dropped)
+                    + Truncation.firstItems(dropped, MAX_NAMES)
                     + ". Set it in each command that needs it.]");
       }
       return directory == null || exit.isEmpty() || run.background()
@@ -204,19 +210,33 @@ final class CommandPlanner {
           : directory.follow(run, exit.get().directory(), noted);
     }
 
-    private Shell.Running start(
-        String command, Path folder, OutputStream output, CommandNetwork connections)
+    /** The state that the command gets, with what it needs from the user's start-up files. */
+    private ShellState withFunctions(CommandNetwork connections, Cancellation cancellation)
         throws IOException {
-      boolean confined = !leavesSandbox && sandbox.confines();
       ShellState given = leavesSandbox ? new ShellState() : state;
       for (String name : functions) {
         given.addMissing(
             startUp.load(
                 name,
                 code -> sandbox.shell(run.reach(), connections, code, ExtraPaths.NONE),
-                confined,
-                this::isSecret));
+                isConfined(),
+                this::isSecret,
+                cancellation));
       }
+      return given;
+    }
+
+    private boolean isConfined() {
+      return !leavesSandbox && sandbox.confines();
+    }
+
+    private Shell.Running start(
+        String command,
+        Path folder,
+        OutputStream output,
+        CommandNetwork connections,
+        ShellState given)
+        throws IOException {
       String setup =
           environment.exports()
               + (onlyReads
@@ -228,7 +248,7 @@ final class CommandPlanner {
         setup += changes.setup();
         reported = changes.around(output);
       }
-      if (confined && workspace.temporary().privateFolder() != null) {
+      if (isConfined() && workspace.temporary().privateFolder() != null) {
         return sandbox
             .shell(run.reach(), connections, setup, extra)
             .start(command, folder, reported);
@@ -298,10 +318,5 @@ final class CommandPlanner {
 
   private static ShellState stateOf(Turn turn) {
     return turn.transcript().state(ShellState.class, ShellState::new);
-  }
-
-  private static String list(List<String> names) {
-    return String.join(", ", names.subList(0, Math.min(names.size(), MAX_NAMES)))
-        + (names.size() > MAX_NAMES ? ", …" : "");
   }
 }

@@ -1,23 +1,22 @@
 package dev.lungo.builtin.shell;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
+import dev.lungo.platform.syntax.Parsers;
+import dev.lungo.platform.syntax.ShellScript;
+import dev.lungo.platform.syntax.ShellWord;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The words of a command line, found without a parser, so that a plain command costs nothing. They
- * only decide what is worth preparing for a command, and never what it may do.
+ * The words of a command line. They only decide what is worth preparing for a command, and never
+ * what it may do.
  */
 final class CommandWords {
-  private static final Set<String> BEFORE_A_PROGRAM =
-      Set.of("if", "then", "elif", "else", "while", "until", "do", "time", "!", "{");
   private static final Set<String> DEFINING =
-      Set.of("export", "source", ".", "eval", "unset", "declare", "typeset", "function");
+      Set.of("export", "source", ".", "eval", "unset", "declare", "typeset");
   private static final Set<String> ASKING = Set.of("which", "type", "command");
 
   /** What a version manager can do only as a function, although it is also a program. */
@@ -29,41 +28,19 @@ final class CommandWords {
   private final Set<String> switching = new HashSet<>();
   private boolean assigns;
 
-  CommandWords(String command) {
+  CommandWords(String command, Parsers parsers) {
     this.command = command;
-    List<String> simple = new ArrayList<>();
-    StringBuilder word = new StringBuilder();
-    Deque<Character> outerQuotes = new ArrayDeque<>();
-    boolean inDocument = false;
-    char quote = 0;
-    for (int at = 0; at <= command.length(); at++) {
-      char next = at < command.length() ? command.charAt(at) : '\n';
-      if (next == '(' && (quote == 0 || (quote == '"' && command.charAt(at - 1) == '$'))) {
-        outerQuotes.push(quote);
-        quote = 0;
-      }
-      if (next == '\\' && quote != '\'') {
-        at++;
-      } else if (quote == 0 && startsComment(at)) {
-        // An apostrophe in it opens no quote.
-        while (at + 1 < command.length() && command.charAt(at + 1) != '\n') {
-          at++;
-        }
-      } else if (quote != 0 || next == '"' || next == '\'') {
-        quote = quote == 0 ? next : quote == next ? 0 : quote;
-      } else if (" \t\n;&|()`".indexOf(next) < 0) {
-        word.append(next);
+    for (ShellScript.Command one : ShellScript.read(command, Map.of(), parsers).commands()) {
+      List<String> simple =
+          one.words().stream().map(ShellWord::value).dropWhile("time"::equals).toList();
+      words.addAll(simple);
+      if (simple.isEmpty()) {
+        assigns |= !one.assignments().isEmpty();
       } else {
-        if (!word.isEmpty()) {
-          simple.add(word.toString());
-          word.setLength(0);
-        }
-        if (next != ' ' && next != '\t') {
-          add(simple, inDocument);
-          inDocument |= simple.stream().anyMatch(one -> one.startsWith("<<"));
-          simple.clear();
-        }
-        quote = next == ')' && !outerQuotes.isEmpty() ? outerQuotes.pop() : 0;
+        programs.add(simple.get(0));
+      }
+      if (simple.size() > 1 && SWITCHING.contains(simple.get(1))) {
+        switching.add(simple.get(0));
       }
     }
   }
@@ -72,17 +49,14 @@ final class CommandWords {
     return words.contains(word);
   }
 
-  /** The first word of each simple command, up to the first here-document. */
+  /** The first word of each simple command. */
   Set<String> programs() {
     return programs;
   }
 
   /** Whether it may export or unset a variable, or define a function. */
   boolean mayDefine() {
-    return assigns
-        || command.contains("()")
-        || programs.stream().anyMatch(DEFINING::contains)
-        || (command.contains("<<") && DEFINING.stream().anyMatch(command::contains));
+    return assigns || definesFunction() || programs.stream().anyMatch(DEFINING::contains);
   }
 
   /** Whether it may ask where a program is, or which version it has. */
@@ -97,9 +71,9 @@ final class CommandWords {
 
   /** Whether it may itself bring in a program or a function that is unknown before it runs. */
   boolean mayAddPrograms() {
-    return command.contains("()")
+    return definesFunction()
         || command.contains("PATH=")
-        || Stream.of("source", ".", "eval", "function").anyMatch(programs::contains);
+        || Stream.of("source", ".", "eval").anyMatch(programs::contains);
   }
 
   boolean expands(String variable) {
@@ -107,28 +81,9 @@ final class CommandWords {
         && command.matches("(?s).*\\$\\{?[#!]?" + variable + "(?!\\w).*");
   }
 
-  private boolean startsComment(int at) {
-    return command.startsWith("#", at)
-        && (at == 0 || " \t\n;".indexOf(command.charAt(at - 1)) >= 0);
-  }
-
-  private void add(List<String> simple, boolean inDocument) {
-    words.addAll(simple);
-    boolean assignment = false;
-    for (int at = 0; at < simple.size(); at++) {
-      String word = simple.get(at);
-      if (word.indexOf('=') > 0) {
-        assignment = true;
-      } else if (!BEFORE_A_PROGRAM.contains(word)) {
-        if (!inDocument) {
-          programs.add(word);
-        }
-        if (at + 1 < simple.size() && SWITCHING.contains(simple.get(at + 1))) {
-          switching.add(word);
-        }
-        return;
-      }
-    }
-    assigns |= assignment;
+  /** A function's whole definition counts as one word. */
+  private boolean definesFunction() {
+    return programs.stream()
+        .anyMatch(word -> word.matches("(?s)function\\s.*|[^\\s(]+\\s*\\(\\s*\\).*"));
   }
 }

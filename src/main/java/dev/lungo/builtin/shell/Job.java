@@ -66,7 +66,10 @@ final class Job {
     log = new OutputLog(workspace, watch::isInCheck);
     connections = sandbox.connections(run, turn);
     try {
-      running = watch.around(planned.shell(connections)).start(command, directory, log);
+      running =
+          watch
+              .around(planned.shell(connections, turn.cancellation()))
+              .start(command, directory, log);
     } catch (IOException failure) {
       connections.close();
       throw failure;

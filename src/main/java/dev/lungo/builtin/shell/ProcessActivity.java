@@ -7,14 +7,10 @@ import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -53,9 +49,9 @@ record ProcessActivity(
       cpu = cpu.plus(process.info().totalCpuDuration().orElse(Duration.ZERO));
       String folder = "/proc/" + process.pid();
       written += written(folder);
-      Map<String, String> descriptors = descriptors(folder);
+      Map<String, String> descriptors = SocketTable.descriptors(process);
       Set<Integer> own =
-          SocketTable.heldBy(List.of(process))
+          SocketTable.among(Set.copyOf(descriptors.values()), List.of(process))
               .filter(SocketTable.Entry::listens)
               .map(SocketTable.Entry::port)
               .collect(Collectors.toSet());
@@ -86,19 +82,6 @@ record ProcessActivity(
       }
     }
     return 0;
-  }
-
-  /** Maps each open file descriptor's number to its target. */
-  private static Map<String, String> descriptors(String folder) {
-    Map<String, String> targets = new HashMap<>();
-    for (String number : Objects.requireNonNullElse(new File(folder, "fd").list(), new String[0])) {
-      try {
-        targets.put(number, Files.readSymbolicLink(Path.of(folder, "fd", number)).toString());
-      } catch (IOException closed) {
-        // It was closed after the listing.
-      }
-    }
-    return targets;
   }
 
   private static boolean watches(String folder, Map<String, String> descriptors) {

@@ -17,6 +17,7 @@ import dev.lungo.platform.files.TemporaryFiles;
 import dev.lungo.platform.files.Workspace;
 import dev.lungo.platform.process.CommandWatch;
 import dev.lungo.platform.process.HostShell;
+import dev.lungo.platform.syntax.Parsers;
 import dev.lungo.platform.text.ErrorMessages;
 import dev.lungo.provider.Providers;
 import dev.lungo.safety.sandbox.Sandbox;
@@ -66,6 +67,7 @@ public final class ShellTools implements Feature {
       Workspace workspace,
       Providers providers,
       Secrets secrets,
+      Parsers parsers,
       Supplier<NetworkPolicy> networkPolicy,
       Notices notices) {
     this.secrets = secrets;
@@ -83,7 +85,7 @@ public final class ShellTools implements Feature {
     sandbox = new Sandbox(settings, workspace, host, networkPolicy, providers::httpClient, notices);
     temporary = workspace.temporary();
     temporary.followSandbox(sandbox::confines);
-    planner = new CommandPlanner(workspace, host, sandbox, environment, secrets::mask);
+    planner = new CommandPlanner(workspace, host, sandbox, environment, secrets::mask, parsers);
     helpers =
         new HelperProcesses(host, sandbox, settings.directories().cache(), planner::permissions);
     this.notices = notices;

@@ -1,10 +1,12 @@
 package dev.lungo.builtin.shell;
 
 import dev.lungo.builtin.shell.ShellDefinition.Kind;
+import dev.lungo.conversation.Cancellation;
 import dev.lungo.platform.process.HostShell;
 import dev.lungo.platform.process.ProgramPath;
 import dev.lungo.platform.process.Shell;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -105,7 +108,8 @@ final class StartUpFunctions {
       String name,
       Function<String, Shell> shells,
       boolean confined,
-      Predicate<ShellDefinition> isSecret)
+      Predicate<ShellDefinition> isSecret,
+      Cancellation cancellation)
       throws IOException {
     // All other names share one run of the start-up files.
     String manager = isManager(name) ? name : "lungo_none";
@@ -119,12 +123,15 @@ final class StartUpFunctions {
                   LOADING.formatted(manager, MANAGERS.getOrDefault(name, ":")),
                   Path.of("/"),
                   changes.around(OutputStream.nullOutputStream()));
-      running
-          .exit()
-          .thenRun(() -> {})
-          .completeOnTimeout(null, TIMEOUT_SECONDS, TimeUnit.SECONDS)
-          .join();
-      running.stop();
+      CountDownLatch ended = new CountDownLatch(1);
+      running.exit().thenRun(ended::countDown);
+      try {
+        cancellation.interruptibly(() -> ended.await(TIMEOUT_SECONDS, TimeUnit.SECONDS));
+      } catch (InterruptedException cancelled) {
+        throw new InterruptedIOException("cancelled before the command began");
+      } finally {
+        running.stop();
+      }
       loaded.put(manager + confined, changes);
     }
     return select(name, changes, isSecret);

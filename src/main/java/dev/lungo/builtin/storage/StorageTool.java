@@ -95,7 +95,7 @@ final class StorageTool implements AutoCloseable {
     }
     String key = Objects.requireNonNullElse(args.key(), "").replaceFirst("^/+", "");
     if (args.action() == Verb.UPLOAD && (key.isEmpty() || key.endsWith("/"))) {
-      key += resolve(required(args.path(), "path")).getFileName();
+      key += workspace.resolve(required(args.path(), "path")).getFileName();
     }
     if (args.action() != Verb.LIST) {
       required(key, "key");
@@ -110,7 +110,7 @@ final class StorageTool implements AutoCloseable {
         case READ -> read(target);
         case DOWNLOAD ->
             download(target, Objects.requireNonNullElse(args.path(), target.fileName()));
-        case UPLOAD -> upload(target, resolve(required(args.path(), "path")));
+        case UPLOAD -> upload(target, workspace.resolve(required(args.path(), "path")));
       };
     } catch (InterruptedException cancelled) {
       throw new ToolException("Not run: the turn was interrupted.", cancelled);
@@ -149,10 +149,10 @@ final class StorageTool implements AutoCloseable {
   /** The bytes are fetched first, so that the write is an edit like any other. */
   private Action download(Target target, String path)
       throws ToolException, IOException, InterruptedException {
-    Path named = resolve(path);
+    Path named = workspace.resolve(path);
     Path file =
         Files.isDirectory(named) || path.endsWith("/")
-            ? resolve(path + "/" + target.fileName())
+            ? workspace.resolve(path + "/" + target.fileName())
             : named;
     Effect.Edit edit =
         workspace.planWrite(file, target.bucket.get(target.key, MAX_DOWNLOAD_MEGABYTES));
@@ -206,11 +206,6 @@ final class StorageTool implements AutoCloseable {
           target.bucket.put(target.key, file);
           return ToolOutput.ok("Uploaded " + what + replacing + ".");
         });
-  }
-
-  /** As for the file tools, a local path may start in the home folder. */
-  private Path resolve(String path) throws ToolException, IOException {
-    return workspace.resolve(path.startsWith("~/") ? account.home() + path.substring(1) : path);
   }
 
   private boolean holdsSecret(Path file) throws IOException {

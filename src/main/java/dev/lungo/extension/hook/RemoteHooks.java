@@ -10,6 +10,7 @@ import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.Turn;
 import dev.lungo.extension.mcp.Mcp;
 import dev.lungo.platform.json.Json;
+import dev.lungo.platform.net.UrlPattern;
 import dev.lungo.platform.text.NamedVariables;
 import dev.lungo.platform.text.PlainText;
 import dev.lungo.provider.Providers;
@@ -40,7 +41,7 @@ record RemoteHooks(Settings settings, Providers providers, Mcp mcp) {
     String url = hook.text("url");
     if (!settings.values(Hooks.ALLOWED_URLS).isEmpty()
         && settings.get(Hooks.ALLOWED_URLS).stream()
-            .noneMatch(pattern -> fits(url, pattern.text()))) {
+            .noneMatch(pattern -> url.matches(UrlPattern.toRegex(pattern.text())))) {
       throw new IOException("allowedHttpHookUrls does not list its URL.");
     }
     Request.Builder request = new Request.Builder();
@@ -81,12 +82,6 @@ record RemoteHooks(Settings settings, Providers providers, Mcp mcp) {
     JsonNode filled = arguments.isObject() ? fill(arguments, input) : Json.object();
     return turn.cancellation()
         .interruptibly(() -> mcp.call(hook.text("server"), hook.text("tool"), filled));
-  }
-
-  /** A star stands for any text, but one for subdomains stays in the host. */
-  private static boolean fits(String url, String pattern) {
-    return url.matches(
-        Pattern.quote(pattern).replace("://*.", "://\\E[\\w.-]+\\Q.").replace("*", "\\E.*\\Q"));
   }
 
   /** Only the variables that the hook lists in {@code allowedEnvVars} have a value. */

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.UsageException;
 import dev.lungo.platform.json.Json;
+import dev.lungo.platform.net.UrlPattern;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
@@ -81,10 +82,7 @@ final class ServerConfig {
         json.path("args").forEach(word -> written.add(word.asText()));
         return listed.equals(written) || listed.equals(command());
       }
-      String pattern =
-          Pattern.quote(item.path("serverUrl").asText())
-              .replace("://*.", "://\\E[^/?#]+\\Q.") // A star for subdomains stays in the host.
-              .replace("*", "\\E.*\\Q");
+      String pattern = UrlPattern.toRegex(item.path("serverUrl").asText());
       Predicate<String> fits = Pattern.compile("(?i)" + pattern + "([/?#].*)?").asMatchPredicate();
       return fits.test(address().asText()) || fits.test(url().toString());
     } catch (UsageException cannotStart) {

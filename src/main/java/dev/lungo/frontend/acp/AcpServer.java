@@ -20,7 +20,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.lungo.config.LungoVersion;
 import dev.lungo.config.Settings;
 import dev.lungo.conversation.Mode;
+import dev.lungo.conversation.UsageException;
 import dev.lungo.frontend.acp.AcpConnection.Call;
+import dev.lungo.platform.text.ErrorMessages;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
@@ -78,7 +80,11 @@ public final class AcpServer implements AutoCloseable {
           session(call.params(CancelNotification.class).sessionId()).cancel();
       case AcpSchema.METHOD_SESSION_SET_MODE -> {
         SetSessionModeRequest request = call.params(SetSessionModeRequest.class);
-        session(request.sessionId()).setMode(Mode.parse(String.valueOf(request.modeId())));
+        try {
+          session(request.sessionId()).setMode(Mode.parse(String.valueOf(request.modeId())));
+        } catch (UsageException unknown) {
+          throw AcpConnection.invalid(ErrorMessages.describe(unknown));
+        }
         call.answer(Map.of());
       }
       case AcpSchema.METHOD_SESSION_CLOSE -> call.later(this::end);

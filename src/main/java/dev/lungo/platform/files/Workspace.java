@@ -30,6 +30,7 @@ public final class Workspace {
 
   private final Path root;
   private final List<Path> roots;
+  private final Path home;
   private final List<Path> readable = new CopyOnWriteArrayList<>();
   private final SavedOutput saved;
   private final CacheCopies cacheCopies = new CacheCopies();
@@ -49,11 +50,13 @@ public final class Workspace {
 
   /** The folders must exist. */
   public Workspace(Path root, List<Path> added) throws IOException {
-    this(root, added, null);
+    this(root, added, Path.of(System.getProperty("user.home")), null);
   }
 
   /** It keeps the saved output of an {@code earlier} one, and what the tools could read there. */
-  public Workspace(Path root, List<Path> added, @Nullable Workspace earlier) throws IOException {
+  public Workspace(Path root, List<Path> added, Path home, @Nullable Workspace earlier)
+      throws IOException {
+    this.home = home;
     saved = earlier == null ? new SavedOutput() : earlier.saved;
     readable.addAll(earlier == null ? List.of() : earlier.readable);
     List<Path> all = new ArrayList<>(List.of(root.toRealPath()));
@@ -106,7 +109,10 @@ public final class Workspace {
     return hidden.test(resolved) || (!name.equals(resolved) && hidden.test(name));
   }
 
-  /** The absolute path with every link resolved. It need not exist, and may lie outside. */
+  /**
+   * The absolute path with {@code ~} and every link resolved. It need not exist, and may lie
+   * outside.
+   */
   public Path resolve(String path) throws ToolException, IOException {
     return resolve(path, Purpose.READ);
   }
@@ -116,7 +122,7 @@ public final class Workspace {
       return follow(saved.find(path), Purpose.HOST);
     }
     try {
-      return follow(root.resolve(path), purpose);
+      return follow(root.resolve(HomeFolder.expand(path, home)), purpose);
     } catch (InvalidPathException invalid) {
       throw new ToolException("That is not a valid path: " + invalid.getReason() + ".", invalid);
     }

@@ -1,6 +1,7 @@
 package dev.lungo.platform.git;
 
 import dev.lungo.platform.files.Glob;
+import dev.lungo.platform.files.HomeFolder;
 import dev.lungo.platform.files.TextFile;
 import dev.lungo.platform.files.Workspace;
 import java.nio.file.Path;
@@ -146,9 +147,7 @@ final class GitConfig {
   }
 
   private Path resolve(Path base, String name) {
-    return name.startsWith("~/")
-        ? Path.of(environment.getOrDefault("HOME", "/"), name.substring(2))
-        : base.resolve(name);
+    return base.resolve(HomeFolder.expand(name, Path.of(environment.getOrDefault("HOME", "/"))));
   }
 
   /** Empty if the file is broken or cannot matter, which spares most walks the loading of JGit. */

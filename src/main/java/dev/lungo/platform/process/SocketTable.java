@@ -5,8 +5,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -27,16 +29,26 @@ public final class SocketTable {
   /** The sockets of these processes, which share a network namespace. */
   public static Stream<Entry> heldBy(List<ProcessHandle> processes) {
     Set<String> open = new HashSet<>();
-    for (ProcessHandle process : processes) {
-      File[] descriptors = new File("/proc/" + process.pid() + "/fd").listFiles();
-      for (File descriptor : Objects.requireNonNullElse(descriptors, new File[0])) {
-        try {
-          open.add(Files.readSymbolicLink(descriptor.toPath()).toString());
-        } catch (IOException closed) {
-          // It was closed after the listing.
-        }
+    processes.forEach(process -> open.addAll(descriptors(process).values()));
+    return among(open, processes);
+  }
+
+  /** Maps the number of each of a process's open file descriptors to its target. */
+  public static Map<String, String> descriptors(ProcessHandle process) {
+    Map<String, String> targets = new HashMap<>();
+    File[] links = new File("/proc/" + process.pid() + "/fd").listFiles();
+    for (File link : Objects.requireNonNullElse(links, new File[0])) {
+      try {
+        targets.put(link.getName(), Files.readSymbolicLink(link.toPath()).toString());
+      } catch (IOException closed) {
+        // It was closed after the listing.
       }
     }
+    return targets;
+  }
+
+  /** The sockets among the targets of these processes' {@link #descriptors}. */
+  public static Stream<Entry> among(Set<String> open, List<ProcessHandle> processes) {
     if (open.stream().noneMatch(name -> name.startsWith("socket:"))) {
       return Stream.empty(); // Reading the table takes milliseconds.
     }

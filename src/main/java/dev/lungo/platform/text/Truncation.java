@@ -1,5 +1,7 @@
 package dev.lungo.platform.text;
 
+import java.util.List;
+
 /**
  * Cuts text that is too long, keeping its head, its tail or both. Lengths count Java's {@code
  * char}s. No cut falls inside a surrogate pair, such as an emoji: half a pair is not valid Unicode,
@@ -7,6 +9,12 @@ package dev.lungo.platform.text;
  */
 public final class Truncation {
   private Truncation() {}
+
+  /** The first items with commas between them, and a count of the rest: "a, b and 3 more". */
+  public static String firstItems(List<String> items, int max) {
+    return String.join(", ", items.subList(0, Math.min(items.size(), max)))
+        + (items.size() > max ? " and " + (items.size() - max) + " more" : "");
+  }
 
   /** The start of the text, at most {@code max} characters long. */
   public static String head(CharSequence text, int max) {

@@ -1,6 +1,7 @@
 package dev.lungo.safety.permission;
 
 import dev.lungo.platform.process.Shell;
+import dev.lungo.platform.text.Truncation;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -76,13 +77,9 @@ record Concern(Severity severity, String reason, String flag, Grant grant) {
     List<String> reasons = new ArrayList<>();
     commands.forEach(
         (why, named) -> {
-          String others = String.join(", ", named.subList(1, Math.min(named.size(), MAX_NAMED)));
-          String more =
-              named.size() > MAX_NAMED ? " and " + (named.size() - MAX_NAMED) + " more" : "";
+          String others = Truncation.firstItems(named.subList(1, named.size()), MAX_NAMED - 1);
           reasons.add(
-              named.get(0)
-                  + why
-                  + (others.isEmpty() ? "" : "; the same goes for " + others + more));
+              named.get(0) + why + (others.isEmpty() ? "" : "; the same goes for " + others));
         });
     return reasons;
   }

@@ -9,6 +9,7 @@ import dev.lungo.conversation.ToolCall;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.conversation.Turn;
+import dev.lungo.platform.files.HomeFolder;
 import dev.lungo.safety.permission.Concern.Severity;
 import dev.lungo.safety.sandbox.network.NetworkPolicy.WaitingCall;
 import dev.lungo.tool.Interceptor;
@@ -311,10 +312,7 @@ public final class PermissionGate implements Interceptor {
   }
 
   Path resolve(String path) {
-    return paths
-        .workspace()
-        .root()
-        .resolve(path.startsWith("~/") ? paths.home() + path.substring(1) : path);
+    return paths.workspace().root().resolve(HomeFolder.expand(path, paths.home()));
   }
 
   private static String refusal(Concern concern) {

@@ -1,5 +1,6 @@
 package dev.lungo.safety.sandbox;
 
+import dev.lungo.platform.files.HomeFolder;
 import dev.lungo.platform.files.ProtectedPaths;
 import dev.lungo.platform.files.TextFile;
 import dev.lungo.platform.process.HostShell;
@@ -217,7 +218,7 @@ final class CacheLocations {
   private Set<Path> paths(List<String> texts) {
     Set<Path> paths = new LinkedHashSet<>();
     for (String text : texts) {
-      String whole = text.startsWith("~/") ? config.home() + text.substring(1) : text;
+      String whole = HomeFolder.expand(text, config.home());
       if (whole.contains("$")) {
         whole =
             Pattern.compile("\\$(?:\\{(?:env\\.)?([\\w.]+)}|(\\w+))")

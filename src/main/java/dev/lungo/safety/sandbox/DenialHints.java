@@ -2,6 +2,7 @@ package dev.lungo.safety.sandbox;
 
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Effect.Reach;
+import dev.lungo.platform.files.HomeFolder;
 import dev.lungo.platform.files.TemporaryFiles;
 import dev.lungo.platform.process.SocketTable;
 import dev.lungo.safety.sandbox.MountPlan.Access;
@@ -213,10 +214,7 @@ record DenialHints(
       if (name.contains("/")
           || name.startsWith(".")
           || plan.access(run.directory().resolve(name)) != plan.access(run.directory())) {
-        Path path =
-            name.startsWith("~/")
-                ? config.home().resolve(name.substring(2))
-                : run.directory().resolve(name);
+        Path path = run.directory().resolve(HomeFolder.expand(name, config.home()));
         path = Objects.requireNonNullElse(MountPlan.real(path), path.normalize());
         // A shell or a program puts its own name before an error.
         if (!(Files.isRegularFile(path) && Files.isExecutable(path) && plan.shows(path))) {

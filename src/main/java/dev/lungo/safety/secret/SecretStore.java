@@ -1,6 +1,7 @@
 package dev.lungo.safety.secret;
 
 import dev.lungo.conversation.Notices;
+import dev.lungo.platform.files.HomeFolder;
 import dev.lungo.platform.files.SecretFiles;
 import dev.lungo.platform.files.TextEncodings;
 import dev.lungo.platform.files.TextFile;
@@ -205,10 +206,8 @@ public final class SecretStore {
 
   /** The file that a word of a command may name. */
   File resolve(Path directory, String word) {
-    if (word.startsWith("~/")) {
-      return new File(home.toFile(), word.substring(2));
-    }
-    return word.startsWith("/") ? new File(word) : new File(directory.toFile(), word);
+    String path = HomeFolder.expand(word, home);
+    return path.startsWith("/") ? new File(path) : new File(directory.toFile(), path);
   }
 
   /** Tells the user what could not be searched. The caller must not hold this object's lock. */

@@ -206,6 +206,27 @@ class LastingEnvironmentTest {
   }
 
   @Test
+  void aWorkdirMayStartInTheHomeFolder() {
+    project.environment.put("HOME", String.valueOf(project.root.getParent()));
+    String workdir = "~/" + project.root.getFileName() + "/env";
+
+    assertThat(play(project, run("ls", "workdir", workdir)).lastToolResult()).contains("activate");
+  }
+
+  @Test
+  void aDefinitionLastsWhateverIsQuotedBeforeIt() {
+    ScriptedModel model =
+        play(
+            project,
+            run("echo $'it\\'s'; export A=1"),
+            run("cat <<E\nit's\nE\nfunction b { echo 2; }"),
+            run("c ( ) { echo 3; }"),
+            run("printenv A; b; c"));
+
+    assertThat(model.lastToolResult()).isEqualTo("1\n2\n3\n");
+  }
+
+  @Test
   void whatWasSetBeforeATimeoutLasts() {
     ScriptedModel model =
         play(project, run("export A=1; sleep 60", "timeout", 1), run("printenv A"));

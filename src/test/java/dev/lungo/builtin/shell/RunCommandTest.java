@@ -34,6 +34,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -152,6 +153,7 @@ class RunCommandTest {
     var notices = new Notices(text -> {});
     var providers = new Providers(settings, new ScriptedModel(), notices);
     var secrets = new Secrets(settings, workspace, notices);
+    var parsers = new Parsers(settings.directories().cache());
     var network = new AtomicReference<NetworkPolicy>();
     var turn = new Turn(new Transcript(), event -> {});
 
@@ -161,9 +163,9 @@ class RunCommandTest {
             workspace,
             providers,
             secrets,
+            parsers,
             () -> requireNonNull(network.get()),
             notices)) {
-      var parsers = new Parsers(settings.directories().cache());
       network.set(
           new Permissions(
                   settings,
@@ -217,6 +219,21 @@ class RunCommandTest {
       assertThat(sleepers(spared)).hasSize(1);
     }
     assertThat(sleepers(spared)).isEmpty();
+  }
+
+  @Test
+  void cancellingEndsAStartUpFileThatHangs() throws Exception {
+    String seconds = Shells.uniqueSeconds();
+    project.sh("echo 'sleep " + seconds + "' > ~/.bashrc");
+    try (Agent agent = Shells.agent(project, new ScriptedModel(run("greet")))) {
+      CompletableFuture<Outcome> outcome = BackgroundThreads.call("turn", () -> agent.run("Go."));
+      await("the sleep", () -> sleepers(seconds).size() == 1);
+      agent.cancel();
+
+      // That is less than the time which start-up files get.
+      assertThat(outcome.get(15, TimeUnit.SECONDS)).isInstanceOf(Outcome.Interrupted.class);
+      assertThat(sleepers(seconds)).isEmpty();
+    }
   }
 
   @Test

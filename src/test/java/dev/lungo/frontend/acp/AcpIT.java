@@ -101,7 +101,9 @@ class AcpIT {
     server.then(write("denied"), write("odd"), write("allowed"), says("Ok."), write("unasked"));
     try (PlainEditor editor = editor()) {
       String session = editor.newSession();
-      editor.ask("session/set_mode", Json.object().put("sessionId", session).put("modeId", "ask"));
+      var mode = Json.object().put("sessionId", session).put("modeId", "nonsense");
+      assertThat(editor.ask("session/set_mode", mode).at("/error/code").asInt()).isEqualTo(-32602);
+      editor.ask("session/set_mode", mode.put("modeId", "ask"));
       editor.answers.addAll(List.of("deny", "no-such-option", "once"));
       editor.prompt(session, "Write.");
       assertThat(editor.questions())

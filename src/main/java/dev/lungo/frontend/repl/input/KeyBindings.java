@@ -3,6 +3,7 @@ package dev.lungo.frontend.repl.input;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.jline.keymap.KeyMap.ctrl;
 
+import dev.lungo.platform.files.HomeFolder;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Files;
@@ -149,8 +150,7 @@ final class KeyBindings {
       String name, Map<String, String> environment, StringBuilder text, int depth) {
     String content;
     try {
-      Path file =
-          Path.of(name.startsWith("~/") ? environment.get("HOME") + name.substring(1) : name);
+      Path file = Path.of(HomeFolder.expand(name, Path.of(environment.getOrDefault("HOME", "~"))));
       content = Files.isRegularFile(file) ? new String(Files.readAllBytes(file), UTF_8) : "";
     } catch (IOException | InvalidPathException unreadable) {
       return;

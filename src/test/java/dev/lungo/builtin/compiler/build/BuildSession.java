@@ -43,7 +43,15 @@ final class BuildSession implements AutoCloseable {
     var model = new ScriptedModel();
     var secrets = new Secrets(settings, workspace, notices);
     var providers = new Providers(settings, model, notices);
-    shell = new ShellTools(settings, workspace, providers, secrets, this::network, notices);
+    shell =
+        new ShellTools(
+            settings,
+            workspace,
+            providers,
+            secrets,
+            new Parsers(settings.directories().cache()),
+            this::network,
+            notices);
     permissions =
         new Permissions(
             settings,
