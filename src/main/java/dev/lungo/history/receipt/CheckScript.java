@@ -249,11 +249,16 @@ final class CheckScript {
     return new CheckScript(text, "", parsers).checks;
   }
 
-  /** The redirections keep the marks out of the trace of {@code set -x}. */
-  private static String withMarks(String command, int number) {
-    return ("{ { lungo_mark begin " + number + " && :; } 2>/dev/null; ")
+  /**
+   * The redirections keep the marks out of the trace of {@code set -x}. A function with a check in
+   * it may run in another shell or a later command. The variable is unset there, and the marks only
+   * pass the status on.
+   */
+  private String withMarks(String command, int number) {
+    String mark = "eval \"${lungo_" + token + "-(exit $?) #} ";
+    return ("{ { " + mark + "begin " + number + "\" && :; } 2>/dev/null; ")
         + command
-        + ("; { lungo_mark end " + number + "; } 2>/dev/null; }");
+        + ("; { " + mark + "end " + number + "\"; } 2>/dev/null; }");
   }
 
   /**
@@ -261,7 +266,8 @@ final class CheckScript {
    * descriptor 87 open on the command's output, however the command redirects its own.
    */
   private String markFunction(String target) {
-    return "lungo_mark() { set -- \"$?\" \"$@\"; printf '\\036"
+    return ("lungo_" + token + "=lungo_mark; ")
+        + "lungo_mark() { set -- \"$?\" \"$@\"; printf '\\036"
         + token
         + "%s\\0' \"$2 $3 $1 ${PWD-}\" >"
         + target

@@ -66,7 +66,7 @@ public final class SyntaxErrors {
       Parsers parsers, Grammar grammar, String before, String after) {
     boolean unreliable =
         UNRELIABLE.contains(grammar) || hasImportTypes(after) || after.contains("@flow");
-    if (grammar == Grammar.BASH || (unreliable && imbalance(after) <= imbalance(before))) {
+    if (grammar == Grammar.BASH || (unreliable && imbalance(after) == imbalance(before))) {
       return List.of(); // In a shell script even brackets need not pair up.
     }
     ParseResult now = parse(parsers, grammar, after);
@@ -74,7 +74,9 @@ public final class SyntaxErrors {
       return List.of();
     }
     ParseResult old = parse(parsers, grammar, before);
-    boolean unpaired = !now.paired() && imbalance(after) > imbalance(before);
+    // A bracket in a string or a comment can make a whole file seem unbalanced already.
+    int growth = imbalance(after) - imbalance(before);
+    boolean unpaired = !now.paired() && (growth > 0 || (growth < 0 && old.paired()));
     unreliable |=
         now.errors().stream().anyMatch(error -> UNSUPPORTED_SYNTAX.matcher(error.text()).find());
     if (!unpaired && (unreliable || now.errors().size() <= old.errors().size())) {

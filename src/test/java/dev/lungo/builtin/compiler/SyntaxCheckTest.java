@@ -105,6 +105,17 @@ class SyntaxCheckTest {
   }
 
   @Test
+  void aBraceTooManyIsFoundThoughAnotherStandsInQuotes() throws IOException {
+    String before = "char open = '{';\nint f() { return 1; }\n";
+
+    assertThat(check.newErrors("/p/a.c", before, before + "}\n"))
+        .first()
+        .asString()
+        .startsWith("line 3");
+    assertThat(check.newErrors("/p/a.c", before, before + "char close = '}';\n")).isEmpty();
+  }
+
+  @Test
   void bashChecksAScriptAndRunsNothing(@TempDir Path temporary) throws Exception {
     Project project = new Project(temporary);
     assumeTrue(project.sh("/bin/bash -c 'echo $BASH_VERSINFO'").charAt(0) > '3');

@@ -214,6 +214,15 @@ class LastingEnvironmentTest {
   }
 
   @Test
+  void aFunctionWithACheckInItKeepsItsStatusInLaterCommands() throws IOException {
+    project.write("test.sh", "exit $1");
+
+    ScriptedModel model = play(project, run("t() { sh test.sh $1; }; t 0"), run("t 0"), run("t 3"));
+
+    assertThat(model.toolResults()).containsExactly("[exit 0]", "[exit 0]", "[exit 3]");
+  }
+
+  @Test
   void aDefinitionLastsWhateverIsQuotedBeforeIt() {
     ScriptedModel model =
         play(

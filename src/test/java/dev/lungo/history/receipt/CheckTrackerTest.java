@@ -143,6 +143,7 @@ class CheckTrackerTest {
           echo "a; make" @ no check @ no check
           cat > a <<'E'¶make¶E @ no check @ no check
           f() { make bad; echo "$?"; }; f @ exit 2 @ no check
+          f() { make bad; }; export -f f; bash -c f; echo $? @ status hidden @ no check
           echo "$(make bad | tail)" @ exit 2 @ no check
           make $(make bad) | cat @ exit 2 @ status hidden
           ! make bad @ no check @ no check
