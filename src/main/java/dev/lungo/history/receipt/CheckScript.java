@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Finds the checks in a command line, and has the shell report how each of them ends. A line's exit
@@ -25,6 +27,11 @@ import java.util.TreeMap;
  */
 final class CheckScript {
   private static final int MAX_DEPTH = 3;
+
+  /** The last command's argument, and a trap for each failure, would be those of a mark. */
+  private static final Pattern SEES_MARKS = Pattern.compile("\\$\\{?_\\b|\\btrap .* ERR\\b");
+
+  private static final Pattern TIME = Pattern.compile("time ++(?:-p ++)?+(?!-)");
 
   private final Parsers parsers;
   private final String token;
@@ -190,9 +197,21 @@ final class CheckScript {
     }
 
     void addMarked(Step step, boolean mayFail) {
-      replacements.put(
-          step.start(), new Replacement(step.end(), withMarks(textOf(step), checks.size())));
+      int start = step.start() + timing(step).length();
+      String marked = withMarks(source.substring(start, step.end()), checks.size());
+      replacements.put(start, new Replacement(step.end(), marked));
       checks.add(new Check(CheckCommands.words(step), List.copyOf(setup), Evidence.MARKS, mayFail));
+    }
+
+    /** Bash's keyword stays before the marks, or the check's redirections would take its report. */
+    String timing(Step step) {
+      Matcher time = TIME.matcher(textOf(step));
+      // After a pipe, and in a plain sh, time is a program.
+      return depth == 0
+              && time.lookingAt()
+              && !source.substring(0, step.start()).matches("(?s).*[^|]\\|&?[\\s\\\\]*")
+          ? time.group()
+          : "";
     }
 
     /**
@@ -216,6 +235,7 @@ final class CheckScript {
       Map.Entry<Integer, Replacement> earlier = replacements.lowerEntry(step.end());
       return !token.isEmpty()
           && script.uncertainty().isEmpty()
+          && !SEES_MARKS.matcher(source).find()
           && step.start() >= 0
           && (earlier == null || earlier.getValue().end <= step.start())
           && !step.operator().equals("&");

@@ -144,6 +144,9 @@ class CheckTrackerTest {
           cat > a <<'E'¶make¶E @ no check @ no check
           f() { make bad; echo "$?"; }; f @ exit 2 @ no check
           f() { make bad; }; export -f f; bash -c f; echo $? @ status hidden @ no check
+          : bad; make $_ && echo ok @ exit 2 @ exit 2
+          trap 'echo failed' ERR; make bad; true @ status hidden @ status hidden
+          TIMEFORMAT=took; time make bad >log 2>&1; true @ exit 2 @ status hidden
           echo "$(make bad | tail)" @ exit 2 @ no check
           make $(make bad) | cat @ exit 2 @ status hidden
           ! make bad @ no check @ no check
