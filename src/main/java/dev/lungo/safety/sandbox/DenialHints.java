@@ -25,6 +25,7 @@ import java.util.regex.Pattern;
  *
  * @param named the paths that the user's variables and git's settings name, with the setting's name
  * @param guarded the paths in the workspace that hold settings
+ * @param checkouts the top folders of the repositories that are protected
  * @param direct whether the command had the host's network
  */
 record DenialHints(
@@ -34,6 +35,7 @@ record DenialHints(
     Map<Path, String> named,
     List<Path> credentials,
     List<Path> guarded,
+    List<Path> checkouts,
     boolean direct) {
   private static final int MAX_LINES = 40;
   private static final int LAST_LINES = 4;
@@ -83,6 +85,14 @@ record DenialHints(
           new Denial(
               "Plan mode keeps the workspace read-only here; write in /tmp.", run.reach(), ""));
     }
+    Optional<Path> repository = innerRepository(run, String.join("\n", lines));
+    if (repository.isPresent()) {
+      return denial(
+          "The sandbox protects the repository "
+              + repository.get()
+              + ": it cannot be deleted or moved, nor its hooks changed.",
+          "");
+    }
     for (Path path : paths(String.join("\n", lines), run)) {
       boolean inWorkspace = config.roots().stream().anyMatch(path::startsWith);
       if (plan.access(path) == Access.WRITE || plan.access(path) == Access.PRIVATE) {
@@ -102,6 +112,26 @@ record DenialHints(
     return lines.isEmpty() || lines.stream().anyMatch(line -> line.contains("busy"))
         ? Optional.empty()
         : denial("Sandboxed commands write only the workspace and /tmp.", "");
+  }
+
+  /** A repository below a root whose git folder, or a folder above that, the errors name. */
+  private Optional<Path> innerRepository(Effect.Run run, String errors) {
+    List<Path> paths =
+        words(errors, WORD).stream()
+            .map(word -> run.directory().resolve(word).normalize())
+            .filter(this::isBelowRoot)
+            .toList();
+    return checkouts.stream()
+        .filter(this::isBelowRoot)
+        .filter(
+            top ->
+                paths.stream()
+                    .anyMatch(path -> top.startsWith(path) || path.startsWith(top.resolve(".git"))))
+        .findFirst();
+  }
+
+  private boolean isBelowRoot(Path path) {
+    return config.roots().stream().anyMatch(root -> path.startsWith(root) && !path.equals(root));
   }
 
   private Optional<Denial> hidden(Effect.Run run, String errors) {

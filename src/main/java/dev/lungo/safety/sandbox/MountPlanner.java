@@ -117,7 +117,15 @@ final class MountPlanner {
     MountPlan plan = plan(guarded, proxied, settings);
     settings.addAll(guarded.paths());
     latest =
-        new DenialHints(plan, config, temporary, named.settings(), credentials, settings, !proxied);
+        new DenialHints(
+            plan,
+            config,
+            temporary,
+            named.settings(),
+            credentials,
+            settings,
+            guarded.checkouts(),
+            !proxied);
     return plan;
   }
 

@@ -277,6 +277,15 @@ class SandboxedGitTest {
     assertThat(project.home.resolve("escaped")).doesNotExist();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"rm -rf copy", "mv copy moved", "git worktree remove tree"})
+  void theModelIsToldWhyAnInnerRepositoryCannotBeRemoved(String command) throws Exception {
+    List<String> results = play("git clone -q . copy; git worktree add -q tree other", command);
+
+    assertThat(results.get(1))
+        .containsPattern("protects the repository .*/(copy|tree): it cannot be deleted");
+  }
+
   @Test
   void aLocalCloneAndANewWorktreeWorkOutsideToo() throws Exception {
     play(
