@@ -169,7 +169,7 @@ final class OutlineTool {
                             + parsers.unavailable(grammar).orElse("the file is too large")
                             + ". Use search_code."));
     return symbols.isEmpty()
-        ? "It declares no types or functions."
+        ? "No types or functions were found in it."
         : symbols.stream().map(Outline.Symbol::render).collect(Collectors.joining());
   }
 }

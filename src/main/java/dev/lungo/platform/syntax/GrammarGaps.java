@@ -47,8 +47,13 @@ final class GrammarGaps {
     static final Pattern JAVA = Pattern.compile("@\\w+ *(?=\\.\\.\\.)");
   }
 
-  /** The first letter of a word that a grammar reserves, in a place where it is just a name. */
+  /** What a grammar should take for a name. */
   private static final class Names {
+    /** A macro around a function's return type, as in {@code PyAPI_FUNC(int) f(void)}. */
+    static final Pattern EXPORT_MACRO =
+        Pattern.compile("(?m)^[A-Z]\\w*+ ?\\([\\w *]++\\)(?=\\s++[A-Z\\d_]*+[a-z]\\w*+ ?\\()");
+
+    /** The first letter of a reserved word, in a place where it is just a name. */
     static final Pattern RUST =
         Pattern.compile("\\b(?=(?:str|char|bool|default|union|[uif]\\d+)![(\\[{])\\w");
 
@@ -60,7 +65,14 @@ final class GrammarGaps {
 
   /** What every parse sees. */
   static String bridge(Grammar grammar, String source) {
-    return grammar == Grammar.BASH ? withoutPlainDollars(source) : source;
+    return switch (grammar) {
+      case BASH -> withoutPlainDollars(source);
+      case C, CPP ->
+          Names.EXPORT_MACRO
+              .matcher(source)
+              .replaceAll(found -> "_".repeat(found.group().length()));
+      default -> source;
+    };
   }
 
   /** What a syntax check tries next, if the real text has errors. */

@@ -39,6 +39,11 @@ class OutlineTest {
         }
         """,
         """
+        // exported.h
+        CJSON_PUBLIC(cJSON *) parse(const char *text); ◆0 parse: CJSON_PUBLIC(cJSON *) parse(const char *text)
+        PyAPI_FUNC(int) size(void); ◆0 size: PyAPI_FUNC(int) size(void)
+        """,
+        """
         // a.kt
         data class Cart(val id: Int) : Base() { ◆0 Cart: data class Cart(val id: Int) : Base()
           val size: Int = 3 ◆1 size: val size: Int
