@@ -29,8 +29,8 @@ final class PrintedSummaries implements LineSplitter.Listener {
   private boolean inCtestSummary;
   private boolean goListedTests;
 
-  /** parallel_rspec prints a summary for each process, and then their sum in the same form. */
-  private int beforeRspecTotal = -1;
+  private TestCounts lastRspec = TestCounts.ZERO;
+  private TestCounts earlierRspecs = TestCounts.ZERO;
 
   /** What pytest's lines of progress have shown since its last summary. With -qq it prints none. */
   private @Nullable TestCounts pytestProgress;
@@ -110,9 +110,10 @@ final class PrintedSummaries implements LineSplitter.Listener {
             new Format(
                 "%d examples?, %d failures?(?:, %d pendings?)?(?:, %d errors? occurred outside of examples)?",
                 PrintedSummaries::rspec),
+            // parallel_rspec
+            new Format("\\d+ process(?:es)? for \\d+ specs?, .*", (to, line) -> to.forgetRspecs()),
             new Format(
-                "%d process(?:es)? for \\d+ specs?, .*",
-                (to, line) -> to.beforeRspecTotal = number(line, 1)),
+                "Took \\d+ seconds?(?: \\([\\d:]+\\))?", (to, line) -> to.keepOnlyRspecTotal()),
             // dotnet test. A verbose run gives its counts on several lines, which are not read.
             new Format(
                 "(?:Passed|Failed|Skipped)! +- Failed: +%d, Passed: +%d, Skipped: +%d, .*",
@@ -252,10 +253,26 @@ final class PrintedSummaries implements LineSplitter.Listener {
   }
 
   private void rspec(Matcher line) {
-    if (beforeRspecTotal-- != 0) {
-      add(TestCounts.ofTotal(number(line, 1), number(line, 2), number(line, 3)));
-      add(new TestCounts(0, number(line, 4), 0));
+    earlierRspecs = earlierRspecs.plus(lastRspec);
+    lastRspec =
+        TestCounts.ofTotal(number(line, 1), number(line, 2), number(line, 3))
+            .plus(new TestCounts(0, number(line, 4), 0));
+    add(lastRspec);
+  }
+
+  /** parallel_rspec prints a summary for each process, and then their total in the same form. */
+  private void keepOnlyRspecTotal() {
+    if (otherRunners != null && lastRspec.failed() >= earlierRspecs.failed()) {
+      add(
+          new TestCounts(
+              -earlierRspecs.passed(), -earlierRspecs.failed(), -earlierRspecs.skipped()));
     }
+    forgetRspecs();
+  }
+
+  private void forgetRspecs() {
+    earlierRspecs = TestCounts.ZERO;
+    lastRspec = TestCounts.ZERO;
   }
 
   private void dotnet(Matcher line) {

@@ -15,7 +15,7 @@ final class SummaryFilter {
    */
   private static final String[] OPENINGS =
       ("Test,test,No test,no tests,NO TESTS,> Task,=,Ran ,OK,FAIL,ok,?,# ,ℹ ,--- ,{\"Time\",% tests,- ,"
-              + "pass,fail,skipped,pending,deselected,xfailed,xpassed,error,example,process,Passed!,Failed!,Skipped!")
+              + "pass,fail,skipped,pending,deselected,xfailed,xpassed,error,example,process,Took ,Passed!,Failed!,Skipped!")
           .split(",");
 
   /** The openings, by their first byte. */

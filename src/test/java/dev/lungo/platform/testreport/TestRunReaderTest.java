@@ -94,13 +94,20 @@ class TestRunReaderTest {
   void theTotalOfParallelRspecIsNotCountedAgain() {
     print(
         """
+        1 example, 0 failures
         2 processes for 2 specs, ~ 1 spec per process
         4 examples, 0 failures, 1 pending
         4 examples, 1 failure, 0 pending
         8 examples, 1 failure, 1 pending
-        1 example, 0 failures
+        Took 0 seconds
         """);
     assertThat(reader.counts()).contains(new TestCounts(7, 1, 1));
+  }
+
+  @Test
+  void anotherProgramsTimeHidesNoFailureOfRspec() {
+    print("2 examples, 1 failure\n2 examples, 0 failures\nTook 3 seconds\n");
+    assertThat(reader.counts()).contains(new TestCounts(3, 1, 0));
   }
 
   @Test
