@@ -154,6 +154,9 @@ public final class Workspace {
     if (saved.holds(resolved)) {
       return SavedOutput.PREFIX + resolved.getFileName();
     }
+    if (resolved.startsWith(root.resolve("~"))) {
+      return "./" + slashed(root.relativize(resolved)); // It is not the home folder.
+    }
     return resolved.equals(root)
         ? "."
         : slashed(

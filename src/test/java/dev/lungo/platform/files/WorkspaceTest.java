@@ -42,6 +42,15 @@ class WorkspaceTest {
   }
 
   @Test
+  void aFolderNamedTildeIsNotShownAsTheHomeFolder() throws Exception {
+    workspace = new Workspace(project.root, List.of(), project.home, null);
+    Path literal = project.root.resolve("~/a");
+
+    assertThat(workspace.resolve("~/a")).isEqualTo(project.home.resolve("a"));
+    assertThat(workspace.resolve(workspace.display(literal))).isEqualTo(literal);
+  }
+
+  @Test
   void refusesLoopsAndInvalidNames() throws Exception {
     project.sh("ln -s loop loop");
     assertThatThrownBy(() -> workspace.resolve("loop")).hasMessageContaining("form a loop");
