@@ -41,9 +41,9 @@ public final class ToolRegistry {
   public synchronized void startEarly(ToolCall call, Turn turn) {
     if (mayStartEarly && early.size() < MAX_PARALLEL_CALLS) {
       Prepared prepared = prepare(call, turn);
+      early.add(prepared);
       mayStartEarly = prepared.scheduling() == Tool.Scheduling.READ_ONLY;
       if (mayStartEarly) {
-        early.add(prepared);
         prepared.execution().start();
       }
     }
@@ -84,7 +84,8 @@ public final class ToolRegistry {
   }
 
   /**
-   * Reuses the calls that started early, as far as the finished reply begins with the same calls.
+   * Reuses the calls that were prepared early, as far as the finished reply begins with the same
+   * calls.
    */
   private synchronized List<Prepared> reuseOrPrepare(List<ToolCall> calls, Turn turn) {
     List<Prepared> executions = new ArrayList<>();
