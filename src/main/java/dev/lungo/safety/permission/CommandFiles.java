@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 
 /** Finds the concerns about the files that one part of a command reads or writes. */
 final class CommandFiles {
@@ -20,6 +21,7 @@ final class CommandFiles {
   private final RuleSet rules;
   private final PathClassifier paths;
   private final PathJudge pathJudge;
+  private final Predicate<Path> isConfiguration;
   private final CommandPart part;
   private final RunConditions conditions;
 
@@ -27,6 +29,7 @@ final class CommandFiles {
     this.rules = rules;
     this.paths = paths;
     this.pathJudge = new PathJudge(rules, paths);
+    this.isConfiguration = paths.isConfiguration();
     this.part = part;
     this.conditions = conditions;
   }
@@ -170,7 +173,7 @@ final class CommandFiles {
     for (Path path : resolve(KnownPrograms.outputs(part))) {
       pathJudge
           .restriction(Subject.EDITING, path)
-          .or(() -> pathJudge.protectedFile(path))
+          .or(() -> pathJudge.protectedFile(path, isConfiguration))
           .or(() -> overwritten(path))
           .ifPresent(concerns::add);
     }

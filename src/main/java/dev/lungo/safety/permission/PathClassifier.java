@@ -11,9 +11,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +40,9 @@ final class PathClassifier {
 
   /** Where credentials are kept. {@code inWorkspace} is nearly always empty. */
   private record Stores(List<Path> all, List<Path> inWorkspace) {}
+
+  /** The paths that settings are taken from, whatever they are called. */
+  private record Configuration(List<Path> ofGit, List<Path> all) {}
 
   /** What the permission check needs to know of the workspace's secrets. */
   interface SecretLocations {
@@ -160,23 +165,44 @@ final class PathClassifier {
         && secrets.areIn(path);
   }
 
-  /** Whether editing the file could run code outside the sandbox, or widen the permissions. */
-  boolean isConfiguration(Path path) {
+  /**
+   * Tells whether editing a file could run code outside the sandbox, or widen the permissions. The
+   * test reads git's settings and follows links only once, so use it for one call's files.
+   */
+  Predicate<Path> isConfiguration() {
+    Map<Path, Configuration> byRoot = new HashMap<>();
+    return path -> {
+      Path root = workspace.roots().stream().filter(path::startsWith).findFirst().orElse(null);
+      return isConfiguration(
+          path,
+          root,
+          byRoot.computeIfAbsent(root == null ? workspace.root() : root, this::configuration));
+    };
+  }
+
+  private boolean isConfiguration(Path path, @Nullable Path root, Configuration known) {
     // Only the part within the workspace counts: a worktree is below such a name.
-    Path root = workspace.roots().stream().filter(path::startsWith).findFirst().orElse(null);
-    List<Path> ofGit = gitConfiguration(root == null ? workspace.root() : root);
     for (Path at = path; at != null && !at.equals(root); at = at.getParent()) {
       String name = String.valueOf(at.getFileName()).toLowerCase(Locale.ROOT);
-      if (ProtectedPaths.CONFIGURATION.contains(name) && isInForce(at, name, ofGit)) {
+      if (ProtectedPaths.CONFIGURATION.contains(name) && isInForce(at, name, known.ofGit())) {
         return true;
       }
     }
-    List<Path> used = ProtectedPaths.startUp(home, environment);
-    used.addAll(ofGit);
-    used.addAll(links.to(used));
-    return isLinkedConfiguration(path)
-        || isHook((root == null ? path : root.relativize(path)).toString())
-        || used.stream().anyMatch(file -> isWithin(path, file) || isWithin(path, canonical(file)));
+    return isHook((root == null ? path : root.relativize(path)).toString())
+        || known.all().stream().anyMatch(file -> isWithin(path, file));
+  }
+
+  private Configuration configuration(Path root) {
+    List<Path> ofGit = gitConfiguration(root);
+    List<Path> all = ProtectedPaths.startUp(home, environment);
+    all.addAll(ofGit);
+    all.addAll(links.to(all));
+    all.addAll(all.stream().map(PathClassifier::canonical).toList());
+    ProtectedPaths.CONFIGURATION.stream()
+        .map(workspace.root()::resolve)
+        .filter(Files::isSymbolicLink)
+        .forEach(link -> all.add(real(link)));
+    return new Configuration(ofGit, all);
   }
 
   /**
@@ -209,12 +235,6 @@ final class PathClassifier {
         .map(PathClassifier::canonical)
         .filter(path -> !root.startsWith(path))
         .toList();
-  }
-
-  private boolean isLinkedConfiguration(Path path) {
-    return ProtectedPaths.CONFIGURATION.stream()
-        .map(workspace.root()::resolve)
-        .anyMatch(link -> Files.isSymbolicLink(link) && path.startsWith(real(link)));
   }
 
   /** A hook's script is the first or second word of its command: {@code python3 check.py}. */

@@ -6,6 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** Finds the concerns about reading or writing one path, whether a tool or a command does it. */
 record PathJudge(RuleSet rules, PathClassifier paths) {
@@ -26,7 +27,8 @@ record PathJudge(RuleSet rules, PathClassifier paths) {
     } else if (restricted.isPresent()) {
       return restricted;
     }
-    return protectedFile(path).or(() -> allowed ? Optional.empty() : editNotAllowed(path, mode));
+    return protectedFile(path, paths.isConfiguration())
+        .or(() -> allowed ? Optional.empty() : editNotAllowed(path, mode));
   }
 
   /**
@@ -62,10 +64,10 @@ record PathJudge(RuleSet rules, PathClassifier paths) {
   }
 
   /** A concern if the file is protected, so that no mode or wildcard rule allows writing it. */
-  Optional<Concern> protectedFile(Path path) {
+  Optional<Concern> protectedFile(Path path, Predicate<Path> isConfiguration) {
     if (paths.holdsSecrets(path)) {
       return dangerous(Subject.EDITING, path, "holds secrets");
-    } else if (paths.isConfiguration(path)) {
+    } else if (isConfiguration.test(path)) {
       return dangerous(Subject.EDITING, path, "configures git, lungo, a hook or the user's shell");
     }
     return credential(Subject.EDITING, path);
