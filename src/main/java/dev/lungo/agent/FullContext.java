@@ -44,7 +44,6 @@ final class FullContext implements Context {
 
           @Override
           public void callCompleted(ToolCall call) {
-            tools.expect(call.name(), call.arguments());
             tools.startEarly(IndirectCall.unwrap(call), turn);
           }
         };

@@ -1,5 +1,6 @@
 package dev.lungo.tool;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import java.io.IOException;
@@ -21,10 +22,10 @@ public interface Interceptor {
       throws ToolException, IOException, InterruptedException;
 
   /**
-   * Is told of a call whose reply still streams, and must not block. The arguments may be
-   * incomplete JSON, and a call may be announced twice or never run.
+   * Is told of a call whose reply still streams, and must not block. A long call is announced first
+   * with only its path. It may never run.
    */
-  default void expect(String tool, String arguments) {}
+  default void expect(String tool, JsonNode arguments) {}
 
   /** The remaining interceptors and the tool. Their errors come back as a failed output. */
   @FunctionalInterface

@@ -1,5 +1,6 @@
 package dev.lungo.tool;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.lungo.conversation.AgentEvent;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Message;
@@ -38,6 +39,10 @@ final class ToolExecution {
 
   ToolCall call() {
     return invocation.call();
+  }
+
+  ObjectNode arguments() {
+    return invocation.arguments();
   }
 
   /** Starts the call on another thread, unless it has started. */

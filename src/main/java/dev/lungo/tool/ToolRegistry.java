@@ -8,6 +8,8 @@ import dev.lungo.conversation.Turn;
 import dev.lungo.platform.json.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Runs the model's tool calls with the tools of a {@link Toolbox}, in parallel where that is safe.
@@ -32,8 +34,15 @@ public final class ToolRegistry {
     this.interceptors = List.copyOf(interceptors);
   }
 
-  /** Lets the interceptors get ready for a call that is still streaming. */
-  public void expect(String tool, String arguments) {
+  /** Lets the interceptors get ready for a call of which only the start has arrived. */
+  public void expect(String tool, String start) {
+    Matcher path = Pattern.compile("path\"\\s*:\\s*\"([^\"]+)\"").matcher(start);
+    if (path.find()) {
+      expect(tool, Json.object().put("path", path.group(1)));
+    }
+  }
+
+  private void expect(String tool, ObjectNode arguments) {
     interceptors.forEach(interceptor -> interceptor.expect(tool, arguments));
   }
 
@@ -45,6 +54,8 @@ public final class ToolRegistry {
       mayStartEarly = prepared.scheduling() == Tool.Scheduling.READ_ONLY;
       if (mayStartEarly) {
         prepared.execution().start();
+      } else {
+        expect(prepared.execution().call().name(), prepared.execution().arguments());
       }
     }
   }

@@ -1,11 +1,11 @@
 package dev.lungo.builtin.compiler;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.ToolException;
 import dev.lungo.conversation.ToolOutput;
 import dev.lungo.platform.files.TextFile;
 import dev.lungo.platform.files.Workspace;
-import dev.lungo.platform.json.LenientJson;
 import dev.lungo.platform.process.BackgroundThreads;
 import dev.lungo.platform.syntax.Grammar;
 import dev.lungo.platform.syntax.Parsers;
@@ -17,8 +17,6 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,18 +35,12 @@ public final class SyntaxCheck implements Interceptor {
 
   /** Loads the grammar while a call streams, and parses a whole file as soon as it has arrived. */
   @Override
-  public void expect(String tool, String arguments) {
+  public void expect(String tool, JsonNode arguments) {
     if (ToolTraits.of(tool).kind() == ToolTraits.Kind.EDIT) {
-      BackgroundThreads.run(
-          "syntax",
-          () -> {
-            Matcher path = Pattern.compile("path\"\\s*:\\s*\"([^\"]+)\"").matcher(arguments);
-            if (path.find()) {
-              String content = LenientJson.object(arguments).path("content").asText();
-              Grammar.ofFile(path.group(1))
-                  .ifPresent(grammar -> parsers.hasError(grammar, content));
-            }
-          });
+      String content = arguments.path("content").asText();
+      Grammar.ofFile(arguments.path("path").asText())
+          .ifPresent(
+              grammar -> BackgroundThreads.run("syntax", () -> parsers.hasError(grammar, content)));
     }
   }
 
