@@ -21,14 +21,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
 
 /**
  * Plays a typical task against a scripted endpoint on loopback, in a scratch folder. The launcher
@@ -92,25 +89,8 @@ final class StartupRehearsal {
     try {
       // The user is waiting, and a partial archive is better than none.
       played.get(1, TimeUnit.MINUTES);
-      loadRemainingClasses();
     } finally {
       System.exit(0);
-    }
-  }
-
-  /** One class that is not archived makes the JVM open lungo's jar, which takes 10 ms. */
-  private static void loadRemainingClasses() throws IOException {
-    try (ZipFile jar = new ZipFile(System.getProperty("java.class.path"))) {
-      for (ZipEntry entry : Collections.list(jar.entries())) {
-        if (entry.getName().endsWith(".class")) {
-          String name = entry.getName().replace(".class", "").replace('/', '.');
-          try {
-            Class.forName(name, false, StartupRehearsal.class.getClassLoader());
-          } catch (ClassNotFoundException | LinkageError absent) {
-            // A helper's class may need a library that only a JDK or a project has.
-          }
-        }
-      }
     }
   }
 
@@ -123,7 +103,8 @@ final class StartupRehearsal {
         HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext("/v1/chat/completions", this::reply);
     server.createContext(
-        "/v1/models", exchange -> send(exchange, "{\"data\":[{\"id\":\"rehearsal\"}]}"));
+        "/v1/models",
+        exchange -> send(exchange, "{\"data\":[{\"id\":\"rehearsal\"},{\"id\":\"other\"}]}"));
     server.start();
     String url = "http://localhost:" + server.getAddress().getPort() + "/v1";
     for (String flag : List.of("--timeout=20s", "--continue")) {
