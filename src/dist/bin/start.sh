@@ -21,7 +21,7 @@ fi
 # Most code runs a few times in each step, so it is compiled early, and cheaply with less inlining.
 lungo_options="-XX:TieredStopAtLevel=1 -XX:CICompilerCount=1 -XX:-UseDynamicNumberOfCompilerThreads
   -XX:CompileThresholdScaling=0.45 -XX:Tier3BackEdgeThreshold=3000 -XX:C1MaxInlineSize=25
-  -XX:C1MaxInlineLevel=3 -XX:-UsePerfData -Xms24m -Xmn5m -Xmx2g -Dfile.encoding=UTF-8
+  -XX:C1MaxInlineLevel=3 -XX:-UsePerfData -Xms24m -Xmn6m -Xmx2g -Dfile.encoding=UTF-8
   -Dsun.reflect.inflationThreshold=1000 --enable-native-access=ALL-UNNAMED"
 case "${JAVA_TOOL_OPTIONS-} ${JDK_JAVA_OPTIONS-} ${_JAVA_OPTIONS-} ${LUNGO_JAVA_OPTS-}" in
 *-XX:+Use*GC*) ;;
