@@ -48,9 +48,12 @@ lungo_rehearse() (
   mkdir -p "$draft" || exit
   "$lungo_java" $lungo_options "-XX:DumpLoadedClassList=$draft/classes" \
     -cp "$lungo_jar" dev.lungo.cli.warmup.StartupRehearsal "$draft"
-  # The JVM archives classes in the order in which it first reads their names. These commands change no
-  # method, but make that the order of use, so that a task touches fewer pages.
-  sed -n 's/^\([a-z][^ ]*\).*/dontinline \1.none/p' "$draft/classes" >"$draft/order"
+  # Java 17 archives classes in the order in which it first reads their names. These commands change no
+  # method, but make that the order of use, so that a task touches fewer pages. Java 25 gains nothing.
+  case $lungo_version in *'version "17'*)
+    sed -n 's/^\([a-z][^ ]*\).*/dontinline \1.none/p' "$draft/classes"
+    ;;
+  esac >"$draft/order"
   "$lungo_java" $lungo_options -Xmx512m -Xshare:dump "-XX:SharedClassListFile=$draft/classes" \
     "-XX:CompileCommandFile=$draft/order" "-XX:SharedArchiveFile=$draft/classes.jsa" -cp "$lungo_jar" &&
     mv -f "$draft/classes.jsa" "$1/classes.jsa"
@@ -66,7 +69,8 @@ if [ ! -r "$lungo_archive/classes.jsa" ] && [ ! -w "$lungo_home" ]; then
   lungo_archive=$lungo_cache/startup$lungo_home$lungo_java
 fi
 if [ ! -e "$lungo_archive/tried" ] || [ "$lungo_jar" -nt "$lungo_archive/tried" ]; then
-  case $("$lungo_java" -version 2>&1) in
+  lungo_version=$("$lungo_java" -version 2>&1)
+  case $lungo_version in
   *'version "1.'* | *'version "'[0-9][.\"]* | *'version "1'[0-6][.\"]*)
     echo "lungo: $lungo_java is too old. Install Java 17 or later, or set JAVA_HOME to it." >&2
     exit 2
