@@ -74,9 +74,9 @@ public final class Compilers implements Feature {
   /** How to read a dependency. Only a project with a JVM build pays for these words. */
   @Override
   public String promptText() {
-    return !hasBuild
-        ? ""
-        : "read_file takes a library class's name. group:artifact:version!/path can be read, listed and searched.";
+    return hasBuild
+        ? "read_file takes a library class's name. group:artifact:version!/path can be read, listed and searched."
+        : "";
   }
 
   /** Starts learning the build while the first request is out. */

@@ -79,8 +79,8 @@ final class StartUpFunctions {
     names.removeIf(
         name ->
             BUILT_IN.contains(name)
-                || (isProgram(name, state) && !words.switchesWith(name))
                 || !name.matches("[A-Za-z][\\w-]*")
+                || (isProgram(name, state) && !words.switchesWith(name))
                 || state.hasFunction(name)
                 || isExported(name)
                 || (!isManager(name) && words.mayAddPrograms()));
@@ -174,7 +174,6 @@ final class StartUpFunctions {
 
   private boolean isProgram(String name, ShellState state) {
     Map<String, String> path = state.path();
-    return name.contains("/")
-        || ProgramPath.of(path.isEmpty() ? host.environment() : path).find(name).isPresent();
+    return ProgramPath.of(path.isEmpty() ? host.environment() : path).find(name).isPresent();
   }
 }

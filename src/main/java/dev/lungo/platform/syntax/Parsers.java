@@ -53,8 +53,8 @@ public final class Parsers {
   }
 
   /**
-   * Whether a text can be parsed, and has a syntax error. The latest answer is kept, so a text can
-   * be parsed before the answer is needed.
+   * Whether a text has a syntax error; false if it cannot be parsed. The latest answer is kept, so
+   * a text can be parsed before the answer is needed.
    */
   public synchronized boolean hasError(Grammar grammar, String source) {
     Checked known = lastChecked;

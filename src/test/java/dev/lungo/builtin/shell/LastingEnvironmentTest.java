@@ -223,6 +223,13 @@ class LastingEnvironmentTest {
   }
 
   @Test
+  void aProgramMayBeNamedByAVariableOrASubstitution() {
+    ScriptedModel model = play(project, run("export E=echo"), run("$E a; $(echo echo) b"));
+
+    assertThat(model.lastToolResult()).isEqualTo("a\nb\n");
+  }
+
+  @Test
   void aDefinitionLastsWhateverIsQuotedBeforeIt() {
     ScriptedModel model =
         play(
