@@ -1,5 +1,6 @@
 package dev.lungo.builtin.shell;
 
+import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.Effect;
 import dev.lungo.conversation.Turn;
 import dev.lungo.platform.process.ChildProcess;
@@ -45,6 +46,12 @@ public final class HelperProcesses {
     }
     return new HelperFolder(
         Files.createDirectory(folder.resolve("in")), Files.createDirectory(folder.resolve("out")));
+  }
+
+  /** Lets background work write in its folder only until lungo closes and deletes that. */
+  public <T> T beforeClosing(Cancellation.Blocking<T, IOException> work)
+      throws IOException, InterruptedException {
+    return host.beforeClosing(work);
   }
 
   /**

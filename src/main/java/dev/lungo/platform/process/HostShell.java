@@ -2,6 +2,7 @@ package dev.lungo.platform.process;
 
 import static java.nio.charset.StandardCharsets.UTF_16LE;
 
+import dev.lungo.conversation.Cancellation;
 import dev.lungo.conversation.Ids;
 import java.io.File;
 import java.io.IOException;
@@ -143,6 +144,15 @@ public final class HostShell implements Shell, AutoCloseable {
     if (!closed) {
       work.run();
     }
+  }
+
+  /** Like {@link #whileOpen}, for work with a result. It throws if this shell is closed. */
+  public synchronized <T> T beforeClosing(Cancellation.Blocking<T, IOException> work)
+      throws IOException, InterruptedException {
+    if (closed) {
+      throw new IOException("lungo is closing.");
+    }
+    return work.call();
   }
 
   /** Ends every child. */

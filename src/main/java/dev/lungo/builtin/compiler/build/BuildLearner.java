@@ -62,9 +62,9 @@ final class BuildLearner {
 
   private ObjectNode ask(String program, boolean approved, Turn turn)
       throws IOException, InterruptedException {
-    HelperFolder folder = helpers.newFolder();
+    HelperFolder folder = helpers.beforeClosing(helpers::newFolder);
     List<String> words = new ArrayList<>(List.of(program));
-    words.addAll(system.arguments(root, folder));
+    words.addAll(helpers.beforeClosing(() -> system.arguments(root, folder)));
     // The JVM ends before its optimizing compiler would pay off.
     String options = helpers.environment().getOrDefault("JDK_JAVA_OPTIONS", "");
     Map<String, String> variables =
